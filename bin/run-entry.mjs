@@ -1,0 +1,24 @@
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+/**
+ * Runs one of the built commands on the Node inside Electron, as the packaged launchers do.
+ * @param {string} name
+ * @returns {void}
+ */
+export function runEntry(name) {
+  const script = fileURLToPath(new URL(`../out/main/${name}.js`, import.meta.url));
+  if (!existsSync(script)) {
+    console.error(`${name}: Recto is not built yet. Run "npm start" in its folder first.`);
+    process.exit(1);
+  }
+  const child = spawn(createRequire(import.meta.url)('electron'), [script, ...process.argv.slice(2)], {
+    stdio: 'inherit',
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
+    process.on(signal, () => child.kill(signal));
+  child.on('exit', (code) => process.exit(code ?? 1));
+}

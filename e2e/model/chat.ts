@@ -1,0 +1,59 @@
+import { type Content, countParts, type Dialect, openEventStream, type Reply, textOf } from './dialect';
+
+interface Body {
+  model: string;
+  tools?: unknown[];
+  messages: { role: string; content: Content; tool_call_id?: string }[];
+}
+
+function toolCall(reply: Exclude<Reply, { say: string }>): [name: string, args: object] {
+  if ('mcp' in reply) return [`recto_${reply.mcp}`, reply.args ?? {}];
+  if ('shell' in reply) return ['bash', { command: reply.shell, description: 'Run a command' }];
+  return [reply.tool, reply.args];
+}
+
+/** The Chat Completions API, as OpenCode uses it. */
+export const chat: Dialect<Body> = {
+  path: '/v1/chat/completions',
+  titleReply: 'Scripted title',
+
+  read(body) {
+    const fresh = body.messages.slice(body.messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+    const said = fresh.filter(({ role }) => role === 'user').map(({ content }) => content);
+    return {
+      isMain: Boolean(body.tools?.length),
+      text: said.map(textOf).join('\n'),
+      results: fresh.flatMap(({ tool_call_id: callId, content }) =>
+        callId ? [{ callId, text: textOf(content) }] : [],
+      ),
+      images: countParts(said, 'image_url'),
+    };
+  },
+
+  async stream(response, reply, callId, body) {
+    openEventStream(response);
+    const send = (choice: object, usage?: object): void => {
+      const chunk = { id: callId, object: 'chat.completion.chunk', model: body.model, usage };
+      response.write(`data: ${JSON.stringify({ ...chunk, choices: [{ index: 0, ...choice }] })}\n\n`);
+    };
+    send({ delta: { role: 'assistant' } });
+    await reply.until;
+    if ('say' in reply) {
+      send({ delta: { content: reply.say } });
+    } else {
+      const [name, args] = toolCall(reply);
+      const call = { index: 0, id: callId, type: 'function', function: { name, arguments: JSON.stringify(args) } };
+      send({ delta: { tool_calls: [call] } });
+    }
+    send(
+      { delta: {}, finish_reason: 'say' in reply ? 'stop' : 'tool_calls' },
+      { prompt_tokens: 12_000, completion_tokens: 500, total_tokens: 12_500 },
+    );
+    response.write('data: [DONE]\n\n');
+  },
+
+  limitError: () => ({
+    headers: { 'retry-after': '3600' },
+    error: { type: 'rate_limit_error', message: 'Rate limit reached' },
+  }),
+};

@@ -1,0 +1,83 @@
+import { type Content, countParts, type Dialect, inSeconds, openEventStream, type Reply, textOf } from './dialect';
+
+interface Item {
+  type?: string;
+  role?: string;
+  content?: Content;
+  call_id?: string;
+  output?: Content;
+}
+
+interface Body {
+  input: Item[];
+  text?: { format?: unknown };
+}
+
+function quotaHeaders(usedPercent: number): Record<string, string> {
+  return {
+    'x-codex-primary-used-percent': String(usedPercent),
+    'x-codex-primary-window-minutes': '300',
+    'x-codex-primary-reset-at': inSeconds(3600),
+    'x-codex-secondary-used-percent': '13',
+    'x-codex-secondary-window-minutes': '10080',
+    'x-codex-secondary-reset-at': inSeconds(400_000),
+  };
+}
+
+function outputItem(reply: Reply, callId: string): object {
+  if ('say' in reply) {
+    return {
+      type: 'message',
+      role: 'assistant',
+      id: `msg_${callId}`,
+      content: [{ type: 'output_text', text: reply.say }],
+    };
+  }
+  if ('shell' in reply) {
+    const escalation = reply.ask ? { sandbox_permissions: 'require_escalated', justification: 'A test asks' } : {};
+    // Current models have no shell tool of their own: they write JavaScript that calls one.
+    const input = `text((await tools.exec_command(${JSON.stringify({ cmd: reply.shell, ...escalation })})).output)`;
+    return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
+  }
+  const name = 'mcp' in reply ? { namespace: 'mcp__recto', name: reply.mcp } : { name: reply.tool };
+  return { type: 'function_call', call_id: callId, ...name, arguments: JSON.stringify(reply.args ?? {}) };
+}
+
+/** The Responses API, as Codex uses it. */
+export const responses: Dialect<Body> = {
+  path: '/v1/responses',
+  titleReply: '{"title":"Scripted title"}',
+
+  read(body) {
+    const isOurs = (item: Item): boolean => item.role === 'assistant' || Boolean(item.type?.endsWith('_call'));
+    const items = body.input.slice(body.input.findLastIndex(isOurs) + 1);
+    const said = items.filter(({ role }) => role === 'user').map(({ content }) => content);
+    return {
+      isMain: !body.text?.format,
+      text: said.map(textOf).join('\n'),
+      results: items.flatMap((item) => (item.call_id ? [{ callId: item.call_id, text: textOf(item.output) }] : [])),
+      images: countParts(said, 'input_image'),
+    };
+  },
+
+  async stream(response, reply, callId) {
+    const send = openEventStream(response, quotaHeaders(42));
+    const id = `resp_${callId}`;
+    send('response.created', { response: { id } });
+    await reply.until;
+    send('response.output_item.done', { item: outputItem(reply, callId) });
+    const usage = {
+      input_tokens: 60_000,
+      input_tokens_details: { cached_tokens: 1000 },
+      output_tokens: 500,
+      output_tokens_details: { reasoning_tokens: 100 },
+      total_tokens: 60_500,
+    };
+    send('response.completed', { response: { id, usage } });
+  },
+
+  limitError: () => ({
+    headers: quotaHeaders(100),
+    error: { type: 'usage_limit_reached', message: 'Limit reached', resets_at: Number(inSeconds(3600)) },
+  }),
+};

@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: 'specs',
+  outputDir: '../test-results',
+  globalSetup: './support/global-setup.ts',
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  // These only bound a hang: two agents starting at once on two cores are slow.
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  reporter: 'list',
+});

@@ -1,0 +1,71 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export function writeFile(path: string, content: string | Uint8Array | object, mode?: number): string {
+  mkdirSync(dirname(path), { recursive: true });
+  const isData = typeof content === 'string' || content instanceof Uint8Array;
+  writeFileSync(path, isData ? content : JSON.stringify(content, null, 2), { mode });
+  return path;
+}
+
+/**
+ * Sets the three agents up in a throw-away home, as a user who has already signed in and who
+ * is asked before a command runs. Returns the variables that point them at the scripted model.
+ */
+export function configureAgents(home: string, project: string, modelUrl: string): Record<string, string> {
+  writeFile(join(home, '.claude.json'), {
+    hasCompletedOnboarding: true,
+    projects: { [project]: { hasTrustDialogAccepted: true } },
+  });
+  writeFile(join(home, '.claude', 'settings.json'), { disableDeepLinkRegistration: 'disable' });
+  writeFile(
+    join(home, '.codex', 'config.toml'),
+    `model = "gpt-6.3-astra"
+model_provider = "scripted"
+check_for_update_on_startup = false
+[analytics]
+enabled = false
+[model_providers.scripted]
+name = "scripted"
+base_url = "${modelUrl}/v1"
+wire_api = "responses"
+env_key = "SCRIPTED_KEY"
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+`,
+  );
+  writeFile(join(home, '.config', 'opencode', 'opencode.json'), {
+    $schema: 'https://opencode.ai/config.json',
+    model: 'scripted/m1',
+    enabled_providers: ['scripted'],
+    permission: { bash: { '*': 'allow', 'touch *': 'ask' } },
+    provider: {
+      scripted: {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${modelUrl}/v1`, apiKey: 'made-up' },
+        models: {
+          m1: {
+            name: 'Scripted One',
+            limit: { context: 100_000, output: 4000 },
+            cost: { input: 3, output: 15 },
+            modalities: { input: ['text', 'image'], output: ['text'] },
+          },
+        },
+      },
+    },
+  });
+  return {
+    ANTHROPIC_BASE_URL: modelUrl,
+    CLAUDE_CODE_OAUTH_TOKEN: 'made-up',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_TELEMETRY: '1',
+    DISABLE_AUTOUPDATER: '1',
+    SCRIPTED_KEY: 'made-up',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    // OpenCode installs a package at start; this answers 404 at once.
+    npm_config_registry: modelUrl,
+  };
+}

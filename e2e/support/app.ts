@@ -1,0 +1,178 @@
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  _electron,
+  type ElectronApplication,
+  expect,
+  type FrameLocator,
+  type Locator,
+  type Page,
+} from '@playwright/test';
+import { controlRequests } from '@shared/contract';
+import type { Answer } from '@shared/page';
+import type { SessionState, SessionSummary } from '@shared/session';
+import { Caller } from '../../electron/system/calls';
+import { FrameSocket } from '../../electron/system/frame-socket';
+import { Home } from '../../electron/system/home';
+import { AGENTS, type AgentId, type CommandResult, electronPath, repository, type Sandbox } from './sandbox';
+
+/** Claude Code starts in a mode that never asks. */
+const ASKING: Record<string, string[]> = { claude: ['--permission-mode', 'manual'] };
+
+/** The real app, driven as a user drives it. */
+export class App {
+  electron!: ElectronApplication;
+  window!: Page;
+  /** The control socket, which `recto` speaks: polling through the command would cost a process each time. */
+  private control!: Caller<typeof controlRequests>;
+
+  constructor(readonly sandbox: Sandbox) {}
+
+  async launch(...args: string[]): Promise<void> {
+    this.electron = await _electron.launch({
+      executablePath: electronPath,
+      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), repository, ...args],
+      env: this.sandbox.env,
+      colorScheme: null,
+    });
+    this.window = await this.electron.firstWindow();
+    this.window.setDefaultTimeout(45_000);
+    const path = new Home(this.sandbox.data()).socket('control');
+    await expect(async () => {
+      this.control = new Caller(controlRequests, await FrameSocket.connect(path), 'The app has quit.');
+    }).toPass({ intervals: [30], timeout: 45_000 });
+  }
+
+  async quit(...flags: string[]): Promise<void> {
+    await this.recto('quit', ...flags);
+  }
+
+  async crash(): Promise<void> {
+    const pid = await this.electron.evaluate(() => process.pid);
+    const exited = once(this.electron.process(), 'exit');
+    process.kill(pid, 'SIGKILL');
+    await exited;
+  }
+
+  /** Runs `recto`, which must succeed, and gives its output. */
+  async recto(...args: string[]): Promise<string> {
+    const { code, stdout, stderr } = await this.sandbox.run('recto', args);
+    expect(code, `recto ${args.join(' ')}: ${stderr}`).toBe(0);
+    return stdout.trimEnd();
+  }
+
+  /** Runs `webpane` with a session's variables. */
+  webpane(id: string, args: string[], input?: string | Uint8Array): Promise<CommandResult> {
+    const env = { RECTO_SESSION: id, RECTO_DROP: this.dropFolder(id) };
+    return this.sandbox.run('webpane', args, { env, input });
+  }
+
+  dropFolder(id: string): string {
+    return join(this.sandbox.env.TMPDIR as string, new Home(this.sandbox.data()).tag, id);
+  }
+
+  /** Publishes a file from a session, and gives the page's name. */
+  async publish(id: string, file: string, content: string | Uint8Array, ...flags: string[]): Promise<string> {
+    const { code, stdout, stderr } = await this.webpane(id, [this.sandbox.write(file, content), ...flags]);
+    expect(code, stderr).toBe(0);
+    return stdout.trim();
+  }
+
+  /** Opens a tab, without waiting for its program. */
+  async create(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
+    if (AGENTS.includes(agent as AgentId)) this.sandbox.installAgents([agent as AgentId]);
+    return (await this.control.call('sessions.create', { agent, dir, args })).id;
+  }
+
+  /** Opens a tab and waits until it is ready. */
+  async open(agent: string, ...args: string[]): Promise<string> {
+    const id = await this.create(agent, [...(ASKING[agent] ?? []), ...args]);
+    await this.reaches(id, 'idle');
+    return id;
+  }
+
+  sessions(): Promise<SessionSummary[]> {
+    return this.control.call('sessions.list', undefined);
+  }
+
+  async session(id: string): Promise<SessionSummary> {
+    const session = (await this.sessions()).find((each) => each.id === id);
+    if (!session) throw new Error(`No session ${id}`);
+    return session;
+  }
+
+  async reaches(id: string, state: SessionState): Promise<void> {
+    await expect.poll(async () => (await this.session(id)).state, { intervals: [50], timeout: 90_000 }).toBe(state);
+  }
+
+  /** What the host holds. */
+  async screen(id: string, scrollback = false): Promise<string> {
+    return (await this.control.call('sessions.screen', { id, scrollback })).join('\n').trimEnd();
+  }
+
+  async shows(id: string, text: string | RegExp): Promise<void> {
+    await expect.poll(() => this.screen(id).catch(String), { intervals: [50] }).toMatch(text);
+  }
+
+  send(id: string, text: string): Promise<void> {
+    return this.control.call('sessions.send', { id, text });
+  }
+
+  /** Sends a message and waits for the turn to end. */
+  async ask(id: string, text: string): Promise<void> {
+    await this.send(id, text);
+    await this.reaches(id, 'idle');
+  }
+
+  async pageNames(id: string): Promise<string[]> {
+    return (await this.control.call('sessions.pages', { id })).map(({ name }) => name);
+  }
+
+  /** The answers on disk for a session's conversation. */
+  async savedAnswers(id: string): Promise<Answer[]> {
+    const { agent, conversationId } = await this.session(id);
+    const folder = this.sandbox.data('pages', agent, conversationId ?? `pending-${id}`, 'feedback');
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+    return names.sort().map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')));
+  }
+
+  get tabs(): Locator {
+    return this.window.getByRole('tablist', { name: 'Sessions' }).getByRole('tab');
+  }
+
+  get terminal(): Locator {
+    return this.window.getByRole('region', { name: 'Terminal' });
+  }
+
+  get pane(): Locator {
+    return this.window.getByRole('region', { name: 'Pages', exact: true });
+  }
+
+  get page(): FrameLocator {
+    return this.pane.frameLocator('iframe');
+  }
+
+  get composer(): Locator {
+    return this.window.getByRole('textbox', { name: 'Message', exact: true });
+  }
+
+  get strip(): Locator {
+    return this.window.getByRole('group', { name: 'Session status' });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.window.getByRole('button', { name, exact: true });
+  }
+
+  /** Presses keys in the terminal. */
+  async press(...keys: string[]): Promise<void> {
+    await this.terminal.locator('textarea').focus();
+    for (const key of keys) await this.window.keyboard.press(key);
+  }
+
+  async type(text: string): Promise<void> {
+    await this.press();
+    await this.window.keyboard.type(text);
+  }
+}

@@ -1,0 +1,23 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const AGENT_COMMANDS = ['claude', 'codex', 'opencode', 'agy', 'recto', 'webpane'];
+
+/** Makes the folder that all tests work under, with a PATH folder that holds the system's tools but no agent. */
+export default function setUp(): () => void {
+  // Not /tmp where there is a choice: Codex's sandbox can write there, and could not write a real data folder.
+  const root = realpathSync(mkdtempSync(join(existsSync('/var/tmp') ? '/var/tmp' : tmpdir(), 'recto-')));
+  const tools = join(root, 'tools');
+  mkdirSync(tools);
+  symlinkSync(process.execPath, join(tools, 'node'));
+  const taken = new Set([...AGENT_COMMANDS, 'node']);
+  for (const folder of ['/usr/bin', '/bin']) {
+    for (const name of readdirSync(folder).filter((each) => !taken.has(each))) {
+      taken.add(name);
+      symlinkSync(join(folder, name), join(tools, name));
+    }
+  }
+  process.env.RECTO_TEST_ROOT = root;
+  return () => rmSync(root, { recursive: true, force: true });
+}

@@ -1,0 +1,52 @@
+import { test as base, expect } from '@playwright/test';
+import { ModelServer } from '../model/server';
+import { App } from './app';
+import { Sandbox } from './sandbox';
+
+interface Fixtures {
+  model: ModelServer;
+  sandbox: Sandbox;
+  /** The app, not yet launched, for a test that prepares the machine first. */
+  recto: App;
+  /** The app, launched. */
+  app: App;
+}
+
+export const test = base.extend<Fixtures>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  model: async ({}, use) => {
+    const model = await ModelServer.start();
+    await use(model);
+    model.stop();
+  },
+  sandbox: async ({ model }, use) => {
+    const sandbox = new Sandbox(model.url);
+    await use(sandbox);
+    await sandbox.dispose();
+  },
+  recto: async ({ sandbox }, use, info) => {
+    const app = new App(sandbox);
+    await use(app);
+    if (info.status !== info.expectedStatus) await describeFailure(app, info.outputPath('window.png'));
+    else expect(sandbox.logs(), 'nothing failed behind the scenes').toBe('');
+  },
+  app: async ({ recto }, use) => {
+    await recto.launch();
+    await use(recto);
+  },
+});
+
+async function describeFailure(app: App, screenshot: string): Promise<void> {
+  console.log(app.sandbox.logs());
+  try {
+    for (const session of await app.sessions()) {
+      const screen = await app.screen(session.id).catch(String);
+      console.log(`${JSON.stringify(session)}\n${screen.replace(/\n+/g, '\n')}`);
+    }
+    await app.window.screenshot({ path: screenshot, timeout: 5000 });
+  } catch {
+    // The app is not running.
+  }
+}
+
+export { expect };

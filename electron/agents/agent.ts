@@ -1,0 +1,96 @@
+import type { SessionState, Status } from '@shared/session';
+import type { Exchange } from '../exchange/exchange';
+import type { Screen, Signals } from '../host/protocol';
+import type { Environment } from '../system/environment';
+
+/** All that Recto knows of one kind of agent. A capability that it lacks is absent. */
+export interface Agent {
+  id: string;
+  name: string;
+  /** The program to look for. An agent with an `installHint` is listed even when it is missing. */
+  program?: { command: string; installHint?: string; reportsVersion: boolean };
+  /** Whether it reports conversations of its own. If not, a session is its own conversation. */
+  hasConversations: boolean;
+  /** Variables that say where it keeps conversations. A session remembers their values. */
+  homeVariables?: string[];
+  /** A restored session waits to be asked, because starting it again may do anything. */
+  asksBeforeRestart?: boolean;
+  /** What the user detached on purpose outlives the tab, and a restored tab returns to its last folder. */
+  isShell?: boolean;
+  /** The existing conversation that these arguments open, if they name one. */
+  conversationNamedBy?(args: string[]): string | undefined;
+  launch(context: LaunchContext): Promise<Launch>;
+  watch(context: WatchContext): Watcher;
+}
+
+export interface SessionContext {
+  exchange: Exchange;
+  dir: string;
+  env: Environment;
+  /** The user's own arguments, as first given. */
+  args: string[];
+}
+
+export interface LaunchContext extends SessionContext {
+  /**
+   * Present when the tab has run before: the arguments that chose a conversation or gave a prompt must not be
+   * repeated. `wasUsed` says that the conversation had messages, so that it must not silently start blank.
+   */
+  again?: { conversationId?: string; wasUsed: boolean };
+}
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+  /** Where it is known before the agent starts. */
+  conversationId?: string;
+}
+
+export interface WatchContext extends SessionContext {
+  /** Absent for a session that is not running, whose last reports are only being read. */
+  pid?: number;
+  /** Says that `observe` would now give something else. */
+  changed(): void;
+}
+
+/** Follows one running agent. */
+export interface Watcher {
+  /** Reads the agent's files again. */
+  refresh(signals: Signals): Promise<void>;
+  observe(signals: Signals): Observation;
+  /** The text in the agent's input box; undefined if the keyboard is not in it. */
+  inputBox?(screen: Screen): string | undefined;
+  /** What to paste, alone, for the agent to attach this image. */
+  imagePaste?(path: string): string;
+  /** Hands a line to the agent's own queue, never to its keyboard. */
+  queueNotice?(conversationId: string, text: string): Promise<void>;
+  /** Whether a queued notice survives the agent's exit. */
+  keepsNotices?: boolean;
+  dispose(): void;
+}
+
+export interface Observation {
+  /** Absent until the agent reports one. */
+  state?: Exclude<SessionState, 'exited' | 'suspended'>;
+  detail?: string;
+  /** A dialog or picker has the keyboard. */
+  hasDialog?: boolean;
+  /** How many turns have ended since launch. */
+  turns?: number;
+  /** Null when the agent is known to be in none, as on a home screen. */
+  conversation?: { id: string; hasMessages: boolean; forkedFrom?: string } | null;
+  title?: string;
+  status?: Status;
+  limit?: { resetsAt?: string; continuesByItself: boolean };
+  /** What Recto cannot do for this session, and why. */
+  unavailable?: string;
+  /** Why a queued notice is not reaching the agent. */
+  noticeHeld?: string;
+}
+
+export class MissingConversationError extends Error {
+  constructor(agentName: string, conversationId: string, folder: string) {
+    super(`${agentName} has no conversation ${conversationId} in ${folder}. It was deleted, or is kept elsewhere.`);
+  }
+}

@@ -1,0 +1,13 @@
+import type { Agent } from '../agent';
+import { watchTerminal } from '../command/command';
+
+/** It has no known way to report its conversation, so it is followed like any other command. */
+export const antigravity: Agent = {
+  id: 'antigravity',
+  name: 'Antigravity',
+  program: { command: 'agy', reportsVersion: true },
+  hasConversations: false,
+  asksBeforeRestart: true,
+  launch: async ({ args }) => ({ command: 'agy', args }),
+  watch: watchTerminal,
+};

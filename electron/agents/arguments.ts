@@ -1,0 +1,68 @@
+/** How many values each of a CLI's options takes. */
+export interface OptionTable {
+  none: string[];
+  one: string[];
+  optional?: string[];
+  many?: string[];
+}
+
+export interface Option {
+  name: string;
+  values: string[];
+  /** As the user wrote it. */
+  words: string[];
+}
+
+export interface ParsedArguments {
+  options: Option[];
+  positionals: string[];
+}
+
+export function names(list: string): string[] {
+  return list.trim().split(/\s+/);
+}
+
+/** Reads a command line the way the agent will, so that a value is never taken for an option or a prompt. */
+export function parseArguments(args: string[], table: OptionTable): ParsedArguments {
+  const parsed: ParsedArguments = { options: [], positionals: [] };
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === '--') parsed.positionals.push(...rest.splice(0));
+    else if (!isOption(word)) parsed.positionals.push(word);
+    else parsed.options.push(takeOption(word, rest, table));
+  }
+  return parsed;
+}
+
+function isOption(word: string): boolean {
+  return /^--?[^-\s]/.test(word);
+}
+
+function takeOption(word: string, rest: string[], table: OptionTable): Option {
+  const [, name = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
+  if (attached !== undefined) return { name, values: [attached], words: [word] };
+
+  const nextOption = rest.findIndex((next) => next === '--' || isOption(next));
+  const available = nextOption < 0 ? rest.length : nextOption;
+  let count = Math.min(available, 1);
+  if (table.none.includes(name)) count = 0;
+  else if (table.one.includes(name)) count = 1;
+  else if (table.many?.includes(name)) count = available;
+  // An option newer than our table: one word is likely its value, a sentence likely the prompt.
+  else if (!table.optional?.includes(name) && /\s/.test(rest[0] ?? '')) count = 0;
+  const values = rest.splice(0, count);
+  return { name, values, words: [word, ...values] };
+}
+
+/** The last of the options with one of these names. */
+export function findOption({ options }: ParsedArguments, ...wanted: string[]): Option | undefined {
+  return options.findLast(({ name }) => wanted.includes(name));
+}
+
+export function optionWords({ options }: ParsedArguments, except: string[] = []): string[] {
+  return options.filter(({ name }) => !except.includes(name)).flatMap(({ words }) => words);
+}
+
+export function afterOptions(positionals: string[]): string[] {
+  return positionals.length ? ['--', ...positionals] : [];
+}

@@ -1,0 +1,42 @@
+import type { Exchange, SessionCard } from '../exchange/exchange';
+import { claudeCaller } from './claude/caller';
+import { codexCaller } from './codex/caller';
+import { opencodeCaller } from './opencode/caller';
+
+export interface CallContext {
+  exchange: Exchange;
+  card: SessionCard;
+  env: NodeJS.ProcessEnv;
+  /** An MCP call's `_meta`; absent for a command. */
+  mcpMeta?: Record<string, unknown>;
+}
+
+export interface Caller {
+  conversationId?: string;
+  /** The agent vouches that this is a conversation of the tab itself. */
+  isOwn: boolean;
+  /** Another agent CLI, started from inside the session. It may publish, but takes no answers. */
+  isNested?: boolean;
+}
+
+export interface CallerRule {
+  /** A variable that this agent gives the commands that it runs. */
+  marker: string;
+  identify(context: CallContext): Promise<Caller>;
+}
+
+const RULES: Record<string, CallerRule> = { claude: claudeCaller, codex: codexCaller, opencode: opencodeCaller };
+
+/** Which conversation `webpane` or the MCP server is being called from, right now. */
+export async function identifyCaller(context: CallContext): Promise<Caller> {
+  const rule = RULES[context.card.agent];
+  if (!rule) return { conversationId: context.card.folderId, isOwn: true };
+  // A session starts with none of the markers, so another agent's can only come from a nested one.
+  const isNested = Object.values(RULES).some((other) => other !== rule && context.env[other.marker]);
+  return isNested ? { isOwn: false, isNested } : rule.identify(context);
+}
+
+/** Whether the session's agent shortens long command output before its model reads it. */
+export function cutsLongOutput(card: SessionCard): boolean {
+  return card.agent in RULES;
+}

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Id } from '@shared/ids';
+import { writeIfChanged } from '../../system/atomic-file';
+import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
+import { afterOptions, findOption, optionWords, type ParsedArguments } from '../arguments';
+import { FIRST_LAUNCH_ONLY, parseClaudeArguments, picksConversation, resumedId } from './arguments';
+import { writePlugin } from './plugin';
+import { claudeFiles } from './reports';
+import { launchSettings } from './settings';
+import { configFolder, findTranscript } from './storage';
+import { ClaudeWatcher } from './watcher';
+
+type Choice = Pick<Launch, 'args' | 'conversationId'>;
+
+function newConversation(conversationId: string = randomUUID()): Choice {
+  return { args: ['--session-id', conversationId], conversationId };
+}
+
+async function chooseConversation(parsed: ParsedArguments, { again, env }: LaunchContext): Promise<Choice> {
+  if (!again) {
+    const given = findOption(parsed, '--session-id');
+    if (given) return { args: [], conversationId: Id.safeParse(given.values[0]).data };
+    if (!picksConversation(parsed)) return newConversation();
+    return { args: [], conversationId: claude.conversationNamedBy?.(optionWords(parsed)) };
+  }
+  const { conversationId, wasUsed } = again;
+  if (!conversationId) return newConversation();
+  if (await findTranscript(env, conversationId)) return { args: ['--resume', conversationId], conversationId };
+  if (wasUsed) throw new MissingConversationError(claude.name, conversationId, configFolder(env));
+  // With no message there is no transcript, and --resume would fail.
+  return newConversation(conversationId);
+}
+
+export const claude: Agent = {
+  id: 'claude',
+  name: 'Claude Code',
+  program: { command: 'claude', installHint: 'npm install -g @anthropic-ai/claude-code', reportsVersion: true },
+  hasConversations: true,
+  homeVariables: ['CLAUDE_CONFIG_DIR'],
+
+  conversationNamedBy(args) {
+    const parsed = parseClaudeArguments(args);
+    return findOption(parsed, '--fork-session') ? undefined : resumedId(parsed);
+  },
+
+  async launch(context) {
+    const { exchange, again } = context;
+    const parsed = parseClaudeArguments(context.args);
+    const conversation = await chooseConversation(parsed, context);
+    const settingsPath = join(exchange.agentFolder, 'settings.json');
+    await writeIfChanged(settingsPath, JSON.stringify(await launchSettings(parsed, context)));
+    await writeIfChanged(claudeFiles(exchange).bell, '');
+    const server = { command: exchange.home.launcher('webpane'), args: ['mcp'], alwaysLoad: true };
+    return {
+      command: 'claude',
+      args: [
+        ...['--mcp-config', JSON.stringify({ mcpServers: { recto: server } })],
+        ...['--plugin-dir', await writePlugin(exchange), '--settings', settingsPath],
+        ...conversation.args,
+        ...optionWords(parsed, ['--settings', ...(again ? FIRST_LAUNCH_ONLY : [])]),
+        ...afterOptions(again ? [] : parsed.positionals),
+      ],
+      conversationId: conversation.conversationId,
+    };
+  },
+
+  watch: (context) => new ClaudeWatcher(context),
+};

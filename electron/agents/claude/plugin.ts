@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import skill from '../../../resources/agents/skill.md?raw';
+import type { Exchange } from '../../exchange/exchange';
+import { writeIfChanged } from '../../system/atomic-file';
+import { quoteWord } from '../../system/shell-words';
+
+/** Writes the plugin that carries our hooks and skill, and returns its folder. */
+export async function writePlugin({ home, agentFolder }: Exchange): Promise<string> {
+  const folder = join(agentFolder, 'plugin');
+  const hook = (kind: string): object => ({
+    type: 'command',
+    command: [home.launcher('recto-hook'), kind, agentFolder].map(quoteWord).join(' '),
+  });
+  const wake = { asyncRewake: true, rewakeSummary: 'Answer from the Recto pane', rewakeMessage: 'Recto:' };
+  const hooks = {
+    SessionStart: [{ hooks: [hook('start')] }],
+    FileChanged: [{ hooks: [{ ...hook('bell'), ...wake }] }],
+  };
+  await Promise.all([
+    writeIfChanged(join(folder, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: 'recto' })),
+    writeIfChanged(join(folder, 'hooks', 'hooks.json'), JSON.stringify({ hooks })),
+    writeIfChanged(join(folder, 'skills', 'pages', 'SKILL.md'), skill),
+    // Claude Code puts this folder on the PATH of its commands, whatever the user's shell does to ours.
+    writeIfChanged(
+      join(folder, 'bin', 'webpane'),
+      `#!/bin/sh\nexec ${quoteWord(home.launcher('webpane'))} "$@"\n`,
+      0o700,
+    ),
+  ]);
+  return folder;
+}

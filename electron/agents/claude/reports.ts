@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import type { Exchange } from '../../exchange/exchange';
+
+/** The files through which the hooks and the app talk. */
+export function claudeFiles(exchange: Pick<Exchange, 'agentFolder'>): Record<'start' | 'status' | 'bell', string> {
+  return {
+    /** The last SessionStart payload, with `previous_session_id` added. */
+    start: join(exchange.agentFolder, 'start.json'),
+    /** The last status line payload. */
+    status: join(exchange.agentFolder, 'status.json'),
+    /** Claude Code watches this one, and runs our FileChanged hook when it is written. */
+    bell: join(exchange.agentFolder, 'bell'),
+  };
+}

@@ -1,0 +1,67 @@
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { z } from 'zod';
+import { parseJsonc } from '../../system/jsonc';
+import { quoteWord } from '../../system/shell-words';
+import { decodeText } from '../../system/text-encoding';
+import type { SessionContext } from '../agent';
+import { findOption, type ParsedArguments } from '../arguments';
+import { lenient } from '../reported-values';
+import { configFolder } from './storage';
+
+const ClaudeSettings = z.looseObject({
+  statusLine: lenient(z.looseObject({ command: z.string() })),
+  permissions: z.looseObject({ allow: z.array(z.string()).optional() }).optional(),
+});
+type ClaudeSettings = z.infer<typeof ClaudeSettings>;
+
+async function readSettings(path: string): Promise<ClaudeSettings> {
+  return ClaudeSettings.parse(parseJsonc(decodeText(await readFile(path)).text));
+}
+
+async function givenSettings(parsed: ParsedArguments, dir: string): Promise<ClaudeSettings> {
+  const value = findOption(parsed, '--settings')?.values[0];
+  if (value === undefined) return {};
+  try {
+    return value.trim().startsWith('{')
+      ? ClaudeSettings.parse(parseJsonc(value))
+      : await readSettings(resolve(dir, value));
+  } catch (error) {
+    throw new Error(`The value of --settings could not be read: ${messageOf(error)}`);
+  }
+}
+
+/** The status line that Claude Code would have run without us. */
+async function storedStatusLine(
+  parsed: ParsedArguments,
+  { dir, env }: SessionContext,
+): Promise<ClaudeSettings['statusLine']> {
+  const sources = findOption(parsed, '--setting-sources')?.values[0]?.split(',');
+  const byPrecedence = {
+    local: join(dir, '.claude', 'settings.local.json'),
+    project: join(dir, '.claude', 'settings.json'),
+    user: join(configFolder(env), 'settings.json'),
+  };
+  for (const [source, path] of Object.entries(byPrecedence)) {
+    if (sources && !sources.includes(source)) continue;
+    const statusLine = (await readSettings(path).catch(() => undefined))?.statusLine;
+    if (statusLine) return statusLine;
+  }
+  return undefined;
+}
+
+/** One value for `--settings`, ours and the user's together: a second one would discard the first. */
+export async function launchSettings(parsed: ParsedArguments, context: SessionContext): Promise<object> {
+  const given = await givenSettings(parsed, context.dir);
+  const theirs = given.statusLine ?? (await storedStatusLine(parsed, context));
+  const { home, agentFolder } = context.exchange;
+  const words = [home.launcher('recto-hook'), 'status', agentFolder, ...(theirs ? [theirs.command] : [])];
+  return {
+    // The agent view moves the conversation into a daemon, under a new id and outside the tab.
+    disableAgentView: true,
+    ...given,
+    statusLine: { ...theirs, type: 'command', command: words.map(quoteWord).join(' ') },
+    permissions: { ...given.permissions, allow: [...(given.permissions?.allow ?? []), 'mcp__recto'] },
+  };
+}

@@ -1,0 +1,16 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Environment } from '../../system/environment';
+import { exists, listFolder } from '../../system/files';
+
+export function configFolder(env: Environment): string {
+  return env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+}
+
+/** A conversation has a transcript from its first message on. It may be under any project. */
+export async function findTranscript(env: Environment, conversationId: string): Promise<string | undefined> {
+  const projects = join(configFolder(env), 'projects');
+  const paths = (await listFolder(projects)).map((project) => join(projects, project, `${conversationId}.jsonl`));
+  const found = await Promise.all(paths.map(exists));
+  return paths[found.indexOf(true)];
+}

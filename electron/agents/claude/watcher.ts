@@ -1,0 +1,134 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Signals } from '../../host/protocol';
+import { exists, readJson } from '../../system/files';
+import { logError } from '../../system/log';
+import { watchPath } from '../../system/watch';
+import type { Observation, WatchContext, Watcher } from '../agent';
+import { leaveNotice, waitingNotices } from '../notice-folder';
+import { reportedState } from '../program-status';
+import { limitResetOf } from '../reported-values';
+import { parseClaudeArguments, resumedId } from './arguments';
+import { claudeInputBox } from './input-box';
+import { LiveSession, SessionStart, StatusLine, statusOf } from './payloads';
+import { claudeFiles } from './reports';
+import { configFolder, findTranscript } from './storage';
+
+/** Claude Code starts watching the bell a little after SessionStart, so a ring can go unheard. */
+const RING_AGAIN_MS = 1000;
+const MAX_RINGS = 20;
+/** How long after the prompt appears our SessionStart hook may still be on its way. */
+const HOOK_GRACE_MS = 4000;
+
+const HOOKS_OFF = 'Hooks are off in Claude Code, so it reports no context or quota and cannot be told of an answer.';
+
+export class ClaudeWatcher implements Watcher {
+  readonly inputBox = claudeInputBox;
+  readonly imagePaste = (path: string): string => path;
+  private readonly files: ReturnType<typeof claudeFiles>;
+  private readonly livePath: string | undefined;
+  private readonly stops: (() => void)[];
+  private start: SessionStart | undefined;
+  private statusLine: StatusLine | undefined;
+  private live: LiveSession | undefined;
+  private transcriptOf: string | undefined;
+  private lastLookedFor: string | undefined;
+  private ringTimer: NodeJS.Timeout | undefined;
+  private hookTimer: NodeJS.Timeout | undefined;
+  private isPastHookGrace = false;
+  private isBellUnheard = false;
+
+  constructor(private readonly context: WatchContext) {
+    const { exchange, env, pid, changed } = context;
+    this.files = claudeFiles(exchange);
+    const liveFolder = join(configFolder(env), 'sessions');
+    this.livePath = pid ? join(liveFolder, `${pid}.json`) : undefined;
+    this.stops = [
+      watchPath(exchange.agentFolder, changed),
+      watchPath(liveFolder, (name) => (!name || name === `${pid}.json`) && changed()),
+    ];
+  }
+
+  private get conversationId(): string | undefined {
+    return this.start?.session_id ?? this.live?.sessionId;
+  }
+
+  async refresh(signals: Signals): Promise<void> {
+    [this.start, this.statusLine, this.live] = await Promise.all([
+      readJson(this.files.start, SessionStart),
+      readJson(this.files.status, StatusLine),
+      this.livePath ? readJson(this.livePath, LiveSession) : undefined,
+    ]);
+    const id = this.conversationId;
+    if (!id) return;
+    this.hookTimer ??= setTimeout(() => {
+      this.isPastHookGrace = true;
+      this.context.changed();
+    }, HOOK_GRACE_MS);
+    const occasion = `${id} ${signals.turns}`;
+    if (this.transcriptOf === id || this.lastLookedFor === occasion) return;
+    this.lastLookedFor = occasion;
+    const path = this.start?.transcript_path;
+    if (path ? await exists(path) : await findTranscript(this.context.env, id)) this.transcriptOf = id;
+  }
+
+  observe(signals: Signals): Observation {
+    const id = this.conversationId;
+    const reported = reportedState(signals);
+    const state = reported.state ? reported : this.stateFromLiveFile();
+    const status = this.statusLine && this.statusLine.session_id === id ? statusOf(this.statusLine) : undefined;
+    const isLimit = state.state === 'error' && /hit your .*limit/i.test(state.detail ?? '');
+    const title = signals.title.replace(/^[^\p{L}\p{N}\s]\s/u, '');
+    return {
+      ...state,
+      hasDialog: state.hasDialog || this.live?.waitingFor === 'dialog open',
+      conversation: id ? { id, hasMessages: this.transcriptOf === id, forkedFrom: this.forkedFrom() } : undefined,
+      title: title === 'Claude Code' || title === 'claude' ? undefined : title || undefined,
+      status,
+      limit: isLimit ? { resetsAt: limitResetOf(status), continuesByItself: true } : undefined,
+      unavailable: this.areHooksOff ? HOOKS_OFF : undefined,
+      noticeHeld: this.isBellUnheard ? 'Claude Code has not picked up the notice.' : undefined,
+    };
+  }
+
+  async queueNotice(conversationId: string, text: string): Promise<void> {
+    if (!this.start) throw new Error(this.areHooksOff ? HOOKS_OFF : 'Claude Code is still starting.');
+    await leaveNotice(this.context.exchange.agentFolder, conversationId, text);
+    await this.ring(conversationId, MAX_RINGS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.ringTimer);
+    clearTimeout(this.hookTimer);
+    for (const stop of this.stops) stop();
+  }
+
+  private get areHooksOff(): boolean {
+    return !this.start && this.isPastHookGrace;
+  }
+
+  private async ring(conversationId: string, ringsLeft: number): Promise<void> {
+    clearTimeout(this.ringTimer);
+    const isWaiting = (await waitingNotices(this.context.exchange.agentFolder, conversationId)).length > 0;
+    this.isBellUnheard = isWaiting && ringsLeft === 0;
+    if (!isWaiting || ringsLeft === 0) return this.context.changed();
+    // In place: a watcher may lose a file that is replaced.
+    await writeFile(this.files.bell, String(Date.now()));
+    this.ringTimer = setTimeout(() => this.ring(conversationId, ringsLeft - 1).catch(logError), RING_AGAIN_MS);
+  }
+
+  private forkedFrom(): string | undefined {
+    if (this.start?.source !== 'fork') return undefined;
+    return this.start.previous_session_id ?? resumedId(parseClaudeArguments(this.context.args));
+  }
+
+  /** For when the user has turned terminal titles off, which turns OSC 7501 off too. */
+  private stateFromLiveFile(): Observation {
+    if (!this.live) return {};
+    const { status, waitingFor } = this.live;
+    if (status === 'waiting' && waitingFor !== 'dialog open') {
+      return { state: 'needs-you', detail: waitingFor, hasDialog: true };
+    }
+    return { state: status === 'busy' || status === 'shell' ? 'working' : 'idle' };
+  }
+}

@@ -1,0 +1,36 @@
+import { isId } from '@shared/ids';
+import { findOption, names, type OptionTable, type ParsedArguments, parseArguments } from '../arguments';
+
+const OPTIONS: OptionTable = {
+  none: names(`--strict-config --cloud --oss --approve-for-me --dangerously-bypass-approvals-and-sandbox --yolo
+    --full-auto --dangerously-bypass-hook-trust --worktree --search --no-alt-screen --no-daemon -h --help -V --version
+    --last --all --include-non-interactive`),
+  one: names(`-c --config --enable --disable --remote --remote-auth-token-env --env -m --model --local-provider
+    -p --profile -s --sandbox -C --cd --add-dir -a --ask-for-approval`),
+  many: names('-i --image'),
+};
+
+/** These act once, on the first launch. */
+export const FIRST_LAUNCH_ONLY = names('--last --all --include-non-interactive -i --image --worktree');
+
+export interface CodexArguments extends ParsedArguments {
+  subcommand?: 'resume' | 'fork';
+  /** Whether the thread lives in a server elsewhere, with no files on this machine. */
+  isRemote: boolean;
+}
+
+export function parseCodexArguments(args: string[]): CodexArguments {
+  const parsed = parseArguments(args, OPTIONS);
+  const isRemote = Boolean(findOption(parsed, '--remote', '--cloud'));
+  const beforeDashes = parseArguments(args.slice(0, args.includes('--') ? args.indexOf('--') : undefined), OPTIONS);
+  const [first] = beforeDashes.positionals;
+  if (first !== 'resume' && first !== 'fork') return { ...parsed, isRemote };
+  return { options: parsed.options, positionals: parsed.positionals.slice(1), subcommand: first, isRemote };
+}
+
+/** `resume` also takes a thread's name, and after `--last` the word is a prompt. */
+export function resumedThread(parsed: CodexArguments): string | undefined {
+  const [id] = parsed.positionals;
+  const isThread = isId(id) && /^[0-9a-f-]{36}$/i.test(id);
+  return parsed.subcommand === 'resume' && isThread && !findOption(parsed, '--last') ? id : undefined;
+}

@@ -1,0 +1,15 @@
+import { Id } from '@shared/ids';
+import { z } from 'zod';
+import type { CallerRule } from '../caller';
+
+const FromUser = z.object({ thread_source: z.literal('user') });
+
+export const codexCaller: CallerRule = {
+  marker: 'CODEX_THREAD_ID',
+  async identify({ card, env, mcpMeta }) {
+    const conversationId = Id.safeParse(mcpMeta ? mcpMeta.threadId : env.CODEX_THREAD_ID).data ?? card.conversationId;
+    // A subagent shares the MCP server, but has a thread of its own.
+    const isUserThread = FromUser.safeParse(mcpMeta?.['x-codex-turn-metadata']).success;
+    return { conversationId, isOwn: isUserThread || conversationId === card.conversationId };
+  },
+};

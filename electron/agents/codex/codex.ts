@@ -1,0 +1,69 @@
+import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
+import { afterOptions, optionWords } from '../arguments';
+import { FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
+import { codexHome, findRollouts } from './storage';
+import { TITLE_ITEMS } from './title';
+import { CodexWatcher } from './watcher';
+
+/** Our settings, as `-c` flags. A JSON string or list of strings is also valid TOML. */
+function configFlags({ exchange, env }: LaunchContext): string[] {
+  const { variables } = exchange;
+  const settings = {
+    'tui.terminal_title': TITLE_ITEMS,
+    'tui.notification_method': 'osc9',
+    'tui.notification_condition': 'always',
+    'mcp_servers.recto.command': exchange.home.launcher('webpane'),
+    'mcp_servers.recto.args': ['mcp'],
+    'mcp_servers.recto.env_vars': Object.keys(variables),
+    'mcp_servers.recto.omit_tools_from': ['deferred', 'code_mode'],
+    'mcp_servers.recto.default_tools_approval_mode': 'approve',
+    // Its commands run in a login shell, which resets PATH, and under a policy that may drop our variables.
+    ...Object.fromEntries(
+      Object.entries({ ...variables, PATH: env.PATH }).map(([name, value]) => [
+        `shell_environment_policy.set.${name}`,
+        value,
+      ]),
+    ),
+  };
+  return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
+}
+
+/** A thread can be resumed only once it has a rollout. */
+async function threadToResume({ again, env }: LaunchContext): Promise<string | undefined> {
+  const id = again?.conversationId;
+  if (!id) return undefined;
+  if ((await findRollouts(codexHome(env), id)).length > 0) return id;
+  if (again.wasUsed) throw new MissingConversationError(codex.name, id, codexHome(env));
+  return undefined;
+}
+
+export const codex: Agent = {
+  id: 'codex',
+  name: 'Codex',
+  program: { command: 'codex', installHint: 'npm install -g @openai/codex', reportsVersion: true },
+  hasConversations: true,
+  homeVariables: ['CODEX_HOME'],
+  conversationNamedBy: (args) => resumedThread(parseCodexArguments(args)),
+
+  async launch(context): Promise<Launch> {
+    const parsed = parseCodexArguments(context.args);
+    const resumed = await threadToResume(context);
+    const [subcommand, positionals] = context.again
+      ? [resumed && 'resume', resumed ? [resumed] : []]
+      : [parsed.subcommand, parsed.positionals];
+    return {
+      command: 'codex',
+      args: [
+        ...(subcommand ? [subcommand] : []),
+        // Under the daemon, every tab would share the first one's environment and MCP server.
+        ...(parsed.isRemote ? [] : ['--no-daemon']),
+        ...configFlags(context),
+        ...optionWords(parsed, ['--no-daemon', ...(context.again ? FIRST_LAUNCH_ONLY : [])]),
+        ...afterOptions(positionals),
+      ],
+      conversationId: context.again ? resumed : resumedThread(parsed),
+    };
+  },
+
+  watch: (context) => new CodexWatcher(context),
+};

@@ -1,0 +1,78 @@
+import { Id } from '@shared/ids';
+import type { Status } from '@shared/session';
+import { z } from 'zod';
+import { parseJson } from '../../system/files';
+import { lenient, quotaOf } from '../reported-values';
+
+/** Codex leaves this much out of both sides of its percentage, as the part that a user cannot free. */
+const BASELINE_TOKENS = 12_000;
+
+const Window = lenient(
+  z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: lenient(z.number()) }),
+);
+
+const TokenCount = z.object({
+  type: z.literal('token_count'),
+  info: lenient(
+    z.object({ last_token_usage: z.object({ total_tokens: z.number() }), model_context_window: lenient(z.number()) }),
+  ),
+  rate_limits: lenient(z.object({ limit_id: lenient(z.string()), primary: Window, secondary: Window })),
+});
+
+const TurnEvent = z.object({
+  type: z.enum(['task_started', 'task_complete', 'turn_aborted']),
+  error: lenient(z.object({ message: z.string(), codex_error_info: z.unknown().optional() })),
+});
+
+const Line = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('session_meta'), payload: z.object({ forked_from_id: lenient(Id) }) }),
+  z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string(), effort: lenient(z.string()) }) }),
+  z.object({ type: z.literal('event_msg'), timestamp: lenient(z.string()), payload: z.union([TokenCount, TurnEvent]) }),
+]);
+
+/** Most lines are conversation, and can be huge; their start tells us not to parse them. */
+const WANTED = /"(session_meta|turn_context|token_count|task_started|task_complete|turn_aborted)"/;
+
+/** What a rollout's lines add up to. */
+export class RolloutSummary {
+  status: Status = {};
+  forkedFrom: string | undefined;
+  error: { message: string; isLimit: boolean } | undefined;
+  /** After Esc, Codex holds its queue until another turn has finished. */
+  isQueuePaused = false;
+
+  read(text: string): void {
+    const line = WANTED.test(text.slice(0, 300)) ? parseJson(text, Line) : undefined;
+    if (!line) return;
+    if (line.type === 'session_meta') this.forkedFrom = line.payload.forked_from_id;
+    else if (line.type === 'turn_context')
+      this.status = { ...this.status, ...line.payload, effort: line.payload.effort };
+    else if (line.payload.type === 'token_count') this.readTokens(line.payload, line.timestamp);
+    else this.readTurn(line.payload);
+  }
+
+  private readTurn({ type, error }: z.infer<typeof TurnEvent>): void {
+    this.error = error && { message: error.message, isLimit: error.codex_error_info === 'usage_limit_exceeded' };
+    if (type !== 'task_started') this.isQueuePaused = type === 'turn_aborted';
+  }
+
+  private readTokens({ info, rate_limits: limits }: z.infer<typeof TokenCount>, updatedAt: string | undefined): void {
+    // Other ids are the allowances of single models.
+    const windows = (limits?.limit_id ?? 'codex') === 'codex' ? [limits?.primary, limits?.secondary] : [];
+    const quotas = windows.flatMap((each) =>
+      each ? quotaOf(each.window_minutes, each.used_percent, each.resets_at) : [],
+    );
+    this.status = {
+      ...this.status,
+      context: info ? contextOf(info.last_token_usage.total_tokens, info.model_context_window) : this.status.context,
+      quotas: quotas.length ? quotas : this.status.quotas,
+      updatedAt,
+    };
+  }
+}
+
+function contextOf(usedTokens: number, windowTokens: number | undefined): Status['context'] {
+  if (!windowTokens || windowTokens <= BASELINE_TOKENS) return { usedTokens, windowTokens };
+  const left = (windowTokens - Math.max(usedTokens, BASELINE_TOKENS)) / (windowTokens - BASELINE_TOKENS);
+  return { usedTokens, windowTokens, usedPercent: 100 - Math.max(0, Math.round(100 * left)) };
+}

@@ -1,0 +1,68 @@
+import { UsageError } from '@shared/errors';
+import type { CustomAgent } from '@shared/settings';
+import { userShell } from '../../system/login-environment';
+import { splitWords } from '../../system/shell-words';
+import type { Agent, Launch, Observation, Watcher } from '../agent';
+import { guessedState, reportedState } from '../program-status';
+
+/** A prompt that prints nothing must not leave a tab starting for ever. */
+const SILENT_START_MS = 1500;
+
+/** Follows a program through its terminal alone. */
+export const watchTerminal: Agent['watch'] = (context): Watcher => {
+  let hasHadTime = false;
+  const timer = setTimeout(() => {
+    hasHadTime = true;
+    context.changed();
+  }, SILENT_START_MS);
+  return {
+    refresh: async () => {},
+    observe(signals): Observation {
+      if (signals.output === 'none' && !hasHadTime) return { state: 'starting' };
+      const reported = reportedState(signals);
+      return reported.state ? reported : guessedState(signals);
+    },
+    dispose: () => clearTimeout(timer),
+  };
+};
+
+function launchWords([command, ...args]: string[]): Launch {
+  if (!command) throw new UsageError('Name the program to run, as in: recto new --agent command -- npm start');
+  return { command, args };
+}
+
+export const shell: Agent = {
+  id: 'shell',
+  name: 'Shell',
+  hasConversations: false,
+  isShell: true,
+  // Its environment is already a login shell's. Terminals on macOS start one anyway, and people's aliases rely on it.
+  launch: async ({ env, args }) =>
+    launchWords([userShell(env), ...(process.platform === 'darwin' ? ['-l'] : []), ...args]),
+  watch: watchTerminal,
+};
+
+export const command: Agent = {
+  id: 'command',
+  name: 'Command',
+  hasConversations: false,
+  asksBeforeRestart: true,
+  launch: async ({ args }) => launchWords(args),
+  watch: watchTerminal,
+};
+
+export function customAgent({ id, name, command: line }: CustomAgent): Agent {
+  let program = line;
+  try {
+    program = splitWords(line)[0] ?? line;
+  } catch {
+    // It is listed as missing, and launching it gives the reason.
+  }
+  return {
+    ...command,
+    id,
+    name,
+    program: { command: program, installHint: `Check its command in the settings: ${line}`, reportsVersion: false },
+    launch: async ({ args }) => launchWords([...splitWords(line), ...args]),
+  };
+}

@@ -1,0 +1,34 @@
+import { randomBytes } from 'node:crypto';
+import { readdir, readFile, unlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeAtomically } from '../system/atomic-file';
+
+// Notices wait here as `<conversation id>.<time>-<random>.notice` until the agent's hook or plugin takes them.
+
+export function leaveNotice(folder: string, conversationId: string, text: string): Promise<void> {
+  const name = `${conversationId}.${Date.now()}-${randomBytes(3).toString('hex')}.notice`;
+  return writeAtomically(join(folder, name), text, { durable: false });
+}
+
+export async function waitingNotices(folder: string, conversationId: string): Promise<string[]> {
+  const names = await readdir(folder).catch(() => []);
+  return names
+    .filter((name) => name.startsWith(`${conversationId}.`) && name.endsWith('.notice'))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+/** Removes and returns a conversation's notices. Of two takers, only one gets each. */
+export async function takeNotices(folder: string, conversationId: string): Promise<string[]> {
+  const texts = new Set<string>();
+  for (const path of await waitingNotices(folder, conversationId)) {
+    try {
+      const text = await readFile(path, 'utf8');
+      await unlink(path);
+      texts.add(text);
+    } catch {
+      // Taken meanwhile.
+    }
+  }
+  return [...texts];
+}

@@ -1,0 +1,69 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { messageOf } from '@shared/errors';
+import { LIMITS } from '@shared/limits';
+import { z } from 'zod';
+import { writeIfChanged } from '../../system/atomic-file';
+import { parseJsonc } from '../../system/jsonc';
+import { decodeText } from '../../system/text-encoding';
+import type { SessionContext } from '../agent';
+import type { PluginOptions } from './plugin/plugin';
+import pluginSource from './plugin/plugin.ts?bundle=es';
+import { reportPath } from './report';
+
+const Config = z.looseObject({ mcp: z.looseObject({}).optional() });
+const TuiConfig = z.looseObject({
+  plugin: z.array(z.union([z.string(), z.tuple([z.string(), z.unknown()])])).default([]),
+});
+
+/** The variables that add our MCP server and plugin, on top of what the user already has in them. */
+export async function launchVariables(context: SessionContext, forkOf?: string): Promise<Record<string, string>> {
+  const { exchange } = context;
+  const [pluginPath, tuiPath] = [join(exchange.agentFolder, 'plugin.mjs'), join(exchange.agentFolder, 'tui.json')];
+  const options: PluginOptions = { folder: exchange.agentFolder, report: reportPath(exchange), forkOf };
+  const tui = await userTuiConfig(context);
+  await writeIfChanged(pluginPath, pluginSource);
+  await writeIfChanged(
+    tuiPath,
+    JSON.stringify({ ...tui, plugin: [...tui.plugin, [pathToFileURL(pluginPath).href, options]] }),
+  );
+
+  // No `permission` key: merging one in can silently drop the user's own rules.
+  const config = userConfig(context);
+  const recto = {
+    type: 'local',
+    command: [exchange.home.launcher('webpane'), 'mcp'],
+    timeout: (LIMITS.waitSeconds + 20) * 1000,
+  };
+  return {
+    OPENCODE_TUI_CONFIG: tuiPath,
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, mcp: { ...config.mcp, recto } }),
+  };
+}
+
+function userConfig({ env }: SessionContext): z.infer<typeof Config> {
+  try {
+    return Config.parse(parseJsonc(env.OPENCODE_CONFIG_CONTENT || '{}'));
+  } catch (error) {
+    throw new Error(`OPENCODE_CONFIG_CONTENT could not be read: ${messageOf(error)}`);
+  }
+}
+
+async function userTuiConfig({ env, dir }: SessionContext): Promise<z.infer<typeof TuiConfig>> {
+  const path = env.OPENCODE_TUI_CONFIG && resolve(dir, env.OPENCODE_TUI_CONFIG);
+  const bytes = path && (await readFile(path).catch(() => undefined));
+  if (!path || !bytes) return { plugin: [] };
+  try {
+    const config = TuiConfig.parse(parseJsonc(decodeText(bytes).text));
+    // Our copy lives elsewhere, so their relative paths must be made whole.
+    const locate = (name: string): string =>
+      name.startsWith('.') ? pathToFileURL(resolve(dirname(path), name)).href : name;
+    return {
+      ...config,
+      plugin: config.plugin.map((each) => (typeof each === 'string' ? locate(each) : [locate(each[0]), each[1]])),
+    };
+  } catch (error) {
+    throw new Error(`${path} (OPENCODE_TUI_CONFIG) could not be read: ${messageOf(error)}`);
+  }
+}

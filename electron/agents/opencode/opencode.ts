@@ -1,0 +1,49 @@
+import type { Agent } from '../agent';
+import { findOption, optionWords } from '../arguments';
+import { watchTerminal } from '../command/command';
+import { FIRST_LAUNCH_ONLY, namedSession, parseOpencodeArguments } from './arguments';
+import { launchVariables } from './configuration';
+import { OpencodeWatcher } from './watcher';
+
+const NO_PLUGIN =
+  'With --pure or --mini OpenCode loads no plugin, so Recto cannot resume it, show its context or tell it of an answer.';
+
+export const opencode: Agent = {
+  id: 'opencode',
+  name: 'OpenCode',
+  program: { command: 'opencode', installHint: 'npm install -g opencode-ai', reportsVersion: true },
+  hasConversations: true,
+  homeVariables: [
+    'OPENCODE_DB',
+    'OPENCODE_CONFIG',
+    'OPENCODE_CONFIG_DIR',
+    'XDG_DATA_HOME',
+    'XDG_CONFIG_HOME',
+    'XDG_STATE_HOME',
+  ],
+
+  conversationNamedBy(args) {
+    const parsed = parseOpencodeArguments(args);
+    return findOption(parsed, '--fork') ? undefined : namedSession(parsed);
+  },
+
+  async launch(context) {
+    const { again, args } = context;
+    const parsed = parseOpencodeArguments(args);
+    const resumed = again?.conversationId ? ['--session', again.conversationId] : [];
+    const forkOf = !again && findOption(parsed, '--fork') ? namedSession(parsed) : undefined;
+    return {
+      command: 'opencode',
+      // Its one positional is the project folder, which holds for every launch.
+      args: again ? [...parsed.positionals, ...resumed, ...optionWords(parsed, FIRST_LAUNCH_ONLY)] : args,
+      env: await launchVariables(context, forkOf),
+      conversationId: again ? again.conversationId : opencode.conversationNamedBy?.(args),
+    };
+  },
+
+  watch(context) {
+    if (!findOption(parseOpencodeArguments(context.args), '--pure', '--mini')) return new OpencodeWatcher(context);
+    const plain = watchTerminal(context);
+    return { ...plain, observe: (signals) => ({ ...plain.observe(signals), unavailable: NO_PLUGIN }) };
+  },
+};

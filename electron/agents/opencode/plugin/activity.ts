@@ -1,0 +1,87 @@
+import type { Report } from '../report';
+import type { Failure, PluginApi, SessionStatus } from './api';
+
+const LIMIT_WORDS = /rate.?limit|usage limit|quota|limit (reached|exceeded)/i;
+/** A shorter wait before a retry is a hiccup, not a limit. */
+const LONG_RETRY_MS = 60_000;
+
+type State = Pick<Report, 'state' | 'detail' | 'limit'>;
+
+/** Keeps track of what each session in this process is doing, from OpenCode's events. */
+export class Activity {
+  turns = 0;
+  private readonly statuses = new Map<string, SessionStatus>();
+  private readonly failures = new Map<string, { failure: Failure; at: number }>();
+  /** The status stays "busy" under a dialog, and a subagent's dialog carries the subagent's id. */
+  private readonly questions = new Map<string, { sessionId: string; text: string }>();
+  private lastToolUser: string | undefined;
+
+  constructor(
+    private readonly api: PluginApi,
+    onChange: () => void,
+  ) {
+    const on: PluginApi['event']['on'] = (name, handler) =>
+      api.event.on(name, (event) => {
+        handler(event);
+        onChange();
+      });
+    on('session.status', ({ properties }) => this.noteStatus(properties.sessionID, properties.status));
+    on('session.error', ({ properties: { sessionID, error } }) => {
+      if (sessionID && error && error.name !== 'MessageAbortedError') {
+        this.failures.set(sessionID, { failure: error, at: Date.now() });
+      }
+    });
+    on('permission.asked', ({ properties: { id, sessionID, permission, patterns = [] } }) => {
+      this.questions.set(id, { sessionId: sessionID, text: `Approve ${permission}: ${patterns.join(', ')}` });
+    });
+    on('question.asked', ({ properties: { id, sessionID, questions } }) => {
+      this.questions.set(id, { sessionId: sessionID, text: questions?.[0]?.question ?? 'Has a question' });
+    });
+    for (const name of ['permission.replied', 'question.replied', 'question.rejected'] as const) {
+      on(name, ({ properties }) => this.questions.delete(properties.requestID));
+    }
+    api.event.on('message.part.updated', ({ properties: { part } }) => {
+      if (part.type !== 'tool' || part.sessionID === this.lastToolUser) return;
+      this.lastToolUser = part.sessionID;
+      onChange();
+    });
+  }
+
+  rootOf(sessionId: string): string {
+    const parent = this.api.state.session.get(sessionId)?.parentID;
+    return parent ? this.rootOf(parent) : sessionId;
+  }
+
+  get actingRoot(): string | undefined {
+    return this.lastToolUser && this.statuses.has(this.lastToolUser) ? this.rootOf(this.lastToolUser) : undefined;
+  }
+
+  stateOf(root: string | undefined): State {
+    if (!root) return { state: 'idle' };
+    const question = [...this.questions.values()].find(({ sessionId }) => this.rootOf(sessionId) === root);
+    if (question) return { state: 'needs-you', detail: question.text };
+
+    const status = this.statuses.get(root);
+    if (status?.next && LIMIT_WORDS.test(status.message ?? '') && status.next - Date.now() > LONG_RETRY_MS) {
+      return { state: 'error', detail: status.message, limit: { retriesAt: new Date(status.next).toISOString() } };
+    }
+    if (status || [...this.statuses.keys()].some((id) => this.rootOf(id) === root)) return { state: 'working' };
+
+    const failed = this.failures.get(root);
+    if (!failed) return { state: 'idle' };
+    const { message = failed.failure.name, statusCode, responseHeaders } = failed.failure.data ?? {};
+    const waitSeconds = Number(responseHeaders?.['retry-after']);
+    const resetsAt = waitSeconds ? new Date(failed.at + waitSeconds * 1000).toISOString() : undefined;
+    return { state: 'error', detail: message, limit: statusCode === 429 ? { resetsAt } : undefined };
+  }
+
+  private noteStatus(sessionId: string, status: SessionStatus): void {
+    if (status.type !== 'idle') {
+      if (!this.statuses.has(sessionId)) this.failures.delete(sessionId);
+      this.statuses.set(sessionId, status);
+      return;
+    }
+    if (this.statuses.delete(sessionId) && this.rootOf(sessionId) === sessionId) this.turns++;
+    for (const [id, question] of this.questions) if (question.sessionId === sessionId) this.questions.delete(id);
+  }
+}

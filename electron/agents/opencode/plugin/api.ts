@@ -1,0 +1,53 @@
+// The part of OpenCode's TUI plugin API that we use.
+
+export interface SessionInfo {
+  id: string;
+  parentID?: string;
+  title: string;
+  cost?: number;
+  time: { created: number };
+}
+
+export interface Message {
+  role: 'user' | 'assistant';
+  agent?: string;
+  /** On a user message. */
+  model?: { providerID: string; modelID: string; variant?: string };
+  providerID?: string;
+  modelID?: string;
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+  time: { created: number; completed?: number };
+}
+
+export interface Failure {
+  name: string;
+  data?: { message?: string; statusCode?: number; responseHeaders?: Record<string, string> };
+}
+
+export interface SessionStatus {
+  type: 'idle' | 'busy' | 'retry';
+  message?: string;
+  next?: number;
+}
+
+interface Events {
+  'session.status': { sessionID: string; status: SessionStatus };
+  'session.error': { sessionID?: string; error?: Failure };
+  'permission.asked': { id: string; sessionID: string; permission: string; patterns?: string[] };
+  'permission.replied': { requestID: string };
+  'question.asked': { id: string; sessionID: string; questions?: { question: string }[] };
+  'question.replied': { requestID: string };
+  'question.rejected': { requestID: string };
+  'message.part.updated': { part: { type: string; sessionID: string } };
+}
+
+export interface PluginApi {
+  route: { current: { name: string; params?: { sessionID?: string } } };
+  ui: { dialog: { open: boolean } };
+  event: { on<Name extends keyof Events>(name: Name, handler: (event: { properties: Events[Name] }) => void): void };
+  state: {
+    provider: { id: string; models: Record<string, { name?: string; limit?: { context?: number } }> }[];
+    session: { get(id: string): SessionInfo | undefined; messages(id: string): Message[] };
+  };
+  client: { session: { promptAsync(request: object): Promise<{ error?: unknown }> } };
+}

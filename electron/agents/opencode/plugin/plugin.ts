@@ -1,0 +1,102 @@
+// Runs inside OpenCode's TUI. It reports the session on screen and hands it notices.
+import { existsSync, watch } from 'node:fs';
+import { writeAtomically } from '../../../system/atomic-file';
+import { coalesce } from '../../../system/scheduling';
+import { leaveNotice, takeNotices } from '../../notice-folder';
+import type { Report } from '../report';
+import { Activity } from './activity';
+import type { PluginApi } from './api';
+import { statusOf } from './status';
+
+/** Changing session or opening a picker raises no event. */
+const LOOK_MS = 150;
+const DEFAULT_TITLE = /^(New|Child) session - /;
+
+export interface PluginOptions {
+  folder: string;
+  report: string;
+  /** The session that `--fork` copies. */
+  forkOf?: string;
+}
+
+class Reporter {
+  private readonly activity: Activity;
+  private written = '';
+  private current: string | undefined;
+  private previous: string | undefined;
+  private mayHaveNotices = true;
+
+  constructor(
+    private readonly api: PluginApi,
+    private readonly options: PluginOptions,
+  ) {
+    this.previous = options.forkOf;
+    this.activity = new Activity(api, this.update);
+    watch(options.folder, (_event, name) => {
+      if (name && !name.endsWith('.notice')) return;
+      this.mayHaveNotices = true;
+      void this.update();
+    }).unref();
+    setInterval(this.update, LOOK_MS).unref();
+  }
+
+  private readonly update = coalesce(async () => {
+    try {
+      const report = this.report();
+      const text = JSON.stringify(report);
+      if (text !== this.written) await writeAtomically(this.options.report, text, { durable: false });
+      this.written = text;
+      // Sent during a turn, a notice would get no reply if the user then refused a permission.
+      const isFree = report.state === 'idle' || (report.state === 'error' && !report.limit?.retriesAt);
+      if (isFree && report.sessionId && this.mayHaveNotices) await this.deliver(report.sessionId);
+    } catch {
+      // The next look tries again. Nothing of ours may disturb the TUI.
+    }
+  });
+
+  private report(): Report {
+    const { api, activity } = this;
+    const routed = api.route.current.name === 'session' ? api.route.current.params?.sessionID : undefined;
+    // A route may name a session that is not loaded yet, and so might be a subagent's.
+    const shown = routed && (api.state.session.get(routed) ? activity.rootOf(routed) : this.current);
+    if (shown !== this.current) {
+      [this.previous, this.current] = [this.current ?? this.previous, shown];
+      this.mayHaveNotices = true;
+    }
+    const info = shown ? api.state.session.get(shown) : undefined;
+    const state = activity.stateOf(shown);
+    const isFreshFork = info && /\(fork #\d+\)$/.test(info.title) && info.time.created > performance.timeOrigin;
+    return {
+      pid: process.pid,
+      sessionId: shown,
+      actingId: activity.actingRoot,
+      forkedFrom: isFreshFork ? this.previous : undefined,
+      title: info && !DEFAULT_TITLE.test(info.title) ? info.title : undefined,
+      ...state,
+      hasDialog: api.ui.dialog.open || state.state === 'needs-you',
+      turns: activity.turns,
+      status: shown ? statusOf(api, shown) : {},
+    };
+  }
+
+  private async deliver(sessionID: string): Promise<void> {
+    // Without these it would run as the Build agent, which may edit, even while the user is in Plan.
+    const last = this.api.state.session.messages(sessionID).findLast(({ role }) => role === 'user');
+    if (!last?.model) return;
+    this.mayHaveNotices = false;
+    const text = (await takeNotices(this.options.folder, sessionID)).join('\n');
+    if (!text) return;
+    const { variant, ...model } = last.model;
+    const request = { sessionID, agent: last.agent, model, variant, parts: [{ type: 'text', text }] };
+    const { error } = await this.api.client.session.promptAsync(request).catch((error: unknown) => ({ error }));
+    if (error) setTimeout(() => leaveNotice(this.options.folder, sessionID, text).catch(() => {}), 5000).unref();
+  }
+}
+
+export default {
+  id: 'recto',
+  async tui(api: PluginApi, options: PluginOptions): Promise<void> {
+    // The folder is emptied at launch, so a report that is already there is the tab's own OpenCode's, and we are nested.
+    if (!existsSync(options.report)) new Reporter(api, options);
+  },
+};

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { Id } from '@shared/ids';
+import { Status } from '@shared/session';
+import { z } from 'zod';
+import type { Exchange } from '../../exchange/exchange';
+
+/** What our plugin writes whenever any of it changes. */
+export const Report = z.object({
+  pid: z.int(),
+  /** The root of the session on screen; absent on the home screen. */
+  sessionId: Id.optional(),
+  /** The root of the session that is running a tool, which need not be the one on screen. */
+  actingId: Id.optional(),
+  forkedFrom: Id.optional(),
+  title: z.string().optional(),
+  state: z.enum(['working', 'needs-you', 'idle', 'error']),
+  detail: z.string().optional(),
+  hasDialog: z.boolean(),
+  turns: z.int(),
+  status: Status,
+  /** `retriesAt` is there while OpenCode is waiting to try again by itself. */
+  limit: z.object({ retriesAt: z.string().optional(), resetsAt: z.string().optional() }).optional(),
+});
+export type Report = z.infer<typeof Report>;
+
+export function reportPath(exchange: Exchange): string {
+  return join(exchange.agentFolder, 'report.json');
+}

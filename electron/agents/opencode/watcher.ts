@@ -1,0 +1,37 @@
+import type { Signals } from '../../host/protocol';
+import { readJson } from '../../system/files';
+import { watchPath } from '../../system/watch';
+import type { Observation, WatchContext, Watcher } from '../agent';
+import { leaveNotice } from '../notice-folder';
+import { opencodeInputBox } from './input-box';
+import { Report, reportPath } from './report';
+
+export class OpencodeWatcher implements Watcher {
+  readonly inputBox = opencodeInputBox;
+  readonly imagePaste = (path: string): string => path;
+  readonly dispose: () => void;
+  private report: Report | undefined;
+
+  constructor(private readonly context: WatchContext) {
+    this.dispose = watchPath(context.exchange.agentFolder, context.changed);
+  }
+
+  async refresh(): Promise<void> {
+    this.report = (await readJson(reportPath(this.context.exchange), Report)) ?? this.report;
+  }
+
+  observe(signals: Signals): Observation {
+    // The plugin loads before the prompt is drawn; the title comes with the prompt.
+    if (!this.report || !signals.title) return {};
+    const { sessionId, forkedFrom, limit, state, detail, hasDialog, turns, title, status } = this.report;
+    return {
+      ...{ state, detail, hasDialog, turns, title, status },
+      conversation: sessionId ? { id: sessionId, hasMessages: true, forkedFrom } : null,
+      limit: limit && { resetsAt: limit.retriesAt ?? limit.resetsAt, continuesByItself: Boolean(limit.retriesAt) },
+    };
+  }
+
+  queueNotice(conversationId: string, text: string): Promise<void> {
+    return leaveNotice(this.context.exchange.agentFolder, conversationId, text);
+  }
+}

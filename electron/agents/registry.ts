@@ -1,0 +1,61 @@
+import { UsageError } from '@shared/errors';
+import type { AgentChoice } from '@shared/session';
+import type { CustomAgent } from '@shared/settings';
+import { childEnvironment, type Environment } from '../system/environment';
+import { findProgram, runProgram } from '../system/programs';
+import type { Agent } from './agent';
+import { antigravity } from './antigravity/antigravity';
+import { claude } from './claude/claude';
+import { codex } from './codex/codex';
+import { command, customAgent, shell } from './command/command';
+import { opencode } from './opencode/opencode';
+
+const CODING_AGENTS = [claude, codex, opencode, antigravity];
+export const BUILT_IN_AGENTS: Agent[] = [...CODING_AGENTS, shell, command];
+
+/** The agents on offer: the built-in ones and those that the user added. */
+export class AgentRegistry {
+  constructor(private readonly custom: () => CustomAgent[]) {}
+
+  private get all(): Agent[] {
+    const added = this.custom().filter(({ id }) => !BUILT_IN_AGENTS.some((agent) => agent.id === id));
+    return [...CODING_AGENTS, ...added.map(customAgent), shell, command];
+  }
+
+  /** By id, or by the name that the user sees. */
+  get(name: string): Agent {
+    const { all } = this;
+    const agent =
+      all.find(({ id }) => id === name) ?? all.find((each) => each.name.toLowerCase() === name.toLowerCase());
+    if (!agent) throw new UsageError(`Unknown agent "${name}". Use one of: ${all.map(({ id }) => id).join(', ')}.`);
+    return agent;
+  }
+
+  /** A stored session may name an agent that has since been removed from the settings. */
+  forStoredSession(id: string): Agent {
+    const removed = (): never => {
+      throw new Error(`The agent "${id}" is no longer in the settings.`);
+    };
+    return this.all.find((agent) => agent.id === id) ?? { ...command, id, name: id, launch: removed };
+  }
+
+  async choices(env: Environment, cwd: string): Promise<AgentChoice[]> {
+    const found = await Promise.all(
+      this.all
+        .filter((agent) => agent !== command)
+        .map(async ({ id, name, program }) => {
+          const installed = !program || Boolean(await findProgram(program.command, env, cwd));
+          return installed || program?.installHint ? [{ id, name, installed, installHint: program?.installHint }] : [];
+        }),
+    );
+    return found.flat();
+  }
+
+  async version(id: string, env: Environment, cwd: string): Promise<string | undefined> {
+    const { program } = this.get(id);
+    const file = program?.reportsVersion && (await findProgram(program.command, env, cwd));
+    if (!file) return undefined;
+    const output = await runProgram(file, ['--version'], { env: childEnvironment(env), cwd }).catch(() => '');
+    return /\d+\.\d+[\w.+-]*/.exec(output)?.[0];
+  }
+}

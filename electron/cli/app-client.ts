@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { controlRequests } from '@shared/contract';
+import { Caller } from '../system/calls';
+import { childEnvironment } from '../system/environment';
+import { FrameSocket } from '../system/frame-socket';
+import { Home } from '../system/home';
+
+const START_TIMEOUT_MS = 60_000;
+const CHECK_MS = 30;
+
+export type App = Caller<typeof controlRequests>;
+
+function connect(home: Home): Promise<FrameSocket | undefined> {
+  return FrameSocket.connect(home.socket('control')).catch(() => undefined);
+}
+
+async function startApp(home: Home): Promise<FrameSocket> {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new Error('Recto is not running, and there is no display to open it on. Run this from a desktop session.');
+  }
+  const isPackaged = __dirname.includes('app.asar');
+  const args = [
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(isPackaged ? [] : [resolve(__dirname, '..', '..')]),
+  ];
+  const env = childEnvironment(process.env, { RECTO_HOME: home.root });
+  const child = spawn(process.execPath, args, { env, detached: true, stdio: 'ignore' });
+  child.unref();
+  for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(CHECK_MS)) {
+    const socket = await connect(home);
+    if (socket) return socket;
+    // It exits 0 when another copy is starting at the same moment.
+    if (child.exitCode || child.signalCode) break;
+  }
+  throw new Error(`Recto did not start. See ${home.path('logs', 'main.log')}.`);
+}
+
+export async function isAppRunning(): Promise<boolean> {
+  const socket = await connect(new Home());
+  socket?.close();
+  return Boolean(socket);
+}
+
+/** Connects to the running app for the length of `use`. */
+export async function withApp<T>(use: (app: App) => Promise<T>, { start = false } = {}): Promise<T> {
+  const home = new Home();
+  const socket = (await connect(home)) ?? (start ? await startApp(home) : undefined);
+  if (!socket) throw new Error('Recto is not running. Start it with "recto".');
+  try {
+    return await use(new Caller(controlRequests, socket, 'Recto quit before it replied.'));
+  } finally {
+    socket.close();
+  }
+}

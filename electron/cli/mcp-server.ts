@@ -1,0 +1,114 @@
+import { randomBytes } from 'node:crypto';
+import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { LIMITS } from '@shared/limits';
+import { z } from 'zod';
+import instructions from '../../resources/agents/instructions.md?raw';
+import { detectFormat } from '../pages/formats';
+import { splitIntoParts } from './answer-parts';
+import { checkPageSize } from './page-source';
+import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
+
+/** Room for the largest page with every character escaped. */
+const MAX_MESSAGE_BYTES = LIMITS.pageBytes * 6 + 65_536;
+
+const PublishInput = z.object({
+  title: z.string().describe('A few words, shown on the page’s chip'),
+  content: z.string().describe('The page itself'),
+  format: z.enum(['markdown', 'html', 'diff', 'svg', 'text']).optional().describe('Told from the content if left out'),
+  replace: z.string().optional().describe('The name of a page to publish a new revision of'),
+});
+
+const AnswersInput = z.object({
+  wait_seconds: z.number().min(0).optional().describe(`Wait this long for an answer, at most ${LIMITS.waitSeconds}`),
+  all: z.boolean().optional().describe('Include answers that were fetched before'),
+  cursor: z.string().optional().describe('From the previous result, to get the next part of a long one'),
+});
+
+function result(...texts: string[]): CallToolResult {
+  return { content: texts.map((text) => ({ type: 'text', text })) };
+}
+
+function clientFor({ mcpReq }: ServerContext): Promise<SessionClient> {
+  return SessionClient.open({ ...mcpReq._meta });
+}
+
+async function publishPage(
+  { content, ...page }: z.infer<typeof PublishInput>,
+  context: ServerContext,
+): Promise<CallToolResult> {
+  const bytes = Buffer.from(content);
+  checkPageSize(bytes, 'The page');
+  const format = page.format ?? detectFormat(bytes);
+  const published = await (await clientFor(context)).publish({
+    ...page,
+    format,
+    content: bytes.toString('base64'),
+    warnings: [],
+  });
+  if (!published) return result(APP_CLOSED);
+  const revision = published.revision > 1 ? ` (revision ${published.revision})` : '';
+  return result(
+    [`Published ${published.name}${revision}`, ...published.warnings.map((each) => `Warning: ${each}`)].join('\n'),
+  );
+}
+
+/** Results too long for one call, by the first half of their cursor. */
+const inParts = new Map<string, { parts: string[]; fetched: Fetched; served: Set<number> }>();
+
+async function getAnswers(input: z.infer<typeof AnswersInput>, context: ServerContext): Promise<CallToolResult> {
+  const { signal } = context.mcpReq;
+  let [token = '', index = '0'] = input.cursor?.split('-') ?? [];
+  if (!input.cursor) {
+    const waitMs = Math.ceil(Math.min(input.wait_seconds ?? 0, LIMITS.waitSeconds) * 1000);
+    const wait = waitMs ? AbortSignal.any([signal, AbortSignal.timeout(waitMs)]) : undefined;
+    const fetched = await (await clientFor(context)).fetchAnswers({ all: input.all, wait });
+    if (fetched.answers.length === 0) return result('[]');
+    token = randomBytes(3).toString('hex');
+    inParts.set(token, { parts: splitIntoParts(JSON.stringify(fetched.answers)), fetched, served: new Set() });
+  }
+  const entry = inParts.get(token);
+  const at = Number(index);
+  const part = entry?.parts[at];
+  if (!entry || part === undefined)
+    throw new Error('That cursor is not known. Call get_answers with no cursor to start again.');
+
+  const { parts, fetched, served } = entry;
+  if (!signal.aborted) served.add(at);
+  if (served.size === parts.length) {
+    inParts.delete(token);
+    await fetched.confirm();
+  }
+  if (parts.length === 1) return result(part);
+  const next =
+    at + 1 < parts.length ? `Call get_answers with {"cursor":"${token}-${at + 1}"} for the next.` : 'That is all.';
+  return result(part, `\n[Part ${at + 1} of ${parts.length} of one JSON list. ${next}]`);
+}
+
+/** The `recto` MCP server. Its tools read no file for the agent, which is why they can be approved in advance. */
+export async function serveMcp(): Promise<void> {
+  const server = new McpServer({ name: 'recto', version: __APP_VERSION__ }, { instructions });
+  server.registerTool(
+    'publish_page',
+    {
+      description:
+        'Show a page in the pane beside this terminal: a plan, comparison, diff, diagram or form. The user can answer it.',
+      inputSchema: PublishInput,
+    },
+    publishPage,
+  );
+  server.registerTool(
+    'get_answers',
+    {
+      description: 'Get the user’s new answers to this conversation’s pages, as a JSON list.',
+      inputSchema: AnswersInput,
+    },
+    getAnswers,
+  );
+  server.registerTool(
+    'get_status',
+    { description: 'Get this session’s model, context use, quota and cost, as JSON.', inputSchema: z.object({}) },
+    async (_input, context) => result(JSON.stringify((await clientFor(context)).status)),
+  );
+  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
+}

@@ -1,0 +1,40 @@
+import { basename, parse } from 'node:path';
+import { UsageError } from '@shared/errors';
+import { formatBytes, LIMITS } from '@shared/limits';
+import type { PublishRequest } from '../exchange/requests';
+import { detectFormat, formatByEnding } from '../pages/formats';
+import { readRegularFile } from '../system/files';
+
+export function checkPageSize(bytes: Uint8Array, what: string): void {
+  if (bytes.length === 0) throw new Error(`${what} is empty.`);
+  if (bytes.length > LIMITS.pageBytes)
+    throw new Error(`${what} is over the limit of ${formatBytes(LIMITS.pageBytes)} for a page.`);
+}
+
+async function readInput(): Promise<Buffer> {
+  if (process.stdin.isTTY) throw new UsageError('"-" reads the page from a pipe, as in: git diff | webpane -');
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > LIMITS.pageBytes) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Reads the page that `webpane` was given: a file, or "-" for standard input. */
+export async function readPageSource(
+  file: string,
+): Promise<Pick<PublishRequest, 'content' | 'format' | 'source' | 'warnings'>> {
+  const name = file === '-' ? '' : basename(file);
+  const bytes = name ? await readRegularFile(file, LIMITS.pageBytes) : await readInput();
+  checkPageSize(bytes, name ? file : 'The input');
+  const format = detectFormat(bytes, name);
+  return {
+    content: bytes.toString('base64'),
+    format,
+    source: formatByEnding(name) ? parse(name).name : name,
+    warnings: [],
+  };
+}

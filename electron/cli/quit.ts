@@ -1,0 +1,35 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { HostClient } from '../host/host-client';
+import { stopHost } from '../sessions/host-link';
+import { SessionsFile } from '../sessions/session-record';
+import { readJson } from '../system/files';
+import { Home } from '../system/home';
+import { listProcesses } from '../system/process-list';
+import { endProcessTree } from '../system/process-tree';
+import { isAppRunning, withApp } from './app-client';
+
+const EXIT_WAIT_MS = 15_000;
+const CHECK_MS = 25;
+
+async function isRunning(pid: number): Promise<boolean> {
+  return process.platform === 'win32' ? isAppRunning() : (await listProcesses()).some((entry) => entry.pid === pid);
+}
+
+/** With the app closed, the host is still holding its agents. */
+async function stopAgentsWithoutApp(): Promise<void> {
+  const home = new Home();
+  const host = await HostClient.connect(home);
+  if (!host) return;
+  const { sessions = [] } = (await readJson(home.path('sessions.json'), SessionsFile)) ?? {};
+  await stopHost(host);
+  const agents = sessions.filter(({ agent }) => agent !== 'shell');
+  await Promise.all(agents.map(({ id }) => endProcessTree({ marker: `RECTO_SESSION=${id}` })));
+}
+
+/** Returns once the app has gone, so that it can be started again at once. */
+export async function quit({ stopAgents = false }: { stopAgents?: boolean }): Promise<void> {
+  if (!(await isAppRunning())) return stopAgents ? stopAgentsWithoutApp() : undefined;
+  const { pid } = await withApp((app) => app.call('app.quit', { stopAgents }));
+  const deadline = Date.now() + EXIT_WAIT_MS;
+  while (Date.now() < deadline && (await isRunning(pid))) await delay(CHECK_MS);
+}

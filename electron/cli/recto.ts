@@ -1,0 +1,32 @@
+import { resolve } from 'node:path';
+import { UsageError } from '@shared/errors';
+import { checkFolder, exists } from '../system/files';
+import { withApp } from './app-client';
+import { newProgram, runCommandLine } from './program';
+import { quit } from './quit';
+import { addSessionCommands } from './session-commands';
+
+async function open(given: string | undefined): Promise<void> {
+  const dir = given === undefined ? undefined : resolve(given);
+  if (dir && /^[\w-]+$/.test(given ?? '') && !(await exists(dir))) {
+    throw new UsageError(
+      `"${given}" is not a command, and there is no folder of that name. "recto --help" lists the commands.`,
+    );
+  }
+  if (dir) await checkFolder(dir);
+  await withApp((app) => app.call('app.open', { dir }), { start: true });
+}
+
+const program = newProgram('recto', 'Coding agents in their real terminals, with a pane for the pages they publish.')
+  .argument('[dir]', 'open the app on this workspace')
+  .action(open);
+
+addSessionCommands(program);
+
+program
+  .command('quit')
+  .description('quit the app; agents keep running')
+  .option('--stop-agents', 'stop them too; their tabs resume next time')
+  .action(quit);
+
+runCommandLine(program);

@@ -1,0 +1,169 @@
+import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { codeOf, messageOf } from '@shared/errors';
+import type { Answer, PageSummary } from '@shared/page';
+import { currentStatus, type Status } from '@shared/session';
+import { type Caller, identifyCaller } from '../agents/caller';
+import { Exchange, SessionCard } from '../exchange/exchange';
+import { type Published, type PublishRequest, Reply, Request, type RequestBody } from '../exchange/requests';
+import { PageFolder, PageRecord, pendingFolderId } from '../pages/page-folder';
+import { writeAtomically } from '../system/atomic-file';
+import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files';
+import { FrameSocket } from '../system/frame-socket';
+import { Home } from '../system/home';
+import { waitForFiles } from '../system/watch';
+
+/** How long to wait for the app's reply when it is known to be running, and when a sandbox hides whether it is. */
+const REPLY_MS = 45_000;
+const UNSURE_REPLY_MS = 8000;
+
+export interface AnswerQuery {
+  /** Include those already delivered. */
+  all?: boolean;
+  /** Wait for one until this aborts. */
+  wait?: AbortSignal;
+  /** Only answers to this page. */
+  to?: Published;
+}
+
+export interface Fetched {
+  answers: Answer[];
+  /** Call once the caller has them whole. */
+  confirm(): Promise<void>;
+}
+
+let requestsWritten = 0;
+
+/** How `webpane` and the MCP server reach the app from inside a session. It works while the app is closed. */
+export class SessionClient {
+  private constructor(
+    private readonly exchange: Exchange,
+    readonly card: SessionCard,
+    private readonly caller: Caller,
+  ) {}
+
+  /** One for each call, because the conversation can change between calls. */
+  static async open(mcpMeta?: Record<string, unknown>): Promise<SessionClient> {
+    const exchange = Exchange.fromEnvironment(new Home(), process.env);
+    if (!exchange) throw new Error('This is not inside a Recto session. Run it in a tab of the Recto window.');
+    const card = await readJson(exchange.card, SessionCard);
+    if (!card) throw new Error(`The Recto session ${exchange.sessionId} has been closed.`);
+    return new SessionClient(exchange, card, await identifyCaller({ exchange, card, env: process.env, mcpMeta }));
+  }
+
+  get status(): Status {
+    return currentStatus(this.card.status, Date.now());
+  }
+
+  /** Undefined if the app is closed: the page then waits for it. */
+  async publish(page: Omit<PublishRequest, 'kind'>, waitForApp?: AbortSignal): Promise<Published | undefined> {
+    const path = join(this.exchange.replies, `${await this.send({ kind: 'publish', ...page })}.json`);
+    const signal = waitForApp ?? AbortSignal.timeout(await this.replyTimeMs());
+    const reply = await waitForFiles([this.exchange.replies], () => readJson(path, Reply), signal);
+    await rm(path, { force: true }).catch(() => {});
+    if (reply && 'error' in reply) throw new Error(reply.error);
+    return reply;
+  }
+
+  async fetchAnswers(query: AnswerQuery): Promise<Fetched> {
+    const since = Date.now();
+    let found = await this.findAnswers(query);
+    if (!found && query.wait) {
+      const waitId = randomBytes(4).toString('hex');
+      await this.send({ kind: 'waiting', waitId, isWaiting: true }).catch(() => {});
+      found = await waitForFiles([this.exchange.root], () => this.findAnswers(query), query.wait);
+      await this.send({ kind: 'waiting', waitId, isWaiting: false }).catch(() => {});
+    }
+    const { answers = [], folderId = undefined } = found ?? {};
+    const confirm = async (): Promise<void> => {
+      if (answers.length) await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), since }, folderId);
+    };
+    return { answers, confirm };
+  }
+
+  async listPages(): Promise<PageSummary[]> {
+    const folder = this.folder(this.caller.isOwn ? this.ownFolderId : this.card.folderId);
+    const marks = Map.groupBy(await folder.readMarks(), ({ page }) => page);
+    const records: [string, PageRecord][] = [];
+    for (const file of await listFolder(folder.own('records'))) {
+      const record = await readJson(folder.own('records', file), PageRecord);
+      if (record && (await exists(folder.page(record.file)))) records.push([file.replace(/\.json$/, ''), record]);
+    }
+    records.sort(([, a], [, b]) => a.number - b.number);
+    return records.map(([name, record]) => folder.summarise(name, record, marks.get(name) ?? [], false));
+  }
+
+  private get ownFolderId(): string {
+    return this.caller.conversationId ?? pendingFolderId(this.exchange.sessionId);
+  }
+
+  private folder(id: string): PageFolder {
+    return new PageFolder(this.exchange.home, { agent: this.card.agent, id });
+  }
+
+  private async findAnswers({ all, to }: AnswerQuery): Promise<{ answers: Answer[]; folderId: string } | undefined> {
+    if (this.caller.isNested && !to) return undefined;
+    let folderId = to?.folderId ?? this.ownFolderId;
+    if (folderId === pendingFolderId(this.exchange.sessionId)) {
+      folderId = (await readJson(this.exchange.card, SessionCard))?.folderId ?? folderId;
+    }
+    const folder = this.folder(folderId);
+    // Receipts first: the app marks an answer before it removes the receipt.
+    const taken = new Set(
+      all ? [] : [...(await this.unreadReceipts()), ...(await listFolder(folder.own('delivered')))],
+    );
+    const found = await folder.readAnswers((await folder.answerIds()).filter((id) => !taken.has(id)));
+    const answers = to
+      ? found.filter(({ page, revision }) => page === to.name && revision >= to.revision).slice(0, 1)
+      : found;
+    return answers.length ? { answers, folderId } : undefined;
+  }
+
+  private async unreadReceipts(): Promise<string[]> {
+    const ids: string[] = [];
+    for (const folder of [this.exchange.requests, this.exchange.dropFolder]) {
+      for (const name of (await listFolder(folder)).filter((each) => each.endsWith('-receipt.json'))) {
+        const body = (await readJson(join(folder, name), Request))?.body;
+        if (body?.kind === 'receipt') ids.push(...body.answers);
+      }
+    }
+    return ids;
+  }
+
+  private async send(body: RequestBody, conversationId = this.caller.conversationId): Promise<string> {
+    const id = `${Date.now()}-${String(requestsWritten++ % 10_000).padStart(4, '0')}-${randomBytes(4).toString('hex')}`;
+    const isOwn = this.caller.isOwn && conversationId === this.caller.conversationId;
+    const text = JSON.stringify({ version: 1, conversationId, isOwn, body } satisfies Request);
+    const name = `${id}-${body.kind}.json`;
+    const { requests, dropFolder } = this.exchange;
+    try {
+      // The data folder outlives a reboot, so it comes first. A sandbox forbids it.
+      await writeAtomically(join(requests, name), text, { durable: body.kind === 'publish' });
+    } catch (error) {
+      if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
+      try {
+        for (const folder of [dirname(dropFolder), dropFolder]) await ensurePrivateFolder(folder);
+        await writeAtomically(join(dropFolder, name), text, { durable: false });
+      } catch (dropError) {
+        throw new Error(
+          `This sandbox lets nothing be written for Recto (${messageOf(dropError)}). Use the MCP tools instead.`,
+        );
+      }
+    }
+    return id;
+  }
+
+  private async replyTimeMs(): Promise<number> {
+    const path = this.exchange.home.socket('control');
+    try {
+      (await FrameSocket.connect(path)).close();
+      return REPLY_MS;
+    } catch (error) {
+      const isHidden = codeOf(error) === 'EPERM' || codeOf(error) === 'EACCES';
+      return isHidden && (await exists(path)) ? UNSURE_REPLY_MS : 0;
+    }
+  }
+}
+
+export const APP_CLOSED = 'Recto is closed. The page is kept, and appears when it opens.';

@@ -1,0 +1,99 @@
+import { resolve } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
+import { SessionState } from '@shared/session';
+import { type Command, InvalidArgumentError } from 'commander';
+import { withApp } from './app-client';
+import { printPages } from './page-listing';
+import { parseSeconds, printJson, printTable } from './program';
+
+interface Reporting {
+  json?: boolean;
+}
+
+function parseStates(value: string): SessionState[] {
+  const states = SessionState.array().safeParse(value.split(',')).data;
+  if (!states) throw new InvalidArgumentError(`The states are: ${SessionState.options.join(', ')}.`);
+  return states;
+}
+
+export function addSessionCommands(program: Command): void {
+  program
+    .command('new')
+    .description('open a tab and print its id')
+    .argument('[args...]', 'after "--": arguments for the agent, or the program for "command"')
+    .option(
+      '--agent <agent>',
+      'claude, codex, opencode, shell, command, or one from the settings (default: the last picked)',
+    )
+    .option('--dir <dir>', 'the folder to start in', '.')
+    .option('--json', 'as JSON')
+    .action(async (args: string[], { agent, dir, json }: Reporting & { agent?: string; dir: string }) => {
+      const created = await withApp((app) => app.call('sessions.create', { agent, dir: resolve(dir), args }), {
+        start: true,
+      });
+      await (json ? printJson(created) : console.log(created.id));
+    });
+
+  program
+    .command('ls')
+    .description('list the tabs')
+    .option('--json', 'as JSON')
+    .action(async ({ json }: Reporting) => {
+      const sessions = await withApp((app) => app.call('sessions.list', undefined));
+      if (json) return printJson(sessions);
+      const rows = sessions.map(({ id, agent, state, title, dir }) => [id, agent, state, title, dir]);
+      printTable([['ID', 'AGENT', 'STATE', 'TITLE', 'FOLDER'], ...rows]);
+    });
+
+  program
+    .command('screen')
+    .description('print what a tab’s terminal shows')
+    .argument('<id>')
+    .option('--scrollback', 'include the lines above the screen')
+    .option('--json', 'as JSON')
+    .action(async (id: string, { scrollback, json }: Reporting & { scrollback?: boolean }) => {
+      const lines = await withApp((app) => app.call('sessions.screen', { id, scrollback }));
+      await (json ? printJson({ lines }) : console.log(lines.join('\n').trimEnd()));
+    });
+
+  program
+    .command('send')
+    .description('type a message into a tab and press Enter, unless a dialog is open')
+    .argument('<id>')
+    .argument('<text...>', 'the message; "-" reads it from standard input')
+    .action(async (id: string, words: string[]) => {
+      const text = words.join(' ') === '-' ? await readText(process.stdin) : words.join(' ');
+      await withApp((app) => app.call('sessions.send', { id, text }));
+    });
+
+  program
+    .command('wait')
+    .description('wait until a tab is in a state')
+    .argument('<id>')
+    .requiredOption('--state <state>', `${SessionState.options.join(', ')}; or several, with commas`, parseStates)
+    .option('--timeout <seconds>', 'fail after this long', parseSeconds)
+    .option('--json', 'as JSON')
+    .action(
+      async (id: string, { state: states, timeout, json }: Reporting & { state: SessionState[]; timeout?: number }) => {
+        const state = await withApp((app) =>
+          app.call('sessions.wait', { id, states, timeoutMs: timeout && timeout * 1000 }),
+        );
+        await (json ? printJson({ state }) : console.log(state));
+      },
+    );
+
+  program
+    .command('close')
+    .description('close a tab, ending everything that it started')
+    .argument('<id>')
+    .action((id: string) => withApp((app) => app.call('sessions.close', { id })));
+
+  program
+    .command('pages')
+    .description('list the pages of a tab’s conversation')
+    .argument('<id>')
+    .option('--json', 'as JSON')
+    .action(async (id: string, { json }: Reporting) =>
+      printPages(await withApp((app) => app.call('sessions.pages', { id })), json),
+    );
+}

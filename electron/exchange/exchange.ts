@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { Id } from '@shared/ids';
+import { Status } from '@shared/session';
+import { z } from 'zod';
+import type { Home } from '../system/home';
+
+/** What the app tells the programs inside a session about it. It is rewritten for each answer, which wakes waiters. */
+export const SessionCard = z.object({
+  agent: Id,
+  conversationId: Id.optional(),
+  /** The folder that holds its pages now: the conversation's id, or a stand-in until that is known. */
+  folderId: Id,
+  status: Status,
+  answeredAt: z.number().optional(),
+});
+export type SessionCard = z.infer<typeof SessionCard>;
+
+/** The folders through which one session and the app reach each other. */
+export class Exchange {
+  readonly root: string;
+
+  constructor(
+    readonly home: Home,
+    readonly sessionId: string,
+    /** Under the system's temporary folder: the only place that a sandboxed command can write. */
+    readonly dropFolder: string,
+  ) {
+    this.root = home.path('exchange', Id.parse(sessionId));
+  }
+
+  /** Undefined outside a session. */
+  static fromEnvironment(home: Home, env: NodeJS.ProcessEnv): Exchange | undefined {
+    const id = Id.safeParse(env.RECTO_SESSION).data;
+    return id && env.RECTO_DROP ? new Exchange(home, id, env.RECTO_DROP) : undefined;
+  }
+
+  get variables(): Record<string, string> {
+    return {
+      RECTO_HOME: this.home.root,
+      RECTO_SESSION: this.sessionId,
+      RECTO_DROP: this.dropFolder,
+      RECTO_WEBPANE: this.home.launcher('webpane'),
+    };
+  }
+
+  get card(): string {
+    return join(this.root, 'session.json');
+  }
+
+  get requests(): string {
+    return join(this.root, 'requests');
+  }
+
+  get replies(): string {
+    return join(this.root, 'replies');
+  }
+
+  get signals(): string {
+    return join(this.root, 'signals.json');
+  }
+
+  /** For an adapter and its hooks or plugin. It is emptied at each launch. */
+  get agentFolder(): string {
+    return join(this.root, 'agent');
+  }
+}

@@ -1,0 +1,75 @@
+import type { Terminal } from '@xterm/headless';
+import { CellWriter } from './snapshot-cells';
+import { type Core, type CoreBuffer, coreOf, HAS_EXTENDED_FLAG } from './xterm-internals';
+
+const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
+const MOUSE_ENCODINGS: Record<string, number> = { SGR: 1006, SGR_PIXELS: 1016 };
+const CURSOR_STYLES: Record<string, number> = { block: 2, underline: 4, bar: 6 };
+
+/**
+ * The output that takes a freshly reset terminal of the same size to this one's state. xterm's own serialiser
+ * loses the mouse encoding, a hidden cursor, the scroll region, the saved cursor and links.
+ */
+export function snapshot(terminal: Terminal, withScrollback: boolean): string {
+  const core = coreOf(terminal);
+  const { normal, alt, active } = core.buffers;
+  const writer = new CellWriter(core, terminal.cols);
+  const { rows } = terminal;
+
+  let output = writer.rows(normal, withScrollback ? 0 : normal.ybase, normal.ybase + rows);
+  output += margins(normal) + saveCursor(normal, writer);
+  if (active === alt) {
+    // Mode 47 switches buffers without touching the cursor that was just saved.
+    output += `${moveTo(normal.y, normal.x)}${writer.pen(0, 0)}\x1b[?47h\x1b[H${writer.rows(alt, 0, rows)}`;
+    output += margins(alt) + saveCursor(alt, writer);
+  }
+
+  const { originMode } = terminal.modes;
+  if (originMode) output += '\x1b[?6h';
+  output += moveTo(active.y - (originMode ? active.scrollTop : 0), active.x);
+  const cursorLine = active.lines.get(active.ybase + active.y);
+  if (active.x >= terminal.cols && cursorLine) output += writer.lastCell(cursorLine);
+
+  const pen = core._inputHandler._curAttrData;
+  output += writer.pen(pen.fg, pen.bg, pen.bg & HAS_EXTENDED_FLAG ? pen.extended : undefined);
+  return output + modes(terminal, core) + charsets(core);
+}
+
+function moveTo(row: number, column: number): string {
+  return `\x1b[${Math.max(row, 0) + 1};${column + 1}H`;
+}
+
+function margins(buffer: CoreBuffer): string {
+  return `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r`;
+}
+
+function saveCursor(buffer: CoreBuffer, writer: CellWriter): string {
+  const { fg, bg } = buffer.savedCurAttrData;
+  return `${moveTo(buffer.savedY - buffer.ybase, buffer.savedX)}${writer.pen(fg, bg)}\x1b7`;
+}
+
+function modes({ modes: set }: Terminal, core: Core): string {
+  const privateModes = [
+    set.applicationCursorKeysMode && 1,
+    set.reverseWraparoundMode && 45,
+    set.applicationKeypadMode && 66,
+    set.sendFocusMode && 1004,
+    set.bracketedPasteMode && 2004,
+    MOUSE_MODES[set.mouseTrackingMode],
+    MOUSE_ENCODINGS[core.coreMouseService.activeEncoding],
+  ];
+  const { cursorStyle, cursorBlink } = core.coreService.decPrivateModes;
+  return [
+    ...privateModes.filter(Boolean).map((mode) => `\x1b[?${mode}h`),
+    set.insertMode ? '\x1b[4h' : '',
+    set.wraparoundMode ? '' : '\x1b[?7l',
+    core.coreService.isCursorHidden ? '\x1b[?25l' : '\x1b[?25h',
+    cursorStyle ? `\x1b[${(CURSOR_STYLES[cursorStyle] ?? 2) - (cursorBlink ? 1 : 0)} q` : '',
+  ].join('');
+}
+
+/** Line drawing is the one character set that programs still switch to. */
+function charsets({ _charsetService: { _charsets: sets, glevel } }: Core): string {
+  const select = (level: number, prefix: string): string => (sets[level]?.q === '─' ? `\x1b${prefix}0` : '');
+  return select(0, '(') + select(1, ')') + (glevel === 1 ? '\x0e' : '');
+}

@@ -1,0 +1,50 @@
+import { app, clipboard, shell } from 'electron';
+import { resolveFolder } from '../../workspace/workspaces';
+import { appStateOf } from '../app-state';
+import type { Recto } from '../recto';
+import type { AppWindow } from '../window';
+import type { HandlersOf } from './handlers';
+
+const RECENT_FOLDERS = 8;
+
+export function rememberFolder(recto: Recto, dir: string): Promise<void> {
+  const others = recto.settings.recentFolders.filter((each) => each !== dir);
+  return recto.changeSettings({ recentFolders: [dir, ...others].slice(0, RECENT_FOLDERS) });
+}
+
+export function appHandlers(
+  recto: Recto,
+  window: AppWindow,
+): HandlersOf<'app' | 'agents' | 'settings' | 'clipboard' | 'workspaces'> {
+  const openWorkspace = async (given: string): Promise<void> => {
+    const dir = await resolveFolder(given);
+    recto.workspaces.show(dir);
+    await rememberFolder(recto, dir);
+  };
+  return {
+    'app.state': () => appStateOf(recto),
+    'app.dismiss': ({ id }) => recto.messages.dismiss(id),
+    'app.openLink': ({ url }) => shell.openExternal(url),
+    'app.restartHost': () => recto.restorer.update(),
+    async 'app.open'({ dir }) {
+      if (dir) await openWorkspace(dir);
+      window.show();
+    },
+    async 'app.quit'({ stopAgents }) {
+      await recto.prepareToQuit(stopAgents);
+      // After the reply has gone.
+      setImmediate(() => app.quit());
+      return { pid: process.pid };
+    },
+    'agents.refresh': () => recto.refreshAgents(),
+    'agents.findVersions': () => recto.findVersions(),
+    'settings.change': (change) => recto.changeSettings(change),
+    'clipboard.read': () => clipboard.readText(),
+    'clipboard.write': ({ text }) => clipboard.writeText(text),
+    async 'workspaces.pick'() {
+      const [dir] = await window.pick({ title: 'Open a workspace', properties: ['openDirectory', 'createDirectory'] });
+      if (dir) await openWorkspace(dir);
+    },
+    'workspaces.close': ({ dir }) => recto.workspaces.close(dir),
+  };
+}

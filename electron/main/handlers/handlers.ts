@@ -1,0 +1,17 @@
+import type { requests } from '@shared/contract';
+import type { Handlers } from '../../system/calls';
+import type { PageProtocol } from '../page-protocol';
+import type { Recto } from '../recto';
+import type { AppWindow } from '../window';
+import { appHandlers } from './app';
+import { pageHandlers } from './pages';
+import { sessionHandlers } from './sessions';
+
+export type AllHandlers = Handlers<typeof requests>;
+
+/** The handlers of the requests whose names start with one of these words. */
+export type HandlersOf<Area extends string> = Pick<AllHandlers, Extract<keyof AllHandlers, `${Area}.${string}`>>;
+
+export function createHandlers(recto: Recto, window: AppWindow, protocol: PageProtocol): AllHandlers {
+  return { ...appHandlers(recto, window), ...sessionHandlers(recto, window), ...pageHandlers(recto, protocol) };
+}

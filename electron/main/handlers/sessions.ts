@@ -1,0 +1,81 @@
+import { homedir } from 'node:os';
+import { cleanTitle } from '../../pages/page-names';
+import { typeForUser } from '../../sessions/typing';
+import { splitWords } from '../../system/shell-words';
+import { resolveFolder } from '../../workspace/workspaces';
+import type { Recto } from '../recto';
+import type { AppWindow } from '../window';
+import { rememberFolder } from './app';
+import type { HandlersOf } from './handlers';
+
+const SENT_MESSAGES_KEPT = 100;
+/** How long an agent may take to begin on a message. */
+const TURN_START_MS = 5000;
+
+export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'sessions' | 'composer'> {
+  const { sessions, workspaces } = recto;
+  return {
+    async 'sessions.create'({ agent: name, dir: given, args, argumentLine }) {
+      const agent = recto.agents.get(name ?? (await recto.defaultAgent()));
+      const dir = await resolveFolder(given ?? sessions.stored.activeWorkspace ?? homedir());
+      const workspace = workspaces.containing(dir);
+      const words = [
+        ...splitWords(recto.settings.agentArguments[agent.id] ?? ''),
+        ...splitWords(argumentLine),
+        ...args,
+      ];
+      const { id } = await sessions.create(agent, { workspace, dir }, words);
+      window.ensureOpen();
+      if (recto.agentChoices?.some((choice) => choice.id === agent.id))
+        void recto.changeSettings({ defaultAgent: agent.id });
+      await rememberFolder(recto, workspace);
+      return { id };
+    },
+    'sessions.list': () => sessions.all.map(({ summary }) => summary),
+    'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
+    async 'sessions.send'({ id, text }) {
+      const session = sessions.get(id);
+      const { turns } = session.observation;
+      await typeForUser(session, { text, pressEnter: true });
+      // So that a "recto wait --state idle" that follows waits for this turn. A slash command starts none.
+      if (turns === undefined || !session.agent.hasConversations || /^\s*[/!]/.test(text)) return;
+      await sessions.until(
+        () => !['idle', 'error'].includes(session.state) || session.observation.turns !== turns,
+        TURN_START_MS,
+      );
+    },
+    'sessions.wait': ({ id, states, timeoutMs }) => sessions.waitForState(sessions.get(id), states, timeoutMs),
+    'sessions.close': ({ id }) => sessions.close(sessions.get(id)),
+    async 'sessions.pages'({ id }) {
+      const session = sessions.get(id);
+      await recto.sessionPages.drain(session);
+      return (await recto.pages.open(session.folder)).list();
+    },
+    'sessions.activate': ({ id }) => sessions.activate(sessions.get(id)),
+    'sessions.restart': ({ id, fresh }) => sessions.start(sessions.get(id), fresh),
+    'sessions.rename'({ id, title }) {
+      sessions.get(id).record.title = cleanTitle(title) || undefined;
+      sessions.changed();
+    },
+    'sessions.move': ({ id, beforeId }) =>
+      sessions.move(sessions.get(id), beforeId ? sessions.get(beforeId) : undefined),
+    'sessions.reopen': () => sessions.reopen(),
+
+    'composer.load'({ id }) {
+      const { draft, sentMessages } = sessions.get(id).record;
+      return { draft, history: sentMessages };
+    },
+    'composer.save'({ id, draft }) {
+      sessions.get(id).record.draft = draft;
+      sessions.saveSoon();
+    },
+    async 'composer.send'({ id, draft: { text, images } }) {
+      const session = sessions.get(id);
+      await typeForUser(session, { text, images: images.map(({ path }) => path), pressEnter: true });
+      const { record } = session;
+      if (text.trim())
+        record.sentMessages = [...record.sentMessages.filter((each) => each !== text), text].slice(-SENT_MESSAGES_KEPT);
+      sessions.saveSoon();
+    },
+  };
+}

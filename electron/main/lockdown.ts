@@ -1,0 +1,40 @@
+import { app, protocol, session, type WebContents } from 'electron';
+
+export const PAGE_SCHEME = 'recto-page';
+
+/** Set by `npm run dev`. */
+export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
+
+/** Must run before the app is ready. */
+export function configureChromium(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: PAGE_SCHEME, privileges: { standard: true, corsEnabled: true } }]);
+  // Without this, a page's script can take the keyboard in the middle of a word.
+  app.commandLine.appendSwitch('enable-blink-features', 'BlockingFocusWithoutUserActivation');
+  // A name look-up is itself a message to the network.
+  app.commandLine.appendSwitch('host-resolver-rules', `MAP * ~NOTFOUND${devServer ? ', EXCLUDE localhost' : ''}`);
+  app.on('web-contents-created', (_event, contents) => confine(contents));
+}
+
+/** Nothing in the window needs the network or any permission, so a page that gets past its own policy finds none. */
+export async function lockDown(): Promise<void> {
+  const { defaultSession } = session;
+  defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
+  defaultSession.setPermissionCheckHandler(() => false);
+  defaultSession.setSpellCheckerLanguages([]);
+  defaultSession.on('will-download', (event) => event.preventDefault());
+  // WebRTC ignores a content security policy, but not a proxy. This one's name never resolves.
+  const bypass = ['<-loopback>', ...(devServer ? [new URL(devServer).host] : [])];
+  await defaultSession.setProxy({ proxyRules: 'http://nowhere.invalid:9', proxyBypassRules: bypass.join(';') });
+}
+
+function confine(contents: WebContents): void {
+  contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
+  contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  contents.on('will-attach-webview', (event) => event.preventDefault());
+  contents.on('will-frame-navigate', (event) => {
+    const isReload = event.isMainFrame && event.url === contents.getURL();
+    const isOurFrameLoad =
+      !event.isMainFrame && event.initiator === contents.mainFrame && event.url.startsWith(`${PAGE_SCHEME}:`);
+    if (!isReload && !isOurFrameLoad) event.preventDefault();
+  });
+}

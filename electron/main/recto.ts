@@ -1,0 +1,143 @@
+import { EventEmitter } from 'node:events';
+import { homedir } from 'node:os';
+import { messageOf } from '@shared/errors';
+import type { AgentChoice } from '@shared/session';
+import { Settings } from '@shared/settings';
+import { AgentRegistry } from '../agents/registry';
+import { Delivery } from '../pages/delivery';
+import { PageStore } from '../pages/page-store';
+import { WorkerRenderer } from '../pages/render/page-renderer';
+import { SessionPages } from '../pages/session-pages';
+import { HostLink } from '../sessions/host-link';
+import { Restorer } from '../sessions/restore';
+import { SESSIONS_FORMAT, type SessionsFile } from '../sessions/session-record';
+import { Sessions } from '../sessions/sessions';
+import type { Environment } from '../system/environment';
+import type { Home } from '../system/home';
+import { installLaunchers } from '../system/launchers';
+import { readLoginEnvironment } from '../system/login-environment';
+import { describeInvalid, StoredFile } from '../system/stored-file';
+import { Workspaces } from '../workspace/workspaces';
+import { Messages } from './messages';
+
+/** The app's parts, put together. It emits `change` when anything that the window shows has changed. */
+export class Recto extends EventEmitter<{ change: []; settings: [] }> {
+  readonly agents = new AgentRegistry(() => this.settings.customAgents);
+  readonly renderer = new WorkerRenderer();
+  readonly host: HostLink;
+  readonly sessions: Sessions;
+  readonly workspaces: Workspaces;
+  readonly restorer: Restorer;
+  readonly pages: PageStore;
+  readonly delivery: Delivery;
+  readonly sessionPages: SessionPages;
+  readonly warn: (message: string) => void;
+  agentChoices: AgentChoice[] | undefined;
+  loginEnvironment: Promise<Environment>;
+  private readonly versions = new Map<string, Promise<string | undefined>>();
+
+  private constructor(
+    readonly home: Home,
+    readonly messages: Messages,
+    private readonly settingsFile: StoredFile<Settings>,
+    private readonly sessionsFile: StoredFile<SessionsFile>,
+  ) {
+    super();
+    const changed = (): void => void this.emit('change');
+    this.warn = messages.add;
+    this.loginEnvironment = this.askLoginShell();
+    this.host = new HostLink(home);
+    this.sessions = new Sessions({
+      ...{ home, host: this.host, file: sessionsFile, agents: this.agents },
+      settings: () => this.settings,
+      loginEnvironment: () => this.loginEnvironment,
+      drain: (session) => this.sessionPages.drain(session),
+    });
+    this.workspaces = new Workspaces(this.sessions);
+    this.restorer = new Restorer(this.sessions, this.host, this.warn);
+    this.pages = new PageStore(home, { renderer: this.renderer, warn: this.warn });
+    this.delivery = new Delivery(this.sessions, this.pages);
+    this.sessionPages = new SessionPages(this.sessions, this.pages, this.delivery, this.warn, changed);
+    for (const part of [messages, this.sessions, this.pages, this.delivery] as EventEmitter[])
+      part.on('change', changed);
+  }
+
+  static async open(home: Home): Promise<Recto> {
+    const messages = new Messages();
+    const [settings, sessions] = await Promise.all([
+      StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, messages.add),
+      StoredFile.open(home.path('sessions.json'), SESSIONS_FORMAT, messages.add),
+      installLaunchers(home).catch((error: unknown) =>
+        messages.add(`webpane could not be set up. ${messageOf(error)}`),
+      ),
+    ]);
+    return new Recto(home, messages, settings, sessions);
+  }
+
+  get settings(): Settings {
+    return this.settingsFile.value;
+  }
+
+  async changeSettings(change: Record<string, unknown>): Promise<void> {
+    const changed = Settings.safeParse({ ...this.settings, ...change });
+    if (!changed.success) throw new Error(describeInvalid(changed.error));
+    this.settingsFile.value = changed.data;
+    this.emit('settings');
+    this.emit('change');
+    if ('customAgents' in change) await this.findAgents();
+    await this.settingsFile.save();
+  }
+
+  async restore(): Promise<void> {
+    void this.findAgents();
+    await this.restorer.restore();
+  }
+
+  /** Looks again, for an agent that was installed since the app started. */
+  async refreshAgents(): Promise<void> {
+    this.loginEnvironment = Promise.resolve(await this.askLoginShell());
+    this.versions.clear();
+    await this.findAgents();
+    await this.findVersions();
+  }
+
+  /** Asking takes a second of CPU for some agents, so it waits until a version is to be shown. */
+  async findVersions(): Promise<void> {
+    const env = await this.loginEnvironment;
+    if (!this.agentChoices) await this.findAgents();
+    for (const { id } of this.agentChoices ?? []) {
+      if (!this.versions.has(id)) this.versions.set(id, this.agents.version(id, env, homedir()));
+      const version = await this.versions.get(id);
+      this.agentChoices = this.agentChoices?.map((choice) => (choice.id === id ? { ...choice, version } : choice));
+      this.emit('change');
+    }
+  }
+
+  /** The agent last picked, or else the first that is installed. */
+  async defaultAgent(): Promise<string> {
+    if (!this.agentChoices) await this.findAgents();
+    const installed = this.agentChoices?.filter((choice) => choice.installed) ?? [];
+    return (installed.find(({ id }) => id === this.settings.defaultAgent) ?? installed[0])?.id ?? 'shell';
+  }
+
+  async prepareToQuit(stopAgents: boolean): Promise<void> {
+    await this.restorer.prepareToQuit(stopAgents);
+    await Promise.all([this.sessionsFile.save(), this.settingsFile.save(), this.pages.settled()]);
+  }
+
+  private async findAgents(): Promise<void> {
+    const found = await this.agents.choices(await this.loginEnvironment, homedir());
+    const known = this.agentChoices;
+    this.agentChoices = found.map((choice) => ({
+      ...choice,
+      version: known?.find(({ id }) => id === choice.id)?.version,
+    }));
+    this.emit('change');
+  }
+
+  private async askLoginShell(): Promise<Environment> {
+    const { env, problem } = await readLoginEnvironment(process.env);
+    if (problem) this.warn(problem);
+    return env;
+  }
+}

@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import { CHANNELS } from '@shared/bridge';
+import type { EventName, EventPayload } from '@shared/contract';
+import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
+import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
+import { logError } from '../system/log';
+import { devServer } from './lockdown';
+import type { Recto } from './recto';
+
+function terminalColors(): TerminalColors {
+  return TERMINAL_COLORS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'];
+}
+
+/** The app's one window. It can be closed and opened again while the app lives on. */
+export class AppWindow {
+  private window: BrowserWindow | undefined;
+
+  constructor(recto: Recto) {
+    const followSettings = (): void => {
+      if (nativeTheme.themeSource !== recto.settings.appearance) nativeTheme.themeSource = recto.settings.appearance;
+    };
+    followSettings();
+    recto.on('settings', followSettings);
+    recto.host.setColors(terminalColors());
+    nativeTheme.on('updated', () => recto.host.setColors(terminalColors()));
+  }
+
+  show(): void {
+    const window = this.ensureOpen();
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  ensureOpen(): BrowserWindow {
+    this.window ??= this.create();
+    return this.window;
+  }
+
+  send<Name extends EventName>(name: Name, payload: EventPayload<Name>): void {
+    const contents = this.window?.webContents;
+    if (contents && !contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNELS.event, name, payload);
+  }
+
+  /** Whether a message is from the window's own document, and not from a page's frame. */
+  isSender({ senderFrame }: Pick<IpcMainEvent, 'senderFrame'>): boolean {
+    return senderFrame !== null && senderFrame === this.window?.webContents.mainFrame;
+  }
+
+  async pick(options: OpenDialogOptions): Promise<string[]> {
+    const { canceled, filePaths } = await dialog.showOpenDialog(this.ensureOpen(), options);
+    return canceled ? [] : filePaths;
+  }
+
+  private create(): BrowserWindow {
+    const window = new BrowserWindow({
+      title: 'Recto',
+      width: 1360,
+      height: 860,
+      minWidth: 720,
+      minHeight: 480,
+      backgroundColor: terminalColors().background,
+      webPreferences: {
+        preload: join(__dirname, '..', 'preload', 'preload.js'),
+        sandbox: true,
+        contextIsolation: true,
+        spellcheck: false,
+        disableDialogs: true,
+      },
+    });
+    const load = (): void => {
+      (devServer ? window.loadURL(devServer) : window.loadFile(join(__dirname, '..', 'renderer', 'index.html'))).catch(
+        logError,
+      );
+    };
+    window.on('closed', () => {
+      this.window = undefined;
+    });
+    // Main and the host hold all state, so a new renderer loses nothing.
+    window.webContents.on('render-process-gone', (_event, { reason }) => {
+      if (reason !== 'clean-exit' && reason !== 'launch-failed') setImmediate(() => window.isDestroyed() || load());
+    });
+    load();
+    return window;
+  }
+}

@@ -1,0 +1,251 @@
+import { lstat, readFile, rm } from 'node:fs/promises';
+import { parse } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { FileName } from '@shared/ids';
+import { formatBytes, LIMITS } from '@shared/limits';
+import type { Answer, AnswerContent, PageFormat, PageSummary } from '@shared/page';
+import { writeAtomically } from '../system/atomic-file';
+import { exists, listFolder, readRegularFile } from '../system/files';
+import { logError } from '../system/log';
+import { TaskQueue } from '../system/scheduling';
+import { readStored, writeStored } from '../system/stored-file';
+import { watchPath } from '../system/watch';
+import { checkAnswerLimits } from './answer-limits';
+import { ConversationAnswers } from './conversation-answers';
+import { ConversationDrafts } from './conversation-drafts';
+import { FolderUsage } from './folder-usage';
+import { detectFormat, endingOf, formatByEnding } from './formats';
+import { type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
+import { cleanTitle, pageName } from './page-names';
+import type { PageRenderer } from './render/page-renderer';
+
+/** What editors, browsers and file managers leave in a folder. */
+const LITTER = /(~|\.(tmp|swp|swx|bak|part|crdownload))$|^(thumbs\.db|desktop\.ini|#.*#)$/i;
+
+export interface NewPage {
+  bytes: Buffer;
+  format: PageFormat;
+  title?: string;
+  /** A title of last resort. */
+  source?: string;
+  replace?: string;
+  warnings: string[];
+  requestId: string;
+}
+
+export interface PageServices {
+  renderer: PageRenderer;
+  warn(message: string): void;
+}
+
+/** One conversation's pages. It is the only writer of their folder, and notices what is put there by hand. */
+export class ConversationPages {
+  readonly answers: ConversationAnswers;
+  readonly drafts: ConversationDrafts;
+  readonly records = new Map<string, PageRecord>();
+  private readonly usage: FolderUsage;
+  private readonly queue = new TaskQueue();
+  private readonly refusedStamps = new Set<string>();
+  private lastNumber = 0;
+  private stopWatching: (() => void) | undefined;
+
+  constructor(
+    readonly folder: PageFolder,
+    private readonly services: PageServices,
+    private readonly onChange: (page: string) => void,
+  ) {
+    this.answers = new ConversationAnswers(folder, onChange);
+    this.drafts = new ConversationDrafts(folder, onChange);
+    this.usage = new FolderUsage(folder);
+  }
+
+  async load(): Promise<void> {
+    const { folder, services } = this;
+    for (const file of await listFolder(folder.own('records'))) {
+      const record =
+        file.endsWith('.json') && (await readStored(folder.own('records', file), RECORD_FORMAT, services.warn));
+      if (record) this.index(file.slice(0, -'.json'.length), record);
+    }
+    await Promise.all([this.answers.load(), this.drafts.load(services.warn), this.usage.measure()]);
+    this.stopWatching = watchPath(folder.root, (file) => this.queue.run(() => this.syncFolder(file)).catch(logError));
+    await this.queue.run(() => this.syncFolder());
+  }
+
+  dispose(): void {
+    this.stopWatching?.();
+  }
+
+  list(): PageSummary[] {
+    const inOrder = [...this.records].sort(([, a], [, b]) => a.number - b.number);
+    return inOrder.flatMap(([name]) => this.summary(name) ?? []);
+  }
+
+  summary(name: string): PageSummary | undefined {
+    const record = this.records.get(name);
+    return record && this.folder.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name));
+  }
+
+  record(name: string): PageRecord {
+    const record = this.records.get(name);
+    if (!record) throw new Error(`This conversation has no page "${name}". \`webpane list\` shows its pages.`);
+    return record;
+  }
+
+  async read(name: string, revision: number): Promise<{ bytes: Buffer; format: PageFormat; path: string }> {
+    const record = this.record(name);
+    let [path, format] = [this.folder.page(record.file), record.format];
+    if (revision !== record.revision) {
+      const kept = await listFolder(this.folder.own('revisions'));
+      const file = kept.find((each) => parse(each).name === `${name}.r${revision}`);
+      if (!file) throw new Error(`Revision ${revision} of this page is not stored.`);
+      [path, format] = [this.folder.own('revisions', file), formatByEnding(file) ?? format];
+    }
+    return { bytes: await readRegularFile(path, LIMITS.pageBytes), format, path };
+  }
+
+  /** Gives the page's name. */
+  publish(page: NewPage): Promise<string> {
+    return this.queue.run(async () => {
+      const { bytes, format, requestId } = page;
+      for (const [name, record] of this.records) if (record.requestId === requestId) return name;
+      if (bytes.length > LIMITS.pageBytes) {
+        throw new Error(
+          `The page is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.pageBytes)}.`,
+        );
+      }
+      const replaced = page.replace === undefined ? undefined : this.find(page.replace);
+      const old = replaced === undefined ? undefined : this.record(replaced);
+      await this.usage.reserve(bytes.length);
+      const rendered = await this.services.renderer.render(bytes, format);
+      const title = [page.title, rendered.title, old?.title, page.source].map(cleanTitle).find(Boolean) ?? 'Page';
+      const number = old?.number ?? this.lastNumber + 1;
+      const name = replaced ?? pageName(number, title);
+
+      if (old) await this.keepRevision(name, old);
+      const record = {
+        ...{ file: name + endingOf(format), format, number, title, requestId, stamp: '' },
+        ...{ revision: (old?.revision ?? 0) + 1, publishedAt: new Date().toISOString(), unread: true },
+        ...{ asks: rendered.hasForm, warnings: [...page.warnings, ...rendered.warnings], scriptErrors: [] },
+      };
+      await this.store(name, record, bytes);
+      if (old && old.file !== record.file) await rm(this.folder.page(old.file), { force: true });
+      return name;
+    });
+  }
+
+  /** Adds a page as another conversation has it, and gives its name here. */
+  adopt(wanted: string, record: PageRecord, bytes: Buffer): Promise<string> {
+    return this.queue.run(async () => {
+      for (const [name, own] of this.records) {
+        if (own.publishedAt === record.publishedAt && own.title === record.title) return name;
+      }
+      const isTaken = this.records.has(wanted) || record.number <= this.lastNumber;
+      const number = isTaken ? this.lastNumber + 1 : record.number;
+      const name = isTaken ? pageName(number, record.title) : wanted;
+      this.usage.count(bytes.length);
+      await this.store(name, { ...record, number, file: name + endingOf(record.format) }, bytes);
+      return name;
+    });
+  }
+
+  amend(name: string, change: Partial<PageRecord>): Promise<void> {
+    return this.queue.run(() => this.saveRecord(name, { ...this.record(name), ...change }));
+  }
+
+  answer(name: string, revision: number, content: AnswerContent): Promise<Answer> {
+    return this.queue.run(async () => {
+      const { title, revision: latest } = this.record(name);
+      if (revision < 1 || revision > latest) throw new Error(`This page has no revision ${revision}.`);
+      const now = new Date();
+      const id = `${name}-${now.getTime()}`;
+      const answer: Answer = {
+        version: 1,
+        id,
+        page: name,
+        revision,
+        title,
+        submittedAt: now.toISOString(),
+        ...content,
+      };
+      checkAnswerLimits(answer, this.answers.to(name));
+      await this.usage.reserve(Buffer.byteLength(JSON.stringify(answer)));
+      await this.answers.add(answer);
+      return answer;
+    });
+  }
+
+  /** By its name, its file's name, or its number. */
+  private find(page: string): string {
+    if (this.records.has(page)) return page;
+    const match = [...this.records].find(([, { file, number }]) => file === page || number === Number(page));
+    return match?.[0] ?? page;
+  }
+
+  private async keepRevision(name: string, { file, format, revision }: PageRecord): Promise<void> {
+    const path = this.folder.own('revisions', `${name}.r${revision}${endingOf(format)}`);
+    // It is there already if a crash interrupted this replacement, and the page's file may by now be the new one.
+    if (!(await exists(path))) await writeAtomically(path, await readFile(this.folder.page(file)));
+  }
+
+  private async store(name: string, record: PageRecord, bytes: Buffer): Promise<void> {
+    const path = this.folder.page(record.file);
+    // A new page's record goes first: without its file it is ignored, while a file alone would pass for a hand's work.
+    if (!this.records.has(name)) await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
+    await writeAtomically(path, bytes);
+    await this.saveRecord(name, { ...record, stamp: (await stampOf(path)) ?? '' });
+  }
+
+  private async saveRecord(name: string, record: PageRecord): Promise<void> {
+    await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
+    this.index(name, record);
+    this.onChange(name);
+  }
+
+  private index(name: string, record: PageRecord): void {
+    this.records.set(name, record);
+    this.lastNumber = Math.max(this.lastNumber, record.number);
+  }
+
+  /** Brings the records in line with one file, or with all. */
+  private async syncFolder(only?: string): Promise<void> {
+    const known = new Map([...this.records].map(([name, { file }]) => [file, name]));
+    const files = only ? [only] : [...new Set([...known.keys(), ...(await listFolder(this.folder.root)).sort()])];
+    for (const file of files) {
+      if (!FileName.safeParse(file).success || LITTER.test(file)) continue;
+      const name = known.get(file);
+      const stamp = await stampOf(this.folder.page(file));
+      if (stamp) await this.syncFile(file, name, stamp);
+      else if (name && this.records.delete(name)) this.onChange(name);
+    }
+  }
+
+  private async syncFile(file: string, knownAs: string | undefined, stamp: string): Promise<void> {
+    const old = knownAs === undefined ? undefined : this.records.get(knownAs);
+    if (old?.stamp === stamp || this.refusedStamps.has(file + stamp)) return;
+    try {
+      const bytes = await readRegularFile(this.folder.page(file), LIMITS.pageBytes);
+      // It is still being written.
+      if (bytes.length === 0) return;
+      const format = detectFormat(bytes, file);
+      const rendered = await this.services.renderer.render(bytes, format);
+      const stem = formatByEnding(file) ? parse(file).name : file;
+      if (!old) await this.usage.reserve(bytes.length);
+      await this.saveRecord(knownAs ?? (this.records.has(stem) ? file : stem), {
+        ...{ number: Number(/^\d{1,4}(?=-\D)/.exec(file)) || this.lastNumber + 1, revision: 1, unread: true },
+        ...{ publishedAt: new Date().toISOString(), asks: rendered.hasForm },
+        ...old,
+        title: (old?.requestId ? old.title : cleanTitle(rendered.title)) || cleanTitle(stem),
+        ...{ file, format, stamp, warnings: rendered.warnings, scriptErrors: [] },
+      });
+    } catch (error) {
+      this.refusedStamps.add(file + stamp);
+      this.services.warn(`A file in a conversation's folder is not shown. ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Undefined for a folder, or for nothing. */
+async function stampOf(path: string): Promise<string | undefined> {
+  const entry = await lstat(path).catch(() => undefined);
+  return entry && !entry.isDirectory() ? `${entry.size}:${Math.floor(entry.mtimeMs)}` : undefined;
+}

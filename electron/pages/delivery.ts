@@ -1,0 +1,141 @@
+import { EventEmitter } from 'node:events';
+import type { Hold } from '@shared/app-state';
+import { messageOf } from '@shared/errors';
+import type { Answer, AnswerContent, ConversationRef, PageRef } from '@shared/page';
+import { isLive } from '@shared/session';
+import type { Session } from '../sessions/session';
+import type { Sessions } from '../sessions/sessions';
+import { logError } from '../system/log';
+import { TaskQueue } from '../system/scheduling';
+import type { ConversationPages } from './conversation-pages';
+import type { PageStore } from './page-store';
+
+/** How long a waiting call has to take an answer before the notice goes anyway: the call may have been killed. */
+const WAITER_GRACE_MS = 2000;
+const RETRY_MS = 5000;
+
+/** Fixed text: it holds nothing that a page or an agent wrote. */
+export function noticeText(pageNumber: number): string {
+  return `The user answered page ${pageNumber} in the Recto pane. Read the answer with get_answers, or run: webpane answers`;
+}
+
+interface Line {
+  queue: TaskQueue;
+  waits: Set<string>;
+  /** Why the last notice could not be queued. */
+  failure?: string;
+  retry?: NodeJS.Timeout;
+}
+
+/** Takes answers from Saved through Queued to Delivered. It never types. */
+export class Delivery extends EventEmitter<{ change: [] }> {
+  private readonly lines = new WeakMap<Session, Line>();
+  /** Answers that a waiting call is expected to take. */
+  private readonly inGrace = new Set<string>();
+  /** Answers sent while the agent was idle: a command still waiting then is one that it has abandoned. */
+  private readonly sentWhileIdle = new Set<string>();
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly store: PageStore,
+  ) {
+    super();
+  }
+
+  async answer({ conversation, name }: PageRef, revision: number, content: AnswerContent): Promise<Answer> {
+    const pages = await this.store.open(conversation);
+    const session = this.sessions.showing(conversation);
+    const isIdle = session?.canQueueNotice && (session.state === 'idle' || session.state === 'error');
+    const answer = await pages.answer(name, revision, content);
+    if (!session) return answer;
+    if (isIdle) {
+      this.sentWhileIdle.add(answer.id);
+    } else if (this.isWaiting(session)) {
+      this.inGrace.add(answer.id);
+      setTimeout(() => {
+        this.inGrace.delete(answer.id);
+        this.notify(session);
+        this.emit('change');
+      }, WAITER_GRACE_MS);
+    }
+    session.announceAnswer();
+    this.notify(session);
+    return answer;
+  }
+
+  async noteReceipt(pages: ConversationPages, ids: string[], since: number): Promise<void> {
+    for (const mark of ids.flatMap((id) => pages.answers.get(id) ?? [])) {
+      if (this.sentWhileIdle.has(mark.id) && since < mark.submittedAt) continue;
+      this.sentWhileIdle.delete(mark.id);
+      await pages.answers.markDelivered(mark);
+    }
+  }
+
+  noteWaiting(session: Session, waitId: string, isWaiting: boolean): void {
+    const { waits } = this.lineTo(session);
+    if (isWaiting) waits.add(waitId);
+    else waits.delete(waitId);
+    this.emit('change');
+  }
+
+  isWaiting(session: Session): boolean {
+    const { waits } = this.lineTo(session);
+    // A call that was killed never says that it has stopped waiting.
+    if (!isLive(session.state)) waits.clear();
+    return waits.size > 0 && !(session.canQueueNotice && session.state === 'idle');
+  }
+
+  /** Queues a notice for each answer of the session's conversation that still needs one. */
+  notify(session: Session): void {
+    const line = this.lineTo(session);
+    line.queue.run(() => this.queueNotices(session, line)).catch(logError);
+  }
+
+  /** Why the answers in one of a tab's folders are not moving, if they aren't. */
+  holdOf(tab: Session, conversation: ConversationRef): Hold | undefined {
+    const undelivered = this.store.ifOpen(conversation)?.answers.undelivered ?? [];
+    if (undelivered.every(({ id }) => this.inGrace.has(id))) return undefined;
+    const session = this.sessions.showing(conversation) ?? tab;
+    const { name } = session.agent;
+    if (session.folder.id !== conversation.id)
+      return { reason: `${name} is on another conversation now.`, remedy: 'resume' };
+    if (!isLive(session.state)) return { reason: `${name} is not running.`, remedy: 'resume' };
+    if (session.state === 'starting') return { reason: `${name} is starting.` };
+    if (session.state === 'needs-you')
+      return { reason: `It follows once you have replied to ${name} in the terminal.` };
+    if (!session.canQueueNotice) {
+      return { reason: 'Nothing here is waiting for it. "webpane answers" fetches it.', remedy: 'paste' };
+    }
+    const reason = session.observation.noticeHeld ?? this.lineTo(session).failure;
+    return reason ? { reason, remedy: 'paste' } : undefined;
+  }
+
+  private lineTo(session: Session): Line {
+    const line = this.lines.get(session) ?? { queue: new TaskQueue(), waits: new Set<string>() };
+    this.lines.set(session, line);
+    return line;
+  }
+
+  private async queueNotices(session: Session, line: Line): Promise<void> {
+    const pages = await this.store.open(session.folder);
+    if (!session.canQueueNotice || session.state === 'starting' || session.folder.id !== pages.folder.conversation.id)
+      return;
+    const { noticeQueue } = session;
+    const due = pages.answers.undelivered.filter(
+      ({ id, queuedFor }) => queuedFor !== noticeQueue && !this.inGrace.has(id),
+    );
+    const latest = due.at(-1);
+    if (!latest) return;
+    clearTimeout(line.retry);
+    try {
+      // One notice will do: get_answers returns them all.
+      await session.queueNotice(noticeText(pages.records.get(latest.page)?.number ?? 0));
+      line.failure = undefined;
+      await Promise.all(due.map((mark) => pages.answers.markQueued(mark, noticeQueue)));
+    } catch (error) {
+      if (line.failure === undefined) line.retry = setTimeout(() => this.notify(session), RETRY_MS);
+      line.failure = messageOf(error);
+    }
+    this.emit('change');
+  }
+}

@@ -1,0 +1,60 @@
+import { rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Agent, SessionContext } from '../agents/agent';
+import type { Exchange } from '../exchange/exchange';
+import { prepareExchange } from '../exchange/request-reader';
+import type { SpawnRequest } from '../host/protocol';
+import { childEnvironment, type Environment, joinPaths, OVERRIDES_VARIABLE, pathEntries } from '../system/environment';
+import { checkFolder, ensurePrivateFolder } from '../system/files';
+import { findProgram } from '../system/programs';
+import type { SessionRecord } from './session-record';
+
+export interface PreparedLaunch extends Pick<SpawnRequest, 'file' | 'args' | 'cwd' | 'env'> {
+  conversationId?: string;
+}
+
+export function sessionContext(record: SessionRecord, exchange: Exchange, login: Environment): SessionContext {
+  const env = childEnvironment(login, {
+    ...record.homeVariables,
+    ...exchange.variables,
+    PATH: joinPaths([dirname(exchange.home.launcher('webpane')), ...pathEntries(login)]),
+    PWD: record.dir,
+    TERM: 'xterm-256color',
+    COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'Recto',
+    // An app started from the dock has no locale, and programs then mangle what is not ASCII.
+    ...(login.LANG || login.LC_ALL ? {} : { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' }),
+  });
+  return { exchange, dir: record.dir, env, args: record.args };
+}
+
+/** Checks all that can be checked before spawning, and gets the session's folders ready. */
+export async function prepareLaunch(
+  agent: Agent,
+  record: SessionRecord,
+  context: SessionContext,
+): Promise<PreparedLaunch> {
+  const { exchange, env, dir } = context;
+  await checkFolder(dir);
+  const locate = async (command: string): Promise<string> => {
+    const file = await findProgram(command, env, dir);
+    if (file) return file;
+    const hint = agent.program?.installHint;
+    throw new Error(
+      hint
+        ? `${agent.name} is not installed: "${command}" is not on your PATH. To get it: ${hint}`
+        : `The program "${command}" was not found.`,
+    );
+  };
+  if (agent.program) await locate(agent.program.command);
+
+  await prepareExchange(exchange);
+  await Promise.all([exchange.agentFolder, exchange.signals].map((path) => rm(path, { recursive: true, force: true })));
+  await ensurePrivateFolder(exchange.agentFolder);
+  const again =
+    record.launches > 0 ? { conversationId: record.conversationId, wasUsed: record.hasMessages } : undefined;
+  const { command, args, env: added = {}, conversationId } = await agent.launch({ ...context, again });
+  const overridden = Object.keys(added).map((name) => [name, env[name] ?? null]);
+  const undo = overridden.length ? { [OVERRIDES_VARIABLE]: JSON.stringify(Object.fromEntries(overridden)) } : undefined;
+  return { file: await locate(command), args, cwd: dir, env: { ...env, ...added, ...undo }, conversationId };
+}

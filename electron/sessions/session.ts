@@ -1,0 +1,304 @@
+import { basename } from 'node:path';
+import { messageOf } from '@shared/errors';
+import type { ConversationRef } from '@shared/page';
+import { currentStatus, isLive, type SessionState, type SessionSummary, type SessionView } from '@shared/session';
+import type { Agent, Observation, SessionContext } from '../agents/agent';
+import { Exchange, type SessionCard } from '../exchange/exchange';
+import { type Screen, Signals, type SpawnRequest, type TerminalInfo } from '../host/protocol';
+import { pendingFolderId } from '../pages/page-folder';
+import { cleanTitle } from '../pages/page-names';
+import { writeIfChanged } from '../system/atomic-file';
+import type { Environment } from '../system/environment';
+import { readJson } from '../system/files';
+import type { Home } from '../system/home';
+import { logError } from '../system/log';
+import { endProcessTree } from '../system/process-tree';
+import { coalesce, TaskQueue } from '../system/scheduling';
+import type { HostLink } from './host-link';
+import { prepareLaunch, sessionContext } from './launch';
+import { Observer } from './observer';
+import type { SessionRecord } from './session-record';
+
+const EARLIER_CONVERSATIONS = 8;
+
+export interface SessionServices {
+  home: Home;
+  host: HostLink;
+  loginEnvironment(): Promise<Environment>;
+  terminalOptions(): Pick<SpawnRequest, 'cols' | 'rows' | 'scrollback'>;
+  /** Resolves once the records are on disk. */
+  save(): Promise<void>;
+  changed(session: Session): void;
+}
+
+/** One tab: its record, and the program that runs in it now, if any. */
+export class Session {
+  readonly exchange: Exchange;
+  terminal: TerminalInfo | undefined;
+  observer: Observer | undefined;
+  /** Why it could not be started. */
+  problem: string | undefined;
+  private isLaunching = false;
+  private answeredAt: number | undefined;
+  private readonly lifecycle = new TaskQueue();
+
+  constructor(
+    readonly record: SessionRecord,
+    public agent: Agent,
+    private readonly services: SessionServices,
+  ) {
+    this.exchange = new Exchange(services.home, record.id, record.dropFolder);
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get observation(): Observation {
+    return this.observer?.observation ?? {};
+  }
+
+  get state(): SessionState {
+    if (this.isLaunching) return 'starting';
+    if (this.record.exit || this.problem) return 'exited';
+    return this.terminal ? (this.observation.state ?? 'starting') : 'suspended';
+  }
+
+  get title(): string {
+    const { title, agentTitle, args, dir } = this.record;
+    if (title || agentTitle) return title || agentTitle || '';
+    return this.agent.id === 'command' ? cleanTitle(args.join(' ')) : cleanTitle(basename(dir) || dir);
+  }
+
+  /** Where its pages go now. */
+  get folder(): ConversationRef {
+    const { agent, id, conversationId } = this.record;
+    return { agent, id: conversationId ?? pendingFolderId(id) };
+  }
+
+  get folders(): ConversationRef[] {
+    return [this.folder, ...this.record.earlierConversations.map((id) => ({ ...this.folder, id }))];
+  }
+
+  get canQueueNotice(): boolean {
+    return Boolean(isLive(this.state) && this.observer?.watcher.queueNotice && this.record.conversationId);
+  }
+
+  /** Names the agent's queue as it is now: a notice in an earlier one is gone. */
+  get noticeQueue(): string {
+    return this.observer?.watcher.keepsNotices ? 'kept' : `${this.id}-${this.record.visits}`;
+  }
+
+  get summary(): SessionSummary {
+    const { id, agent, dir, conversationId = null, exit } = this.record;
+    const pid = this.terminal && !exit ? this.terminal.pid : null;
+    const status = currentStatus(this.record.status, Date.now());
+    return { id, agent, dir, title: this.title, pid, state: this.state, conversationId, status, ports: [], exit };
+  }
+
+  get view(): SessionView {
+    const { workspace, args, hasMessages } = this.record;
+    const { detail, unavailable } = isLive(this.state) ? this.observation : ({} as Observation);
+    return {
+      ...this.summary,
+      ...{ agentName: this.agent.name, workspace, args, terminalId: this.terminal?.id },
+      ...{ detail, unavailable, problem: this.problem, resumable: hasMessages },
+    };
+  }
+
+  /** Launches the program, continuing the tab's conversation unless `fresh`. Throws, and keeps, the reason why not. */
+  start(fresh = false): Promise<void> {
+    this.isLaunching = true;
+    this.problem = undefined;
+    this.changed();
+    return this.lifecycle.run(async () => {
+      try {
+        if (!this.terminal || this.record.exit) await this.launch(fresh);
+      } catch (error) {
+        this.fail(error);
+      } finally {
+        this.isLaunching = false;
+        this.changed();
+      }
+    });
+  }
+
+  fail(error: unknown): never {
+    this.problem = messageOf(error);
+    this.changed();
+    throw error;
+  }
+
+  /** Takes up a terminal that the host kept running. */
+  async attach(terminal: TerminalInfo): Promise<void> {
+    this.terminal = terminal;
+    this.record.exit = terminal.exit;
+    const context = { ...(await this.context()), pid: terminal.pid };
+    if (this.terminal?.id !== terminal.id) return;
+    this.observer = new Observer(
+      this.agent,
+      context,
+      this.terminal.signals,
+      () => this.screen(),
+      () => this.absorb(),
+    );
+    await this.refresh();
+    this.changed();
+  }
+
+  /** Reads the last reports of a launch that we did not see to its end: the conversation may have changed since. */
+  async readLastReports(): Promise<Observation> {
+    const signals = (await readJson(this.exchange.signals, Signals)) ?? { title: '', output: 'quiet', turns: 0 };
+    const watcher = this.agent.watch({ ...(await this.context()), changed: () => {} });
+    await watcher.refresh(signals).catch(logError);
+    watcher.dispose();
+    const observation = watcher.observe(signals);
+    this.absorb(observation);
+    return observation;
+  }
+
+  updateTerminal(terminal: TerminalInfo): void {
+    this.terminal = terminal;
+    this.observer?.update(terminal.signals);
+    if (!terminal.exit) return;
+    this.record.exit = terminal.exit;
+    this.changed();
+  }
+
+  /** The host has gone, and the terminal with it. */
+  loseTerminal(): void {
+    this.observer?.dispose();
+    this.observer = undefined;
+    this.terminal = undefined;
+    this.changed();
+  }
+
+  /** Ends everything that the session started. The tab can be started again. */
+  stop(): Promise<void> {
+    return this.lifecycle.run(async () => {
+      await this.refresh();
+      const { terminal } = this;
+      // Before the signals, so that ending it is not taken for an exit of its own.
+      this.record.terminalId = undefined;
+      this.observer?.dispose();
+      await this.endProcesses(terminal && !terminal.exit ? terminal.pid : undefined);
+      await this.removeTerminal();
+    });
+  }
+
+  async refresh(): Promise<void> {
+    await this.observer?.refresh();
+  }
+
+  async screen(scrollback = false): Promise<Screen> {
+    if (!this.terminal) throw new Error(`"${this.title}" has no screen: it is ${this.state}.`);
+    const { id } = this.terminal;
+    return (await this.services.host.client()).call('screen', { id, scrollback });
+  }
+
+  /** Gives whether it wrote: with `ifSequence`, it does only if the screen is still that one. */
+  async write(data: string, ifSequence?: number): Promise<boolean> {
+    return (await this.services.host.client()).call('write', { id: this.terminal?.id ?? '', data, ifSequence });
+  }
+
+  async queueNotice(text: string): Promise<void> {
+    await this.observer?.watcher.queueNotice?.(this.folder.id, text);
+  }
+
+  /** Wakes whatever in the session is waiting for an answer. */
+  announceAnswer(): void {
+    this.answeredAt = Date.now();
+    void this.writeCard();
+  }
+
+  rememberConversation(id: string): void {
+    const { record } = this;
+    if (id === record.conversationId || record.earlierConversations.includes(id)) return;
+    record.earlierConversations = [id, ...record.earlierConversations].slice(0, EARLIER_CONVERSATIONS);
+    this.changed();
+  }
+
+  changed(): void {
+    void this.writeCard();
+    this.services.changed(this);
+  }
+
+  private async context(): Promise<SessionContext> {
+    return sessionContext(this.record, this.exchange, await this.services.loginEnvironment());
+  }
+
+  private async launch(fresh: boolean): Promise<void> {
+    const { record, agent, services } = this;
+    const host = await services.host.client();
+    // What outlived a dead host would still hold the conversation.
+    if (record.terminalId && !record.exit) await this.endProcesses(undefined);
+    this.observer?.dispose();
+    if (fresh) this.enterConversation(undefined);
+    const { conversationId, ...command } = await prepareLaunch(agent, record, await this.context());
+    await this.removeTerminal();
+
+    this.enterConversation(agent.hasConversations ? conversationId : this.id);
+    const id = `${this.id}-${record.launches + 1}`;
+    Object.assign(record, {
+      terminalId: id,
+      launches: record.launches + 1,
+      visits: record.visits + 1,
+      exit: undefined,
+    });
+    // On disk first: after a crash, a running program with no record would be nobody's.
+    await Promise.all([services.save(), this.writeCard()]);
+    const terminal = await host.call('spawn', {
+      id,
+      ...command,
+      ...services.terminalOptions(),
+      signalsFile: this.exchange.signals,
+    });
+    await this.attach(this.terminal ?? terminal);
+  }
+
+  private endProcesses(pid: number | undefined): Promise<void> {
+    return endProcessTree({ pid, marker: `RECTO_SESSION=${this.id}`, spareDetached: this.agent.isShell });
+  }
+
+  async removeTerminal(): Promise<void> {
+    const id = this.terminal?.id;
+    if (!id) return;
+    this.loseTerminal();
+    await (await this.services.host.client()).call('remove', { id });
+  }
+
+  private enterConversation(id: string | undefined): void {
+    const { record } = this;
+    const left = record.conversationId;
+    if (id === left) return;
+    const earlier = [...(left ? [left] : []), ...record.earlierConversations].filter((each) => each !== id);
+    record.earlierConversations = earlier.slice(0, EARLIER_CONVERSATIONS);
+    Object.assign(record, {
+      conversationId: id,
+      hasMessages: false,
+      forkedFrom: undefined,
+      agentTitle: undefined,
+      status: {},
+    });
+    record.visits++;
+  }
+
+  private absorb({ conversation, title, status }: Observation = this.observation): void {
+    const { record } = this;
+    if (conversation !== undefined) this.enterConversation(conversation?.id);
+    if (conversation) {
+      record.hasMessages ||= conversation.hasMessages;
+      record.forkedFrom ??= conversation.forkedFrom;
+    }
+    record.agentTitle = cleanTitle(title) || record.agentTitle;
+    record.status = status ?? record.status;
+    this.changed();
+  }
+
+  private readonly writeCard = coalesce(async () => {
+    const { agent, conversationId, status, terminalId } = this.record;
+    if (!terminalId) return;
+    const card: SessionCard = { agent, conversationId, folderId: this.folder.id, status, answeredAt: this.answeredAt };
+    await writeIfChanged(this.exchange.card, JSON.stringify(card)).catch(logError);
+  });
+}

@@ -1,0 +1,56 @@
+import { randomBytes } from 'node:crypto';
+import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+interface WriteOptions {
+  mode?: number;
+  /** False skips the wait for the disk, for a file that a power cut may take. */
+  durable?: boolean;
+}
+
+/** Readers see the old content or the new, never a part. A failure leaves the old content. */
+export async function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  { mode = 0o600, durable = true }: WriteOptions = {},
+): Promise<void> {
+  const folder = dirname(path);
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const temporary = join(folder, `.${randomBytes(6).toString('hex')}.tmp`);
+  try {
+    const file = await open(temporary, 'wx', mode);
+    try {
+      await file.writeFile(content);
+      if (durable) await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw error;
+  }
+  if (durable) await syncFolder(folder);
+}
+
+export function writeJson(path: string, value: unknown, options?: WriteOptions): Promise<void> {
+  return writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, options);
+}
+
+/** For generated files that running agents may be watching. */
+export async function writeIfChanged(path: string, content: string, mode?: number): Promise<void> {
+  if ((await readFile(path, 'utf8').catch(() => undefined)) !== content) {
+    await writeAtomically(path, content, { mode, durable: false });
+  }
+}
+
+async function syncFolder(path: string): Promise<void> {
+  // Windows cannot open a folder, and commits a rename by itself.
+  if (process.platform === 'win32') return;
+  const folder = await open(path, 'r');
+  try {
+    await folder.sync();
+  } finally {
+    await folder.close();
+  }
+}

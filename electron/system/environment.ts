@@ -1,0 +1,67 @@
+import { delimiter } from 'node:path';
+
+export type Environment = Record<string, string>;
+
+/** What describes whoever started us, and would mislead a child about where it runs. */
+const LEFTOVERS = new RegExp(
+  `^(${[
+    // Recto and Electron
+    'RECTO_.*|ELECTRON_.*|CHROME_DESKTOP|CHROME_CRASHPAD_.*|ORIGINAL_XDG_CURRENT_DESKTOP|FC_FONTATIONS|NODE_CHANNEL_.*',
+    'APPIMAGE|APPDIR|ARGV0|OWD|DESKTOP_STARTUP_ID|XDG_ACTIVATION_TOKEN|GIO_LAUNCHED_.*|__CFBundleIdentifier',
+    // A terminal or multiplexer
+    'TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLORTERM|COLORFGBG|COLUMNS|LINES|WINDOWID|TMUX|TMUX_PANE|STY|ZELLIJ(_PANE_ID|_SESSION_NAME)?',
+    'ITERM_.*|LC_TERMINAL.*|KITTY_.*|WEZTERM_.*|GHOSTTY_.*|ALACRITTY_.*|KONSOLE_.*|VTE_VERSION|GNOME_TERMINAL_.*',
+    'WT_SESSION|WT_PROFILE_ID|WARP_.*|VSCODE_.*|TERMINAL_EMULATOR|INSIDE_EMACS|SHLVL|PWD|OLDPWD|_',
+    // An agent whose command we are
+    'CLAUDECODE|CLAUDE_PID|CLAUDE_EFFORT|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_.*|CLAUDE_ENV_FILE|AGENT|AI_AGENT',
+    'CLAUDE_CODE_(SESSION_.*|ENTRYPOINT|EXECPATH|SSE_PORT|MESSAGING_.*|CHILD_SESSION)',
+    'CODEX_(THREAD_ID|SESSION_ID|SANDBOX.*|CI|MANAGED_.*|VERSION)|OPENCODE|OPENCODE_PID',
+  ].join('|')})$`,
+);
+
+const NPM_SCRIPT_VARIABLES = /^(npm_.*|INIT_CWD|NODE|COLOR)$/;
+const NPM_SCRIPT_FOLDERS = /[\\/](node_modules[\\/]\.bin|node-gyp-bin)$/;
+
+/** Lists the variables that a session's adapter set, with their earlier values, so that they can be undone. */
+export const OVERRIDES_VARIABLE = 'RECTO_OVERRIDES';
+
+/** The user's own part of an environment. */
+export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
+  const own = { ...source, ...overriddenValues(source) };
+  const byNpm = Boolean(source.npm_lifecycle_event);
+  const kept = Object.entries(own).filter(
+    (entry): entry is [string, string] =>
+      typeof entry[1] === 'string' && !LEFTOVERS.test(entry[0]) && !(byNpm && NPM_SCRIPT_VARIABLES.test(entry[0])),
+  );
+  const env = Object.fromEntries(kept.map(([name, value]) => [name.toUpperCase() === 'PATH' ? 'PATH' : name, value]));
+  if (byNpm) env.PATH = joinPaths(pathEntries(env).filter((entry) => !NPM_SCRIPT_FOLDERS.test(entry)));
+  // Electron renames some desktops to get a tray icon.
+  if (source.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP;
+  return env;
+}
+
+function overriddenValues(source: NodeJS.ProcessEnv): Record<string, unknown> {
+  try {
+    return JSON.parse(source[OVERRIDES_VARIABLE] ?? '{}');
+  } catch {
+    return {};
+  }
+}
+
+/** The environment of every process that Recto starts: the user's own, plus `additions`. A null removes a variable. */
+export function childEnvironment(base: NodeJS.ProcessEnv, additions: Record<string, string | null> = {}): Environment {
+  const env = withoutLeftovers(base);
+  for (const [name, value] of Object.entries(additions)) {
+    if (value === null) delete env[name];
+    else env[name] = value;
+  }
+  return env;
+}
+
+export function pathEntries(env: Environment): string[] {
+  return (env.PATH ?? '').split(delimiter).filter(Boolean);
+}
+
+export function joinPaths(entries: string[]): string {
+  return [...new Set(entries)].join(delimiter);
+}

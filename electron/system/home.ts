@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+
+/** macOS allows 104 bytes for a socket's path, Linux 108. */
+const SOCKET_PATH_BYTES = 100;
+
+/** Where each piece of state lives. */
+export class Home {
+  readonly root: string;
+
+  constructor(root: string = process.env.RECTO_HOME || defaultRoot()) {
+    this.root = canonicalPath(resolve(root));
+  }
+
+  path(...segments: string[]): string {
+    return join(this.root, ...segments);
+  }
+
+  /** Names this user and home in places that are shared with others. */
+  get tag(): string {
+    return `recto-${process.getuid?.() ?? 'user'}-${createHash('sha256').update(this.root).digest('hex').slice(0, 12)}`;
+  }
+
+  socket(name: 'host' | 'control'): string {
+    if (process.platform === 'win32') return `\\\\.\\pipe\\${this.tag}-${name}`;
+    const inHome = this.path('run', `${name}.sock`);
+    // Not the TMPDIR of the moment: every caller must arrive at the same path.
+    return Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES ? inHome : join('/tmp', `${this.tag}-run`, `${name}.sock`);
+  }
+
+  launcher(name: 'recto' | 'webpane' | 'recto-hook'): string {
+    return this.path('bin', process.platform === 'win32' ? `${name}.cmd` : name);
+  }
+}
+
+function defaultRoot(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Recto');
+  if (process.platform === 'win32') return join(process.env.LOCALAPPDATA || homedir(), 'Recto');
+  return join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'recto');
+}
+
+/** Resolves symlinks in as much of the path as exists. */
+function canonicalPath(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return dirname(path) === path ? path : join(canonicalPath(dirname(path)), basename(path));
+  }
+}

@@ -1,0 +1,62 @@
+import { readdir, readFile, readlink } from 'node:fs/promises';
+import { childEnvironment } from './environment';
+import { runProgram } from './programs';
+
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The pid that leads its terminal session, where the system says. */
+  session?: number;
+  /** The process group in the foreground of its terminal. */
+  foreground: number;
+  /** Tells it from a later process with the same pid. */
+  started: string;
+  ignoresHangup: boolean;
+}
+
+/** Every live process, zombies left out. Not for Windows. */
+export async function listProcesses(): Promise<ProcessEntry[]> {
+  if (process.platform !== 'linux') {
+    const columns = 'pid=,ppid=,pgid=,tpgid=,state=,lstart=';
+    return parsePs(await runProgram('/bin/ps', ['-axo', columns], { env: childEnvironment(process.env) }));
+  }
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  const stats = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '')));
+  return stats.flatMap((line) => parseProcStat(line) ?? []);
+}
+
+function parseProcStat(line: string): ProcessEntry | undefined {
+  // The name, in brackets, may hold spaces and brackets of its own.
+  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
+  if (!line || fields[0] === 'Z') return undefined;
+  return {
+    pid: Number.parseInt(line, 10),
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    session: Number(fields[3]),
+    foreground: Number(fields[5]),
+    started: fields[19] ?? '',
+    ignoresHangup: Number(fields[30]) % 2 === 1,
+  };
+}
+
+export function parsePs(output: string): ProcessEntry[] {
+  return output.split('\n').flatMap((line) => {
+    const [pid, parent, group, foreground, state, ...started] = line.trim().split(/\s+/);
+    if (!state || state.startsWith('Z')) return [];
+    const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), foreground: Number(foreground) };
+    return { ...ids, started: started.join(' '), ignoresHangup: false };
+  });
+}
+
+/** Whether a process was started with this NAME=value. Known on Linux only. */
+export async function hasVariable(pid: number, assignment: string): Promise<boolean> {
+  const environ = await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
+  return environ.split('\0').includes(assignment);
+}
+
+/** Known on Linux only. */
+export function workingFolderOf(pid: number): Promise<string | undefined> {
+  return readlink(`/proc/${pid}/cwd`).catch(() => undefined);
+}

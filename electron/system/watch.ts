@@ -1,0 +1,70 @@
+import { type FSWatcher, statSync, watch } from 'node:fs';
+
+/** Events can be missed (a network disk, no inotify watches left), and a path may not exist yet. */
+const FALLBACK_POLL_MS = 2000;
+
+/**
+ * Calls `onChange` when a file, or a folder's entries, change; with the entry's name when that is known.
+ * It follows the path, so it survives the thing being created late or replaced. Returns a function that stops it.
+ */
+export function watchPath(path: string, onChange: (name?: string) => void): () => void {
+  let watcher: FSWatcher | undefined;
+  let watchedInode: number | undefined;
+  let lastSeen: string | undefined;
+
+  /** Returns whether it differs from the last look. */
+  const look = (): boolean => {
+    let stats: ReturnType<typeof statSync>;
+    try {
+      stats = statSync(path, { throwIfNoEntry: false });
+      if (!watcher || Number(stats?.ino) !== watchedInode) {
+        watcher?.close();
+        watcher = undefined;
+        watchedInode = Number(stats?.ino);
+        if (stats) watcher = watch(path, onEvent).on('error', () => {});
+      }
+    } catch {
+      // Polling goes on.
+    }
+    const seen = stats && `${stats.ino}:${stats.mtimeMs}:${stats.size}`;
+    const differs = seen !== lastSeen;
+    lastSeen = seen;
+    return differs;
+  };
+  const onEvent = (_event: string, name: string | null): void => {
+    look();
+    if (!name?.endsWith('.tmp')) onChange(name ?? undefined);
+  };
+
+  look();
+  const poll = setInterval(() => look() && onChange(), FALLBACK_POLL_MS);
+  return () => {
+    clearInterval(poll);
+    watcher?.close();
+  };
+}
+
+/** Calls `attempt` now and after each change under `paths` until it gives something; undefined on time-out or abort. */
+export async function waitForFiles<T>(
+  paths: string[],
+  attempt: () => Promise<T | undefined>,
+  signal: AbortSignal,
+): Promise<T | undefined> {
+  let wake = (): void => {};
+  const stops = paths.map((path) => watchPath(path, () => wake()));
+  const onAbort = (): void => wake();
+  signal.addEventListener('abort', onAbort);
+  try {
+    for (;;) {
+      const changed = new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      const result = await attempt();
+      if (result !== undefined || signal.aborted) return result;
+      await changed;
+    }
+  } finally {
+    signal.removeEventListener('abort', onAbort);
+    for (const stop of stops) stop();
+  }
+}

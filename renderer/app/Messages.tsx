@@ -1,0 +1,28 @@
+import { TriangleAlert, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { IconButton } from '../ui/IconButton';
+import { useApp } from './app-store';
+import { act, useFailure } from './failures';
+
+function Message({ text, onDismiss }: { text: string; onDismiss(): void }): ReactElement {
+  return (
+    <div className="message" role="alert">
+      <TriangleAlert size={14} className="warn" aria-hidden />
+      <span className="grow selectable">{text}</span>
+      <IconButton label="Dismiss" icon={X} onClick={onDismiss} />
+    </div>
+  );
+}
+
+export function Messages(): ReactElement {
+  const messages = useApp((state) => state.messages);
+  const failure = useFailure((state) => state.text);
+  return (
+    <div className="messages">
+      {messages.map(({ id, text }) => (
+        <Message key={id} text={text} onDismiss={() => act('app.dismiss', { id })} />
+      ))}
+      {failure && <Message text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}
+    </div>
+  );
+}

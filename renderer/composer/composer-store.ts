@@ -1,0 +1,63 @@
+import type { ComposerDraft } from '@shared/contract';
+import { messageOf } from '@shared/errors';
+import { create } from 'zustand';
+import { request } from '../app/bridge';
+
+export interface ComposerState {
+  draft: ComposerDraft;
+  history: string[];
+  isSending: boolean;
+  /** Why the message is still here. */
+  refusal?: string;
+}
+
+const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isSending: false };
+
+const useComposers = create<Record<string, ComposerState>>()(() => ({}));
+
+export function composerOf(id: string): ComposerState {
+  return useComposers.getState()[id] ?? EMPTY;
+}
+
+export function useComposer(id: string): ComposerState {
+  return useComposers((all) => all[id] ?? EMPTY);
+}
+
+export function updateComposer(id: string, change: Partial<ComposerState>): void {
+  useComposers.setState({ [id]: { ...composerOf(id), ...change } });
+}
+
+export async function loadComposer(id: string): Promise<void> {
+  if (useComposers.getState()[id]) return;
+  const { draft, history } = await request('composer.load', { id });
+  updateComposer(id, { history });
+  // The user may have been quicker.
+  if (draft.text || draft.images.length) editDraft(id, { ...draft, text: draft.text + composerOf(id).draft.text });
+}
+
+export function editDraft(id: string, change: Partial<ComposerDraft>): void {
+  const draft = { ...composerOf(id).draft, ...change };
+  updateComposer(id, { draft, refusal: undefined });
+  request('composer.save', { id, draft }).catch(() => {});
+}
+
+/** The message stays until it has been sent, and what was typed meanwhile stays after that. */
+export async function sendDraft(id: string): Promise<void> {
+  const { draft, isSending, history } = composerOf(id);
+  if (isSending || (!draft.text.trim() && draft.images.length === 0)) return;
+  updateComposer(id, { isSending: true, refusal: undefined });
+  try {
+    await request('composer.send', { id, draft });
+    const { text, images } = composerOf(id).draft;
+    editDraft(id, {
+      text: text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
+      images: images.filter((image) => !draft.images.includes(image)),
+    });
+    if (draft.text.trim())
+      updateComposer(id, { history: [...history.filter((each) => each !== draft.text), draft.text] });
+  } catch (error) {
+    updateComposer(id, { refusal: `Not sent. ${messageOf(error)}` });
+  } finally {
+    updateComposer(id, { isSending: false });
+  }
+}

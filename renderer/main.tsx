@@ -1,0 +1,10 @@
+import './app/no-eval';
+import './ui/theme.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/App';
+import { followAppState } from './app/app-store';
+import { loadTerminalFonts } from './terminal/fonts';
+
+// A terminal measures its cells once, so its font must be there first.
+await Promise.all([followAppState(), loadTerminalFonts()]);
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);

@@ -1,0 +1,25 @@
+import { type ConversationRef, conversationKey, type PageSummary } from '@shared/page';
+import { create } from 'zustand';
+import { bridge, request } from '../app/bridge';
+
+export interface PanePage extends PageSummary {
+  conversation: ConversationRef;
+}
+
+/** The pages of each conversation that has been shown, in order. */
+export const usePages = create<Record<string, PanePage[]>>()(() => ({}));
+
+export async function loadPages(conversation: ConversationRef): Promise<void> {
+  const pages = await request('pages.list', conversation);
+  usePages.setState({ [conversationKey(conversation)]: pages.map((page) => ({ ...page, conversation })) });
+}
+
+bridge.on('pages', ({ conversation, changed, removed }) => {
+  const key = conversationKey(conversation);
+  const known = usePages.getState()[key];
+  if (!known) return;
+  const byName = new Map(known.map((page) => [page.name, page]));
+  for (const name of removed) byName.delete(name);
+  for (const page of changed) byName.set(page.name, { ...page, conversation });
+  usePages.setState({ [key]: [...byName.values()] });
+});

@@ -1,0 +1,70 @@
+import './status.css';
+import type { Tab } from '@shared/app-state';
+import { currentStatus, type Quota, type Status } from '@shared/session';
+import type { ReactElement } from 'react';
+import { formatDuration, formatTokens, formatWindow } from '../ui/format';
+import { useNow } from '../ui/use-now';
+
+type Level = 'ok' | 'warn' | 'bad';
+
+function Meter({ percent, level }: { percent: number; level: Level }): ReactElement {
+  return (
+    <span className={`meter ${level}`} aria-hidden>
+      <i style={{ width: `${Math.min(100, percent)}%` }} />
+    </span>
+  );
+}
+
+function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['context']>): ReactElement {
+  const percent = usedPercent ?? 0;
+  const level = percent >= 90 ? 'bad' : percent >= 70 ? 'warn' : 'ok';
+  return (
+    <span className="gauge" data-level={level} title={`${usedTokens.toLocaleString()} tokens in context`}>
+      <span className="dim">Context </span>
+      {usedPercent !== undefined && <Meter percent={percent} level={level} />}
+      <span>
+        {formatTokens(usedTokens)}
+        {windowTokens && <span className="dim"> of {formatTokens(windowTokens)}</span>}
+        {usedPercent !== undefined && ` · ${Math.round(percent)}%`}
+      </span>
+    </span>
+  );
+}
+
+function QuotaWindow({
+  quota: { windowMinutes, leftPercent, resetsAt },
+  now,
+}: {
+  quota: Quota;
+  now: number;
+}): ReactElement {
+  const level = leftPercent <= 20 ? 'bad' : leftPercent <= 50 ? 'warn' : 'ok';
+  return (
+    <span className="gauge" data-level={level} title={resetsAt && `Resets ${new Date(resetsAt).toLocaleString()}`}>
+      <span className="dim">{formatWindow(windowMinutes)} </span>
+      <Meter percent={leftPercent} level={level} />
+      <span>
+        {Math.floor(leftPercent)}% left
+        {resetsAt && <span className="dim"> · {formatDuration(Date.parse(resetsAt) - now)}</span>}
+      </span>
+    </span>
+  );
+}
+
+export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
+  const now = useNow();
+  const { model, effort, context, quotas, costUsd } = currentStatus(tab.status, now);
+  return (
+    <fieldset className="strip status" aria-label="Session status">
+      <span>
+        {model ?? tab.agentName}
+        {effort && <span className="dim"> · {effort}</span>}
+      </span>
+      {context && <Context {...context} />}
+      {quotas?.map((quota) => (
+        <QuotaWindow key={quota.windowMinutes} quota={quota} now={now} />
+      ))}
+      {costUsd !== undefined && <span title="Cost so far">${costUsd.toFixed(2)}</span>}
+    </fieldset>
+  );
+}

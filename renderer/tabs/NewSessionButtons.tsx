@@ -1,0 +1,29 @@
+import { ChevronDown, Plus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
+import { act } from '../app/failures';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem } from '../ui/Menu';
+
+export function NewSessionButtons(): ReactElement {
+  const agents = useApp((state) => state.agents);
+  return (
+    <>
+      <IconButton label="New session" icon={Plus} onClick={() => act('sessions.create', {})} />
+      <Menu
+        trigger={<IconButton label="Choose an agent" icon={ChevronDown} className="narrow" />}
+        onOpen={() => act('agents.findVersions', undefined)}
+      >
+        {agents?.map(({ id, name, installed, version }) => (
+          <MenuItem
+            key={id}
+            hint={installed ? version : 'not installed'}
+            onSelect={() => act('sessions.create', { agent: id })}
+          >
+            {name}
+          </MenuItem>
+        ))}
+      </Menu>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import { Check, ChevronDown } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
+import { act } from '../app/failures';
+import { lastSegment, shortenPath } from '../ui/format';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+
+export function WorkspaceMenu(): ReactElement {
+  const { workspaces, activeWorkspace, settings, homeFolder } = useApp();
+  const active = workspaces.find(({ dir }) => dir === activeWorkspace);
+  const recent = settings.recentFolders.filter((dir) => !workspaces.some((open) => open.dir === dir));
+  const trigger = (
+    <button
+      type="button"
+      className="chip workspace"
+      title={active?.dir}
+      aria-label={`Workspace: ${active?.name ?? 'none'}`}
+    >
+      <span className="clip">{active?.name ?? 'Recto'}</span>
+      <ChevronDown size={12} className="dim" aria-hidden />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {workspaces.map(({ dir, name }) => (
+        <MenuItem
+          key={dir}
+          before={<Check size={13} opacity={dir === activeWorkspace ? 1 : 0} aria-hidden />}
+          hint={shortenPath(dir, homeFolder)}
+          onSelect={() => act('app.open', { dir })}
+        >
+          {name}
+        </MenuItem>
+      ))}
+      {workspaces.length > 0 && <MenuSeparator />}
+      {recent.map((dir) => (
+        <MenuItem key={dir} hint={shortenPath(dir, homeFolder)} onSelect={() => act('app.open', { dir })}>
+          {lastSegment(dir)}
+        </MenuItem>
+      ))}
+      <MenuItem onSelect={() => act('workspaces.pick', undefined)}>Open folder…</MenuItem>
+    </Menu>
+  );
+}

@@ -1,0 +1,37 @@
+import type { Tab } from '@shared/app-state';
+import type { ReactElement } from 'react';
+import { request } from '../app/bridge';
+import { act } from '../app/failures';
+
+function explain({ problem, exit, agentName, agent, args }: Tab): string {
+  if (problem) return problem;
+  if (exit?.signal) return `${agentName} was ended by ${exit.signal} (exit code ${exit.code}).`;
+  if (exit) return `${agentName} exited with code ${exit.code}.`;
+  return agent === 'command' ? `Not running: ${args.join(' ')}` : `${agentName} is not running.`;
+}
+
+/** Says why nothing is running in a tab, and offers to start it. */
+export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
+  const { id, state, resumable } = tab;
+  if (state !== 'exited' && state !== 'suspended') return null;
+  const restart = (fresh: boolean): void => {
+    // A failure becomes the tab's problem, and shows here.
+    request('sessions.restart', { id, fresh }).catch(() => {});
+  };
+  return (
+    <div className="banner" role="status">
+      <span className="grow selectable">{explain(tab)}</span>
+      {resumable && (
+        <button type="button" className="button" onClick={() => restart(true)}>
+          New conversation
+        </button>
+      )}
+      <button type="button" className="button" onClick={() => act('sessions.close', { id })}>
+        Close tab
+      </button>
+      <button type="button" className="button primary" onClick={() => restart(false)}>
+        Start again
+      </button>
+    </div>
+  );
+}

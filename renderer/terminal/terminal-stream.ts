@@ -1,0 +1,64 @@
+import { CHANNELS } from '@shared/bridge';
+import type { StreamMessage, ViewerMessage } from '@shared/terminal-stream';
+import type { Terminal } from '@xterm/xterm';
+
+/** Acknowledging every echo would double the messages for each key. Well under the host's backlog. */
+const ACK_BYTES = 8 * 1024;
+/** A full reset, and no drawing until the snapshot is whole. */
+const BEGIN_SNAPSHOT = '\x18\x1bc\x1b[?2026h';
+
+/** Plays one of the host's terminals into a visible one, and carries its input back. */
+export class TerminalStream {
+  private readonly port: MessagePort;
+  private parsedBytes = 0;
+  private isReplaying = false;
+
+  constructor(
+    private readonly terminal: Terminal,
+    terminalId: string,
+  ) {
+    const { port1, port2 } = new MessageChannel();
+    this.port = port1;
+    this.port.onmessage = ({ data }: MessageEvent<StreamMessage>) => this.play(data);
+    window.postMessage({ channel: CHANNELS.terminal, terminalId }, '*', [port2]);
+    terminal.onData((data) => {
+      // xterm reports its focus when that mode is set, which a replay does again.
+      if (!this.isReplaying || (data !== '\x1b[I' && data !== '\x1b[O')) this.send({ type: 'input', data });
+    });
+    terminal.onBinary((data) => this.send({ type: 'input', data, binary: true }));
+  }
+
+  send(message: ViewerMessage): void {
+    this.port.postMessage(message);
+  }
+
+  close(): void {
+    this.port.close();
+  }
+
+  private play(message: StreamMessage): void {
+    const { terminal } = this;
+    if (message instanceof Uint8Array) {
+      terminal.write(message, () => this.acknowledge(message.length));
+      return;
+    }
+    // In the callback, so that it happens after the output before it.
+    terminal.write(message.type === 'snapshot' ? BEGIN_SNAPSHOT : '', () => {
+      terminal.resize(message.cols, message.rows);
+      this.isReplaying = message.type === 'snapshot';
+    });
+    if (message.type !== 'snapshot') return;
+    terminal.write(message.data);
+    terminal.write(`\x1b[?2026l${message.unfinished}`, () => {
+      this.isReplaying = false;
+      this.send({ type: 'snapshot-drawn' });
+    });
+  }
+
+  private acknowledge(bytes: number): void {
+    this.parsedBytes += bytes;
+    if (this.parsedBytes < ACK_BYTES) return;
+    this.send({ type: 'ack', bytes: this.parsedBytes });
+    this.parsedBytes = 0;
+  }
+}

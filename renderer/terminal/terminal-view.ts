@@ -1,0 +1,66 @@
+import '@xterm/xterm/css/xterm.css';
+import type { Settings } from '@shared/settings';
+import { FitAddon } from '@xterm/addon-fit';
+import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
+import { Terminal } from '@xterm/xterm';
+import { TERMINAL_FONTS } from './fonts';
+import { silenceQueries } from './silence-queries';
+import { TerminalStream } from './terminal-stream';
+import { terminalTheme } from './theme';
+
+/** One visible terminal. It lives as long as the host's, so a tab keeps its scroll position and selection while hidden. */
+export class TerminalView {
+  readonly terminal: Terminal;
+  private readonly element = document.createElement('div');
+  private readonly fit = new FitAddon();
+  private readonly stream: TerminalStream;
+  private readonly resizes = new ResizeObserver(() => this.askForSize());
+
+  constructor(terminalId: string, settings: Settings) {
+    this.terminal = new Terminal({
+      allowProposedApi: true,
+      fontFamily: TERMINAL_FONTS,
+      fontSize: settings.fontSize,
+      scrollback: settings.scrollbackLines,
+      theme: terminalTheme(),
+    });
+    this.element.className = 'terminal-view';
+    // Reachable from the developer tools, the tests and the benchmarks.
+    Object.assign(this.element, { terminal: this.terminal });
+    this.terminal.loadAddon(this.fit);
+    this.terminal.loadAddon(new UnicodeGraphemesAddon());
+    silenceQueries(this.terminal);
+    this.stream = new TerminalStream(this.terminal, terminalId);
+  }
+
+  show(container: HTMLElement): void {
+    container.append(this.element);
+    if (!this.terminal.element) this.terminal.open(this.element);
+    this.askForSize();
+    this.stream.send({ type: 'visible', visible: true });
+    this.resizes.observe(this.element);
+  }
+
+  hide(): void {
+    this.resizes.disconnect();
+    this.stream.send({ type: 'visible', visible: false });
+    this.terminal.blur();
+    this.element.remove();
+  }
+
+  restyle({ fontSize }: Settings): void {
+    Object.assign(this.terminal.options, { fontSize, theme: terminalTheme() });
+    this.askForSize();
+  }
+
+  dispose(): void {
+    this.hide();
+    this.stream.close();
+    this.terminal.dispose();
+  }
+
+  private askForSize(): void {
+    const size = this.element.clientWidth > 0 ? this.fit.proposeDimensions() : undefined;
+    if (size?.cols && size.rows) this.stream.send({ type: 'resize', ...size });
+  }
+}

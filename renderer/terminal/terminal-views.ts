@@ -1,0 +1,29 @@
+import { activeTab, useApp } from '../app/app-store';
+import { TerminalView } from './terminal-view';
+import { darkScheme } from './theme';
+
+const views = new Map<string, TerminalView>();
+
+export function viewOf(terminalId: string): TerminalView {
+  const view = views.get(terminalId) ?? new TerminalView(terminalId, useApp.getState().settings);
+  views.set(terminalId, view);
+  return view;
+}
+
+export function activeView(): TerminalView | undefined {
+  return views.get(activeTab(useApp.getState())?.terminalId ?? '');
+}
+
+function restyleAll(): void {
+  for (const view of views.values()) view.restyle(useApp.getState().settings);
+}
+
+darkScheme.addEventListener('change', restyleAll);
+useApp.subscribe(({ tabs, settings }, before) => {
+  if (settings.fontSize !== before.settings?.fontSize) restyleAll();
+  for (const [id, view] of views) {
+    if (tabs.some(({ terminalId }) => terminalId === id)) continue;
+    views.delete(id);
+    view.dispose();
+  }
+});

@@ -1,0 +1,39 @@
+const MINUTE_MS = 60_000;
+
+/** As in "1 h 12", "9 m" or "4 d 15 h". */
+export function formatDuration(ms: number): string {
+  const minutes = Math.max(1, Math.round(ms / MINUTE_MS));
+  const hours = Math.floor(minutes / 60);
+  if (hours < 1) return `${minutes} m`;
+  if (hours < 24) return minutes % 60 ? `${hours} h ${String(minutes % 60).padStart(2, '0')}` : `${hours} h`;
+  return hours % 24 ? `${Math.floor(hours / 24)} d ${hours % 24} h` : `${hours / 24} d`;
+}
+
+export function formatAge(time: string, now: number): string {
+  const ms = now - Date.parse(time);
+  return ms < MINUTE_MS ? 'now' : formatDuration(ms).split(' ').slice(0, 2).join(' ');
+}
+
+export function formatTokens(tokens: number): string {
+  if (tokens >= 999_500) return `${Number((tokens / 1_000_000).toFixed(1))}M`;
+  return tokens >= 1000 ? `${Math.round(tokens / 1000)}k` : String(tokens);
+}
+
+/** A quota window by its real length. */
+export function formatWindow(minutes: number): string {
+  const named: Record<number, string> = { 1440: 'Day', 10080: 'Week', 43200: 'Month' };
+  return named[minutes] ?? formatDuration(minutes * MINUTE_MS);
+}
+
+export function formatCount(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function shortenPath(path: string, homeFolder: string): string {
+  const rest = path.slice(homeFolder.length);
+  return path.startsWith(homeFolder) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path;
+}
+
+export function lastSegment(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}

@@ -1,0 +1,91 @@
+import './welcome.css';
+import type { AgentChoice } from '@shared/session';
+import { ArrowRight, Folder, FolderOpen } from 'lucide-react';
+import { type ReactElement, useEffect } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { act, showFailure } from '../app/failures';
+import { lastSegment, shortenPath } from '../ui/format';
+
+/** With no folder chosen yet, picking an agent asks for one first. */
+async function startAgent(agent: string): Promise<void> {
+  if (!useApp.getState().activeWorkspace) await request('workspaces.pick', undefined);
+  const { activeWorkspace } = await request('app.state', undefined);
+  if (activeWorkspace) await request('sessions.create', { agent, dir: activeWorkspace });
+}
+
+function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
+  if (!agent.installed) {
+    return (
+      <li className="welcome-row missing">
+        <span className="grow">
+          {agent.name} <span className="dim">is not installed</span>
+          <code className="selectable">{agent.installHint}</code>
+        </span>
+      </li>
+    );
+  }
+  return (
+    <li>
+      <button type="button" className="welcome-row" onClick={() => startAgent(agent.id).catch(showFailure)}>
+        <strong>{agent.name}</strong>
+        <span className="grow dim">{agent.version}</span>
+        <ArrowRight size={14} className="dim" aria-hidden />
+      </button>
+    </li>
+  );
+}
+
+export function Welcome(): ReactElement {
+  const { agents, settings, activeWorkspace, homeFolder } = useApp();
+  useEffect(() => act('agents.findVersions', undefined), []);
+  const folders = [...new Set([...settings.recentFolders, ...(activeWorkspace ? [activeWorkspace] : [])])];
+  return (
+    <div className="welcome">
+      <header>
+        <h1>Recto</h1>
+        <p className="dim">Your agent’s terminal on the left. What it wants you to read and answer on the right.</p>
+      </header>
+      <section aria-label="Workspace folder">
+        <h2>Folder</h2>
+        <ul>
+          {folders.map((dir) => (
+            <li key={dir}>
+              <button
+                type="button"
+                className="welcome-row"
+                aria-pressed={dir === activeWorkspace}
+                onClick={() => act('app.open', { dir })}
+              >
+                <Folder size={14} className="dim" aria-hidden />
+                <strong>{lastSegment(dir)}</strong>
+                <span className="dim clip">{shortenPath(dir, homeFolder)}</span>
+              </button>
+            </li>
+          ))}
+          <li>
+            <button type="button" className="welcome-row" onClick={() => act('workspaces.pick', undefined)}>
+              <FolderOpen size={14} className="dim" aria-hidden />
+              Open folder…
+            </button>
+          </li>
+        </ul>
+      </section>
+      <section aria-label="Agent">
+        <h2 className="row">
+          <span className="grow">Agent</span>
+          {agents?.some(({ installed }) => !installed) && (
+            <button type="button" className="link" onClick={() => act('agents.refresh', undefined)}>
+              Look again
+            </button>
+          )}
+        </h2>
+        <ul>
+          {agents?.map((agent) => <AgentRow key={agent.id} agent={agent} />) ?? (
+            <li className="welcome-row dim">Looking for agents…</li>
+          )}
+        </ul>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+// npm test [-- unit|e2e [ARGS]]: everything, or one suite with arguments for its runner.
+import { join } from 'node:path';
+import { runWithDisplay } from './setup/display.mjs';
+import { ensurePackages } from './setup/packages.mjs';
+import { ensureBuild, prepare } from './setup/prepare.mjs';
+import { fail, npm, root, run } from './setup/run.mjs';
+import { sandboxFlags } from './setup/sandbox.mjs';
+import { hasDisplay } from './setup/system.mjs';
+
+const [suite, ...args] = process.argv.slice(2);
+if (suite && suite !== 'unit' && suite !== 'e2e') fail(`there is no test suite "${suite}". Use unit or e2e.`);
+const electron = prepare({ virtualDisplay: !hasDisplay });
+
+if (!suite) {
+  npm(['run', 'lint']);
+  npm(['run', 'typecheck']);
+}
+if (suite !== 'e2e') {
+  // On the Node inside Electron, which is the one that ships.
+  run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+}
+if (suite !== 'unit') {
+  sandboxFlags(electron);
+  ensurePackages(join(root, 'e2e', 'agents'));
+  ensureBuild();
+  runWithDisplay(['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args]);
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { Id } from './ids';
+import { AgentChoice, SessionView } from './session';
+import { Settings } from './settings';
+
+/** Why a conversation's answers are not reaching it, and the way on. */
+export const Hold = z.object({ reason: z.string(), remedy: z.enum(['resume', 'paste']).optional() });
+export type Hold = z.infer<typeof Hold>;
+
+export const Tab = SessionView.extend({
+  unreadPages: z.int(),
+  /** The agent is inside a call that waits for an answer. */
+  awaitsAnswer: z.boolean(),
+  /** The page folders of this tab: the present conversation's first, then earlier ones. */
+  folders: z.array(z.object({ id: Id, hold: Hold.optional() })),
+});
+export type Tab = z.infer<typeof Tab>;
+
+export const Workspace = z.object({ dir: z.string(), name: z.string() });
+export type Workspace = z.infer<typeof Workspace>;
+
+/** Something that went wrong with no request to fail. It stays until dismissed. */
+export const Message = z.object({ id: z.int(), text: z.string() });
+export type Message = z.infer<typeof Message>;
+
+/** All that the window shows, apart from terminals and pages. */
+export const AppState = z.object({
+  tabs: z.array(Tab),
+  activeId: Id.optional(),
+  workspaces: z.array(Workspace),
+  activeWorkspace: z.string().optional(),
+  canReopen: z.boolean(),
+  /** Absent while they are being looked for. */
+  agents: z.array(AgentChoice).optional(),
+  settings: Settings,
+  messages: z.array(Message),
+  /** The running terminal host is from a version that this app cannot use. */
+  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()) }).optional(),
+  homeFolder: z.string(),
+});
+export type AppState = z.infer<typeof AppState>;

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { AppState } from './app-state';
+import { FileName, Id } from './ids';
+import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
+import { SessionState, SessionSummary } from './session';
+
+function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
+  input: Input,
+  output?: Output,
+): { input: Input; output: Output } {
+  return { input, output: output ?? (z.void() as z.ZodType as Output) };
+}
+
+const nothing = z.void();
+const session = z.object({ id: z.string() });
+const folder = z.object({ dir: z.string() });
+
+export const Attachment = z.object({ path: z.string(), name: z.string() });
+export type Attachment = z.infer<typeof Attachment>;
+
+export const ComposerDraft = z.object({ text: z.string(), images: z.array(Attachment) });
+export type ComposerDraft = z.infer<typeof ComposerDraft>;
+
+/** What `recto` may ask. An agent can run it, so nothing here speaks for the user. */
+export const controlRequests = {
+  'app.open': request(folder.partial()),
+  'app.quit': request(z.object({ stopAgents: z.boolean() }), z.object({ pid: z.int() })),
+  'sessions.create': request(
+    z.object({
+      agent: z.string().optional(),
+      dir: z.string().optional(),
+      args: z.array(z.string()).default([]),
+      /** More arguments, written as in a shell. */
+      argumentLine: z.string().default(''),
+    }),
+    z.object({ id: Id }),
+  ),
+  'sessions.list': request(nothing, z.array(SessionSummary)),
+  'sessions.screen': request(session.extend({ scrollback: z.boolean().optional() }), z.array(z.string())),
+  'sessions.send': request(session.extend({ text: z.string() })),
+  'sessions.wait': request(
+    session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }),
+    SessionState,
+  ),
+  'sessions.close': request(session),
+  'sessions.pages': request(session, z.array(PageSummary)),
+};
+
+/** What the window may ask. */
+export const requests = {
+  ...controlRequests,
+  'app.state': request(nothing, AppState),
+  'app.dismiss': request(z.object({ id: z.int() })),
+  'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  'app.restartHost': request(nothing),
+  'agents.refresh': request(nothing),
+  'agents.findVersions': request(nothing),
+  'settings.change': request(z.record(z.string(), z.unknown())),
+  'clipboard.read': request(nothing, z.string()),
+  'clipboard.write': request(z.object({ text: z.string() })),
+
+  'workspaces.pick': request(nothing),
+  'workspaces.close': request(folder),
+
+  'sessions.activate': request(session),
+  'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
+  'sessions.rename': request(session.extend({ title: z.string().max(200) })),
+  'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
+  'sessions.reopen': request(nothing),
+
+  'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
+  'composer.save': request(session.extend({ draft: ComposerDraft })),
+  'composer.send': request(session.extend({ draft: ComposerDraft })),
+
+  'pages.list': request(ConversationRef, z.array(PageSummary)),
+  'pages.open': request(z.object({ page: PageRef, revision: z.int() }), OpenedPage),
+  'pages.markRead': request(z.object({ page: PageRef })),
+  'pages.saveDraft': request(z.object({ page: PageRef, draft: Draft })),
+  'pages.answer': request(z.object({ page: PageRef, revision: z.int(), content: AnswerContent }), Answer),
+  'pages.pasteNotice': request(session.extend({ page: PageRef })),
+  'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
+};
+
+/** What main tells the window. */
+export const events = {
+  state: AppState,
+  pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
+  command: z.object({ id: z.string() }),
+};
+
+export type RequestName = keyof typeof requests;
+export type RequestInput<Name extends RequestName> = z.input<(typeof requests)[Name]['input']>;
+export type RequestOutput<Name extends RequestName> = z.output<(typeof requests)[Name]['output']>;
+export type EventName = keyof typeof events;
+export type EventPayload<Name extends EventName> = z.output<(typeof events)[Name]>;

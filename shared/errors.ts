@@ -1,0 +1,11 @@
+/** The call itself was wrong, as opposed to a right call that failed. The commands exit 2 for it. */
+export class UsageError extends Error {}
+
+export function messageOf(error: unknown): string {
+  if (codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT') return 'The disk is full.';
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}

@@ -1,0 +1,11 @@
+import { z } from 'zod';
+
+/** A session, conversation, agent or request id: safe as a path segment and as an argument. */
+export const Id = z.string().regex(/^[A-Za-z0-9][\w-]{0,99}$/, 'is not a valid id');
+
+/** A page's or answer's name. People name the files that they drop in, so any one visible file name will do. */
+export const FileName = z.string().regex(/^[^./\\\0][^/\\\0]{0,254}$/, 'is not a valid name');
+
+export function isId(text: unknown): text is string {
+  return Id.safeParse(text).success;
+}

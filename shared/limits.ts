@@ -1,0 +1,32 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Past one of these comes a refusal that names it. Nothing is cut or deleted to make room. */
+export const LIMITS = {
+  /** The default of a setting. */
+  liveSessions: 16,
+  /** The default of a setting. */
+  scrollbackLines: 10_000,
+  pageBytes: 16 * MiB,
+  conversationBytes: 128 * MiB,
+  conversationFiles: 5000,
+  answerBytes: 256 * KiB,
+  answerFields: 500,
+  fieldCharacters: 32_000,
+  answerIntervalMs: 1000,
+  answersPerRevision: 20,
+  /** The agents cut a tool result somewhere between 30 and 60 KB. */
+  answerPartBytes: 24_000,
+  /** Claude Code moves a longer tool call to the background. */
+  waitSeconds: 100,
+  imageBytes: 25 * MiB,
+  imageKeptDays: 7,
+  pickerDepth: 3,
+  pickerEntries: 400,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  const [size, unit] = bytes >= MiB ? [bytes / MiB, 'MiB'] : [bytes / KiB, 'KiB'];
+  // Rounded up, so that a size just past a limit never reads as the limit itself.
+  return `${Math.ceil(size * 10) / 10} ${unit}`;
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { Id } from './ids';
+import { LIMITS } from './limits';
+
+export const CustomAgent = z.object({ id: Id, name: z.string().min(1), command: z.string().min(1) });
+export type CustomAgent = z.infer<typeof CustomAgent>;
+
+export const Settings = z.looseObject({
+  defaultAgent: Id.optional(),
+  recentFolders: z.array(z.string()).default([]),
+  /** For each agent, the arguments that every new session gets, written as in a shell. */
+  agentArguments: z.record(z.string(), z.string()).default({}),
+  customAgents: z.array(CustomAgent).default([]),
+  appearance: z.enum(['system', 'light', 'dark']).default('system'),
+  fontSize: z.int().min(8).max(32).default(13),
+  scrollbackLines: z.int().min(0).max(200_000).default(LIMITS.scrollbackLines),
+  liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
+  onQuit: z.enum(['ask', 'keep', 'stop']).default('ask'),
+  notifications: z.boolean().default(true),
+});
+export type Settings = z.infer<typeof Settings>;

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+
+export const TerminalSize = z.object({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
+export type TerminalSize = z.infer<typeof TerminalSize>;
+
+/** From a visible terminal to the host. */
+export const ViewerMessage = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('input'), data: z.string(), binary: z.boolean().optional() }),
+  /** A wish: the view changes size only when the host says so, at the same point in the stream. */
+  z.object({ type: z.literal('resize'), ...TerminalSize.shape }),
+  /** The view has parsed this many more output bytes. */
+  z.object({ type: z.literal('ack'), bytes: z.int() }),
+  z.object({ type: z.literal('snapshot-drawn') }),
+  z.object({ type: z.literal('visible'), visible: z.boolean() }),
+]);
+export type ViewerMessage = z.infer<typeof ViewerMessage>;
+
+export const StreamEvent = z.discriminatedUnion('type', [
+  /** Replaces all that the view holds. */
+  z.object({
+    type: z.literal('snapshot'),
+    ...TerminalSize.shape,
+    data: z.string(),
+    /** An escape sequence that the output to come will finish. */
+    unfinished: z.string(),
+  }),
+  z.object({ type: z.literal('resized'), ...TerminalSize.shape }),
+]);
+export type StreamEvent = z.infer<typeof StreamEvent>;
+
+/** From the host to a visible terminal: output bytes, or an event. */
+export type StreamMessage = Uint8Array | StreamEvent;
