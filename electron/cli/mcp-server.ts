@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
+import { Exchange } from '../exchange/exchange';
+import { mcpReadyPath } from '../exchange/mcp-ready';
 import { detectFormat } from '../pages/formats';
+import { Home } from '../system/home';
 import { splitIntoParts } from './answer-parts';
 import { checkPageSize } from './page-source';
 import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
@@ -110,5 +114,9 @@ export async function serveMcp(): Promise<void> {
     { description: 'Get this session’s model, context use, quota and cost, as JSON.', inputSchema: z.object({}) },
     async (_input, context) => result(JSON.stringify((await clientFor(context)).status)),
   );
+  server.server.oninitialized = () => {
+    const exchange = Exchange.fromEnvironment(new Home(), process.env);
+    if (exchange) writeFile(mcpReadyPath(exchange.agentFolder), '').catch(() => {});
+  };
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }

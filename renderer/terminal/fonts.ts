@@ -2,11 +2,9 @@ import '@fontsource-variable/jetbrains-mono/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght-italic.css';
 import './symbols.css';
 
-export const TERMINAL_FONTS = `'JetBrains Mono Variable', 'Recto Symbols', Menlo, Consolas, 'DejaVu Sans Mono', monospace`;
+const BUNDLED = `'JetBrains Mono Variable', 'Recto Lines', 'Recto Symbols', 'Recto More Symbols'`;
+export const TERMINAL_FONTS = `${BUNDLED}, Menlo, Consolas, 'DejaVu Sans Mono', monospace`;
 
 export async function loadTerminalFonts(): Promise<void> {
-  await Promise.all([
-    document.fonts.load(`13px 'JetBrains Mono Variable'`),
-    document.fonts.load(`13px 'Recto Symbols'`, '⏵⠿'),
-  ]);
+  await document.fonts.load(`13px ${BUNDLED}`, 'a─❯⏵⠿');
 }

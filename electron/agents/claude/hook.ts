@@ -1,17 +1,30 @@
 // What Claude Code runs for our hooks and status line: recto-hook KIND FOLDER [THE USER'S STATUS COMMAND].
 // It starts often, so it loads no schemas; the app checks what it writes.
+
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { mcpReadyPath } from '../../exchange/mcp-ready';
 import { writeJson } from '../../system/atomic-file';
 import { takeNotices } from '../notice-folder';
 import { claudeFiles } from './reports';
 
 /** The exit code with which an asyncRewake hook wakes the model, with its stderr as the message. */
 const WAKE = 2;
+const MCP_WAIT_MS = 5000;
 
 const [kind, agentFolder = '', userCommand] = process.argv.slice(2);
 const files = claudeFiles({ agentFolder });
+
+/** Claude Code holds its first turn for this hook but not for MCP servers, and that turn would lack our tools. */
+async function waitForMcpServer(): Promise<void> {
+  const deadline = Date.now() + MCP_WAIT_MS;
+  while (!existsSync(mcpReadyPath(agentFolder)) && Date.now() < deadline) await delay(20);
+  // It lists the tools next.
+  await delay(150);
+}
 
 async function onSessionStart(payload: Record<string, unknown>): Promise<void> {
   const previous = JSON.parse(await readFile(files.start, 'utf8').catch(() => '{}'));
@@ -19,6 +32,7 @@ async function onSessionStart(payload: Record<string, unknown>): Promise<void> {
   if (!payload.agent_id && previous.session_id !== payload.session_id) {
     await writeJson(files.start, { ...payload, previous_session_id: previous.session_id });
   }
+  if (!previous.session_id) await waitForMcpServer();
   console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'SessionStart', watchPaths: [files.bell] } }));
 }
 

@@ -1,0 +1,6 @@
+import { join } from 'node:path';
+
+/** The MCP server makes this file once the agent has connected to it. */
+export function mcpReadyPath(agentFolder: string): string {
+  return join(agentFolder, 'mcp-ready');
+}
