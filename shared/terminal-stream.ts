@@ -23,6 +23,8 @@ export const StreamEvent = z.discriminatedUnion('type', [
     data: z.string(),
     /** An escape sequence that the output to come will finish. */
     unfinished: z.string(),
+/** The cursor is past the last column, about to wrap. No escape sequence puts it there. */
+isPastEdge: z.boolean(),
   }),
   z.object({ type: z.literal('resized'), ...TerminalSize.shape }),
 ]);
@@ -30,3 +32,11 @@ export type StreamEvent = z.infer<typeof StreamEvent>;
 
 /** From the host to a visible terminal: output bytes, or an event. */
 export type StreamMessage = Uint8Array | StreamEvent;
+
+/** A full reset, and no drawing until the snapshot is whole. */
+export const BEGIN_SNAPSHOT = '\x18\x1bc\x1b[?2026h';
+export const END_SNAPSHOT = '\x1b[?2026l';
+
+export function moveCursorPastEdge(terminal: { cols: number }): void {
+  (terminal as unknown as { _core: { buffers: { active: { x: number } } } })._core.buffers.active.x = terminal.cols;
+}

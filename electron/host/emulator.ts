@@ -39,8 +39,9 @@ export class Emulator {
     else if (this.unfinished.length < MAX_UNFINISHED_CHARACTERS) this.unfinished += data;
   }
 
-  snapshot(withScrollback: boolean): { data: string; unfinished: string } {
-    return { data: snapshot(this.terminal, withScrollback), unfinished: this.unfinished };
+  snapshot(withScrollback: boolean): { data: string; unfinished: string; isPastEdge: boolean } {
+const isPastEdge = this.terminal.buffer.active.cursorX >= this.terminal.cols;
+    return { data: snapshot(this.terminal, withScrollback), unfinished: this.unfinished, isPastEdge };
   }
 
   get hasScrollback(): boolean {

@@ -39,7 +39,7 @@ export class CellWriter {
   }
 
   /** Draws the last cell of a row again, which leaves the cursor past the edge, about to wrap. */
-  lastCell(line: CoreLine): string {
+  private lastCell(line: CoreLine): string {
     const isWide = (line._data[(this.cols - 1) * 3] ?? 0) >>> CELL.widthShift === 0;
     const column = this.cols - (isWide ? 2 : 1);
     return this.hasContent(line, column) ? `\x1b[${column + 1}G${this.cells(line, column, this.cols)}` : '';

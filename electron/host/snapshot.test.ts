@@ -1,4 +1,4 @@
-import type { StreamMessage } from '@shared/terminal-stream';
+import { BEGIN_SNAPSHOT, END_SNAPSHOT, moveCursorPastEdge, type StreamMessage } from '@shared/terminal-stream';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Emulator } from './emulator';
@@ -31,13 +31,10 @@ function stateOf({ terminal }: Emulator) {
       return `${row > 0 && line?.isWrapped ? 'wrapped' : ''}|${cells.join('|')}`;
     });
   const { normal, active } = terminal.buffer;
-  // No sequence leaves the cursor past the edge beside an empty cell, so a snapshot puts it on that cell.
-  const edge = active.getLine(active.baseY + active.cursorY)?.getCell(COLS - 1);
-  const lastColumn = edge?.getChars() || edge?.getWidth() === 0 ? COLS : COLS - 1;
   return {
     normal: rowsOf(normal),
     active: active.type === 'alternate' ? rowsOf(active) : undefined,
-    cursor: [Math.min(active.cursorX, lastColumn), active.cursorY, core.coreService.isCursorHidden],
+    cursor: [active.cursorX, active.cursorY, core.coreService.isCursorHidden],
     margins: [core.buffers.active.scrollTop, core.buffers.active.scrollBottom],
     modes: { ...terminal.modes, encoding: core.coreMouseService.activeEncoding },
   };
@@ -45,7 +42,11 @@ function stateOf({ terminal }: Emulator) {
 
 function play(view: Emulator, message: StreamMessage): void {
   if (message instanceof Uint8Array) view.write(Buffer.from(message).toString());
-  else if (message.type === 'snapshot') view.write(`\x18\x1bc\x1b[?25h${message.data}${message.unfinished}`);
+  else if (message.type === 'snapshot') {
+view.write(BEGIN_SNAPSHOT + message.data);
+if (message.isPastEdge) moveCursorPastEdge(view.terminal);
+view.write(END_SNAPSHOT + message.unfinished);
+}
 }
 
 const csi = (...endings: string[]) => fc.constantFrom(...endings).map((ending) => `\x1b[${ending}`);
@@ -93,7 +94,7 @@ test('a view that skips ends with the same screen and scrollback as one that saw
       vi.runAllTimers();
       expect(stateOf(view)).toEqual(stateOf(host));
     }),
-    { seed: 20_261_225, numRuns: 1000 },
+    { seed: 20_261_225, numRuns: 1500 },
   );
 });
 

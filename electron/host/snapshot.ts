@@ -27,8 +27,6 @@ export function snapshot(terminal: Terminal, withScrollback: boolean): string {
   const { originMode } = terminal.modes;
   if (originMode) output += '\x1b[?6h';
   output += moveTo(active.y - (originMode ? active.scrollTop : 0), active.x);
-  const cursorLine = active.lines.get(active.ybase + active.y);
-  if (active.x >= terminal.cols && cursorLine) output += writer.lastCell(cursorLine);
 
   const pen = core._inputHandler._curAttrData;
   output += writer.pen(pen.fg, pen.bg, pen.bg & HAS_EXTENDED_FLAG ? pen.extended : undefined);

@@ -1,11 +1,9 @@
 import { CHANNELS } from '@shared/bridge';
-import type { StreamMessage, ViewerMessage } from '@shared/terminal-stream';
+import { BEGIN_SNAPSHOT, END_SNAPSHOT, moveCursorPastEdge, type StreamMessage, type ViewerMessage } from '@shared/terminal-stream';
 import type { Terminal } from '@xterm/xterm';
 
 /** Acknowledging every echo would double the messages for each key. Well under the host's backlog. */
 const ACK_BYTES = 8 * 1024;
-/** A full reset, and no drawing until the snapshot is whole. */
-const BEGIN_SNAPSHOT = '\x18\x1bc\x1b[?2026h';
 
 /** Plays one of the host's terminals into a visible one, and carries its input back. */
 export class TerminalStream {
@@ -48,8 +46,8 @@ export class TerminalStream {
       this.isReplaying = message.type === 'snapshot';
     });
     if (message.type !== 'snapshot') return;
-    terminal.write(message.data);
-    terminal.write(`\x1b[?2026l${message.unfinished}`, () => {
+    terminal.write(message.data, () => message.isPastEdge && moveCursorPastEdge(terminal));
+    terminal.write(END_SNAPSHOT + message.unfinished, () => {
       this.isReplaying = false;
       this.send({ type: 'snapshot-drawn' });
     });
