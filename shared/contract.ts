@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AppState } from './app-state';
+import { COMMANDS, type CommandId } from './commands';
 import { FileName, Id } from './ids';
 import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
 import { SessionState, SessionSummary } from './session';
@@ -56,10 +57,11 @@ export const requests = {
   'agents.refresh': request(nothing),
   'agents.findVersions': request(nothing),
   'settings.change': request(z.record(z.string(), z.unknown())),
-  'clipboard.read': request(nothing, z.string()),
+  'clipboard.paste': request(nothing),
   'clipboard.write': request(z.object({ text: z.string() })),
 
   'workspaces.pick': request(nothing),
+  'workspaces.folders': request(folder, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
   'workspaces.close': request(folder),
 
   'sessions.activate': request(session),
@@ -70,6 +72,9 @@ export const requests = {
 
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
   'composer.save': request(session.extend({ draft: ComposerDraft })),
+  'composer.storeImage': request(z.object({ name: z.string(), bytes: z.instanceof(Uint8Array) }), Attachment),
+  /** Puts it in the agent's own input box, without Enter. */
+  'composer.paste': request(session.extend({ draft: ComposerDraft })),
   'composer.send': request(session.extend({ draft: ComposerDraft })),
 
   'pages.list': request(ConversationRef, z.array(PageSummary)),
@@ -85,7 +90,7 @@ export const requests = {
 export const events = {
   state: AppState,
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
-  command: z.object({ id: z.string() }),
+  command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),
 };
 
 export type RequestName = keyof typeof requests;

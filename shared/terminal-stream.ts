@@ -23,8 +23,8 @@ export const StreamEvent = z.discriminatedUnion('type', [
     data: z.string(),
     /** An escape sequence that the output to come will finish. */
     unfinished: z.string(),
-/** The cursor is past the last column, about to wrap. No escape sequence puts it there. */
-isPastEdge: z.boolean(),
+    /** The cursor is past the last column, about to wrap. No escape sequence puts it there. */
+    isPastEdge: z.boolean(),
   }),
   z.object({ type: z.literal('resized'), ...TerminalSize.shape }),
 ]);

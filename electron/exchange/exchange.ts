@@ -47,6 +47,11 @@ export class Exchange {
     return join(this.root, 'session.json');
   }
 
+  /** The tab as it was launched, from which it is rebuilt if sessions.json is lost while it runs. */
+  get record(): string {
+    return join(this.root, 'record.json');
+  }
+
   get requests(): string {
     return join(this.root, 'requests');
   }

@@ -40,7 +40,7 @@ export class Emulator {
   }
 
   snapshot(withScrollback: boolean): { data: string; unfinished: string; isPastEdge: boolean } {
-const isPastEdge = this.terminal.buffer.active.cursorX >= this.terminal.cols;
+    const isPastEdge = this.terminal.buffer.active.cursorX >= this.terminal.cols;
     return { data: snapshot(this.terminal, withScrollback), unfinished: this.unfinished, isPastEdge };
   }
 

@@ -43,10 +43,10 @@ function stateOf({ terminal }: Emulator) {
 function play(view: Emulator, message: StreamMessage): void {
   if (message instanceof Uint8Array) view.write(Buffer.from(message).toString());
   else if (message.type === 'snapshot') {
-view.write(BEGIN_SNAPSHOT + message.data);
-if (message.isPastEdge) moveCursorPastEdge(view.terminal);
-view.write(END_SNAPSHOT + message.unfinished);
-}
+    view.write(BEGIN_SNAPSHOT + message.data);
+    if (message.isPastEdge) moveCursorPastEdge(view.terminal);
+    view.write(END_SNAPSHOT + message.unfinished);
+  }
 }
 
 const csi = (...endings: string[]) => fc.constantFrom(...endings).map((ending) => `\x1b[${ending}`);

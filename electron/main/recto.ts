@@ -12,13 +12,18 @@ import { HostLink } from '../sessions/host-link';
 import { Restorer } from '../sessions/restore';
 import { SESSIONS_FORMAT, type SessionsFile } from '../sessions/session-record';
 import { Sessions } from '../sessions/sessions';
+import { sweepImages } from '../sessions/uploads';
 import type { Environment } from '../system/environment';
 import type { Home } from '../system/home';
 import { installLaunchers } from '../system/launchers';
+import { logError } from '../system/log';
 import { readLoginEnvironment } from '../system/login-environment';
+import { splitWords } from '../system/shell-words';
 import { describeInvalid, StoredFile } from '../system/stored-file';
 import { Workspaces } from '../workspace/workspaces';
 import { Messages } from './messages';
+
+const SWEEP_MS = 6 * 3_600_000;
 
 /** The app's parts, put together. It emits `change` when anything that the window shows has changed. */
 export class Recto extends EventEmitter<{ change: []; settings: [] }> {
@@ -54,7 +59,7 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
       drain: (session) => this.sessionPages.drain(session),
     });
     this.workspaces = new Workspaces(this.sessions);
-    this.restorer = new Restorer(this.sessions, this.host, this.warn);
+    this.restorer = new Restorer(home, this.sessions, this.host, this.warn);
     this.pages = new PageStore(home, { renderer: this.renderer, warn: this.warn });
     this.delivery = new Delivery(this.sessions, this.pages);
     this.sessionPages = new SessionPages(this.sessions, this.pages, this.delivery, this.warn, changed);
@@ -81,6 +86,7 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
   async changeSettings(change: Record<string, unknown>): Promise<void> {
     const changed = Settings.safeParse({ ...this.settings, ...change });
     if (!changed.success) throw new Error(describeInvalid(changed.error));
+    if ('agentArguments' in change) Object.values(changed.data.agentArguments).forEach(splitWords);
     this.settingsFile.value = changed.data;
     this.emit('settings');
     this.emit('change');
@@ -91,6 +97,15 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
   async restore(): Promise<void> {
     void this.findAgents();
     await this.restorer.restore();
+    const sweep = (): void => {
+      const { sessions, closed } = this.sessions.stored;
+      sweepImages(
+        this.home,
+        [...sessions, ...closed].flatMap(({ draft }) => draft.images),
+      ).catch(logError);
+    };
+    sweep();
+    setInterval(sweep, SWEEP_MS);
   }
 
   /** Looks again, for an agent that was installed since the app started. */

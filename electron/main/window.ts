@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CHANNELS } from '@shared/bridge';
+import { commandFor } from '@shared/commands';
 import type { EventName, EventPayload } from '@shared/contract';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
 import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
@@ -74,6 +75,15 @@ export class AppWindow {
     };
     window.on('closed', () => {
       this.window = undefined;
+    });
+    // Keys pressed in a page's frame never reach the window's own listeners.
+    window.webContents.on('before-input-event', (event, { type, key, code, control, shift, alt, meta }) => {
+      const { focusedFrame, mainFrame } = window.webContents;
+      const press = { key, code, ctrlKey: control, shiftKey: shift, altKey: alt, metaKey: meta };
+      const id = type === 'keyDown' && focusedFrame !== mainFrame && commandFor(press, process.platform === 'darwin');
+      if (!id) return;
+      event.preventDefault();
+      this.send('command', { id });
     });
     // Main and the host hold all state, so a new renderer loses nothing.
     window.webContents.on('render-process-gone', (_event, { reason }) => {

@@ -1,9 +1,13 @@
 import { messageOf } from '@shared/errors';
 import { isBusy } from '@shared/session';
+import { Exchange } from '../exchange/exchange';
+import { readJson } from '../system/files';
+import type { Home } from '../system/home';
 import { logError } from '../system/log';
 import { listProcesses } from '../system/process-list';
 import type { HostLink } from './host-link';
 import type { Session } from './session';
+import { SessionRecord } from './session-record';
 import type { Sessions } from './sessions';
 
 /** Brings tabs back: from a host that kept them running, or from their records after a reboot, a dead host or an update. */
@@ -14,6 +18,7 @@ export class Restorer {
   private isQuitting = false;
 
   constructor(
+    private readonly home: Home,
     private readonly sessions: Sessions,
     private readonly host: HostLink,
     private readonly warn: (message: string) => void,
@@ -28,8 +33,8 @@ export class Restorer {
       if (!this.host.outdated) this.warn(messageOf(error));
     });
     const terminals = client ? await client.call('list', undefined) : [];
-    const loaded = sessions.all;
-    const attached = loaded.map(async (session) => {
+    for (const { id } of terminals) await this.recoverTab(id);
+    const attached = sessions.all.map(async (session) => {
       const terminal = terminals.find(({ id }) => id === session.record.terminalId);
       if (terminal) await session.attach(terminal);
       else if (session.record.terminalId) await session.readLastReports();
@@ -76,6 +81,17 @@ export class Restorer {
     if (stopAgents) await Promise.all(this.sessions.all.map((session) => session.stop().catch(logError)));
     else if (this.sessions.live.length === 0)
       await Promise.all(this.sessions.all.map((session) => session.removeTerminal().catch(logError)));
+  }
+
+  /** Gives a tab back to a terminal that has none. */
+  private async recoverTab(terminalId: string): Promise<void> {
+    const sessionId = terminalId.slice(0, terminalId.lastIndexOf('-'));
+    const { all, stored } = this.sessions;
+    if (all.some(({ id }) => id === sessionId)) return;
+    const record = await readJson(new Exchange(this.home, sessionId, '').record, SessionRecord);
+    if (!record) return;
+    this.sessions.append(record);
+    stored.activeId ??= record.id;
   }
 
   private async resume(session: Session): Promise<void> {

@@ -9,9 +9,10 @@ import { pendingFolderId } from '../pages/page-folder';
 import { cleanTitle } from '../pages/page-names';
 import { writeIfChanged } from '../system/atomic-file';
 import type { Environment } from '../system/environment';
-import { readJson } from '../system/files';
+import { exists, readJson } from '../system/files';
 import type { Home } from '../system/home';
 import { logError } from '../system/log';
+import { workingFolderOf } from '../system/process-list';
 import { endProcessTree } from '../system/process-tree';
 import { coalesce, TaskQueue } from '../system/scheduling';
 import type { HostLink } from './host-link';
@@ -160,7 +161,7 @@ export class Session {
   updateTerminal(terminal: TerminalInfo): void {
     this.terminal = terminal;
     this.observer?.update(terminal.signals);
-    if (!terminal.exit) return;
+    if (!terminal.exit) return void this.followFolder();
     this.record.exit = terminal.exit;
     this.changed();
   }
@@ -187,7 +188,7 @@ export class Session {
   }
 
   async refresh(): Promise<void> {
-    await this.observer?.refresh();
+    await Promise.all([this.observer?.refresh(), this.followFolder()]);
   }
 
   async screen(scrollback = false): Promise<Screen> {
@@ -223,6 +224,15 @@ export class Session {
     this.services.changed(this);
   }
 
+  /** A shell's tab goes where its user goes. */
+  private async followFolder(): Promise<void> {
+    const { terminal, record } = this;
+    const dir = this.agent.isShell && terminal && !terminal.exit && (await workingFolderOf(terminal.pid));
+    if (!dir || dir === record.dir || terminal.signals.output === 'none' || !(await exists(dir))) return;
+    record.dir = dir;
+    this.changed();
+  }
+
   private async context(): Promise<SessionContext> {
     return sessionContext(this.record, this.exchange, await this.services.loginEnvironment());
   }
@@ -234,6 +244,7 @@ export class Session {
     if (record.terminalId && !record.exit) await this.endProcesses(undefined);
     this.observer?.dispose();
     if (fresh) this.enterConversation(undefined);
+    if (agent.isShell && record.launches > 0 && !(await exists(record.dir))) record.dir = record.workspace;
     const { conversationId, ...command } = await prepareLaunch(agent, record, await this.context());
     await this.removeTerminal();
 
@@ -246,7 +257,11 @@ export class Session {
       exit: undefined,
     });
     // On disk first: after a crash, a running program with no record would be nobody's.
-    await Promise.all([services.save(), this.writeCard()]);
+    await Promise.all([
+      services.save(),
+      this.writeCard(),
+      writeIfChanged(this.exchange.record, JSON.stringify(record)),
+    ]);
     const terminal = await host.call('spawn', {
       id,
       ...command,

@@ -91,6 +91,13 @@ export class Sessions extends EventEmitter<Events> {
     this.all = this.stored.sessions.map((record) => this.sessionOf(record));
   }
 
+  append(record: SessionRecord): Session {
+    const session = this.sessionOf(record);
+    if (!this.stored.workspaces.includes(record.workspace)) this.stored.workspaces.push(record.workspace);
+    this.setOrder([...this.all, session]);
+    return session;
+  }
+
   /** Announces a loaded tab, once it is known what became of it. */
   async admit(session: Session): Promise<void> {
     await prepareExchange(session.exchange).catch(logError);
@@ -120,12 +127,15 @@ export class Sessions extends EventEmitter<Events> {
   private async open(fields: Partial<SessionRecord>): Promise<Session> {
     const id = randomBytes(4).toString('hex');
     const dropFolder = join(tmpdir(), this.dependencies.home.tag, id);
-    const session = this.sessionOf(SessionRecord.parse({ id, ...fields, dropFolder }));
     this.checkRoom();
-    this.setOrder([...this.all, session]);
+    const wereOpen = [...this.stored.workspaces];
+    const session = this.append(SessionRecord.parse({ id, ...fields, dropFolder }));
     try {
       await session.start();
     } catch (error) {
+      this.stored.workspaces = this.stored.workspaces.filter(
+        (dir) => wereOpen.includes(dir) || dir !== fields.workspace,
+      );
       this.setOrder(this.all.filter((each) => each !== session));
       await removeExchange(session.exchange).catch(logError);
       throw error;
@@ -151,8 +161,6 @@ export class Sessions extends EventEmitter<Events> {
   /** Shows a tab, and resumes it if it was restored and has not run since. */
   activate(session: Session): void {
     Object.assign(this.stored, { activeId: session.id, activeWorkspace: session.record.workspace });
-    if (!this.stored.workspaces.includes(session.record.workspace))
-      this.stored.workspaces.push(session.record.workspace);
     if (session.state === 'suspended' && !session.agent.asksBeforeRestart && !this.dependencies.host.outdated) {
       // The tab shows the reason.
       this.start(session).catch(() => {});
@@ -182,8 +190,7 @@ export class Sessions extends EventEmitter<Events> {
   async reopen(): Promise<void> {
     const record = this.stored.closed.pop();
     if (!record) return;
-    const session = this.sessionOf({ ...record, exit: undefined });
-    this.setOrder([...this.all, session]);
+    const session = this.append({ ...record, exit: undefined });
     await this.admit(session);
     this.activate(session);
   }

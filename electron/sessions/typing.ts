@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Attachment } from '@shared/contract';
+import { quoteWord } from '@shared/quote';
 import { isLive } from '@shared/session';
 import type { Screen } from '../host/protocol';
 import { TaskQueue } from '../system/scheduling';
-import { quoteWord } from '../system/shell-words';
 import type { Session } from './session';
 
 const LOOK_MS = 15;
@@ -15,8 +16,7 @@ const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
 
 export interface Typed {
   text: string;
-  /** Paths of images to attach. */
-  images?: string[];
+  images?: Attachment[];
   /** True only when the user has just asked for this message to be sent. */
   pressEnter: boolean;
 }
@@ -45,7 +45,8 @@ function squash(text: string): string {
 class Typist {
   constructor(private readonly session: Session) {}
 
-  async type({ text, images = [], pressEnter }: Typed): Promise<void> {
+  async type({ text, images: attachments = [], pressEnter }: Typed): Promise<void> {
+    const images = attachments.map(({ path }) => path);
     const { watcher } = this.session.observer ?? {};
     // A program that takes no images gets their paths.
     const attached = watcher?.imagePaste ? images : [];

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { quoteWord } from '@shared/quote';
 import { writeIfChanged } from './atomic-file';
 import type { Home } from './home';
-import { quoteWord } from './shell-words';
 
 /** A script of our own build, to run on Electron as Node. */
 export function entryScript(name: 'host' | 'recto' | 'webpane' | 'hook' | 'render-worker'): string {

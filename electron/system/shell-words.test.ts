@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { quoteWord } from '@shared/quote';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { quoteWord, splitWords } from './shell-words';
+import { splitWords } from './shell-words';
 
 test('a quoted word reaches a real shell’s program unchanged', () => {
   const words = ["it's", '$(reboot)', '`id`', 'a b', '', '*', '\\', '"', 'new\nline', '~'];

@@ -1,10 +1,5 @@
 import parse from 'shell-quote/parse';
 
-/** Quotes one word for sh, so that it stays text. */
-export function quoteWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** Splits arguments as a shell would, expanding nothing. */
 export function splitWords(line: string): string[] {
   if (/["']/.test(line.replace(/\\.|"(?:\\.|[^"\\])*"|'[^']*'/gs, ''))) {

@@ -1,34 +1,81 @@
 import './composer.css';
 import type { Tab } from '@shared/app-state';
-import { type KeyboardEvent, type ReactElement, useEffect } from 'react';
-import { editDraft, loadComposer, sendDraft, useComposer } from './composer-store';
+import { Image, Paperclip, X } from 'lucide-react';
+import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { IconButton } from '../ui/IconButton';
+import { pastedFiles } from './attachments';
+import { attachFiles, editDraft, loadComposer, recall, sendDraft, useComposer } from './composer-store';
 
 export function Composer({ tab }: { tab: Tab }): ReactElement {
   const { id } = tab;
-  const { draft, refusal } = useComposer(id);
+  const { draft, refusal, recalled } = useComposer(id);
+  const chooser = useRef<HTMLInputElement>(null);
   useEffect(() => void loadComposer(id).catch(() => {}), [id]);
 
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    const { key, shiftKey, altKey, nativeEvent, currentTarget: box } = event;
+    if (nativeEvent.isComposing || nativeEvent.keyCode === 229 || shiftKey || altKey) return;
+    // In a draft, the arrows move the caret first.
+    const isAtTop = box.selectionEnd === 0 || recalled !== undefined;
+    if (key === 'Enter') void sendDraft(id);
+    else if (key === 'ArrowUp' && isAtTop) recall(id, -1);
+    else if (key === 'ArrowDown' && recalled && box.selectionStart === box.value.length) recall(id, 1);
+    else return;
     event.preventDefault();
-    void sendDraft(id);
+  };
+  const take = (event: ClipboardEvent | DragEvent, files: File[]): void => {
+    if (files.length === 0) return;
+    event.preventDefault();
+    void attachFiles(id, files);
   };
   return (
-    <div className="bar composer">
-      <textarea
-        className="field grow"
-        rows={1}
-        aria-label="Message"
-        placeholder={`Message ${tab.agentName}`}
-        value={draft.text}
-        onChange={({ target }) => editDraft(id, { text: target.value })}
-        onKeyDown={onKeyDown}
-      />
+    <fieldset
+      className="bar composer"
+      aria-label="Composer"
+      onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
+      onDrop={(event) => take(event, [...event.dataTransfer.files])}
+    >
       {refusal && (
         <p className="composer-note warn" role="alert">
           {refusal}
         </p>
       )}
-    </div>
+      {draft.images.length > 0 && (
+        <ul className="attachments" aria-label="Attached images">
+          {draft.images.map((image) => (
+            <li key={image.path} className="row">
+              <Image size={13} className="dim" aria-hidden />
+              <span className="clip">{image.name}</span>
+              <IconButton
+                label={`Remove ${image.name}`}
+                icon={X}
+                onClick={() => editDraft(id, { images: draft.images.filter((each) => each !== image) })}
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <textarea
+        className="field grow"
+        rows={1}
+        aria-label="Message"
+        placeholder={`Message ${tab.agentName}, or paste an image`}
+        value={recalled?.text ?? draft.text}
+        onChange={({ target }) => editDraft(id, { text: target.value })}
+        onKeyDown={onKeyDown}
+        onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
+      />
+      <IconButton className="attach" label="Attach files" icon={Paperclip} onClick={() => chooser.current?.click()} />
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          void attachFiles(id, [...(target.files ?? [])]);
+          target.value = '';
+        }}
+      />
+    </fieldset>
   );
 }

@@ -2,10 +2,13 @@ import type { ComposerDraft } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import { create } from 'zustand';
 import { request } from '../app/bridge';
+import { takeFiles } from './attachments';
 
 export interface ComposerState {
   draft: ComposerDraft;
   history: string[];
+  /** A sent message on show in place of the draft, which it replaces only once it is edited. */
+  recalled?: { index: number; text: string };
   isSending: boolean;
   /** Why the message is still here. */
   refusal?: string;
@@ -37,20 +40,39 @@ export async function loadComposer(id: string): Promise<void> {
 
 export function editDraft(id: string, change: Partial<ComposerDraft>): void {
   const draft = { ...composerOf(id).draft, ...change };
-  updateComposer(id, { draft, refusal: undefined });
+  updateComposer(id, { draft, refusal: undefined, recalled: undefined });
   request('composer.save', { id, draft }).catch(() => {});
+}
+
+export function recall(id: string, step: -1 | 1): void {
+  const { history, recalled } = composerOf(id);
+  const index = Math.max(0, (recalled?.index ?? history.length) + step);
+  const text = history[index];
+  updateComposer(id, { recalled: text === undefined ? undefined : { index, text } });
+}
+
+export async function attachFiles(id: string, files: File[]): Promise<void> {
+  try {
+    const added = await takeFiles(files);
+    const { text, images } = composerOf(id).draft;
+    const gap = text && added.text && !/\s$/.test(text) ? ' ' : '';
+    editDraft(id, { text: text + gap + added.text, images: [...images, ...added.images] });
+  } catch (error) {
+    updateComposer(id, { refusal: messageOf(error) });
+  }
 }
 
 /** The message stays until it has been sent, and what was typed meanwhile stays after that. */
 export async function sendDraft(id: string): Promise<void> {
-  const { draft, isSending, history } = composerOf(id);
+  const { draft: kept, isSending, history, recalled } = composerOf(id);
+  const draft = { ...kept, text: recalled?.text ?? kept.text };
   if (isSending || (!draft.text.trim() && draft.images.length === 0)) return;
   updateComposer(id, { isSending: true, refusal: undefined });
   try {
     await request('composer.send', { id, draft });
     const { text, images } = composerOf(id).draft;
     editDraft(id, {
-      text: text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
+      text: !recalled && text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
       images: images.filter((image) => !draft.images.includes(image)),
     });
     if (draft.text.trim())

@@ -2,11 +2,13 @@ import { ChevronDown, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../app/app-store';
 import { act } from '../app/failures';
+import { CommandItem } from '../commands/CommandItem';
 import { IconButton } from '../ui/IconButton';
-import { Menu, MenuItem } from '../ui/Menu';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
 export function NewSessionButtons(): ReactElement {
   const agents = useApp((state) => state.agents);
+  const canReopen = useApp((state) => state.canReopen);
   return (
     <>
       <IconButton label="New session" icon={Plus} onClick={() => act('sessions.create', {})} />
@@ -23,6 +25,9 @@ export function NewSessionButtons(): ReactElement {
             {name}
           </MenuItem>
         ))}
+        <MenuSeparator />
+        <CommandItem id="new-session-in" />
+        <CommandItem id="reopen-tab" disabled={!canReopen} />
       </Menu>
     </>
   );

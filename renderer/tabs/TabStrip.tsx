@@ -1,47 +1,49 @@
-import type { Tab } from '@shared/app-state';
-import { X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { ChevronsRight } from 'lucide-react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { useApp, workspaceTabs } from '../app/app-store';
-import { act } from '../app/failures';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem } from '../ui/Menu';
+import { SessionTab } from './SessionTab';
 import { StateMark } from './StateMark';
-
-function SessionTab({ tab, isActive }: { tab: Tab; isActive: boolean }): ReactElement {
-  const activate = (): void => act('sessions.activate', { id: tab.id });
-  return (
-    <div
-      className="chip tab"
-      role="tab"
-      aria-selected={isActive}
-      tabIndex={0}
-      onClick={activate}
-      onKeyDown={({ key }) => key === 'Enter' && activate()}
-    >
-      <StateMark state={tab.state} />
-      <span className="clip">{tab.title}</span>
-      <span className="dim tab-agent">{tab.agent}</span>
-      {tab.unreadPages > 0 && <span className="count">{tab.unreadPages}</span>}
-      <X
-        size={16}
-        className="tab-close"
-        aria-hidden
-        onClick={(event) => {
-          event.stopPropagation();
-          act('sessions.close', { id: tab.id });
-        }}
-      />
-    </div>
-  );
-}
+import { activateTab } from './tab-actions';
 
 export function TabStrip(): ReactElement {
   const tabs = useApp(useShallow(workspaceTabs));
   const activeId = useApp((state) => state.activeId);
+  const strip = useRef<HTMLDivElement>(null);
+  const [overflows, setOverflows] = useState(false);
+  const count = tabs.length;
+  useEffect(() => {
+    const element = strip.current;
+    if (!element) return;
+    const sizes = new ResizeObserver(() => setOverflows(count > 0 && element.scrollWidth > element.clientWidth));
+    sizes.observe(element);
+    return () => sizes.disconnect();
+  }, [count]);
+
   return (
-    <div className="tab-strip" role="tablist" aria-label="Sessions">
-      {tabs.map((tab) => (
-        <SessionTab key={tab.id} tab={tab} isActive={tab.id === activeId} />
-      ))}
-    </div>
+    <>
+      <div
+        ref={strip}
+        className="tab-strip"
+        role="tablist"
+        aria-label="Sessions"
+        onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
+      >
+        {tabs.map((tab, index) => (
+          <SessionTab key={tab.id} tab={tab} isActive={tab.id === activeId} nextId={tabs[index + 1]?.id} />
+        ))}
+      </div>
+      {overflows && (
+        <Menu trigger={<IconButton label="All tabs" icon={ChevronsRight} />}>
+          {tabs.map(({ id, state, title, agent }) => (
+            <MenuItem key={id} before={<StateMark state={state} />} hint={agent} onSelect={() => activateTab(id)}>
+              {title}
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+    </>
   );
 }

@@ -1,6 +1,9 @@
 import './tabs.css';
+import { shortcutOf } from '@shared/commands';
 import type { ReactElement } from 'react';
 import { useApp } from '../app/app-store';
+import { isMac } from '../app/bridge';
+import { runCommand } from '../commands/run-command';
 import { NewSessionButtons } from './NewSessionButtons';
 import { TabStrip } from './TabStrip';
 import { WorkspaceMenu } from './WorkspaceMenu';
@@ -13,6 +16,9 @@ export function TopBar(): ReactElement {
       <TabStrip />
       {hasWorkspace && <NewSessionButtons />}
       <span className="grow" />
+      <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>
+        {shortcutOf('palette', isMac)}
+      </button>
     </header>
   );
 }

@@ -2,6 +2,7 @@ import { Check, ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../app/app-store';
 import { act } from '../app/failures';
+import { CommandItem } from '../commands/CommandItem';
 import { lastSegment, shortenPath } from '../ui/format';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
@@ -38,7 +39,11 @@ export function WorkspaceMenu(): ReactElement {
           {lastSegment(dir)}
         </MenuItem>
       ))}
-      <MenuItem onSelect={() => act('workspaces.pick', undefined)}>Open folder…</MenuItem>
+      <CommandItem id="open-folder" />
+      <CommandItem id="close-workspace" disabled={!active} />
+      <MenuSeparator />
+      <CommandItem id="settings" />
+      <CommandItem id="quit" />
     </Menu>
   );
 }

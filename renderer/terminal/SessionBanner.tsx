@@ -1,5 +1,7 @@
 import type { Tab } from '@shared/app-state';
+import { isLive } from '@shared/session';
 import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
 import { request } from '../app/bridge';
 import { act } from '../app/failures';
 
@@ -13,7 +15,8 @@ function explain({ problem, exit, agentName, agent, args }: Tab): string {
 /** Says why nothing is running in a tab, and offers to start it. */
 export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   const { id, state, resumable } = tab;
-  if (state !== 'exited' && state !== 'suspended') return null;
+  const isUnderOldHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
+  if (isLive(state) || isUnderOldHost) return null;
   const restart = (fresh: boolean): void => {
     // A failure becomes the tab's problem, and shows here.
     request('sessions.restart', { id, fresh }).catch(() => {});

@@ -1,23 +1,50 @@
 import './terminal.css';
 import type { Tab } from '@shared/app-state';
+import { shortcutOf } from '@shared/commands';
 import { type ReactElement, useLayoutEffect, useRef } from 'react';
+import { isMac } from '../app/bridge';
+import { act } from '../app/failures';
+import { RightClickMenu } from '../ui/RightClickMenu';
+import { CLIPBOARD_HINTS, copySelection } from './input';
 import { SessionBanner } from './SessionBanner';
+import { findInTerminal, TerminalFind } from './TerminalFind';
 import { viewOf } from './terminal-views';
 
-export function TerminalRegion({ tab }: { tab: Tab }): ReactElement {
+function Terminal({ terminalId }: { terminalId: string }): ReactElement {
   const container = useRef<HTMLDivElement>(null);
-  const { terminalId } = tab;
+  const view = viewOf(terminalId);
+  const { terminal } = view;
   useLayoutEffect(() => {
-    if (!terminalId || !container.current) return;
-    const view = viewOf(terminalId);
-    view.show(container.current);
-    view.terminal.focus();
+    if (container.current) view.show(container.current);
+    // Not from under someone who is moving along the tabs with the arrows.
+    if (!document.activeElement?.matches('[role="tab"]:focus-visible')) view.terminal.focus();
     return () => view.hide();
-  }, [terminalId]);
+  }, [view]);
 
+  const inTerminal = (action: () => void) => (): void => {
+    terminal.focus();
+    action();
+  };
+  const actions = [
+    { label: 'Copy', hint: CLIPBOARD_HINTS.copy, run: inTerminal(() => copySelection(terminal)) },
+    { label: 'Paste', hint: CLIPBOARD_HINTS.paste, run: inTerminal(() => act('clipboard.paste', undefined)) },
+    { label: 'Select all', run: inTerminal(() => terminal.selectAll()) },
+    { label: 'Find', hint: shortcutOf('find', isMac), run: findInTerminal },
+  ];
+  return (
+    <>
+      <RightClickMenu actions={actions}>
+        <div className="terminal-container" ref={container} />
+      </RightClickMenu>
+      <TerminalFind terminal={terminal} />
+    </>
+  );
+}
+
+export function TerminalRegion({ tab }: { tab: Tab }): ReactElement {
   return (
     <section className="terminal-region" aria-label="Terminal">
-      <div className="terminal-container" ref={container} />
+      {tab.terminalId && <Terminal terminalId={tab.terminalId} />}
       <SessionBanner tab={tab} />
     </section>
   );

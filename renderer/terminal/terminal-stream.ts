@@ -1,5 +1,11 @@
 import { CHANNELS } from '@shared/bridge';
-import { BEGIN_SNAPSHOT, END_SNAPSHOT, moveCursorPastEdge, type StreamMessage, type ViewerMessage } from '@shared/terminal-stream';
+import {
+  BEGIN_SNAPSHOT,
+  END_SNAPSHOT,
+  moveCursorPastEdge,
+  type StreamMessage,
+  type ViewerMessage,
+} from '@shared/terminal-stream';
 import type { Terminal } from '@xterm/xterm';
 
 /** Acknowledging every echo would double the messages for each key. Well under the host's backlog. */

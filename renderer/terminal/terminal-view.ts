@@ -4,6 +4,9 @@ import { FitAddon } from '@xterm/addon-fit';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
 import { TERMINAL_FONTS } from './fonts';
+import { drawWithGpu, releaseGpu } from './gpu-renderer';
+import { handleInput } from './input';
+import { handleLinks } from './links';
 import { silenceQueries } from './silence-queries';
 import { TerminalStream } from './terminal-stream';
 import { terminalTheme } from './theme';
@@ -23,6 +26,8 @@ export class TerminalView {
       fontSize: settings.fontSize,
       scrollback: settings.scrollbackLines,
       theme: terminalTheme(),
+      // Elsewhere Shift does this.
+      macOptionClickForcesSelection: true,
     });
     this.element.className = 'terminal-view';
     // Reachable from the developer tools, the tests and the benchmarks.
@@ -30,6 +35,8 @@ export class TerminalView {
     this.terminal.loadAddon(this.fit);
     this.terminal.loadAddon(new UnicodeGraphemesAddon());
     silenceQueries(this.terminal);
+    handleInput(this.terminal, this.element);
+    handleLinks(this.terminal, this.element);
     this.stream = new TerminalStream(this.terminal, terminalId);
   }
 
@@ -39,6 +46,7 @@ export class TerminalView {
     this.askForSize();
     this.stream.send({ type: 'visible', visible: true });
     this.resizes.observe(this.element);
+    void drawWithGpu(this.terminal, () => this.askForSize());
   }
 
   hide(): void {
@@ -56,6 +64,7 @@ export class TerminalView {
   dispose(): void {
     this.hide();
     this.stream.close();
+    releaseGpu(this.terminal);
     this.terminal.dispose();
   }
 

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
+import { quoteWord } from '@shared/quote';
 import { z } from 'zod';
 import { parseJsonc } from '../../system/jsonc';
-import { quoteWord } from '../../system/shell-words';
 import { decodeText } from '../../system/text-encoding';
 import type { SessionContext } from '../agent';
 import { findOption, type ParsedArguments } from '../arguments';

@@ -1,4 +1,5 @@
 import { app, clipboard, shell } from 'electron';
+import { listSubfolders } from '../../workspace/folders';
 import { resolveFolder } from '../../workspace/workspaces';
 import { appStateOf } from '../app-state';
 import type { Recto } from '../recto';
@@ -39,12 +40,13 @@ export function appHandlers(
     'agents.refresh': () => recto.refreshAgents(),
     'agents.findVersions': () => recto.findVersions(),
     'settings.change': (change) => recto.changeSettings(change),
-    'clipboard.read': () => clipboard.readText(),
+    'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
     async 'workspaces.pick'() {
       const [dir] = await window.pick({ title: 'Open a workspace', properties: ['openDirectory', 'createDirectory'] });
       if (dir) await openWorkspace(dir);
     },
+    'workspaces.folders': ({ dir }) => listSubfolders(dir),
     'workspaces.close': ({ dir }) => recto.workspaces.close(dir),
   };
 }

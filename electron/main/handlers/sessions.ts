@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { cleanTitle } from '../../pages/page-names';
 import { typeForUser } from '../../sessions/typing';
+import { storeImage } from '../../sessions/uploads';
 import { splitWords } from '../../system/shell-words';
 import { resolveFolder } from '../../workspace/workspaces';
 import type { Recto } from '../recto';
@@ -69,9 +70,11 @@ export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'se
       sessions.get(id).record.draft = draft;
       sessions.saveSoon();
     },
+    'composer.storeImage': ({ name, bytes }) => storeImage(recto.home, name, bytes),
+    'composer.paste': ({ id, draft }) => typeForUser(sessions.get(id), { ...draft, pressEnter: false }),
     async 'composer.send'({ id, draft: { text, images } }) {
       const session = sessions.get(id);
-      await typeForUser(session, { text, images: images.map(({ path }) => path), pressEnter: true });
+      await typeForUser(session, { text, images, pressEnter: true });
       const { record } = session;
       if (text.trim())
         record.sentMessages = [...record.sentMessages.filter((each) => each !== text), text].slice(-SENT_MESSAGES_KEPT);

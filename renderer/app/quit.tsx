@@ -1,0 +1,38 @@
+import { isLive } from '@shared/session';
+import { type ReactElement, useState } from 'react';
+import { Dialog, DialogButtons, showDialog } from '../ui/Dialog';
+import { formatCount } from '../ui/format';
+import { useApp } from './app-store';
+import { act } from './failures';
+
+function QuitDialog({ running }: { running: number }): ReactElement {
+  const [remember, setRemember] = useState(true);
+  const choose = (onQuit: 'keep' | 'stop') => (): void => {
+    if (remember) act('settings.change', { onQuit });
+    act('app.quit', { stopAgents: onQuit === 'stop' });
+  };
+  return (
+    <Dialog title={`Quit with ${formatCount(running, 'session')} running?`}>
+      <p className="dim">
+        Kept sessions go on working and are here when you return. Stopped ones resume where they were.
+      </p>
+      <label className="row">
+        <input type="checkbox" checked={remember} onChange={({ target }) => setRemember(target.checked)} />
+        Do the same next time
+      </label>
+      <DialogButtons
+        choices={[
+          { label: 'Stop them', run: choose('stop') },
+          { label: 'Keep running', run: choose('keep') },
+        ]}
+      />
+    </Dialog>
+  );
+}
+
+export function quit(): void {
+  const { tabs, settings } = useApp.getState();
+  const running = tabs.filter(({ state }) => isLive(state)).length;
+  if (running > 0 && settings.onQuit === 'ask') showDialog(<QuitDialog running={running} />);
+  else act('app.quit', { stopAgents: running > 0 && settings.onQuit === 'stop' });
+}

@@ -1,0 +1,77 @@
+import { type CommandId, commandFor } from '@shared/commands';
+import { Settings } from '@shared/settings';
+import { activeTab, useApp } from '../app/app-store';
+import { bridge, isMac } from '../app/bridge';
+import { act } from '../app/failures';
+import { quit } from '../app/quit';
+import { SettingsDialog } from '../settings/SettingsDialog';
+import { NewSessionDialog } from '../tabs/NewSessionDialog';
+import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
+import { findInTerminal } from '../terminal/TerminalFind';
+import { activeView } from '../terminal/terminal-views';
+import { showDialog } from '../ui/Dialog';
+import { Palette } from './Palette';
+
+function withActiveTab(action: typeof closeTab): () => void {
+  return () => {
+    const tab = activeTab(useApp.getState());
+    if (tab) action(tab);
+  };
+}
+
+function inWorkspace(action: () => void): () => void {
+  return () => (useApp.getState().activeWorkspace ? action() : act('workspaces.pick', undefined));
+}
+
+function changeTextSize(step: -1 | 0 | 1): void {
+  const fontSize = step ? useApp.getState().settings.fontSize + step : Settings.parse({}).fontSize;
+  if (Settings.shape.fontSize.safeParse(fontSize).success) act('settings.change', { fontSize });
+}
+
+function switchInput(): void {
+  const message = document.querySelector<HTMLElement>('.composer textarea');
+  if (document.activeElement?.closest('.terminal-view')) message?.focus();
+  else activeView()?.terminal.focus();
+}
+
+const ACTIONS: Record<CommandId, () => void> = {
+  'new-session': inWorkspace(() => act('sessions.create', {})),
+  'new-session-in': inWorkspace(() => showDialog(<NewSessionDialog />)),
+  'close-tab': withActiveTab(closeTab),
+  'reopen-tab': () => act('sessions.reopen', undefined),
+  'rename-tab': withActiveTab(renameTab),
+  'next-tab': () => switchTab(1),
+  'previous-tab': () => switchTab(-1),
+  'move-tab-left': () => moveActiveTab(-1),
+  'move-tab-right': () => moveActiveTab(1),
+  'open-folder': () => act('workspaces.pick', undefined),
+  'close-workspace': closeWorkspace,
+  'switch-input': switchInput,
+  find: findInTerminal,
+  'larger-text': () => changeTextSize(1),
+  'smaller-text': () => changeTextSize(-1),
+  'reset-text': () => changeTextSize(0),
+  palette: () => showDialog(<Palette run={runCommand} />),
+  settings: () => showDialog(<SettingsDialog />),
+  quit,
+};
+
+export function runCommand(id: CommandId): void {
+  ACTIONS[id]();
+}
+
+export function listenForCommands(): void {
+  // In the capture phase, so that a terminal never sees these keys.
+  window.addEventListener(
+    'keydown',
+    (event) => {
+      const id = commandFor(event, isMac);
+      if (!id) return;
+      event.preventDefault();
+      event.stopPropagation();
+      runCommand(id);
+    },
+    true,
+  );
+  bridge.on('command', ({ id }) => runCommand(id));
+}

@@ -1,0 +1,21 @@
+import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
+import { SettingField } from './SettingField';
+
+export function AgentSettings(): ReactElement {
+  const { agents = [], settings } = useApp();
+  return (
+    <section aria-label="Default arguments">
+      <h3>Arguments for every new session</h3>
+      {agents.map(({ id, name }) => (
+        <SettingField
+          key={id}
+          label={name}
+          placeholder="None"
+          value={settings.agentArguments[id] ?? ''}
+          changeFor={(text) => ({ agentArguments: { ...settings.agentArguments, [id]: text } })}
+        />
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,69 @@
+import './settings.css';
+import type { Settings } from '@shared/settings';
+import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
+import { act } from '../app/failures';
+import { closeDialog, Dialog } from '../ui/Dialog';
+import { AgentSettings } from './AgentSettings';
+import { SettingField } from './SettingField';
+
+function Select({
+  label,
+  name,
+  options,
+}: {
+  label: string;
+  name: keyof Settings;
+  options: Record<string, string>;
+}): ReactElement {
+  const value = useApp((state) => String(state.settings[name]));
+  return (
+    <label className="setting">
+      {label}
+      <select
+        className="field"
+        value={value}
+        onChange={({ target }) => act('settings.change', { [name]: target.value })}
+      >
+        {Object.entries(options).map(([key, text]) => (
+          <option key={key} value={key}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Count({ label, name }: { label: string; name: keyof Settings }): ReactElement {
+  const value = useApp((state) => String(state.settings[name]));
+  return <SettingField label={label} type="number" value={value} changeFor={(text) => ({ [name]: Number(text) })} />;
+}
+
+export function SettingsDialog(): ReactElement {
+  return (
+    <Dialog title="Settings" className="settings">
+      <section aria-label="General">
+        <Select
+          label="Appearance"
+          name="appearance"
+          options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
+        />
+        <Count label="Terminal font size" name="fontSize" />
+        <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
+        <Count label="Live sessions at most" name="liveSessions" />
+        <Select
+          label="On quitting"
+          name="onQuit"
+          options={{ ask: 'Ask', keep: 'Keep sessions running', stop: 'Stop sessions' }}
+        />
+      </section>
+      <AgentSettings />
+      <footer>
+        <button type="button" className="button primary" onClick={closeDialog}>
+          Done
+        </button>
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,85 @@
+import { messageOf } from '@shared/errors';
+import { LIMITS } from '@shared/limits';
+import { Folder } from 'lucide-react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { closeDialog, Dialog } from '../ui/Dialog';
+import { lastSegment } from '../ui/format';
+import { Picker, type PickerItem } from '../ui/Picker';
+
+function folderItem(path: string, label: string = path): PickerItem {
+  return { id: path, label, before: <Folder size={13} className="dim" aria-hidden /> };
+}
+
+export function NewSessionDialog(): ReactElement {
+  const { activeWorkspace: workspace = '', agents = [], settings } = useApp();
+  const installed = agents.filter((choice) => choice.installed);
+  const [agent, setAgent] = useState((installed.find(({ id }) => id === settings.defaultAgent) ?? installed[0])?.id);
+  const [argumentLine, setArgumentLine] = useState('');
+  const [{ folders, isCut }, setListing] = useState({ folders: [] as string[], isCut: false });
+  const [problem, setProblem] = useState<string>();
+  const fail = (error: unknown): void => setProblem(messageOf(error));
+  useEffect(() => {
+    request('workspaces.folders', { dir: workspace }).then(setListing, (error: Error) => setProblem(error.message));
+  }, [workspace]);
+
+  const start = (path: string): void => {
+    const dir = /^([\\/]|\w:)/.test(path) ? path : `${workspace}/${path}`;
+    request('sessions.create', { agent, dir, argumentLine }).then(closeDialog, fail);
+  };
+  const items = [
+    { ...folderItem('', lastSegment(workspace)), hint: 'workspace' },
+    ...folders.map((path) => folderItem(path)),
+  ];
+  return (
+    <Dialog title="New session" isBare>
+      <Picker label="Folder to start in" items={items} otherwise={folderItem} onPick={start}>
+        {(pick) => (
+          <>
+            {isCut && (
+              <p className="picker-note dim">
+                The list stops at {LIMITS.pickerEntries} folders. Type the path of any other.
+              </p>
+            )}
+            {problem && (
+              <p className="picker-note warn" role="alert">
+                {problem}
+              </p>
+            )}
+            <form
+              className="picker-options row"
+              onSubmit={(event) => {
+                event.preventDefault();
+                pick();
+              }}
+            >
+              <select
+                className="field"
+                aria-label="Agent"
+                value={agent}
+                onChange={({ target }) => setAgent(target.value)}
+              >
+                {[...installed, { id: 'command', name: 'Command' }].map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+              </select>
+              <input
+                className="field grow"
+                aria-label="Arguments"
+                placeholder={agent === 'command' ? 'Program and arguments' : 'Extra arguments'}
+                value={argumentLine}
+                onChange={({ target }) => setArgumentLine(target.value)}
+              />
+              <button type="submit" className="button primary">
+                Start
+              </button>
+            </form>
+          </>
+        )}
+      </Picker>
+    </Dialog>
+  );
+}

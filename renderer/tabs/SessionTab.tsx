@@ -1,0 +1,105 @@
+import type { Tab } from '@shared/app-state';
+import { shortcutOf } from '@shared/commands';
+import { X } from 'lucide-react';
+import {
+  type DragEvent,
+  type KeyboardEvent,
+  type MouseEvent,
+  memo,
+  type ReactElement,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
+import { isMac } from '../app/bridge';
+import { act } from '../app/failures';
+import { activeView } from '../terminal/terminal-views';
+import { RightClickMenu } from '../ui/RightClickMenu';
+import { STATE_LABELS, StateMark } from './StateMark';
+import { activateTab, closeTab, renameTab, switchTab } from './tab-actions';
+
+const DRAG_TYPE = 'application/x-recto-tab';
+
+function sideOf({ clientX, currentTarget }: DragEvent): 'before' | 'after' {
+  const { left, width } = currentTarget.getBoundingClientRect();
+  return clientX < left + width / 2 ? 'before' : 'after';
+}
+
+export const SessionTab = memo(function SessionTab({
+  tab,
+  isActive,
+  nextId,
+}: {
+  tab: Tab;
+  isActive: boolean;
+  nextId?: string;
+}): ReactElement {
+  const element = useRef<HTMLDivElement>(null);
+  const [dropSide, setDropSide] = useState<string>();
+  useEffect(() => {
+    if (!isActive) return;
+    element.current?.scrollIntoView({ inline: 'nearest' });
+    if (document.activeElement?.matches('[role="tab"]:focus-visible')) element.current?.focus();
+  }, [isActive]);
+
+  const show = (): void => {
+    activateTab(tab.id);
+    activeView()?.terminal.focus();
+  };
+  const onKeyDown = ({ key }: KeyboardEvent): void => {
+    const actions: Record<string, () => void> = {
+      ArrowLeft: () => switchTab(-1),
+      ArrowRight: () => switchTab(1),
+      F2: () => renameTab(tab),
+      Delete: () => closeTab(tab),
+    };
+    actions[key]?.();
+  };
+  const onClose = (event: MouseEvent): void => {
+    event.stopPropagation();
+    closeTab(tab);
+  };
+  const onDragOver = (event: DragEvent): void => {
+    if (!event.dataTransfer.types.includes(DRAG_TYPE)) return;
+    event.preventDefault();
+    setDropSide(sideOf(event));
+  };
+  const onDrop = (event: DragEvent): void => {
+    setDropSide(undefined);
+    const id = event.dataTransfer.getData(DRAG_TYPE);
+    if (id) act('sessions.move', { id, beforeId: sideOf(event) === 'before' ? tab.id : nextId });
+  };
+  const actions = [
+    { label: 'Rename…', run: () => renameTab(tab) },
+    { label: 'Close tab', hint: shortcutOf('close-tab', isMac), run: () => closeTab(tab) },
+  ];
+  return (
+    <RightClickMenu actions={actions}>
+      <div
+        ref={element}
+        className="chip tab"
+        role="tab"
+        aria-selected={isActive}
+        tabIndex={isActive ? 0 : -1}
+        title={[tab.title, `${tab.agentName} · ${tab.detail ?? STATE_LABELS[tab.state]}`, tab.dir].join('\n')}
+        data-drop={dropSide}
+        draggable
+        onClick={show}
+        onDoubleClick={() => renameTab(tab)}
+        onAuxClick={(event) => event.button === 1 && onClose(event)}
+        onKeyDown={onKeyDown}
+        onKeyUp={({ key }) => key === 'Enter' && show()}
+        onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAG_TYPE, tab.id)}
+        onDragOver={onDragOver}
+        onDragLeave={() => setDropSide(undefined)}
+        onDrop={onDrop}
+      >
+        <StateMark state={tab.state} />
+        <span className="clip">{tab.title}</span>
+        {tab.agent !== 'command' && <span className="dim tab-agent">{tab.agent}</span>}
+        {tab.unreadPages > 0 && <span className="count">{tab.unreadPages}</span>}
+        <X size={16} className="tab-close" aria-hidden onClick={onClose} />
+      </div>
+    </RightClickMenu>
+  );
+});

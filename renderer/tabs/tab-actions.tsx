@@ -1,0 +1,80 @@
+import type { Tab } from '@shared/app-state';
+import { isBusy, isLive } from '@shared/session';
+import { activeTab, useApp, workspaceTabs } from '../app/app-store';
+import { act } from '../app/failures';
+import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
+import { formatCount } from '../ui/format';
+
+export function closeTab({ id, state, title, agentName }: Tab): void {
+  const close = (): void => act('sessions.close', { id });
+  if (!isBusy(state)) close();
+  else {
+    const doing = state === 'working' ? 'is working' : 'is waiting for you';
+    confirmFirst(`Close “${title}”?`, `${agentName} ${doing}. Closing the tab stops it and all that it started.`, {
+      label: 'Close tab',
+      run: close,
+    });
+  }
+}
+
+export function closeWorkspace(): void {
+  const state = useApp.getState();
+  const dir = state.activeWorkspace;
+  if (!dir) return;
+  const run = (): void => act('workspaces.close', { dir });
+  const running = workspaceTabs(state).filter((tab) => isLive(tab.state)).length;
+  if (running === 0) run();
+  else
+    confirmFirst('Close this workspace?', `That stops its ${formatCount(running, 'session')}.`, {
+      label: 'Close workspace',
+      run,
+    });
+}
+
+export function renameTab({ id, title }: Tab): void {
+  const rename = (form: FormData): void => {
+    act('sessions.rename', { id, title: String(form.get('title')) });
+    closeDialog();
+  };
+  showDialog(
+    <Dialog title="Rename tab">
+      <form className="row" action={rename}>
+        <input
+          className="field grow"
+          name="title"
+          aria-label="Tab name"
+          maxLength={200}
+          defaultValue={title}
+          placeholder="Leave empty for the agent’s own title"
+        />
+        <button type="submit" className="button primary">
+          Rename
+        </button>
+      </form>
+    </Dialog>,
+  );
+}
+
+function position(): { tabs: Tab[]; at: number } {
+  const state = useApp.getState();
+  const tabs = workspaceTabs(state);
+  return { tabs, at: tabs.indexOf(activeTab(state) as Tab) };
+}
+
+export function activateTab(id: string): void {
+  // At once, so that a held key keeps moving and the terminal does not wait for the reply.
+  if (workspaceTabs(useApp.getState()).some((tab) => tab.id === id)) useApp.setState({ activeId: id });
+  act('sessions.activate', { id });
+}
+
+export function switchTab(step: -1 | 1): void {
+  const { tabs, at } = position();
+  const next = tabs.at((at + step) % tabs.length);
+  if (next) activateTab(next.id);
+}
+
+export function moveActiveTab(step: -1 | 1): void {
+  const { tabs, at } = position();
+  const tab = tabs[at];
+  if (tab && tabs[at + step]) act('sessions.move', { id: tab.id, beforeId: tabs[step < 0 ? at - 1 : at + 2]?.id });
+}

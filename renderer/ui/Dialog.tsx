@@ -1,0 +1,91 @@
+import './dialog.css';
+import { Dialog as Primitive } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import { create } from 'zustand';
+
+const useDialog = create<{ shown?: ReactElement; opener?: Element | null }>()(() => ({}));
+
+/** Shows one dialog, in place of any other. */
+export function showDialog(shown: ReactElement): void {
+  useDialog.setState((state) => ({ shown, opener: state.shown ? state.opener : document.activeElement }));
+}
+
+export function closeDialog(): void {
+  useDialog.setState({ shown: undefined });
+}
+
+export function DialogOutlet(): ReactNode {
+  return useDialog((state) => state.shown);
+}
+
+function restoreFocus(event: Event): void {
+  event.preventDefault();
+  const { opener, shown } = useDialog.getState();
+  if (shown || document.activeElement !== document.body) return;
+  const fallback = document.querySelector<HTMLElement>('.terminal-view textarea');
+  (opener instanceof HTMLElement && opener.isConnected && opener !== document.body ? opener : fallback)?.focus();
+}
+
+interface Props {
+  title: string;
+  /** The title is then for screen readers only. */
+  isBare?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Dialog({ title, isBare, className = '', children }: Props): ReactElement {
+  return (
+    <Primitive.Root open onOpenChange={closeDialog}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="dialog-overlay" />
+        <Primitive.Content
+          className={`dialog ${isBare ? 'bare' : ''} ${className}`}
+          aria-describedby={undefined}
+          onCloseAutoFocus={restoreFocus}
+        >
+          <Primitive.Title className={isBare ? 'unseen' : ''}>{title}</Primitive.Title>
+          {children}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+export interface Choice {
+  label: string;
+  run(): void;
+}
+
+/** Cancel comes first and takes the keyboard, so that a stray Enter does nothing. The last choice is the main one. */
+export function DialogButtons({ choices }: { choices: Choice[] }): ReactElement {
+  return (
+    <footer>
+      <button type="button" className="button" onClick={closeDialog}>
+        Cancel
+      </button>
+      {choices.map(({ label, run }, index) => (
+        <button
+          type="button"
+          key={label}
+          className={index === choices.length - 1 ? 'button primary' : 'button'}
+          onClick={() => {
+            closeDialog();
+            run();
+          }}
+        >
+          {label}
+        </button>
+      ))}
+    </footer>
+  );
+}
+
+export function confirmFirst(title: string, text: string, choice: Choice): void {
+  showDialog(
+    <Dialog title={title}>
+      <p className="dim">{text}</p>
+      <DialogButtons choices={[choice]} />
+    </Dialog>,
+  );
+}

@@ -1,0 +1,27 @@
+import { ContextMenu } from 'radix-ui';
+import type { ReactElement } from 'react';
+
+export interface MenuAction {
+  label: string;
+  hint?: string;
+  run(): void;
+}
+
+export function RightClickMenu({ actions, children }: { actions: MenuAction[]; children: ReactElement }): ReactElement {
+  return (
+    <ContextMenu.Root>
+      <ContextMenu.Trigger asChild>{children}</ContextMenu.Trigger>
+      <ContextMenu.Portal>
+        <ContextMenu.Content className="menu" onCloseAutoFocus={(event) => event.preventDefault()}>
+          {actions.map(({ label, hint, run }) => (
+            // After the menu has let go of the keyboard.
+            <ContextMenu.Item key={label} className="menu-item" onSelect={() => setTimeout(run)}>
+              <span className="grow">{label}</span>
+              {hint && <span className="menu-hint">{hint}</span>}
+            </ContextMenu.Item>
+          ))}
+        </ContextMenu.Content>
+      </ContextMenu.Portal>
+    </ContextMenu.Root>
+  );
+}

@@ -1,0 +1,58 @@
+/**
+ * The app's commands and their keys. "App" is Cmd on macOS and Ctrl+Shift elsewhere: terminals have no code for
+ * those, nor for the other keys here, so no program in a tab can be using them.
+ */
+export const COMMANDS = {
+  'new-session': { title: 'New session', keys: 'App+T' },
+  'new-session-in': { title: 'New session in a folder…', keys: 'App+N' },
+  'close-tab': { title: 'Close tab', keys: 'App+W' },
+  'reopen-tab': { title: 'Reopen closed tab', keys: 'App+R' },
+  'rename-tab': { title: 'Rename tab…' },
+  'next-tab': { title: 'Next tab', keys: 'Ctrl+Tab' },
+  'previous-tab': { title: 'Previous tab', keys: 'Ctrl+Shift+Tab' },
+  'move-tab-left': { title: 'Move tab left', keys: 'App+PageUp' },
+  'move-tab-right': { title: 'Move tab right', keys: 'App+PageDown' },
+  'open-folder': { title: 'Open folder…', keys: 'App+O' },
+  'close-workspace': { title: 'Close workspace' },
+  'switch-input': { title: 'Switch between terminal and message box', keys: 'App+L' },
+  find: { title: 'Find', keys: 'App+F' },
+  'larger-text': { title: 'Larger text', keys: 'Mod+=' },
+  'smaller-text': { title: 'Smaller text', keys: 'Mod+-' },
+  'reset-text': { title: 'Reset text size', keys: 'Mod+0' },
+  palette: { title: 'All commands', keys: 'App+P' },
+  settings: { title: 'Settings…', keys: 'Mod+,' },
+  quit: { title: 'Quit', keys: 'App+Q' },
+} satisfies Record<string, { title: string; keys?: string }>;
+
+export type CommandId = keyof typeof COMMANDS;
+
+export interface KeyPress {
+  key: string;
+  code: string;
+  ctrlKey: boolean;
+  shiftKey: boolean;
+  altKey: boolean;
+  metaKey: boolean;
+}
+
+/** As the user would read it, such as "Ctrl+Shift+T". */
+export function shortcutOf(id: CommandId, isMac: boolean): string | undefined {
+  const { keys } = COMMANDS[id] as { keys?: string };
+  return keys?.replace('App', isMac ? 'Cmd' : 'Ctrl+Shift').replace('Mod', isMac ? 'Cmd' : 'Ctrl');
+}
+
+export function describeKey({ key, code, ctrlKey, shiftKey, altKey, metaKey }: KeyPress): string {
+  // On a layout with no Latin letters, go by the key's place.
+  const name = /^[\x21-\x7e]+$/.test(key) ? key : code.replace(/^(Key|Digit)/, '');
+  const modifiers = [metaKey && 'Cmd', ctrlKey && 'Ctrl', altKey && 'Alt', shiftKey && name !== '+' && 'Shift'];
+  return [
+    ...modifiers.filter(Boolean),
+    name === '+' ? '=' : name.replace(/^.$/, (letter) => letter.toUpperCase()),
+  ].join('+');
+}
+
+export function commandFor(press: KeyPress, isMac: boolean): CommandId | undefined {
+  if (!press.ctrlKey && !press.metaKey) return undefined;
+  const keys = describeKey(press);
+  return (Object.keys(COMMANDS) as CommandId[]).find((id) => shortcutOf(id, isMac) === keys);
+}
