@@ -1,15 +1,13 @@
 // npm test [-- unit|e2e [ARGS]]: everything, or one suite with arguments for its runner.
 import { join } from 'node:path';
-import { runWithDisplay } from './setup/display.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
 import { sandboxFlags } from './setup/sandbox.mjs';
-import { hasDisplay } from './setup/system.mjs';
 
 const [suite, ...args] = process.argv.slice(2);
 if (suite && suite !== 'unit' && suite !== 'e2e') fail(`there is no test suite "${suite}". Use unit or e2e.`);
-const electron = prepare({ virtualDisplay: !hasDisplay });
+const electron = prepare({ virtualDisplay: true });
 
 if (!suite) {
   npm(['run', 'lint']);
@@ -25,5 +23,5 @@ if (suite !== 'unit') {
   sandboxFlags(electron);
   ensurePackages(join(root, 'e2e', 'agents'));
   ensureBuild();
-  runWithDisplay(['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args]);
+  run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args]);
 }

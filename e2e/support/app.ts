@@ -24,6 +24,8 @@ const ASKING: Record<string, string[]> = { claude: ['--permission-mode', 'manual
 export class App {
   electron!: ElectronApplication;
   window!: Page;
+  /** The copy of the app to launch. */
+  folder = repository;
   /** The control socket, which `recto` speaks: polling through the command would cost a process each time. */
   private control!: Caller<typeof controlRequests>;
 
@@ -32,7 +34,7 @@ export class App {
   async launch(...args: string[]): Promise<void> {
     this.electron = await _electron.launch({
       executablePath: electronPath,
-      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), repository, ...args],
+      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), this.folder, ...args],
       env: this.sandbox.env,
       colorScheme: null,
     });

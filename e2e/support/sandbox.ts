@@ -25,7 +25,7 @@ export class Sandbox {
   readonly bin: string;
   readonly env: Record<string, string>;
 
-  constructor(modelUrl: string) {
+  constructor(modelUrl: string, display: string | undefined) {
     const testRoot = process.env.RECTO_TEST_ROOT;
     if (!testRoot) throw new Error('Refusing to run without a throw-away root. Use "npm test".');
     this.root = mkdtempSync(join(testRoot, 't'));
@@ -33,10 +33,9 @@ export class Sandbox {
     this.project = join(this.home, 'bakery');
     this.bin = join(this.root, 'bin');
     for (const folder of [this.project, this.bin, join(this.root, 'tmp')]) mkdirSync(folder, { recursive: true });
-    const { DISPLAY, XAUTHORITY } = process.env;
+
     this.env = {
-      ...(DISPLAY && { DISPLAY }),
-      ...(XAUTHORITY && { XAUTHORITY }),
+      ...(display && { DISPLAY: display }),
       HOME: this.home,
       RECTO_HOME: join(this.root, 'data'),
       TMPDIR: join(this.root, 'tmp'),
@@ -64,6 +63,12 @@ export class Sandbox {
   /** Writes a file in the project. */
   write(name: string, content: string | Uint8Array | object): string {
     return writeFile(join(this.project, name), content);
+  }
+
+  /** A file in the project, or anywhere by its full path; empty if there is none. */
+  read(name: string): string {
+    const path = resolve(this.project, name);
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
   }
 
   installAgents(agents: readonly AgentId[] = AGENTS, folder: string = this.bin): void {

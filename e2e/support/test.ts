@@ -1,6 +1,7 @@
 import { test as base, expect } from '@playwright/test';
 import { ModelServer } from '../model/server';
 import { App } from './app';
+import { startDisplay } from './display';
 import { Sandbox } from './sandbox';
 
 interface Fixtures {
@@ -12,15 +13,24 @@ interface Fixtures {
   app: App;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { display: string | undefined }>({
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const display = await startDisplay();
+      await use(display?.name);
+      display?.stop();
+    },
+    { scope: 'worker' },
+  ],
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   model: async ({}, use) => {
     const model = await ModelServer.start();
     await use(model);
     model.stop();
   },
-  sandbox: async ({ model }, use) => {
-    const sandbox = new Sandbox(model.url);
+  sandbox: async ({ model, display }, use) => {
+    const sandbox = new Sandbox(model.url, display);
     await use(sandbox);
     await sandbox.dispose();
   },

@@ -13,7 +13,7 @@ import { Restorer } from '../sessions/restore';
 import { SESSIONS_FORMAT, type SessionsFile } from '../sessions/session-record';
 import { Sessions } from '../sessions/sessions';
 import { sweepImages } from '../sessions/uploads';
-import type { Environment } from '../system/environment';
+import { type Environment, startEnvironment } from '../system/environment';
 import type { Home } from '../system/home';
 import { installLaunchers } from '../system/launchers';
 import { logError } from '../system/log';
@@ -151,7 +151,7 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
   }
 
   private async askLoginShell(): Promise<Environment> {
-    const { env, problem } = await readLoginEnvironment(process.env);
+    const { env, problem } = await readLoginEnvironment(startEnvironment);
     if (problem) this.warn(problem);
     return env;
   }

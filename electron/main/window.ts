@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { CHANNELS } from '@shared/bridge';
 import { commandFor } from '@shared/commands';
 import type { EventName, EventPayload } from '@shared/contract';
+import { codeOf } from '@shared/errors';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
 import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
 import { logError } from '../system/log';
@@ -70,7 +71,8 @@ export class AppWindow {
     });
     const load = (): void => {
       (devServer ? window.loadURL(devServer) : window.loadFile(join(__dirname, '..', 'renderer', 'index.html'))).catch(
-        logError,
+        // A reload cuts a load short.
+        (error: unknown) => codeOf(error) === 'ERR_ABORTED' || logError(error),
       );
     };
     window.on('closed', () => {

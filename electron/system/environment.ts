@@ -25,6 +25,9 @@ const NPM_SCRIPT_FOLDERS = /[\\/](node_modules[\\/]\.bin|node-gyp-bin)$/;
 /** Lists the variables that a session's adapter set, with their earlier values, so that they can be undone. */
 export const OVERRIDES_VARIABLE = 'RECTO_OVERRIDES';
 
+/** As we were started: Chromium adds variables of its own once it is running. */
+export const startEnvironment: NodeJS.ProcessEnv = { ...process.env };
+
 /** The user's own part of an environment. */
 export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
   const own = { ...source, ...overriddenValues(source) };
@@ -35,6 +38,8 @@ export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
   );
   const env = Object.fromEntries(kept.map(([name, value]) => [name.toUpperCase() === 'PATH' ? 'PATH' : name, value]));
   if (byNpm) env.PATH = joinPaths(pathEntries(env).filter((entry) => !NPM_SCRIPT_FOLDERS.test(entry)));
+  // Chromium's stand-in for a missing session bus.
+  if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
   // Electron renames some desktops to get a tray icon.
   if (source.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP;
   return env;

@@ -6,17 +6,17 @@ const INSTALLERS = [
   {
     command: ['apt-get', 'install', '-y', '--no-install-recommends'],
     libraries: ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'fonts-noto-color-emoji'],
-    display: ['xvfb', 'xauth'],
+    display: ['xvfb'],
   },
   {
     command: ['dnf', 'install', '-y'],
     libraries: ['gtk3', 'nss', 'alsa-lib', 'mesa-libgbm', 'google-noto-color-emoji-fonts'],
-    display: ['xorg-x11-server-Xvfb', 'xorg-x11-xauth'],
+    display: ['xorg-x11-server-Xvfb'],
   },
   {
     command: ['pacman', '-S', '--needed', '--noconfirm'],
     libraries: ['gtk3', 'nss', 'alsa-lib', 'mesa', 'noto-fonts-emoji'],
-    display: ['xorg-server-xvfb', 'xorg-xauth'],
+    display: ['xorg-server-xvfb'],
   },
 ];
 
@@ -32,7 +32,7 @@ export function ensureSystemPackages(electron, { virtualDisplay }) {
   if (process.platform !== 'linux') return;
   const linked = spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout ?? '';
   const libraries = [...new Set(linked.match(/\S+(?= => not found)/g))];
-  const programs = virtualDisplay ? ['xvfb-run', 'xauth'].filter((program) => !isOnPath(program)) : [];
+  const programs = virtualDisplay ? ['Xvfb'].filter((program) => !isOnPath(program)) : [];
   const missing = [...libraries, ...programs].join(', ');
   if (!missing) return;
 

@@ -65,10 +65,12 @@ export class ClaudeWatcher implements Watcher {
       this.isPastHookGrace = true;
       this.context.changed();
     }, HOOK_GRACE_MS);
-    const occasion = `${id} ${signals.turns}`;
-    if (this.transcriptOf === id || this.lastLookedFor === occasion) return;
-    this.lastLookedFor = occasion;
+    if (this.transcriptOf === id) return;
+    // Without the hook's word on where it is, every project is searched, so that is done once a turn.
     const path = this.start?.transcript_path;
+    const occasion = `${id} ${signals.turns} ${signals.output}`;
+    if (!path && this.lastLookedFor === occasion) return;
+    this.lastLookedFor = occasion;
     if (path ? await exists(path) : await findTranscript(this.context.env, id)) this.transcriptOf = id;
   }
 

@@ -18,7 +18,7 @@ export function parseTitle(title: string): CodexTitle {
 
 function stateOf(head: string): Observation['state'] {
   if (head.endsWith('Action Required')) return 'needs-you';
-  if (head.endsWith('Starting')) return 'starting';
-  if (head.endsWith('Ready')) return 'idle';
+  // It says "Starting" while its MCP servers connect, after the prompt is there and takes messages.
+  if (/(Ready|Starting)$/.test(head)) return 'idle';
   return /(Working|Thinking|Waiting)$/.test(head) ? 'working' : undefined;
 }

@@ -95,8 +95,8 @@ export class CodexWatcher implements Watcher {
     // It asked without stopping, which shows nowhere but in this notification.
     if (alert?.text?.startsWith('Question:')) return { state: 'needs-you', detail: alert.text, turns };
     // It reports idle before it has a thread, and may yet open a start-up dialog.
-    if (turns === 0 && reported.state === 'idle' && !title.idPrefix) return {};
     const state = reported.state ?? title.state;
+    if (turns === 0 && state === 'idle' && !title.idPrefix) return {};
     // Codex drops its error report at the next key press; the failure stands until another turn.
     return { state: state === 'idle' && turns > 0 && this.thread?.summary.error ? 'error' : state, turns };
   }

@@ -1,0 +1,41 @@
+// npm run bench [-- --json] [SUITE...]
+import { cpus } from 'node:os';
+import { startDisplay } from '../support/display';
+import setUp from '../support/global-setup';
+import { Sandbox } from '../support/sandbox';
+import { asTable, isMet, type Result } from './results';
+import { terminalSuite } from './terminal-suite';
+
+const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = { terminal: terminalSuite };
+
+async function main(): Promise<void> {
+  const named = process.argv.slice(2).filter((word) => word !== '--json');
+  const unknown = named.find((name) => !(name in SUITES));
+  if (unknown) throw new Error(`There is no suite "${unknown}". The suites are: ${Object.keys(SUITES).join(', ')}.`);
+  const tearDown = setUp();
+  const display = await startDisplay();
+  const results: Result[] = [];
+  try {
+    for (const [name, suite] of Object.entries(SUITES)) {
+      if (named.length > 0 && !named.includes(name)) continue;
+      console.error(`Measuring: ${name}`);
+      const sandbox = new Sandbox('http://127.0.0.1:9', display?.name);
+      results.push(...(await suite(sandbox).finally(() => sandbox.dispose())));
+    }
+  } finally {
+    display?.stop();
+    tearDown();
+  }
+  const machine = `${cpus().length} × ${cpus()[0]?.model}`;
+  const json = JSON.stringify(
+    { machine, results: results.map((result) => ({ ...result, met: isMet(result) })) },
+    null,
+    2,
+  );
+  console.log(process.argv.includes('--json') ? json : `${machine}\n\n${asTable(results)}`);
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exit(1);
+});

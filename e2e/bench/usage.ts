@@ -1,0 +1,32 @@
+import { readFileSync, readlinkSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { listProcesses } from '../../electron/system/process-list';
+import { electronPath } from '../support/sandbox';
+
+/** The app's own processes under these: not the shells, which are the same for both. */
+async function ownProcesses(roots: number[]): Promise<number[]> {
+  const all = await listProcesses();
+  const tree = new Set(roots);
+  for (const pid of tree) for (const entry of all) if (entry.parent === pid) tree.add(entry.pid);
+  return [...tree].filter((pid) => readlinkSync(`/proc/${pid}/exe`) === electronPath);
+}
+
+export async function memoryMiB(roots: number[]): Promise<number> {
+  const sizes = (await ownProcesses(roots)).map(
+    (pid) => /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1],
+  );
+  return sizes.reduce((sum, kib) => sum + Number(kib), 0) / 1024;
+}
+
+/** As a percentage of one core. */
+export async function cpuPercent(roots: number[], seconds: number): Promise<number> {
+  const pids = await ownProcesses(roots);
+  // User and system time, in hundredths of a second.
+  const ticks = (): number =>
+    pids
+      .flatMap((pid) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 13) ?? [])
+      .reduce((sum, each) => sum + Number(each), 0);
+  const before = ticks();
+  await delay(seconds * 1000);
+  return (ticks() - before) / seconds;
+}

@@ -1,0 +1,95 @@
+import { dropFiles, PNG } from '../support/desktop';
+import { AGENTS } from '../support/sandbox';
+import { cellPoint } from '../support/terminal';
+import { expect, test } from '../support/test';
+
+test('each session has its own draft and history, and a message may have several lines', async ({ app }) => {
+  const first = await app.open('shell');
+  await app.composer.fill('echo one $((0 + 1))');
+  await app.window.keyboard.press('Shift+Enter');
+  await app.window.keyboard.type('echo two $((1 + 1))\n');
+  await app.shows(first, /one 1\ntwo 2/);
+  await expect(app.composer).toHaveValue('');
+  await app.composer.fill('a draft');
+
+  await app.open('shell');
+  await expect(app.composer).toHaveValue('');
+  await app.window.reload();
+  await app.tabs.first().click();
+  await expect(app.composer).toHaveValue('a draft');
+  await app.composer.press('Home');
+  await app.composer.press('ArrowUp');
+  await expect(app.composer).toHaveValue('echo one $((0 + 1))\necho two $((1 + 1))');
+  await app.composer.press('ArrowDown');
+  await expect(app.composer).toHaveValue('a draft');
+});
+
+test('an image that is too large or is not one is refused by name', async ({ app, sandbox }) => {
+  await app.open('shell');
+  const chooser = app.window.locator('input[type=file]');
+  await chooser.setInputFiles(sandbox.write('huge.png', Buffer.alloc(26 << 20)));
+  await expect(app.window.getByRole('alert')).toHaveText('huge.png is 26 MiB, over the limit of 25 MiB for an image.');
+  await chooser.setInputFiles(sandbox.write('fake.png', 'text'));
+  await expect(app.window.getByRole('alert')).toContainText('fake.png is not a PNG');
+});
+
+for (const agent of AGENTS) {
+  test(`${agent}: images arrive as images, long text whole, and a picker keeps the message`, async ({
+    recto: app,
+    sandbox,
+    model,
+  }) => {
+    // As on macOS, where the data folder is under "Application Support".
+    sandbox.env.RECTO_HOME += ' folder';
+    await app.launch();
+    const id = await app.open(agent);
+    const shot = sandbox.write('my shot (1).png', PNG);
+    const attached = app.window.getByRole('list', { name: 'Attached images' }).getByRole('listitem');
+    const send = async (): Promise<void> => {
+      const before = model.requests.length;
+      await app.composer.press('Enter');
+      await expect.poll(() => model.requests.length).toBe(before + 1);
+      await expect(app.composer).toHaveValue('');
+      await app.reaches(id, 'idle');
+    };
+
+    await app.composer.fill('compare these');
+    await app.electron.evaluate(
+      ({ clipboard, nativeImage }, path) => clipboard.writeImage(nativeImage.createFromPath(path)),
+      shot,
+    );
+    await app.composer.press('Control+v');
+    await expect(attached).toHaveCount(1);
+    const box = await app.composer.boundingBox();
+    await dropFiles(app, [(box?.x ?? 0) + 20, (box?.y ?? 0) + 10], [shot, sandbox.write('the notes.txt', 'x')]);
+    await expect(attached).toHaveCount(2);
+    const choosing = app.window.waitForEvent('filechooser');
+    await app.button('Attach files').click();
+    await (await choosing).setFiles(shot);
+    await expect(attached).toHaveCount(3);
+    await send();
+    expect(model.requests[0]).toMatchObject({
+      images: 3,
+      text: expect.stringContaining(`compare these '${sandbox.project}/the notes.txt'`),
+    });
+
+    await dropFiles(app, await cellPoint(app, 5, 5), [shot]);
+    await app.shows(id, /\[Image #?[14]\]\s*$[^$]{0,700}$/m);
+    const long = Array.from({ length: 200 }, (_, line) => `line ${line} of 200 漢字 😀`).join('\n');
+    await app.composer.fill(long);
+    await send();
+    expect(model.requests[1]).toMatchObject({ images: 1, text: expect.stringContaining(long) });
+
+    await app.composer.fill('look at @the');
+    await send();
+
+    await app.send(id, '/model');
+    await app.shows(id, /Select model/i);
+    await app.composer.fill('not for the picker');
+    await app.composer.press('Enter');
+    await expect(app.window.getByRole('alert')).toContainText('dialog or picker');
+    await expect(app.composer).toHaveValue('not for the picker');
+    expect(await app.screen(id)).toMatch(/Select model/i);
+    expect(await app.screen(id)).not.toContain('not for the');
+  });
+}

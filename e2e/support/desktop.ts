@@ -1,0 +1,33 @@
+import type { App } from './app';
+
+/** A red square of 8 × 8 pixels. */
+export const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAgAAAAICAIAAABLbSncAAAAEklEQVR4nGP4z8CAFWEXHbQSACj/P8Fu7N9hAAAAAElFTkSuQmCC',
+  'base64',
+);
+
+/** Replaces the system's browser. The function that it gives lists what was opened. */
+export async function catchOpenedLinks(app: App): Promise<() => Promise<string[]>> {
+  const opened = await app.electron.evaluateHandle(({ shell }) => {
+    const urls: string[] = [];
+    shell.openExternal = async (url) => void urls.push(url);
+    return urls;
+  });
+  return () => opened.jsonValue();
+}
+
+export function readClipboard(app: App): Promise<string> {
+  return app.electron.evaluate(({ clipboard }) => clipboard.readText());
+}
+
+export async function writeClipboard(app: App, text: string): Promise<void> {
+  await app.electron.evaluate(({ clipboard }, value) => clipboard.writeText(value), text);
+}
+
+/** Drops real files on the window, as a file manager does. */
+export async function dropFiles(app: App, [x, y]: [number, number], files: string[]): Promise<void> {
+  const session = await app.window.context().newCDPSession(app.window);
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x, y, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+}

@@ -1,0 +1,32 @@
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureBuild, prepare } from './setup/prepare.mjs';
+import { fail, root, run } from './setup/run.mjs';
+
+if (process.platform !== 'linux') fail('the benchmarks read /proc, so they run on Linux only.');
+prepare({ virtualDisplay: true });
+ensureBuild();
+
+const { build } = await import('vite');
+const out = join(root, 'out', 'bench');
+for (const entry of ['bench', 'baseline/main', 'baseline/preload', 'baseline/renderer']) {
+  const isForWindow = entry === 'baseline/renderer';
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    resolve: { alias: { '@shared': join(root, 'shared') } },
+    ssr: { noExternal: isForWindow || undefined },
+    build: {
+      ssr: join(root, 'e2e', 'bench', `${entry}.ts`),
+      outDir: out,
+      emptyOutDir: false,
+      rolldownOptions: { output: { format: isForWindow ? 'iife' : 'cjs', entryFileNames: '[name].js' } },
+    },
+  });
+}
+copyFileSync(join(root, 'node_modules/@xterm/xterm/css/xterm.css'), join(out, 'xterm.css'));
+writeFileSync(
+  join(out, 'index.html'),
+  '<link rel="stylesheet" href="xterm.css"><body><script src="renderer.js"></script>',
+);
+run(process.execPath, [join(out, 'bench.js'), ...process.argv.slice(2)]);
