@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
 export default defineConfig({
-  resolve: { alias: { '@shared': resolve('shared') } },
+  resolve: { alias },
+  plugins: [bundleAsText()],
   test: {
     include: ['{electron,renderer,shared,scripts}/**/*.test.ts'],
     setupFiles: ['e2e/support/unit-setup.ts'],

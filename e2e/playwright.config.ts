@@ -9,6 +9,6 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   // These only bound a hang: two agents starting at once on two cores are slow.
   timeout: 180_000,
-  expect: { timeout: 45_000 },
+  expect: { timeout: Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000) },
   reporter: 'list',
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id } from './ids';
+import { PageRef } from './page';
 import { AgentChoice, SessionView } from './session';
 import { Settings } from './settings';
 
@@ -23,12 +24,25 @@ export type Workspace = z.infer<typeof Workspace>;
 export const Message = z.object({ id: z.int(), text: z.string() });
 export type Message = z.infer<typeof Message>;
 
+export const InboxItem = z.object({
+  key: z.string(),
+  sessionId: Id,
+  kind: z.enum(['blocked', 'limit', 'error', 'page', 'finished']),
+  text: z.string(),
+  since: z.string(),
+  page: PageRef.optional(),
+});
+export type InboxItem = z.infer<typeof InboxItem>;
+
 /** All that the window shows, apart from terminals and pages. */
 export const AppState = z.object({
   tabs: z.array(Tab),
   activeId: Id.optional(),
   workspaces: z.array(Workspace),
   activeWorkspace: z.string().optional(),
+  /** The git branch of the tab in front. */
+  branch: z.string().optional(),
+  inbox: z.array(InboxItem),
   canReopen: z.boolean(),
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),

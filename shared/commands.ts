@@ -12,6 +12,7 @@ export const COMMANDS = {
   'previous-tab': { title: 'Previous tab', keys: 'Ctrl+Shift+Tab' },
   'move-tab-left': { title: 'Move tab left', keys: 'App+PageUp' },
   'move-tab-right': { title: 'Move tab right', keys: 'App+PageDown' },
+  'next-in-inbox': { title: 'Go to the next inbox item', keys: 'App+J' },
   'open-folder': { title: 'Open folder…', keys: 'App+O' },
   'close-workspace': { title: 'Close workspace' },
   'switch-input': { title: 'Switch between terminal and message box', keys: 'App+L' },

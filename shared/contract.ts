@@ -69,6 +69,8 @@ export const requests = {
   'sessions.rename': request(session.extend({ title: z.string().max(200) })),
   'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
   'sessions.reopen': request(nothing),
+  'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
+  'inbox.dismiss': request(z.object({ key: z.string() })),
 
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
   'composer.save': request(session.extend({ draft: ComposerDraft })),
@@ -90,6 +92,8 @@ export const requests = {
 export const events = {
   state: AppState,
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
+  /** A notification was clicked. */
+  reveal: z.object({ key: z.string(), sessionId: Id }),
   command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),
 };
 

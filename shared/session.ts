@@ -64,7 +64,6 @@ export const SessionView = SessionSummary.extend({
   resumable: z.boolean(),
   /** What Recto cannot do for this session, and why. */
   unavailable: z.string().optional(),
-  branch: z.string().optional(),
   limit: z
     .object({ resetsAt: z.string().optional(), continuation: z.enum(['by-itself', 'offered', 'scheduled']) })
     .optional(),

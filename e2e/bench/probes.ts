@@ -18,12 +18,17 @@ export function installProbes(): void {
     event: 'onWriteParsed' | 'onRender',
     isDone: (terminal: Terminal) => boolean,
   ): Promise<number> =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
       const terminal = front();
+      const stuck = setTimeout(
+        () => reject(new Error(`Stuck at: ${cursorLine(terminal, 1)} / ${cursorLine(terminal)}`)),
+        90_000,
+      );
       const start = performance.now();
       const listener = terminal[event](() => {
         if (!isDone(terminal)) return;
         listener.dispose();
+        clearTimeout(stuck);
         resolve(performance.now() - start);
       });
       act();
@@ -58,13 +63,14 @@ export function installProbes(): void {
         'onRender',
         (terminal) => cursorLine(terminal, 1) === mark,
       );
-      while (front().buffer.active.baseY < 10_000 || cursorLine(front(), 1) !== mark) await pause(4);
+      const isWhole = (): boolean => front().buffer.active.baseY >= 10_000 && cursorLine(front(), 1) === mark;
+      while (!isWhole() && performance.now() - start < 90_000) await pause(4);
       return [shown, performance.now() - start];
     },
     async interrupt(command: string): Promise<number> {
       type(`${command}\r`)();
       await pause(1000);
-      return time(type('\x03'), 'onRender', (terminal) => cursorLine(terminal) === '$');
+      return time(type('\x03'), 'onRender', (terminal) => cursorLine(terminal).endsWith('$'));
     },
     /** Until the frame after the one in which the other terminal was drawn has begun. */
     async switchTab(show: () => void): Promise<number> {
@@ -72,7 +78,7 @@ export function installProbes(): void {
       const start = performance.now();
       show();
       do await new Promise(requestAnimationFrame);
-      while (front() === before);
+      while (front() === before && performance.now() - start < 10_000);
       await pause(0);
       return performance.now() - start;
     },

@@ -28,7 +28,10 @@ async function measure(launch: () => Promise<Subject>) {
 
   const subject = await launch();
   const { window } = subject;
-  const probe = <Value>(call: string): Promise<Value> => window.evaluate<Value>(`probes.${call}`);
+  const probe = <Value>(call: string): Promise<Value> => {
+    console.error(`  ${call}`);
+    return window.evaluate<Value>(`probes.${call}`);
+  };
   const show = async (index: number): Promise<number> => {
     const ms = await probe<number>(`switchTab(() => ${subject.showScript(index)})`);
     await delay(300);

@@ -52,8 +52,8 @@ export const chat: Dialect<Body> = {
     response.write('data: [DONE]\n\n');
   },
 
-  limitError: () => ({
-    headers: { 'retry-after': '3600' },
+  limitError: (resetSeconds) => ({
+    headers: { 'retry-after': String(resetSeconds) },
     error: { type: 'rate_limit_error', message: 'Rate limit reached' },
   }),
 };

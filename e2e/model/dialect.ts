@@ -8,8 +8,8 @@ export type Step = (
   /** Runs a shell command; `ask` makes Codex request approval for it. */
   | { shell: string; ask?: boolean }
   /** Calls one of the agent's own tools. */
-  | { tool: string; args: object }
-  | { fail: 400 | 401 | 'limit' }
+  | { tool: string; namespace?: string; args: object }
+  | { fail: 400 | 401 | 'limit'; resetSeconds?: number }
 ) & {
   /** The reply stays open until this settles. */
   until?: Promise<unknown>;
@@ -31,7 +31,7 @@ export interface Dialect<Body = never> {
   read(body: Body): Turn;
   titleReply: string;
   stream(response: ServerResponse, reply: Reply, callId: string, body: Body): Promise<void>;
-  limitError(): { headers: Record<string, string>; error: object };
+  limitError(resetSeconds: number): { headers: Record<string, string>; error: object };
 }
 
 export function inSeconds(seconds: number): string {

@@ -13,13 +13,13 @@ interface Body {
   messages: { role: string; content: string | Block[] }[];
 }
 
-function quotaHeaders(spent: boolean): Record<string, string> {
+function quotaHeaders(spent: boolean, resetSeconds = 3600): Record<string, string> {
   const values = {
     status: spent ? 'rejected' : 'allowed',
-    reset: inSeconds(3600),
+    reset: inSeconds(resetSeconds),
     'representative-claim': 'five_hour',
     '5h-utilization': spent ? '1.0' : '0.42',
-    '5h-reset': inSeconds(3600),
+    '5h-reset': inSeconds(resetSeconds),
     '7d-utilization': '0.13',
     '7d-reset': inSeconds(400_000),
   };
@@ -76,5 +76,8 @@ export const messages: Dialect<Body> = {
     send('message_stop', {});
   },
 
-  limitError: () => ({ headers: quotaHeaders(true), error: { type: 'rate_limit_error', message: 'Limit reached' } }),
+  limitError: (resetSeconds) => ({
+    headers: quotaHeaders(true, resetSeconds),
+    error: { type: 'rate_limit_error', message: 'Limit reached' },
+  }),
 };

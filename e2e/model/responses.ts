@@ -13,11 +13,11 @@ interface Body {
   text?: { format?: unknown };
 }
 
-function quotaHeaders(usedPercent: number): Record<string, string> {
+function quotaHeaders(usedPercent: number, resetSeconds = 3600): Record<string, string> {
   return {
     'x-codex-primary-used-percent': String(usedPercent),
     'x-codex-primary-window-minutes': '300',
-    'x-codex-primary-reset-at': inSeconds(3600),
+    'x-codex-primary-reset-at': inSeconds(resetSeconds),
     'x-codex-secondary-used-percent': '13',
     'x-codex-secondary-window-minutes': '10080',
     'x-codex-secondary-reset-at': inSeconds(400_000),
@@ -39,7 +39,8 @@ function outputItem(reply: Reply, callId: string): object {
     const input = `text((await tools.exec_command(${JSON.stringify({ cmd: reply.shell, ...escalation })})).output)`;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
-  const name = 'mcp' in reply ? { namespace: 'mcp__recto', name: reply.mcp } : { name: reply.tool };
+  const name =
+    'mcp' in reply ? { namespace: 'mcp__recto', name: reply.mcp } : { name: reply.tool, namespace: reply.namespace };
   return { type: 'function_call', call_id: callId, ...name, arguments: JSON.stringify(reply.args ?? {}) };
 }
 
@@ -76,8 +77,8 @@ export const responses: Dialect<Body> = {
     send('response.completed', { response: { id, usage } });
   },
 
-  limitError: () => ({
-    headers: quotaHeaders(100),
-    error: { type: 'usage_limit_reached', message: 'Limit reached', resets_at: Number(inSeconds(3600)) },
+  limitError: (resetSeconds) => ({
+    headers: quotaHeaders(100, resetSeconds),
+    error: { type: 'usage_limit_reached', message: 'Limit reached', resets_at: Number(inSeconds(resetSeconds)) },
   }),
 };

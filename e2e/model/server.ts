@@ -69,7 +69,7 @@ export class ModelServer {
     if ('fail' in step) {
       const { headers, error } =
         step.fail === 'limit'
-          ? dialect.limitError()
+          ? dialect.limitError(step.resetSeconds ?? 3600)
           : { headers: {}, error: { type: 'invalid_request_error', message: 'Scripted failure' } };
       response.writeHead(step.fail === 'limit' ? 429 : step.fail, { 'content-type': 'application/json', ...headers });
       return void response.end(JSON.stringify({ type: 'error', error }));

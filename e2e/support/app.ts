@@ -104,6 +104,18 @@ export class App {
     return session;
   }
 
+  /** Waits for the session to be in a conversation other than these, and gives it. */
+  async conversationOtherThan(id: string, ...known: (string | null)[]): Promise<string> {
+    await expect
+      .poll(async () => ![null, ...known].includes((await this.session(id)).conversationId), 'a new conversation')
+      .toBe(true);
+    return (await this.session(id)).conversationId ?? '';
+  }
+
+  async isIn(id: string, conversationId: string | null): Promise<void> {
+    await expect.poll(async () => (await this.session(id)).conversationId).toBe(conversationId);
+  }
+
   async reaches(id: string, state: SessionState): Promise<void> {
     await expect.poll(async () => (await this.session(id)).state, { intervals: [50], timeout: 90_000 }).toBe(state);
   }

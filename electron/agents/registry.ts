@@ -3,6 +3,7 @@ import type { AgentChoice } from '@shared/session';
 import type { CustomAgent } from '@shared/settings';
 import { childEnvironment, type Environment } from '../system/environment';
 import { findProgram, runProgram } from '../system/programs';
+import { splitWords } from '../system/shell-words';
 import type { Agent } from './agent';
 import { antigravity } from './antigravity/antigravity';
 import { claude } from './claude/claude';
@@ -11,7 +12,16 @@ import { command, customAgent, shell } from './command/command';
 import { opencode } from './opencode/opencode';
 
 const CODING_AGENTS = [claude, codex, opencode, antigravity];
-export const BUILT_IN_AGENTS: Agent[] = [...CODING_AGENTS, shell, command];
+const BUILT_IN_AGENTS: Agent[] = [...CODING_AGENTS, shell, command];
+
+export function checkCustomAgents(agents: CustomAgent[]): void {
+  const ids = new Set(BUILT_IN_AGENTS.map(({ id }) => id));
+  for (const { id, name, command: line } of agents) {
+    if (ids.has(id)) throw new Error(`There is already an agent called ${name}.`);
+    ids.add(id);
+    splitWords(line);
+  }
+}
 
 /** The agents on offer: the built-in ones and those that the user added. */
 export class AgentRegistry {

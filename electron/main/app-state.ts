@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { AppState, Tab } from '@shared/app-state';
 import type { Session } from '../sessions/session';
+import { viewOf } from '../sessions/session-view';
 import { nameWorkspaces } from '../workspace/workspaces';
 import type { Recto } from './recto';
 
@@ -8,7 +9,7 @@ function tabOf({ pages, delivery }: Recto, session: Session): Tab {
   let unreadPages = 0;
   for (const record of pages.ifOpen(session.folder)?.records.values() ?? []) if (record.unread) unreadPages++;
   return {
-    ...session.view,
+    ...viewOf(session),
     unreadPages,
     awaitsAnswer: delivery.isWaiting(session),
     folders: session.folders.map((folder) => ({ id: folder.id, hold: delivery.holdOf(session, folder) })),
@@ -23,6 +24,8 @@ export function appStateOf(recto: Recto): AppState {
     activeId,
     workspaces: nameWorkspaces(workspaces),
     activeWorkspace,
+    branch: recto.branches.branch,
+    inbox: recto.attention.items,
     canReopen: closed.length > 0,
     agents: recto.agentChoices,
     settings: recto.settings,

@@ -30,7 +30,7 @@ export function serveWindow(recto: Recto, window: AppWindow, handlers: AllHandle
     if (text !== lastSent) window.send('state', state);
     lastSent = text;
   };
-  recto.on('change', batch(sendState, 0));
+  recto.on('settled', sendState);
 
   const changed = new Map<string, { pages: ConversationPages; names: Set<string> }>();
   const sendPages = batch(() => {

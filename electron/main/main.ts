@@ -9,6 +9,7 @@ import { createHandlers } from './handlers/handlers';
 import { serveWindow } from './ipc';
 import { configureChromium, lockDown } from './lockdown';
 import { installMenu } from './menu';
+import { notifyOfInbox } from './notifications';
 import { PageProtocol } from './page-protocol';
 import { Recto } from './recto';
 import { AppWindow } from './window';
@@ -41,6 +42,8 @@ async function start(home: Home): Promise<void> {
   app.on('activate', () => window.show());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   await restored;
+  notifyOfInbox(recto, window);
+  recto.emit('change');
   if (folderArgument()) open(folderArgument());
   const control = await serveControlSocket(home, handlers);
 

@@ -3,30 +3,35 @@ import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
 import type { AgentChoice } from '@shared/session';
 import { Settings } from '@shared/settings';
-import { AgentRegistry } from '../agents/registry';
+import { AgentRegistry, checkCustomAgents } from '../agents/registry';
 import { Delivery } from '../pages/delivery';
 import { PageStore } from '../pages/page-store';
 import { WorkerRenderer } from '../pages/render/page-renderer';
 import { SessionPages } from '../pages/session-pages';
+import { AfterLimit } from '../sessions/after-limit';
+import { Attention } from '../sessions/attention';
 import { HostLink } from '../sessions/host-link';
 import { Restorer } from '../sessions/restore';
 import { SESSIONS_FORMAT, type SessionsFile } from '../sessions/session-record';
 import { Sessions } from '../sessions/sessions';
+import { redirectTwinTabs } from '../sessions/twin-tabs';
 import { sweepImages } from '../sessions/uploads';
 import { type Environment, startEnvironment } from '../system/environment';
 import type { Home } from '../system/home';
 import { installLaunchers } from '../system/launchers';
 import { logError } from '../system/log';
 import { readLoginEnvironment } from '../system/login-environment';
+import { batch } from '../system/scheduling';
 import { splitWords } from '../system/shell-words';
 import { describeInvalid, StoredFile } from '../system/stored-file';
+import { BranchWatcher } from '../workspace/git-branch';
 import { Workspaces } from '../workspace/workspaces';
 import { Messages } from './messages';
 
 const SWEEP_MS = 6 * 3_600_000;
 
-/** The app's parts, put together. It emits `change` when anything that the window shows has changed. */
-export class Recto extends EventEmitter<{ change: []; settings: [] }> {
+/** The app's parts, put together. It emits `change` for each change to what the window shows, and `settled` after a burst of them. */
+export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] }> {
   readonly agents = new AgentRegistry(() => this.settings.customAgents);
   readonly renderer = new WorkerRenderer();
   readonly host: HostLink;
@@ -36,6 +41,9 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
   readonly pages: PageStore;
   readonly delivery: Delivery;
   readonly sessionPages: SessionPages;
+  readonly attention: Attention;
+  readonly afterLimit: AfterLimit;
+  readonly branches: BranchWatcher;
   readonly warn: (message: string) => void;
   agentChoices: AgentChoice[] | undefined;
   loginEnvironment: Promise<Environment>;
@@ -63,6 +71,14 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
     this.pages = new PageStore(home, { renderer: this.renderer, warn: this.warn });
     this.delivery = new Delivery(this.sessions, this.pages);
     this.sessionPages = new SessionPages(this.sessions, this.pages, this.delivery, this.warn, changed);
+    this.attention = new Attention(this.sessions, this.pages, this.delivery);
+    this.afterLimit = new AfterLimit(this.sessions, this.warn);
+    this.branches = new BranchWatcher(changed);
+    redirectTwinTabs(this.sessions, this.warn);
+    this.on(
+      'change',
+      batch(() => this.settle(), 0),
+    );
     for (const part of [messages, this.sessions, this.pages, this.delivery] as EventEmitter[])
       part.on('change', changed);
   }
@@ -87,6 +103,7 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
     const changed = Settings.safeParse({ ...this.settings, ...change });
     if (!changed.success) throw new Error(describeInvalid(changed.error));
     if ('agentArguments' in change) Object.values(changed.data.agentArguments).forEach(splitWords);
+    if ('customAgents' in change) checkCustomAgents(changed.data.customAgents);
     this.settingsFile.value = changed.data;
     this.emit('settings');
     this.emit('change');
@@ -138,6 +155,12 @@ export class Recto extends EventEmitter<{ change: []; settings: [] }> {
   async prepareToQuit(stopAgents: boolean): Promise<void> {
     await this.restorer.prepareToQuit(stopAgents);
     await Promise.all([this.sessionsFile.save(), this.settingsFile.save(), this.pages.settled()]);
+  }
+
+  private settle(): void {
+    this.branches.follow(this.sessions.active?.record.dir);
+    this.attention.update();
+    this.emit('settled');
   }
 
   private async findAgents(): Promise<void> {

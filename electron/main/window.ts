@@ -17,7 +17,7 @@ function terminalColors(): TerminalColors {
 export class AppWindow {
   private window: BrowserWindow | undefined;
 
-  constructor(recto: Recto) {
+  constructor(private readonly recto: Recto) {
     const followSettings = (): void => {
       if (nativeTheme.themeSource !== recto.settings.appearance) nativeTheme.themeSource = recto.settings.appearance;
     };
@@ -36,6 +36,10 @@ export class AppWindow {
   ensureOpen(): BrowserWindow {
     this.window ??= this.create();
     return this.window;
+  }
+
+  setTitle(title: string): void {
+    if (this.window && this.window.getTitle() !== title) this.window.setTitle(title);
   }
 
   send<Name extends EventName>(name: Name, payload: EventPayload<Name>): void {
@@ -75,8 +79,15 @@ export class AppWindow {
         (error: unknown) => codeOf(error) === 'ERR_ABORTED' || logError(error),
       );
     };
+    const setInFront = (isInFront: boolean): void => {
+      this.recto.attention.isWindowInFront = isInFront;
+      this.recto.emit('change');
+    };
+    window.on('focus', () => setInFront(true)).on('blur', () => setInFront(false));
+    window.on('page-title-updated', (event) => event.preventDefault());
     window.on('closed', () => {
       this.window = undefined;
+      setInFront(false);
     });
     // Keys pressed in a page's frame never reach the window's own listeners.
     window.webContents.on('before-input-event', (event, { type, key, code, control, shift, alt, meta }) => {

@@ -15,7 +15,7 @@ import { ConversationAnswers } from './conversation-answers';
 import { ConversationDrafts } from './conversation-drafts';
 import { FolderUsage } from './folder-usage';
 import { detectFormat, endingOf, formatByEnding } from './formats';
-import { type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
+import { awaitsAnswer, type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
 import { cleanTitle, pageName } from './page-names';
 import type { PageRenderer } from './render/page-renderer';
 
@@ -83,6 +83,11 @@ export class ConversationPages {
   summary(name: string): PageSummary | undefined {
     const record = this.records.get(name);
     return record && this.folder.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name));
+  }
+
+  /** The pages whose form has no answer yet. */
+  unanswered(): [name: string, record: PageRecord][] {
+    return [...this.records].filter(([name, record]) => awaitsAnswer(record, this.answers.to(name)));
   }
 
   record(name: string): PageRecord {

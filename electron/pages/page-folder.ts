@@ -96,7 +96,7 @@ export class PageFolder {
     const { title, format, revision, publishedAt, unread, warnings, scriptErrors } = record;
     return {
       ...{ name, title, format, path: this.page(record.file), revision, publishedAt, unread },
-      awaitsAnswer: record.asks && !marks.some((mark) => mark.revision === revision),
+      awaitsAnswer: awaitsAnswer(record, marks),
       hasDraft,
       answers: marks.map(({ id, revision, isDelivered, queuedFor }) => ({
         id,
@@ -118,4 +118,8 @@ export interface AnswerMark {
   isDelivered: boolean;
   /** Names the agent's queue that holds the notice, so that a new queue gets a new notice. */
   queuedFor?: string;
+}
+
+export function awaitsAnswer({ asks, revision }: PageRecord, marks: AnswerMark[]): boolean {
+  return asks && !marks.some((mark) => mark.revision === revision);
 }

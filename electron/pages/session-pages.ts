@@ -2,6 +2,7 @@ import { messageOf } from '@shared/errors';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { type ReceivedRequest, RequestReader } from '../exchange/request-reader';
 import type { Reply } from '../exchange/requests';
+import { rememberConversation } from '../sessions/conversation-trail';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { TaskQueue } from '../system/scheduling';
@@ -93,7 +94,7 @@ export class SessionPages {
     { conversationId: id, isOwn }: ReceivedRequest,
   ): Promise<ConversationRef> {
     if (id && id !== session.folder.id) await session.refresh();
-    if (id && isOwn && session.agent.hasConversations) session.rememberConversation(id);
+    if (id && isOwn && session.agent.hasConversations && rememberConversation(session.record, id)) session.changed();
     return session.folders.find((folder) => folder.id === id) ?? session.folder;
   }
 }

@@ -31,6 +31,11 @@ export const SessionRecord = z.looseObject({
   /** Counts launches and changes of conversation: each empties the agent's queue of notices. */
   visits: z.int().default(0),
   status: Status.default({}),
+  /** The latest turn or exit that the user has seen, and the one whose error they dismissed. */
+  seen: z.string().optional(),
+  dismissed: z.string().optional(),
+  /** When to continue after a usage limit. */
+  continueAt: z.string().optional(),
   draft: ComposerDraft.default({ text: '', images: [] }),
   sentMessages: z.array(z.string()).default([]),
 });

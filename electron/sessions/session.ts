@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { messageOf } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
-import { currentStatus, isLive, type SessionState, type SessionSummary, type SessionView } from '@shared/session';
+import { isLive, type SessionState } from '@shared/session';
 import type { Agent, Observation, SessionContext } from '../agents/agent';
 import { Exchange, type SessionCard } from '../exchange/exchange';
 import { type Screen, Signals, type SpawnRequest, type TerminalInfo } from '../host/protocol';
@@ -15,12 +15,11 @@ import { logError } from '../system/log';
 import { workingFolderOf } from '../system/process-list';
 import { endProcessTree } from '../system/process-tree';
 import { coalesce, TaskQueue } from '../system/scheduling';
+import { enterConversation, recordObservation } from './conversation-trail';
 import type { HostLink } from './host-link';
 import { prepareLaunch, sessionContext } from './launch';
 import { Observer } from './observer';
 import type { SessionRecord } from './session-record';
-
-const EARLIER_CONVERSATIONS = 8;
 
 export interface SessionServices {
   home: Home;
@@ -88,23 +87,6 @@ export class Session {
   /** Names the agent's queue as it is now: a notice in an earlier one is gone. */
   get noticeQueue(): string {
     return this.observer?.watcher.keepsNotices ? 'kept' : `${this.id}-${this.record.visits}`;
-  }
-
-  get summary(): SessionSummary {
-    const { id, agent, dir, conversationId = null, exit } = this.record;
-    const pid = this.terminal && !exit ? this.terminal.pid : null;
-    const status = currentStatus(this.record.status, Date.now());
-    return { id, agent, dir, title: this.title, pid, state: this.state, conversationId, status, ports: [], exit };
-  }
-
-  get view(): SessionView {
-    const { workspace, args, hasMessages } = this.record;
-    const { detail, unavailable } = isLive(this.state) ? this.observation : ({} as Observation);
-    return {
-      ...this.summary,
-      ...{ agentName: this.agent.name, workspace, args, terminalId: this.terminal?.id },
-      ...{ detail, unavailable, problem: this.problem, resumable: hasMessages },
-    };
   }
 
   /** Launches the program, continuing the tab's conversation unless `fresh`. Throws, and keeps, the reason why not. */
@@ -212,13 +194,6 @@ export class Session {
     void this.writeCard();
   }
 
-  rememberConversation(id: string): void {
-    const { record } = this;
-    if (id === record.conversationId || record.earlierConversations.includes(id)) return;
-    record.earlierConversations = [id, ...record.earlierConversations].slice(0, EARLIER_CONVERSATIONS);
-    this.changed();
-  }
-
   changed(): void {
     void this.writeCard();
     this.services.changed(this);
@@ -243,12 +218,12 @@ export class Session {
     // What outlived a dead host would still hold the conversation.
     if (record.terminalId && !record.exit) await this.endProcesses(undefined);
     this.observer?.dispose();
-    if (fresh) this.enterConversation(undefined);
+    if (fresh) enterConversation(record, undefined);
     if (agent.isShell && record.launches > 0 && !(await exists(record.dir))) record.dir = record.workspace;
     const { conversationId, ...command } = await prepareLaunch(agent, record, await this.context());
     await this.removeTerminal();
 
-    this.enterConversation(agent.hasConversations ? conversationId : this.id);
+    enterConversation(record, agent.hasConversations ? conversationId : this.id);
     const id = `${this.id}-${record.launches + 1}`;
     Object.assign(record, {
       terminalId: id,
@@ -282,31 +257,8 @@ export class Session {
     await (await this.services.host.client()).call('remove', { id });
   }
 
-  private enterConversation(id: string | undefined): void {
-    const { record } = this;
-    const left = record.conversationId;
-    if (id === left) return;
-    const earlier = [...(left ? [left] : []), ...record.earlierConversations].filter((each) => each !== id);
-    record.earlierConversations = earlier.slice(0, EARLIER_CONVERSATIONS);
-    Object.assign(record, {
-      conversationId: id,
-      hasMessages: false,
-      forkedFrom: undefined,
-      agentTitle: undefined,
-      status: {},
-    });
-    record.visits++;
-  }
-
-  private absorb({ conversation, title, status }: Observation = this.observation): void {
-    const { record } = this;
-    if (conversation !== undefined) this.enterConversation(conversation?.id);
-    if (conversation) {
-      record.hasMessages ||= conversation.hasMessages;
-      record.forkedFrom ??= conversation.forkedFrom;
-    }
-    record.agentTitle = cleanTitle(title) || record.agentTitle;
-    record.status = status ?? record.status;
+  private absorb(observation: Observation = this.observation): void {
+    recordObservation(this.record, observation);
     this.changed();
   }
 

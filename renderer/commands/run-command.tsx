@@ -4,6 +4,7 @@ import { activeTab, useApp } from '../app/app-store';
 import { bridge, isMac } from '../app/bridge';
 import { act } from '../app/failures';
 import { quit } from '../app/quit';
+import { revealNext } from '../inbox/reveal';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
@@ -44,6 +45,7 @@ const ACTIONS: Record<CommandId, () => void> = {
   'previous-tab': () => switchTab(-1),
   'move-tab-left': () => moveActiveTab(-1),
   'move-tab-right': () => moveActiveTab(1),
+  'next-in-inbox': revealNext,
   'open-folder': () => act('workspaces.pick', undefined),
   'close-workspace': closeWorkspace,
   'switch-input': switchInput,

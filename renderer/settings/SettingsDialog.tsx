@@ -5,6 +5,7 @@ import { useApp } from '../app/app-store';
 import { act } from '../app/failures';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
+import { CustomAgents } from './CustomAgents';
 import { SettingField } from './SettingField';
 
 function Select({
@@ -41,6 +42,7 @@ function Count({ label, name }: { label: string; name: keyof Settings }): ReactE
 }
 
 export function SettingsDialog(): ReactElement {
+  const notifications = useApp((state) => state.settings.notifications);
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
@@ -57,8 +59,17 @@ export function SettingsDialog(): ReactElement {
           name="onQuit"
           options={{ ask: 'Ask', keep: 'Keep sessions running', stop: 'Stop sessions' }}
         />
+        <label className="setting">
+          System notifications
+          <input
+            type="checkbox"
+            checked={notifications}
+            onChange={({ target }) => act('settings.change', { notifications: target.checked })}
+          />
+        </label>
       </section>
       <AgentSettings />
+      <CustomAgents />
       <footer>
         <button type="button" className="button primary" onClick={closeDialog}>
           Done

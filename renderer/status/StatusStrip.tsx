@@ -1,9 +1,15 @@
 import './status.css';
 import type { Tab } from '@shared/app-state';
-import { currentStatus, type Quota, type Status } from '@shared/session';
+import { currentStatus, isLive, type Quota, type Status } from '@shared/session';
+import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { formatDuration, formatTokens, formatWindow } from '../ui/format';
+import { useApp } from '../app/app-store';
+import { formatDuration, formatTokens, formatWindow, lastSegment } from '../ui/format';
 import { useNow } from '../ui/use-now';
+import { SessionNote } from './SessionNote';
+
+/** Other sessions spend the same quota, and this one reports only when it speaks. */
+const OLD_AFTER_MS = 10 * 60_000;
 
 type Level = 'ok' | 'warn' | 'bad';
 
@@ -53,9 +59,12 @@ function QuotaWindow({
 
 export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   const now = useNow();
-  const { model, effort, context, quotas, costUsd } = currentStatus(tab.status, now);
+  const { model, effort, context, quotas, costUsd, updatedAt } = currentStatus(tab.status, now);
+  const branch = useApp((state) => state.branch);
+  const isOld = Boolean(context || quotas) && (!isLive(tab.state) || now - Date.parse(updatedAt ?? '') > OLD_AFTER_MS);
   return (
-    <fieldset className="strip status" aria-label="Session status">
+    <fieldset className="strip status" aria-label="Session status" data-old={isOld}>
+      <SessionNote tab={tab} now={now} />
       <span>
         {model ?? tab.agentName}
         {effort && <span className="dim"> · {effort}</span>}
@@ -65,6 +74,16 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
         <QuotaWindow key={quota.windowMinutes} quota={quota} now={now} />
       ))}
       {costUsd !== undefined && <span title="Cost so far">${costUsd.toFixed(2)}</span>}
+      {isOld && updatedAt && (
+        <span className="dim" title={`Reported ${new Date(updatedAt).toLocaleString()}`}>
+          {formatDuration(now - Date.parse(updatedAt))} old
+        </span>
+      )}
+      <span className="place row dim" title={tab.dir}>
+        <span className="clip">{lastSegment(tab.dir)}</span>
+        {branch && <GitBranch size={12} role="img" aria-label="on branch" />}
+        {branch && <span className="clip">{branch}</span>}
+      </span>
     </fieldset>
   );
 }

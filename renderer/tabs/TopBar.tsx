@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useApp } from '../app/app-store';
 import { isMac } from '../app/bridge';
 import { runCommand } from '../commands/run-command';
+import { Inbox } from '../inbox/Inbox';
 import { NewSessionButtons } from './NewSessionButtons';
 import { TabStrip } from './TabStrip';
 import { WorkspaceMenu } from './WorkspaceMenu';
@@ -16,6 +17,7 @@ export function TopBar(): ReactElement {
       <TabStrip />
       {hasWorkspace && <NewSessionButtons />}
       <span className="grow" />
+      <Inbox />
       <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>
         {shortcutOf('palette', isMac)}
       </button>

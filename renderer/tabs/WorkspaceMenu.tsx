@@ -7,7 +7,9 @@ import { lastSegment, shortenPath } from '../ui/format';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
 export function WorkspaceMenu(): ReactElement {
-  const { workspaces, activeWorkspace, settings, homeFolder } = useApp();
+  const { workspaces, activeWorkspace, settings, homeFolder, inbox, tabs } = useApp();
+  const needsIn = (dir: string): number =>
+    inbox.filter(({ sessionId }) => tabs.some(({ id, workspace }) => id === sessionId && workspace === dir)).length;
   const active = workspaces.find(({ dir }) => dir === activeWorkspace);
   const recent = settings.recentFolders.filter((dir) => !workspaces.some((open) => open.dir === dir));
   const trigger = (
@@ -30,7 +32,7 @@ export function WorkspaceMenu(): ReactElement {
           hint={shortenPath(dir, homeFolder)}
           onSelect={() => act('app.open', { dir })}
         >
-          {name}
+          {name} {needsIn(dir) > 0 && <span className="count">{needsIn(dir)}</span>}
         </MenuItem>
       ))}
       {workspaces.length > 0 && <MenuSeparator />}

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { cleanTitle } from '../../pages/page-names';
+import { summaryOf } from '../../sessions/session-view';
 import { typeForUser } from '../../sessions/typing';
 import { storeImage } from '../../sessions/uploads';
 import { splitWords } from '../../system/shell-words';
@@ -13,7 +14,7 @@ const SENT_MESSAGES_KEPT = 100;
 /** How long an agent may take to begin on a message. */
 const TURN_START_MS = 5000;
 
-export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'sessions' | 'composer'> {
+export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'sessions' | 'composer' | 'inbox'> {
   const { sessions, workspaces } = recto;
   return {
     async 'sessions.create'({ agent: name, dir: given, args, argumentLine }) {
@@ -32,7 +33,7 @@ export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'se
       await rememberFolder(recto, workspace);
       return { id };
     },
-    'sessions.list': () => sessions.all.map(({ summary }) => summary),
+    'sessions.list': () => sessions.all.map(summaryOf),
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
     async 'sessions.send'({ id, text }) {
       const session = sessions.get(id);
@@ -61,6 +62,8 @@ export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'se
     'sessions.move': ({ id, beforeId }) =>
       sessions.move(sessions.get(id), beforeId ? sessions.get(beforeId) : undefined),
     'sessions.reopen': () => sessions.reopen(),
+    'sessions.continueAfterLimit': ({ id, isWanted }) => recto.afterLimit.set(sessions.get(id), isWanted),
+    'inbox.dismiss': ({ key }) => recto.attention.dismiss(key),
 
     'composer.load'({ id }) {
       const { draft, sentMessages } = sessions.get(id).record;

@@ -1,0 +1,130 @@
+import type { Step } from '../model/dialect';
+import { writeFile } from '../support/agent-homes';
+import { AGENTS, type AgentId } from '../support/sandbox';
+import { expect, test } from '../support/test';
+
+function gate(): { until: Promise<void>; open(): void } {
+  let open = (): void => {};
+  const until = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { until, open };
+}
+
+const SUBAGENT: Record<AgentId, Step> = {
+  claude: {
+    tool: 'Agent',
+    args: {
+      description: 'Look around',
+      prompt: 'the small job',
+      subagent_type: 'general-purpose',
+      run_in_background: false,
+    },
+  },
+  codex: {
+    tool: 'spawn_agent',
+    namespace: 'collaboration',
+    args: { task_name: 'look', message: 'the small job', fork_turns: 'none' },
+  },
+  opencode: { tool: 'task', args: { description: 'Look around', prompt: 'the small job', subagent_type: 'general' } },
+};
+
+for (const agent of AGENTS) {
+  test(`${agent}: the state is right after Esc, a denial, a subagent, a closed app, an error and a limit`, async ({
+    app,
+    model,
+  }) => {
+    const id = await app.open(agent);
+    const mark = (name: string) => expect(app.tabs.getByRole('img', { name })).toBeVisible();
+
+    await test.step('Esc in mid-turn', async () => {
+      model.on('think hard', { say: 'Never.', until: gate().until });
+      await app.send(id, 'think hard');
+      await mark('Working');
+      await expect.poll(() => model.heard).toContain('think hard');
+      await app.press('Escape');
+      if (agent === 'opencode') await app.shows(id, /again to interrupt/).then(() => app.press('Escape'));
+      await mark('Idle');
+      // Claude Code puts the message back in the box.
+      if (agent === 'claude') await app.shows(id, /─\n❯\sthink hard/).then(() => app.press('Control+u'));
+    });
+
+    await test.step('a denial', async () => {
+      model.on('make a file', { shell: 'touch denied', ask: true });
+      await app.send(id, 'make a file');
+      await mark('Needs you');
+      await app.shows(id, /esc to cancel|Reject/);
+      await app.press('Escape');
+      await mark('Idle');
+    });
+
+    await test.step('a subagent finishes while its parent works on, and the app is closed meanwhile', async () => {
+      const { conversationId } = await app.session(id);
+      const parent = gate();
+      model.on('split it', SUBAGENT[agent], { say: 'All done here.', until: parent.until });
+      model.on('the small job', { mcp: 'publish_page', args: { title: 'From below', content: 'Found it' } });
+      await app.send(id, 'split it');
+      await expect.poll(() => model.results.join()).toContain('Published 01-from-below');
+      await expect.poll(() => model.results.length).toBeGreaterThanOrEqual(2);
+      expect(await app.session(id)).toMatchObject({ state: 'working', conversationId });
+      expect(await app.pageNames(id)).toEqual(['01-from-below']);
+      await app.open('shell');
+      await app.quit();
+      parent.open();
+      await app.launch();
+      await app.reaches(id, 'idle');
+      await app.button('Inbox 1').click();
+      await app.button(/Done: Finished its turn/).click();
+      await expect(app.button('Inbox')).toBeVisible();
+      await app.recto('close', (await app.sessions())[1]?.id ?? '');
+    });
+
+    await test.step('the strip, recto ls, webpane status and get_status agree', async () => {
+      const { status } = await app.session(id);
+      expect(status.context?.usedTokens).toBeGreaterThan(0);
+      expect(JSON.parse((await app.webpane(id, ['status'])).stdout)).toEqual(status);
+      model.on('how full', { mcp: 'get_status' });
+      await app.ask(id, 'how full are you?');
+      expect(JSON.parse(/\{.*/s.exec(model.results.at(-1) ?? '')?.[0] ?? '')).toMatchObject({
+        model: status.model,
+        context: status.context,
+      });
+      await expect(app.strip).toContainText(`· ${status.context?.usedPercent}%`);
+    });
+
+    await test.step('an error, then a usage limit', async () => {
+      model.on('go wrong', { fail: 400 });
+      await app.send(id, 'go wrong');
+      await mark('Error');
+      await expect(app.tabs).toHaveAttribute('title', /Scripted failure/);
+
+      model.on('once more', { fail: 'limit', resetSeconds: agent === 'codex' ? 6 : 3600 });
+      await app.send(id, 'once more');
+      await expect(app.strip).toContainText(/Usage limit reached\. It resets at|limit has reset/);
+      await mark('Error');
+      await expect(app.tabs).toHaveAttribute('title', /limit/);
+      await app.window.screenshot({ path: test.info().outputPath('limit.png') });
+      if (agent !== 'codex') {
+        await expect(app.strip).toContainText('will continue by itself');
+        await expect(app.strip.getByRole('button')).toHaveCount(0);
+        return;
+      }
+      await app.button(/^Continue (then|now)/).click();
+      await expect.poll(() => model.heard).toContain('The usage limit has reset');
+      await mark('Idle');
+    });
+  });
+}
+
+test('a start-up dialog needs the user, and is never typed into', async ({ app, sandbox }) => {
+  const untrusted = writeFile(`${sandbox.home}/elsewhere/.git/HEAD`, 'ref: refs/heads/main\n').replace(
+    '/.git/HEAD',
+    '',
+  );
+  for (const agent of ['claude', 'codex']) {
+    const id = await app.create(agent, [], untrusted);
+    await app.shows(id, /trust/i);
+    await expect(app.send(id, 'yes')).rejects.toThrow(/dialog|starting/);
+    await app.reaches(id, 'needs-you');
+  }
+});

@@ -1,0 +1,53 @@
+import { messageOf } from '@shared/errors';
+import type { Session } from './session';
+import type { Sessions } from './sessions';
+
+/** Our clock and the service's need not agree. */
+const MARGIN_MS = 5000;
+/** Timers stop while the machine sleeps, so a long wait is made of short ones. */
+const LONGEST_WAIT_MS = 30_000;
+
+const CONTINUE = 'The usage limit has reset. Continue where you left off.';
+
+/** Continues an agent when its usage limit resets, if the user asked for that. It goes through the agent's own queue. */
+export class AfterLimit {
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly warn: (message: string) => void,
+  ) {
+    sessions.on('session-change', ({ record }) => record.continueAt && this.check());
+  }
+
+  set(session: Session, isWanted: boolean): void {
+    const { limit } = session.observation;
+    if (isWanted && (!limit?.resetsAt || limit.continuesByItself))
+      throw new Error('There is no reset to wait for in this session.');
+    session.record.continueAt = isWanted ? limit?.resetsAt : undefined;
+    session.changed();
+  }
+
+  private check(): void {
+    clearTimeout(this.timer);
+    const waits: number[] = [];
+    for (const session of this.sessions.all) {
+      const { record, state } = session;
+      if (!record.continueAt) continue;
+      const waitMs = Date.parse(record.continueAt) + MARGIN_MS - Date.now();
+      // The user has gone on by themselves.
+      if (state === 'working') record.continueAt = undefined;
+      else if (waitMs > 0) waits.push(waitMs);
+      else if (session.canQueueNotice && state !== 'starting') this.resume(session);
+    }
+    if (waits.length > 0) this.timer = setTimeout(() => this.check(), Math.min(LONGEST_WAIT_MS, ...waits));
+  }
+
+  private resume(session: Session): void {
+    session.record.continueAt = undefined;
+    this.sessions.changed();
+    session
+      .queueNotice(CONTINUE)
+      .catch((error: unknown) => this.warn(`"${session.title}" could not be continued. ${messageOf(error)}`));
+  }
+}

@@ -1,0 +1,89 @@
+import './inbox.css';
+import type { InboxItem } from '@shared/app-state';
+import { shortcutOf } from '@shared/commands';
+import type { SessionState } from '@shared/session';
+import { Bell, BellOff, X } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
+import { isMac } from '../app/bridge';
+import { act } from '../app/failures';
+import { StateMark } from '../tabs/StateMark';
+import { formatAge } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { useNow } from '../ui/use-now';
+import { reveal } from './reveal';
+
+const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = {
+  blocked: { label: 'Blocked', mark: 'needs-you' },
+  limit: { label: 'Limit', mark: 'error' },
+  error: { label: 'Error', mark: 'error' },
+  page: { label: 'Page', mark: 'needs-you' },
+  finished: { label: 'Done', mark: 'idle' },
+};
+const SHOWN = 100;
+
+function Items(): ReactElement {
+  const { inbox, tabs, workspaces } = useApp();
+  const now = useNow();
+  if (inbox.length === 0)
+    return <p className="inbox-empty dim">Nobody needs you. Questions, pages and finished turns gather here.</p>;
+  return (
+    <ul>
+      {inbox.slice(0, SHOWN).map((item) => {
+        const tab = tabs.find(({ id }) => id === item.sessionId);
+        const workspace = workspaces.find(({ dir }) => dir === tab?.workspace);
+        return (
+          <li key={item.key} className="inbox-item">
+            <Popover.Close onClick={() => reveal(item)}>
+              <StateMark state={KINDS[item.kind].mark} />
+              <span className="clip">
+                {tab?.title} <span className="dim">{[tab?.agent, workspace?.name].join(' · ')}</span>
+              </span>
+              <span className="dim">{formatAge(item.since, now)}</span>
+              <span className="inbox-text dim clip" title={item.text}>
+                {KINDS[item.kind].label}: {item.text}
+              </span>
+            </Popover.Close>
+            <IconButton
+              label="Dismiss"
+              icon={X}
+              disabled={item.kind === 'blocked'}
+              onClick={() => act('inbox.dismiss', { key: item.key })}
+            />
+          </li>
+        );
+      })}
+      {inbox.length > SHOWN && <li className="inbox-empty dim">And {inbox.length - SHOWN} more</li>}
+    </ul>
+  );
+}
+
+export function Inbox(): ReactElement {
+  const count = useApp((state) => state.inbox.length);
+  const notifications = useApp((state) => state.settings.notifications);
+  return (
+    <Popover.Root>
+      <Popover.Trigger className="chip">Inbox {count > 0 && <span className="count">{count}</span>}</Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          className="menu inbox"
+          aria-label="Inbox"
+          align="end"
+          sideOffset={4}
+          onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+        >
+          <Items />
+          <footer className="row dim">
+            <span className="grow">{shortcutOf('next-in-inbox', isMac)} goes to the next</span>
+            <IconButton
+              label={notifications ? 'Mute notifications' : 'Unmute notifications'}
+              icon={notifications ? Bell : BellOff}
+              onClick={() => act('settings.change', { notifications: !notifications })}
+            />
+          </footer>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}

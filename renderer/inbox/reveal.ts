@@ -1,0 +1,27 @@
+import { useApp } from '../app/app-store';
+import { bridge } from '../app/bridge';
+import { selectPage } from '../pane/use-tab-pages';
+import { activateTab } from '../tabs/tab-actions';
+
+let lastRevealed: string | undefined;
+
+/** Goes to an inbox item: its workspace, its tab and its page. */
+export function reveal({ key, sessionId }: { key: string; sessionId: string }): void {
+  const page = useApp.getState().inbox.find((item) => item.key === key)?.page;
+  lastRevealed = key;
+  if (page) selectPage(sessionId, page);
+  activateTab(sessionId);
+}
+
+/** The most urgent item, or the one after the last visited if that is still open. */
+export function revealNext(): void {
+  const { inbox, activeId } = useApp.getState();
+  const at = inbox.findIndex(({ key, sessionId }) => key === lastRevealed && sessionId === activeId);
+  const next =
+    at < 0
+      ? (inbox.find(({ sessionId, page }) => page || sessionId !== activeId) ?? inbox[0])
+      : inbox[(at + 1) % inbox.length];
+  if (next) reveal(next);
+}
+
+bridge.on('reveal', reveal);

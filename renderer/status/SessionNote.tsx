@@ -1,0 +1,58 @@
+import type { Tab } from '@shared/app-state';
+import { Info } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { act } from '../app/failures';
+import { formatDuration } from '../ui/format';
+
+function resetText(resetsAt: string | undefined, now: number): string {
+  if (!resetsAt) return 'Usage limit reached.';
+  const reset = new Date(resetsAt);
+  const waitMs = reset.getTime() - now;
+  if (waitMs <= 0) return 'The usage limit has reset.';
+  const time = reset.toLocaleString(undefined, {
+    weekday: waitMs > 43_200_000 ? 'short' : undefined,
+    hour: 'numeric',
+    minute: '2-digit',
+  });
+  return `Usage limit reached. It resets at ${time}, in ${formatDuration(waitMs)}.`;
+}
+
+/** A line of the strip for a usage limit, or for what Recto cannot do in this session. */
+export function SessionNote({
+  tab: { id, agentName, limit, unavailable },
+  now,
+}: {
+  tab: Tab;
+  now: number;
+}): ReactElement | null {
+  if (limit) {
+    const isScheduled = limit.continuation === 'scheduled';
+    const isPast = Date.parse(limit.resetsAt ?? '') <= now;
+    return (
+      <p className="session-note">
+        <span className="warn">{resetText(limit.resetsAt, now)} </span>
+        {limit.continuation !== 'offered' && (
+          <span className="dim">
+            {agentName} will continue {isScheduled ? 'then' : 'by itself'}.{' '}
+          </span>
+        )}
+        {limit.continuation !== 'by-itself' && limit.resetsAt && (
+          <button
+            type="button"
+            className="link"
+            onClick={() => act('sessions.continueAfterLimit', { id, isWanted: !isScheduled })}
+          >
+            {isScheduled ? 'Cancel' : isPast ? 'Continue now' : 'Continue then'}
+          </button>
+        )}
+      </p>
+    );
+  }
+  if (!unavailable) return null;
+  return (
+    <p className="session-note row dim">
+      <Info size={12} aria-hidden />
+      {unavailable}
+    </p>
+  );
+}
