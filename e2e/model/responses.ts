@@ -55,7 +55,8 @@ export const responses: Dialect<Body> = {
     const said = items.filter(({ role }) => role === 'user').map(({ content }) => content);
     return {
       isMain: !body.text?.format,
-      text: said.map(textOf).join('\n'),
+      // A subagent gets its task as a message from its parent.
+text: [...said.map(textOf), ...items.filter(({ type }) => type === 'agent_message').map((item) => JSON.stringify(item))].join('\n'),
       results: items.flatMap((item) => (item.call_id ? [{ callId: item.call_id, text: textOf(item.output) }] : [])),
       images: countParts(said, 'input_image'),
     };

@@ -81,9 +81,14 @@ export class ModelServer {
   }
 
   private stepsFor(turn: Turn): Step[] {
-    for (const [phrase, steps] of this.scripts) {
-      if (!turn.text.includes(phrase)) continue;
-      this.scripts.delete(phrase);
+    // The phrase said last: a message that failed is sent again with the next.
+    const [phrase] = [...this.scripts.keys()]
+      .filter((each) => turn.text.includes(each))
+      .sort((a, b) => turn.text.lastIndexOf(b) - turn.text.lastIndexOf(a));
+    const steps = this.scripts.get(phrase ?? '');
+    if (phrase && steps) {
+      // A failure holds for the agent's retries too.
+      if (!steps.some((step) => 'fail' in step)) this.scripts.delete(phrase);
       return steps;
     }
     const result = turn.results.at(-1);

@@ -54,7 +54,7 @@ test('claude: a tab follows clear, resume, compact, rewind and branch, and ignor
   await app.isIn(id, first);
   await expect.poll(() => model.results.join()).toContain('for the first');
   await app.reaches(id, 'idle');
-  await runNested(app, model, id, 'claude --allowedTools=Bash -p');
+  await runNested(app, model, id, 'CLAUDE_CODE_OAUTH_TOKEN=made-up claude --allowedTools=Bash -p');
 
   await app.send(id, '/compact');
   await app.shows(id, /Compacted/);
@@ -209,7 +209,7 @@ test('opencode: a tab follows new, the picker, compact, undo and fork, and ignor
   await app.shows(id, /Compaction/);
   await app.reaches(id, 'idle');
   await app.ask(id, 'to be undone');
-  await app.send(id, '/undo');
+  await app.press('Control+x', 'u');
   await app.shows(id, /reverted/);
   await app.isIn(id, first);
 

@@ -109,6 +109,7 @@ for (const agent of AGENTS) {
         await expect(app.strip.getByRole('button')).toHaveCount(0);
         return;
       }
+      model.on('limit has reset', { say: 'Carrying on.' });
       await app.button(/^Continue (then|now)/).click();
       await expect.poll(() => model.heard).toContain('The usage limit has reset');
       await mark('Idle');

@@ -10,7 +10,7 @@ import type { Sessions } from './sessions';
 export function redirectTwinTabs(sessions: Sessions, warn: (message: string) => void): void {
   const lastConversation = new WeakMap<Session, string | undefined>();
   const check = (session: Session): void => {
-    const { agent, conversationId, earlierConversations, launches } = session.record;
+    const { agent, conversationId, launches } = session.record;
     const isNews = lastConversation.has(session) && lastConversation.get(session) !== conversationId;
     lastConversation.set(session, conversationId);
     if (!isNews || !conversationId || !isLive(session.state)) return;
@@ -24,7 +24,7 @@ export function redirectTwinTabs(sessions: Sessions, warn: (message: string) => 
       .until(() => session.state !== 'starting')
       .then(async () => {
         const isUnused =
-          launches === 1 && earlierConversations.length === 0 && session.state === 'idle' && !session.observation.turns;
+          launches === 1 &&  session.state === 'idle' && !session.observation.turns;
         sessions.activate(first);
         if (isUnused) await sessions.close(session);
       })

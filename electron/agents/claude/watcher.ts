@@ -50,7 +50,8 @@ export class ClaudeWatcher implements Watcher {
   }
 
   private get conversationId(): string | undefined {
-    return this.start?.session_id ?? this.live?.sessionId;
+    // While a resume loads, the live file names a conversation that never comes to be.
+    return this.start?.session_id ?? (this.areHooksOff ? this.live?.sessionId : undefined);
   }
 
   async refresh(signals: Signals): Promise<void> {
@@ -60,12 +61,13 @@ export class ClaudeWatcher implements Watcher {
       this.livePath ? readJson(this.livePath, LiveSession) : undefined,
     ]);
     const id = this.conversationId;
-    if (!id) return;
+    if (this.live) {
     this.hookTimer ??= setTimeout(() => {
       this.isPastHookGrace = true;
       this.context.changed();
     }, HOOK_GRACE_MS);
-    if (this.transcriptOf === id) return;
+    }
+    if (!id || this.transcriptOf === id) return;
     // Without the hook's word on where it is, every project is searched, so that is done once a turn.
     const path = this.start?.transcript_path;
     const occasion = `${id} ${signals.turns} ${signals.output}`;
