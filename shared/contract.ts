@@ -15,6 +15,7 @@ function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
 const nothing = z.void();
 const session = z.object({ id: z.string() });
 const folder = z.object({ dir: z.string() });
+const revision = z.object({ page: PageRef, revision: z.int() });
 
 export const Attachment = z.object({ path: z.string(), name: z.string() });
 export type Attachment = z.infer<typeof Attachment>;
@@ -80,10 +81,15 @@ export const requests = {
   'composer.send': request(session.extend({ draft: ComposerDraft })),
 
   'pages.list': request(ConversationRef, z.array(PageSummary)),
-  'pages.open': request(z.object({ page: PageRef, revision: z.int() }), OpenedPage),
+  'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
+  'pages.stop': request(z.object({ url: z.string() })),
+  'pages.reportError': request(revision.extend({ message: z.string() })),
+  'pages.copy': request(revision),
+  'pages.saveAs': request(revision),
+  'pages.remove': request(z.object({ page: PageRef })),
   'pages.markRead': request(z.object({ page: PageRef })),
   'pages.saveDraft': request(z.object({ page: PageRef, draft: Draft })),
-  'pages.answer': request(z.object({ page: PageRef, revision: z.int(), content: AnswerContent }), Answer),
+  'pages.answer': request(revision.extend({ content: AnswerContent }), Answer),
   'pages.pasteNotice': request(session.extend({ page: PageRef })),
   'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
 };

@@ -1,19 +1,42 @@
 import { z } from 'zod';
-import { Fields } from './page';
+import { Anchor, Fields } from './page';
+
+/** Where something is in the frame's viewport. */
+const place = { top: z.number(), bottom: z.number() };
 
 /** From a page's frame to the window. A page with scripts can forge any of these. */
 export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
-  /** All the page's fields now, and those that the user has changed. */
-  z.object({ type: z.literal('fields'), fields: Fields, edited: Fields }),
-  z.object({ type: z.literal('submit'), fields: Fields, action: z.string().nullable() }),
-  /** The reply to `validate`. */
+  z.object({
+    type: z.literal('fields'),
+    /** What would be sent now. */
+    answer: Fields,
+    /** The same fields, in the form that puts them back. */
+    covered: Fields,
+    /** Those that the user has changed, in any form on the page. */
+    edited: Fields,
+  }),
+  z.object({ type: z.literal('submit'), action: z.string().nullable() }),
   z.object({ type: z.literal('validated'), isValid: z.boolean() }),
+  z.object({ type: z.literal('comment'), anchor: Anchor, ...place }),
+  z.object({ type: z.literal('pin'), index: z.int(), ...place }),
+  z.object({ type: z.literal('found'), index: z.int(), count: z.int() }),
   z.object({ type: z.literal('scroll'), y: z.number() }),
   z.object({ type: z.literal('link'), url: z.string() }),
+  z.object({ type: z.literal('error'), message: z.string() }),
+  z.object({ type: z.literal('escape') }),
+  z.object({ type: z.literal('pong') }),
 ]);
 export type FromFrame = z.infer<typeof FromFrame>;
 
 /** From the window to a page's frame. */
 export type ToFrame =
-  { type: 'restore'; fields: Fields; edited: string[]; scrollY: number } | { type: 'validate' } | { type: 'sent' };
+  | { type: 'restore'; sent: Fields; draft: Fields; scrollY: number }
+  | { type: 'validate' }
+  /** A submit has been sent or cancelled. */
+  | { type: 'settled'; sentKeys: string[] }
+  | { type: 'pick'; on: boolean }
+  | { type: 'pins'; anchors: Anchor[] }
+  | { type: 'reveal'; index: number }
+  | { type: 'find'; text: string; step: -1 | 0 | 1 }
+  | { type: 'ping' };

@@ -26,6 +26,10 @@ export const Comment = z.object({
 });
 export type Comment = z.infer<typeof Comment>;
 
+/** What a comment points at. `offset` tells a selection from others like it, and is absent for a whole element. */
+export const Anchor = Comment.omit({ text: true }).extend({ offset: z.int().optional() });
+export type Anchor = z.infer<typeof Anchor>;
+
 /** What the user says in an answer. */
 export const AnswerContent = z.object({
   /** The pressed submit button's value. */
@@ -80,9 +84,9 @@ export function pageKey({ conversation, name }: PageRef): string {
 export const Draft = z.object({
   fields: Fields.default({}),
   text: z.string().default(''),
-  comments: z.array(Comment).default([]),
-  /** What the form's own Send left for the user to confirm, on a page with scripts. */
-  action: z.string().nullable().default(null),
+  comments: z.array(Anchor.extend({ text: z.string() })).default([]),
+  /** What was last sent, so that the form goes on showing it. */
+  sent: z.object({ revision: z.int(), fields: Fields }).optional(),
   scrollY: z.number().default(0),
 });
 export type Draft = z.infer<typeof Draft>;

@@ -56,7 +56,10 @@ export const responses: Dialect<Body> = {
     return {
       isMain: !body.text?.format,
       // A subagent gets its task as a message from its parent.
-text: [...said.map(textOf), ...items.filter(({ type }) => type === 'agent_message').map((item) => JSON.stringify(item))].join('\n'),
+      text: [
+        ...said.map(textOf),
+        ...items.filter(({ type }) => type === 'agent_message').map((item) => JSON.stringify(item)),
+      ].join('\n'),
       results: items.flatMap((item) => (item.call_id ? [{ callId: item.call_id, text: textOf(item.output) }] : [])),
       images: countParts(said, 'input_image'),
     };

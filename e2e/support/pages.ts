@@ -1,6 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
+import { LIMITS } from '@shared/limits';
+import type { Answer } from '@shared/page';
 import type { Step } from '../model/dialect';
 import type { ModelServer } from '../model/server';
 import type { App } from './app';
+import { repository } from './sandbox';
 import { expect } from './test';
 
 export const CACHE_FORM = `# Pick a cache for the menu
@@ -43,4 +49,36 @@ export async function answerForm(app: App, why: string): Promise<void> {
 export async function expectDelivered(app: App, model: ModelServer, why: string): Promise<void> {
   await expect.poll(() => model.results.join()).toContain(`"fields":{"cache":"redis","why":"${why}"}`);
   await expect(app.pane.getByRole('status')).toHaveText('Delivered');
+}
+
+export function fixture(name: string): string {
+  return readFileSync(join(repository, 'e2e', 'fixtures', name), 'utf8');
+}
+
+/** Publishes a page and brings it to the front. */
+export async function showPage(app: App, id: string, file: string, content: string | Uint8Array): Promise<string> {
+  const name = await app.publish(id, file, content, '--title', file);
+  await chip(app, file).click();
+  await expect(app.pane.locator(`iframe[title="${file}"]`)).toBeVisible();
+  return name;
+}
+
+export function chip(app: App, title: string): Locator {
+  return app.pane.getByRole('navigation').getByRole('button', { name: title });
+}
+
+export async function choose(app: App, item: string): Promise<void> {
+  await app.button('More for this page').click();
+  await app.window.getByRole('menuitem', { name: item }).click();
+}
+
+/** The session's answers, once there are this many. */
+export async function answersOnceThereAre(count: number, app: App, id: string): Promise<Answer[]> {
+  await expect.poll(() => app.savedAnswers(id)).toHaveLength(count);
+  return app.savedAnswers(id);
+}
+
+/** A page takes one answer a second. */
+export async function waitOutRateLimit(last: Answer | undefined): Promise<void> {
+  await expect.poll(() => Date.now() - Date.parse(last?.submittedAt ?? '')).toBeGreaterThan(LIMITS.answerIntervalMs);
 }

@@ -4,6 +4,7 @@ import { formatBytes, LIMITS } from '@shared/limits';
 import type { PublishRequest } from '../exchange/requests';
 import { detectFormat, formatByEnding } from '../pages/formats';
 import { readRegularFile } from '../system/files';
+import { decodeText } from '../system/text-encoding';
 
 export function checkPageSize(bytes: Uint8Array, what: string): void {
   if (bytes.length === 0) throw new Error(`${what} is empty.`);
@@ -28,9 +29,18 @@ export async function readPageSource(
   file: string,
 ): Promise<Pick<PublishRequest, 'content' | 'format' | 'source' | 'warnings'>> {
   const name = file === '-' ? '' : basename(file);
-  const bytes = name ? await readRegularFile(file, LIMITS.pageBytes) : await readInput();
+  let bytes = name ? await readRegularFile(file, LIMITS.pageBytes) : await readInput();
   checkPageSize(bytes, name ? file : 'The input');
   const format = detectFormat(bytes, name);
+  // The HTML parser is loaded only for a page that may refer to a file.
+  if (
+    name &&
+    ['html', 'markdown', 'svg'].includes(format) &&
+    /src|href|url\(|poster|@import|!\[/i.test(decodeText(bytes).text)
+  ) {
+    bytes = await (await import('./embed')).embedFiles(bytes, format, file);
+    checkPageSize(bytes, `With its images, ${file}`);
+  }
   return {
     content: bytes.toString('base64'),
     format,

@@ -74,6 +74,11 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     this.attention = new Attention(this.sessions, this.pages, this.delivery);
     this.afterLimit = new AfterLimit(this.sessions, this.warn);
     this.branches = new BranchWatcher(changed);
+    // A session that is at work may publish at any moment.
+    this.sessions.on(
+      'session-change',
+      ({ state, agent }) => state === 'working' && agent.hasConversations && this.renderer.warmUp(),
+    );
     redirectTwinTabs(this.sessions, this.warn);
     this.on(
       'change',

@@ -47,7 +47,7 @@ export class ConversationDrafts {
       const latest = this.get(page);
       const path = this.folder.own('drafts', `${page}.json`);
       try {
-        await (isUnsent(latest) || latest.scrollY
+        await (isUnsent(latest) || latest.scrollY || latest.sent
           ? writeStored(path, DRAFT_FORMAT, latest)
           : rm(path, { force: true }));
       } catch (error) {

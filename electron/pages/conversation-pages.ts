@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { lstat, readFile, rm } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { messageOf } from '@shared/errors';
@@ -100,7 +101,7 @@ export class ConversationPages {
     const record = this.record(name);
     let [path, format] = [this.folder.page(record.file), record.format];
     if (revision !== record.revision) {
-      const kept = await listFolder(this.folder.own('revisions'));
+      const kept = await this.folder.revisionFiles(name);
       const file = kept.find((each) => parse(each).name === `${name}.r${revision}`);
       if (!file) throw new Error(`Revision ${revision} of this page is not stored.`);
       [path, format] = [this.folder.own('revisions', file), formatByEnding(file) ?? format];
@@ -153,8 +154,21 @@ export class ConversationPages {
     });
   }
 
-  amend(name: string, change: Partial<PageRecord>): Promise<void> {
-    return this.queue.run(() => this.saveRecord(name, { ...this.record(name), ...change }));
+  amend(name: string, change: (record: PageRecord) => Partial<PageRecord>): Promise<void> {
+    return this.queue.run(async () => {
+      const record = this.records.get(name);
+      if (record) await this.saveRecord(name, { ...record, ...change(record) });
+    });
+  }
+
+  /** Its answers stay, since the agent may not have them yet, and so does its record, which keeps its number taken. */
+  remove(name: string, trash: (path: string) => Promise<void>): Promise<void> {
+    return this.queue.run(async () => {
+      await trash(this.folder.page(this.record(name).file));
+      this.records.delete(name);
+      this.onChange(name);
+      for (const file of await this.folder.revisionFiles(name)) await trash(this.folder.own('revisions', file));
+    });
   }
 
   answer(name: string, revision: number, content: AnswerContent): Promise<Answer> {
@@ -197,7 +211,7 @@ export class ConversationPages {
     // A new page's record goes first: without its file it is ignored, while a file alone would pass for a hand's work.
     if (!this.records.has(name)) await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
     await writeAtomically(path, bytes);
-    await this.saveRecord(name, { ...record, stamp: (await stampOf(path)) ?? '' });
+    await this.saveRecord(name, { ...record, stamp: (await stampOf(path)) ?? '', digest: digestOf(bytes) });
   }
 
   private async saveRecord(name: string, record: PageRecord): Promise<void> {
@@ -231,14 +245,17 @@ export class ConversationPages {
       const bytes = await readRegularFile(this.folder.page(file), LIMITS.pageBytes);
       // It is still being written.
       if (bytes.length === 0) return;
+      const digest = digestOf(bytes);
+      // Copying a folder changes its files' times and nothing else.
+      if (knownAs && old?.digest === digest) return await this.saveRecord(knownAs, { ...old, stamp });
       const format = detectFormat(bytes, file);
       const rendered = await this.services.renderer.render(bytes, format);
       const stem = formatByEnding(file) ? parse(file).name : file;
       if (!old) await this.usage.reserve(bytes.length);
       await this.saveRecord(knownAs ?? (this.records.has(stem) ? file : stem), {
-        ...{ number: Number(/^\d{1,4}(?=-\D)/.exec(file)) || this.lastNumber + 1, revision: 1, unread: true },
-        ...{ publishedAt: new Date().toISOString(), asks: rendered.hasForm },
+        ...{ number: Number(/^\d{1,4}(?=-\D)/.exec(file)) || this.lastNumber + 1, revision: 1 },
         ...old,
+        ...{ publishedAt: new Date().toISOString(), unread: true, asks: rendered.hasForm, digest },
         title: (old?.requestId ? old.title : cleanTitle(rendered.title)) || cleanTitle(stem),
         ...{ file, format, stamp, warnings: rendered.warnings, scriptErrors: [] },
       });
@@ -253,4 +270,8 @@ export class ConversationPages {
 async function stampOf(path: string): Promise<string | undefined> {
   const entry = await lstat(path).catch(() => undefined);
   return entry && !entry.isDirectory() ? `${entry.size}:${Math.floor(entry.mtimeMs)}` : undefined;
+}
+
+function digestOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('base64url');
 }

@@ -17,6 +17,7 @@ export const PageRecord = z.looseObject({
   publishedAt: z.string(),
   /** The file's size and time when it was last read, which tell an edit by hand. */
   stamp: z.string(),
+  digest: z.string().optional(),
   /** The request that published it. A request may be seen again after a crash. */
   requestId: z.string().optional(),
   unread: z.boolean(),
@@ -61,6 +62,11 @@ export class PageFolder {
   /** Our own bookkeeping, out of the way of someone who opens the folder. */
   own(kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from', name?: string): string {
     return join(this.root, '.recto', kind, name === undefined ? '' : FileName.parse(name));
+  }
+
+  /** The files of a page's earlier revisions, each named `<page>.r<revision>.<ending>`. */
+  async revisionFiles(name: string): Promise<string[]> {
+    return (await listFolder(this.own('revisions'))).filter((file) => file.replace(/\.r\d+\.\w+$/, '') === name);
   }
 
   /** The ids of all answers, oldest first. */

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { readFile, rm } from 'node:fs/promises';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { writeAtomically } from '../system/atomic-file';
-import { exists, listFolder } from '../system/files';
+import { exists } from '../system/files';
 import type { Home } from '../system/home';
 import { ConversationPages, type PageServices } from './conversation-pages';
 import { PageFolder } from './page-folder';
@@ -71,11 +71,10 @@ export class PageStore extends EventEmitter<{ change: [pages: ConversationPages,
 }
 
 async function copyPages(source: ConversationPages, target: ConversationPages, what: 'all' | 'settled'): Promise<void> {
-  const revisions = await listFolder(source.folder.own('revisions'));
   for (const { name, revision } of source.list()) {
     const record = { ...source.record(name), ...(what === 'settled' ? { asks: false, unread: false } : {}) };
     const page = await target.adopt(name, record, (await source.read(name, revision)).bytes);
-    for (const file of revisions.filter((each) => each.startsWith(`${name}.r`))) {
+    for (const file of revision > 1 ? await source.folder.revisionFiles(name) : []) {
       const bytes = await readFile(source.folder.own('revisions', file));
       await writeAtomically(target.folder.own('revisions', page + file.slice(name.length)), bytes);
     }

@@ -57,7 +57,10 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
     if (!item) return;
     const session = this.sessions.get(item.sessionId);
     if (item.page)
-      await (await this.pages.open(item.page.conversation)).amend(item.page.name, { asks: false, unread: false });
+      await (await this.pages.open(item.page.conversation)).amend(item.page.name, () => ({
+        asks: false,
+        unread: false,
+      }));
     else Object.assign(session.record, { seen: latestEvent(session), dismissed: latestEvent(session) });
     this.sessions.changed();
   }

@@ -23,8 +23,7 @@ export function redirectTwinTabs(sessions: Sessions, warn: (message: string) => 
     void sessions
       .until(() => session.state !== 'starting')
       .then(async () => {
-        const isUnused =
-          launches === 1 &&  session.state === 'idle' && !session.observation.turns;
+        const isUnused = launches === 1 && session.state === 'idle' && !session.observation.turns;
         sessions.activate(first);
         if (isUnused) await sessions.close(session);
       })

@@ -1,7 +1,23 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 
 /** Events can be missed (a network disk, no inotify watches left), and a path may not exist yet. */
-const FALLBACK_POLL_MS = 2000;
+const FALLBACK_POLL_MS = 3000;
+
+const polled = new Set<() => void>();
+let pollTimer: NodeJS.Timeout | undefined;
+
+/** One timer for all, so that an idle app wakes once and not once a path. */
+function pollSlowly(check: () => void): () => void {
+  if (polled.size === 0) {
+    pollTimer = setInterval(() => {
+      for (const each of polled) each();
+    }, FALLBACK_POLL_MS);
+  }
+  polled.add(check);
+  return () => {
+    if (polled.delete(check) && polled.size === 0) clearInterval(pollTimer);
+  };
+}
 
 /**
  * Calls `onChange` when a file, or a folder's entries, change; with the entry's name when that is known.
@@ -37,9 +53,9 @@ export function watchPath(path: string, onChange: (name?: string) => void): () =
   };
 
   look();
-  const poll = setInterval(() => look() && onChange(), FALLBACK_POLL_MS);
+  const stopPolling = pollSlowly(() => look() && onChange());
   return () => {
-    clearInterval(poll);
+    stopPolling();
     watcher?.close();
   };
 }

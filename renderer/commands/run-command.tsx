@@ -5,6 +5,8 @@ import { bridge, isMac } from '../app/bridge';
 import { act } from '../app/failures';
 import { quit } from '../app/quit';
 import { revealNext } from '../inbox/reveal';
+import { commentOnPage } from '../pane/PageTools';
+import { findInPage, isKeyboardInPane, togglePane, unfoldPane, useShownPage, zoomPage } from '../pane/pane-view';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
@@ -26,7 +28,8 @@ function inWorkspace(action: () => void): () => void {
 
 function changeTextSize(step: -1 | 0 | 1): void {
   const fontSize = step ? useApp.getState().settings.fontSize + step : Settings.parse({}).fontSize;
-  if (Settings.shape.fontSize.safeParse(fontSize).success) act('settings.change', { fontSize });
+  if (isKeyboardInPane()) zoomPage(step);
+  else if (Settings.shape.fontSize.safeParse(fontSize).success) act('settings.change', { fontSize });
 }
 
 function switchInput(): void {
@@ -49,7 +52,14 @@ const ACTIONS: Record<CommandId, () => void> = {
   'open-folder': () => act('workspaces.pick', undefined),
   'close-workspace': closeWorkspace,
   'switch-input': switchInput,
-  find: findInTerminal,
+  'go-to-page': () => {
+    unfoldPane();
+    useShownPage.getState().controller?.link.frame?.focus();
+  },
+  comment: commentOnPage,
+  'fold-pane': () => togglePane('folded'),
+  'fill-window': () => togglePane('full'),
+  find: () => (isKeyboardInPane() ? findInPage() : findInTerminal()),
   'larger-text': () => changeTextSize(1),
   'smaller-text': () => changeTextSize(-1),
   'reset-text': () => changeTextSize(0),

@@ -1,23 +1,41 @@
 import type { Fields } from '@shared/page';
+import { findAll } from './dom';
 
-export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+/** The controls that share a name in one form. */
+export interface Field {
+  name: string;
+  /** The name, with "#2" and so on where an earlier form has a field of the same name. */
+  key: string;
+  form: HTMLFormElement | null;
+  controls: Control[];
+}
 
 const NOT_FIELDS = ['submit', 'button', 'reset', 'image'];
 
-// Held from the start: an element with a name such as "querySelectorAll" hides the document's own.
-export const findAll = <Found extends Element>(selector: string): Found[] => [
-  ...(Document.prototype.querySelectorAll.call(document, selector) as NodeListOf<Found>),
-];
-
-export function controls(): Control[] {
-  return findAll<Control>('input, select, textarea').filter(
-    (control) => !NOT_FIELDS.includes(control.type) && nameOf(control),
-  );
-}
-
-/** An author who forgot a name still wants the value. */
-export function nameOf(control: Control): string {
-  return control.name || control.id;
+export function pageFields(): Field[] {
+  const byName = new Map<string, Field[]>();
+  const fields: Field[] = [];
+  for (const control of findAll<Control>('input, select, textarea')) {
+    // An author who forgot a name still wants the value.
+    const name = control.name || control.id;
+    if (!name || NOT_FIELDS.includes(control.type)) continue;
+    const namesakes = byName.get(name) ?? [];
+    let field = namesakes.find(({ form }) => form === control.form);
+    if (!field) {
+      field = {
+        name,
+        key: namesakes.length ? `${name}#${namesakes.length + 1}` : name,
+        form: control.form,
+        controls: [],
+      };
+      byName.set(name, [...namesakes, field]);
+      fields.push(field);
+    }
+    field.controls.push(control);
+  }
+  return fields;
 }
 
 function isChoice(control: Control): control is HTMLInputElement & { type: 'checkbox' | 'radio' } {
@@ -31,48 +49,56 @@ function valuesOf(control: Control): string[] {
   return [control.value];
 }
 
-function isList(group: Control[]): boolean {
-  return (
-    group.some(({ type }) => type === 'select-multiple') || group.filter(({ type }) => type !== 'radio').length > 1
-  );
+function fieldValue(controls: Control[]): string | string[] | undefined {
+  const values = controls.flatMap(valuesOf);
+  const isList =
+    controls.some(({ type }) => type === 'select-multiple') ||
+    controls.filter(({ type }) => type !== 'radio').length > 1;
+  return isList || values.length > 1 ? values : values[0];
 }
 
-/** The values of every form on the page, as a browser would send them. With `keepEmpty`, an unticked box is `[]`. */
-export function readFields(keepEmpty = false): Fields {
-  const enabled = controls().filter((control) => keepEmpty || !control.matches(':disabled'));
-  const entries = [...Map.groupBy(enabled, nameOf)].flatMap(([name, group]): [string, string | string[]][] => {
-    const values = group.flatMap(valuesOf);
-    if (isList(group) || values.length > 1) return [[name, values]];
-    if (values[0] === undefined) return keepEmpty ? [[name, []]] : [];
-    return [[name, values[0]]];
+/** As a browser would send them: without disabled controls, or a lone box that is not ticked. */
+export function answerValues(fields: Field[], by: 'name' | 'key'): Fields {
+  const entries = fields.flatMap((field) => {
+    const value = fieldValue(field.controls.filter((control) => !control.matches(':disabled')));
+    return value === undefined ? [] : [[field[by], value]];
   });
   return Object.fromEntries(entries);
 }
 
+/** All that is needed to put them back as they are. */
+export function savedValues(fields: Field[]): Fields {
+  return Object.fromEntries(fields.map(({ key, controls }) => [key, fieldValue(controls) ?? []]));
+}
+
 /** Puts saved values back, and lets the page's scripts see each change. */
-export function writeFields(fields: Fields): void {
-  for (const [name, group] of Map.groupBy(controls(), nameOf)) {
-    if (!Object.hasOwn(fields, name)) continue;
-    const values = [fields[name] ?? []].flat();
-    // Controls that share a name take their values in order.
-    const take = (value: string): boolean =>
-      values.includes(value) && values.splice(values.indexOf(value), 1).length > 0;
-    for (const control of group) {
+export function restoreValues(saved: Fields): void {
+  for (const { key, controls } of pageFields()) {
+    if (!Object.hasOwn(saved, key)) continue;
+    const values = [saved[key] ?? []].flat();
+    // A new revision may no longer offer what was chosen, and then its own default stands.
+    if (values.length > 0 && controls.every(({ type, value }) => type === 'radio' && !values.includes(value))) continue;
+    for (const control of controls) {
       const before = valuesOf(control).join('\0');
-      if (control instanceof HTMLSelectElement) {
-        const chosen = [...control.options].filter(({ value }) => values.includes(value));
-        if (control.multiple) for (const option of control.options) option.selected = take(option.value);
-        else if (chosen.length) control.value = values.shift() ?? '';
-      } else if (isChoice(control)) {
-        control.checked = take(control.value);
-      } else if (control.type === 'hidden' || control.type === 'file') {
-        // These are the page's to set, not the user's.
-        take(control.value);
-      } else {
-        control.value = values.shift() ?? '';
-      }
+      restoreControl(control, values);
       if (valuesOf(control).join('\0') === before) continue;
       for (const type of ['input', 'change']) control.dispatchEvent(new Event(type, { bubbles: true }));
     }
+  }
+}
+
+/** Takes what it uses out of `values`: controls that share a name get theirs in order. */
+function restoreControl(control: Control, values: string[]): void {
+  const take = (value: string): boolean => values.includes(value) && values.splice(values.indexOf(value), 1).length > 0;
+  if (control instanceof HTMLSelectElement) {
+    if (control.multiple) for (const option of control.options) option.selected = take(option.value);
+    else if ([...control.options].some(({ value }) => value === values[0])) control.value = values.shift() ?? '';
+  } else if (isChoice(control)) {
+    control.checked = take(control.value);
+  } else if (control.type === 'hidden' || control.type === 'file') {
+    // These are the page's to set.
+    take(control.value);
+  } else {
+    control.value = values.shift() ?? '';
   }
 }

@@ -1,12 +1,38 @@
 // Runs inside every page, before the page's own scripts.
 import { listen, tell } from './channel';
+import { suitOwnColors } from './colors';
+import { watchComments } from './comments';
+import { drawDiagrams } from './diagrams';
+import { watchFind } from './find';
 import { watchForms } from './forms';
+import { installGuards } from './guards';
 import { watchLinks } from './links';
 
-watchForms();
-watchLinks();
+function reportError(message: string): void {
+  tell({ type: 'error', message });
+}
+
+// In a page saved as a file there is no app to talk to, and only the drawing is wanted.
+if (window.parent !== window) {
+  installGuards();
+  watchComments();
+  watchForms();
+  watchLinks();
+  watchFind();
+}
+
+window.addEventListener('error', ({ message, lineno }) =>
+  reportError(lineno ? `${message} (line ${lineno})` : message),
+);
+window.addEventListener('unhandledrejection', ({ reason }) => reportError(`Unhandled rejection: ${String(reason)}`));
+listen('ping', () => tell({ type: 'pong' }));
 listen('restore', ({ scrollY }) => {
   if (scrollY) window.scrollTo({ top: scrollY, behavior: 'instant' });
   window.addEventListener('scrollend', () => tell({ type: 'scroll', y: window.scrollY }));
 });
-window.addEventListener('load', () => tell({ type: 'ready' }));
+window.addEventListener('load', async () => {
+  suitOwnColors();
+  await drawDiagrams(reportError);
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => drawDiagrams(() => {}));
+  tell({ type: 'ready' });
+});

@@ -1,5 +1,6 @@
 import { useApp } from '../app/app-store';
 import { bridge } from '../app/bridge';
+import { togglePane, unfoldPane, usePaneView } from '../pane/pane-view';
 import { selectPage } from '../pane/use-tab-pages';
 import { activateTab } from '../tabs/tab-actions';
 
@@ -9,7 +10,10 @@ let lastRevealed: string | undefined;
 export function reveal({ key, sessionId }: { key: string; sessionId: string }): void {
   const page = useApp.getState().inbox.find((item) => item.key === key)?.page;
   lastRevealed = key;
-  if (page) selectPage(sessionId, page);
+  if (page) {
+    selectPage(sessionId, page);
+    unfoldPane();
+  } else if (usePaneView.getState().size === 'full') togglePane('full');
   activateTab(sessionId);
 }
 

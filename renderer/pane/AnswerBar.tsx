@@ -2,8 +2,9 @@ import type { Tab } from '@shared/app-state';
 import type { KeyboardEvent, ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../ui/format';
-import { AnswerContents } from './AnswerContents';
+import { AnswerContents, SentAnswers } from './AnswerContents';
 import { AnswerProgress } from './AnswerProgress';
+import { CommentList } from './Comments';
 import type { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
 
@@ -16,10 +17,12 @@ export function AnswerBar({
   page: PanePage;
   controller: PageController;
 }): ReactElement {
-  const { opened, draft, isDraftSaved, fields, isStaged, isSending, refusal } = useStore(controller.store);
-  const changed = Object.keys(draft.fields).length;
-  const hasDraft = changed > 0 || draft.comments.length > 0 || draft.text.trim() !== '';
-  const canSend = hasDraft || isStaged || (page.awaitsAnswer && Object.keys(fields).length > 0);
+  const { opened, draft, isDraftSaved, fields, answers, staged, isSending, refusal } = useStore(controller.store);
+  const changed = Object.keys(draft.fields).filter((key) => Object.hasOwn(fields.covered, key)).length;
+  const comments = draft.comments.filter(({ text }) => text.trim()).length;
+  const hasDraft = changed > 0 || comments > 0 || draft.text.trim() !== '';
+  const hasFields = Object.keys(fields.answer).length > 0;
+  const canSend = hasDraft || staged !== undefined || (page.awaitsAnswer && hasFields);
   const send = (): void => void (canSend && controller.sendFromPane());
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
@@ -28,15 +31,24 @@ export function AnswerBar({
   };
   const summary = [
     changed > 0 && formatCount(changed, 'field'),
-    draft.comments.length > 0 && formatCount(draft.comments.length, 'comment'),
+    comments > 0 && formatCount(comments, 'comment'),
     hasDraft && (isDraftSaved ? 'draft kept' : 'keeping draft'),
   ];
   return (
     <>
-      {opened?.hasScripts && canSend && (isStaged || Object.keys(fields).length > 0) && (
+      <SentAnswers answers={answers} page={page} />
+      <CommentList controller={controller} />
+      {(staged || (opened?.hasScripts && canSend && hasFields)) && (
         <section className="answer-panel" aria-label="What will be sent">
-          <h3>{isStaged ? 'This page has scripts, so check its answer and send it from here' : 'What will be sent'}</h3>
-          <AnswerContents content={{ action: draft.action, fields, text: '', comments: [] }} />
+          <h3 className="row">
+            <span className="grow">{staged ? 'Check this answer, then send it from here' : 'What will be sent'}</span>
+            {staged && (
+              <button type="button" className="link" onClick={() => controller.cancelStaged()}>
+                Cancel
+              </button>
+            )}
+          </h3>
+          <AnswerContents content={{ action: staged?.action ?? null, fields: fields.answer, text: '', comments: [] }} />
         </section>
       )}
       <div className="strip">
@@ -51,7 +63,7 @@ export function AnswerBar({
       </div>
       <div className="bar">
         <textarea
-          className="field grow"
+          className="field grow reply"
           rows={1}
           aria-label="Reply to this page"
           placeholder={page.awaitsAnswer ? 'Anything else?' : 'Reply to this page'}

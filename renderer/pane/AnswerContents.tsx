@@ -1,5 +1,13 @@
-import type { AnswerContent } from '@shared/page';
+import type { Anchor, Answer, AnswerContent } from '@shared/page';
 import type { ReactElement } from 'react';
+import { formatCount } from '../ui/format';
+import type { PanePage } from './pages-store';
+
+/** What a comment points at, in a few words. */
+export function placeOf({ file, line, endLine, quote }: Anchor): string {
+  if (!line) return `“${quote}”`;
+  return `${file}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
+}
 
 /** All of an answer, as text. */
 export function AnswerContents({
@@ -10,7 +18,7 @@ export function AnswerContents({
   const rows = [
     ...(action ? [['Button', action]] : []),
     ...Object.entries(fields).map(([name, value]) => [name, [value].flat().join(', ')]),
-    ...comments.map((comment) => [`“${comment.quote}”`, comment.text]),
+    ...comments.map((comment) => [placeOf(comment), comment.text]),
     ...(text ? [['Reply', text]] : []),
   ].map(([name, value], position) => ({ name, value, position }));
   return (
@@ -24,5 +32,28 @@ export function AnswerContents({
         </div>
       ))}
     </dl>
+  );
+}
+
+/** It starts open when the latest has words that the page's form does not show. */
+export function SentAnswers({ answers, page }: { answers: Answer[]; page: PanePage }): ReactElement | null {
+  const latest = answers.at(-1);
+  if (!latest) return null;
+  return (
+    <details className="answer-panel sent" open={latest.text !== '' || latest.comments.length > 0}>
+      <summary className="dim">You sent {formatCount(answers.length, 'answer')}</summary>
+      {answers.toReversed().map((answer) => (
+        <article key={answer.id}>
+          <h3>
+            {new Date(answer.submittedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+            <span className="dim">
+              {page.revision > 1 && ` · revision ${answer.revision}`}
+              {answer !== latest && ` · ${page.answers.find(({ id }) => id === answer.id)?.stage}`}
+            </span>
+          </h3>
+          <AnswerContents content={answer} />
+        </article>
+      ))}
+    </details>
   );
 }

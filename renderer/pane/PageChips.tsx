@@ -1,38 +1,88 @@
 import type { Tab } from '@shared/app-state';
 import { pageKey } from '@shared/page';
-import { Check } from 'lucide-react';
+import { Check, History, List } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatAge } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { Picker } from '../ui/Picker';
 import { useNow } from '../ui/use-now';
 import type { PanePage } from './pages-store';
 import { selectPage } from './use-tab-pages';
 
+/** Older pages are reached through the list, so that the strip costs the same with thousands. */
+const CHIPS = 30;
+const LISTED_FROM = 3;
+
+function Marks({ page, tab }: { page: PanePage; tab: Tab }): ReactElement {
+  return (
+    <>
+      {page.conversation.id !== tab.folders[0]?.id && (
+        <History size={12} role="img" aria-label="From an earlier conversation" />
+      )}
+      {page.unread && <span className="unread" role="img" aria-label="Unread" />}
+    </>
+  );
+}
+
+function showAllPages(tab: Tab, pages: PanePage[]): void {
+  const items = pages.toReversed().map((page) => ({
+    ...{ id: pageKey(page), label: page.title, hint: formatAge(page.publishedAt, Date.now()) },
+    before: <Marks page={page} tab={tab} />,
+  }));
+  const pick = (key: string): void => {
+    const page = pages.find((each) => pageKey(each) === key);
+    if (page) selectPage(tab.id, page);
+    closeDialog();
+  };
+  showDialog(
+    <Dialog title="All pages" isBare>
+      <Picker label="Find a page" items={items} onPick={pick} />
+    </Dialog>,
+  );
+}
+
 export function PageChips({ tab, pages, selected }: { tab: Tab; pages: PanePage[]; selected: PanePage }): ReactElement {
   const now = useNow();
   const strip = useRef<HTMLElement>(null);
-  const selectedKey = pageKey(selected);
-  useEffect(() => {
-    if (selectedKey) strip.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ inline: 'nearest' });
-  }, [selectedKey]);
+  const [selectedKey, count] = [pageKey(selected), pages.length];
+  // A new chip comes into view, so that its arrival is seen; then the selected one, when that changes.
+  useEffect(() => void (count && strip.current?.lastElementChild?.scrollIntoView({ inline: 'nearest' })), [count]);
+  useEffect(
+    () =>
+      void (
+        selectedKey && strip.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ inline: 'nearest' })
+      ),
+    [selectedKey],
+  );
+  const latest = pages.slice(-CHIPS);
   return (
-    <nav className="chips" aria-label="Published pages" ref={strip}>
-      {pages.map((page) => (
-        <button
-          type="button"
-          key={pageKey(page)}
-          className="chip"
-          title={page.title}
-          aria-current={page === selected}
-          onClick={() => selectPage(tab.id, page)}
-        >
-          {page.unread && <span className="unread" role="img" aria-label="Unread" />}
-          <span className="clip">{page.title}</span>
-          <span className="dim">· {formatAge(page.publishedAt, now)}</span>
-          {page.answers.length > 0 && !page.awaitsAnswer && (
-            <Check size={13} className="ok" role="img" aria-label="Answered" />
-          )}
-        </button>
-      ))}
-    </nav>
+    <>
+      {count >= LISTED_FROM && <IconButton label="All pages" icon={List} onClick={() => showAllPages(tab, pages)} />}
+      <nav
+        className="chips"
+        aria-label="Published pages"
+        ref={strip}
+        onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
+      >
+        {(latest.includes(selected) ? latest : [selected, ...latest]).map((page) => (
+          <button
+            type="button"
+            key={pageKey(page)}
+            className="chip"
+            title={page.title}
+            aria-current={page === selected}
+            onClick={() => selectPage(tab.id, page)}
+          >
+            <Marks page={page} tab={tab} />
+            <span className="clip">{page.title}</span>
+            <span className="dim">· {formatAge(page.publishedAt, now)}</span>
+            {page.answers.length > 0 && !page.awaitsAnswer && (
+              <Check size={13} className="ok" role="img" aria-label="Answered" />
+            )}
+          </button>
+        ))}
+      </nav>
+    </>
   );
 }

@@ -3,38 +3,47 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { act } from '../app/failures';
 import { AnswerBar } from './AnswerBar';
+import { CommentEditor } from './Comments';
+import { PageFind } from './PageFind';
+import { PageFrame } from './PageFrame';
 import { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
+import { useShownPage } from './pane-view';
 
 export function PageView({ tab, page, revision }: { tab: Tab; page: PanePage; revision: number }): ReactElement {
   const { conversation, name, unread } = page;
-  const [controller] = useState(() => new PageController({ conversation, name }, revision));
-  const url = useStore(controller.store, (state) => state.opened?.url);
-  const failure = useStore(controller.store, (state) => state.failure);
-  useEffect(() => controller.start(), [controller]);
+  const [controller] = useState(() => new PageController({ conversation, name }));
+  const isPicking = useStore(controller.store, (state) => state.isPicking);
   useEffect(() => {
-    if (unread) act('pages.markRead', { page: { conversation, name } });
-  }, [unread, conversation, name]);
+    useShownPage.setState({ controller });
+    const disconnect = controller.link.connect();
+    return () => {
+      disconnect();
+      useShownPage.setState({ controller: undefined, findRequest: 0 });
+    };
+  }, [controller]);
+
+  // The latest revision's file may be edited by hand.
+  const isLatest = revision === page.revision;
+  const edition = isLatest ? page.publishedAt : 'kept';
+  useEffect(() => void (edition && controller.show(revision)), [controller, revision, edition]);
+  useEffect(() => {
+    if (unread && isLatest) act('pages.markRead', { page: controller.page });
+  }, [unread, isLatest, controller]);
 
   return (
     <>
       <div className="page">
-        {failure && (
-          <div className="empty" role="alert">
-            <h2>This page cannot be shown</h2>
-            <p>{failure}</p>
+        <PageFrame title={page.title} revision={revision} controller={controller} />
+        <PageFind link={controller.link} />
+        <CommentEditor controller={controller} />
+        {isPicking && (
+          <div className="banner" role="status">
+            <span className="grow">Click what you want to comment on.</span>
+            <button type="button" className="button" onClick={() => controller.pick(false)}>
+              Cancel
+            </button>
           </div>
-        )}
-        {url && (
-          <iframe
-            title={page.title}
-            src={url}
-            sandbox="allow-scripts allow-forms"
-            allow="focus-without-user-activation 'none'"
-            ref={(frame) => {
-              controller.frame = frame;
-            }}
-          />
         )}
       </div>
       <AnswerBar tab={tab} page={page} controller={controller} />

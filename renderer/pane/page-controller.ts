@@ -1,161 +1,215 @@
 import { messageOf } from '@shared/errors';
-import { FromFrame, type ToFrame } from '@shared/frame-messages';
-import { type Answer, Draft, type Fields, type OpenedPage, type PageRef } from '@shared/page';
+import { type Anchor, type Answer, Draft, type Fields, type OpenedPage, type PageRef } from '@shared/page';
 import { createStore } from 'zustand';
 import { request } from '../app/bridge';
 import { act } from '../app/failures';
+import { FrameLink } from './frame-link';
 
 /** A page that is stuck must not keep its answer from being sent. */
 const VALIDATION_WAIT_MS = 1500;
+/** A new revision waits for this long a pause in the user's typing. */
+const TYPING_PAUSE_MS = 2000;
+const ERRORS_REPORTED = 20;
 
 export interface PageState {
-  opened?: OpenedPage;
+  opened?: OpenedPage & { revision: number };
   /** Why the page cannot be shown. */
   failure?: string;
+  isStopped: boolean;
   draft: Draft;
   isDraftSaved: boolean;
-  /** Every field's value now. */
-  fields: Fields;
+  /** The fields that would be sent now, and the same as they would be put back. */
+  fields: { answer: Fields; covered: Fields };
   answers: Answer[];
   /** The page's own button was pressed, and the user has yet to confirm. */
-  isStaged: boolean;
+  staged?: { action: string | null };
   isSending: boolean;
   /** Why the answer was not sent, or the draft not saved. */
   refusal?: string;
+  isPicking: boolean;
+  /** The comment being written, and where in the frame it points. */
+  editing?: { index: number; top: number; bottom: number };
 }
 
-/** One page on show: its frame's messages, its draft, and the rules for sending. */
-export class PageController {
-  readonly store = createStore<PageState>()(() => ({
-    draft: Draft.parse({}),
-    isDraftSaved: true,
-    fields: {},
-    answers: [],
-    isStaged: false,
-    isSending: false,
-  }));
-  frame: HTMLIFrameElement | null = null;
-  private onValidated: ((isValid: boolean) => void) | undefined;
+const NO_FIELDS = { answer: {}, covered: {} };
 
-  constructor(
-    private readonly page: PageRef,
-    private readonly revision: number,
-  ) {}
+/** One page on show: its draft, its comments, and the rules for sending. */
+export class PageController {
+  readonly link = new FrameLink();
+  readonly store = createStore<PageState>()(() => ({
+    ...{ draft: Draft.parse({}), isDraftSaved: true, fields: NO_FIELDS, answers: [] },
+    ...{ isStopped: false, isSending: false, isPicking: false },
+  }));
+  private readonly set = this.store.setState;
+  private hasDraft = false;
+  private typedAt = 0;
+  private loads = 0;
+  private errors = 0;
+
+  constructor(readonly page: PageRef) {
+    const { link } = this;
+    link.on('ready', () => this.restore());
+    link.on('scroll', ({ y }) => this.editDraft({ scrollY: y }));
+    link.on('escape', () => this.pick(false));
+    link.on('fields', ({ answer, covered, edited }, isByUser) => {
+      this.set({ fields: { answer, covered } });
+      // Merged: another revision's fields stay in the draft.
+      if (this.editDraft({ fields: { ...this.state.draft.fields, ...edited } }) && isByUser) this.typedAt = Date.now();
+    });
+    link.on('submit', ({ action }, isByUser) => {
+      if (this.state.opened?.hasScripts === false && isByUser) void this.send(this.state.fields, action);
+      else this.set({ staged: { action } });
+    });
+    link.on('link', ({ url }, isByUser) => isByUser && /^https?:\/\//i.test(url) && act('app.openLink', { url }));
+    link.on('error', ({ message }) => {
+      const revision = this.state.opened?.revision;
+      if (revision && this.errors++ < ERRORS_REPORTED)
+        request('pages.reportError', { page, revision, message }).catch(() => {});
+    });
+    // These move the keyboard to the comment box, which a script must not be able to do.
+    link.on(
+      'comment',
+      ({ anchor, top, bottom }, isByUser) => (isByUser || this.state.isPicking) && this.addComment(anchor, top, bottom),
+    );
+    link.on('pin', (place, isByUser) => isByUser && this.editComment(place.index, place));
+  }
 
   private get state(): PageState {
     return this.store.getState();
   }
 
-  /** Gives the function that ends it. */
-  start(): () => void {
-    const onMessage = (event: MessageEvent): void => {
-      const message = event.source === this.frame?.contentWindow && FromFrame.safeParse(event.data).data;
-      const { userActivation } = event as { userActivation?: { isActive: boolean } };
-      if (message) this.receive(message, userActivation?.isActive === true);
-    };
-    window.addEventListener('message', onMessage);
-    request('pages.open', { page: this.page, revision: this.revision }).then(
-      (opened) => this.store.setState({ opened, draft: opened.draft, answers: opened.answers }),
-      (error: unknown) => this.store.setState({ failure: messageOf(error) }),
-    );
-    return () => window.removeEventListener('message', onMessage);
+  /** Loads a revision into the frame. What the user has entered carries over. */
+  async show(revision: number, withScripts = true): Promise<void> {
+    const load = ++this.loads;
+    while (Date.now() - this.typedAt < TYPING_PAUSE_MS) await new Promise((resolve) => setTimeout(resolve, 250));
+    try {
+      const opened = await request('pages.open', { page: this.page, revision, withScripts });
+      if (load !== this.loads) return;
+      const draft = this.hasDraft ? this.state.draft : opened.draft;
+      [this.hasDraft, this.errors] = [true, 0];
+      this.set({ opened: { ...opened, revision }, draft, answers: opened.answers, fields: NO_FIELDS });
+      this.set({ failure: undefined, staged: undefined, isStopped: false, isPicking: false });
+    } catch (error) {
+      if (load === this.loads) this.set({ failure: messageOf(error) });
+    }
   }
 
-  editDraft(change: Partial<Draft>): void {
+  async stop(): Promise<void> {
+    const url = this.state.opened?.url;
+    if (url) await request('pages.stop', { url });
+    this.set({ isStopped: true });
+  }
+
+  /** Gives whether anything changed. */
+  editDraft(change: Partial<Draft>): boolean {
     const draft = { ...this.state.draft, ...change };
-    if (JSON.stringify(draft) === JSON.stringify(this.state.draft)) return;
-    this.store.setState({ draft, isDraftSaved: false });
+    if (JSON.stringify(draft) === JSON.stringify(this.state.draft)) return false;
+    this.set({ draft, isDraftSaved: false });
     request('pages.saveDraft', { page: this.page, draft }).then(
-      () => this.state.draft === draft && this.store.setState({ isDraftSaved: true }),
-      (error: unknown) => this.store.setState({ refusal: `The draft is not saved. ${messageOf(error)}` }),
+      () => this.state.draft === draft && this.set({ isDraftSaved: true }),
+      (error: unknown) => this.set({ refusal: `The draft is not saved. ${messageOf(error)}` }),
     );
+    return true;
+  }
+
+  /** Comments on the selection, or else on what is clicked next. */
+  pick(isPicking: boolean): void {
+    this.set({ isPicking });
+    this.link.tell({ type: 'pick', on: isPicking });
+  }
+
+  editComment(index: number, { top, bottom }: { top: number; bottom: number }): void {
+    if (this.state.draft.comments[index]) this.set({ editing: { index, top, bottom } });
+  }
+
+  writeComment(index: number, text: string): void {
+    this.editDraft({
+      comments: this.state.draft.comments.map((comment, at) => (at === index ? { ...comment, text } : comment)),
+    });
+  }
+
+  /** Ends editing. A comment with no words goes, and so does the one at `removed`. */
+  tidyComments(removed?: number): void {
+    this.editDraft({ comments: this.state.draft.comments.filter(({ text }, at) => text.trim() && at !== removed) });
+    this.set({ editing: undefined });
+    this.showPins();
+  }
+
+  cancelStaged(): void {
+    this.set({ staged: undefined });
+    this.link.tell({ type: 'settled', sentKeys: [] });
   }
 
   /** "Send to agent", outside the frame. */
   async sendFromPane(): Promise<void> {
-    const { draft, isStaged, opened } = this.state;
-    const shown = this.state.fields;
+    const { draft, staged, opened, fields: shown, isStopped } = this.state;
     const saysOnlyWords =
       Object.keys(draft.fields).length === 0 && (draft.text.trim() !== '' || draft.comments.length > 0);
     // Words alone may answer a page whose form the user cannot or will not fill in.
-    if (!isStaged && !saysOnlyWords && !(await this.validate())) {
-      this.store.setState({ refusal: 'Not sent: a field on the page needs attention.' });
+    if (!staged && !saysOnlyWords && !isStopped && !(await this.validate())) {
+      this.set({ refusal: 'Not sent: a field on the page needs attention.' });
       return;
     }
     // A script may change its fields at any moment, so what goes is what was on show at the click.
-    await this.send(opened?.hasScripts ? shown : this.state.fields, draft.action);
+    await this.send(opened?.hasScripts ? shown : this.state.fields, staged?.action ?? null);
   }
 
-  private tell(message: ToFrame): void {
-    this.frame?.contentWindow?.postMessage(message, '*');
+  private restore(): void {
+    const { draft, opened } = this.state;
+    const sent = draft.sent?.revision === opened?.revision ? draft.sent?.fields : undefined;
+    this.link.tell({ type: 'restore', sent: sent ?? {}, draft: draft.fields, scrollY: draft.scrollY });
+    this.showPins();
+  }
+
+  private showPins(): void {
+    // Without their words: those are for the agent, not for the page.
+    this.link.tell({ type: 'pins', anchors: this.state.draft.comments.map(({ text: _text, ...anchor }) => anchor) });
+  }
+
+  private addComment(anchor: Anchor, top: number, bottom: number): void {
+    const comments = [...this.state.draft.comments.filter(({ text }) => text.trim()), { ...anchor, text: '' }];
+    this.editDraft({ comments });
+    this.set({ isPicking: false, editing: { index: comments.length - 1, top, bottom } });
+    this.showPins();
   }
 
   private validate(): Promise<boolean> {
     return new Promise((resolve) => {
-      this.onValidated = resolve;
-      setTimeout(() => resolve(true), VALIDATION_WAIT_MS);
-      this.tell({ type: 'validate' });
+      const stop = this.link.on('validated', ({ isValid }) => resolve(isValid));
+      setTimeout(() => {
+        stop();
+        resolve(true);
+      }, VALIDATION_WAIT_MS);
+      this.link.tell({ type: 'validate' });
     });
   }
 
-  private receive(message: FromFrame, isByUser: boolean): void {
-    const { draft, answers, opened } = this.state;
-    switch (message.type) {
-      case 'ready': {
-        const sent = answers.findLast(({ revision }) => revision === this.revision)?.fields;
-        this.tell({
-          type: 'restore',
-          fields: { ...sent, ...draft.fields },
-          edited: Object.keys(draft.fields),
-          scrollY: draft.scrollY,
-        });
-        break;
-      }
-      case 'fields':
-        this.store.setState({ fields: message.fields });
-        // Merged: another revision's fields stay in the draft.
-        this.editDraft({ fields: { ...draft.fields, ...message.edited } });
-        break;
-      case 'submit':
-        if (opened?.hasScripts === false && isByUser) {
-          void this.send(message.fields, message.action);
-        } else {
-          this.store.setState({ fields: message.fields, isStaged: true });
-          this.editDraft({ action: message.action });
-        }
-        break;
-      case 'validated':
-        this.onValidated?.(message.isValid);
-        break;
-      case 'scroll':
-        this.editDraft({ scrollY: message.y });
-        break;
-      case 'link':
-        if (isByUser && /^https?:\/\//i.test(message.url)) act('app.openLink', { url: message.url });
-        break;
-    }
-  }
-
-  private async send(fields: Fields, action: string | null): Promise<void> {
-    const { draft, isSending } = this.state;
-    if (isSending) return;
-    this.store.setState({ isSending: true, refusal: undefined });
+  private async send({ answer: fields, covered }: PageState['fields'], action: string | null): Promise<void> {
+    if (this.state.isSending || !this.state.opened) return;
+    this.tidyComments();
+    const { draft, opened } = this.state;
+    const { revision } = opened;
+    this.set({ isSending: true, refusal: undefined });
     try {
       const content = { action, fields, text: draft.text, comments: draft.comments };
-      const answer = await request('pages.answer', { page: this.page, revision: this.revision, content });
-      this.tell({ type: 'sent' });
-      this.store.setState({ answers: [...this.state.answers, answer], isStaged: false });
-      const { text } = this.state.draft;
+      const answer = await request('pages.answer', { page: this.page, revision, content });
+      // Only what went leaves the draft: not another form's fields, nor what was typed meanwhile.
+      const now = this.state.draft;
+      const sentKeys = Object.keys(covered).filter((key) => String(now.fields[key]) === String(draft.fields[key]));
       this.editDraft({
-        fields: {},
-        action: null,
-        comments: [],
-        text: text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
+        fields: Object.fromEntries(Object.entries(now.fields).filter(([key]) => !sentKeys.includes(key))),
+        text: now.text.startsWith(draft.text) ? now.text.slice(draft.text.length) : now.text,
+        comments: now.comments.filter((comment) => !draft.comments.includes(comment)),
+        sent: { revision, fields: { ...(now.sent?.revision === revision && now.sent.fields), ...covered } },
       });
+      this.typedAt = 0;
+      this.set({ answers: [...this.state.answers, answer], staged: undefined });
+      this.link.tell({ type: 'settled', sentKeys });
+      this.showPins();
     } catch (error) {
-      this.store.setState({ refusal: `Not sent. ${messageOf(error)}` });
+      this.set({ refusal: `Not sent. ${messageOf(error)}` });
     } finally {
-      this.store.setState({ isSending: false });
+      this.set({ isSending: false });
     }
   }
 }

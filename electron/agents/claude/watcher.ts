@@ -62,10 +62,10 @@ export class ClaudeWatcher implements Watcher {
     ]);
     const id = this.conversationId;
     if (this.live) {
-    this.hookTimer ??= setTimeout(() => {
-      this.isPastHookGrace = true;
-      this.context.changed();
-    }, HOOK_GRACE_MS);
+      this.hookTimer ??= setTimeout(() => {
+        this.isPastHookGrace = true;
+        this.context.changed();
+      }, HOOK_GRACE_MS);
     }
     if (!id || this.transcriptOf === id) return;
     // Without the hook's word on where it is, every project is searched, so that is done once a turn.

@@ -13,5 +13,5 @@ export type AllHandlers = Handlers<typeof requests>;
 export type HandlersOf<Area extends string> = Pick<AllHandlers, Extract<keyof AllHandlers, `${Area}.${string}`>>;
 
 export function createHandlers(recto: Recto, window: AppWindow, protocol: PageProtocol): AllHandlers {
-  return { ...appHandlers(recto, window), ...sessionHandlers(recto, window), ...pageHandlers(recto, protocol) };
+  return { ...appHandlers(recto, window), ...sessionHandlers(recto, window), ...pageHandlers(recto, window, protocol) };
 }

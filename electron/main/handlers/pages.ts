@@ -1,34 +1,49 @@
-import { Draft } from '@shared/page';
 import { isLive } from '@shared/session';
 import { noticeText } from '../../pages/delivery';
+import { cleanTitle } from '../../pages/page-names';
 import { typeForUser } from '../../sessions/typing';
+import { stopPage } from '../lockdown';
 import type { PageProtocol } from '../page-protocol';
 import type { Recto } from '../recto';
+import type { AppWindow } from '../window';
 import type { HandlersOf } from './handlers';
+import { pageFileHandlers } from './page-files';
 
-export function pageHandlers(recto: Recto, protocol: PageProtocol): HandlersOf<'pages'> {
+const SCRIPT_ERRORS = 20;
+
+export function pageHandlers(recto: Recto, window: AppWindow, protocol: PageProtocol): HandlersOf<'pages'> {
   const { pages: store, sessions } = recto;
   return {
+    ...pageFileHandlers(recto, window),
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
-    async 'pages.open'({ page, revision }) {
+    async 'pages.open'({ page, revision, withScripts }) {
       const pages = await store.open(page.conversation);
       const { bytes, format } = await pages.read(page.name, revision);
       const rendered = await recto.renderer.render(bytes, format);
+      const served = withScripts ? rendered : { ...rendered, hasScripts: false, hasDiagram: false };
       return {
-        url: protocol.serve(rendered),
-        hasScripts: rendered.hasScripts,
+        url: protocol.serve(served),
+        hasScripts: served.hasScripts,
         draft: pages.drafts.get(page.name),
         answers: await pages.folder.readAnswers(pages.answers.to(page.name).map(({ id }) => id)),
       };
     },
-    'pages.markRead': async ({ page }) => (await store.open(page.conversation)).amend(page.name, { unread: false }),
+    'pages.markRead': async ({ page }) =>
+      (await store.open(page.conversation)).amend(page.name, () => ({ unread: false })),
     'pages.saveDraft': async ({ page, draft }) => (await store.open(page.conversation)).drafts.save(page.name, draft),
-    async 'pages.answer'({ page, revision, content }) {
-      const answer = await recto.delivery.answer(page, revision, content);
-      const { drafts } = await store.open(page.conversation);
-      // The answer is safe by now; a draft that cannot be cleared must not make it look unsent.
-      void drafts.save(page.name, Draft.parse({ scrollY: drafts.get(page.name).scrollY })).catch(() => {});
-      return answer;
+    'pages.answer': ({ page, revision, content }) => recto.delivery.answer(page, revision, content),
+    'pages.stop'({ url }) {
+      for (const frame of window.ensureOpen().webContents.mainFrame.frames)
+        if (frame.url.startsWith(url)) stopPage(frame);
+    },
+    async 'pages.reportError'({ page, revision, message }) {
+      const pages = await store.open(page.conversation);
+      await pages.amend(page.name, ({ scriptErrors, revision: latest }) => ({
+        scriptErrors:
+          revision === latest
+            ? [...new Set([...scriptErrors, cleanTitle(message)])].slice(0, SCRIPT_ERRORS)
+            : scriptErrors,
+      }));
     },
     async 'pages.pasteNotice'({ id, page }) {
       const { number } = (await store.open(page.conversation)).record(page.name);

@@ -1,11 +1,13 @@
 import { parse } from 'parse5';
 import { attribute, type Element, elementsOf, textOf } from './html-tree';
+import { findWarnings } from './warnings';
 
 export interface PageFacts {
   title?: string;
   hasForm: boolean;
   /** If we miss one, it does not run: a page without scripts is served with a policy that admits only ours. */
   hasScripts: boolean;
+  hasDiagram: boolean;
   warnings: string[];
 }
 
@@ -25,6 +27,7 @@ export function inspectHtml(html: string): PageFacts {
     title: heading.find(Boolean),
     hasForm: elements.some(({ tagName }) => tagName === 'form'),
     hasScripts: elements.some(runsScript),
-    warnings: [],
+    hasDiagram: elements.some((element) => attribute(element, 'class')?.split(/\s+/).includes('mermaid')),
+    warnings: findWarnings(elements),
   };
 }

@@ -1,0 +1,177 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { writeFile } from '../support/agent-homes';
+import type { App } from '../support/app';
+import { catchOpenedLinks, readClipboard, writeClipboard } from '../support/desktop';
+import { answersOnceThereAre, CACHE_FORM, chip, showPage } from '../support/pages';
+import { isRunning } from '../support/processes';
+import { expect, test } from '../support/test';
+
+function pageProcess(app: App): Promise<number> {
+  return app.electron.evaluate(
+    ({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.webContents.mainFrame.frames[0]?.osProcessId ?? 0,
+  );
+}
+
+test('a page reaches no listener, file, window or other page', async ({ app, sandbox }) => {
+  let contacts = 0;
+  const tcp = createServer((socket) => {
+    contacts++;
+    socket.destroy();
+  }).listen(0, '127.0.0.1');
+  const udp = createSocket('udp4').on('message', () => contacts++);
+  udp.bind(0, '127.0.0.1');
+  await Promise.all([once(tcp, 'listening'), once(udp, 'listening')]);
+  const [at, udpAt] = [(tcp.address() as AddressInfo).port, udp.address().port].map((port) => `127.0.0.1:${port}`);
+  // Without this WebRTC would pass over loopback by itself, and prove nothing.
+  await app.quit();
+  await app.launch('--allow-loopback-in-peer-connection');
+  const id = await app.open('shell');
+  await showPage(app, id, 'other.md', '# Other');
+  const otherUrl = await app.pane.locator('iframe').getAttribute('src');
+  await showPage(
+    app,
+    id,
+    'reach.html',
+    `<link rel=preconnect href="http://${at}"><link rel=prefetch href="http://${at}/p"><link rel=stylesheet href="http://${at}/s">
+    <img src="http://${at}/i"><iframe src="http://${at}/f"></iframe><form action="http://${at}/post" method=post></form>
+    <button type=button onclick="attempt()">Try</button><output></output>
+    <script>
+      async function attempt() {
+        const tries = {
+          fetch: () => fetch('http://${at}/x', { mode: 'no-cors' }),
+          socket: () => new Promise((yes, no) => Object.assign(new WebSocket('ws://${at}'), { onopen: yes, onerror: no })),
+          file: () => fetch('file://${sandbox.write('private.txt', 'secret')}'),
+          other: () => fetch('${otherUrl}', { mode: 'no-cors' }),
+          app: () => parent.recto.platform,
+          top: () => { top.location = 'http://${at}/top' },
+          popup: () => open('http://${at}/w').close(),
+          storage: () => localStorage.length,
+          dialog: () => prompt('?').length,
+        };
+        const worked = [];
+        for (const [name, run] of Object.entries(tries)) try { await run(); worked.push(name) } catch {}
+        navigator.sendBeacon('http://${at}/b');
+        const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:${udpAt}' }, { urls: 'turn:${at}?transport=tcp', username: 'u', credential: 'c' }] });
+        peer.createDataChannel('x');
+        const gathered = new Promise((done) => { peer.onicegatheringstatechange = () => peer.iceGatheringState === 'complete' && done() });
+        await peer.setLocalDescription();
+        await Promise.race([gathered, new Promise((done) => setTimeout(done, 3000))]);
+        document.querySelector('output').textContent = 'worked: [' + worked + ']';
+      }
+    </script>`,
+  );
+  await app.page.getByRole('button', { name: 'Try' }).click();
+  await expect(app.page.locator('output')).toHaveText('worked: []');
+  await app.page.locator('body').evaluate((_, url) => location.assign(url), `http://${at}/leave`);
+  await chip(app, 'other.md').click();
+  await expect(app.page.getByRole('heading', { name: 'Other' })).toBeVisible();
+  expect([contacts, app.electron.windows().length]).toEqual([0, 1]);
+  tcp.close();
+  udp.close();
+});
+
+test('a page cannot take the keyboard, send an answer or open a link by itself', async ({ app }) => {
+  const opened = await catchOpenedLinks(app);
+  const id = await app.open('shell');
+  await app.publish(
+    id,
+    'pushy.html',
+    `<form><input name=pick value=forged autofocus><button value=yes>Yes</button></form><a href="https://example.com/">link</a>
+    <script>setInterval(() => {
+      window.focus(); document.querySelector('input').focus(); document.querySelector('button').click(); document.querySelector('a').click();
+      parent.postMessage({ type: 'link', url: 'https://example.com/forged' }, { targetOrigin: '*', includeUserActivation: true });
+      parent.postMessage({ type: 'comment', anchor: { quote: 'q', selector: 'a' }, top: 0, bottom: 0 }, '*');
+    }, 10)</script>`,
+  );
+  const staged = app.pane.getByRole('region', { name: 'What will be sent' });
+  await expect(staged).toContainText(/Button\s*yes\s*pick\s*forged/);
+  await app.window.keyboard.type('every key stays here', { delay: 15 });
+  await app.shows(id, '$ every key stays here');
+  expect([await app.savedAnswers(id), await opened()]).toEqual([[], []]);
+  await app.button('Send to agent').click();
+  expect(await answersOnceThereAre(1, app, id)).toMatchObject([{ action: 'yes', fields: { pick: 'forged' } }]);
+});
+
+test('on a page with scripts even a real click only stages; links open only for http, and the clipboard is out of reach', async ({
+  app,
+}) => {
+  const opened = await catchOpenedLinks(app);
+  await writeClipboard(app, 'mine');
+  const id = await app.open('shell');
+  await showPage(
+    app,
+    id,
+    'scripted.html',
+    `<form onsubmit="return this.n.value > 1"><input name=n aria-label=n value=1><button value=go>Go</button></form>
+    <a href="file:///etc/passwd">file</a> <a href="mailto:a@example.com">mail</a> <a href="https://example.com/ok">web</a>
+    <button type=button onclick="grab()">Grab</button><output></output>
+    <script>
+      addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', 'theirs'); event.preventDefault() }, true);
+      async function grab() {
+        getSelection().selectAllChildren(document.body);
+        const results = await Promise.allSettled([navigator.clipboard?.writeText('theirs') ?? Promise.reject(), navigator.clipboard?.readText() ?? Promise.reject()]);
+        document.querySelector('output').textContent = [document.execCommand('Copy'), ...results.map((each) => each.status)];
+      }
+    </script>`,
+  );
+  for (const name of ['file', 'mail', 'web']) await app.page.getByRole('link', { name }).click();
+  await expect.poll(opened).toEqual(['https://example.com/ok']);
+  await app.page.getByRole('button', { name: 'Grab' }).click();
+  await expect(app.page.locator('output')).toHaveText('false,rejected,rejected');
+  expect(await readClipboard(app)).toBe('mine');
+
+  const staged = app.pane.getByRole('region', { name: 'What will be sent' });
+  await app.page.getByRole('button', { name: 'Go' }).click();
+  await app.page.getByLabel('n', { exact: true }).fill('2');
+  await expect(staged).toContainText(/What will be sent\s*n\s*2/);
+  await app.page.getByRole('button', { name: 'Go' }).click();
+  await expect(staged).toContainText(/Button\s*go/);
+  expect(await app.savedAnswers(id)).toEqual([]);
+});
+
+test('a page that spins or crashes leaves the terminal and other pages usable, and can be stopped', async ({ app }) => {
+  const id = await app.open('shell');
+  await app.publish(id, 'spin.html', '<h1>Spin</h1><script>setTimeout(() => { for (;;); }, 300)</script>');
+  await expect(app.pane.getByRole('alert')).toContainText('not responding');
+  const spinning = await pageProcess(app);
+  await app.type('echo alive $((2 * 2))\n');
+  await expect(app.terminal).toContainText('alive 4');
+  await app.button('Stop it').click();
+  await expect.poll(() => isRunning(spinning)).toBe(false);
+  await app.button('Load it again').click();
+  await expect(app.pane.getByRole('alert')).toContainText('not responding');
+  const again = await pageProcess(app);
+
+  await showPage(app, id, 'cache.md', CACHE_FORM);
+  await app.page.getByLabel('Why').fill('kept');
+  await expect.poll(() => isRunning(again), 'leaving a page ends it').toBe(false);
+  process.kill(await pageProcess(app), 'SIGKILL');
+  await app.button('Stop it').click();
+  await app.button('Show it without scripts').click();
+  await expect(app.page.getByLabel('Why')).toHaveValue('kept');
+});
+
+test('titles stay text, and the drop folder follows no link and trusts no stamp', async ({ app, sandbox }) => {
+  const id = await app.open('shell');
+  const title = '../../<img src=x onerror=alert(1)>\x1b]0;owned\x07 $(id)';
+  expect(await app.publish(id, 'page.md', 'Text', '--title', title)).toBe('01-img-src-x-onerror-alert-1-0-owned-id');
+  await expect(chip(app, '../../<img src=x onerror=alert(1)> ]0;owned $(id)')).toBeVisible();
+  expect(await app.recto('pages', id)).not.toMatch(/[\x1b\x07]/);
+
+  const request = (name: string, conversationId: string): object => ({
+    ...{ version: 1, conversationId, isOwn: true },
+    body: { kind: 'publish', title: name, format: 'text', content: 'eA==' },
+  });
+  const path = (count: number): string => join(app.dropFolder(id), `1700000000000-000${count}-00000000-publish.json`);
+  symlinkSync(sandbox.write('linked.json', request('Linked', id)), path(1));
+  writeFile(`${path(2)}.tmp`, request('Escaping', '../../elsewhere'));
+  writeFile(`${path(3)}.tmp`, request('Stamped', 'someone-elses'));
+  for (const count of [2, 3]) renameSync(`${path(count)}.tmp`, path(count));
+  await expect.poll(() => app.pageNames(id)).toEqual(['01-img-src-x-onerror-alert-1-0-owned-id', '02-stamped']);
+  await expect(app.window.getByRole('alert')).toContainText(['symbolic link', 'not a valid id']);
+  expect(readdirSync(sandbox.data('pages', 'shell'))).toEqual([id]);
+});

@@ -1,0 +1,154 @@
+import { realpath } from 'node:fs/promises';
+import { dirname, extname, resolve } from 'node:path';
+import { formatBytes, LIMITS } from '@shared/limits';
+import type { PageFormat } from '@shared/page';
+import { parse } from 'parse5';
+import { escapeHtml } from '../pages/render/escape';
+import { attribute, elementsOf } from '../pages/render/html-tree';
+import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../pages/render/references';
+import { isInside, readRegularFile } from '../system/files';
+import { decodeText } from '../system/text-encoding';
+
+/** Only these are embedded: a page cannot pull in a key or a config file by naming it. */
+const TYPES = new Map(
+  Object.entries({
+    'image/png': 'png',
+    'image/jpeg': 'jpg jpeg',
+    'image/gif': 'gif',
+    'image/webp': 'webp',
+    'image/avif': 'avif',
+    'image/bmp': 'bmp',
+    'image/svg+xml': 'svg',
+    'font/woff2': 'woff2',
+    'font/woff': 'woff',
+    'font/ttf': 'ttf otf',
+    'video/mp4': 'mp4',
+    'video/webm': 'webm',
+    'audio/mpeg': 'mp3',
+    'text/css': 'css',
+    'text/javascript': 'js mjs',
+  }).flatMap(([type, endings]) => endings.split(' ').map((ending) => [`.${ending}`, type])),
+);
+
+const MARKDOWN_CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|(`+)[^`\n].*?\2/gm;
+const MARKDOWN_IMAGE =
+  /(?<=!\[[^\]\n]{0,500}\]\([ \t]{0,4}|^ {0,3}\[[^\]\n]{1,200}\]:[ \t]{0,4})(?:<([^>\n]+)>|((?:[^\s()<]|\([^\s()]*\))+))/dgm;
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+function applyEdits(source: string, edits: Edit[]): string {
+  let [result, at] = ['', 0];
+  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start)) {
+    if (start < at) continue;
+    result += source.slice(at, start) + text;
+    at = end;
+  }
+  return result + source.slice(at);
+}
+
+function decodePath(address: string): string {
+  const path = address
+    .trim()
+    .replace(/^file:\/\//, '')
+    .replace(/[?#].*/s, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+/** Puts the files that a page refers to inside it. What cannot be embedded is left, and the reply warns of it. */
+class Embedder {
+  private bytes = 0;
+
+  constructor(private readonly root: string) {}
+
+  /** `markup` is `source` with its code blanked out, where that differs. */
+  async htmlEdits(markup: string): Promise<Edit[]> {
+    const edits: Edit[] = [];
+    for (const element of elementsOf(parse(markup, { sourceCodeLocationInfo: true }))) {
+      const place = element.sourceCodeLocation;
+      for (const name of [...loadingAttributes(element), 'style']) {
+        const [value, span] = [attribute(element, name), place?.attrs?.[name] ?? place?.attrs?.[`xlink:${name}`]];
+        if (!value || !span) continue;
+        const embedded = await this.attributeValue(name, value);
+        if (embedded !== value)
+          edits.push({ start: span.startOffset, end: span.endOffset, text: `${name}="${escapeHtml(embedded)}"` });
+      }
+      if (element.tagName === 'style' && place?.startTag && place.endTag) {
+        const [start, end] = [place.startTag.endOffset, place.endTag.startOffset];
+        const css = await this.css(markup.slice(start, end), this.root, []);
+        if (css !== markup.slice(start, end)) edits.push({ start, end, text: css });
+      }
+    }
+    return edits;
+  }
+
+  markdownEdits(markup: string): Promise<Edit[]> {
+    return this.matchEdits(markup, MARKDOWN_IMAGE, this.root, [], (url) => url);
+  }
+
+  private async attributeValue(name: string, value: string): Promise<string> {
+    if (name === 'style') return this.css(value, this.root, []);
+    if (name !== 'srcset') return (await this.dataUrl(value, this.root, [])) ?? value;
+    return applyEdits(value, await this.matchEdits(value, SRCSET_REFERENCE, this.root, [], (url) => url));
+  }
+
+  private async css(css: string, base: string, importers: string[]): Promise<string> {
+    return applyEdits(css, await this.matchEdits(css, CSS_REFERENCE, base, importers, (url) => ` url(${url})`));
+  }
+
+  private async matchEdits(
+    text: string,
+    pattern: RegExp,
+    base: string,
+    importers: string[],
+    wrap: (url: string) => string,
+  ): Promise<Edit[]> {
+    const edits: Edit[] = [];
+    for (const match of text.matchAll(pattern)) {
+      const url = await this.dataUrl(match.slice(1).find(Boolean) ?? match[0], base, importers);
+      if (url) edits.push({ start: match.index, end: match.index + match[0].length, text: wrap(url) });
+    }
+    return edits;
+  }
+
+  private async dataUrl(address: string, base: string, importers: string[]): Promise<string | undefined> {
+    if (kindOfReference(address) !== 'file') return undefined;
+    const named = resolve(base, decodePath(address).replaceAll('\\', '/'));
+    const type = TYPES.get(extname(named).toLowerCase());
+    const folder = await realpath(dirname(named)).catch(() => undefined);
+    if (!type || !folder || !isInside(this.root, folder) || importers.includes(named)) return undefined;
+    let content: Buffer | undefined = await readRegularFile(named, LIMITS.pageBytes).catch((error: Error) => {
+      if (error.message.includes('over the limit')) throw error;
+      return undefined;
+    });
+    if (!content) return undefined;
+    this.bytes += content.length;
+    if (this.bytes > LIMITS.pageBytes)
+      throw new Error(`With ${address}, the page is over the limit of ${formatBytes(LIMITS.pageBytes)}.`);
+    const isText = type.startsWith('text/');
+    if (isText) {
+      const { text } = decodeText(content);
+      content = Buffer.from(type === 'text/css' ? await this.css(text, folder, [...importers, named]) : text);
+    }
+    return `data:${type}${isText ? ';charset=utf-8' : ''};base64,${content.toString('base64')}`;
+  }
+}
+
+/** Gives the page unchanged, byte for byte, if there is nothing to embed. */
+export async function embedFiles(page: Buffer, format: PageFormat, file: string): Promise<Buffer> {
+  const { text } = decodeText(page);
+  const embedder = new Embedder(await realpath(dirname(resolve(file))));
+  const markup = format === 'markdown' ? text.replace(MARKDOWN_CODE, (code) => code.replace(/[^\n]/g, ' ')) : text;
+  const edits = [
+    ...(await embedder.htmlEdits(markup)),
+    ...(format === 'markdown' ? await embedder.markdownEdits(markup) : []),
+  ];
+  return edits.length ? Buffer.from(applyEdits(text, edits)) : page;
+}

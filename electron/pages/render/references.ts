@@ -1,0 +1,32 @@
+import { attribute, type Element } from './html-tree';
+
+const LOADING_ATTRIBUTES: Record<string, string[]> = {
+  img: ['src', 'srcset'],
+  source: ['src', 'srcset'],
+  video: ['src', 'poster'],
+  audio: ['src'],
+  input: ['src'],
+  script: ['src'],
+  image: ['href'],
+};
+
+/** An address in a stylesheet: in `url()`, or as the string of an `@import`. */
+export const CSS_REFERENCE =
+  /url\(\s*(?:"([^"]*)"|'([^']*)'|([^\s"')]*))\s*\)|(?<=@import\s*)(?:"([^"]*)"|'([^']*)')/gi;
+/** An address in a `srcset`. */
+export const SRCSET_REFERENCE = /(?<=^\s*|,\s+|\d[wx],)[^\s]*[^\s,]/g;
+
+/** The attributes with which this element loads something. */
+export function loadingAttributes(element: Element): string[] {
+  if (element.tagName === 'link') return /\bstylesheet\b/i.test(attribute(element, 'rel') ?? '') ? ['href'] : [];
+  return Object.hasOwn(LOADING_ATTRIBUTES, element.tagName) ? (LOADING_ATTRIBUTES[element.tagName] ?? []) : [];
+}
+
+export function cssReferences(css: string): string[] {
+  return [...css.matchAll(CSS_REFERENCE)].map((match) => match.slice(1).find(Boolean) ?? '');
+}
+
+export function kindOfReference(address: string): 'inline' | 'network' | 'file' {
+  if (/^\s*(data:|blob:|#|%23|$)/i.test(address)) return 'inline';
+  return /^\s*((?!file:)[a-z][a-z\d+.-]+:|\/\/)/i.test(address) ? 'network' : 'file';
+}

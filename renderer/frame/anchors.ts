@@ -1,0 +1,85 @@
+import type { Anchor } from '@shared/page';
+import { findAll, TextIndex } from './dom';
+
+const ELEMENT_QUOTE_CHARACTERS = 300;
+/** A long quote is found by its start. */
+const SOUGHT_CHARACTERS = 1000;
+
+function selectorOf(element: Element): string {
+  const parent = element.parentElement;
+  if (!parent || element.localName === 'body') return 'body';
+  const id = element.getAttribute('id');
+  if (id && findAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
+  const alike = [...parent.children].filter(({ localName }) => localName === element.localName);
+  const place = alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : '';
+  return `${selectorOf(parent)} > ${CSS.escape(element.localName)}${place}`;
+}
+
+function elementAround(node: Node): Element {
+  return node instanceof Element ? node : (node.parentElement ?? document.body);
+}
+
+/** Whole lines of one file of a diff, from `from` to `to` in either order. */
+export function anchorOfLines(from: Element, to: Element): Anchor {
+  const file = from.closest('.diff');
+  const all = [...(file?.querySelectorAll('.diff-line') ?? [])];
+  const ends = [from, to].map((line) => (all.includes(line) ? all.indexOf(line) : all.length - 1));
+  const lines = all.slice(Math.min(...ends), Math.max(...ends) + 1);
+  const numbers = (side: string): number[] =>
+    lines.map((line) => Number(line.firstElementChild?.getAttribute(`data-${side}`))).filter(Boolean);
+  const side = numbers('new').length > 0 ? 'new' : 'old';
+  return {
+    quote: lines.map((line) => line.textContent).join('\n'),
+    selector: selectorOf(lines[0] ?? from),
+    file: file?.getAttribute('data-file') ?? undefined,
+    line: numbers(side)[0],
+    endLine: numbers(side).at(-1),
+    side,
+  };
+}
+
+export function anchorOfSelection(): Anchor | undefined {
+  const selection = window.getSelection();
+  const quote = selection?.toString().trim();
+  if (!selection || !quote || selection.isCollapsed) return undefined;
+  const range = selection.getRangeAt(0);
+  const lines = findAll('.diff-line').filter((line) => range.intersectsNode(line));
+  // A triple click runs on to the very start of the next line.
+  if (lines.length > 1 && range.endOffset === 0) lines.pop();
+  if (lines[0]) return anchorOfLines(lines[0], lines.at(-1) ?? lines[0]);
+  const start = elementAround(range.startContainer);
+  const element = start.textContent.includes(quote) ? start : elementAround(range.commonAncestorContainer);
+  return { quote, selector: selectorOf(element), offset: new TextIndex(element).offsetOf(range) };
+}
+
+export function anchorOfElement(element: Element): Anchor {
+  const line = element.closest('.diff-line');
+  if (line) return anchorOfLines(line, line);
+  const label = ['alt', 'aria-label', 'title', 'name'].map((name) => element.getAttribute(name)).find(Boolean);
+  const text = [...new TextIndex(element).text.replace(/\s+/g, ' ').trim()];
+  const quote = text.slice(0, ELEMENT_QUOTE_CHARACTERS).join('') + (text.length > ELEMENT_QUOTE_CHARACTERS ? '…' : '');
+  return { quote: quote || label || `<${element.localName}>`, selector: selectorOf(element) };
+}
+
+function rangeOver(first: Element, last: Element = first): Range {
+  const range = new Range();
+  range.setStartBefore(first);
+  range.setEndAfter(last);
+  return range;
+}
+
+/** Finds what an anchor points at: in its old place, or wherever a new revision has moved it. */
+export function locate(anchor: Anchor): Range | undefined {
+  const [element] = findAll(anchor.selector);
+  if (element && anchor.offset === undefined && anchorOfElement(element).quote === anchor.quote)
+    return rangeOver(element);
+  for (const root of [anchor.side ? element?.closest('.diff') : element, document.body]) {
+    if (!root) continue;
+    const index = new TextIndex(root);
+    const from = anchor.offset ?? (element ? index.offsetOf(rangeOver(element)) : 0);
+    const found = [...index.matches(anchor.quote.replace(/…$/, '').slice(0, SOUGHT_CHARACTERS), '')];
+    const [nearest] = found.sort(([a], [b]) => Math.abs(a - from) - Math.abs(b - from));
+    if (nearest) return index.range(...nearest);
+  }
+  return undefined;
+}

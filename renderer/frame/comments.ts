@@ -1,0 +1,115 @@
+import type { Anchor } from '@shared/page';
+import { anchorOfElement, anchorOfLines, anchorOfSelection, locate } from './anchors';
+import { listen, tell } from './channel';
+import { reveal } from './dom';
+import { isOnOverlay, Layer } from './overlay';
+
+const [pins, offer, pointer] = [new Layer(), new Layer(), new Layer()];
+let ranges: (Range | undefined)[] = [];
+let isPicking = false;
+/** Where a drag along a diff's line numbers began, and the last such place, which Shift extends from. */
+let dragStart: Element | undefined;
+let lastLine: Element | undefined;
+
+function askForComment(anchor: Anchor): void {
+  const { top = 0, bottom = 0 } = locate(anchor)?.getBoundingClientRect() ?? {};
+  setPicking(false);
+  offer.clear();
+  window.getSelection()?.removeAllRanges();
+  tell({ type: 'comment', anchor, top, bottom });
+}
+
+function setPicking(on: boolean): void {
+  isPicking = on;
+  pointer.clear();
+}
+
+function drawPins(): void {
+  pins.clear();
+  for (const [index, range] of ranges.entries()) {
+    const box = range?.getBoundingClientRect();
+    if (!range || !box?.height) continue;
+    if (!range.toString().trim()) pins.outline(box);
+    const sameRow = ranges.slice(0, index).filter((other) => other?.getBoundingClientRect().top === box.top).length;
+    const pin = pins.add('button', 'pin', document.documentElement.clientWidth - 28 - 22 * sameRow, box.top + 1);
+    pin.textContent = String(index + 1);
+    pin.ariaLabel = `Comment ${index + 1}`;
+    pin.onclick = () => {
+      const { top, bottom } = range.getBoundingClientRect();
+      tell({ type: 'pin', index, top, bottom });
+    };
+  }
+}
+
+function offerComment(): void {
+  offer.clear();
+  const anchor = anchorOfSelection();
+  const end =
+    anchor && [...(window.getSelection()?.getRangeAt(0).getClientRects() ?? [])].findLast(({ width }) => width > 0);
+  if (!anchor || !end) return;
+  const button = offer.add('button', 'offer', Math.min(end.right, window.innerWidth - 100), end.bottom + 4);
+  button.textContent = 'Comment';
+  // Pressing it must not clear the selection.
+  button.onmousedown = (event) => event.preventDefault();
+  button.onclick = () => askForComment(anchor);
+}
+
+function pointedAt({ target }: Event): Element | undefined {
+  if (!(target instanceof Element) || target === document.documentElement || target === document.body) return undefined;
+  return target.closest('.diff-line, svg .node, label, tr') ?? target.closest('svg') ?? target;
+}
+
+function watchPointer(): void {
+  const on = (
+    type: 'mousedown' | 'mouseup' | 'mousemove' | 'click',
+    handle: (event: MouseEvent, element?: Element) => void,
+  ): void =>
+    window.addEventListener(
+      type,
+      (event) => event.isTrusted && !isOnOverlay(event) && handle(event, pointedAt(event)),
+      true,
+    );
+  on('mousemove', (_event, element) => {
+    if (!isPicking && !dragStart) return;
+    pointer.clear();
+    for (const each of new Set([dragStart, element])) if (each) pointer.outline(each.getBoundingClientRect());
+  });
+  on('mousedown', (event, element) => {
+    const isOnGutter = event.button === 0 && event.target instanceof Element && event.target.matches('.diff-gutter');
+    if (isOnGutter) dragStart = (event.shiftKey && lastLine) || element;
+    if (isOnGutter || isPicking) event.preventDefault();
+  });
+  on('mouseup', (_event, element) => {
+    if (dragStart) askForComment(anchorOfLines(dragStart, element?.closest('.diff-line') ?? dragStart));
+    else setTimeout(offerComment);
+    [lastLine, dragStart] = [dragStart ?? lastLine, undefined];
+  });
+  on('click', (event, element) => {
+    if (!element || !(isPicking || event.altKey)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    askForComment(anchorOfElement(element));
+  });
+}
+
+export function watchComments(): void {
+  watchPointer();
+  document.addEventListener('selectionchange', () => window.getSelection()?.isCollapsed && offer.clear());
+  window.addEventListener('keyup', ({ key }) =>
+    key === 'Escape' ? tell({ type: 'escape' }) : key === 'Shift' && offerComment(),
+  );
+  window.addEventListener('resize', drawPins);
+  window.addEventListener('load', () => new ResizeObserver(drawPins).observe(document.body));
+
+  listen('pick', ({ on }) => {
+    const anchor = on ? anchorOfSelection() : undefined;
+    if (anchor) askForComment(anchor);
+    else setPicking(on);
+  });
+  listen('pins', ({ anchors }) => {
+    ranges = anchors.map(locate);
+    CSS.highlights.set('recto-comment', new Highlight(...ranges.flatMap((range) => range ?? [])));
+    drawPins();
+  });
+  listen('reveal', ({ index }) => ranges[index] && reveal(ranges[index]));
+}

@@ -1,0 +1,82 @@
+import { Pencil, X } from 'lucide-react';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { useStore } from 'zustand';
+import { IconButton } from '../ui/IconButton';
+import { placeOf } from './AnswerContents';
+import type { PageController } from './page-controller';
+import { usePaneView } from './pane-view';
+
+const EDITOR_HEIGHT = 132;
+
+/** Drawn outside the frame, so that the page can neither read nor write a comment. */
+export function CommentEditor({ controller }: { controller: PageController }): ReactElement | null {
+  const { editing, draft } = useStore(controller.store);
+  const zoom = usePaneView((view) => view.zoom);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => void (editing && box.current?.focus()), [editing]);
+  const comment = editing && draft.comments[editing.index];
+  if (!editing || !comment) return null;
+
+  const close = (): void => {
+    controller.tidyComments();
+    controller.link.frame?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing || (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey))) return;
+    event.preventDefault();
+    close();
+  };
+  const [below, above] = [editing.bottom * zoom + 8, editing.top * zoom - EDITOR_HEIGHT - 8];
+  const fitsBelow = below + EDITOR_HEIGHT < (controller.link.frame?.parentElement?.clientHeight ?? 0);
+  return (
+    <div
+      className="comment-editor"
+      style={{ top: `clamp(8px, ${fitsBelow ? below : above}px, 100% - ${EDITOR_HEIGHT + 8}px)` }}
+    >
+      <p className="row dim">
+        <span className="count">{editing.index + 1}</span>
+        <span className="clip">{placeOf(comment)}</span>
+      </p>
+      <textarea
+        ref={box}
+        className="field"
+        aria-label="Comment"
+        placeholder="Comment"
+        value={comment.text}
+        onChange={({ target }) => controller.writeComment(editing.index, target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <footer className="row">
+        <button type="button" className="button" onClick={() => controller.tidyComments(editing.index)}>
+          Remove
+        </button>
+        <button type="button" className="button primary" onClick={close}>
+          Pin comment
+        </button>
+      </footer>
+    </div>
+  );
+}
+
+export function CommentList({ controller }: { controller: PageController }): ReactElement | null {
+  const comments = useStore(controller.store, (state) => state.draft.comments);
+  const written = comments.map((comment, index) => ({ comment, index })).filter(({ comment }) => comment.text.trim());
+  if (written.length === 0) return null;
+  const edit = (index: number): void => {
+    controller.link.tell({ type: 'reveal', index });
+    controller.editComment(index, { top: Number.MAX_SAFE_INTEGER, bottom: Number.MAX_SAFE_INTEGER });
+  };
+  return (
+    <ul className="answer-panel comment-list" aria-label="Comments">
+      {written.map(({ comment, index }) => (
+        <li key={index} className="row">
+          <span className="count">{index + 1}</span>
+          <span className="dim clip comment-place">{placeOf(comment)}</span>
+          <span className="grow clip">{comment.text}</span>
+          <IconButton label={`Edit comment ${index + 1}`} icon={Pencil} onClick={() => edit(index)} />
+          <IconButton label={`Remove comment ${index + 1}`} icon={X} onClick={() => controller.tidyComments(index)} />
+        </li>
+      ))}
+    </ul>
+  );
+}

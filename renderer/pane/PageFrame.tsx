@@ -1,0 +1,67 @@
+import { type ReactElement, useEffect, useState } from 'react';
+import { useStore } from 'zustand';
+import { showFailure } from '../app/failures';
+import type { PageController } from './page-controller';
+import { usePaneView } from './pane-view';
+
+/** The page itself, in its sandbox, or why it is not there. */
+export function PageFrame({
+  title,
+  revision,
+  controller,
+}: {
+  title: string;
+  revision: number;
+  controller: PageController;
+}): ReactElement | null {
+  const { opened, failure, isStopped } = useStore(controller.store);
+  const zoom = usePaneView((view) => view.zoom);
+  const [stuckUrl, setStuckUrl] = useState<string>();
+  const watchedUrl = isStopped ? undefined : opened?.url;
+  useEffect(() => {
+    if (watchedUrl) return controller.link.watchHealth((isStuck) => setStuckUrl(isStuck ? watchedUrl : undefined));
+  }, [controller, watchedUrl]);
+
+  if (failure || isStopped) {
+    return (
+      <div className="empty" role="alert">
+        <h2>{failure ? 'This page cannot be shown' : 'This page is stopped'}</h2>
+        <p>{failure ?? 'What you had entered is kept.'}</p>
+        <div className="row">
+          <button type="button" className="button" onClick={() => controller.show(revision)}>
+            Load it again
+          </button>
+          {!failure && (
+            <button type="button" className="button" onClick={() => controller.show(revision, false)}>
+              Show it without scripts
+            </button>
+          )}
+        </div>
+      </div>
+    );
+  }
+  if (!opened) return null;
+  return (
+    <>
+      <iframe
+        key={opened.url}
+        title={title}
+        src={opened.url}
+        sandbox="allow-scripts allow-forms"
+        allow="focus-without-user-activation 'none'"
+        style={{ width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) }}
+        ref={(frame) => {
+          controller.link.frame = frame;
+        }}
+      />
+      {stuckUrl === opened.url && (
+        <div className="banner" role="alert">
+          <span className="grow">This page is not responding.</span>
+          <button type="button" className="button primary" onClick={() => controller.stop().catch(showFailure)}>
+            Stop it
+          </button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import type { Tab } from '@shared/app-state';
+import { shortcutOf } from '@shared/commands';
+import { ChevronLeft, ChevronRight, Ellipsis, MessageSquarePlus, Minimize2, Search } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { isMac } from '../app/bridge';
+import { act, showFailure } from '../app/failures';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import type { PanePage } from './pages-store';
+import { findInPage, togglePane, usePaneView, useShownPage, zoomPage } from './pane-view';
+import { selectPage } from './use-tab-pages';
+
+export function commentOnPage(): void {
+  const { controller } = useShownPage.getState();
+  controller?.pick(!controller.store.getState().isPicking);
+}
+
+export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; revision: number }): ReactElement {
+  const { size, zoom } = usePaneView();
+  const ref = { conversation: page.conversation, name: page.name };
+  const flip = (to: number): void => selectPage(tab.id, page, to < page.revision ? to : undefined);
+  return (
+    <>
+      {page.revision > 1 && (
+        <fieldset className="revisions" aria-label="Revisions">
+          <IconButton
+            label="Earlier revision"
+            icon={ChevronLeft}
+            disabled={revision === 1}
+            onClick={() => flip(revision - 1)}
+          />
+          <span className={revision < page.revision ? 'warn' : 'dim'}>
+            {revision}/{page.revision}
+          </span>
+          <IconButton
+            label="Later revision"
+            icon={ChevronRight}
+            disabled={revision === page.revision}
+            onClick={() => flip(revision + 1)}
+          />
+        </fieldset>
+      )}
+      <IconButton label="Add a comment" icon={MessageSquarePlus} onClick={commentOnPage} />
+      <IconButton label="Find" icon={Search} onClick={findInPage} />
+      <Menu align="end" trigger={<IconButton label="More for this page" icon={Ellipsis} />}>
+        <MenuItem hint={shortcutOf('larger-text', isMac)} onSelect={() => zoomPage(1)}>
+          Zoom in
+        </MenuItem>
+        <MenuItem hint={shortcutOf('smaller-text', isMac)} onSelect={() => zoomPage(-1)}>
+          Zoom out
+        </MenuItem>
+        <MenuItem hint={`${Math.round(zoom * 100)}% now`} disabled={zoom === 1} onSelect={() => zoomPage(0)}>
+          Actual size
+        </MenuItem>
+        <MenuItem hint={shortcutOf('fill-window', isMac)} onSelect={() => togglePane('full')}>
+          {size === 'full' ? 'Show the terminal' : 'Fill the window'}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem onSelect={() => act('pages.copy', { page: ref, revision })}>Copy</MenuItem>
+        <MenuItem onSelect={() => act('pages.saveAs', { page: ref, revision })}>Save as one file…</MenuItem>
+        <MenuItem onSelect={() => useShownPage.getState().controller?.stop().catch(showFailure)}>
+          Stop the page
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem onSelect={() => act('pages.remove', { page: ref })}>Move to the trash</MenuItem>
+      </Menu>
+      {size === 'full' && <IconButton label="Show the terminal" icon={Minimize2} onClick={() => togglePane('full')} />}
+    </>
+  );
+}
