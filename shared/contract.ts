@@ -82,7 +82,6 @@ export const requests = {
 
   'pages.list': request(ConversationRef, z.array(PageSummary)),
   'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
-  'pages.stop': request(z.object({ url: z.string() })),
   'pages.reportError': request(revision.extend({ message: z.string() })),
   'pages.copy': request(revision),
   'pages.saveAs': request(revision),

@@ -1,12 +1,14 @@
 // npm run bench [-- --json] [SUITE...]
+
 import { cpus } from 'node:os';
 import { startDisplay } from '../support/display';
 import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
+import { pagesSuite } from './pages-suite';
 import { asTable, isMet, type Result } from './results';
 import { terminalSuite } from './terminal-suite';
 
-const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = { terminal: terminalSuite };
+const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = { terminal: terminalSuite, pages: pagesSuite };
 
 async function main(): Promise<void> {
   const named = process.argv.slice(2).filter((word) => word !== '--json');

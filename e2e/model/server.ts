@@ -93,6 +93,8 @@ export class ModelServer {
     }
     const result = turn.results.at(-1);
     const remaining = this.stepsAfterCall.get(result?.callId ?? '') ?? [];
+    // An interrupted turn's last result comes again with the next message.
+    this.stepsAfterCall.delete(result?.callId ?? '');
     const cursor = /get_answers with {"cursor":"([^"]+)"}/.exec(result?.text ?? '')?.[1];
     if (cursor) return [{ mcp: 'get_answers', args: { cursor } }, ...remaining];
     if (turn.text.includes('The user answered page')) return [{ mcp: 'get_answers' }, ...remaining];

@@ -153,9 +153,9 @@ for (const agent of AGENTS) {
   }) => {
     const id = await app.open(agent);
     const fields = Object.fromEntries(
-      Array.from({ length: 9 }, (_, at) => [`f${at}`, `${at}é漢"😀 word `.repeat(1705)]),
+      Array.from({ length: 9 }, (_, at) => [`f${at}`, `${at}é漢"😀 word `.repeat(1612)]),
     );
-    const boxes = Object.entries(fields).map(([name, value]) => `<textarea name=${name}>${value}</textarea>`);
+    const boxes = Object.entries(fields).map(([name, value]) => `<input type=hidden name=${name} value='${value}'>`);
     let release = (): void => {};
     const until = new Promise<void>((resolve) => {
       release = resolve;
@@ -167,7 +167,7 @@ for (const agent of AGENTS) {
     );
     await app.send(id, 'the big form');
     await app.page.getByRole('button', { name: 'Go' }).click();
-    await expect(app.pane.getByRole('status')).toContainText(/Saved|Queued/);
+    await expect(app.pane.getByRole('status')).toContainText('Queued');
     await app.crash();
     await app.launch();
     release();

@@ -96,9 +96,9 @@ test('a new page waits its turn; the pane keeps its place, finds, zooms, folds a
   const divider = await app.window.getByRole('separator').boundingBox();
   await app.window.mouse.move(divider?.x ?? 0, 300);
   await app.window.mouse.down();
-  await app.window.mouse.move((divider?.x ?? 0) + 200, 300, { steps: 8 });
+  await app.window.mouse.move((divider?.x ?? 0) - 200, 300, { steps: 8 });
   await app.window.mouse.up();
-  await expect.poll(width).toBeLessThan(half - 180);
+  await expect.poll(width).toBeGreaterThan(half + 180);
 
   await choose(app, 'Fill the window');
   await expect(app.terminal).toHaveCount(0);
@@ -108,7 +108,8 @@ test('a new page waits its turn; the pane keeps its place, finds, zooms, folds a
     .toBe(11);
   await app.button('Show the terminal').click();
   await expect(app.terminal).toContainText('still mine');
-  await expect.poll(width).toBeLessThan(half - 180);
+  await expect.poll(width).toBeLessThan(half + 220);
+  expect(await width()).toBeGreaterThan(half + 180);
 });
 
 test('a page is copied, saved as one file, and moved to the trash', async ({ app, sandbox }) => {

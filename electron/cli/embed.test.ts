@@ -7,17 +7,26 @@ import { embedFiles } from './embed';
 const root = mkdtempSync(join(tmpdir(), 'embed'));
 const site = join(root, 'site');
 mkdirSync(join(site, 'css'), { recursive: true });
-const files = { 'site/a b.png': 'PNG', 'site/a.png': 'PNG', 'site/.env': 'KEY', 'out.png': 'OUT', 'site/big.png': 'x'.repeat(9 << 20) };
+const files = {
+  'site/a b.png': 'PNG',
+  'site/a.png': 'PNG',
+  'site/.env': 'KEY',
+  'out.png': 'OUT',
+  'site/big.png': 'x'.repeat(9 << 20),
+};
 for (const [name, content] of Object.entries(files)) writeFileSync(join(root, name), content);
 writeFileSync(join(site, 'css/a.css'), '@import "a.css"; p { background: url(../a.png) }');
 symlinkSync(join(root, 'out.png'), join(site, 'link.png'));
 symlinkSync(root, join(site, 'up'));
 
 const IMAGE = 'data:image/png;base64,UE5H';
-const embed = async (text: string, format: 'html' | 'markdown' = 'html') => String(await embedFiles(Buffer.from(text), format, join(site, 'page')));
+const embed = async (text: string, format: 'html' | 'markdown' = 'html') =>
+  String(await embedFiles(Buffer.from(text), format, join(site, 'page')));
 
 test('files under the page’s folder are embedded, and the rest of the page is untouched', async () => {
-  expect(await embed("<P CLASS=x><IMG SRC='a%20b.png?v=2' srcset='a.png 1x, no.png 2x'>")).toBe(`<P CLASS=x><IMG src="${IMAGE}" srcset="${IMAGE} 1x, no.png 2x">`);
+  expect(await embed("<P CLASS=x><IMG SRC='a%20b.png?v=2' srcset='a.png 1x, no.png 2x'>")).toBe(
+    `<P CLASS=x><IMG src="${IMAGE}" srcset="${IMAGE} 1x, no.png 2x">`,
+  );
   const css = /base64,([^"]+)/.exec(await embed('<link rel=stylesheet href=css/a.css>'))?.[1] ?? '';
   expect(Buffer.from(css, 'base64').toString()).toBe(`@import "a.css"; p { background:  url(${IMAGE}) }`);
 });
@@ -30,7 +39,9 @@ test('in Markdown, images are embedded but code is left as written', async () =>
 });
 
 test('nothing outside the folder, behind a link, or of another kind is read', async () => {
-  const page = ['../out.png', join(root, 'out.png'), 'link.png', 'up/out.png', '.env'].map((path) => `<img src="${path}">`).join('');
+  const page = ['../out.png', join(root, 'out.png'), 'link.png', 'up/out.png', '.env']
+    .map((path) => `<img src="${path}">`)
+    .join('');
   expect(await embed(page)).toBe(page);
 });
 

@@ -29,8 +29,7 @@ export async function lockDown(): Promise<void> {
   await defaultSession.setProxy({ proxyRules: 'http://nowhere.invalid:9', proxyBypassRules: bypass.join(';') });
 }
 
-/** Ends a page's process, which is the only way to stop a script that never yields. */
-export function stopPage(frame: WebFrameMain): void {
+function stopPage(frame: WebFrameMain): void {
   const pid = frame.osProcessId;
   if (pid > 0 && pid !== frame.top?.osProcessId) process.kill(pid, 'SIGKILL');
 }

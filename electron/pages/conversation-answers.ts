@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { Answer } from '@shared/page';
 import { writeAtomically, writeJson } from '../system/atomic-file';
+import { logError } from '../system/log';
 import type { AnswerMark, PageFolder } from './page-folder';
 
 /** One conversation's answers, and how far each has come. */
@@ -43,9 +44,10 @@ export class ConversationAnswers {
   }
 
   async markQueued(mark: AnswerMark, queue: string): Promise<void> {
+    // If this is lost, the agent is only told twice.
+    await writeAtomically(this.folder.own('queued', mark.id), queue, { durable: false }).catch(logError);
     mark.queuedFor = queue;
     this.onChange(mark.page);
-    await writeAtomically(this.folder.own('queued', mark.id), queue, { durable: false });
   }
 
   async markDelivered(mark: AnswerMark): Promise<void> {

@@ -65,7 +65,9 @@ export class ConversationPages {
     for (const file of await listFolder(folder.own('records'))) {
       const record =
         file.endsWith('.json') && (await readStored(folder.own('records', file), RECORD_FORMAT, services.warn));
-      if (record) this.index(file.slice(0, -'.json'.length), record);
+      // With no stamp and no file, a crash cut its publishing short, and the request will come again.
+      if (record && (record.stamp || (await exists(folder.page(record.file)))))
+        this.index(file.slice(0, -'.json'.length), record);
     }
     await Promise.all([this.answers.load(), this.drafts.load(services.warn), this.usage.measure()]);
     this.stopWatching = watchPath(folder.root, (file) => this.queue.run(() => this.syncFolder(file)).catch(logError));
@@ -206,12 +208,13 @@ export class ConversationPages {
     if (!(await exists(path))) await writeAtomically(path, await readFile(this.folder.page(file)));
   }
 
-  private async store(name: string, record: PageRecord, bytes: Buffer): Promise<void> {
+  private async store(name: string, given: PageRecord, bytes: Buffer): Promise<void> {
+    const record = { ...given, stamp: '', digest: digestOf(bytes) };
     const path = this.folder.page(record.file);
     // A new page's record goes first: without its file it is ignored, while a file alone would pass for a hand's work.
     if (!this.records.has(name)) await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
     await writeAtomically(path, bytes);
-    await this.saveRecord(name, { ...record, stamp: (await stampOf(path)) ?? '', digest: digestOf(bytes) });
+    await this.saveRecord(name, { ...record, stamp: (await stampOf(path)) ?? '' });
   }
 
   private async saveRecord(name: string, record: PageRecord): Promise<void> {

@@ -13,14 +13,30 @@ import { renderPage } from './render/render';
 const life = vi.hoisted(() => ({ writesLeft: Number.POSITIVE_INFINITY }));
 vi.mock('node:fs/promises', async (original) => {
   const real = await original<typeof import('node:fs/promises')>();
-  const rename: typeof real.rename = (from, to) => (life.writesLeft-- > 0 ? real.rename(from, to) : Promise.reject(new Error('killed')));
+  const rename: typeof real.rename = (from, to) =>
+    life.writesLeft-- > 0 ? real.rename(from, to) : Promise.reject(new Error('killed'));
   return { ...real, rename };
 });
 afterEach(() => vi.useRealTimers());
 
-const [A, B] = [{ agent: 'claude', id: 'a' }, { agent: 'claude', id: 'b' }];
-const said = (change: Partial<AnswerContent> = {}): AnswerContent => ({ action: null, fields: {}, text: 'yes', comments: [], ...change });
-const page = (text: string, more: Partial<NewPage> = {}): NewPage => ({ bytes: Buffer.from(text), format: 'markdown', warnings: [], requestId: text, ...more });
+const [A, B] = [
+  { agent: 'claude', id: 'a' },
+  { agent: 'claude', id: 'b' },
+];
+const said = (change: Partial<AnswerContent> = {}): AnswerContent => ({
+  action: null,
+  fields: {},
+  text: 'yes',
+  comments: [],
+  ...change,
+});
+const page = (text: string, more: Partial<NewPage> = {}): NewPage => ({
+  bytes: Buffer.from(text),
+  format: 'markdown',
+  warnings: [],
+  requestId: text,
+  ...more,
+});
 
 function storeAt(root = mkdtempSync(join(tmpdir(), 'pages'))) {
   const store = new PageStore(new Home(root), { renderer: { render: renderPage }, warn: () => {} });
@@ -40,14 +56,22 @@ test('a crash after any write, and the same requests again, leave each page, rev
   for (let writes = 0, survived = false; !survived; writes++) {
     const first = storeAt();
     life.writesLeft = writes;
-    survived = await work(first.store).then(() => true, () => false);
+    survived = await work(first.store).then(
+      () => true,
+      () => false,
+    );
     first.close();
     life.writesLeft = Number.POSITIVE_INFINITY;
     const { store } = storeAt(first.root);
     if (!survived) await work(store);
     const pages = await store.open(B);
-    expect(pages.list(), `after ${writes} writes`).toMatchObject([{ name: '01-one', revision: 2, answers: [{ stage: 'saved' }] }]);
-    expect([String((await pages.read('01-one', 1)).bytes), String((await pages.read('01-one', 2)).bytes)]).toEqual(['# One', '# One again']);
+    expect(pages.list(), `after ${writes} writes`).toMatchObject([
+      { name: '01-one', revision: 2, answers: [{ stage: 'saved' }] },
+    ]);
+    expect([String((await pages.read('01-one', 1)).bytes), String((await pages.read('01-one', 2)).bytes)]).toEqual([
+      '# One',
+      '# One again',
+    ]);
   }
 });
 
@@ -74,7 +98,10 @@ test('pages that move into a conversation with pages of its own keep their answe
   await pending.answer(await pending.publish(page('# One\nmoved')), 1, said());
   await store.move(A, B);
   const pages = await store.open(B);
-  expect(pages.list().map(({ name, answers }) => [name, answers.length])).toEqual([['01-one', 0], ['02-one', 1]]);
+  expect(pages.list().map(({ name, answers }) => [name, answers.length])).toEqual([
+    ['01-one', 0],
+    ['02-one', 1],
+  ]);
   expect(readFileSync(pages.folder.page('02-one.md'), 'utf8')).toContain('moved');
 });
 
@@ -110,7 +137,9 @@ test('each limit on answers is refused by name, and nothing is stored', async ()
 test('a page past its limit, or a conversation past its own, is refused', async () => {
   const { store, root, close } = storeAt();
   const pages = await store.open(A);
-  await expect(pages.publish(page('', { bytes: Buffer.alloc(LIMITS.pageBytes + 1) }))).rejects.toThrow('over the limit of 16 MiB');
+  await expect(pages.publish(page('', { bytes: Buffer.alloc(LIMITS.pageBytes + 1) }))).rejects.toThrow(
+    'over the limit of 16 MiB',
+  );
   await pages.answer(await pages.publish(page('# One')), 1, said());
   close();
   const filler = join(pages.folder.answers, 'filler');

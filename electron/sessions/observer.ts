@@ -59,7 +59,9 @@ export class Observer {
   }
 
   private withoutReport(): Observation {
-    if (!this.unreported) return { state: 'starting' };
+    // An agent may withdraw its report for a moment, as Claude Code does on resuming and before it exits.
+    if (!this.unreported)
+      return { state: this.observation.state === 'idle' ? 'idle' : 'starting', turns: this.observation.turns };
     if (this.unreported === 'dialog')
       return { state: 'needs-you', detail: 'A start-up dialog is open', hasDialog: true };
     const unavailable = `${this.agent.name} is not reporting to Recto, so its state is a guess, and resuming, context and notices are unavailable.`;

@@ -1,6 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import { showFailure } from '../app/failures';
 import type { PageController } from './page-controller';
 import { usePaneView } from './pane-view';
 
@@ -57,7 +56,7 @@ export function PageFrame({
       {stuckUrl === opened.url && (
         <div className="banner" role="alert">
           <span className="grow">This page is not responding.</span>
-          <button type="button" className="button primary" onClick={() => controller.stop().catch(showFailure)}>
+          <button type="button" className="button primary" onClick={() => controller.stop()}>
             Stop it
           </button>
         </div>

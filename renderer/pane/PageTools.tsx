@@ -3,7 +3,7 @@ import { shortcutOf } from '@shared/commands';
 import { ChevronLeft, ChevronRight, Ellipsis, MessageSquarePlus, Minimize2, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { isMac } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
+import { act } from '../app/failures';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import type { PanePage } from './pages-store';
@@ -58,9 +58,7 @@ export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; r
         <MenuSeparator />
         <MenuItem onSelect={() => act('pages.copy', { page: ref, revision })}>Copy</MenuItem>
         <MenuItem onSelect={() => act('pages.saveAs', { page: ref, revision })}>Save as one file…</MenuItem>
-        <MenuItem onSelect={() => useShownPage.getState().controller?.stop().catch(showFailure)}>
-          Stop the page
-        </MenuItem>
+        <MenuItem onSelect={() => useShownPage.getState().controller?.stop()}>Stop the page</MenuItem>
         <MenuSeparator />
         <MenuItem onSelect={() => act('pages.remove', { page: ref })}>Move to the trash</MenuItem>
       </Menu>

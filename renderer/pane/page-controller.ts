@@ -94,9 +94,8 @@ export class PageController {
     }
   }
 
-  async stop(): Promise<void> {
-    const url = this.state.opened?.url;
-    if (url) await request('pages.stop', { url });
+  /** The frame is removed, and Chromium ends its process even if it never yields. */
+  stop(): void {
     this.set({ isStopped: true });
   }
 

@@ -2,7 +2,6 @@ import { isLive } from '@shared/session';
 import { noticeText } from '../../pages/delivery';
 import { cleanTitle } from '../../pages/page-names';
 import { typeForUser } from '../../sessions/typing';
-import { stopPage } from '../lockdown';
 import type { PageProtocol } from '../page-protocol';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
@@ -32,10 +31,6 @@ export function pageHandlers(recto: Recto, window: AppWindow, protocol: PageProt
       (await store.open(page.conversation)).amend(page.name, () => ({ unread: false })),
     'pages.saveDraft': async ({ page, draft }) => (await store.open(page.conversation)).drafts.save(page.name, draft),
     'pages.answer': ({ page, revision, content }) => recto.delivery.answer(page, revision, content),
-    'pages.stop'({ url }) {
-      for (const frame of window.ensureOpen().webContents.mainFrame.frames)
-        if (frame.url.startsWith(url)) stopPage(frame);
-    },
     async 'pages.reportError'({ page, revision, message }) {
       const pages = await store.open(page.conversation);
       await pages.amend(page.name, ({ scriptErrors, revision: latest }) => ({

@@ -3,7 +3,8 @@ import { detectFormat } from '../formats';
 import { parseDiff } from './diff-parser';
 import { renderPage } from './render';
 
-const render = (content: string | Buffer, name = '') => renderPage(Buffer.from(content), detectFormat(Buffer.from(content), name));
+const render = (content: string | Buffer, name = '') =>
+  renderPage(Buffer.from(content), detectFormat(Buffer.from(content), name));
 const utf16be = (text: string): Buffer => Buffer.from(text, 'utf16le').swap16();
 
 const SAMPLES = {
@@ -15,7 +16,13 @@ const SAMPLES = {
 test.each(Object.entries(SAMPLES))('a .%s page reads the same however it was saved and named', async (ending, text) => {
   const clean = await render(text, `page.${ending}`);
   const crlf = text.replaceAll('\n', '\r\n');
-  const saved = [`\ufeff${text}`, crlf, Buffer.from(`\ufeff${crlf}`, 'utf16le'), Buffer.from(text, 'utf16le'), utf16be(`\ufeff${text}`)];
+  const saved = [
+    `\ufeff${text}`,
+    crlf,
+    Buffer.from(`\ufeff${crlf}`, 'utf16le'),
+    Buffer.from(text, 'utf16le'),
+    utf16be(`\ufeff${text}`),
+  ];
   for (const content of saved) {
     for (const name of [`page.${ending}`, `МОЙ 计划.${ending.toUpperCase()}`, 'page', 'plan v1.2']) {
       expect(await render(content, name), name).toEqual(clean);
@@ -24,11 +31,15 @@ test.each(Object.entries(SAMPLES))('a .%s page reads the same however it was sav
 });
 
 test('a declared legacy charset is honoured, a stale declaration is not, and a guess is admitted', async () => {
-  const page = (charset: string, body: Buffer): Buffer => Buffer.concat([Buffer.from(`<meta charset="${charset}"><h1>`), body]);
+  const page = (charset: string, body: Buffer): Buffer =>
+    Buffer.concat([Buffer.from(`<meta charset="${charset}"><h1>`), body]);
   expect((await render(page('shift_jis', Buffer.from([0x93, 0xfa, 0x96, 0x7b])))).title).toBe('日本');
   expect((await render(page('windows-1251', Buffer.from([0xc4, 0xe0])))).title).toBe('Да');
   expect((await render(page('iso-8859-1', Buffer.from('Café')))).title).toBe('Café');
-  expect(await render(Buffer.from('# Caf\xe9 \x80', 'latin1'))).toMatchObject({ title: 'Café €', warnings: [expect.stringContaining('Windows-1252')] });
+  expect(await render(Buffer.from('# Caf\xe9 \x80', 'latin1'))).toMatchObject({
+    title: 'Café €',
+    warnings: [expect.stringContaining('Windows-1252')],
+  });
 });
 
 test('front matter gives the title, but a page that opens with a rule keeps its text', async () => {
@@ -42,21 +53,41 @@ test('what is neither text nor an image is refused by name', () => {
 });
 
 test('scripts are told from data and from code on show', async () => {
-  const scripted = ['<script>1</script>', '<p onclick=a()>', '<svg><script>1</script></svg>', '<template><script type=module></script>'];
+  const scripted = [
+    '<script>1</script>',
+    '<p onclick=a()>',
+    '<svg><script>1</script></svg>',
+    '<template><script type=module></script>',
+  ];
   for (const html of scripted) expect((await render(html, 'a.html')).hasScripts, html).toBe(true);
   expect((await render('<script type="application/json">{}</script>', 'a.html')).hasScripts).toBe(false);
-  expect((await render('```html\n<script>fetch(1)</script>\n```', 'a.md'))).toMatchObject({ hasScripts: false, warnings: [] });
+  expect(await render('```html\n<script>fetch(1)</script>\n```', 'a.md')).toMatchObject({
+    hasScripts: false,
+    warnings: [],
+  });
 });
 
 test('the author is warned of what will not work', async () => {
   const { warnings } = await render(`<style>@import "https://fonts.example.com/a"; p { background: url(bg.png) }</style>
     <a href="https://example.com">fine</a><img src="data:image/png;base64,AA=="><input><script>fetch('/x')</script>`);
-  expect(warnings).toEqual(['fonts.example.com/a will not load', 'bg.png will not load', 'has no name', 'uses the network'].map((part) => expect.stringContaining(part)));
+  expect(warnings).toEqual(
+    ['fonts.example.com/a will not load', 'bg.png will not load', 'has no name', 'uses the network'].map((part) =>
+      expect.stringContaining(part),
+    ),
+  );
 });
 
 test('a diff is read with a commit message, quoted names, wrong counts and lines that look like headers', () => {
-  const patch = ['Subject: Rye', '---', 'diff --git "a/\\303\\251.sql" "b/\\303\\251.sql"', '--- "a/\\303\\251.sql"', '+++ "b/\\303\\251.sql"'];
-  const files = parseDiff([...patch, '@@ -5,2 +5,2 @@', '--- old', '+++ new', ' same', '+extra', '-- ', '2.39'].join('\n'));
+  const patch = [
+    'Subject: Rye',
+    '---',
+    'diff --git "a/\\303\\251.sql" "b/\\303\\251.sql"',
+    '--- "a/\\303\\251.sql"',
+    '+++ "b/\\303\\251.sql"',
+  ];
+  const files = parseDiff(
+    [...patch, '@@ -5,2 +5,2 @@', '--- old', '+++ new', ' same', '+extra', '-- ', '2.39'].join('\n'),
+  );
   expect(files.map(({ path }) => path)).toEqual(['', 'é.sql', '']);
   expect(files[1]?.lines.slice(1)).toEqual([
     { kind: 'remove', text: '-- old', oldLine: 5 },

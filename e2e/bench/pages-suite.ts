@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+import { App } from '../support/app';
+import { CACHE_FORM } from '../support/pages';
+import type { Sandbox } from '../support/sandbox';
+import { medianOf, percentile, type Result } from './results';
+
+const RUNS = 9;
+const STORED_PAGES = 2000;
+
+/** Plays the agent's part over stdio. */
+async function connectMcp(webpane: string, env: NodeJS.ProcessEnv) {
+  const server = spawn(webpane, ['mcp'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const lines = createInterface({ input: server.stdout });
+  let id = 0;
+  const ask = async (method: string, params: object): Promise<string> => {
+    server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`);
+    const [line] = await once(lines, 'line');
+    if (line.includes('"isError":true')) throw new Error(line);
+    return line;
+  };
+  await ask('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'bench', version: '1' },
+  });
+  return {
+    call: (name: string, args: object) => ask('tools/call', { name, arguments: args }),
+    close: () => server.stdin.end(),
+  };
+}
+
+export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
+  const app = new App(sandbox);
+  await app.launch();
+  const id = await app.open('shell');
+  const env = { ...sandbox.env, RECTO_SESSION: id, RECTO_DROP: app.dropFolder(id) };
+  const webpane = sandbox.data('bin', 'webpane');
+  const mcp = await connectMcp(webpane, env);
+  let count = 0;
+  const form = (): string => `${CACHE_FORM}\nNumber ${++count}.`;
+  const shown = await app.publish(id, 'shown.md', form());
+
+  const measure = async (): Promise<number[]> => {
+    const times: number[][] = [];
+    for (let run = 0; run < RUNS; run++) {
+      // A new page does not replace the one on show, so a new revision stands in for it.
+      const file = sandbox.write('shown.md', form());
+      await delay(2200);
+      const start = Date.now();
+      await once(spawn(webpane, [file, '--replace', shown], { env, stdio: 'ignore' }), 'exit');
+      // Looking into the frame costs CPU, so not while it loads.
+      await delay(1000);
+      await app.page.getByText(`Number ${count}.`).waitFor();
+      const paintedAt = await app.page
+        .locator('body')
+        .evaluate(
+          () =>
+            performance.timeOrigin +
+            (performance.getEntriesByName('first-contentful-paint')[0]?.startTime ?? Number.NaN),
+        );
+
+      const waiting = mcp.call('get_answers', { wait_seconds: 30 }).then(() => Date.now());
+      await app.pane.getByText('is waiting for an answer').waitFor();
+      await delay(200);
+      const clickedAt = await app.button('Send to agent').evaluate((button: HTMLElement) => {
+        const now = Date.now();
+        button.click();
+        return now;
+      });
+      times.push([paintedAt - start, (await waiting) - clickedAt]);
+    }
+    const publish = await medianOf(RUNS, async () => {
+      await delay(200);
+      const start = performance.now();
+      await mcp.call('publish_page', { title: 'Cache', content: form() });
+      return performance.now() - start;
+    });
+    const [paint = 0, send = 0] = [0, 1].map((at) =>
+      percentile(
+        times.map((each) => each[at] ?? 0),
+        0.5,
+      ),
+    );
+    return [paint, publish, send];
+  };
+
+  const few = await measure();
+  for (let page = 0; page < STORED_PAGES; page++)
+    await mcp.call('publish_page', { title: `Page ${page}`, content: `Page ${page}` });
+  await delay(3000);
+  const many = await measure();
+  mcp.close();
+  await app.quit('--stop-agents');
+
+  const targets = { 'webpane call to painted page': 300, 'MCP publish': 100, 'Send to a waiting agent': 50 };
+  return Object.entries(targets).flatMap(([measure, target], at) => [
+    { measure, unit: 'ms', value: few[at] ?? Number.NaN, target },
+    { measure: `${measure}, 2,000 pages stored`, unit: 'ms', value: many[at] ?? Number.NaN, target },
+  ]);
+}
