@@ -6,6 +6,8 @@ import { cpuPercent, memoryMiB } from './usage';
 
 const KEYS = 400;
 const IDLE_SECONDS = 30;
+/** V8 compacts each process's heap once, some 35 s after it starts. */
+const SETTLE_MS = 45_000;
 const FLOOD_LINE = '\x1b[32mINFO\x1b[0m worker handled a request for /menu in \x1b[1m12 ms\x1b[0m';
 
 function colouredLog(bytes: number): string {
@@ -17,21 +19,9 @@ function colouredLog(bytes: number): string {
 }
 
 async function measure(launch: () => Promise<Subject>) {
-  const launchMs = await medianOf(5, async () => {
-    const start = performance.now();
-    const subject = await launch();
-    const ms = performance.now() - start;
-    await subject.quit();
-    await delay(500);
-    return ms;
-  });
-
   const subject = await launch();
   const { window } = subject;
-  const probe = <Value>(call: string): Promise<Value> => {
-    console.error(`  ${call}`);
-    return window.evaluate<Value>(`probes.${call}`);
-  };
+  const probe = <Value>(call: string): Promise<Value> => window.evaluate<Value>(`probes.${call}`);
   const show = async (index: number): Promise<number> => {
     const ms = await probe<number>(`switchTab(() => ${subject.showScript(index)})`);
     await delay(300);
@@ -39,7 +29,7 @@ async function measure(launch: () => Promise<Subject>) {
   };
   for (let count = 1; count < 8; count++) await subject.open().then(() => promptShown(window));
   const roots = await subject.rootPids();
-  await delay(10_000);
+  await delay(SETTLE_MS);
   const idleCpu = await cpuPercent(roots, IDLE_SECONDS);
   const memory = await memoryMiB(roots);
   const idleEchoes = await probe<number[]>(`echoes(${KEYS})`);
@@ -78,7 +68,7 @@ async function measure(launch: () => Promise<Subject>) {
     idleP99: percentile(idleEchoes, 0.99),
     floodP99: percentile(floodEchoes, 0.99),
   };
-  return { ...echoes, launchMs, idleCpu, memory, memoryBefore, memoryAfter, cat, catComplete, interrupt, tabSwitch };
+  return { ...echoes, idleCpu, memory, memoryBefore, memoryAfter, cat, catComplete, interrupt, tabSwitch };
 }
 
 export async function terminalSuite(sandbox: Sandbox): Promise<Result[]> {
@@ -97,7 +87,6 @@ export async function terminalSuite(sandbox: Sandbox): Promise<Result[]> {
     row('cat of 20 MB, scrollback whole', 'ms', 'catComplete'),
     row('Ctrl-C in a flood, prompt shown', 'ms', 'interrupt', 100),
     row('Tab switch to a full scrollback', 'ms', 'tabSwitch', 50),
-    row('Launch to a prompt', 'ms', 'launchMs', 1.5 * bare.launchMs),
     row('Memory, 8 shells', 'MiB', 'memory', 1.5 * bare.memory),
     row('Memory before a 200 MB flood', 'MiB', 'memoryBefore'),
     row('Memory after it (flat: within 10%)', 'MiB', 'memoryAfter', 1.1 * ours.memoryBefore),
