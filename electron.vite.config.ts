@@ -3,6 +3,9 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
+/** Compiling is much of each process's start-up, and `webpane` starts for every page. */
+const KEEP_COMPILED_CODE = `if (process.env.RECTO_HOME) require('node:module').enableCompileCache(process.env.RECTO_HOME + '/electron/compiled');`;
+
 export default defineConfig({
   main: {
     resolve: { alias: { ...alias, 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
@@ -12,7 +15,7 @@ export default defineConfig({
       target: 'node24',
       rolldownOptions: {
         input: {
-          main: 'electron/main/main.ts',
+          main: 'electron/main/boot.ts',
           host: 'electron/host/host.ts',
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',
@@ -20,7 +23,11 @@ export default defineConfig({
           'render-worker': 'electron/pages/render/worker.ts',
         },
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
-        output: { format: 'cjs', chunkFileNames: 'chunk-[name]-[hash].js' },
+        output: {
+          format: 'cjs',
+          chunkFileNames: 'chunk-[name]-[hash].js',
+          banner: ({ name }) => (name === 'host' || name === 'webpane' ? KEEP_COMPILED_CODE : ''),
+        },
       },
     },
   },

@@ -1,15 +1,19 @@
 // npm run bench [-- --json] [SUITE...]
 
-import { launchSuite } from './launch-suite';
 import { cpus } from 'node:os';
 import { startDisplay } from '../support/display';
 import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
+import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
 import { asTable, isMet, type Result } from './results';
 import { terminalSuite } from './terminal-suite';
 
-const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = { terminal: terminalSuite, launch: launchSuite, pages: pagesSuite };
+const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
+  terminal: terminalSuite,
+  launch: launchSuite,
+  pages: pagesSuite,
+};
 
 async function main(): Promise<void> {
   const named = process.argv.slice(2).filter((word) => word !== '--json');

@@ -10,7 +10,6 @@ async function time(launch: () => Promise<Subject>): Promise<number> {
   const start = performance.now();
   const subject = await launch();
   const ms = performance.now() - start;
-  if (process.env.MARKS) console.error(Math.round(ms), await subject.window.evaluate((t0) => JSON.stringify([Math.round(performance.timeOrigin - t0), ...performance.getEntriesByType('mark').map((m) => m.name + Math.round(m.startTime))]), performance.timeOrigin + start));
   await subject.quit();
   return ms;
 }
@@ -24,5 +23,7 @@ export async function launchSuite(sandbox: Sandbox): Promise<Result[]> {
     ours.push(await time(() => launchRecto(sandbox)));
   }
   const baseline = percentile(bare, 0.5);
-  return [{ measure: 'Launch to a prompt', unit: 'ms', value: percentile(ours, 0.5), baseline, target: 1.5 * baseline }];
+  return [
+    { measure: 'Launch to a prompt', unit: 'ms', value: percentile(ours, 0.5), baseline, target: 1.5 * baseline },
+  ];
 }

@@ -1,5 +1,6 @@
 import { app, protocol, session, type WebContents, type WebFrameMain } from 'electron';
 
+export const APP_SCHEME = 'recto-app';
 export const PAGE_SCHEME = 'recto-page';
 
 const NESTED_FRAME_MS = 500;
@@ -9,7 +10,10 @@ export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDE
 
 /** Must run before the app is ready. */
 export function configureChromium(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: PAGE_SCHEME, privileges: { standard: true, corsEnabled: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: APP_SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: PAGE_SCHEME, privileges: { standard: true, secure: true, corsEnabled: true } },
+  ]);
   // Without this, a page's script can take the keyboard in the middle of a word.
   app.commandLine.appendSwitch('enable-blink-features', 'BlockingFocusWithoutUserActivation');
   // A name look-up is itself a message to the network.

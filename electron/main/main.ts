@@ -4,6 +4,7 @@ import { messageOf } from '@shared/errors';
 import { app, dialog } from 'electron';
 import { Home } from '../system/home';
 import { logError, logTo } from '../system/log';
+import { serveAppFiles } from './app-protocol';
 import { serveControlSocket } from './control-socket';
 import { createHandlers } from './handlers/handlers';
 import { serveWindow } from './ipc';
@@ -28,10 +29,10 @@ async function start(home: Home): Promise<void> {
   await app.whenReady();
 
   const window = new AppWindow(recto);
-  const pages = new PageProtocol();
+  const pages = new PageProtocol(lockDown());
   const handlers = createHandlers(recto, window, pages);
   serveWindow(recto, window, handlers);
-  await lockDown();
+  serveAppFiles();
   installMenu(window);
   window.show();
 

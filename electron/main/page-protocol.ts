@@ -11,8 +11,9 @@ const SERVED_PAGES = 4;
 export class PageProtocol {
   private readonly served = new Map<string, RenderedPage>();
 
-  constructor() {
-    protocol.handle(PAGE_SCHEME, (request) => this.respond(new URL(request.url)));
+  /** No page is served until `lockedDown` has resolved. */
+  constructor(lockedDown: Promise<void>) {
+    protocol.handle(PAGE_SCHEME, (request) => lockedDown.then(() => this.respond(new URL(request.url))));
   }
 
   serve(page: RenderedPage): string {

@@ -6,6 +6,7 @@ import { codeOf } from '@shared/errors';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
 import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
 import { logError } from '../system/log';
+import { APP_URL } from './app-protocol';
 import { devServer } from './lockdown';
 import type { Recto } from './recto';
 
@@ -71,10 +72,11 @@ export class AppWindow {
         contextIsolation: true,
         spellcheck: false,
         disableDialogs: true,
+        v8CacheOptions: 'bypassHeatCheck',
       },
     });
     const load = (): void => {
-      (devServer ? window.loadURL(devServer) : window.loadFile(join(__dirname, '..', 'renderer', 'index.html'))).catch(
+      window.loadURL(devServer ?? APP_URL).catch(
         // A reload cuts a load short.
         (error: unknown) => codeOf(error) === 'ERR_ABORTED' || logError(error),
       );

@@ -61,6 +61,11 @@ export class TerminalView {
     this.askForSize();
   }
 
+  /** xterm remembers how wide each character is, and forgets only when the font setting changes. */
+  remeasure(): void {
+    for (const fontFamily of [`${TERMINAL_FONTS} `, TERMINAL_FONTS]) this.terminal.options.fontFamily = fontFamily;
+  }
+
   dispose(): void {
     this.hide();
     this.stream.close();

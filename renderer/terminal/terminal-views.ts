@@ -18,6 +18,9 @@ function restyleAll(): void {
   for (const view of views.values()) view.restyle(useApp.getState().settings);
 }
 
+document.fonts.addEventListener('loadingdone', ({ fontfaces }) => {
+  if (fontfaces.some(({ family }) => !family.includes('Inter'))) for (const view of views.values()) view.remeasure();
+});
 darkScheme.addEventListener('change', restyleAll);
 useApp.subscribe(({ tabs, settings }, before) => {
   if (settings.fontSize !== before.settings?.fontSize) restyleAll();
