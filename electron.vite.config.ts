@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
@@ -41,7 +40,6 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     resolve: { alias },
-    plugins: [react()],
     build: {
       target: 'chrome146',
       minify: true,

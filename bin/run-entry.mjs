@@ -14,7 +14,8 @@ export function runEntry(name) {
     console.error(`${name}: Recto is not built yet. Run "npm start" in its folder first.`);
     process.exit(1);
   }
-  const child = spawn(createRequire(import.meta.url)('electron'), [script, ...process.argv.slice(2)], {
+  const electron = process.versions.electron ? process.execPath : createRequire(import.meta.url)('electron');
+  const child = spawn(electron, [script, ...process.argv.slice(2)], {
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
   });

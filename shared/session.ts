@@ -53,7 +53,8 @@ export type SessionSummary = z.infer<typeof SessionSummary>;
 export const SessionView = SessionSummary.extend({
   agentName: z.string(),
   workspace: z.string(),
-  args: z.array(z.string()),
+  /** For a tab that runs a command of the user's, and no agent. */
+  commandLine: z.string().optional(),
   /** Changes whenever the tab gets a new terminal; absent while it has none. */
   terminalId: z.string().optional(),
   /** Why it is in this state: the pending question, the error. */

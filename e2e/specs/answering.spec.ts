@@ -207,6 +207,17 @@ test('a webpane --wait that its agent has abandoned does not swallow the answer'
   await answerForm(app, 'not swallowed');
   expect((await abandoned).stdout).toContain('not swallowed');
   await expect.poll(() => model.results.join()).toContain('not swallowed');
+  await app.reaches(id, 'idle');
+
+  // Nor when the agent has since begun another turn.
+  const leftOver = app.webpane(id, [sandbox.write('cache.md', CACHE_FORM), '--title', 'Again', '--wait']);
+  await chip(app, 'Again').click();
+  await expect(app.page.getByLabel('Why')).toHaveValue('');
+  await app.ask(id, 'one turn');
+  model.on('another turn', { say: 'Done.', until: leftOver });
+  await app.send(id, 'another turn');
+  await answerForm(app, 'nor this');
+  await expect.poll(() => model.results.join()).toContain('nor this');
 });
 
 test('codex: after Esc the pane says that the queue is paused, and the answer follows the next message', async ({

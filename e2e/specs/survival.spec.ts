@@ -116,7 +116,9 @@ test('after a reboot every tab returns in order; a shell resumes in its folder w
   const last = await app.open('shell');
   await app.tabs.last().dblclick();
   await app.window.keyboard.type('Ovens\n');
-  await cutPower(app, 'Ovens');
+  // A shutdown reaches some programs before it reaches the app.
+  process.kill((await app.session(last)).pid ?? Number.NaN, 'SIGHUP');
+  await cutPower(app, 'SIGHUP');
 
   await app.launch();
   await app.reaches(last, 'idle');

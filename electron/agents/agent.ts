@@ -17,6 +17,8 @@ export interface Agent {
   asksBeforeRestart?: boolean;
   /** What the user detached on purpose outlives the tab, and a restored tab returns to its last folder. */
   isShell?: boolean;
+  /** Its arguments are a whole command line, which names the tab. */
+  isCommandLine?: boolean;
   /** The existing conversation that these arguments open, if they name one. */
   conversationNamedBy?(args: string[]): string | undefined;
   launch(context: LaunchContext): Promise<Launch>;

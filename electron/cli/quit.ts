@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { HostClient } from '../host/host-client';
 import { stopHost } from '../sessions/host-link';
-import { SessionsFile } from '../sessions/session-record';
+import { processTreeOf, SessionsFile } from '../sessions/session-record';
 import { readJson } from '../system/files';
 import { Home } from '../system/home';
 import { listProcesses } from '../system/process-list';
@@ -22,8 +22,7 @@ async function stopAgentsWithoutApp(): Promise<void> {
   if (!host) return;
   const { sessions = [] } = (await readJson(home.path('sessions.json'), SessionsFile)) ?? {};
   await stopHost(host);
-  const agents = sessions.filter(({ agent }) => agent !== 'shell');
-  await Promise.all(agents.map(({ id }) => endProcessTree({ marker: `RECTO_SESSION=${id}` })));
+  await Promise.all(sessions.map((record) => endProcessTree(processTreeOf(record))));
 }
 
 /** Returns once the app has gone, so that it can be started again at once. */

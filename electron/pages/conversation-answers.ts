@@ -14,8 +14,12 @@ export class ConversationAnswers {
     private readonly onChange: (page: string) => void,
   ) {}
 
-  async load(): Promise<void> {
+  async load(warn: (message: string) => void): Promise<void> {
     for (const mark of await this.folder.readMarks()) this.index(mark);
+    for (const id of await this.folder.answerIds()) {
+      if (!this.marks.has(id))
+        warn(`${this.folder.answer(id)} is damaged or from a newer Recto. It was left untouched.`);
+    }
   }
 
   get all(): AnswerMark[] {

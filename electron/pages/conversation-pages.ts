@@ -48,6 +48,7 @@ export class ConversationPages {
   private readonly queue = new TaskQueue();
   private readonly refusedStamps = new Set<string>();
   private lastNumber = 0;
+  private isSealed = false;
   private stopWatching: (() => void) | undefined;
 
   constructor(
@@ -69,13 +70,21 @@ export class ConversationPages {
       if (record && (record.stamp || (await exists(folder.page(record.file)))))
         this.index(file.slice(0, -'.json'.length), record);
     }
-    await Promise.all([this.answers.load(), this.drafts.load(services.warn), this.usage.measure()]);
+    await Promise.all([this.answers.load(services.warn), this.drafts.load(services.warn), this.usage.measure()]);
     this.stopWatching = watchPath(folder.root, (file) => this.queue.run(() => this.syncFolder(file)).catch(logError));
     await this.queue.run(() => this.syncFolder());
   }
 
   dispose(): void {
     this.stopWatching?.();
+  }
+
+  /** Takes no answer while `task` copies the pages elsewhere: it would be left behind. */
+  async whileSealed(task: () => Promise<void>): Promise<void> {
+    this.isSealed = true;
+    await this.queue.run(task).finally(() => {
+      this.isSealed = false;
+    });
   }
 
   list(): PageSummary[] {
@@ -175,6 +184,7 @@ export class ConversationPages {
 
   answer(name: string, revision: number, content: AnswerContent): Promise<Answer> {
     return this.queue.run(async () => {
+      if (this.isSealed) throw new Error('This page is just moving to its conversation. Send it again.');
       const { title, revision: latest } = this.record(name);
       if (revision < 1 || revision > latest) throw new Error(`This page has no revision ${revision}.`);
       const now = new Date();

@@ -19,9 +19,14 @@ export function noticeText(pageNumber: number): string {
   return `The user answered page ${pageNumber} in the Recto pane. Read the answer with get_answers, or run: webpane answers`;
 }
 
+function isBetweenTurns({ canQueueNotice, state }: Session): boolean {
+  return canQueueNotice && (state === 'idle' || state === 'error');
+}
+
 interface Line {
   queue: TaskQueue;
   waits: Set<string>;
+  idleAt?: number;
   /** Why the last notice could not be queued. */
   failure?: string;
   retry?: NodeJS.Timeout;
@@ -32,8 +37,8 @@ export class Delivery extends EventEmitter<{ change: [] }> {
   private readonly lines = new WeakMap<Session, Line>();
   /** Answers that a waiting call is expected to take. */
   private readonly inGrace = new Set<string>();
-  /** Answers sent while the agent was idle: a command still waiting then is one that it has abandoned. */
-  private readonly sentWhileIdle = new Set<string>();
+  /** For each answer, when its agent had last been idle: a command waiting since before then has been abandoned. */
+  private readonly abandonedBefore = new Map<string, number>();
 
   constructor(
     private readonly sessions: Sessions,
@@ -45,12 +50,11 @@ export class Delivery extends EventEmitter<{ change: [] }> {
   async answer({ conversation, name }: PageRef, revision: number, content: AnswerContent): Promise<Answer> {
     const pages = await this.store.open(conversation);
     const session = this.sessions.showing(conversation);
-    const isIdle = session?.canQueueNotice && (session.state === 'idle' || session.state === 'error');
+    const isIdle = session !== undefined && isBetweenTurns(session);
     const answer = await pages.answer(name, revision, content);
     if (!session) return answer;
-    if (isIdle) {
-      this.sentWhileIdle.add(answer.id);
-    } else if (this.isWaiting(session)) {
+    this.abandonedBefore.set(answer.id, isIdle ? Date.parse(answer.submittedAt) : (this.lineTo(session).idleAt ?? 0));
+    if (this.isWaiting(session)) {
       this.inGrace.add(answer.id);
       setTimeout(() => {
         this.inGrace.delete(answer.id);
@@ -65,8 +69,8 @@ export class Delivery extends EventEmitter<{ change: [] }> {
 
   async noteReceipt(pages: ConversationPages, ids: string[], since: number): Promise<void> {
     for (const mark of ids.flatMap((id) => pages.answers.get(id) ?? [])) {
-      if (this.sentWhileIdle.has(mark.id) && since < mark.submittedAt) continue;
-      this.sentWhileIdle.delete(mark.id);
+      if (since < (this.abandonedBefore.get(mark.id) ?? 0)) continue;
+      this.abandonedBefore.delete(mark.id);
       await pages.answers.markDelivered(mark);
     }
   }
@@ -82,12 +86,16 @@ export class Delivery extends EventEmitter<{ change: [] }> {
     const { waits } = this.lineTo(session);
     // A call that was killed never says that it has stopped waiting.
     if (!isLive(session.state)) waits.clear();
-    return waits.size > 0 && !(session.canQueueNotice && session.state === 'idle');
+    return waits.size > 0 && !isBetweenTurns(session);
   }
 
   /** Queues a notice for each answer of the session's conversation that still needs one. */
   notify(session: Session): void {
     const line = this.lineTo(session);
+    if (isBetweenTurns(session)) {
+      line.idleAt = Date.now();
+      line.waits.clear();
+    }
     line.queue.run(() => this.queueNotices(session, line)).catch(logError);
   }
 

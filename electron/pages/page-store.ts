@@ -55,9 +55,13 @@ export class PageStore extends EventEmitter<{ change: [pages: ConversationPages,
   async move(from: ConversationRef, to: ConversationRef): Promise<void> {
     const { root } = new PageFolder(this.home, from);
     if (!(await exists(root))) return;
-    await copyPages(await this.open(from), await this.open(to), 'all');
-    this.release(from);
-    await rm(root, { recursive: true });
+    const source = await this.open(from);
+    await source.whileSealed(async () => {
+      await copyPages(source, await this.open(to), 'all');
+      await rm(root, { recursive: true });
+      source.records.clear();
+      this.release(from);
+    });
   }
 
   /** Gives a fork its parent's pages and delivered answers. Drafts and pending answers stay with the parent. */

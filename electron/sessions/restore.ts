@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { isBusy } from '@shared/session';
+import { type Exit, isBusy } from '@shared/session';
 import { Exchange } from '../exchange/exchange';
 import { readJson } from '../system/files';
 import type { Home } from '../system/home';
@@ -9,6 +9,11 @@ import type { HostLink } from './host-link';
 import type { Session } from './session';
 import { SessionRecord } from './session-record';
 import type { Sessions } from './sessions';
+
+/** A shutdown signals programs while the app is still there to see them end. Their tabs must resume all the same. */
+function wasKilled(exit: Exit | undefined): boolean {
+  return exit !== undefined && exit.code > 128;
+}
 
 /** Brings tabs back: from a host that kept them running, or from their records after a reboot, a dead host or an update. */
 export class Restorer {
@@ -38,6 +43,7 @@ export class Restorer {
       const terminal = terminals.find(({ id }) => id === session.record.terminalId);
       if (terminal) await session.attach(terminal);
       else if (session.record.terminalId) await session.readLastReports();
+      if (!terminal && wasKilled(session.record.exit)) session.record.exit = undefined;
       await sessions.admit(session);
     });
     await Promise.all(attached);

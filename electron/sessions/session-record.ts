@@ -3,6 +3,7 @@ import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
 import { TerminalSize } from '@shared/terminal-stream';
 import { z } from 'zod';
+import type { ProcessTree } from '../system/process-tree';
 import type { StoredFormat } from '../system/stored-file';
 
 /** All that is needed to bring a tab back. */
@@ -22,6 +23,8 @@ export const SessionRecord = z.looseObject({
   /** The host's terminal for the latest launch. Absent once we have stopped it. */
   terminalId: Id.optional(),
   exit: Exit.optional(),
+  /** What the user detached on purpose outlives this tab. */
+  sparesDetached: z.boolean().optional(),
   conversationId: Id.optional(),
   /** The conversation has messages, so it can be resumed. */
   hasMessages: z.boolean().default(false),
@@ -54,3 +57,7 @@ export const SessionsFile = z.looseObject({
 export type SessionsFile = z.infer<typeof SessionsFile>;
 
 export const SESSIONS_FORMAT: StoredFormat<SessionsFile> = { version: 1, schema: SessionsFile };
+
+export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: number): ProcessTree {
+  return { pid, marker: `RECTO_SESSION=${id}`, spareDetached: sparesDetached };
+}

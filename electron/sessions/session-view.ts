@@ -25,8 +25,9 @@ export function viewOf(session: Session): SessionView {
   const continuation = limit?.continuesByItself ? 'by-itself' : record.continueAt ? 'scheduled' : 'offered';
   return {
     ...summaryOf(session),
-    ...{ agentName: agent.name, workspace: record.workspace, args: record.args, terminalId: terminal?.id },
+    ...{ agentName: agent.name, workspace: record.workspace, terminalId: terminal?.id },
     ...{ detail, unavailable, problem, resumable: record.hasMessages },
+    commandLine: agent.isCommandLine ? record.args.join(' ') : undefined,
     limit: limit && { resetsAt: limit.resetsAt, continuation },
   };
 }

@@ -19,7 +19,7 @@ import { enterConversation, recordObservation } from './conversation-trail';
 import type { HostLink } from './host-link';
 import { prepareLaunch, sessionContext } from './launch';
 import { Observer } from './observer';
-import type { SessionRecord } from './session-record';
+import { processTreeOf, type SessionRecord } from './session-record';
 
 export interface SessionServices {
   home: Home;
@@ -67,7 +67,7 @@ export class Session {
   get title(): string {
     const { title, agentTitle, args, dir } = this.record;
     if (title || agentTitle) return title || agentTitle || '';
-    return this.agent.id === 'command' ? cleanTitle(args.join(' ')) : cleanTitle(basename(dir) || dir);
+    return this.agent.isCommandLine ? cleanTitle(args.join(' ')) : cleanTitle(basename(dir) || dir);
   }
 
   /** Where its pages go now. */
@@ -230,6 +230,7 @@ export class Session {
       launches: record.launches + 1,
       visits: record.visits + 1,
       exit: undefined,
+      sparesDetached: agent.isShell,
     });
     // On disk first: after a crash, a running program with no record would be nobody's.
     await Promise.all([
@@ -247,7 +248,7 @@ export class Session {
   }
 
   private endProcesses(pid: number | undefined): Promise<void> {
-    return endProcessTree({ pid, marker: `RECTO_SESSION=${this.id}`, spareDetached: this.agent.isShell });
+    return endProcessTree(processTreeOf(this.record, pid));
   }
 
   async removeTerminal(): Promise<void> {

@@ -96,7 +96,7 @@ export const SessionTab = memo(function SessionTab({
       >
         <StateMark state={tab.state} />
         <span className="clip">{tab.title}</span>
-        {tab.agent !== 'command' && <span className="dim tab-agent">{tab.agent}</span>}
+        {!tab.commandLine && <span className="dim tab-agent">{tab.agent}</span>}
         {tab.unreadPages > 0 && <span className="count">{tab.unreadPages}</span>}
         <X size={16} className="tab-close" aria-hidden onClick={onClose} />
       </div>

@@ -5,11 +5,11 @@ import { useApp } from '../app/app-store';
 import { request } from '../app/bridge';
 import { act } from '../app/failures';
 
-function explain({ problem, exit, agentName, agent, args }: Tab): string {
+function explain({ problem, exit, agentName, commandLine }: Tab): string {
   if (problem) return problem;
   if (exit?.signal) return `${agentName} was ended by ${exit.signal} (exit code ${exit.code}).`;
   if (exit) return `${agentName} exited with code ${exit.code}.`;
-  return agent === 'command' ? `Not running: ${args.join(' ')}` : `${agentName} is not running.`;
+  return commandLine ? `Not running: ${commandLine}` : `${agentName} is not running.`;
 }
 
 /** Says why nothing is running in a tab, and offers to start it. */

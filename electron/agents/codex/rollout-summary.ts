@@ -25,7 +25,10 @@ const TurnEvent = z.object({
 });
 
 const Line = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('session_meta'), payload: z.object({ forked_from_id: lenient(Id) }) }),
+  z.object({
+    type: z.literal('session_meta'),
+    payload: z.object({ forked_from_id: lenient(Id), source: z.unknown().optional() }),
+  }),
   z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string(), effort: lenient(z.string()) }) }),
   z.object({ type: z.literal('event_msg'), timestamp: lenient(z.string()), payload: z.union([TokenCount, TurnEvent]) }),
 ]);
@@ -37,6 +40,8 @@ const WANTED = /"(session_meta|turn_context|token_count|task_started|task_comple
 export class RolloutSummary {
   status: Status = {};
   forkedFrom: string | undefined;
+  /** A user's thread has a word such as "cli" for its source; a subagent's describes its parent. */
+  isSubagent = false;
   error: { message: string; isLimit: boolean } | undefined;
   /** After Esc, Codex holds its queue until another turn has finished. */
   isQueuePaused = false;
@@ -44,7 +49,11 @@ export class RolloutSummary {
   read(text: string): void {
     const line = WANTED.test(text.slice(0, 300)) ? parseJson(text, Line) : undefined;
     if (!line) return;
-    if (line.type === 'session_meta') this.forkedFrom = line.payload.forked_from_id;
+    if (line.type === 'session_meta')
+      Object.assign(this, {
+        forkedFrom: line.payload.forked_from_id,
+        isSubagent: typeof line.payload.source === 'object',
+      });
     else if (line.type === 'turn_context')
       this.status = { ...this.status, ...line.payload, effort: line.payload.effort };
     else if (line.payload.type === 'token_count') this.readTokens(line.payload, line.timestamp);

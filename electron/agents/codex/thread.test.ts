@@ -2,9 +2,12 @@ import { appendFileSync, mkdirSync, mkdtempSync, renameSync, truncateSync, write
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { Exchange } from '../../exchange/exchange';
+import { Home } from '../../system/home';
 import { completeThreadId } from './storage';
 import { FollowedThread } from './thread';
 import { parseTitle } from './title';
+import { CodexWatcher } from './watcher';
 
 const ID = '01a2ab9e-f80a-7b63-8042-dcc0ed028bfa';
 const line = (type: string, payload: object): string => `${JSON.stringify({ type, payload })}\n`;
@@ -69,4 +72,18 @@ test('the title’s cut id is completed only when there is no doubt', async () =
   for (const ending of ['0000000', '1111111'])
     writeFileSync(join(home, 'thread-writer-locks', `${idPrefix}${ending}.lock`), '');
   expect(await completeThreadId(home, idPrefix)).toBeUndefined();
+});
+
+test('a subagent named in the title does not become the tab’s conversation', async () => {
+  const { home, path } = setUp(line('session_meta', { source: 'cli' }));
+  const child = '01a2aba4-6ed2-70b2-95bd-b3c60d028bfa';
+  writeFileSync(path.replace(ID, child), line('session_meta', { source: { subagent: { thread_spawn: {} } } }));
+  const exchange = new Exchange(new Home(home), 'tab', home);
+  const watcher = new CodexWatcher({ exchange, dir: home, env: { CODEX_HOME: home }, args: [], changed: () => {} });
+  onTestFinished(() => watcher.dispose());
+  for (const id of [ID, child]) {
+    const signals = { title: `Ready | ${id.slice(0, 29)}...`, output: 'quiet', turns: 0 } as const;
+    await watcher.refresh(signals);
+    expect(watcher.observe(signals).conversation?.id).toBe(ID);
+  }
 });

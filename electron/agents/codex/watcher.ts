@@ -39,12 +39,7 @@ export class CodexWatcher implements Watcher {
     const isNews = occasion !== this.lastOccasion;
     this.lastOccasion = occasion;
     if (isNews && idPrefix && !this.isRemote && !this.thread?.id.startsWith(idPrefix)) {
-      // A side conversation has an id but no files, and the tab stays with its parent.
-      const id = await completeThreadId(this.home, idPrefix);
-      if (id) {
-        this.thread?.dispose();
-        this.thread = new FollowedThread(this.home, id, this.context.changed);
-      }
+      await this.follow(idPrefix);
     }
     await (isNews ? this.thread?.search() : this.thread?.read());
     if (this.isDisposed) this.dispose();
@@ -61,7 +56,7 @@ export class CodexWatcher implements Watcher {
       ...activity,
       detail: error?.message ?? activity.detail,
       conversation: thread && { id: thread.id, hasMessages: thread.hasRollout, forkedFrom: summary?.forkedFrom },
-      title: title.name,
+      title: thread?.id.startsWith(title.idPrefix ?? '') ? title.name : undefined,
       status: summary?.status,
       limit: error?.isLimit ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,
       unavailable: this.isRemote ? REMOTE : !thread && hasHadTurn ? UNKNOWN_THREAD : undefined,
@@ -82,6 +77,17 @@ export class CodexWatcher implements Watcher {
   dispose(): void {
     this.isDisposed = true;
     this.thread?.dispose();
+  }
+
+  /** The title also names a side conversation, which has no files, and a subagent that the user is looking at. */
+  private async follow(idPrefix: string): Promise<void> {
+    const id = await completeThreadId(this.home, idPrefix);
+    if (!id) return;
+    const thread = new FollowedThread(this.home, id, this.context.changed);
+    await thread.search();
+    if (thread.summary.isSubagent) return thread.dispose();
+    this.thread?.dispose();
+    this.thread = thread;
   }
 
   private activity(signals: Signals): Observation {

@@ -47,6 +47,7 @@ export const command: Agent = {
   name: 'Command',
   hasConversations: false,
   asksBeforeRestart: true,
+  isCommandLine: true,
   launch: async ({ args }) => launchWords(args),
   watch: watchTerminal,
 };
@@ -60,6 +61,7 @@ export function customAgent({ id, name, command: line }: CustomAgent): Agent {
   }
   return {
     ...command,
+    isCommandLine: false,
     id,
     name,
     program: { command: program, installHint: `Check its command in the settings: ${line}`, reportsVersion: false },
