@@ -53,6 +53,8 @@ test('every format is drawn, and heavy renderers load only where needed', async 
   await expect
     .poll(async () => (await app.webpane(id, ['list'])).stdout)
     .toMatch(/06-site: script error: .*missing is not defined/);
+  await showPage(app, id, 'broken.html', '<p>One</p>\n<script>\nabsent()</script>');
+  await expect.poll(async () => (await app.webpane(id, ['list'])).stdout).toContain('absent is not defined (line 3)');
   expect((await app.webpane(id, ['guide'])).stdout).toContain('# Pages in Recto');
 });
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import textFont from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?asset';
 import codeFont from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?asset';
@@ -9,17 +10,21 @@ import type { RenderedPage } from '../pages/render/render';
 
 /** What a page may load of ours, by its path. */
 export const OWN_FILES = new Map<string, { type: string; read(): Promise<Buffer> }>([
-  ['/recto/frame.js', { type: 'text/javascript', read: async () => Buffer.from(frameScript) }],
   ['/recto/mermaid.js', { type: 'text/javascript', read: () => readFile(mermaidScript) }],
   ['/recto/text.woff2', { type: 'font/woff2', read: () => readFile(textFont) }],
   ['/recto/code.woff2', { type: 'font/woff2', read: () => readFile(codeFont) }],
 ]);
 
+const FRAME_SCRIPT_HASH = `'sha256-${createHash('sha256').update(frameScript).digest('base64')}'`;
+const STYLES = pageStyles + codeStyles;
+/** The lines that our head adds, which a script error's line number must not count. */
+const HEAD_LINES = (STYLES + frameScript).split('\n').length - 1;
+
 /** `own` is the source of our files. Unless the page has scripts of its own, no other script runs. */
 export function policyFor(own: string, { hasScripts }: RenderedPage): string {
   return [
     "default-src 'none'",
-    `script-src ${own}${hasScripts ? " 'unsafe-inline' 'unsafe-eval' data: blob:" : ''}`,
+    `script-src ${own} ${hasScripts ? "'unsafe-inline' 'unsafe-eval' data: blob:" : FRAME_SCRIPT_HASH}`,
     "style-src 'unsafe-inline' data:",
     'img-src data: blob:',
     'media-src data: blob:',
@@ -32,7 +37,7 @@ export function policyFor(own: string, { hasScripts }: RenderedPage): string {
 
 function headOf({ hasDiagram }: RenderedPage): string {
   const diagrams = hasDiagram ? '<script src="/recto/mermaid.js"></script>' : '';
-  return `<meta charset="utf-8"><style>${pageStyles}${codeStyles}</style><script src="/recto/frame.js"></script>${diagrams}`;
+  return `<meta charset="utf-8"><style>${STYLES}</style><script data-lines="${HEAD_LINES}">${frameScript}</script>${diagrams}`;
 }
 
 /** Our head comes first, so that our script runs before the page's. */

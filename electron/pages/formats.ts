@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { PageFormat } from '@shared/page';
 import { decodeText } from '../system/text-encoding';
+import { withoutColors } from './render/escape';
 
 /** The first ending is the one that we write. */
 const ENDINGS: Record<PageFormat, string[]> = {
@@ -55,13 +56,11 @@ export function detectFormat(bytes: Uint8Array, fileName = ''): PageFormat {
 }
 
 function formatOfText(text: string): PageFormat {
-  const start = text.replace(/^(\s|<\?xml.*?\?>|<!--.*?-->|<!DOCTYPE svg[^>]*>)+/is, '');
+  const start = withoutColors(text).replace(/^(\s|<\?xml.*?\?>|<!--.*?-->|<!DOCTYPE svg[^>]*>)+/is, '');
   if (/^<svg[\s>]/i.test(start)) return 'svg';
   if (/^<(!doctype|html|head|body)[\s>]/i.test(start)) return 'html';
   const hasMarkdown = /^(#{1,6} |```)/m.test(start);
   if (/^<[a-z][\w-]*[\s>/]/i.test(start) && !hasMarkdown) return 'html';
-  const opensLikeDiff = /^(diff |Index: |--- |From [0-9a-f]{40} |commit [0-9a-f]{7})/.test(
-    start.replace(/\x1b\[[\d;]*m/g, ''),
-  );
-  return opensLikeDiff && /^(\x1b\[[\d;]*m)?(@@+ -\d|diff --git )/m.test(start) ? 'diff' : 'markdown';
+  const opensLikeDiff = /^(diff |Index: |--- |From [0-9a-f]{40} |commit [0-9a-f]{7})/.test(start);
+  return opensLikeDiff && /^(@@+ -\d|diff --git )/m.test(start) ? 'diff' : 'markdown';
 }

@@ -21,9 +21,11 @@ if (window.parent !== window) {
   watchFind();
 }
 
-window.addEventListener('error', ({ message, lineno }) =>
-  reportError(lineno ? `${message} (line ${lineno})` : message),
-);
+const headLines = Number(document.currentScript?.dataset.lines);
+window.addEventListener('error', ({ message, lineno, filename }) => {
+  const line = filename === location.href ? lineno - headLines : lineno;
+  reportError(line > 0 ? `${message} (line ${line})` : message);
+});
 window.addEventListener('unhandledrejection', ({ reason }) => reportError(`Unhandled rejection: ${String(reason)}`));
 listen('ping', () => tell({ type: 'pong' }));
 listen('restore', ({ scrollY }) => {

@@ -1,3 +1,5 @@
+import { withoutColors } from './escape';
+
 export interface DiffLine {
   kind: 'add' | 'remove' | 'same' | 'hunk' | 'note';
   text: string;
@@ -18,7 +20,7 @@ const ESCAPES: Record<string, string> = { t: '\t', n: '\n' };
 
 /** Git quotes a name that is not ASCII, and writes its bytes in octal. */
 function pathIn(header: string): string | undefined {
-  let path = header.replace(/\t.*/, '');
+  let path = header.replace(/\t.*/, '').trimEnd();
   if (path.startsWith('"')) {
     const bytes = Buffer.from(path.slice(1, -1)).toString('latin1');
     const unescaped = bytes.replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
@@ -31,10 +33,7 @@ function pathIn(header: string): string | undefined {
 
 /** Reads unified diffs and patches. Strict parsers refuse the wrong line counts that a model's own diffs often have. */
 export function parseDiff(text: string): DiffFile[] {
-  const rows = text
-    .replace(/\x1b\[[\d;]*m/g, '')
-    .replace(/\n+$/, '')
-    .split('\n');
+  const rows = withoutColors(text).replace(/\n+$/, '').split('\n');
   let file: DiffFile = { path: '', lines: [] };
   const files = [file];
   let hunk: { oldLine: number; newLine: number; oldLeft: number; newLeft: number } | undefined;

@@ -1,6 +1,6 @@
 import MarkdownIt, { type StateCore } from 'markdown-it';
 import { renderDiff } from './diff';
-import { escapeHtml } from './escape';
+import { escapeHtml, withoutColors } from './escape';
 import { type Highlighter, loadHighlighter, plainText } from './highlight';
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:\s*#.*\n)*[\w"'-]+\s*[:=][\s\S]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
@@ -38,6 +38,7 @@ function headingIds({ tokens }: StateCore): void {
       token.attrSet(
         'id',
         text
+          .normalize('NFC')
           .toLowerCase()
           .replace(/[^\p{L}\p{N}\s_-]/gu, '')
           .replace(/\s/g, '-'),
@@ -58,7 +59,13 @@ markdown.linkify.set({ fuzzyLink: false });
 markdown.validateLink = (url) => !/^\s*(javascript|vbscript):/i.test(url);
 for (const rule of [taskLists, indentedFormControls, headingIds]) markdown.core.ruler.push(rule.name, rule);
 
-export async function renderMarkdown(source: string): Promise<{ html: string; title?: string }> {
+/** Text that came by way of a web page has no-break spaces after its markers, and from a terminal, colour codes. */
+function tidy(text: string): string {
+  return withoutColors(text).replace(/^([ \t]*(?:#{1,6}|[-*+>]|\d+\.))\u00a0/gm, '$1 ');
+}
+
+export async function renderMarkdown(saved: string): Promise<{ html: string; title?: string }> {
+  const source = tidy(saved);
   const [matter = '', , fields = ''] = FRONT_MATTER.exec(source) ?? [];
   const title = /^title\s*[:=]\s*(["']?)(.*)\1\s*$/im.exec(fields)?.[2];
   const tokens = markdown.parse(source.slice(matter.length), {});

@@ -96,3 +96,8 @@ test('a diff is read with a commit message, quoted names, wrong counts and lines
     { kind: 'add', text: 'extra', newLine: 7 },
   ]);
 });
+
+test('no-break spaces after Markdown markers, and colour codes, read as clean text', async () => {
+  expect(await render('#\u00a0Rye\n\n-\u00a0\x1b[32mflour\x1b[0m')).toEqual(await render('# Rye\n\n- flour'));
+  expect(await render(SAMPLES.diff.replace(/^.+$/gm, '\x1b[1m$&\x1b[m'))).toEqual(await render(SAMPLES.diff));
+});

@@ -2,7 +2,7 @@ import type { PageFormat } from '@shared/page';
 import { decodeText } from '../../system/text-encoding';
 import { isImage } from '../formats';
 import { renderDiff } from './diff';
-import { escapeHtml } from './escape';
+import { escapeHtml, withoutColors } from './escape';
 import { loadHighlighter } from './highlight';
 import { inspectHtml, type PageFacts } from './inspect';
 import { renderMarkdown } from './markdown';
@@ -39,7 +39,7 @@ async function renderText(text: string, format: PageFormat): Promise<RenderedPag
     const html = `<body class="wide"><figure class="drawing">${drawing}</figure>`;
     return { html, ...inspectHtml(html) };
   }
-  return ownMarkup(`<body class="wide"><pre class="plain">${escapeHtml(text.replace(/\x1b\[[\d;]*m/g, ''))}</pre>`);
+  return ownMarkup(`<body class="wide"><pre class="plain">${escapeHtml(withoutColors(text))}</pre>`);
 }
 
 export async function renderPage(bytes: Uint8Array, format: PageFormat): Promise<RenderedPage> {
