@@ -163,8 +163,9 @@ export class Session {
       const { terminal } = this;
       // Before the signals, so that ending it is not taken for an exit of its own.
       this.record.terminalId = undefined;
-      this.observer?.dispose();
       await this.endProcesses(terminal && !terminal.exit ? terminal.pid : undefined);
+      // An agent may write its transcript only as it exits.
+      await this.observer?.refresh();
       await this.removeTerminal();
     });
   }
