@@ -38,6 +38,8 @@ export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
   );
   const env = Object.fromEntries(kept.map(([name, value]) => [name.toUpperCase() === 'PATH' ? 'PATH' : name, value]));
   if (byNpm) env.PATH = joinPaths(pathEntries(env).filter((entry) => !NPM_SCRIPT_FOLDERS.test(entry)));
+  // `npm run dev` sets both.
+  if (env.NODE_ENV_ELECTRON_VITE) for (const name of ['NODE_ENV', 'NODE_ENV_ELECTRON_VITE']) delete env[name];
   // Chromium's stand-in for a missing session bus.
   if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
   // Electron renames some desktops to get a tray icon.
