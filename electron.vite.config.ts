@@ -44,7 +44,11 @@ export default defineConfig({
       target: 'chrome146',
       minify: true,
       chunkSizeWarningLimit: 2000,
-      rolldownOptions: { input: 'renderer/index.html' },
+      rolldownOptions: {
+        input: 'renderer/index.html',
+        // "use client" means something only to a server.
+        onLog: (level, log, show) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : show(level, log)),
+      },
     },
   },
 });
