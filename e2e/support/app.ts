@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -15,6 +16,7 @@ import type { SessionState, SessionSummary } from '@shared/session';
 import { Caller } from '../../electron/system/calls';
 import { FrameSocket } from '../../electron/system/frame-socket';
 import { Home } from '../../electron/system/home';
+import { listProcesses } from '../../electron/system/process-list';
 import { AGENTS, type AgentId, type CommandResult, electronPath, repository, type Sandbox } from './sandbox';
 
 /** Claude Code starts in a mode that never asks. */
@@ -26,6 +28,8 @@ export class App {
   window!: Page;
   /** The copy of the app to launch. */
   folder = repository;
+  /** Playwright's child is a shell around the main process. */
+  private main: { child: ChildProcess; pid: number } | undefined;
   /** The control socket, which `recto` speaks: polling through the command would cost a process each time. */
   private control!: Caller<typeof controlRequests>;
 
@@ -39,6 +43,7 @@ export class App {
       colorScheme: null,
     });
     this.window = await this.electron.firstWindow();
+    this.main = { child: this.electron.process(), pid: await this.electron.evaluate(() => process.pid) };
     this.window.setDefaultTimeout(45_000);
     const path = new Home(this.sandbox.data()).socket('control');
     await expect(async () => {
@@ -50,10 +55,17 @@ export class App {
     await this.recto('quit', ...flags);
   }
 
+  /** Kills the main process, if it is running. */
   async crash(): Promise<void> {
-    const pid = await this.electron.evaluate(() => process.pid);
-    const exited = once(this.electron.process(), 'exit');
-    process.kill(pid, 'SIGKILL');
+    const { main } = this;
+    if (!main || !(await listProcesses()).some(({ pid }) => pid === main.pid)) return;
+    const { child } = main;
+    const exited = child.exitCode === null && child.signalCode === null ? once(child, 'exit') : undefined;
+    try {
+      process.kill(main.pid, 'SIGKILL');
+    } catch {
+      // It was already quitting.
+    }
     await exited;
   }
 

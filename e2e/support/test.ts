@@ -38,7 +38,10 @@ export const test = base.extend<Fixtures, { display: string | undefined }>({
     const app = new App(sandbox);
     await use(app);
     if (info.status !== info.expectedStatus) await describeFailure(app, info.outputPath('window.png'));
-    else expect(sandbox.logs(), 'nothing failed behind the scenes').toBe('');
+    const logs = sandbox.logs();
+    // First: a live app would restart the host and resume its tabs while the sandbox is being removed.
+    await app.crash();
+    expect(logs, 'nothing failed behind the scenes').toBe('');
   },
   app: async ({ recto }, use) => {
     await recto.launch();
