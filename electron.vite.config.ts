@@ -20,6 +20,7 @@ export default defineConfig({
           webpane: 'electron/cli/webpane.ts',
           hook: 'electron/agents/claude/hook.ts',
           'render-worker': 'electron/pages/render/worker.ts',
+          history: 'electron/history/worker.ts',
         },
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
         output: {

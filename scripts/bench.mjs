@@ -9,7 +9,7 @@ ensureBuild();
 
 const { build } = await import('vite');
 const out = join(root, 'out', 'bench');
-for (const entry of ['bench', 'baseline/main', 'baseline/preload', 'baseline/renderer']) {
+for (const entry of ['bench', 'make-store', 'baseline/main', 'baseline/preload', 'baseline/renderer']) {
   const isForWindow = entry === 'baseline/renderer';
   await build({
     configFile: false,

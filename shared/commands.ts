@@ -24,6 +24,8 @@ export const COMMANDS = {
   'larger-text': { title: 'Larger text', keys: 'Mod+=' },
   'smaller-text': { title: 'Smaller text', keys: 'Mod+-' },
   'reset-text': { title: 'Reset text size', keys: 'Mod+0' },
+  history: { title: 'History', keys: 'App+S' },
+  usage: { title: 'Usage' },
   palette: { title: 'All commands', keys: 'App+P' },
   settings: { title: 'Settings…', keys: 'Mod+,' },
   quit: { title: 'Quit', keys: 'App+Q' },

@@ -1,9 +1,20 @@
 import { z } from 'zod';
 import { AppState } from './app-state';
 import { COMMANDS, type CommandId } from './commands';
+import {
+  ConversationSummary,
+  Deletion,
+  ExportFormat,
+  HistoryActivity,
+  HistoryFilter,
+  SearchHit,
+  Transcript,
+  TranscriptPlace,
+} from './history';
 import { FileName, Id } from './ids';
 import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
 import { SessionState, SessionSummary } from './session';
+import { UsageRow } from './usage';
 
 function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
   input: Input,
@@ -46,15 +57,34 @@ export const controlRequests = {
   ),
   'sessions.close': request(session),
   'sessions.pages': request(session, z.array(PageSummary)),
+  /** A command has deleted or restored this conversation's pages. */
+  'history.changed': request(ConversationRef),
+};
+
+/** What the window asks of the history process, by way of main. */
+export const historyQuestions = {
+  'history.list': request(
+    HistoryFilter,
+    z.object({ conversations: z.array(ConversationSummary), problems: z.array(z.string()) }),
+  ),
+  'history.search': request(z.object({ text: z.string(), filter: HistoryFilter, limit: z.int() }), z.array(SearchHit)),
+  'history.transcript': request(z.object({ conversation: ConversationRef, place: TranscriptPlace }), Transcript),
+  'history.usage': request(nothing, z.array(UsageRow)),
+  'history.setArchived': request(z.object({ conversation: ConversationRef, isArchived: z.boolean() })),
+  /** Stops the export or deletion under way. */
+  'history.cancel': request(nothing),
 };
 
 /** What the window may ask. */
 export const requests = {
   ...controlRequests,
+  ...historyQuestions,
   'app.state': request(nothing, AppState),
   'app.dismiss': request(z.object({ id: z.int() })),
   'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
   'app.restartHost': request(nothing),
+  /** Another view is over the tabs, so none of them is being looked at. */
+  'app.coverTabs': request(z.object({ isCovered: z.boolean() })),
   'agents.refresh': request(nothing),
   'agents.findVersions': request(nothing),
   'settings.change': request(z.record(z.string(), z.unknown())),
@@ -91,11 +121,21 @@ export const requests = {
   'pages.answer': request(revision.extend({ content: AnswerContent }), Answer),
   'pages.pasteNotice': request(session.extend({ page: PageRef })),
   'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
+
+  'history.open': request(folder.extend({ conversation: ConversationRef, isFork: z.boolean() })),
+  /** This and `history.restore` ask for a file, and give nothing if the user picks none. */
+  'history.export': request(
+    z.object({ conversation: ConversationRef, title: z.string(), format: ExportFormat }),
+    z.string().optional(),
+  ),
+  'history.restore': request(nothing, ConversationRef.optional()),
+  'history.delete': request(ConversationRef, Deletion),
 };
 
 /** What main tells the window. */
 export const events = {
   state: AppState,
+  history: HistoryActivity,
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
   /** A notification was clicked. */
   reveal: z.object({ key: z.string(), sessionId: Id }),

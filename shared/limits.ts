@@ -1,5 +1,6 @@
 const KiB = 1024;
 const MiB = 1024 * KiB;
+const GiB = 1024 * MiB;
 
 /** Past one of these comes a refusal that names it. Nothing is cut or deleted to make room. */
 export const LIMITS = {
@@ -21,12 +22,13 @@ export const LIMITS = {
   waitSeconds: 100,
   imageBytes: 25 * MiB,
   imageKeptDays: 7,
+  exportBytes: 2 * GiB,
   pickerDepth: 3,
   pickerEntries: 400,
 } as const;
 
 export function formatBytes(bytes: number): string {
-  const [size, unit] = bytes >= MiB ? [bytes / MiB, 'MiB'] : [bytes / KiB, 'KiB'];
+  const [size, unit] = bytes >= GiB ? [bytes / GiB, 'GiB'] : bytes >= MiB ? [bytes / MiB, 'MiB'] : [bytes / KiB, 'KiB'];
   // Rounded up, so that a size just past a limit never reads as the limit itself.
   return `${Math.ceil(size * 10) / 10} ${unit}`;
 }

@@ -75,6 +75,7 @@ export const AgentChoice = z.object({
   id: Id,
   name: z.string(),
   installed: z.boolean(),
+  hasHistory: z.boolean(),
   version: z.string().optional(),
   installHint: z.string().optional(),
 });

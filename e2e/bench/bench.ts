@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { startDisplay } from '../support/display';
 import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
+import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
 import { asTable, isMet, type Result } from './results';
@@ -13,6 +14,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   terminal: terminalSuite,
   launch: launchSuite,
   pages: pagesSuite,
+  history: historySuite,
 };
 
 async function main(): Promise<void> {

@@ -44,7 +44,7 @@ export class App {
     });
     this.window = await this.electron.firstWindow();
     this.main = { child: this.electron.process(), pid: await this.electron.evaluate(() => process.pid) };
-    this.window.setDefaultTimeout(45_000);
+    this.window.setDefaultTimeout(Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000));
     const path = new Home(this.sandbox.data()).socket('control');
     await expect(async () => {
       this.control = new Caller(controlRequests, await FrameSocket.connect(path), 'The app has quit.');

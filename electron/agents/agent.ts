@@ -2,6 +2,8 @@ import type { SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../host/protocol';
 import type { Environment } from '../system/environment';
+import { findProgram } from '../system/programs';
+import type { HistoryStore } from './history-store';
 
 /** All that Recto knows of one kind of agent. A capability that it lacks is absent. */
 export interface Agent {
@@ -23,6 +25,12 @@ export interface Agent {
   conversationNamedBy?(args: string[]): string | undefined;
   launch(context: LaunchContext): Promise<Launch>;
   watch(context: WatchContext): Watcher;
+  history?: {
+    /** Loaded on demand: the app's main process never reads a store. */
+    open(env: Environment): Promise<HistoryStore>;
+    /** The arguments that open a conversation in a tab, or a fork of it. */
+    argumentsFor(id: string, isFork: boolean): string[];
+  };
 }
 
 export interface SessionContext {
@@ -95,4 +103,20 @@ export class MissingConversationError extends Error {
   constructor(agentName: string, conversationId: string, folder: string) {
     super(`${agentName} has no conversation ${conversationId} in ${folder}. It was deleted, or is kept elsewhere.`);
   }
+}
+
+/** The path of a program that `agent` runs. If it is missing, the error says how to get it. */
+export async function locateAgent(
+  { name, program }: Agent,
+  env: Environment,
+  cwd: string,
+  command: string = program?.command ?? '',
+): Promise<string> {
+  const file = await findProgram(command, env, cwd);
+  if (file) return file;
+  throw new Error(
+    program?.installHint
+      ? `${name} is not installed: "${command}" is not on your PATH. To get it: ${program.installHint}`
+      : `The program "${command}" was not found.`,
+  );
 }

@@ -11,7 +11,7 @@ import { codex } from './codex/codex';
 import { command, customAgent, shell } from './command/command';
 import { opencode } from './opencode/opencode';
 
-const CODING_AGENTS = [claude, codex, opencode, antigravity];
+export const CODING_AGENTS = [claude, codex, opencode, antigravity];
 const BUILT_IN_AGENTS: Agent[] = [...CODING_AGENTS, shell, command];
 
 export function checkCustomAgents(agents: CustomAgent[]): void {
@@ -53,9 +53,11 @@ export class AgentRegistry {
     const found = await Promise.all(
       this.all
         .filter((agent) => agent !== command)
-        .map(async ({ id, name, program }) => {
+        .map(async ({ id, name, program, history }) => {
           const installed = !program || Boolean(await findProgram(program.command, env, cwd));
-          return installed || program?.installHint ? [{ id, name, installed, installHint: program?.installHint }] : [];
+          return installed || program?.installHint
+            ? [{ id, name, installed, hasHistory: Boolean(history), installHint: program?.installHint }]
+            : [];
         }),
     );
     return found.flat();

@@ -46,7 +46,7 @@ export function printJson(value: unknown): Promise<void> {
 
 export function printTable(rows: string[][]): void {
   const cells = rows.map((row) => row.map((cell) => printable(cell).replaceAll('\n', ' ')));
-  const width = (column: number): number => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const width = (column: number): number => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
   const widths = (cells[0] ?? []).map((_, column) => width(column));
   for (const row of cells)
     console.log(
@@ -55,4 +55,25 @@ export function printTable(rows: string[][]): void {
         .join('  ')
         .trimEnd(),
     );
+}
+
+export interface Reporting {
+  json?: boolean;
+}
+
+export function parseCount(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(value);
+}
+
+/** Aborts when we are told to stop, so that what is under way can clean up. */
+export function interruption(): AbortSignal {
+  const stopped = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(name, () => {
+      process.exitCode = 1;
+      stopped.abort();
+    });
+  }
+  return stopped.signal;
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@shared/errors';
 import { checkFolder, exists } from '../system/files';
 import { withApp } from './app-client';
+import { addHistoryCommands } from './history-commands';
 import { newProgram, runCommandLine } from './program';
 import { quit } from './quit';
 import { addSessionCommands } from './session-commands';
@@ -22,6 +23,7 @@ const program = newProgram('recto', 'Coding agents in their real terminals, with
   .action(open);
 
 addSessionCommands(program);
+addHistoryCommands(program);
 
 program
   .command('quit')

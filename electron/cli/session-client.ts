@@ -7,7 +7,7 @@ import { currentStatus, type Status } from '@shared/session';
 import { type Caller, identifyCaller } from '../agents/caller';
 import { Exchange, SessionCard } from '../exchange/exchange';
 import { type Published, type PublishRequest, Reply, Request, type RequestBody } from '../exchange/requests';
-import { PageFolder, PageRecord, pendingFolderId } from '../pages/page-folder';
+import { PageFolder, pendingFolderId } from '../pages/page-folder';
 import { writeAtomically } from '../system/atomic-file';
 import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files';
 import { FrameSocket } from '../system/frame-socket';
@@ -85,12 +85,7 @@ export class SessionClient {
   async listPages(): Promise<PageSummary[]> {
     const folder = this.folder(this.caller.isOwn ? this.ownFolderId : this.card.folderId);
     const marks = Map.groupBy(await folder.readMarks(), ({ page }) => page);
-    const records: [string, PageRecord][] = [];
-    for (const file of await listFolder(folder.own('records'))) {
-      const record = await readJson(folder.own('records', file), PageRecord);
-      if (record && (await exists(folder.page(record.file)))) records.push([file.replace(/\.json$/, ''), record]);
-    }
-    records.sort(([, a], [, b]) => a.number - b.number);
+    const records = await folder.readRecords();
     return records.map(([name, record]) => folder.summarise(name, record, marks.get(name) ?? [], false));
   }
 

@@ -4,11 +4,8 @@ import { SessionState } from '@shared/session';
 import { type Command, InvalidArgumentError } from 'commander';
 import { withApp } from './app-client';
 import { printPages } from './page-listing';
+import type { Reporting } from './program';
 import { parseSeconds, printJson, printTable } from './program';
-
-interface Reporting {
-  json?: boolean;
-}
 
 function parseStates(value: string): SessionState[] {
   const states = SessionState.array().safeParse(value.split(',')).data;

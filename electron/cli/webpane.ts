@@ -4,7 +4,7 @@ import skill from '../../resources/agents/skill.md?raw';
 import { cutsLongOutput } from '../agents/caller';
 import { printPages } from './page-listing';
 import { readPageSource } from './page-source';
-import { newProgram, parseSeconds, printable, printJson, runCommandLine } from './program';
+import { interruption, newProgram, parseSeconds, printable, printJson, runCommandLine } from './program';
 import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
 
 type Wait = number | true | undefined;
@@ -12,16 +12,9 @@ type Wait = number | true | undefined;
 /** Aborts when the time is up, or when we are told to stop, so that the app hears that the wait is over. */
 function waitSignal(wait: Wait): AbortSignal | undefined {
   if (wait === undefined) return undefined;
-  const stopped = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(name, () => {
-      process.exitCode = 1;
-      stopped.abort();
-    });
-  }
   return wait === true
-    ? stopped.signal
-    : AbortSignal.any([stopped.signal, AbortSignal.timeout(Math.ceil(wait * 1000))]);
+    ? interruption()
+    : AbortSignal.any([interruption(), AbortSignal.timeout(Math.ceil(wait * 1000))]);
 }
 
 async function deliver(client: SessionClient, fetched: Fetched, value: unknown): Promise<void> {

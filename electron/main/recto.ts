@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
 import type { AgentChoice } from '@shared/session';
 import { Settings } from '@shared/settings';
+import type { Agent } from '../agents/agent';
 import { AgentRegistry, checkCustomAgents } from '../agents/registry';
 import { Delivery } from '../pages/delivery';
 import { PageStore } from '../pages/page-store';
@@ -12,6 +13,7 @@ import { AfterLimit } from '../sessions/after-limit';
 import { Attention } from '../sessions/attention';
 import { HostLink } from '../sessions/host-link';
 import { Restorer } from '../sessions/restore';
+import type { Session } from '../sessions/session';
 import { SESSIONS_FORMAT, type SessionsFile } from '../sessions/session-record';
 import { Sessions } from '../sessions/sessions';
 import { redirectTwinTabs } from '../sessions/twin-tabs';
@@ -25,10 +27,11 @@ import { batch } from '../system/scheduling';
 import { splitWords } from '../system/shell-words';
 import { describeInvalid, StoredFile } from '../system/stored-file';
 import { BranchWatcher } from '../workspace/git-branch';
-import { Workspaces } from '../workspace/workspaces';
+import { resolveFolder, Workspaces } from '../workspace/workspaces';
 import { Messages } from './messages';
 
 const SWEEP_MS = 6 * 3_600_000;
+const RECENT_FOLDERS = 8;
 
 /** The app's parts, put together. It emits `change` for each change to what the window shows, and `settled` after a burst of them. */
 export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] }> {
@@ -114,6 +117,21 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     this.emit('change');
     if ('customAgents' in change) await this.findAgents();
     await this.settingsFile.save();
+  }
+
+  rememberFolder(dir: string): Promise<void> {
+    const others = this.settings.recentFolders.filter((each) => each !== dir);
+    return this.changeSettings({ recentFolders: [dir, ...others].slice(0, RECENT_FOLDERS) });
+  }
+
+  /** Opens a tab in the workspace that its folder belongs to, with the user's default arguments before `args`. */
+  async openSession(agent: Agent, folder: string, args: string[]): Promise<Session> {
+    const dir = await resolveFolder(folder);
+    const workspace = this.workspaces.containing(dir);
+    const defaults = splitWords(this.settings.agentArguments[agent.id] ?? '');
+    const session = await this.sessions.create(agent, { workspace, dir }, [...defaults, ...args]);
+    await this.rememberFolder(workspace);
+    return session;
   }
 
   async restore(): Promise<void> {

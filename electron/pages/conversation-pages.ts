@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { lstat, readFile, rm } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { FileName } from '@shared/ids';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { Answer, AnswerContent, PageFormat, PageSummary } from '@shared/page';
 import { writeAtomically } from '../system/atomic-file';
@@ -17,11 +16,8 @@ import { ConversationDrafts } from './conversation-drafts';
 import { FolderUsage } from './folder-usage';
 import { detectFormat, endingOf, formatByEnding } from './formats';
 import { awaitsAnswer, type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
-import { cleanTitle, pageName } from './page-names';
+import { cleanTitle, isPageFile, pageName } from './page-names';
 import type { PageRenderer } from './render/page-renderer';
-
-/** What editors, browsers and file managers leave in a folder. */
-const LITTER = /(~|\.(tmp|swp|swx|bak|part|crdownload))$|^(thumbs\.db|desktop\.ini|#.*#)$/i;
 
 export interface NewPage {
   bytes: Buffer;
@@ -243,7 +239,7 @@ export class ConversationPages {
     const known = new Map([...this.records].map(([name, { file }]) => [file, name]));
     const files = only ? [only] : [...new Set([...known.keys(), ...(await listFolder(this.folder.root)).sort()])];
     for (const file of files) {
-      if (!FileName.safeParse(file).success || LITTER.test(file)) continue;
+      if (!isPageFile(file)) continue;
       const name = known.get(file);
       const stamp = await stampOf(this.folder.page(file));
       if (stamp) await this.syncFile(file, name, stamp);

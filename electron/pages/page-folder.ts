@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { FileName, Id } from '@shared/ids';
 import { Answer, type ConversationRef, Draft, PageFormat, type PageSummary } from '@shared/page';
 import { z } from 'zod';
-import { listFolder, readJson } from '../system/files';
+import { exists, listFolder, readJson } from '../system/files';
 import type { Home } from '../system/home';
 import type { StoredFormat } from '../system/stored-file';
 
@@ -67,6 +67,16 @@ export class PageFolder {
   /** The files of a page's earlier revisions, each named `<page>.r<revision>.<ending>`. */
   async revisionFiles(name: string): Promise<string[]> {
     return (await listFolder(this.own('revisions'))).filter((file) => file.replace(/\.r\d+\.\w+$/, '') === name);
+  }
+
+  /** The pages that are there, in order. */
+  async readRecords(): Promise<[name: string, record: PageRecord][]> {
+    const records: [string, PageRecord][] = [];
+    for (const file of await listFolder(this.own('records'))) {
+      const record = await readJson(this.own('records', file), PageRecord);
+      if (record && (await exists(this.page(record.file)))) records.push([file.replace(/\.json$/, ''), record]);
+    }
+    return records.sort(([, a], [, b]) => a.number - b.number);
   }
 
   /** The ids of all answers, oldest first. */

@@ -1,5 +1,13 @@
+import { FileName } from '@shared/ids';
+
 const MAX_TITLE_CHARACTERS = 200;
 const MAX_SLUG_CHARACTERS = 40;
+/** What editors, browsers and file managers leave in a folder. */
+const LITTER = /(~|\.(tmp|swp|swx|bak|part|crdownload))$|^(thumbs\.db|desktop\.ini|#.*#)$/i;
+
+export function isPageFile(name: string): boolean {
+  return FileName.safeParse(name).success && !LITTER.test(name);
+}
 
 /** One line, with nothing that a terminal would act on or that would reorder the text around it. */
 export function cleanTitle(title: string | undefined): string {
@@ -8,12 +16,15 @@ export function cleanTitle(title: string | undefined): string {
   return characters.length > MAX_TITLE_CHARACTERS ? `${characters.slice(0, MAX_TITLE_CHARACTERS - 1).join('')}…` : line;
 }
 
-export function pageName(number: number, title: string): string {
+export function slugOf(title: string): string {
   const words = title
     .normalize('NFC')
     .toLowerCase()
     .replace(/['’]/g, '')
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-');
-  const slug = [...words.replace(/^-/, '')].slice(0, MAX_SLUG_CHARACTERS).join('').replace(/-$/, '');
-  return `${String(number).padStart(2, '0')}-${slug || 'page'}`;
+  return [...words.replace(/^-/, '')].slice(0, MAX_SLUG_CHARACTERS).join('').replace(/-$/, '');
+}
+
+export function pageName(number: number, title: string): string {
+  return `${String(number).padStart(2, '0')}-${slugOf(title) || 'page'}`;
 }

@@ -19,6 +19,7 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
   /** The most urgent first, and within a kind the oldest. */
   items: InboxItem[] = [];
   isWindowInFront = false;
+  areTabsCovered = false;
 
   constructor(
     private readonly sessions: Sessions,
@@ -29,12 +30,17 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
   }
 
   isInView(sessionId: string): boolean {
-    return this.isWindowInFront && this.sessions.stored.activeId === sessionId;
+    return this.isWindowInFront && !this.areTabsCovered && this.sessions.stored.activeId === sessionId;
   }
 
   update(): void {
     const { active } = this.sessions;
-    if (active && this.isWindowInFront && active.state !== 'starting' && active.record.seen !== latestEvent(active)) {
+    if (
+      active &&
+      this.isInView(active.id) &&
+      active.state !== 'starting' &&
+      active.record.seen !== latestEvent(active)
+    ) {
       active.record.seen = latestEvent(active);
       this.sessions.saveSoon();
     }

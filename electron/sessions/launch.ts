@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Agent, SessionContext } from '../agents/agent';
+import { locateAgent } from '../agents/agent';
 import type { Exchange } from '../exchange/exchange';
 import { prepareExchange } from '../exchange/request-reader';
 import type { SpawnRequest } from '../host/protocol';
 import { childEnvironment, type Environment, joinPaths, OVERRIDES_VARIABLE, pathEntries } from '../system/environment';
 import { checkFolder, ensurePrivateFolder } from '../system/files';
-import { findProgram } from '../system/programs';
 import type { SessionRecord } from './session-record';
 
 export interface PreparedLaunch extends Pick<SpawnRequest, 'file' | 'args' | 'cwd' | 'env'> {
@@ -36,18 +36,7 @@ export async function prepareLaunch(
 ): Promise<PreparedLaunch> {
   const { exchange, env, dir } = context;
   await checkFolder(dir);
-  const locate = async (command: string): Promise<string> => {
-    const file = await findProgram(command, env, dir);
-    if (file) return file;
-    const hint = agent.program?.installHint;
-    throw new Error(
-      hint
-        ? `${agent.name} is not installed: "${command}" is not on your PATH. To get it: ${hint}`
-        : `The program "${command}" was not found.`,
-    );
-  };
-  if (agent.program) await locate(agent.program.command);
-
+  if (agent.program) await locateAgent(agent, env, dir);
   await prepareExchange(exchange);
   await Promise.all([exchange.agentFolder, exchange.signals].map((path) => rm(path, { recursive: true, force: true })));
   await ensurePrivateFolder(exchange.agentFolder);
@@ -56,5 +45,11 @@ export async function prepareLaunch(
   const { command, args, env: added = {}, conversationId } = await agent.launch({ ...context, again });
   const overridden = Object.keys(added).map((name) => [name, env[name] ?? null]);
   const undo = overridden.length ? { [OVERRIDES_VARIABLE]: JSON.stringify(Object.fromEntries(overridden)) } : undefined;
-  return { file: await locate(command), args, cwd: dir, env: { ...env, ...added, ...undo }, conversationId };
+  return {
+    file: await locateAgent(agent, env, dir, command),
+    args,
+    cwd: dir,
+    env: { ...env, ...added, ...undo },
+    conversationId,
+  };
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
 interface WriteOptions {
@@ -11,7 +11,7 @@ interface WriteOptions {
 /** Readers see the old content or the new, never a part. A failure leaves the old content. */
 export async function writeAtomically(
   path: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
   { mode = 0o600, durable = true }: WriteOptions = {},
 ): Promise<void> {
   const folder = dirname(path);
@@ -20,7 +20,7 @@ export async function writeAtomically(
   try {
     const file = await open(temporary, 'wx', mode);
     try {
-      await file.writeFile(content);
+      await writeFile(file, content);
       if (durable) await file.sync();
     } finally {
       await file.close();

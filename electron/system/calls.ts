@@ -41,6 +41,8 @@ export async function dispatch<Table extends CallTable>(
   }
 }
 
+export type Channel = Pick<FrameSocket, 'onMessage' | 'send' | 'closed'>;
+
 export class Caller<Table extends CallTable> {
   private readonly pending = new Map<number, (reply: z.infer<typeof Reply>) => void>();
   private calls = 0;
@@ -48,7 +50,7 @@ export class Caller<Table extends CallTable> {
 
   constructor(
     private readonly table: Table,
-    private readonly socket: FrameSocket,
+    private readonly socket: Channel,
     private readonly closedMessage: string,
     onEvent: (event: unknown) => void = () => {},
   ) {

@@ -42,7 +42,7 @@ function defaultRoot(): string {
 }
 
 /** Resolves symlinks in as much of the path as exists. */
-function canonicalPath(path: string): string {
+export function canonicalPath(path: string): string {
   try {
     return realpathSync(path);
   } catch {

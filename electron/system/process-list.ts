@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { readdir, readFile, readlink } from 'node:fs/promises';
+import { codeOf } from '@shared/errors';
 import { childEnvironment } from './environment';
 import { runProgram } from './programs';
 
@@ -59,4 +61,30 @@ export async function hasVariable(pid: number, assignment: string): Promise<bool
 /** Known on Linux only. */
 export function workingFolderOf(pid: number): Promise<string | undefined> {
   return readlink(`/proc/${pid}/cwd`).catch(() => undefined);
+}
+
+/** Known on Linux only. */
+export async function commandLineOf(pid: number): Promise<string[]> {
+  return (await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')).split('\0');
+}
+
+/** When a process started, which tells it from a later one with its pid. Known on Linux only. */
+export function startTimeOf(pid: number): string | undefined {
+  try {
+    return parseProcStat(readFileSync(`/proc/${pid}/stat`, 'latin1'))?.started;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isAlive({ pid, started }: { pid: number; started?: string }): boolean {
+  if (process.platform === 'linux') {
+    const actual = startTimeOf(pid);
+    return actual !== undefined && actual === (started ?? actual);
+  }
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
 }

@@ -1,8 +1,12 @@
-import { execFile } from 'node:child_process';
-import { constants } from 'node:fs';
-import { access, stat } from 'node:fs/promises';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { access, constants, open, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import { type Environment, pathEntries } from './environment';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
+import type { Environment } from './environment';
+import { pathEntries } from './environment';
 
 /** Finds a program as a shell would. A name with a slash in it is taken from `cwd`. */
 export async function findProgram(name: string, env: Environment, cwd: string): Promise<string | undefined> {
@@ -19,18 +23,32 @@ export async function findProgram(name: string, env: Environment, cwd: string): 
   return undefined;
 }
 
+export interface ProgramOptions {
+  env: Environment;
+  cwd?: string;
+  timeoutMs?: number;
+  /** Its output goes to this new file, and is not given back. */
+  outputFile?: string;
+}
+
 /** Runs a short command, with no shell and no input, and gives its output. A failure carries its last words. */
-export function runProgram(
-  file: string,
-  args: string[],
-  options: { env: Environment; cwd?: string; timeoutMs?: number },
-): Promise<string> {
-  const { env, cwd, timeoutMs: timeout = 30_000 } = options;
-  return new Promise((resolve, reject) => {
-    const child = execFile(file, args, { env, cwd, timeout, maxBuffer: 64 << 20 }, (error, stdout, stderr) => {
-      if (error) reject(new Error(stderr.trim().split('\n').at(-1) || error.message));
-      else resolve(stdout);
-    });
-    child.stdin?.end();
-  });
+export async function runProgram(file: string, args: string[], options: ProgramOptions): Promise<string> {
+  const { env, cwd, timeoutMs: timeout = 30_000, outputFile } = options;
+  const output = outputFile === undefined ? undefined : await open(outputFile, 'wx', 0o600);
+  try {
+    const child = spawn(file, args, { env, cwd, timeout, stdio: ['ignore', output?.fd ?? 'pipe', 'pipe'] });
+    const read = (stream: Readable | null): Promise<string> => (stream ? text(stream) : Promise.resolve(''));
+    const [[code, signal], stdout, stderr] = await Promise.all([
+      once(child, 'close'),
+      read(child.stdout),
+      read(child.stderr),
+    ]);
+    if (code === 0) return stdout;
+    const ending = child.killed
+      ? `did not finish within ${timeout / 1000} seconds`
+      : `ended with ${signal ?? `code ${code}`}`;
+    throw new Error(stripVTControlCharacters(stderr).trim().split('\n').at(-1) || `${basename(file)} ${ending}`);
+  } finally {
+    await output?.close();
+  }
 }

@@ -1,16 +1,20 @@
-import { readFile, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { coalesce } from '../system/scheduling';
 import { watchPath } from '../system/watch';
 
+/** The top of the checkout that holds a folder. */
+export function gitRootOf(dir: string): string | undefined {
+  if (existsSync(join(dir, '.git'))) return dir;
+  return dirname(dir) === dir ? undefined : gitRootOf(dirname(dir));
+}
+
 async function gitFolderOf(dir: string): Promise<string | undefined> {
-  const path = join(dir, '.git');
-  const entry = await stat(path).catch(() => undefined);
-  if (entry?.isDirectory()) return path;
+  const root = gitRootOf(dir);
   // A worktree or a submodule has a file that names the real one.
-  const named = entry && /^gitdir: (.+)$/m.exec(await readFile(path, 'utf8').catch(() => ''))?.[1];
-  if (named) return resolve(dir, named.trim());
-  return dirname(dir) === dir ? undefined : gitFolderOf(dirname(dir));
+  const named = root && /^gitdir: (.+)$/m.exec(await readFile(join(root, '.git'), 'utf8').catch(() => ''))?.[1];
+  return root && resolve(root, named?.trim() ?? '.git');
 }
 
 async function readBranch(gitFolder: string): Promise<string | undefined> {

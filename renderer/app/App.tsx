@@ -1,5 +1,6 @@
 import './app.css';
 import type { ReactElement } from 'react';
+import { lazy, Suspense } from 'react';
 import { TopBar } from '../tabs/TopBar';
 import { DialogOutlet } from '../ui/Dialog';
 import { Welcome } from '../welcome/Welcome';
@@ -7,14 +8,33 @@ import { activeTab, useApp } from './app-store';
 import { HostUpdate } from './HostUpdate';
 import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
+import { useView } from './view';
+
+const VIEWS = {
+  history: lazy(async () => ({ default: (await import('../history/HistoryView')).HistoryView })),
+  usage: lazy(async () => ({ default: (await import('../usage/UsageView')).UsageView })),
+};
+
+function Content(): ReactElement {
+  const tab = useApp(activeTab);
+  const name = useView((view) => view.name);
+  if (name === 'tabs') return tab ? <SessionLayout tab={tab} /> : <Welcome />;
+  const View = VIEWS[name];
+  return (
+    <Suspense>
+      <View />
+    </Suspense>
+  );
+}
 
 export function App(): ReactElement {
-  const tab = useApp(activeTab);
   return (
     <>
       <TopBar />
       <HostUpdate />
-      <main>{tab ? <SessionLayout tab={tab} /> : <Welcome />}</main>
+      <main>
+        <Content />
+      </main>
       <Messages />
       <DialogOutlet />
     </>

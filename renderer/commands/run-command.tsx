@@ -4,6 +4,7 @@ import { activeTab, useApp } from '../app/app-store';
 import { bridge, isMac } from '../app/bridge';
 import { act } from '../app/failures';
 import { quit } from '../app/quit';
+import { toggleView } from '../app/view';
 import { revealNext } from '../inbox/reveal';
 import { commentOnPage } from '../pane/PageTools';
 import { findInPage, isKeyboardInPane, togglePane, unfoldPane, useShownPage, zoomPage } from '../pane/pane-view';
@@ -63,6 +64,8 @@ const ACTIONS: Record<CommandId, () => void> = {
   'larger-text': () => changeTextSize(1),
   'smaller-text': () => changeTextSize(-1),
   'reset-text': () => changeTextSize(0),
+  history: () => toggleView('history'),
+  usage: () => toggleView('usage'),
   palette: () => showDialog(<Palette run={runCommand} />),
   settings: () => showDialog(<SettingsDialog />),
   quit,

@@ -1,3 +1,4 @@
+import { Select } from '../ui/Select';
 import './settings.css';
 import type { Settings } from '@shared/settings';
 import type { ReactElement } from 'react';
@@ -8,7 +9,7 @@ import { AgentSettings } from './AgentSettings';
 import { CustomAgents } from './CustomAgents';
 import { SettingField } from './SettingField';
 
-function Select({
+function Choice({
   label,
   name,
   options,
@@ -19,20 +20,14 @@ function Select({
 }): ReactElement {
   const value = useApp((state) => String(state.settings[name]));
   return (
-    <label className="setting">
+    <div className="setting">
       {label}
-      <select
-        className="field"
-        value={value}
-        onChange={({ target }) => act('settings.change', { [name]: target.value })}
-      >
-        {Object.entries(options).map(([key, text]) => (
-          <option key={key} value={key}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </label>
+      <Select
+        {...{ label, value }}
+        options={Object.entries(options)}
+        onChange={(key) => act('settings.change', { [name]: key })}
+      />
+    </div>
   );
 }
 
@@ -46,7 +41,7 @@ export function SettingsDialog(): ReactElement {
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
-        <Select
+        <Choice
           label="Appearance"
           name="appearance"
           options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
@@ -54,7 +49,7 @@ export function SettingsDialog(): ReactElement {
         <Count label="Terminal font size" name="fontSize" />
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />
-        <Select
+        <Choice
           label="On quitting"
           name="onQuit"
           options={{ ask: 'Ask', keep: 'Keep sessions running', stop: 'Stop sessions' }}

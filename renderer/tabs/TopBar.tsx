@@ -1,3 +1,5 @@
+import { COMMANDS } from '@shared/commands';
+import { useView } from '../app/view';
 import './tabs.css';
 import { shortcutOf } from '@shared/commands';
 import type { ReactElement } from 'react';
@@ -9,6 +11,21 @@ import { NewSessionButtons } from './NewSessionButtons';
 import { TabStrip } from './TabStrip';
 import { WorkspaceMenu } from './WorkspaceMenu';
 
+function ViewButton({ name }: { name: 'history' }): ReactElement {
+  const isShown = useView((view) => view.name === name);
+  return (
+    <button
+      type="button"
+      className="chip"
+      aria-pressed={isShown}
+      title={shortcutOf(name, isMac)}
+      onClick={() => runCommand(name)}
+    >
+      {COMMANDS[name].title}
+    </button>
+  );
+}
+
 export function TopBar(): ReactElement {
   const hasWorkspace = useApp((state) => state.activeWorkspace !== undefined);
   return (
@@ -18,6 +35,7 @@ export function TopBar(): ReactElement {
       {hasWorkspace && <NewSessionButtons />}
       <span className="grow" />
       <Inbox />
+      <ViewButton name="history" />
       <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>
         {shortcutOf('palette', isMac)}
       </button>

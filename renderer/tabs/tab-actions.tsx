@@ -2,6 +2,7 @@ import type { Tab } from '@shared/app-state';
 import { isBusy, isLive } from '@shared/session';
 import { activeTab, useApp, workspaceTabs } from '../app/app-store';
 import { act } from '../app/failures';
+import { showView } from '../app/view';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 
@@ -65,6 +66,7 @@ export function activateTab(id: string): void {
   // At once, so that a held key keeps moving and the terminal does not wait for the reply.
   if (workspaceTabs(useApp.getState()).some((tab) => tab.id === id)) useApp.setState({ activeId: id });
   act('sessions.activate', { id });
+  showView('tabs');
 }
 
 export function switchTab(step: -1 | 1): void {

@@ -31,12 +31,14 @@ interface Props {
   /** The title is then for screen readers only. */
   isBare?: boolean;
   className?: string;
+  /** What Escape and a click outside do. */
+  onDismiss?(): void;
   children: ReactNode;
 }
 
-export function Dialog({ title, isBare, className = '', children }: Props): ReactElement {
+export function Dialog({ title, isBare, className = '', onDismiss = closeDialog, children }: Props): ReactElement {
   return (
-    <Primitive.Root open onOpenChange={closeDialog}>
+    <Primitive.Root open onOpenChange={onDismiss}>
       <Primitive.Portal>
         <Primitive.Overlay className="dialog-overlay" />
         <Primitive.Content
@@ -86,6 +88,23 @@ export function confirmFirst(title: string, text: string, choice: Choice): void 
     <Dialog title={title}>
       <p className="dim">{text}</p>
       <DialogButtons choices={[choice]} />
+    </Dialog>,
+  );
+}
+
+export function inform(title: string, ...paragraphs: string[]): void {
+  showDialog(
+    <Dialog title={title} key={title}>
+      {paragraphs.map((text) => (
+        <p key={text} className="dim selectable">
+          {text}
+        </p>
+      ))}
+      <footer>
+        <button type="button" className="button primary" onClick={closeDialog}>
+          Close
+        </button>
+      </footer>
     </Dialog>,
   );
 }

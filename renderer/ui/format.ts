@@ -15,6 +15,7 @@ export function formatAge(time: string, now: number): string {
 }
 
 export function formatTokens(tokens: number): string {
+  if (tokens >= 999_950_000) return `${Number((tokens / 1e9).toFixed(1))}B`;
   if (tokens >= 999_500) return `${Number((tokens / 1_000_000).toFixed(1))}M`;
   return tokens >= 1000 ? `${Math.round(tokens / 1000)}k` : String(tokens);
 }
@@ -36,4 +37,11 @@ export function shortenPath(path: string, homeFolder: string): string {
 
 export function lastSegment(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+let timeFormat: Intl.DateTimeFormat | undefined;
+
+export function formatTime(ms: number): string {
+  timeFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return Number.isNaN(new Date(ms).getTime()) ? '' : timeFormat.format(ms);
 }

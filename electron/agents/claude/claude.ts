@@ -66,4 +66,9 @@ export const claude: Agent = {
   },
 
   watch: (context) => new ClaudeWatcher(context),
+
+  history: {
+    open: async (env) => new (await import('./history')).ClaudeHistory(env),
+    argumentsFor: (id, isFork) => ['--resume', id, ...(isFork ? ['--fork-session'] : [])],
+  },
 };

@@ -66,4 +66,9 @@ export const codex: Agent = {
   },
 
   watch: (context) => new CodexWatcher(context),
+
+  history: {
+    open: async (env) => new (await import('./history')).CodexHistory(env),
+    argumentsFor: (id, isFork) => [isFork ? 'fork' : 'resume', id],
+  },
 };

@@ -4,7 +4,7 @@ import type { Environment } from '../../system/environment';
 import { listFolder } from '../../system/files';
 
 const DAY_MS = 86_400_000;
-const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([0-9a-f-]{36})(_[\w-]+)?\.jsonl(\.zst)?$/;
+export const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([0-9a-f-]{36})(_[\w-]+)?\.jsonl(\.zst)?$/;
 
 export interface Rollout {
   threadId: string;

@@ -46,4 +46,9 @@ export const opencode: Agent = {
     const plain = watchTerminal(context);
     return { ...plain, observe: (signals) => ({ ...plain.observe(signals), unavailable: NO_PLUGIN }) };
   },
+
+  history: {
+    open: async (env) => new (await import('./history')).OpencodeHistory(env),
+    argumentsFor: (id, isFork) => ['--session', id, ...(isFork ? ['--fork'] : [])],
+  },
 };

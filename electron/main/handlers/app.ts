@@ -6,13 +6,6 @@ import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
 import type { HandlersOf } from './handlers';
 
-const RECENT_FOLDERS = 8;
-
-export function rememberFolder(recto: Recto, dir: string): Promise<void> {
-  const others = recto.settings.recentFolders.filter((each) => each !== dir);
-  return recto.changeSettings({ recentFolders: [dir, ...others].slice(0, RECENT_FOLDERS) });
-}
-
 export function appHandlers(
   recto: Recto,
   window: AppWindow,
@@ -20,13 +13,17 @@ export function appHandlers(
   const openWorkspace = async (given: string): Promise<void> => {
     const dir = await resolveFolder(given);
     recto.workspaces.show(dir);
-    await rememberFolder(recto, dir);
+    await recto.rememberFolder(dir);
   };
   return {
     'app.state': () => appStateOf(recto),
     'app.dismiss': ({ id }) => recto.messages.dismiss(id),
     'app.openLink': ({ url }) => shell.openExternal(url),
     'app.restartHost': () => recto.restorer.update(),
+    'app.coverTabs'({ isCovered }) {
+      recto.attention.areTabsCovered = isCovered;
+      recto.emit('change');
+    },
     async 'app.open'({ dir }) {
       if (dir) await openWorkspace(dir);
       window.show();

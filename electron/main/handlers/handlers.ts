@@ -4,6 +4,7 @@ import type { PageProtocol } from '../page-protocol';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
 import { appHandlers } from './app';
+import { historyHandlers } from './history';
 import { pageHandlers } from './pages';
 import { sessionHandlers } from './sessions';
 
@@ -13,5 +14,10 @@ export type AllHandlers = Handlers<typeof requests>;
 export type HandlersOf<Area extends string> = Pick<AllHandlers, Extract<keyof AllHandlers, `${Area}.${string}`>>;
 
 export function createHandlers(recto: Recto, window: AppWindow, protocol: PageProtocol): AllHandlers {
-  return { ...appHandlers(recto, window), ...sessionHandlers(recto, window), ...pageHandlers(recto, window, protocol) };
+  return {
+    ...appHandlers(recto, window),
+    ...sessionHandlers(recto, window),
+    ...historyHandlers(recto, window),
+    ...pageHandlers(recto, window, protocol),
+  };
 }

@@ -4,10 +4,8 @@ import { summaryOf } from '../../sessions/session-view';
 import { typeForUser } from '../../sessions/typing';
 import { storeImage } from '../../sessions/uploads';
 import { splitWords } from '../../system/shell-words';
-import { resolveFolder } from '../../workspace/workspaces';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
-import { rememberFolder } from './app';
 import type { HandlersOf } from './handlers';
 
 const SENT_MESSAGES_KEPT = 100;
@@ -15,22 +13,16 @@ const SENT_MESSAGES_KEPT = 100;
 const TURN_START_MS = 5000;
 
 export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'sessions' | 'composer' | 'inbox'> {
-  const { sessions, workspaces } = recto;
+  const { sessions } = recto;
   return {
     async 'sessions.create'({ agent: name, dir: given, args, argumentLine }) {
       const agent = recto.agents.get(name ?? (await recto.defaultAgent()));
-      const dir = await resolveFolder(given ?? sessions.stored.activeWorkspace ?? homedir());
-      const workspace = workspaces.containing(dir);
-      const words = [
-        ...splitWords(recto.settings.agentArguments[agent.id] ?? ''),
-        ...splitWords(argumentLine),
-        ...args,
-      ];
-      const { id } = await sessions.create(agent, { workspace, dir }, words);
+      const dir = given ?? sessions.stored.activeWorkspace ?? homedir();
+      const { id } = await recto.openSession(agent, dir, [...splitWords(argumentLine), ...args]);
       window.ensureOpen();
       if (recto.agentChoices?.some((choice) => choice.id === agent.id))
         void recto.changeSettings({ defaultAgent: agent.id });
-      await rememberFolder(recto, workspace);
+
       return { id };
     },
     'sessions.list': () => sessions.all.map(summaryOf),

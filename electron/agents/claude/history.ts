@@ -1,0 +1,156 @@
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { codeOf, messageOf } from '@shared/errors';
+import { isId } from '@shared/ids';
+import { z } from 'zod';
+import type { Environment } from '../../system/environment';
+import { listFolder, parseJson, readJson } from '../../system/files';
+import { isAlive } from '../../system/process-list';
+import type { Description, Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
+import { Glance } from '../jsonl-glance';
+import { jsonlTranscript } from '../jsonl-transcript';
+import { lenient } from '../reported-values';
+import { checkBelonging, filesUnder, placeFiles } from '../store-files';
+import { configFolder } from './storage';
+import { claudeLines, entriesOf, MessageRecord, modelOf } from './transcript';
+
+const Titled = z.object({
+  customTitle: z.string().optional(),
+  aiTitle: z.string().optional(),
+  description: z.string().optional(),
+});
+const LiveProcess = z.object({ pid: z.int().positive(), sessionId: z.string(), procStart: lenient(z.string()) });
+
+/** A file of a few bytes that may be missing. */
+function readTitles(path: string): z.infer<typeof Titled> | undefined {
+  return existsSync(path) ? parseJson(readFileSync(path, 'utf8'), Titled) : undefined;
+}
+
+async function describe(path: string, size: number): Promise<Description | undefined> {
+  const glance = await Glance.at(path, size);
+  const message = (record: unknown): MessageRecord | undefined => MessageRecord.safeParse(record).data;
+  const opening = glance.first('"user"', (record) => (record.type === 'user' ? record : undefined));
+  if (!opening && glance.isSmall && (size === 0 || glance.first('"type"', () => true)) && glance.problems.length === 0)
+    return undefined;
+
+  const stem = path.slice(0, -'.jsonl'.length);
+  const titled = (kind: string, key: 'customTitle' | 'aiTitle'): string | undefined =>
+    glance.last(`"${kind}"`, (record) => Titled.safeParse(record).data?.[key], true);
+  const firstPrompt = (record: unknown): string | undefined => {
+    const parsed = message(record);
+    return parsed && entriesOf(parsed, 0).find(({ kind }) => kind === 'user')?.text;
+  };
+  return {
+    title:
+      titled('custom-title', 'customTitle') ??
+      readTitles(join(stem, 'custom-title.json'))?.customTitle ??
+      titled('ai-title', 'aiTitle') ??
+      glance.first('"ai-title"', (record) => Titled.safeParse(record).data?.aiTitle, true) ??
+      readTitles(`${stem}.meta.json`)?.description ??
+      glance.first('"user"', firstPrompt),
+    dir: z.string().safeParse(opening?.cwd).data,
+    startedAt: Date.parse(String(opening?.timestamp)),
+    model: glance.last('"assistant"', (record) => {
+      const parsed = message(record);
+      return parsed && modelOf(parsed);
+    }),
+    problems: opening ? glance.problems : ['No message in it can be read.'],
+  };
+}
+
+function conversationAt(path: string, id: string, parentId?: string): StoredConversation[] {
+  const entry = statSync(path, { throwIfNoEntry: false }) ?? lstatSync(path, { throwIfNoEntry: false });
+  if (!entry || !isId(id)) return [];
+  const { size, mtimeMs, ctimeMs } = entry;
+  const stamp = `${path} ${size} ${ctimeMs}`;
+  return [
+    {
+      id,
+      parentId,
+      stamp,
+      updatedAt: mtimeMs,
+      describe: () => describe(path, size),
+      ...jsonlTranscript([path], claudeLines),
+    },
+  ];
+}
+
+function conversationsIn(project: string): StoredConversation[] {
+  const names = new Set(readdirSync(project));
+  return [...names].flatMap((name) => {
+    const id = /^(?!agent-)(.+)\.jsonl$/.exec(name)?.[1];
+    if (!id) return [];
+    const folder = join(project, id, 'subagents');
+    const files = names.has(id) && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+    const subagents = files
+      .filter((file) => /^agent-.*\.jsonl$/.test(basename(file)))
+      .flatMap((file) => conversationAt(join(folder, file), `${id}_${basename(file, '.jsonl')}`, id));
+    return [...conversationAt(join(project, name), id), ...subagents];
+  });
+}
+
+export class ClaudeHistory implements HistoryStore {
+  readonly keptElsewhere: string;
+  private readonly root: string;
+
+  constructor(env: Environment) {
+    this.root = configFolder(env);
+    this.keptElsewhere = `Claude Code keeps the prompts in ${join(this.root, 'history.jsonl')} and long pastes in paste-cache beside it. A fork keeps its own copy of the earlier messages.`;
+  }
+
+  async scan(report: (problem: string) => void): Promise<StoredConversation[]> {
+    const found = (await this.projects()).flatMap((project) => {
+      try {
+        return conversationsIn(project);
+      } catch (error) {
+        if (codeOf(error) !== 'ENOTDIR') report(`${project} cannot be read: ${messageOf(error)}`);
+        return [];
+      }
+    });
+    // Of a transcript that was copied to another project, the one that went on counts.
+    return [...new Map(found.sort((a, b) => a.updatedAt - b.updatedAt).map((each) => [each.id, each])).values()];
+  }
+
+  async files({ ids: [id] }: Family): Promise<StoreFile[]> {
+    return filesUnder(this.root, await this.pathsOf(id));
+  }
+
+  async obstacle({ ids: [id] }: Family): Promise<string | undefined> {
+    const folder = join(this.root, 'sessions');
+    for (const name of await listFolder(folder)) {
+      const live = name.endsWith('.json') ? await readJson(join(folder, name), LiveProcess) : undefined;
+      // A killed Claude Code leaves its file behind.
+      if (live?.sessionId === id && isAlive({ pid: live.pid, started: live.procStart }))
+        return `It is open in Claude Code (process ${live.pid}).`;
+    }
+    return undefined;
+  }
+
+  /** Claude Code has no command that deletes one conversation. */
+  async remove({ ids: [id] }: Family): Promise<void> {
+    for (const path of (await this.pathsOf(id)).toReversed()) await rm(path, { recursive: true, force: true });
+  }
+
+  async restore({ ids: [id] }: Family, files: StoreFile[]): Promise<void> {
+    checkBelonging(files, (name) =>
+      new RegExp(`^(projects/[^/]+|file-history|session-env)/${id}(\\.jsonl$|/)`).test(name),
+    );
+    await placeFiles(this.root, files);
+  }
+
+  private async projects(): Promise<string[]> {
+    const folder = join(this.root, 'projects');
+    return (await listFolder(folder)).sort().map((name) => join(folder, name));
+  }
+
+  /** The transcript is last: until it is in place, there is no conversation. */
+  private async pathsOf(id: string): Promise<string[]> {
+    const projects = await this.projects();
+    const folders = [join(this.root, 'file-history'), join(this.root, 'session-env'), ...projects];
+    return [
+      ...folders.map((folder) => join(folder, id)),
+      ...projects.map((project) => join(project, `${id}.jsonl`)),
+    ].filter(existsSync);
+  }
+}

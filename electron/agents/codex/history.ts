@@ -1,0 +1,184 @@
+import { appendFile, readFile, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { z } from 'zod';
+import type { Environment } from '../../system/environment';
+import { childEnvironment } from '../../system/environment';
+import { parseLine } from '../../system/lines';
+import { holdersOf } from '../../system/open-files';
+import { runProgram } from '../../system/programs';
+import { locateAgent } from '../agent';
+import type { Description, Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
+import { Glance } from '../jsonl-glance';
+import { jsonlTranscript } from '../jsonl-transcript';
+import { checkBelonging, placeFiles } from '../store-files';
+import { codex } from './codex';
+import type { RolloutFile } from './rollout-files';
+import { RolloutFiles } from './rollout-files';
+import { codexHome, threadOfRollout } from './storage';
+import { codexLines, entryOf } from './transcript';
+
+const NAMES_FILE = 'session_index.jsonl';
+const NameLine = z.object({ id: z.string(), thread_name: z.string() });
+const WithModel = z.object({ payload: z.object({ model: z.string() }) });
+
+/** Where a rollout lies while it is not archived, which is the only place that Codex resumes from. */
+function nameInArchive({ path }: RolloutFile): string {
+  return basename(path).replace(/^rollout-(\d+)-(\d+)-(\d+)/, 'sessions/$1/$2/$3/$&');
+}
+
+async function describe(own: RolloutFile[], history: RolloutFile[], name: string | undefined): Promise<Description> {
+  const glances = await Promise.all(history.map(({ path, size }) => Glance.at(path, size)));
+  const found = (look: (glance: Glance) => string | undefined, among: Glance[]): string | undefined => {
+    for (const glance of among) {
+      const value = look(glance);
+      if (value) return value;
+    }
+    return undefined;
+  };
+  const prompt = (record: Record<string, unknown>): string | undefined => {
+    const entry = entryOf(record, 0, false);
+    return entry?.kind === 'user' ? entry.text : undefined;
+  };
+  const { cwd, timestamp, agent_path: task, history_mode: mode } = own[0]?.meta?.payload ?? {};
+  const needle = mode === 'paginated' ? '"UserMessage"' : '"user_message"';
+  return {
+    title: name ?? (task && basename(task)) ?? found((glance) => glance.first(needle, prompt), glances),
+    dir: own.at(-1)?.meta?.payload.cwd ?? cwd,
+    startedAt: Date.parse(timestamp ?? ''),
+    model: found(
+      (glance) => glance.last('"model"', (record) => WithModel.safeParse(record).data?.payload.model),
+      glances.toReversed(),
+    ),
+    problems: [
+      ...(own.every(({ meta }) => meta) ? [] : ['Its first line cannot be read.']),
+      ...(glances.at(-1)?.problems ?? []),
+    ],
+  };
+}
+
+export class CodexHistory implements HistoryStore {
+  readonly keptElsewhere: string;
+  private readonly home: string;
+  private readonly rollouts: RolloutFiles;
+
+  constructor(private readonly env: Environment) {
+    this.home = codexHome(env);
+    this.rollouts = new RolloutFiles(this.home);
+    this.keptElsewhere = `Codex keeps the prompts in ${join(this.home, 'history.jsonl')}, and its own logs may quote them.`;
+  }
+
+  async scan(): Promise<StoredConversation[]> {
+    await this.rollouts.refresh();
+    const names = new Map((await this.nameLines()).map(({ id, name }) => [id, name]));
+    return [...this.rollouts.byThread].map(([id, own]) => {
+      const { stretches, isWhole } = this.rollouts.historyOf(id);
+      const history = stretches.map(({ file }) => file);
+      const abandoned = own.filter((file) => !history.includes(file)).map((file) => ({ file, endOrdinal: 0 }));
+      const all = [...abandoned, ...stretches];
+      const paths = all.map(({ file }) => file.path);
+      const { parent_thread_id: parent, source } = own[0]?.meta?.payload ?? {};
+      const missing = isWhole ? [] : ['Its earlier messages were in a conversation that is gone.'];
+      return {
+        id,
+        parentId: parent ?? source?.subagent.thread_spawn.parent_thread_id,
+        stamp: [names.get(id), ...paths, ...own.flatMap(({ size, mtimeMs }) => [size, mtimeMs])].join(' '),
+        updatedAt: Math.max(...own.map(({ mtimeMs }) => mtimeMs)),
+        isArchived: own.at(-1)?.isArchived,
+        async describe() {
+          const description = await describe(own, history, names.get(id));
+          return { ...description, problems: [...missing, ...(description.problems ?? [])] };
+        },
+        ...jsonlTranscript(paths, codexLines(id, all)),
+      };
+    });
+  }
+
+  async files({ ids }: Family, scratch: string): Promise<StoreFile[]> {
+    await this.rollouts.refresh();
+    const own = ids.toReversed().flatMap((id) => this.rollouts.byThread.get(id) ?? []);
+    const borrowed = ids
+      .flatMap((id) => this.rollouts.historyOf(id).stretches.map(({ file }) => file))
+      .filter((file) => !own.includes(file));
+    const files: StoreFile[] = [...new Set(borrowed), ...own].map((file) => ({
+      name: nameInArchive(file),
+      path: file.path,
+      isBorrowed: !own.includes(file) || undefined,
+    }));
+    const lines = (await this.nameLines()).filter(({ id }) => ids.includes(id));
+    if (own.length === 0 || lines.length === 0) return files;
+    const path = join(scratch, NAMES_FILE);
+    await writeFile(path, lines.map(({ line }) => `${line}\n`).join(''));
+    return [...files, { name: NAMES_FILE, path }];
+  }
+
+  async obstacle({ ids }: Family): Promise<string | undefined> {
+    for (const id of ids) {
+      const holders = await holdersOf(join(this.home, 'thread-writer-locks', `${id}.lock`));
+      if (!holders || holders.length > 0)
+        return `It is open in Codex${holders ? ` (process ${holders.join(', ')})` : ''}.`;
+    }
+    await this.rollouts.refresh();
+    const fork = [...this.rollouts.byThread.values()].flat().find(({ threadId, meta }) => {
+      const base = meta?.payload.history_base?.thread_id;
+      return base && !ids.includes(threadId) && ids.includes(this.rollouts.fileNamed(base)?.threadId ?? '');
+    });
+    return fork && `The fork ${fork.threadId} depends on it. Delete that first.`;
+  }
+
+  async remove({ ids }: Family): Promise<void> {
+    for (const id of ids) {
+      // Subagents normally go with their parent.
+      await this.rollouts.refresh();
+      if (this.rollouts.byThread.has(id)) await this.run('delete', '--force', id);
+    }
+  }
+
+  async restore({ ids }: Family, files: StoreFile[]): Promise<void> {
+    const rollouts = files.filter(({ name }) => name !== NAMES_FILE);
+    const threadOf = (name: string): string | undefined =>
+      threadOfRollout(name.replace(/^sessions\/\d+\/\d+\/\d+\//, ''));
+    checkBelonging(rollouts, (name) => name.startsWith('sessions/') && threadOf(name) !== undefined);
+    checkBelonging(
+      rollouts.filter(({ isBorrowed }) => !isBorrowed),
+      (name) => ids.includes(threadOf(name) ?? ''),
+    );
+    await this.rollouts.refresh();
+    const isNeeded = ({ name, isBorrowed }: StoreFile): boolean =>
+      !isBorrowed || !this.rollouts.byThread.has(threadOf(name) ?? '');
+    await placeFiles(this.home, rollouts.filter(isNeeded));
+    const names = await this.nameLines(files.find(({ name }) => name === NAMES_FILE)?.path ?? '');
+    for (const { id, line } of names) if (ids.includes(id)) await appendFile(join(this.home, NAMES_FILE), `${line}\n`);
+  }
+
+  setArchived(id: string, isArchived: boolean): Promise<void> {
+    return this.run(isArchived ? 'archive' : 'unarchive', id);
+  }
+
+  private async nameLines(
+    path: string = join(this.home, NAMES_FILE),
+  ): Promise<{ id: string; name: string; line: string }[]> {
+    return (await readFile(path, 'utf8').catch(() => '')).split('\n').flatMap((line) => {
+      const parsed = NameLine.safeParse(parseLine(line)).data;
+      return parsed ? { id: parsed.id, name: parsed.thread_name, line } : [];
+    });
+  }
+
+  private async run(subcommand: string, ...args: string[]): Promise<void> {
+    // Not in the conversation's folder, which may be gone.
+    const options = { env: childEnvironment(this.env), cwd: homedir() };
+    const program = await locateAgent(codex, options.env, options.cwd);
+    // An older Codex would take the word for a prompt.
+    const help = await runProgram(program, [subcommand, '--help'], options).catch(() => '');
+    if (!help.includes(`codex ${subcommand}`)) {
+      const version = /\d+\.\d+\S*/.exec(await runProgram(program, ['--version'], options).catch(() => ''));
+      throw new Error(
+        `Codex ${version ?? `at ${program}`} is too old: it has no "codex ${subcommand}". To update it: ${codex.program?.installHint}`,
+      );
+    }
+    await runProgram(program, [subcommand, ...args], options).catch((error: unknown) => {
+      throw new Error(`"codex ${subcommand}" failed: ${messageOf(error)}`);
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import type { Entry } from '@shared/history';
+import type { Tokens } from '@shared/usage';
+
+/** An agent's own record of its conversations. Only `remove`, `restore` and `setArchived` write to it. */
+export interface HistoryStore {
+  /** Every conversation, subagents included, without reading them. `report` hears of a part that cannot be listed. */
+  scan(report: (problem: string) => void): Promise<StoredConversation[]>;
+  /** All that it holds of a family. What is not a file already is written under `scratch`. */
+  files(family: Family, scratch: string): Promise<StoreFile[]>;
+  /** What `restore` needs besides, where only the agent itself can produce it. */
+  exportForRestore?(family: Family, scratch: string): Promise<StoreFile[]>;
+  /** Why the family must not be deleted now. `knownTabs` are sessions that are known to be in other conversations. */
+  obstacle(family: Family, knownTabs: string[]): Promise<string | undefined>;
+  remove(family: Family): Promise<void>;
+  restore(family: Family, files: StoreFile[]): Promise<void>;
+  /** Where the agent has an archive of its own. */
+  setArchived?(id: string, isArchived: boolean): Promise<void>;
+  /** What a deletion leaves behind, as a sentence. */
+  keptElsewhere: string;
+}
+
+/** A conversation and its subagents, each after its parent. */
+export interface Family {
+  ids: [string, ...string[]];
+  dir: string;
+}
+
+export interface StoreFile {
+  /** Its name in an archive, with "/" between the parts. */
+  name: string;
+  path: string;
+  /** It belongs to the conversation that this one was forked from, and is never deleted with this one. */
+  isBorrowed?: boolean;
+}
+
+/** Something that can be read into the index. */
+export interface Source {
+  /** Changes whenever the content does. */
+  stamp: string;
+  /** Whether all that was read up to this bookmark still stands. */
+  continues?(bookmark: string): boolean;
+  read(bookmark?: string): AsyncIterable<Passage>;
+}
+
+export interface StoredConversation extends Source {
+  id: string;
+  parentId?: string;
+  updatedAt: number;
+  isArchived?: boolean;
+  /** Quick, however long the conversation is. Undefined if nothing was ever said in it. */
+  describe(): Promise<Description | undefined>;
+}
+
+export interface Description {
+  title?: string;
+  dir?: string;
+  model?: string;
+  startedAt?: number;
+  problems?: string[];
+}
+
+/** The tokens of one model response. `key` is the same wherever that response is repeated or copied. */
+export interface UsageRecord extends Tokens {
+  key: string;
+  at: number;
+  model: string;
+  costUsd?: number;
+}
+
+/** A running total of cost, which a resume or a fork carries on under the same `series`. */
+export interface CostTotal {
+  series: string;
+  /** The key of the last response that it includes. */
+  afterKey: string;
+  at: number;
+  model: string;
+  costUsd: number;
+}
+
+/** What a stretch of a conversation holds. The last passage also says how the reading ended. */
+export interface Passage {
+  entries: Entry[];
+  usage: UsageRecord[];
+  totals: CostTotal[];
+  ending?: { bookmark?: string; problems: string[]; hasFailed?: boolean };
+}
+
+export function newPassage(): Passage {
+  return { entries: [], usage: [], totals: [] };
+}

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { cleanTitle } from '../pages/page-names';
+import { LineSplitter, parseLine, readBlocks, readRange } from '../system/lines';
+import type { Passage, Source } from './history-store';
+import { newPassage } from './history-store';
+
+const FINGERPRINT_BYTES = 256;
+const UNKNOWN_KINDS_NAMED = 5;
+export const CUT_OFF = 'Its last line is cut off.';
+
+export interface LineFormat<State> {
+  /** Carried from line to line, and through a bookmark, so it must survive JSON. */
+  initial: State;
+  /** Spares parsing a line that plainly holds nothing for us. */
+  skips?(line: Buffer): boolean;
+  /** Gives false for a kind of record that it does not know. */
+  read(record: Record<string, unknown>, state: State, into: Passage, fileIndex: number): boolean;
+}
+
+interface Bookmark<State> {
+  paths: string[];
+  /** In the last file. */
+  offset: number;
+  fingerprint: string;
+  state: State;
+  damaged: number;
+  unknown: string[];
+}
+
+function fingerprintAt(path: string, offset: number): string {
+  const length = Math.min(offset, FINGERPRINT_BYTES);
+  const ends = [0, offset - length].map((start) => readRange(path, start, length));
+  return createHash('sha1').update(Buffer.concat(ends)).digest('base64url');
+}
+
+function problemsOf({ damaged, unknown }: Bookmark<unknown>, isCutOff: boolean): string[] {
+  return [
+    damaged > 0 && `${damaged === 1 ? 'One line is' : `${damaged} lines are`} damaged and left out.`,
+    unknown.length > 0 && `Records of an unknown kind are left out: ${unknown.join(', ')}.`,
+    isCutOff && CUT_OFF,
+  ].filter((problem) => problem !== false);
+}
+
+/** A conversation kept as JSON lines, in files of which only the last grows. */
+export function jsonlTranscript<State>(paths: string[], format: LineFormat<State>): Omit<Source, 'stamp'> {
+  const last = paths.at(-1) ?? '';
+  return {
+    continues(text) {
+      const bookmark: Bookmark<State> = JSON.parse(text);
+      return bookmark.paths.join() === paths.join() && bookmark.fingerprint === fingerprintAt(last, bookmark.offset);
+    },
+
+    async *read(text) {
+      const mark: Bookmark<State> = text
+        ? JSON.parse(text)
+        : { paths, offset: 0, fingerprint: '', state: structuredClone(format.initial), damaged: 0, unknown: [] };
+      const take = (line: Buffer, into: Passage, fileIndex: number): void => {
+        if (format.skips?.(line)) return;
+        const record = parseLine(line);
+        if (!record) mark.damaged += line.toString().trim() ? 1 : 0;
+        else if (!format.read(record, mark.state, into, fileIndex)) {
+          mark.unknown = [...new Set([...mark.unknown, cleanTitle(String(record.type))])].slice(0, UNKNOWN_KINDS_NAMED);
+        }
+      };
+
+      let isCutOff = false;
+      for (let index = text ? paths.length - 1 : 0; index < paths.length; index++) {
+        if (!text) mark.offset = 0;
+        const splitter = new LineSplitter();
+        for await (const block of readBlocks(paths[index] ?? '', mark.offset)) {
+          const passage = newPassage();
+          for (const line of splitter.push(block)) take(line, passage, index);
+          mark.offset += block.length;
+          yield passage;
+        }
+        const { rest } = splitter;
+        const passage = newPassage();
+        // A half-written line may yet be finished, so the bookmark stays before it.
+        isCutOff = rest.toString().trim() !== '' && !parseLine(rest);
+        if (isCutOff) mark.offset -= rest.length;
+        else take(rest, passage, index);
+        yield passage;
+      }
+      const canGoOn = !last.endsWith('.zst');
+      const bookmark = canGoOn ? JSON.stringify({ ...mark, fingerprint: fingerprintAt(last, mark.offset) }) : undefined;
+      yield { ...newPassage(), ending: { bookmark, problems: problemsOf(mark, isCutOff) } };
+    },
+  };
+}

@@ -1,0 +1,140 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { z } from 'zod';
+import type { Environment } from '../../system/environment';
+import { childEnvironment } from '../../system/environment';
+import { exists, isInside, readJson } from '../../system/files';
+import { holdersOf } from '../../system/open-files';
+import { commandLineOf, hasVariable, workingFolderOf } from '../../system/process-list';
+import { runProgram } from '../../system/programs';
+import { locateAgent } from '../agent';
+import type { Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
+import { checkBelonging, filesUnder, placeFiles } from '../store-files';
+import { dataFolder, type OpencodeDatabase, openDatabase } from './database';
+import { JsonStorage } from './json-storage';
+import { opencode } from './opencode';
+
+const Export = z.object({ info: z.object({ id: z.string() }), messages: z.array(z.unknown()) });
+const COMMAND_TIMEOUT_MS = 600_000;
+
+export class OpencodeHistory implements HistoryStore {
+  readonly keptElsewhere: string;
+  private readonly root: string;
+  private readonly database: OpencodeDatabase;
+  private readonly older: JsonStorage;
+
+  constructor(private readonly env: Environment) {
+    this.root = dataFolder(env);
+    this.database = openDatabase(env);
+    this.older = new JsonStorage(this.root);
+    const state = env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state');
+    this.keptElsewhere = `OpenCode keeps the prompts in ${join(state, 'opencode', 'prompt-history.jsonl')}, and its snapshots of the project's files.`;
+  }
+
+  async scan(report: (problem: string) => void): Promise<StoredConversation[]> {
+    const all = await this.older.conversations();
+    try {
+      all.push(...this.database.conversations());
+    } catch (error) {
+      report(`OpenCode's database ${this.database.path} cannot be read: ${messageOf(error)}.`);
+    }
+    // The database took over the older files, so its copy counts.
+    return [...new Map(all.map((each) => [each.id, each])).values()];
+  }
+
+  async files({ ids }: Family, scratch: string): Promise<StoreFile[]> {
+    const files: StoreFile[] = [];
+    for (const id of ids.toReversed()) {
+      files.push(...(await filesUnder(this.root, await this.older.pathsOf(id))));
+      if (!this.database.has(id)) continue;
+      const path = join(scratch, `${id}.jsonl`);
+      await writeFile(path, this.database.rows(id));
+      files.push({ name: `rows/${id}.jsonl`, path });
+    }
+    return files;
+  }
+
+  async exportForRestore({ ids }: Family, scratch: string): Promise<StoreFile[]> {
+    const files: StoreFile[] = [];
+    for (const id of ids.filter((each) => this.database.has(each))) {
+      const path = join(scratch, `${id}.json`);
+      const expected = this.database.messageCount(id);
+      // To a file: in a pipe, OpenCode can cut its own output short.
+      await this.run(['export', id], { outputFile: path });
+      if (((await readJson(path, Export))?.messages.length ?? -1) < expected)
+        throw new Error(`OpenCode's export of ${id} is not whole.`);
+      files.push({ name: `exports/${id}.json`, path });
+    }
+    return files;
+  }
+
+  /** An OpenCode outside Recto does not say which session it shows, so one that could be showing this counts. */
+  async obstacle({ ids, dir }: Family, knownTabs: string[]): Promise<string | undefined> {
+    const holders = await holdersOf(this.database.path);
+    if (!holders) {
+      const running = await runProgram('tasklist', ['/fi', 'imagename eq opencode.exe'], {
+        env: childEnvironment(this.env),
+      });
+      return /opencode\.exe/i.test(running) ? 'OpenCode is running, and may have it open.' : undefined;
+    }
+    for (const pid of holders) {
+      const [words, folder] = await Promise.all([commandLineOf(pid), workingFolderOf(pid)]);
+      if (words[0] === process.execPath) continue;
+      if (words.some((word) => ids.some((id) => word.includes(id)))) return `It is open in OpenCode (process ${pid}).`;
+      const isKnown = (await Promise.all(knownTabs.map((tab) => hasVariable(pid, `RECTO_SESSION=${tab}`)))).includes(
+        true,
+      );
+      const isNear =
+        !folder || isInside(folder, dir) || isInside(dir, folder) || words.includes('serve') || words.includes('web');
+      if (isNear && !isKnown) return `OpenCode (process ${pid}) is running for this folder, and may have it open.`;
+    }
+    return undefined;
+  }
+
+  async remove({ ids }: Family): Promise<void> {
+    // Subagents normally go with their parent.
+    for (const id of ids) if (this.database.has(id)) await this.run(['session', 'delete', id]);
+    for (const id of ids)
+      for (const path of (await this.older.pathsOf(id)).toReversed()) await rm(path, { recursive: true });
+  }
+
+  async restore({ ids, dir }: Family, files: StoreFile[]): Promise<void> {
+    const older = files.filter(({ name }) => !/^(rows|exports)\//.test(name));
+    const messages = older.flatMap(({ name }) => /^storage\/message\/[^/]+\/(.+)\.json$/.exec(name)?.[1] ?? []);
+    checkBelonging(older, (name) => {
+      const [top, ...parts] = name.replace(/\.json$/, '').split('/');
+      return (
+        top === 'storage' &&
+        (parts[0] === 'part' ? messages.includes(parts[1] ?? '') : ids.some((id) => parts.includes(id)))
+      );
+    });
+    if (this.database.has(ids[0])) throw new Error(`OpenCode already has ${ids[0]}. Nothing was restored.`);
+    await placeFiles(this.root, older);
+    // The parent last, so that a restore that fails halfway can be repeated.
+    for (const id of ids.toReversed()) {
+      const file = files.find(({ name }) => name === `exports/${id}.json`);
+      if (!file || this.database.has(id)) continue;
+      if ((await readJson(file.path, Export))?.info.id !== id)
+        throw new Error(`The archive's export of ${id} is of another session.`);
+      // It joins the project of the folder that it is imported in.
+      await this.run(['import', file.path], { cwd: (await exists(dir)) ? dir : undefined });
+    }
+  }
+
+  private async run(
+    args: string[],
+    { cwd = homedir(), outputFile }: { cwd?: string; outputFile?: string } = {},
+  ): Promise<void> {
+    const env = childEnvironment(this.env);
+    await runProgram(await locateAgent(opencode, env, cwd), args, {
+      env,
+      cwd,
+      outputFile,
+      timeoutMs: COMMAND_TIMEOUT_MS,
+    }).catch((error: unknown) => {
+      throw new Error(`"opencode ${args[0]}" failed: ${messageOf(error)}`);
+    });
+  }
+}

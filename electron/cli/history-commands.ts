@@ -1,0 +1,231 @@
+import { basename, resolve } from 'node:path';
+import { UsageError } from '@shared/errors';
+import { ExportFormat, type HistoryFilter } from '@shared/history';
+import { isId } from '@shared/ids';
+import { type ConversationRef, conversationKey } from '@shared/page';
+import { quoteWord } from '@shared/quote';
+import { dayBefore, groupUsage, UsageDimension, type UsageRow } from '@shared/usage';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { OpenTabs } from '../history/archives';
+import type { History } from '../history/history';
+import { SessionsFile } from '../sessions/session-record';
+import { childEnvironment } from '../system/environment';
+import { readJson } from '../system/files';
+import { canonicalPath, Home } from '../system/home';
+import { isAppRunning, withApp } from './app-client';
+import type { Reporting } from './program';
+import { interruption, parseCount, printable, printJson, printTable } from './program';
+
+const ENDINGS: [RegExp, ExportFormat][] = [
+  [/\.(md|markdown|txt)$/i, 'markdown'],
+  [/\.html?$/i, 'html'],
+];
+
+interface Filters extends Reporting {
+  agent?: string;
+  dir?: string;
+  archived?: boolean;
+  all?: boolean;
+  limit?: number;
+}
+
+async function withHistory<T>(use: (history: History) => Promise<T>): Promise<T> {
+  // node:sqlite warns that it is experimental.
+  process.removeAllListeners('warning');
+  const { History } = await import('../history/history');
+  const history = await History.open(new Home(), childEnvironment(process.env));
+  return use(history).finally(() => history.close());
+}
+
+function warn(problem: string): void {
+  console.error(printable(`recto: warning: ${problem}`));
+}
+
+/** Lists and indexes, with progress on a terminal, and reports what could not be read. */
+async function catchUp(history: History): Promise<void> {
+  (await history.list()).problems.forEach(warn);
+  const show = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
+  const problems = await history.index(({ done, total }) => show(`Indexing: ${done} of ${total}`));
+  show('');
+  for (const [key, own] of problems) warn(`${key}: ${own.join(' ')}`);
+}
+
+function conversationOf(agent: string, id: string): ConversationRef {
+  if (!isId(id)) throw new UsageError(`"${id}" is not a conversation id. \`recto history list\` shows them.`);
+  return { agent, id };
+}
+
+function filterOf({ agent, dir, archived }: Filters): HistoryFilter {
+  return { agent, dir: dir === undefined ? undefined : canonicalPath(resolve(dir)), archived };
+}
+
+function withFilters(command: Command): Command {
+  return command
+    .option('--agent <agent>', 'only claude, codex or opencode')
+    .option('--dir <dir>', 'only in this folder and those inside it')
+    .option('--archived', 'only archived conversations')
+    .option('--limit <count>', 'only the latest so many', parseCount)
+    .option('--json', 'as JSON');
+}
+
+function localTime(time: string): string {
+  return new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+}
+
+/** A tab counts even when the app is closed: it resumes when the app opens. */
+const openTabs: OpenTabs = async () => {
+  if (await isAppRunning()) return withApp((app) => app.call('sessions.list', undefined));
+  const { sessions = [] } = (await readJson(new Home().path('sessions.json'), SessionsFile)) ?? {};
+  return sessions.map(({ id, agent, conversationId = null }) => ({ id, agent, conversationId }));
+};
+
+async function tellApp(conversation: ConversationRef): Promise<void> {
+  await withApp((app) => app.call('history.changed', conversation)).catch(() => {});
+}
+
+function addBrowsing(history: Command): void {
+  withFilters(history.command('list'))
+    .description('list conversations, the latest first')
+    .option('--all', 'archived conversations too')
+    .action(async (options: Filters) => {
+      const filter = { ...filterOf(options), archived: options.archived ?? (options.all ? undefined : false) };
+      const { conversations, problems } = await withHistory((each) => each.list(filter));
+      const shown = conversations.slice(0, options.limit);
+      for (const problem of problems) warn(problem);
+      for (const each of shown) if (each.problems.length) warn(`${conversationKey(each)}: ${each.problems.join(' ')}`);
+      if (options.json) return printJson(shown);
+      if (shown.length === 0) return console.log('No conversations.');
+      const rows = shown.map((each) => [
+        ...[each.agent, each.id, localTime(each.updatedAt), each.model ?? '', String(each.pages)],
+        ...[each.dir + (each.dirExists ? '' : ' (gone)'), (each.archived ? '(archived) ' : '') + each.title],
+      ]);
+      printTable([['AGENT', 'ID', 'UPDATED', 'MODEL', 'PAGES', 'FOLDER', 'TITLE'], ...rows]);
+    });
+
+  withFilters(history.command('search'))
+    .description('search transcripts, pages and answers, archived ones too')
+    .argument('<text...>', 'plain text; each word must be there')
+    .action(async (words: string[], options: Filters) => {
+      if (!words.join('').trim()) throw new UsageError('Give some text to search for.');
+      const hits = await withHistory(async (each) => {
+        await catchUp(each);
+        return each.search(words.join(' '), filterOf(options), options.limit);
+      });
+      if (options.json) return printJson(hits);
+      if (hits.length === 0) console.log('Nothing matches.');
+      for (const { agent, id, title, updatedAt, snippet } of hits)
+        console.log(printable(`${agent} ${id}  ${localTime(updatedAt)}  ${title}\n    ${snippet}`));
+    });
+}
+
+function addKeeping(history: Command): void {
+  const about = (name: string): Command =>
+    history.command(name).argument('<agent>').argument('<id>').option('--json', 'as JSON');
+
+  about('export')
+    .description('write a conversation with its subagents, pages and answers to a file')
+    .requiredOption('--out <file>', '.md or .html to read; otherwise a complete archive, as .tar.gz or .tar')
+    .addOption(new Option('--format <format>', 'whatever the ending').choices(ExportFormat.options))
+    .action(
+      async (
+        agent: string,
+        id: string,
+        { out, format: given, json }: Reporting & { out: string; format?: ExportFormat },
+      ) => {
+        const format = given ?? ENDINGS.find(([ending]) => ending.test(out))?.[1] ?? 'archive';
+        const path = resolve(out);
+        if (!given && /\.(zip|pdf|json)$/i.test(out))
+          warn(`${basename(path)} is written as a tar.gz archive, whatever its name.`);
+        await withHistory((each) => each.export(conversationOf(agent, id), path, format, { signal: interruption() }));
+        await (json ? printJson({ path, format }) : console.log(printable(path)));
+      },
+    );
+
+  for (const archived of [true, false]) {
+    about(archived ? 'archive' : 'unarchive')
+      .description(archived ? 'take a conversation out of the list' : 'put it back in the list')
+      .action(async (agent: string, id: string, { json }: Reporting) => {
+        await withHistory((each) => each.catalogue.setArchived(conversationOf(agent, id), archived));
+        if (json) await printJson({ agent, id, archived });
+      });
+  }
+
+  about('delete')
+    .description('write a complete archive of a conversation, check it, and then delete the conversation')
+    .option('--yes', 'really delete it')
+    .action(async (agent: string, id: string, { yes, json }: Reporting & { yes?: boolean }) => {
+      if (!yes) throw new UsageError('This deletes the conversation, its subagents and its pages. Add --yes to go on.');
+      const conversation = conversationOf(agent, id);
+      const deletion = await withHistory((each) => each.delete(conversation, openTabs, { signal: interruption() }));
+      await tellApp(conversation);
+      if (json) return printJson({ ...conversation, ...deletion });
+      console.log(
+        printable(
+          `Deleted. To bring it back: recto history restore ${quoteWord(deletion.archive)}\n${deletion.keptElsewhere}`,
+        ),
+      );
+    });
+
+  history
+    .command('restore')
+    .description('bring back a conversation from its archive')
+    .argument('<file>')
+    .option('--json', 'as JSON')
+    .action(async (file: string, { json }: Reporting) => {
+      const conversation = await withHistory((each) => each.archives.restore(resolve(file)));
+      await tellApp(conversation);
+      await (json ? printJson(conversation) : console.log(`Restored ${conversation.agent} ${conversation.id}`));
+    });
+}
+
+function parseDimensions(value: string): UsageDimension[] {
+  const dimensions = UsageDimension.array().safeParse(value.split(',')).data;
+  if (!dimensions) throw new InvalidArgumentError(`Use one or more of: ${UsageDimension.options.join(', ')}.`);
+  return dimensions;
+}
+
+async function printUsage({ by, days, json }: Reporting & { by?: UsageDimension[]; days?: number }): Promise<void> {
+  const all = await withHistory(async (history) => {
+    await catchUp(history);
+    return history.usage();
+  });
+  const dimensions = by ?? UsageDimension.options;
+  const rows = groupUsage(
+    all.filter(({ day = '' }) => !days || day > dayBefore(days)),
+    dimensions,
+  );
+  if (json) return printJson(rows);
+  if (rows.length === 0) return console.log('No usage yet.');
+  const figures = (row: UsageRow): string[] => [
+    ...[row.inputTokens, row.outputTokens, row.cacheReadTokens, row.cacheWriteTokens, row.totalTokens].map((count) =>
+      count.toLocaleString('en'),
+    ),
+    row.costUsd === undefined ? '' : `$${row.costUsd.toFixed(2)}`,
+  ];
+  printTable([
+    [...dimensions, 'input', 'output', 'cache read', 'cache write', 'tokens', 'reported cost'].map((name) =>
+      name.toUpperCase(),
+    ),
+    ...rows.map((row) => [...dimensions.map((dimension) => row[dimension] ?? ''), ...figures(row)]),
+    ...groupUsage(rows, []).map((total) => [...dimensions.map((_, at) => (at ? '' : 'Total')), ...figures(total)]),
+  ]);
+}
+
+export function addHistoryCommands(program: Command): void {
+  const history = program
+    .command('history')
+    .description('find, export and retire the conversations of Claude Code, Codex and OpenCode');
+  addBrowsing(history);
+  addKeeping(history);
+  program
+    .command('usage')
+    .description('print tokens, and cost where the agent reported it')
+    .option(
+      '--by <dimensions>',
+      `group by some of ${UsageDimension.options.join(', ')}, with commas (default: all)`,
+      parseDimensions,
+    )
+    .option('--days <count>', 'only the last so many days', parseCount)
+    .option('--json', 'as JSON')
+    .action(printUsage);
+}

@@ -1,0 +1,43 @@
+import type { Entry } from '@shared/history';
+
+/** Joins each tool's result to its call. The entries come out in order, a little later than they went in. */
+export class CallFolder {
+  private held: Entry[] = [];
+
+  push(entry: Entry): Entry[] {
+    const call =
+      entry.kind === 'result' ? this.held.find(({ kind, ref }) => kind === 'tool' && ref === entry.ref) : undefined;
+    if (call) Object.assign(call, { output: entry.text, failed: entry.failed });
+    else if (entry.kind === 'result')
+      this.held.push({ ...entry, kind: 'tool', title: 'Result', text: '', output: entry.text });
+    else this.held.push({ ...entry });
+    // A message means that the calls before it are over, answered or not.
+    const waiting =
+      entry.kind === 'user'
+        ? -1
+        : this.held.findIndex(({ kind, ref, output }) => kind === 'tool' && ref && output === undefined);
+    return this.held.splice(0, waiting < 0 ? this.held.length : waiting);
+  }
+
+  end(): Entry[] {
+    return this.held.splice(0);
+  }
+}
+
+/** The transcript with its calls folded, and `extras` (pages, answers, subagents) in their places in time. */
+export async function* timeline(
+  passages: AsyncIterable<Entry[]> | Iterable<Entry[]>,
+  extras: Entry[],
+): AsyncGenerator<Entry> {
+  const waiting = extras.toSorted((a, b) => a.at - b.at);
+  const calls = new CallFolder();
+  function* placed(entries: Entry[]): Generator<Entry> {
+    for (const entry of entries) {
+      while (waiting[0] && waiting[0].at < entry.at) yield* waiting.splice(0, 1);
+      yield entry;
+    }
+  }
+  for await (const entries of passages) for (const entry of entries) yield* placed(calls.push(entry));
+  yield* placed(calls.end());
+  yield* waiting;
+}

@@ -1,0 +1,24 @@
+import { create } from 'zustand';
+import { useApp } from './app-store';
+import { act } from './failures';
+
+export type ViewName = 'tabs' | 'history' | 'usage';
+
+/** What fills the window below the top bar. */
+export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));
+
+export function showView(name: ViewName): void {
+  if (useView.getState().name === name) return;
+  useView.setState({ name });
+  act('app.coverTabs', { isCovered: name !== 'tabs' });
+}
+
+export function toggleView(name: ViewName): void {
+  showView(useView.getState().name === name ? 'tabs' : name);
+}
+
+export function followTabs(): void {
+  // After a reload, main still has the last view.
+  act('app.coverTabs', { isCovered: false });
+  useApp.subscribe((state, before) => state.tabs.length > before.tabs.length && showView('tabs'));
+}

@@ -1,0 +1,119 @@
+import type { ConversationSummary, SearchHit, TranscriptPlace } from '@shared/history';
+import { Ellipsis } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useMemo, useState } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { act } from '../app/failures';
+import { Empty } from '../ui/Empty';
+import { formatTime, shortenPath } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { useAnswer } from '../ui/use-answer';
+import { deleteConversation, exportConversation, openConversation, toggleArchived } from './actions';
+import { TranscriptView } from './TranscriptView';
+
+interface Opened {
+  id: string;
+  /** Set for a subagent. */
+  title?: string;
+  place: TranscriptPlace;
+}
+
+function Actions({ row }: { row: ConversationSummary }): ReactElement {
+  return (
+    <>
+      <button type="button" className="button" title="F in the list" onClick={() => openConversation(row, true)}>
+        Fork
+      </button>
+      <button
+        type="button"
+        className="button primary"
+        title="Enter in the list"
+        onClick={() => openConversation(row, false)}
+      >
+        Resume
+      </button>
+      <Menu align="end" trigger={<IconButton label="More for this conversation" icon={Ellipsis} />}>
+        <MenuItem onSelect={() => exportConversation(row, 'markdown')}>Export as Markdown…</MenuItem>
+        <MenuItem onSelect={() => exportConversation(row, 'html')}>Export as a web page…</MenuItem>
+        <MenuItem onSelect={() => exportConversation(row, 'archive')}>Export a complete archive…</MenuItem>
+        <MenuSeparator />
+        <MenuItem onSelect={() => act('clipboard.write', { text: row.id })}>Copy its id</MenuItem>
+        <MenuItem hint="A" onSelect={() => toggleArchived(row)}>
+          {row.archived ? 'Unarchive' : 'Archive'}
+        </MenuItem>
+        <MenuItem hint="Delete" onSelect={() => deleteConversation(row)}>
+          Delete…
+        </MenuItem>
+      </Menu>
+    </>
+  );
+}
+
+export function ConversationDetail({ row }: { row: ConversationSummary | SearchHit }): ReactElement {
+  const { agent, id, title, dir, model, startedAt, updatedAt } = row;
+  const homeFolder = useApp((state) => state.homeFolder);
+  const match = 'match' in row && row.match.in !== 'title' ? row.match : undefined;
+  const [matchId = id, matchAt] = [match?.conversationId, match?.at];
+  const start = useMemo(
+    (): Opened => ({ id: matchId, title: matchId === id ? undefined : 'Subagent', place: { at: matchAt } }),
+    [id, matchId, matchAt],
+  );
+  const [moved, setMoved] = useState<{ from: Opened; to: Opened }>();
+  const opened = moved?.from === start ? moved.to : start;
+  const go = (to: Opened): void => setMoved({ from: start, to });
+
+  const { value, failure } = useAnswer(
+    async () => ({
+      opened,
+      transcript: await request('history.transcript', { conversation: { agent, id: opened.id }, place: opened.place }),
+    }),
+    [opened, updatedAt],
+  );
+  const problems = new Set([...row.problems, ...(value?.transcript.problems ?? [])]);
+
+  return (
+    <section className="view-detail column" aria-label="Conversation">
+      <header className="row">
+        <div className="grow selectable">
+          <h2 className="clip" title={title}>
+            {title}
+          </h2>
+          <p className="dim clip" title={dir}>
+            {[agent, model, shortenPath(dir, homeFolder), formatTime(Date.parse(startedAt))]
+              .filter(Boolean)
+              .join(' · ')}
+          </p>
+        </div>
+        <Actions row={row} />
+      </header>
+      {!row.dirExists && dir && <p className="view-note">Its folder, {dir}, is gone. It can be resumed in another.</p>}
+      {problems.size > 0 && <p className="view-note warn selectable">{[...problems].join(' ')}</p>}
+      {opened.title && (
+        <p className="view-note row">
+          <span className="grow clip">{opened.title}</span>
+          <button type="button" className="link" onClick={() => go({ id, place: {} })}>
+            Back to the conversation
+          </button>
+        </p>
+      )}
+      {value ? (
+        <TranscriptView
+          key={JSON.stringify(value.opened)}
+          conversation={{ agent, id: value.opened.id }}
+          transcript={value.transcript}
+          place={value.opened.place}
+          onMove={(place) => go({ ...opened, place })}
+          onSubagent={(entry) =>
+            go({ id: entry.ref ?? id, title: `Subagent: ${entry.title}`, place: { startChunk: 0 } })
+          }
+        />
+      ) : (
+        <Empty title={failure ? 'This conversation cannot be shown' : 'Reading…'} isFailure={Boolean(failure)}>
+          {failure}
+        </Empty>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,99 @@
+import type { Entry, Transcript } from '@shared/history';
+import type { ConversationRef } from '@shared/page';
+import type { MouseEvent, ReactElement, ReactNode } from 'react';
+import { useState } from 'react';
+import { act } from '../app/failures';
+import { StillPage } from '../pane/StillPage';
+import { formatTime } from '../ui/format';
+
+interface Props {
+  conversation: ConversationRef;
+  entry: Transcript['entries'][number];
+  isOpen: boolean;
+  onSubagent(entry: Entry): void;
+}
+
+/** What is inside is made only once it is unfolded: it may be megabytes of output, or a frame. */
+function Folded({
+  summary,
+  startsOpen,
+  children,
+}: {
+  summary: ReactNode;
+  startsOpen: boolean;
+  children: ReactNode;
+}): ReactElement {
+  const [isOpen, setOpen] = useState(startsOpen);
+  return (
+    <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="clip">{summary}</summary>
+      {isOpen && children}
+    </details>
+  );
+}
+
+function followLink(event: MouseEvent): void {
+  const url = (event.target as Element).closest('a')?.href;
+  if (!url) return;
+  event.preventDefault();
+  act('app.openLink', { url });
+}
+
+export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): ReactElement {
+  const { kind, at, text, title = '', ref = '', revision = 1, output, failed, html = '' } = entry;
+  switch (kind) {
+    case 'agent':
+      // It is rendered from Markdown with HTML and images turned off.
+      return <div className="prose" onClickCapture={followLink} dangerouslySetInnerHTML={{ __html: html }} />;
+    case 'user':
+    case 'answer':
+      return (
+        <>
+          <p className="row entry-head">
+            <span className="grow clip">{kind === 'user' ? 'You' : `Your answer to “${title}”`}</span>
+            <time>{formatTime(at)}</time>
+          </p>
+          <p className="entry-text">{text}</p>
+        </>
+      );
+    case 'page':
+      return (
+        <Folded
+          startsOpen={isOpen}
+          summary={
+            <>
+              Page: <strong>{title}</strong>
+            </>
+          }
+        >
+          <StillPage page={{ conversation, name: ref }} {...{ revision, title }} />
+        </Folded>
+      );
+    case 'subagent':
+      return (
+        <button type="button" className="link clip" onClick={() => onSubagent(entry)}>
+          Subagent: {title}
+        </button>
+      );
+    case 'note':
+      return <p className="dim entry-text">{text}</p>;
+    default:
+      return (
+        <Folded
+          startsOpen={isOpen}
+          summary={
+            <>
+              <span className={failed ? 'bad' : ''}>
+                {title}
+                {failed && ' (failed)'}
+              </span>{' '}
+              <code>{text.slice(0, 200).split('\n')[0]}</code>
+            </>
+          }
+        >
+          {text && <pre>{text}</pre>}
+          {output && <pre>{output}</pre>}
+        </Folded>
+      );
+  }
+}

@@ -1,0 +1,144 @@
+import type { ConversationSummary, SearchHit } from '@shared/history';
+import { conversationKey } from '@shared/page';
+import { ArchiveRestore } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useRef, useState } from 'react';
+import { request } from '../app/bridge';
+import { showView } from '../app/view';
+import { Empty } from '../ui/Empty';
+import { IconButton } from '../ui/IconButton';
+import { itemAfterKey, RowList } from '../ui/RowList';
+import { useAnswer } from '../ui/use-answer';
+import { useNow } from '../ui/use-now';
+import { View } from '../ui/View';
+import { deleteConversation, openConversation, restoreArchive, toggleArchived } from './actions';
+import { ConversationDetail } from './ConversationDetail';
+import { ConversationRow } from './ConversationRow';
+import { HistoryFilters } from './HistoryFilters';
+import { useHistory, useHistoryActivity } from './history-store';
+import { IndexStatus } from './IndexStatus';
+import './history.css';
+import type { KeyboardEvent } from 'react';
+
+const ROWS_A_STEP = 200;
+const HITS_A_STEP = 30;
+
+type Row = ConversationSummary | SearchHit;
+
+const ACTIONS: Record<string, (row: Row) => void> = {
+  enter: (row) => openConversation(row, false),
+  r: (row) => openConversation(row, false),
+  f: (row) => openConversation(row, true),
+  a: toggleArchived,
+  delete: deleteConversation,
+};
+
+export function HistoryView(): ReactElement {
+  const { text, filter, selectedKey, edition } = useHistory();
+  const progress = useHistoryActivity(({ indexing, indexedAt }) => indexing?.done ?? indexedAt);
+  const [steps, setSteps] = useState(1);
+  const list = useRef<HTMLDivElement>(null);
+  const now = Math.floor(useNow() / 1000) * 1000;
+  const isSearch = text.trim() !== '';
+  const limit = steps * (isSearch ? HITS_A_STEP : ROWS_A_STEP);
+
+  const listing = useAnswer(() => request('history.list', filter), [filter, edition]);
+  const found = useAnswer(
+    async () => (isSearch ? request('history.search', { text, filter, limit: limit + 1 }) : undefined),
+    [text, listing, limit, progress],
+  );
+  const all: Row[] | undefined = (isSearch && found.value) || listing.value?.conversations;
+  const rows = all?.slice(0, limit) ?? [];
+  const selected = rows.find((row) => conversationKey(row) === selectedKey) ?? rows[0];
+  const select = (row: Row): void => useHistory.setState({ selectedKey: conversationKey(row) });
+  const failure = listing.failure ?? found.failure;
+
+  const onSearchKey = (event: KeyboardEvent): void => {
+    if (event.nativeEvent.isComposing || !/^(Enter|Arrow(Up|Down))$/.test(event.key)) return;
+    event.preventDefault();
+    const next = itemAfterKey(rows, selected, event.key);
+    if (next) select(next);
+    list.current?.focus();
+  };
+
+  const nothing = (): ReactElement => {
+    if (failure)
+      return (
+        <Empty title="The history cannot be read" isFailure>
+          {failure}
+        </Empty>
+      );
+    if (!all) return <Empty title="Looking for conversations…" />;
+    if (isSearch)
+      return (
+        <Empty title="Nothing matches">
+          Each word must be there, in one message, page or answer. The filters apply too.
+        </Empty>
+      );
+    return (
+      <Empty title="No conversations here">
+        What is said with Claude Code, Codex and OpenCode on this machine shows here, in Recto or not.
+      </Empty>
+    );
+  };
+
+  return (
+    <View label="History">
+      <div className="view-side column">
+        <header>
+          <input
+            className="field"
+            type="search"
+            aria-label="Search history"
+            placeholder="Search conversations, pages and answers"
+            value={text}
+            onKeyDown={onSearchKey}
+            onChange={({ target }) => {
+              useHistory.setState({ text: target.value, selectedKey: undefined });
+              setSteps(1);
+            }}
+          />
+          <HistoryFilters conversations={listing.value?.conversations ?? []} />
+        </header>
+        {listing.value?.problems.map((problem) => (
+          <p key={problem} className="view-note warn selectable" role="alert">
+            {problem}
+          </p>
+        ))}
+        {rows.length === 0 || failure ? (
+          nothing()
+        ) : (
+          <RowList
+            ref={list}
+            label="Conversations"
+            items={rows}
+            selected={selected}
+            keyOf={conversationKey}
+            onSelect={select}
+            actions={ACTIONS}
+          >
+            {(row) => <ConversationRow row={row} now={now} />}
+          </RowList>
+        )}
+        <footer className="row">
+          <IndexStatus />
+          {(all?.length ?? 0) > limit && (
+            <button type="button" className="link" onClick={() => setSteps(steps + 1)}>
+              Show more
+            </button>
+          )}
+          <span className="grow" />
+          <button type="button" className="link" onClick={() => showView('usage')}>
+            Usage
+          </button>
+          <IconButton label="Restore an archive…" icon={ArchiveRestore} onClick={restoreArchive} />
+        </footer>
+      </div>
+      {selected ? (
+        <ConversationDetail key={conversationKey(selected)} row={selected} />
+      ) : (
+        <div className="view-detail" />
+      )}
+    </View>
+  );
+}

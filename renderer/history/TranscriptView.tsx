@@ -1,0 +1,61 @@
+import type { Entry, Transcript, TranscriptPlace } from '@shared/history';
+import type { ConversationRef } from '@shared/page';
+import type { ReactElement } from 'react';
+import { useLayoutEffect, useRef } from 'react';
+import { EntryView } from './EntryView';
+
+interface Props {
+  conversation: ConversationRef;
+  transcript: Transcript;
+  place: TranscriptPlace;
+  onMove(place: TranscriptPlace): void;
+  onSubagent(entry: Entry): void;
+}
+
+export function TranscriptView({
+  conversation,
+  transcript: { entries, earlier, later },
+  place,
+  onMove,
+  onSubagent,
+}: Props): ReactElement {
+  const scroller = useRef<HTMLElement>(null);
+  const { at, startChunk } = place;
+  const exact = entries.findIndex((entry) => entry.at === at);
+  // A match in a tool's output belongs to the call before it.
+  const marked = at === undefined || exact >= 0 ? exact : entries.findLastIndex((entry) => entry.at < at);
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (marked >= 0) element?.querySelector('[data-marked="true"]')?.scrollIntoView({ block: 'center' });
+    else if (startChunk === undefined) element?.scrollTo(0, element.scrollHeight);
+  }, [marked, startChunk]);
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
+    <section ref={scroller} className="transcript selectable" aria-label="Transcript" tabIndex={0}>
+      {earlier && (
+        <p className="row">
+          <button type="button" className="button" onClick={() => onMove(earlier)}>
+            Earlier messages
+          </button>
+          <button type="button" className="link" onClick={() => onMove({ startChunk: 0 })}>
+            Go to the start
+          </button>
+        </p>
+      )}
+      {entries.map((entry, index) => (
+        <div key={index} className={`entry ${entry.kind}`} data-marked={index === marked}>
+          <EntryView {...{ conversation, entry, onSubagent }} isOpen={index === marked} />
+        </div>
+      ))}
+      {entries.length === 0 && <p className="dim">Nothing in it can be shown.</p>}
+      {later && (
+        <p>
+          <button type="button" className="button" onClick={() => onMove(later)}>
+            Later messages
+          </button>
+        </p>
+      )}
+    </section>
+  );
+}

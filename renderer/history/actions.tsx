@@ -1,0 +1,96 @@
+import { messageOf } from '@shared/errors';
+import type { ConversationSummary, ExportFormat } from '@shared/history';
+import { formatBytes } from '@shared/limits';
+import { type ConversationRef, conversationKey } from '@shared/page';
+import type { ReactElement } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { act, showFailure } from '../app/failures';
+import { showView } from '../app/view';
+import { closeDialog, confirmFirst, Dialog, inform, showDialog } from '../ui/Dialog';
+import { lastSegment } from '../ui/format';
+import { listAgain, useHistory, useHistoryActivity } from './history-store';
+
+function Writing({ title }: { title: string }): ReactElement {
+  const bytes = useHistoryActivity((activity) => activity.writtenBytes);
+  return (
+    <Dialog title={title} onDismiss={() => {}}>
+      <p className="dim" role="status">
+        {bytes ? `${formatBytes(bytes)} written` : 'Getting ready…'}
+      </p>
+      <footer>
+        <button type="button" className="button" onClick={() => act('history.cancel', undefined)}>
+          Cancel
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function refOf({ agent, id }: ConversationSummary): ConversationRef {
+  return { agent, id };
+}
+
+export function openConversation(summary: ConversationSummary, isFork: boolean): void {
+  const conversation = refOf(summary);
+  const openIn = async (dir: string): Promise<void> => {
+    // Codex resumes nothing that is archived.
+    if (summary.archived) await request('history.setArchived', { conversation, isArchived: false });
+    await request('history.open', { conversation, dir, isFork });
+    showView('tabs');
+  };
+  const { activeWorkspace, homeFolder } = useApp.getState();
+  const other = activeWorkspace ?? homeFolder;
+  if (summary.dirExists) openIn(summary.dir).catch(showFailure);
+  else {
+    confirmFirst(
+      'Its folder is gone',
+      `${summary.dir || 'The folder'} was moved or deleted. The conversation can go on in ${other}, but the files that it worked on may not be there.`,
+      {
+        label: `${isFork ? 'Fork' : 'Resume'} in ${lastSegment(other)}`,
+        run: () => openIn(other).catch(showFailure),
+      },
+    );
+  }
+}
+
+export function toggleArchived(summary: ConversationSummary): void {
+  request('history.setArchived', { conversation: refOf(summary), isArchived: !summary.archived }).then(
+    listAgain,
+    showFailure,
+  );
+}
+
+export function exportConversation(summary: ConversationSummary, format: ExportFormat): void {
+  showDialog(<Writing title="Exporting" />);
+  request('history.export', { conversation: refOf(summary), title: summary.title, format }).then(
+    (path) => (path ? inform('Exported', path) : closeDialog()),
+    (error: unknown) => inform('Not exported', messageOf(error)),
+  );
+}
+
+export function deleteConversation(summary: ConversationSummary): void {
+  const run = (): void => {
+    showDialog(<Writing title="Archiving, then deleting" />);
+    request('history.delete', refOf(summary))
+      .then(
+        ({ archive, keptElsewhere }) =>
+          inform('Deleted', `“Restore an archive” brings it back from ${archive}`, keptElsewhere),
+        (error: unknown) => inform('Not deleted', messageOf(error)),
+      )
+      .finally(listAgain);
+  };
+  confirmFirst(
+    `Delete “${summary.title}”?`,
+    'Its subagents, pages and answers go with it. A complete archive is written and checked first, and can be restored.',
+    { label: 'Delete', run },
+  );
+}
+
+export function restoreArchive(): void {
+  request('history.restore', undefined).then((conversation) => {
+    if (!conversation) return;
+    useHistory.setState({ text: '', filter: { archived: false }, selectedKey: conversationKey(conversation) });
+    listAgain();
+  }, showFailure);
+}

@@ -1,0 +1,36 @@
+import { type PageRef, pageKey } from '@shared/page';
+import type { ReactElement } from 'react';
+import { request } from '../app/bridge';
+import { useAnswer } from '../ui/use-answer';
+
+/** A page to read, away from its tab: its scripts do not run, and it cannot be answered. */
+export function StillPage({
+  page,
+  revision,
+  title,
+}: {
+  page: PageRef;
+  revision: number;
+  title: string;
+}): ReactElement | null {
+  const { value, failure } = useAnswer(
+    () => request('pages.open', { page, revision, withScripts: false }),
+    [pageKey(page), revision],
+  );
+  if (failure)
+    return (
+      <p className="warn" role="alert">
+        {failure}
+      </p>
+    );
+  if (!value) return null;
+  return (
+    <iframe
+      className="still-page"
+      title={title}
+      src={value.url}
+      sandbox="allow-scripts"
+      allow="focus-without-user-activation 'none'"
+    />
+  );
+}

@@ -1,0 +1,130 @@
+import { dayBefore, groupUsage, UsageDimension, type UsageRow } from '@shared/usage';
+import type { ReactElement } from 'react';
+import { useState } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { useHistoryActivity } from '../history/history-store';
+import { IndexStatus } from '../history/IndexStatus';
+import { Empty } from '../ui/Empty';
+import { formatTokens, shortenPath } from '../ui/format';
+import { Select } from '../ui/Select';
+import { useAnswer } from '../ui/use-answer';
+import { View } from '../ui/View';
+import { colorOf, UsageChart } from './UsageChart';
+import './usage.css';
+
+const FIGURES = {
+  inputTokens: 'Input',
+  outputTokens: 'Output',
+  cacheReadTokens: 'Cache read',
+  cacheWriteTokens: 'Cache write',
+  totalTokens: 'Tokens',
+} as const;
+const NAMES: Record<UsageDimension, string> = { agent: 'Agent', model: 'Model', workspace: 'Workspace', day: 'Day' };
+
+function Figures({ row }: { row: UsageRow }): ReactElement {
+  return (
+    <>
+      {(Object.keys(FIGURES) as (keyof typeof FIGURES)[]).map((key) => (
+        <td key={key} title={row[key].toLocaleString()}>
+          {formatTokens(row[key])}
+        </td>
+      ))}
+      <td>{row.costUsd === undefined ? '' : `$${row.costUsd.toFixed(2)}`}</td>
+    </>
+  );
+}
+
+function Breakdown({ rows, days, by }: { rows: UsageRow[]; days: number; by: UsageDimension }): ReactElement {
+  const homeFolder = useApp((state) => state.homeFolder);
+  const stacked = by === 'day' ? 'agent' : by;
+  const largestFirst = groupUsage(rows, [stacked]).sort((a, b) => b.totalTokens - a.totalTokens);
+  const groups = by === 'day' ? groupUsage(rows, [by]).toReversed() : largestFirst;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
+    <section className="usage selectable" aria-label="Tokens and cost" tabIndex={0}>
+      <UsageChart {...{ rows, days }} by={stacked} series={largestFirst.map((row) => row[stacked])} />
+      <table>
+        <thead>
+          <tr>
+            {[NAMES[by], ...Object.values(FIGURES), 'Reported cost'].map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {groups.map((row, rank) => (
+            <tr key={row[by]}>
+              <td>
+                {by !== 'day' && <i style={{ background: colorOf(rank) }} />}
+                {shortenPath(row[by] || 'Unknown', homeFolder)}
+              </td>
+              <Figures row={row} />
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          {groupUsage(rows, []).map((total) => (
+            <tr key="total">
+              <td>Total</td>
+              <Figures row={total} />
+            </tr>
+          ))}
+        </tfoot>
+      </table>
+      <p className="dim">
+        Cost is only what an agent reported. Codex reports none, and a subscription is not billed by it.
+      </p>
+    </section>
+  );
+}
+
+export function UsageView(): ReactElement {
+  const [by, setBy] = useState<UsageDimension>('agent');
+  const [days, setDays] = useState('30');
+  const { indexing, indexedAt } = useHistoryActivity();
+  const listing = useAnswer(() => request('history.list', {}), []);
+  const { value, failure = listing.failure } = useAnswer(
+    async () => listing.value && request('history.usage', undefined),
+    [listing, indexedAt],
+  );
+  const rows = value?.filter(({ day = '' }) => day > dayBefore(Number(days)));
+
+  const content = (): ReactElement => {
+    if (failure)
+      return (
+        <Empty title="Usage cannot be read" isFailure>
+          {failure}
+        </Empty>
+      );
+    if (rows?.length) return <Breakdown rows={rows} days={Number(days)} by={by} />;
+    return !rows || indexing ? (
+      <Empty title="Counting…" />
+    ) : (
+      <Empty title="No usage in this time">Tokens are counted from the agents’ own transcripts.</Empty>
+    );
+  };
+  return (
+    <View label="Usage">
+      <div className="view-detail column">
+        <header className="row">
+          <h2 className="grow">Usage</h2>
+          <IndexStatus />
+          <Select<UsageDimension>
+            label="Group by"
+            value={by}
+            onChange={setBy}
+            options={UsageDimension.options.map((each) => [each, `By ${each}`])}
+          />
+          <Select
+            label="Time"
+            value={days}
+            onChange={setDays}
+            options={['7', '30', '90', '364'].map((each) => [each, each === '364' ? 'Last year' : `Last ${each} days`])}
+          />
+        </header>
+        {content()}
+      </div>
+    </View>
+  );
+}
