@@ -26,7 +26,7 @@ export default defineConfig({
         output: {
           format: 'cjs',
           chunkFileNames: 'chunk-[name]-[hash].js',
-          banner: ({ name }) => (name === 'host' || name === 'webpane' ? KEEP_COMPILED_CODE : ''),
+          banner: ({ name }) => (['host', 'webpane', 'history'].includes(name) ? KEEP_COMPILED_CODE : ''),
         },
       },
     },

@@ -11,7 +11,7 @@ import { promptShown } from './subjects';
 
 const run = promisify(execFile);
 /** A word that stands once, at the end of the largest transcript; common ones; one letter; none; and Japanese. */
-const SEARCHES = ['needle0x', 'the', 'sourdough return', 's', 'nowhereatall', 'パン'];
+const SEARCHES = ['needle0x', 'the', 'return error', 's', 'nowhereatall', 'パン'];
 const KEYS = 200;
 
 function timeRequest(window: Page, name: string, input: object): Promise<number> {
@@ -91,7 +91,15 @@ async function measure(sandbox: Sandbox, scale: number): Promise<Result[]> {
     },
     { measure: 'Full index, against 50 MB/s', unit: 's', value: seconds, target: megabytes / 50 },
     { measure: 'Peak memory of indexing', unit: 'MB', value: Number(peakKiB) * 0.001024, target: 300 },
-    { measure: 'The index', unit: 'MB', value: statSync(sandbox.data('index.db')).size / 1e6 },
+    {
+      measure: 'The index',
+      unit: 'MB',
+      value:
+        ['', '-wal'].reduce(
+          (sum, ending) => sum + (statSync(sandbox.data(`index.db${ending}`), { throwIfNoEntry: false })?.size ?? 0),
+          0,
+        ) / 1e6,
+    },
     { measure: 'Key to echo, p99, indexing and idle', unit: 'ms', value: busyEcho, baseline: idleEcho, target: 16 },
   ].map((result) => ({ ...result, measure: `${size}: ${result.measure}` }));
 }

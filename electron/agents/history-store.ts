@@ -40,6 +40,8 @@ export interface Source {
   /** Whether all that was read up to this bookmark still stands. */
   continues?(bookmark: string): boolean;
   read(bookmark?: string): AsyncIterable<Passage>;
+  /** The entries of the passage that had this `place`. */
+  reread?(place: string): Entry[];
 }
 
 export interface StoredConversation extends Source {
@@ -82,8 +84,12 @@ export interface Passage {
   entries: Entry[];
   usage: UsageRecord[];
   totals: CostTotal[];
+  place?: string;
   ending?: { bookmark?: string; problems: string[]; hasFailed?: boolean };
 }
+
+/** About how much of a store goes into a passage. Larger ones make a smaller index, and each match slower to check. */
+export const PASSAGE_BYTES = 64 << 10;
 
 export function newPassage(): Passage {
   return { entries: [], usage: [], totals: [] };

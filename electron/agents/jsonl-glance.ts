@@ -2,8 +2,11 @@ import { parseLine, readBlocks, readRange } from '../system/lines';
 import { CUT_OFF } from './jsonl-transcript';
 
 /** Most files give what is wanted in the first; the others are for those that open or close with a huge record. */
-const WINDOWS = [32 << 10, 256 << 10, 4 << 20];
+const WINDOWS = [32 << 10, 96 << 10, 512 << 10, 4 << 20];
 const NEWLINE = 0x0a;
+
+/** One buffer for every glance, and what it holds now: fresh memory costs more than the read that fills it. */
+let shared: { buffer: Buffer; of?: Glance; range?: string; bytes?: Buffer } | undefined;
 
 type Picker<T> = (record: Record<string, unknown>) => T | undefined;
 
@@ -23,8 +26,6 @@ function search<T>(bytes: Buffer, needle: string, pick: Picker<T>, isBackwards: 
 
 /** Finds single records near either end of a JSON-lines file, without reading what lies between. */
 export class Glance {
-  private readonly windows = new Map<number, Buffer>();
-
   private constructor(
     private readonly path: string,
     private readonly size: number,
@@ -71,10 +72,13 @@ export class Glance {
   }
 
   private window(length: number, isAtEnd: boolean): Buffer {
-    const key = isAtEnd && length < this.size ? -length : length;
-    const start = key < 0 ? this.size - length : 0;
-    const bytes = this.unpacked ?? this.windows.get(key) ?? readRange(this.path, start, Math.min(length, this.size));
-    this.windows.set(key, bytes);
+    if (this.unpacked) return this.unpacked;
+    const start = isAtEnd ? Math.max(0, this.size - length) : 0;
+    const range = `${start} ${length}`;
+    if (shared?.bytes && shared.of === this && shared.range === range) return shared.bytes;
+    const buffer = shared?.buffer ?? Buffer.allocUnsafe(Math.max(...WINDOWS));
+    const bytes = readRange(this.path, start, Math.min(length, this.size), buffer);
+    shared = { buffer, of: this, range, bytes };
     return bytes;
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cleanTitle } from '../pages/page-names';
 import { LineSplitter, parseLine, readBlocks, readRange } from '../system/lines';
 import type { Passage, Source } from './history-store';
-import { newPassage } from './history-store';
+import { newPassage, PASSAGE_BYTES } from './history-store';
 
 const FINGERPRINT_BYTES = 256;
 const UNKNOWN_KINDS_NAMED = 5;
@@ -12,7 +12,7 @@ export interface LineFormat<State> {
   /** Carried from line to line, and through a bookmark, so it must survive JSON. */
   initial: State;
   /** Spares parsing a line that plainly holds nothing for us. */
-  skips?(line: Buffer): boolean;
+  skips?(line: Buffer, state: State): boolean;
   /** Gives false for a kind of record that it does not know. */
   read(record: Record<string, unknown>, state: State, into: Passage, fileIndex: number): boolean;
 }
@@ -44,42 +44,67 @@ function problemsOf({ damaged, unknown }: Bookmark<unknown>, isCutOff: boolean):
 /** A conversation kept as JSON lines, in files of which only the last grows. */
 export function jsonlTranscript<State>(paths: string[], format: LineFormat<State>): Omit<Source, 'stamp'> {
   const last = paths.at(-1) ?? '';
+
+  function take(
+    line: Buffer,
+    mark: Pick<Bookmark<State>, 'state' | 'damaged' | 'unknown'>,
+    into: Passage,
+    fileIndex: number,
+  ): void {
+    if (line.length === 0 || format.skips?.(line, mark.state)) return;
+    const record = parseLine(line);
+    if (!record) mark.damaged += line.toString().trim() ? 1 : 0;
+    else if (!format.read(record, mark.state, into, fileIndex)) {
+      mark.unknown = [...new Set([...mark.unknown, cleanTitle(String(record.type))])].slice(0, UNKNOWN_KINDS_NAMED);
+    }
+  }
+
+  function* passagesOf(lines: Buffer[], mark: Bookmark<State>, fileIndex: number): Generator<Passage> {
+    for (let next = 0; next < lines.length; ) {
+      const [passage, start, state] = [newPassage(), mark.offset, JSON.stringify(mark.state)];
+      for (let line = lines[next]; line && mark.offset - start < PASSAGE_BYTES; line = lines[++next]) {
+        take(line, mark, passage, fileIndex);
+        mark.offset += line.length + 1;
+      }
+      // A packed file cannot be read from the middle.
+      if (!paths[fileIndex]?.endsWith('.zst'))
+        passage.place = `[${fileIndex},${start},${mark.offset - start},${state}]`;
+      yield passage;
+    }
+  }
+
   return {
     continues(text) {
       const bookmark: Bookmark<State> = JSON.parse(text);
       return bookmark.paths.join() === paths.join() && bookmark.fingerprint === fingerprintAt(last, bookmark.offset);
     },
 
+    reread(place) {
+      const [fileIndex, start, length, state]: [number, number, number, State] = JSON.parse(place);
+      const [mark, passage] = [{ state, damaged: 0, unknown: [] }, newPassage()];
+      const splitter = new LineSplitter();
+      for (const line of [...splitter.push(readRange(paths[fileIndex] ?? '', start, length)), splitter.rest])
+        take(line, mark, passage, fileIndex);
+      return passage.entries;
+    },
+
     async *read(text) {
       const mark: Bookmark<State> = text
         ? JSON.parse(text)
         : { paths, offset: 0, fingerprint: '', state: structuredClone(format.initial), damaged: 0, unknown: [] };
-      const take = (line: Buffer, into: Passage, fileIndex: number): void => {
-        if (format.skips?.(line)) return;
-        const record = parseLine(line);
-        if (!record) mark.damaged += line.toString().trim() ? 1 : 0;
-        else if (!format.read(record, mark.state, into, fileIndex)) {
-          mark.unknown = [...new Set([...mark.unknown, cleanTitle(String(record.type))])].slice(0, UNKNOWN_KINDS_NAMED);
-        }
-      };
-
       let isCutOff = false;
       for (let index = text ? paths.length - 1 : 0; index < paths.length; index++) {
         if (!text) mark.offset = 0;
         const splitter = new LineSplitter();
-        for await (const block of readBlocks(paths[index] ?? '', mark.offset)) {
-          const passage = newPassage();
-          for (const line of splitter.push(block)) take(line, passage, index);
-          mark.offset += block.length;
-          yield passage;
-        }
+        for await (const block of readBlocks(paths[index] ?? '', mark.offset))
+          yield* passagesOf(splitter.push(block), mark, index);
         const { rest } = splitter;
-        const passage = newPassage();
         // A half-written line may yet be finished, so the bookmark stays before it.
         isCutOff = rest.toString().trim() !== '' && !parseLine(rest);
-        if (isCutOff) mark.offset -= rest.length;
-        else take(rest, passage, index);
-        yield passage;
+        if (isCutOff) continue;
+        yield* passagesOf([rest], mark, index);
+        // It had no newline.
+        mark.offset--;
       }
       const canGoOn = !last.endsWith('.zst');
       const bookmark = canGoOn ? JSON.stringify({ ...mark, fingerprint: fingerprintAt(last, mark.offset) }) : undefined;

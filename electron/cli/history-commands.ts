@@ -69,7 +69,8 @@ function withFilters(command: Command): Command {
 }
 
 function localTime(time: string): string {
-  return new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+  const local = Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000;
+  return new Date(local).toISOString().slice(0, 16).replace('T', ' ');
 }
 
 /** A tab counts even when the app is closed: it resumes when the app opens. */

@@ -21,6 +21,7 @@ import type { OpenTabs } from './archives';
 import { Archives } from './archives';
 import type { Scan } from './catalogue';
 import { Catalogue } from './catalogue';
+import { chunksOf, readChunk } from './chunks';
 import type { ExportControl } from './export/output';
 import { writeExport } from './export/output';
 import type { Chapter } from './export/readable';
@@ -29,7 +30,7 @@ import { conversationKeyOf, Indexer, pagesKey, problemsOfSource } from './indexe
 import { pageEntries, pageSource } from './page-entries';
 import type { Searchable } from './search';
 import { searchIndex } from './search';
-import { transcriptOf } from './transcript';
+
 import { usageRows } from './usage';
 import { Query } from './words';
 
@@ -81,9 +82,15 @@ export class History {
   }
 
   /** Searches what has been indexed so far. */
-  async search(text: string, filter: HistoryFilter = {}, limit: number = Infinity): Promise<SearchHit[]> {
+  async search(
+    text: string,
+    filter: HistoryFilter = {},
+    limit: number = Infinity,
+    signal?: AbortSignal,
+  ): Promise<SearchHit[]> {
     const [query, among] = [new Query(text), await this.matching(filter)];
-    return query.isEmpty ? [] : this.repairing(async () => searchIndex(this.file, query, among, limit));
+    const sourceOf = (key: string): Source | undefined => this.listed?.scan.byKey.get(key)?.stored;
+    return query.isEmpty ? [] : this.repairing(() => searchIndex(this.file, query, among, { limit, sourceOf, signal }));
   }
 
   async transcript(conversation: ConversationRef, place: TranscriptPlace): Promise<Transcript> {
@@ -93,8 +100,15 @@ export class History {
     const extras = [...subagents, ...(await pageEntries(folder, (problem) => problems.push(problem)))];
     return this.repairing(async () => {
       await this.indexer.update(new Map([[key, stored]]));
-      const transcript = await transcriptOf(this.file, this.indexer.source(key), extras, place);
-      return { ...transcript, problems: [...transcript.problems, ...problems] };
+      const source = this.indexer.source(key);
+      const { stretchOf } = await import('./transcript');
+      const stretch = await stretchOf(
+        chunksOf(this.file, source?.id ?? -1),
+        (id) => readChunk(this.file, id, stored),
+        extras,
+        place,
+      );
+      return { ...stretch, problems: [...problemsOfSource(source), ...problems] };
     });
   }
 

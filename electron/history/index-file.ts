@@ -14,10 +14,10 @@ const SQLITE_NOTADB = 26;
 // The word index keeps no positions, which makes it small and quick to build. Matches are checked against the chunks.
 const TABLES = `
   CREATE TABLE sources (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT, bookmark TEXT, problems TEXT);
-  CREATE TABLE chunks (id INTEGER PRIMARY KEY, at REAL NOT NULL, entries BLOB NOT NULL);
-  CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none,
-    tokenize = "unicode61 remove_diacritics 0 categories 'L* N* M*'");
-  INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
+  CREATE TABLE chunks (id INTEGER PRIMARY KEY, at REAL NOT NULL, characters INTEGER NOT NULL, place TEXT);
+  CREATE TABLE copies (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
+  CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+  INSERT INTO words (words, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 32);
   CREATE TABLE usage (source INTEGER, key TEXT, at REAL, model TEXT, input INTEGER, output INTEGER,
     cache_read INTEGER, cache_write INTEGER, cost REAL, PRIMARY KEY (source, key)) WITHOUT ROWID;
   CREATE TABLE totals (source INTEGER, series TEXT, after_key TEXT, at REAL, model TEXT, cost REAL);
@@ -80,7 +80,10 @@ export class IndexFile {
     const db = new DatabaseSync(this.path, { timeout: LOCK_WAIT_MS });
     this.db = db;
     const version = (): unknown => db.prepare('PRAGMA user_version').get()?.user_version;
-    db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608');
+    // No waiting for the disk: an index that a power cut damages is built again.
+    db.exec(
+      'PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA journal_size_limit = 8388608',
+    );
     if (version() === 0) {
       db.exec('BEGIN IMMEDIATE');
       if (version() === 0) db.exec(TABLES);

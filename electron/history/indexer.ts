@@ -3,12 +3,12 @@ import type { Passage, Source } from '../agents/history-store';
 import { newPassage } from '../agents/history-store';
 import { TaskQueue } from '../system/scheduling';
 import { unreadable } from './catalogue';
-import { ChunkWriter, chunksOf, removeChunk } from './chunks';
+import { addChunk, CHUNKS_A_SOURCE, chunksOf, removeChunk } from './chunks';
 import type { IndexFile } from './index-file';
 import { recordUsage } from './usage';
 
 /** A transaction ends after this long, so that others get their turn and a crash loses little. */
-const BATCH_MS = 700;
+const BATCH_MS = 1200;
 const PAGES_ENDING = '/pages';
 
 export interface IndexedSource {
@@ -93,15 +93,15 @@ export class Indexer {
     // Another process may have got there first.
     if (known?.stamp === source.stamp) return;
     const id = known?.id ?? Number(file.statement('INSERT INTO sources (key) VALUES (?)').run(key).lastInsertRowid);
-    let writer: ChunkWriter | undefined;
+    let chunk: number | undefined;
     let ending: Passage['ending'];
-    for await (const passage of passagesOf(source, known?.bookmark ?? undefined, () => this.clear(id))) {
-      writer ??= new ChunkWriter(file, id);
-      writer.add(passage.entries);
+    for await (const passage of passagesOf(source, known?.bookmark ?? undefined, () => known && this.clear(id))) {
+      chunk ??= chunksOf(file, id).at(-1)?.id ?? id * CHUNKS_A_SOURCE;
+      if (passage.entries.length > 0) addChunk(file, ++chunk, passage);
       recordUsage(file, id, passage);
       ending = passage.ending;
     }
-    writer?.flush();
+
     // With no stamp, one that failed is tried again next time.
     const stamp = ending?.hasFailed ? null : source.stamp;
     file

@@ -1,4 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ConversationSummary, Entry, SearchHit } from '@shared/history';
+import type { Source } from '../agents/history-store';
 import { CHUNKS_A_SOURCE, readChunk, searchableText } from './chunks';
 import type { IndexFile } from './index-file';
 import type { Query, Snippet } from './words';
@@ -8,6 +10,15 @@ export interface Searchable {
   summary: ConversationSummary;
   sourceKeys: string[];
 }
+
+export interface SearchOptions {
+  limit: number;
+  sourceOf(key: string): Source | undefined;
+  signal?: AbortSignal;
+}
+
+/** Text with no word in it is looked for in every chunk, which a later search must be able to cut short. */
+const CHUNKS_A_TURN = 100;
 
 /** What was said makes a better snippet than what a tool printed. */
 function isSaid({ kind }: Entry): boolean {
@@ -23,7 +34,12 @@ function hitOf(
 }
 
 /** One hit for each matching conversation, in the order given, until there are `limit`. */
-export function searchIndex(file: IndexFile, query: Query, among: Searchable[], limit: number): SearchHit[] {
+export async function searchIndex(
+  file: IndexFile,
+  query: Query,
+  among: Searchable[],
+  { limit, sourceOf, signal }: SearchOptions,
+): Promise<SearchHit[]> {
   const { expression } = query;
   const listed = (rows: Record<string, unknown> | undefined): number[] => JSON.parse(String(rows?.ids));
   // As one JSON list: a row object for each of tens of thousands would take longer than the search.
@@ -35,10 +51,12 @@ export function searchIndex(file: IndexFile, query: Query, among: Searchable[], 
     String(file.statement('SELECT json_group_object(key, id) AS ids FROM sources').get()?.ids),
   );
 
-  const findIn = ({ summary, sourceKeys }: Searchable): SearchHit | undefined => {
+  let checked = 0;
+  const findIn = async ({ summary, sourceKeys }: Searchable): Promise<SearchHit | undefined> => {
     for (const key of sourceKeys) {
       for (const chunk of bySource.get(sources[key] ?? -1) ?? []) {
-        const entries = readChunk(file, chunk);
+        if (++checked % CHUNKS_A_TURN === 0) await setImmediate(undefined, { signal });
+        const entries = readChunk(file, chunk, sourceOf(key));
         for (const entry of [...entries.filter(isSaid), ...entries.filter((each) => !isSaid(each))]) {
           const snippet = query.snippetOf(searchableText(entry));
           if (snippet)
@@ -52,7 +70,7 @@ export function searchIndex(file: IndexFile, query: Query, among: Searchable[], 
 
   const hits: SearchHit[] = [];
   for (const conversation of among) {
-    const hit = findIn(conversation);
+    const hit = await findIn(conversation);
     if (hit && hits.push(hit) >= limit) break;
   }
   return hits;

@@ -1,31 +1,43 @@
 import type { Entry, Transcript, TranscriptPlace } from '@shared/history';
-import { chunksOf, readChunk } from './chunks';
-import type { IndexFile } from './index-file';
-import type { IndexedSource } from './indexer';
-import { problemsOfSource } from './indexer';
+import type { Chunk } from './chunks';
 import { messageHtml } from './message-markdown';
 import { timeline } from './timeline';
 
-/** About 200,000 characters, which the window draws without a pause. */
-const CHUNKS_SHOWN = 8;
+/** As much as the window draws without a pause. */
+const CHARACTERS_SHOWN = 150_000;
 
-/** One stretch of a conversation, from the index, so that the end of a huge one opens as fast as a short one. */
-export async function transcriptOf(
-  file: IndexFile,
-  source: IndexedSource | undefined,
+/** How many of these chunks, from the first, fill a stretch. */
+function countShown(chunks: Chunk[]): number {
+  let characters = 0;
+  return chunks.filter((chunk) => {
+    const fits = characters < CHARACTERS_SHOWN;
+    characters += chunk.characters;
+    return fits;
+  }).length;
+}
+
+/** One stretch of a conversation, so that the end of a huge one opens as fast as a short one. */
+export async function stretchOf(
+  chunks: Chunk[],
+  read: (id: number) => Entry[],
   extras: Entry[],
   { at, startChunk, endChunk }: TranscriptPlace,
-): Promise<Transcript> {
-  const chunks = source ? chunksOf(file, source.id) : [];
-  const latest = Math.max(0, chunks.length - CHUNKS_SHOWN);
-  const around = at === undefined ? undefined : Math.max(0, chunks.findLastIndex((chunk) => chunk.at < at) - 1);
-  const start =
-    endChunk === undefined ? (startChunk ?? Math.min(around ?? latest, latest)) : Math.max(0, endChunk - CHUNKS_SHOWN);
-  const end = endChunk ?? start + CHUNKS_SHOWN;
+): Promise<Omit<Transcript, 'problems'>> {
+  const startFor = (end: number): number => end - countShown(chunks.slice(0, end).reverse());
+  const around =
+    at === undefined
+      ? Infinity
+      : Math.max(
+          0,
+          chunks.findLastIndex((chunk) => chunk.at < at),
+        );
+  const start = endChunk === undefined ? (startChunk ?? Math.min(around, startFor(chunks.length))) : startFor(endChunk);
+  const isToEnd = start >= startFor(chunks.length);
+  const end = endChunk ?? (isToEnd ? chunks.length : start + 1 + countShown(chunks.slice(start + 1)));
   const [from, until] = [start > 0 ? (chunks[start]?.at ?? 0) : -Infinity, chunks[end]?.at ?? Infinity];
 
   const entries: Transcript['entries'] = [];
-  const passages = chunks.slice(start, end).map(({ id }) => readChunk(file, id));
+  const passages = chunks.slice(start, end).map(({ id }) => read(id));
   for await (const entry of timeline(
     passages,
     extras.filter((extra) => extra.at >= from && extra.at < until),
@@ -38,6 +50,5 @@ export async function transcriptOf(
     entries,
     earlier: start > 0 ? { endChunk: start } : undefined,
     later: end < chunks.length ? { startChunk: end } : undefined,
-    problems: problemsOfSource(source),
   };
 }

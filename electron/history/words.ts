@@ -2,34 +2,44 @@ const NOT_ASCII = /[^\x00-\x7f]+/g;
 /** Scripts in which a word may stand anywhere in a run of letters. */
 const UNSPACED =
   /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u{20000}-\u{323af}]+/gu;
-/** What the index takes for a word. It must agree with the tokenizer in `index-file.ts`. */
-const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+const SYMBOL = /[^\p{L}\p{N}\p{M}\s]/gu;
+/** What the index's tokenizer takes for a word. */
+const WORD = /[a-z0-9\x80-\uffff]+/g;
 const SNIPPET_BEFORE = 40;
 const SNIPPET_AFTER = 140;
+const KNOWN_RUNS = 20_000;
+
+function foldRun(run: string): string {
+  const bare = run.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  return bare.normalize('NFC').toLowerCase().replace(/[‘’]/g, "'").replaceAll('ς', 'σ');
+}
 
 /** Text without the differences that a search ignores: case, accents, width and how Unicode composes them. */
 export function fold(text: string): string {
-  const plain = (run: string): string =>
-    run
-      .normalize('NFKD')
-      .replace(/[\u0300-\u036f]/g, '')
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/[‘’]/g, "'")
-      .replaceAll('ς', 'σ');
-  return text.toLowerCase().replace(NOT_ASCII, plain);
+  return text.replace(NOT_ASCII, foldRun).toLowerCase();
 }
 
-/** Cuts unspaced scripts into overlapping pairs, so that any one or two characters are the start of a word. */
-function paired(folded: string): string {
-  return folded.replace(UNSPACED, (run) => {
-    const characters = [...run];
-    return ` ${characters.map((character, at) => character + (characters[at + 1] ?? '')).join(' ')} `;
-  });
+/** Cuts a run of an unspaced script into overlapping pairs, so that any one or two characters start a word. */
+function paired(run: string): string {
+  const characters = [...run];
+  return ` ${characters.map((character, at) => character + (characters[at + 1] ?? '')).join(' ')} `;
 }
 
+const knownRuns = new Map<string, string>();
+
+function wordsOfRun(run: string): string {
+  const known = knownRuns.get(run);
+  if (known !== undefined) return known;
+  const words = foldRun(run).replace(/\s/g, ' ').replace(SYMBOL, ' $& ').replace(UNSPACED, paired);
+  if (knownRuns.size > KNOWN_RUNS) knownRuns.clear();
+  // A longer one would keep the whole text that it was cut from in memory.
+  if (run.length < 13) knownRuns.set(run, words);
+  return words;
+}
+
+/** The index's tokenizer is the quick one, which knows only ASCII. This does its work for every other script. */
 export function indexedWords(text: string): string {
-  return paired(fold(text));
+  return text.replace(NOT_ASCII, wordsOfRun);
 }
 
 export interface Snippet {
@@ -56,12 +66,14 @@ export class Query {
     return this.terms.length === 0;
   }
 
-  /** Narrows the search to chunks that may match; empty if the text has no word. Nothing typed becomes syntax. */
+  /** Narrows the search to chunks that may match; empty if it cannot. Nothing typed becomes syntax. */
   get expression(): string {
     const words = this.terms.flatMap((term) => {
-      const found = paired(term).match(WORD) ?? [];
+      const found = indexedWords(term).match(WORD) ?? [];
       // The last character of an unspaced run stands alone here, and opens a pair in the text.
       return found.flatMap((word, at) => {
+        // Nearly every chunk has a word that starts with any one letter.
+        if (at === found.length - 1 && /^\w$/.test(word)) return [];
         if ([...word].length > 1 || word.search(UNSPACED) < 0)
           return at === found.length - 1 ? `"${word}"*` : `"${word}"`;
         return found[at - 1]?.endsWith(word) ? [] : `"${word}"*`;

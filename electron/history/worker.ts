@@ -1,6 +1,6 @@
 // The history process. Reading a gigabyte here delays no key in a terminal.
 
-import { setPriority } from 'node:os';
+import { getPriority, setPriority } from 'node:os';
 import { messageOf } from '@shared/errors';
 import type { HistoryActivity } from '@shared/history';
 import type { Handlers } from '../system/calls';
@@ -29,6 +29,7 @@ const opening = History.open(home, childEnvironment(process.env));
 let tabs: Awaited<ReturnType<OpenTabs>> = [];
 let activity: HistoryActivity = {};
 let writing = new AbortController();
+let searching = new AbortController();
 
 const tellSoon = batch(() => port.postMessage(activity), PROGRESS_MS);
 
@@ -39,6 +40,8 @@ function report(change: HistoryActivity): void {
 
 const indexSoon = coalesce(async () => {
   try {
+    // Not before: the user is waiting for the first listing.
+    setPriority(Math.max(10, getPriority()));
     await (await opening).index((indexing) => report({ indexing, failure: undefined }));
     if (activity.indexing) report({ indexing: undefined, indexedAt: Date.now() });
   } catch (error) {
@@ -59,7 +62,12 @@ const handlers: Handlers<typeof historyCalls> = {
     setImmediate(indexSoon);
     return listing;
   },
-  'history.search': async ({ text, filter, limit }) => (await opening).search(text, filter, limit),
+  async 'history.search'({ text, filter, limit }) {
+    searching.abort();
+    searching = new AbortController();
+    const { signal } = searching;
+    return (await opening).search(text, filter, limit, signal);
+  },
   'history.transcript': async ({ conversation, place }) => (await opening).transcript(conversation, place),
   'history.usage': async () => (await opening).usage(),
   'history.setArchived': async ({ conversation, isArchived }) =>
@@ -79,7 +87,7 @@ const handlers: Handlers<typeof historyCalls> = {
 };
 
 logTo(home.path('logs', 'history.log'));
-setPriority(10);
+
 process.on('uncaughtException', logError);
 port.on('message', ({ data }) => {
   const { call, name, input } = Call.parse(data);

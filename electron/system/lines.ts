@@ -1,18 +1,34 @@
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { createZstdDecompress } from 'node:zlib';
 
 const BLOCK_BYTES = 1 << 20;
 const NEWLINE = 0x0a;
 
-/** A file's bytes from `start`. A `.zst` file is unpacked, and can only be read from its beginning. */
+/** Fresh memory costs more than the read that fills it, so blocks are used again. */
+const spareBlocks: Buffer[] = [];
+
+/** A file's bytes from `start`. Each block holds only until the next. A `.zst` file is unpacked, from its beginning. */
 export async function* readBlocks(path: string, start = 0): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { start, highWaterMark: BLOCK_BYTES });
-  const unpacked = path.endsWith('.zst') ? file.pipe(createZstdDecompress({ chunkSize: BLOCK_BYTES >> 2 })) : undefined;
-  file.on('error', (error) => unpacked?.destroy(error));
+  const file = await open(path);
+  const block = spareBlocks.pop() ?? Buffer.allocUnsafe(BLOCK_BYTES);
   try {
-    yield* unpacked ?? file;
+    if (path.endsWith('.zst')) {
+      const unpacked = createZstdDecompress({ chunkSize: BLOCK_BYTES >> 2 });
+      return yield* file
+        .createReadStream()
+        .on('error', (error) => unpacked.destroy(error))
+        .pipe(unpacked);
+    }
+    for (let position = start; ; ) {
+      const { bytesRead } = await file.read(block, 0, BLOCK_BYTES, position);
+      if (bytesRead === 0) return;
+      position += bytesRead;
+      yield block.subarray(0, bytesRead);
+    }
   } finally {
-    file.destroy();
+    spareBlocks.push(block);
+    await file.close();
   }
 }
 
@@ -28,7 +44,7 @@ export class LineSplitter {
       lines.push(this.parts.length ? Buffer.concat([...this.parts.splice(0), part]) : part);
       start = end + 1;
     }
-    if (start < block.length) this.parts.push(block.subarray(start));
+    if (start < block.length) this.parts.push(Buffer.from(block.subarray(start)));
     return lines;
   }
 
@@ -39,10 +55,14 @@ export class LineSplitter {
 }
 
 /** Up to `length` bytes. It blocks, because thousands of small reads are several times faster that way. */
-export function readRange(path: string, start: number, length: number): Buffer {
+export function readRange(
+  path: string,
+  start: number,
+  length: number,
+  buffer: Buffer = Buffer.allocUnsafe(length),
+): Buffer {
   const file = openSync(path, 'r');
   try {
-    const buffer = Buffer.allocUnsafe(length);
     return buffer.subarray(0, readSync(file, buffer, 0, length, start));
   } finally {
     closeSync(file);

@@ -1,5 +1,5 @@
 import { messageOf } from '@shared/errors';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useState } from 'react';
 
 export interface Answered<T> {
   /** The latest answer. It stays while the next is on its way. */
@@ -7,20 +7,15 @@ export interface Answered<T> {
   failure?: string;
 }
 
-/** Asks whenever one of `occasions` changes, one question at a time: of those that come up meanwhile, only the last is asked. */
+/** Asks whenever one of `occasions` changes. An answer to an earlier question is dropped. */
 export function useAnswer<T>(ask: () => Promise<T>, occasions: unknown[]): Answered<T> {
   const [answered, setAnswered] = useState<Answered<T>>({});
-  const previous = useRef<Promise<unknown>>(Promise.resolve());
   useEffect(() => {
     let isWanted = true;
-    previous.current = previous.current.then(async () => {
-      if (!isWanted) return;
-      const outcome = await ask().then(
-        (value) => ({ value }),
-        (error: unknown) => ({ failure: messageOf(error) }),
-      );
-      if (isWanted) setAnswered(outcome);
-    });
+    ask().then(
+      (value) => isWanted && setAnswered({ value }),
+      (error: unknown) => isWanted && setAnswered({ failure: messageOf(error) }),
+    );
     return () => {
       isWanted = false;
     };

@@ -9,6 +9,8 @@ const BOOKKEEPING =
 /** These hold the system prompt and whole requests, and are most of a transcript's bytes. */
 const REQUEST_RECORD = Buffer.from('{"type":"api-request');
 
+const REMINDER = /<system-reminder>.*?<\/system-reminder>/gs;
+
 const count = z.number().catch(0);
 export const ClaudeUsage = z
   .object({
@@ -70,7 +72,7 @@ export function modelOf({ message: { model } }: MessageRecord): string | undefin
 }
 
 function userEntry({ isMeta, isCompactSummary, origin }: MessageRecord, said: string, at: number): Entry[] {
-  const text = said.replace(/<system-reminder>.*?<\/system-reminder>/gs, '').trim();
+  const text = said.replace(REMINDER, '').trim();
   if (!text || isMeta || isCompactSummary || /^<(local-command-|task-notification>)/.test(text)) return [];
   if (origin?.kind === 'task-notification') return [];
   const tag = (name: string): string => new RegExp(`<${name}>(.*?)</${name}>`, 's').exec(text)?.[1] ?? '';
@@ -86,7 +88,7 @@ export function entriesOf(record: MessageRecord, at: number): Entry[] {
     if (block.type === 'tool_use')
       return [{ kind: 'tool', at, title: block.name, ref: block.id, text: describeArguments(block.input) }];
     if (block.type !== 'tool_result') return [];
-    const output = textOfBlocks(block.content).replace(/\s*<system-reminder>.*?<\/system-reminder>/gs, '');
+    const output = textOfBlocks(block.content).replace(REMINDER, '');
     return [{ kind: 'result', at, ref: block.tool_use_id, text: output, failed: block.is_error || undefined }];
   });
   if (record.type === 'user') return [...tools, ...userEntry(record, text, at)];

@@ -136,6 +136,10 @@ export function codexLines(threadId: string, stretches: Stretch[]): LineFormat<S
   return {
     initial: { at: 0, model: 'unknown', isPaginated: false, lineage: threadId, runningTotal: 0, isCounted: false },
 
+    // These repeat the items, as they were sent to the model.
+    skips: (line, { isPaginated }) =>
+      isPaginated && line.toString('latin1', 0, 90).includes(',"type":"response_item",'),
+
     read(record, state, into, fileIndex) {
       const { file, endOrdinal = 0 } = stretches[fileIndex] ?? {};
       const isOwn = file?.threadId === threadId;

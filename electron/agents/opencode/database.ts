@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { Environment } from '../../system/environment';
 import type { StoredConversation } from '../history-store';
 import type { RawMessage } from './transcript';
-import { modelOfMessage, readMessages } from './transcript';
+import { messageTranscript, modelOfMessage } from './transcript';
 
 const LOCK_WAIT_MS = 400;
 
@@ -45,7 +45,7 @@ export class OpencodeDatabase {
           startedAt: row.time_created,
           model: modelOfMessage(String(raw.latest)),
         }),
-        read: () => readMessages(this.messages(row.id)),
+        ...messageTranscript((ids) => this.messages(row.id, ids)),
       };
     });
   }
@@ -75,14 +75,17 @@ export class OpencodeDatabase {
     }
   }
 
-  private *messages(id: string): Generator<RawMessage> {
+  private *messages(sessionId: string, ids?: string[]): Generator<RawMessage> {
     const db = this.open();
     try {
       const parts = db.prepare('SELECT data FROM part WHERE message_id = ? ORDER BY id');
-      for (const message of db
-        .prepare('SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id')
-        .all(id)) {
-        yield { info: String(message.data), parts: parts.all(String(message.id)).map(({ data }) => String(data)) };
+      const which = ids ? 'id IN (SELECT value FROM json_each(?))' : 'session_id = ?';
+      const rows = db
+        .prepare(`SELECT id, data FROM message WHERE ${which} ORDER BY time_created, id`)
+        .all(ids ? JSON.stringify(ids) : sessionId);
+      for (const row of rows) {
+        const id = String(row.id);
+        yield { id, info: String(row.data), parts: parts.all(id).map(({ data }) => String(data)) };
       }
     } finally {
       db.close();

@@ -7,7 +7,7 @@ import { parseLine } from '../../system/lines';
 import type { StoredConversation } from '../history-store';
 import { lenient } from '../reported-values';
 import type { RawMessage } from './transcript';
-import { modelOfMessage, readMessages } from './transcript';
+import { messageTranscript, modelOfMessage } from './transcript';
 
 const SessionFile = z.object({
   parentID: lenient(Id),
@@ -60,7 +60,7 @@ export class JsonStorage {
             model: latest && modelOfMessage(readFileSync(latest, 'utf8')),
           };
         },
-        read: () => readMessages(this.messages(id)),
+        ...messageTranscript((ids) => this.messages(id, ids)),
       };
     });
   }
@@ -75,9 +75,11 @@ export class JsonStorage {
     ].filter(existsSync);
   }
 
-  private *messages(id: string): Generator<RawMessage> {
-    for (const path of this.messageFiles(id)) {
+  private *messages(sessionId: string, names?: string[]): Generator<RawMessage> {
+    for (const path of names?.map((name) => join(this.root, 'message', sessionId, name)) ??
+      this.messageFiles(sessionId)) {
       yield {
+        id: basename(path),
         info: readFileSync(path, 'utf8'),
         parts: jsonFilesIn(this.partFolder(path)).map((part) => readFileSync(part, 'utf8')),
       };

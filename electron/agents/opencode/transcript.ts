@@ -4,8 +4,8 @@ import { type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
 import { cleanTitle } from '../../pages/page-names';
 import { parseLine } from '../../system/lines';
-import type { Passage } from '../history-store';
-import { newPassage } from '../history-store';
+import type { Passage, Source } from '../history-store';
+import { newPassage, PASSAGE_BYTES } from '../history-store';
 import { lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
 
@@ -50,10 +50,10 @@ export const Part = z.object({
 export type Part = z.infer<typeof Part>;
 
 const BOOKKEEPING = /^(text|step-start|step-finish|reasoning|snapshot|patch|retry|agent|subtask)$/;
-const MESSAGES_A_PASSAGE = 200;
 
 /** A message and its parts, each as the JSON that OpenCode stored. */
 export interface RawMessage {
+  id: string;
   info: string;
   parts: string[];
 }
@@ -76,41 +76,51 @@ export function entryOfPart(part: Part, role: string, messageAt: number): Entry 
   };
 }
 
-export async function* readMessages(messages: Iterable<RawMessage>): AsyncGenerator<Passage> {
-  const problems = new Set<string>();
-  let [passage, taken] = [newPassage(), 0];
-  for (const { info, parts } of messages) {
-    const message = StoredMessage.safeParse(parseLine(info)).data;
-    if (!message) {
-      problems.add('A damaged message is left out.');
-      continue;
-    }
-    const { role, time, modelID: model, tokens, cost, error } = message;
-    for (const text of parts) {
-      const part = Part.safeParse(parseLine(text)).data;
-      const entry = part && entryOfPart(part, role, time.created);
-      if (entry) passage.entries.push(entry);
-      else if (!part) problems.add('A damaged part of a message is left out.');
-      else if (!BOOKKEEPING.test(part.type))
-        problems.add(`Parts of an unknown kind are left out: ${cleanTitle(part.type)}.`);
-    }
-    if (error)
-      passage.entries.push({
-        kind: 'note',
-        at: time.completed ?? time.created,
-        text: error.data?.message ?? error.name,
-      });
-    if (model && tokens && totalOf(tokens) > 0) {
-      // A fork gives its copies new ids, but keeps their times. A cost of 0 means that no price is configured.
-      const key = [time.created, time.completed, model, totalOf(tokens)].join(' ');
-      passage.usage.push({ key, at: time.created, model, ...tokens, costUsd: cost || undefined });
-    }
-    if (++taken % MESSAGES_A_PASSAGE) continue;
-    yield passage;
-    passage = newPassage();
-    await setImmediate();
+function readMessage({ info, parts }: RawMessage, into: Passage, problems: Set<string>): void {
+  const message = StoredMessage.safeParse(parseLine(info)).data;
+  if (!message) return void problems.add('A damaged message is left out.');
+  const { role, time, modelID: model, tokens, cost, error } = message;
+  for (const text of parts) {
+    const part = Part.safeParse(parseLine(text)).data;
+    const entry = part && entryOfPart(part, role, time.created);
+    if (entry) into.entries.push(entry);
+    else if (!part) problems.add('A damaged part of a message is left out.');
+    else if (!BOOKKEEPING.test(part.type))
+      problems.add(`Parts of an unknown kind are left out: ${cleanTitle(part.type)}.`);
   }
-  yield { ...passage, ending: { problems: [...problems] } };
+  if (error)
+    into.entries.push({ kind: 'note', at: time.completed ?? time.created, text: error.data?.message ?? error.name });
+  if (model && tokens && totalOf(tokens) > 0) {
+    // A fork gives its copies new ids, but keeps their times. A cost of 0 means that no price is configured.
+    const key = [time.created, time.completed, model, totalOf(tokens)].join(' ');
+    into.usage.push({ key, at: time.created, model, ...tokens, costUsd: cost || undefined });
+  }
+}
+
+/** `messages` gives a session's messages in order: all of them, or those with these ids. */
+export function messageTranscript(messages: (ids?: string[]) => Iterable<RawMessage>): Omit<Source, 'stamp'> {
+  return {
+    reread(place) {
+      const passage = newPassage();
+      for (const message of messages(JSON.parse(place))) readMessage(message, passage, new Set());
+      return passage.entries;
+    },
+
+    async *read() {
+      const problems = new Set<string>();
+      let [passage, ids, bytes] = [newPassage(), [] as string[], 0];
+      for (const message of messages()) {
+        readMessage(message, passage, problems);
+        ids.push(message.id);
+        bytes += message.parts.reduce((sum, part) => sum + part.length, message.info.length);
+        if (bytes < PASSAGE_BYTES) continue;
+        yield { ...passage, place: JSON.stringify(ids) };
+        [passage, ids, bytes] = [newPassage(), [], 0];
+        await setImmediate();
+      }
+      yield { ...passage, place: JSON.stringify(ids), ending: { problems: [...problems] } };
+    },
+  };
 }
 
 const WithModel = z.object({ modelID: z.string().optional(), model: lenient(z.object({ modelID: z.string() })) });
