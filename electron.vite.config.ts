@@ -3,7 +3,7 @@ import { defineConfig } from 'electron-vite';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
 /** Compiling is much of each process's start-up, and `webpane` starts for every page. */
-const KEEP_COMPILED_CODE = `if (process.env.RECTO_HOME) require('node:module').enableCompileCache(process.env.RECTO_HOME + '/electron/compiled');`;
+const KEEP_COMPILED_CODE = `if (process.env.RECTO_HOME && require('node:fs').existsSync(process.env.RECTO_HOME)) require('node:module').enableCompileCache(process.env.RECTO_HOME + '/electron/compiled');`;
 
 export default defineConfig({
   main: {
@@ -21,6 +21,7 @@ export default defineConfig({
           hook: 'electron/agents/claude/hook.ts',
           'render-worker': 'electron/pages/render/worker.ts',
           history: 'electron/history/worker.ts',
+          runner: 'electron/runs/runner.ts',
         },
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
         output: {

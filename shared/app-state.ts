@@ -3,6 +3,7 @@ import { Id } from './ids';
 import { PageRef } from './page';
 import { AgentChoice, SessionView } from './session';
 import { Settings } from './settings';
+import { Consent } from './workspace';
 
 /** Why a conversation's answers are not reaching it, and the way on. */
 export const Hold = z.object({ reason: z.string(), remedy: z.enum(['resume', 'paste']).optional() });
@@ -26,7 +27,11 @@ export type Message = z.infer<typeof Message>;
 
 export const InboxItem = z.object({
   key: z.string(),
-  sessionId: Id,
+  /** It is about one of these two. */
+  sessionId: Id.optional(),
+  runId: Id.optional(),
+  /** Of the tab or the run. */
+  title: z.string(),
   kind: z.enum(['blocked', 'limit', 'error', 'page', 'finished']),
   text: z.string(),
   since: z.string(),
@@ -44,6 +49,8 @@ export const AppState = z.object({
   branch: z.string().optional(),
   inbox: z.array(InboxItem),
   canReopen: z.boolean(),
+  liveRuns: z.int(),
+  consent: Consent.optional(),
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
   settings: Settings,

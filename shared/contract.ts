@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppState } from './app-state';
+import { AppState, InboxItem } from './app-state';
 import { COMMANDS, type CommandId } from './commands';
 import {
   ConversationSummary,
@@ -13,8 +13,10 @@ import {
 } from './history';
 import { FileName, Id } from './ids';
 import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
+import { RunOptions, RunStep, RunSummary } from './run';
 import { SessionState, SessionSummary } from './session';
 import { UsageRow } from './usage';
+import { Conversion, Started, WorkspaceOffer, Worktree } from './workspace';
 
 function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
   input: Input,
@@ -25,6 +27,7 @@ function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
 
 const nothing = z.void();
 const session = z.object({ id: z.string() });
+const run = z.object({ id: Id });
 const folder = z.object({ dir: z.string() });
 const revision = z.object({ page: PageRef, revision: z.int() });
 
@@ -45,6 +48,8 @@ export const controlRequests = {
       args: z.array(z.string()).default([]),
       /** More arguments, written as in a shell. */
       argumentLine: z.string().default(''),
+      /** A new branch, to be checked out in a new worktree. */
+      worktree: z.string().optional(),
     }),
     z.object({ id: Id }),
   ),
@@ -57,6 +62,9 @@ export const controlRequests = {
   ),
   'sessions.close': request(session),
   'sessions.pages': request(session, z.array(PageSummary)),
+  'sessions.review': request(session, PageRef),
+  /** Gives nothing if the user has to agree first. */
+  'workspaces.up': request(folder, Started.optional()),
   /** A command has deleted or restored this conversation's pages. */
   'history.changed': request(ConversationRef),
 };
@@ -94,6 +102,12 @@ export const requests = {
   'workspaces.pick': request(nothing),
   'workspaces.folders': request(folder, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
   'workspaces.close': request(folder),
+  'workspaces.offer': request(folder, WorkspaceOffer.optional()),
+  'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
+  'workspaces.save': request(folder, z.string()),
+  'workspaces.import': request(folder.extend({ isWritten: z.boolean() }), Conversion),
+  'worktrees.list': request(folder, z.array(Worktree)),
+  'worktrees.remove': request(folder.extend({ worktree: Worktree })),
 
   'sessions.activate': request(session),
   'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
@@ -130,15 +144,29 @@ export const requests = {
   ),
   'history.restore': request(nothing, ConversationRef.optional()),
   'history.delete': request(ConversationRef, Deletion),
+
+  'runs.list': request(nothing, z.array(RunSummary)),
+  'runs.progress': request(run, z.object({ prompt: z.string(), steps: z.array(RunStep), isCut: z.boolean() })),
+  'runs.start': request(
+    z.object({ options: RunOptions, prompt: z.string(), argumentLine: z.string(), addDirLine: z.string() }),
+    run,
+  ),
+  'runs.stop': request(run),
+  'runs.open': request(run),
+  'runs.markSeen': request(run),
+  'runs.showLog': request(run),
+  'runs.remove': request(run),
 };
 
 /** What main tells the window. */
 export const events = {
   state: AppState,
   history: HistoryActivity,
+  /** Some run has moved on. */
+  runs: nothing,
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
   /** A notification was clicked. */
-  reveal: z.object({ key: z.string(), sessionId: Id }),
+  reveal: InboxItem.pick({ key: true, sessionId: true, runId: true }),
   command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),
 };
 

@@ -76,6 +76,7 @@ export const AgentChoice = z.object({
   name: z.string(),
   installed: z.boolean(),
   hasHistory: z.boolean(),
+  canRun: z.boolean(),
   version: z.string().optional(),
   installHint: z.string().optional(),
 });

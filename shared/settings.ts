@@ -17,5 +17,10 @@ export const Settings = z.looseObject({
   liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
   onQuit: z.enum(['ask', 'keep', 'stop']).default('ask'),
   notifications: z.boolean().default(true),
+  /** A shell command for each event, which it gets as JSON on standard input. */
+  hooks: z
+    .object({ pagePublished: z.string(), answerSent: z.string(), needsYou: z.string(), runFinished: z.string() })
+    .partial()
+    .default({}),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -5,8 +5,8 @@ export type Step = (
   | { say: string }
   /** Calls one of Recto's MCP tools. */
   | { mcp: string; args?: object }
-  /** Runs a shell command; `ask` makes Codex request approval for it. */
-  | { shell: string; ask?: boolean }
+  /** Runs a shell command; `ask` makes Codex request approval for it, and `waits` keeps it from moving on meanwhile. */
+  | { shell: string; ask?: boolean; waits?: boolean }
   /** Calls one of the agent's own tools. */
   | { tool: string; namespace?: string; args: object }
   | { fail: 400 | 401 | 'limit'; resetSeconds?: number }

@@ -36,7 +36,8 @@ function outputItem(reply: Reply, callId: string): object {
   if ('shell' in reply) {
     const escalation = reply.ask ? { sandbox_permissions: 'require_escalated', justification: 'A test asks' } : {};
     // Current models have no shell tool of their own: they write JavaScript that calls one.
-    const input = `text((await tools.exec_command(${JSON.stringify({ cmd: reply.shell, ...escalation })})).output)`;
+    const command = `text((await tools.exec_command(${JSON.stringify({ cmd: reply.shell, ...escalation, ...(reply.waits && { yield_time_ms: 30_000 }) })})).output)`;
+    const input = reply.waits ? `// @exec: {"yield_time_ms": 60000}\n${command}` : command;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
   const name =

@@ -2,12 +2,18 @@ import { existsSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Deletion } from '@shared/history';
 import type { UsageRow } from '@shared/usage';
-import { listHistory, rectoJson, SUBAGENT_STEPS, searchHistory, talkOutside } from '../support/conversations';
+import {
+  listHistory,
+  rectoJson,
+  SUBAGENT_STEPS,
+  searchHistory,
+  TOKENS_A_RESPONSE,
+  talkOutside,
+} from '../support/conversations';
 import { answerForm, chip, expectDelivered, PUBLISH_FORM } from '../support/pages';
 import { AGENTS } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
-const TOKENS_A_RESPONSE = { claude: 50_025, codex: 60_500, opencode: 12_500 };
 const COST_A_RESPONSE = { claude: 0.00905, codex: undefined, opencode: 0.0435 };
 
 for (const agent of AGENTS) {

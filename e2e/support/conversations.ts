@@ -65,3 +65,6 @@ export function listHistory(sandbox: Sandbox, ...flags: string[]): Promise<Conve
 export function searchHistory(sandbox: Sandbox, text: string): Promise<SearchHit[]> {
   return rectoJson(sandbox, 'history', 'search', text);
 }
+
+/** What the scripted model says that each response used. */
+export const TOKENS_A_RESPONSE = { claude: 50_025, codex: 60_500, opencode: 12_500 };

@@ -88,9 +88,10 @@ export class Sandbox {
     name: 'recto' | 'webpane',
     args: string[],
     { env = {}, input = '' as string | Uint8Array } = {},
-  ): Promise<CommandResult> {
+  ): Promise<CommandResult> & { pid: number } {
     const options = { cwd: this.project, env: { ...this.env, ...env, ELECTRON_RUN_AS_NODE: '1' }, maxBuffer: 64 << 20 };
-    return new Promise((done) => {
+    let pid = 0;
+    const result = new Promise<CommandResult>((done) => {
       const child = execFile(
         electronPath,
         [join(repository, 'out/main', `${name}.js`), ...args],
@@ -98,7 +99,9 @@ export class Sandbox {
         (error, stdout, stderr) => done({ code: error ? Number(error.code ?? 1) : 0, stdout, stderr }),
       );
       child.stdin?.on('error', () => {}).end(input);
+      pid = child.pid as number;
     });
+    return Object.assign(result, { pid });
   }
 
   logs(): string {

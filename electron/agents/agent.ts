@@ -3,6 +3,7 @@ import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../host/protocol';
 import type { Environment } from '../system/environment';
 import { findProgram } from '../system/programs';
+import type { HeadlessContext, HeadlessRun } from './headless';
 import type { HistoryStore } from './history-store';
 
 /** All that Recto knows of one kind of agent. A capability that it lacks is absent. */
@@ -25,6 +26,10 @@ export interface Agent {
   conversationNamedBy?(args: string[]): string | undefined;
   launch(context: LaunchContext): Promise<Launch>;
   watch(context: WatchContext): Watcher;
+  /** The arguments that hold for any conversation: without a prompt, and without those that pick one. */
+  lastingArguments?(args: string[]): string[];
+  /** Loaded on demand, by a run's own process. */
+  headless?(context: HeadlessContext): Promise<HeadlessRun>;
   history?: {
     /** Loaded on demand: the app's main process never reads a store. */
     open(env: Environment): Promise<HistoryStore>;
@@ -119,4 +124,9 @@ export async function locateAgent(
       ? `${name} is not installed: "${command}" is not on your PATH. To get it: ${program.installHint}`
       : `The program "${command}" was not found.`,
   );
+}
+
+/** The values of the variables that say where an agent keeps conversations; null for one that is unset. */
+export function homeVariablesOf({ homeVariables = [] }: Agent, env: Environment): Record<string, string | null> {
+  return Object.fromEntries(homeVariables.map((name) => [name, env[name] ?? null]));
 }

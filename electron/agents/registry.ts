@@ -14,6 +14,13 @@ import { opencode } from './opencode/opencode';
 export const CODING_AGENTS = [claude, codex, opencode, antigravity];
 const BUILT_IN_AGENTS: Agent[] = [...CODING_AGENTS, shell, command];
 
+export function headlessAgent(id: string): Agent & Required<Pick<Agent, 'headless'>> {
+  const agent = CODING_AGENTS.find((each) => each.id === id);
+  if (!agent?.headless)
+    throw new UsageError(`"${id}" cannot do a run. Use one of: ${CODING_AGENTS.map((each) => each.id).join(', ')}.`);
+  return { ...agent, headless: agent.headless };
+}
+
 export function checkCustomAgents(agents: CustomAgent[]): void {
   const ids = new Set(BUILT_IN_AGENTS.map(({ id }) => id));
   for (const { id, name, command: line } of agents) {
@@ -53,10 +60,19 @@ export class AgentRegistry {
     const found = await Promise.all(
       this.all
         .filter((agent) => agent !== command)
-        .map(async ({ id, name, program, history }) => {
+        .map(async ({ id, name, program, history, headless }) => {
           const installed = !program || Boolean(await findProgram(program.command, env, cwd));
           return installed || program?.installHint
-            ? [{ id, name, installed, hasHistory: Boolean(history), installHint: program?.installHint }]
+            ? [
+                {
+                  id,
+                  name,
+                  installed,
+                  hasHistory: Boolean(history),
+                  canRun: Boolean(headless),
+                  installHint: program?.installHint,
+                },
+              ]
             : [];
         }),
     );

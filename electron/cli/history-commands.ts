@@ -14,7 +14,7 @@ import { readJson } from '../system/files';
 import { canonicalPath, Home } from '../system/home';
 import { isAppRunning, withApp } from './app-client';
 import type { Reporting } from './program';
-import { interruption, parseCount, printable, printJson, printTable } from './program';
+import { interruption, parseCount, printable, printJson, printTable, warn } from './program';
 
 const ENDINGS: [RegExp, ExportFormat][] = [
   [/\.(md|markdown|txt)$/i, 'markdown'],
@@ -35,10 +35,6 @@ async function withHistory<T>(use: (history: History) => Promise<T>): Promise<T>
   const { History } = await import('../history/history');
   const history = await History.open(new Home(), childEnvironment(process.env));
   return use(history).finally(() => history.close());
-}
-
-function warn(problem: string): void {
-  console.error(printable(`recto: warning: ${problem}`));
 }
 
 /** Lists and indexes, with progress on a terminal, and reports what could not be read. */

@@ -77,3 +77,7 @@ export function interruption(): AbortSignal {
   }
   return stopped.signal;
 }
+
+export function warn(problem: string): void {
+  console.error(printable(`recto: warning: ${problem}`));
+}

@@ -3,9 +3,12 @@ import { UsageError } from '@shared/errors';
 import { checkFolder, exists } from '../system/files';
 import { withApp } from './app-client';
 import { addHistoryCommands } from './history-commands';
+import { addHomeCommands } from './home-commands';
 import { newProgram, runCommandLine } from './program';
 import { quit } from './quit';
+import { addRunCommands } from './run-commands';
 import { addSessionCommands } from './session-commands';
+import { addWorkspaceCommands } from './workspace-commands';
 
 async function open(given: string | undefined): Promise<void> {
   const dir = given === undefined ? undefined : resolve(given);
@@ -24,6 +27,9 @@ const program = newProgram('recto', 'Coding agents in their real terminals, with
 
 addSessionCommands(program);
 addHistoryCommands(program);
+addRunCommands(program);
+addWorkspaceCommands(program);
+addHomeCommands(program);
 
 program
   .command('quit')

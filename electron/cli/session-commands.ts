@@ -23,13 +23,22 @@ export function addSessionCommands(program: Command): void {
       'claude, codex, opencode, shell, command, or one from the settings (default: the last picked)',
     )
     .option('--dir <dir>', 'the folder to start in', '.')
+    .option('--worktree <branch>', 'start in a new git worktree, on a new branch of this name')
     .option('--json', 'as JSON')
-    .action(async (args: string[], { agent, dir, json }: Reporting & { agent?: string; dir: string }) => {
-      const created = await withApp((app) => app.call('sessions.create', { agent, dir: resolve(dir), args }), {
-        start: true,
-      });
-      await (json ? printJson(created) : console.log(created.id));
-    });
+    .action(
+      async (
+        args: string[],
+        { agent, dir, worktree, json }: Reporting & { agent?: string; dir: string; worktree?: string },
+      ) => {
+        const created = await withApp(
+          (app) => app.call('sessions.create', { agent, dir: resolve(dir), worktree, args }),
+          {
+            start: true,
+          },
+        );
+        await (json ? printJson(created) : console.log(created.id));
+      },
+    );
 
   program
     .command('ls')
@@ -38,8 +47,15 @@ export function addSessionCommands(program: Command): void {
     .action(async ({ json }: Reporting) => {
       const sessions = await withApp((app) => app.call('sessions.list', undefined));
       if (json) return printJson(sessions);
-      const rows = sessions.map(({ id, agent, state, title, dir }) => [id, agent, state, title, dir]);
-      printTable([['ID', 'AGENT', 'STATE', 'TITLE', 'FOLDER'], ...rows]);
+      const rows = sessions.map(({ id, agent, state, title, dir, ports }) => [
+        id,
+        agent,
+        state,
+        title,
+        dir,
+        ports.join(' '),
+      ]);
+      printTable([['ID', 'AGENT', 'STATE', 'TITLE', 'FOLDER', 'PORTS'], ...rows]);
     });
 
   program
@@ -84,6 +100,12 @@ export function addSessionCommands(program: Command): void {
     .description('close a tab, ending everything that it started')
     .argument('<id>')
     .action((id: string) => withApp((app) => app.call('sessions.close', { id })));
+
+  program
+    .command('review')
+    .description('publish the changes in a tab’s git checkout as a page')
+    .argument('<id>')
+    .action(async (id: string) => console.log((await withApp((app) => app.call('sessions.review', { id }))).name));
 
   program
     .command('pages')

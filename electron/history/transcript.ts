@@ -1,6 +1,6 @@
 import type { Entry, Transcript, TranscriptPlace } from '@shared/history';
+import { messageHtml } from '../pages/render/message-markdown';
 import type { Chunk } from './chunks';
-import { messageHtml } from './message-markdown';
 import { timeline } from './timeline';
 
 /** As much as the window draws without a pause. */

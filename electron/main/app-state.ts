@@ -27,6 +27,8 @@ export function appStateOf(recto: Recto): AppState {
     branch: recto.branches.branch,
     inbox: recto.attention.items,
     canReopen: closed.length > 0,
+    liveRuns: recto.runs.liveCount,
+    consent: recto.workingSets.consent,
     agents: recto.agentChoices,
     settings: recto.settings,
     messages: recto.messages.shown,

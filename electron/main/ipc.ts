@@ -31,6 +31,7 @@ export function serveWindow(recto: Recto, window: AppWindow, handlers: AllHandle
     lastSent = text;
   };
   recto.on('settled', sendState);
+  recto.runs.on('change', () => window.send('runs', undefined));
 
   const changed = new Map<string, { pages: ConversationPages; names: Set<string> }>();
   const sendPages = batch(() => {

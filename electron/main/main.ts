@@ -6,6 +6,7 @@ import { Home } from '../system/home';
 import { logError, logTo } from '../system/log';
 import { serveAppFiles } from './app-protocol';
 import { serveControlSocket } from './control-socket';
+import { runHooksOnEvents } from './event-hooks';
 import { createHandlers } from './handlers/handlers';
 import { serveWindow } from './ipc';
 import { configureChromium, lockDown } from './lockdown';
@@ -44,6 +45,7 @@ async function start(home: Home): Promise<void> {
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   await restored;
   notifyOfInbox(recto, window);
+  runHooksOnEvents(recto);
   recto.emit('change');
   if (folderArgument()) open(folderArgument());
   const control = await serveControlSocket(home, handlers);

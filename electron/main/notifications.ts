@@ -8,36 +8,36 @@ const BODY_CHARACTERS = 200;
 
 /** Tells the user, outside the window, of what they are not looking at. */
 export function notifyOfInbox(recto: Recto, window: AppWindow): void {
-  const { attention, sessions } = recto;
-  // One for each session. Held, because a collected notification loses its click.
+  const { attention } = recto;
+  // One for each session or run. Held, because a collected notification loses its click.
   const shown = new Map<string, { key: string; notification: Notification }>();
 
-  attention.on('arrived', ({ key, sessionId, kind, text }: InboxItem) => {
-    const isMoreUrgentShown =
-      kind === 'finished' && attention.items.some((item) => item.key === shown.get(sessionId)?.key);
+  attention.on('arrived', ({ key, sessionId, runId, title, kind, text }: InboxItem) => {
+    const owner = sessionId ?? key;
+    const isMoreUrgentShown = kind === 'finished' && attention.items.some((item) => item.key === shown.get(owner)?.key);
     if (!recto.settings.notifications || !Notification.isSupported() || isMoreUrgentShown) return;
     const body = (kind === 'page' ? `Awaits your answer: ${text}` : text).slice(0, BODY_CHARACTERS);
     const notification = new Notification({
-      title: sessions.get(sessionId).title,
+      title,
       // Notification servers on Linux read the body as markup.
       body: process.platform === 'linux' ? escapeHtml(body) : body,
     });
     notification.on('click', () => {
       window.show();
-      window.send('reveal', { key, sessionId });
+      window.send('reveal', { key, sessionId, runId });
     });
-    shown.get(sessionId)?.notification.close();
-    shown.set(sessionId, { key, notification });
+    shown.get(owner)?.notification.close();
+    shown.set(owner, { key, notification });
     notification.show();
   });
 
   let lastCount = 0;
   recto.on('settled', () => {
     const waiting = attention.items.filter(({ sessionId }) => !attention.isInView(sessionId));
-    for (const [sessionId, { key, notification }] of shown) {
+    for (const [owner, { key, notification }] of shown) {
       if (waiting.some((item) => item.key === key)) continue;
       notification.close();
-      shown.delete(sessionId);
+      shown.delete(owner);
     }
     window.setTitle(waiting.length > 0 ? `(${waiting.length}) Recto` : 'Recto');
     if (waiting.length !== lastCount) app.setBadgeCount(waiting.length);

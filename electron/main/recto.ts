@@ -9,11 +9,13 @@ import { Delivery } from '../pages/delivery';
 import { PageStore } from '../pages/page-store';
 import { WorkerRenderer } from '../pages/render/page-renderer';
 import { SessionPages } from '../pages/session-pages';
+import { RunBoard } from '../runs/run-board';
 import { AfterLimit } from '../sessions/after-limit';
 import { Attention } from '../sessions/attention';
 import { HostLink } from '../sessions/host-link';
 import { Restorer } from '../sessions/restore';
 import type { Session } from '../sessions/session';
+import type { SessionDetails } from '../sessions/session-record';
 import { SESSIONS_FORMAT, type SessionsFile } from '../sessions/session-record';
 import { Sessions } from '../sessions/sessions';
 import { redirectTwinTabs } from '../sessions/twin-tabs';
@@ -26,7 +28,11 @@ import { readLoginEnvironment } from '../system/login-environment';
 import { batch } from '../system/scheduling';
 import { splitWords } from '../system/shell-words';
 import { describeInvalid, StoredFile } from '../system/stored-file';
+import type { Git } from '../workspace/git';
+import { gitFor } from '../workspace/git';
 import { BranchWatcher } from '../workspace/git-branch';
+import { PortWatcher } from '../workspace/ports';
+import { WorkingSets } from '../workspace/working-sets';
 import { resolveFolder, Workspaces } from '../workspace/workspaces';
 import { Messages } from './messages';
 
@@ -44,8 +50,11 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   readonly pages: PageStore;
   readonly delivery: Delivery;
   readonly sessionPages: SessionPages;
+  readonly runs: RunBoard;
   readonly attention: Attention;
   readonly afterLimit: AfterLimit;
+  readonly workingSets: WorkingSets;
+  readonly ports: PortWatcher;
   readonly branches: BranchWatcher;
   readonly warn: (message: string) => void;
   agentChoices: AgentChoice[] | undefined;
@@ -74,9 +83,17 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     this.pages = new PageStore(home, { renderer: this.renderer, warn: this.warn });
     this.delivery = new Delivery(this.sessions, this.pages);
     this.sessionPages = new SessionPages(this.sessions, this.pages, this.delivery, this.warn, changed);
-    this.attention = new Attention(this.sessions, this.pages, this.delivery);
+    this.runs = new RunBoard(home, this.warn);
+    this.attention = new Attention(this.sessions, this.pages, this.delivery, this.runs);
     this.afterLimit = new AfterLimit(this.sessions, this.warn);
     this.branches = new BranchWatcher(changed);
+    this.ports = new PortWatcher(this.sessions, this.host);
+    this.workingSets = new WorkingSets({
+      ...{ home, sessions: this.sessions, agents: this.agents, workspaces: this.workspaces, warn: this.warn },
+      defaultArguments: (agent) => this.defaultArguments(agent),
+      loginEnvironment: () => this.loginEnvironment,
+      openSession: (...given) => this.openSession(...given),
+    });
     // A session that is at work may publish at any moment.
     this.sessions.on(
       'session-change',
@@ -87,7 +104,14 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
       'change',
       batch(() => this.settle(), 0),
     );
-    for (const part of [messages, this.sessions, this.pages, this.delivery] as EventEmitter[])
+    for (const part of [
+      messages,
+      this.sessions,
+      this.pages,
+      this.delivery,
+      this.runs,
+      this.workingSets,
+    ] as EventEmitter[])
       part.on('change', changed);
   }
 
@@ -119,17 +143,34 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     await this.settingsFile.save();
   }
 
-  rememberFolder(dir: string): Promise<void> {
+  async git(): Promise<Git> {
+    return gitFor(await this.loginEnvironment);
+  }
+
+  async openWorkspace(folder: string): Promise<void> {
+    const dir = await resolveFolder(folder);
+    this.workspaces.show(dir);
+    await this.rememberFolder(dir);
+  }
+
+  private defaultArguments(agent: string): string[] {
+    return splitWords(this.settings.agentArguments[agent] ?? '');
+  }
+
+  private rememberFolder(dir: string): Promise<void> {
     const others = this.settings.recentFolders.filter((each) => each !== dir);
     return this.changeSettings({ recentFolders: [dir, ...others].slice(0, RECENT_FOLDERS) });
   }
 
   /** Opens a tab in the workspace that its folder belongs to, with the user's default arguments before `args`. */
-  async openSession(agent: Agent, folder: string, args: string[]): Promise<Session> {
+  async openSession(agent: Agent, folder: string, args: string[], details: SessionDetails = {}): Promise<Session> {
     const dir = await resolveFolder(folder);
-    const workspace = this.workspaces.containing(dir);
-    const defaults = splitWords(this.settings.agentArguments[agent.id] ?? '');
-    const session = await this.sessions.create(agent, { workspace, dir }, [...defaults, ...args]);
+    const { workspace = this.workspaces.containing(dir) } = details;
+
+    const session = await this.sessions.create(agent, { ...details, workspace, dir }, [
+      ...this.defaultArguments(agent.id),
+      ...args,
+    ]);
     await this.rememberFolder(workspace);
     return session;
   }
@@ -137,6 +178,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   async restore(): Promise<void> {
     void this.findAgents();
     await this.restorer.restore();
+    this.runs.load().catch(logError);
     const sweep = (): void => {
       const { sessions, closed } = this.sessions.stored;
       sweepImages(

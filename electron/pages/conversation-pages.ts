@@ -50,7 +50,8 @@ export class ConversationPages {
   constructor(
     readonly folder: PageFolder,
     private readonly services: PageServices,
-    private readonly onChange: (page: string) => void,
+    /** `isNew` comes once for each page or revision that is published. */
+    private readonly onChange: (page: string, isNew?: boolean) => void,
   ) {
     this.answers = new ConversationAnswers(folder, onChange);
     this.drafts = new ConversationDrafts(folder, onChange);
@@ -142,6 +143,7 @@ export class ConversationPages {
       };
       await this.store(name, record, bytes);
       if (old && old.file !== record.file) await rm(this.folder.page(old.file), { force: true });
+      this.onChange(name, true);
       return name;
     });
   }

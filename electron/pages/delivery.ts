@@ -33,7 +33,7 @@ interface Line {
 }
 
 /** Takes answers from Saved through Queued to Delivered. It never types. */
-export class Delivery extends EventEmitter<{ change: [] }> {
+export class Delivery extends EventEmitter<{ change: []; answered: [ConversationRef, Answer] }> {
   private readonly lines = new WeakMap<Session, Line>();
   /** Answers that a waiting call is expected to take. */
   private readonly inGrace = new Set<string>();
@@ -52,6 +52,7 @@ export class Delivery extends EventEmitter<{ change: [] }> {
     const session = this.sessions.showing(conversation);
     const isIdle = session !== undefined && isBetweenTurns(session);
     const answer = await pages.answer(name, revision, content);
+    this.emit('answered', conversation, answer);
     if (!session) return answer;
     this.abandonedBefore.set(answer.id, isIdle ? Date.parse(answer.submittedAt) : (this.lineTo(session).idleAt ?? 0));
     if (this.isWaiting(session)) {

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { readFile, rm } from 'node:fs/promises';
-import { type ConversationRef, conversationKey } from '@shared/page';
+import { type ConversationRef, conversationKey, type PageSummary } from '@shared/page';
 import { writeAtomically } from '../system/atomic-file';
 import { exists } from '../system/files';
 import type { Home } from '../system/home';
@@ -8,7 +8,10 @@ import { ConversationPages, type PageServices } from './conversation-pages';
 import { PageFolder } from './page-folder';
 
 /** The pages of every conversation that is in use. */
-export class PageStore extends EventEmitter<{ change: [pages: ConversationPages, name: string] }> {
+export class PageStore extends EventEmitter<{
+  change: [pages: ConversationPages, name: string];
+  published: [ConversationRef, PageSummary];
+}> {
   private readonly opening = new Map<string, Promise<ConversationPages>>();
   private readonly opened = new Map<string, ConversationPages>();
 
@@ -24,9 +27,11 @@ export class PageStore extends EventEmitter<{ change: [pages: ConversationPages,
     let opening = this.opening.get(key);
     if (!opening) {
       const folder = new PageFolder(this.home, conversation);
-      const pages: ConversationPages = new ConversationPages(folder, this.services, (name) =>
-        this.emit('change', pages, name),
-      );
+      const pages: ConversationPages = new ConversationPages(folder, this.services, (name, isNew) => {
+        this.emit('change', pages, name);
+        const page = isNew && pages.summary(name);
+        if (page) this.emit('published', conversation, page);
+      });
       opening = pages.load().then(() => {
         this.opened.set(key, pages);
         return pages;

@@ -1,7 +1,10 @@
 import { EventEmitter } from 'node:events';
 import type { InboxItem } from '@shared/app-state';
+import { describeOutcome, type RunSummary } from '@shared/run';
 import type { Delivery } from '../pages/delivery';
+import { cleanTitle } from '../pages/page-names';
 import type { PageStore } from '../pages/page-store';
+import type { RunBoard } from '../runs/run-board';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
 
@@ -12,6 +15,23 @@ type Need = Pick<InboxItem, 'kind' | 'text' | 'page'> & { occasion: string };
 /** Names a session's latest turn or its exit. It is stored, so what ended while the app was closed is still unseen. */
 function latestEvent({ record, observation }: Session): string {
   return `${record.launches} ${record.exit ? 'exit' : (observation.turns ?? 0)}`;
+}
+
+function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
+  if (!result) return [];
+  const kinds = {
+    ok: 'finished',
+    stopped: 'finished',
+    timeout: 'error',
+    error: 'error',
+    auth: 'error',
+    limit: 'limit',
+  } as const;
+  const since = new Date(Date.parse(startedAt) + result.metrics.durationMs).toJSON();
+  const text =
+    cleanTitle((result.crashed ? describeOutcome(result) : result.error) ?? result.text.slice(0, 400)) ||
+    describeOutcome(result);
+  return [{ key: `run ${id}`, runId: id, title, kind: kinds[result.outcome], text, since }];
 }
 
 /** Works out where the user is needed, across all workspaces. */
@@ -25,12 +45,18 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
     private readonly sessions: Sessions,
     private readonly pages: PageStore,
     private readonly delivery: Delivery,
+    private readonly runs: RunBoard,
   ) {
     super();
   }
 
-  isInView(sessionId: string): boolean {
-    return this.isWindowInFront && !this.areTabsCovered && this.sessions.stored.activeId === sessionId;
+  isInView(sessionId: string | undefined): boolean {
+    return (
+      sessionId !== undefined &&
+      this.isWindowInFront &&
+      !this.areTabsCovered &&
+      this.sessions.stored.activeId === sessionId
+    );
   }
 
   update(): void {
@@ -46,13 +72,16 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
     }
     const known = new Map(this.items.map((item) => [item.key, item]));
     const now = new Date().toISOString();
-    this.items = this.sessions.all
-      .flatMap((session) =>
-        [...this.stateNeeds(session), ...this.pageNeeds(session)].map(({ occasion, ...need }) => {
-          const key = `${session.id} ${need.kind} ${occasion}`;
-          return { ...need, key, sessionId: session.id, since: known.get(key)?.since ?? now };
-        }),
-      )
+    const ofSessions = this.sessions.all.flatMap((session) =>
+      [...this.stateNeeds(session), ...this.pageNeeds(session)].map(({ occasion, ...need }) => ({
+        ...need,
+        key: `${session.id} ${need.kind} ${occasion}`,
+        sessionId: session.id,
+        title: session.title,
+      })),
+    );
+    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)]
+      .map((item) => ({ since: known.get(item.key)?.since ?? now, ...item }))
       .sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.since.localeCompare(b.since));
     for (const item of this.items)
       if (!known.has(item.key) && !this.isInView(item.sessionId)) this.emit('arrived', item);
@@ -60,7 +89,8 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
 
   async dismiss(key: string): Promise<void> {
     const item = this.items.find((each) => each.key === key);
-    if (!item) return;
+    if (item?.runId) await this.runs.markSeen(item.runId);
+    if (!item?.sessionId) return;
     const session = this.sessions.get(item.sessionId);
     if (item.page)
       await (await this.pages.open(item.page.conversation)).amend(item.page.name, () => ({

@@ -5,7 +5,7 @@ import { locateAgent } from '../agents/agent';
 import type { Exchange } from '../exchange/exchange';
 import { prepareExchange } from '../exchange/request-reader';
 import type { SpawnRequest } from '../host/protocol';
-import { childEnvironment, type Environment, joinPaths, OVERRIDES_VARIABLE, pathEntries } from '../system/environment';
+import { childEnvironment, type Environment, joinPaths, pathEntries, withOverrides } from '../system/environment';
 import { checkFolder, ensurePrivateFolder } from '../system/files';
 import type { SessionRecord } from './session-record';
 
@@ -16,8 +16,9 @@ export interface PreparedLaunch extends Pick<SpawnRequest, 'file' | 'args' | 'cw
 export function sessionContext(record: SessionRecord, exchange: Exchange, login: Environment): SessionContext {
   const env = childEnvironment(login, {
     ...record.homeVariables,
+    ...record.env,
     ...exchange.variables,
-    PATH: joinPaths([dirname(exchange.home.launcher('webpane')), ...pathEntries(login)]),
+    PATH: joinPaths([dirname(exchange.home.launcher('webpane')), ...pathEntries({ ...login, ...record.env })]),
     PWD: record.dir,
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',
@@ -43,13 +44,11 @@ export async function prepareLaunch(
   const again =
     record.launches > 0 ? { conversationId: record.conversationId, wasUsed: record.hasMessages } : undefined;
   const { command, args, env: added = {}, conversationId } = await agent.launch({ ...context, again });
-  const overridden = Object.keys(added).map((name) => [name, env[name] ?? null]);
-  const undo = overridden.length ? { [OVERRIDES_VARIABLE]: JSON.stringify(Object.fromEntries(overridden)) } : undefined;
   return {
     file: await locateAgent(agent, env, dir, command),
     args,
     cwd: dir,
-    env: { ...env, ...added, ...undo },
+    env: withOverrides(env, added),
     conversationId,
   };
 }

@@ -18,6 +18,9 @@ export const SessionRecord = z.looseObject({
   agentTitle: z.string().optional(),
   /** The agent's home variables at the first launch; null for one that was unset. */
   homeVariables: z.record(z.string(), z.string().nullable()).default({}),
+  /** From the workspace file, as is `planKey`, which names the entry there that this tab stands for. */
+  env: z.record(z.string(), z.string()).optional(),
+  planKey: z.string().optional(),
   dropFolder: z.string(),
   launches: z.int().default(0),
   /** The host's terminal for the latest launch. Absent once we have stopped it. */
@@ -61,3 +64,5 @@ export const SESSIONS_FORMAT: StoredFormat<SessionsFile> = { version: 1, schema:
 export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: number): ProcessTree {
   return { pid, marker: `RECTO_SESSION=${id}`, spareDetached: sparesDetached };
 }
+
+export type SessionDetails = Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables'>>;

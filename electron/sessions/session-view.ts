@@ -2,7 +2,7 @@ import { currentStatus, isLive, type SessionSummary, type SessionView } from '@s
 import type { Observation } from '../agents/agent';
 import type { Session } from './session';
 
-export function summaryOf({ record, terminal, title, state }: Session): SessionSummary {
+export function summaryOf({ record, terminal, title, state, ports }: Session): SessionSummary {
   const { id, agent, dir, conversationId = null, exit } = record;
   const pid = terminal && !exit ? terminal.pid : null;
   return {
@@ -14,7 +14,7 @@ export function summaryOf({ record, terminal, title, state }: Session): SessionS
     state,
     conversationId,
     status: currentStatus(record.status, Date.now()),
-    ports: [],
+    ports: pid ? ports : [],
     exit,
   };
 }

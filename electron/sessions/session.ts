@@ -38,6 +38,8 @@ export class Session {
   observer: Observer | undefined;
   /** Why it could not be started. */
   problem: string | undefined;
+  /** The TCP ports that its processes listen on. */
+  ports: number[] = [];
   private isLaunching = false;
   private answeredAt: number | undefined;
   private readonly lifecycle = new TaskQueue();

@@ -6,6 +6,7 @@ import type { ConversationRef } from '@shared/page';
 import { isLive, type SessionState } from '@shared/session';
 import type { Settings } from '@shared/settings';
 import type { Agent } from '../agents/agent';
+import { homeVariablesOf } from '../agents/agent';
 import type { AgentRegistry } from '../agents/registry';
 import { prepareExchange, removeExchange } from '../exchange/request-reader';
 import type { Environment } from '../system/environment';
@@ -15,6 +16,7 @@ import { batch } from '../system/scheduling';
 import type { StoredFile } from '../system/stored-file';
 import type { HostLink } from './host-link';
 import { Session, type SessionServices } from './session';
+import type { SessionDetails } from './session-record';
 import { SessionRecord, type SessionsFile } from './session-record';
 
 const SAVE_DELAY_MS = 100;
@@ -105,7 +107,11 @@ export class Sessions extends EventEmitter<Events> {
   }
 
   /** Opens a tab and shows it. If the arguments name a conversation that already has a tab, that one is shown. */
-  async create(agent: Agent, place: { workspace: string; dir: string }, args: string[]): Promise<Session> {
+  async create(
+    agent: Agent,
+    place: SessionDetails & { workspace: string; dir: string },
+    args: string[],
+  ): Promise<Session> {
     const named = agent.conversationNamedBy?.(args);
     const existing = named && this.showing({ agent: agent.id, id: named });
     if (existing) {
@@ -114,14 +120,23 @@ export class Sessions extends EventEmitter<Events> {
       return existing;
     }
     const login = await this.dependencies.loginEnvironment();
-    const variables = (agent.homeVariables ?? []).map((name) => [name, login[name] ?? null]);
-    return this.open({ agent: agent.id, ...place, args, homeVariables: Object.fromEntries(variables) });
+    return this.open({ agent: agent.id, args, homeVariables: homeVariablesOf(agent, login), ...place });
   }
 
   /** Opens a conversation that a tab has left in a new tab, set up as that one is. */
   resumeBeside({ record }: Session, conversationId: string): Promise<Session> {
-    const { agent, workspace, dir, args, homeVariables } = record;
-    return this.open({ agent, workspace, dir, args, homeVariables, conversationId, hasMessages: true, launches: 1 });
+    const { agent, workspace, dir, args, homeVariables, env } = record;
+    return this.open({
+      agent,
+      workspace,
+      dir,
+      args,
+      homeVariables,
+      env,
+      conversationId,
+      hasMessages: true,
+      launches: 1,
+    });
   }
 
   private async open(fields: Partial<SessionRecord>): Promise<Session> {

@@ -1,18 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { constants, copyFile, link, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
 interface WriteOptions {
   mode?: number;
   /** False skips the wait for the disk, for a file that a power cut may take. */
   durable?: boolean;
+  /** Fails if the file is there already. */
+  isNew?: boolean;
 }
 
 /** Readers see the old content or the new, never a part. A failure leaves the old content. */
 export async function writeAtomically(
   path: string,
   content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
-  { mode = 0o600, durable = true }: WriteOptions = {},
+  { mode = 0o600, durable = true, isNew = false }: WriteOptions = {},
 ): Promise<void> {
   const folder = dirname(path);
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -25,7 +27,7 @@ export async function writeAtomically(
     } finally {
       await file.close();
     }
-    await rename(temporary, path);
+    await (isNew ? placeNew(temporary, path) : rename(temporary, path));
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     throw error;
@@ -42,6 +44,12 @@ export async function writeIfChanged(path: string, content: string, mode?: numbe
   if ((await readFile(path, 'utf8').catch(() => undefined)) !== content) {
     await writeAtomically(path, content, { mode, durable: false });
   }
+}
+
+async function placeNew(temporary: string, path: string): Promise<void> {
+  // Some file systems have no hard links.
+  await link(temporary, path).catch(() => copyFile(temporary, path, constants.COPYFILE_EXCL));
+  await rm(temporary);
 }
 
 async function syncFolder(path: string): Promise<void> {

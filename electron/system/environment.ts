@@ -72,3 +72,9 @@ export function pathEntries(env: Environment): string[] {
 export function joinPaths(entries: string[]): string {
   return [...new Set(entries)].join(delimiter);
 }
+
+/** Sets an adapter's variables, and notes what they were, so that a Recto command run inside can undo them. */
+export function withOverrides(env: Environment, added: Environment): Environment {
+  const before = Object.keys(added).map((name) => [name, env[name] ?? null]);
+  return before.length ? { ...env, ...added, [OVERRIDES_VARIABLE]: JSON.stringify(Object.fromEntries(before)) } : env;
+}

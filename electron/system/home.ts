@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 
@@ -11,7 +11,7 @@ export class Home {
   readonly root: string;
 
   constructor(root: string = process.env.RECTO_HOME || defaultRoot()) {
-    this.root = canonicalPath(resolve(root));
+    this.root = followMoves(canonicalPath(resolve(root)));
   }
 
   path(...segments: string[]): string {
@@ -33,6 +33,27 @@ export class Home {
   launcher(name: 'recto' | 'webpane' | 'recto-hook'): string {
     return this.path('bin', process.platform === 'win32' ? `${name}.cmd` : name);
   }
+}
+
+/** Beside where a data folder was: the file that names where it went. */
+export function forwardingPath(root: string): string {
+  return `${root}.moved`;
+}
+
+function followMoves(first: string): string {
+  const places = new Set([first]);
+  for (const root of places) {
+    if (existsSync(forwardingPath(root)))
+      places.add(canonicalPath(readFileSync(forwardingPath(root), 'utf8').trim() || root));
+  }
+  const last = [...places].at(-1) ?? first;
+  // Starting afresh there would look like the loss of everything.
+  if (last !== first && !existsSync(last)) {
+    throw new Error(
+      `The data folder was moved to ${last}, which is not there. Connect its disk, or correct ${forwardingPath([...places].at(-2) ?? first)}.`,
+    );
+  }
+  return last;
 }
 
 function defaultRoot(): string {

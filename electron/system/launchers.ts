@@ -4,7 +4,9 @@ import { writeIfChanged } from './atomic-file';
 import type { Home } from './home';
 
 /** A script of our own build, to run on Electron as Node. */
-export function entryScript(name: 'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history'): string {
+export function entryScript(
+  name: 'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history' | 'runner',
+): string {
   return join(__dirname, `${name}.js`);
 }
 

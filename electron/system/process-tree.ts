@@ -39,6 +39,10 @@ export async function endProcessTree(tree: ProcessTree): Promise<void> {
   }
 }
 
+export async function processesOf(tree: ProcessTree): Promise<number[]> {
+  return (await findMembers(tree, new Map())).map(({ pid }) => pid);
+}
+
 async function findMembers(tree: ProcessTree, known: Map<number, string>): Promise<ProcessEntry[]> {
   const all = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
   const leader = all.find(({ pid }) => pid === tree.pid);

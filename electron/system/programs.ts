@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { access, constants, open, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
+import { spawnProgram } from './command-line';
 import type { Environment } from './environment';
 import { pathEntries } from './environment';
 
@@ -36,7 +36,7 @@ export async function runProgram(file: string, args: string[], options: ProgramO
   const { env, cwd, timeoutMs: timeout = 30_000, outputFile } = options;
   const output = outputFile === undefined ? undefined : await open(outputFile, 'wx', 0o600);
   try {
-    const child = spawn(file, args, { env, cwd, timeout, stdio: ['ignore', output?.fd ?? 'pipe', 'pipe'] });
+    const child = spawnProgram(file, args, { env, cwd, timeout, stdio: ['ignore', output?.fd ?? 'pipe', 'pipe'] });
     const read = (stream: Readable | null): Promise<string> => (stream ? text(stream) : Promise.resolve(''));
     const [[code, signal], stdout, stderr] = await Promise.all([
       once(child, 'close'),

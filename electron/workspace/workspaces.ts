@@ -34,7 +34,9 @@ export class Workspaces {
   /** The open workspace that a folder belongs to; the folder itself if there is none. */
   containing(dir: string): string {
     const { workspaces, activeWorkspace = '' } = this.sessions.stored;
-    const around = workspaces.filter((workspace) => isInside(workspace, dir));
+    const around = workspaces.filter(
+      (workspace) => isInside(workspace, dir) || isInside(`${workspace}.worktrees`, dir),
+    );
     return around.includes(activeWorkspace) ? activeWorkspace : (around.sort((a, b) => b.length - a.length)[0] ?? dir);
   }
 

@@ -1,3 +1,5 @@
+import { ConsentDialog } from '../workspace/ConsentDialog';
+import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
 import './app.css';
 import type { ReactElement } from 'react';
 import { lazy, Suspense } from 'react';
@@ -11,6 +13,7 @@ import { SessionLayout } from './SessionLayout';
 import { useView } from './view';
 
 const VIEWS = {
+  runs: lazy(async () => ({ default: (await import('../runs/RunsView')).RunsView })),
   history: lazy(async () => ({ default: (await import('../history/HistoryView')).HistoryView })),
   usage: lazy(async () => ({ default: (await import('../usage/UsageView')).UsageView })),
 };
@@ -28,15 +31,18 @@ function Content(): ReactElement {
 }
 
 export function App(): ReactElement {
+  const workspace = useApp((state) => state.activeWorkspace);
   return (
     <>
       <TopBar />
       <HostUpdate />
+      {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
       <main>
         <Content />
       </main>
       <Messages />
       <DialogOutlet />
+      <ConsentDialog />
     </>
   );
 }

@@ -16,7 +16,7 @@ export function HostUpdate(): ReactElement | null {
       .finally(() => setRestarting(false));
   };
   return (
-    <div className="host-update row" role="alert">
+    <div className="top-note row" role="alert">
       <span className="grow">
         {formatCount(update.sessions, 'session')} from another version of Recto {update.sessions === 1 ? 'is' : 'are'}{' '}
         still running, and cannot be shown until restarted.

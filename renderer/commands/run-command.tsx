@@ -8,12 +8,15 @@ import { toggleView } from '../app/view';
 import { revealNext } from '../inbox/reveal';
 import { commentOnPage } from '../pane/PageTools';
 import { findInPage, isKeyboardInPane, togglePane, unfoldPane, useShownPage, zoomPage } from '../pane/pane-view';
+import { NewRunDialog } from '../runs/NewRunDialog';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { activeView } from '../terminal/terminal-views';
 import { showDialog } from '../ui/Dialog';
+import { choosePort, previewImport, reviewChanges, saveWorkspace } from '../workspace/actions';
+import { WorktreesDialog } from '../workspace/WorktreesDialog';
 import { Palette } from './Palette';
 
 function withActiveTab(action: typeof closeTab): () => void {
@@ -23,8 +26,12 @@ function withActiveTab(action: typeof closeTab): () => void {
   };
 }
 
-function inWorkspace(action: () => void): () => void {
-  return () => (useApp.getState().activeWorkspace ? action() : act('workspaces.pick', undefined));
+function inWorkspace(action: (dir: string) => void): () => void {
+  return () => {
+    const dir = useApp.getState().activeWorkspace;
+    if (dir) action(dir);
+    else act('workspaces.pick', undefined);
+  };
 }
 
 function changeTextSize(step: -1 | 0 | 1): void {
@@ -52,6 +59,12 @@ const ACTIONS: Record<CommandId, () => void> = {
   'next-in-inbox': revealNext,
   'open-folder': () => act('workspaces.pick', undefined),
   'close-workspace': closeWorkspace,
+  'workspace-up': inWorkspace((dir) => act('workspaces.up', { dir })),
+  'save-workspace': inWorkspace(saveWorkspace),
+  'import-workspace': inWorkspace(previewImport),
+  worktrees: inWorkspace((dir) => showDialog(<WorktreesDialog dir={dir} />)),
+  review: withActiveTab(reviewChanges),
+  'open-port': withActiveTab(choosePort),
   'switch-input': switchInput,
   'go-to-page': () => {
     unfoldPane();
@@ -66,6 +79,8 @@ const ACTIONS: Record<CommandId, () => void> = {
   'reset-text': () => changeTextSize(0),
   history: () => toggleView('history'),
   usage: () => toggleView('usage'),
+  runs: () => toggleView('runs'),
+  'new-run': () => showDialog(<NewRunDialog />),
   palette: () => showDialog(<Palette run={runCommand} />),
   settings: () => showDialog(<SettingsDialog />),
   quit,

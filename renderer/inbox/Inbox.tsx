@@ -38,7 +38,7 @@ function Items(): ReactElement {
             <Popover.Close onClick={() => reveal(item)}>
               <StateMark state={KINDS[item.kind].mark} />
               <span className="clip">
-                {tab?.title} <span className="dim">{[tab?.agent, workspace?.name].join(' · ')}</span>
+                {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : 'run'}</span>
               </span>
               <span className="dim">{formatAge(item.since, now)}</span>
               <span className="inbox-text dim clip" title={item.text}>

@@ -1,15 +1,19 @@
+import type { InboxItem } from '@shared/app-state';
 import { useApp } from '../app/app-store';
 import { bridge } from '../app/bridge';
 import { togglePane, unfoldPane, usePaneView } from '../pane/pane-view';
 import { selectPage } from '../pane/use-tab-pages';
+import { showRun } from '../runs/runs-store';
 import { activateTab } from '../tabs/tab-actions';
 
 let lastRevealed: string | undefined;
 
 /** Goes to an inbox item: its workspace, its tab and its page. */
-export function reveal({ key, sessionId }: { key: string; sessionId: string }): void {
+export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessionId' | 'runId'>): void {
   const page = useApp.getState().inbox.find((item) => item.key === key)?.page;
   lastRevealed = key;
+  if (runId) showRun(runId);
+  if (!sessionId) return;
   if (page) {
     selectPage(sessionId, page);
     unfoldPane();

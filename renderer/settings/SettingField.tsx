@@ -7,11 +7,20 @@ interface Props {
   value: string;
   type?: 'text' | 'number';
   placeholder?: string;
+  /** For a command, which must not be run while it is half typed. */
+  savesOnLeaving?: boolean;
   changeFor(text: string): Record<string, unknown>;
 }
 
 /** Saves as the user types, for as long as the text is valid, and says why when it is not. */
-export function SettingField({ label, value, type = 'text', placeholder, changeFor }: Props): ReactElement {
+export function SettingField({
+  label,
+  value,
+  type = 'text',
+  placeholder,
+  savesOnLeaving,
+  changeFor,
+}: Props): ReactElement {
   const [text, setText] = useState(value);
   const [problem, setProblem] = useState<string>();
   const change = (next: string): void => {
@@ -31,7 +40,9 @@ export function SettingField({ label, value, type = 'text', placeholder, changeF
           {...{ type, placeholder }}
           value={text}
           aria-invalid={Boolean(problem)}
-          onChange={({ target }) => change(target.value)}
+          onChange={({ target }) => (savesOnLeaving ? setText : change)(target.value)}
+          onBlur={() => savesOnLeaving && change(text)}
+          onKeyDownCapture={({ key }) => savesOnLeaving && (key === 'Enter' || key === 'Escape') && change(text)}
         />
       </label>
       {problem && (

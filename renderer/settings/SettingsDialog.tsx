@@ -1,4 +1,5 @@
 import { Select } from '../ui/Select';
+import { HookSettings } from './HookSettings';
 import './settings.css';
 import type { Settings } from '@shared/settings';
 import type { ReactElement } from 'react';
@@ -65,6 +66,7 @@ export function SettingsDialog(): ReactElement {
       </section>
       <AgentSettings />
       <CustomAgents />
+      <HookSettings />
       <footer>
         <button type="button" className="button primary" onClick={closeDialog}>
           Done

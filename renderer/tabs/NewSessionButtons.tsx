@@ -27,6 +27,8 @@ export function NewSessionButtons(): ReactElement {
         ))}
         <MenuSeparator />
         <CommandItem id="new-session-in" />
+        <CommandItem id="worktrees" />
+        <CommandItem id="new-run" />
         <CommandItem id="reopen-tab" disabled={!canReopen} />
       </Menu>
     </>

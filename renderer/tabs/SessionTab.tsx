@@ -15,9 +15,12 @@ import { isMac } from '../app/bridge';
 import { act } from '../app/failures';
 import { activeView } from '../terminal/terminal-views';
 import { RightClickMenu } from '../ui/RightClickMenu';
+import { openPort, reviewChanges } from '../workspace/actions';
 import { STATE_LABELS, StateMark } from './StateMark';
 import { activateTab, closeTab, renameTab, switchTab } from './tab-actions';
 
+/** Its menu has them all. */
+const PORTS_SHOWN = 3;
 const DRAG_TYPE = 'application/x-recto-tab';
 
 function sideOf({ clientX, currentTarget }: DragEvent): 'before' | 'after' {
@@ -71,6 +74,8 @@ export const SessionTab = memo(function SessionTab({
   };
   const actions = [
     { label: 'Rename…', run: () => renameTab(tab) },
+    { label: 'Review changes', hint: shortcutOf('review', isMac), run: () => reviewChanges(tab) },
+    ...tab.ports.map((port) => ({ label: `Open localhost:${port}`, run: () => openPort(port) })),
     { label: 'Close tab', hint: shortcutOf('close-tab', isMac), run: () => closeTab(tab) },
   ];
   return (
@@ -97,6 +102,12 @@ export const SessionTab = memo(function SessionTab({
         <StateMark state={tab.state} />
         <span className="clip">{tab.title}</span>
         {!tab.commandLine && <span className="dim tab-agent">{tab.agent}</span>}
+        {tab.ports.slice(0, PORTS_SHOWN).map((port) => (
+          // biome-ignore lint/a11y: a tab can hold no control. The keyboard has "Open a port in the browser".
+          <span key={port} className="link tab-port" title={`Open localhost:${port}`} onClick={() => openPort(port)}>
+            :{port}
+          </span>
+        ))}
         {tab.unreadPages > 0 && <span className="count">{tab.unreadPages}</span>}
         <X size={16} className="tab-close" aria-hidden onClick={onClose} />
       </div>

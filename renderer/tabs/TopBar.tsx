@@ -1,5 +1,6 @@
 import { COMMANDS } from '@shared/commands';
 import { useView } from '../app/view';
+import { StateMark } from './StateMark';
 import './tabs.css';
 import { shortcutOf } from '@shared/commands';
 import type { ReactElement } from 'react';
@@ -11,7 +12,7 @@ import { NewSessionButtons } from './NewSessionButtons';
 import { TabStrip } from './TabStrip';
 import { WorkspaceMenu } from './WorkspaceMenu';
 
-function ViewButton({ name }: { name: 'history' }): ReactElement {
+function ViewButton({ name, count = 0 }: { name: 'history' | 'runs'; count?: number }): ReactElement {
   const isShown = useView((view) => view.name === name);
   return (
     <button
@@ -22,11 +23,13 @@ function ViewButton({ name }: { name: 'history' }): ReactElement {
       onClick={() => runCommand(name)}
     >
       {COMMANDS[name].title}
+      {count > 0 && <StateMark state="working" />}
     </button>
   );
 }
 
 export function TopBar(): ReactElement {
+  const liveRuns = useApp((state) => state.liveRuns);
   const hasWorkspace = useApp((state) => state.activeWorkspace !== undefined);
   return (
     <header className="top-bar">
@@ -35,6 +38,7 @@ export function TopBar(): ReactElement {
       {hasWorkspace && <NewSessionButtons />}
       <span className="grow" />
       <Inbox />
+      <ViewButton name="runs" count={liveRuns} />
       <ViewButton name="history" />
       <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>
         {shortcutOf('palette', isMac)}

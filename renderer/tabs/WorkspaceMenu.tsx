@@ -44,6 +44,9 @@ export function WorkspaceMenu(): ReactElement {
       <CommandItem id="open-folder" />
       <CommandItem id="close-workspace" disabled={!active} />
       <MenuSeparator />
+      <CommandItem id="workspace-up" disabled={!active} />
+      <CommandItem id="save-workspace" disabled={!active} />
+      <MenuSeparator />
       <CommandItem id="settings" />
       <CommandItem id="quit" />
     </Menu>

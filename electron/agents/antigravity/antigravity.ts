@@ -10,4 +10,5 @@ export const antigravity: Agent = {
   asksBeforeRestart: true,
   launch: async ({ args }) => ({ command: 'agy', args }),
   watch: watchTerminal,
+  headless: async (context) => new (await import('./headless')).AntigravityRun(context),
 };

@@ -67,6 +67,10 @@ export const claude: Agent = {
 
   watch: (context) => new ClaudeWatcher(context),
 
+  lastingArguments: (args) => optionWords(parseClaudeArguments(args), FIRST_LAUNCH_ONLY),
+
+  headless: async (context) => new (await import('./headless')).ClaudeRun(context),
+
   history: {
     open: async (env) => new (await import('./history')).ClaudeHistory(env),
     argumentsFor: (id, isFork) => ['--resume', id, ...(isFork ? ['--fork-session'] : [])],

@@ -4,7 +4,7 @@ import { findOption, names, type OptionTable, type ParsedArguments, parseArgumen
 const OPTIONS: OptionTable = {
   none: names(`--strict-config --cloud --oss --approve-for-me --dangerously-bypass-approvals-and-sandbox --yolo
     --full-auto --dangerously-bypass-hook-trust --worktree --search --no-alt-screen --no-daemon -h --help -V --version
-    --last --all --include-non-interactive`),
+    --last --all --include-non-interactive --json --skip-git-repo-check --ephemeral`),
   one: names(`-c --config --enable --disable --remote --remote-auth-token-env --env -m --model --local-provider
     -p --profile -s --sandbox -C --cd --add-dir -a --ask-for-approval`),
   many: names('-i --image'),

@@ -67,6 +67,10 @@ export const codex: Agent = {
 
   watch: (context) => new CodexWatcher(context),
 
+  lastingArguments: (args) => optionWords(parseCodexArguments(args), FIRST_LAUNCH_ONLY),
+
+  headless: async (context) => new (await import('./headless')).CodexRun(context),
+
   history: {
     open: async (env) => new (await import('./history')).CodexHistory(env),
     argumentsFor: (id, isFork) => [isFork ? 'fork' : 'resume', id],

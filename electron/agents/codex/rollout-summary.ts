@@ -2,6 +2,8 @@ import { Id } from '@shared/ids';
 import type { Status } from '@shared/session';
 import { z } from 'zod';
 import { parseJson } from '../../system/files';
+import type { Failure } from '../headless';
+import { outcomeOfStatus } from '../headless';
 import { lenient, quotaOf } from '../reported-values';
 
 /** Codex leaves this much out of both sides of its percentage, as the part that a user cannot free. */
@@ -42,7 +44,7 @@ export class RolloutSummary {
   forkedFrom: string | undefined;
   /** A user's thread has a word such as "cli" for its source; a subagent's describes its parent. */
   isSubagent = false;
-  error: { message: string; isLimit: boolean } | undefined;
+  error: { message: string; kind: Failure['outcome'] } | undefined;
   /** After Esc, Codex holds its queue until another turn has finished. */
   isQueuePaused = false;
 
@@ -61,7 +63,7 @@ export class RolloutSummary {
   }
 
   private readTurn({ type, error }: z.infer<typeof TurnEvent>): void {
-    this.error = error && { message: error.message, isLimit: error.codex_error_info === 'usage_limit_exceeded' };
+    this.error = error && { message: error.message, kind: kindOfError(error.codex_error_info) };
     if (type !== 'task_started') this.isQueuePaused = type === 'turn_aborted';
   }
 
@@ -84,4 +86,14 @@ function contextOf(usedTokens: number, windowTokens: number | undefined): Status
   if (!windowTokens || windowTokens <= BASELINE_TOKENS) return { usedTokens, windowTokens };
   const left = (windowTokens - Math.max(usedTokens, BASELINE_TOKENS)) / (windowTokens - BASELINE_TOKENS);
   return { usedTokens, windowTokens, usedPercent: 100 - Math.max(0, Math.round(100 * left)) };
+}
+
+const HttpFailure = z.record(z.string(), z.object({ http_status_code: z.number() }));
+
+/** `codex_error_info` is a word, or an object of one key that holds an HTTP status. */
+function kindOfError(info: unknown): Failure['outcome'] {
+  if (info === 'usage_limit_exceeded' || info === 'rate_limit_exceeded') return 'limit';
+  return info === 'unauthorized'
+    ? 'auth'
+    : outcomeOfStatus(Object.values(HttpFailure.safeParse(info).data ?? {})[0]?.http_status_code);
 }

@@ -5,7 +5,7 @@ import { parseLine } from '../../system/lines';
 import type { UsageRecord } from '../history-store';
 import type { LineFormat } from '../jsonl-transcript';
 import { describeArguments, textOfBlocks } from '../tool-text';
-import type { Stretch } from './rollout-files';
+import type { RolloutFile } from './rollout-files';
 
 const BOOKKEEPING = /^(world_state|.*_context|.*_metadata|.*_state|inter_agent_communication)$/;
 
@@ -132,7 +132,10 @@ function usageOf(type: unknown, payload: Fields, state: State): UsageRecord | un
 }
 
 /** Shows each file up to its `endOrdinal`, but counts the tokens of all the thread's own lines: a rewind refunds none. */
-export function codexLines(threadId: string, stretches: Stretch[]): LineFormat<State> {
+export function codexLines(
+  threadId: string,
+  stretches: { file: Pick<RolloutFile, 'threadId' | 'rewindId'>; endOrdinal: number }[],
+): LineFormat<State> {
   return {
     initial: { at: 0, model: 'unknown', isPaginated: false, lineage: threadId, runningTotal: 0, isCounted: false },
 

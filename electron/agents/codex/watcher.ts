@@ -58,7 +58,8 @@ export class CodexWatcher implements Watcher {
       conversation: thread && { id: thread.id, hasMessages: thread.hasRollout, forkedFrom: summary?.forkedFrom },
       title: thread?.id.startsWith(title.idPrefix ?? '') ? title.name : undefined,
       status: summary?.status,
-      limit: error?.isLimit ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,
+      limit:
+        error?.kind === 'limit' ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,
       unavailable: this.isRemote ? REMOTE : !thread && hasHadTurn ? UNKNOWN_THREAD : undefined,
       noticeHeld: summary?.isQueuePaused && activity.state !== 'working' ? QUEUE_PAUSED : undefined,
     };

@@ -5,6 +5,7 @@ import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import { writeIfChanged } from '../../system/atomic-file';
+import type { Environment } from '../../system/environment';
 import { parseJsonc } from '../../system/jsonc';
 import { decodeText } from '../../system/text-encoding';
 import type { SessionContext } from '../agent';
@@ -12,7 +13,11 @@ import type { PluginOptions } from './plugin/plugin';
 import pluginSource from './plugin/plugin.ts?bundle=es';
 import { reportPath } from './report';
 
-const Config = z.looseObject({ mcp: z.looseObject({}).optional() });
+const Config = z.looseObject({
+  mcp: z.looseObject({}).optional(),
+  experimental: z.looseObject({}).optional(),
+  permission: z.union([z.string(), z.looseObject({})]).optional(),
+});
 const TuiConfig = z.looseObject({
   plugin: z.array(z.union([z.string(), z.tuple([z.string(), z.unknown()])])).default([]),
 });
@@ -30,7 +35,7 @@ export async function launchVariables(context: SessionContext, forkOf?: string):
   );
 
   // No `permission` key: merging one in can silently drop the user's own rules.
-  const config = userConfig(context);
+  const config = userConfig(context.env);
   const recto = {
     type: 'local',
     command: [exchange.home.launcher('webpane'), 'mcp'],
@@ -42,7 +47,20 @@ export async function launchVariables(context: SessionContext, forkOf?: string):
   };
 }
 
-function userConfig({ env }: SessionContext): z.infer<typeof Config> {
+/** For a run: a refused tool does not end it, and the folders that the user named are open to it. */
+export function headlessConfig(env: Environment, folders: string[]): string {
+  const config = userConfig(env);
+  const own = typeof config.permission === 'string' ? { '*': config.permission } : config.permission;
+  // Under a key of its own, the rule is added to the user's. Under theirs, it would replace it.
+  const allowed = { 'external_directory*': Object.fromEntries(folders.map((folder) => [join(folder, '*'), 'allow'])) };
+  return JSON.stringify({
+    ...config,
+    experimental: { continue_loop_on_deny: true, ...config.experimental },
+    ...(folders.length > 0 && { permission: { ...own, ...allowed } }),
+  });
+}
+
+function userConfig(env: Environment): z.infer<typeof Config> {
   try {
     return Config.parse(parseJsonc(env.OPENCODE_CONFIG_CONTENT || '{}'));
   } catch (error) {

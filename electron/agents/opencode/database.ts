@@ -54,6 +54,16 @@ export class OpencodeDatabase {
     return this.all('SELECT 1 FROM session WHERE id = ?', id).length > 0;
   }
 
+  sessionTitled(title: string): string | undefined {
+    return Id.safeParse(this.all('SELECT id FROM session WHERE title = ?', title)[0]?.id).data;
+  }
+
+  modelOf(id: string): string | undefined {
+    return modelOfMessage(
+      String(this.all('SELECT data FROM message WHERE session_id = ? ORDER BY time_created DESC LIMIT 1', id)[0]?.data),
+    );
+  }
+
   messageCount(id: string): number {
     return Number(this.all('SELECT count(*) AS count FROM message WHERE session_id = ?', id)[0]?.count ?? 0);
   }

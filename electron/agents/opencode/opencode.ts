@@ -47,6 +47,10 @@ export const opencode: Agent = {
     return { ...plain, observe: (signals) => ({ ...plain.observe(signals), unavailable: NO_PLUGIN }) };
   },
 
+  lastingArguments: (args) => optionWords(parseOpencodeArguments(args), FIRST_LAUNCH_ONLY),
+
+  headless: async (context) => new (await import('./headless')).OpencodeRun(context),
+
   history: {
     open: async (env) => new (await import('./history')).OpencodeHistory(env),
     argumentsFor: (id, isFork) => ['--session', id, ...(isFork ? ['--fork'] : [])],

@@ -1,5 +1,5 @@
 import { markdownBlock, markdownLine } from '../../pages/render/as-markdown';
-import { isInertMarkdown } from '../message-markdown';
+import { isInertMarkdown } from '../../pages/render/message-markdown';
 import type { Layout } from './layout';
 import { factsOf, headingOf, timeOf } from './layout';
 

@@ -1,20 +1,10 @@
 import { app, clipboard, shell } from 'electron';
-import { listSubfolders } from '../../workspace/folders';
-import { resolveFolder } from '../../workspace/workspaces';
 import { appStateOf } from '../app-state';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
 import type { HandlersOf } from './handlers';
 
-export function appHandlers(
-  recto: Recto,
-  window: AppWindow,
-): HandlersOf<'app' | 'agents' | 'settings' | 'clipboard' | 'workspaces'> {
-  const openWorkspace = async (given: string): Promise<void> => {
-    const dir = await resolveFolder(given);
-    recto.workspaces.show(dir);
-    await recto.rememberFolder(dir);
-  };
+export function appHandlers(recto: Recto, window: AppWindow): HandlersOf<'app' | 'agents' | 'settings' | 'clipboard'> {
   return {
     'app.state': () => appStateOf(recto),
     'app.dismiss': ({ id }) => recto.messages.dismiss(id),
@@ -25,7 +15,7 @@ export function appHandlers(
       recto.emit('change');
     },
     async 'app.open'({ dir }) {
-      if (dir) await openWorkspace(dir);
+      if (dir) await recto.openWorkspace(dir);
       window.show();
     },
     async 'app.quit'({ stopAgents }) {
@@ -39,11 +29,5 @@ export function appHandlers(
     'settings.change': (change) => recto.changeSettings(change),
     'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
-    async 'workspaces.pick'() {
-      const [dir] = await window.pick({ title: 'Open a workspace', properties: ['openDirectory', 'createDirectory'] });
-      if (dir) await openWorkspace(dir);
-    },
-    'workspaces.folders': ({ dir }) => listSubfolders(dir),
-    'workspaces.close': ({ dir }) => recto.workspaces.close(dir),
   };
 }

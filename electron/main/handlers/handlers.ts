@@ -6,7 +6,9 @@ import type { AppWindow } from '../window';
 import { appHandlers } from './app';
 import { historyHandlers } from './history';
 import { pageHandlers } from './pages';
+import { runHandlers } from './runs';
 import { sessionHandlers } from './sessions';
+import { workspaceHandlers } from './workspaces';
 
 export type AllHandlers = Handlers<typeof requests>;
 
@@ -18,6 +20,8 @@ export function createHandlers(recto: Recto, window: AppWindow, protocol: PagePr
     ...appHandlers(recto, window),
     ...sessionHandlers(recto, window),
     ...historyHandlers(recto, window),
+    ...runHandlers(recto),
+    ...workspaceHandlers(recto, window),
     ...pageHandlers(recto, window, protocol),
   };
 }

@@ -1,9 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
+import type { Agent } from '../../agents/agent';
+import type { NewPage } from '../../pages/conversation-pages';
 import { cleanTitle } from '../../pages/page-names';
+import type { Session } from '../../sessions/session';
 import { summaryOf } from '../../sessions/session-view';
 import { typeForUser } from '../../sessions/typing';
 import { storeImage } from '../../sessions/uploads';
 import { splitWords } from '../../system/shell-words';
+import { changesIn } from '../../workspace/changes';
+import { resolveFolder } from '../../workspace/workspaces';
+import { addWorktree, removeWorktree } from '../../workspace/worktrees';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
 import type { HandlersOf } from './handlers';
@@ -12,20 +19,66 @@ const SENT_MESSAGES_KEPT = 100;
 /** How long an agent may take to begin on a message. */
 const TURN_START_MS = 5000;
 
+const CHANGES_TITLE = 'Changes';
+
+async function openInWorktree(
+  recto: Recto,
+  agent: Agent,
+  folder: string,
+  args: string[],
+  branch: string,
+): Promise<Session> {
+  const [git, origin] = [await recto.git(), await resolveFolder(folder)];
+  const { top, dir } = await addWorktree(git, origin, branch);
+  return recto
+    .openSession(agent, dir, args, { workspace: recto.workspaces.containing(origin) })
+    .catch(async (error: unknown) => {
+      await removeWorktree(git, origin, { dir: top, risks: { uncommitted: [], ignored: [], unmerged: 0 } }).catch(
+        () => {},
+      );
+      throw error;
+    });
+}
+
 export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'sessions' | 'composer' | 'inbox'> {
   const { sessions } = recto;
   return {
-    async 'sessions.create'({ agent: name, dir: given, args, argumentLine }) {
+    async 'sessions.create'({ agent: name, dir: given, args, argumentLine, worktree }) {
       const agent = recto.agents.get(name ?? (await recto.defaultAgent()));
       const dir = given ?? sessions.stored.activeWorkspace ?? homedir();
-      const { id } = await recto.openSession(agent, dir, [...splitWords(argumentLine), ...args]);
+      const words = [...splitWords(argumentLine), ...args];
+      const { id } = await (worktree === undefined
+        ? recto.openSession(agent, dir, words)
+        : openInWorktree(recto, agent, dir, words, worktree));
       window.ensureOpen();
       if (recto.agentChoices?.some((choice) => choice.id === agent.id))
         void recto.changeSettings({ defaultAgent: agent.id });
 
       return { id };
     },
-    'sessions.list': () => sessions.all.map(summaryOf),
+    async 'sessions.list'() {
+      await recto.ports.look();
+      return sessions.all.map(summaryOf);
+    },
+
+    async 'sessions.review'({ id }) {
+      const session = sessions.get(id);
+      const diff = await changesIn(await recto.git(), session.record.dir);
+      if (!diff) throw new Error(`There are no changes in ${session.record.dir}.`);
+      const conversation = session.folder;
+      const pages = await recto.pages.open(conversation);
+      const replace = pages.list().findLast(({ title, format }) => title === CHANGES_TITLE && format === 'diff')?.name;
+      const page = {
+        bytes: Buffer.from(diff),
+        format: 'diff',
+        title: CHANGES_TITLE,
+        replace,
+        warnings: [],
+        requestId: randomUUID(),
+      } satisfies NewPage;
+      return { conversation, name: await pages.publish(page) };
+    },
+
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
     async 'sessions.send'({ id, text }) {
       const session = sessions.get(id);

@@ -1,0 +1,124 @@
+import type { Entry } from '@shared/history';
+import { Id } from '@shared/ids';
+import type { Denial, Permissions } from '@shared/run';
+import { addTokens, NO_TOKENS, type Tokens } from '@shared/usage';
+import { z } from 'zod';
+import { LineTail } from '../../system/line-tail';
+import { findOption, optionWords } from '../arguments';
+import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../headless';
+import { raisedTimeout } from '../headless';
+import { jsonlTranscript } from '../jsonl-transcript';
+import { lenient, limitResetOf } from '../reported-values';
+import { describeArguments } from '../tool-text';
+import { FIRST_LAUNCH_ONLY, parseCodexArguments } from './arguments';
+import { RolloutSummary } from './rollout-summary';
+import { codexHome, findRollouts } from './storage';
+import { CodexUsage, codexLines } from './transcript';
+
+const SANDBOXES: Record<Permissions, string[]> = {
+  default: [],
+  edits: ['--sandbox', 'workspace-write'],
+  full: ['--dangerously-bypass-approvals-and-sandbox'],
+};
+
+const Item = z.object({
+  type: z.string(),
+  text: lenient(z.string()),
+  message: lenient(z.string()),
+  command: lenient(z.string()),
+  server: lenient(z.string()),
+  tool: lenient(z.string()),
+  arguments: z.unknown().optional(),
+  changes: lenient(z.array(z.object({ path: z.string() }))),
+  status: lenient(z.string()),
+  exit_code: lenient(z.number()),
+  error: lenient(z.object({ message: z.string() })),
+});
+type Item = z.infer<typeof Item>;
+
+function callOf({ type, command, server, tool, arguments: input, changes }: Item): Denial {
+  if (type === 'command_execution') return { tool: 'Shell', input: command ?? '' };
+  if (type === 'file_change') return { tool: 'Edit', input: changes?.map(({ path }) => path).join(' ') ?? '' };
+  return { tool: server ? `${server}: ${tool}` : (tool ?? type), input: describeArguments(input) };
+}
+
+function wasRefused({ type, status, exit_code: code, error }: Item): boolean {
+  // A command that was refused approval never ran, and so has no exit code.
+  const neverRan = type === 'command_execution' ? code === undefined : /approval/.test(error?.message ?? '');
+  return status === 'declined' || (status === 'failed' && neverRan);
+}
+
+export class CodexRun implements HeadlessRun {
+  conversationId: string | undefined;
+  text = '';
+  denied: Denial[] = [];
+  metrics: HeadlessRun['metrics'] = {};
+  private ending: 'ok' | Failure | undefined;
+  private readonly startedAt = Date.now();
+
+  constructor(private readonly context: HeadlessContext) {}
+
+  command({ resumes, timeLimitMs }: PartContext): ReturnType<HeadlessRun['command']> {
+    const { options } = this.context;
+    const parsed = parseCodexArguments(options.args);
+    // A resume would otherwise fall back to the configured model.
+    const model = findOption(parsed, '-m', '--model') ? undefined : (options.model ?? this.metrics.model);
+    this.ending = undefined;
+    return {
+      args: [
+        ...['exec', '--json', '--skip-git-repo-check', ...SANDBOXES[options.permissions]],
+        ...['-c', `background_terminal_max_timeout=${raisedTimeout(timeLimitMs, undefined, 300_000)}`],
+        ...(model ? ['--model', model] : []),
+        ...options.addDirs.map((dir) => `--add-dir=${dir}`),
+        ...optionWords(parsed, ['--json', '--skip-git-repo-check', ...(resumes ? FIRST_LAUNCH_ONLY : [])]),
+        ...(resumes ? ['resume', resumes] : []),
+        ...['--', '-'],
+      ],
+    };
+  }
+
+  read(event: Record<string, unknown>): Entry[] {
+    const at = Date.now();
+    if (event.type === 'thread.started') this.conversationId = Id.safeParse(event.thread_id).data;
+    if (event.type === 'error') return [{ kind: 'note', at, text: String(event.message) }];
+    if (event.type === 'turn.failed')
+      this.ending = {
+        outcome: 'error',
+        message: Item.shape.error.parse(event.error)?.message ?? 'Codex reported an error.',
+      };
+    if (event.type === 'turn.completed') {
+      this.ending = 'ok';
+      // A running total over the thread.
+      this.metrics.tokens = CodexUsage.safeParse(event.usage).data;
+    }
+    const item = Item.safeParse(event.item).data;
+    if (!item || item.type === 'reasoning') return [];
+    if (item.type === 'error') return [{ kind: 'note', at, text: item.message ?? '' }];
+    if (item.type === 'agent_message') {
+      this.text = item.text ?? this.text;
+      return [{ kind: 'agent', at, text: this.text }];
+    }
+    const call = callOf(item);
+    if (event.type === 'item.completed' && wasRefused(item)) this.denied.push(call);
+    return event.type === 'item.started' ? [{ kind: 'tool', at, title: call.tool, text: call.input }] : [];
+  }
+
+  /** Its events name no model and no kind of failure, and give no figures for a turn that did not finish. The rollout does. */
+  async finish(): Promise<'ok' | Failure | undefined> {
+    const { conversationId: id, ending } = this;
+    const rollout = id && (await findRollouts(codexHome(this.context.env), id)).at(-1);
+    if (!id || !rollout) return ending;
+    const summary = new RolloutSummary();
+    const lines = codexLines(id, [{ file: { threadId: id, rewindId: '' }, endOrdinal: 0 }]);
+    const responses = new Map<string, Tokens>();
+    for await (const { usage } of jsonlTranscript([rollout.path], lines).read()) {
+      for (const response of usage) if (response.at >= this.startedAt) responses.set(response.key, response);
+    }
+    for (const line of await new LineTail(rollout.path).read()) summary.read(line);
+    const model = summary.status.model ?? this.metrics.model;
+    this.metrics = { model, tokens: [...responses.values()].reduce(addTokens, NO_TOKENS), turns: responses.size };
+    if (typeof ending !== 'object' || !summary.error) return ending;
+    const { kind: outcome } = summary.error;
+    return { ...ending, outcome, resetsAt: outcome === 'limit' ? limitResetOf(summary.status) : undefined };
+  }
+}

@@ -1,0 +1,53 @@
+import type { Entry } from '@shared/history';
+import type { Denial, RunMetrics, RunOptions } from '@shared/run';
+import type { Tokens } from '@shared/usage';
+import type { Environment } from '../system/environment';
+
+export interface HeadlessContext {
+  runId: string;
+  options: RunOptions;
+  env: Environment;
+}
+
+/** One start of the agent: the first, or a resume for the wrap-up or after a usage limit. */
+export interface PartContext {
+  promptFile: string;
+  title: string;
+  timeLimitMs: number;
+  /** Absent for the first. */
+  resumes?: string;
+}
+
+export interface Failure {
+  outcome: 'limit' | 'auth' | 'error';
+  message: string;
+  resetsAt?: string;
+}
+
+/** Runs an agent without its interface, and adds up what its events say over all the parts of one run. */
+export interface HeadlessRun {
+  conversationId?: string;
+  /** The last thing that it said. */
+  text: string;
+  denied: Denial[];
+  readonly metrics: Omit<RunMetrics, 'durationMs' | 'partial' | 'tokens'> & { tokens?: Tokens };
+  /** A failure that the agent is sitting out in silence. If nothing else happens for `patienceMs`, it stands. */
+  stalled?: Failure & { patienceMs: number };
+  /** The prompt goes on stdin unless `namesPromptFile`. */
+  command(part: PartContext): { args: string[]; env?: Record<string, string>; namesPromptFile?: boolean };
+  /** Gives the steps that the event shows. */
+  read(event: Record<string, unknown>): Entry[];
+  readErrorLine?(line: string): void;
+  /** How the part ended, by the agent's own events; undefined if they do not say. */
+  finish(): Promise<'ok' | Failure | undefined>;
+}
+
+export function outcomeOfStatus(status: number | undefined): Failure['outcome'] {
+  if (status === 429) return 'limit';
+  return status === 401 || status === 403 ? 'auth' : 'error';
+}
+
+/** The agent's time-out for a shell command: never below the run's limit, nor below what it was. */
+export function raisedTimeout(limitMs: number, current: string | undefined, defaultMs: number): string {
+  return String(Math.max(limitMs, Number(current) || defaultMs));
+}

@@ -1,0 +1,64 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { HostClient } from '../host/host-client';
+import { RunFolder } from '../runs/run-folder';
+import { stopHost } from '../sessions/host-link';
+import { Home } from '../system/home';
+import { moveHome } from '../system/move-home';
+import type { Reporting } from './program';
+import { interruption, printable, printJson } from './program';
+import { quit } from './quit';
+
+const HOST_EXIT_MS = 20_000;
+
+/** Refuses while anything is live, and otherwise waits until neither the app nor its host has the folder open. */
+async function release(home: Home): Promise<void> {
+  for (const folder of await RunFolder.all(home)) {
+    const record = await folder.current();
+    if (record && !record.result)
+      throw new Error(`A run is still going. Wait for it, or: recto runs stop ${folder.id}`);
+  }
+  const sessionsInHost = async (): Promise<number | undefined> => {
+    const host = await HostClient.connect(home);
+    host?.socket.close();
+    return host?.welcome.running.length;
+  };
+  const refuse = (): never => {
+    throw new Error('Sessions are still running. To stop them first: recto quit --stop-agents');
+  };
+  if (await sessionsInHost()) refuse();
+  await quit({});
+  for (const deadline = Date.now() + HOST_EXIT_MS; ; await delay(50)) {
+    const host = await HostClient.connect(home);
+    if (!host) return;
+    if (host.welcome.running.length === 0 && Date.now() < deadline) await stopHost(host);
+    else {
+      host.socket.close();
+      refuse();
+    }
+  }
+}
+
+export function addHomeCommands(program: Command): void {
+  program
+    .command('home')
+    .description('print where the data folder is')
+    .option('--json', 'as JSON')
+    .action(({ json }: Reporting) => (json ? printJson({ path: new Home().root }) : console.log(new Home().root)))
+    .command('move')
+    .description('move the data folder; the app quits if it is open')
+    .argument('<dir>', 'a new or empty folder')
+    .option('--json', 'as JSON')
+    .action(async (dir: string, { json }: Reporting) => {
+      const home = new Home();
+      const moved = await moveHome(home, dir, () => release(home), interruption());
+      if (json) return printJson({ ...moved, from: home.root });
+      console.log(
+        printable(
+          moved.how === 'renamed'
+            ? `Moved to ${moved.path}`
+            : `Copied to ${moved.path} and checked. ${home.root} is no longer used, and can be deleted.`,
+        ),
+      );
+    });
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { basename, relative, resolve } from 'node:path';
+import { describeCommand } from '@shared/workspace';
+import type { Command } from 'commander';
+import { AgentRegistry } from '../agents/registry';
+import { Home } from '../system/home';
+import { readSettings } from '../system/read-settings';
+import { withApp } from './app-client';
+import type { Reporting } from './program';
+import { printable, printJson, printTable, warn } from './program';
+
+async function check(dir: string, { json }: Reporting): Promise<void> {
+  const [{ requirePlan }, { YamlError }] = await Promise.all([
+    import('../workspace/plan'),
+    import('../workspace/yaml-file'),
+  ]);
+  const { customAgents } = await readSettings(new Home());
+  const plan = await requirePlan(resolve(dir), new AgentRegistry(() => customAgents)).catch(async (error: unknown) => {
+    if (json && error instanceof YamlError) await printJson({ ok: false, problems: error.problems });
+    throw error;
+  });
+  // Not an error: `before` may make it.
+  for (const each of plan.sessions) if (!existsSync(each.dir)) warn(`The folder ${each.dir} does not exist.`);
+  if (json) return printJson({ ok: true, ...plan, sessions: plan.sessions.map(({ key: _key, ...rest }) => rest) });
+  console.log(printable(`${plan.files.join(' and ')}: no problems`));
+  const sessions = plan.sessions.map((each) => [
+    each.title ?? '',
+    describeCommand(each),
+    relative(plan.root, each.dir) || '.',
+  ]);
+  printTable([...(plan.before ? [['before', plan.before, '.']] : []), ...sessions]);
+}
+
+async function importTmuxIde(dir: string, { write = false, json }: Reporting & { write?: boolean }): Promise<void> {
+  const { convertTmuxIde, writeConversion } = await import('../workspace/tmux-ide');
+  const conversion = await convertTmuxIde(resolve(dir));
+  if (write) await writeConversion(conversion);
+  if (json) return printJson({ ...conversion, written: write });
+  const { files, dropped } = conversion;
+  const lines = [
+    ...files.map(({ path, text }) => (write ? `Wrote ${path}` : `# ${path}\n${text}`)),
+    ...dropped.map(({ file, line, key }) => `# Not carried over: ${key} (${basename(file)}:${line})`),
+    ...(write ? [] : ['# This is a preview. Add --write to save it.']),
+  ];
+  console.log(printable(lines.join('\n')));
+}
+
+async function up(dir: string, { json }: Reporting): Promise<void> {
+  const result = await withApp((app) => app.call('workspaces.up', { dir: resolve(dir) }), { start: true });
+  if (!result)
+    throw new Error(
+      'The workspace file’s commands are new or have changed. They start once you agree to them in the window.',
+    );
+  await (json
+    ? printJson(result)
+    : console.log(`Started ${result.started.length}; ${result.running.length} already running.`));
+}
+
+export function addWorkspaceCommands(program: Command): void {
+  const workspace = program.command('workspace').description('work with .recto/workspace.yml');
+  const about = (name: string): Command =>
+    workspace.command(name).argument('[dir]', 'look from this folder upwards', '.').option('--json', 'as JSON');
+  about('check').description('read the file, and say what it would start').action(check);
+  about('import')
+    .description('convert a tmux-ide workspace')
+    .option('--write', 'save it, and not only show it')
+    .action(importTmuxIde);
+  about('up').description('start the sessions that are not running').action(up);
+  workspace
+    .command('schema')
+    .description('print the file’s JSON Schema')
+    .action(async () =>
+      console.log(JSON.stringify((await import('../workspace/workspace-schema')).workspaceJsonSchema(), null, 2)),
+    );
+}

@@ -1,0 +1,51 @@
+import { readFile } from 'node:fs/promises';
+import { childEnvironment } from './environment';
+import { descriptorsOf } from './open-files';
+import { runProgram } from './programs';
+
+const LISTENING = '0A';
+
+/** From /proc/net/tcp: the port of each listening socket, by the name that a descriptor gives it. */
+export function parseSocketTable(table: string): [socket: string, port: number][] {
+  return table.split('\n').flatMap((line): [string, number][] => {
+    const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
+    return state === LISTENING ? [[`socket:[${inode}]`, Number.parseInt(local.split(':')[1] ?? '', 16)]] : [];
+  });
+}
+
+/** From `lsof -Fpn`: a line for a process, then one for each of its addresses. */
+export function parseLsof(output: string): [pid: number, port: number][] {
+  let pid = 0;
+  return output.split('\n').flatMap((line): [number, number][] => {
+    if (line.startsWith('p')) pid = Number(line.slice(1));
+    const port = /^n.*:(\d+)$/.exec(line)?.[1];
+    return port ? [[pid, Number(port)]] : [];
+  });
+}
+
+export interface Listeners {
+  /** Changes whenever a socket opens or closes. */
+  stamp: string;
+  portsOf(pid: number): Promise<number[]>;
+}
+
+/** The TCP ports that are listened on. On Linux this starts no process; on Windows none are known. */
+export async function readListeners(): Promise<Listeners> {
+  if (process.platform === 'linux') {
+    const tables = await Promise.all(
+      ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'latin1').catch(() => '')),
+    );
+    const ports = new Map(tables.flatMap(parseSocketTable));
+    return {
+      stamp: [...ports].join(),
+      portsOf: async (pid) => (await descriptorsOf(pid)).flatMap((name) => ports.get(name) ?? []),
+    };
+  }
+  const args = ['-nP', '-iTCP', '-sTCP:LISTEN', '-Fpn'];
+  const output =
+    process.platform === 'win32'
+      ? ''
+      : await runProgram('/usr/sbin/lsof', args, { env: childEnvironment(process.env) }).catch(() => '');
+  const pairs = parseLsof(output);
+  return { stamp: pairs.join(), portsOf: async (pid) => pairs.flatMap(([owner, port]) => (owner === pid ? port : [])) };
+}

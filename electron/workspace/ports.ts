@@ -1,0 +1,49 @@
+import type { HostLink } from '../sessions/host-link';
+import { processTreeOf } from '../sessions/session-record';
+import type { Sessions } from '../sessions/sessions';
+import { readListeners } from '../system/listening-ports';
+import { logError } from '../system/log';
+import { processesOf } from '../system/process-tree';
+import { batch, coalesce } from '../system/scheduling';
+
+/** A server starts to listen a little after the last thing that it prints. */
+const AFTER_ACTIVITY_MS = 1500;
+/** For one that prints nothing. Only where a look starts no process. */
+const WHILE_IDLE_MS = process.platform === 'linux' ? 10_000 : undefined;
+
+/** Keeps each session's `ports` current. */
+export class PortWatcher {
+  private stamp = '';
+  private readonly lookSoon = batch(() => void this.look(), AFTER_ACTIVITY_MS);
+
+  constructor(
+    private readonly sessions: Sessions,
+    host: HostLink,
+  ) {
+    host.on('event', this.lookSoon);
+    if (WHILE_IDLE_MS) setInterval(this.look, WHILE_IDLE_MS);
+  }
+
+  readonly look: () => Promise<void> = coalesce(async () => {
+    const running = this.sessions.live.filter(({ terminal }) => terminal);
+    if (running.length === 0) return;
+    if (running.some(({ state }) => state === 'working')) this.lookSoon();
+    try {
+      const listeners = await readListeners();
+      const stamp = [listeners.stamp, ...running.map(({ terminal }) => terminal?.id)].join(' ');
+      if (stamp === this.stamp) return;
+      this.stamp = stamp;
+      for (const session of running) {
+        const pids = listeners.stamp
+          ? await processesOf({ ...processTreeOf(session.record, session.terminal?.pid), spareDetached: false })
+          : [];
+        const ports = [...new Set((await Promise.all(pids.map(listeners.portsOf))).flat())].sort((a, b) => a - b);
+        if (ports.join() === session.ports.join()) continue;
+        session.ports = ports;
+        this.sessions.changed();
+      }
+    } catch (error) {
+      logError(error);
+    }
+  });
+}

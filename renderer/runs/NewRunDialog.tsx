@@ -1,0 +1,106 @@
+import type { Permissions } from '@shared/run';
+import { parseDuration } from '@shared/run';
+import type { ReactElement } from 'react';
+import { useState } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { closeDialog, Dialog } from '../ui/Dialog';
+import { Select } from '../ui/Select';
+import { StayingButtons } from '../ui/StayingButtons';
+import { showRun } from './runs-store';
+
+/** What was typed outlasts the dialog, so that a stray Escape loses no prompt. */
+const useRunDraft = create<Record<string, string>>()(persist(() => ({}), { name: 'run-draft' }));
+
+const PERMISSIONS: [Permissions, string][] = [
+  ['default', 'The agent’s own rules'],
+  ['edits', 'May edit files'],
+  ['full', 'May do anything, unasked'],
+];
+
+export function NewRunDialog(): ReactElement {
+  const { agents = [], activeWorkspace, homeFolder, settings } = useApp();
+  const able = agents.filter(({ canRun, installed }) => canRun && installed);
+  const draft = useRunDraft();
+  const agent = (able.find(({ id }) => id === (draft.agent ?? settings.defaultAgent)) ?? able[0])?.id ?? '';
+  // These two are asked afresh each time.
+  const [dir, setDir] = useState(activeWorkspace ?? homeFolder);
+  const [permissions, setPermissions] = useState<Permissions>('default');
+
+  const bound = (name: string): { value: string; onChange(event: { target: { value: string } }): void } => ({
+    value: draft[name] ?? '',
+    onChange: ({ target }) => useRunDraft.setState({ [name]: target.value }),
+  });
+  const field = (name: string, label: string, placeholder: string): ReactElement => (
+    <label className="setting">
+      {label}
+      <input className="field" placeholder={placeholder} {...bound(name)} />
+    </label>
+  );
+  const start = async (): Promise<void> => {
+    if (!agent) throw new Error('No agent that can do a run is installed.');
+    const { prompt = '', model, timeLimit, wrapUp, argumentLine = '', addDirLine = '', waitForQuota } = draft;
+    const times = {
+      timeLimitMs: timeLimit ? parseDuration(timeLimit) : undefined,
+      wrapUpMs: wrapUp ? parseDuration(wrapUp) : undefined,
+    };
+    const options = {
+      agent,
+      dir,
+      permissions,
+      model: model?.trim() || undefined,
+      waitForQuota: Boolean(waitForQuota),
+      ...times,
+    };
+    const { id } = await request('runs.start', { options, prompt, argumentLine, addDirLine });
+    useRunDraft.setState({ prompt: '', addDirLine: '', argumentLine: '' });
+    closeDialog();
+    showRun(id);
+  };
+
+  return (
+    <Dialog title="New run" className="settings">
+      <textarea className="field " aria-label="Prompt" placeholder="What should the agent do?" {...bound('prompt')} />
+      <section aria-label="Options">
+        <div className="setting">
+          Agent
+          <Select
+            label="Agent"
+            value={agent}
+            options={able.map(({ id, name }) => [id, name])}
+            onChange={(id) => useRunDraft.setState({ agent: id, model: '' })}
+          />
+        </div>
+        <label className="setting">
+          Folder
+          <input className="field" value={dir} onChange={({ target }) => setDir(target.value)} />
+        </label>
+        {field('model', 'Model', 'The agent’s default')}
+        <div className="setting">
+          Permissions
+          <Select<Permissions>
+            label="Permissions"
+            value={permissions}
+            options={PERMISSIONS}
+            onChange={setPermissions}
+          />
+        </div>
+        {field('addDirLine', 'More folders', 'None')}
+        {field('argumentLine', 'More arguments', 'None')}
+        {field('timeLimit', 'Time limit', '30m')}
+        {field('wrapUp', 'Wrap-up after it', '3m')}
+        <label className="setting">
+          At a usage limit, wait and carry on
+          <input
+            type="checkbox"
+            checked={Boolean(draft.waitForQuota)}
+            onChange={({ target }) => useRunDraft.setState({ waitForQuota: target.checked ? 'yes' : '' })}
+          />
+        </label>
+      </section>
+      <StayingButtons label="Start run" run={start} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,112 @@
+import type { RunSummary } from '@shared/run';
+import { Ellipsis } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useEffect, useLayoutEffect, useRef } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { act } from '../app/failures';
+import { StillPage } from '../pane/StillPage';
+import { confirmFirst } from '../ui/Dialog';
+import { formatTime, shortenPath } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { Menu, MenuItem } from '../ui/Menu';
+import { useAnswer } from '../ui/use-answer';
+import { describeRun, openRun, useRuns } from './runs-store';
+
+/** Within this much of the end, the list keeps to the end as steps come. */
+const FOLLOW_PIXELS = 80;
+
+function Steps({ id }: { id: string }): ReactElement {
+  const edition = useRuns((state) => state.edition);
+  const { value, failure } = useAnswer(() => request('runs.progress', { id }), [id, edition]);
+  const scroller = useRef<HTMLElement>(null);
+  const isFollowing = useRef(true);
+  useLayoutEffect(() => {
+    if (value && isFollowing.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  }, [value]);
+  return (
+    <section
+      ref={scroller}
+      className="run-steps selectable"
+      aria-label="Steps"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        isFollowing.current = scrollHeight - scrollTop - clientHeight < FOLLOW_PIXELS;
+      }}
+    >
+      {failure && (
+        <p className="warn" role="alert">
+          {failure}
+        </p>
+      )}
+      {value && <p className="run-prompt">{value.prompt}</p>}
+      {value?.isCut && <p className="dim">Earlier steps are in the log.</p>}
+      <ol>
+        {value?.steps.map(({ at, text }, index) => (
+          <li key={index}>
+            <time className="dim">{new Date(at).toTimeString().slice(0, 8)}</time>
+            <span>{text}</span>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+export function RunDetail({ run }: { run: RunSummary }): ReactElement {
+  const { id, title, options, result, page, startedAt } = run;
+  const homeFolder = useApp((state) => state.homeFolder);
+  const isFinished = Boolean(result);
+  useEffect(() => {
+    const markSeen = (): void => act('runs.markSeen', { id });
+    if (!isFinished) return;
+    if (document.hasFocus()) markSeen();
+    window.addEventListener('focus', markSeen);
+    return () => window.removeEventListener('focus', markSeen);
+  }, [id, isFinished]);
+  const remove = (): void =>
+    confirmFirst('Remove this run?', 'Its prompt and log go. Its conversation and result stay in the history.', {
+      label: 'Remove',
+      run: () => act('runs.remove', { id }),
+    });
+
+  return (
+    <section className="view-detail column" aria-label="Run">
+      <header className="row">
+        <div className="grow selectable">
+          <h2 className="clip" title={title}>
+            {title}
+          </h2>
+          <p className="dim clip">
+            {[
+              describeRun(run).label,
+              options.agent,
+              shortenPath(options.dir, homeFolder),
+              formatTime(Date.parse(startedAt)),
+            ].join(' · ')}
+          </p>
+        </div>
+        {!result && (
+          <button type="button" className="button" onClick={() => act('runs.stop', { id })}>
+            Stop
+          </button>
+        )}
+        {result?.conversationId && (
+          <button type="button" className="button primary" onClick={() => openRun(run)}>
+            Open as a tab
+          </button>
+        )}
+        <Menu align="end" trigger={<IconButton label="More for this run" icon={Ellipsis} />}>
+          <MenuItem onSelect={() => act('runs.showLog', { id })}>Show the log</MenuItem>
+          <MenuItem disabled={!result} onSelect={remove}>
+            Remove…
+          </MenuItem>
+        </Menu>
+      </header>
+      {page && <StillPage page={page} revision={1} title="Result" />}
+      {result && !page && <p className="view-note warn selectable">{result.error ?? result.text}</p>}
+      <Steps id={id} />
+    </section>
+  );
+}

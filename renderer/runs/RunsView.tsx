@@ -1,0 +1,73 @@
+import type { ReactElement } from 'react';
+import { request } from '../app/bridge';
+import { runCommand } from '../commands/run-command';
+import { StateMark } from '../tabs/StateMark';
+import { Empty } from '../ui/Empty';
+import { formatAge, lastSegment } from '../ui/format';
+import { RowList } from '../ui/RowList';
+import { useAnswer } from '../ui/use-answer';
+import { useNow } from '../ui/use-now';
+import { View } from '../ui/View';
+import { RunDetail } from './RunDetail';
+import { describeRun, openRun, showRun, useRuns } from './runs-store';
+import './runs.css';
+
+export function RunsView(): ReactElement {
+  const { selectedId, edition } = useRuns();
+  const now = useNow();
+  const { value: runs, failure } = useAnswer(() => request('runs.list', undefined), [edition]);
+  const selected = runs?.find(({ id }) => id === selectedId) ?? runs?.[0];
+
+  const nothing = (): ReactElement => {
+    if (failure)
+      return (
+        <Empty title="The runs cannot be read" isFailure>
+          {failure}
+        </Empty>
+      );
+    if (!runs) return <Empty title="Reading…" />;
+    return (
+      <Empty title="No runs yet">
+        A run gives an agent one prompt and a time limit, and goes on without you or this window. Its result comes to
+        the inbox.
+      </Empty>
+    );
+  };
+  return (
+    <View label="Runs">
+      <div className="view-side column">
+        <header>
+          <button type="button" className="button" onClick={() => runCommand('new-run')}>
+            New run…
+          </button>
+        </header>
+        {runs?.length ? (
+          <RowList
+            label="Runs"
+            items={runs}
+            selected={selected}
+            keyOf={({ id }) => id}
+            onSelect={({ id }) => showRun(id)}
+            actions={{ enter: openRun }}
+          >
+            {(run) => (
+              <>
+                <p className="row">
+                  <StateMark state={describeRun(run).mark} />
+                  <span className="grow clip">{run.title}</span>
+                  <time className="dim">{formatAge(run.startedAt, now)}</time>
+                </p>
+                <p className="dim clip">
+                  {[describeRun(run).label, run.options.agent, lastSegment(run.options.dir)].join(' · ')}
+                </p>
+              </>
+            )}
+          </RowList>
+        ) : (
+          nothing()
+        )}
+      </div>
+      {selected ? <RunDetail key={selected.id} run={selected} /> : <div className="view-detail" />}
+    </View>
+  );
+}

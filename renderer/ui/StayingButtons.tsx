@@ -1,0 +1,34 @@
+import { messageOf } from '@shared/errors';
+import type { ReactElement } from 'react';
+import { useState } from 'react';
+import { closeDialog } from './Dialog';
+
+interface Props {
+  label: string;
+  run(): Promise<void>;
+}
+
+/** A dialog's buttons, for an action that may fail: the dialog stays, with the reason, until `run` closes it. */
+export function StayingButtons({ label, run }: Props): ReactElement {
+  const [problem, setProblem] = useState<string>();
+  const [isBusy, setBusy] = useState(false);
+  const act = (): void => {
+    setBusy(true);
+    run()
+      .catch((error: unknown) => setProblem(messageOf(error)))
+      .finally(() => setBusy(false));
+  };
+  return (
+    <footer className="row">
+      <span className="grow warn selectable" role="alert">
+        {problem}
+      </span>
+      <button type="button" className="button" onClick={closeDialog}>
+        Cancel
+      </button>
+      <button type="button" className="button primary" disabled={isBusy} onClick={act}>
+        {label}
+      </button>
+    </footer>
+  );
+}

@@ -1,0 +1,49 @@
+import { X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useState } from 'react';
+import { useApp } from '../app/app-store';
+import { request } from '../app/bridge';
+import { act } from '../app/failures';
+import { formatCount } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { useAnswer } from '../ui/use-answer';
+import { previewImport, useWorkspaceFiles } from './actions';
+
+/** Offers what a workspace's files make possible. Nothing in them runs unasked. */
+export function WorkspaceBanner({ dir }: { dir: string }): ReactElement | null {
+  const edition = useWorkspaceFiles((files) => files.edition);
+  const tabCount = useApp((state) => state.tabs.length);
+  const [isDismissed, setDismissed] = useState(false);
+  const { value: offer } = useAnswer(
+    async () => (isDismissed ? undefined : request('workspaces.offer', { dir })),
+    [dir, edition, tabCount],
+  );
+  if (!offer || isDismissed) return null;
+
+  const start = (): void => {
+    setDismissed(true);
+    act('workspaces.up', { dir });
+  };
+  return (
+    <section className="top-note row" aria-label="Workspace file">
+      {offer.kind === 'problem' && <span className="grow warn selectable">{offer.text}</span>}
+      {offer.kind === 'start' && (
+        <>
+          <span className="grow">This workspace has {formatCount(offer.count, 'session')} to start.</span>
+          <button type="button" className="button" onClick={start}>
+            Start them
+          </button>
+        </>
+      )}
+      {offer.kind === 'import' && (
+        <>
+          <span className="grow">This folder has a tmux-ide workspace.</span>
+          <button type="button" className="button" onClick={() => previewImport(dir)}>
+            Import…
+          </button>
+        </>
+      )}
+      <IconButton label="Not now" icon={X} onClick={() => setDismissed(true)} />
+    </section>
+  );
+}

@@ -1,0 +1,97 @@
+import type { Worktree } from '@shared/workspace';
+import { Trash2 } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useState } from 'react';
+import { request } from '../app/bridge';
+import { showFailure } from '../app/failures';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { formatCount, lastSegment } from '../ui/format';
+import { IconButton } from '../ui/IconButton';
+import { StayingButtons } from '../ui/StayingButtons';
+import { useAnswer } from '../ui/use-answer';
+
+const FILES_NAMED = 8;
+
+function describeRisks({ uncommitted, ignored, unmerged }: Worktree['risks']): string {
+  const parts = [
+    uncommitted.length && formatCount(uncommitted.length, 'uncommitted file'),
+    unmerged && formatCount(unmerged, 'unmerged commit'),
+    ignored.length && formatCount(ignored.length, 'ignored file'),
+  ];
+  return parts.filter(Boolean).join(', ') || 'nothing of its own';
+}
+
+function RemovalDialog({ dir, worktree }: { dir: string; worktree: Worktree }): ReactElement {
+  const { branch, risks } = worktree;
+  const lost = [...risks.uncommitted, ...risks.ignored];
+  const isLosing = lost.length > 0 || (risks.unmerged > 0 && !branch);
+  const remove = async (): Promise<void> => {
+    await request('worktrees.remove', { dir, worktree });
+    showDialog(<WorktreesDialog dir={dir} />);
+  };
+  return (
+    <Dialog title={`Remove the worktree ${lastSegment(worktree.dir)}?`}>
+      <p className="dim">Its tabs are closed, and its folder is deleted.</p>
+      {lost.length > 0 && (
+        <p className="warn">
+          These are in no commit, and will be lost: {lost.slice(0, FILES_NAMED).join(', ')}
+          {lost.length > FILES_NAMED && ` and ${lost.length - FILES_NAMED} more`}.
+        </p>
+      )}
+      {risks.unmerged > 0 && (
+        <p className="warn">
+          It has {formatCount(risks.unmerged, 'unmerged commit')},{' '}
+          {branch ? `so the branch ${branch} is kept` : 'on no branch, which will be lost'}.
+        </p>
+      )}
+      <StayingButtons label={isLosing ? 'Discard and remove' : 'Remove'} run={remove} />
+    </Dialog>
+  );
+}
+
+export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
+  const { value: worktrees, failure } = useAnswer(() => request('worktrees.list', { dir }), [dir]);
+  const [branch, setBranch] = useState('');
+  const start = async (where: { dir: string; worktree?: string }): Promise<void> => {
+    await request('sessions.create', where);
+    closeDialog();
+  };
+  return (
+    <Dialog title="Worktrees" className="wide">
+      <input
+        className="field"
+        aria-label="New branch"
+        placeholder="Name a new branch, to start a session in a worktree of its own"
+        value={branch}
+        onChange={({ target }) => setBranch(target.value)}
+        onKeyDown={({ key, currentTarget }) =>
+          key === 'Enter' && currentTarget.parentElement?.querySelector<HTMLElement>('footer .primary')?.click()
+        }
+      />
+      {!worktrees?.length && (
+        <p className={failure ? 'warn' : 'dim'}>
+          {failure ?? (worktrees ? 'This repository has no worktrees yet.' : 'Looking…')}
+        </p>
+      )}
+      <ul>
+        {worktrees?.map((worktree) => (
+          <li key={worktree.dir} className="row" title={worktree.dir}>
+            <span className="grow clip">
+              {worktree.branch ?? lastSegment(worktree.dir)}{' '}
+              <span className="dim">· {describeRisks(worktree.risks)}</span>
+            </span>
+            <button type="button" className="link" onClick={() => start({ dir: worktree.dir }).catch(showFailure)}>
+              New session
+            </button>
+            <IconButton
+              label={`Remove ${lastSegment(worktree.dir)}`}
+              icon={Trash2}
+              onClick={() => showDialog(<RemovalDialog {...{ dir, worktree }} />)}
+            />
+          </li>
+        ))}
+      </ul>
+      <StayingButtons label="Start in a new worktree" run={() => start({ dir, worktree: branch.trim() })} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { Id } from './ids';
+import { quoteWord } from './quote';
+
+/** One session of a workspace file, ready to start. */
+export const PlannedSession = z.object({
+  /** Tells it from the others from one reading of the file to the next. */
+  key: z.string(),
+  title: z.string().optional(),
+  agent: z.string(),
+  args: z.array(z.string()),
+  /** A line for the user's shell, which then takes the place of `args`. */
+  line: z.string().optional(),
+  dir: z.string(),
+  env: z.record(z.string(), z.string()),
+  focus: z.boolean(),
+});
+export type PlannedSession = z.infer<typeof PlannedSession>;
+
+/** A workspace file with its local one laid over it. */
+export const Plan = z.object({
+  root: z.string(),
+  files: z.array(z.string()),
+  before: z.string().optional(),
+  /** For `before`. The sessions' own already include it. */
+  env: z.record(z.string(), z.string()),
+  sessions: z.array(PlannedSession),
+});
+export type Plan = z.infer<typeof Plan>;
+
+/** A plan that waits for the user's word. `digest` names exactly what they are shown. */
+export const Consent = z.object({ plan: Plan, digest: z.string(), hasChanged: z.boolean() });
+export type Consent = z.infer<typeof Consent>;
+
+export const Started = z.object({ started: z.array(Id), running: z.array(Id) });
+export type Started = z.infer<typeof Started>;
+
+export const Conversion = z.object({
+  source: z.string(),
+  files: z.array(z.object({ path: z.string(), text: z.string() })),
+  /** What has no place in a Recto workspace. */
+  dropped: z.array(z.object({ file: z.string(), line: z.int(), key: z.string() })),
+});
+export type Conversion = z.infer<typeof Conversion>;
+
+/** What the window has to say about a workspace's files. */
+export const WorkspaceOffer = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('start'), count: z.int() }),
+  z.object({ kind: z.literal('import'), source: z.string() }),
+  z.object({ kind: z.literal('problem'), text: z.string() }),
+]);
+export type WorkspaceOffer = z.infer<typeof WorkspaceOffer>;
+
+export const Worktree = z.object({
+  dir: z.string(),
+  branch: z.string().optional(),
+  /** What removing it would put at risk. */
+  risks: z.object({ uncommitted: z.array(z.string()), ignored: z.array(z.string()), unmerged: z.int() }),
+});
+export type Worktree = z.infer<typeof Worktree>;
+
+export function describeCommand({ agent, args, line }: PlannedSession): string {
+  return line ?? [...(agent === 'command' ? [] : [agent]), ...args].map(quoteWord).join(' ');
+}
