@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { ensureElectron } from '../scripts/setup/electron.mjs';
 
 /**
  * Runs one of the built commands on the Node inside Electron, as the packaged launchers do.
@@ -14,7 +14,7 @@ export function runEntry(name) {
     console.error(`${name}: Recto is not built yet. Run "npm start" in its folder first.`);
     process.exit(1);
   }
-  const electron = process.versions.electron ? process.execPath : createRequire(import.meta.url)('electron');
+  const electron = process.versions.electron ? process.execPath : ensureElectron();
   const child = spawn(electron, [script, ...process.argv.slice(2)], {
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },

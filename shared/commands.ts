@@ -36,6 +36,9 @@ export const COMMANDS = {
   'new-run': { title: 'New run…' },
   palette: { title: 'All commands', keys: 'App+P' },
   settings: { title: 'Settings…', keys: 'Mod+,' },
+  'menu-bar': { title: 'Show or hide the menu bar' },
+  'install-command': { title: 'Put recto on the PATH' },
+  welcome: { title: 'Welcome page' },
   quit: { title: 'Quit', keys: 'App+Q' },
 } satisfies Record<string, { title: string; keys?: string }>;
 

@@ -91,6 +91,7 @@ export const requests = {
   'app.dismiss': request(z.object({ id: z.int() })),
   'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
   'app.restartHost': request(nothing),
+  'app.installCommand': request(nothing, z.object({ path: z.string(), isOnPath: z.boolean() })),
   /** Another view is over the tabs, so none of them is being looked at. */
   'app.coverTabs': request(z.object({ isCovered: z.boolean() })),
   'agents.refresh': request(nothing),
@@ -125,6 +126,7 @@ export const requests = {
   'composer.send': request(session.extend({ draft: ComposerDraft })),
 
   'pages.list': request(ConversationRef, z.array(PageSummary)),
+  'pages.welcome': request(nothing, ConversationRef),
   'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
   'pages.reportError': request(revision.extend({ message: z.string() })),
   'pages.copy': request(revision),

@@ -17,6 +17,9 @@ export const Settings = z.looseObject({
   liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
   onQuit: z.enum(['ask', 'keep', 'stop']).default('ask'),
   notifications: z.boolean().default(true),
+  /** In the window, on Linux and Windows. While it is there, a tap on Alt goes to it. */
+  menuBar: z.boolean().default(false),
+  showsWelcome: z.boolean().default(true),
   /** A shell command for each event, which it gets as JSON on standard input. */
   hooks: z
     .object({ pagePublished: z.string(), answerSent: z.string(), needsYou: z.string(), runFinished: z.string() })

@@ -1,6 +1,6 @@
-import type { Step } from '../model/dialect';
 import { writeFile } from '../support/agent-homes';
-import { AGENTS, type AgentId } from '../support/sandbox';
+import { SUBAGENT_STEPS } from '../support/conversations';
+import { AGENTS } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
 function gate(): { until: Promise<void>; open(): void } {
@@ -10,24 +10,6 @@ function gate(): { until: Promise<void>; open(): void } {
   });
   return { until, open };
 }
-
-const SUBAGENT: Record<AgentId, Step> = {
-  claude: {
-    tool: 'Agent',
-    args: {
-      description: 'Look around',
-      prompt: 'the small job',
-      subagent_type: 'general-purpose',
-      run_in_background: false,
-    },
-  },
-  codex: {
-    tool: 'spawn_agent',
-    namespace: 'collaboration',
-    args: { task_name: 'look', message: 'the small job', fork_turns: 'none' },
-  },
-  opencode: { tool: 'task', args: { description: 'Look around', prompt: 'the small job', subagent_type: 'general' } },
-};
 
 for (const agent of AGENTS) {
   test(`${agent}: the state is right after Esc, a denial, a subagent, a closed app, an error and a limit`, async ({
@@ -61,8 +43,8 @@ for (const agent of AGENTS) {
     await test.step('a subagent finishes while its parent works on, and the app is closed meanwhile', async () => {
       const { conversationId } = await app.session(id);
       const parent = gate();
-      model.on('split it', SUBAGENT[agent], { say: 'All done here.', until: parent.until });
-      model.on('the small job', { mcp: 'publish_page', args: { title: 'From below', content: 'Found it' } });
+      model.on('split it', SUBAGENT_STEPS[agent][0], { say: 'All done here.', until: parent.until });
+      model.on('count the loaves', { mcp: 'publish_page', args: { title: 'From below', content: 'Found it' } });
       await app.send(id, 'split it');
       await expect.poll(() => model.results.join()).toContain('Published 01-from-below');
       await expect.poll(() => model.results.length).toBeGreaterThanOrEqual(2);

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeFile } from '../support/agent-homes';
-import type { App } from '../support/app';
 import { rectoJson } from '../support/conversations';
 import { catchOpenedLinks, dropFiles, PNG } from '../support/desktop';
 import { answerForm, answersOnceThereAre, CACHE_FORM, chip } from '../support/pages';
@@ -22,11 +21,6 @@ sessions:
     dir: shop
     env: { PORT: 4100 }
 `;
-
-async function runCommand(app: App, title: string): Promise<void> {
-  await app.window.keyboard.press('Control+Shift+P');
-  await app.window.getByRole('option', { name: title }).click();
-}
 
 function repositoryIn({ project, env }: Sandbox): (...args: string[]) => string {
   const git = (...args: string[]): string =>
@@ -97,7 +91,7 @@ test('saving the sessions keeps the comments, and an import is offered', async (
   await expect(app.tabs).toHaveText([/Lead/, /Shop/]);
   await app.recto('close', (await app.sessions())[0].id);
   await app.open('claude', 'a first prompt');
-  await runCommand(app, 'Save these sessions as the workspace');
+  await app.command('Save these sessions as the workspace');
   await expect(app.window.getByRole('dialog', { name: 'Saved' })).toBeVisible();
   const saved = sandbox.read('.recto/workspace.yml');
   for (const comment of ['# The bakery\r\n', '# once for each start', '# The lead', '# The shop'])
@@ -128,7 +122,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   git('-C', dir, 'commit', '--quiet', '-am', 'Spelt');
   writeFile(join(dir, 'neu é.txt'), 'oats\n');
 
-  await runCommand(app, 'Review changes');
+  await app.command('Review changes');
   await expect(app.page.locator('.diff-line.add')).toHaveText(['spelt', 'oats']);
   expect(git('-C', dir, 'status', '--porcelain')).toMatch(/^\?\?/);
   await app.page.locator('.diff-line.add .diff-gutter').last().click();
@@ -138,7 +132,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
     { comments: [{ file: 'neu é.txt', line: 1, text: 'Why oats?' }] },
   ]);
 
-  await runCommand(app, 'Worktrees');
+  await app.command('Worktrees');
   await app.button('Remove try-spelt').click();
   const dialog = app.window.getByRole('dialog');
   await expect(dialog).toContainText(/will be lost: "?neu é.txt.*1 unmerged commit/);

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   _electron,
+  chromium,
   type ElectronApplication,
   expect,
   type FrameLocator,
@@ -45,6 +46,18 @@ export class App {
     this.window = await this.electron.firstWindow();
     this.main = { child: this.electron.process(), pid: await this.electron.evaluate(() => process.pid) };
     this.window.setDefaultTimeout(Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000));
+    await this.connect();
+  }
+
+  /** Drives an app that was started some other way, with `--remote-debugging-port=0`. */
+  async attach(): Promise<void> {
+    await this.connect();
+    const [port] = this.sandbox.read(this.sandbox.data('electron', 'DevToolsActivePort')).split('\n');
+    const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts();
+    this.window = context?.pages()[0] as Page;
+  }
+
+  private async connect(): Promise<void> {
     const path = new Home(this.sandbox.data()).socket('control');
     await expect(async () => {
       this.control = new Caller(controlRequests, await FrameSocket.connect(path), 'The app has quit.');
@@ -189,6 +202,14 @@ export class App {
 
   button(name: string | RegExp): Locator {
     return this.window.getByRole('button', { name, exact: true });
+  }
+
+  /** Runs a command from the palette, by keyboard. */
+  async command(title: string): Promise<void> {
+    await this.window.keyboard.press('Control+Shift+P');
+    await this.window.getByRole('combobox', { name: 'Find a command' }).fill(title);
+    await this.window.keyboard.press('Enter');
+    await expect(this.window.getByRole('dialog', { name: 'Commands', exact: true })).toBeHidden();
   }
 
   /** Presses keys in the terminal. */

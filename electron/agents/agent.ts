@@ -11,7 +11,7 @@ export interface Agent {
   id: string;
   name: string;
   /** The program to look for. An agent with an `installHint` is listed even when it is missing. */
-  program?: { command: string; installHint?: string; reportsVersion: boolean };
+  program?: { command: string; installHint?: string; reportsVersion: boolean; testedVersion?: string };
   /** Whether it reports conversations of its own. If not, a session is its own conversation. */
   hasConversations: boolean;
   /** Variables that say where it keeps conversations. A session remembers their values. */

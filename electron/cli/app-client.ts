@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
-import { resolve } from 'node:path';
+import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { controlRequests } from '@shared/contract';
 import { Caller } from '../system/calls';
 import { childEnvironment } from '../system/environment';
 import { FrameSocket } from '../system/frame-socket';
 import { Home } from '../system/home';
+import { appCommand } from '../system/runtime';
 
 const START_TIMEOUT_MS = 60_000;
 const CHECK_MS = 30;
@@ -20,13 +21,12 @@ async function startApp(home: Home): Promise<FrameSocket> {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new Error('Recto is not running, and there is no display to open it on. Run this from a desktop session.');
   }
-  const isPackaged = __dirname.includes('app.asar');
-  const args = [
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...(isPackaged ? [] : [resolve(__dirname, '..', '..')]),
-  ];
+  const [file, ...args] = appCommand();
   const env = childEnvironment(process.env, { RECTO_HOME: home.root });
-  const child = spawn(process.execPath, args, { env, detached: true, stdio: 'ignore' });
+  const child = spawn(file, args, { env, detached: true, stdio: 'ignore' });
+  await once(child, 'spawn').catch(() => {
+    throw new Error(`Recto is no longer at ${file}. Open it once from where it is now.`);
+  });
   child.unref();
   for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(CHECK_MS)) {
     const socket = await connect(home);

@@ -1,9 +1,11 @@
+import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { HostClient } from '../host/host-client';
 import { RunFolder } from '../runs/run-folder';
 import { stopHost } from '../sessions/host-link';
 import { Home } from '../system/home';
+import { installShim, shimPath, shimText } from '../system/launchers';
 import { moveHome } from '../system/move-home';
 import type { Reporting } from './program';
 import { interruption, printable, printJson } from './program';
@@ -51,7 +53,11 @@ export function addHomeCommands(program: Command): void {
     .option('--json', 'as JSON')
     .action(async (dir: string, { json }: Reporting) => {
       const home = new Home();
+      // The folder may hold a copy of the app, whose archive must be moved as the file that it is.
+      Object.assign(process, { noAsar: true });
       const moved = await moveHome(home, dir, () => release(home), interruption());
+      if ((await readFile(shimPath(), 'utf8').catch(() => '')) === shimText(home.launcher('recto')))
+        await installShim(new Home(moved.path));
       if (json) return printJson({ ...moved, from: home.root });
       console.log(
         printable(

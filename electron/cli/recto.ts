@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@shared/errors';
 import { checkFolder, exists } from '../system/files';
 import { withApp } from './app-client';
+import { doctor } from './doctor';
 import { addHistoryCommands } from './history-commands';
 import { addHomeCommands } from './home-commands';
 import { newProgram, runCommandLine } from './program';
@@ -31,6 +32,11 @@ addRunCommands(program);
 addWorkspaceCommands(program);
 addHomeCommands(program);
 
+program
+  .command('doctor')
+  .description('check the agents, the PATH, the data folder and the terminal host')
+  .option('--json', 'as JSON')
+  .action(doctor);
 program
   .command('quit')
   .description('quit the app; agents keep running')

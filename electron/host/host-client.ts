@@ -4,7 +4,7 @@ import { Caller } from '../system/calls';
 import { childEnvironment } from '../system/environment';
 import { FrameSocket } from '../system/frame-socket';
 import type { Home } from '../system/home';
-import { entryScript } from '../system/launchers';
+import { entryScript, lastingRuntime } from '../system/runtime';
 import { HostEvent, hostCalls, OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome } from './protocol';
 
 const START_TIMEOUT_MS = 15_000;
@@ -42,7 +42,8 @@ export class HostClient {
   static async connectOrStart(home: Home): Promise<HostClient> {
     const running = await HostClient.connect(home);
     if (running) return running;
-    const child = spawn(process.execPath, [entryScript('host')], {
+    const runtime = await lastingRuntime(home);
+    const child = spawn(runtime.executable, [entryScript('host', runtime)], {
       cwd: home.root,
       env: childEnvironment(process.env, { ELECTRON_RUN_AS_NODE: '1', RECTO_HOME: home.root, NODE_OPTIONS: null }),
       detached: true,

@@ -4,6 +4,7 @@ import type { TerminalColors } from '@shared/terminal-colors';
 import type { TerminalSize } from '@shared/terminal-stream';
 import { type IPty, spawn } from 'node-pty';
 import { writeIfChanged } from '../system/atomic-file';
+import { windowsCommand } from '../system/command-line';
 import { logError } from '../system/log';
 import { batch } from '../system/scheduling';
 import { Emulator } from './emulator';
@@ -29,7 +30,8 @@ export class HostedTerminal {
     emit: (event: HostEvent) => void,
   ) {
     const { id, file, args, cwd, env, cols, rows, scrollback, signalsFile } = request;
-    this.pty = spawn(file, args, { cwd, env, cols, rows, name: env.TERM });
+    const windows = windowsCommand(file, args, env);
+    this.pty = spawn(windows?.file ?? file, windows?.line ?? args, { cwd, env, cols, rows, name: env.TERM });
     this.emulator = new Emulator(cols, rows, scrollback);
     const { terminal } = this.emulator;
 

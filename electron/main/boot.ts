@@ -1,13 +1,39 @@
+import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { Home } from '../system/home';
+import { entryScript, isPackaged } from '../system/runtime';
+
+/** A package has one executable, and `recto ls` must not open a window on a folder called "ls". */
+function isCommand(words: string[]): boolean {
+  return (
+    isPackaged &&
+    /^(-h|--help|-V|--version|new|ls|screen|send|wait|close|pages|review|quit|doctor|usage|history|runs?|workspace|home)$/.test(
+      words[0] ?? '',
+    )
+  );
+}
+
+function runCommand(words: string[]): void {
+  const child = spawn(process.execPath, [entryScript('recto'), ...words], {
+    stdio: 'inherit',
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+  });
+  child.on('exit', (code) => process.exit(code ?? 1));
+}
 
 // The app is loaded apart from this file, so that its compiled code is kept between starts.
-try {
-  const folder = new Home().path('electron', 'compiled');
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  enableCompileCache(folder);
-} catch {
-  // The app says what is wrong with the data folder.
+function runApp(): void {
+  try {
+    const folder = new Home().path('electron', 'compiled');
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    enableCompileCache(folder);
+  } catch {
+    // The app says what is wrong with the data folder.
+  }
+  void import('./main');
 }
-void import('./main');
+
+const words = process.argv.slice(process.argv[1] === '--no-sandbox' ? 2 : 1);
+if (isCommand(words)) runCommand(words);
+else runApp();

@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
+import { WELCOME } from '../pages/welcome-page';
 import type { Session } from '../sessions/session';
 import type { HookEvent } from '../system/hooks';
 import { runHook } from '../system/hooks';
@@ -18,7 +19,11 @@ export function runHooksOnEvents(recto: Recto): void {
     ...{ sessionId: session?.id ?? null, dir: session?.record.dir ?? null },
   });
 
-  pages.on('published', (conversation, page) => fire({ event: 'pagePublished', ...about(conversation), page }));
+  pages.on(
+    'published',
+    (conversation, page) =>
+      conversation.agent !== WELCOME.agent && fire({ event: 'pagePublished', ...about(conversation), page }),
+  );
   delivery.on('answered', (conversation, answer) => fire({ event: 'answerSent', ...about(conversation), answer }));
 
   const needing = new WeakSet<Session>();

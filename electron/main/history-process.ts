@@ -4,7 +4,7 @@ import { historyCalls } from '../history/calls';
 import type { Channel } from '../system/calls';
 import { Caller } from '../system/calls';
 import { childEnvironment } from '../system/environment';
-import { entryScript } from '../system/launchers';
+import { entryScript } from '../system/runtime';
 import type { Recto } from './recto';
 
 /** It holds a listing and a cache, which are not worth their memory once the user has moved on. */

@@ -1,29 +1,12 @@
+import type { CommandId } from '@shared/commands';
 import { Menu } from 'electron';
+import { menuTemplate } from './menu-template';
 import type { AppWindow } from './window';
 
-/** Electron's default menu takes Ctrl+R, Ctrl+W and Alt, which belong to the terminal. macOS needs one for Cmd+C and Cmd+V. */
 export function installMenu(window: AppWindow): void {
-  if (process.platform !== 'darwin') {
-    Menu.setApplicationMenu(null);
-    return;
-  }
-  const quit = (): void => {
+  const run = (id: CommandId): void => {
     window.show();
-    window.send('command', { id: 'quit' });
+    window.send('command', { id });
   };
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      {
-        role: 'appMenu',
-        submenu: [
-          { role: 'about' },
-          { type: 'separator' },
-          { role: 'hide' },
-          { label: 'Quit Recto', accelerator: 'Cmd+Q', click: quit },
-        ],
-      },
-      { role: 'editMenu' },
-      { role: 'windowMenu' },
-    ]),
-  );
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(process.platform === 'darwin', run)));
 }

@@ -25,6 +25,7 @@ import type { Home } from '../system/home';
 import { installLaunchers } from '../system/launchers';
 import { logError } from '../system/log';
 import { readLoginEnvironment } from '../system/login-environment';
+import { sweepRuntimes } from '../system/runtime';
 import { batch } from '../system/scheduling';
 import { splitWords } from '../system/shell-words';
 import { describeInvalid, StoredFile } from '../system/stored-file';
@@ -35,6 +36,7 @@ import { PortWatcher } from '../workspace/ports';
 import { WorkingSets } from '../workspace/working-sets';
 import { resolveFolder, Workspaces } from '../workspace/workspaces';
 import { Messages } from './messages';
+import { WindowPlace } from './window-place';
 
 const SWEEP_MS = 6 * 3_600_000;
 const RECENT_FOLDERS = 8;
@@ -66,6 +68,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     readonly messages: Messages,
     private readonly settingsFile: StoredFile<Settings>,
     private readonly sessionsFile: StoredFile<SessionsFile>,
+    readonly windowFile: StoredFile<WindowPlace>,
   ) {
     super();
     const changed = (): void => void this.emit('change');
@@ -117,14 +120,15 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
 
   static async open(home: Home): Promise<Recto> {
     const messages = new Messages();
-    const [settings, sessions] = await Promise.all([
+    const [settings, sessions, place] = await Promise.all([
       StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, messages.add),
       StoredFile.open(home.path('sessions.json'), SESSIONS_FORMAT, messages.add),
+      StoredFile.open(home.path('window.json'), { version: 1, schema: WindowPlace }, messages.add),
       installLaunchers(home).catch((error: unknown) =>
         messages.add(`webpane could not be set up. ${messageOf(error)}`),
       ),
     ]);
-    return new Recto(home, messages, settings, sessions);
+    return new Recto(home, messages, settings, sessions, place);
   }
 
   get settings(): Settings {
@@ -172,6 +176,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
       ...args,
     ]);
     await this.rememberFolder(workspace);
+    if (this.settings.showsWelcome) await this.changeSettings({ showsWelcome: false });
     return session;
   }
 
@@ -180,6 +185,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     await this.restorer.restore();
     this.runs.load().catch(logError);
     const sweep = (): void => {
+      sweepRuntimes(this.home).catch(logError);
       const { sessions, closed } = this.sessions.stored;
       sweepImages(
         this.home,
@@ -219,7 +225,12 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
 
   async prepareToQuit(stopAgents: boolean): Promise<void> {
     await this.restorer.prepareToQuit(stopAgents);
-    await Promise.all([this.sessionsFile.save(), this.settingsFile.save(), this.pages.settled()]);
+    await Promise.all([
+      this.sessionsFile.save(),
+      this.settingsFile.save(),
+      this.windowFile.save(),
+      this.pages.settled(),
+    ]);
   }
 
   private settle(): void {

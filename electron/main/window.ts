@@ -5,10 +5,12 @@ import type { EventName, EventPayload } from '@shared/contract';
 import { codeOf } from '@shared/errors';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
 import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
+import icon from '../../resources/package/icon.png?asset';
 import { logError } from '../system/log';
 import { APP_URL } from './app-protocol';
 import { devServer } from './lockdown';
 import type { Recto } from './recto';
+import { boundsFor, rememberPlace } from './window-place';
 
 function terminalColors(): TerminalColors {
   return TERMINAL_COLORS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'];
@@ -20,6 +22,7 @@ export class AppWindow {
 
   constructor(private readonly recto: Recto) {
     const followSettings = (): void => {
+      this.window?.setMenuBarVisibility(recto.settings.menuBar);
       if (nativeTheme.themeSource !== recto.settings.appearance) nativeTheme.themeSource = recto.settings.appearance;
     };
     followSettings();
@@ -61,8 +64,8 @@ export class AppWindow {
   private create(): BrowserWindow {
     const window = new BrowserWindow({
       title: 'Recto',
-      width: 1360,
-      height: 860,
+      ...boundsFor(this.recto.windowFile.value),
+      icon,
       minWidth: 720,
       minHeight: 480,
       backgroundColor: terminalColors().background,
@@ -75,6 +78,8 @@ export class AppWindow {
         v8CacheOptions: 'bypassHeatCheck',
       },
     });
+    rememberPlace(window, this.recto.windowFile);
+    window.setMenuBarVisibility(this.recto.settings.menuBar);
     const load = (): void => {
       window.loadURL(devServer ?? APP_URL).catch(
         // A reload cuts a load short.

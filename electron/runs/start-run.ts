@@ -13,8 +13,8 @@ import { writeAtomically } from '../system/atomic-file';
 import type { Environment } from '../system/environment';
 import { OVERRIDES_VARIABLE } from '../system/environment';
 import type { Home } from '../system/home';
-import { entryScript } from '../system/launchers';
 import { startTimeOf } from '../system/process-list';
+import { entryScript, lastingRuntime } from '../system/runtime';
 import { describeInvalid } from '../system/stored-file';
 import { resolveFolder } from '../workspace/workspaces';
 import { RunFolder } from './run-folder';
@@ -38,7 +38,8 @@ export async function startRun(
 
   const folder = new RunFolder(home, randomBytes(4).toString('hex'));
   await writeAtomically(folder.promptFile('task'), prompt);
-  const runner = spawn(process.execPath, [entryScript('runner'), folder.id], {
+  const runtime = await lastingRuntime(home);
+  const runner = spawn(runtime.executable, [entryScript('runner', runtime), folder.id], {
     cwd: homedir(),
     // The user's NODE_OPTIONS are for the agent, which gets them back.
     env: {

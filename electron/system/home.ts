@@ -23,8 +23,8 @@ export class Home {
     return `recto-${process.getuid?.() ?? 'user'}-${createHash('sha256').update(this.root).digest('hex').slice(0, 12)}`;
   }
 
-  socket(name: 'host' | 'control'): string {
-    if (process.platform === 'win32') return `\\\\.\\pipe\\${this.tag}-${name}`;
+  socket(name: 'host' | 'control', platform: NodeJS.Platform = process.platform): string {
+    if (platform === 'win32') return `\\\\.\\pipe\\${this.tag}-${name}`;
     const inHome = this.path('run', `${name}.sock`);
     // Not the TMPDIR of the moment: every caller must arrive at the same path.
     return Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES ? inHome : join('/tmp', `${this.tag}-run`, `${name}.sock`);
@@ -56,10 +56,13 @@ function followMoves(first: string): string {
   return last;
 }
 
-function defaultRoot(): string {
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Recto');
-  if (process.platform === 'win32') return join(process.env.LOCALAPPDATA || homedir(), 'Recto');
-  return join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'recto');
+export function defaultRoot(
+  platform: NodeJS.Platform = process.platform,
+  env: NodeJS.ProcessEnv = process.env,
+): string {
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Recto');
+  if (platform === 'win32') return join(env.LOCALAPPDATA || homedir(), 'Recto');
+  return join(env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'recto');
 }
 
 /** Resolves symlinks in as much of the path as exists. */

@@ -1,5 +1,7 @@
+import { WelcomePane } from '../welcome/WelcomePane';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
+import { Guard } from './Guard';
 import './app.css';
 import type { ReactElement } from 'react';
 import { lazy, Suspense } from 'react';
@@ -20,8 +22,16 @@ const VIEWS = {
 
 function Content(): ReactElement {
   const tab = useApp(activeTab);
+  const showsWelcome = useApp((state) => state.settings.showsWelcome);
   const name = useView((view) => view.name);
-  if (name === 'tabs') return tab ? <SessionLayout tab={tab} /> : <Welcome />;
+  if (name === 'tabs' && tab) return <SessionLayout tab={tab} />;
+  if (name === 'tabs' || name === 'welcome')
+    return (
+      <div className="first-screen">
+        <Welcome />
+        {(showsWelcome || name === 'welcome') && <WelcomePane />}
+      </div>
+    );
   const View = VIEWS[name];
   return (
     <Suspense>
@@ -38,7 +48,9 @@ export function App(): ReactElement {
       <HostUpdate />
       {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
       <main>
-        <Content />
+        <Guard>
+          <Content />
+        </Guard>
       </main>
       <Messages />
       <DialogOutlet />

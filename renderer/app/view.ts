@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { useApp } from './app-store';
 import { act } from './failures';
 
-export type ViewName = 'tabs' | 'history' | 'usage' | 'runs';
+export type ViewName = 'tabs' | 'history' | 'usage' | 'runs' | 'welcome';
 
 /** What fills the window below the top bar. */
 export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));

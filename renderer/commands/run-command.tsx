@@ -1,10 +1,10 @@
 import { type CommandId, commandFor } from '@shared/commands';
 import { Settings } from '@shared/settings';
 import { activeTab, useApp } from '../app/app-store';
-import { bridge, isMac } from '../app/bridge';
-import { act } from '../app/failures';
+import { bridge, isMac, request } from '../app/bridge';
+import { act, showFailure } from '../app/failures';
 import { quit } from '../app/quit';
-import { toggleView } from '../app/view';
+import { showView, toggleView } from '../app/view';
 import { revealNext } from '../inbox/reveal';
 import { commentOnPage } from '../pane/PageTools';
 import { findInPage, isKeyboardInPane, togglePane, unfoldPane, useShownPage, zoomPage } from '../pane/pane-view';
@@ -14,7 +14,7 @@ import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { activeView } from '../terminal/terminal-views';
-import { showDialog } from '../ui/Dialog';
+import { inform, showDialog } from '../ui/Dialog';
 import { choosePort, previewImport, reviewChanges, saveWorkspace } from '../workspace/actions';
 import { WorktreesDialog } from '../workspace/WorktreesDialog';
 import { Palette } from './Palette';
@@ -44,6 +44,15 @@ function switchInput(): void {
   const message = document.querySelector<HTMLElement>('.composer textarea');
   if (document.activeElement?.closest('.terminal-view')) message?.focus();
   else activeView()?.terminal.focus();
+}
+
+function installCommand(): void {
+  request('app.installCommand', undefined).then(({ path, isOnPath }) => {
+    const next = isOnPath
+      ? 'Try "recto --help" in a new terminal.'
+      : 'Its folder is not on your PATH yet. Add it in your shell’s start-up file.';
+    inform('The recto command', `It is at ${path}`, next);
+  }, showFailure);
 }
 
 const ACTIONS: Record<CommandId, () => void> = {
@@ -83,6 +92,9 @@ const ACTIONS: Record<CommandId, () => void> = {
   'new-run': () => showDialog(<NewRunDialog />),
   palette: () => showDialog(<Palette run={runCommand} />),
   settings: () => showDialog(<SettingsDialog />),
+  'menu-bar': () => act('settings.change', { menuBar: !useApp.getState().settings.menuBar }),
+  'install-command': installCommand,
+  welcome: () => showView('welcome'),
   quit,
 };
 

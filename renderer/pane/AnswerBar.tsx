@@ -13,7 +13,8 @@ export function AnswerBar({
   page,
   controller,
 }: {
-  tab: Tab;
+  /** Absent for the welcome page. */
+  tab?: Tab;
   page: PanePage;
   controller: PageController;
 }): ReactElement {
@@ -56,8 +57,12 @@ export function AnswerBar({
           <span className="grow warn selectable" role="alert">
             {refusal}
           </span>
-        ) : (
+        ) : tab ? (
           <AnswerProgress tab={tab} page={page} />
+        ) : (
+          <span className="grow" role="status">
+            {answers.length > 0 && 'Saved. With an agent in a tab, it would have this now.'}
+          </span>
         )}
         <span className="dim">{summary.filter(Boolean).join(' · ')}</span>
       </div>

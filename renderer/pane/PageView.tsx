@@ -10,7 +10,7 @@ import { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
 import { useShownPage } from './pane-view';
 
-export function PageView({ tab, page, revision }: { tab: Tab; page: PanePage; revision: number }): ReactElement {
+export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; revision: number }): ReactElement {
   const { conversation, name, unread } = page;
   const [controller] = useState(() => new PageController({ conversation, name }));
   const isPicking = useStore(controller.store, (state) => state.isPicking);

@@ -1,6 +1,7 @@
 import { Check, ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../app/app-store';
+import { isMac } from '../app/bridge';
 import { act } from '../app/failures';
 import { CommandItem } from '../commands/CommandItem';
 import { lastSegment, shortenPath } from '../ui/format';
@@ -48,6 +49,8 @@ export function WorkspaceMenu(): ReactElement {
       <CommandItem id="save-workspace" disabled={!active} />
       <MenuSeparator />
       <CommandItem id="settings" />
+      <CommandItem id="install-command" />
+      {!isMac && <CommandItem id="menu-bar" />}
       <CommandItem id="quit" />
     </Menu>
   );

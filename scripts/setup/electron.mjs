@@ -21,7 +21,7 @@ const FALLBACK = {
  */
 export function ensureElectron() {
   if (!isInstalled()) {
-    console.log('Downloading Electron');
+    console.error('Downloading Electron');
     const download = spawnSync(process.execPath, [join(electronPackage, 'install.js')], { encoding: 'utf8' });
     if (download.status !== 0) installFallback(/^\w*Error.*$/m.exec(download.stderr)?.[0] ?? 'no reason given');
   }
@@ -46,7 +46,7 @@ function installFallback(reason) {
         'On Linux x64, installing micromamba lets Recto fetch Electron from conda-forge instead.',
     );
   }
-  console.log(`${failure}\nUsing Electron ${FALLBACK.version} from conda-forge instead.`);
+  console.error(`${failure}\nUsing Electron ${FALLBACK.version} from conda-forge instead.`);
   const found = JSON.parse(micromamba(['search', '-c', 'conda-forge', FALLBACK.spec, '--json'])).result?.pkgs?.[0];
   if (found?.sha256 !== FALLBACK.sha256) fail(`conda-forge has no ${FALLBACK.spec} with the expected digest.`);
 

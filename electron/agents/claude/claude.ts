@@ -35,7 +35,12 @@ async function chooseConversation(parsed: ParsedArguments, { again, env }: Launc
 export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
-  program: { command: 'claude', installHint: 'npm install -g @anthropic-ai/claude-code', reportsVersion: true },
+  program: {
+    command: 'claude',
+    installHint: 'npm install -g @anthropic-ai/claude-code',
+    reportsVersion: true,
+    testedVersion: '2.1.358',
+  },
   hasConversations: true,
   homeVariables: ['CLAUDE_CONFIG_DIR'],
 

@@ -40,7 +40,12 @@ async function threadToResume({ again, env }: LaunchContext): Promise<string | u
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
-  program: { command: 'codex', installHint: 'npm install -g @openai/codex', reportsVersion: true },
+  program: {
+    command: 'codex',
+    installHint: 'npm install -g @openai/codex',
+    reportsVersion: true,
+    testedVersion: '0.177.3',
+  },
   hasConversations: true,
   homeVariables: ['CODEX_HOME'],
   conversationNamedBy: (args) => resumedThread(parseCodexArguments(args)),

@@ -11,7 +11,12 @@ const NO_PLUGIN =
 export const opencode: Agent = {
   id: 'opencode',
   name: 'OpenCode',
-  program: { command: 'opencode', installHint: 'npm install -g opencode-ai', reportsVersion: true },
+  program: {
+    command: 'opencode',
+    installHint: 'npm install -g opencode-ai',
+    reportsVersion: true,
+    testedVersion: '1.19.5',
+  },
   hasConversations: true,
   homeVariables: [
     'OPENCODE_DB',

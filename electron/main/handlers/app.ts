@@ -1,4 +1,7 @@
+import { dirname } from 'node:path';
 import { app, clipboard, shell } from 'electron';
+import { pathEntries } from '../../system/environment';
+import { installShim } from '../../system/launchers';
 import { appStateOf } from '../app-state';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
@@ -14,6 +17,11 @@ export function appHandlers(recto: Recto, window: AppWindow): HandlersOf<'app' |
       recto.attention.areTabsCovered = isCovered;
       recto.emit('change');
     },
+    async 'app.installCommand'() {
+      const path = await installShim(recto.home);
+      return { path, isOnPath: pathEntries(await recto.loginEnvironment).includes(dirname(path)) };
+    },
+
     async 'app.open'({ dir }) {
       if (dir) await recto.openWorkspace(dir);
       window.show();

@@ -1,6 +1,7 @@
 import { isLive } from '@shared/session';
 import { noticeText } from '../../pages/delivery';
 import { cleanTitle } from '../../pages/page-names';
+import { openWelcomePage } from '../../pages/welcome-page';
 import { typeForUser } from '../../sessions/typing';
 import type { PageProtocol } from '../page-protocol';
 import type { Recto } from '../recto';
@@ -15,6 +16,8 @@ export function pageHandlers(recto: Recto, window: AppWindow, protocol: PageProt
   return {
     ...pageFileHandlers(recto, window),
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
+    'pages.welcome': () => openWelcomePage(store),
+
     async 'pages.open'({ page, revision, withScripts }) {
       const pages = await store.open(page.conversation);
       const { bytes, format } = await pages.read(page.name, revision);

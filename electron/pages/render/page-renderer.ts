@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Worker } from 'node:worker_threads';
 import type { PageFormat } from '@shared/page';
-import { entryScript } from '../../system/launchers';
+import { entryScript } from '../../system/runtime';
 import { TaskQueue } from '../../system/scheduling';
 import type { RenderedPage } from './render';
 

@@ -1,0 +1,127 @@
+import { execFile, spawn } from 'node:child_process';
+import { cpSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { listProcesses } from '../../electron/system/process-list';
+import type { ModelServer } from '../model/server';
+import type { App } from '../support/app';
+import { answerForm, askForForm, chip, expectDelivered } from '../support/pages';
+import { electronPath, repository } from '../support/sandbox';
+import { expect, test } from '../support/test';
+
+const run = promisify(execFile);
+
+test.describe.configure({ timeout: 900_000 });
+
+/** Publishes a form from a real agent, answers it in the window, and sees the answer arrive. */
+async function doMainJob(app: App, model: ModelServer, why: string): Promise<string> {
+  const id = await app.open('claude');
+  await askForForm(app, model, id);
+  await answerForm(app, why);
+  await expectDelivered(app, model, why);
+  await app.reaches(id, 'idle');
+  return id;
+}
+
+async function startApp(app: App, program: string, args: string[] = [], env = {}): Promise<void> {
+  const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--remote-debugging-port=0'];
+  spawn(program, [...flags, ...args], { env: { ...app.sandbox.env, ...env }, stdio: 'ignore' });
+  await app.attach();
+}
+
+test('the Linux build does the main job with no Node, and its sessions outlive its files', async ({
+  recto: app,
+  sandbox,
+  model,
+}) => {
+  const built = join(sandbox.root, 'dist', 'linux-unpacked');
+  await run('npm', ['run', 'package', '--', '--dir', '--out', dirname(built)], { cwd: repository });
+  const { listPackage } = await import('@electron/asar');
+  const packed = listPackage(join(built, 'resources', 'app.asar'), { isPack: false });
+  expect(
+    packed.filter(
+      (path) =>
+        !/^\/(out(\/(main|preload|renderer)|$)|package\.json|node_modules(\/node-pty|$))/.test(path) ||
+        /\.(test|spec)\.|win32|darwin/.test(path),
+    ),
+  ).toEqual([]);
+
+  // The system's tools, without Node.
+  const tools = join(sandbox.root, 'tools');
+  cpSync(join(dirname(sandbox.root), 'tools'), tools, {
+    recursive: true,
+    filter: (path) => !/^(node|nodejs|npm|npx)$/.test(basename(path)),
+  });
+  sandbox.env.PATH = `${sandbox.bin}:${tools}`;
+  sandbox.writeProfile(`PATH='${sandbox.env.PATH}'`);
+  const [mount, upgraded] = [join(sandbox.root, 'mount'), join(sandbox.root, 'upgraded')];
+  cpSync(built, mount, { recursive: true });
+  await startApp(app, join(mount, 'recto'), [], { APPIMAGE: join(upgraded, 'recto') });
+  const id = await doMainJob(app, model, 'packaged');
+  const { pid } = await app.session(id);
+  const direct = await run(join(mount, 'recto'), ['--no-sandbox', 'ls', '--json'], { env: sandbox.env });
+  expect(JSON.parse(direct.stdout)).toMatchObject([{ id }]);
+
+  await app.command('Put recto on the PATH');
+  await expect(app.window.getByRole('dialog')).toContainText('.local/bin/recto');
+  const recto = async (...args: string[]): Promise<string> =>
+    (await run(join(sandbox.home, '.local/bin/recto'), args, { env: sandbox.env })).stdout;
+  await recto('quit');
+  rmSync(mount, { recursive: true });
+  const hostPid = (await listProcesses()).find((entry) => entry.pid === pid)?.parent;
+  expect(sandbox.read(`/proc/${hostPid}/maps`)).not.toContain(mount);
+  expect(await recto('history', 'search', 'packaged')).toContain('why: packaged');
+  expect(await recto('run', '--agent', 'claude', '--dir', sandbox.project, 'hello')).toBe('Done.\n');
+
+  renameSync(built, upgraded);
+  await startApp(app, join(upgraded, 'recto'));
+  expect((await app.session(id)).pid).toBe(pid);
+  model.on('once more', { mcp: 'publish_page', args: { title: 'After the upgrade', content: '# Still here' } });
+  await app.ask(id, 'once more');
+  await expect(chip(app, 'After the upgrade')).toBeVisible();
+  await app.button('History').click();
+  await expect(app.window.getByRole('option', { name: /claude · bakery/ })).toHaveCount(2);
+
+  await recto('quit', '--stop-agents');
+  await recto('home', 'move', join(sandbox.root, 'moved'));
+  await recto('new', '--agent', 'shell');
+  await recto('quit', '--stop-agents');
+});
+
+for (const source of ['a packed file', 'a git URL']) {
+  test(`npm install -g of ${source} does the main job`, async ({ recto: app, sandbox, model }) => {
+    // The files as they are now, committed or not.
+    const clone = join(sandbox.root, 'clone');
+    const names = (
+      await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: repository })
+    ).stdout.split('\0');
+    for (const name of names)
+      if (name && existsSync(join(repository, name))) cpSync(join(repository, name), join(clone, name));
+    let spec = `git+${pathToFileURL(clone)}`;
+    if (source === 'a git URL') {
+      const commit =
+        'git init -q && git add . && git -c user.name=Test -c user.email=test@example.invalid commit -qm All';
+      await run('sh', ['-c', commit], { cwd: clone, env: sandbox.env });
+    } else {
+      symlinkSync(join(repository, 'node_modules'), join(clone, 'node_modules'));
+      spec = join(
+        clone,
+        (await run('npm', ['pack', '--silent'], { cwd: clone })).stdout.trim().split('\n').at(-1) ?? '',
+      );
+    }
+    const prefix = join(sandbox.root, 'global');
+    await run('npm', ['install', '--global', '--prefix', prefix, spec], { cwd: sandbox.root });
+    rmSync(clone, { recursive: true });
+
+    // In place of a second download of Electron.
+    const env = { ELECTRON_OVERRIDE_DIST_PATH: dirname(electronPath) };
+    const recto = (...args: string[]) => run(join(prefix, 'bin', 'recto'), args, { env: { ...sandbox.env, ...env } });
+    await recto(sandbox.project);
+    await recto('quit');
+    await startApp(app, electronPath, [join(prefix, 'lib', 'node_modules', 'recto')]);
+    await doMainJob(app, model, 'installed');
+    expect(sandbox.read(sandbox.data('bin', 'webpane'))).toContain(prefix);
+    await recto('quit', '--stop-agents');
+  });
+}

@@ -1,0 +1,192 @@
+import { existsSync } from 'node:fs';
+import { access, constants, readFile, statfs } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { codeOf, messageOf } from '@shared/errors';
+import { formatBytes } from '@shared/limits';
+import { Settings } from '@shared/settings';
+import type { z } from 'zod';
+import { AgentRegistry, CODING_AGENTS } from '../agents/registry';
+import { HostClient } from '../host/host-client';
+import { SessionsFile } from '../sessions/session-record';
+import type { Environment } from '../system/environment';
+import { checkFolder } from '../system/files';
+import { Home } from '../system/home';
+import { parseJsonc } from '../system/jsonc';
+import { shimPath } from '../system/launchers';
+import { readLoginEnvironment, userShell } from '../system/login-environment';
+import { findProgram } from '../system/programs';
+import { describeInvalid } from '../system/stored-file';
+import { decodeText } from '../system/text-encoding';
+import type { Reporting } from './program';
+import { printJson, printTable } from './program';
+
+const LOW_DISK_BYTES = 500 << 20;
+
+interface Check {
+  name: string;
+  /** A warning is something that is missing or untested. Only a failure makes the command exit 1. */
+  status: 'ok' | 'warn' | 'fail';
+  detail: string;
+  fix?: string;
+}
+
+async function checkAgents(env: Environment): Promise<Check[]> {
+  const registry = new AgentRegistry(() => []);
+  const checks = CODING_AGENTS.map(async ({ id, name, program }): Promise<Check[]> => {
+    const { command = id, installHint: fix, testedVersion: tested } = program ?? {};
+    const path = await findProgram(command, env, homedir());
+    if (!path)
+      return fix ? [{ name, status: 'warn', detail: `"${command}" is not on your login shell's PATH`, fix }] : [];
+    const version = await registry.version(id, env, homedir());
+    if (!version)
+      return [
+        {
+          name,
+          status: 'fail',
+          detail: `${path} does not answer --version`,
+          fix: `Run it to see why, or install it again${fix ? `: ${fix}` : ''}`,
+        },
+      ];
+    const isOlder = tested && version.localeCompare(tested, 'en', { numeric: true }) < 0;
+    return [
+      isOlder
+        ? { name, status: 'warn', detail: `${version} is older than the tested ${tested}`, fix }
+        : { name, status: 'ok', detail: `${version}, ${path}` },
+    ];
+  });
+  return (await Promise.all(checks)).flat();
+}
+
+async function checkPath(env: Environment, problem: string | undefined): Promise<Check[]> {
+  const [recto, git] = await Promise.all(['recto', 'git'].map((name) => findProgram(name, env, homedir())));
+  const shimFix = existsSync(shimPath())
+    ? `Add ${dirname(shimPath())} to your PATH`
+    : 'In the app, choose "Put recto on the PATH"';
+  return [
+    problem
+      ? {
+          name: 'Login shell',
+          status: 'fail',
+          detail: problem,
+          fix: 'Make its start-up files finish without waiting for input',
+        }
+      : { name: 'Login shell', status: 'ok', detail: userShell(env) },
+    recto
+      ? { name: 'PATH', status: 'ok', detail: recto }
+      : { name: 'PATH', status: 'warn', detail: '"recto" is not on it', fix: shimFix },
+    git
+      ? { name: 'git', status: 'ok', detail: git }
+      : {
+          name: 'git',
+          status: 'warn',
+          detail: 'It is not on your PATH',
+          fix: 'Install it, for worktrees and reviewing changes',
+        },
+  ];
+}
+
+async function checkStored(path: string, schema: z.ZodType): Promise<Check[]> {
+  const name = basename(path);
+  try {
+    const stored = parseJsonc(decodeText(await readFile(path)).text) as { version?: number };
+    if ((stored.version ?? 1) > 1)
+      return [{ name, status: 'fail', detail: 'It was written by a newer Recto', fix: 'Update Recto' }];
+    schema.parse(stored);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT')
+      return [
+        {
+          name,
+          status: 'fail',
+          detail: describeInvalid(error),
+          fix: `Correct ${path}, or the app sets it aside at its next start`,
+        },
+      ];
+  }
+  return [];
+}
+
+async function checkHome(home: Home): Promise<Check[]> {
+  const name = 'Data folder';
+  let existing = home.root;
+  while (!existsSync(existing)) existing = dirname(existing);
+  try {
+    await checkFolder(existing);
+    await access(existing, constants.W_OK);
+  } catch (error) {
+    return [
+      {
+        name,
+        status: 'fail',
+        detail: `${home.root} cannot be written: ${messageOf(error)}`,
+        fix: 'Make it a folder of your own, or set RECTO_HOME to one',
+      },
+    ];
+  }
+  const { bavail, bsize } = await statfs(existing);
+  const detail = `${home.root}, ${formatBytes(bavail * bsize)} free`;
+  return [
+    bavail * bsize < LOW_DISK_BYTES
+      ? { name, status: 'warn', detail, fix: 'Free some space, or: recto home move DIR' }
+      : { name, status: 'ok', detail },
+    ...(await checkStored(home.path('settings.json'), Settings)),
+    ...(await checkStored(home.path('sessions.json'), SessionsFile)),
+  ];
+}
+
+async function checkHost(home: Home): Promise<Check> {
+  const name = 'Terminal host';
+  const host = await Promise.race([HostClient.connect(home), delay(5000, 'silent' as const, { ref: false })]);
+  if (host === 'silent')
+    return {
+      name,
+      status: 'fail',
+      detail: 'It does not answer',
+      fix: 'End the process that runs host.js. Tabs resume when they are shown',
+    };
+  if (!host) return { name, status: 'ok', detail: 'Not running; the app starts it' };
+  host.socket.close();
+  const detail = `Process ${host.welcome.pid}, live sessions: ${host.welcome.running.length}`;
+  return host.isUsable
+    ? { name, status: 'ok', detail }
+    : {
+        name,
+        status: 'fail',
+        detail: `${detail}, from another version`,
+        fix: 'In the app, choose "Restart sessions to update"',
+      };
+}
+
+async function checkState(): Promise<Check[]> {
+  try {
+    const home = new Home();
+    return [...(await checkHome(home)), await checkHost(home)];
+  } catch (error) {
+    return [
+      { name: 'Data folder', status: 'fail', detail: messageOf(error), fix: 'Or set RECTO_HOME to where it is now' },
+    ];
+  }
+}
+
+export async function doctor({ json }: Reporting): Promise<void> {
+  const { env, problem } = await readLoginEnvironment(process.env);
+  const own: Check = {
+    name: 'Recto',
+    status: 'ok',
+    detail: `${__APP_VERSION__}, on Electron ${process.versions.electron}`,
+  };
+  const checks = [own, ...(await Promise.all([checkAgents(env), checkPath(env, problem), checkState()])).flat()];
+  const ok = checks.every(({ status }) => status !== 'fail');
+  if (json) await printJson({ ok, checks });
+  else
+    printTable(
+      checks.flatMap(({ status, name, detail, fix }) => [
+        [status, name, detail],
+        ...(fix ? [['', '', `To mend: ${fix}`]] : []),
+      ]),
+    );
+  // A host that does not answer would hold this open.
+  process.stdout.write('', () => process.exit(ok ? 0 : 1));
+}

@@ -1,0 +1,45 @@
+import { type BrowserWindow, screen } from 'electron';
+import { z } from 'zod';
+import { batch } from '../system/scheduling';
+import type { StoredFile } from '../system/stored-file';
+
+const SAVE_DELAY_MS = 400;
+
+export const WindowPlace = z.looseObject({
+  x: z.int().optional(),
+  y: z.int().optional(),
+  width: z.int().default(1360),
+  height: z.int().default(860),
+  isMaximized: z.boolean().default(false),
+});
+export type WindowPlace = z.infer<typeof WindowPlace>;
+
+/** Where the window last was, unless that is on a screen that has since been unplugged. */
+export function boundsFor({ x, y, width, height }: WindowPlace): {
+  x?: number;
+  y?: number;
+  width: number;
+  height: number;
+} {
+  const area = screen.getDisplayMatching({ x: x ?? 0, y: y ?? 0, width, height }).workArea;
+  const size = { width: Math.min(width, area.width), height: Math.min(height, area.height) };
+  const isOnScreen =
+    x !== undefined &&
+    y !== undefined &&
+    x + width > area.x &&
+    x < area.x + area.width &&
+    y >= area.y &&
+    y < area.y + area.height;
+  return isOnScreen ? { x, y, ...size } : size;
+}
+
+export function rememberPlace(window: BrowserWindow, file: StoredFile<WindowPlace>): void {
+  const saveSoon = batch(file.save, SAVE_DELAY_MS);
+  const note = (): void => {
+    if (window.isFullScreen() || window.isMinimized()) return;
+    file.value = { ...window.getNormalBounds(), isMaximized: window.isMaximized() };
+    saveSoon();
+  };
+  if (file.value.isMaximized) window.maximize();
+  window.on('resize', note).on('move', note).on('maximize', note).on('unmaximize', note);
+}

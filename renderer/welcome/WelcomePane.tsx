@@ -1,0 +1,40 @@
+import { conversationKey } from '@shared/page';
+import { MessageSquarePlus, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { request } from '../app/bridge';
+import { act } from '../app/failures';
+import { showView } from '../app/view';
+import { commentOnPage } from '../pane/PageTools';
+import { PageView } from '../pane/PageView';
+import { loadPages, usePages } from '../pane/pages-store';
+import { Empty } from '../ui/Empty';
+import { IconButton } from '../ui/IconButton';
+import { useAnswer } from '../ui/use-answer';
+
+export function WelcomePane(): ReactElement {
+  const { value: key = '', failure } = useAnswer(async () => {
+    const conversation = await request('pages.welcome', undefined);
+    await loadPages(conversation);
+    return conversationKey(conversation);
+  }, []);
+  const page = usePages((all) => all[key]?.[0]);
+  const close = (): void => {
+    act('settings.change', { showsWelcome: false });
+    showView('tabs');
+  };
+  return (
+    <section className="pane column" aria-label="Pages">
+      <div className="pane-bar">
+        <span className="grow chip">Welcome</span>
+        <IconButton label="Add a comment" icon={MessageSquarePlus} onClick={commentOnPage} />
+        <IconButton label="Close the welcome page" icon={X} onClick={close} />
+      </div>
+      {page && <PageView page={page} revision={page.revision} />}
+      {failure && (
+        <Empty title="This page cannot be shown" isFailure>
+          {failure}
+        </Empty>
+      )}
+    </section>
+  );
+}
