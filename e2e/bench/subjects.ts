@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
-import { HostClient } from '../../electron/host/host-client';
-import { Home } from '../../electron/system/home';
 import { App } from '../support/app';
 import { electronPath, repository, type Sandbox } from '../support/sandbox';
 import { installProbes } from './probes';
+import { rootPidsOf } from './usage';
 
 /** Something with terminals in a window: Recto, or the baseline. It starts with one shell. */
 export interface Subject {
@@ -59,11 +58,7 @@ export async function launchRecto(sandbox: Sandbox): Promise<Subject> {
       await window.locator(`[role=tab][aria-selected=true]:nth-child(${++tabs})`).waitFor();
     },
     showScript: (index) => `document.querySelectorAll('[role=tab]')[${index}].click()`,
-    async rootPids() {
-      const host = await HostClient.connect(new Home(sandbox.data()));
-      host?.socket.close();
-      return [await electron.evaluate(() => process.pid), ...(host ? [host.welcome.pid] : [])];
-    },
+    rootPids: () => rootPidsOf(electron, sandbox),
     quit: async () => void (await sandbox.run('recto', ['quit', '--stop-agents'])),
   };
 }

@@ -1,19 +1,37 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { ElectronApplication } from '@playwright/test';
+import { HostClient } from '../../electron/host/host-client';
+import { Home } from '../../electron/system/home';
 import { listProcesses } from '../../electron/system/process-list';
-import { electronPath } from '../support/sandbox';
+import { electronPath, type Sandbox } from '../support/sandbox';
+
+function unlessGone(read: () => string): string {
+  try {
+    return read();
+  } catch {
+    return '';
+  }
+}
+
+/** Main and the host. */
+export async function rootPidsOf(electron: ElectronApplication, sandbox: Sandbox): Promise<number[]> {
+  const host = await HostClient.connect(new Home(sandbox.data()));
+  host?.socket.close();
+  return [await electron.evaluate(() => process.pid), ...(host ? [host.welcome.pid] : [])];
+}
 
 /** The app's own processes under these: not the shells, which are the same for both. */
 async function ownProcesses(roots: number[]): Promise<number[]> {
   const all = await listProcesses();
   const tree = new Set(roots);
   for (const pid of tree) for (const entry of all) if (entry.parent === pid) tree.add(entry.pid);
-  return [...tree].filter((pid) => readlinkSync(`/proc/${pid}/exe`) === electronPath);
+  return [...tree].filter((pid) => unlessGone(() => readlinkSync(`/proc/${pid}/exe`)) === electronPath);
 }
 
 export async function memoryMiB(roots: number[]): Promise<number> {
   const sizes = (await ownProcesses(roots)).map(
-    (pid) => /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1],
+    (pid) => /^Pss:\s+(\d+)/m.exec(unlessGone(() => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8')))?.[1] ?? 0,
   );
   return sizes.reduce((sum, kib) => sum + Number(kib), 0) / 1024;
 }

@@ -63,6 +63,7 @@ test('the Linux build does the main job with no Node, and its sessions outlive i
   const direct = await run(join(mount, 'recto'), ['--no-sandbox', 'ls', '--json'], { env: sandbox.env });
   expect(JSON.parse(direct.stdout)).toMatchObject([{ id }]);
 
+  await app.composer.click();
   await app.command('Put recto on the PATH');
   await expect(app.window.getByRole('dialog')).toContainText('.local/bin/recto');
   const recto = async (...args: string[]): Promise<string> =>

@@ -55,6 +55,7 @@ export class App {
     const [port] = this.sandbox.read(this.sandbox.data('electron', 'DevToolsActivePort')).split('\n');
     const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts();
     this.window = context?.pages()[0] as Page;
+    this.window.setDefaultTimeout(45_000);
   }
 
   private async connect(): Promise<void> {

@@ -3,7 +3,6 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { writeFile } from './agent-homes';
 
 export interface Exchange {
@@ -169,7 +168,8 @@ function* opencodeMessages({
 export function writeOpencode(home: string, made: Made, title: string): string {
   const path = join(home, '.local', 'share', 'opencode', 'opencode.db');
   mkdirSync(dirname(path), { recursive: true });
-  const db = new DatabaseSync(path);
+  // Not imported above: the end-to-end tests may run on a Node that lacks it.
+  const db = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(path);
   db.exec(`PRAGMA synchronous = OFF; BEGIN;
     CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id TEXT, directory TEXT, title TEXT, time_created INTEGER, time_updated INTEGER);
     CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id TEXT, time_created INTEGER, time_updated INTEGER, data TEXT);

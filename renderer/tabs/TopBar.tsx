@@ -13,7 +13,7 @@ import { TabStrip } from './TabStrip';
 import { WorkspaceMenu } from './WorkspaceMenu';
 
 function ViewButton({ name, count = 0 }: { name: 'history' | 'runs'; count?: number }): ReactElement {
-  const isShown = useView((view) => view.name === name);
+  const isShown = useView((view) => (view.name === 'usage' ? 'history' : view.name) === name);
   return (
     <button
       type="button"

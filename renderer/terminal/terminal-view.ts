@@ -9,7 +9,7 @@ import { handleInput } from './input';
 import { handleLinks } from './links';
 import { silenceQueries } from './silence-queries';
 import { TerminalStream } from './terminal-stream';
-import { terminalTheme } from './theme';
+import { colorOptions } from './theme';
 
 /** One visible terminal. It lives as long as the host's, so a tab keeps its scroll position and selection while hidden. */
 export class TerminalView {
@@ -25,7 +25,7 @@ export class TerminalView {
       fontFamily: TERMINAL_FONTS,
       fontSize: settings.fontSize,
       scrollback: settings.scrollbackLines,
-      theme: terminalTheme(),
+      ...colorOptions(),
       // Elsewhere Shift does this.
       macOptionClickForcesSelection: true,
     });
@@ -57,7 +57,7 @@ export class TerminalView {
   }
 
   restyle({ fontSize }: Settings): void {
-    Object.assign(this.terminal.options, { fontSize, theme: terminalTheme() });
+    Object.assign(this.terminal.options, { fontSize, ...colorOptions() });
     this.askForSize();
   }
 

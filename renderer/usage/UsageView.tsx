@@ -72,9 +72,7 @@ function Breakdown({ rows, days, by }: { rows: UsageRow[]; days: number; by: Usa
           ))}
         </tfoot>
       </table>
-      <p className="dim">
-        Cost is only what an agent reported. Codex reports none, and a subscription is not billed by it.
-      </p>
+      <p className="dim">Cost is only what an agent recorded: Claude Code does so when it exits, and Codex never.</p>
     </section>
   );
 }
