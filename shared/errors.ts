@@ -2,10 +2,14 @@
 export class UsageError extends Error {}
 
 export function messageOf(error: unknown): string {
-  if (codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT') return 'The disk is full.';
+  if (isDiskFull(error)) return 'The disk is full.';
   return error instanceof Error ? error.message : String(error);
 }
 
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
 }

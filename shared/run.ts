@@ -7,8 +7,8 @@ import { Tokens } from './usage';
 export const Permissions = z.enum(['default', 'edits', 'full']);
 export type Permissions = z.infer<typeof Permissions>;
 
-export const DEFAULT_TIME_LIMIT_MS = 30 * 60_000;
-export const DEFAULT_WRAP_UP_MS = 3 * 60_000;
+const DEFAULT_TIME_LIMIT_MS = 30 * 60_000;
+const DEFAULT_WRAP_UP_MS = 3 * 60_000;
 /** Well inside what a timer can hold. */
 const LONGEST_MS = 14 * 86_400_000;
 

@@ -251,6 +251,10 @@ test('Stop ends a run, and one whose process is killed shows as cut off', async 
     await expect.poll(() => sandbox.read('started')).toBe('\n');
     const [{ id }] = await rectoJson<RunSummary[]>(sandbox, 'runs');
     expect((await sandbox.run('recto', ['home', 'move', '../elsewhere'])).stderr).toContain('run is still going');
+    const [conversation] = await listHistory(sandbox);
+    expect((await sandbox.run('recto', ['history', 'delete', 'claude', conversation.id, '--yes'])).stderr).toContain(
+      'open in a run',
+    );
     if (how === 'Stopped') await app.button('Stop').click();
     else process.kill(JSON.parse(sandbox.read(sandbox.data('runs', id, 'run.json'))).runner.pid, 'SIGKILL');
     expect((await running).outcome).toBe(how === 'Stopped' ? 'stopped' : 'error');

@@ -4,17 +4,15 @@ import { ExportFormat, type HistoryFilter } from '@shared/history';
 import { isId } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { quoteWord } from '@shared/quote';
-import { dayBefore, groupUsage, UsageDimension, type UsageRow } from '@shared/usage';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import type { OpenTabs } from '../history/archives';
-import type { History } from '../history/history';
 import { SessionsFile } from '../sessions/session-record';
-import { childEnvironment } from '../system/environment';
 import { readJson } from '../system/files';
 import { canonicalPath, Home } from '../system/home';
 import { isAppRunning, withApp } from './app-client';
 import type { Reporting } from './program';
 import { interruption, parseCount, printable, printJson, printTable, warn } from './program';
+import { catchUp, withHistory } from './with-history';
 
 const ENDINGS: [RegExp, ExportFormat][] = [
   [/\.(md|markdown|txt)$/i, 'markdown'],
@@ -27,23 +25,6 @@ interface Filters extends Reporting {
   archived?: boolean;
   all?: boolean;
   limit?: number;
-}
-
-async function withHistory<T>(use: (history: History) => Promise<T>): Promise<T> {
-  // node:sqlite warns that it is experimental.
-  process.removeAllListeners('warning');
-  const { History } = await import('../history/history');
-  const history = await History.open(new Home(), childEnvironment(process.env));
-  return use(history).finally(() => history.close());
-}
-
-/** Lists and indexes, with progress on a terminal, and reports what could not be read. */
-async function catchUp(history: History): Promise<void> {
-  (await history.list()).problems.forEach(warn);
-  const show = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
-  const problems = await history.index(({ done, total }) => show(`Indexing: ${done} of ${total}`));
-  show('');
-  for (const [key, own] of problems) warn(`${key}: ${own.join(' ')}`);
 }
 
 function conversationOf(agent: string, id: string): ConversationRef {
@@ -175,54 +156,10 @@ function addKeeping(history: Command): void {
     });
 }
 
-function parseDimensions(value: string): UsageDimension[] {
-  const dimensions = UsageDimension.array().safeParse(value.split(',')).data;
-  if (!dimensions) throw new InvalidArgumentError(`Use one or more of: ${UsageDimension.options.join(', ')}.`);
-  return dimensions;
-}
-
-async function printUsage({ by, days, json }: Reporting & { by?: UsageDimension[]; days?: number }): Promise<void> {
-  const all = await withHistory(async (history) => {
-    await catchUp(history);
-    return history.usage();
-  });
-  const dimensions = by ?? UsageDimension.options;
-  const rows = groupUsage(
-    all.filter(({ day = '' }) => !days || day > dayBefore(days)),
-    dimensions,
-  );
-  if (json) return printJson(rows);
-  if (rows.length === 0) return console.log('No usage yet.');
-  const figures = (row: UsageRow): string[] => [
-    ...[row.inputTokens, row.outputTokens, row.cacheReadTokens, row.cacheWriteTokens, row.totalTokens].map((count) =>
-      count.toLocaleString('en'),
-    ),
-    row.costUsd === undefined ? '' : `$${row.costUsd.toFixed(2)}`,
-  ];
-  printTable([
-    [...dimensions, 'input', 'output', 'cache read', 'cache write', 'tokens', 'reported cost'].map((name) =>
-      name.toUpperCase(),
-    ),
-    ...rows.map((row) => [...dimensions.map((dimension) => row[dimension] ?? ''), ...figures(row)]),
-    ...groupUsage(rows, []).map((total) => [...dimensions.map((_, at) => (at ? '' : 'Total')), ...figures(total)]),
-  ]);
-}
-
 export function addHistoryCommands(program: Command): void {
   const history = program
     .command('history')
     .description('find, export and retire the conversations of Claude Code, Codex and OpenCode');
   addBrowsing(history);
   addKeeping(history);
-  program
-    .command('usage')
-    .description('print tokens, and cost where the agent reported it')
-    .option(
-      '--by <dimensions>',
-      `group by some of ${UsageDimension.options.join(', ')}, with commas (default: all)`,
-      parseDimensions,
-    )
-    .option('--days <count>', 'only the last so many days', parseCount)
-    .option('--json', 'as JSON')
-    .action(printUsage);
 }

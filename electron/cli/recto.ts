@@ -9,6 +9,7 @@ import { newProgram, runCommandLine } from './program';
 import { quit } from './quit';
 import { addRunCommands } from './run-commands';
 import { addSessionCommands } from './session-commands';
+import { addUsageCommand } from './usage-command';
 import { addWorkspaceCommands } from './workspace-commands';
 
 async function open(given: string | undefined): Promise<void> {
@@ -28,6 +29,7 @@ const program = newProgram('recto', 'Coding agents in their real terminals, with
 
 addSessionCommands(program);
 addHistoryCommands(program);
+addUsageCommand(program);
 addRunCommands(program);
 addWorkspaceCommands(program);
 addHomeCommands(program);

@@ -1,6 +1,6 @@
 import { lstat, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, messageOf } from '@shared/errors';
+import { isDiskFull, messageOf } from '@shared/errors';
 import { writeJson } from '../system/atomic-file';
 import { ensurePrivateFolder, listFolder, readRegularFile } from '../system/files';
 import { logError } from '../system/log';
@@ -58,11 +58,11 @@ export class RequestReader {
       reply = await this.handle({ ...request, id, isOwn: request.isOwn && folder === this.exchange.requests });
     } catch (error) {
       reply = { error: messageOf(error) };
-      const isDiskFull = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+
       // The user hears of it only when the writer cannot.
-      if (isDiskFull || Date.now() - Number.parseInt(id, 10) > WRITER_WAITS_MS) this.onRefused(reply.error);
+      if (isDiskFull(error) || Date.now() - Number.parseInt(id, 10) > WRITER_WAITS_MS) this.onRefused(reply.error);
       // It may be the only copy of a page, so it stays for the next look.
-      if (isDiskFull) return;
+      if (isDiskFull(error)) return;
     }
     if (reply) {
       const replyPath = join(this.exchange.replies, `${id}.json`);

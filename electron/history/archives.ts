@@ -9,6 +9,7 @@ import type { SessionSummary } from '@shared/session';
 import type { Family, StoreFile } from '../agents/history-store';
 import { checkBelonging, filesUnder, placeFiles } from '../agents/store-files';
 import { PageFolder } from '../pages/page-folder';
+import { runHolding } from '../runs/run-folder';
 import { digestOfFile } from '../system/digest';
 import type { Home } from '../system/home';
 import type { Catalogue } from './catalogue';
@@ -133,9 +134,11 @@ export class Archives {
   }
 
   private async checkUnused(agent: string, family: Family, openTabs: OpenTabs): Promise<void> {
-    const tabs = (await openTabs()).filter((tab) => tab.agent === agent && tab.conversationId);
+    const tabs = (await openTabs()).filter((tab) => tab.agent === agent);
     const tab = tabs.find(({ conversationId }) => family.ids.includes(conversationId ?? ''));
     if (tab) throw new Error(`It is open in a tab (${tab.id}). Close that first.`);
+    const run = await runHolding(this.home, { agent, id: family.ids[0] });
+    if (run) throw new Error(`It is open in a run (${run}). Stop that first.`);
     const obstacle = await this.catalogue.store(agent).obstacle(
       family,
       tabs.map(({ id }) => id),

@@ -1,7 +1,7 @@
 import type { Entry } from '@shared/history';
 
 /** Joins each tool's result to its call. The entries come out in order, a little later than they went in. */
-export class CallFolder {
+class CallFolder {
   private held: Entry[] = [];
 
   push(entry: Entry): Entry[] {

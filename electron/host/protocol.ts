@@ -46,7 +46,7 @@ export const Screen = z.object({
 });
 export type Screen = z.infer<typeof Screen>;
 
-export const Colors = z.object({ foreground: z.string(), background: z.string(), ansi: z.array(z.string()) });
+const Colors = z.object({ foreground: z.string(), background: z.string(), ansi: z.array(z.string()) });
 
 export const SpawnRequest = z.object({
   id: Id,

@@ -29,7 +29,7 @@ export function appStateOf(recto: Recto): AppState {
     canReopen: closed.length > 0,
     liveRuns: recto.runs.liveCount,
     consent: recto.workingSets.consent,
-    agents: recto.agentChoices,
+    agents: recto.agentChoices.all,
     settings: recto.settings,
     messages: recto.messages.shown,
     hostUpdate: host.outdated && { sessions: host.outdated.welcome.running.length, busy: restorer.busy },

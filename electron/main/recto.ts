@@ -1,9 +1,8 @@
 import { EventEmitter } from 'node:events';
-import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
-import type { AgentChoice } from '@shared/session';
 import { Settings } from '@shared/settings';
 import type { Agent } from '../agents/agent';
+import { AgentChoices } from '../agents/agent-choices';
 import { AgentRegistry, checkCustomAgents } from '../agents/registry';
 import { Delivery } from '../pages/delivery';
 import { PageStore } from '../pages/page-store';
@@ -44,6 +43,7 @@ const RECENT_FOLDERS = 8;
 /** The app's parts, put together. It emits `change` for each change to what the window shows, and `settled` after a burst of them. */
 export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] }> {
   readonly agents = new AgentRegistry(() => this.settings.customAgents);
+  readonly agentChoices = new AgentChoices(this.agents, () => this.loginEnvironment);
   readonly renderer = new WorkerRenderer();
   readonly host: HostLink;
   readonly sessions: Sessions;
@@ -59,9 +59,8 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   readonly ports: PortWatcher;
   readonly branches: BranchWatcher;
   readonly warn: (message: string) => void;
-  agentChoices: AgentChoice[] | undefined;
+
   loginEnvironment: Promise<Environment>;
-  private readonly versions = new Map<string, Promise<string | undefined>>();
 
   private constructor(
     readonly home: Home,
@@ -143,7 +142,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     this.settingsFile.value = changed.data;
     this.emit('settings');
     this.emit('change');
-    if ('customAgents' in change) await this.findAgents();
+    if ('customAgents' in change) await this.agentChoices.find();
     await this.settingsFile.save();
   }
 
@@ -181,7 +180,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   }
 
   async restore(): Promise<void> {
-    void this.findAgents();
+    void this.agentChoices.find();
     await this.restorer.restore();
     this.runs.load().catch(logError);
     const sweep = (): void => {
@@ -199,28 +198,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   /** Looks again, for an agent that was installed since the app started. */
   async refreshAgents(): Promise<void> {
     this.loginEnvironment = Promise.resolve(await this.askLoginShell());
-    this.versions.clear();
-    await this.findAgents();
-    await this.findVersions();
-  }
-
-  /** Asking takes a second of CPU for some agents, so it waits until a version is to be shown. */
-  async findVersions(): Promise<void> {
-    const env = await this.loginEnvironment;
-    if (!this.agentChoices) await this.findAgents();
-    for (const { id } of this.agentChoices ?? []) {
-      if (!this.versions.has(id)) this.versions.set(id, this.agents.version(id, env, homedir()));
-      const version = await this.versions.get(id);
-      this.agentChoices = this.agentChoices?.map((choice) => (choice.id === id ? { ...choice, version } : choice));
-      this.emit('change');
-    }
-  }
-
-  /** The agent last picked, or else the first that is installed. */
-  async defaultAgent(): Promise<string> {
-    if (!this.agentChoices) await this.findAgents();
-    const installed = this.agentChoices?.filter((choice) => choice.installed) ?? [];
-    return (installed.find(({ id }) => id === this.settings.defaultAgent) ?? installed[0])?.id ?? 'shell';
+    await this.agentChoices.findAfresh();
   }
 
   async prepareToQuit(stopAgents: boolean): Promise<void> {
@@ -237,16 +215,6 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     this.branches.follow(this.sessions.active?.record.dir);
     this.attention.update();
     this.emit('settled');
-  }
-
-  private async findAgents(): Promise<void> {
-    const found = await this.agents.choices(await this.loginEnvironment, homedir());
-    const known = this.agentChoices;
-    this.agentChoices = found.map((choice) => ({
-      ...choice,
-      version: known?.find(({ id }) => id === choice.id)?.version,
-    }));
-    this.emit('change');
   }
 
   private async askLoginShell(): Promise<Environment> {

@@ -2,6 +2,7 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '@shared/errors';
 import { isId } from '@shared/ids';
+import type { ConversationRef } from '@shared/page';
 import { RunResult, RunSummary } from '@shared/run';
 import { z } from 'zod';
 import { writeAtomically } from '../system/atomic-file';
@@ -104,4 +105,14 @@ export class RunFolder {
   askToStop(): Promise<void> {
     return writeAtomically(this.file('stop'), '', { durable: false });
   }
+}
+
+/** The id of a run that has this conversation now. It may have no agent process, while it waits for the quota. */
+export async function runHolding(home: Home, { agent, id }: ConversationRef): Promise<string | undefined> {
+  for (const folder of await RunFolder.all(home)) {
+    const record = await folder.read().catch(() => undefined);
+    if (record?.options.agent === agent && record.soFar?.conversationId === id && isRunnerAlive(record))
+      return record.id;
+  }
+  return undefined;
 }

@@ -133,7 +133,7 @@ export class Run {
   }
 
   private async enter(phase: RunPhase, step: string): Promise<void> {
-    this.record.phase = phase;
+    Object.assign(this.record, { phase, soFar: this.resultOf({ outcome: 'error', wasCut: true }) });
     this.step(step);
     await this.save().catch(logError);
   }

@@ -5,7 +5,7 @@ import type { HostEvent } from '../host/protocol';
 import type { Home } from '../system/home';
 import { endProcessTree } from '../system/process-tree';
 
-export const HOST_OUTDATED =
+const HOST_OUTDATED =
   'Sessions are running under another version of Recto. Choose "Restart sessions to update" in the window first.';
 
 /** The app's connection to the PTY host, which it starts when it needs one. */

@@ -34,7 +34,7 @@ export function typeForUser(session: Session, message: Typed): Promise<void> {
 }
 
 /** Without control characters, text cannot end its own paste or act as keys. */
-export function asPlainText(text: string): string {
+function asPlainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, '');
 }
 

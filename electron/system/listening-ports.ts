@@ -6,7 +6,7 @@ import { runProgram } from './programs';
 const LISTENING = '0A';
 
 /** From /proc/net/tcp: the port of each listening socket, by the name that a descriptor gives it. */
-export function parseSocketTable(table: string): [socket: string, port: number][] {
+function parseSocketTable(table: string): [socket: string, port: number][] {
   return table.split('\n').flatMap((line): [string, number][] => {
     const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
     return state === LISTENING ? [[`socket:[${inode}]`, Number.parseInt(local.split(':')[1] ?? '', 16)]] : [];

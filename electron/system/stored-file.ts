@@ -7,7 +7,7 @@ import { parseJsonc } from './jsonc';
 import { coalesce } from './scheduling';
 import { decodeText } from './text-encoding';
 
-export class NewerVersionError extends Error {}
+class NewerVersionError extends Error {}
 
 const Versioned = z.looseObject({ version: z.int().optional() });
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { quoteWord } from '@shared/quote';
 import type { Plan, PlannedSession } from '@shared/workspace';
@@ -8,42 +8,11 @@ import type { AgentRegistry } from '../agents/registry';
 import { cleanTitle } from '../pages/page-names';
 import type { Environment } from '../system/environment';
 import { splitWords } from '../system/shell-words';
+import { findWorkspaceFiles } from './workspace-paths';
 import { type SessionEntry, WorkspaceFile } from './workspace-schema';
 import { resolveFolder } from './workspaces';
 import type { Problem } from './yaml-file';
 import { YamlError, YamlFile } from './yaml-file';
-
-export interface WorkspacePaths {
-  root: string;
-  /** Either may be missing. */
-  shared: string;
-  local: string;
-}
-
-/** The folders from `dir` up to the top of its checkout, or with no git, of the disk. */
-export function foldersAbove(dir: string): string[] {
-  return dirname(dir) === dir || existsSync(join(dir, '.git')) ? [dir] : [dir, ...foldersAbove(dirname(dir))];
-}
-
-/** `name.yml`, or `name.yaml` if only that is there. */
-export function yamlPath(folder: string, name: string): string {
-  const [usual, other] = [join(folder, `${name}.yml`), join(folder, `${name}.yaml`)];
-  return !existsSync(usual) && existsSync(other) ? other : usual;
-}
-
-export function pathsIn(root: string): WorkspacePaths {
-  return {
-    root,
-    shared: yamlPath(join(root, '.recto'), 'workspace'),
-    local: yamlPath(join(root, '.recto'), 'workspace.local'),
-  };
-}
-
-export function findWorkspaceFiles(dir: string): WorkspacePaths | undefined {
-  return foldersAbove(dir)
-    .map(pathsIn)
-    .find(({ shared, local }) => existsSync(shared) || existsSync(local));
-}
 
 /** Each entry's key: its title, or else what it runs and where, with a number if that is taken. */
 export function keysOf(root: string, entries: SessionEntry[]): string[] {

@@ -5,7 +5,8 @@ import { type Document, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
 import type { Session } from '../sessions/session';
 import { writeAtomically } from '../system/atomic-file';
 import { isInside } from '../system/files';
-import { findWorkspaceFiles, keysOf, pathsIn } from './plan';
+import { keysOf } from './plan';
+import { findWorkspaceFiles, pathsIn } from './workspace-paths';
 import { type SessionEntry, WorkspaceFile } from './workspace-schema';
 import { YamlFile } from './yaml-file';
 

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { Conversion } from '@shared/workspace';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { CODING_AGENTS } from '../agents/registry';
 import { writeAtomically } from '../system/atomic-file';
 import { splitWords } from '../system/shell-words';
-import { foldersAbove, pathsIn, yamlPath } from './plan';
 import { YAML_STYLE } from './save-workspace';
+import { findTmuxIde, pathsIn, yamlPath } from './workspace-paths';
 import { Flag, type SessionEntry, Text, Variables } from './workspace-schema';
 import { resolveFolder } from './workspaces';
 import type { KeyPath } from './yaml-file';
@@ -38,15 +38,6 @@ const TmuxIde = z.object(
   },
   { error: 'expected a map with rows of panes' },
 );
-
-/** tmux-ide's own look-up: the nearest folder, and there its newer file before its older. */
-export function findTmuxIde(dir: string): { root: string; source: string } | undefined {
-  return foldersAbove(dir)
-    .flatMap((root) =>
-      [yamlPath(join(root, '.tmux-ide'), 'workspace'), yamlPath(root, 'ide')].map((source) => ({ root, source })),
-    )
-    .find(({ source }) => existsSync(source));
-}
 
 /** A pane that only starts an agent becomes that agent's session, and so gets the pane, its state and resuming. */
 function sessionOf({ title, command, dir, env, focus }: z.infer<typeof Pane>): SessionEntry {

@@ -22,8 +22,7 @@ import type { Environment } from '../system/environment';
 import type { Home } from '../system/home';
 import { TaskQueue } from '../system/scheduling';
 import { readStored, writeStored } from '../system/stored-file';
-import { readPlan, requirePlan } from './plan';
-import { findTmuxIde } from './tmux-ide';
+import { findTmuxIde, findWorkspaceFiles } from './workspace-paths';
 import { resolveFolder, type Workspaces } from './workspaces';
 
 const TRUST_FORMAT = { version: 1, schema: z.looseObject({ digests: z.record(z.string(), z.string()).default({}) }) };
@@ -61,7 +60,8 @@ export class WorkingSets extends EventEmitter<{ change: [] }> {
 
   async offerFor(dir: string): Promise<WorkspaceOffer | undefined> {
     try {
-      const plan = await readPlan(dir, this.services.agents);
+      // The YAML parser is loaded only for a folder that has a file.
+      const plan = findWorkspaceFiles(dir) && (await (await import('./plan')).readPlan(dir, this.services.agents));
       const source = plan ? undefined : findTmuxIde(dir)?.source;
       const count = plan?.sessions.filter(({ key }) => !this.tabOf(key)).length;
       return count ? { kind: 'start', count } : source ? { kind: 'import', source } : undefined;
@@ -72,7 +72,7 @@ export class WorkingSets extends EventEmitter<{ change: [] }> {
 
   /** Undefined if the user has to agree first, which the window now asks. */
   async up(dir: string): Promise<Started | undefined> {
-    const plan = await requirePlan(dir, this.services.agents);
+    const plan = await (await import('./plan')).requirePlan(dir, this.services.agents);
     const [digest, agreed] = [digestOf(plan), (await this.readTrust())[plan.root]];
     this.services.workspaces.show(plan.root);
     if (digest === agreed || this.missing(plan).length === 0) return this.start(plan);

@@ -18,7 +18,7 @@ const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isS
 
 const useComposers = create<Record<string, ComposerState>>()(() => ({}));
 
-export function composerOf(id: string): ComposerState {
+function composerOf(id: string): ComposerState {
   return useComposers.getState()[id] ?? EMPTY;
 }
 
@@ -26,7 +26,7 @@ export function useComposer(id: string): ComposerState {
   return useComposers((all) => all[id] ?? EMPTY);
 }
 
-export function updateComposer(id: string, change: Partial<ComposerState>): void {
+function updateComposer(id: string, change: Partial<ComposerState>): void {
   useComposers.setState({ [id]: { ...composerOf(id), ...change } });
 }
 

@@ -12,7 +12,7 @@ import { StayingButtons } from '../ui/StayingButtons';
 /** Rises when the workspace's files may have changed. */
 export const useWorkspaceFiles = create<{ edition: number }>()(() => ({ edition: 0 }));
 
-export function lookAtWorkspaceFiles(): void {
+function lookAtWorkspaceFiles(): void {
   useWorkspaceFiles.setState(({ edition }) => ({ edition: edition + 1 }));
 }
 

@@ -12,7 +12,7 @@ const REQUEST_RECORD = Buffer.from('{"type":"api-request');
 const REMINDER = /<system-reminder>.*?<\/system-reminder>/gs;
 
 const count = z.number().catch(0);
-export const ClaudeUsage = z
+const ClaudeUsage = z
   .object({
     input_tokens: count,
     output_tokens: count,

@@ -20,7 +20,7 @@ export function threadOfRollout(name: string): string | undefined {
 }
 
 /** A thread id is a UUIDv7, which begins with the time of its making. */
-export function threadStartMs(id: string): number {
+function threadStartMs(id: string): number {
   return id[14] === '7' ? Number.parseInt(id.slice(0, 8) + id.slice(9, 13), 16) : 0;
 }
 

@@ -81,11 +81,13 @@ export class OpencodeHistory implements HistoryStore {
     }
     for (const pid of holders) {
       const [words, folder] = await Promise.all([commandLineOf(pid), workingFolderOf(pid)]);
-      if (words[0] === process.execPath) continue;
+      // Our own history process, or another `recto`.
+      if (words[0] === process.execPath || words.join(' ').includes('--type=utility')) continue;
       if (words.some((word) => ids.some((id) => word.includes(id)))) return `It is open in OpenCode (process ${pid}).`;
-      const isKnown = (await Promise.all(knownTabs.map((tab) => hasVariable(pid, `RECTO_SESSION=${tab}`)))).includes(
-        true,
-      );
+      const hasPlugin = !words.includes('--pure') && !words.includes('--mini');
+      const isKnown =
+        hasPlugin &&
+        (await Promise.all(knownTabs.map((tab) => hasVariable(pid, `RECTO_SESSION=${tab}`)))).includes(true);
       const isNear =
         !folder || isInside(folder, dir) || isInside(dir, folder) || words.includes('serve') || words.includes('web');
       if (isNear && !isKnown) return `OpenCode (process ${pid}) is running for this folder, and may have it open.`;

@@ -21,7 +21,7 @@ export const OpencodeTokens = z
     }),
   );
 
-export const StoredMessage = z.object({
+const StoredMessage = z.object({
   role: z.string(),
   time: z.object({ created: z.number(), completed: lenient(z.number()) }),
   modelID: lenient(z.string()),

@@ -33,7 +33,7 @@ export function appHandlers(recto: Recto, window: AppWindow): HandlersOf<'app' |
       return { pid: process.pid };
     },
     'agents.refresh': () => recto.refreshAgents(),
-    'agents.findVersions': () => recto.findVersions(),
+    'agents.findVersions': () => recto.agentChoices.findVersions(),
     'settings.change': (change) => recto.changeSettings(change),
     'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),

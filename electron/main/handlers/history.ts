@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { ExportFormat } from '@shared/history';
 import { app, dialog } from 'electron';
 import { slugOf } from '../../pages/page-names';
+import { runHolding } from '../../runs/run-folder';
 import { summaryOf } from '../../sessions/session-view';
 import { HistoryProcess } from '../history-process';
 import type { Recto } from '../recto';
@@ -30,6 +31,8 @@ export function historyHandlers(recto: Recto, window: AppWindow): HandlersOf<'hi
     async 'history.open'({ conversation, dir, isFork }) {
       const agent = recto.agents.get(conversation.agent);
       if (!agent.history) throw new Error(`${agent.name} keeps no history.`);
+      if (!isFork && (await runHolding(recto.home, conversation)))
+        throw new Error('A run is working in this conversation. Stop it, or fork it.');
       await recto.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork));
     },
 

@@ -44,14 +44,14 @@ export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'se
   const { sessions } = recto;
   return {
     async 'sessions.create'({ agent: name, dir: given, args, argumentLine, worktree }) {
-      const agent = recto.agents.get(name ?? (await recto.defaultAgent()));
+      const agent = recto.agents.get(name ?? (await recto.agentChoices.pick(recto.settings.defaultAgent)));
       const dir = given ?? sessions.stored.activeWorkspace ?? homedir();
       const words = [...splitWords(argumentLine), ...args];
       const { id } = await (worktree === undefined
         ? recto.openSession(agent, dir, words)
         : openInWorktree(recto, agent, dir, words, worktree));
       window.ensureOpen();
-      if (recto.agentChoices?.some((choice) => choice.id === agent.id))
+      if (recto.agentChoices.all?.some((choice) => choice.id === agent.id))
         void recto.changeSettings({ defaultAgent: agent.id });
 
       return { id };

@@ -1,0 +1,50 @@
+import { EventEmitter } from 'node:events';
+import { homedir } from 'node:os';
+import type { AgentChoice } from '@shared/session';
+import type { Environment } from '../system/environment';
+import type { AgentRegistry } from './registry';
+
+/** Which agents are installed, as last looked for, and their versions. */
+export class AgentChoices extends EventEmitter<{ change: [] }> {
+  /** Absent until they have been looked for. */
+  all: AgentChoice[] | undefined;
+  private readonly versions = new Map<string, Promise<string | undefined>>();
+
+  constructor(
+    private readonly agents: AgentRegistry,
+    private readonly environment: () => Promise<Environment>,
+  ) {
+    super();
+  }
+
+  async find(): Promise<AgentChoice[]> {
+    const found = await this.agents.choices(await this.environment(), homedir());
+    const known = this.all;
+    this.all = found.map((choice) => ({ ...choice, version: known?.find(({ id }) => id === choice.id)?.version }));
+    this.emit('change');
+    return this.all;
+  }
+
+  async findAfresh(): Promise<void> {
+    this.versions.clear();
+    await this.find();
+    await this.findVersions();
+  }
+
+  /** Asking takes a second of CPU for some agents, so it waits until a version is to be shown. */
+  async findVersions(): Promise<void> {
+    const env = await this.environment();
+    for (const { id } of this.all ?? (await this.find())) {
+      if (!this.versions.has(id)) this.versions.set(id, this.agents.version(id, env, homedir()));
+      const version = await this.versions.get(id);
+      this.all = this.all?.map((choice) => (choice.id === id ? { ...choice, version } : choice));
+      this.emit('change');
+    }
+  }
+
+  /** The preferred agent if it is installed, or else the first that is. */
+  async pick(preferred: string | undefined): Promise<string> {
+    const installed = (this.all ?? (await this.find())).filter((choice) => choice.installed);
+    return (installed.find(({ id }) => id === preferred) ?? installed[0])?.id ?? 'shell';
+  }
+}

@@ -1,0 +1,21 @@
+import type { History } from '../history/history';
+import { childEnvironment } from '../system/environment';
+import { Home } from '../system/home';
+import { warn } from './program';
+
+export async function withHistory<T>(use: (history: History) => Promise<T>): Promise<T> {
+  // node:sqlite warns that it is experimental.
+  process.removeAllListeners('warning');
+  const { History } = await import('../history/history');
+  const history = await History.open(new Home(), childEnvironment(process.env));
+  return use(history).finally(() => history.close());
+}
+
+/** Lists and indexes, with progress on a terminal, and reports what could not be read. */
+export async function catchUp(history: History): Promise<void> {
+  (await history.list()).problems.forEach(warn);
+  const show = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
+  const problems = await history.index(({ done, total }) => show(`Indexing: ${done} of ${total}`));
+  show('');
+  for (const [key, own] of problems) warn(`${key}: ${own.join(' ')}`);
+}
