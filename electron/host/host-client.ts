@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Caller } from '../system/calls';
 import { childEnvironment } from '../system/environment';
@@ -40,7 +41,8 @@ export class HostClient {
   }
 
   static async connectOrStart(home: Home): Promise<HostClient> {
-    const running = await HostClient.connect(home);
+    const mayBeRunning = process.platform === 'win32' || existsSync(home.socket('host'));
+    const running = mayBeRunning && (await HostClient.connect(home));
     if (running) return running;
     const runtime = await lastingRuntime(home);
     const child = spawn(runtime.executable, [entryScript('host', runtime)], {

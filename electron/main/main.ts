@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { app, dialog } from 'electron';
+import { app, dialog, Menu } from 'electron';
 import { Home } from '../system/home';
 import { logError, logTo } from '../system/log';
 import { serveAppFiles } from './app-protocol';
@@ -24,7 +24,6 @@ function folderArgument(): string | undefined {
 }
 
 async function start(home: Home): Promise<void> {
-  // The host and the login shell start while Chromium does.
   const recto = await Recto.open(home);
   const restored = recto.restore();
   await app.whenReady();
@@ -76,6 +75,8 @@ try {
   mkdirSync(home.path('electron'), { recursive: true, mode: 0o700 });
   for (const name of ['userData', 'sessionData', 'crashDumps'] as const) app.setPath(name, home.path('electron'));
   configureChromium();
+  // Or Electron builds its default one first.
+  Menu.setApplicationMenu(null);
   if (app.requestSingleInstanceLock({ dir: folderArgument() })) start(home).catch(fail);
   else app.exit();
 } catch (error) {

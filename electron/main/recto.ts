@@ -45,7 +45,6 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   readonly agents = new AgentRegistry(() => this.settings.customAgents);
   readonly agentChoices = new AgentChoices(this.agents, () => this.loginEnvironment);
   readonly renderer = new WorkerRenderer();
-  readonly host: HostLink;
   readonly sessions: Sessions;
   readonly workspaces: Workspaces;
   readonly restorer: Restorer;
@@ -60,20 +59,19 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
   readonly branches: BranchWatcher;
   readonly warn: (message: string) => void;
 
-  loginEnvironment: Promise<Environment>;
-
   private constructor(
     readonly home: Home,
     readonly messages: Messages,
     private readonly settingsFile: StoredFile<Settings>,
     private readonly sessionsFile: StoredFile<SessionsFile>,
     readonly windowFile: StoredFile<WindowPlace>,
+    readonly host: HostLink,
+    public loginEnvironment: Promise<Environment>,
   ) {
     super();
     const changed = (): void => void this.emit('change');
     this.warn = messages.add;
-    this.loginEnvironment = this.askLoginShell();
-    this.host = new HostLink(home);
+
     this.sessions = new Sessions({
       ...{ home, host: this.host, file: sessionsFile, agents: this.agents },
       settings: () => this.settings,
@@ -119,6 +117,10 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
 
   static async open(home: Home): Promise<Recto> {
     const messages = new Messages();
+    // Before any file is awaited: Chromium is about to hold this thread, and the other core would be idle meanwhile.
+    const host = new HostLink(home);
+    host.client().catch(() => {});
+    const login = askLoginShell(messages.add);
     const [settings, sessions, place] = await Promise.all([
       StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, messages.add),
       StoredFile.open(home.path('sessions.json'), SESSIONS_FORMAT, messages.add),
@@ -127,7 +129,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
         messages.add(`webpane could not be set up. ${messageOf(error)}`),
       ),
     ]);
-    return new Recto(home, messages, settings, sessions, place);
+    return new Recto(home, messages, settings, sessions, place, host, login);
   }
 
   get settings(): Settings {
@@ -197,7 +199,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
 
   /** Looks again, for an agent that was installed since the app started. */
   async refreshAgents(): Promise<void> {
-    this.loginEnvironment = Promise.resolve(await this.askLoginShell());
+    this.loginEnvironment = Promise.resolve(await askLoginShell(this.warn));
     await this.agentChoices.findAfresh();
   }
 
@@ -216,10 +218,10 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     this.attention.update();
     this.emit('settled');
   }
+}
 
-  private async askLoginShell(): Promise<Environment> {
-    const { env, problem } = await readLoginEnvironment(startEnvironment);
-    if (problem) this.warn(problem);
-    return env;
-  }
+async function askLoginShell(warn: (message: string) => void): Promise<Environment> {
+  const { env, problem } = await readLoginEnvironment(startEnvironment);
+  if (problem) warn(problem);
+  return env;
 }

@@ -74,7 +74,7 @@ async function keepCopy(home: Home): Promise<Runtime> {
       await fs.promises.rm(partial, { recursive: true, force: true });
     }
   }
-  await writeIfChanged(join(folder, ORIGIN), appCommand()[0]);
+  writeIfChanged(join(folder, ORIGIN), appCommand()[0]).catch(logError);
   return {
     executable: join(folder, basename(process.execPath)),
     scripts: join(folder, relative(installed, __dirname)),

@@ -2,11 +2,14 @@ import type { IDisposable, Terminal } from '@xterm/xterm';
 
 /** Chromium keeps 16 WebGL contexts and drops the oldest, so only the tabs shown last hold one. */
 const CONTEXTS = 4;
+const FIRST_SCREEN_MS = 300;
 
 const held = new Map<Terminal, IDisposable>();
 let gpuAddon: Promise<typeof import('@xterm/addon-webgl') | undefined> | undefined;
 
 async function loadIfGpu(): Promise<typeof import('@xterm/addon-webgl') | undefined> {
+  // Asking waits for the GPU process, and the first screen should not.
+  await new Promise((resolve) => setTimeout(resolve, FIRST_SCREEN_MS));
   // Software WebGL is slower than the DOM.
   const context = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true });
   context?.getExtension('WEBGL_lose_context')?.loseContext();
