@@ -151,7 +151,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
 
 test('a port shows on its own tab and in recto ls, and opens in the browser', async ({ app, sandbox }) => {
   const opened = await catchOpenedLinks(app);
-  const [other, id] = [await app.open('shell'), await app.open('shell')];
+  const [other, id] = [await app.open('codex'), await app.open('shell')];
   sandbox.write(
     'serve.js',
     "const server = require('net').createServer().listen(0, '127.0.0.1', () => console.log('on', server.address().port));",

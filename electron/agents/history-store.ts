@@ -58,6 +58,8 @@ export interface Description {
   dir?: string;
   model?: string;
   startedAt?: number;
+  /** Of its last record. A file's own time changes when it is copied. */
+  updatedAt?: number;
   problems?: string[];
 }
 

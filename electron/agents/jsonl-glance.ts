@@ -55,6 +55,12 @@ export class Glance {
     return !this.unpacked && this.size <= Math.max(...WINDOWS);
   }
 
+  get lastTime(): number | undefined {
+    return this.unpacked
+      ? undefined
+      : this.last('"timestamp"', ({ timestamp }) => Date.parse(String(timestamp)) || undefined, true);
+  }
+
   get problems(): string[] {
     const end = this.window(WINDOWS[0] ?? 0, true);
     const start = end.lastIndexOf(NEWLINE) + 1;

@@ -43,7 +43,8 @@ export class AgentRegistry {
   get(name: string): Agent {
     const { all } = this;
     const agent =
-      all.find(({ id }) => id === name) ?? all.find((each) => each.name.toLowerCase() === name.toLowerCase());
+      all.find(({ id }) => id === name) ??
+      all.find((each) => [each.id, each.name.toLowerCase()].includes(name.toLowerCase()));
     if (!agent) throw new UsageError(`Unknown agent "${name}". Use one of: ${all.map(({ id }) => id).join(', ')}.`);
     return agent;
   }

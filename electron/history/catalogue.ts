@@ -110,7 +110,7 @@ export class Catalogue {
     const description = await this.describe(found);
     if (!description) return undefined;
     const { agent, stored } = found;
-    const { title, dir = '', model, startedAt, problems = [] } = description;
+    const { title, dir = '', model, startedAt, updatedAt, problems = [] } = description;
     const conversation = { agent, id: stored.id };
     return {
       ...conversation,
@@ -119,7 +119,7 @@ export class Catalogue {
       dirExists: existsSync(dir),
       model,
       startedAt: isoTime(startedAt || stored.updatedAt),
-      updatedAt: isoTime(stored.updatedAt),
+      updatedAt: isoTime(updatedAt || stored.updatedAt),
       pages: pageFilesOf(new PageFolder(this.home, conversation)).length,
       archived: stored.isArchived ?? existsSync(archiveMark(this.home, conversation)),
       problems,

@@ -41,6 +41,8 @@ function commandOf(
     refuse('args', `expected a list of arguments. ${messageOf(error)}`);
   }
   if (command === undefined) {
+    if (agent === undefined && planned.args.length > 0)
+      refuse('args', 'expected an agent or a command to go with these');
     try {
       planned.agent = agents.get(agent?.trim() ?? 'shell').id;
     } catch (error) {

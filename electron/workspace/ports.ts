@@ -1,8 +1,12 @@
+import { basename } from 'node:path';
 import type { HostLink } from '../sessions/host-link';
+import type { Session } from '../sessions/session';
 import { processTreeOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
+import type { Listeners } from '../system/listening-ports';
 import { readListeners } from '../system/listening-ports';
 import { logError } from '../system/log';
+import { commandLineOf } from '../system/process-list';
 import { processesOf } from '../system/process-tree';
 import { batch, coalesce } from '../system/scheduling';
 
@@ -10,6 +14,16 @@ import { batch, coalesce } from '../system/scheduling';
 const AFTER_ACTIVITY_MS = 1500;
 /** For one that prints nothing. Only where a look starts no process. */
 const WHILE_IDLE_MS = process.platform === 'linux' ? 10_000 : undefined;
+
+/** An agent may listen for purposes of its own, as Codex does. Such a port counts only if the user asked for it. */
+async function portsToShow({ agent, record }: Session, pid: number, listeners: Listeners): Promise<number[]> {
+  const ports = await listeners.portsOf(pid);
+  const isAgent =
+    ports.length > 0 &&
+    agent.hasConversations &&
+    basename((await commandLineOf(pid))[0] ?? '') === agent.program?.command;
+  return isAgent ? ports.filter((port) => record.args.some((word) => word.endsWith(String(port)))) : ports;
+}
 
 /** Keeps each session's `ports` current. */
 export class PortWatcher {
@@ -37,7 +51,9 @@ export class PortWatcher {
         const pids = listeners.stamp
           ? await processesOf({ ...processTreeOf(session.record, session.terminal?.pid), spareDetached: false })
           : [];
-        const ports = [...new Set((await Promise.all(pids.map(listeners.portsOf))).flat())].sort((a, b) => a - b);
+        const ports = [
+          ...new Set((await Promise.all(pids.map((pid) => portsToShow(session, pid, listeners)))).flat()),
+        ].sort((a, b) => a - b);
         if (ports.join() === session.ports.join()) continue;
         session.ports = ports;
         this.sessions.changed();

@@ -1,10 +1,12 @@
+import { HistoryView } from '../history/HistoryView';
+import { RunsView } from '../runs/RunsView';
+import { UsageView } from '../usage/UsageView';
 import { WelcomePane } from '../welcome/WelcomePane';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
 import { Guard } from './Guard';
 import './app.css';
 import type { ReactElement } from 'react';
-import { lazy, Suspense } from 'react';
 import { TopBar } from '../tabs/TopBar';
 import { DialogOutlet } from '../ui/Dialog';
 import { Welcome } from '../welcome/Welcome';
@@ -14,11 +16,7 @@ import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
 import { useView } from './view';
 
-const VIEWS = {
-  runs: lazy(async () => ({ default: (await import('../runs/RunsView')).RunsView })),
-  history: lazy(async () => ({ default: (await import('../history/HistoryView')).HistoryView })),
-  usage: lazy(async () => ({ default: (await import('../usage/UsageView')).UsageView })),
-};
+const VIEWS = { history: HistoryView, usage: UsageView, runs: RunsView };
 
 function Content(): ReactElement {
   const tab = useApp(activeTab);
@@ -33,11 +31,7 @@ function Content(): ReactElement {
       </div>
     );
   const View = VIEWS[name];
-  return (
-    <Suspense>
-      <View />
-    </Suspense>
-  );
+  return <View />;
 }
 
 export function App(): ReactElement {

@@ -100,8 +100,10 @@ export const SessionTab = memo(function SessionTab({
         onDrop={onDrop}
       >
         <StateMark state={tab.state} />
-        <span className="clip">{tab.title}</span>
-        {!tab.commandLine && <span className="dim tab-agent">{tab.agent}</span>}
+        <span className="tab-label">
+          <span className="clip">{tab.title}</span>
+          {!tab.commandLine && <span className="dim">{tab.agent}</span>}
+        </span>
         {tab.ports.slice(0, PORTS_SHOWN).map((port) => (
           // biome-ignore lint/a11y: a tab can hold no control. The keyboard has "Open a port in the browser".
           <span key={port} className="link tab-port" title={`Open localhost:${port}`} onClick={() => openPort(port)}>

@@ -7,8 +7,8 @@ const NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'Wh
 const ANSI_KEYS = [...NAMES.map((name) => name.toLowerCase()), ...NAMES.map((name) => `bright${name}`)];
 
 export function colorOptions(): ITerminalOptions {
-  // Programs assume a dark terminal, and their white would vanish on our paper.
-  return { theme: terminalTheme(), minimumContrastRatio: darkScheme.matches ? 1 : 3 };
+  // A program may assume a dark terminal, or keep the colours that it chose before the theme changed.
+  return { theme: terminalTheme(), minimumContrastRatio: 3 };
 }
 
 function terminalTheme(): ITheme {

@@ -55,6 +55,7 @@ async function describe(path: string, size: number): Promise<Description | undef
       const parsed = message(record);
       return parsed && modelOf(parsed);
     }),
+    updatedAt: glance.lastTime,
     problems: opening ? glance.problems : ['No message in it can be read.'],
   };
 }

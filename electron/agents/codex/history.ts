@@ -51,6 +51,7 @@ async function describe(own: RolloutFile[], history: RolloutFile[], name: string
       (glance) => glance.last('"model"', (record) => WithModel.safeParse(record).data?.payload.model),
       glances.toReversed(),
     ),
+    updatedAt: glances.at(-1)?.lastTime,
     problems: [
       ...(own.every(({ meta }) => meta) ? [] : ['Its first line cannot be read.']),
       ...(glances.at(-1)?.problems ?? []),
