@@ -106,6 +106,7 @@ export class Recto extends EventEmitter<{ change: []; settled: []; settings: [] 
     );
     for (const part of [
       messages,
+      this.agentChoices,
       this.sessions,
       this.pages,
       this.delivery,
