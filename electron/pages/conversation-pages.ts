@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
-import { lstat, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { parse } from 'node:path';
-import { messageOf } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { Answer, AnswerContent, PageFormat, PageSummary } from '@shared/page';
 import { writeAtomically } from '../system/atomic-file';
@@ -13,10 +11,11 @@ import { watchPath } from '../system/watch';
 import { checkAnswerLimits } from './answer-limits';
 import { ConversationAnswers } from './conversation-answers';
 import { ConversationDrafts } from './conversation-drafts';
+import { digestOf, FolderSync, stampOf } from './folder-sync';
 import { FolderUsage } from './folder-usage';
-import { detectFormat, endingOf, formatByEnding } from './formats';
+import { endingOf, formatByEnding } from './formats';
 import { awaitsAnswer, type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
-import { cleanTitle, isPageFile, pageName } from './page-names';
+import { cleanTitle, pageName } from './page-names';
 import type { PageRenderer } from './render/page-renderer';
 
 export interface NewPage {
@@ -35,14 +34,14 @@ export interface PageServices {
   warn(message: string): void;
 }
 
-/** One conversation's pages. It is the only writer of their folder, and notices what is put there by hand. */
+/** One conversation's pages. It is the only writer of their folder. */
 export class ConversationPages {
   readonly answers: ConversationAnswers;
   readonly drafts: ConversationDrafts;
   readonly records = new Map<string, PageRecord>();
   private readonly usage: FolderUsage;
   private readonly queue = new TaskQueue();
-  private readonly refusedStamps = new Set<string>();
+  private readonly sync: FolderSync;
   private lastNumber = 0;
   private isSealed = false;
   private stopWatching: (() => void) | undefined;
@@ -56,6 +55,13 @@ export class ConversationPages {
     this.answers = new ConversationAnswers(folder, onChange);
     this.drafts = new ConversationDrafts(folder, onChange);
     this.usage = new FolderUsage(folder);
+    this.sync = new FolderSync(folder, services, {
+      records: this.records,
+      nextNumber: () => this.lastNumber + 1,
+      reserve: (bytes) => this.usage.reserve(bytes),
+      save: (name, record) => this.saveRecord(name, record),
+      forget: (name) => this.records.delete(name) && onChange(name),
+    });
   }
 
   async load(): Promise<void> {
@@ -68,8 +74,8 @@ export class ConversationPages {
         this.index(file.slice(0, -'.json'.length), record);
     }
     await Promise.all([this.answers.load(services.warn), this.drafts.load(services.warn), this.usage.measure()]);
-    this.stopWatching = watchPath(folder.root, (file) => this.queue.run(() => this.syncFolder(file)).catch(logError));
-    await this.queue.run(() => this.syncFolder());
+    this.stopWatching = watchPath(folder.root, (file) => this.queue.run(() => this.sync.run(file)).catch(logError));
+    await this.queue.run(() => this.sync.run());
   }
 
   dispose(): void {
@@ -235,54 +241,4 @@ export class ConversationPages {
     this.records.set(name, record);
     this.lastNumber = Math.max(this.lastNumber, record.number);
   }
-
-  /** Brings the records in line with one file, or with all. */
-  private async syncFolder(only?: string): Promise<void> {
-    const known = new Map([...this.records].map(([name, { file }]) => [file, name]));
-    const files = only ? [only] : [...new Set([...known.keys(), ...(await listFolder(this.folder.root)).sort()])];
-    for (const file of files) {
-      if (!isPageFile(file)) continue;
-      const name = known.get(file);
-      const stamp = await stampOf(this.folder.page(file));
-      if (stamp) await this.syncFile(file, name, stamp);
-      else if (name && this.records.delete(name)) this.onChange(name);
-    }
-  }
-
-  private async syncFile(file: string, knownAs: string | undefined, stamp: string): Promise<void> {
-    const old = knownAs === undefined ? undefined : this.records.get(knownAs);
-    if (old?.stamp === stamp || this.refusedStamps.has(file + stamp)) return;
-    try {
-      const bytes = await readRegularFile(this.folder.page(file), LIMITS.pageBytes);
-      // It is still being written.
-      if (bytes.length === 0) return;
-      const digest = digestOf(bytes);
-      // Copying a folder changes its files' times and nothing else.
-      if (knownAs && old?.digest === digest) return await this.saveRecord(knownAs, { ...old, stamp });
-      const format = detectFormat(bytes, file);
-      const rendered = await this.services.renderer.render(bytes, format);
-      const stem = formatByEnding(file) ? parse(file).name : file;
-      if (!old) await this.usage.reserve(bytes.length);
-      await this.saveRecord(knownAs ?? (this.records.has(stem) ? file : stem), {
-        ...{ number: Number(/^\d{1,4}(?=-\D)/.exec(file)) || this.lastNumber + 1, revision: 1 },
-        ...old,
-        ...{ publishedAt: new Date().toISOString(), unread: true, asks: rendered.hasForm, digest },
-        title: (old?.requestId ? old.title : cleanTitle(rendered.title)) || cleanTitle(stem),
-        ...{ file, format, stamp, warnings: rendered.warnings, scriptErrors: [] },
-      });
-    } catch (error) {
-      this.refusedStamps.add(file + stamp);
-      this.services.warn(`A file in a conversation's folder is not shown. ${messageOf(error)}`);
-    }
-  }
-}
-
-/** Undefined for a folder, or for nothing. */
-async function stampOf(path: string): Promise<string | undefined> {
-  const entry = await lstat(path).catch(() => undefined);
-  return entry && !entry.isDirectory() ? `${entry.size}:${Math.floor(entry.mtimeMs)}` : undefined;
-}
-
-function digestOf(bytes: Buffer): string {
-  return createHash('sha256').update(bytes).digest('base64url');
 }
