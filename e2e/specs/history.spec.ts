@@ -212,6 +212,8 @@ test('a conversation whose folder is gone is explained, archived and resumed els
     await talkOutside(sandbox, agent, `${agent} says “Café (crème)”`, { cwd });
   rmSync(cwd, { recursive: true });
   const [claude, codex] = await listHistory(sandbox);
+  expect(await listHistory(sandbox, '--workspace', cwd, '--agent', 'codex')).toEqual([codex]);
+  expect(await listHistory(sandbox, '--dir', sandbox.project)).toEqual([]);
   await rectoJson(sandbox, 'history', 'archive', 'codex', codex.id);
   expect(readdirSync(join(sandbox.home, '.codex', 'archived_sessions'))).toHaveLength(1);
   rmSync(join(sandbox.bin, 'codex'));
