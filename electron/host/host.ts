@@ -1,5 +1,6 @@
 import { listenPrivately } from '../system/frame-socket';
 import { Home } from '../system/home';
+import { releaseChromiumDescriptors } from '../system/inherited';
 import { logError, logTo } from '../system/log';
 import { HostServer } from './host-server';
 
@@ -7,6 +8,7 @@ import { HostServer } from './host-server';
 const FIRST_CLIENT_MS = 15_000;
 
 async function serve(): Promise<void> {
+  releaseChromiumDescriptors();
   const home = new Home();
   logTo(home.path('logs', 'host.log'));
   // One terminal's fault must not take the others with it.

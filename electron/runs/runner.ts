@@ -7,6 +7,7 @@ import { headlessAgent } from '../agents/registry';
 import { childEnvironment } from '../system/environment';
 import { Home } from '../system/home';
 import { runHook } from '../system/hooks';
+import { releaseChromiumDescriptors } from '../system/inherited';
 import { logError, logTo } from '../system/log';
 import { readSettings } from '../system/read-settings';
 import { watchPath } from '../system/watch';
@@ -14,6 +15,7 @@ import { Run } from './run';
 import { RunFolder } from './run-folder';
 
 async function main(): Promise<void> {
+  releaseChromiumDescriptors();
   const home = new Home();
   logTo(home.path('logs', 'runs.log'));
   process.on('uncaughtException', logError);
