@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { FrameSocket, listenPrivately } from '../../electron/system/frame-socket';
+import { descriptorsOf } from '../../electron/system/open-files';
+import { listProcesses } from '../../electron/system/process-list';
 import { writeFile } from '../support/agent-homes';
 import { answerForm, askForForm, CACHE_FORM, expectDelivered } from '../support/pages';
 import { cutPower, isRunning, killHost } from '../support/processes';
@@ -150,6 +152,15 @@ test('when the host dies under a running app, the tab in front resumes at once',
   expect((await app.session(behind)).state).toBe('suspended');
   await app.type('echo back $((2 + 2))\n');
   await expect(app.terminal).toContainText('back 4');
+
+  await test.step('the new host holds none of Chromium’s sockets', async () => {
+    const { pid: shell } = await app.session(front);
+    const host = (await listProcesses()).find((entry) => entry.pid === shell)?.parent ?? Number.NaN;
+    const ofMain = await descriptorsOf(await app.electron.evaluate(() => process.pid));
+    const sockets = (await descriptorsOf(host)).filter((name) => name.startsWith('socket:'));
+    expect(sockets).not.toEqual([]);
+    expect(sockets.filter((name) => ofMain.includes(name))).toEqual([]);
+  });
 });
 
 test('Quit asks once whether to keep or stop the agents', async ({ app }) => {
