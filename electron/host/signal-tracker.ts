@@ -7,13 +7,19 @@ const ECHO_MS = 250;
 const BUSY_MS = 300;
 const QUIET_MS = 700;
 
-/** Focus and mouse reports, which the user did not type. */
-const NOT_TYPED = /^\x1b\[(I|O|<[\d;]+[Mm]|M...)$/s;
+const FOCUS_REPORT = /^\x1b\[[IO]$/;
+const MOUSE_REPORT = /^\x1b\[(<[\d;]+[Mm]|M...)$/s;
+
+function isJustAfter(time: number): boolean {
+  return Date.now() - time < ECHO_MS;
+}
 
 /** Keeps what a program signals to its terminal, and says when any of it changes. */
 export class SignalTracker {
   signals: Signals = { title: '', output: 'none', turns: 0 };
   private promptedAt = 0;
+  /** A program may beep at a key or the mouse, but not at a resize: that bell is its own. */
+  private touchedAt = 0;
   private outputSince: number | undefined;
   private quietTimer: NodeJS.Timeout | undefined;
 
@@ -23,7 +29,7 @@ export class SignalTracker {
   ) {
     terminal.onTitleChange((title) => this.update({ title: title.slice(0, 500) }));
     terminal.onBell(() => {
-      if (!this.isEcho() && !this.signals.alert) this.update({ alert: { at: Date.now() } });
+      if (!isJustAfter(this.touchedAt) && !this.signals.alert) this.update({ alert: { at: Date.now() } });
     });
     terminal.parser.registerOscHandler(9, (text) => {
       // Those that start with a number are progress reports and the like.
@@ -39,7 +45,9 @@ export class SignalTracker {
 
   noteInput(data: string): void {
     this.notePrompted();
-    if (!NOT_TYPED.test(data)) this.update({ alert: undefined });
+    if (FOCUS_REPORT.test(data)) return;
+    this.touchedAt = Date.now();
+    if (!MOUSE_REPORT.test(data)) this.update({ alert: undefined });
   }
 
   /** Something that a program redraws for, such as a resize. */
@@ -50,7 +58,7 @@ export class SignalTracker {
 
   noteOutput(): void {
     const now = Date.now();
-    if (!this.isEcho()) this.outputSince ??= now;
+    if (!isJustAfter(this.promptedAt)) this.outputSince ??= now;
     if (now - (this.outputSince ?? now) >= BUSY_MS) this.update({ output: 'busy' });
     else if (this.signals.output !== 'busy') this.update({ output: 'fresh' });
     this.quietTimer ??= setTimeout(() => {
@@ -68,10 +76,6 @@ export class SignalTracker {
     const isWorking = (report = ''): boolean => /(^|:)state=working/.test(report);
     const ended = isWorking(this.signals.programStatus) && !isWorking(programStatus);
     this.update({ programStatus, turns: this.signals.turns + (ended ? 1 : 0) });
-  }
-
-  private isEcho(): boolean {
-    return Date.now() - this.promptedAt < ECHO_MS;
   }
 
   private update(change: Partial<Signals>): void {
