@@ -128,6 +128,7 @@ export const requests = {
   'pages.list': request(ConversationRef, z.array(PageSummary)),
   'pages.welcome': request(nothing, ConversationRef),
   'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
+  'pages.spareUrl': request(nothing, z.string()),
   'pages.reportError': request(revision.extend({ message: z.string() })),
   'pages.copy': request(revision),
   'pages.saveAs': request(revision),

@@ -10,11 +10,18 @@ import { answersOnceThereAre, CACHE_FORM, chip, showPage } from '../support/page
 import { isRunning } from '../support/processes';
 import { expect, test } from '../support/test';
 
-function pageProcess(app: App): Promise<number> {
+/** The process of the frame whose address ends so; 0 if there is none. */
+function frameProcess(app: App, ending: string): Promise<number> {
   return app.electron.evaluate(
-    ({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.webContents.mainFrame.frames[0]?.osProcessId ?? 0,
+    ({ BrowserWindow }, ending) =>
+      BrowserWindow.getAllWindows()[0]?.webContents.mainFrame.frames.find(({ url }) => url.endsWith(ending))
+        ?.osProcessId ?? 0,
+    ending,
   );
 }
+
+const pageProcess = (app: App): Promise<number> => frameProcess(app, '/');
+const spareProcess = (app: App): Promise<number> => frameProcess(app, '/spare');
 
 test('a page reaches no listener, file, window or other page', async ({ app, sandbox }) => {
   let contacts = 0;
@@ -155,6 +162,23 @@ test('a page that spins or crashes leaves the terminal and other pages usable, a
       webContents.getAllWebContents()[0]?.executeJavaScript('document.body.innerText'),
     );
   await expect.poll(text).toMatch(/alive 4[\s\S]*not responding[\s\S]*draft kept/);
+});
+
+test('the next page gets the process that was kept ready, and keeps it to itself', async ({ app }) => {
+  const id = await app.open('shell');
+  await showPage(app, id, 'first.md', '# First');
+  await expect(app.page.getByRole('heading', { name: 'First' })).toBeVisible();
+  const spareOtherThan = async (used: number): Promise<number> => {
+    await expect.poll(async () => [0, used].includes(await spareProcess(app))).toBe(false);
+    return spareProcess(app);
+  };
+  const spare = await spareOtherThan(await pageProcess(app));
+
+  await showPage(app, id, 'spin.html', '<h1>Spin</h1><script>setTimeout(() => { for (;;); }, 300)</script>');
+  await expect.poll(() => pageProcess(app)).toBe(spare);
+  await spareOtherThan(spare);
+  await app.button('Stop it').click();
+  await expect.poll(() => isRunning(spare)).toBe(false);
 });
 
 test('titles stay text, and the drop folder follows no link and trusts no stamp', async ({ app, sandbox }) => {

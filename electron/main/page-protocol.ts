@@ -6,18 +6,35 @@ import { documentOf, OWN_FILES, policyFor } from './page-document';
 
 /** A frame asks for its page right after it is opened. */
 const SERVED_PAGES = 4;
+const SPARE_PATH = '/recto/spare';
+/** It has a little of everything, so that its process loads what a real page will need. */
+const SPARE_PAGE: RenderedPage = {
+  html: '<h1>a</h1><p>a <b>a</b> <code>a</code><form><input><select></select><textarea></textarea><button>a</button></form><script>document.body.offsetHeight</script>',
+  ...{ hasForm: true, hasScripts: true, hasDiagram: false, warnings: [] },
+};
+
+function newHost(): string {
+  return `p${randomBytes(12).toString('hex')}`;
+}
 
 /** Serves each opened page at an address of its own, which gives it a process of its own and which no other can guess. */
 export class PageProtocol {
   private readonly served = new Map<string, RenderedPage>();
+  private nextHost = newHost();
 
   /** No page is served until `lockedDown` has resolved. */
   constructor(lockedDown: Promise<void>) {
     protocol.handle(PAGE_SCHEME, (request) => lockedDown.then(() => this.respond(new URL(request.url))));
   }
 
+  /** A frame with this address starts the process that the next page will get. */
+  get spareUrl(): string {
+    return `${PAGE_SCHEME}://${this.nextHost}${SPARE_PATH}`;
+  }
+
   serve(page: RenderedPage): string {
-    const host = `p${randomBytes(12).toString('hex')}`;
+    const host = this.nextHost;
+    this.nextHost = newHost();
     this.served.set(host, page);
     for (const old of [...this.served.keys()].slice(0, -SERVED_PAGES)) this.served.delete(old);
     return `${PAGE_SCHEME}://${host}/`;
@@ -27,10 +44,14 @@ export class PageProtocol {
     const own = OWN_FILES.get(pathname);
     if (own) {
       // A sandboxed frame has no origin, and fonts are fetched across origins.
-      const headers = { 'content-type': `${own.type}; charset=utf-8`, 'access-control-allow-origin': '*' };
+      const headers = {
+        'content-type': `${own.type}; charset=utf-8`,
+        'access-control-allow-origin': '*',
+        'cache-control': 'max-age=86400, immutable',
+      };
       return new Response(new Uint8Array(await own.read()), { headers });
     }
-    const page = pathname === '/' ? this.served.get(host) : undefined;
+    const page = pathname === '/' ? this.served.get(host) : pathname === SPARE_PATH && SPARE_PAGE;
     if (!page) return new Response(null, { status: 404 });
     const headers = {
       'content-type': 'text/html; charset=utf-8',

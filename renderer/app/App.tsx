@@ -1,4 +1,5 @@
 import { HistoryView } from '../history/HistoryView';
+import { SpareFrame } from '../pane/SpareFrame';
 import { RunsView } from '../runs/RunsView';
 import { UsageView } from '../usage/UsageView';
 import { WelcomePane } from '../welcome/WelcomePane';
@@ -46,6 +47,7 @@ export function App(): ReactElement {
           <Content />
         </Guard>
       </main>
+      <SpareFrame />
       <Messages />
       <DialogOutlet />
       <ConsentDialog />

@@ -4,6 +4,7 @@ import { createStore } from 'zustand';
 import { request } from '../app/bridge';
 import { act } from '../app/failures';
 import { FrameLink } from './frame-link';
+import { renewSpare } from './spare';
 
 /** A page that is stuck must not keep its answer from being sent. */
 const VALIDATION_WAIT_MS = 1500;
@@ -84,6 +85,7 @@ export class PageController {
     while (Date.now() - this.typedAt < TYPING_PAUSE_MS) await new Promise((resolve) => setTimeout(resolve, 250));
     try {
       const opened = await request('pages.open', { page: this.page, revision, withScripts });
+      renewSpare();
       if (load !== this.loads) return;
       const draft = this.hasDraft ? this.state.draft : opened.draft;
       [this.hasDraft, this.errors] = [true, 0];

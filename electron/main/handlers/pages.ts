@@ -17,6 +17,7 @@ export function pageHandlers(recto: Recto, window: AppWindow, protocol: PageProt
     ...pageFileHandlers(recto, window),
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
     'pages.welcome': () => openWelcomePage(store),
+    'pages.spareUrl': () => protocol.spareUrl,
 
     async 'pages.open'({ page, revision, withScripts }) {
       const pages = await store.open(page.conversation);
