@@ -1,5 +1,6 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createZstdDecompress } from 'node:zlib';
 
 const BLOCK_BYTES = 1 << 20;
@@ -10,25 +11,25 @@ const spareBlocks: Buffer[] = [];
 
 /** A file's bytes from `start`. Each block holds only until the next. A `.zst` file is unpacked, from its beginning. */
 export async function* readBlocks(path: string, start = 0): AsyncGenerator<Buffer> {
-  const file = await open(path);
+  if (path.endsWith('.zst')) {
+    const unpacked = createZstdDecompress({ chunkSize: BLOCK_BYTES >> 2 });
+    // A failure of either stream is thrown by the loop over the last.
+    return yield* pipeline(createReadStream(path), unpacked, () => {});
+  }
+  const file = openSync(path, 'r');
   const block = spareBlocks.pop() ?? Buffer.allocUnsafe(BLOCK_BYTES);
   try {
-    if (path.endsWith('.zst')) {
-      const unpacked = createZstdDecompress({ chunkSize: BLOCK_BYTES >> 2 });
-      return yield* file
-        .createReadStream()
-        .on('error', (error) => unpacked.destroy(error))
-        .pipe(unpacked);
-    }
     for (let position = start; ; ) {
-      const { bytesRead } = await file.read(block, 0, BLOCK_BYTES, position);
+      // A blocking read and then a turn for others is quicker than a trip to the thread pool.
+      const bytesRead = readSync(file, block, 0, BLOCK_BYTES, position);
       if (bytesRead === 0) return;
       position += bytesRead;
       yield block.subarray(0, bytesRead);
+      await nextTurn();
     }
   } finally {
     spareBlocks.push(block);
-    await file.close();
+    closeSync(file);
   }
 }
 
