@@ -10,6 +10,8 @@ import { HostEvent, hostCalls, OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome
 
 const START_TIMEOUT_MS = 15_000;
 const START_CHECK_MS = 10;
+/** Unbounded, V8's young heap grows by tens of megabytes in a flood, and is not given back. */
+const HOST_HEAP = '--max-semi-space-size=4';
 
 /** One connection to the PTY host. */
 export class HostClient {
@@ -45,7 +47,7 @@ export class HostClient {
     const running = mayBeRunning && (await HostClient.connect(home));
     if (running) return running;
     const runtime = await lastingRuntime(home);
-    const child = spawn(runtime.executable, [entryScript('host', runtime)], {
+    const child = spawn(runtime.executable, [HOST_HEAP, entryScript('host', runtime)], {
       cwd: home.root,
       env: childEnvironment(process.env, { ELECTRON_RUN_AS_NODE: '1', RECTO_HOME: home.root, NODE_OPTIONS: null }),
       detached: true,
