@@ -3,6 +3,7 @@ import { ViewerMessage } from '@shared/terminal-stream';
 import { Call, dispatch, type Handlers } from '../system/calls';
 import type { FrameSocket } from '../system/frame-socket';
 import { HostedTerminal } from './hosted-terminal';
+import { Pacer } from './pacer';
 import { Hello, type HostEvent, hostCalls, PROTOCOL_VERSION, type Welcome } from './protocol';
 import { Viewer } from './viewer';
 
@@ -12,6 +13,7 @@ export class HostServer {
   private readonly connections = new Set<FrameSocket>();
   private readonly clients = new Set<FrameSocket>();
   private readonly views = new Map<FrameSocket, string>();
+  private readonly pacer = new Pacer();
   private colors = TERMINAL_COLORS.dark;
 
   constructor(private readonly onDisconnect: () => void) {}
@@ -69,7 +71,7 @@ export class HostServer {
       const emit = (event: HostEvent): void => {
         for (const client of this.clients) client.send(event);
       };
-      const terminal = new HostedTerminal(request, () => this.colors, emit);
+      const terminal = new HostedTerminal(request, this.pacer, () => this.colors, emit);
       this.terminals.set(request.id, terminal);
       return terminal.info;
     },

@@ -8,6 +8,7 @@ import { windowsCommand } from '../system/command-line';
 import { logError } from '../system/log';
 import { batch } from '../system/scheduling';
 import { Emulator } from './emulator';
+import type { Pacer } from './pacer';
 import type { HostEvent, SpawnRequest, TerminalInfo } from './protocol';
 import { answerQueries } from './queries';
 import { SignalTracker } from './signal-tracker';
@@ -26,6 +27,7 @@ export class HostedTerminal {
 
   constructor(
     private readonly request: SpawnRequest,
+    private readonly pacer: Pacer,
     colors: () => TerminalColors,
     emit: (event: HostEvent) => void,
   ) {
@@ -67,6 +69,7 @@ export class HostedTerminal {
   input(data: string, isBinary = false): void {
     this.writeToProgram(isBinary ? Buffer.from(data, 'latin1') : data);
     this.tracker.noteInput(data);
+    this.pacer.noteKey(this.pty);
   }
 
   resize({ cols, rows }: TerminalSize): void {
@@ -87,9 +90,11 @@ export class HostedTerminal {
 
   private onOutput(data: string): void {
     if (this.isRemoved) return;
+    const began = performance.now();
     this.emulator.write(data);
     for (const viewer of this.viewers) viewer.output(data);
     this.tracker.noteOutput();
+    this.pacer.noteWork(this.pty, began);
   }
 
   private writeToProgram(data: string | Buffer): void {

@@ -1,0 +1,35 @@
+import type { IPty } from 'node-pty';
+
+/** The user counts as typing for this long after a key. */
+const TYPING_MS = 1000;
+/** Meanwhile another terminal is parsed for this long, and then rests. Only a flood uses it up in the time of a rest. */
+const WORK_MS = 1;
+const REST_MS = 12;
+
+type Program = Pick<IPty, 'pause' | 'resume'>;
+
+/** Slows floods while the user types in another terminal, so that a core is free for the key and its echo. */
+export class Pacer {
+  private typing: { into: Program; at: number } | undefined;
+  private readonly turns = new WeakMap<Program, { since: number; worked: number }>();
+
+  noteKey(into: Program): void {
+    this.typing = { into, at: performance.now() };
+  }
+
+  /** Call after parsing a program's output, with the time at which that began. */
+  noteWork(program: Program, began: number): void {
+    const now = performance.now();
+    if (!this.typing || this.typing.into === program || now - this.typing.at > TYPING_MS) return;
+    let turn = this.turns.get(program);
+    if (!turn || began - turn.since > REST_MS) {
+      turn = { since: began, worked: 0 };
+      this.turns.set(program, turn);
+    }
+    turn.worked += now - began;
+    if (turn.worked < WORK_MS) return;
+    this.turns.delete(program);
+    program.pause();
+    setTimeout(() => program.resume(), REST_MS);
+  }
+}
