@@ -8,6 +8,7 @@ import { windowsCommand } from '../system/command-line';
 import { logError } from '../system/log';
 import { batch } from '../system/scheduling';
 import { Emulator } from './emulator';
+import { keepLastOutput } from './last-output';
 import type { Pacer } from './pacer';
 import type { HostEvent, SpawnRequest, TerminalInfo } from './protocol';
 import { answerQueries } from './queries';
@@ -54,6 +55,7 @@ export class HostedTerminal {
       return true;
     });
 
+    keepLastOutput(this.pty);
     this.pty.onData((data) => this.onOutput(data));
     this.pty.onExit(({ exitCode, signal }) => {
       const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];

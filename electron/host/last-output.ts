@@ -1,0 +1,47 @@
+import { readSync } from 'node:fs';
+import type { ReadStream } from 'node:tty';
+import type { IPty } from 'node-pty';
+
+const READ_BYTES = 4096;
+/** More than a PTY holds. Without a limit, a child that outlives the program could keep us reading. */
+const MAX_READS = 64;
+
+/**
+ * Delivers what a program wrote just before it exited. Node takes a hang-up for the end while the PTY still holds
+ * output, and node-pty drops whatever is unread 200 ms after the exit. This uses its internals, so it is pinned.
+ */
+export function keepLastOutput(pty: IPty): void {
+  if (process.platform === 'win32') return;
+  const { fd, _socket: stream } = pty as unknown as { fd: number; _socket: ReadStream };
+  const [push, destroy] = [stream.push.bind(stream), stream.destroy.bind(stream)];
+  let isDrained = false;
+  const drain = (): void => {
+    if (isDrained) return;
+    isDrained = true;
+    for (let reads = 0; reads < MAX_READS; reads++) {
+      const bytes = readWaiting(fd);
+      if (bytes.length === 0) return;
+      push(bytes);
+    }
+  };
+  stream.push = (chunk, encoding) => {
+    if (chunk === null) drain();
+    return push(chunk, encoding);
+  };
+  stream.destroy = (error) => {
+    drain();
+    // A read hands what a paused stream holds to its listeners.
+    if (!stream.destroyed) stream.read(stream.readableLength);
+    return destroy(error);
+  };
+}
+
+function readWaiting(fd: number): Buffer {
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
+  try {
+    return buffer.subarray(0, readSync(fd, buffer));
+  } catch {
+    // EIO at the real end, EAGAIN if something still holds the terminal open.
+    return buffer.subarray(0, 0);
+  }
+}
