@@ -37,6 +37,9 @@ let requestsWritten = 0;
 
 /** How `webpane` and the MCP server reach the app from inside a session. It works while the app is closed. */
 export class SessionClient {
+  /** When the call began, before any publish. From this the app tells whether the agent has since abandoned it. */
+  private readonly since = Date.now();
+
   private constructor(
     private readonly exchange: Exchange,
     readonly card: SessionCard,
@@ -67,7 +70,7 @@ export class SessionClient {
   }
 
   async fetchAnswers(query: AnswerQuery): Promise<Fetched> {
-    const since = Date.now();
+    const { since } = this;
     let found = await this.findAnswers(query);
     if (!found && query.wait) {
       const waitId = randomBytes(4).toString('hex');

@@ -90,13 +90,17 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     return waits.size > 0 && !isBetweenTurns(session);
   }
 
+  /** Call at once when the state changes or a turn ends: the next turn may begin before `notify` is reached. */
+  noteProgress(session: Session): void {
+    if (!isBetweenTurns(session)) return;
+    const line = this.lineTo(session);
+    line.idleAt = Date.now();
+    line.waits.clear();
+  }
+
   /** Queues a notice for each answer of the session's conversation that still needs one. */
   notify(session: Session): void {
     const line = this.lineTo(session);
-    if (isBetweenTurns(session)) {
-      line.idleAt = Date.now();
-      line.waits.clear();
-    }
     line.queue.run(() => this.queueNotices(session, line)).catch(logError);
   }
 

@@ -61,9 +61,11 @@ export class SessionPages {
   private follow(session: Session): void {
     const link = this.links.get(session);
     const { folder, folders, record, state } = session;
-    const followed = [folder.id, record.forkedFrom, session.noticeQueue, state].join();
+    // A short turn may come and go with no change of state seen.
+    const followed = [folder.id, record.forkedFrom, session.noticeQueue, state, session.observation.turns].join();
     if (!link || link.followed === followed) return;
     link.followed = followed;
+    this.delivery.noteProgress(session);
     link.queue
       .run(async () => {
         const pending = { ...folder, id: pendingFolderId(session.id) };
