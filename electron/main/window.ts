@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { CHANNELS } from '@shared/bridge';
 import { commandFor } from '@shared/commands';
 import type { EventName, EventPayload } from '@shared/contract';
-import { codeOf } from '@shared/errors';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
 import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
 import icon from '../../resources/package/icon.png?asset';
@@ -80,12 +79,11 @@ export class AppWindow {
     });
     rememberPlace(window, this.recto.windowFile);
     window.setMenuBarVisibility(this.recto.settings.menuBar);
-    const load = (): void => {
-      window.loadURL(devServer ?? APP_URL).catch(
-        // A reload cuts a load short.
-        (error: unknown) => codeOf(error) === 'ERR_ABORTED' || logError(error),
-      );
-    };
+    // The promise also fails when a reload or a quit cuts the load short, so failures are taken from the event.
+    const load = (): void => void window.loadURL(devServer ?? APP_URL).catch(() => {});
+    window.webContents.on('did-fail-load', (_event, _code, reason, url, isMainFrame) => {
+      if (isMainFrame && reason && reason !== 'ERR_ABORTED') logError(new Error(`${reason} loading ${url}`));
+    });
     const setInFront = (isInFront: boolean): void => {
       this.recto.attention.isWindowInFront = isInFront;
       this.recto.emit('change');
