@@ -172,7 +172,7 @@ test('Codex: rewinds show what is left, and a fork opens with one key', async ({
     await app.press('Escape');
     await app.shows(tab, /esc again/i);
     await app.press('Escape');
-    await app.shows(tab, /edit|rewind/i);
+    await app.shows(tab, /enter|↵/i);
     await app.press('Enter');
     await expect
       .poll(async () => (await app.screen(tab)).split('\n').findLast((line) => line.startsWith('›')))
