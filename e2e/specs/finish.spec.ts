@@ -129,7 +129,7 @@ test('the window opens at the size that it was left at', async ({ app }) => {
   await expect.poll(() => app.window.evaluate(() => innerWidth)).toBe(1010);
   await app.quit();
   await app.launch();
-  expect(await app.window.evaluate(() => [innerWidth, innerHeight])).toEqual([1010, 640]);
+  await expect.poll(() => app.window.evaluate(() => [innerWidth, innerHeight])).toEqual([1010, 640]);
 });
 
 test('doctor says what is wrong and how to mend it', async ({ sandbox }) => {
