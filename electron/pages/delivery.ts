@@ -12,7 +12,8 @@ import type { PageStore } from './page-store';
 
 /** How long a waiting call has to take an answer before the notice goes anyway: the call may have been killed. */
 const WAITER_GRACE_MS = 2000;
-const RETRY_MS = 5000;
+/** The waits before each further try at a notice that could not be queued. */
+const RETRIES_MS = [5000, 15_000, 60_000];
 
 /** Fixed text: it holds nothing that a page or an agent wrote. */
 export function noticeText(pageNumber: number): string {
@@ -30,6 +31,7 @@ interface Line {
   /** Why the last notice could not be queued. */
   failure?: string;
   retry?: NodeJS.Timeout;
+  retries: number;
 }
 
 /** Takes answers from Saved through Queued to Delivered. It never types. */
@@ -124,7 +126,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   }
 
   private lineTo(session: Session): Line {
-    const line = this.lines.get(session) ?? { queue: new TaskQueue(), waits: new Set<string>() };
+    const line = this.lines.get(session) ?? { queue: new TaskQueue(), waits: new Set<string>(), retries: 0 };
     this.lines.set(session, line);
     return line;
   }
@@ -144,11 +146,21 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
       // One notice will do: get_answers returns them all.
       await session.queueNotice(noticeText(pages.records.get(latest.page)?.number ?? 0));
       line.failure = undefined;
+      line.retries = 0;
       await Promise.all(due.map((mark) => pages.answers.markQueued(mark, noticeQueue)));
     } catch (error) {
-      if (line.failure === undefined) line.retry = setTimeout(() => this.notify(session), RETRY_MS);
       line.failure = messageOf(error);
+      this.retryLater(session, line);
     }
     this.emit('change');
+  }
+
+  private retryLater(session: Session, line: Line): void {
+    const waitMs = RETRIES_MS[line.retries];
+    if (waitMs === undefined) return;
+    line.retry = setTimeout(() => {
+      line.retries++;
+      this.notify(session);
+    }, waitMs);
   }
 }

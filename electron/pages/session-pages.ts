@@ -60,9 +60,10 @@ export class SessionPages {
 
   private follow(session: Session): void {
     const link = this.links.get(session);
-    const { folder, folders, record, state } = session;
-    // A short turn may come and go with no change of state seen.
-    const followed = [folder.id, record.forkedFrom, session.noticeQueue, state, session.observation.turns].join();
+    const { folder, folders, record, state, noticeQueue, observation } = session;
+    // An agent may be idle before it has reported its conversation, and a short turn may pass with no state seen.
+    const { conversation, turns } = observation;
+    const followed = [folder.id, record.forkedFrom, noticeQueue, state, conversation?.id, turns].join();
     if (!link || link.followed === followed) return;
     link.followed = followed;
     this.delivery.noteProgress(session);
