@@ -53,3 +53,17 @@ test('a receipt counts only from a call that began in the present turn', async (
   await delivery.noteReceipt(pages, [id], turnEnd + 1);
   expect(pages.answers.get(id).isDelivered).toBe(true);
 });
+
+test('a call that began in an unreported turn is abandoned, but not one just ahead of a late report', async () => {
+  const { session, delivery, pages, answer } = await setUp();
+  delivery.noteProgress(session);
+  const unreported = Date.now() + 1000;
+  vi.advanceTimersByTime(6000);
+  session.state = 'working';
+  delivery.noteProgress(session);
+  const { id } = await answer();
+  await delivery.noteReceipt(pages, [id], unreported);
+  expect(pages.answers.get(id).isDelivered).toBe(false);
+  await delivery.noteReceipt(pages, [id], Date.now() - 300);
+  expect(pages.answers.get(id).isDelivered).toBe(true);
+});

@@ -12,6 +12,8 @@ import type { PageStore } from './page-store';
 
 /** How long a waiting call has to take an answer before the notice goes anyway: the call may have been killed. */
 const WAITER_GRACE_MS = 2000;
+/** How late an agent may be in reporting that a turn has begun. */
+const REPORT_LAG_MS = 2000;
 /** The waits before each further try at a notice that could not be queued. */
 const RETRIES_MS = [5000, 15_000, 60_000];
 
@@ -28,6 +30,7 @@ interface Line {
   queue: TaskQueue;
   waits: Set<string>;
   idleAt?: number;
+  isIdle?: boolean;
   /** Why the last notice could not be queued. */
   failure?: string;
   retry?: NodeJS.Timeout;
@@ -94,8 +97,11 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
 
   /** Call at once when the state changes or a turn ends: the next turn may begin before `notify` is reached. */
   noteProgress(session: Session): void {
-    if (!isBetweenTurns(session)) return;
     const line = this.lineTo(session);
+    // It was idle until just now, even if a turn passed meanwhile that was too short to be reported.
+    if (line.isIdle) line.idleAt = Math.max(line.idleAt ?? 0, Date.now() - REPORT_LAG_MS);
+    line.isIdle = isBetweenTurns(session);
+    if (!line.isIdle) return;
     line.idleAt = Date.now();
     line.waits.clear();
   }
