@@ -1,7 +1,7 @@
 import { type PageRef, pageKey } from '@shared/page';
 import type { ReactElement } from 'react';
-import { request } from '../app/bridge';
 import { useAnswer } from '../ui/use-answer';
+import { openPage } from './open-page';
 
 /** A page to read, away from its tab: its scripts do not run, and it cannot be answered. */
 export function StillPage({
@@ -14,7 +14,7 @@ export function StillPage({
   title: string;
 }): ReactElement | null {
   const { value, failure } = useAnswer(
-    () => request('pages.open', { page, revision, withScripts: false }),
+    () => openPage({ page, revision, withScripts: false }),
     [pageKey(page), revision],
   );
   if (failure)

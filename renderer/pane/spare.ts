@@ -8,7 +8,7 @@ export const useSpareUrl = create<string | undefined>()(() => undefined);
 
 let timer: number | undefined;
 
-/** Call after opening a page. Until then the spare frame shares its process, and would keep a stuck one alive. */
+/** Until it is renewed, the spare frame shares the last opened page's process, and would keep a stuck one alive. */
 export function renewSpare(): void {
   clearTimeout(timer);
   timer = window.setTimeout(async () => {

@@ -1,0 +1,11 @@
+import type { RequestInput } from '@shared/contract';
+import type { OpenedPage } from '@shared/page';
+import { request } from '../app/bridge';
+import { renewSpare } from './spare';
+
+/** Gives the page an address, which uses up the spare frame's process. */
+export async function openPage(input: RequestInput<'pages.open'>): Promise<OpenedPage> {
+  const opened = await request('pages.open', input);
+  renewSpare();
+  return opened;
+}
