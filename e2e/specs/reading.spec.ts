@@ -68,6 +68,13 @@ test('an unstyled page follows the theme, and one with colours of its own stays 
   await expect(app.page.getByText('On white')).toHaveCSS('color', 'rgb(37, 38, 42)');
   await showPage(app, id, 'card.html', '<p style="background: #fafafa">On a card</p>');
   await expect(app.page.getByText('On a card')).toHaveCSS('color', 'rgb(37, 38, 42)');
+
+  await showPage(app, id, 'pie.md', '```mermaid\npie\n"Query": 3\n"Render": 1\n```');
+  const fills = () =>
+    app.page.locator('.pieCircle').evaluateAll((slices) => slices.map((slice) => getComputedStyle(slice).fill));
+  await expect.poll(fills).toEqual(['rgb(135, 91, 30)', 'rgb(53, 98, 143)']);
+  await app.window.evaluate("window.recto.request('settings.change', { appearance: 'light' })");
+  await expect.poll(fills).toEqual(['rgb(232, 184, 115)', 'rgb(143, 184, 224)']);
 });
 
 test('a new page waits its turn; the pane keeps its place, finds, zooms, folds and fills the window', async ({

@@ -1,3 +1,4 @@
+import { themeVariables } from './diagram-theme';
 import { findAll } from './dom';
 
 interface Mermaid {
@@ -7,22 +8,6 @@ interface Mermaid {
 
 const sources = new Map<HTMLElement, string>();
 let drawn = 0;
-
-function themeVariables(darkMode: boolean): object {
-  const [raised, line, text, paper] = darkMode
-    ? ['#24272d', '#6d717b', '#e6e4df', '#17191d']
-    : ['#f2f0eb', '#9a978e', '#25262a', '#ffffff'];
-  return {
-    ...{ darkMode, background: paper, fontFamily: '"Recto Text", system-ui, sans-serif', fontSize: '14px' },
-    ...{
-      primaryColor: raised,
-      primaryBorderColor: line,
-      primaryTextColor: text,
-      lineColor: line,
-      edgeLabelBackground: paper,
-    },
-  };
-}
 
 /** Draws the page's Mermaid blocks, if it came with the library. One that is wrong keeps its source, with the reason. */
 export async function drawDiagrams(onError: (message: string) => void): Promise<void> {
@@ -40,7 +25,8 @@ export async function drawDiagrams(onError: (message: string) => void): Promise<
   });
   // Boxes are sized to their text.
   await document.fonts.load('14px "Recto Text"').catch(() => {});
-  for (const block of findAll<HTMLElement>('.mermaid')) {
+  // A finished drawing has the class too.
+  for (const block of findAll<HTMLElement>('.mermaid:not(svg)')) {
     const source = sources.get(block) ?? block.textContent;
     sources.set(block, source);
     try {
