@@ -168,6 +168,8 @@ export const events = {
   /** Some run has moved on. */
   runs: nothing,
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
+  /** The page at this address loaded a frame of its own. */
+  pageStopped: z.object({ url: z.string() }),
   /** A notification was clicked. */
   reveal: InboxItem.pick({ key: true, sessionId: true, runId: true }),
   command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),

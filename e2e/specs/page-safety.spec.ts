@@ -4,24 +4,11 @@ import { readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { writeFile } from '../support/agent-homes';
-import type { App } from '../support/app';
 import { catchOpenedLinks, readClipboard, writeClipboard } from '../support/desktop';
+import { pageProcess, spareProcess, windowText } from '../support/frames';
 import { answersOnceThereAre, CACHE_FORM, chip, showPage } from '../support/pages';
 import { isRunning } from '../support/processes';
 import { expect, test } from '../support/test';
-
-/** The process of the frame whose address ends so; 0 if there is none. */
-function frameProcess(app: App, ending: string): Promise<number> {
-  return app.electron.evaluate(
-    ({ BrowserWindow }, ending) =>
-      BrowserWindow.getAllWindows()[0]?.webContents.mainFrame.frames.find(({ url }) => url.endsWith(ending))
-        ?.osProcessId ?? 0,
-    ending,
-  );
-}
-
-const pageProcess = (app: App): Promise<number> => frameProcess(app, '/');
-const spareProcess = (app: App): Promise<number> => frameProcess(app, '/spare');
 
 test('a page reaches no listener, file, window or other page', async ({ app, sandbox }) => {
   let contacts = 0;
@@ -155,13 +142,8 @@ test('a page that spins or crashes leaves the terminal and other pages usable, a
   await app.page.getByLabel('Why').fill('kept');
   await expect(app.pane).toContainText('draft kept');
 
-  // Playwright takes a frame's crash for the window's, so from here the window is asked directly.
   process.kill(await pageProcess(app), 'SIGKILL');
-  const text = () =>
-    app.electron.evaluate(({ webContents }) =>
-      webContents.getAllWebContents()[0]?.executeJavaScript('document.body.innerText'),
-    );
-  await expect.poll(text).toMatch(/alive 4[\s\S]*not responding[\s\S]*draft kept/);
+  await expect.poll(() => windowText(app)).toMatch(/alive 4[\s\S]*not responding[\s\S]*draft kept/);
 });
 
 test('the next page gets the process that was kept ready, and keeps it to itself', async ({ app }) => {

@@ -6,6 +6,7 @@ import { FrameSocket, listenPrivately } from '../../electron/system/frame-socket
 import { descriptorsOf } from '../../electron/system/open-files';
 import { listProcesses } from '../../electron/system/process-list';
 import { writeFile } from '../support/agent-homes';
+import { windowText } from '../support/frames';
 import { answerForm, askForForm, CACHE_FORM, expectDelivered } from '../support/pages';
 import { cutPower, isRunning, killHost } from '../support/processes';
 import { AGENTS, electronPath, repository } from '../support/sandbox';
@@ -28,12 +29,7 @@ test('a reload, a renderer crash, a closed window, kill -9 and a quit all leave 
         process.kill(contents.getOSProcessId(), 'SIGKILL');
         await new Promise((loaded) => contents.once('did-finish-load', loaded));
       });
-      // Playwright cannot follow a page into a new renderer.
-      const rows = () =>
-        app.electron.evaluate(({ webContents }) =>
-          webContents.getAllWebContents()[0]?.executeJavaScript('document.body.innerText'),
-        );
-      await expect.poll(rows).toContain('3000');
+      await expect.poll(() => windowText(app)).toContain('3000');
       await app.quit();
       await app.launch();
     },

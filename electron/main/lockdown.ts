@@ -1,9 +1,7 @@
-import { app, protocol, session, type WebContents, type WebFrameMain } from 'electron';
+import { app, protocol, session, type WebContents } from 'electron';
 
 export const APP_SCHEME = 'recto-app';
 export const PAGE_SCHEME = 'recto-page';
-
-const NESTED_FRAME_MS = 500;
 
 /** Set by `npm run dev`. */
 export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
@@ -33,22 +31,9 @@ export async function lockDown(): Promise<void> {
   await defaultSession.setProxy({ proxyRules: 'http://nowhere.invalid:9', proxyBypassRules: bypass.join(';') });
 }
 
-function stopPage(frame: WebFrameMain): void {
-  const pid = frame.osProcessId;
-  if (pid > 0 && pid !== frame.top?.osProcessId) process.kill(pid, 'SIGKILL');
-}
-
 function confine(contents: WebContents): void {
   contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
   contents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  contents.on('frame-created', (_event, { frame }) => {
-    if (!frame?.parent?.parent) return;
-    // A page's own script guard removes a frame inside it at once, so this one is being hidden from that.
-    setTimeout(
-      () => frame.isDestroyed() || frame.detached || (frame.parent && stopPage(frame.parent)),
-      NESTED_FRAME_MS,
-    );
-  });
   contents.on('will-attach-webview', (event) => event.preventDefault());
   contents.on('will-frame-navigate', (event) => {
     const isReload = event.isMainFrame && event.url === contents.getURL();

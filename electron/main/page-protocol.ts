@@ -6,6 +6,8 @@ import { documentOf, OWN_FILES, policyFor } from './page-document';
 
 /** A frame asks for its page right after it is opened. */
 const SERVED_PAGES = 4;
+/** Not for a saved page, which has no guards. `guardDocument` says what the Trusted Types are for. */
+const FRAME_POLICY = "sandbox allow-scripts allow-forms; require-trusted-types-for 'script'";
 const SPARE_PATH = '/recto/spare';
 /** It has a little of everything, so that its process loads what a real page will need. */
 const SPARE_PAGE: RenderedPage = {
@@ -55,7 +57,7 @@ export class PageProtocol {
     if (!page) return new Response(null, { status: 404 });
     const headers = {
       'content-type': 'text/html; charset=utf-8',
-      'content-security-policy': `${policyFor(`${PAGE_SCHEME}://${host}/recto/`, page)}; sandbox allow-scripts allow-forms`,
+      'content-security-policy': `${policyFor(`${PAGE_SCHEME}://${host}/recto/`, page)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
     return new Response(documentOf(page), { headers });

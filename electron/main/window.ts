@@ -7,6 +7,7 @@ import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogO
 import icon from '../../resources/package/icon.png?asset';
 import { logError } from '../system/log';
 import { APP_URL } from './app-protocol';
+import { stopPagesThatLoadFrames } from './inner-frames';
 import { devServer } from './lockdown';
 import type { Recto } from './recto';
 import { boundsFor, rememberPlace } from './window-place';
@@ -103,6 +104,7 @@ export class AppWindow {
       event.preventDefault();
       this.send('command', { id });
     });
+    stopPagesThatLoadFrames(window.webContents, (url) => this.send('pageStopped', { url }));
     // Main and the host hold all state, so a new renderer loses nothing.
     window.webContents.on('render-process-gone', (_event, { reason }) => {
       if (reason !== 'clean-exit' && reason !== 'launch-failed') setImmediate(() => window.isDestroyed() || load());

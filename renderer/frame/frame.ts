@@ -1,11 +1,12 @@
 // Runs inside every page, before the page's own scripts.
 import { listen, tell } from './channel';
+import { guardClipboard } from './clipboard-guard';
 import { suitOwnColors } from './colors';
 import { watchComments } from './comments';
 import { drawDiagrams } from './diagrams';
+import { guardDocument } from './document-guard';
 import { watchFind } from './find';
 import { watchForms } from './forms';
-import { installGuards } from './guards';
 import { watchLinks } from './links';
 
 function reportError(message: string): void {
@@ -14,7 +15,8 @@ function reportError(message: string): void {
 
 // In a page saved as a file there is no app to talk to, and only the drawing is wanted.
 if (window.parent !== window) {
-  installGuards();
+  guardClipboard();
+  guardDocument();
   watchComments();
   watchForms();
   watchLinks();

@@ -13,7 +13,7 @@ export function PageFrame({
   revision: number;
   controller: PageController;
 }): ReactElement | null {
-  const { opened, failure, isStopped } = useStore(controller.store);
+  const { opened, failure, isStopped, stopReason } = useStore(controller.store);
   const zoom = usePaneView((view) => view.zoom);
   const [stuckUrl, setStuckUrl] = useState<string>();
   const watchedUrl = isStopped ? undefined : opened?.url;
@@ -25,7 +25,7 @@ export function PageFrame({
     return (
       <div className="empty" role="alert">
         <h2>{failure ? 'This page cannot be shown' : 'This page is stopped'}</h2>
-        <p>{failure ?? 'What you had entered is kept.'}</p>
+        <p>{failure ?? `${stopReason ?? ''} What you had entered is kept.`}</p>
         <div className="row">
           <button type="button" className="button" onClick={() => controller.show(revision)}>
             Load it again

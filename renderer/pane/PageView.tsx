@@ -16,7 +16,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
   const isPicking = useStore(controller.store, (state) => state.isPicking);
   useEffect(() => {
     useShownPage.setState({ controller });
-    const disconnect = controller.link.connect();
+    const disconnect = controller.connect();
     return () => {
       disconnect();
       useShownPage.setState({ controller: undefined, findRequest: 0 });

@@ -1,22 +1,25 @@
 import { messageOf } from '@shared/errors';
 import { type Anchor, type Answer, Draft, type Fields, type OpenedPage, type PageRef } from '@shared/page';
 import { createStore } from 'zustand';
-import { request } from '../app/bridge';
+import { bridge, request } from '../app/bridge';
 import { act } from '../app/failures';
 import { FrameLink } from './frame-link';
-import { renewSpare } from './spare';
+import { openPage } from './open-page';
 
 /** A page that is stuck must not keep its answer from being sent. */
 const VALIDATION_WAIT_MS = 1500;
 /** A new revision waits for this long a pause in the user's typing. */
 const TYPING_PAUSE_MS = 2000;
 const ERRORS_REPORTED = 20;
+const LOADED_A_FRAME = 'It loaded a frame of its own, which a page cannot have.';
 
 export interface PageState {
   opened?: OpenedPage & { revision: number };
   /** Why the page cannot be shown. */
   failure?: string;
   isStopped: boolean;
+  /** Why it was stopped, if not by the user. */
+  stopReason?: string;
   draft: Draft;
   isDraftSaved: boolean;
   /** The fields that would be sent now, and the same as they would be put back. */
@@ -62,11 +65,7 @@ export class PageController {
       else this.set({ staged: { action } });
     });
     link.on('link', ({ url }, isByUser) => isByUser && /^https?:\/\//i.test(url) && act('app.openLink', { url }));
-    link.on('error', ({ message }) => {
-      const revision = this.state.opened?.revision;
-      if (revision && this.errors++ < ERRORS_REPORTED)
-        request('pages.reportError', { page, revision, message }).catch(() => {});
-    });
+    link.on('error', ({ message }) => this.errors++ < ERRORS_REPORTED && this.reportError(message));
     // These move the keyboard to the comment box, which a script must not be able to do.
     link.on(
       'comment',
@@ -79,13 +78,26 @@ export class PageController {
     return this.store.getState();
   }
 
+  /** Gives the function that ends it. */
+  connect(): () => void {
+    const disconnect = this.link.connect();
+    const stopListening = bridge.on('pageStopped', ({ url }) => {
+      if (!this.state.opened || !url.startsWith(this.state.opened.url)) return;
+      this.stop(LOADED_A_FRAME);
+      this.reportError(`The page was stopped. ${LOADED_A_FRAME}`);
+    });
+    return () => {
+      disconnect();
+      stopListening();
+    };
+  }
+
   /** Loads a revision into the frame. What the user has entered carries over. */
   async show(revision: number, withScripts = true): Promise<void> {
     const load = ++this.loads;
     while (Date.now() - this.typedAt < TYPING_PAUSE_MS) await new Promise((resolve) => setTimeout(resolve, 250));
     try {
-      const opened = await request('pages.open', { page: this.page, revision, withScripts });
-      renewSpare();
+      const opened = await openPage({ page: this.page, revision, withScripts });
       if (load !== this.loads) return;
       const draft = this.hasDraft ? this.state.draft : opened.draft;
       [this.hasDraft, this.errors] = [true, 0];
@@ -97,8 +109,8 @@ export class PageController {
   }
 
   /** The frame is removed, and Chromium ends its process even if it never yields. */
-  stop(): void {
-    this.set({ isStopped: true });
+  stop(stopReason?: string): void {
+    this.set({ isStopped: true, stopReason });
   }
 
   /** Gives whether anything changed. */
@@ -153,6 +165,11 @@ export class PageController {
     }
     // A script may change its fields at any moment, so what goes is what was on show at the click.
     await this.send(opened?.hasScripts ? shown : this.state.fields, staged?.action ?? null);
+  }
+
+  private reportError(message: string): void {
+    const revision = this.state.opened?.revision;
+    if (revision) request('pages.reportError', { page: this.page, revision, message }).catch(() => {});
   }
 
   private restore(): void {

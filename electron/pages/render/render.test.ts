@@ -69,11 +69,17 @@ test('scripts are told from data and from code on show', async () => {
 
 test('the author is warned of what will not work', async () => {
   const { warnings } = await render(`<style>@import "https://fonts.example.com/a"; p { background: url(bg.png) }</style>
-    <a href="https://example.com">fine</a><img src="data:image/png;base64,AA=="><input><script>fetch('/x')</script>`);
+    <a href="https://example.com">fine</a><img src="data:image/png;base64,AA=="><input><script>fetch('/x')</script>
+    <script>document.open(); document.createElement('iframe')</script>`);
   expect(warnings).toEqual(
-    ['fonts.example.com/a will not load', 'bg.png will not load', 'has no name', 'uses the network'].map((part) =>
-      expect.stringContaining(part),
-    ),
+    [
+      'fonts.example.com/a will not load',
+      'bg.png will not load',
+      'has no name',
+      'uses the network',
+      'document.open()',
+      'makes a frame',
+    ].map((part) => expect.stringContaining(part)),
   );
 });
 

@@ -17,6 +17,8 @@ const SCRIPT_WARNINGS: [RegExp, string][] = [
     /(?<![\w.])(window\.)?(alert|confirm|prompt)\s*\(|window\.open\s*\(/,
     'A script opens a dialog or a window, which a page cannot.',
   ],
+  [/\bdocument\.open\s*\(/, 'A script calls document.open(), which throws in a page.'],
+  [/\.srcdoc\b|createElement\s*\(\s*["'`]iframe/, 'A script makes a frame, which a page cannot have.'],
   [/navigator\.clipboard|execCommand\s*\(/, 'A script uses the clipboard, which a page cannot.'],
 ];
 

@@ -1,5 +1,5 @@
 /** Closes what the sandbox leaves open: after a click, any frame may write to the clipboard. */
-export function installGuards(): void {
+export function guardClipboard(): void {
   const { apply } = Reflect;
   const { execCommand } = Document.prototype;
   // Written so that nothing the page can replace takes part in the decision.
@@ -17,10 +17,4 @@ export function installGuards(): void {
   const { stopImmediatePropagation } = Event.prototype;
   for (const type of ['copy', 'cut', 'paste'])
     window.addEventListener(type, (event) => apply(stopImmediatePropagation, event, []), true);
-
-  // A frame inside the page would start without these guards. The app stops a page that keeps one.
-  new MutationObserver(() => {
-    for (const frame of Document.prototype.querySelectorAll.call(document, 'iframe, frame, object, embed'))
-      frame.remove();
-  }).observe(document, { childList: true, subtree: true });
 }
