@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
@@ -12,6 +11,7 @@ import { writeAtomically } from '../system/atomic-file';
 import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files';
 import { FrameSocket } from '../system/frame-socket';
 import { Home } from '../system/home';
+import { uniqueName } from '../system/unique-name';
 import { waitForFiles } from '../system/watch';
 
 /** How long to wait for the app's reply when it is known to be running, and when a sandbox hides whether it is. */
@@ -73,7 +73,7 @@ export class SessionClient {
     const { since } = this;
     let found = await this.findAnswers(query);
     if (!found && query.wait) {
-      const waitId = randomBytes(4).toString('hex');
+      const waitId = uniqueName(8);
       await this.send({ kind: 'waiting', waitId, isWaiting: true }).catch(() => {});
       found = await waitForFiles([this.exchange.root], () => this.findAnswers(query), query.wait);
       await this.send({ kind: 'waiting', waitId, isWaiting: false }).catch(() => {});
@@ -130,7 +130,7 @@ export class SessionClient {
   }
 
   private async send(body: RequestBody, conversationId = this.caller.conversationId): Promise<string> {
-    const id = `${Date.now()}-${String(requestsWritten++ % 10_000).padStart(4, '0')}-${randomBytes(4).toString('hex')}`;
+    const id = `${Date.now()}-${String(requestsWritten++ % 10_000).padStart(4, '0')}-${uniqueName(8)}`;
     const isOwn = this.caller.isOwn && conversationId === this.caller.conversationId;
     const text = JSON.stringify({ version: 1, conversationId, isOwn, body } satisfies Request);
     const name = `${id}-${body.kind}.json`;

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
 import { constants, copyFile, link, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { uniqueName } from './unique-name';
 
 interface WriteOptions {
   mode?: number;
@@ -18,7 +18,7 @@ export async function writeAtomically(
 ): Promise<void> {
   const folder = dirname(path);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const temporary = join(folder, `.${randomBytes(6).toString('hex')}.tmp`);
+  const temporary = join(folder, `.${uniqueName(12)}.tmp`);
   try {
     const file = await open(temporary, 'wx', mode);
     try {

@@ -30,9 +30,9 @@ export function isInside(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
-export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+export function parseJson<T>(text: string, schema: z.ZodType<T>, options?: { jitless: boolean }): T | undefined {
   try {
-    return schema.safeParse(JSON.parse(text)).data;
+    return schema.safeParse(JSON.parse(text), options).data;
   } catch {
     return undefined;
   }
@@ -40,7 +40,8 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined 
 
 /** For a file that another program keeps: missing, half-written and unrecognised all read as nothing. */
 export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  return parseJson(await readFile(path, 'utf8').catch(() => ''), schema);
+  // Compiling a schema costs `webpane` more than it saves on one small file.
+  return parseJson(await readFile(path, 'utf8').catch(() => ''), schema, { jitless: true });
 }
 
 /** Reads a plain file, refusing symlinks, devices, pipes and anything past `maxBytes`. */

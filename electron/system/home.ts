@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -20,6 +19,8 @@ export class Home {
 
   /** Names this user and home in places that are shared with others. */
   get tag(): string {
+    // Loaded here, since `webpane` seldom needs it and would start slower.
+    const { createHash } = process.getBuiltinModule('node:crypto');
     return `recto-${process.getuid?.() ?? 'user'}-${createHash('sha256').update(this.root).digest('hex').slice(0, 12)}`;
   }
 
