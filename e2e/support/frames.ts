@@ -1,17 +1,16 @@
 import type { App } from './app';
 
-/** The process of the frame whose address ends so; 0 if there is none. */
-function frameProcess(app: App, ending: string): Promise<number> {
-  return app.electron.evaluate(
-    ({ BrowserWindow }, ending) =>
-      BrowserWindow.getAllWindows()[0]?.webContents.mainFrame.frames.find(({ url }) => url.endsWith(ending))
-        ?.osProcessId ?? 0,
-    ending,
-  );
+/** The process of the frame that the selector finds; 0 if there is none. */
+function frameProcess(app: App, selector: string): Promise<number> {
+  return app.electron.evaluate(async ({ BrowserWindow }, selector) => {
+    const window = BrowserWindow.getAllWindows()[0]?.webContents.mainFrame;
+    const address = await window?.executeJavaScript(`document.querySelector('${selector}')?.src`);
+    return window?.frames.find(({ url }) => url === address)?.osProcessId ?? 0;
+  }, selector);
 }
 
-export const pageProcess = (app: App): Promise<number> => frameProcess(app, '/');
-export const spareProcess = (app: App): Promise<number> => frameProcess(app, '/spare');
+export const pageProcess = (app: App): Promise<number> => frameProcess(app, '.sandbox iframe');
+export const spareProcess = (app: App): Promise<number> => frameProcess(app, '.spare-frame[data-loaded]');
 
 /** For after the window's process or a page's has ended: Playwright loses the window either way. */
 export function windowText(app: App): Promise<string> {

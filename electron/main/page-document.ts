@@ -20,8 +20,12 @@ const STYLES = pageStyles + codeStyles;
 /** The lines that our head adds, which a script error's line number must not count. */
 const HEAD_LINES = (STYLES + frameScript).split('\n').length - 1;
 
+/** It has a little of everything, so that its process loads what a real page will need. */
+export const SPARE_DOCUMENT = `<!doctype html><style>${STYLES}</style><script data-spare>${frameScript}</script>
+<h1>a</h1><p>a <b>a</b> <code>a</code><form><input><select></select><textarea></textarea><button>a</button></form>`;
+
 /** `own` is the source of our files. Unless the page has scripts of its own, no other script runs. */
-export function policyFor(own: string, { hasScripts }: RenderedPage): string {
+export function policyFor(own: string, hasScripts: boolean): string {
   return [
     "default-src 'none'",
     `script-src ${own} ${hasScripts ? "'unsafe-inline' 'unsafe-eval' data: blob:" : FRAME_SCRIPT_HASH}`,
@@ -51,6 +55,6 @@ export async function standaloneDocumentOf(page: RenderedPage): Promise<string> 
   for (const [path, { type, read }] of OWN_FILES) {
     if (head.includes(path)) head = head.replace(path, `data:${type};base64,${(await read()).toString('base64')}`);
   }
-  const policy = `<meta http-equiv="Content-Security-Policy" content="${policyFor('data:', page)}">`;
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${policyFor('data:', page.hasScripts)}">`;
   return `<!doctype html>${policy}<meta name="viewport" content="width=device-width">${head}${page.html}`;
 }

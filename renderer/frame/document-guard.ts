@@ -1,8 +1,5 @@
 import { findAll } from './dom';
-
-interface TrustedTypes {
-  createPolicy(name: string, rules: Record<string, (text: string, type: string, sink: string) => string | null>): void;
-}
+import { trustedTypes } from './trusted-types';
 
 /** A new document would start without our listeners and guards, so a page keeps the one it was given. */
 export function guardDocument(): void {
@@ -19,7 +16,7 @@ export function guardDocument(): void {
  * content security policy cannot refuse those and allow inline scripts; Trusted Types can.
  */
 function refuseScriptAddresses(): void {
-  (Reflect.get(window, 'trustedTypes') as TrustedTypes | undefined)?.createPolicy('default', {
+  trustedTypes?.createPolicy('default', {
     createHTML: (text) => text,
     createScriptURL: (text) => text,
     createScript: (text, _type, sink) => (sink === 'Location href' ? null : text),

@@ -25,7 +25,7 @@ export function pageHandlers(recto: Recto, window: AppWindow, protocol: PageProt
       const rendered = await recto.renderer.render(bytes, format);
       const served = withScripts ? rendered : { ...rendered, hasScripts: false, hasDiagram: false };
       return {
-        url: protocol.serve(served),
+        ...protocol.serve(served),
         hasScripts: served.hasScripts,
         draft: pages.drafts.get(page.name),
         answers: await pages.folder.readAnswers(pages.answers.to(page.name).map(({ id }) => id)),

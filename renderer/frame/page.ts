@@ -1,0 +1,53 @@
+import { listen, tell } from './channel';
+import { guardClipboard } from './clipboard-guard';
+import { suitOwnColors } from './colors';
+import { watchComments } from './comments';
+import { drawDiagrams } from './diagrams';
+import { guardDocument } from './document-guard';
+import { watchFind } from './find';
+import { watchForms } from './forms';
+import { watchLinks } from './links';
+
+function reportError(message: string): void {
+  tell({ type: 'error', message });
+}
+
+function watchErrors(): void {
+  const headLines = Number(document.currentScript?.dataset.lines);
+  window.addEventListener('error', ({ message, lineno, filename }) => {
+    const line = filename === location.href ? lineno - headLines : lineno;
+    reportError(line > 0 ? `${message} (line ${line})` : message);
+  });
+  window.addEventListener('unhandledrejection', ({ reason }) => reportError(`Unhandled rejection: ${String(reason)}`));
+}
+
+/** A spare frame may get its page before its size, which diagrams and the scroll position depend on. */
+async function untilSized(): Promise<void> {
+  while (window.innerWidth === 0)
+    await new Promise((resized) => window.addEventListener('resize', resized, { once: true }));
+}
+
+export function startPage(): void {
+  // In a page saved as a file there is no app to talk to, and only the drawing is wanted.
+  if (window.parent !== window) {
+    guardClipboard();
+    guardDocument();
+    watchComments();
+    watchForms();
+    watchLinks();
+    watchFind();
+  }
+  watchErrors();
+  listen('ping', () => tell({ type: 'pong' }));
+  listen('restore', ({ scrollY }) => {
+    if (scrollY) window.scrollTo({ top: scrollY, behavior: 'instant' });
+    window.addEventListener('scrollend', () => tell({ type: 'scroll', y: window.scrollY }));
+  });
+  window.addEventListener('load', async () => {
+    suitOwnColors();
+    await untilSized();
+    await drawDiagrams(reportError);
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => drawDiagrams(() => {}));
+    tell({ type: 'ready' });
+  });
+}
