@@ -1,5 +1,5 @@
 import { HistoryView } from '../history/HistoryView';
-import { useSpareFrame } from '../pane/spare';
+import { SpareFrame } from '../pane/SpareFrame';
 import { RunsView } from '../runs/RunsView';
 import { UsageView } from '../usage/UsageView';
 import { WelcomePane } from '../welcome/WelcomePane';
@@ -37,7 +37,6 @@ function Content(): ReactElement {
 
 export function App(): ReactElement {
   const workspace = useApp((state) => state.activeWorkspace);
-  useSpareFrame();
   return (
     <>
       <TopBar />
@@ -48,6 +47,7 @@ export function App(): ReactElement {
           <Content />
         </Guard>
       </main>
+      <SpareFrame />
       <Messages />
       <DialogOutlet />
       <ConsentDialog />

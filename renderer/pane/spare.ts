@@ -1,8 +1,5 @@
-import type { Tab } from '@shared/app-state';
 import type { ToFrame } from '@shared/frame-messages';
 import type { OpenedPage } from '@shared/page';
-import { useEffect } from 'react';
-import { activeTab, useApp } from '../app/app-store';
 import { request } from '../app/bridge';
 
 /** Starting a process should not slow the page that has just been opened. */
@@ -43,16 +40,4 @@ export function placeFrame(holder: HTMLElement, { url, html }: OpenedPage): HTML
   holder.moveBefore(frame, null);
   frame.className = '';
   return frame;
-}
-
-function isAgentAtWork(tab: Tab | undefined): boolean {
-  return tab?.state === 'working' && tab.agent !== 'shell' && !tab.commandLine;
-}
-
-/** Holds a frame ready for the next page, from when one is likely. */
-export function useSpareFrame(): void {
-  const isWorking = useApp((state) => isAgentAtWork(activeTab(state)));
-  useEffect(() => {
-    if (isWorking) renewSpare();
-  }, [isWorking]);
 }
