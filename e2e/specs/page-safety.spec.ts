@@ -1,25 +1,22 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { readdirSync, renameSync, symlinkSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { writeFile } from '../support/agent-homes';
 import { catchOpenedLinks, readClipboard, writeClipboard } from '../support/desktop';
 import { pageProcess, spareProcess, windowText } from '../support/frames';
+import { listenForContact } from '../support/listener';
 import { answersOnceThereAre, CACHE_FORM, chip, showPage } from '../support/pages';
 import { isRunning } from '../support/processes';
 import { expect, test } from '../support/test';
 
 test('a page reaches no listener, file, window or other page', async ({ app, sandbox }) => {
   let contacts = 0;
-  const tcp = createServer((socket) => {
-    contacts++;
-    socket.destroy();
-  }).listen(0, '127.0.0.1');
+  const tcp = await listenForContact(() => contacts++);
   const udp = createSocket('udp4').on('message', () => contacts++);
   udp.bind(0, '127.0.0.1');
-  await Promise.all([once(tcp, 'listening'), once(udp, 'listening')]);
-  const [at, udpAt] = [(tcp.address() as AddressInfo).port, udp.address().port].map((port) => `127.0.0.1:${port}`);
+  await once(udp, 'listening');
+  const [at, udpAt] = [tcp.at, `127.0.0.1:${udp.address().port}`];
   // Without this WebRTC would pass over loopback by itself, and prove nothing.
   await app.quit();
   await app.launch('--allow-loopback-in-peer-connection');

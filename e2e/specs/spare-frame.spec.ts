@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import type { App } from '../support/app';
+import { listenForContact } from '../support/listener';
 import { answerForm, answersOnceThereAre, CACHE_FORM, chip, showPage } from '../support/pages';
 import { expect, test } from '../support/test';
 
@@ -34,12 +33,8 @@ test('a page written into the spare frame is drawn, keeps its place and draft, a
 
 test('a page written into the spare frame has the guards, and runs and loads nothing', async ({ app }) => {
   let contacts = 0;
-  const listener = createServer((socket) => {
-    contacts++;
-    socket.destroy();
-  }).listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const at = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+  const listener = await listenForContact(() => contacts++);
+  const at = `http://${listener.at}`;
   const id = await app.open('shell');
   await showPage(app, id, 'first.md', '# First');
   await inSpareFrame(app, () =>
