@@ -19,9 +19,9 @@ export default defineConfig({
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',
           hook: 'electron/agents/claude/hook.ts',
-          'render-worker': 'electron/pages/render/worker.ts',
-          history: 'electron/history/worker.ts',
-          runner: 'electron/runs/runner.ts',
+          'render-worker': 'electron/core/pages/render-worker.ts',
+          history: 'electron/core/history/worker.ts',
+          runner: 'electron/core/runs/runner.ts',
         },
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
         output: {

@@ -8,6 +8,8 @@ export const LIMITS = {
   liveSessions: 16,
   /** The default of a setting. */
   scrollbackLines: 10_000,
+  /** What is typed into a session. A longer one can be attached as a file. */
+  messageBytes: MiB,
   pageBytes: 16 * MiB,
   conversationBytes: 128 * MiB,
   conversationFiles: 5000,

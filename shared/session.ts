@@ -61,6 +61,8 @@ export const SessionView = SessionSummary.extend({
   detail: z.string().optional(),
   /** Why it could not be started or resumed. */
   problem: z.string().optional(),
+  /** Why the program, which may well be running, cannot be reached now. */
+  unreachable: z.string().optional(),
   /** Whether starting it again continues a conversation. */
   resumable: z.boolean(),
   /** What Recto cannot do for this session, and why. */

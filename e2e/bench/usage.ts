@@ -2,8 +2,8 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ElectronApplication } from '@playwright/test';
 import { HostClient } from '../../electron/host/host-client';
-import { Home } from '../../electron/system/home';
-import { listProcesses } from '../../electron/system/process-list';
+import { Home } from '../../electron/system/home/home';
+import { listProcesses } from '../../electron/system/processes/process-list';
 import { electronPath, type Sandbox } from '../support/sandbox';
 
 function unlessGone(read: () => string): string {

@@ -3,7 +3,7 @@ import { cpSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { listProcesses } from '../../electron/system/process-list';
+import { listProcesses } from '../../electron/system/processes/process-list';
 import type { ModelServer } from '../model/server';
 import type { App } from '../support/app';
 import { answerForm, askForForm, chip, expectDelivered } from '../support/pages';

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { RunResult, RunSummary } from '@shared/run';
-import { commandLineOf, hasVariable, listProcesses } from '../../electron/system/process-list';
+import { commandLineOf, hasVariable, listProcesses } from '../../electron/system/processes/process-list';
 import { writeFile } from '../support/agent-homes';
 import { listHistory, rectoJson, TOKENS_A_RESPONSE } from '../support/conversations';
 import { chip } from '../support/pages';

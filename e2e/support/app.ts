@@ -14,10 +14,10 @@ import {
 import { controlRequests } from '@shared/contract';
 import type { Answer } from '@shared/page';
 import type { SessionState, SessionSummary } from '@shared/session';
-import { Caller } from '../../electron/system/calls';
-import { FrameSocket } from '../../electron/system/frame-socket';
-import { Home } from '../../electron/system/home';
-import { listProcesses } from '../../electron/system/process-list';
+import { Home } from '../../electron/system/home/home';
+import { Caller } from '../../electron/system/link/calls';
+import { FrameSocket } from '../../electron/system/link/frame-socket';
+import { listProcesses } from '../../electron/system/processes/process-list';
 import { AGENTS, type AgentId, type CommandResult, electronPath, repository, type Sandbox } from './sandbox';
 
 /** Claude Code starts in a mode that never asks. */

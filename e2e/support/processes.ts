@@ -1,6 +1,6 @@
 import { HostClient } from '../../electron/host/host-client';
-import { Home } from '../../electron/system/home';
-import { listProcesses } from '../../electron/system/process-list';
+import { Home } from '../../electron/system/home/home';
+import { listProcesses } from '../../electron/system/processes/process-list';
 import type { App } from './app';
 import type { Sandbox } from './sandbox';
 import { expect } from './test';

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { endProcessTree } from '../../electron/system/process-tree';
+import { endProcessTree } from '../../electron/system/processes/process-tree';
 import { configureAgents, writeFile } from './agent-homes';
 
 export const repository = resolve(__dirname, '..', '..');

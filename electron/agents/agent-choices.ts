@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { homedir } from 'node:os';
 import type { AgentChoice } from '@shared/session';
-import type { Environment } from '../system/environment';
+import type { Environment } from '../system/processes/environment';
 import type { AgentRegistry } from './registry';
 
 /** Which agents are installed, as last looked for, and their versions. */

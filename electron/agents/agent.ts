@@ -1,8 +1,8 @@
 import type { SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../host/protocol';
-import type { Environment } from '../system/environment';
-import { findProgram } from '../system/programs';
+import type { Environment } from '../system/processes/environment';
+import { findProgram } from '../system/processes/programs';
 import type { HeadlessContext, HeadlessRun } from './headless';
 import type { HistoryStore } from './history-store';
 

@@ -1,7 +1,7 @@
 import type { Entry } from '@shared/history';
 import type { Denial, RunMetrics, RunOptions } from '@shared/run';
 import type { Tokens } from '@shared/usage';
-import type { Environment } from '../system/environment';
+import type { Environment } from '../system/processes/environment';
 
 export interface HeadlessContext {
   runId: string;

@@ -1,4 +1,4 @@
-import { parseLine, readBlocks, readRange } from '../system/lines';
+import { parseLine, readBlocks, readRange } from '../system/files/lines';
 import { CUT_OFF } from './jsonl-transcript';
 
 /** Most files give what is wanted in the first; the others are for those that open or close with a huge record. */

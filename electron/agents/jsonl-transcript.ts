@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { cleanTitle } from '../pages/page-names';
-import { LineSplitter, parseLine, readBlocks, readRange } from '../system/lines';
+import { cleanTitle } from '@shared/titles';
+import { LineSplitter, parseLine, readBlocks, readRange } from '../system/files/lines';
 import type { Passage, Source } from './history-store';
 import { newPassage, PASSAGE_BYTES } from './history-store';
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Exchange } from '../exchange/exchange';
-import { Home } from '../system/home';
+import { Home } from '../system/home/home';
 import type { Agent, LaunchContext } from './agent';
 import { optionWords, parseArguments } from './arguments';
 import { claude } from './claude/claude';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readdir, readFile, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeAtomically } from '../system/atomic-file';
+import { writeAtomically } from '../system/files/atomic-file';
 
 // Notices wait here as `<conversation id>.<time>-<random>.notice` until the agent's hook or plugin takes them.
 

@@ -1,9 +1,9 @@
 import { UsageError } from '@shared/errors';
 import type { AgentChoice } from '@shared/session';
 import type { CustomAgent } from '@shared/settings';
-import { childEnvironment, type Environment } from '../system/environment';
-import { findProgram, runProgram } from '../system/programs';
-import { splitWords } from '../system/shell-words';
+import { childEnvironment, type Environment } from '../system/processes/environment';
+import { findProgram, runProgram } from '../system/processes/programs';
+import { splitWords } from '../system/processes/shell-words';
 import type { Agent } from './agent';
 import { antigravity } from './antigravity/antigravity';
 import { claude } from './claude/claude';

@@ -1,9 +1,9 @@
 import { createReadStream, lstatSync } from 'node:fs';
 import { readdir, stat, utimes } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
-import { writeAtomically } from '../system/atomic-file';
-import { digestOfFile } from '../system/digest';
-import { exists } from '../system/files';
+import { writeAtomically } from '../system/files/atomic-file';
+import { digestOfFile } from '../system/files/digest';
+import { exists } from '../system/files/files';
 import type { StoreFile } from './history-store';
 
 /** The files at or under these paths of a store. Anything that a copy would not preserve is refused. */

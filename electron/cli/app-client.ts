@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { controlRequests } from '@shared/contract';
-import { Caller } from '../system/calls';
-import { childEnvironment } from '../system/environment';
-import { FrameSocket } from '../system/frame-socket';
-import { Home } from '../system/home';
-import { appCommand } from '../system/runtime';
+import { Home } from '../system/home/home';
+import { appCommand } from '../system/home/runtime';
+import { Caller } from '../system/link/calls';
+import { FrameSocket } from '../system/link/frame-socket';
+import { childEnvironment } from '../system/processes/environment';
 
 const START_TIMEOUT_MS = 60_000;
 const CHECK_MS = 30;

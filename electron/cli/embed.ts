@@ -3,11 +3,11 @@ import { dirname, extname, resolve } from 'node:path';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageFormat } from '@shared/page';
 import { parse } from 'parse5';
-import { escapeHtml } from '../pages/render/escape';
-import { attribute, elementsOf } from '../pages/render/html-tree';
-import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../pages/render/references';
-import { isInside, readRegularFile } from '../system/files';
-import { decodeText } from '../system/text-encoding';
+import { escapeHtml } from '../formats/escape';
+import { attribute, elementsOf } from '../formats/html-tree';
+import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../formats/references';
+import { isInside, readRegularFile } from '../system/files/files';
+import { decodeText } from '../system/files/text-encoding';
 
 /** Only these are embedded: a page cannot pull in a key or a config file by naming it. */
 const TYPES = new Map(

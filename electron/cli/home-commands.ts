@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { RunFolder } from '../core/runs/run-folder';
 import { HostClient } from '../host/host-client';
-import { RunFolder } from '../runs/run-folder';
-import { stopHost } from '../sessions/host-link';
-import { Home } from '../system/home';
-import { installShim, shimPath, shimText } from '../system/launchers';
-import { moveHome } from '../system/move-home';
+import { stopHost } from '../host/host-link';
+import { Home } from '../system/home/home';
+import { installShim, shimPath, shimText } from '../system/home/launchers';
+import { moveHome } from '../system/home/move-home';
 import type { Reporting } from './program';
 import { interruption, printable, printJson } from './program';
 import { quit } from './quit';

@@ -2,9 +2,9 @@ import { basename, parse } from 'node:path';
 import { UsageError } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PublishRequest } from '../exchange/requests';
-import { detectFormat, formatByEnding } from '../pages/formats';
-import { readRegularFile } from '../system/files';
-import { decodeText } from '../system/text-encoding';
+import { detectFormat, formatByEnding } from '../formats/formats';
+import { readRegularFile } from '../system/files/files';
+import { decodeText } from '../system/files/text-encoding';
 
 export function checkPageSize(bytes: Uint8Array, what: string): void {
   if (bytes.length === 0) throw new Error(`${what} is empty.`);

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { processTreeOf, SessionsFile } from '../core/sessions/session-record';
 import { HostClient } from '../host/host-client';
-import { stopHost } from '../sessions/host-link';
-import { processTreeOf, SessionsFile } from '../sessions/session-record';
-import { readJson } from '../system/files';
-import { Home } from '../system/home';
-import { listProcesses } from '../system/process-list';
-import { endProcessTree } from '../system/process-tree';
+import { stopHost } from '../host/host-link';
+import { readJson } from '../system/files/files';
+import { Home } from '../system/home/home';
+import { listProcesses } from '../system/processes/process-list';
+import { endProcessTree } from '../system/processes/process-tree';
 import { isAppRunning, withApp } from './app-client';
 
 const EXIT_WAIT_MS = 15_000;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { UsageError } from '@shared/errors';
-import { checkFolder, exists } from '../system/files';
+import { checkFolder, exists } from '../system/files/files';
 import { withApp } from './app-client';
 import { doctor } from './doctor';
 import { addHistoryCommands } from './history-commands';

@@ -4,15 +4,15 @@ import { codeOf, messageOf } from '@shared/errors';
 import type { Answer, PageSummary } from '@shared/page';
 import { currentStatus, type Status } from '@shared/session';
 import { type Caller, identifyCaller } from '../agents/caller';
+import { PageFolder, pendingFolderId } from '../core/pages/page-folder';
 import { Exchange, SessionCard } from '../exchange/exchange';
 import { type Published, type PublishRequest, Reply, Request, type RequestBody } from '../exchange/requests';
-import { PageFolder, pendingFolderId } from '../pages/page-folder';
-import { writeAtomically } from '../system/atomic-file';
-import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files';
-import { FrameSocket } from '../system/frame-socket';
-import { Home } from '../system/home';
-import { uniqueName } from '../system/unique-name';
-import { waitForFiles } from '../system/watch';
+import { writeAtomically } from '../system/files/atomic-file';
+import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files/files';
+import { uniqueName } from '../system/files/unique-name';
+import { waitForFiles } from '../system/files/watch';
+import { Home } from '../system/home/home';
+import { FrameSocket } from '../system/link/frame-socket';
 
 /** How long to wait for the app's reply when it is known to be running, and when a sandbox hides whether it is. */
 const REPLY_MS = 45_000;

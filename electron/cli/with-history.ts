@@ -1,12 +1,12 @@
-import type { History } from '../history/history';
-import { childEnvironment } from '../system/environment';
-import { Home } from '../system/home';
+import type { History } from '../core/history/history';
+import { Home } from '../system/home/home';
+import { childEnvironment } from '../system/processes/environment';
 import { warn } from './program';
 
 export async function withHistory<T>(use: (history: History) => Promise<T>): Promise<T> {
   // node:sqlite warns that it is experimental.
   process.removeAllListeners('warning');
-  const { History } = await import('../history/history');
+  const { History } = await import('../core/history/history');
   const history = await History.open(new Home(), childEnvironment(process.env));
   return use(history).finally(() => history.close());
 }

@@ -3,16 +3,16 @@ import { basename, relative, resolve } from 'node:path';
 import { describeCommand } from '@shared/workspace';
 import type { Command } from 'commander';
 import { AgentRegistry } from '../agents/registry';
-import { Home } from '../system/home';
-import { readSettings } from '../system/read-settings';
+import { Home } from '../system/home/home';
+import { readSettings } from '../system/home/read-settings';
 import { withApp } from './app-client';
 import type { Reporting } from './program';
 import { printable, printJson, printTable, warn } from './program';
 
 async function check(dir: string, { json }: Reporting): Promise<void> {
   const [{ requirePlan }, { YamlError }] = await Promise.all([
-    import('../workspace/plan'),
-    import('../workspace/yaml-file'),
+    import('../core/workspaces/plan'),
+    import('../core/workspaces/yaml-file'),
   ]);
   const { customAgents } = await readSettings(new Home());
   const plan = await requirePlan(resolve(dir), new AgentRegistry(() => customAgents)).catch(async (error: unknown) => {
@@ -32,7 +32,7 @@ async function check(dir: string, { json }: Reporting): Promise<void> {
 }
 
 async function importTmuxIde(dir: string, { write = false, json }: Reporting & { write?: boolean }): Promise<void> {
-  const { convertTmuxIde, writeConversion } = await import('../workspace/tmux-ide');
+  const { convertTmuxIde, writeConversion } = await import('../core/workspaces/tmux-ide');
   const conversion = await convertTmuxIde(resolve(dir));
   if (write) await writeConversion(conversion);
   if (json) return printJson({ ...conversion, written: write });
@@ -70,6 +70,6 @@ export function addWorkspaceCommands(program: Command): void {
     .command('schema')
     .description('print the file’s JSON Schema')
     .action(async () =>
-      console.log(JSON.stringify((await import('../workspace/workspace-schema')).workspaceJsonSchema(), null, 2)),
+      console.log(JSON.stringify((await import('../core/workspaces/workspace-schema')).workspaceJsonSchema(), null, 2)),
     );
 }

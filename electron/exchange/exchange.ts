@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Id } from '@shared/ids';
 import { Status } from '@shared/session';
 import { z } from 'zod';
-import type { Home } from '../system/home';
+import type { Home } from '../system/home/home';
 
 /** What the app tells the programs inside a session about it. It is rewritten for each answer, which wakes waiters. */
 export const SessionCard = z.object({

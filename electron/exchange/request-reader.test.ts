@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Home } from '../system/home';
+import { Home } from '../system/home/home';
 import { Exchange } from './exchange';
 import { prepareExchange, RequestReader } from './request-reader';
 

@@ -1,12 +1,12 @@
 import { lstat, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isDiskFull, messageOf } from '@shared/errors';
-import { writeJson } from '../system/atomic-file';
-import { ensurePrivateFolder, listFolder, readRegularFile } from '../system/files';
-import { logError } from '../system/log';
+import { writeJson } from '../system/files/atomic-file';
+import { ensurePrivateFolder, listFolder, readRegularFile } from '../system/files/files';
+import { logError } from '../system/files/log';
+import { describeInvalid } from '../system/files/stored-file';
+import { watchPath } from '../system/files/watch';
 import { coalesce } from '../system/scheduling';
-import { describeInvalid } from '../system/stored-file';
-import { watchPath } from '../system/watch';
 import type { Exchange } from './exchange';
 import { MAX_REQUEST_BYTES, REQUEST_FILE, type Reply, Request } from './requests';
 

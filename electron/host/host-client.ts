@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Caller } from '../system/calls';
-import { childEnvironment } from '../system/environment';
-import { FrameSocket } from '../system/frame-socket';
-import type { Home } from '../system/home';
-import { entryScript, lastingRuntime } from '../system/runtime';
+import type { Home } from '../system/home/home';
+import { entryScript, lastingRuntime } from '../system/home/runtime';
+import { Caller } from '../system/link/calls';
+import { FrameSocket } from '../system/link/frame-socket';
+import { childEnvironment } from '../system/processes/environment';
 import { HostEvent, hostCalls, OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome } from './protocol';
 
 const START_TIMEOUT_MS = 15_000;

@@ -1,7 +1,7 @@
 import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import { ViewerMessage } from '@shared/terminal-stream';
-import { Call, dispatch, type Handlers } from '../system/calls';
-import type { FrameSocket } from '../system/frame-socket';
+import { Call, dispatch, type Handlers } from '../system/link/calls';
+import type { FrameSocket } from '../system/link/frame-socket';
 import { HostedTerminal } from './hosted-terminal';
 import { Pacer } from './pacer';
 import { Hello, type HostEvent, hostCalls, PROTOCOL_VERSION, type Welcome } from './protocol';

@@ -1,7 +1,7 @@
-import { listenPrivately } from '../system/frame-socket';
-import { Home } from '../system/home';
-import { releaseChromiumDescriptors } from '../system/inherited';
-import { logError, logTo } from '../system/log';
+import { logError, logTo } from '../system/files/log';
+import { Home } from '../system/home/home';
+import { listenPrivately } from '../system/link/frame-socket';
+import { releaseChromiumDescriptors } from '../system/processes/inherited';
 import { HostServer } from './host-server';
 
 /** How long a new host waits for the app that started it. */

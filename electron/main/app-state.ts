@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import type { AppState, Tab } from '@shared/app-state';
-import type { Session } from '../sessions/session';
-import { viewOf } from '../sessions/session-view';
-import { nameWorkspaces } from '../workspace/workspaces';
+import type { Session } from '../core/sessions/session';
+import { viewOf } from '../core/sessions/session-view';
+import { nameWorkspaces } from '../core/workspaces/workspaces';
 import type { Recto } from './recto';
 
 function tabOf({ pages, delivery }: Recto, session: Session): Tab {

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
-import { Home } from '../system/home';
-import { entryScript, isPackaged } from '../system/runtime';
+import { Home } from '../system/home/home';
+import { entryScript, isPackaged } from '../system/home/runtime';
 
 /** A package has one executable, and `recto ls` must not open a window on a folder called "ls". */
 function isCommand(words: string[]): boolean {

@@ -1,8 +1,8 @@
 import type { Server } from 'node:net';
 import { controlRequests } from '@shared/contract';
-import { Call, dispatch, type Handlers } from '../system/calls';
-import { listenPrivately } from '../system/frame-socket';
-import type { Home } from '../system/home';
+import type { Home } from '../system/home/home';
+import { Call, dispatch, type Handlers } from '../system/link/calls';
+import { listenPrivately } from '../system/link/frame-socket';
 
 /** Serves the `recto` command its part of the contract. */
 export function serveControlSocket(home: Home, handlers: Handlers<typeof controlRequests>): Promise<Server> {

@@ -1,9 +1,9 @@
 import { messageOf } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
-import { WELCOME } from '../pages/welcome-page';
-import type { Session } from '../sessions/session';
-import type { HookEvent } from '../system/hooks';
-import { runHook } from '../system/hooks';
+import { WELCOME } from '../core/pages/welcome-page';
+import type { Session } from '../core/sessions/session';
+import type { HookEvent } from '../system/home/hooks';
+import { runHook } from '../system/home/hooks';
 import type { Recto } from './recto';
 
 /** Runs the user's commands for what happens in the app. A run's own process does that for its end. */

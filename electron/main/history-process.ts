@@ -1,10 +1,10 @@
 import { HistoryActivity } from '@shared/history';
 import { utilityProcess } from 'electron';
-import { historyCalls } from '../history/calls';
-import type { Channel } from '../system/calls';
-import { Caller } from '../system/calls';
-import { childEnvironment } from '../system/environment';
-import { entryScript } from '../system/runtime';
+import { historyCalls } from '../core/history/calls';
+import { entryScript } from '../system/home/runtime';
+import type { Channel } from '../system/link/calls';
+import { Caller } from '../system/link/calls';
+import { childEnvironment } from '../system/processes/environment';
 import type { Recto } from './recto';
 
 /** It holds a listing and a cache, which are not worth their memory once the user has moved on. */

@@ -1,6 +1,6 @@
 import type { InboxItem } from '@shared/app-state';
 import { app, Notification } from 'electron';
-import { escapeHtml } from '../pages/render/escape';
+import { escapeHtml } from '../formats/escape';
 import type { Recto } from './recto';
 import type { AppWindow } from './window';
 

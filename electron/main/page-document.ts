@@ -6,7 +6,7 @@ import mermaidScript from 'mermaid/dist/mermaid.min.js?asset';
 import frameScript from '../../renderer/frame/frame.ts?bundle=iife';
 import pageStyles from '../../resources/page.css?raw';
 import codeStyles from '../../resources/page-code.css?raw';
-import type { RenderedPage } from '../pages/render/render';
+import type { RenderedPage } from '../formats/render';
 
 /** What a page may load of ours, by its path. */
 export const OWN_FILES = new Map<string, { type: string; read(): Promise<Buffer> }>([

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { OpenedPage } from '@shared/page';
 import { protocol } from 'electron';
-import type { RenderedPage } from '../pages/render/render';
+import type { RenderedPage } from '../formats/render';
 import { PAGE_SCHEME } from './lockdown';
 import { documentOf, OWN_FILES, policyFor, SPARE_DOCUMENT } from './page-document';
 

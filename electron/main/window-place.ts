@@ -1,7 +1,7 @@
 import { type BrowserWindow, screen } from 'electron';
 import { z } from 'zod';
+import type { StoredFile } from '../system/files/stored-file';
 import { batch } from '../system/scheduling';
-import type { StoredFile } from '../system/stored-file';
 
 const SAVE_DELAY_MS = 400;
 

@@ -5,7 +5,7 @@ import type { EventName, EventPayload } from '@shared/contract';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
 import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
 import icon from '../../resources/package/icon.png?asset';
-import { logError } from '../system/log';
+import { logError } from '../system/files/log';
 import { APP_URL } from './app-protocol';
 import { stopPagesThatLoadFrames } from './inner-frames';
 import { devServer } from './lockdown';

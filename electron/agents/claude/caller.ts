@@ -1,5 +1,5 @@
 import { Id } from '@shared/ids';
-import { readJson } from '../../system/files';
+import { readJson } from '../../system/files/files';
 import type { CallerRule } from '../caller';
 import { SessionStart } from './payloads';
 import { claudeFiles } from './reports';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { Id } from '@shared/ids';
-import { writeIfChanged } from '../../system/atomic-file';
+import { writeIfChanged } from '../../system/files/atomic-file';
 import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
 import { afterOptions, findOption, optionWords, type ParsedArguments } from '../arguments';
 import { FIRST_LAUNCH_ONLY, parseClaudeArguments, picksConversation, resumedId } from './arguments';

@@ -7,7 +7,7 @@ import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { mcpReadyPath } from '../../exchange/mcp-ready';
-import { writeJson } from '../../system/atomic-file';
+import { writeJson } from '../../system/files/atomic-file';
 import { takeNotices } from '../notice-folder';
 import { claudeFiles } from './reports';
 

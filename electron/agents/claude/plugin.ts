@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { quoteWord } from '@shared/quote';
 import skill from '../../../resources/agents/skill.md?raw';
 import type { Exchange } from '../../exchange/exchange';
-import { writeIfChanged } from '../../system/atomic-file';
+import { writeIfChanged } from '../../system/files/atomic-file';
 
 /** Writes the plugin that carries our hooks and skill, and returns its folder. */
 export async function writePlugin({ home, agentFolder }: Exchange): Promise<string> {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../../system/environment';
-import { exists, listFolder } from '../../system/files';
+import { exists, listFolder } from '../../system/files/files';
+import type { Environment } from '../../system/processes/environment';
 
 export function configFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');

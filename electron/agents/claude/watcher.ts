@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Signals } from '../../host/protocol';
-import { exists, readJson } from '../../system/files';
-import { logError } from '../../system/log';
-import { watchPath } from '../../system/watch';
+import { exists, readJson } from '../../system/files/files';
+import { logError } from '../../system/files/log';
+import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import { leaveNotice, waitingNotices } from '../notice-folder';
 import { reportedState } from '../program-status';

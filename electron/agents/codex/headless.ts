@@ -3,7 +3,7 @@ import { Id } from '@shared/ids';
 import type { Denial, Permissions } from '@shared/run';
 import { addTokens, NO_TOKENS, type Tokens } from '@shared/usage';
 import { z } from 'zod';
-import { LineTail } from '../../system/line-tail';
+import { LineTail } from '../../system/files/line-tail';
 import { findOption, optionWords } from '../arguments';
 import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../headless';
 import { raisedTimeout } from '../headless';

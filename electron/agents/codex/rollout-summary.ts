@@ -1,7 +1,7 @@
 import { Id } from '@shared/ids';
 import type { Status } from '@shared/session';
 import { z } from 'zod';
-import { parseJson } from '../../system/files';
+import { parseJson } from '../../system/files/files';
 import type { Failure } from '../headless';
 import { outcomeOfStatus } from '../headless';
 import { lenient, quotaOf } from '../reported-values';

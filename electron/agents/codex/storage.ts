@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../../system/environment';
-import { listFolder } from '../../system/files';
+import { listFolder } from '../../system/files/files';
+import type { Environment } from '../../system/processes/environment';
 
 const DAY_MS = 86_400_000;
 export const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([0-9a-f-]{36})(_[\w-]+)?\.jsonl(\.zst)?$/;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Exchange } from '../../exchange/exchange';
-import { Home } from '../../system/home';
+import { Home } from '../../system/home/home';
 import { completeThreadId } from './storage';
 import { FollowedThread } from './thread';
 import { parseTitle } from './title';

@@ -1,5 +1,5 @@
-import { LineTail } from '../../system/line-tail';
-import { watchPath } from '../../system/watch';
+import { LineTail } from '../../system/files/line-tail';
+import { watchPath } from '../../system/files/watch';
 import { RolloutSummary } from './rollout-summary';
 import { findRollouts } from './storage';
 

@@ -1,7 +1,7 @@
 import type { Entry } from '@shared/history';
 import { type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
-import { parseLine } from '../../system/lines';
+import { parseLine } from '../../system/files/lines';
 import type { UsageRecord } from '../history-store';
 import type { LineFormat } from '../jsonl-transcript';
 import { describeArguments, textOfBlocks } from '../tool-text';

@@ -1,7 +1,7 @@
 import { quoteWord } from '@shared/quote';
 import type { Signals } from '../../host/protocol';
-import { childEnvironment } from '../../system/environment';
-import { findProgram, runProgram } from '../../system/programs';
+import { childEnvironment } from '../../system/processes/environment';
+import { findProgram, runProgram } from '../../system/processes/programs';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import { reportedState } from '../program-status';
 import { limitResetOf } from '../reported-values';

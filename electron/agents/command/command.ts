@@ -1,7 +1,7 @@
 import { UsageError } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
-import { userShell } from '../../system/login-environment';
-import { splitWords } from '../../system/shell-words';
+import { userShell } from '../../system/processes/login-environment';
+import { splitWords } from '../../system/processes/shell-words';
 import type { Agent, Launch, Observation, Watcher } from '../agent';
 import { guessedState, reportedState } from '../program-status';
 

@@ -1,4 +1,4 @@
-import { readJson } from '../../system/files';
+import { readJson } from '../../system/files/files';
 import type { CallerRule } from '../caller';
 import { Report, reportPath } from './report';
 

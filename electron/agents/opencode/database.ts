@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Id } from '@shared/ids';
 import { z } from 'zod';
-import type { Environment } from '../../system/environment';
+import type { Environment } from '../../system/processes/environment';
 import type { StoredConversation } from '../history-store';
 import type { RawMessage } from './transcript';
 import { messageTranscript, modelOfMessage } from './transcript';

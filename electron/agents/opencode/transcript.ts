@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Entry } from '@shared/history';
+import { cleanTitle } from '@shared/titles';
 import { type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
-import { cleanTitle } from '../../pages/page-names';
-import { parseLine } from '../../system/lines';
+import { parseLine } from '../../system/files/lines';
 import type { Passage, Source } from '../history-store';
 import { newPassage, PASSAGE_BYTES } from '../history-store';
 import { lenient } from '../reported-values';

@@ -1,6 +1,6 @@
 import type { Signals } from '../../host/protocol';
-import { readJson } from '../../system/files';
-import { watchPath } from '../../system/watch';
+import { readJson } from '../../system/files/files';
+import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import { leaveNotice } from '../notice-folder';
 import { opencodeInputBox } from './input-box';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { app, clipboard, shell } from 'electron';
-import { pathEntries } from '../../system/environment';
-import { installShim } from '../../system/launchers';
+import { installShim } from '../../system/home/launchers';
+import { pathEntries } from '../../system/processes/environment';
 import { appStateOf } from '../app-state';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';

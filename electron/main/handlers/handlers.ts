@@ -1,5 +1,5 @@
 import type { requests } from '@shared/contract';
-import type { Handlers } from '../../system/calls';
+import type { Handlers } from '../../system/link/calls';
 import type { PageProtocol } from '../page-protocol';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { ExportFormat } from '@shared/history';
+import { slugOf } from '@shared/titles';
 import { app, dialog } from 'electron';
-import { slugOf } from '../../pages/page-names';
-import { runHolding } from '../../runs/run-folder';
-import { summaryOf } from '../../sessions/session-view';
+import { runHolding } from '../../core/runs/run-folder';
+import { summaryOf } from '../../core/sessions/session-view';
 import { HistoryProcess } from '../history-process';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';

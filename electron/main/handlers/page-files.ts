@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { PageRef } from '@shared/page';
 import { app, clipboard, dialog, shell } from 'electron';
-import { endingOf, isImage } from '../../pages/formats';
-import { writeAtomically } from '../../system/atomic-file';
-import { decodeText } from '../../system/text-encoding';
+import { endingOf, isImage } from '../../formats/formats';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { decodeText } from '../../system/files/text-encoding';
 import { standaloneDocumentOf } from '../page-document';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';

@@ -1,8 +1,8 @@
 import { isLive } from '@shared/session';
-import { noticeText } from '../../pages/delivery';
-import { cleanTitle } from '../../pages/page-names';
-import { openWelcomePage } from '../../pages/welcome-page';
-import { typeForUser } from '../../sessions/typing';
+import { cleanTitle } from '@shared/titles';
+import { noticeText } from '../../core/delivery/delivery';
+import { openWelcomePage } from '../../core/pages/welcome-page';
+import { typeForUser } from '../../core/sessions/typing';
 import type { PageProtocol } from '../page-protocol';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';

@@ -1,7 +1,7 @@
 import { shell } from 'electron';
-import { summaryOfRun } from '../../runs/run-folder';
-import { startRun } from '../../runs/start-run';
-import { splitWords } from '../../system/shell-words';
+import { summaryOfRun } from '../../core/runs/run-folder';
+import { startRun } from '../../core/runs/start-run';
+import { splitWords } from '../../system/processes/shell-words';
 import type { Recto } from '../recto';
 import type { HandlersOf } from './handlers';
 

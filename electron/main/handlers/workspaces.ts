@@ -1,6 +1,6 @@
-import { isInside } from '../../system/files';
-import { listSubfolders } from '../../workspace/folders';
-import { listWorktrees, removeWorktree } from '../../workspace/worktrees';
+import { listSubfolders } from '../../core/workspaces/folders';
+import { listWorktrees, removeWorktree } from '../../git/worktrees';
+import { isInside } from '../../system/files/files';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
 import type { HandlersOf } from './handlers';
@@ -24,7 +24,7 @@ export function workspaceHandlers(recto: Recto, window: AppWindow): HandlersOf<'
     },
 
     async 'workspaces.import'({ dir, isWritten }) {
-      const { convertTmuxIde, writeConversion } = await import('../../workspace/tmux-ide');
+      const { convertTmuxIde, writeConversion } = await import('../../core/workspaces/tmux-ide');
       const conversion = await convertTmuxIde(dir);
       if (isWritten) await writeConversion(conversion);
       return conversion;

@@ -1,6 +1,6 @@
 // Runs inside OpenCode's TUI. It reports the session on screen and hands it notices.
 import { existsSync, watch } from 'node:fs';
-import { writeAtomically } from '../../../system/atomic-file';
+import { writeAtomically } from '../../../system/files/atomic-file';
 import { coalesce } from '../../../system/scheduling';
 import { leaveNotice, takeNotices } from '../../notice-folder';
 import type { Report } from '../report';

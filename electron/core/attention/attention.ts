@@ -1,0 +1,133 @@
+import { EventEmitter } from 'node:events';
+import type { InboxItem } from '@shared/app-state';
+import { describeOutcome, type RunSummary } from '@shared/run';
+import { cleanTitle } from '@shared/titles';
+import type { Delivery } from '../delivery/delivery';
+import type { PageStore } from '../pages/page-store';
+import type { RunBoard } from '../runs/run-board';
+import type { Session } from '../sessions/session';
+import type { Sessions } from '../sessions/sessions';
+
+const URGENCY: InboxItem['kind'][] = ['blocked', 'limit', 'error', 'page', 'finished'];
+
+type Need = Pick<InboxItem, 'kind' | 'text' | 'page'> & { occasion: string };
+
+/** Names a session's latest turn or its exit. It is stored, so what ended while the app was closed is still unseen. */
+function latestEvent({ record, observation }: Session): string {
+  return `${record.launches} ${record.exit ? 'exit' : (observation.turns ?? 0)}`;
+}
+
+function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
+  if (!result) return [];
+  const kinds = {
+    ok: 'finished',
+    stopped: 'finished',
+    timeout: 'error',
+    error: 'error',
+    auth: 'error',
+    limit: 'limit',
+  } as const;
+  const since = new Date(Date.parse(startedAt) + result.metrics.durationMs).toJSON();
+  const text =
+    cleanTitle((result.crashed ? describeOutcome(result) : result.error) ?? result.text.slice(0, 400)) ||
+    describeOutcome(result);
+  return [{ key: `run ${id}`, runId: id, title, kind: kinds[result.outcome], text, since }];
+}
+
+/** Works out where the user is needed, across all workspaces. */
+export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
+  /** The most urgent first, and within a kind the oldest. */
+  items: InboxItem[] = [];
+  isWindowInFront = false;
+  areTabsCovered = false;
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly pages: PageStore,
+    private readonly delivery: Delivery,
+    private readonly runs: RunBoard,
+  ) {
+    super();
+  }
+
+  isInView(sessionId: string | undefined): boolean {
+    return (
+      sessionId !== undefined &&
+      this.isWindowInFront &&
+      !this.areTabsCovered &&
+      this.sessions.stored.activeId === sessionId
+    );
+  }
+
+  update(): void {
+    const { active } = this.sessions;
+    if (
+      active &&
+      this.isInView(active.id) &&
+      active.state !== 'starting' &&
+      active.record.seen !== latestEvent(active)
+    ) {
+      active.record.seen = latestEvent(active);
+      this.sessions.saveSoon();
+    }
+    const known = new Map(this.items.map((item) => [item.key, item]));
+    const now = new Date().toISOString();
+    const ofSessions = this.sessions.all.flatMap((session) =>
+      [...this.stateNeeds(session), ...this.pageNeeds(session)].map(({ occasion, ...need }) => ({
+        ...need,
+        key: `${session.id} ${need.kind} ${occasion}`,
+        sessionId: session.id,
+        title: session.title,
+      })),
+    );
+    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)]
+      .map((item) => ({ since: known.get(item.key)?.since ?? now, ...item }))
+      .sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.since.localeCompare(b.since));
+    for (const item of this.items)
+      if (!known.has(item.key) && !this.isInView(item.sessionId)) this.emit('arrived', item);
+  }
+
+  async dismiss(key: string): Promise<void> {
+    const item = this.items.find((each) => each.key === key);
+    if (item?.runId) await this.runs.markSeen(item.runId);
+    if (!item?.sessionId) return;
+    const session = this.sessions.get(item.sessionId);
+    if (item.page)
+      await (await this.pages.open(item.page.conversation)).amend(item.page.name, () => ({
+        asks: false,
+        unread: false,
+      }));
+    else Object.assign(session.record, { seen: latestEvent(session), dismissed: latestEvent(session) });
+    this.sessions.changed();
+  }
+
+  private stateNeeds(session: Session): Need[] {
+    const { state, record, observation, agent } = session;
+    const { detail, limit, turns } = observation;
+    const occasion = latestEvent(session);
+    const isUnseen = record.seen !== occasion;
+    if (state === 'needs-you') return [{ kind: 'blocked', text: detail ?? 'Needs you', occasion }];
+    if (state === 'error' && record.dismissed !== occasion) {
+      return [{ kind: limit ? 'limit' : 'error', text: detail ?? 'The turn failed', occasion }];
+    }
+    if (state === 'exited' && isUnseen && record.exit) {
+      const { code } = record.exit;
+      return [{ kind: code ? 'error' : 'finished', text: `${agent.name} exited with code ${code}`, occasion }];
+    }
+    return state === 'idle' && turns && isUnseen ? [{ kind: 'finished', text: 'Finished its turn', occasion }] : [];
+  }
+
+  private pageNeeds(session: Session): Need[] {
+    const conversation = session.folder;
+    const pages = this.sessions.showing(conversation) === session ? this.pages.ifOpen(conversation) : undefined;
+    if (!pages) return [];
+    const asking = pages.unanswered();
+    // A page with no form awaits an answer too, while the agent is waiting on it.
+    const [last] = asking.length === 0 && this.delivery.isWaiting(session) ? [...pages.records].slice(-1) : [];
+    const waitedOn = last && pages.answers.to(last[0]).length === 0 ? [last] : [];
+    return [...asking, ...waitedOn].map(([name, { title, revision }]) => ({
+      ...{ kind: 'page', text: title, occasion: `${name} ${revision}` },
+      page: { conversation, name },
+    }));
+  }
+}

@@ -1,0 +1,47 @@
+import { cleanTitle } from '@shared/titles';
+import styles from '../../../../resources/export.css?raw';
+import pageStyles from '../../../../resources/page.css?raw';
+import { escapeHtml, withoutColors } from '../../../formats/escape';
+import { isImage } from '../../../formats/formats';
+import { messageHtml } from '../../../formats/message-markdown';
+import { renderPage } from '../../../formats/render';
+import { decodeText } from '../../../system/files/text-encoding';
+import type { StoredPage } from '../page-entries';
+import type { Layout } from './layout';
+import { factsOf, headingOf, timeOf } from './layout';
+import { redact } from './redact';
+
+const POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; form-action 'none'; base-uri 'none'";
+
+/** In a frame that runs nothing and, under the file's policy, loads nothing. */
+async function framed({ bytes, format, title }: StoredPage): Promise<string> {
+  const { html } = await renderPage(isImage(format) ? bytes : Buffer.from(redact(decodeText(bytes).text)), format);
+  const document = `<!doctype html><style>${pageStyles.replace(/@font-face\s*{[^}]*}/g, '')}</style>${html}`;
+  return `<iframe sandbox title="${escapeHtml(redact(title))}" srcdoc="${escapeHtml(document)}"></iframe>`;
+}
+
+function plain(text: string | undefined): string {
+  return text ? `<pre>${escapeHtml(withoutColors(text))}</pre>` : '';
+}
+
+export const htmlLayout: Layout = {
+  opening: (summary) => `<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width"><title>${escapeHtml(summary.title)}</title><style>${styles}</style>
+<main><h1>${escapeHtml(summary.title)}</h1><p class="note">${escapeHtml(factsOf(summary))}</p>\n`,
+
+  subagent: (title) => `<hr><h2>Subagent: ${escapeHtml(title)}</h2>\n`,
+
+  async entry(entry, page) {
+    const { kind, text, output, at } = entry;
+    const heading = escapeHtml(headingOf(entry));
+    if (kind === 'note') return `<p class="note">${escapeHtml(text)}</p>\n`;
+    if (kind === 'tool')
+      return `<details><summary>${heading} <code>${escapeHtml(cleanTitle(text.split('\n', 1)[0]?.slice(0, 400)))}</code></summary>${plain(text)}${plain(output)}</details>\n`;
+    const body = page ? await framed(page) : kind === 'agent' ? messageHtml(text) : plain(text);
+    return `<article class="${kind}"><header>${heading} <time>${timeOf(at)}</time></header>${body}</article>\n`;
+  },
+
+  closing: '</main></html>\n',
+};

@@ -1,0 +1,51 @@
+import type { ConversationSummary, Entry } from '@shared/history';
+import type { StoredConversation } from '../../../agents/history-store';
+import type { PageFolder } from '../../pages/page-folder';
+import type { StoredPage } from '../page-entries';
+import { pageEntries, readPages } from '../page-entries';
+import { timeline } from '../timeline';
+import { htmlLayout } from './html';
+import type { Layout } from './layout';
+import { markdownLayout } from './markdown';
+import { redact } from './redact';
+
+export interface Chapter {
+  summary: ConversationSummary;
+  stored: StoredConversation;
+  folder: PageFolder;
+  /** Where its subagents began. */
+  subagents: Entry[];
+}
+
+function redacted(entry: Entry): Entry {
+  const { text, title, output } = entry;
+  return { ...entry, text: redact(text), title: title && redact(title), output: output && redact(output) };
+}
+
+async function* chapterText({ stored, folder, subagents }: Chapter, layout: Layout): AsyncGenerator<string> {
+  const problems: string[] = [];
+  const extras = [...subagents, ...(await pageEntries(folder, (problem) => problems.push(problem)))];
+  const pages = new Map<string | undefined, StoredPage>();
+  for await (const page of readPages(folder, () => {})) pages.set(page.name, page);
+  async function* passages(): AsyncGenerator<Entry[]> {
+    for await (const { entries, ending } of stored.read()) {
+      problems.push(...(ending?.problems ?? []));
+      yield entries;
+    }
+  }
+  for await (const entry of timeline(passages(), extras)) {
+    yield await layout.entry(redacted(entry), entry.kind === 'page' ? pages.get(entry.ref) : undefined);
+  }
+  for (const text of problems) yield await layout.entry({ kind: 'note', at: 0, text });
+}
+
+/** A conversation and then each of its subagents, as a document to read. */
+export async function* readableText(chapters: Chapter[], format: 'markdown' | 'html'): AsyncGenerator<string> {
+  const layout = format === 'html' ? htmlLayout : markdownLayout;
+  for (const [index, chapter] of chapters.entries()) {
+    const title = redact(chapter.summary.title);
+    yield index === 0 ? layout.opening({ ...chapter.summary, title }) : layout.subagent(title);
+    yield* chapterText(chapter, layout);
+  }
+  yield layout.closing;
+}

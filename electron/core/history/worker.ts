@@ -1,0 +1,95 @@
+// The history process. Reading a gigabyte here delays no key in a terminal.
+
+import { getPriority, setPriority } from 'node:os';
+import { messageOf } from '@shared/errors';
+import type { HistoryActivity } from '@shared/history';
+import { logError, logTo } from '../../system/files/log';
+import { Home } from '../../system/home/home';
+import type { Handlers } from '../../system/link/calls';
+import { Call, dispatch } from '../../system/link/calls';
+import { childEnvironment } from '../../system/processes/environment';
+import { batch, coalesce } from '../../system/scheduling';
+import type { OpenTabs } from './archives';
+import { historyCalls } from './calls';
+import type { ExportControl } from './export/output';
+import { History } from './history';
+
+const PROGRESS_MS = 200;
+
+const port = (
+  process as unknown as {
+    parentPort: {
+      postMessage(message: unknown): void;
+      on(name: 'message', listener: (event: { data: unknown }) => void): void;
+    };
+  }
+).parentPort;
+const home = new Home();
+const opening = History.open(home, childEnvironment(process.env));
+let tabs: Awaited<ReturnType<OpenTabs>> = [];
+let activity: HistoryActivity = {};
+let writing = new AbortController();
+let searching = new AbortController();
+
+const tellSoon = batch(() => port.postMessage(activity), PROGRESS_MS);
+
+function report(change: HistoryActivity): void {
+  activity = { ...activity, ...change };
+  tellSoon();
+}
+
+const indexSoon = coalesce(async () => {
+  try {
+    // Not before: the user is waiting for the first listing.
+    setPriority(Math.max(10, getPriority()));
+    await (await opening).index((indexing) => report({ indexing, failure: undefined }));
+    if (activity.indexing) report({ indexing: undefined, indexedAt: Date.now() });
+  } catch (error) {
+    report({ indexing: undefined, failure: `The search index could not be written. ${messageOf(error)}` });
+  }
+});
+
+async function cancellable<T>(task: (history: History, control: ExportControl) => Promise<T>): Promise<T> {
+  report({ writtenBytes: 0 });
+  const control = { signal: writing.signal, onProgress: (writtenBytes: number) => report({ writtenBytes }) };
+  return task(await opening, control).finally(() => report({ writtenBytes: undefined }));
+}
+
+const handlers: Handlers<typeof historyCalls> = {
+  async 'history.list'(filter) {
+    const listing = await (await opening).list(filter);
+    // After the reply has gone.
+    setImmediate(indexSoon);
+    return listing;
+  },
+  async 'history.search'({ text, filter, limit }) {
+    searching.abort();
+    searching = new AbortController();
+    const { signal } = searching;
+    return (await opening).search(text, filter, limit, signal);
+  },
+  'history.transcript': async ({ conversation, place }) => (await opening).transcript(conversation, place),
+  'history.usage': async () => (await opening).usage(),
+  'history.setArchived': async ({ conversation, isArchived }) =>
+    (await opening).catalogue.setArchived(conversation, isArchived),
+  'history.cancel'() {
+    writing.abort();
+    writing = new AbortController();
+  },
+  export: ({ conversation, path, format }) =>
+    cancellable((history, control) => history.export(conversation, path, format, control)),
+  delete: ({ conversation }) =>
+    cancellable((history, control) => history.delete(conversation, async () => tabs, control)),
+  restore: async ({ path }) => (await opening).archives.restore(path),
+  setTabs(latest) {
+    tabs = latest;
+  },
+};
+
+logTo(home.path('logs', 'history.log'));
+
+process.on('uncaughtException', logError);
+port.on('message', ({ data }) => {
+  const { call, name, input } = Call.parse(data);
+  void dispatch(historyCalls, handlers, name, input).then((outcome) => port.postMessage({ reply: call, ...outcome }));
+});

@@ -1,0 +1,70 @@
+import { rm } from 'node:fs/promises';
+import type { Answer } from '@shared/page';
+import { writeAtomically, writeJson } from '../../system/files/atomic-file';
+import { logError } from '../../system/files/log';
+import type { AnswerMark, PageFolder } from './page-folder';
+
+/** One conversation's answers, and how far each has come. */
+export class ConversationAnswers {
+  private readonly marks = new Map<string, AnswerMark>();
+  private readonly byPage = new Map<string, AnswerMark[]>();
+
+  constructor(
+    private readonly folder: PageFolder,
+    private readonly onChange: (page: string) => void,
+  ) {}
+
+  async load(warn: (message: string) => void): Promise<void> {
+    for (const mark of await this.folder.readMarks()) this.index(mark);
+    for (const id of await this.folder.answerIds()) {
+      if (!this.marks.has(id))
+        warn(`${this.folder.answer(id)} is damaged or from a newer Recto. It was left untouched.`);
+    }
+  }
+
+  get all(): AnswerMark[] {
+    return [...this.marks.values()];
+  }
+
+  get undelivered(): AnswerMark[] {
+    return this.all.filter(({ isDelivered }) => !isDelivered);
+  }
+
+  get(id: string): AnswerMark | undefined {
+    return this.marks.get(id);
+  }
+
+  to(page: string): AnswerMark[] {
+    return this.byPage.get(page) ?? [];
+  }
+
+  /** Resolves once the answer is on the disk itself. */
+  async add(answer: Answer, isDelivered = false): Promise<void> {
+    const { id, page, revision, submittedAt } = answer;
+    if (isDelivered) await writeAtomically(this.folder.own('delivered', id), '');
+    await writeJson(this.folder.answer(id), answer);
+    this.index({ id, page, revision, submittedAt: Date.parse(submittedAt), isDelivered });
+    this.onChange(page);
+  }
+
+  async markQueued(mark: AnswerMark, queue: string): Promise<void> {
+    // If this is lost, the agent is only told twice.
+    await writeAtomically(this.folder.own('queued', mark.id), queue, { durable: false }).catch(logError);
+    mark.queuedFor = queue;
+    this.onChange(mark.page);
+  }
+
+  async markDelivered(mark: AnswerMark): Promise<void> {
+    // Losing this to a power cut only means that the answer is delivered again.
+    await writeAtomically(this.folder.own('delivered', mark.id), '', { durable: false });
+    mark.isDelivered = true;
+    this.onChange(mark.page);
+    await rm(this.folder.own('queued', mark.id), { force: true });
+  }
+
+  private index(mark: AnswerMark): void {
+    if (this.marks.has(mark.id)) return;
+    this.marks.set(mark.id, mark);
+    this.byPage.set(mark.page, [...this.to(mark.page), mark]);
+  }
+}

@@ -1,0 +1,63 @@
+import { rm } from 'node:fs/promises';
+import { Draft } from '@shared/page';
+import { listFolder } from '../../system/files/files';
+import { readStored, writeStored } from '../../system/files/stored-file';
+import { TaskQueue } from '../../system/scheduling';
+import { DRAFT_FORMAT, type PageFolder } from './page-folder';
+
+function isUnsent({ fields, text, comments }: Draft): boolean {
+  return Object.keys(fields).length > 0 || text !== '' || comments.length > 0;
+}
+
+/** What the user has entered on one conversation's pages and not yet sent. */
+export class ConversationDrafts {
+  private readonly drafts = new Map<string, Draft>();
+  private readonly unwritten = new Set<string>();
+  private readonly writes = new TaskQueue();
+
+  constructor(
+    private readonly folder: PageFolder,
+    private readonly onChange: (page: string) => void,
+  ) {}
+
+  async load(warn: (message: string) => void): Promise<void> {
+    for (const file of await listFolder(this.folder.own('drafts'))) {
+      const draft = file.endsWith('.json') && (await readStored(this.folder.own('drafts', file), DRAFT_FORMAT, warn));
+      if (draft) this.drafts.set(file.slice(0, -'.json'.length), draft);
+    }
+  }
+
+  get(page: string): Draft {
+    return this.drafts.get(page) ?? Draft.parse({});
+  }
+
+  hasUnsent(page: string): boolean {
+    const draft = this.drafts.get(page);
+    return draft !== undefined && isUnsent(draft);
+  }
+
+  /** Resolves once this draft, or a later one, is on disk. */
+  save(page: string, draft: Draft): Promise<void> {
+    const hadUnsent = this.hasUnsent(page);
+    this.drafts.set(page, draft);
+    if (hadUnsent !== this.hasUnsent(page)) this.onChange(page);
+    this.unwritten.add(page);
+    return this.writes.run(async () => {
+      if (!this.unwritten.delete(page)) return;
+      const latest = this.get(page);
+      const path = this.folder.own('drafts', `${page}.json`);
+      try {
+        await (isUnsent(latest) || latest.scrollY || latest.sent
+          ? writeStored(path, DRAFT_FORMAT, latest)
+          : rm(path, { force: true }));
+      } catch (error) {
+        this.unwritten.add(page);
+        throw error;
+      }
+    });
+  }
+
+  settled(): Promise<void> {
+    return this.writes.run(async () => {});
+  }
+}

@@ -1,0 +1,141 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { FileName, Id } from '@shared/ids';
+import { Answer, type ConversationRef, Draft, PageFormat, type PageSummary } from '@shared/page';
+import { z } from 'zod';
+import { exists, listFolder, readJson } from '../../system/files/files';
+import type { StoredFormat } from '../../system/files/stored-file';
+import type { Home } from '../../system/home/home';
+
+/** What we keep about a page beside its file. All of it can be rebuilt from the file, less exactly. */
+export const PageRecord = z.looseObject({
+  file: FileName,
+  format: PageFormat,
+  number: z.int(),
+  title: z.string(),
+  revision: z.int(),
+  publishedAt: z.string(),
+  /** The file's size and time when it was last read, which tell an edit by hand. */
+  stamp: z.string(),
+  digest: z.string().optional(),
+  /** The request that published it. A request may be seen again after a crash. */
+  requestId: z.string().optional(),
+  unread: z.boolean(),
+  /** It has a form that this conversation put to the user; a fork's copy has not. */
+  asks: z.boolean(),
+  warnings: z.array(z.string()),
+  scriptErrors: z.array(z.string()),
+});
+export type PageRecord = z.infer<typeof PageRecord>;
+
+export const RECORD_FORMAT: StoredFormat<PageRecord> = { version: 1, schema: PageRecord };
+export const DRAFT_FORMAT: StoredFormat<Draft> = { version: 1, schema: Draft };
+
+/** The stand-in conversation for a session's pages until its agent names the real one. */
+export function pendingFolderId(sessionId: string): string {
+  return `pending-${sessionId}`;
+}
+
+/** One conversation's folder: where things are in it, and the reads that need no running app. */
+export class PageFolder {
+  readonly root: string;
+
+  constructor(
+    home: Home,
+    readonly conversation: ConversationRef,
+  ) {
+    this.root = home.path('pages', Id.parse(conversation.agent), Id.parse(conversation.id));
+  }
+
+  page(file: string): string {
+    return join(this.root, FileName.parse(file));
+  }
+
+  get answers(): string {
+    return join(this.root, 'feedback');
+  }
+
+  answer(id: string): string {
+    return join(this.answers, `${FileName.parse(id)}.json`);
+  }
+
+  /** Our own bookkeeping, out of the way of someone who opens the folder. */
+  own(kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from', name?: string): string {
+    return join(this.root, '.recto', kind, name === undefined ? '' : FileName.parse(name));
+  }
+
+  /** The files of a page's earlier revisions, each named `<page>.r<revision>.<ending>`. */
+  async revisionFiles(name: string): Promise<string[]> {
+    return (await listFolder(this.own('revisions'))).filter((file) => file.replace(/\.r\d+\.\w+$/, '') === name);
+  }
+
+  /** The pages that are there, in order. */
+  async readRecords(): Promise<[name: string, record: PageRecord][]> {
+    const records: [string, PageRecord][] = [];
+    for (const file of await listFolder(this.own('records'))) {
+      const record = await readJson(this.own('records', file), PageRecord);
+      if (record && (await exists(this.page(record.file)))) records.push([file.replace(/\.json$/, ''), record]);
+    }
+    return records.sort(([, a], [, b]) => a.number - b.number);
+  }
+
+  /** The ids of all answers, oldest first. */
+  async answerIds(): Promise<string[]> {
+    const ids = (await listFolder(this.answers)).flatMap((file) => /^(.+-\d+)\.json$/s.exec(file)?.[1] ?? []);
+    const time = (id: string): number => Number(id.slice(id.lastIndexOf('-') + 1));
+    return ids.sort((a, b) => time(a) - time(b));
+  }
+
+  async readAnswers(ids: string[]): Promise<Answer[]> {
+    const answers: Answer[] = [];
+    for (const id of ids) {
+      const answer = await readJson(this.answer(id), Answer);
+      if (answer?.id === id) answers.push(answer);
+    }
+    return answers;
+  }
+
+  async readMarks(): Promise<AnswerMark[]> {
+    const [delivered, queued] = (
+      await Promise.all([listFolder(this.own('delivered')), listFolder(this.own('queued'))])
+    ).map((names) => new Set(names));
+    const marks: AnswerMark[] = [];
+    for (const { id, page, revision, submittedAt } of await this.readAnswers(await this.answerIds())) {
+      const isDelivered = Boolean(delivered?.has(id));
+      const queuedFor = queued?.has(id) && !isDelivered ? await readFile(this.own('queued', id), 'utf8') : undefined;
+      marks.push({ id, page, revision, submittedAt: Date.parse(submittedAt), isDelivered, queuedFor });
+    }
+    return marks;
+  }
+
+  summarise(name: string, record: PageRecord, marks: AnswerMark[], hasDraft: boolean): PageSummary {
+    const { title, format, revision, publishedAt, unread, warnings, scriptErrors } = record;
+    return {
+      ...{ name, title, format, path: this.page(record.file), revision, publishedAt, unread },
+      awaitsAnswer: awaitsAnswer(record, marks),
+      hasDraft,
+      answers: marks.map(({ id, revision, isDelivered, queuedFor }) => ({
+        id,
+        revision,
+        stage: isDelivered ? 'delivered' : queuedFor ? 'queued' : 'saved',
+      })),
+      warnings,
+      scriptErrors,
+    };
+  }
+}
+
+/** How far an answer has come. */
+export interface AnswerMark {
+  id: string;
+  page: string;
+  revision: number;
+  submittedAt: number;
+  isDelivered: boolean;
+  /** Names the agent's queue that holds the notice, so that a new queue gets a new notice. */
+  queuedFor?: string;
+}
+
+export function awaitsAnswer({ asks, revision }: PageRecord, marks: AnswerMark[]): boolean {
+  return asks && !marks.some((mark) => mark.revision === revision);
+}

@@ -1,0 +1,154 @@
+import { cpSync, mkdtempSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { LIMITS } from '@shared/limits';
+import { type AnswerContent, Draft } from '@shared/page';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { renderPage } from '../../formats/render';
+import { Home } from '../../system/home/home';
+import type { NewPage } from './conversation-pages';
+import { PageStore } from './page-store';
+
+/** Counts down the writes until the process "dies": from then on none happens. */
+const life = vi.hoisted(() => ({ writesLeft: Number.POSITIVE_INFINITY }));
+vi.mock('node:fs/promises', async (original) => {
+  const real = await original<typeof import('node:fs/promises')>();
+  const rename: typeof real.rename = (from, to) =>
+    life.writesLeft-- > 0 ? real.rename(from, to) : Promise.reject(new Error('killed'));
+  return { ...real, rename };
+});
+afterEach(() => vi.useRealTimers());
+
+const [A, B] = [
+  { agent: 'claude', id: 'a' },
+  { agent: 'claude', id: 'b' },
+];
+const said = (change: Partial<AnswerContent> = {}): AnswerContent => ({
+  action: null,
+  fields: {},
+  text: 'yes',
+  comments: [],
+  ...change,
+});
+const page = (text: string, more: Partial<NewPage> = {}): NewPage => ({
+  bytes: Buffer.from(text),
+  format: 'markdown',
+  warnings: [],
+  requestId: text,
+  ...more,
+});
+
+function storeAt(root = mkdtempSync(join(tmpdir(), 'pages'))) {
+  const store = new PageStore(new Home(root), { renderer: { render: renderPage }, warn: () => {} });
+  const close = (): void => [A, B].forEach((each) => void store.release(each));
+  onTestFinished(close);
+  return { store, root, close };
+}
+
+test('a crash after any write, and the same requests again, leave each page, revision and answer once', async () => {
+  const work = async (store: PageStore): Promise<void> => {
+    const pages = await store.open(A);
+    if (pages.records.get('01-one')?.revision !== 2) await pages.publish(page('# One'));
+    await pages.publish(page('# One again', { replace: '01-one' }));
+    if (pages.answers.all.length === 0) await pages.answer('01-one', 2, said());
+    await store.move(A, B);
+  };
+  for (let writes = 0, survived = false; !survived; writes++) {
+    const first = storeAt();
+    life.writesLeft = writes;
+    survived = await work(first.store).then(
+      () => true,
+      () => false,
+    );
+    first.close();
+    life.writesLeft = Number.POSITIVE_INFINITY;
+    const { store } = storeAt(first.root);
+    if (!survived) await work(store);
+    const pages = await store.open(B);
+    expect(pages.list(), `after ${writes} writes`).toMatchObject([
+      { name: '01-one', revision: 2, answers: [{ stage: 'saved' }] },
+    ]);
+    expect([String((await pages.read('01-one', 1)).bytes), String((await pages.read('01-one', 2)).bytes)]).toEqual([
+      '# One',
+      '# One again',
+    ]);
+  }
+});
+
+test('a fork gets its parent’s pages and delivered answers, but not its pending ones or drafts', async () => {
+  const { store } = storeAt();
+  const parent = await store.open(A);
+  for (const text of ['# One', '# Two\n<form>']) await parent.answer(await parent.publish(page(text)), 1, said());
+  for (const mark of parent.answers.to('01-one')) await parent.answers.markDelivered(mark);
+  await parent.drafts.save('02-two', Draft.parse({ text: 'mine' }));
+  await store.fork(A, B);
+  await parent.publish(page('# Later'));
+  await store.fork(A, B);
+  expect((await store.open(B)).list()).toMatchObject([
+    { name: '01-one', answers: [{ stage: 'delivered' }] },
+    { name: '02-two', answers: [], awaitsAnswer: false, hasDraft: false },
+  ]);
+  expect(parent.answers.undelivered).toHaveLength(1);
+});
+
+test('pages that move into a conversation with pages of its own keep their answers', async () => {
+  const { store } = storeAt();
+  await (await store.open(B)).publish(page('# One\nits own'));
+  const pending = await store.open(A);
+  await pending.answer(await pending.publish(page('# One\nmoved')), 1, said());
+  await store.move(A, B);
+  const pages = await store.open(B);
+  expect(pages.list().map(({ name, answers }) => [name, answers.length])).toEqual([
+    ['01-one', 0],
+    ['02-one', 1],
+  ]);
+  expect(readFileSync(pages.folder.page('02-one.md'), 'utf8')).toContain('moved');
+});
+
+test('a copied data folder opens with nothing changed', async () => {
+  const { store, root } = storeAt();
+  const pages = await store.open(A);
+  await pages.amend(await pages.publish(page('# One')), () => ({ unread: false }));
+  cpSync(root, `${root}-copy`, { recursive: true });
+  const copy = await storeAt(`${root}-copy`).store.open(A);
+  expect(copy.list()).toEqual(pages.list().map((each) => ({ ...each, path: expect.any(String) })));
+});
+
+test('each limit on answers is refused by name, and nothing is stored', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const pages = await storeAt().store.open(A);
+  const name = await pages.publish(page('# One'));
+  const send = (change?: Partial<AnswerContent>) => pages.answer(name, 1, said(change));
+  const many = Object.fromEntries(Array.from({ length: 501 }, (_, at) => [`f${at}`, '']));
+  await expect(send({ fields: many })).rejects.toThrow('over the limit of 500');
+  await expect(send({ fields: { list: ['x'.repeat(32_001)] } })).rejects.toThrow('over the limit of 32,000');
+  await expect(send({ text: 'x'.repeat(LIMITS.answerBytes) })).rejects.toThrow('over the limit of 256 KiB');
+  await send({ fields: { emoji: '😀'.repeat(32_000) } });
+  await expect(send()).rejects.toThrow('one answer a second');
+  for (let count = 1; count < LIMITS.answersPerRevision; count++) {
+    vi.advanceTimersByTime(1000);
+    await send();
+  }
+  vi.advanceTimersByTime(1000);
+  await expect(send()).rejects.toThrow('already has 20 answers');
+  expect(await pages.folder.answerIds()).toHaveLength(20);
+});
+
+test('a page past its limit, or a conversation past its own, is refused', async () => {
+  const { store, root, close } = storeAt();
+  const pages = await store.open(A);
+  await expect(pages.publish(page('', { bytes: Buffer.alloc(LIMITS.pageBytes + 1) }))).rejects.toThrow(
+    'over the limit of 16 MiB',
+  );
+  await pages.answer(await pages.publish(page('# One')), 1, said());
+  close();
+  const filler = join(pages.folder.answers, 'filler');
+  writeFileSync(filler, '');
+  truncateSync(filler, LIMITS.conversationBytes);
+  const full = await storeAt(root).store.open(A);
+  await expect(full.publish(page('# Two'))).rejects.toThrow('limit of 128 MiB');
+  truncateSync(filler, 0);
+  for (let count = 0; count < LIMITS.conversationFiles; count++) writeFileSync(`${filler}${count}`, '');
+  await expect(full.publish(page('# Two'))).rejects.toThrow('limit of 5,000 files');
+  expect(full.list()).toHaveLength(1);
+});

@@ -1,0 +1,163 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '@shared/errors';
+import type { Entry } from '@shared/history';
+import type { RunPhase, RunResult } from '@shared/run';
+import { cleanTitle } from '@shared/titles';
+import { totalOf } from '@shared/usage';
+import type { Agent } from '../../agents/agent';
+import type { HeadlessRun } from '../../agents/headless';
+import { headlessAgent } from '../../agents/registry';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { logError } from '../../system/files/log';
+import type { Environment } from '../../system/processes/environment';
+import { coalesce } from '../../system/scheduling';
+import { publishResult } from './result-page';
+import type { RunFolder, RunRecord } from './run-folder';
+import type { PartEnding } from './run-part';
+import { appendLog, runPart } from './run-part';
+
+const WRAP_UP =
+  'Your time is up, and your work was interrupted. Start nothing new. Write down now what you found, what you changed, and what is left to do.';
+const CONTINUE = 'The usage limit has reset. Continue where you left off.';
+/** Our clock and the service's need not agree. */
+const RESET_MARGIN_MS = 3000;
+const UNKNOWN_RESET_MS = 5 * 60_000;
+/** Timers stop while the machine sleeps, so a long wait is made of short ones. */
+const LONGEST_WAIT_MS = 30_000;
+
+/** Takes one run from its prompt to its result. */
+export class Run {
+  private readonly agent: Agent;
+  private isPartial = false;
+  private denialsShown = 0;
+
+  constructor(
+    private readonly folder: RunFolder,
+    private readonly record: RunRecord,
+    private readonly env: Environment,
+    private readonly stop: AbortSignal,
+    private readonly headless: HeadlessRun,
+  ) {
+    this.agent = headlessAgent(record.options.agent);
+  }
+
+  async complete(): Promise<RunResult> {
+    const { record } = this;
+    const ending = await this.work().catch(
+      (error: unknown): PartEnding => ({ outcome: 'error', message: messageOf(error), wasCut: true }),
+    );
+    const result = this.resultOf(ending);
+    const page = await publishResult(this.folder.home, record, result).catch((error: unknown) =>
+      this.step(`The result's page could not be written. ${messageOf(error)}`),
+    );
+    Object.assign(record, { phase: 'finished', result, page, soFar: undefined });
+    await this.save();
+    return result;
+  }
+
+  step(text: string): undefined {
+    appendLog(
+      this.folder.file('steps.jsonl'),
+      JSON.stringify({ at: Date.now(), text: cleanTitle(text.slice(0, 1000)) }),
+    );
+  }
+
+  private async work(): Promise<PartEnding> {
+    const { timeLimitMs, wrapUpMs, waitForQuota } = this.record.options;
+    let leftMs = timeLimitMs;
+    let ending: PartEnding;
+    this.step(`Started ${this.agent.name} in ${this.record.options.dir}`);
+    for (let prompt: string | undefined; ; prompt = this.headless.conversationId && CONTINUE) {
+      const began = Date.now();
+      ending = await this.part(leftMs, prompt ? ['continue', prompt] : undefined);
+      leftMs -= Date.now() - began;
+      if (ending.outcome !== 'limit' || !waitForQuota || leftMs <= 0) break;
+      await this.waitUntil(ending.resetsAt);
+      if (this.stop.aborted) return { outcome: 'stopped', wasCut: false };
+    }
+    if (ending.outcome !== 'timeout') return ending;
+
+    const timedOut = { ...ending, message: 'It reached its time limit.' };
+    if (!wrapUpMs || !this.headless.conversationId) return timedOut;
+    await this.enter('wrapping-up', 'Out of time. Asking for a wrap-up');
+    const wrapUp = await this.part(wrapUpMs, ['wrap-up', WRAP_UP]);
+    if (wrapUp.outcome === 'stopped') return wrapUp;
+    return wrapUp.outcome === 'ok'
+      ? timedOut
+      : { ...timedOut, message: `${timedOut.message} The wrap-up did not finish. ${wrapUp.message ?? ''}`.trim() };
+  }
+
+  private async part(timeLimitMs: number, resumeWith?: ['continue' | 'wrap-up', string]): Promise<PartEnding> {
+    const { folder, agent, headless, env, stop, record } = this;
+    const promptFile = folder.promptFile(resumeWith?.[0] ?? 'task');
+    if (resumeWith) await writeAtomically(promptFile, resumeWith[1], { durable: false });
+    const services = {
+      folder,
+      agent,
+      headless,
+      env,
+      stop,
+      dir: record.options.dir,
+      onEvent: (steps: Entry[]) => this.show(steps),
+    };
+    const ending = await runPart(services, {
+      promptFile,
+      title: record.title,
+      timeLimitMs,
+      resumes: resumeWith && headless.conversationId,
+    });
+    this.isPartial ||= ending.wasCut;
+    return ending;
+  }
+
+  private async waitUntil(resetsAt: string | undefined): Promise<void> {
+    const reset = Date.parse(resetsAt ?? '') + RESET_MARGIN_MS;
+    const until = reset > Date.now() ? reset : Date.now() + UNKNOWN_RESET_MS;
+    await this.enter('waiting', `Usage limit reached. Waiting until ${new Date(until).toLocaleString()}`);
+    while (Date.now() < until && !this.stop.aborted) {
+      await delay(Math.min(LONGEST_WAIT_MS, until - Date.now()), undefined, { signal: this.stop }).catch(() => {});
+    }
+    if (!this.stop.aborted) await this.enter('running', 'Carrying on');
+  }
+
+  private show(steps: Entry[]): void {
+    for (const { kind, title, text } of steps)
+      this.step(kind === 'tool' ? `${title}: ${text.split('\n', 1)[0]}` : text);
+    const { denied } = this.headless;
+    for (const { tool, input } of denied.slice(this.denialsShown))
+      this.step(`Refused: ${tool}: ${input.split('\n', 1)[0]}`);
+    this.denialsShown = denied.length;
+    if (this.record.result) return;
+    this.record.soFar = this.resultOf({ outcome: 'error', wasCut: true });
+    this.save().catch(logError);
+  }
+
+  private async enter(phase: RunPhase, step: string): Promise<void> {
+    Object.assign(this.record, { phase, soFar: this.resultOf({ outcome: 'error', wasCut: true }) });
+    this.step(step);
+    await this.save().catch(logError);
+  }
+
+  private readonly save = coalesce(() => this.folder.write(this.record));
+
+  private resultOf({ outcome, message, resetsAt, wasCut }: PartEnding): RunResult {
+    const {
+      text,
+      conversationId = null,
+      denied,
+      metrics: { tokens, ...metrics },
+    } = this.headless;
+    const durationMs = Date.now() - Date.parse(this.record.startedAt);
+    return {
+      ...{ id: this.record.id, outcome, text, conversationId, denied },
+      metrics: {
+        ...metrics,
+        tokens: tokens && { ...tokens, totalTokens: totalOf(tokens) },
+        durationMs,
+        partial: this.isPartial || wasCut,
+      },
+      error: message,
+      resetsAt,
+    };
+  }
+}

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { UsageError } from '@shared/errors';
+import { RunOptions } from '@shared/run';
+import { cleanTitle } from '@shared/titles';
+import type { z } from 'zod';
+import { homeVariablesOf, locateAgent } from '../../agents/agent';
+import { headlessAgent } from '../../agents/registry';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { resolveFolder } from '../../system/files/files';
+import { describeInvalid } from '../../system/files/stored-file';
+import type { Home } from '../../system/home/home';
+import { entryScript, lastingRuntime } from '../../system/home/runtime';
+import type { Environment } from '../../system/processes/environment';
+import { OVERRIDES_VARIABLE } from '../../system/processes/environment';
+import { startTimeOf } from '../../system/processes/process-list';
+import { RunFolder } from './run-folder';
+
+const TITLE_CHARACTERS = 80;
+
+/** Checks a run and starts its runner, which outlives this process. `env` is what the agent gets. */
+export async function startRun(
+  home: Home,
+  given: z.input<typeof RunOptions>,
+  prompt: string,
+  env: Environment,
+): Promise<RunFolder> {
+  const parsed = RunOptions.safeParse(given);
+  if (!parsed.success) throw new UsageError(describeInvalid(parsed.error));
+  if (!prompt.trim()) throw new UsageError('The prompt is empty.');
+  const agent = headlessAgent(parsed.data.agent);
+  const dir = await resolveFolder(parsed.data.dir);
+  const addDirs = await Promise.all(parsed.data.addDirs.map((each) => resolveFolder(resolve(dir, each))));
+  await locateAgent(agent, env, dir);
+
+  const folder = new RunFolder(home, randomBytes(4).toString('hex'));
+  await writeAtomically(folder.promptFile('task'), prompt);
+  const runtime = await lastingRuntime(home);
+  const runner = spawn(runtime.executable, [entryScript('runner', runtime), folder.id], {
+    cwd: homedir(),
+    // The user's NODE_OPTIONS are for the agent, which gets them back.
+    env: {
+      ...env,
+      ELECTRON_RUN_AS_NODE: '1',
+      RECTO_HOME: home.root,
+      NODE_OPTIONS: '',
+      [OVERRIDES_VARIABLE]: JSON.stringify({ NODE_OPTIONS: env.NODE_OPTIONS ?? null }),
+    },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    windowsHide: true,
+  });
+  try {
+    await once(runner, 'spawn');
+    const pid = runner.pid as number;
+    const opening = [...cleanTitle(prompt.trim().slice(0, 1000).split('\n')[0])];
+    await folder.write({
+      id: folder.id,
+      title: opening.slice(0, TITLE_CHARACTERS).join('') + (opening.length > TITLE_CHARACTERS ? '…' : ''),
+      options: { ...parsed.data, agent: agent.id, dir, addDirs },
+      startedAt: new Date().toISOString(),
+      phase: 'running',
+      runner: { pid, started: startTimeOf(pid) },
+      homeVariables: homeVariablesOf(agent, env),
+    });
+  } finally {
+    // It waits for this, so that it never runs without a record that names it.
+    runner.stdin.on('error', () => {}).end();
+    runner.unref();
+  }
+  return folder;
+}

@@ -1,0 +1,80 @@
+import type { Agent, Observation, SessionContext, Watcher } from '../../agents/agent';
+import { guessedState } from '../../agents/program-status';
+import type { Screen, Signals } from '../../host/protocol';
+import { logError } from '../../system/files/log';
+import { coalesce } from '../../system/scheduling';
+
+/** How long an agent's screen may stand still, with no report, before we go by the screen. */
+const UNREPORTED_MS = 2500;
+const ASKS_SOMETHING = /\b(press enter|enter to|esc to|trust|sign in|log ?in|y\/n)\b|^\W*1\. /im;
+
+/** Follows one launch of an agent, and covers for it while it reports nothing. */
+export class Observer {
+  observation: Observation = {};
+  readonly watcher: Watcher;
+  /** What a silent agent's screen shows. */
+  private unreported: 'dialog' | 'running' | undefined;
+  private stillTimer: NodeJS.Timeout | undefined;
+  private isDisposed = false;
+
+  constructor(
+    private readonly agent: Agent,
+    context: SessionContext & { pid?: number },
+    private signals: Signals,
+    private readonly readScreen: () => Promise<Screen>,
+    private readonly onChange: () => void,
+  ) {
+    this.watcher = agent.watch({ ...context, changed: () => void this.refresh() });
+  }
+
+  update(signals: Signals): void {
+    this.signals = signals;
+    // At once, before any file is read: a dialog must be known of before the next key is typed.
+    this.publish();
+    void this.refresh();
+  }
+
+  readonly refresh: () => Promise<void> = coalesce(async () => {
+    if (this.isDisposed) return;
+    await this.watcher.refresh(this.signals).catch(logError);
+    this.publish();
+  });
+
+  dispose(): void {
+    this.isDisposed = true;
+    clearTimeout(this.stillTimer);
+    this.watcher.dispose();
+  }
+
+  private publish(): void {
+    if (this.isDisposed) return;
+    const reported = this.watcher.observe(this.signals);
+    const observation = reported.state ? reported : { ...reported, ...this.withoutReport() };
+    clearTimeout(this.stillTimer);
+    if (reported.state) this.unreported = undefined;
+    else if (this.signals.output === 'quiet') this.stillTimer = setTimeout(() => this.lookAtScreen(), UNREPORTED_MS);
+    if (JSON.stringify(observation) === JSON.stringify(this.observation)) return;
+    this.observation = observation;
+    this.onChange();
+  }
+
+  private withoutReport(): Observation {
+    // An agent may withdraw its report for a moment, as Claude Code does on resuming and before it exits.
+    if (!this.unreported)
+      return { state: this.observation.state === 'idle' ? 'idle' : 'starting', turns: this.observation.turns };
+    if (this.unreported === 'dialog')
+      return { state: 'needs-you', detail: 'A start-up dialog is open', hasDialog: true };
+    const unavailable = `${this.agent.name} is not reporting to Recto, so its state is a guess, and resuming, context and notices are unavailable.`;
+    return { ...guessedState(this.signals), unavailable };
+  }
+
+  private async lookAtScreen(): Promise<void> {
+    const screen = await this.readScreen().catch(() => undefined);
+    const text = screen?.lines.join('\n').trim();
+    if (!screen || !text) return;
+    const seen = this.watcher.inputBox?.(screen) === undefined && ASKS_SOMETHING.test(text) ? 'dialog' : 'running';
+    if (seen === this.unreported) return;
+    this.unreported = seen;
+    this.publish();
+  }
+}

@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import type { HostLink } from '../../host/host-link';
+import { logError } from '../../system/files/log';
+import type { Listeners } from '../../system/processes/listening-ports';
+import { readListeners } from '../../system/processes/listening-ports';
+import { commandLineOf } from '../../system/processes/process-list';
+import { processesOf } from '../../system/processes/process-tree';
+import { batch, coalesce } from '../../system/scheduling';
+import type { Session } from './session';
+import { processTreeOf } from './session-record';
+import type { Sessions } from './sessions';
+
+/** A server starts to listen a little after the last thing that it prints. */
+const AFTER_ACTIVITY_MS = 1500;
+/** For one that prints nothing. Only where a look starts no process. */
+const WHILE_IDLE_MS = process.platform === 'linux' ? 10_000 : undefined;
+
+/** An agent may listen for purposes of its own, as Codex does. Such a port counts only if the user asked for it. */
+async function portsToShow({ agent, record }: Session, pid: number, listeners: Listeners): Promise<number[]> {
+  const ports = await listeners.portsOf(pid);
+  const isAgent =
+    ports.length > 0 &&
+    agent.hasConversations &&
+    basename((await commandLineOf(pid))[0] ?? '') === agent.program?.command;
+  return isAgent ? ports.filter((port) => record.args.some((word) => word.endsWith(String(port)))) : ports;
+}
+
+/** Keeps each session's `ports` current. */
+export class PortWatcher {
+  private stamp = '';
+  private readonly lookSoon = batch(() => void this.look(), AFTER_ACTIVITY_MS);
+
+  constructor(
+    private readonly sessions: Sessions,
+    host: HostLink,
+  ) {
+    host.on('event', this.lookSoon);
+    if (WHILE_IDLE_MS) setInterval(this.look, WHILE_IDLE_MS);
+  }
+
+  readonly look: () => Promise<void> = coalesce(async () => {
+    const running = this.sessions.live.filter(({ terminal }) => terminal);
+    if (running.length === 0) return;
+    if (running.some(({ state }) => state === 'working')) this.lookSoon();
+    try {
+      const listeners = await readListeners();
+      const stamp = [listeners.stamp, ...running.map(({ terminal }) => terminal?.id)].join(' ');
+      if (stamp === this.stamp) return;
+      this.stamp = stamp;
+      for (const session of running) {
+        const pids = listeners.stamp
+          ? await processesOf({ ...processTreeOf(session.record, session.terminal?.pid), spareDetached: false })
+          : [];
+        const ports = [
+          ...new Set((await Promise.all(pids.map((pid) => portsToShow(session, pid, listeners)))).flat()),
+        ].sort((a, b) => a - b);
+        if (ports.join() === session.ports.join()) continue;
+        session.ports = ports;
+        this.sessions.changed();
+      }
+    } catch (error) {
+      logError(error);
+    }
+  });
+}

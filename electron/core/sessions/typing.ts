@@ -1,0 +1,134 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Attachment } from '@shared/contract';
+import { quoteWord } from '@shared/quote';
+import { isLive } from '@shared/session';
+import type { Screen } from '../../host/protocol';
+import { TaskQueue } from '../../system/scheduling';
+import type { Session } from './session';
+
+const LOOK_MS = 15;
+/** A TUI may be between two screens for a moment. */
+const BOX_WAIT_MS = 1500;
+const PASTE_WAIT_MS = 6000;
+const TAIL_CHARACTERS = 16;
+/** The agents fold a long paste or an image into a chip. */
+const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
+
+export interface Typed {
+  text: string;
+  images?: Attachment[];
+  /** True only when the user has just asked for this message to be sent. */
+  pressEnter: boolean;
+}
+
+const keyboards = new WeakMap<Session, TaskQueue>();
+
+/**
+ * The one way that Recto types. It refuses while the agent is starting or shows a dialog, pastes, and presses
+ * Enter once, only when the screen shows the paste in the input box.
+ */
+export function typeForUser(session: Session, message: Typed): Promise<void> {
+  const keyboard = keyboards.get(session) ?? new TaskQueue();
+  keyboards.set(session, keyboard);
+  return keyboard.run(() => new Typist(session).type(message));
+}
+
+/** Without control characters, text cannot end its own paste or act as keys. */
+function asPlainText(text: string): string {
+  return text.replace(/\r\n?/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, '');
+}
+
+function squash(text: string): string {
+  return text.normalize('NFC').replace(/\s/g, '');
+}
+
+class Typist {
+  constructor(private readonly session: Session) {}
+
+  async type({ text, images: attachments = [], pressEnter }: Typed): Promise<void> {
+    const images = attachments.map(({ path }) => path);
+    const { watcher } = this.session.observer ?? {};
+    // A program that takes no images gets their paths.
+    const attached = watcher?.imagePaste ? images : [];
+    const words = [asPlainText(text).trimEnd(), ...images.slice(attached.length).map(quoteWord)]
+      .filter(Boolean)
+      .join(' ');
+    if (!words && attached.length === 0) throw new Error('There is nothing to send.');
+
+    const pastes = attached.map((path) => watcher?.imagePaste?.(path) ?? path);
+    // After "@name" or "$name", Enter would pick from a list of completions.
+    if (words) pastes.push(watcher?.inputBox && /(^|\s)[@$]\S*$/.test(words) ? `${words} ` : words);
+    let hasArrived = (_screen: Screen): boolean => false;
+    for (const [index, paste] of pastes.entries()) {
+      hasArrived = await this.paste(paste, index < attached.length);
+    }
+    if (!pressEnter) return;
+
+    const sent = await this.waitFor(
+      PASTE_WAIT_MS,
+      async (screen) => hasArrived(screen) && (await this.session.write('\r', screen.sequence)),
+    );
+    if (!sent) throw this.notArrived();
+    // So that the next message does not take this one, still on screen, for its own.
+    await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== this.region(sent)).catch(() => {});
+  }
+
+  /** Gives the test that the paste passed. */
+  private async paste(text: string, isImage: boolean): Promise<(screen: Screen) => boolean> {
+    const before = await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== undefined);
+    if (!before)
+      throw new Error(`${this.session.agent.name} is showing a dialog or picker. Close it in the terminal first.`);
+    await this.session.write(before.bracketedPaste ? `\x1b[200~${text}\x1b[201~` : text);
+
+    const was = this.region(before) ?? '';
+    const tail = [...squash(text)].slice(-TAIL_CHARACTERS).join('');
+    const count = (within: string, part: string | RegExp): number => squash(within).split(part).length;
+    const hasArrived = (screen: Screen): boolean => {
+      const now = this.region(screen);
+      if (now === undefined || screen.sequence === before.sequence) return false;
+      if (count(now, CHIP) > count(was, CHIP)) return true;
+      if (isImage) return false;
+      if (this.session.observer?.watcher.inputBox) return now !== was && squash(now).includes(tail);
+      // With no box to go by, the text must be new on the screen, or stand right before the cursor.
+      return (
+        count(now, tail) > count(was, tail) ||
+        squash(screen.lines.slice(0, screen.cursor.y + 1).join('')).endsWith(tail)
+      );
+    };
+    if (!(await this.waitFor(PASTE_WAIT_MS, hasArrived))) throw this.notArrived();
+    return hasArrived;
+  }
+
+  /** The input box, or the whole screen of a program whose box we don't know. */
+  private region(screen: Screen): string | undefined {
+    const inputBox = this.session.observer?.watcher.inputBox;
+    return inputBox ? inputBox(screen) : screen.lines.join('\n');
+  }
+
+  private async waitFor(
+    timeoutMs: number,
+    test: (screen: Screen) => boolean | Promise<boolean>,
+  ): Promise<Screen | undefined> {
+    for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await delay(LOOK_MS)) {
+      this.checkListening();
+      const screen = await this.session.screen();
+      await this.session.refresh();
+      this.checkListening();
+      if (await test(screen)) return screen;
+    }
+    return undefined;
+  }
+
+  private checkListening(): void {
+    const { state, observation, agent } = this.session;
+    if (!isLive(state)) throw new Error(`${agent.name} is not running in this tab: it is ${state}.`);
+    if (state === 'starting') throw new Error(`${agent.name} is still starting.`);
+    if (observation.hasDialog) {
+      throw new Error(`${agent.name} is showing a dialog or picker. Answer or close it in the terminal first.`);
+    }
+  }
+
+  private notArrived(): Error {
+    return new Error('The text did not show in the input box, so Enter was not pressed. Look at the terminal.');
+  }
+}

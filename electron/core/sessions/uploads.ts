@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import type { Attachment } from '@shared/contract';
+import { formatBytes, LIMITS } from '@shared/limits';
+import { endingOf, imageFormat } from '../../formats/formats';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { listFolder } from '../../system/files/files';
+import type { Home } from '../../system/home/home';
+
+const DAY_MS = 86_400_000;
+
+/** Keeps a copy of an attached image, under a name that no agent can misread. The original may be gone by sending time. */
+export async function storeImage(home: Home, name: string, bytes: Uint8Array): Promise<Attachment> {
+  if (bytes.length > LIMITS.imageBytes) {
+    throw new Error(
+      `${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)} for an image.`,
+    );
+  }
+  const format = imageFormat(bytes);
+  if (!format) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
+  const path = home.path('uploads', `${Date.now()}-${randomBytes(3).toString('hex')}${endingOf(format)}`);
+  await writeAtomically(path, bytes);
+  return { path, name };
+}
+
+/** Removes old images, except those that an unsent message still holds. */
+export async function sweepImages(home: Home, inUse: Attachment[], now: number = Date.now()): Promise<void> {
+  for (const name of await listFolder(home.path('uploads'))) {
+    const path = home.path('uploads', name);
+    const isOld = now - Number(/^\d{13}(?=-)/.exec(name)?.[0]) > LIMITS.imageKeptDays * DAY_MS;
+    if (isOld && !inUse.some((image) => image.path === path)) await rm(path, { force: true });
+  }
+}

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, stat } from 'node:fs/promises';
+import { dirname, relative, sep } from 'node:path';
+import { type Document, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { isInside } from '../../system/files/files';
+import type { Session } from '../sessions/session';
+import { keysOf } from './plan';
+import { findWorkspaceFiles, pathsIn } from './workspace-paths';
+import { type SessionEntry, WorkspaceFile } from './workspace-schema';
+import { YamlFile } from './yaml-file';
+
+export const YAML_STYLE = { lineWidth: 0 } as const;
+
+function entryOf({ record, agent }: Session, root: string, defaults: string[]): SessionEntry {
+  const isDefault = defaults.every((word, at) => record.args[at] === word);
+  const own = isDefault ? record.args.slice(defaults.length) : record.args;
+  const args = agent.lastingArguments?.(own) ?? own;
+  const dir = isInside(root, record.dir) ? relative(root, record.dir).replaceAll(sep, '/') : record.dir;
+  return {
+    title: record.title,
+    ...(agent.isCommandLine ? { command: args } : { agent: agent.id, args: args.length ? args : undefined }),
+    dir: dir || undefined,
+  };
+}
+
+function commentsIn(node: unknown): string[] {
+  const comments: (string | null | undefined)[] = [];
+  if (isNode(node)) visit(node, { Node: (_key, each) => void comments.push(each.commentBefore, each.comment) });
+  return comments.filter((comment) => typeof comment === 'string');
+}
+
+function setKey(document: Document, node: unknown, key: string, value: unknown): void {
+  if (isMap(node) && node.get(key) !== value) node.set(key, node.has(key) ? value : document.createNode(value));
+}
+
+/**
+ * Makes the workspace file list these tabs. An entry that a tab came from stays as it was written, comments and all,
+ * and so takes in nothing from the local file. Gives the file's path.
+ */
+export async function saveWorkspace(
+  workspace: string,
+  tabs: Session[],
+  defaultsOf: (agent: string) => string[],
+): Promise<string> {
+  const { root, shared, local } = findWorkspaceFiles(workspace) ?? pathsIn(workspace);
+  const overlay = existsSync(local) ? await YamlFile.read(local) : undefined;
+  const existing = overlay?.parse(WorkspaceFile).sessions
+    ? overlay
+    : existsSync(shared)
+      ? await YamlFile.read(shared)
+      : undefined;
+  const file = existing ?? new YamlFile(shared, 'version: 1\n');
+  const { document } = file;
+  const keys = keysOf(root, file.parse(WorkspaceFile).sessions ?? []);
+  const old = document.get('sessions', true);
+  const list = isSeq(old) ? old : new YAMLSeq();
+  const oldItems = [...list.items];
+  // The parser files the comment above the first entry under the list.
+  if (isNode(oldItems[0]) && list.commentBefore)
+    [oldItems[0].commentBefore, list.commentBefore] = [list.commentBefore, undefined];
+
+  list.items = tabs.map((tab) => {
+    const kept = oldItems[keys.indexOf(tab.record.planKey ?? '')];
+    if (kept && tab.record.title) setKey(document, kept, 'title', tab.record.title);
+    return kept ?? document.createNode(entryOf(tab, root, defaultsOf(tab.record.agent)));
+  });
+  const orphaned = [...oldItems.filter((item) => !list.items.includes(item)), isSeq(old) ? undefined : old].flatMap(
+    commentsIn,
+  );
+  list.comment = [list.comment, ...orphaned].filter(Boolean).join('\n') || undefined;
+  list.flow &&= oldItems.length > 0;
+  document.set('sessions', list);
+
+  const text = document.toString(YAML_STYLE);
+  const newKeys = keysOf(root, new YamlFile(file.path, text).parse(WorkspaceFile).sessions ?? []);
+  const target = existing ? await realpath(file.path) : file.path;
+  const mode = existing ? (await stat(target)).mode & 0o777 : 0o666;
+  await mkdir(dirname(target), { recursive: true });
+  await writeAtomically(target, file.usesCrlf ? text.replaceAll('\n', '\r\n') : text, { mode, isNew: !existing });
+  for (const [at, { record }] of tabs.entries()) record.planKey = newKeys[at];
+  return file.path;
+}

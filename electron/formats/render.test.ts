@@ -1,0 +1,109 @@
+import { expect, test } from 'vitest';
+import { parseDiff } from './diff-parser';
+import { detectFormat } from './formats';
+import { renderPage } from './render';
+
+const render = (content: string | Buffer, name = '') =>
+  renderPage(Buffer.from(content), detectFormat(Buffer.from(content), name));
+const utf16be = (text: string): Buffer => Buffer.from(text, 'utf16le').swap16();
+
+const SAMPLES = {
+  md: '---\ntitle: Café\n---\n# Menü\n\n- [ ] rye\n\n```js\nlet a = 1;\n```\n<form><input name=a></form>\n',
+  html: '<h1>Café</h1>\n<form><textarea name=a>x\ny</textarea></form>\n',
+  diff: 'diff --git a/a.js b/a.js\n--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-café\n+thé\n',
+};
+
+test.each(Object.entries(SAMPLES))('a .%s page reads the same however it was saved and named', async (ending, text) => {
+  const clean = await render(text, `page.${ending}`);
+  const crlf = text.replaceAll('\n', '\r\n');
+  const saved = [
+    `\ufeff${text}`,
+    crlf,
+    Buffer.from(`\ufeff${crlf}`, 'utf16le'),
+    Buffer.from(text, 'utf16le'),
+    utf16be(`\ufeff${text}`),
+  ];
+  for (const content of saved) {
+    for (const name of [`page.${ending}`, `МОЙ 计划.${ending.toUpperCase()}`, 'page', 'plan v1.2']) {
+      expect(await render(content, name), name).toEqual(clean);
+    }
+  }
+});
+
+test('a declared legacy charset is honoured, a stale declaration is not, and a guess is admitted', async () => {
+  const page = (charset: string, body: Buffer): Buffer =>
+    Buffer.concat([Buffer.from(`<meta charset="${charset}"><h1>`), body]);
+  expect((await render(page('shift_jis', Buffer.from([0x93, 0xfa, 0x96, 0x7b])))).title).toBe('日本');
+  expect((await render(page('windows-1251', Buffer.from([0xc4, 0xe0])))).title).toBe('Да');
+  expect((await render(page('iso-8859-1', Buffer.from('Café')))).title).toBe('Café');
+  expect(await render(Buffer.from('# Caf\xe9 \x80', 'latin1'))).toMatchObject({
+    title: 'Café €',
+    warnings: [expect.stringContaining('Windows-1252')],
+  });
+});
+
+test('front matter gives the title, but a page that opens with a rule keeps its text', async () => {
+  expect(await render(SAMPLES.md)).toMatchObject({ title: 'Café', hasForm: true, hasScripts: false });
+  expect((await render('---\nJust words\n\n---\nMore')).html).toContain('Just words');
+});
+
+test('what is neither text nor an image is refused by name', () => {
+  expect(() => detectFormat(Buffer.from([0x7f, 0x45, 0, 0, 1, 2, 0, 0]), 'a.out')).toThrow('a.out is not text');
+  expect(() => detectFormat(Buffer.from('words'), 'a.png')).toThrow('a.png is not text, or a PNG');
+});
+
+test('scripts are told from data and from code on show', async () => {
+  const scripted = [
+    '<script>1</script>',
+    '<p onclick=a()>',
+    '<svg><script>1</script></svg>',
+    '<template><script type=module></script>',
+  ];
+  for (const html of scripted) expect((await render(html, 'a.html')).hasScripts, html).toBe(true);
+  expect((await render('<script type="application/json">{}</script>', 'a.html')).hasScripts).toBe(false);
+  expect(await render('```html\n<script>fetch(1)</script>\n```', 'a.md')).toMatchObject({
+    hasScripts: false,
+    warnings: [],
+  });
+});
+
+test('the author is warned of what will not work', async () => {
+  const { warnings } = await render(`<style>@import "https://fonts.example.com/a"; p { background: url(bg.png) }</style>
+    <a href="https://example.com">fine</a><img src="data:image/png;base64,AA=="><input><script>fetch('/x')</script>
+    <script>document.open(); document.createElement('iframe')</script>`);
+  expect(warnings).toEqual(
+    [
+      'fonts.example.com/a will not load',
+      'bg.png will not load',
+      'has no name',
+      'uses the network',
+      'document.open()',
+      'makes a frame',
+    ].map((part) => expect.stringContaining(part)),
+  );
+});
+
+test('a diff is read with a commit message, quoted names, wrong counts and lines that look like headers', () => {
+  const patch = [
+    'Subject: Rye',
+    '---',
+    'diff --git "a/\\303\\251.sql" "b/\\303\\251.sql"',
+    '--- "a/\\303\\251.sql"',
+    '+++ "b/\\303\\251.sql"',
+  ];
+  const files = parseDiff(
+    [...patch, '@@ -5,2 +5,2 @@', '--- old', '+++ new', ' same', '+extra', '-- ', '2.39'].join('\n'),
+  );
+  expect(files.map(({ path }) => path)).toEqual(['', 'é.sql', '']);
+  expect(files[1]?.lines.slice(1)).toEqual([
+    { kind: 'remove', text: '-- old', oldLine: 5 },
+    { kind: 'add', text: '++ new', newLine: 5 },
+    { kind: 'same', text: 'same', oldLine: 6, newLine: 6 },
+    { kind: 'add', text: 'extra', newLine: 7 },
+  ]);
+});
+
+test('no-break spaces after Markdown markers, and colour codes, read as clean text', async () => {
+  expect(await render('#\u00a0Rye\n\n-\u00a0\x1b[32mflour\x1b[0m')).toEqual(await render('# Rye\n\n- flour'));
+  expect(await render(SAMPLES.diff.replace(/^.+$/gm, '\x1b[1m$&\x1b[m'))).toEqual(await render(SAMPLES.diff));
+});

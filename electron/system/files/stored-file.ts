@@ -1,0 +1,108 @@
+import { readFile, rename } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { codeOf, messageOf } from '@shared/errors';
+import { z } from 'zod';
+import { coalesce } from '../scheduling';
+import { writeJson } from './atomic-file';
+import { parseJsonc } from './jsonc';
+import { decodeText } from './text-encoding';
+
+class NewerVersionError extends Error {}
+
+const Versioned = z.looseObject({ version: z.int().optional() });
+
+export interface StoredFormat<T> {
+  version: number;
+  schema: z.ZodType<T>;
+}
+
+/**
+ * Reads a versioned file; undefined if there is none. A damaged one is set aside and reported.
+ * One from a newer Recto is left as it is, and throws.
+ */
+export async function readStored<T>(
+  path: string,
+  format: StoredFormat<T>,
+  warn: (message: string) => void,
+): Promise<T | undefined> {
+  let bytes: Buffer;
+  try {
+    bytes = await readFile(path);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+  try {
+    const { version = format.version, ...content } = Versioned.parse(parseJsonc(decodeText(bytes).text));
+    if (version > format.version) {
+      throw new NewerVersionError(
+        `${path} was written by a newer Recto (format ${version}; this one reads ${format.version}) and was left untouched. Update Recto to use it.`,
+      );
+    }
+    return format.schema.parse(content);
+  } catch (error) {
+    if (error instanceof NewerVersionError) throw error;
+    const aside = `${path}.damaged-${Date.now()}`;
+    await rename(path, aside);
+    warn(`${basename(path)} is damaged (${describeInvalid(error)}). It was set aside as ${aside}.`);
+    return undefined;
+  }
+}
+
+export function writeStored<T extends object>(path: string, format: StoredFormat<T>, value: T): Promise<void> {
+  return writeJson(path, { version: format.version, ...value });
+}
+
+export function describeInvalid(error: unknown): string {
+  const [issue] = error instanceof z.ZodError ? error.issues : [];
+  return issue ? [issue.path.join('.'), issue.message].filter(Boolean).join(': ') : messageOf(error);
+}
+
+const RETRY_MS = 5000;
+
+/** A versioned file that is held in memory and written after each change. */
+export class StoredFile<T extends object> {
+  private written: string;
+  private retry: NodeJS.Timeout | undefined;
+
+  private constructor(
+    private readonly path: string,
+    private readonly format: StoredFormat<T>,
+    private readonly warn: (message: string) => void,
+    public value: T,
+    private readonly isReadOnly: boolean,
+  ) {
+    this.written = JSON.stringify(value);
+  }
+
+  /** A file that cannot be read is never written: the defaults stand in for it, in memory only. */
+  static async open<T extends object>(
+    path: string,
+    format: StoredFormat<T>,
+    warn: (message: string) => void,
+  ): Promise<StoredFile<T>> {
+    try {
+      const value = (await readStored(path, format, warn)) ?? format.schema.parse({});
+      return new StoredFile(path, format, warn, value, false);
+    } catch (error) {
+      warn(`${messageOf(error)} Changes to ${basename(path)} will not be saved.`);
+      return new StoredFile(path, format, warn, format.schema.parse({}), true);
+    }
+  }
+
+  /** Resolves once the present value is on disk, or the failure is reported. It then keeps trying. */
+  readonly save: () => Promise<void> = coalesce(async () => {
+    const text = JSON.stringify(this.value);
+    if (this.isReadOnly || text === this.written) return;
+    clearTimeout(this.retry);
+    try {
+      await writeStored(this.path, this.format, this.value);
+      this.written = text;
+      this.retry = undefined;
+    } catch (error) {
+      if (!this.retry)
+        this.warn(`${basename(this.path)} could not be saved. ${messageOf(error)} Its last copy is intact.`);
+      this.retry = setTimeout(this.save, RETRY_MS).unref();
+    }
+  });
+}
