@@ -17,7 +17,9 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const asNode = { encoding: /** @type {const} */ ('utf8'), env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } };
 const runtime = spawnSync(electron, ['-p', 'process.versions.electron'], asNode).stdout.trim();
 const builder = [
-  ...['node_modules/electron-builder/cli.js', '--config', 'electron-builder.yml', `-c.directories.output=${output}`],
+  'node_modules/electron-builder/cli.js',
+  '--config=electron-builder.yml',
+  `-c.directories.output=${output}`,
   // The runtime that the tests ran on, and no second download.
   `-c.electronDist=${process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(root, 'node_modules', 'electron', 'dist')}`,
   `-c.electronVersion=${runtime}`,

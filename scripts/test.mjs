@@ -1,5 +1,6 @@
 // npm test [-- unit|e2e [ARGS]]: everything, or one suite with arguments for its runner.
 import { join } from 'node:path';
+import { ensureNode24 } from './setup/node24.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
@@ -13,15 +14,16 @@ if (!suite) {
   npm(['run', 'lint']);
   npm(['run', 'typecheck']);
 }
+// Unit tests need it too: the core starts the PTY host and its workers from out/.
+ensureBuild();
 if (suite !== 'e2e') {
   // On the Node inside Electron, which is the one that ships.
   run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', RECTO_TEST_NODE24: ensureNode24() },
   });
 }
 if (suite !== 'unit') {
   sandboxFlags(electron);
   ensurePackages(join(root, 'e2e', 'agents'));
-  ensureBuild();
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args]);
 }

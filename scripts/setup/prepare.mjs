@@ -44,6 +44,7 @@ export function ensureBuild() {
  * @returns {boolean}
  */
 function changedSince(path, timeMs) {
+  if (path.endsWith('.test.ts')) return false;
   const stats = statSync(path);
   if (stats.mtimeMs > timeMs) return true;
   return stats.isDirectory() && readdirSync(path).some((name) => changedSince(join(path, name), timeMs));

@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
+/** For what the tests fetch or build once. npm leaves this folder alone. */
+export const cache = join(root, 'node_modules', '.cache');
 export const isRoot = process.getuid?.() === 0;
 
 /**
