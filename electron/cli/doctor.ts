@@ -90,7 +90,7 @@ async function checkPath(env: Environment, problem: string | undefined): Promise
 async function checkStored(path: string, schema: z.ZodType): Promise<Check[]> {
   const name = basename(path);
   try {
-    const stored = parseJsonc(decodeText(await readFile(path)).text) as { version?: number };
+    const stored = parseJsonc(decodeText(await readFile(path))) as { version?: number };
     if ((stored.version ?? 1) > 1)
       return [{ name, status: 'fail', detail: 'It was written by a newer Recto', fix: 'Update Recto' }];
     schema.parse(stored);

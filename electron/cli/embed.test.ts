@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { decodePage } from '../formats/page-text';
 import { embedFiles } from './embed';
 
 const root = mkdtempSync(join(tmpdir(), 'embed'));
@@ -35,6 +36,13 @@ test('in Markdown, images are embedded but code is left as written', async () =>
   const code = '`![x](a.png)`\n\n```\n<img src=a.png>\n```\n';
   expect(await embed(`![x](a.png "t") ![y](<a b.png>) [link](a.png)\n\n[ref]: a.png\n${code}`, 'markdown')).toBe(
     `![x](${IMAGE} "t") ![y](${IMAGE}) [link](a.png)\n\n[ref]: ${IMAGE}\n${code}`,
+  );
+});
+
+test('a page in a legacy charset reads the same once files are embedded in it', async () => {
+  const page = Buffer.from('<meta charset="iso-8859-1">Café <img src=a.png>', 'latin1');
+  expect(decodePage(await embedFiles(page, 'html', join(site, 'page')), 'html')).toBe(
+    `<meta charset="iso-8859-1">Café <img src="${IMAGE}">`,
   );
 });
 

@@ -6,6 +6,7 @@ import { parse } from 'parse5';
 import { escapeHtml } from '../formats/escape';
 import { attribute, elementsOf } from '../formats/html-tree';
 import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../formats/references';
+import { decodePage, encodePage } from '../formats/page-text';
 import { isInside, readRegularFile } from '../system/files/files';
 import { decodeText } from '../system/files/text-encoding';
 
@@ -134,7 +135,7 @@ class Embedder {
       throw new Error(`With ${address}, the page is over the limit of ${formatBytes(LIMITS.pageBytes)}.`);
     const isText = type.startsWith('text/');
     if (isText) {
-      const { text } = decodeText(content);
+      const text = decodeText(content);
       content = Buffer.from(type === 'text/css' ? await this.css(text, folder, [...importers, named]) : text);
     }
     return `data:${type}${isText ? ';charset=utf-8' : ''};base64,${content.toString('base64')}`;
@@ -143,12 +144,12 @@ class Embedder {
 
 /** Gives the page unchanged, byte for byte, if there is nothing to embed. */
 export async function embedFiles(page: Buffer, format: PageFormat, file: string): Promise<Buffer> {
-  const { text } = decodeText(page);
+  const text = decodePage(page, format);
   const embedder = new Embedder(await realpath(dirname(resolve(file))));
   const markup = format === 'markdown' ? text.replace(MARKDOWN_CODE, (code) => code.replace(/[^\n]/g, ' ')) : text;
   const edits = [
     ...(await embedder.htmlEdits(markup)),
     ...(format === 'markdown' ? await embedder.markdownEdits(markup) : []),
   ];
-  return edits.length ? Buffer.from(applyEdits(text, edits)) : page;
+  return edits.length ? encodePage(applyEdits(text, edits), format) : page;
 }

@@ -8,6 +8,7 @@ import instructions from '../../resources/agents/instructions.md?raw';
 import { Exchange } from '../exchange/exchange';
 import { mcpReadyPath } from '../exchange/mcp-ready';
 import { detectFormat } from '../formats/formats';
+import { encodePage } from '../formats/page-text';
 import { Home } from '../system/home/home';
 import { splitIntoParts } from './answer-parts';
 import { checkPageSize } from './page-source';
@@ -41,9 +42,9 @@ async function publishPage(
   { content, ...page }: z.infer<typeof PublishInput>,
   context: ServerContext,
 ): Promise<CallToolResult> {
-  const bytes = Buffer.from(content);
+  const format = page.format ?? detectFormat(Buffer.from(content));
+  const bytes = encodePage(content, format);
   checkPageSize(bytes, 'The page');
-  const format = page.format ?? detectFormat(bytes);
   const published = await (await clientFor(context)).publish({
     ...page,
     format,

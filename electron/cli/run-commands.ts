@@ -9,7 +9,7 @@ import { isRunnerAlive, RunFolder, type RunRecord, summaryOfRun } from '../core/
 import { startRun } from '../core/runs/start-run';
 import { parseJson } from '../system/files/files';
 import { LineTail } from '../system/files/line-tail';
-import { decodeText } from '../system/files/text-encoding';
+import { decodeText, withUnixLineEndings } from '../system/files/text-encoding';
 import { waitForFiles } from '../system/files/watch';
 import { Home } from '../system/home/home';
 import { childEnvironment } from '../system/processes/environment';
@@ -52,7 +52,7 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
   const { agent, dir, model, permissions, addDir = [], timeLimit: timeLimitMs, wrapUp: wrapUpMs, waitForQuota } = flags;
   if (args.length > 0 && !process.argv.includes('--'))
     throw new UsageError('Put the prompt in quotes, and arguments for the agent after "--".');
-  const prompt = given === '-' ? decodeText(await buffer(process.stdin)).text : given;
+  const prompt = given === '-' ? withUnixLineEndings(decodeText(await buffer(process.stdin))) : given;
   const options = {
     agent,
     dir: resolve(dir),

@@ -46,7 +46,7 @@ export function detectFormat(bytes: Uint8Array, fileName = ''): PageFormat {
   const image = imageFormat(bytes);
   if (image) return image;
   const named = formatByEnding(fileName);
-  const start = decodeText(bytes.subarray(0, 16_384)).text;
+  const start = decodeText(bytes.subarray(0, 16_384));
   if (start.includes('\0') || start.startsWith('%PDF') || (named && isImage(named))) {
     throw new Error(`${fileName || 'This'} is not text, or a PNG, JPEG, GIF or WebP image.`);
   }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseDiff } from './diff-parser';
 import { detectFormat } from './formats';
+import { encodePage } from './page-text';
 import { renderPage } from './render';
 
 const render = (content: string | Buffer, name = '') =>
@@ -20,7 +21,6 @@ test.each(Object.entries(SAMPLES))('a .%s page reads the same however it was sav
     `\ufeff${text}`,
     crlf,
     Buffer.from(`\ufeff${crlf}`, 'utf16le'),
-    Buffer.from(text, 'utf16le'),
     utf16be(`\ufeff${text}`),
   ];
   for (const content of saved) {
@@ -30,16 +30,33 @@ test.each(Object.entries(SAMPLES))('a .%s page reads the same however it was sav
   }
 });
 
-test('a declared legacy charset is honoured, a stale declaration is not, and a guess is admitted', async () => {
-  const page = (charset: string, body: Buffer): Buffer =>
-    Buffer.concat([Buffer.from(`<meta charset="${charset}"><h1>`), body]);
-  expect((await render(page('shift_jis', Buffer.from([0x93, 0xfa, 0x96, 0x7b])))).title).toBe('日本');
-  expect((await render(page('windows-1251', Buffer.from([0xc4, 0xe0])))).title).toBe('Да');
-  expect((await render(page('iso-8859-1', Buffer.from('Café')))).title).toBe('Café');
-  expect(await render(Buffer.from('# Caf\xe9 \x80', 'latin1'))).toMatchObject({
-    title: 'Café €',
-    warnings: [expect.stringContaining('Windows-1252')],
+test('HTML and SVG are read in the charset that they declare, unless a BOM says otherwise', async () => {
+  const page = (opening: string, body: number[]) => Buffer.concat([Buffer.from(opening), Buffer.from(body)]);
+  expect((await render(page('<meta charset="shift_jis"><h1>', [0x93, 0xfa, 0x96, 0x7b]))).title).toBe('日本');
+  const pragma = '<meta http-equiv="Content-Type" content="text/html; charset=windows-1251"><h1>';
+  expect((await render(page(pragma, [0xc4, 0xe0]))).title).toBe('Да');
+  const drawing = '<?xml version="1.0" encoding="ISO-8859-1"?><svg><text>Caf';
+  expect((await render(page(drawing, [0xe9]))).html).toContain('<text>Café');
+  expect((await render('\ufeff<meta charset="iso-8859-1"><h1>Café')).title).toBe('Café');
+});
+
+test.each(['md', 'diff', 'txt'])('a .%s page that mentions a charset does not declare it', async (ending) => {
+  expect((await render('Use `<meta charset="shift_jis">`\n\nCafé 計画', `a.${ending}`)).html).toContain('Café 計画');
+});
+
+test.each(['md', 'html', 'diff', 'txt', 'svg'])('in a .%s page, a bad byte costs one character', async (ending) => {
+  const bytes = Buffer.concat([Buffer.from('Café 計画 a'), Buffer.from([0xff]), Buffer.from('b 計画')]);
+  expect(await render(bytes, `a.${ending}`)).toMatchObject({
+    html: expect.stringContaining('Café 計画 a\ufffdb 計画'),
+    warnings: [],
   });
+});
+
+test('a page that came as a string is read back as it was, whatever it declares', async () => {
+  for (const charset of ['iso-8859-1', 'shift_jis', 'iso-2022-kr', 'utf-16', 'nonsense']) {
+    expect((await render(encodePage(`<meta charset="${charset}"><h1>Café 計画`, 'html'))).title).toBe('Café 計画');
+  }
+  expect(String(encodePage(SAMPLES.html, 'html'))).toBe(SAMPLES.html);
 });
 
 test('front matter gives the title, but a page that opens with a rule keeps its text', async () => {

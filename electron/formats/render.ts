@@ -1,18 +1,16 @@
 import type { PageFormat } from '@shared/page';
-import { decodeText } from '../system/files/text-encoding';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { isImage } from './formats';
 import { loadHighlighter } from './highlight';
 import { inspectHtml, type PageFacts } from './inspect';
 import { renderMarkdown } from './markdown';
+import { decodePage } from './page-text';
 
 export interface RenderedPage extends PageFacts {
   /** A document or a fragment, to come after our head. */
   html: string;
 }
-
-const GUESSED = 'The page is not Unicode and declares no charset, so it was read as Windows-1252.';
 
 /** A page that we wrote all the markup of. */
 function ownMarkup(html: string): RenderedPage {
@@ -23,7 +21,7 @@ function image(type: string, bytes: Uint8Array): string {
   return `<img alt="The published image" src="data:${type};base64,${Buffer.from(bytes).toString('base64')}">`;
 }
 
-async function renderText(text: string, format: PageFormat): Promise<RenderedPage> {
+export async function renderText(text: string, format: PageFormat): Promise<RenderedPage> {
   if (format === 'html') return { html: text, ...inspectHtml(text) };
   if (format === 'diff') return ownMarkup(`<body class="wide">${renderDiff(text, await loadHighlighter())}`);
   if (format === 'markdown') {
@@ -45,7 +43,5 @@ async function renderText(text: string, format: PageFormat): Promise<RenderedPag
 export async function renderPage(bytes: Uint8Array, format: PageFormat): Promise<RenderedPage> {
   if (isImage(format))
     return ownMarkup(`<body class="wide"><figure class="picture">${image(`image/${format}`, bytes)}</figure>`);
-  const { text, guessed } = decodeText(bytes);
-  const page = await renderText(text, format);
-  return guessed ? { ...page, warnings: [GUESSED, ...page.warnings] } : page;
+  return renderText(decodePage(bytes, format), format);
 }

@@ -17,7 +17,7 @@ const ClaudeSettings = z.looseObject({
 type ClaudeSettings = z.infer<typeof ClaudeSettings>;
 
 async function readSettings(path: string): Promise<ClaudeSettings> {
-  return ClaudeSettings.parse(parseJsonc(decodeText(await readFile(path)).text));
+  return ClaudeSettings.parse(parseJsonc(decodeText(await readFile(path))));
 }
 
 async function givenSettings(parsed: ParsedArguments, dir: string): Promise<ClaudeSettings> {

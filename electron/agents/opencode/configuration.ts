@@ -73,7 +73,7 @@ async function userTuiConfig({ env, dir }: SessionContext): Promise<z.infer<type
   const bytes = path && (await readFile(path).catch(() => undefined));
   if (!path || !bytes) return { plugin: [] };
   try {
-    const config = TuiConfig.parse(parseJsonc(decodeText(bytes).text));
+    const config = TuiConfig.parse(parseJsonc(decodeText(bytes)));
     // Our copy lives elsewhere, so their relative paths must be made whole.
     const locate = (name: string): string =>
       name.startsWith('.') ? pathToFileURL(resolve(dirname(path), name)).href : name;

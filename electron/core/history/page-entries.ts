@@ -10,7 +10,7 @@ import type { Source } from '../../agents/history-store';
 import { newPassage } from '../../agents/history-store';
 import { detectFormat, isImage } from '../../formats/formats';
 import { readRegularFile } from '../../system/files/files';
-import { decodeText } from '../../system/files/text-encoding';
+import { decodePage, isMarkup } from '../../formats/page-text';
 import type { PageFolder } from '../pages/page-folder';
 import { isPageFile } from '../pages/page-names';
 
@@ -49,8 +49,8 @@ export async function* readPages(folder: PageFolder, report: (problem: string) =
 
 async function wordsOf({ format, bytes }: StoredPage): Promise<string> {
   if (isImage(format)) return '';
-  const { text } = decodeText(bytes);
-  if (format !== 'html' && format !== 'svg') return text.replace(/data:[\w/+.-]+;base64,[\w+/=]+/g, 'data:');
+  const text = decodePage(bytes, format);
+  if (!isMarkup(format)) return text.replace(/data:[\w/+.-]+;base64,[\w+/=]+/g, 'data:');
   return (await import('../../formats/visible-text')).visibleText(text);
 }
 

@@ -20,7 +20,7 @@ export async function listSubfolders(workspace: string): Promise<{ folders: stri
   for (const { path, depth, rules: inherited } of visits) {
     const entries = await readdir(join(workspace, path), { withFileTypes: true }).catch(() => []);
     const own = await readFile(join(workspace, path, '.gitignore')).catch(() => undefined);
-    const rules = own ? [...inherited, { base: path, matcher: ignore().add(decodeText(own).text) }] : inherited;
+    const rules = own ? [...inherited, { base: path, matcher: ignore().add(decodeText(own)) }] : inherited;
     const names = entries
       .filter((entry) => entry.isDirectory() && !ALWAYS_SKIPPED.test(entry.name))
       .map(({ name }) => name);

@@ -55,7 +55,7 @@ test('the file is found from below, but not from beyond a git root, and the loca
 test.each([
   ['a BOM and CRLF', `\ufeff${FILE.replaceAll('\n', '\r\n')}`],
   ['UTF-16', Buffer.from(`\ufeff${FILE}`, 'utf16le')],
-  ['Windows-1252', Buffer.from(FILE, 'latin1')],
+  ['a comment that names a charset', `# <meta charset="shift_jis">\n${FILE}`],
   ['tabs', FILE.replace(/^( {2})+/gm, (spaces) => '\t'.repeat(spaces.length / 2))],
   ['no-break spaces', FILE.replace(/^ +/gm, (spaces) => '\u00a0'.repeat(spaces.length))],
   ['yes, quotes and markers', `---\n${FILE.replace('true', 'Yes').replace('version: 1', 'version: "1"')}...\n`],

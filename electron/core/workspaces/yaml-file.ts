@@ -3,7 +3,7 @@ import { messageOf } from '@shared/errors';
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { readRegularFile } from '../../system/files/files';
-import { decodeText } from '../../system/files/text-encoding';
+import { decodeText, withUnixLineEndings } from '../../system/files/text-encoding';
 
 const MAX_BYTES = 1 << 20;
 
@@ -61,7 +61,7 @@ export class YamlFile {
 
   static async read(path: string): Promise<YamlFile> {
     const bytes = await readRegularFile(await realpath(path), MAX_BYTES);
-    return new YamlFile(path, decodeText(bytes).text, bytes.includes('\r'));
+    return new YamlFile(path, withUnixLineEndings(decodeText(bytes)), bytes.includes('\r'));
   }
 
   /** The content with every scalar as it was written, so that `1.10` and `007` stay that. A key with no value is absent. */

@@ -3,7 +3,7 @@ import type { PageRef } from '@shared/page';
 import { app, clipboard, dialog, shell } from 'electron';
 import { endingOf, isImage } from '../../formats/formats';
 import { writeAtomically } from '../../system/files/atomic-file';
-import { decodeText } from '../../system/files/text-encoding';
+import { decodePage } from '../../formats/page-text';
 import { standaloneDocumentOf } from '../page-document';
 import type { Recto } from '../recto';
 import type { AppWindow } from '../window';
@@ -19,7 +19,7 @@ export function pageFileHandlers(
   return {
     async 'pages.copy'({ page, revision }) {
       const { bytes, format, path } = await read(page, revision);
-      await clipboard.writeText(isImage(format) ? path : decodeText(bytes).text);
+      await clipboard.writeText(isImage(format) ? path : decodePage(bytes, format));
     },
     async 'pages.saveAs'({ page, revision }) {
       const { bytes, format } = await read(page, revision);

@@ -33,7 +33,7 @@ export async function readStored<T>(
     throw error;
   }
   try {
-    const { version = format.version, ...content } = Versioned.parse(parseJsonc(decodeText(bytes).text));
+    const { version = format.version, ...content } = Versioned.parse(parseJsonc(decodeText(bytes)));
     if (version > format.version) {
       throw new NewerVersionError(
         `${path} was written by a newer Recto (format ${version}; this one reads ${format.version}) and was left untouched. Update Recto to use it.`,

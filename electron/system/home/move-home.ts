@@ -75,7 +75,7 @@ async function updateStoredPaths(from: string, to: string): Promise<void> {
   for (const path of ['sessions.json', 'settings.json', ...runs].map((name) => join(to, name))) {
     // One that is missing or damaged is the app's to report.
     const stored = await readFile(path)
-      .then((bytes) => parseJsonc(decodeText(bytes).text))
+      .then((bytes) => parseJsonc(decodeText(bytes)))
       .catch(() => undefined);
     const moved = movedPaths(stored, from, to);
     if (JSON.stringify(moved) !== JSON.stringify(stored)) await writeJson(path, moved);

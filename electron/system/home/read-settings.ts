@@ -7,7 +7,7 @@ import type { Home } from './home';
 /** The settings, for a process other than the app, which alone writes them and reports their faults. */
 export async function readSettings(home: Home): Promise<Settings> {
   try {
-    return Settings.parse(parseJsonc(decodeText(await readFile(home.path('settings.json'))).text));
+    return Settings.parse(parseJsonc(decodeText(await readFile(home.path('settings.json')))));
   } catch {
     return Settings.parse({});
   }

@@ -4,8 +4,8 @@ import pageStyles from '../../../../resources/page.css?raw';
 import { escapeHtml, withoutColors } from '../../../formats/escape';
 import { isImage } from '../../../formats/formats';
 import { messageHtml } from '../../../formats/message-markdown';
-import { renderPage } from '../../../formats/render';
-import { decodeText } from '../../../system/files/text-encoding';
+import { decodePage } from '../../../formats/page-text';
+import { renderPage, renderText } from '../../../formats/render';
 import type { StoredPage } from '../page-entries';
 import type { Layout } from './layout';
 import { factsOf, headingOf, timeOf } from './layout';
@@ -16,7 +16,7 @@ const POLICY =
 
 /** In a frame that runs nothing and, under the file's policy, loads nothing. */
 async function framed({ bytes, format, title }: StoredPage): Promise<string> {
-  const { html } = await renderPage(isImage(format) ? bytes : Buffer.from(redact(decodeText(bytes).text)), format);
+  const { html } = await (isImage(format) ? renderPage(bytes, format) : renderText(redact(decodePage(bytes, format)), format));
   const document = `<!doctype html><style>${pageStyles.replace(/@font-face\s*{[^}]*}/g, '')}</style>${html}`;
   return `<iframe sandbox title="${escapeHtml(redact(title))}" srcdoc="${escapeHtml(document)}"></iframe>`;
 }

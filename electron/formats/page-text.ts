@@ -1,0 +1,19 @@
+import type { PageFormat } from '@shared/page';
+import { getEncoding } from 'encoding-sniffer';
+import { decodeMarkup, decodeText, withUnixLineEndings } from '../system/files/text-encoding';
+
+/** Only these can declare a charset. Markdown or a diff that holds `<meta charset>` is quoting it. */
+export function isMarkup(format: PageFormat): boolean {
+  return format === 'html' || format === 'svg';
+}
+
+export function decodePage(bytes: Uint8Array, format: PageFormat): string {
+  return withUnixLineEndings(isMarkup(format) ? decodeMarkup(bytes) : decodeText(bytes));
+}
+
+/** As UTF-8. A page that declares another charset gets a BOM, or it would be read back in that charset. */
+export function encodePage(text: string, format: PageFormat): Buffer {
+  const bytes = Buffer.from(text);
+  const declaresAnother = isMarkup(format) && getEncoding(bytes, { defaultEncoding: 'utf-8' }) !== 'UTF-8';
+  return declaresAnother ? Buffer.from(`\ufeff${text}`) : bytes;
+}
