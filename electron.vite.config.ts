@@ -20,8 +20,8 @@ export default defineConfig({
           webpane: 'electron/cli/webpane.ts',
           hook: 'electron/agents/claude/hook.ts',
           'render-worker': 'electron/core/pages/render-worker.ts',
-          history: 'electron/core/history/worker.ts',
-          runner: 'electron/core/runs/runner.ts',
+          history: 'electron/core/recall/worker.ts',
+          runner: 'electron/core/results/runner.ts',
         },
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
         output: {

@@ -5,8 +5,8 @@ import type { PageFormat } from '@shared/page';
 import { parse } from 'parse5';
 import { escapeHtml } from '../formats/escape';
 import { attribute, elementsOf } from '../formats/html-tree';
-import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../formats/references';
 import { decodePage, encodePage } from '../formats/page-text';
+import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../formats/references';
 import { isInside, readRegularFile } from '../system/files/files';
 import { decodeText } from '../system/files/text-encoding';
 

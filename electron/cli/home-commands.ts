@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { RunFolder } from '../core/runs/run-folder';
+import { RunFiles } from '../core/runs/run-files';
 import { HostClient } from '../host/host-client';
 import { stopHost } from '../host/host-link';
 import { Home } from '../system/home/home';
@@ -15,10 +15,9 @@ const HOST_EXIT_MS = 20_000;
 
 /** Refuses while anything is live, and otherwise waits until neither the app nor its host has the folder open. */
 async function release(home: Home): Promise<void> {
-  for (const folder of await RunFolder.all(home)) {
-    const record = await folder.current();
-    if (record && !record.result)
-      throw new Error(`A run is still going. Wait for it, or: recto runs stop ${folder.id}`);
+  for (const files of await RunFiles.all(home)) {
+    const record = await files.current();
+    if (record && !record.result) throw new Error(`A run is still going. Wait for it, or: recto runs stop ${files.id}`);
   }
   const sessionsInHost = async (): Promise<number | undefined> => {
     const host = await HostClient.connect(home);

@@ -5,7 +5,7 @@ import { messageOf, UsageError } from '@shared/errors';
 import { describeMetrics, Permissions, parseDuration, type RunResult, RunStep, type RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import { type Command, Option } from 'commander';
-import { isRunnerAlive, RunFolder, type RunRecord, summaryOfRun } from '../core/runs/run-folder';
+import { isRunnerAlive, RunFiles, type RunRecord, summaryOfRun } from '../core/runs/run-files';
 import { startRun } from '../core/runs/start-run';
 import { parseJson } from '../system/files/files';
 import { LineTail } from '../system/files/line-tail';
@@ -32,18 +32,19 @@ interface RunFlags extends Reporting {
 }
 
 /** Waits for a run's result, and passes on each step as it comes. */
-async function follow(folder: RunFolder, onStep: (step: RunStep) => void): Promise<RunResult> {
-  const steps = new LineTail(folder.file('steps.jsonl'));
+async function follow(files: RunFiles, onStep: (step: RunStep) => void): Promise<RunResult> {
+  const steps = new LineTail(files.file('steps.jsonl'));
   const look = async (): Promise<RunRecord | undefined> => {
-    const record = await folder.current();
-    if (!record) throw new Error(`There is no run "${folder.id}". \`recto runs\` lists them.`);
+    const record = await files.current();
+    if (!record) throw new Error(`There is no run "${files.id}". \`recto runs\` lists them.`);
     for (const line of await steps.read()) for (const step of [parseJson(line, RunStep) ?? []].flat()) onStep(step);
     return record.result && record;
   };
   for (;;) {
-    const record = await waitForFiles([folder.root], look, AbortSignal.timeout(LIVENESS_MS));
+    const record = await waitForFiles([files.root], look, AbortSignal.timeout(LIVENESS_MS));
     if (!record?.result) continue;
-    for (const deadline = Date.now() + EXIT_WAIT_MS; isRunnerAlive(record) && Date.now() < deadline; ) await delay(10);
+    const deadline = performance.now() + EXIT_WAIT_MS;
+    while (isRunnerAlive(record) && performance.now() < deadline) await delay(10);
     return record.result;
   }
 }
@@ -67,7 +68,7 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
   const starting = startRun(new Home(), options, prompt, childEnvironment(process.env));
   // Not SIGHUP: a run outlives its terminal.
   for (const name of ['SIGINT', 'SIGTERM'])
-    process.on(name, () => starting.then((folder) => folder.askToStop()).catch(() => {}));
+    process.on(name, () => starting.then((files) => files.askToStop()).catch(() => {}));
 
   const result = await follow(await starting, ({ at, text }) =>
     console.error(`${new Date(at).toTimeString().slice(0, 8)} ${printable(text)}`),
@@ -87,8 +88,8 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
 
 async function listRuns({ json }: Reporting): Promise<void> {
   const runs: RunSummary[] = [];
-  for (const folder of await RunFolder.all(new Home())) {
-    const record = await folder.current(warn).catch((error: unknown) => warn(messageOf(error)));
+  for (const files of await RunFiles.all(new Home())) {
+    const record = await files.current(warn).catch((error: unknown) => warn(messageOf(error)));
     if (record) runs.push(summaryOfRun(record));
   }
   runs.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
@@ -138,8 +139,8 @@ export function addRunCommands(program: Command): void {
     .description('stop a run, and all that it started')
     .argument('<id>')
     .action(async (id: string) => {
-      const folder = new RunFolder(new Home(), id);
-      if (await folder.read()) await folder.askToStop();
-      await follow(folder, () => {});
+      const files = new RunFiles(new Home(), id);
+      if (await files.read()) await files.askToStop();
+      await follow(files, () => {});
     });
 }

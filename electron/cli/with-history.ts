@@ -6,8 +6,8 @@ import { warn } from './program';
 export async function withHistory<T>(use: (history: History) => Promise<T>): Promise<T> {
   // node:sqlite warns that it is experimental.
   process.removeAllListeners('warning');
-  const { History } = await import('../core/history/history');
-  const history = await History.open(new Home(), childEnvironment(process.env));
+  const { openHistory } = await import('../core/recall/open-history');
+  const history = await openHistory(new Home(), childEnvironment(process.env));
   return use(history).finally(() => history.close());
 }
 

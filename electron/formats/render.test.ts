@@ -17,12 +17,7 @@ const SAMPLES = {
 test.each(Object.entries(SAMPLES))('a .%s page reads the same however it was saved and named', async (ending, text) => {
   const clean = await render(text, `page.${ending}`);
   const crlf = text.replaceAll('\n', '\r\n');
-  const saved = [
-    `\ufeff${text}`,
-    crlf,
-    Buffer.from(`\ufeff${crlf}`, 'utf16le'),
-    utf16be(`\ufeff${text}`),
-  ];
+  const saved = [`\ufeff${text}`, crlf, Buffer.from(`\ufeff${crlf}`, 'utf16le'), utf16be(`\ufeff${text}`)];
   for (const content of saved) {
     for (const name of [`page.${ending}`, `МОЙ 计划.${ending.toUpperCase()}`, 'page', 'plan v1.2']) {
       expect(await render(content, name), name).toEqual(clean);

@@ -1,6 +1,6 @@
 import { HistoryActivity } from '@shared/history';
 import { utilityProcess } from 'electron';
-import { historyCalls } from '../core/history/calls';
+import { historyCalls } from '../core/recall/calls';
 import { entryScript } from '../system/home/runtime';
 import type { Channel } from '../system/link/calls';
 import { Caller } from '../system/link/calls';

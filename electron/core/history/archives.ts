@@ -10,22 +10,26 @@ import type { Family, StoreFile } from '../../agents/history-store';
 import { checkBelonging, filesUnder, placeFiles } from '../../agents/store-files';
 import { digestOfFile } from '../../system/files/digest';
 import type { Home } from '../../system/home/home';
-import { PageFolder } from '../pages/page-folder';
-import { runHolding } from '../runs/run-folder';
 import type { Catalogue } from './catalogue';
 import { type Manifest, readArchive, writeArchive } from './export/archive';
 import type { ExportControl } from './export/output';
+import type { PagesOf } from './stored-pages';
 
 const STORE = 'agent/';
 
 /** The tabs that there are now, running or not. */
 export type OpenTabs = () => Promise<Pick<SessionSummary, 'id' | 'agent' | 'conversationId'>[]>;
 
+/** The id of the run that is using a conversation now, if one is. */
+export type RunHolding = (conversation: ConversationRef) => Promise<string | undefined>;
+
 /** Complete copies of conversations: making one, deleting what one preserves, and bringing one back. */
 export class Archives {
   constructor(
     private readonly home: Home,
     private readonly catalogue: Catalogue,
+    private readonly pagesOf: PagesOf,
+    private readonly runHolding: RunHolding,
   ) {}
 
   async write(
@@ -121,7 +125,7 @@ export class Archives {
   }
 
   private pageFolders(agent: string, { ids }: Family): string[] {
-    return ids.map((id) => new PageFolder(this.home, { agent, id }).root);
+    return ids.map((id) => this.pagesOf({ agent, id }).folder);
   }
 
   private async filesOf(agent: string, family: Family, scratch: string): Promise<StoreFile[]> {
@@ -137,7 +141,7 @@ export class Archives {
     const tabs = (await openTabs()).filter((tab) => tab.agent === agent);
     const tab = tabs.find(({ conversationId }) => family.ids.includes(conversationId ?? ''));
     if (tab) throw new Error(`It is open in a tab (${tab.id}). Close that first.`);
-    const run = await runHolding(this.home, { agent, id: family.ids[0] });
+    const run = await this.runHolding({ agent, id: family.ids[0] });
     if (run) throw new Error(`It is open in a run (${run}). Stop that first.`);
     const obstacle = await this.catalogue.store(agent).obstacle(
       family,

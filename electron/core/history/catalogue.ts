@@ -10,8 +10,7 @@ import { CODING_AGENTS } from '../../agents/registry';
 import { writeAtomically } from '../../system/files/atomic-file';
 import type { Home } from '../../system/home/home';
 import type { Environment } from '../../system/processes/environment';
-import { PageFolder } from '../pages/page-folder';
-import { pageFilesOf } from './page-entries';
+import type { PagesOf } from './stored-pages';
 import { isoTime } from './times';
 
 /** A conversation in its agent's store. */
@@ -46,12 +45,13 @@ export class Catalogue {
   private constructor(
     private readonly home: Home,
     private readonly stores: Map<string, HistoryStore>,
+    private readonly pagesOf: PagesOf,
   ) {}
 
-  static async open(home: Home, env: Environment): Promise<Catalogue> {
+  static async open(home: Home, env: Environment, pagesOf: PagesOf): Promise<Catalogue> {
     const stores = new Map<string, HistoryStore>();
     for (const { id, history } of CODING_AGENTS) if (history) stores.set(id, await history.open(env));
-    return new Catalogue(home, stores);
+    return new Catalogue(home, stores, pagesOf);
   }
 
   store(agent: string): HistoryStore {
@@ -120,7 +120,7 @@ export class Catalogue {
       model,
       startedAt: isoTime(startedAt || stored.updatedAt),
       updatedAt: isoTime(updatedAt || stored.updatedAt),
-      pages: pageFilesOf(new PageFolder(this.home, conversation)).length,
+      pages: this.pagesOf(conversation).count(),
       archived: stored.isArchived ?? existsSync(archiveMark(this.home, conversation)),
       problems,
     };

@@ -16,8 +16,7 @@ import { gitRootOf } from '../../git/git-branch';
 import { isInside } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 import type { Environment } from '../../system/processes/environment';
-import { PageFolder } from '../pages/page-folder';
-import type { OpenTabs } from './archives';
+import type { OpenTabs, RunHolding } from './archives';
 import { Archives } from './archives';
 import type { Scan } from './catalogue';
 import { Catalogue } from './catalogue';
@@ -30,7 +29,7 @@ import { conversationKeyOf, Indexer, pagesKey, problemsOfSource } from './indexe
 import { pageEntries, pageSource } from './page-entries';
 import type { Searchable } from './search';
 import { searchIndex } from './search';
-
+import type { PagesOf } from './stored-pages';
 import { usageRows } from './usage';
 import { Query } from './words';
 
@@ -38,6 +37,11 @@ export interface Listing {
   conversations: ConversationSummary[];
   /** What kept a whole part of a store from being listed. */
   problems: string[];
+}
+
+export interface HistoryServices {
+  pagesOf: PagesOf;
+  runHolding: RunHolding;
 }
 
 /** All that can be asked of the conversations on this machine. It runs in a process of its own, or in `recto`. */
@@ -49,16 +53,17 @@ export class History {
   private listed: { scan: Scan; conversations: Searchable[] } | undefined;
 
   private constructor(
-    private readonly home: Home,
+    home: Home,
     readonly catalogue: Catalogue,
+    private readonly services: HistoryServices,
   ) {
-    this.archives = new Archives(home, catalogue);
+    this.archives = new Archives(home, catalogue, services.pagesOf, services.runHolding);
     this.file = new IndexFile(home.path('index.db'));
     this.indexer = new Indexer(this.file);
   }
 
-  static async open(home: Home, env: Environment): Promise<History> {
-    return new History(home, await Catalogue.open(home, env));
+  static async open(home: Home, env: Environment, services: HistoryServices): Promise<History> {
+    return new History(home, await Catalogue.open(home, env, services.pagesOf), services);
   }
 
   close(): void {
@@ -94,10 +99,10 @@ export class History {
   }
 
   async transcript(conversation: ConversationRef, place: TranscriptPlace): Promise<Transcript> {
-    const [{ stored, folder, subagents }] = await this.chapters(conversation);
+    const [{ stored, pages, subagents }] = await this.chapters(conversation);
     const key = conversationKey(conversation);
     const problems: string[] = [];
-    const extras = [...subagents, ...(await pageEntries(folder, (problem) => problems.push(problem)))];
+    const extras = [...subagents, ...(await pageEntries(pages, (problem) => problems.push(problem)))];
     return this.repairing(async () => {
       await this.indexer.update(new Map([[key, stored]]));
       const source = this.indexer.source(key);
@@ -181,7 +186,7 @@ export class History {
     const sources = new Map<string, Source>();
     for (const { summary, sourceKeys } of conversations) {
       for (const key of sourceKeys) {
-        const source = scan.byKey.get(key)?.stored ?? pageSource(new PageFolder(this.home, summary));
+        const source = scan.byKey.get(key)?.stored ?? pageSource(this.services.pagesOf(summary));
         if (source) sources.set(key, source);
       }
     }
@@ -215,7 +220,7 @@ export class History {
         text: '',
       };
       chapters.find((parent) => parent.stored.id === stored.parentId)?.subagents.push(entry);
-      chapters.push({ summary, stored, folder: new PageFolder(this.home, summary), subagents: [] });
+      chapters.push({ summary, stored, pages: this.services.pagesOf(summary), subagents: [] });
     }
     const [first, ...others] = chapters;
     if (first?.stored.id !== conversation.id) throw new Error('Nothing was said in this conversation.');

@@ -55,8 +55,8 @@ export class Indexer {
     while (stale.length > 0) {
       onProgress?.({ done: total - stale.length, total });
       await this.write(async () => {
-        const deadline = Date.now() + BATCH_MS;
-        for (let next = stale.shift(); next; next = Date.now() < deadline ? stale.shift() : undefined)
+        const deadline = performance.now() + BATCH_MS;
+        for (let next = stale.shift(); next; next = performance.now() < deadline ? stale.shift() : undefined)
           await this.readIn(...next);
       });
     }

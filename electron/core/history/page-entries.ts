@@ -1,51 +1,9 @@
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { parse } from 'node:path';
-import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
-import { LIMITS } from '@shared/limits';
-import type { Answer, PageFormat } from '@shared/page';
-import type { Source } from '../../agents/history-store';
-import { newPassage } from '../../agents/history-store';
-import { detectFormat, isImage } from '../../formats/formats';
-import { readRegularFile } from '../../system/files/files';
+import type { Answer } from '@shared/page';
+import { newPassage, type Source } from '../../agents/history-store';
+import { isImage } from '../../formats/formats';
 import { decodePage, isMarkup } from '../../formats/page-text';
-import type { PageFolder } from '../pages/page-folder';
-import { isPageFile } from '../pages/page-names';
-
-/** The names of a conversation's pages, with or without the app running. */
-export function pageFilesOf({ root }: PageFolder): string[] {
-  if (!existsSync(root)) return [];
-  return readdirSync(root, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && isPageFile(entry.name))
-    .map(({ name }) => name);
-}
-
-export interface StoredPage {
-  name: string;
-  title: string;
-  revision: number;
-  at: number;
-  format: PageFormat;
-  bytes: Buffer;
-}
-
-export async function* readPages(folder: PageFolder, report: (problem: string) => void): AsyncGenerator<StoredPage> {
-  const records = new Map((await folder.readRecords()).map(([name, record]) => [record.file, { name, ...record }]));
-  for (const file of pageFilesOf(folder).sort()) {
-    try {
-      const path = folder.page(file);
-      const bytes = await readRegularFile(path, LIMITS.pageBytes);
-      // A page that was dropped in while the app was closed has no record yet.
-      const { name = parse(file).name, title = name, revision = 1, publishedAt = '' } = records.get(file) ?? {};
-      const at = Date.parse(publishedAt) || (await stat(path)).mtimeMs;
-      yield { name, title, revision, at, format: records.get(file)?.format ?? detectFormat(bytes, file), bytes };
-    } catch (error) {
-      report(`A page cannot be read: ${messageOf(error)}`);
-    }
-  }
-}
+import type { StoredPage, StoredPages } from './stored-pages';
 
 async function wordsOf({ format, bytes }: StoredPage): Promise<string> {
   if (isImage(format)) return '';
@@ -64,9 +22,9 @@ function answerText({ action, fields, text, comments }: Answer): string {
 }
 
 /** A conversation's pages and answers, oldest first. */
-export async function pageEntries(folder: PageFolder, report: (problem: string) => void): Promise<Entry[]> {
+export async function pageEntries(pages: StoredPages, report: (problem: string) => void): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for await (const page of readPages(folder, report)) {
+  for await (const page of pages.read(report)) {
     entries.push({
       kind: 'page',
       at: page.at,
@@ -76,7 +34,7 @@ export async function pageEntries(folder: PageFolder, report: (problem: string) 
       text: await wordsOf(page),
     });
   }
-  for (const answer of await folder.readAnswers(await folder.answerIds())) {
+  for (const answer of await pages.answers()) {
     entries.push({
       kind: 'answer',
       at: Date.parse(answer.submittedAt) || 0,
@@ -89,16 +47,14 @@ export async function pageEntries(folder: PageFolder, report: (problem: string) 
 }
 
 /** Undefined for a conversation that has no folder. */
-export function pageSource(folder: PageFolder): Source | undefined {
-  if (!existsSync(folder.root)) return undefined;
-  const paths = [folder.answers, folder.own('records'), ...pageFilesOf(folder).map((file) => folder.page(file))];
+export function pageSource(pages: StoredPages): Source | undefined {
+  const stamp = pages.stamp();
+  if (stamp === undefined) return undefined;
   return {
-    stamp: createHash('sha1')
-      .update(paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join())
-      .digest('hex'),
+    stamp,
     async *read() {
       const problems: string[] = [];
-      const entries = await pageEntries(folder, (problem) => problems.push(problem));
+      const entries = await pageEntries(pages, (problem) => problems.push(problem));
       yield { ...newPassage(), entries, ending: { problems } };
     },
   };

@@ -10,15 +10,15 @@ import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { Home } from '../../system/home/home';
 import { batch, coalesce } from '../../system/scheduling';
-import { isRunnerAlive, RunFolder, type RunRecord } from './run-folder';
+import { isRunnerAlive, RunFiles, type RunRecord } from './run-files';
 
-/** A runner that dies changes no file, so live ones are looked at. That starts no process. */
+/** A runner that dies changes no file, so without this check its run would look live for ever. */
 const LIVENESS_MS = 2000;
 const STEPS_SHOWN = 500;
 const PROMPT_BYTES_SHOWN = 20_000;
 
 interface Followed {
-  folder: RunFolder;
+  files: RunFiles;
   record?: RunRecord;
   isSeen: boolean;
   stop?(): void;
@@ -27,6 +27,8 @@ interface Followed {
 /** Follows every run by its files, whoever started it. */
 export class RunBoard extends EventEmitter<{ change: [] }> {
   private readonly runs = new Map<string, Followed>();
+  private stopWatching: (() => void) | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly home: Home,
@@ -37,8 +39,16 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
 
   async load(): Promise<void> {
     await mkdir(this.home.path('runs'), { recursive: true, mode: 0o700 });
-    watchPath(this.home.path('runs'), () => this.list().catch(logError));
+    if (this.isClosed) return;
+    this.stopWatching = watchPath(this.home.path('runs'), () => this.list().catch(logError));
     await this.list();
+  }
+
+  /** Stops following. The runs themselves go on. */
+  close(): void {
+    this.isClosed = true;
+    this.stopWatching?.();
+    for (const { stop } of this.runs.values()) stop?.();
   }
 
   /** The latest first. */
@@ -64,9 +74,9 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
   }
 
   async progress(id: string): Promise<{ prompt: string; steps: RunStep[]; isCut: boolean }> {
-    const { folder } = this.get(id);
-    const lines = await new LineTail(folder.file('steps.jsonl')).read();
-    const prompt = readRange(folder.promptFile('task'), 0, PROMPT_BYTES_SHOWN);
+    const { files } = this.get(id);
+    const lines = await new LineTail(files.file('steps.jsonl')).read();
+    const prompt = readRange(files.promptFile('task'), 0, PROMPT_BYTES_SHOWN);
     return {
       prompt: prompt.toString() + (prompt.length === PROMPT_BYTES_SHOWN ? '…' : ''),
       steps: lines.slice(-STEPS_SHOWN).flatMap((line) => parseJson(line, RunStep) ?? []),
@@ -79,34 +89,37 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
     if (run.isSeen || !run.record.result) return;
     run.isSeen = true;
     this.emit('change');
-    await writeAtomically(run.folder.file('seen'), '', { durable: false });
+    await writeAtomically(run.files.file('seen'), '', { durable: false });
   }
 
   /** Its conversation and its page stay. */
   async remove(id: string): Promise<void> {
-    const { folder, record } = this.get(id);
+    const { files, record } = this.get(id);
     if (!record.result) throw new Error('Stop the run first.');
-    await rm(folder.root, { recursive: true });
+    await rm(files.root, { recursive: true });
     await this.list();
   }
 
   readonly list: () => Promise<void> = coalesce(async () => {
-    const folders = await RunFolder.all(this.home);
+    const all = await RunFiles.all(this.home);
     for (const [id, { stop }] of this.runs) {
-      if (folders.some((folder) => folder.id === id)) continue;
+      if (all.some((files) => files.id === id)) continue;
       stop?.();
       this.runs.delete(id);
     }
-    for (const folder of folders) if (!this.runs.has(folder.id)) await this.follow(folder);
+    for (const files of all) if (!this.runs.has(files.id)) await this.follow(files);
     this.emit('change');
   });
 
-  private async follow(folder: RunFolder): Promise<void> {
-    const run: Followed = { folder, isSeen: await exists(folder.file('seen')) };
-    this.runs.set(folder.id, run);
+  private async follow(files: RunFiles): Promise<void> {
+    const run: Followed = { files, isSeen: await exists(files.file('seen')) };
+    // It may have closed during that read, and nothing would stop the watchers below.
+    if (this.isClosed) return;
+    this.runs.set(files.id, run);
     const look = coalesce(async () => {
+      if (this.isClosed) return;
       try {
-        run.record = await folder.current(this.warn);
+        run.record = await files.current(this.warn);
         if (run.record?.result) run.stop?.();
       } catch (error) {
         run.stop?.();
@@ -114,7 +127,7 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
       }
       this.emit('change');
     });
-    const stopWatching = watchPath(folder.root, batch(look, 100));
+    const stopWatching = watchPath(files.root, batch(look, 100));
     const timer = setInterval(() => run.record && !isRunnerAlive(run.record) && look(), LIVENESS_MS);
     run.stop = () => {
       stopWatching();

@@ -16,13 +16,13 @@ import { spawnProgram } from '../../system/processes/command-line';
 import type { Environment } from '../../system/processes/environment';
 import { withOverrides } from '../../system/processes/environment';
 import { endProcessTree } from '../../system/processes/process-tree';
-import type { RunFolder } from './run-folder';
+import type { RunFiles } from './run-files';
 
-/** What holds the agent's output open after its whole tree has been ended is not waited for. */
+/** A process that escaped the agent's tree may hold its output open, and would keep the run from ending. */
 const LAST_OUTPUT_MS = 2000;
 
 export interface PartServices {
-  folder: RunFolder;
+  files: RunFiles;
   agent: Agent;
   headless: HeadlessRun;
   dir: string;
@@ -41,9 +41,9 @@ export interface PartEnding {
 
 /** Starts the agent once, and returns when it and all that it started are gone. */
 export async function runPart(services: PartServices, part: PartContext): Promise<PartEnding> {
-  const { folder, agent, headless, dir, stop, onEvent } = services;
+  const { files, agent, headless, dir, stop, onEvent } = services;
   const { args, env: added = {}, namesPromptFile } = headless.command(part);
-  const env = { ...withOverrides(services.env, added), PWD: dir, RECTO_HOME: folder.home.root, RECTO_RUN: folder.id };
+  const env = { ...withOverrides(services.env, added), PWD: dir, RECTO_HOME: files.home.root, RECTO_RUN: files.id };
   const child = spawnProgram(await locateAgent(agent, env, dir), args, {
     cwd: dir,
     env,
@@ -63,13 +63,13 @@ export async function runPart(services: PartServices, part: PartContext): Promis
   };
   let lastWords = '';
   createInterface({ input: stdout }).on('line', (line) => {
-    appendLog(folder.file('events.jsonl'), line);
+    appendLog(files.file('events.jsonl'), line);
     const event = parseLine(line);
     if (event) onEvent(headless.read(event));
     watchStall();
   });
   createInterface({ input: stderr }).on('line', (line) => {
-    appendLog(folder.file('stderr.log'), line);
+    appendLog(files.file('stderr.log'), line);
     lastWords = /^error\b/i.test(lastWords) ? lastWords : stripVTControlCharacters(line).trim() || lastWords;
     headless.readErrorLine?.(line);
     watchStall();
@@ -83,7 +83,7 @@ export async function runPart(services: PartServices, part: PartContext): Promis
     clearTimeout(timer);
     stop.removeEventListener('abort', onStop);
   });
-  await endProcessTree({ pid: reason ? child.pid : undefined, marker: folder.marker });
+  await endProcessTree({ pid: reason ? child.pid : undefined, marker: files.marker });
   await Promise.race([Promise.allSettled([finished(stdout), finished(stderr)]), delay(LAST_OUTPUT_MS)]);
   clearTimeout(patience);
   headless.stalled = undefined;

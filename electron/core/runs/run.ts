@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
-import type { RunPhase, RunResult } from '@shared/run';
+import type { PageRef } from '@shared/page';
+import type { RunPhase, RunResult, RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import { totalOf } from '@shared/usage';
 import type { Agent } from '../../agents/agent';
@@ -11,32 +12,36 @@ import { writeAtomically } from '../../system/files/atomic-file';
 import { logError } from '../../system/files/log';
 import type { Environment } from '../../system/processes/environment';
 import { coalesce } from '../../system/scheduling';
-import { publishResult } from './result-page';
-import type { RunFolder, RunRecord } from './run-folder';
+import type { RunFiles, RunRecord } from './run-files';
 import type { PartEnding } from './run-part';
 import { appendLog, runPart } from './run-part';
 
 const WRAP_UP =
   'Your time is up, and your work was interrupted. Start nothing new. Write down now what you found, what you changed, and what is left to do.';
 const CONTINUE = 'The usage limit has reset. Continue where you left off.';
-/** Our clock and the service's need not agree. */
+/** Without it, a clock that is a little ahead of the service's would try again before the limit has reset. */
 const RESET_MARGIN_MS = 3000;
 const UNKNOWN_RESET_MS = 5 * 60_000;
 /** Timers stop while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_WAIT_MS = 30_000;
 
+/** Stores a result as a page of its conversation. */
+export type PublishResult = (run: RunSummary, result: RunResult) => Promise<PageRef>;
+
 /** Takes one run from its prompt to its result. */
 export class Run {
   private readonly agent: Agent;
+  private readonly began = performance.now();
   private isPartial = false;
   private denialsShown = 0;
 
   constructor(
-    private readonly folder: RunFolder,
+    private readonly files: RunFiles,
     private readonly record: RunRecord,
     private readonly env: Environment,
     private readonly stop: AbortSignal,
     private readonly headless: HeadlessRun,
+    private readonly publish: PublishResult,
   ) {
     this.agent = headlessAgent(record.options.agent);
   }
@@ -47,7 +52,7 @@ export class Run {
       (error: unknown): PartEnding => ({ outcome: 'error', message: messageOf(error), wasCut: true }),
     );
     const result = this.resultOf(ending);
-    const page = await publishResult(this.folder.home, record, result).catch((error: unknown) =>
+    const page = await this.publish(record, result).catch((error: unknown) =>
       this.step(`The result's page could not be written. ${messageOf(error)}`),
     );
     Object.assign(record, { phase: 'finished', result, page, soFar: undefined });
@@ -57,7 +62,7 @@ export class Run {
 
   step(text: string): undefined {
     appendLog(
-      this.folder.file('steps.jsonl'),
+      this.files.file('steps.jsonl'),
       JSON.stringify({ at: Date.now(), text: cleanTitle(text.slice(0, 1000)) }),
     );
   }
@@ -68,9 +73,9 @@ export class Run {
     let ending: PartEnding;
     this.step(`Started ${this.agent.name} in ${this.record.options.dir}`);
     for (let prompt: string | undefined; ; prompt = this.headless.conversationId && CONTINUE) {
-      const began = Date.now();
+      const began = performance.now();
       ending = await this.part(leftMs, prompt ? ['continue', prompt] : undefined);
-      leftMs -= Date.now() - began;
+      leftMs -= Math.round(performance.now() - began);
       if (ending.outcome !== 'limit' || !waitForQuota || leftMs <= 0) break;
       await this.waitUntil(ending.resetsAt);
       if (this.stop.aborted) return { outcome: 'stopped', wasCut: false };
@@ -88,11 +93,11 @@ export class Run {
   }
 
   private async part(timeLimitMs: number, resumeWith?: ['continue' | 'wrap-up', string]): Promise<PartEnding> {
-    const { folder, agent, headless, env, stop, record } = this;
-    const promptFile = folder.promptFile(resumeWith?.[0] ?? 'task');
+    const { files, agent, headless, env, stop, record } = this;
+    const promptFile = files.promptFile(resumeWith?.[0] ?? 'task');
     if (resumeWith) await writeAtomically(promptFile, resumeWith[1], { durable: false });
     const services = {
-      folder,
+      files,
       agent,
       headless,
       env,
@@ -110,6 +115,7 @@ export class Run {
     return ending;
   }
 
+  /** By the wall clock, because the service names a time of day. */
   private async waitUntil(resetsAt: string | undefined): Promise<void> {
     const reset = Date.parse(resetsAt ?? '') + RESET_MARGIN_MS;
     const until = reset > Date.now() ? reset : Date.now() + UNKNOWN_RESET_MS;
@@ -138,7 +144,7 @@ export class Run {
     await this.save().catch(logError);
   }
 
-  private readonly save = coalesce(() => this.folder.write(this.record));
+  private readonly save = coalesce(() => this.files.write(this.record));
 
   private resultOf({ outcome, message, resetsAt, wasCut }: PartEnding): RunResult {
     const {
@@ -147,9 +153,13 @@ export class Run {
       denied,
       metrics: { tokens, ...metrics },
     } = this.headless;
-    const durationMs = Date.now() - Date.parse(this.record.startedAt);
+    const durationMs = Math.round(performance.now() - this.began);
     return {
-      ...{ id: this.record.id, outcome, text, conversationId, denied },
+      id: this.record.id,
+      outcome,
+      text,
+      conversationId,
+      denied,
       metrics: {
         ...metrics,
         tokens: tokens && { ...tokens, totalTokens: totalOf(tokens) },

@@ -17,7 +17,7 @@ import { entryScript, lastingRuntime } from '../../system/home/runtime';
 import type { Environment } from '../../system/processes/environment';
 import { OVERRIDES_VARIABLE } from '../../system/processes/environment';
 import { startTimeOf } from '../../system/processes/process-list';
-import { RunFolder } from './run-folder';
+import { RunFiles } from './run-files';
 
 const TITLE_CHARACTERS = 80;
 
@@ -27,7 +27,7 @@ export async function startRun(
   given: z.input<typeof RunOptions>,
   prompt: string,
   env: Environment,
-): Promise<RunFolder> {
+): Promise<RunFiles> {
   const parsed = RunOptions.safeParse(given);
   if (!parsed.success) throw new UsageError(describeInvalid(parsed.error));
   if (!prompt.trim()) throw new UsageError('The prompt is empty.');
@@ -36,10 +36,10 @@ export async function startRun(
   const addDirs = await Promise.all(parsed.data.addDirs.map((each) => resolveFolder(resolve(dir, each))));
   await locateAgent(agent, env, dir);
 
-  const folder = new RunFolder(home, randomBytes(4).toString('hex'));
-  await writeAtomically(folder.promptFile('task'), prompt);
+  const files = new RunFiles(home, randomBytes(4).toString('hex'));
+  await writeAtomically(files.promptFile('task'), prompt);
   const runtime = await lastingRuntime(home);
-  const runner = spawn(runtime.executable, [entryScript('runner', runtime), folder.id], {
+  const runner = spawn(runtime.executable, [entryScript('runner', runtime), files.id], {
     cwd: homedir(),
     // The user's NODE_OPTIONS are for the agent, which gets them back.
     env: {
@@ -57,8 +57,8 @@ export async function startRun(
     await once(runner, 'spawn');
     const pid = runner.pid as number;
     const opening = [...cleanTitle(prompt.trim().slice(0, 1000).split('\n')[0])];
-    await folder.write({
-      id: folder.id,
+    await files.write({
+      id: files.id,
       title: opening.slice(0, TITLE_CHARACTERS).join('') + (opening.length > TITLE_CHARACTERS ? '…' : ''),
       options: { ...parsed.data, agent: agent.id, dir, addDirs },
       startedAt: new Date().toISOString(),
@@ -67,9 +67,9 @@ export async function startRun(
       homeVariables: homeVariablesOf(agent, env),
     });
   } finally {
-    // It waits for this, so that it never runs without a record that names it.
+    // The runner waits for its input to close, so that it never runs without a record that names it.
     runner.stdin.on('error', () => {}).end();
     runner.unref();
   }
-  return folder;
+  return files;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { ExportFormat } from '@shared/history';
 import { slugOf } from '@shared/titles';
 import { app, dialog } from 'electron';
-import { runHolding } from '../../core/runs/run-folder';
+import { runHolding } from '../../core/runs/run-files';
 import { summaryOf } from '../../core/sessions/session-view';
 import { HistoryProcess } from '../history-process';
 import type { Recto } from '../recto';

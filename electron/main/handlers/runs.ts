@@ -1,5 +1,5 @@
 import { shell } from 'electron';
-import { summaryOfRun } from '../../core/runs/run-folder';
+import { summaryOfRun } from '../../core/runs/run-files';
 import { startRun } from '../../core/runs/start-run';
 import { splitWords } from '../../system/processes/shell-words';
 import type { Recto } from '../recto';
@@ -11,9 +11,9 @@ export function runHandlers(recto: Recto): HandlersOf<'runs'> {
     'runs.list': () => runs.all.map(summaryOfRun),
     'runs.progress': ({ id }) => runs.progress(id),
     'runs.markSeen': ({ id }) => runs.markSeen(id),
-    'runs.stop': ({ id }) => runs.get(id).folder.askToStop(),
+    'runs.stop': ({ id }) => runs.get(id).files.askToStop(),
     'runs.remove': ({ id }) => runs.remove(id),
-    'runs.showLog': ({ id }) => shell.showItemInFolder(runs.get(id).folder.file('events.jsonl')),
+    'runs.showLog': ({ id }) => shell.showItemInFolder(runs.get(id).files.file('events.jsonl')),
 
     async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
       const given = { ...options, args: splitWords(argumentLine), addDirs: splitWords(addDirLine) };

@@ -6,7 +6,7 @@ import { isImage } from '../../../formats/formats';
 import { messageHtml } from '../../../formats/message-markdown';
 import { decodePage } from '../../../formats/page-text';
 import { renderPage, renderText } from '../../../formats/render';
-import type { StoredPage } from '../page-entries';
+import type { StoredPage } from '../stored-pages';
 import type { Layout } from './layout';
 import { factsOf, headingOf, timeOf } from './layout';
 import { redact } from './redact';
@@ -16,7 +16,9 @@ const POLICY =
 
 /** In a frame that runs nothing and, under the file's policy, loads nothing. */
 async function framed({ bytes, format, title }: StoredPage): Promise<string> {
-  const { html } = await (isImage(format) ? renderPage(bytes, format) : renderText(redact(decodePage(bytes, format)), format));
+  const { html } = await (isImage(format)
+    ? renderPage(bytes, format)
+    : renderText(redact(decodePage(bytes, format)), format));
   const document = `<!doctype html><style>${pageStyles.replace(/@font-face\s*{[^}]*}/g, '')}</style>${html}`;
   return `<iframe sandbox title="${escapeHtml(redact(title))}" srcdoc="${escapeHtml(document)}"></iframe>`;
 }

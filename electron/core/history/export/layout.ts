@@ -1,5 +1,5 @@
 import type { ConversationSummary, Entry } from '@shared/history';
-import type { StoredPage } from '../page-entries';
+import type { StoredPage } from '../stored-pages';
 import { isoTime } from '../times';
 
 /** How a readable export writes each of its parts. */

@@ -1,8 +1,7 @@
 import type { ConversationSummary, Entry } from '@shared/history';
 import type { StoredConversation } from '../../../agents/history-store';
-import type { PageFolder } from '../../pages/page-folder';
-import type { StoredPage } from '../page-entries';
-import { pageEntries, readPages } from '../page-entries';
+import { pageEntries } from '../page-entries';
+import type { StoredPage, StoredPages } from '../stored-pages';
 import { timeline } from '../timeline';
 import { htmlLayout } from './html';
 import type { Layout } from './layout';
@@ -12,7 +11,7 @@ import { redact } from './redact';
 export interface Chapter {
   summary: ConversationSummary;
   stored: StoredConversation;
-  folder: PageFolder;
+  pages: StoredPages;
   /** Where its subagents began. */
   subagents: Entry[];
 }
@@ -22,11 +21,11 @@ function redacted(entry: Entry): Entry {
   return { ...entry, text: redact(text), title: title && redact(title), output: output && redact(output) };
 }
 
-async function* chapterText({ stored, folder, subagents }: Chapter, layout: Layout): AsyncGenerator<string> {
+async function* chapterText({ stored, pages, subagents }: Chapter, layout: Layout): AsyncGenerator<string> {
   const problems: string[] = [];
-  const extras = [...subagents, ...(await pageEntries(folder, (problem) => problems.push(problem)))];
-  const pages = new Map<string | undefined, StoredPage>();
-  for await (const page of readPages(folder, () => {})) pages.set(page.name, page);
+  const extras = [...subagents, ...(await pageEntries(pages, (problem) => problems.push(problem)))];
+  const byName = new Map<string | undefined, StoredPage>();
+  for await (const page of pages.read(() => {})) byName.set(page.name, page);
   async function* passages(): AsyncGenerator<Entry[]> {
     for await (const { entries, ending } of stored.read()) {
       problems.push(...(ending?.problems ?? []));
@@ -34,7 +33,7 @@ async function* chapterText({ stored, folder, subagents }: Chapter, layout: Layo
     }
   }
   for await (const entry of timeline(passages(), extras)) {
-    yield await layout.entry(redacted(entry), entry.kind === 'page' ? pages.get(entry.ref) : undefined);
+    yield await layout.entry(redacted(entry), entry.kind === 'page' ? byName.get(entry.ref) : undefined);
   }
   for (const text of problems) yield await layout.entry({ kind: 'note', at: 0, text });
 }

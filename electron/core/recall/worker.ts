@@ -9,10 +9,11 @@ import type { Handlers } from '../../system/link/calls';
 import { Call, dispatch } from '../../system/link/calls';
 import { childEnvironment } from '../../system/processes/environment';
 import { batch, coalesce } from '../../system/scheduling';
-import type { OpenTabs } from './archives';
+import type { OpenTabs } from '../history/archives';
+import type { ExportControl } from '../history/export/output';
+import type { History } from '../history/history';
 import { historyCalls } from './calls';
-import type { ExportControl } from './export/output';
-import { History } from './history';
+import { openHistory } from './open-history';
 
 const PROGRESS_MS = 200;
 
@@ -25,7 +26,7 @@ const port = (
   }
 ).parentPort;
 const home = new Home();
-const opening = History.open(home, childEnvironment(process.env));
+const opening = openHistory(home, childEnvironment(process.env));
 let tabs: Awaited<ReturnType<OpenTabs>> = [];
 let activity: HistoryActivity = {};
 let writing = new AbortController();

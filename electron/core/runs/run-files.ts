@@ -40,7 +40,7 @@ export function isRunnerAlive({ runner, startedAt }: RunRecord): boolean {
 }
 
 /** One run's files. Its runner writes the record for as long as it lives. */
-export class RunFolder {
+export class RunFiles {
   readonly root: string;
 
   constructor(
@@ -51,20 +51,20 @@ export class RunFolder {
     this.root = home.path('runs', id);
   }
 
-  static async all(home: Home): Promise<RunFolder[]> {
-    return (await listFolder(home.path('runs'))).filter(isId).map((id) => new RunFolder(home, id));
+  static async all(home: Home): Promise<RunFiles[]> {
+    return (await listFolder(home.path('runs'))).filter(isId).map((id) => new RunFiles(home, id));
   }
 
   file(name: RunFile): string {
     return join(this.root, name);
   }
 
-  /** In a folder of its own, which an agent can be given without the run's other files. */
+  /** In a files of its own, which an agent can be given without the run's other files. */
   promptFile(name: 'task' | 'wrap-up' | 'continue'): string {
     return join(this.file('prompt'), `${name}.txt`);
   }
 
-  /** In the environment of all that the agent starts. */
+  /** In the environment of all that the agent starts, so that processes which leave its tree can still be ended. */
   get marker(): string {
     return `RECTO_RUN=${this.id}`;
   }
@@ -77,7 +77,7 @@ export class RunFolder {
     return writeStored(this.file('run.json'), FORMAT, record);
   }
 
-  /** The record; if its runner has died, after ending what that left running and saying so. */
+  /** The record. If the runner has died, this first ends what it left running and records the crash. */
   async current(warn?: (message: string) => void): Promise<RunRecord | undefined> {
     const seen = await this.read(warn);
     if (!seen || seen.result || isRunnerAlive(seen)) return seen;
@@ -109,8 +109,8 @@ export class RunFolder {
 
 /** The id of a run that has this conversation now. It may have no agent process, while it waits for the quota. */
 export async function runHolding(home: Home, { agent, id }: ConversationRef): Promise<string | undefined> {
-  for (const folder of await RunFolder.all(home)) {
-    const record = await folder.read().catch(() => undefined);
+  for (const files of await RunFiles.all(home)) {
+    const record = await files.read().catch(() => undefined);
     if (record?.options.agent === agent && record.soFar?.conversationId === id && isRunnerAlive(record))
       return record.id;
   }

@@ -27,10 +27,10 @@ function resultMarkdown({ title, options }: RunSummary, result: RunResult): stri
 
 /** Puts the result among the conversation's pages as a plain file, which needs no running app. */
 export async function publishResult(home: Home, run: RunSummary, result: RunResult): Promise<PageRef> {
-  const folder = new PageFolder(home, { agent: run.options.agent, id: result.conversationId ?? `run-${run.id}` });
-  const names = [...(await listFolder(folder.root)), ...(await listFolder(folder.own('records')))];
+  const files = new PageFolder(home, { agent: run.options.agent, id: result.conversationId ?? `run-${run.id}` });
+  const names = [...(await listFolder(files.root)), ...(await listFolder(files.own('records')))];
   const last = names.reduce((most, name) => Math.max(most, Number(/^\d{1,4}(?=-)/.exec(name)) || 0), 0);
   const name = pageName(last + 1, `run ${run.title}`);
-  await writeAtomically(folder.page(`${name}.md`), `${resultMarkdown(run, result)}\n`);
-  return { conversation: folder.conversation, name };
+  await writeAtomically(files.page(`${name}.md`), `${resultMarkdown(run, result)}\n`);
+  return { conversation: files.conversation, name };
 }

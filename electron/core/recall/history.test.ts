@@ -19,9 +19,10 @@ import { beforeEach, expect, test } from 'vitest';
 import { writeClaude, writeCodex, writeOlderOpencode, writeOpencode } from '../../../e2e/support/stores';
 import { renderMarkdown } from '../../formats/markdown';
 import { Home } from '../../system/home/home';
-import { writeArchive } from './export/archive';
-import { History } from './history';
-import { fold } from './words';
+import { writeArchive } from '../history/export/archive';
+import type { History } from '../history/history';
+import { fold } from '../history/words';
+import { openHistory } from './open-history';
 
 let root: string;
 let home: Home;
@@ -44,7 +45,7 @@ async function search(text) {
 beforeEach(async () => {
   root = mkdtempSync(join(tmpdir(), 'history-'));
   home = new Home(join(root, 'recto'));
-  history = await History.open(home, { HOME: root });
+  history = await openHistory(home, { HOME: root });
   return () => history.close();
 });
 

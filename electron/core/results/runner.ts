@@ -11,8 +11,9 @@ import { runHook } from '../../system/home/hooks';
 import { readSettings } from '../../system/home/read-settings';
 import { childEnvironment } from '../../system/processes/environment';
 import { releaseChromiumDescriptors } from '../../system/processes/inherited';
-import { Run } from './run';
-import { RunFolder } from './run-folder';
+import { Run } from '../runs/run';
+import { RunFiles } from '../runs/run-files';
+import { publishResult } from './result-page';
 
 async function main(): Promise<void> {
   releaseChromiumDescriptors();
@@ -22,22 +23,24 @@ async function main(): Promise<void> {
   const stop = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stop.abort());
 
+  // `startRun` closes our input once it has written the record.
   await text(process.stdin);
-  const folder = new RunFolder(home, process.argv[2] ?? '');
-  const record = await folder.read();
+  const files = new RunFiles(home, process.argv[2] ?? '');
+  const record = await files.read();
   if (!record) return;
-  const lookForStop = (): void => void (existsSync(folder.file('stop')) && stop.abort());
-  watchPath(folder.root, lookForStop);
+  const lookForStop = (): void => void (existsSync(files.file('stop')) && stop.abort());
+  watchPath(files.root, lookForStop);
   lookForStop();
 
   const { id, options, title } = record;
   const env = childEnvironment(process.env);
   const run = new Run(
-    folder,
+    files,
     record,
     env,
     stop.signal,
     await headlessAgent(options.agent).headless({ runId: id, options, env }),
+    (summary, result) => publishResult(home, summary, result),
   );
   const result = await run.complete();
   const { hooks } = await readSettings(home);

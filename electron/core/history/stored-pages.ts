@@ -1,0 +1,24 @@
+import type { Answer, ConversationRef, PageFormat } from '@shared/page';
+
+export interface StoredPage {
+  name: string;
+  title: string;
+  revision: number;
+  at: number;
+  format: PageFormat;
+  bytes: Buffer;
+}
+
+/** What History needs of one conversation's pages and answers. It works with or without the app running. */
+export interface StoredPages {
+  /** The folder that holds all of them, which is archived and deleted with the conversation. */
+  folder: string;
+  count(): number;
+  /** Changes whenever a page or an answer does, so that they are indexed again. Undefined if there is no folder. */
+  stamp(): string | undefined;
+  /** A page that cannot be read is reported and left out. */
+  read(report: (problem: string) => void): AsyncIterable<StoredPage>;
+  answers(): Promise<Answer[]>;
+}
+
+export type PagesOf = (conversation: ConversationRef) => StoredPages;

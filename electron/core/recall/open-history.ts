@@ -1,0 +1,14 @@
+import type { Home } from '../../system/home/home';
+import type { Environment } from '../../system/processes/environment';
+import { History } from '../history/history';
+import { PageFolder } from '../pages/page-folder';
+import { runHolding } from '../runs/run-files';
+import { PagesOnDisk } from './pages-on-disk';
+
+/** The agents' conversations, joined to their pages and to the runs that hold them. */
+export function openHistory(home: Home, env: Environment): Promise<History> {
+  return History.open(home, env, {
+    pagesOf: (conversation) => new PagesOnDisk(new PageFolder(home, conversation)),
+    runHolding: (conversation) => runHolding(home, conversation),
+  });
+}

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { parse } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { LIMITS } from '@shared/limits';
+import type { Answer } from '@shared/page';
+import { detectFormat } from '../../formats/formats';
+import { readRegularFile } from '../../system/files/files';
+import type { StoredPage, StoredPages } from '../history/stored-pages';
+import type { PageFolder } from '../pages/page-folder';
+import { isPageFile } from '../pages/page-names';
+
+/** Gives History a conversation's pages and answers, straight from their files. */
+export class PagesOnDisk implements StoredPages {
+  constructor(private readonly files: PageFolder) {}
+
+  get folder(): string {
+    return this.files.root;
+  }
+
+  count(): number {
+    return this.fileNames().length;
+  }
+
+  stamp(): string | undefined {
+    if (!existsSync(this.folder)) return undefined;
+    const { files } = this;
+    const paths = [files.answers, files.own('records'), ...this.fileNames().map((file) => files.page(file))];
+    return createHash('sha1')
+      .update(paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs).join())
+      .digest('hex');
+  }
+
+  async *read(report: (problem: string) => void): AsyncGenerator<StoredPage> {
+    const named = await this.files.readRecords();
+    const records = new Map(named.map(([name, record]) => [record.file, { ...record, name }]));
+    for (const file of this.fileNames().sort()) {
+      try {
+        const path = this.files.page(file);
+        const bytes = await readRegularFile(path, LIMITS.pageBytes);
+        // A page that was dropped in while the app was closed has no record yet.
+        const { name = parse(file).name, title = name, revision = 1, publishedAt = '' } = records.get(file) ?? {};
+        const at = Date.parse(publishedAt) || (await stat(path)).mtimeMs;
+        yield { name, title, revision, at, format: records.get(file)?.format ?? detectFormat(bytes, file), bytes };
+      } catch (error) {
+        report(`A page cannot be read: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  async answers(): Promise<Answer[]> {
+    return this.files.readAnswers(await this.files.answerIds());
+  }
+
+  private fileNames(): string[] {
+    if (!existsSync(this.folder)) return [];
+    return readdirSync(this.folder, { withFileTypes: true })
+      .filter((entry) => entry.isFile() && isPageFile(entry.name))
+      .map(({ name }) => name);
+  }
+}
