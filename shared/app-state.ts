@@ -13,8 +13,8 @@ export const Tab = SessionView.extend({
   unreadPages: z.int(),
   /** The agent is inside a call that waits for an answer. */
   awaitsAnswer: z.boolean(),
-  /** The page folders of this tab: the present conversation's first, then earlier ones. */
-  folders: z.array(z.object({ id: Id, hold: Hold.optional() })),
+  /** The conversations that this tab has been in: the present one first, then earlier ones. */
+  conversations: z.array(z.object({ id: Id, hold: Hold.optional() })),
 });
 export type Tab = z.infer<typeof Tab>;
 

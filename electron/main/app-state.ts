@@ -12,7 +12,7 @@ function tabOf({ pages, delivery }: Recto, session: Session): Tab {
     ...viewOf(session),
     unreadPages,
     awaitsAnswer: delivery.isWaiting(session),
-    folders: session.folders.map((folder) => ({ id: folder.id, hold: delivery.holdOf(session, folder) })),
+    conversations: session.folders.map((folder) => ({ id: folder.id, hold: delivery.holdOf(session, folder) })),
   };
 }
 

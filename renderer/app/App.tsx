@@ -1,23 +1,26 @@
+import './app.css';
+import type { ReactElement } from 'react';
+import { activeTab, useApp } from '../base/app-store';
+import { StillPageContext } from '../base/still-page';
+import { useView } from '../base/view';
 import { HistoryView } from '../history/HistoryView';
+import { IndexStatus } from '../history/IndexStatus';
 import { SpareFrame } from '../pane/SpareFrame';
+import { StillPage } from '../pane/StillPage';
+import { WelcomePane } from '../pane/WelcomePane';
 import { RunsView } from '../runs/RunsView';
+import { DialogOutlet } from '../ui/Dialog';
 import { UsageView } from '../usage/UsageView';
-import { WelcomePane } from '../welcome/WelcomePane';
+import { Welcome } from '../welcome/Welcome';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
 import { Guard } from './Guard';
-import './app.css';
-import type { ReactElement } from 'react';
-import { TopBar } from '../tabs/TopBar';
-import { DialogOutlet } from '../ui/Dialog';
-import { Welcome } from '../welcome/Welcome';
-import { activeTab, useApp } from './app-store';
 import { HostUpdate } from './HostUpdate';
 import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
-import { useView } from './view';
+import { TopBar } from './TopBar';
 
-const VIEWS = { history: HistoryView, usage: UsageView, runs: RunsView };
+const VIEWS = { history: <HistoryView />, usage: <UsageView indexStatus={<IndexStatus />} />, runs: <RunsView /> };
 
 function Content(): ReactElement {
   const tab = useApp(activeTab);
@@ -31,8 +34,7 @@ function Content(): ReactElement {
         {(showsWelcome || name === 'welcome') && <WelcomePane />}
       </div>
     );
-  const View = VIEWS[name];
-  return <View />;
+  return <StillPageContext value={StillPage}>{VIEWS[name]}</StillPageContext>;
 }
 
 export function App(): ReactElement {

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { showFailure } from '../base/failures';
 import { formatCount } from '../ui/format';
-import { useApp } from './app-store';
-import { request } from './bridge';
-import { showFailure } from './failures';
 
 /** Offers to replace a terminal host that this version cannot use. Until the user agrees, it carries on. */
 export function HostUpdate(): ReactElement | null {

@@ -1,8 +1,8 @@
 import { TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { useApp } from '../base/app-store';
+import { act, useFailure } from '../base/failures';
 import { IconButton } from '../ui/IconButton';
-import { useApp } from './app-store';
-import { act, useFailure } from './failures';
 
 function Message({ text, onDismiss }: { text: string; onDismiss(): void }): ReactElement {
   return (

@@ -1,9 +1,9 @@
 import type { Tab } from '@shared/app-state';
 import type { ReactElement } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { usePaneView } from '../base/pane-view';
 import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
-import { usePaneView } from '../pane/pane-view';
 import { StatusStrip } from '../status/StatusStrip';
 import { TerminalRegion } from '../terminal/TerminalRegion';
 

@@ -1,9 +1,9 @@
 import { isLive } from '@shared/session';
 import { type ReactElement, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { act } from '../base/failures';
 import { Dialog, DialogButtons, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
-import { useApp } from './app-store';
-import { act } from './failures';
 
 function QuitDialog({ running }: { running: number }): ReactElement {
   const [remember, setRemember] = useState(true);

@@ -2,8 +2,8 @@ import './composer.css';
 import type { Tab } from '@shared/app-state';
 import { Image, Paperclip, X } from 'lucide-react';
 import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { pastedFiles } from '../base/attachments';
 import { IconButton } from '../ui/IconButton';
-import { pastedFiles } from './attachments';
 import { attachFiles, editDraft, loadComposer, recall, sendDraft, useComposer } from './composer-store';
 
 export function Composer({ tab }: { tab: Tab }): ReactElement {

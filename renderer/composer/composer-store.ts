@@ -1,8 +1,8 @@
 import type { ComposerDraft } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import { create } from 'zustand';
-import { request } from '../app/bridge';
-import { takeFiles } from './attachments';
+import { takeFiles } from '../base/attachments';
+import { request } from '../base/bridge';
 
 export interface ComposerState {
   draft: ComposerDraft;

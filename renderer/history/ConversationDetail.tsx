@@ -2,9 +2,9 @@ import type { ConversationSummary, SearchHit, TranscriptPlace } from '@shared/hi
 import { Ellipsis } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useMemo, useState } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { act } from '../app/failures';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act } from '../base/failures';
 import { Empty } from '../ui/Empty';
 import { formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';

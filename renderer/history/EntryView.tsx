@@ -1,9 +1,9 @@
 import type { Entry, Transcript } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
 import type { MouseEvent, ReactElement, ReactNode } from 'react';
-import { useState } from 'react';
-import { act } from '../app/failures';
-import { StillPage } from '../pane/StillPage';
+import { use, useState } from 'react';
+import { act } from '../base/failures';
+import { StillPageContext } from '../base/still-page';
 import { formatTime } from '../ui/format';
 
 interface Props {
@@ -41,6 +41,7 @@ function followLink(event: MouseEvent): void {
 
 export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): ReactElement {
   const { kind, at, text, title = '', ref = '', revision = 1, output, failed, html = '' } = entry;
+  const StillPage = use(StillPageContext);
   switch (kind) {
     case 'agent':
       // It is rendered from Markdown with HTML and images turned off.

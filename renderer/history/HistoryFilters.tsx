@@ -1,6 +1,6 @@
 import type { ConversationSummary, HistoryFilter } from '@shared/history';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
+import { useApp } from '../base/app-store';
 import { shortenPath } from '../ui/format';
 import { Select } from '../ui/Select';
 import { useHistory } from './history-store';

@@ -3,8 +3,9 @@ import { conversationKey } from '@shared/page';
 import { ArchiveRestore } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useRef, useState } from 'react';
-import { request } from '../app/bridge';
-import { showView } from '../app/view';
+import { request } from '../base/bridge';
+import { useHistoryActivity } from '../base/history-activity';
+import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { IconButton } from '../ui/IconButton';
 import { itemAfterKey, RowList } from '../ui/RowList';
@@ -15,7 +16,7 @@ import { deleteConversation, openConversation, restoreArchive, toggleArchived } 
 import { ConversationDetail } from './ConversationDetail';
 import { ConversationRow } from './ConversationRow';
 import { HistoryFilters } from './HistoryFilters';
-import { useHistory, useHistoryActivity } from './history-store';
+import { useHistory } from './history-store';
 import { IndexStatus } from './IndexStatus';
 import './history.css';
 import type { KeyboardEvent } from 'react';
@@ -83,7 +84,7 @@ export function HistoryView(): ReactElement {
   };
 
   return (
-    <View label="History">
+    <View label="History" onClose={() => showView('tabs')}>
       <div className="view-side column">
         <header>
           <input

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useHistoryActivity } from './history-store';
+import { useHistoryActivity } from '../base/history-activity';
 
 /** How far the index has come, or why it has not. Nothing once it is whole. */
 export function IndexStatus(): ReactElement | null {

@@ -3,13 +3,14 @@ import type { ConversationSummary, ExportFormat } from '@shared/history';
 import { formatBytes } from '@shared/limits';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
-import { showView } from '../app/view';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act, showFailure } from '../base/failures';
+import { useHistoryActivity } from '../base/history-activity';
+import { showView } from '../base/view';
 import { closeDialog, confirmFirst, Dialog, inform, showDialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
-import { listAgain, useHistory, useHistoryActivity } from './history-store';
+import { listAgain, useHistory } from './history-store';
 
 function Writing({ title }: { title: string }): ReactElement {
   const bytes = useHistoryActivity((activity) => activity.writtenBytes);

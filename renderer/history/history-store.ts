@@ -1,9 +1,5 @@
-import type { HistoryActivity, HistoryFilter } from '@shared/history';
+import type { HistoryFilter } from '@shared/history';
 import { create } from 'zustand';
-import { bridge } from '../app/bridge';
-
-export const useHistoryActivity = create<HistoryActivity>()(() => ({}));
-bridge.on('history', (activity) => useHistoryActivity.setState(activity, true));
 
 /** What the view was last showing, so that a look at a tab loses nothing. `edition` rises when the stores may have changed. */
 export const useHistory = create<{ text: string; filter: HistoryFilter; selectedKey?: string; edition: number }>()(

@@ -5,12 +5,12 @@ import type { SessionState } from '@shared/session';
 import { Bell, BellOff, X } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { isMac } from '../app/bridge';
-import { act } from '../app/failures';
-import { StateMark } from '../tabs/StateMark';
+import { useApp } from '../base/app-store';
+import { isMac } from '../base/bridge';
+import { act } from '../base/failures';
 import { formatAge } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
+import { StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
 import { reveal } from './reveal';
 

@@ -1,10 +1,10 @@
 import type { InboxItem } from '@shared/app-state';
-import { useApp } from '../app/app-store';
-import { bridge } from '../app/bridge';
-import { togglePane, unfoldPane, usePaneView } from '../pane/pane-view';
-import { selectPage } from '../pane/use-tab-pages';
-import { showRun } from '../runs/runs-store';
-import { activateTab } from '../tabs/tab-actions';
+import { useApp } from '../base/app-store';
+import { bridge } from '../base/bridge';
+import { runCommand } from '../base/commands';
+import { selectPage } from '../base/page-selection';
+import { togglePane, unfoldPane, usePaneView } from '../base/pane-view';
+import { activateTab } from '../base/view';
 
 let lastRevealed: string | undefined;
 
@@ -12,7 +12,7 @@ let lastRevealed: string | undefined;
 export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessionId' | 'runId'>): void {
   const page = useApp.getState().inbox.find((item) => item.key === key)?.page;
   lastRevealed = key;
-  if (runId) showRun(runId);
+  if (runId) runCommand('show-run', runId);
   if (!sessionId) return;
   if (page) {
     selectPage(sessionId, page);

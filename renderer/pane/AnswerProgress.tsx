@@ -2,10 +2,10 @@ import type { Tab } from '@shared/app-state';
 import type { AnswerStage } from '@shared/page';
 import { Check } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { request } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
-import { StateMark } from '../tabs/StateMark';
-import { activeView } from '../terminal/terminal-views';
+import { request } from '../base/bridge';
+import { runCommand } from '../base/commands';
+import { act, showFailure } from '../base/failures';
+import { StateMark } from '../ui/StateMark';
 import type { PanePage } from './pages-store';
 
 const STAGES: Record<AnswerStage, { label: string; step: number }> = {
@@ -29,12 +29,12 @@ export function AnswerProgress({ tab, page }: { tab: Tab; page: PanePage }): Rea
   }
 
   const { label, step } = STAGES[stage];
-  const hold = stage === 'delivered' ? undefined : tab.folders.find(({ id }) => id === conversation.id)?.hold;
+  const hold = stage === 'delivered' ? undefined : tab.conversations.find(({ id }) => id === conversation.id)?.hold;
   // A notice that the agent has let pass leaves an idle agent and an answer that is still queued.
   const remedy = hold ? hold.remedy : stage === 'queued' && tab.state === 'idle' ? 'paste' : undefined;
   const paste = (): void => {
     request('pages.pasteNotice', { id: tab.id, page: { conversation, name } }).then(
-      () => activeView()?.terminal.focus(),
+      () => runCommand('focus-terminal'),
       showFailure,
     );
   };

@@ -1,10 +1,10 @@
 import { Pencil, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
+import { usePaneView } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
 import { placeOf } from './AnswerContents';
 import type { PageController } from './page-controller';
-import { usePaneView } from './pane-view';
 
 const EDITOR_HEIGHT = 132;
 

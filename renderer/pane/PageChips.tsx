@@ -2,13 +2,13 @@ import type { Tab } from '@shared/app-state';
 import { pageKey } from '@shared/page';
 import { Check, History, List } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { selectPage } from '../base/page-selection';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatAge } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Picker } from '../ui/Picker';
 import { useNow } from '../ui/use-now';
 import type { PanePage } from './pages-store';
-import { selectPage } from './use-tab-pages';
 
 /** Older pages are reached through the list, so that the strip costs the same with thousands. */
 const CHIPS = 30;
@@ -17,7 +17,7 @@ const LISTED_FROM = 3;
 function Marks({ page, tab }: { page: PanePage; tab: Tab }): ReactElement {
   return (
     <>
-      {page.conversation.id !== tab.folders[0]?.id && (
+      {page.conversation.id !== tab.conversations[0]?.id && (
         <History size={12} role="img" aria-label="From an earlier conversation" />
       )}
       {page.unread && <span className="unread" role="img" aria-label="Unread" />}

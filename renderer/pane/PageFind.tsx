@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { FindBar, type FindResult } from '../ui/FindBar';
 import type { FrameLink } from './frame-link';
-import { useShownPage } from './pane-view';
+import { useShownPage } from './shown-page';
 
 export function PageFind({ link }: { link: FrameLink }): ReactElement | null {
   const request = useShownPage((state) => state.findRequest);

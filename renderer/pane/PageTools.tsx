@@ -2,18 +2,14 @@ import type { Tab } from '@shared/app-state';
 import { shortcutOf } from '@shared/commands';
 import { ChevronLeft, ChevronRight, Ellipsis, MessageSquarePlus, Minimize2, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { isMac } from '../app/bridge';
-import { act } from '../app/failures';
+import { isMac } from '../base/bridge';
+import { act } from '../base/failures';
+import { selectPage } from '../base/page-selection';
+import { togglePane, usePaneView, zoomPage } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import type { PanePage } from './pages-store';
-import { findInPage, togglePane, usePaneView, useShownPage, zoomPage } from './pane-view';
-import { selectPage } from './use-tab-pages';
-
-export function commentOnPage(): void {
-  const { controller } = useShownPage.getState();
-  controller?.pick(!controller.store.getState().isPicking);
-}
+import { commentOnPage, findInPage, useShownPage } from './shown-page';
 
 export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; revision: number }): ReactElement {
   const { size, zoom } = usePaneView();

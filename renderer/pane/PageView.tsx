@@ -1,14 +1,14 @@
 import type { Tab } from '@shared/app-state';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import { act } from '../app/failures';
+import { act } from '../base/failures';
 import { AnswerBar } from './AnswerBar';
 import { CommentEditor } from './Comments';
 import { PageFind } from './PageFind';
 import { PageFrame } from './PageFrame';
 import { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
-import { useShownPage } from './pane-view';
+import { useShownPage } from './shown-page';
 
 export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; revision: number }): ReactElement {
   const { conversation, name, unread } = page;

@@ -3,11 +3,11 @@ import type { Tab } from '@shared/app-state';
 import { pageKey } from '@shared/page';
 import { PanelRightClose, PanelRightOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { togglePane } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
 import { PageChips } from './PageChips';
 import { PageTools } from './PageTools';
 import { PageView } from './PageView';
-import { togglePane } from './pane-view';
 import { useTabPages } from './use-tab-pages';
 
 export function Pane({ tab }: { tab: Tab }): ReactElement {

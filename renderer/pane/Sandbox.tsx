@@ -1,7 +1,7 @@
 import type { OpenedPage } from '@shared/page';
 import { type ReactElement, useLayoutEffect, useRef } from 'react';
+import { usePaneView } from '../base/pane-view';
 import type { FrameLink } from './frame-link';
-import { usePaneView } from './pane-view';
 import { placeFrame } from './spare';
 
 /** A page's frame. React does not make it, because it may be one that is loaded already. */

@@ -1,6 +1,6 @@
 import type { Tab } from '@shared/app-state';
 import { useEffect } from 'react';
-import { activeTab, useApp } from '../app/app-store';
+import { activeTab, useApp } from '../base/app-store';
 import { renewSpare } from './spare';
 
 function isAgentAtWork(tab: Tab | undefined): boolean {

@@ -1,18 +1,11 @@
-import { type PageRef, pageKey } from '@shared/page';
+import { pageKey } from '@shared/page';
 import type { ReactElement } from 'react';
+import type { StillPageProps } from '../base/still-page';
 import { useAnswer } from '../ui/use-answer';
 import { openPage } from './open-page';
 
 /** A page to read, away from its tab: its scripts do not run, and it cannot be answered. */
-export function StillPage({
-  page,
-  revision,
-  title,
-}: {
-  page: PageRef;
-  revision: number;
-  title: string;
-}): ReactElement | null {
+export function StillPage({ page, revision, title }: StillPageProps): ReactElement | null {
   const { value, failure } = useAnswer(
     () => openPage({ page, revision, withScripts: false }),
     [pageKey(page), revision],

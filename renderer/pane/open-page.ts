@@ -1,6 +1,6 @@
 import type { RequestInput } from '@shared/contract';
 import type { OpenedPage } from '@shared/page';
-import { request } from '../app/bridge';
+import { request } from '../base/bridge';
 import { renewSpare } from './spare';
 
 /** Gives the page an address, which uses up the spare frame's process. */

@@ -1,8 +1,8 @@
 import { messageOf } from '@shared/errors';
 import { type Anchor, type Answer, Draft, type Fields, type OpenedPage, type PageRef } from '@shared/page';
 import { createStore } from 'zustand';
-import { bridge, request } from '../app/bridge';
-import { act } from '../app/failures';
+import { bridge, request } from '../base/bridge';
+import { act } from '../base/failures';
 import { FrameLink } from './frame-link';
 import { openPage } from './open-page';
 

@@ -1,6 +1,6 @@
 import { type ConversationRef, conversationKey, type PageSummary } from '@shared/page';
 import { create } from 'zustand';
-import { bridge, request } from '../app/bridge';
+import { bridge, request } from '../base/bridge';
 
 export interface PanePage extends PageSummary {
   conversation: ConversationRef;

@@ -1,6 +1,6 @@
 import type { ToFrame } from '@shared/frame-messages';
 import type { OpenedPage } from '@shared/page';
-import { request } from '../app/bridge';
+import { request } from '../base/bridge';
 
 /** Starting a process should not slow the page that has just been opened. */
 const SETTLE_MS = 1000;

@@ -1,17 +1,10 @@
 import type { Tab } from '@shared/app-state';
-import { conversationKey, type PageRef, pageKey } from '@shared/page';
+import { conversationKey, pageKey } from '@shared/page';
 import { useEffect } from 'react';
-import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
-import { showFailure } from '../app/failures';
+import { showFailure } from '../base/failures';
+import { selectPage, usePageSelection } from '../base/page-selection';
 import { loadPages, type PanePage, usePages } from './pages-store';
-
-/** The page that each tab shows. With no revision it follows the latest. */
-const useSelection = create<Record<string, { key: string; revision?: number }>>()(() => ({}));
-
-export function selectPage(tabId: string, page: PageRef, revision?: number): void {
-  useSelection.setState({ [tabId]: { key: pageKey(page), revision } });
-}
 
 function isUnfinished({ awaitsAnswer, hasDraft, answers }: PanePage): boolean {
   return awaitsAnswer || hasDraft || answers.some(({ stage }) => stage !== 'delivered');
@@ -25,15 +18,16 @@ export function useTabPages(tab: Tab): {
   isLoading: boolean;
 } {
   const { id, agent } = tab;
-  const folderIds = tab.folders.map((folder) => folder.id).join(' ');
+  const conversationIds = tab.conversations.map((each) => each.id).join(' ');
   useEffect(() => {
-    for (const folderId of folderIds.split(' ')) loadPages({ agent, id: folderId }).catch(showFailure);
-  }, [agent, folderIds]);
+    for (const conversationId of conversationIds.split(' '))
+      loadPages({ agent, id: conversationId }).catch(showFailure);
+  }, [agent, conversationIds]);
 
   const [current, ...earlier] = usePages(
-    useShallow((all) => tab.folders.map((folder) => all[conversationKey({ agent, id: folder.id })])),
+    useShallow((all) => tab.conversations.map((each) => all[conversationKey({ agent, id: each.id })])),
   );
-  const selection = useSelection((all) => all[id]);
+  const selection = usePageSelection((all) => all.get(id));
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);
   const pages = [...leftOver, ...(current ?? [])];
   const chosen = pages.findLast((page) => pageKey(page) === selection?.key);

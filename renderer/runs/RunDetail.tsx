@@ -1,11 +1,11 @@
 import type { RunSummary } from '@shared/run';
 import { Ellipsis } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useEffect, useLayoutEffect, useRef } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { act } from '../app/failures';
-import { StillPage } from '../pane/StillPage';
+import { use, useEffect, useLayoutEffect, useRef } from 'react';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act } from '../base/failures';
+import { StillPageContext } from '../base/still-page';
 import { confirmFirst } from '../ui/Dialog';
 import { formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -57,6 +57,7 @@ function Steps({ id }: { id: string }): ReactElement {
 export function RunDetail({ run }: { run: RunSummary }): ReactElement {
   const { id, title, options, result, page, startedAt } = run;
   const homeFolder = useApp((state) => state.homeFolder);
+  const StillPage = use(StillPageContext);
   const isFinished = Boolean(result);
   useEffect(() => {
     const markSeen = (): void => act('runs.markSeen', { id });

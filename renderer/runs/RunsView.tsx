@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
-import { request } from '../app/bridge';
-import { runCommand } from '../commands/run-command';
-import { StateMark } from '../tabs/StateMark';
+import { request } from '../base/bridge';
+import { runCommand } from '../base/commands';
+import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { formatAge, lastSegment } from '../ui/format';
 import { RowList } from '../ui/RowList';
+import { StateMark } from '../ui/StateMark';
 import { useAnswer } from '../ui/use-answer';
 import { useNow } from '../ui/use-now';
 import { View } from '../ui/View';
@@ -34,7 +35,7 @@ export function RunsView(): ReactElement {
     );
   };
   return (
-    <View label="Runs">
+    <View label="Runs" onClose={() => showView('tabs')}>
       <div className="view-side column">
         <header>
           <button type="button" className="button" onClick={() => runCommand('new-run')}>

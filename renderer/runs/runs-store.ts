@@ -1,9 +1,9 @@
 import { describeOutcome, type RunSummary } from '@shared/run';
 import type { SessionState } from '@shared/session';
 import { create } from 'zustand';
-import { bridge, request } from '../app/bridge';
-import { showFailure } from '../app/failures';
-import { showView } from '../app/view';
+import { bridge, request } from '../base/bridge';
+import { showFailure } from '../base/failures';
+import { showView } from '../base/view';
 
 /** `edition` rises whenever a run moves on. */
 export const useRuns = create<{ selectedId?: string; edition: number }>()(() => ({ edition: 0 }));

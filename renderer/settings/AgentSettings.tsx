@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
+import { useApp } from '../base/app-store';
 import { SettingField } from './SettingField';
 
 export function AgentSettings(): ReactElement {

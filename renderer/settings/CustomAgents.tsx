@@ -2,8 +2,8 @@ import { messageOf } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
 import { X } from 'lucide-react';
 import { type FormEvent, type ReactElement, useState } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
 import { IconButton } from '../ui/IconButton';
 
 function idFor(name: string): string {

@@ -1,6 +1,6 @@
 import type { Settings } from '@shared/settings';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
+import { useApp } from '../base/app-store';
 import { SettingField } from './SettingField';
 
 const EVENTS: Record<keyof Settings['hooks'], string> = {

@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/errors';
 import { type ReactElement, useState } from 'react';
-import { request } from '../app/bridge';
+import { request } from '../base/bridge';
 
 interface Props {
   label: string;

@@ -1,7 +1,7 @@
 import type { Tab } from '@shared/app-state';
 import { Info } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { act } from '../app/failures';
+import { act } from '../base/failures';
 import { formatDuration } from '../ui/format';
 
 function resetText(resetsAt: string | undefined, now: number): string {

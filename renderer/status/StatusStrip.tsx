@@ -3,7 +3,7 @@ import type { Tab } from '@shared/app-state';
 import { currentStatus, isLive, type Quota, type Status } from '@shared/session';
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
+import { useApp } from '../base/app-store';
 import { formatDuration, formatTokens, formatWindow, lastSegment } from '../ui/format';
 import { useNow } from '../ui/use-now';
 import { SessionNote } from './SessionNote';

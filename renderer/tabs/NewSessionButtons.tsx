@@ -1,8 +1,8 @@
 import { ChevronDown, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { act } from '../app/failures';
-import { CommandItem } from '../commands/CommandItem';
+import { useApp } from '../base/app-store';
+import { commandItem } from '../base/commands';
+import { act } from '../base/failures';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
@@ -26,10 +26,10 @@ export function NewSessionButtons(): ReactElement {
           </MenuItem>
         ))}
         <MenuSeparator />
-        <CommandItem id="new-session-in" />
-        <CommandItem id="worktrees" />
-        <CommandItem id="new-run" />
-        <CommandItem id="reopen-tab" disabled={!canReopen} />
+        <MenuItem {...commandItem('new-session-in')} />
+        <MenuItem {...commandItem('worktrees')} />
+        <MenuItem {...commandItem('new-run')} />
+        <MenuItem {...commandItem('reopen-tab')} disabled={!canReopen} />
       </Menu>
     </>
   );

@@ -11,13 +11,14 @@ import {
   useRef,
   useState,
 } from 'react';
-import { isMac } from '../app/bridge';
-import { act } from '../app/failures';
-import { activeView } from '../terminal/terminal-views';
+import { isMac } from '../base/bridge';
+import { runCommand } from '../base/commands';
+import { act } from '../base/failures';
+import { activateTab } from '../base/view';
 import { RightClickMenu } from '../ui/RightClickMenu';
-import { openPort, reviewChanges } from '../workspace/actions';
-import { STATE_LABELS, StateMark } from './StateMark';
-import { activateTab, closeTab, renameTab, switchTab } from './tab-actions';
+import { STATE_LABELS, StateMark } from '../ui/StateMark';
+import { openPort } from './ports';
+import { closeTab, renameTab, reviewChanges, switchTab } from './tab-actions';
 
 /** Its menu has them all. */
 const PORTS_SHOWN = 3;
@@ -47,7 +48,7 @@ export const SessionTab = memo(function SessionTab({
 
   const show = (): void => {
     activateTab(tab.id);
-    activeView()?.terminal.focus();
+    runCommand('focus-terminal');
   };
   const onKeyDown = ({ key }: KeyboardEvent): void => {
     const actions: Record<string, () => void> = {

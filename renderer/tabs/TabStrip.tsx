@@ -1,12 +1,13 @@
+import './tabs.css';
 import { ChevronsRight } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { useApp, workspaceTabs } from '../app/app-store';
+import { useApp, workspaceTabs } from '../base/app-store';
+import { activateTab } from '../base/view';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
+import { StateMark } from '../ui/StateMark';
 import { SessionTab } from './SessionTab';
-import { StateMark } from './StateMark';
-import { activateTab } from './tab-actions';
 
 export function TabStrip(): ReactElement {
   const tabs = useApp(useShallow(workspaceTabs));

@@ -1,8 +1,11 @@
 import type { Tab } from '@shared/app-state';
 import { isBusy, isLive } from '@shared/session';
-import { activeTab, useApp, workspaceTabs } from '../app/app-store';
-import { act } from '../app/failures';
-import { showView } from '../app/view';
+import { activeTab, useApp, workspaceTabs } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act, showFailure } from '../base/failures';
+import { selectPage } from '../base/page-selection';
+import { unfoldPane } from '../base/pane-view';
+import { activateTab } from '../base/view';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 
@@ -62,13 +65,6 @@ function position(): { tabs: Tab[]; at: number } {
   return { tabs, at: tabs.indexOf(activeTab(state) as Tab) };
 }
 
-export function activateTab(id: string): void {
-  // At once, so that a held key keeps moving and the terminal does not wait for the reply.
-  if (workspaceTabs(useApp.getState()).some((tab) => tab.id === id)) useApp.setState({ activeId: id });
-  act('sessions.activate', { id });
-  showView('tabs');
-}
-
 export function switchTab(step: -1 | 1): void {
   const { tabs, at } = position();
   const next = tabs.at((at + step) % tabs.length);
@@ -79,4 +75,12 @@ export function moveActiveTab(step: -1 | 1): void {
   const { tabs, at } = position();
   const tab = tabs[at];
   if (tab && tabs[at + step]) act('sessions.move', { id: tab.id, beforeId: tabs[step < 0 ? at - 1 : at + 2]?.id });
+}
+
+export function reviewChanges({ id }: Tab): void {
+  request('sessions.review', { id }).then((page) => {
+    selectPage(id, page);
+    unfoldPane();
+    activateTab(id);
+  }, showFailure);
 }

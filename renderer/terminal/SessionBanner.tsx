@@ -1,9 +1,9 @@
 import type { Tab } from '@shared/app-state';
 import { isLive } from '@shared/session';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { act } from '../app/failures';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act } from '../base/failures';
 
 function explain({ problem, exit, agentName, commandLine }: Tab): string {
   if (problem) return problem;

@@ -1,9 +1,9 @@
 import { describeKey } from '@shared/commands';
 import type { Terminal } from '@xterm/xterm';
-import { activeTab, useApp } from '../app/app-store';
-import { bridge, isMac, request } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
-import { pastedFiles, takeFiles } from '../composer/attachments';
+import { activeTab, useApp } from '../base/app-store';
+import { pastedFiles, takeFiles } from '../base/attachments';
+import { bridge, isMac, request } from '../base/bridge';
+import { act, showFailure } from '../base/failures';
 
 const isWindows = bridge.platform === 'win32';
 /** On macOS the Edit menu takes Cmd+C and Cmd+V, and they arrive as copy and paste events. */

@@ -1,6 +1,6 @@
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { Terminal } from '@xterm/xterm';
-import { act } from '../app/failures';
+import { act } from '../base/failures';
 
 /** Addresses in the text, and OSC 8 links. Only http and https open. */
 export function handleLinks(terminal: Terminal, element: HTMLElement): void {

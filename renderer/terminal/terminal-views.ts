@@ -1,4 +1,4 @@
-import { activeTab, useApp } from '../app/app-store';
+import { activeTab, useApp } from '../base/app-store';
 import { TerminalView } from './terminal-view';
 import { darkScheme } from './theme';
 
@@ -10,8 +10,8 @@ export function viewOf(terminalId: string): TerminalView {
   return view;
 }
 
-export function activeView(): TerminalView | undefined {
-  return views.get(activeTab(useApp.getState())?.terminalId ?? '');
+export function focusTerminal(): void {
+  views.get(activeTab(useApp.getState())?.terminalId ?? '')?.terminal.focus();
 }
 
 function restyleAll(): void {

@@ -1,10 +1,10 @@
 import { dayBefore, groupUsage, UsageDimension, type UsageRow } from '@shared/usage';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { useHistoryActivity } from '../history/history-store';
-import { IndexStatus } from '../history/IndexStatus';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { useHistoryActivity } from '../base/history-activity';
+import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { formatTokens, shortenPath } from '../ui/format';
 import { Select } from '../ui/Select';
@@ -77,7 +77,7 @@ function Breakdown({ rows, days, by }: { rows: UsageRow[]; days: number; by: Usa
   );
 }
 
-export function UsageView(): ReactElement {
+export function UsageView({ indexStatus }: { indexStatus: ReactElement }): ReactElement {
   const [by, setBy] = useState<UsageDimension>('agent');
   const [days, setDays] = useState('30');
   const { indexing, indexedAt } = useHistoryActivity();
@@ -103,11 +103,11 @@ export function UsageView(): ReactElement {
     );
   };
   return (
-    <View label="Usage">
+    <View label="Usage" onClose={() => showView('tabs')}>
       <div className="view-detail column">
         <header className="row">
           <h2 className="grow">Usage</h2>
-          <IndexStatus />
+          {indexStatus}
           <Select<UsageDimension>
             label="Group by"
             value={by}

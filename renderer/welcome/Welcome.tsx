@@ -2,9 +2,9 @@ import './welcome.css';
 import type { AgentChoice } from '@shared/session';
 import { ArrowRight, Folder, FolderOpen } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act, showFailure } from '../base/failures';
 import { lastSegment, shortenPath } from '../ui/format';
 
 /** With no folder chosen yet, picking an agent asks for one first. */

@@ -1,8 +1,8 @@
 import { quoteWord } from '@shared/quote';
 import { describeCommand } from '@shared/workspace';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { act } from '../app/failures';
+import { useApp } from '../base/app-store';
+import { act } from '../base/failures';
 import { Dialog } from '../ui/Dialog';
 
 /** Nothing in a command may hide, or rearrange, what stands around it. */

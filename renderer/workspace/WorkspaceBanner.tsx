@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
-import { useApp } from '../app/app-store';
-import { request } from '../app/bridge';
-import { act } from '../app/failures';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act } from '../base/failures';
 import { formatCount } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { useAnswer } from '../ui/use-answer';

@@ -1,12 +1,7 @@
-import type { Tab } from '@shared/app-state';
 import { create } from 'zustand';
-import { request } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
-import { unfoldPane } from '../pane/pane-view';
-import { selectPage } from '../pane/use-tab-pages';
-import { activateTab } from '../tabs/tab-actions';
+import { request } from '../base/bridge';
+import { showFailure } from '../base/failures';
 import { closeDialog, Dialog, inform, showDialog } from '../ui/Dialog';
-import { Picker } from '../ui/Picker';
 import { StayingButtons } from '../ui/StayingButtons';
 
 /** Rises when the workspace's files may have changed. */
@@ -50,34 +45,4 @@ export function previewImport(dir: string): void {
       </Dialog>,
     );
   }, showFailure);
-}
-
-export function reviewChanges({ id }: Tab): void {
-  request('sessions.review', { id }).then((page) => {
-    selectPage(id, page);
-    unfoldPane();
-    activateTab(id);
-  }, showFailure);
-}
-
-export function openPort(port: number): void {
-  act('app.openLink', { url: `http://localhost:${port}/` });
-}
-
-export function choosePort({ ports }: Tab): void {
-  const pick = (port: string): void => {
-    closeDialog();
-    openPort(Number(port));
-  };
-  if (ports.length === 0) showFailure('Nothing in this tab is listening on a port.');
-  else
-    showDialog(
-      <Dialog title="Ports" isBare>
-        <Picker
-          label="Port to open"
-          items={ports.map((port) => ({ id: String(port), label: `localhost:${port}` }))}
-          onPick={pick}
-        />
-      </Dialog>,
-    );
 }

@@ -1,15 +1,15 @@
 import { conversationKey } from '@shared/page';
 import { MessageSquarePlus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { request } from '../app/bridge';
-import { act } from '../app/failures';
-import { showView } from '../app/view';
-import { commentOnPage } from '../pane/PageTools';
-import { PageView } from '../pane/PageView';
-import { loadPages, usePages } from '../pane/pages-store';
+import { request } from '../base/bridge';
+import { act } from '../base/failures';
+import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { IconButton } from '../ui/IconButton';
 import { useAnswer } from '../ui/use-answer';
+import { PageView } from './PageView';
+import { loadPages, usePages } from './pages-store';
+import { commentOnPage } from './shown-page';
 
 export function WelcomePane(): ReactElement {
   const { value: key = '', failure } = useAnswer(async () => {

@@ -1,7 +1,7 @@
 import type { Attachment } from '@shared/contract';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { quoteWord } from '@shared/quote';
-import { bridge, request } from '../app/bridge';
+import { bridge, request } from './bridge';
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 

@@ -1,6 +1,5 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { PageController } from './page-controller';
 
 const ZOOM_STEPS = [0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 
@@ -10,9 +9,6 @@ export type PaneSize = 'split' | 'folded' | 'full';
 export const usePaneView = create<{ size: PaneSize; zoom: number }>()(
   persist(() => ({ size: 'split' as PaneSize, zoom: 1 }), { name: 'pane' }),
 );
-
-/** The page on show, for commands. `findRequest` is above 0 while its find bar is open. */
-export const useShownPage = create<{ controller?: PageController; findRequest: number }>()(() => ({ findRequest: 0 }));
 
 export function togglePane(size: PaneSize): void {
   usePaneView.setState((view) => ({ size: view.size === size ? 'split' : size }));
@@ -24,10 +20,6 @@ export function unfoldPane(): void {
 
 export function zoomPage(step: -1 | 0 | 1): void {
   usePaneView.setState(({ zoom }) => ({ zoom: step ? (ZOOM_STEPS[ZOOM_STEPS.indexOf(zoom) + step] ?? zoom) : 1 }));
-}
-
-export function findInPage(): void {
-  useShownPage.setState(({ controller, findRequest }) => ({ findRequest: controller ? findRequest + 1 : 0 }));
 }
 
 export function isKeyboardInPane(): boolean {

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { useApp } from './app-store';
+import { useApp, workspaceTabs } from './app-store';
 import { act } from './failures';
 
 export type ViewName = 'tabs' | 'history' | 'usage' | 'runs' | 'welcome';
@@ -21,4 +21,11 @@ export function followTabs(): void {
   // After a reload, main still has the last view.
   act('app.coverTabs', { isCovered: false });
   useApp.subscribe((state, before) => state.tabs.length > before.tabs.length && showView('tabs'));
+}
+
+export function activateTab(id: string): void {
+  // At once, so that a held key keeps moving and the terminal does not wait for the reply.
+  if (workspaceTabs(useApp.getState()).some((tab) => tab.id === id)) useApp.setState({ activeId: id });
+  act('sessions.activate', { id });
+  showView('tabs');
 }

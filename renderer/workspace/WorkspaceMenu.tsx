@@ -1,9 +1,9 @@
 import { Check, ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { isMac } from '../app/bridge';
-import { act } from '../app/failures';
-import { CommandItem } from '../commands/CommandItem';
+import { useApp } from '../base/app-store';
+import { isMac } from '../base/bridge';
+import { commandItem } from '../base/commands';
+import { act } from '../base/failures';
 import { lastSegment, shortenPath } from '../ui/format';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
@@ -42,16 +42,16 @@ export function WorkspaceMenu(): ReactElement {
           {lastSegment(dir)}
         </MenuItem>
       ))}
-      <CommandItem id="open-folder" />
-      <CommandItem id="close-workspace" disabled={!active} />
+      <MenuItem {...commandItem('open-folder')} />
+      <MenuItem {...commandItem('close-workspace')} disabled={!active} />
       <MenuSeparator />
-      <CommandItem id="workspace-up" disabled={!active} />
-      <CommandItem id="save-workspace" disabled={!active} />
+      <MenuItem {...commandItem('workspace-up')} disabled={!active} />
+      <MenuItem {...commandItem('save-workspace')} disabled={!active} />
       <MenuSeparator />
-      <CommandItem id="settings" />
-      <CommandItem id="install-command" />
-      {!isMac && <CommandItem id="menu-bar" />}
-      <CommandItem id="quit" />
+      <MenuItem {...commandItem('settings')} />
+      <MenuItem {...commandItem('install-command')} />
+      {!isMac && <MenuItem {...commandItem('menu-bar')} />}
+      <MenuItem {...commandItem('quit')} />
     </Menu>
   );
 }

@@ -1,23 +1,26 @@
-import { type CommandId, commandFor } from '@shared/commands';
+import { commandFor } from '@shared/commands';
 import { Settings } from '@shared/settings';
-import { activeTab, useApp } from '../app/app-store';
-import { bridge, isMac, request } from '../app/bridge';
-import { act, showFailure } from '../app/failures';
-import { quit } from '../app/quit';
-import { showView, toggleView } from '../app/view';
+import { activeTab, useApp } from '../base/app-store';
+import { bridge, isMac, request } from '../base/bridge';
+import { type Commands, registerCommands, runCommand } from '../base/commands';
+import { act, showFailure } from '../base/failures';
+import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
+import { showView, toggleView } from '../base/view';
 import { revealNext } from '../inbox/reveal';
-import { commentOnPage } from '../pane/PageTools';
-import { findInPage, isKeyboardInPane, togglePane, unfoldPane, useShownPage, zoomPage } from '../pane/pane-view';
+import { Palette } from '../palette/Palette';
+import { commentOnPage, findInPage, goToPage } from '../pane/shown-page';
 import { NewRunDialog } from '../runs/NewRunDialog';
+import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
-import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
+import { choosePort } from '../tabs/ports';
+import { closeTab, closeWorkspace, moveActiveTab, renameTab, reviewChanges, switchTab } from '../tabs/tab-actions';
 import { findInTerminal } from '../terminal/TerminalFind';
-import { activeView } from '../terminal/terminal-views';
+import { focusTerminal } from '../terminal/terminal-views';
 import { inform, showDialog } from '../ui/Dialog';
-import { choosePort, previewImport, reviewChanges, saveWorkspace } from '../workspace/actions';
+import { previewImport, saveWorkspace } from '../workspace/actions';
 import { WorktreesDialog } from '../workspace/WorktreesDialog';
-import { Palette } from './Palette';
+import { quit } from './quit';
 
 function withActiveTab(action: typeof closeTab): () => void {
   return () => {
@@ -43,7 +46,7 @@ function changeTextSize(step: -1 | 0 | 1): void {
 function switchInput(): void {
   const message = document.querySelector<HTMLElement>('.composer textarea');
   if (document.activeElement?.closest('.terminal-view')) message?.focus();
-  else activeView()?.terminal.focus();
+  else focusTerminal();
 }
 
 function installCommand(): void {
@@ -55,7 +58,7 @@ function installCommand(): void {
   }, showFailure);
 }
 
-const ACTIONS: Record<CommandId, () => void> = {
+const ACTIONS: Commands = {
   'new-session': inWorkspace(() => act('sessions.create', {})),
   'new-session-in': inWorkspace(() => showDialog(<NewSessionDialog />)),
   'close-tab': withActiveTab(closeTab),
@@ -75,10 +78,7 @@ const ACTIONS: Record<CommandId, () => void> = {
   review: withActiveTab(reviewChanges),
   'open-port': withActiveTab(choosePort),
   'switch-input': switchInput,
-  'go-to-page': () => {
-    unfoldPane();
-    useShownPage.getState().controller?.link.frame?.focus();
-  },
+  'go-to-page': goToPage,
   comment: commentOnPage,
   'fold-pane': () => togglePane('folded'),
   'fill-window': () => togglePane('full'),
@@ -90,19 +90,18 @@ const ACTIONS: Record<CommandId, () => void> = {
   usage: () => toggleView('usage'),
   runs: () => toggleView('runs'),
   'new-run': () => showDialog(<NewRunDialog />),
-  palette: () => showDialog(<Palette run={runCommand} />),
+  palette: () => showDialog(<Palette />),
   settings: () => showDialog(<SettingsDialog />),
   'menu-bar': () => act('settings.change', { menuBar: !useApp.getState().settings.menuBar }),
   'install-command': installCommand,
   welcome: () => showView('welcome'),
   quit,
+  'focus-terminal': focusTerminal,
+  'show-run': showRun,
 };
 
-export function runCommand(id: CommandId): void {
-  ACTIONS[id]();
-}
-
 export function listenForCommands(): void {
+  registerCommands(ACTIONS);
   // In the capture phase, so that a terminal never sees these keys.
   window.addEventListener(
     'keydown',

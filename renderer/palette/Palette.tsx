@@ -1,6 +1,7 @@
 import { COMMANDS, type CommandId, shortcutOf } from '@shared/commands';
 import type { ReactElement } from 'react';
-import { isMac } from '../app/bridge';
+import { isMac } from '../base/bridge';
+import { runCommand } from '../base/commands';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 
@@ -8,11 +9,11 @@ const ITEMS = (Object.keys(COMMANDS) as CommandId[])
   .filter((id) => id !== 'palette')
   .map((id) => ({ id, label: COMMANDS[id].title, hint: shortcutOf(id, isMac) }));
 
-export function Palette({ run }: { run(id: CommandId): void }): ReactElement {
+export function Palette(): ReactElement {
   const pick = (id: string): void => {
     closeDialog();
-    // Once the keyboard is back where it was: some commands act on that place.
-    setTimeout(() => setTimeout(() => run(id as CommandId)));
+    // The dialog gives the keyboard back in a timer of its own. Find and the text size act on where the keyboard is.
+    setTimeout(() => setTimeout(() => runCommand(id as CommandId)));
   };
   return (
     <Dialog title="Commands" isBare>

@@ -1,11 +1,11 @@
-import { followTabs } from './app/view';
-import './app/no-eval';
-import './ui/theme.css';
+import './no-eval';
+import '../ui/theme.css';
 import { createRoot } from 'react-dom/client';
-import { App } from './app/App';
-import { followAppState } from './app/app-store';
-import { listenForCommands } from './commands/run-command';
-import { loadTerminalFonts } from './terminal/fonts';
+import { followAppState } from '../base/app-store';
+import { followTabs } from '../base/view';
+import { loadTerminalFonts } from '../terminal/fonts';
+import { App } from './App';
+import { listenForCommands } from './commands';
 
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([followAppState(), loadTerminalFonts()]);

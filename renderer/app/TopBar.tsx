@@ -1,16 +1,14 @@
-import { COMMANDS } from '@shared/commands';
-import { useView } from '../app/view';
-import { StateMark } from './StateMark';
-import './tabs.css';
-import { shortcutOf } from '@shared/commands';
+import { COMMANDS, shortcutOf } from '@shared/commands';
 import type { ReactElement } from 'react';
-import { useApp } from '../app/app-store';
-import { isMac } from '../app/bridge';
-import { runCommand } from '../commands/run-command';
+import { useApp } from '../base/app-store';
+import { isMac } from '../base/bridge';
+import { runCommand } from '../base/commands';
+import { useView } from '../base/view';
 import { Inbox } from '../inbox/Inbox';
-import { NewSessionButtons } from './NewSessionButtons';
-import { TabStrip } from './TabStrip';
-import { WorkspaceMenu } from './WorkspaceMenu';
+import { NewSessionButtons } from '../tabs/NewSessionButtons';
+import { TabStrip } from '../tabs/TabStrip';
+import { StateMark } from '../ui/StateMark';
+import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
 
 function ViewButton({ name, count = 0 }: { name: 'history' | 'runs'; count?: number }): ReactElement {
   const isShown = useView((view) => (view.name === 'usage' ? 'history' : view.name) === name);
