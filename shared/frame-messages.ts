@@ -31,8 +31,6 @@ export type FromFrame = z.infer<typeof FromFrame>;
 
 /** From the window to a page's frame. */
 export type ToFrame =
-  /** Only the spare frame listens for this. */
-  | { type: 'write'; html: string }
   | { type: 'restore'; sent: Fields; draft: Fields; scrollY: number }
   | { type: 'validate' }
   /** A submit has been sent or cancelled. */

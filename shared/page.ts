@@ -93,8 +93,6 @@ export type Draft = z.infer<typeof Draft>;
 
 export const OpenedPage = z.object({
   url: z.string(),
-  /** The document at that address, if the spare frame may be given it instead. */
-  html: z.string().optional(),
   hasScripts: z.boolean(),
   draft: Draft,
   answers: z.array(Answer),

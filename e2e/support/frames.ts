@@ -9,8 +9,8 @@ function frameProcess(app: App, selector: string): Promise<number> {
   }, selector);
 }
 
-export const pageProcess = (app: App): Promise<number> => frameProcess(app, '.sandbox iframe');
-export const spareProcess = (app: App): Promise<number> => frameProcess(app, '.spare-frame[data-loaded]');
+export const pageProcess = (app: App): Promise<number> => frameProcess(app, 'iframe.sandbox');
+export const spareProcess = (app: App): Promise<number> => frameProcess(app, '.spare-frame');
 
 /** For after the window's process or a page's has ended: Playwright loses the window either way. */
 export function windowText(app: App): Promise<string> {

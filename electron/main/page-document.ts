@@ -20,10 +20,6 @@ const STYLES = pageStyles + codeStyles;
 /** The lines that our head adds, which a script error's line number must not count. */
 const HEAD_LINES = (STYLES + frameScript).split('\n').length - 1;
 
-/** It has a little of everything, so that its process loads what a real page will need. */
-export const SPARE_DOCUMENT = `<!doctype html><style>${STYLES}</style><script data-spare>${frameScript}</script>
-<h1>a</h1><p>a <b>a</b> <code>a</code><form><input><select></select><textarea></textarea><button>a</button></form>`;
-
 /** `own` is the source of our files. Unless the page has scripts of its own, no other script runs. */
 export function policyFor(own: string, hasScripts: boolean): string {
   return [

@@ -3,15 +3,22 @@ import type { OpenedPage } from '@shared/page';
 import { protocol } from 'electron';
 import type { RenderedPage } from '../formats/render';
 import { PAGE_SCHEME } from './lockdown';
-import { documentOf, OWN_FILES, policyFor, SPARE_DOCUMENT } from './page-document';
+import { documentOf, OWN_FILES, policyFor } from './page-document';
 
-/** A frame asks for its page right after it is opened. */
+/** Older pages are forgotten, to bound memory. A frame asks for its page right after it is opened. */
 const SERVED_PAGES = 4;
 /** Not for a saved page, which has no guards. `guardDocument` says what the Trusted Types are for. */
 const FRAME_POLICY = "sandbox allow-scripts allow-forms; require-trusted-types-for 'script'";
 const SPARE_PATH = '/recto/spare';
-/** A larger page would hold up typing on its way through the window. */
-const WRITTEN_PAGE_LENGTH = 256 * 1024;
+/** It has a little of everything, and its script lays that out, so that its process loads the code and fonts for it. */
+const SPARE_PAGE: RenderedPage = {
+  html: `<h1>a</h1><p>a <b>a</b> <code>a</code><form><input><select></select><textarea></textarea><button>a</button></form>
+<script>document.body.offsetHeight</script>`,
+  hasForm: true,
+  hasScripts: true,
+  hasDiagram: false,
+  warnings: [],
+};
 
 function newHost(): string {
   return `p${randomBytes(12).toString('hex')}`;
@@ -27,19 +34,17 @@ export class PageProtocol {
     protocol.handle(PAGE_SCHEME, (request) => lockedDown.then(() => this.respond(new URL(request.url))));
   }
 
-  /** A frame with this address starts the process that the next page will get, and can become that page. */
+  /** A frame with this address starts the process that the next page will get. */
   get spareUrl(): string {
     return `${PAGE_SCHEME}://${this.nextHost}${SPARE_PATH}`;
   }
 
-  serve(page: RenderedPage): Pick<OpenedPage, 'url' | 'html'> {
+  serve(page: RenderedPage): Pick<OpenedPage, 'url'> {
     const host = this.nextHost;
     this.nextHost = newHost();
     this.served.set(host, page);
     for (const old of [...this.served.keys()].slice(0, -SERVED_PAGES)) this.served.delete(old);
-    // The spare frame keeps its policy, which admits no script but ours.
-    const suitsSpare = !page.hasScripts && page.html.length <= WRITTEN_PAGE_LENGTH;
-    return { url: `${PAGE_SCHEME}://${host}/`, html: suitsSpare ? documentOf(page) : undefined };
+    return { url: `${PAGE_SCHEME}://${host}/` };
   }
 
   private async respond({ host, pathname }: URL): Promise<Response> {
@@ -53,13 +58,13 @@ export class PageProtocol {
       };
       return new Response(new Uint8Array(await own.read()), { headers });
     }
-    const page = pathname === '/' ? this.served.get(host) : undefined;
-    if (!page && pathname !== SPARE_PATH) return new Response(null, { status: 404 });
+    const page = pathname === '/' ? this.served.get(host) : pathname === SPARE_PATH && SPARE_PAGE;
+    if (!page) return new Response(null, { status: 404 });
     const headers = {
       'content-type': 'text/html; charset=utf-8',
-      'content-security-policy': `${policyFor(`${PAGE_SCHEME}://${host}/recto/`, page?.hasScripts === true)}; ${FRAME_POLICY}`,
+      'content-security-policy': `${policyFor(`${PAGE_SCHEME}://${host}/recto/`, page.hasScripts)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
-    return new Response(page ? documentOf(page) : SPARE_DOCUMENT, { headers });
+    return new Response(documentOf(page), { headers });
   }
 }

@@ -1,11 +1,15 @@
 import { findAll } from './dom';
-import { trustedTypes } from './trusted-types';
+
+/** The part of Trusted Types that is used here. TypeScript's DOM library has none of it. */
+declare const trustedTypes: {
+  createPolicy(name: string, rules: Record<string, (text: string, type: string, sink: string) => string | null>): void;
+};
 
 /** A new document would start without our listeners and guards, so a page keeps the one it was given. */
 export function guardDocument(): void {
   refuseScriptAddresses();
   replaceWriting();
-  // A courtesy, which a page can get around. Main stops one that loads a frame all the same.
+  // Lets a page with a stray frame still be read. One that hides a frame from this is stopped by the main process.
   new MutationObserver(() => {
     for (const frame of findAll('iframe, frame, object, embed')) frame.remove();
   }).observe(document, { childList: true, subtree: true });
@@ -16,7 +20,7 @@ export function guardDocument(): void {
  * content security policy cannot refuse those and allow inline scripts; Trusted Types can.
  */
 function refuseScriptAddresses(): void {
-  trustedTypes?.createPolicy('default', {
+  trustedTypes.createPolicy('default', {
     createHTML: (text) => text,
     createScriptURL: (text) => text,
     createScript: (text, _type, sink) => (sink === 'Location href' ? null : text),

@@ -1,6 +1,45 @@
-// Runs inside every frame, before a page's own scripts.
-import { startPage } from './page';
-import { awaitPage } from './spare';
+// Runs inside every page, before the page's own scripts.
+import { listen, tell } from './channel';
+import { guardClipboard } from './clipboard-guard';
+import { suitOwnColors } from './colors';
+import { watchComments } from './comments';
+import { drawDiagrams } from './diagrams';
+import { guardDocument } from './document-guard';
+import { watchFind } from './find';
+import { watchForms } from './forms';
+import { watchLinks } from './links';
 
-if (document.currentScript?.hasAttribute('data-spare')) awaitPage();
-else startPage();
+function reportError(message: string): void {
+  tell({ type: 'error', message });
+}
+
+function watchErrors(): void {
+  const headLines = Number(document.currentScript?.dataset.lines);
+  window.addEventListener('error', ({ message, lineno, filename }) => {
+    const line = filename === location.href ? lineno - headLines : lineno;
+    reportError(line > 0 ? `${message} (line ${line})` : message);
+  });
+  window.addEventListener('unhandledrejection', ({ reason }) => reportError(`Unhandled rejection: ${String(reason)}`));
+}
+
+// In a page saved as a file there is no app to talk to, and only the drawing is wanted.
+if (window.parent !== window) {
+  guardClipboard();
+  guardDocument();
+  watchComments();
+  watchForms();
+  watchLinks();
+  watchFind();
+}
+watchErrors();
+listen('ping', () => tell({ type: 'pong' }));
+listen('restore', ({ scrollY }) => {
+  if (scrollY) window.scrollTo({ top: scrollY, behavior: 'instant' });
+  window.addEventListener('scrollend', () => tell({ type: 'scroll', y: window.scrollY }));
+});
+window.addEventListener('load', async () => {
+  suitOwnColors();
+  await drawDiagrams(reportError);
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => drawDiagrams(() => {}));
+  tell({ type: 'ready' });
+});

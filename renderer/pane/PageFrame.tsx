@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
+import { usePaneView } from '../base/pane-view';
 import type { PageController } from './page-controller';
-import { Sandbox } from './Sandbox';
 
 /** The page itself, in its sandbox, or why it is not there. */
 export function PageFrame({
@@ -14,6 +14,7 @@ export function PageFrame({
   controller: PageController;
 }): ReactElement | null {
   const { opened, failure, isStopped, stopReason } = useStore(controller.store);
+  const zoom = usePaneView((view) => view.zoom);
   const [stuckUrl, setStuckUrl] = useState<string>();
   const watchedUrl = isStopped ? undefined : opened?.url;
   useEffect(() => {
@@ -41,7 +42,18 @@ export function PageFrame({
   if (!opened) return null;
   return (
     <>
-      <Sandbox opened={opened} title={title} link={controller.link} />
+      <iframe
+        key={opened.url}
+        className="sandbox"
+        title={title}
+        src={opened.url}
+        sandbox="allow-scripts allow-forms"
+        allow="focus-without-user-activation 'none'"
+        style={{ width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) }}
+        ref={(frame) => {
+          controller.link.frame = frame;
+        }}
+      />
       {stuckUrl === opened.url && (
         <div className="banner" role="alert">
           <span className="grow">This page is not responding.</span>

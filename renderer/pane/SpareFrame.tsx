@@ -1,17 +1,19 @@
 import type { Tab } from '@shared/app-state';
-import { useEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { activeTab, useApp } from '../base/app-store';
-import { renewSpare } from './spare';
+import { renewSpare, useSpare } from './spare';
 
 function isAgentAtWork(tab: Tab | undefined): boolean {
   return tab?.state === 'working' && tab.agent !== 'shell' && !tab.commandLine;
 }
 
-/** Holds a frame ready for the next page, from when one is likely. As a hook it would render its whole parent again. */
-export function SpareFrame(): null {
+/** A hidden frame that starts the next page's process ahead of time, once a page is likely. */
+export function SpareFrame(): ReactElement | null {
+  const url = useSpare((spare) => spare.url);
   const isWorking = useApp((state) => isAgentAtWork(activeTab(state)));
   useEffect(() => {
     if (isWorking) renewSpare();
   }, [isWorking]);
-  return null;
+  if (!url) return null;
+  return <iframe key={url} className="spare-frame" title="Spare" src={url} sandbox="allow-scripts" inert />;
 }
