@@ -11,7 +11,7 @@ export const FromFrame = z.discriminatedUnion('type', [
     type: z.literal('fields'),
     /** What would be sent now. */
     answer: Fields,
-    /** The same fields, in the form that puts them back. */
+    /** The same fields by their draft keys, empty ones included, so that they can be shown again as they were sent. */
     covered: Fields,
     /** Those that the user has changed, in any form on the page. */
     edited: Fields,

@@ -18,7 +18,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
   });
   return (
     <div className="session-layout">
-      <Group orientation="horizontal" {...{ defaultLayout, onLayoutChanged }}>
+      <Group orientation="horizontal" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
         {size !== 'full' && (
           <Panel id="terminal" minSize={320} className="column">
             <TerminalRegion tab={tab} />

@@ -18,7 +18,7 @@ export function toggleView(name: ViewName): void {
 }
 
 export function followTabs(): void {
-  // After a reload, main still has the last view.
+  // A reload starts on the tabs, but the main process would go on taking them for covered.
   act('app.coverTabs', { isCovered: false });
   useApp.subscribe((state, before) => state.tabs.length > before.tabs.length && showView('tabs'));
 }

@@ -34,7 +34,7 @@ export async function loadComposer(id: string): Promise<void> {
   if (useComposers.getState()[id]) return;
   const { draft, history } = await request('composer.load', { id });
   updateComposer(id, { history });
-  // The user may have been quicker.
+  // What was typed while the draft was loading goes after it.
   if (draft.text || draft.images.length) editDraft(id, { ...draft, text: draft.text + composerOf(id).draft.text });
 }
 

@@ -2,7 +2,7 @@
 export function guardClipboard(): void {
   const { apply } = Reflect;
   const { execCommand } = Document.prototype;
-  // Written so that nothing the page can replace takes part in the decision.
+  // Matches "cut" and "copy" with no string method or RegExp, since a page can replace those to get past the check.
   const mayBeClipboard = (name: string): boolean =>
     name.length < 4 || (name.length === 4 && (name[0] === 'c' || name[0] === 'C'));
   Object.defineProperty(Document.prototype, 'execCommand', {

@@ -23,9 +23,9 @@ export async function drawDiagrams(onError: (message: string) => void): Promise<
     look: 'classic',
     themeVariables: themeVariables(isDark),
   });
-  // Boxes are sized to their text.
+  // Boxes are sized to their text, and would be the wrong size if the font came later.
   await document.fonts.load('14px "Recto Text"').catch(() => {});
-  // A finished drawing has the class too.
+  // A finished drawing has the class too, and must not be taken for a source.
   for (const block of findAll<HTMLElement>('.mermaid:not(svg)')) {
     const source = sources.get(block) ?? block.textContent;
     sources.set(block, source);

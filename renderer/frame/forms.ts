@@ -68,7 +68,7 @@ export function watchForms(): void {
     event.preventDefault();
     submit(event.target as HTMLFormElement, event.submitter);
   });
-  // This one raises no event.
+  // A script's `form.submit()` raises no submit event, so the listener above would miss it.
   HTMLFormElement.prototype.submit = function stage(): void {
     submit(this, null);
   };

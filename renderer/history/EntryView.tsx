@@ -67,7 +67,7 @@ export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): R
             </>
           }
         >
-          <StillPage page={{ conversation, name: ref }} {...{ revision, title }} />
+          <StillPage page={{ conversation, name: ref }} revision={revision} title={title} />
         </Folded>
       );
     case 'subagent':

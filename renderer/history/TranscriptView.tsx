@@ -45,7 +45,7 @@ export function TranscriptView({
       )}
       {entries.map((entry, index) => (
         <div key={index} className={`entry ${entry.kind}`} data-marked={index === marked}>
-          <EntryView {...{ conversation, entry, onSubagent }} isOpen={index === marked} />
+          <EntryView conversation={conversation} entry={entry} onSubagent={onSubagent} isOpen={index === marked} />
         </div>
       ))}
       {entries.length === 0 && <p className="dim">Nothing in it can be shown.</p>}

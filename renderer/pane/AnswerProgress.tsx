@@ -30,7 +30,7 @@ export function AnswerProgress({ tab, page }: { tab: Tab; page: PanePage }): Rea
 
   const { label, step } = STAGES[stage];
   const hold = stage === 'delivered' ? undefined : tab.conversations.find(({ id }) => id === conversation.id)?.hold;
-  // A notice that the agent has let pass leaves an idle agent and an answer that is still queued.
+  // Still queued while the agent is idle means that it ignored the notice. Pasting it is then the way on.
   const remedy = hold ? hold.remedy : stage === 'queued' && tab.state === 'idle' ? 'paste' : undefined;
   const paste = (): void => {
     request('pages.pasteNotice', { id: tab.id, page: { conversation, name } }).then(

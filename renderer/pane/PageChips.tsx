@@ -27,7 +27,9 @@ function Marks({ page, tab }: { page: PanePage; tab: Tab }): ReactElement {
 
 function showAllPages(tab: Tab, pages: PanePage[]): void {
   const items = pages.toReversed().map((page) => ({
-    ...{ id: pageKey(page), label: page.title, hint: formatAge(page.publishedAt, Date.now()) },
+    id: pageKey(page),
+    label: page.title,
+    hint: formatAge(page.publishedAt, Date.now()),
     before: <Marks page={page} tab={tab} />,
   }));
   const pick = (key: string): void => {

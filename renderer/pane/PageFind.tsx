@@ -16,7 +16,8 @@ export function PageFind({ link }: { link: FrameLink }): ReactElement | null {
   return (
     <FindBar
       label="Find in page"
-      {...{ result, request }}
+      result={result}
+      request={request}
       onFind={(text, step) => link.tell({ type: 'find', text, step })}
       onClose={close}
     />

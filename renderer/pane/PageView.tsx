@@ -23,7 +23,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
     };
   }, [controller]);
 
-  // The latest revision's file may be edited by hand.
+  // A hand edit changes the latest revision's `publishedAt` and not its number, and must reload the frame too.
   const isLatest = revision === page.revision;
   const edition = isLatest ? page.publishedAt : 'kept';
   useEffect(() => void (edition && controller.show(revision)), [controller, revision, edition]);

@@ -13,7 +13,7 @@ export class FrameLink {
   frame: HTMLIFrameElement | null = null;
   private readonly listeners = new Set<(message: FromFrame, isByUser: boolean) => void>();
 
-  /** Gives the function that ends it. */
+  /** Starts listening, and gives the function that stops. */
   connect(): () => void {
     const onMessage = (event: MessageEvent): void => {
       const message =

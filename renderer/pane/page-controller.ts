@@ -8,7 +8,7 @@ import { openPage } from './open-page';
 
 /** A page that is stuck must not keep its answer from being sent. */
 const VALIDATION_WAIT_MS = 1500;
-/** A new revision waits for this long a pause in the user's typing. */
+/** A new revision reloads the frame, which would cut off typing, so it waits for a pause this long. */
 const TYPING_PAUSE_MS = 2000;
 const ERRORS_REPORTED = 20;
 const LOADED_A_FRAME = 'It loaded a frame of its own, which a page cannot have.';
@@ -22,7 +22,7 @@ export interface PageState {
   stopReason?: string;
   draft: Draft;
   isDraftSaved: boolean;
-  /** The fields that would be sent now, and the same as they would be put back. */
+  /** `answer` is what would be sent now. `covered` is the same fields by their draft keys, empty ones included. */
   fields: { answer: Fields; covered: Fields };
   answers: Answer[];
   /** The page's own button was pressed, and the user has yet to confirm. */
@@ -41,8 +41,13 @@ const NO_FIELDS = { answer: {}, covered: {} };
 export class PageController {
   readonly link = new FrameLink();
   readonly store = createStore<PageState>()(() => ({
-    ...{ draft: Draft.parse({}), isDraftSaved: true, fields: NO_FIELDS, answers: [] },
-    ...{ isStopped: false, isSending: false, isPicking: false },
+    draft: Draft.parse({}),
+    isDraftSaved: true,
+    fields: NO_FIELDS,
+    answers: [],
+    isStopped: false,
+    isSending: false,
+    isPicking: false,
   }));
   private readonly set = this.store.setState;
   private hasDraft = false;
@@ -57,7 +62,7 @@ export class PageController {
     link.on('escape', () => this.pick(false));
     link.on('fields', ({ answer, covered, edited }, isByUser) => {
       this.set({ fields: { answer, covered } });
-      // Merged: another revision's fields stay in the draft.
+      // Merged, so that what was typed in a field that this revision lacks is not lost.
       if (this.editDraft({ fields: { ...this.state.draft.fields, ...edited } }) && isByUser) this.typedAt = Date.now();
     });
     link.on('submit', ({ action }, isByUser) => {
@@ -78,7 +83,7 @@ export class PageController {
     return this.store.getState();
   }
 
-  /** Gives the function that ends it. */
+  /** Starts listening to the frame, and gives the function that stops. */
   connect(): () => void {
     const disconnect = this.link.connect();
     const stopListening = bridge.on('pageStopped', ({ url }) => {

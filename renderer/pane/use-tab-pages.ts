@@ -31,7 +31,7 @@ export function useTabPages(tab: Tab): {
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);
   const pages = [...leftOver, ...(current ?? [])];
   const chosen = pages.findLast((page) => pageKey(page) === selection?.key);
-  // Only an empty pane opens a page by itself.
+  // A new page never replaces the one being read: only a pane with no choice yet picks one.
   const selected = chosen ?? (current && (pages.findLast(({ hasDraft }) => hasDraft) ?? pages.at(-1)));
   useEffect(() => {
     if (selected && !chosen) selectPage(id, selected);

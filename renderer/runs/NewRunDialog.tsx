@@ -25,7 +25,7 @@ export function NewRunDialog(): ReactElement {
   const able = agents.filter(({ canRun, installed }) => canRun && installed);
   const draft = useRunDraft();
   const agent = (able.find(({ id }) => id === (draft.agent ?? settings.defaultAgent)) ?? able[0])?.id ?? '';
-  // These two are asked afresh each time.
+  // Not kept in the draft: a run must not start in the last one's folder, or with its permissions, by oversight.
   const [dir, setDir] = useState(activeWorkspace ?? homeFolder);
   const [permissions, setPermissions] = useState<Permissions>('default');
 

@@ -37,7 +37,8 @@ export function SettingField({
         <span className="clip">{label}</span>
         <input
           className="field"
-          {...{ type, placeholder }}
+          type={type}
+          placeholder={placeholder}
           value={text}
           aria-invalid={Boolean(problem)}
           onChange={({ target }) => (savesOnLeaving ? setText : change)(target.value)}

@@ -24,7 +24,8 @@ function Choice({
     <div className="setting">
       {label}
       <Select
-        {...{ label, value }}
+        label={label}
+        value={value}
         options={Object.entries(options)}
         onChange={(key) => act('settings.change', { [name]: key })}
       />

@@ -20,7 +20,7 @@ import { STATE_LABELS, StateMark } from '../ui/StateMark';
 import { openPort } from './ports';
 import { closeTab, renameTab, reviewChanges, switchTab } from './tab-actions';
 
-/** Its menu has them all. */
+/** More would crowd out the title. The tab's menu lists them all. */
 const PORTS_SHOWN = 3;
 const DRAG_TYPE = 'application/x-recto-tab';
 

@@ -46,5 +46,5 @@ export function TerminalFind({ terminal }: { terminal: Terminal }): ReactElement
     useFindRequest.setState({ count: 0 });
     terminal.focus();
   };
-  return <FindBar label="Find in terminal" {...{ result, request }} onFind={find} onClose={close} />;
+  return <FindBar label="Find in terminal" result={result} request={request} onFind={find} onClose={close} />;
 }

@@ -16,7 +16,7 @@ function Terminal({ terminalId }: { terminalId: string }): ReactElement {
   const { terminal } = view;
   useLayoutEffect(() => {
     if (container.current) view.show(container.current);
-    // Not from under someone who is moving along the tabs with the arrows.
+    // Taking the keyboard would stop someone who is moving along the tabs with the arrow keys.
     if (!document.activeElement?.matches('[role="tab"]:focus-visible')) view.terminal.focus();
     return () => view.hide();
   }, [view]);

@@ -8,7 +8,7 @@ const held = new Map<Terminal, IDisposable>();
 let gpuAddon: Promise<typeof import('@xterm/addon-webgl') | undefined> | undefined;
 
 async function loadIfGpu(): Promise<typeof import('@xterm/addon-webgl') | undefined> {
-  // Asking waits for the GPU process, and the first screen should not.
+  // Asking for a context blocks until the GPU process is up, which would delay the first screen.
   await new Promise((resolve) => setTimeout(resolve, FIRST_SCREEN_MS));
   // Software WebGL is slower than the DOM.
   const context = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true });

@@ -26,7 +26,7 @@ export class TerminalView {
       fontSize: settings.fontSize,
       scrollback: settings.scrollbackLines,
       ...colorOptions(),
-      // Elsewhere Shift does this.
+      // Lets macOS users select while a program has the mouse, as Shift does elsewhere.
       macOptionClickForcesSelection: true,
     });
     this.element.className = 'terminal-view';

@@ -14,7 +14,11 @@ export function colorOptions(): ITerminalOptions {
 function terminalTheme(): ITheme {
   const { foreground, background, ansi } = TERMINAL_COLORS[darkScheme.matches ? 'dark' : 'light'];
   return {
-    ...{ foreground, background, cursor: foreground, cursorAccent: background, selectionBackground: '#e0a45855' },
+    foreground,
+    background,
+    cursor: foreground,
+    cursorAccent: background,
+    selectionBackground: '#e0a45855',
     ...Object.fromEntries(ANSI_KEYS.map((key, index) => [key, ansi[index]])),
   };
 }

@@ -14,7 +14,7 @@ export function RightClickMenu({ actions, children }: { actions: MenuAction[]; c
       <ContextMenu.Portal>
         <ContextMenu.Content className="menu" onCloseAutoFocus={(event) => event.preventDefault()}>
           {actions.map(({ label, hint, run }) => (
-            // After the menu has let go of the keyboard.
+            // In a timer, because an open menu keeps the keyboard from an action that wants to move it.
             <ContextMenu.Item key={label} className="menu-item" onSelect={() => setTimeout(run)}>
               <span className="grow">{label}</span>
               {hint && <span className="menu-hint">{hint}</span>}

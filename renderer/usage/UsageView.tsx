@@ -43,7 +43,7 @@ function Breakdown({ rows, days, by }: { rows: UsageRow[]; days: number; by: Usa
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
     <section className="usage selectable" aria-label="Tokens and cost" tabIndex={0}>
-      <UsageChart {...{ rows, days }} by={stacked} series={largestFirst.map((row) => row[stacked])} />
+      <UsageChart rows={rows} days={days} by={stacked} series={largestFirst.map((row) => row[stacked])} />
       <table>
         <thead>
           <tr>

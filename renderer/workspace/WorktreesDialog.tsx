@@ -86,7 +86,7 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
             <IconButton
               label={`Remove ${lastSegment(worktree.dir)}`}
               icon={Trash2}
-              onClick={() => showDialog(<RemovalDialog {...{ dir, worktree }} />)}
+              onClick={() => showDialog(<RemovalDialog dir={dir} worktree={worktree} />)}
             />
           </li>
         ))}
