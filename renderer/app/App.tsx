@@ -10,11 +10,11 @@ import { StillPage } from '../pane/StillPage';
 import { WelcomePane } from '../pane/WelcomePane';
 import { RunsView } from '../runs/RunsView';
 import { DialogOutlet } from '../ui/Dialog';
+import { faultBlock, Guard } from '../ui/Guard';
 import { UsageView } from '../usage/UsageView';
 import { Welcome } from '../welcome/Welcome';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
-import { Guard } from './Guard';
 import { HostUpdate } from './HostUpdate';
 import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
@@ -39,20 +39,27 @@ function Content(): ReactElement {
 
 export function App(): ReactElement {
   const workspace = useApp((state) => state.activeWorkspace);
+  const activeId = useApp((state) => state.activeId);
+  const consent = useApp((state) => state.consent);
+  const view = useView(({ name }) => name);
   return (
     <>
       <TopBar />
-      <HostUpdate />
-      {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
+      <Guard name="A notice" shows={workspace}>
+        <HostUpdate />
+        {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
+      </Guard>
       <main>
-        <Guard>
+        <Guard name="This view" shows={`${view} ${activeId}`} fallback={faultBlock}>
           <Content />
         </Guard>
       </main>
       <SpareFrame />
       <Messages />
       <DialogOutlet />
-      <ConsentDialog />
+      <Guard name="The workspace’s request to run commands" shows={consent}>
+        <ConsentDialog />
+      </Guard>
     </>
   );
 }

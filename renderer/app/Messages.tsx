@@ -2,6 +2,7 @@ import { TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { act, useFailure } from '../base/failures';
+import { Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
 
 function Message({ text, onDismiss }: { text: string; onDismiss(): void }): ReactElement {
@@ -20,7 +21,9 @@ export function Messages(): ReactElement {
   return (
     <div className="messages">
       {messages.map(({ id, text }) => (
-        <Message key={id} text={text} onDismiss={() => act('app.dismiss', { id })} />
+        <Guard key={id} name="A message" shows={text}>
+          <Message text={text} onDismiss={() => act('app.dismiss', { id })} />
+        </Guard>
       ))}
       {failure && <Message text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}
     </div>

@@ -6,6 +6,7 @@ import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
 import { StatusStrip } from '../status/StatusStrip';
 import { TerminalRegion } from '../terminal/TerminalRegion';
+import { faultBlock, Guard } from '../ui/Guard';
 
 const PANELS = { split: ['terminal', 'pages'], folded: ['terminal'], full: ['pages'] };
 
@@ -21,19 +22,31 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
       <Group orientation="horizontal" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
         {size !== 'full' && (
           <Panel id="terminal" minSize={320} className="column">
-            <TerminalRegion tab={tab} />
-            <StatusStrip tab={tab} />
-            <Composer key={tab.id} tab={tab} />
+            <Guard name="The terminal" shows={tab} fallback={faultBlock}>
+              <TerminalRegion tab={tab} />
+            </Guard>
+            <Guard name="The session’s status" shows={tab}>
+              <StatusStrip tab={tab} />
+            </Guard>
+            <Guard name="The message box" shows={tab}>
+              <Composer key={tab.id} tab={tab} />
+            </Guard>
           </Panel>
         )}
         {size === 'split' && <Separator className="divider" aria-label="Resize the pane" />}
         {size !== 'folded' && (
           <Panel id="pages" minSize={300} className="column">
-            <Pane tab={tab} />
+            <Guard name="The pane" shows={tab} fallback={faultBlock}>
+              <Pane tab={tab} />
+            </Guard>
           </Panel>
         )}
       </Group>
-      {size === 'folded' && <Spine tab={tab} />}
+      {size === 'folded' && (
+        <Guard name="The pane" shows={tab}>
+          <Spine tab={tab} />
+        </Guard>
+      )}
     </div>
   );
 }

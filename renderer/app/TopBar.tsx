@@ -7,6 +7,7 @@ import { useView } from '../base/view';
 import { Inbox } from '../inbox/Inbox';
 import { NewSessionButtons } from '../tabs/NewSessionButtons';
 import { TabStrip } from '../tabs/TabStrip';
+import { Guard } from '../ui/Guard';
 import { StateMark } from '../ui/StateMark';
 import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
 
@@ -28,14 +29,24 @@ function ViewButton({ name, count = 0 }: { name: 'history' | 'runs'; count?: num
 
 export function TopBar(): ReactElement {
   const liveRuns = useApp((state) => state.liveRuns);
-  const hasWorkspace = useApp((state) => state.activeWorkspace !== undefined);
+  const workspace = useApp((state) => state.activeWorkspace);
+  const workspaces = useApp((state) => state.workspaces);
+  const agents = useApp((state) => state.agents);
   return (
     <header className="top-bar">
-      <WorkspaceMenu />
-      <TabStrip />
-      {hasWorkspace && <NewSessionButtons />}
+      <Guard name="The workspace menu" shows={workspaces}>
+        <WorkspaceMenu />
+      </Guard>
+      <Guard name="The tabs" shows={workspace}>
+        <TabStrip />
+      </Guard>
+      <Guard name="The agents’ menu" shows={agents}>
+        {workspace !== undefined && <NewSessionButtons />}
+      </Guard>
       <span className="grow" />
-      <Inbox />
+      <Guard name="The inbox">
+        <Inbox />
+      </Guard>
       <ViewButton name="runs" count={liveRuns} />
       <ViewButton name="history" />
       <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>

@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client';
 import { followAppState } from '../base/app-store';
 import { followTabs } from '../base/view';
 import { loadTerminalFonts } from '../terminal/fonts';
+import { faultBlock, Guard } from '../ui/Guard';
 import { App } from './App';
 import { listenForCommands } from './commands';
 
@@ -11,4 +12,8 @@ import { listenForCommands } from './commands';
 await Promise.all([followAppState(), loadTerminalFonts()]);
 listenForCommands();
 followTabs();
-createRoot(document.getElementById('root') as HTMLElement).render(<App />);
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <Guard name="The window" fallback={faultBlock}>
+    <App />
+  </Guard>,
+);

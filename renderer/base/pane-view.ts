@@ -1,13 +1,22 @@
+import { z } from 'zod';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
 const ZOOM_STEPS = [0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 
-export type PaneSize = 'split' | 'folded' | 'full';
+const PaneSize = z.enum(['split', 'folded', 'full']);
+type PaneSize = z.infer<typeof PaneSize>;
+
+/** A stored value that is not one of these would break the layout of every tab. */
+const PaneView = z.object({ size: PaneSize.catch('split'), zoom: z.literal(ZOOM_STEPS).catch(1) });
+type PaneView = z.infer<typeof PaneView>;
 
 /** How the pane is shown, for every tab. */
-export const usePaneView = create<{ size: PaneSize; zoom: number }>()(
-  persist(() => ({ size: 'split' as PaneSize, zoom: 1 }), { name: 'pane' }),
+export const usePaneView = create<PaneView>()(
+  persist((): PaneView => ({ size: 'split', zoom: 1 }), {
+    name: 'pane',
+    merge: (stored, initial) => PaneView.catch(initial).parse(stored),
+  }),
 );
 
 export function togglePane(size: PaneSize): void {

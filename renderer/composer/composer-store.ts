@@ -16,22 +16,22 @@ export interface ComposerState {
 
 const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isSending: false };
 
-const useComposers = create<Record<string, ComposerState>>()(() => ({}));
+const useComposers = create<ReadonlyMap<string, ComposerState>>()(() => new Map());
 
 function composerOf(id: string): ComposerState {
-  return useComposers.getState()[id] ?? EMPTY;
+  return useComposers.getState().get(id) ?? EMPTY;
 }
 
 export function useComposer(id: string): ComposerState {
-  return useComposers((all) => all[id] ?? EMPTY);
+  return useComposers((all) => all.get(id) ?? EMPTY);
 }
 
 function updateComposer(id: string, change: Partial<ComposerState>): void {
-  useComposers.setState({ [id]: { ...composerOf(id), ...change } });
+  useComposers.setState((all) => new Map(all).set(id, { ...composerOf(id), ...change }), true);
 }
 
 export async function loadComposer(id: string): Promise<void> {
-  if (useComposers.getState()[id]) return;
+  if (useComposers.getState().has(id)) return;
   const { draft, history } = await request('composer.load', { id });
   updateComposer(id, { history });
   // What was typed while the draft was loading goes after it.

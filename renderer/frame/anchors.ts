@@ -1,5 +1,5 @@
 import type { Anchor } from '@shared/page';
-import { findAll, TextIndex } from './dom';
+import { childrenOf, closest, findAll, TextIndex } from './dom';
 
 const ELEMENT_QUOTE_CHARACTERS = 300;
 /** A long quote is found by its start. */
@@ -10,7 +10,7 @@ function selectorOf(element: Element): string {
   if (!parent || element.localName === 'body') return 'body';
   const id = element.getAttribute('id');
   if (id && findAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
-  const alike = [...parent.children].filter(({ localName }) => localName === element.localName);
+  const alike = childrenOf(parent).filter(({ localName }) => localName === element.localName);
   const place = alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : '';
   return `${selectorOf(parent)} > ${CSS.escape(element.localName)}${place}`;
 }
@@ -21,7 +21,7 @@ function elementAround(node: Node): Element {
 
 /** Whole lines of one file of a diff, from `from` to `to` in either order. */
 export function anchorOfLines(from: Element, to: Element): Anchor {
-  const file = from.closest('.diff');
+  const file = closest(from, '.diff');
   const all = [...(file?.querySelectorAll('.diff-line') ?? [])];
   const ends = [from, to].map((line) => (all.includes(line) ? all.indexOf(line) : all.length - 1));
   const lines = all.slice(Math.min(...ends), Math.max(...ends) + 1);
@@ -53,7 +53,7 @@ export function anchorOfSelection(): Anchor | undefined {
 }
 
 export function anchorOfElement(element: Element): Anchor {
-  const line = element.closest('.diff-line');
+  const line = closest(element, '.diff-line');
   if (line) return anchorOfLines(line, line);
   const label = ['alt', 'aria-label', 'title', 'name'].map((name) => element.getAttribute(name)).find(Boolean);
   const text = [...new TextIndex(element).text.replace(/\s+/g, ' ').trim()];
@@ -73,7 +73,7 @@ export function locate(anchor: Anchor): Range | undefined {
   const [element] = findAll(anchor.selector);
   if (element && anchor.offset === undefined && anchorOfElement(element).quote === anchor.quote)
     return rangeOver(element);
-  for (const root of [anchor.side ? element?.closest('.diff') : element, document.body]) {
+  for (const root of [anchor.side ? closest(element, '.diff') : element, document.body]) {
     if (!root) continue;
     const index = new TextIndex(root);
     const from = anchor.offset ?? (element ? index.offsetOf(rangeOver(element)) : 0);

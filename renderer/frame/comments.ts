@@ -1,7 +1,7 @@
 import type { Anchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfSelection, locate } from './anchors';
 import { listen, tell } from './channel';
-import { reveal } from './dom';
+import { closest, matches, reveal } from './dom';
 import { isOnOverlay, Layer } from './overlay';
 
 const [pins, offer, pointer] = [new Layer(), new Layer(), new Layer()];
@@ -56,7 +56,7 @@ function offerComment(): void {
 
 function pointedAt({ target }: Event): Element | undefined {
   if (!(target instanceof Element) || target === document.documentElement || target === document.body) return undefined;
-  return target.closest('.diff-line, svg .node, label, tr') ?? target.closest('svg') ?? target;
+  return closest(target, '.diff-line, svg .node, label, tr') ?? closest(target, 'svg') ?? target;
 }
 
 function watchPointer(): void {
@@ -75,12 +75,12 @@ function watchPointer(): void {
     for (const each of new Set([dragStart, element])) if (each) pointer.outline(each.getBoundingClientRect());
   });
   on('mousedown', (event, element) => {
-    const isOnGutter = event.button === 0 && event.target instanceof Element && event.target.matches('.diff-gutter');
+    const isOnGutter = event.button === 0 && event.target instanceof Element && matches(event.target, '.diff-gutter');
     if (isOnGutter) dragStart = (event.shiftKey && lastLine) || element;
     if (isOnGutter || isPicking) event.preventDefault();
   });
   on('mouseup', (_event, element) => {
-    if (dragStart) askForComment(anchorOfLines(dragStart, element?.closest('.diff-line') ?? dragStart));
+    if (dragStart) askForComment(anchorOfLines(dragStart, closest(element, '.diff-line') ?? dragStart));
     else setTimeout(offerComment);
     [lastLine, dragStart] = [dragStart ?? lastLine, undefined];
   });

@@ -1,6 +1,19 @@
-// Through the prototype: an element with a name such as "querySelectorAll" hides the document's own.
+// These go through the prototypes, because a field named "children" or "matches" hides its form's member of that name,
+// and a named form hides the document's.
 export function findAll<Found extends Element>(selector: string): Found[] {
   return [...(Document.prototype.querySelectorAll.call(document, selector) as NodeListOf<Found>)];
+}
+
+export function childrenOf(element: Element): Element[] {
+  return [...Reflect.get(Element.prototype, 'children', element)];
+}
+
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
+export function closest(element: Element | null | undefined, selector: string): Element | undefined {
+  return (element && Element.prototype.closest.call(element, selector)) ?? undefined;
 }
 
 /** An element's shown text as one string, with the way between positions in it and ranges. */
@@ -12,7 +25,7 @@ export class TextIndex {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     let text = '';
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      if (node.parentElement?.closest('script, style, title, textarea, select, [hidden]')) continue;
+      if (closest(node.parentElement, 'script, style, title, textarea, select, [hidden]')) continue;
       this.nodes.push({ node: node as Text, start: text.length });
       text += node.nodeValue;
     }
@@ -47,8 +60,8 @@ export class TextIndex {
 
 export function reveal(range: Range): void {
   const element = range.startContainer instanceof Element ? range.startContainer : range.startContainer.parentElement;
-  for (let folded = element?.closest('details'); folded; folded = folded.parentElement?.closest('details'))
-    folded.open = true;
+  for (let folded = closest(element, 'details'); folded; folded = closest(folded.parentElement, 'details'))
+    folded.toggleAttribute('open', true);
   const { top, bottom } = range.getBoundingClientRect();
   if (top < 48 || bottom > window.innerHeight)
     window.scrollBy({ top: top - window.innerHeight / 3, behavior: 'instant' });

@@ -14,12 +14,18 @@ export interface Field {
 
 const NOT_FIELDS = ['submit', 'button', 'reset', 'image'];
 
+function nameOf(control: Control): string {
+  // An author who forgot a name still wants the value.
+  const name = control.name || control.id;
+  // Copying an object drops a key with this one name, so its value would vanish on the way to the agent.
+  return name === '__proto__' ? '__proto__#1' : name;
+}
+
 export function pageFields(): Field[] {
   const byName = new Map<string, Field[]>();
   const fields: Field[] = [];
   for (const control of findAll<Control>('input, select, textarea')) {
-    // An author who forgot a name still wants the value.
-    const name = control.name || control.id;
+    const name = nameOf(control);
     if (!name || NOT_FIELDS.includes(control.type)) continue;
     const namesakes = byName.get(name) ?? [];
     let field = namesakes.find(({ form }) => form === control.form);

@@ -1,12 +1,13 @@
 import type { ConversationSummary, SearchHit } from '@shared/history';
 import { conversationKey } from '@shared/page';
 import { ArchiveRestore } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { KeyboardEvent, ReactElement } from 'react';
 import { useRef, useState } from 'react';
 import { request } from '../base/bridge';
 import { useHistoryActivity } from '../base/history-activity';
 import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
+import { faultBlock, Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
 import { itemAfterKey, RowList } from '../ui/RowList';
 import { useAnswer } from '../ui/use-answer';
@@ -19,7 +20,6 @@ import { HistoryFilters } from './HistoryFilters';
 import { useHistory } from './history-store';
 import { IndexStatus } from './IndexStatus';
 import './history.css';
-import type { KeyboardEvent } from 'react';
 
 const ROWS_A_STEP = 200;
 const HITS_A_STEP = 30;
@@ -136,7 +136,9 @@ export function HistoryView(): ReactElement {
         </footer>
       </div>
       {selected ? (
-        <ConversationDetail key={conversationKey(selected)} row={selected} />
+        <Guard key={conversationKey(selected)} name="This conversation" shows={selected} fallback={faultBlock}>
+          <ConversationDetail row={selected} />
+        </Guard>
       ) : (
         <div className="view-detail" />
       )}

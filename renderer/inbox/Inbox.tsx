@@ -1,3 +1,5 @@
+import { Guard } from '../ui/Guard';
+import { lookUp } from '../ui/look-up';
 import './inbox.css';
 import type { InboxItem } from '@shared/app-state';
 import { shortcutOf } from '@shared/commands';
@@ -23,37 +25,46 @@ const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = 
 };
 const SHOWN = 100;
 
+function Item({ item, now }: { item: InboxItem; now: number }): ReactElement {
+  const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === item.sessionId));
+  const workspace = useApp(({ workspaces }) => workspaces.find(({ dir }) => dir === tab?.workspace));
+  const { label, mark } = lookUp(KINDS, item.kind) ?? KINDS.error;
+  return (
+    <>
+      <Popover.Close onClick={() => reveal(item)}>
+        <StateMark state={mark} />
+        <span className="clip">
+          {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : 'run'}</span>
+        </span>
+        <span className="dim">{formatAge(item.since, now)}</span>
+        <span className="inbox-text dim clip" title={item.text}>
+          {label}: {item.text}
+        </span>
+      </Popover.Close>
+      <IconButton
+        label="Dismiss"
+        icon={X}
+        disabled={item.kind === 'blocked'}
+        onClick={() => act('inbox.dismiss', { key: item.key })}
+      />
+    </>
+  );
+}
+
 function Items(): ReactElement {
-  const { inbox, tabs, workspaces } = useApp();
+  const inbox = useApp((state) => state.inbox);
   const now = useNow();
   if (inbox.length === 0)
     return <p className="inbox-empty dim">Nobody needs you. Questions, pages and finished turns gather here.</p>;
   return (
     <ul>
-      {inbox.slice(0, SHOWN).map((item) => {
-        const tab = tabs.find(({ id }) => id === item.sessionId);
-        const workspace = workspaces.find(({ dir }) => dir === tab?.workspace);
-        return (
-          <li key={item.key} className="inbox-item">
-            <Popover.Close onClick={() => reveal(item)}>
-              <StateMark state={KINDS[item.kind].mark} />
-              <span className="clip">
-                {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : 'run'}</span>
-              </span>
-              <span className="dim">{formatAge(item.since, now)}</span>
-              <span className="inbox-text dim clip" title={item.text}>
-                {KINDS[item.kind].label}: {item.text}
-              </span>
-            </Popover.Close>
-            <IconButton
-              label="Dismiss"
-              icon={X}
-              disabled={item.kind === 'blocked'}
-              onClick={() => act('inbox.dismiss', { key: item.key })}
-            />
-          </li>
-        );
-      })}
+      {inbox.slice(0, SHOWN).map((item) => (
+        <li key={item.key} className="inbox-item">
+          <Guard name="This item" shows={item}>
+            <Item item={item} now={now} />
+          </Guard>
+        </li>
+      ))}
       {inbox.length > SHOWN && <li className="inbox-empty dim">And {inbox.length - SHOWN} more</li>}
     </ul>
   );

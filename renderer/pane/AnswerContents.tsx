@@ -1,6 +1,6 @@
 import type { Anchor, Answer, AnswerContent } from '@shared/page';
 import type { ReactElement } from 'react';
-import { formatCount } from '../ui/format';
+import { formatCount, formatTime } from '../ui/format';
 import type { PanePage } from './pages-store';
 
 /** What a comment points at, in a few words. */
@@ -45,7 +45,7 @@ export function SentAnswers({ answers, page }: { answers: Answer[]; page: PanePa
       {answers.toReversed().map((answer) => (
         <article key={answer.id}>
           <h3>
-            {new Date(answer.submittedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+            {formatTime(Date.parse(answer.submittedAt))}
             <span className="dim">
               {page.revision > 1 && ` · revision ${answer.revision}`}
               {answer !== latest && ` · ${page.answers.find(({ id }) => id === answer.id)?.stage}`}

@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
+import { lookUp } from '../ui/look-up';
 import { StateMark } from '../ui/StateMark';
 import type { PanePage } from './pages-store';
 
@@ -28,7 +29,7 @@ export function AnswerProgress({ tab, page }: { tab: Tab; page: PanePage }): Rea
     );
   }
 
-  const { label, step } = STAGES[stage];
+  const { label, step } = lookUp(STAGES, stage) ?? STAGES.saved;
   const hold = stage === 'delivered' ? undefined : tab.conversations.find(({ id }) => id === conversation.id)?.hold;
   // Still queued while the agent is idle means that it ignored the notice. Pasting it is then the way on.
   const remedy = hold ? hold.remedy : stage === 'queued' && tab.state === 'idle' ? 'paste' : undefined;

@@ -1,3 +1,4 @@
+import { faultBlock, Guard } from '../ui/Guard';
 import './pane.css';
 import type { Tab } from '@shared/app-state';
 import { pageKey } from '@shared/page';
@@ -19,7 +20,11 @@ export function Pane({ tab }: { tab: Tab }): ReactElement {
         {selected && <PageTools tab={tab} page={selected} revision={revision} />}
         <IconButton label="Fold the pane" icon={PanelRightClose} onClick={() => togglePane('folded')} />
       </div>
-      {selected && <PageView key={pageKey(selected)} tab={tab} page={selected} revision={revision} />}
+      {selected && (
+        <Guard key={pageKey(selected)} name="This page" shows={selected} fallback={faultBlock}>
+          <PageView tab={tab} page={selected} revision={revision} />
+        </Guard>
+      )}
       {!selected && !isLoading && (
         <div className="empty">
           <h2>No pages yet</h2>

@@ -17,7 +17,7 @@ export function WelcomePane(): ReactElement {
     await loadPages(conversation);
     return conversationKey(conversation);
   }, []);
-  const page = usePages((all) => all[key]?.[0]);
+  const page = usePages((all) => all.get(key)?.[0]);
   const close = (): void => {
     act('settings.change', { showsWelcome: false });
     showView('tabs');

@@ -3,6 +3,7 @@ import { type Anchor, type Answer, Draft, type Fields, type OpenedPage, type Pag
 import { createStore } from 'zustand';
 import { bridge, request } from '../base/bridge';
 import { act } from '../base/failures';
+import { lookUp } from '../ui/look-up';
 import { FrameLink } from './frame-link';
 import { openPage } from './open-page';
 
@@ -218,7 +219,9 @@ export class PageController {
       const answer = await request('pages.answer', { page: this.page, revision, content });
       // Only what went leaves the draft: not another form's fields, nor what was typed meanwhile.
       const now = this.state.draft;
-      const sentKeys = Object.keys(covered).filter((key) => String(now.fields[key]) === String(draft.fields[key]));
+      const sentKeys = Object.keys(covered).filter(
+        (key) => String(lookUp(now.fields, key)) === String(lookUp(draft.fields, key)),
+      );
       this.editDraft({
         fields: Object.fromEntries(Object.entries(now.fields).filter(([key]) => !sentKeys.includes(key))),
         text: now.text.startsWith(draft.text) ? now.text.slice(draft.text.length) : now.text,

@@ -25,7 +25,7 @@ export function useTabPages(tab: Tab): {
   }, [agent, conversationIds]);
 
   const [current, ...earlier] = usePages(
-    useShallow((all) => tab.conversations.map((each) => all[conversationKey({ agent, id: each.id })])),
+    useShallow((all) => tab.conversations.map((each) => all.get(conversationKey({ agent, id: each.id })))),
   );
   const selection = usePageSelection((all) => all.get(id));
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);

@@ -7,7 +7,7 @@ import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { StillPageContext } from '../base/still-page';
 import { confirmFirst } from '../ui/Dialog';
-import { formatTime, shortenPath } from '../ui/format';
+import { formatClock, formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
 import { useAnswer } from '../ui/use-answer';
@@ -45,7 +45,7 @@ function Steps({ id }: { id: string }): ReactElement {
       <ol>
         {value?.steps.map(({ at, text }, index) => (
           <li key={index}>
-            <time className="dim">{new Date(at).toTimeString().slice(0, 8)}</time>
+            <time className="dim">{formatClock(at)}</time>
             <span>{text}</span>
           </li>
         ))}

@@ -1,9 +1,11 @@
+import type { RunSummary } from '@shared/run';
 import type { ReactElement } from 'react';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { formatAge, lastSegment } from '../ui/format';
+import { faultBlock, Guard } from '../ui/Guard';
 import { RowList } from '../ui/RowList';
 import { StateMark } from '../ui/StateMark';
 import { useAnswer } from '../ui/use-answer';
@@ -12,6 +14,21 @@ import { View } from '../ui/View';
 import { RunDetail } from './RunDetail';
 import { describeRun, openRun, showRun, useRuns } from './runs-store';
 import './runs.css';
+
+function RunRow({ run, now }: { run: RunSummary; now: number }): ReactElement {
+  return (
+    <>
+      <p className="row">
+        <StateMark state={describeRun(run).mark} />
+        <span className="grow clip">{run.title}</span>
+        <time className="dim">{formatAge(run.startedAt, now)}</time>
+      </p>
+      <p className="dim clip">
+        {[describeRun(run).label, run.options.agent, lastSegment(run.options.dir)].join(' · ')}
+      </p>
+    </>
+  );
+}
 
 export function RunsView(): ReactElement {
   const { selectedId, edition } = useRuns();
@@ -51,24 +68,19 @@ export function RunsView(): ReactElement {
             onSelect={({ id }) => showRun(id)}
             actions={{ enter: openRun }}
           >
-            {(run) => (
-              <>
-                <p className="row">
-                  <StateMark state={describeRun(run).mark} />
-                  <span className="grow clip">{run.title}</span>
-                  <time className="dim">{formatAge(run.startedAt, now)}</time>
-                </p>
-                <p className="dim clip">
-                  {[describeRun(run).label, run.options.agent, lastSegment(run.options.dir)].join(' · ')}
-                </p>
-              </>
-            )}
+            {(run) => <RunRow run={run} now={now} />}
           </RowList>
         ) : (
           nothing()
         )}
       </div>
-      {selected ? <RunDetail key={selected.id} run={selected} /> : <div className="view-detail" />}
+      {selected ? (
+        <Guard key={selected.id} name="This run" shows={selected} fallback={faultBlock}>
+          <RunDetail run={selected} />
+        </Guard>
+      ) : (
+        <div className="view-detail" />
+      )}
     </View>
   );
 }

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { bridge, request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { showView } from '../base/view';
+import { lookUp } from '../ui/look-up';
 
 /** `edition` rises whenever a run moves on. */
 export const useRuns = create<{ selectedId?: string; edition: number }>()(() => ({ edition: 0 }));
@@ -22,7 +23,8 @@ export function describeRun({ phase, result }: RunSummary): { label: string; mar
     'wrapping-up': 'Wrapping up',
     finished: 'Finished',
   };
-  if (!result) return { label: phases[phase], mark: phase === 'waiting' ? 'suspended' : 'working' };
+  if (!result)
+    return { label: lookUp(phases, phase) ?? 'Unknown', mark: phase === 'waiting' ? 'suspended' : 'working' };
   return {
     label: describeOutcome(result),
     mark: result.outcome === 'ok' ? 'idle' : result.outcome === 'stopped' ? 'exited' : 'error',

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
+import { lookUp } from '../ui/look-up';
 import { SettingField } from './SettingField';
 
 export function AgentSettings(): ReactElement {
@@ -12,7 +13,7 @@ export function AgentSettings(): ReactElement {
           key={id}
           label={name}
           placeholder="None"
-          value={settings.agentArguments[id] ?? ''}
+          value={lookUp(settings.agentArguments, id) ?? ''}
           changeFor={(text) => ({ agentArguments: { ...settings.agentArguments, [id]: text } })}
         />
       ))}

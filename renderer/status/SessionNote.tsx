@@ -5,9 +5,9 @@ import { act } from '../base/failures';
 import { formatDuration } from '../ui/format';
 
 function resetText(resetsAt: string | undefined, now: number): string {
-  if (!resetsAt) return 'Usage limit reached.';
-  const reset = new Date(resetsAt);
+  const reset = new Date(resetsAt ?? '');
   const waitMs = reset.getTime() - now;
+  if (Number.isNaN(waitMs)) return 'Usage limit reached.';
   if (waitMs <= 0) return 'The usage limit has reset.';
   const time = reset.toLocaleString(undefined, {
     weekday: waitMs > 43_200_000 ? 'short' : undefined,
@@ -27,7 +27,7 @@ export function SessionNote({
 }): ReactElement | null {
   if (limit) {
     const isScheduled = limit.continuation === 'scheduled';
-    const isPast = Date.parse(limit.resetsAt ?? '') <= now;
+    const resetsAt = Date.parse(limit.resetsAt ?? '');
     return (
       <p className="session-note">
         <span className="warn">{resetText(limit.resetsAt, now)} </span>
@@ -36,13 +36,13 @@ export function SessionNote({
             {agentName} will continue {isScheduled ? 'then' : 'by itself'}.{' '}
           </span>
         )}
-        {limit.continuation !== 'by-itself' && limit.resetsAt && (
+        {limit.continuation !== 'by-itself' && !Number.isNaN(resetsAt) && (
           <button
             type="button"
             className="link"
             onClick={() => act('sessions.continueAfterLimit', { id, isWanted: !isScheduled })}
           >
-            {isScheduled ? 'Cancel' : isPast ? 'Continue now' : 'Continue then'}
+            {isScheduled ? 'Cancel' : resetsAt <= now ? 'Continue now' : 'Continue then'}
           </button>
         )}
       </p>

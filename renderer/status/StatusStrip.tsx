@@ -1,10 +1,11 @@
+import { SoundStatus } from './sound-status';
 import './status.css';
 import type { Tab } from '@shared/app-state';
 import { currentStatus, isLive, type Quota, type Status } from '@shared/session';
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
-import { formatDuration, formatTokens, formatWindow, lastSegment } from '../ui/format';
+import { formatCost, formatDuration, formatTokens, formatWindow, lastSegment } from '../ui/format';
 import { useNow } from '../ui/use-now';
 import { SessionNote } from './SessionNote';
 
@@ -16,7 +17,7 @@ type Level = 'ok' | 'warn' | 'bad';
 function Meter({ percent, level }: { percent: number; level: Level }): ReactElement {
   return (
     <span className={`meter ${level}`} aria-hidden>
-      <i style={{ width: `${Math.min(100, percent)}%` }} />
+      <i style={{ width: `${Math.max(0, Math.min(100, percent))}%` }} />
     </span>
   );
 }
@@ -30,7 +31,7 @@ function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['
       {usedPercent !== undefined && <Meter percent={percent} level={level} />}
       <span>
         {formatTokens(usedTokens)}
-        {windowTokens && <span className="dim"> of {formatTokens(windowTokens)}</span>}
+        {windowTokens ? <span className="dim"> of {formatTokens(windowTokens)}</span> : null}
         {usedPercent !== undefined && ` · ${Math.round(percent)}%`}
       </span>
     </span>
@@ -59,7 +60,7 @@ function QuotaWindow({
 
 export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   const now = useNow();
-  const { model, effort, context, quotas, costUsd, updatedAt } = currentStatus(tab.status, now);
+  const { model, effort, context, quotas, costUsd, updatedAt } = currentStatus(SoundStatus.parse(tab.status), now);
   const branch = useApp((state) => state.branch);
   const isOld = Boolean(context || quotas) && (!isLive(tab.state) || now - Date.parse(updatedAt ?? '') > OLD_AFTER_MS);
   return (
@@ -73,7 +74,7 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
       {quotas?.map((quota) => (
         <QuotaWindow key={quota.windowMinutes} quota={quota} now={now} />
       ))}
-      {costUsd !== undefined && <span title="Cost so far">${costUsd.toFixed(2)}</span>}
+      {costUsd !== undefined && <span title="Cost so far">{formatCost(costUsd)}</span>}
       {isOld && updatedAt && (
         <span className="dim" title={`Reported ${new Date(updatedAt).toLocaleString()}`}>
           {formatDuration(now - Date.parse(updatedAt))} old

@@ -16,7 +16,7 @@ import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
 import { activateTab } from '../base/view';
 import { RightClickMenu } from '../ui/RightClickMenu';
-import { STATE_LABELS, StateMark } from '../ui/StateMark';
+import { labelOf, markOf, StateMark } from '../ui/StateMark';
 import { openPort } from './ports';
 import { closeTab, renameTab, reviewChanges, switchTab } from './tab-actions';
 
@@ -87,7 +87,9 @@ export const SessionTab = memo(function SessionTab({
         role="tab"
         aria-selected={isActive}
         tabIndex={isActive ? 0 : -1}
-        title={[tab.title, `${tab.agentName} · ${tab.detail ?? STATE_LABELS[tab.state]}`, tab.dir].join('\n')}
+        title={[tab.title, `${tab.agentName} · ${tab.unreachable ?? tab.detail ?? labelOf(tab.state)}`, tab.dir].join(
+          '\n',
+        )}
         data-drop={dropSide}
         draggable
         onClick={show}
@@ -100,7 +102,7 @@ export const SessionTab = memo(function SessionTab({
         onDragLeave={() => setDropSide(undefined)}
         onDrop={onDrop}
       >
-        <StateMark state={tab.state} />
+        <StateMark state={markOf(tab)} />
         <span className="tab-label">
           <span className="clip">{tab.title}</span>
           {!tab.commandLine && <span className="dim">{tab.agent}</span>}

@@ -1,3 +1,5 @@
+import { Guard } from '../ui/Guard';
+import { BrokenTab } from './BrokenTab';
 import './tabs.css';
 import { ChevronsRight } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
@@ -6,7 +8,7 @@ import { useApp, workspaceTabs } from '../base/app-store';
 import { activateTab } from '../base/view';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
-import { StateMark } from '../ui/StateMark';
+import { markOf, StateMark } from '../ui/StateMark';
 import { SessionTab } from './SessionTab';
 
 export function TabStrip(): ReactElement {
@@ -33,15 +35,28 @@ export function TabStrip(): ReactElement {
         onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
       >
         {tabs.map((tab, index) => (
-          <SessionTab key={tab.id} tab={tab} isActive={tab.id === activeId} nextId={tabs[index + 1]?.id} />
+          <Guard
+            key={tab.id}
+            name="This tab"
+            shows={tab}
+            fallback={(fault) => <BrokenTab id={tab.id} isActive={tab.id === activeId} fault={fault} />}
+          >
+            <SessionTab tab={tab} isActive={tab.id === activeId} nextId={tabs[index + 1]?.id} />
+          </Guard>
         ))}
       </div>
       {overflows && (
         <Menu trigger={<IconButton label="All tabs" icon={ChevronsRight} />}>
-          {tabs.map(({ id, state, title, agent }) => (
-            <MenuItem key={id} before={<StateMark state={state} />} hint={agent} onSelect={() => activateTab(id)}>
-              {title}
-            </MenuItem>
+          {tabs.map((tab) => (
+            <Guard key={tab.id} name="This tab" shows={tab}>
+              <MenuItem
+                before={<StateMark state={markOf(tab)} />}
+                hint={tab.agent}
+                onSelect={() => activateTab(tab.id)}
+              >
+                {tab.title}
+              </MenuItem>
+            </Guard>
           ))}
         </Menu>
       )}

@@ -12,10 +12,17 @@ function explain({ problem, exit, agentName, commandLine }: Tab): string {
   return commandLine ? `Not running: ${commandLine}` : `${agentName} is not running.`;
 }
 
-/** Says why nothing is running in a tab, and offers to start it. */
+/** Says why a tab cannot be reached; or why nothing is running in it, and offers to start it. */
 export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
-  const { id, state, resumable } = tab;
+  const { id, state, resumable, unreachable } = tab;
   const isUnderOldHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
+  // No buttons: the program may well be alive, and starting it again would end it.
+  if (unreachable)
+    return (
+      <div className="banner" role="status">
+        <span className="grow selectable">{unreachable}</span>
+      </div>
+    );
   if (isLive(state) || isUnderOldHost) return null;
   const restart = (fresh: boolean): void => {
     // A failure becomes the tab's problem, and shows here.

@@ -1,3 +1,4 @@
+import { type Fault, Guard } from './Guard';
 import './dialog.css';
 import { Dialog as Primitive } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
@@ -14,8 +15,29 @@ export function closeDialog(): void {
   useDialog.setState({ shown: undefined });
 }
 
-export function DialogOutlet(): ReactNode {
-  return useDialog((state) => state.shown);
+function faultDialog({ text, cause, retry }: Fault): ReactElement {
+  return (
+    <Dialog title={text}>
+      <p className="dim selectable">{cause}</p>
+      <footer>
+        <button type="button" className="button" onClick={closeDialog}>
+          Close
+        </button>
+        <button type="button" className="button primary" onClick={retry}>
+          Try again
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+export function DialogOutlet(): ReactElement {
+  const shown = useDialog((state) => state.shown);
+  return (
+    <Guard name="This dialog" shows={shown} fallback={faultDialog}>
+      {shown}
+    </Guard>
+  );
 }
 
 function restoreFocus(event: Event): void {

@@ -1,5 +1,6 @@
 import type { KeyboardEvent, ReactElement, ReactNode, Ref } from 'react';
 import { useEffect, useId } from 'react';
+import { Guard } from './Guard';
 
 interface Props<Item> {
   label: string;
@@ -72,7 +73,9 @@ export function RowList<Item>({
           onMouseDown={() => onSelect(item)}
           onDoubleClick={() => actions.enter?.(item)}
         >
-          {children(item)}
+          <Guard name="This row" shows={item}>
+            {children(item)}
+          </Guard>
         </div>
       ))}
     </div>

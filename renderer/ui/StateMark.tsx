@@ -1,7 +1,10 @@
-import type { SessionState } from '@shared/session';
+import type { SessionState, SessionView } from '@shared/session';
 import type { ReactElement } from 'react';
+import { lookUp } from './look-up';
 
-export const STATE_LABELS: Record<SessionState, string> = {
+export type Mark = SessionState | 'unreachable';
+
+const LABELS: Record<Mark, string> = {
   starting: 'Starting',
   working: 'Working',
   'needs-you': 'Needs you',
@@ -9,10 +12,11 @@ export const STATE_LABELS: Record<SessionState, string> = {
   error: 'Error',
   exited: 'Exited',
   suspended: 'Suspended',
+  unreachable: 'Unreachable',
 };
 
 /** Each state has a shape as well as a colour. None moves: an animation would keep the CPU awake. */
-const SHAPES: Record<SessionState, ReactElement> = {
+const SHAPES: Record<Mark, ReactElement> = {
   starting: <circle cx="5" cy="5" r="3.5" fill="none" stroke="var(--dim)" strokeWidth="1.5" strokeDasharray="2 1.66" />,
   working: <path d="M1.5 1 9 5 1.5 9z" fill="var(--work)" />,
   'needs-you': <path d="M5 0 10 5 5 10 0 5z" fill="var(--accent)" />,
@@ -20,12 +24,24 @@ const SHAPES: Record<SessionState, ReactElement> = {
   error: <path d="m1.5 1.5 7 7m0-7-7 7" stroke="var(--bad)" strokeWidth="2" />,
   exited: <path d="M1.5 1.5h7v7h-7z" fill="var(--dim)" />,
   suspended: <path d="M1.5 1.5h2.5v7H1.5zM6 1.5h2.5v7H6z" fill="var(--dim)" />,
+  unreachable: (
+    <path d="M5 1a4 4 0 1 0 0 8 4 4 0 0 0 0-8M2.2 7.8l5.6-5.6" fill="none" stroke="var(--accent)" strokeWidth="1.5" />
+  ),
 };
 
-export function StateMark({ state }: { state: SessionState }): ReactElement {
+/** An unreachable session's state is only the last that was heard, so it is not shown. */
+export function markOf({ state, unreachable }: SessionView): Mark {
+  return unreachable ? 'unreachable' : state;
+}
+
+export function labelOf(mark: Mark): string {
+  return lookUp(LABELS, mark) ?? 'Unknown';
+}
+
+export function StateMark({ state }: { state: Mark }): ReactElement {
   return (
-    <svg width="10" height="10" viewBox="0 0 10 10" role="img" aria-label={STATE_LABELS[state]}>
-      {SHAPES[state]}
+    <svg width="10" height="10" viewBox="0 0 10 10" role="img" aria-label={labelOf(state)}>
+      {lookUp(SHAPES, state)}
     </svg>
   );
 }

@@ -1,7 +1,10 @@
 const MINUTE_MS = 60_000;
 
+// Times and figures come from agents and files. One that is not valid is shown as nothing, never as "NaN".
+
 /** As in "1 h 12", "9 m" or "4 d 15 h". */
 export function formatDuration(ms: number): string {
+  if (!Number.isFinite(ms)) return '';
   const minutes = Math.max(1, Math.round(ms / MINUTE_MS));
   const hours = Math.floor(minutes / 60);
   if (hours < 1) return `${minutes} m`;
@@ -15,15 +18,25 @@ export function formatAge(time: string, now: number): string {
 }
 
 export function formatTokens(tokens: number): string {
+  if (!Number.isFinite(tokens)) return '';
   if (tokens >= 999_950_000) return `${Number((tokens / 1e9).toFixed(1))}B`;
   if (tokens >= 999_500) return `${Number((tokens / 1_000_000).toFixed(1))}M`;
   return tokens >= 1000 ? `${Math.round(tokens / 1000)}k` : String(tokens);
 }
 
+const WINDOW_NAMES = new Map([
+  [1440, 'Day'],
+  [10_080, 'Week'],
+  [43_200, 'Month'],
+]);
+
 /** A quota window by its real length. */
 export function formatWindow(minutes: number): string {
-  const named: Record<number, string> = { 1440: 'Day', 10080: 'Week', 43200: 'Month' };
-  return named[minutes] ?? formatDuration(minutes * MINUTE_MS);
+  return WINDOW_NAMES.get(minutes) ?? formatDuration(minutes * MINUTE_MS);
+}
+
+export function formatCost(usd: number | undefined): string {
+  return usd !== undefined && Number.isFinite(usd) ? `$${usd.toFixed(2)}` : '';
 }
 
 export function formatCount(count: number, noun: string): string {
@@ -44,4 +57,10 @@ let timeFormat: Intl.DateTimeFormat | undefined;
 export function formatTime(ms: number): string {
   timeFormat ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return Number.isNaN(new Date(ms).getTime()) ? '' : timeFormat.format(ms);
+}
+
+/** As in "14:05:09". */
+export function formatClock(time: string | number): string {
+  const date = new Date(time);
+  return Number.isNaN(date.getTime()) ? '' : date.toTimeString().slice(0, 8);
 }

@@ -6,7 +6,7 @@ import { request } from '../base/bridge';
 import { useHistoryActivity } from '../base/history-activity';
 import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
-import { formatTokens, shortenPath } from '../ui/format';
+import { formatCost, formatTokens, shortenPath } from '../ui/format';
 import { Select } from '../ui/Select';
 import { useAnswer } from '../ui/use-answer';
 import { View } from '../ui/View';
@@ -30,7 +30,7 @@ function Figures({ row }: { row: UsageRow }): ReactElement {
           {formatTokens(row[key])}
         </td>
       ))}
-      <td>{row.costUsd === undefined ? '' : `$${row.costUsd.toFixed(2)}`}</td>
+      <td>{formatCost(row.costUsd)}</td>
     </>
   );
 }
