@@ -121,6 +121,7 @@ export const requests = {
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
   'composer.save': request(session.extend({ draft: ComposerDraft })),
   'composer.storeImage': request(z.object({ name: z.string(), bytes: z.instanceof(Uint8Array) }), Attachment),
+  'composer.storeText': request(z.object({ text: z.string() }), Attachment),
   /** Puts it in the agent's own input box, without Enter. */
   'composer.paste': request(session.extend({ draft: ComposerDraft })),
   'composer.send': request(session.extend({ draft: ComposerDraft })),

@@ -44,7 +44,7 @@ for (const agent of AGENTS) {
     await app.launch();
     const id = await app.open(agent);
     const shot = sandbox.write('my shot (1).png', PNG);
-    const attached = app.window.getByRole('list', { name: 'Attached images' }).getByRole('listitem');
+    const attached = app.window.getByRole('list', { name: 'Attachments' }).getByRole('listitem');
     const send = async (): Promise<void> => {
       const before = model.requests.length;
       await app.composer.press('Enter');

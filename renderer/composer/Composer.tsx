@@ -1,14 +1,18 @@
 import './composer.css';
 import type { Tab } from '@shared/app-state';
-import { Image, Paperclip, X } from 'lucide-react';
+import { LIMITS } from '@shared/limits';
+import { FileText, Image, Paperclip, X } from 'lucide-react';
 import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { pastedFiles } from '../base/attachments';
 import { IconButton } from '../ui/IconButton';
-import { attachFiles, editDraft, loadComposer, recall, sendDraft, useComposer } from './composer-store';
+import { LimitedTextArea } from '../ui/LimitedTextArea';
+import { attachFiles, editDraft, loadComposer, recall, sendDraft, setOverflow, useComposer } from './composer-store';
+import { TooLongNote } from './TooLongNote';
 
 export function Composer({ tab }: { tab: Tab }): ReactElement {
   const { id } = tab;
   const { draft, refusal, recalled } = useComposer(id);
+  const textBox = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   useEffect(() => void loadComposer(id).catch(() => {}), [id]);
 
@@ -40,11 +44,16 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
           {refusal}
         </p>
       )}
+      <TooLongNote id={id} onDone={() => textBox.current?.focus()} />
       {draft.images.length > 0 && (
-        <ul className="attachments" aria-label="Attached images">
+        <ul className="attachments" aria-label="Attachments">
           {draft.images.map((image) => (
             <li key={image.path} className="row">
-              <Image size={13} className="dim" aria-hidden />
+              {image.path.endsWith('.txt') ? (
+                <FileText size={13} className="dim" aria-hidden />
+              ) : (
+                <Image size={13} className="dim" aria-hidden />
+              )}
               <span className="clip">{image.name}</span>
               <IconButton
                 label={`Remove ${image.name}`}
@@ -55,13 +64,16 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
           ))}
         </ul>
       )}
-      <textarea
+      <LimitedTextArea
+        ref={textBox}
         className="field grow"
         rows={1}
         aria-label="Message"
         placeholder={`Message ${tab.agentName}, or paste an image`}
         value={recalled?.text ?? draft.text}
         onChange={({ target }) => editDraft(id, { text: target.value })}
+        limitBytes={LIMITS.messageBytes}
+        onOverflow={(overflow) => setOverflow(id, overflow)}
         onKeyDown={onKeyDown}
         onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
       />

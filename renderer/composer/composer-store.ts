@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors';
 import { create } from 'zustand';
 import { takeFiles } from '../base/attachments';
 import { request } from '../base/bridge';
+import type { Overflow } from '../ui/LimitedTextArea';
 
 export interface ComposerState {
   draft: ComposerDraft;
@@ -12,6 +13,8 @@ export interface ComposerState {
   isSending: boolean;
   /** Why the message is still here. */
   refusal?: string;
+  /** Text that the box had no room for. It is offered as a file. */
+  overflow?: Overflow;
 }
 
 const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isSending: false };
@@ -33,15 +36,26 @@ function updateComposer(id: string, change: Partial<ComposerState>): void {
 export async function loadComposer(id: string): Promise<void> {
   if (useComposers.getState().has(id)) return;
   const { draft, history } = await request('composer.load', { id });
-  updateComposer(id, { history });
-  // What was typed while the draft was loading goes after it.
-  if (draft.text || draft.images.length) editDraft(id, { ...draft, text: draft.text + composerOf(id).draft.text });
+  const early = composerOf(id).draft;
+  updateComposer(id, { draft, history });
+  // What was entered while the draft was loading goes after it.
+  if (early !== EMPTY.draft)
+    editDraft(id, { text: draft.text + early.text, images: [...draft.images, ...early.images] });
 }
 
 export function editDraft(id: string, change: Partial<ComposerDraft>): void {
   const draft = { ...composerOf(id).draft, ...change };
-  updateComposer(id, { draft, refusal: undefined, recalled: undefined });
-  request('composer.save', { id, draft }).catch(() => {});
+  const { overflow } = composerOf(id);
+  // A refused paste stays on offer while the user writes the words to go with it.
+  updateComposer(id, {
+    draft,
+    refusal: undefined,
+    recalled: undefined,
+    overflow: overflow?.pasted ? overflow : undefined,
+  });
+  request('composer.save', { id, draft }).catch((error: unknown) =>
+    updateComposer(id, { refusal: `The draft is not saved. ${messageOf(error)}` }),
+  );
 }
 
 export function recall(id: string, step: -1 | 1): void {
@@ -59,6 +73,25 @@ export async function attachFiles(id: string, files: File[]): Promise<void> {
     editDraft(id, { text: text + gap + added.text, images: [...images, ...added.images] });
   } catch (error) {
     updateComposer(id, { refusal: messageOf(error) });
+  }
+}
+
+export function setOverflow(id: string, overflow: Overflow | undefined): void {
+  updateComposer(id, { overflow, refusal: undefined });
+}
+
+/** Attaches the refused paste as a file; or with none, moves the box's whole text into one. */
+export async function attachAsFile(id: string): Promise<void> {
+  const { draft, recalled, overflow } = composerOf(id);
+  const text = overflow?.pasted ?? recalled?.text ?? draft.text;
+  try {
+    const file = await request('composer.storeText', { text });
+    const now = composerOf(id).draft;
+    const isMoved = !overflow?.pasted && !recalled && now.text.startsWith(text);
+    updateComposer(id, { overflow: undefined });
+    editDraft(id, { text: isMoved ? now.text.slice(text.length) : now.text, images: [...now.images, file] });
+  } catch (error) {
+    updateComposer(id, { refusal: `Not attached. ${messageOf(error)}` });
   }
 }
 

@@ -1,10 +1,13 @@
 import type { Tab } from '@shared/app-state';
+import { LIMITS } from '@shared/limits';
 import type { KeyboardEvent, ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../ui/format';
+import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { AnswerContents, SentAnswers } from './AnswerContents';
 import { AnswerProgress } from './AnswerProgress';
 import { CommentList } from './Comments';
+import { OversizeReply } from './OversizeReply';
 import type { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
 
@@ -52,6 +55,7 @@ export function AnswerBar({
           <AnswerContents content={{ action: staged?.action ?? null, fields: fields.answer, text: '', comments: [] }} />
         </section>
       )}
+      <OversizeReply text={draft.text} onCut={() => controller.writeReply('')} />
       <div className="strip">
         {refusal ? (
           <span className="grow warn selectable" role="alert">
@@ -67,14 +71,16 @@ export function AnswerBar({
         <span className="dim">{summary.filter(Boolean).join(' · ')}</span>
       </div>
       <div className="bar">
-        <textarea
+        <LimitedTextArea
           className="field grow reply"
           rows={1}
           aria-label="Reply to this page"
           placeholder={page.awaitsAnswer ? 'Anything else?' : 'Reply to this page'}
           disabled={!opened}
           value={draft.text}
-          onChange={({ target }) => controller.editDraft({ text: target.value })}
+          onChange={({ target }) => controller.writeReply(target.value)}
+          limitBytes={LIMITS.answerBytes}
+          onOverflow={({ bytes }) => controller.refuseText(bytes)}
           onKeyDown={onKeyDown}
         />
         <button type="button" className="button primary send" disabled={!canSend || isSending} onClick={send}>

@@ -1,20 +1,23 @@
+import { LIMITS } from '@shared/limits';
 import type { Anchor, Answer, AnswerContent } from '@shared/page';
 import type { ReactElement } from 'react';
 import { formatCount, formatTime } from '../ui/format';
+import { bytesOf, describeExcess, previewOf } from '../ui/text-size';
 import type { PanePage } from './pages-store';
 
 /** What a comment points at, in a few words. */
 export function placeOf({ file, line, endLine, quote }: Anchor): string {
-  if (!line) return `“${quote}”`;
-  return `${file}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
+  if (!line) return `“${previewOf(quote)}”`;
+  return `${previewOf(file ?? '')}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
 }
 
 /** All of an answer, as text. */
-export function AnswerContents({
-  content: { action, fields, text, comments },
-}: {
-  content: AnswerContent;
-}): ReactElement {
+export function AnswerContents({ content }: { content: AnswerContent }): ReactElement {
+  // A script can fill its fields with megabytes. That could not be sent, and drawing it would freeze the window.
+  const bytes = bytesOf(JSON.stringify(content));
+  if (bytes > LIMITS.answerBytes)
+    return <p className="warn">This answer is {describeExcess(bytes, LIMITS.answerBytes)}.</p>;
+  const { action, fields, text, comments } = content;
   const rows = [
     ...(action ? [['Button', action]] : []),
     ...Object.entries(fields).map(([name, value]) => [name, [value].flat().join(', ')]),

@@ -1,8 +1,11 @@
+import { LIMITS } from '@shared/limits';
 import { Pencil, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { usePaneView } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
+import { LimitedTextArea } from '../ui/LimitedTextArea';
+import { previewOf } from '../ui/text-size';
 import { placeOf } from './AnswerContents';
 import type { PageController } from './page-controller';
 
@@ -37,13 +40,15 @@ export function CommentEditor({ controller }: { controller: PageController }): R
         <span className="count">{editing.index + 1}</span>
         <span className="clip">{placeOf(comment)}</span>
       </p>
-      <textarea
+      <LimitedTextArea
         ref={box}
         className="field"
         aria-label="Comment"
         placeholder="Comment"
         value={comment.text}
         onChange={({ target }) => controller.writeComment(editing.index, target.value)}
+        limitBytes={LIMITS.answerBytes}
+        onOverflow={({ bytes }) => controller.refuseText(bytes)}
         onKeyDown={onKeyDown}
       />
       <footer className="row">
@@ -72,7 +77,7 @@ export function CommentList({ controller }: { controller: PageController }): Rea
         <li key={index} className="row">
           <span className="count">{index + 1}</span>
           <span className="dim clip comment-place">{placeOf(comment)}</span>
-          <span className="grow clip">{comment.text}</span>
+          <span className="grow clip">{previewOf(comment.text)}</span>
           <IconButton label={`Edit comment ${index + 1}`} icon={Pencil} onClick={() => edit(index)} />
           <IconButton label={`Remove comment ${index + 1}`} icon={X} onClick={() => controller.tidyComments(index)} />
         </li>

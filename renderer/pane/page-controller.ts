@@ -1,9 +1,11 @@
 import { messageOf } from '@shared/errors';
+import { LIMITS } from '@shared/limits';
 import { type Anchor, type Answer, Draft, type Fields, type OpenedPage, type PageRef } from '@shared/page';
 import { createStore } from 'zustand';
 import { bridge, request } from '../base/bridge';
 import { act } from '../base/failures';
 import { lookUp } from '../ui/look-up';
+import { describeExcess } from '../ui/text-size';
 import { FrameLink } from './frame-link';
 import { openPage } from './open-page';
 
@@ -131,6 +133,11 @@ export class PageController {
     return true;
   }
 
+  /** Says why text was kept out of the reply or a comment. */
+  refuseText(bytes: number): void {
+    this.set({ refusal: `That would make the answer ${describeExcess(bytes, LIMITS.answerBytes)}.` });
+  }
+
   /** Comments on the selection, or else on what is clicked next. */
   pick(isPicking: boolean): void {
     this.set({ isPicking });
@@ -141,7 +148,13 @@ export class PageController {
     if (this.state.draft.comments[index]) this.set({ editing: { index, top, bottom } });
   }
 
+  writeReply(text: string): void {
+    this.set({ refusal: undefined });
+    this.editDraft({ text });
+  }
+
   writeComment(index: number, text: string): void {
+    this.set({ refusal: undefined });
     this.editDraft({
       comments: this.state.draft.comments.map((comment, at) => (at === index ? { ...comment, text } : comment)),
     });

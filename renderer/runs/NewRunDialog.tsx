@@ -1,3 +1,4 @@
+import { LIMITS } from '@shared/limits';
 import type { Permissions } from '@shared/run';
 import { parseDuration } from '@shared/run';
 import type { ReactElement } from 'react';
@@ -7,8 +8,10 @@ import { persist } from 'zustand/middleware';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
+import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { Select } from '../ui/Select';
 import { StayingButtons } from '../ui/StayingButtons';
+import { describeExcess } from '../ui/text-size';
 import { showRun } from './runs-store';
 
 /** What was typed outlasts the dialog, so that a stray Escape loses no prompt. */
@@ -28,6 +31,7 @@ export function NewRunDialog(): ReactElement {
   // Not kept in the draft: a run must not start in the last one's folder, or with its permissions, by oversight.
   const [dir, setDir] = useState(activeWorkspace ?? homeFolder);
   const [permissions, setPermissions] = useState<Permissions>('default');
+  const [refusedBytes, setRefusedBytes] = useState<number>();
 
   const bound = (name: string): { value: string; onChange(event: { target: { value: string } }): void } => ({
     value: draft[name] ?? '',
@@ -62,7 +66,21 @@ export function NewRunDialog(): ReactElement {
 
   return (
     <Dialog title="New run" className="settings">
-      <textarea className="field " aria-label="Prompt" placeholder="What should the agent do?" {...bound('prompt')} />
+      <LimitedTextArea
+        className="field"
+        aria-label="Prompt"
+        placeholder="What should the agent do?"
+        limitBytes={LIMITS.messageBytes}
+        onOverflow={({ bytes }) => setRefusedBytes(bytes)}
+        onInput={() => setRefusedBytes(undefined)}
+        {...bound('prompt')}
+      />
+      {refusedBytes && (
+        <p className="warn" role="alert">
+          That would make the prompt {describeExcess(refusedBytes, LIMITS.messageBytes)}. Put the text in a file, and
+          name that.
+        </p>
+      )}
       <section aria-label="Options">
         <div className="setting">
           Agent

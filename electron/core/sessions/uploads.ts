@@ -23,6 +23,13 @@ export async function storeImage(home: Home, name: string, bytes: Uint8Array): P
   return { path, name };
 }
 
+/** Keeps text that is too long for a message, so that the message can name its path. */
+export async function storeText(home: Home, text: string): Promise<Attachment> {
+  const path = home.path('uploads', `${Date.now()}-${randomBytes(3).toString('hex')}.txt`);
+  await writeAtomically(path, text);
+  return { path, name: `Text, ${formatBytes(Buffer.byteLength(text))}` };
+}
+
 /** Removes old images, except those that an unsent message still holds. */
 export async function sweepImages(home: Home, inUse: Attachment[], now: number = Date.now()): Promise<void> {
   for (const name of await listFolder(home.path('uploads'))) {

@@ -6,7 +6,7 @@ import type { NewPage } from '../../core/pages/conversation-pages';
 import type { Session } from '../../core/sessions/session';
 import { summaryOf } from '../../core/sessions/session-view';
 import { typeForUser } from '../../core/sessions/typing';
-import { storeImage } from '../../core/sessions/uploads';
+import { storeImage, storeText } from '../../core/sessions/uploads';
 import { changesIn } from '../../git/changes';
 import { addWorktree, removeWorktree } from '../../git/worktrees';
 import { resolveFolder } from '../../system/files/files';
@@ -119,6 +119,7 @@ export function sessionHandlers(recto: Recto, window: AppWindow): HandlersOf<'se
       sessions.saveSoon();
     },
     'composer.storeImage': ({ name, bytes }) => storeImage(recto.home, name, bytes),
+    'composer.storeText': ({ text }) => storeText(recto.home, text),
     'composer.paste': ({ id, draft }) => typeForUser(sessions.get(id), { ...draft, pressEnter: false }),
     async 'composer.send'({ id, draft: { text, images } }) {
       const session = sessions.get(id);

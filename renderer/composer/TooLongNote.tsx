@@ -1,0 +1,44 @@
+import { LIMITS } from '@shared/limits';
+import { X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { confirmFirst } from '../ui/Dialog';
+import { IconButton } from '../ui/IconButton';
+import { bytesOf, describeExcess } from '../ui/text-size';
+import { attachAsFile, editDraft, setOverflow, useComposer } from './composer-store';
+
+/** Says that a message would be too long, or already is, and offers to attach the text as a file. */
+export function TooLongNote({ id, onDone }: { id: string; onDone(): void }): ReactElement | null {
+  const { draft, recalled, overflow } = useComposer(id);
+  const [isAttaching, setAttaching] = useState(false);
+  // With no overflow, this is a draft or a sent message that was stored before there was a limit.
+  const bytes = overflow?.bytes ?? bytesOf(recalled?.text ?? draft.text);
+  if (bytes <= LIMITS.messageBytes) return null;
+
+  const attach = async (): Promise<void> => {
+    setAttaching(true);
+    await attachAsFile(id);
+    setAttaching(false);
+    onDone();
+  };
+  const dismiss = (): void => {
+    setOverflow(id, undefined);
+    onDone();
+  };
+  const discard = (): void =>
+    confirmFirst('Discard this draft?', 'Its text cannot be brought back.', {
+      label: 'Discard',
+      run: () => editDraft(id, { text: '' }),
+    });
+  return (
+    <div className="composer-note row">
+      <span className="grow warn" role="alert">
+        {overflow ? 'That would make the message' : 'This message is'} {describeExcess(bytes, LIMITS.messageBytes)}.
+      </span>
+      <button type="button" className="link" disabled={isAttaching} onClick={() => void attach()}>
+        Attach as a file
+      </button>
+      {overflow && <IconButton label="Dismiss" icon={X} onClick={dismiss} />}
+      {!overflow && !recalled && <IconButton label="Discard the draft…" icon={X} onClick={discard} />}
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import { formatBytes } from '@shared/limits';
+
+export function bytesOf(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+/** As in "5 MiB, over the limit of 1 MiB". */
+export function describeExcess(bytes: number, limitBytes: number): string {
+  return `${formatBytes(bytes)}, over the limit of ${formatBytes(limitBytes)}`;
+}
+
+const PREVIEW_CHARACTERS = 1000;
+
+/** The start of a text that may be megabytes long. CSS can hide the rest, but only after seconds of laying it out. */
+export function previewOf(text: string): string {
+  return text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS).toWellFormed()}…` : text;
+}
