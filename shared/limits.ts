@@ -11,6 +11,9 @@ export const LIMITS = {
   /** What is typed into a session. A longer one can be attached as a file. */
   messageBytes: MiB,
   pageBytes: 16 * MiB,
+  /** Past these two, the rest is shown as plain text. In Markdown a quotation is one level, and a list two. */
+  markdownDepth: 200,
+  htmlDepth: 2000,
   conversationBytes: 128 * MiB,
   conversationFiles: 5000,
   answerBytes: 256 * KiB,

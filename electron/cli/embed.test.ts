@@ -56,3 +56,16 @@ test('nothing outside the folder, behind a link, or of another kind is read', as
 test('the page limit includes its images', async () => {
   await expect(embed('<img src=big.png><img src=big.png>')).rejects.toThrow('over the limit of 16 MiB');
 });
+
+test('the page limit includes what stylesheets grow to as they import each other', async () => {
+  for (let at = 0; at < 80; at++) writeFileSync(join(site, `css/${at}.css`), `@import "${at + 1}.css";`);
+  await expect(embed('<link rel=stylesheet href=css/0.css>')).rejects.toThrow('over the limit of 16 MiB');
+});
+
+test('an image is found beside endless backticks, open addresses or nesting', async () => {
+  for (const unit of ['`', '![](<']) {
+    const page = await embed(`a ${unit.repeat(600_000 / unit.length)}\n\n![x](a.png)`, 'markdown');
+    expect(page.split('\n').at(-1)).toBe(`![x](${IMAGE})`);
+  }
+  expect(await embed(`<img src=a.png>${'<div>'.repeat(200_000)}`)).toContain(IMAGE);
+});

@@ -2,9 +2,8 @@ import { realpath } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageFormat } from '@shared/page';
-import { parse } from 'parse5';
 import { escapeHtml } from '../formats/escape';
-import { attribute, elementsOf } from '../formats/html-tree';
+import { attribute, elementsOf, parseHtml } from '../formats/html-tree';
 import { decodePage, encodePage } from '../formats/page-text';
 import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../formats/references';
 import { isInside, readRegularFile } from '../system/files/files';
@@ -31,9 +30,10 @@ const TYPES = new Map(
   }).flatMap(([type, endings]) => endings.split(' ').map((ending) => [`.${ending}`, type])),
 );
 
-const MARKDOWN_CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|(`+)[^`\n].*?\2/gm;
+// The bounds in these two keep the work in step with the page's length, whatever it holds.
+const MARKDOWN_CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|(?<!`)(`{1,20})[^`\n].*?\2/gm;
 const MARKDOWN_IMAGE =
-  /(?<=!\[[^\]\n]{0,500}\]\([ \t]{0,4}|^ {0,3}\[[^\]\n]{1,200}\]:[ \t]{0,4})(?:<([^>\n]+)>|((?:[^\s()<]|\([^\s()]*\))+))/dgm;
+  /(?<=!\[[^\]\n]{0,500}\]\([ \t]{0,4}|^ {0,3}\[[^\]\n]{1,200}\]:[ \t]{0,4})(?:<([^<>\n]+)>|((?:[^\s()<]|\([^\s()]*\)){1,4096}))/dgm;
 
 interface Edit {
   start: number;
@@ -69,10 +69,10 @@ class Embedder {
 
   constructor(private readonly root: string) {}
 
-  /** `markup` is `source` with its code blanked out, where that differs. */
+  /** For Markdown, `markup` has its code blanked out, so that a tag shown as an example is left alone. */
   async htmlEdits(markup: string): Promise<Edit[]> {
     const edits: Edit[] = [];
-    for (const element of elementsOf(parse(markup, { sourceCodeLocationInfo: true }))) {
+    for (const element of elementsOf(parseHtml(markup, { withPlaces: true }).document)) {
       const place = element.sourceCodeLocation;
       for (const name of [...loadingAttributes(element), 'style']) {
         const [value, span] = [attribute(element, name), place?.attrs?.[name] ?? place?.attrs?.[`xlink:${name}`]];
@@ -130,14 +130,16 @@ class Embedder {
       return undefined;
     });
     if (!content) return undefined;
-    this.bytes += content.length;
-    if (this.bytes > LIMITS.pageBytes)
-      throw new Error(`With ${address}, the page is over the limit of ${formatBytes(LIMITS.pageBytes)}.`);
+    const before = this.bytes;
     const isText = type.startsWith('text/');
     if (isText) {
       const text = decodeText(content);
       content = Buffer.from(type === 'text/css' ? await this.css(text, folder, [...importers, named]) : text);
     }
+    // Counted with what it imports, which grows by a third at each level as it is encoded again.
+    this.bytes = before + content.length;
+    if (this.bytes > LIMITS.pageBytes)
+      throw new Error(`With ${address}, the page is over the limit of ${formatBytes(LIMITS.pageBytes)}.`);
     return `data:${type}${isText ? ';charset=utf-8' : ''};base64,${content.toString('base64')}`;
   }
 }

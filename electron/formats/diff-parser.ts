@@ -14,7 +14,8 @@ export interface DiffFile {
   lines: DiffLine[];
 }
 
-const HUNK = /^@@+ -(\d+)(?:,(\d+))?.*? \+(\d+)(?:,(\d+))? @@/;
+/** Each part is bounded, or a long line of digits would be tried in every way that it can be split. */
+const HUNK = /^@@+ -(\d{1,12})(?:,(\d{1,12}))?.{0,200}? \+(\d{1,12})(?:,(\d{1,12}))? @@/;
 const KINDS: Record<string, DiffLine['kind']> = { '+': 'add', '-': 'remove', ' ': 'same', '': 'same' };
 const ESCAPES: Record<string, string> = { t: '\t', n: '\n' };
 
@@ -33,7 +34,8 @@ function pathIn(header: string): string | undefined {
 
 /** Reads unified diffs and patches. Strict parsers refuse the wrong line counts that a model's own diffs often have. */
 export function parseDiff(text: string): DiffFile[] {
-  const rows = withoutColors(text).replace(/\n+$/, '').split('\n');
+  const rows = withoutColors(text).split('\n');
+  while (rows.at(-1) === '') rows.pop();
   let file: DiffFile = { path: '', lines: [] };
   const files = [file];
   let hunk: { oldLine: number; newLine: number; oldLeft: number; newLeft: number } | undefined;
@@ -50,7 +52,7 @@ export function parseDiff(text: string): DiffFile[] {
     const range = HUNK.exec(row);
     const kind = KINDS[row.slice(0, 1)];
     if (row.startsWith('diff --git ')) {
-      begin(pathIn(/ ("?b\/.*)$/.exec(row)?.[1] ?? row.slice(11)) ?? '');
+      begin(pathIn(/ ("?b\/.*)$/s.exec(row)?.[1] ?? row.slice(11)) ?? '');
       awaitsNames = true;
     } else if (
       row.startsWith('--- ') &&

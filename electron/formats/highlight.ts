@@ -2,6 +2,8 @@ import { escapeHtml } from './escape';
 
 /** Past this, highlighting costs more than it gives. */
 const MAX_CHARACTERS = 300_000;
+/** highlight.js's time grows with the square of a line's length: seconds for one line of minified code or base64. */
+const LONG_LINE = /^.{1000}/m;
 
 export type Highlighter = (code: string, language: string) => string;
 
@@ -13,7 +15,7 @@ export async function loadHighlighter(): Promise<Highlighter> {
   let budget = MAX_CHARACTERS;
   return (code, language) => {
     budget -= code.length;
-    if (budget < 0 || !hljs.getLanguage(language)) return escapeHtml(code);
+    if (budget < 0 || LONG_LINE.test(code) || !hljs.getLanguage(language)) return escapeHtml(code);
     return hljs.highlight(code, { language, ignoreIllegals: true }).value;
   };
 }

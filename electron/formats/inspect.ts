@@ -1,16 +1,23 @@
-import { parse } from 'parse5';
-import { attribute, type Element, elementsOf, textOf } from './html-tree';
+import { LIMITS } from '@shared/limits';
+import { escapeHtml } from './escape';
+import { attribute, type Element, elementsOf, parseHtml, textOf } from './html-tree';
 import { findWarnings } from './warnings';
 
-export interface PageFacts {
+interface PageFacts {
   title?: string;
   hasForm: boolean;
-  /** If we miss one, it does not run: a page without scripts is served with a policy that admits only ours. */
+  /** A script that this misses does not run: a page without scripts gets a policy that admits only ours. */
   hasScripts: boolean;
   hasDiagram: boolean;
   warnings: string[];
 }
 
+export interface RenderedPage extends PageFacts {
+  /** A document or a fragment, to come after our head. */
+  html: string;
+}
+
+const TOO_DEEP = `Elements are nested over ${LIMITS.htmlDepth} deep, so the rest is shown as plain text. Look for a tag that is not closed.`;
 const RUNNABLE_TYPE = /^(module|(text|application)\/(x-)?(java|ecma)script)?$/i;
 
 function runsScript(element: Element): boolean {
@@ -18,8 +25,7 @@ function runsScript(element: Element): boolean {
   return element.attrs.some(({ name }) => name.startsWith('on'));
 }
 
-export function inspectHtml(html: string): PageFacts {
-  const elements = [...elementsOf(parse(html))];
+function factsOf(elements: Element[]): PageFacts {
   const heading = ['title', 'h1', 'h2']
     .map((tag) => elements.find(({ tagName, namespaceURI }) => tagName === tag && namespaceURI.endsWith('xhtml')))
     .map((element) => element && textOf(element).trim());
@@ -29,5 +35,18 @@ export function inspectHtml(html: string): PageFacts {
     hasScripts: elements.some(runsScript),
     hasDiagram: elements.some((element) => attribute(element, 'class')?.split(/\s+/).includes('mermaid')),
     warnings: findWarnings(elements),
+  };
+}
+
+export function inspectHtml(html: string): RenderedPage {
+  const { document, tooDeep } = parseHtml(html);
+  const facts = factsOf(elementsOf(document));
+  if (!tooDeep) return { ...facts, html };
+  const { offset, openTags } = tooDeep;
+  const closing = openTags.toReversed().map((tag) => `</${tag}>`);
+  return {
+    ...facts,
+    html: `${html.slice(0, offset)}${closing.join('')}<pre class="plain">${escapeHtml(html.slice(offset))}</pre>`,
+    warnings: [TOO_DEEP, ...facts.warnings],
   };
 }

@@ -2,8 +2,11 @@ import MarkdownIt, { type StateCore } from 'markdown-it';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { type Highlighter, loadHighlighter, plainText } from './highlight';
+import { limitDepth } from './markdown-depth';
 
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:\s*#.*\n)*[\w"'-]+\s*[:=][\s\S]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:\s*#.*\n){0,1000}[\w"'-]+\s*[:=][\s\S]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
+/** Normalising takes minutes over a heading of endless accents. */
+const MAX_ID_CHARACTERS = 1000;
 
 function taskLists({ tokens, Token }: StateCore): void {
   for (const [at, { type, children }] of tokens.entries()) {
@@ -38,6 +41,7 @@ function headingIds({ tokens }: StateCore): void {
       token.attrSet(
         'id',
         text
+          .slice(0, MAX_ID_CHARACTERS)
           .normalize('NFC')
           .toLowerCase()
           .replace(/[^\p{L}\p{N}\s_-]/gu, '')
@@ -52,7 +56,7 @@ function renderFence(code: string, language: string, highlighter: Highlighter): 
   return `<pre><code>${highlighter(code, language)}</code></pre>\n`;
 }
 
-const markdown = new MarkdownIt({ html: true, linkify: true });
+const markdown = new MarkdownIt({ html: true, linkify: true }).use(limitDepth);
 // "setup.py" and "README.md" are files, not hosts.
 markdown.linkify.set({ fuzzyLink: false });
 // The page's policy and the frame decide what loads and what opens.

@@ -10,11 +10,13 @@ const LOADING_ATTRIBUTES: Record<string, string[]> = {
   image: ['href'],
 };
 
+// Both patterns look ahead before they look behind. Otherwise a run of spaces is read again from each of its spaces.
+
 /** An address in a stylesheet: in `url()`, or as the string of an `@import`. */
 export const CSS_REFERENCE =
-  /url\(\s*(?:"([^"]*)"|'([^']*)'|([^\s"')]*))\s*\)|(?<=@import\s*)(?:"([^"]*)"|'([^']*)')/gi;
+  /url\(\s*(?:"([^"]*)"|'([^']*)'|([^\s"'()]+))\s*\)|(?=["'])(?<=@import\s*)(?:"([^"]*)"|'([^']*)')/gi;
 /** An address in a `srcset`. */
-export const SRCSET_REFERENCE = /(?<=^\s*|,\s+|\d[wx],)[^\s]*[^\s,]/g;
+export const SRCSET_REFERENCE = /(?=\S)(?<=^\s*|,\s+|\d[wx],)[^\s]*[^\s,]/g;
 
 /** The attributes with which this element loads something. */
 export function loadingAttributes(element: Element): string[] {

@@ -3,6 +3,7 @@ import { parseDiff } from './diff-parser';
 import { detectFormat } from './formats';
 import { encodePage } from './page-text';
 import { renderPage } from './render';
+import { visibleText } from './visible-text';
 
 const render = (content: string | Buffer, name = '') =>
   renderPage(Buffer.from(content), detectFormat(Buffer.from(content), name));
@@ -113,6 +114,29 @@ test('a diff is read with a commit message, quoted names, wrong counts and lines
     { kind: 'same', text: 'same', oldLine: 6, newLine: 6 },
     { kind: 'add', text: 'extra', newLine: 7 },
   ]);
+});
+
+const long = (unit: string) => unit.repeat(600_000 / unit.length);
+
+// Each of these takes minutes if any pattern goes back over what it has read.
+test.each([
+  ['html', 'spaces in a stylesheet', `<style>${long(' ')}url(${long(' ')}a b</style>`],
+  ['html', 'open addresses in a stylesheet', `<style>${long('url(')}</style>`],
+  ['html', 'spaces in a srcset', `<img srcset="${long(' ')}data:,">`],
+  ['md', 'a line of code', `\`\`\`js\n${'a'.repeat(250_000)}\n\`\`\``],
+  ['md', 'accents in a heading', `# a${long('\u0301\u0316')}`],
+  ['diff', 'blank lines', long('\n')],
+  ['diff', 'digits in a range', `@@ -${long('1')}`],
+  ['diff', 'names', `diff --git${long(' b/')}\u2028`],
+])('a .%s page with no end of %s is read to its end', async (ending, _what, text) => {
+  const { html, warnings } = await render(`${text}\n\nThe end`, `a.${ending}`);
+  expect([visibleText(html).slice(-7), warnings]).toEqual(['The end', []]);
+});
+
+test.each(['constructor', '__proto__', 'toString'])('%s is no language, ending or tag of note', async (name) => {
+  expect((await render(`\`\`\`${name}\nlet a\n\`\`\``, 'a.md')).html).toBe('<pre><code>let a\n</code></pre>\n');
+  expect((await render(SAMPLES.diff.replaceAll('.js', `.${name}`), 'a.diff')).html).toContain('>thé<');
+  expect((await render(`<${name} src=a.png>`, 'a.html')).warnings).toEqual([]);
 });
 
 test('no-break spaces after Markdown markers, and colour codes, read as clean text', async () => {

@@ -3,14 +3,11 @@ import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { isImage } from './formats';
 import { loadHighlighter } from './highlight';
-import { inspectHtml, type PageFacts } from './inspect';
+import { inspectHtml, type RenderedPage } from './inspect';
 import { renderMarkdown } from './markdown';
 import { decodePage } from './page-text';
 
-export interface RenderedPage extends PageFacts {
-  /** A document or a fragment, to come after our head. */
-  html: string;
-}
+export type { RenderedPage };
 
 /** A page that we wrote all the markup of. */
 function ownMarkup(html: string): RenderedPage {
@@ -22,20 +19,19 @@ function image(type: string, bytes: Uint8Array): string {
 }
 
 export async function renderText(text: string, format: PageFormat): Promise<RenderedPage> {
-  if (format === 'html') return { html: text, ...inspectHtml(text) };
+  if (format === 'html') return inspectHtml(text);
   if (format === 'diff') return ownMarkup(`<body class="wide">${renderDiff(text, await loadHighlighter())}`);
   if (format === 'markdown') {
     const { html, title } = await renderMarkdown(text);
-    const facts = inspectHtml(html);
-    return { html, ...facts, title: title || facts.title };
+    const page = inspectHtml(html);
+    return { ...page, title: title || page.title };
   }
   if (format === 'svg') {
-    // Inline, its text can be found and commented on. Entities and prefixes need an XML parser.
+    // Inline, so that its text can be found and commented on. As an image if it has entities or prefixes, which HTML lacks.
     const drawing = /<!ENTITY|<svg:svg/.test(text)
       ? image('image/svg+xml', Buffer.from(text.replace(/^<\?xml.*?\?>/, '')))
       : text;
-    const html = `<body class="wide"><figure class="drawing">${drawing}</figure>`;
-    return { html, ...inspectHtml(html) };
+    return inspectHtml(`<body class="wide"><figure class="drawing">${drawing}</figure>`);
   }
   return ownMarkup(`<body class="wide"><pre class="plain">${escapeHtml(withoutColors(text))}</pre>`);
 }

@@ -1,11 +1,13 @@
-import { parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
+import type { DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { parseHtml } from './html-tree';
 
 const INLINE = /^(a|b|i|u|em|strong|span|code|mark|small|sub|sup)$/;
 
 /** The words that a reader of this HTML sees. */
 export function visibleText(html: string): string {
+  const { document, tooDeep } = parseHtml(html);
   let text = '';
-  const stack: (Tree.Node | string)[] = [parse(html)];
+  const stack: (Tree.Node | string)[] = [document];
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
     if (typeof node === 'string') text += node;
     else if ('value' in node) text += node.value;
@@ -14,5 +16,10 @@ export function visibleText(html: string): string {
       for (const next of [gap, ...node.childNodes.toReversed(), gap]) stack.push(next);
     }
   }
-  return text.replace(/\s*\n\s*/g, '\n').trim();
+  if (tooDeep) text += html.slice(tooDeep.offset);
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join('\n');
 }

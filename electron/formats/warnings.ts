@@ -1,4 +1,4 @@
-import { attribute, type Element, textOf } from './html-tree';
+import { attribute, codeOf, type Element } from './html-tree';
 import { cssReferences, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from './references';
 
 const MAX_WARNINGS = 20;
@@ -33,7 +33,7 @@ function addressesOf(element: Element): string[] {
     const value = attribute(element, name) ?? '';
     return name === 'srcset' ? (value.match(SRCSET_REFERENCE) ?? []) : value;
   });
-  const css = [attribute(element, 'style') ?? '', element.tagName === 'style' ? textOf(element) : ''];
+  const css = [attribute(element, 'style') ?? '', element.tagName === 'style' ? codeOf(element) : ''];
   if (element.tagName === 'link') css.push(embeddedText(own[0]));
   return [...own, ...cssReferences(css.join('\n'))];
 }
@@ -57,7 +57,7 @@ function* warningsOf(element: Element): Generator<string> {
   const handlers = attrs.filter(({ name }) => name.startsWith('on')).map(({ value }) => value);
   const script = [
     ...handlers,
-    ...(tagName === 'script' ? [textOf(element), embeddedText(attribute(element, 'src'))] : []),
+    ...(tagName === 'script' ? [codeOf(element), embeddedText(attribute(element, 'src'))] : []),
   ].join('\n');
   for (const [pattern, warning] of SCRIPT_WARNINGS) if (pattern.test(script)) yield warning;
 }

@@ -40,7 +40,7 @@ export class Archives {
     const { agent } = conversation;
     const { family, title } = await this.familyOf(conversation);
     return this.withScratch(async (scratch) => {
-      // Listed first: whatever changes from here on, during the agent's own export too, shows as a difference later.
+      // Listed before the agent's own export, so that `checkUnchanged` also sees what changes during that.
       const files = await this.filesOf(agent, family, scratch);
       const exported = (await this.catalogue.store(agent).exportForRestore?.(family, scratch)) ?? [];
       const all = [...files, ...exported.map((file) => ({ ...file, name: STORE + file.name }))];

@@ -97,7 +97,6 @@ export class Catalogue {
     if (known?.stamp === stored.stamp) return known.description;
     try {
       const description = await stored.describe();
-
       if (description?.title) description.title = cleanTitle(description.title.slice(0, 2000));
       this.descriptions.set(key, { stamp: stored.stamp, description });
       return description;

@@ -190,7 +190,7 @@ export class History {
         if (source) sources.set(key, source);
       }
     }
-    // A store that is locked for the moment keeps its place.
+    // A store that could not be listed, such as a locked database, would otherwise be dropped from the index.
     await this.indexer.forget((key) => !sources.has(key) && !scan.problems.has(key.split('/')[0] ?? ''));
     await this.indexer.update(sources, onProgress);
   }

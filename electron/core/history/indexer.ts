@@ -110,7 +110,7 @@ export class Indexer {
   }
 }
 
-/** Turns a source's own failure into its last passage, which sets it apart from a failure of the index. */
+/** A source that cannot be read ends with a passage that says so. If it threw, the whole batch would be rolled back. */
 async function* passagesOf(
   source: Source,
   bookmark: string | undefined,
@@ -120,7 +120,7 @@ async function* passagesOf(
   try {
     canGoOn = bookmark !== undefined && source.continues?.(bookmark) === true;
   } catch {
-    // Reading it gives the reason.
+    // The read below fails in the same way, and reports it.
   }
   if (!canGoOn) startOver();
   try {

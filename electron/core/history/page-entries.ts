@@ -1,3 +1,4 @@
+import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
 import type { Answer } from '@shared/page';
 import { newPassage, type Source } from '../../agents/history-store';
@@ -25,14 +26,12 @@ function answerText({ action, fields, text, comments }: Answer): string {
 export async function pageEntries(pages: StoredPages, report: (problem: string) => void): Promise<Entry[]> {
   const entries: Entry[] = [];
   for await (const page of pages.read(report)) {
-    entries.push({
-      kind: 'page',
-      at: page.at,
-      title: page.title,
-      ref: page.name,
-      revision: page.revision,
-      text: await wordsOf(page),
-    });
+    const { at, title, name, revision } = page;
+    try {
+      entries.push({ kind: 'page', at, title, ref: name, revision, text: await wordsOf(page) });
+    } catch (error) {
+      report(`The page ${name} cannot be read: ${messageOf(error)}`);
+    }
   }
   for (const answer of await pages.answers()) {
     entries.push({

@@ -1,7 +1,7 @@
 import type { Entry } from '@shared/history';
 
 /** Joins each tool's result to its call. The entries come out in order, a little later than they went in. */
-class CallFolder {
+class CallJoiner {
   private held: Entry[] = [];
 
   push(entry: Entry): Entry[] {
@@ -24,13 +24,13 @@ class CallFolder {
   }
 }
 
-/** The transcript with its calls folded, and `extras` (pages, answers, subagents) in their places in time. */
+/** The transcript with each result joined to its call, and `extras` (pages, answers, subagents) in their places in time. */
 export async function* timeline(
   passages: AsyncIterable<Entry[]> | Iterable<Entry[]>,
   extras: Entry[],
 ): AsyncGenerator<Entry> {
   const waiting = extras.toSorted((a, b) => a.at - b.at);
-  const calls = new CallFolder();
+  const calls = new CallJoiner();
   function* placed(entries: Entry[]): Generator<Entry> {
     for (const entry of entries) {
       while (waiting[0] && waiting[0].at < entry.at) yield* waiting.splice(0, 1);

@@ -5,12 +5,17 @@ const UNSPACED =
 const SYMBOL = /[^\p{L}\p{N}\p{M}\s]/gu;
 /** What the index's tokenizer takes for a word. */
 const WORD = /[a-z0-9\x80-\uffff]+/g;
+/** No script stacks this many marks on a letter, and normalising an endless stack takes minutes. */
+const EXCESS_MARK = /\p{M}(?<=\p{M}{31})/gu;
 const SNIPPET_BEFORE = 40;
 const SNIPPET_AFTER = 140;
 const KNOWN_RUNS = 20_000;
 
 function foldRun(run: string): string {
-  const bare = run.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  const bare = run
+    .replace(EXCESS_MARK, '')
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '');
   return bare.normalize('NFC').toLowerCase().replace(/[‘’]/g, "'").replaceAll('ς', 'σ');
 }
 
@@ -32,7 +37,7 @@ function wordsOfRun(run: string): string {
   if (known !== undefined) return known;
   const words = foldRun(run).replace(/\s/g, ' ').replace(SYMBOL, ' $& ').replace(UNSPACED, paired);
   if (knownRuns.size > KNOWN_RUNS) knownRuns.clear();
-  // A longer one would keep the whole text that it was cut from in memory.
+  // V8 keeps a substring of 13 characters or more as a view, which would hold the whole text in memory.
   if (run.length < 13) knownRuns.set(run, words);
   return words;
 }

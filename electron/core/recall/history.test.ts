@@ -18,10 +18,13 @@ import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
 import { writeClaude, writeCodex, writeOlderOpencode, writeOpencode } from '../../../e2e/support/stores';
 import { renderMarkdown } from '../../formats/markdown';
+import { writeAtomically } from '../../system/files/atomic-file';
 import { Home } from '../../system/home/home';
 import { writeArchive } from '../history/export/archive';
+import { redact } from '../history/export/redact';
 import type { History } from '../history/history';
 import { fold } from '../history/words';
+import { PageFolder } from '../pages/page-folder';
 import { openHistory } from './open-history';
 
 let root: string;
@@ -273,6 +276,33 @@ test('in a Markdown export, text stays text', async () => {
   const { html } = await renderMarkdown(readFileSync(join(root, 'out.md'), 'utf8'));
   expect(html).toContain('&lt;script&gt;a');
   expect(html).not.toMatch(/<(script|img|b)\b|abcdefgh/);
+});
+
+test('deep or endless text costs nothing after it, in a transcript, a search or an export', async () => {
+  const conversation = { agent: 'claude', id: randomUUID() };
+  const prompt = `${'eyJ-'.repeat(150_000)} a${'\u0301\u0316'.repeat(300_000)}`;
+  const path = writeClaude(root, made(prompt, `${'- '.repeat(300)}core\n\nafterword`, conversation.id));
+  const call = `{"type":"tool_use","id":"t","name":"Deep","input":{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}}`;
+  appendFileSync(path, `{"type":"assistant","message":{"content":[${call}]}}\n`);
+  appendFileSync(path, '{"type":"user","message":{"content":"postscript"}}\n');
+  const files = new PageFolder(home, conversation);
+  await writeAtomically(files.page('01-deep.html'), `${'<div>'.repeat(100_000)}pageword`);
+  await writeAtomically(files.page('02-odd.html'), '<meta charset="iso-2022-kr">');
+
+  for (const word of ['afterword', 'pageword', 'postscript']) expect(await search(word), word).toHaveLength(1);
+  const { entries, problems } = await history.transcript(conversation, {});
+  expect(entries.find(({ kind }) => kind === 'agent').html).toMatch(/core.*<p>afterword/s);
+  expect(problems).toContainEqual(expect.stringContaining('02-odd cannot be read'));
+  for (const format of ['markdown', 'html']) {
+    await history.export(conversation, join(root, 'out'), format);
+    const text = readFileSync(join(root, 'out'), 'utf8');
+    expect(['core', 'afterword', 'pageword', 'postscript'].filter((word) => !text.includes(word))).toEqual([]);
+  }
+});
+
+test('a key of many megabytes is still taken out of an export', () => {
+  for (const opening of ['sk-', 'ghp_', 'Bearer ', 'A_KEY=', 'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.'])
+    expect(redact(`${opening}${'a'.repeat(12e6)} end`).slice(-13)).toBe('[removed] end');
 });
 
 test.each([

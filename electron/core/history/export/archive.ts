@@ -89,7 +89,7 @@ export async function writeArchive(
     tar.finalize();
   };
   const bytes = path.endsWith('.tar') ? new PassThrough() : createGzip({ level: 3 });
-  // A failure on either side ends `bytes` with it, which is where it is heard.
+  // A failure in either of these destroys `bytes`, so `writeExport` throws it.
   pipeline(tar, bytes).catch(() => {});
   fill().catch((error: Error) => bytes.destroy(error));
   await writeExport(path, bytes, control).finally(() => bytes.destroy());

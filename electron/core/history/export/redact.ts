@@ -1,20 +1,22 @@
 const MARK = '[removed]';
 
+// `x{20}x*` stands for `x{20,}`, which overflows the stack on a few megabytes of base64.
+
 /** Credentials that are known by their shape. */
 const SHAPES = [
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(-----END [A-Z ]*PRIVATE KEY-----|$)/g,
-  /\b(sk|pk|rk)[-_](ant-|proj-|live_|test_)?[\w-]{20,}/g,
-  /\b(gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abprs]-|AIza)[\w-]{20,}/g,
+  /\b(sk|pk|rk)[-_](ant-|proj-|live_|test_)?[\w-]{20}[\w-]*/g,
+  /\b(gh[pousr]_|github_pat_|glpat-|npm_|hf_|xox[abprs]-|AIza)[\w-]{20}[\w-]*/g,
   /\b(AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /\beyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}/g,
+  /\beyJ\w{10}\w*\.[\w-]{10}[\w-]*\.[\w-]{10}[\w-]*/g,
 ];
 
 /** Those that are known by what stands before them, which is kept. */
 const LABELLED = [
-  /(\b(?:Bearer|Authorization: Basic) )[\w.~+/=-]{12,}/g,
+  /(\b(?:Bearer|Authorization: Basic) )[\w.~+/=-]{12}[\w.~+/=-]*/g,
   /(:\/\/[^\s:@/]{1,100}:)[^\s@/]{1,200}(?=@)/g,
-  /(\b[A-Z0-9_]{0,60}(?:_KEY|TOKEN|SECRET|PASSWORD)=["']?)(?!\$)[^\s"']{6,}/g,
-  /((?:api_?key|access_?token|refresh_?token|secret|password)["']?\s{0,3}[:=]\s{0,3}["'])[^\s"']{6,}(?=["'])/gi,
+  /(\b[A-Z0-9_]{0,60}(?:_KEY|TOKEN|SECRET|PASSWORD)=["']?)(?!\$)[^\s"']{6}[^\s"']*/g,
+  /((?:api_?key|access_?token|refresh_?token|secret|password)["']?\s{0,3}[:=]\s{0,3}["'])[^\s"']{6}[^\s"']*(?=["'])/gi,
 ];
 
 /** A tool may have printed a key, and an export is made to be passed on. */
