@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type AnyTerminal, internalsOf } from './terminal-internals';
 
 export const TerminalSize = z.object({ cols: z.int().min(2).max(1000), rows: z.int().min(1).max(1000) });
 export type TerminalSize = z.infer<typeof TerminalSize>;
@@ -6,7 +7,7 @@ export type TerminalSize = z.infer<typeof TerminalSize>;
 /** From a visible terminal to the host. */
 export const ViewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('input'), data: z.string(), binary: z.boolean().optional() }),
-  /** A wish: the view changes size only when the host says so, at the same point in the stream. */
+  /** The view resizes only when the host answers `resized`, so that both wrap the same output at the same width. */
   z.object({ type: z.literal('resize'), ...TerminalSize.shape }),
   /** The view has parsed this many more output bytes. */
   z.object({ type: z.literal('ack'), bytes: z.int() }),
@@ -37,6 +38,6 @@ export type StreamMessage = Uint8Array | StreamEvent;
 export const BEGIN_SNAPSHOT = '\x18\x1bc\x1b[?2026h';
 export const END_SNAPSHOT = '\x1b[?2026l';
 
-export function moveCursorPastEdge(terminal: { cols: number }): void {
-  (terminal as unknown as { _core: { buffers: { active: { x: number } } } })._core.buffers.active.x = terminal.cols;
+export function moveCursorPastEdge(terminal: AnyTerminal): void {
+  internalsOf(terminal).buffers.active.x = terminal.cols;
 }

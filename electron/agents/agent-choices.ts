@@ -31,7 +31,7 @@ export class AgentChoices extends EventEmitter<{ change: [] }> {
     await this.findVersions();
   }
 
-  /** Asking takes a second of CPU for some agents, so it waits until a version is to be shown. */
+  /** `--version` takes a second of CPU for some agents, so it is run only when a version is to be shown. */
   async findVersions(): Promise<void> {
     const env = await this.environment();
     for (const { id } of this.all ?? (await this.find())) {

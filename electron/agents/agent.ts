@@ -73,6 +73,7 @@ export interface WatchContext extends SessionContext {
 export interface Watcher {
   /** Reads the agent's files again. */
   refresh(signals: Signals): Promise<void>;
+  /** Pass the result through `bounded`. */
   observe(signals: Signals): Observation;
   /** The text in the agent's input box; undefined if the keyboard is not in it. */
   inputBox?(screen: Screen): string | undefined;

@@ -48,7 +48,7 @@ function takeOption(word: string, rest: string[], table: OptionTable): Option {
   if (table.none.includes(name)) count = 0;
   else if (table.one.includes(name)) count = 1;
   else if (table.many?.includes(name)) count = available;
-  // An option newer than our table: one word is likely its value, a sentence likely the prompt.
+  // After an option that we don't know, a single word is likely its value, and a sentence is likely the prompt.
   else if (!table.optional?.includes(name) && /\s/.test(rest[0] ?? '')) count = 0;
   const values = rest.splice(0, count);
   return { name, values, words: [word, ...values] };

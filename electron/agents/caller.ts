@@ -25,18 +25,22 @@ export interface CallerRule {
   identify(context: CallContext): Promise<Caller>;
 }
 
-const RULES: Record<string, CallerRule> = { claude: claudeCaller, codex: codexCaller, opencode: opencodeCaller };
+const RULES = new Map<string, CallerRule>([
+  ['claude', claudeCaller],
+  ['codex', codexCaller],
+  ['opencode', opencodeCaller],
+]);
 
 /** Which conversation `webpane` or the MCP server is being called from, right now. */
 export async function identifyCaller(context: CallContext): Promise<Caller> {
-  const rule = RULES[context.card.agent];
+  const rule = RULES.get(context.card.agent);
   if (!rule) return { conversationId: context.card.folderId, isOwn: true };
   // A session starts with none of the markers, so another agent's can only come from a nested one.
-  const isNested = Object.values(RULES).some((other) => other !== rule && context.env[other.marker]);
+  const isNested = [...RULES.values()].some((other) => other !== rule && context.env[other.marker]);
   return isNested ? { isOwn: false, isNested } : rule.identify(context);
 }
 
 /** Whether the session's agent shortens long command output before its model reads it. */
 export function cutsLongOutput(card: SessionCard): boolean {
-  return card.agent in RULES;
+  return RULES.has(card.agent);
 }

@@ -58,7 +58,7 @@ export interface Description {
   dir?: string;
   model?: string;
   startedAt?: number;
-  /** Of its last record. A file's own time changes when it is copied. */
+  /** The time of its last record, and not the file's, which changes when the file is copied. */
   updatedAt?: number;
   problems?: string[];
 }

@@ -1,11 +1,11 @@
 import { parseLine, readBlocks, readRange } from '../system/files/lines';
 import { CUT_OFF } from './jsonl-transcript';
 
-/** Most files give what is wanted in the first; the others are for those that open or close with a huge record. */
+/** How much to read, tried in turn. The first is enough unless a file opens or closes with a huge record. */
 const WINDOWS = [32 << 10, 96 << 10, 512 << 10, 4 << 20];
 const NEWLINE = 0x0a;
 
-/** One buffer for every glance, and what it holds now: fresh memory costs more than the read that fills it. */
+/** All reads share one buffer, because allocating a new one takes longer than the read that fills it. */
 let shared: { buffer: Buffer; of?: Glance; range?: string; bytes?: Buffer } | undefined;
 
 type Picker<T> = (record: Record<string, unknown>) => T | undefined;

@@ -3,10 +3,14 @@ import { readdir, readFile, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeAtomically } from '../system/files/atomic-file';
 
-// Notices wait here as `<conversation id>.<time>-<random>.notice` until the agent's hook or plugin takes them.
+// Notices wait here as `<conversation id>.<place in line>-<random>.notice` until the agent's hook or plugin takes them.
 
-export function leaveNotice(folder: string, conversationId: string, text: string): Promise<void> {
-  const name = `${conversationId}.${Date.now()}-${randomBytes(3).toString('hex')}.notice`;
+const PLACE_DIGITS = 13;
+
+export async function leaveNotice(folder: string, conversationId: string, text: string): Promise<void> {
+  const last = (await waitingNotices(folder, conversationId)).at(-1) ?? '';
+  const place = Number(/\.(\d+)-\w+\.notice$/.exec(last)?.[1] ?? 0) + 1;
+  const name = `${conversationId}.${String(place).padStart(PLACE_DIGITS, '0')}-${randomBytes(3).toString('hex')}.notice`;
   return writeAtomically(join(folder, name), text, { durable: false });
 }
 
@@ -27,7 +31,7 @@ export async function takeNotices(folder: string, conversationId: string): Promi
       await unlink(path);
       texts.add(text);
     } catch {
-      // Taken meanwhile.
+      // The other taker got this one.
     }
   }
   return [...texts];

@@ -1,26 +1,29 @@
 import type { Signals } from '../host/protocol';
 import type { Observation } from './agent';
 
-const STATES: Record<string, Observation['state']> = {
-  idle: 'idle',
-  done: 'idle',
-  working: 'working',
-  blocked: 'needs-you',
-  error: 'error',
-};
-
-const BLOCKED_REASONS: Record<string, string> = { permission: 'Asks for permission', question: 'Has a question' };
+// Maps, because in a plain object a program's word such as "constructor" would find something.
+const STATES = new Map<string | undefined, Observation['state']>([
+  ['idle', 'idle'],
+  ['done', 'idle'],
+  ['working', 'working'],
+  ['blocked', 'needs-you'],
+  ['error', 'error'],
+]);
+const BLOCKED_REASONS = new Map<string | undefined, string>([
+  ['permission', 'Asks for permission'],
+  ['question', 'Has a question'],
+]);
 
 /** What a program says of itself through OSC 7501; nothing if it says nothing. */
 export function reportedState({ programStatus = '', turns }: Signals): Observation {
   const fields = new Map(programStatus.split(':').map((field) => field.split(/=(.*)/s, 2) as [string, string]));
-  const state = STATES[fields.get('state') ?? ''];
+  const state = STATES.get(fields.get('state'));
   if (!state) return {};
   const message = Buffer.from(fields.get('msg') ?? '', 'base64').toString() || undefined;
-  const kind = fields.get('kind') ?? '';
+  const kind = fields.get('kind');
   // A failed sign-in opens no dialog, and the user must be able to send /login.
   if (kind === 'auth') return { state: 'error', detail: message ?? 'Needs you to sign in', turns };
-  if (state === 'needs-you') return { state, detail: message ?? BLOCKED_REASONS[kind], hasDialog: true, turns };
+  if (state === 'needs-you') return { state, detail: message ?? BLOCKED_REASONS.get(kind), hasDialog: true, turns };
   return { state, detail: state === 'error' ? message : undefined, turns };
 }
 

@@ -1,20 +1,28 @@
 import './unpooled-buffers';
+import { boundOutput } from '@shared/terminal-bounds';
+import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/headless';
+import { logError } from '../system/files/log';
 import type { Screen } from './protocol';
 import { snapshot } from './snapshot';
 import { coreOf } from './xterm-internals';
 
-const MAX_UNFINISHED_CHARACTERS = 1 << 20;
+/** Long enough that a view which is given this much of a string drops it as too long, even in surrogate pairs. */
+const MAX_UNFINISHED_CHARACTERS = 4 * TERMINAL_LIMITS.stringCharacters;
+/** ESC, and the single characters that open a DCS, SOS, CSI, OSC, PM or APC sequence. */
+const SEQUENCE_OPENERS = '\x1b\x90\x98\x9b\x9d\x9e\x9f';
+/** A line feed in the middle of a sequence acts at once, so a view must not be given it again. */
+const CONTROLS_BUT_ESC = /[\x00-\x1a\x1c-\x1f]/g;
 
-/** The host's own picture of a terminal. It parses at once, so it is never behind the stream. */
+/** The host's own picture of a terminal. It parses at once, so a snapshot holds all that was written. */
 export class Emulator {
   readonly terminal: Terminal;
   private sequence = 0;
   /** An escape sequence that the last output stopped in the middle of. A snapshot must end with it. */
   private unfinished = '';
 
-  constructor(cols: number, rows: number, scrollback: number) {
+  constructor(cols: number, rows: number, scrollback: number, onFault: (error: unknown) => void = logError) {
     this.terminal = new Terminal({
       cols,
       rows,
@@ -24,6 +32,7 @@ export class Emulator {
       windowOptions: { getWinSizeChars: true },
     });
     this.terminal.loadAddon(new UnicodeGraphemesAddon());
+    boundOutput(this.terminal, onFault);
   }
 
   write(data: string): void {
@@ -34,14 +43,16 @@ export class Emulator {
       this.unfinished = '';
       return;
     }
-    const start = data.lastIndexOf('\x1b');
+    let start = data.length - 1;
+    while (start >= 0 && !SEQUENCE_OPENERS.includes(data.charAt(start))) start--;
     if (start >= 0) this.unfinished = data.slice(start);
     else if (this.unfinished.length < MAX_UNFINISHED_CHARACTERS) this.unfinished += data;
   }
 
   snapshot(withScrollback: boolean): { data: string; unfinished: string; isPastEdge: boolean } {
     const isPastEdge = this.terminal.buffer.active.cursorX >= this.terminal.cols;
-    return { data: snapshot(this.terminal, withScrollback), unfinished: this.unfinished, isPastEdge };
+    const unfinished = this.unfinished.replace(CONTROLS_BUT_ESC, '');
+    return { data: snapshot(this.terminal, withScrollback), unfinished, isPastEdge };
   }
 
   get hasScrollback(): boolean {

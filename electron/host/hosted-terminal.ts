@@ -7,12 +7,15 @@ import { writeIfChanged } from '../system/files/atomic-file';
 import { logError } from '../system/files/log';
 import { windowsCommand } from '../system/processes/command-line';
 import { batch } from '../system/scheduling';
+import { watchCopies } from './clipboard';
 import { Emulator } from './emulator';
+import { InputQueue } from './input-queue';
 import { keepLastOutput } from './last-output';
+import { OutputQueue } from './output-queue';
 import type { Pacer } from './pacer';
 import type { HostEvent, SpawnRequest, TerminalInfo } from './protocol';
 import { answerQueries } from './queries';
-import { SignalTracker } from './signal-tracker';
+import { isFocusReport, SignalTracker } from './signal-tracker';
 import type { Viewer } from './viewer';
 
 const SAVE_SIGNALS_MS = 500;
@@ -23,7 +26,12 @@ export class HostedTerminal {
   readonly viewers = new Set<Viewer>();
   private readonly pty: IPty;
   private readonly tracker: SignalTracker;
+  private readonly toProgram: InputQueue;
+  private readonly fromProgram: OutputQueue;
+  private isRunning = true;
+  /** Set only once the program's last output is on the screen. */
   private exit: Exit | undefined;
+  private hasLoggedFault = false;
   private isRemoved = false;
 
   constructor(
@@ -35,7 +43,12 @@ export class HostedTerminal {
     const { id, file, args, cwd, env, cols, rows, scrollback, signalsFile } = request;
     const windows = windowsCommand(file, args, env);
     this.pty = spawn(windows?.file ?? file, windows?.line ?? args, { cwd, env, cols, rows, name: env.TERM });
-    this.emulator = new Emulator(cols, rows, scrollback);
+    this.emulator = new Emulator(cols, rows, scrollback, (error) => this.onFault(error));
+    this.toProgram = new InputQueue(this.pty);
+    this.fromProgram = new OutputQueue(this.pty, {
+      parse: (slice) => this.emulator.write(slice),
+      parsed: (output, began) => this.onParsed(output, began),
+    });
     const { terminal } = this.emulator;
 
     const announce = batch(() => this.isRemoved || emit({ event: 'changed', terminal: this.info }), 0);
@@ -43,24 +56,22 @@ export class HostedTerminal {
       if (!signalsFile || this.isRemoved) return;
       writeIfChanged(signalsFile, JSON.stringify({ ...this.tracker.signals, output: 'quiet' })).catch(logError);
     }, SAVE_SIGNALS_MS);
-    answerQueries(terminal, colors, (data) => this.writeToProgram(data));
+    answerQueries(terminal, colors, (data) => this.toProgram.reply(data));
     this.tracker = new SignalTracker(terminal, () => {
       announce();
       save();
     });
-    terminal.parser.registerOscHandler(52, (data) => {
-      // "?" asks to read the clipboard, which no program may.
-      const encoded = data.slice(data.indexOf(';') + 1);
-      if (encoded !== '?') emit({ event: 'copy', id, text: Buffer.from(encoded, 'base64').toString() });
-      return true;
-    });
+    watchCopies(terminal, (text) => emit({ event: 'copy', id, text }));
 
     keepLastOutput(this.pty);
-    this.pty.onData((data) => this.onOutput(data));
+    this.pty.onData((data) => this.isRemoved || this.fromProgram.push(data));
     this.pty.onExit(({ exitCode, signal }) => {
       const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
-      this.exit = signal ? { code: 128 + signal, signal: name } : { code: exitCode };
-      announce();
+      this.isRunning = false;
+      this.fromProgram.end(() => {
+        this.exit = signal ? { code: 128 + signal, signal: name } : { code: exitCode };
+        announce();
+      });
     });
   }
 
@@ -69,9 +80,11 @@ export class HostedTerminal {
   }
 
   input(data: string, isBinary = false): void {
-    this.writeToProgram(isBinary ? Buffer.from(data, 'latin1') : data);
     this.tracker.noteInput(data);
-    this.pacer.noteKey(this.pty);
+    // A view sends one whenever the program asks for focus reports, which it can do without end.
+    if (isFocusReport(data)) return void this.toProgram.reply(data);
+    this.toProgram.type(Buffer.from(data, isBinary ? 'latin1' : 'utf8'));
+    this.pacer.noteKey(this.fromProgram);
   }
 
   resize({ cols, rows }: TerminalSize): void {
@@ -80,26 +93,27 @@ export class HostedTerminal {
     terminal.resize(cols, rows);
     this.tracker.notePrompted();
     for (const viewer of this.viewers) viewer.resized({ cols, rows });
-    if (!this.exit) this.pty.resize(cols, rows);
+    if (this.isRunning) this.pty.resize(cols, rows);
   }
 
   remove(): void {
     this.isRemoved = true;
-    if (!this.exit) this.pty.kill();
+    this.fromProgram.discard();
+    if (this.isRunning) this.pty.kill();
     this.tracker.dispose();
     this.emulator.terminal.dispose();
   }
 
-  private onOutput(data: string): void {
-    if (this.isRemoved) return;
-    const began = performance.now();
-    this.emulator.write(data);
-    for (const viewer of this.viewers) viewer.output(data);
+  private onParsed(output: string, began: number): void {
+    for (const viewer of this.viewers) viewer.output(output);
     this.tracker.noteOutput();
-    this.pacer.noteWork(this.pty, began);
+    this.pacer.noteWork(this.fromProgram, began);
   }
 
-  private writeToProgram(data: string | Buffer): void {
-    if (!this.exit) this.pty.write(data);
+  /** The parser threw and lost some output. A view would lose a different amount, so it gets a snapshot instead. */
+  private onFault(error: unknown): void {
+    if (!this.hasLoggedFault) logError(error);
+    this.hasLoggedFault = true;
+    for (const viewer of this.viewers) viewer.skip();
   }
 }

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
-import type { ReadStream } from 'node:tty';
 import type { IPty } from 'node-pty';
+import { unixPtyOf } from './pty-internals';
 
 const READ_BYTES = 4096;
 /** More than a PTY holds. Without a limit, a child that outlives the program could keep us reading. */
@@ -8,11 +8,12 @@ const MAX_READS = 64;
 
 /**
  * Delivers what a program wrote just before it exited. Node takes a hang-up for the end while the PTY still holds
- * output, and node-pty drops whatever is unread 200 ms after the exit. This uses its internals, so it is pinned.
+ * output, and node-pty drops whatever is unread 200 ms after the exit.
  */
 export function keepLastOutput(pty: IPty): void {
-  if (process.platform === 'win32') return;
-  const { fd, _socket: stream } = pty as unknown as { fd: number; _socket: ReadStream };
+  const unix = unixPtyOf(pty);
+  if (!unix) return;
+  const { fd, stream } = unix;
   const [push, destroy] = [stream.push.bind(stream), stream.destroy.bind(stream)];
   let isDrained = false;
   const drain = (): void => {
@@ -30,7 +31,7 @@ export function keepLastOutput(pty: IPty): void {
   };
   stream.destroy = (error) => {
     drain();
-    // A read hands what a paused stream holds to its listeners.
+    // A paused stream would drop what it holds. Reading it emits that as data.
     if (!stream.destroyed) stream.read(stream.readableLength);
     return destroy(error);
   };

@@ -2,7 +2,7 @@ import type { IPty } from 'node-pty';
 
 /** The user counts as typing for this long after a key. */
 const TYPING_MS = 1000;
-/** Meanwhile another terminal is parsed for this long, and then rests. Only a flood uses it up in the time of a rest. */
+/** Meanwhile, another terminal that takes WORK_MS to parse within REST_MS counts as a flood, and is paused for REST_MS. */
 const WORK_MS = 1;
 const REST_MS = 12;
 

@@ -12,8 +12,8 @@ export function answerQueries(terminal: Terminal, colors: () => TerminalColors, 
 
   for (const first of [10, 11, 12]) {
     parser.registerOscHandler(first, (data) => {
-      // Further values speak of the following numbers.
-      for (const [offset, value] of data.split(';').entries()) {
+      // Each further value is about the next number: `10;?;?` asks for colours 10 and 11. The last one is 12.
+      for (const [offset, value] of data.split(';', 13 - first).entries()) {
         const { foreground, background } = colors();
         const number = first + offset;
         if (value === '?') replyOsc(`${number};${xColor(number === 11 ? background : foreground)}`);
@@ -22,7 +22,7 @@ export function answerQueries(terminal: Terminal, colors: () => TerminalColors, 
     });
   }
   parser.registerOscHandler(4, (data) => {
-    for (const [, index] of data.matchAll(/(\d+);\?/g)) {
+    for (const [, index] of data.matchAll(/\b(\d{1,3});\?/g)) {
       const color = paletteColor(Number(index), colors().ansi);
       if (color) replyOsc(`4;${index};${xColor(color)}`);
     }

@@ -1,3 +1,4 @@
+import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import type { Terminal } from '@xterm/headless';
 import type { Signals } from './protocol';
 
@@ -7,19 +8,28 @@ const ECHO_MS = 250;
 const BUSY_MS = 300;
 const QUIET_MS = 700;
 
-const FOCUS_REPORT = /^\x1b\[[IO]$/;
+const MAX_REPORT_CHARACTERS = 4096;
+
 const MOUSE_REPORT = /^\x1b\[(<[\d;]+[Mm]|M...)$/s;
 
 function isJustAfter(time: number): boolean {
-  return Date.now() - time < ECHO_MS;
+  return performance.now() - time < ECHO_MS;
+}
+
+export function isFocusReport(input: string): boolean {
+  return input === '\x1b[I' || input === '\x1b[O';
+}
+
+function cut(text: string, length: number = TERMINAL_LIMITS.reportedCharacters): string {
+  return text.slice(0, length).toWellFormed();
 }
 
 /** Keeps what a program signals to its terminal, and says when any of it changes. */
 export class SignalTracker {
   signals: Signals = { title: '', output: 'none', turns: 0 };
-  private promptedAt = 0;
-  /** A program may beep at a key or the mouse, but not at a resize: that bell is its own. */
-  private touchedAt = 0;
+  private promptedAt = Number.NEGATIVE_INFINITY;
+  /** The last key or use of the mouse. A resize does not count, or a bell that came just after one would be missed. */
+  private touchedAt = Number.NEGATIVE_INFINITY;
   private outputSince: number | undefined;
   private quietTimer: NodeJS.Timeout | undefined;
 
@@ -27,37 +37,37 @@ export class SignalTracker {
     terminal: Terminal,
     private readonly onChange: () => void,
   ) {
-    terminal.onTitleChange((title) => this.update({ title: title.slice(0, 500) }));
+    terminal.onTitleChange((title) => this.update({ title: cut(title) }));
     terminal.onBell(() => {
       if (!isJustAfter(this.touchedAt) && !this.signals.alert) this.update({ alert: { at: Date.now() } });
     });
     terminal.parser.registerOscHandler(9, (text) => {
       // Those that start with a number are progress reports and the like.
-      if (!/^\d+(;|$)/.test(text)) this.update({ alert: { text: text.slice(0, 500), at: Date.now() } });
+      if (!/^\d+(;|$)/.test(text)) this.update({ alert: { text: cut(text), at: Date.now() } });
       return true;
     });
     terminal.parser.registerOscHandler(7501, (report) => {
       // A report with an id is about a subagent or a background job.
-      if (report !== '?' && !/(^|:)id=/.test(report)) this.noteReport(report.slice(0, 4096));
+      if (report !== '?' && !/(^|:)id=/.test(report)) this.noteReport(cut(report, MAX_REPORT_CHARACTERS));
       return false;
     });
   }
 
   noteInput(data: string): void {
     this.notePrompted();
-    if (FOCUS_REPORT.test(data)) return;
-    this.touchedAt = Date.now();
+    if (isFocusReport(data)) return;
+    this.touchedAt = performance.now();
     if (!MOUSE_REPORT.test(data)) this.update({ alert: undefined });
   }
 
-  /** Something that a program redraws for, such as a resize. */
+  /** Call when the program is about to redraw, as after a resize, so that the redraw does not count as work. */
   notePrompted(): void {
-    this.promptedAt = Date.now();
+    this.promptedAt = performance.now();
     this.outputSince = undefined;
   }
 
   noteOutput(): void {
-    const now = Date.now();
+    const now = performance.now();
     if (!isJustAfter(this.promptedAt)) this.outputSince ??= now;
     if (now - (this.outputSince ?? now) >= BUSY_MS) this.update({ output: 'busy' });
     else if (this.signals.output !== 'busy') this.update({ output: 'fresh' });

@@ -1,3 +1,4 @@
+import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import {
   BACKGROUND_FLAGS,
   CELL,
@@ -17,6 +18,8 @@ export class CellWriter {
   private bg = 0;
   private extended: ExtendedAttributes | undefined;
   private link = '';
+  /** An address is repeated for each stretch of cells, so two links that alternate would make a huge snapshot. */
+  private linkCharacters = 0;
   private readonly styles = new Map<string, string>();
 
   constructor(
@@ -24,18 +27,28 @@ export class CellWriter {
     private readonly cols: number,
   ) {}
 
-  /** From row `first` to the end, starting at the top left of an empty screen. */
-  rows(buffer: CoreBuffer, first: number, end: number): string {
+  /**
+   * From row `first` to the end, starting at the top left of an empty screen. It goes from the last row back, so
+   * that past `maxCharacters` the oldest scrollback is what is left out. Each row starts and ends with a plain pen.
+   */
+  rows(buffer: CoreBuffer, first: number, end: number, maxCharacters: number = Number.POSITIVE_INFINITY): string {
     const parts: string[] = [];
-    for (let row = first; row < end; row++) {
+    let length = 0;
+    for (let row = end - 1; row >= first; row--) {
       const line = buffer.lines.get(row);
       if (!line) continue;
       const next = row + 1 < end ? buffer.lines.get(row + 1) : undefined;
-      parts.push(this.line(line));
-      // A new row takes the pen's background.
-      if (next) parts.push(this.bg ? this.pen(0, 0) : '', next.isWrapped ? this.wrap(line, next) : '\r\n');
+      let text = this.line(line) + this.plainPen();
+      if (next) text += next.isWrapped ? this.wrap(line, next) : '\r\n';
+      length += text.length;
+      if (length > maxCharacters && row < buffer.ybase) break;
+      parts.push(text);
     }
-    return parts.join('');
+    return parts.reverse().join('');
+  }
+
+  private plainPen(): string {
+    return this.fg || this.bg || this.extended ? this.pen(0, 0) : '';
   }
 
   /** Draws the last cell of a row again, which leaves the cursor past the edge, about to wrap. */
@@ -47,8 +60,10 @@ export class CellWriter {
 
   /** The sequences that change the pen to these attributes. */
   pen(fg: number, bg: number, extended?: ExtendedAttributes): string {
-    const link = (extended?.urlId && this.core._oscLinkService.getLinkData(extended.urlId)?.uri) || '';
+    const mayLink = this.linkCharacters < TERMINAL_LIMITS.snapshotLinkCharacters;
+    const link = (mayLink && extended?.urlId && this.core._oscLinkService.getLinkData(extended.urlId)?.uri) || '';
     const linkChange = link === this.link ? '' : `\x1b]8;;${link}\x1b\\`;
+    this.linkCharacters += linkChange.length;
     [this.fg, this.bg, this.extended, this.link] = [fg, bg, extended, link];
     if (extended) return linkChange + styleSequence(fg, bg, extended);
     const key = `${fg},${bg}`;

@@ -1,3 +1,4 @@
+import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import type { Terminal } from '@xterm/headless';
 import { CellWriter } from './snapshot-cells';
 import { type Core, type CoreBuffer, coreOf, HAS_EXTENDED_FLAG } from './xterm-internals';
@@ -15,8 +16,10 @@ export function snapshot(terminal: Terminal, withScrollback: boolean): string {
   const { normal, alt, active } = core.buffers;
   const writer = new CellWriter(core, terminal.cols);
   const { rows } = terminal;
+  const { snapshotCharacters, snapshotCharactersPerRow } = TERMINAL_LIMITS;
+  const maxCharacters = Math.max(snapshotCharacters, snapshotCharactersPerRow * normal.lines.length);
 
-  let output = writer.rows(normal, withScrollback ? 0 : normal.ybase, normal.ybase + rows);
+  let output = writer.rows(normal, withScrollback ? 0 : normal.ybase, normal.ybase + rows, maxCharacters);
   output += margins(normal) + saveCursor(normal, writer);
   if (active === alt) {
     // Mode 47 switches buffers without touching the cursor that was just saved.

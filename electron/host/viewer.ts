@@ -1,4 +1,4 @@
-import type { StreamMessage, TerminalSize } from '@shared/terminal-stream';
+import type { StreamEvent, StreamMessage, TerminalSize } from '@shared/terminal-stream';
 import type { Emulator } from './emulator';
 
 /** How far a view may fall behind before it skips to a snapshot. It parses this much in about 10 ms. */
@@ -9,6 +9,11 @@ const FRAME_MS = 33;
 const CALM_BYTES = 4 * 1024;
 /** It takes a while to draw a whole scrollback, so a pause in a flood should not pass for its end. */
 const CALM_FRAMES = 2;
+/** What a held resize counts as, so that those cannot pile up either. */
+const RESIZE_BYTES = 64;
+
+/** Output is held as text: a small Buffer would keep 8 KiB of Node's shared pool in memory. */
+type Update = string | StreamEvent;
 
 /**
  * Feeds one visible terminal. It never holds the program back: a view that cannot keep up, or that was hidden
@@ -19,7 +24,7 @@ export class Viewer {
   /** Whether the view has missed output, so that only a snapshot can bring it up to date. */
   private isSkipping = true;
   private unacknowledged = 0;
-  private held: StreamMessage[] = [];
+  private held: Update[] = [];
   private heldBytes = 0;
   private isDrawing = false;
   private bytesSinceFrame = 0;
@@ -34,21 +39,20 @@ export class Viewer {
   /** Call after the emulator has parsed the same output. */
   output(data: string): void {
     this.bytesSinceFrame += data.length;
-    if (this.isSkipping) return;
-    const bytes = Buffer.from(data);
-    if (this.unacknowledged + this.heldBytes + bytes.length > BACKLOG_BYTES) {
-      this.isSkipping = true;
-      this.held = [];
-      this.heldBytes = 0;
-      this.calmFrames = 0;
-      this.scheduleFrame();
-    } else {
-      this.pass(bytes);
-    }
+    this.pass(data);
   }
 
   resized(size: TerminalSize): void {
-    if (!this.isSkipping) this.pass({ type: 'resized', ...size });
+    this.pass({ type: 'resized', ...size });
+  }
+
+  /** Sends no more output until a snapshot has brought the view up to date. */
+  skip(): void {
+    this.isSkipping = true;
+    this.held = [];
+    this.heldBytes = 0;
+    this.calmFrames = 0;
+    this.scheduleFrame();
   }
 
   acknowledge(bytes: number): void {
@@ -63,7 +67,7 @@ export class Viewer {
     this.isVisible = isVisible;
     if (!isVisible) return;
     this.heldBytes = 0;
-    for (const message of this.held.splice(0)) this.pass(message);
+    for (const update of this.held.splice(0)) this.pass(update);
     if (!this.isSkipping) return;
     this.calmFrames = 0;
     this.sendSnapshot(!this.emulator.hasScrollback);
@@ -74,14 +78,18 @@ export class Viewer {
     clearTimeout(this.frameTimer);
   }
 
-  private pass(message: StreamMessage): void {
-    const bytes = message instanceof Uint8Array ? message.length : 0;
-    if (this.isVisible) {
-      this.unacknowledged += bytes;
-      this.send(message);
+  private pass(update: Update): void {
+    if (this.isSkipping) return;
+    const isOutput = typeof update === 'string';
+    const bytes = isOutput ? Buffer.byteLength(update) : RESIZE_BYTES;
+    if (this.unacknowledged + this.heldBytes + bytes > BACKLOG_BYTES) {
+      this.skip();
+    } else if (this.isVisible) {
+      if (isOutput) this.unacknowledged += bytes;
+      this.send(isOutput ? Buffer.from(update) : update);
     } else {
       this.heldBytes += bytes;
-      this.held.push(message);
+      this.held.push(update);
     }
   }
 

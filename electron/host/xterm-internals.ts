@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 
-// All that we use of xterm.js beyond its public API. The version is pinned, and the snapshot tests cover each part.
+// What only the host uses of xterm.js beyond its public API. The version is pinned, and the snapshot tests cover it.
 
 export interface Attributes {
   fg: number;

@@ -1,5 +1,6 @@
 import '@xterm/xterm/css/xterm.css';
 import type { Settings } from '@shared/settings';
+import { boundOutput } from '@shared/terminal-bounds';
 import { FitAddon } from '@xterm/addon-fit';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
@@ -34,6 +35,8 @@ export class TerminalView {
     Object.assign(this.element, { terminal: this.terminal });
     this.terminal.loadAddon(this.fit);
     this.terminal.loadAddon(new UnicodeGraphemesAddon());
+    // The host meets the same fault, and then sends a snapshot.
+    boundOutput(this.terminal, console.error);
     silenceQueries(this.terminal);
     handleInput(this.terminal, this.element);
     handleLinks(this.terminal, this.element);

@@ -6,7 +6,7 @@ import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../head
 import { lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
 
-/** So that our own limit, which ends all that it started, comes first. */
+/** Antigravity's own time-out is set this much later than ours, because only ours also ends what it started. */
 const TIMEOUT_MARGIN_SECONDS = 30;
 
 const StepUpdate = z.object({
@@ -46,13 +46,12 @@ export class AntigravityRun implements HeadlessRun {
     return {
       namesPromptFile: true,
       args: [
-        ...[
-          '--print',
-          `Read your task from the file ${promptFile} and carry it out.`,
-          '--output-format',
-          'stream-json',
-        ],
-        ...['--print-timeout', `${Math.ceil(timeLimitMs / 1000) + TIMEOUT_MARGIN_SECONDS}s`],
+        '--print',
+        `Read your task from the file ${promptFile} and carry it out.`,
+        '--output-format',
+        'stream-json',
+        '--print-timeout',
+        `${Math.ceil(timeLimitMs / 1000) + TIMEOUT_MARGIN_SECONDS}s`,
         ...(model ? ['--model', model] : []),
         ...(permissions === 'full' ? ['--dangerously-skip-permissions'] : []),
         ...[dirname(promptFile), ...addDirs].flatMap((dir) => ['--add-dir', dir]),
@@ -98,7 +97,7 @@ export class AntigravityRun implements HeadlessRun {
       cacheWriteTokens: 0,
     };
     this.metrics = { ...this.metrics, turns, tokens };
-    // Its error has no known code, only words.
+    // Antigravity's errors have no known codes, so the kind is told from the message.
     const isLimit = /\b429\b|quota|rate.?limit|resource.exhausted/i.test(error);
     const isAuth = /\b401\b|authenticat|unauthorized|sign.?in|log.?in/i.test(error);
     this.ending = /^(success|ok)$/i.test(status)

@@ -60,8 +60,12 @@ export const claude: Agent = {
     return {
       command: 'claude',
       args: [
-        ...['--mcp-config', JSON.stringify({ mcpServers: { recto: server } })],
-        ...['--plugin-dir', await writePlugin(exchange), '--settings', settingsPath],
+        '--mcp-config',
+        JSON.stringify({ mcpServers: { recto: server } }),
+        '--plugin-dir',
+        await writePlugin(exchange),
+        '--settings',
+        settingsPath,
         ...conversation.args,
         ...optionWords(parsed, ['--settings', ...(again ? FIRST_LAUNCH_ONLY : [])]),
         ...afterOptions(again ? [] : parsed.positionals),

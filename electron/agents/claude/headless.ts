@@ -73,7 +73,11 @@ export class ClaudeRun implements HeadlessRun {
     this.part = {};
     return {
       args: [
-        ...['--print', '--output-format', 'stream-json', '--verbose', ...MODES[options.permissions]],
+        '--print',
+        '--output-format',
+        'stream-json',
+        '--verbose',
+        ...MODES[options.permissions],
         ...(model ? ['--model', model] : []),
         ...options.addDirs.map((dir) => `--add-dir=${dir}`),
         ...(resumes ? ['--resume', resumes, ...optionWords(parsed, FIRST_LAUNCH_ONLY)] : options.args),
@@ -105,7 +109,7 @@ export class ClaudeRun implements HeadlessRun {
 
   async finish(): Promise<'ok' | Failure | undefined> {
     const { result, error, resetsAt } = this.part;
-    // Neither its exit code nor its `subtype` tells a failure.
+    // Claude Code's exit code and `subtype` can both say success after a failure.
     if (!result?.is_error) return result && 'ok';
     const message = result.result || result.errors?.join(' ') || 'Claude Code reported an error.';
     if (error === 'rate_limit' || result.api_error === 'usage_limit_reached')

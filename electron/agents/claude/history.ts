@@ -109,7 +109,7 @@ export class ClaudeHistory implements HistoryStore {
         return [];
       }
     });
-    // Of a transcript that was copied to another project, the one that went on counts.
+    // A transcript may have been copied to another project. Keep the copy in which the conversation went on.
     return [...new Map(found.sort((a, b) => a.updatedAt - b.updatedAt).map((each) => [each.id, each])).values()];
   }
 
@@ -145,7 +145,7 @@ export class ClaudeHistory implements HistoryStore {
     return (await listFolder(folder)).sort().map((name) => join(folder, name));
   }
 
-  /** The transcript is last: until it is in place, there is no conversation. */
+  /** The transcript comes last, so that a restore that fails halfway shows no broken conversation. */
   private async pathsOf(id: string): Promise<string[]> {
     const projects = await this.projects();
     const folders = [join(this.root, 'file-history'), join(this.root, 'session-env'), ...projects];

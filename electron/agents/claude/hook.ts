@@ -20,9 +20,9 @@ const files = claudeFiles({ agentFolder });
 
 /** Claude Code holds its first turn for this hook but not for MCP servers, and that turn would lack our tools. */
 async function waitForMcpServer(): Promise<void> {
-  const deadline = Date.now() + MCP_WAIT_MS;
-  while (!existsSync(mcpReadyPath(agentFolder)) && Date.now() < deadline) await delay(20);
-  // It lists the tools next.
+  const deadline = performance.now() + MCP_WAIT_MS;
+  while (!existsSync(mcpReadyPath(agentFolder)) && performance.now() < deadline) await delay(20);
+  // The server is up, but Claude Code has yet to ask it for its tools.
   await delay(150);
 }
 
@@ -54,7 +54,7 @@ async function main(): Promise<void> {
     // A failing hook would print an error in the user's terminal.
   }
   if (userCommand) {
-    // It gets just what Claude Code would have given it.
+    // The user's own status command gets the same input that it would get without us.
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
     process.exitCode =
       spawnSync(userCommand, { shell: true, env, input, stdio: ['pipe', 'inherit', 'inherit'] }).status ?? 0;

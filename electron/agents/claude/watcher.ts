@@ -1,12 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Signals } from '../../host/protocol';
-import { exists, readJson } from '../../system/files/files';
+import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import { leaveNotice, waitingNotices } from '../notice-folder';
+import { bounded } from '../observation-bounds';
 import { reportedState } from '../program-status';
+import { readReport } from '../report-file';
 import { limitResetOf } from '../reported-values';
 import { parseClaudeArguments, resumedId } from './arguments';
 import { claudeInputBox } from './input-box';
@@ -14,7 +16,7 @@ import { LiveSession, SessionStart, StatusLine, statusOf } from './payloads';
 import { claudeFiles } from './reports';
 import { configFolder, findTranscript } from './storage';
 
-/** Claude Code starts watching the bell a little after SessionStart, so a ring can go unheard. */
+/** We "ring" by writing the bell file. Claude Code starts to watch it a little after SessionStart, and can miss one. */
 const RING_AGAIN_MS = 1000;
 const MAX_RINGS = 20;
 /** How long after the prompt appears our SessionStart hook may still be on its way. */
@@ -56,9 +58,9 @@ export class ClaudeWatcher implements Watcher {
 
   async refresh(signals: Signals): Promise<void> {
     [this.start, this.statusLine, this.live] = await Promise.all([
-      readJson(this.files.start, SessionStart),
-      readJson(this.files.status, StatusLine),
-      this.livePath ? readJson(this.livePath, LiveSession) : undefined,
+      readReport(this.files.start, SessionStart),
+      readReport(this.files.status, StatusLine),
+      this.livePath ? readReport(this.livePath, LiveSession) : undefined,
     ]);
     const id = this.conversationId;
     if (this.live) {
@@ -68,7 +70,7 @@ export class ClaudeWatcher implements Watcher {
       }, HOOK_GRACE_MS);
     }
     if (!id || this.transcriptOf === id) return;
-    // Without the hook's word on where it is, every project is searched, so that is done once a turn.
+    // If the hook gave no path, finding the transcript means searching every project, so do it only once a turn.
     const path = this.start?.transcript_path;
     const occasion = `${id} ${signals.turns} ${signals.output}`;
     if (!path && this.lastLookedFor === occasion) return;
@@ -83,7 +85,7 @@ export class ClaudeWatcher implements Watcher {
     const status = this.statusLine && this.statusLine.session_id === id ? statusOf(this.statusLine) : undefined;
     const isLimit = state.state === 'error' && /hit your .*limit/i.test(state.detail ?? '');
     const title = signals.title.replace(/^[^\p{L}\p{N}\s]\s/u, '');
-    return {
+    return bounded({
       ...state,
       hasDialog: state.hasDialog || this.live?.waitingFor === 'dialog open',
       conversation: id ? { id, hasMessages: this.transcriptOf === id, forkedFrom: this.forkedFrom() } : undefined,
@@ -92,7 +94,7 @@ export class ClaudeWatcher implements Watcher {
       limit: isLimit ? { resetsAt: limitResetOf(status), continuesByItself: true } : undefined,
       unavailable: this.areHooksOff ? HOOKS_OFF : undefined,
       noticeHeld: this.isBellUnheard ? 'Claude Code has not picked up the notice.' : undefined,
-    };
+    });
   }
 
   async queueNotice(conversationId: string, text: string): Promise<void> {
@@ -116,7 +118,7 @@ export class ClaudeWatcher implements Watcher {
     const isWaiting = (await waitingNotices(this.context.exchange.agentFolder, conversationId)).length > 0;
     this.isBellUnheard = isWaiting && ringsLeft === 0;
     if (!isWaiting || ringsLeft === 0) return this.context.changed();
-    // In place: a watcher may lose a file that is replaced.
+    // Not written atomically: Claude Code's watcher may stop following a file that is replaced.
     await writeFile(this.files.bell, String(Date.now()));
     this.ringTimer = setTimeout(() => this.ring(conversationId, ringsLeft - 1).catch(logError), RING_AGAIN_MS);
   }

@@ -66,13 +66,18 @@ export class CodexRun implements HeadlessRun {
     this.ending = undefined;
     return {
       args: [
-        ...['exec', '--json', '--skip-git-repo-check', ...SANDBOXES[options.permissions]],
-        ...['-c', `background_terminal_max_timeout=${raisedTimeout(timeLimitMs, undefined, 300_000)}`],
+        'exec',
+        '--json',
+        '--skip-git-repo-check',
+        ...SANDBOXES[options.permissions],
+        '-c',
+        `background_terminal_max_timeout=${raisedTimeout(timeLimitMs, undefined, 300_000)}`,
         ...(model ? ['--model', model] : []),
         ...options.addDirs.map((dir) => `--add-dir=${dir}`),
         ...optionWords(parsed, ['--json', '--skip-git-repo-check', ...(resumes ? FIRST_LAUNCH_ONLY : [])]),
         ...(resumes ? ['resume', resumes] : []),
-        ...['--', '-'],
+        '--',
+        '-',
       ],
     };
   }

@@ -167,10 +167,10 @@ export class CodexHistory implements HistoryStore {
   }
 
   private async run(subcommand: string, ...args: string[]): Promise<void> {
-    // Not in the conversation's folder, which may be gone.
+    // Codex is not run in the conversation's folder, because that may have been deleted.
     const options = { env: childEnvironment(this.env), cwd: homedir() };
     const program = await locateAgent(codex, options.env, options.cwd);
-    // An older Codex would take the word for a prompt.
+    // An older Codex lacks this subcommand, and would take its name for a prompt.
     const help = await runProgram(program, [subcommand, '--help'], options).catch(() => '');
     if (!help.includes(`codex ${subcommand}`)) {
       const version = /\d+\.\d+\S*/.exec(await runProgram(program, ['--version'], options).catch(() => ''));

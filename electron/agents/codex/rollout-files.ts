@@ -41,7 +41,7 @@ export interface Stretch {
 /** Every rollout of a Codex home, by thread and oldest first. */
 export class RolloutFiles {
   byThread = new Map<string, RolloutFile[]>();
-  /** A first line never changes. */
+  /** A cache, which is safe because a rollout's first line never changes. */
   private readonly metas = new Map<string, RolloutFile['meta']>();
 
   constructor(private readonly home: string) {}
@@ -101,7 +101,7 @@ export class RolloutFiles {
       this.metas.set(path, meta);
       return meta;
     } catch {
-      // Describing the thread gives the reason.
+      // The error is reported later, when the thread is described.
       return undefined;
     }
   }

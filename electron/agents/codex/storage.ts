@@ -54,7 +54,7 @@ export async function findRollouts(
   return walk([]);
 }
 
-/** The terminal title cuts the id short. Only one thread can have that much of it, but a doubt gives nothing. */
+/** The whole id, of which the terminal title shows only the start. Undefined unless exactly one thread matches. */
 export async function completeThreadId(home: string, prefix: string): Promise<string | undefined> {
   const locks = await listFolder(join(home, 'thread-writer-locks'));
   let ids = locks.filter((name) => name.startsWith(prefix) && name.endsWith('.lock')).map((name) => name.slice(0, -5));

@@ -22,8 +22,10 @@ export class FollowedThread {
 
   /** Looks for a newer file, then reads on. */
   async search(): Promise<void> {
-    const since = this.searchedAt;
-    this.searchedAt = Date.now();
+    const now = Date.now();
+    // If the clock was set back, a new file is in the folder of an earlier day.
+    const since = this.searchedAt && Math.min(this.searchedAt, now);
+    this.searchedAt = now;
     const rollouts = await findRollouts(this.home, this.id, since);
     const known = rollouts.findIndex(({ path }) => path === this.tail?.path);
     for (const { path } of rollouts.slice(known + 1)) {

@@ -105,7 +105,7 @@ interface State {
   /** The thread that an older fork copied its lines from. */
   lineage: string;
   runningTotal: number;
-  /** The response that the next running total adds has had a record of its own. */
+  /** The latest response was counted from its own record, so the next running total must not count it again. */
   isCounted: boolean;
 }
 

@@ -3,6 +3,7 @@ import type { Signals } from '../../host/protocol';
 import { childEnvironment } from '../../system/processes/environment';
 import { findProgram, runProgram } from '../../system/processes/programs';
 import type { Observation, WatchContext, Watcher } from '../agent';
+import { bounded } from '../observation-bounds';
 import { reportedState } from '../program-status';
 import { limitResetOf } from '../reported-values';
 import { parseCodexArguments } from './arguments';
@@ -52,7 +53,7 @@ export class CodexWatcher implements Watcher {
     const activity = this.activity(signals);
     const error = activity.state === 'error' ? summary?.error : undefined;
     const hasHadTurn = signals.turns > 0;
-    return {
+    return bounded({
       ...activity,
       detail: error?.message ?? activity.detail,
       conversation: thread && { id: thread.id, hasMessages: thread.hasRollout, forkedFrom: summary?.forkedFrom },
@@ -62,7 +63,7 @@ export class CodexWatcher implements Watcher {
         error?.kind === 'limit' ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,
       unavailable: this.isRemote ? REMOTE : !thread && hasHadTurn ? UNKNOWN_THREAD : undefined,
       noticeHeld: summary?.isQueuePaused && activity.state !== 'working' ? QUEUE_PAUSED : undefined,
-    };
+    });
   }
 
   async queueNotice(conversationId: string, text: string): Promise<void> {
@@ -99,7 +100,7 @@ export class CodexWatcher implements Watcher {
       const asked = /^(Approval requested|Plan mode prompt)/.test(alert?.text ?? '') ? alert?.text : undefined;
       return { state: 'needs-you', detail: asked ?? reported.detail, hasDialog: true, turns };
     }
-    // It asked without stopping, which shows nowhere but in this notification.
+    // Codex can ask a question and keep working. Only this notification tells us of it.
     if (alert?.text?.startsWith('Question:')) return { state: 'needs-you', detail: alert.text, turns };
     // It reports idle before it has a thread, and may yet open a start-up dialog.
     const state = reported.state ?? title.state;

@@ -3,6 +3,7 @@ import type { CustomAgent } from '@shared/settings';
 import { userShell } from '../../system/processes/login-environment';
 import { splitWords } from '../../system/processes/shell-words';
 import type { Agent, Launch, Observation, Watcher } from '../agent';
+import { bounded } from '../observation-bounds';
 import { guessedState, reportedState } from '../program-status';
 
 /** A prompt that prints nothing must not leave a tab starting for ever. */
@@ -20,7 +21,7 @@ export const watchTerminal: Agent['watch'] = (context): Watcher => {
     observe(signals): Observation {
       if (signals.output === 'none' && !hasHadTime) return { state: 'starting' };
       const reported = reportedState(signals);
-      return reported.state ? reported : guessedState(signals);
+      return bounded(reported.state ? reported : guessedState(signals));
     },
     dispose: () => clearTimeout(timer),
   };

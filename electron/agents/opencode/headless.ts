@@ -57,7 +57,12 @@ export class OpencodeRun implements HeadlessRun {
     this.ending = undefined;
     return {
       args: [
-        ...['run', '--format', 'json', '--print-logs', '--log-level', 'ERROR'],
+        'run',
+        '--format',
+        'json',
+        '--print-logs',
+        '--log-level',
+        'ERROR',
         ...(options.permissions === 'full' ? ['--auto'] : []),
         ...(options.model ? ['--model', options.model] : []),
         // A resumed session keeps its model.
@@ -117,7 +122,7 @@ export class OpencodeRun implements HeadlessRun {
       this.conversationId ??= this.title ? database.sessionTitled(this.title) : undefined;
       this.metrics.model = database.modelOf(this.conversationId ?? '') ?? this.metrics.model;
     } catch {
-      // Its events stand without these.
+      // The run still has the figures from its events.
     }
     return this.ending;
   }

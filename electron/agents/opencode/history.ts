@@ -40,7 +40,7 @@ export class OpencodeHistory implements HistoryStore {
     } catch (error) {
       report(`OpenCode's database ${this.database.path} cannot be read: ${messageOf(error)}.`);
     }
-    // The database took over the older files, so its copy counts.
+    // OpenCode moved its older files into the database, so where both have a session, the database's is current.
     return [...new Map(all.map((each) => [each.id, each])).values()];
   }
 

@@ -65,7 +65,7 @@ export class JsonStorage {
     });
   }
 
-  /** The session's own file is last: until it is in place, there is no conversation. */
+  /** The session's own file comes last, so that a restore that fails halfway shows no broken conversation. */
   async pathsOf(id: string): Promise<string[]> {
     return [
       ...this.messageFiles(id).map((message) => this.partFolder(message)),

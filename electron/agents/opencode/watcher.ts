@@ -1,8 +1,9 @@
 import type { Signals } from '../../host/protocol';
-import { readJson } from '../../system/files/files';
 import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import { leaveNotice } from '../notice-folder';
+import { bounded } from '../observation-bounds';
+import { readReport } from '../report-file';
 import { opencodeInputBox } from './input-box';
 import { Report, reportPath } from './report';
 
@@ -17,18 +18,18 @@ export class OpencodeWatcher implements Watcher {
   }
 
   async refresh(): Promise<void> {
-    this.report = (await readJson(reportPath(this.context.exchange), Report)) ?? this.report;
+    this.report = (await readReport(reportPath(this.context.exchange), Report)) ?? this.report;
   }
 
   observe(signals: Signals): Observation {
     // The plugin loads before the prompt is drawn; the title comes with the prompt.
     if (!this.report || !signals.title) return {};
-    const { sessionId, forkedFrom, limit, state, detail, hasDialog, turns, title, status } = this.report;
-    return {
-      ...{ state, detail, hasDialog, turns, title, status },
+    const { sessionId, forkedFrom, limit, ...reported } = this.report;
+    return bounded({
+      ...reported,
       conversation: sessionId ? { id: sessionId, hasMessages: true, forkedFrom } : null,
       limit: limit && { resetsAt: limit.retriesAt ?? limit.resetsAt, continuesByItself: Boolean(limit.retriesAt) },
-    };
+    });
   }
 
   queueNotice(conversationId: string, text: string): Promise<void> {

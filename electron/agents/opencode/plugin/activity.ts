@@ -7,6 +7,11 @@ const LONG_RETRY_MS = 60_000;
 
 type State = Pick<Report, 'state' | 'detail' | 'limit'>;
 
+/** A server's wait can be past any date, and `toISOString` would throw. */
+function isoTime(ms: number): string | undefined {
+  return new Date(ms).toJSON() ?? undefined;
+}
+
 /** Keeps track of what each session in this process is doing, from OpenCode's events. */
 export class Activity {
   turns = 0;
@@ -63,7 +68,7 @@ export class Activity {
 
     const status = this.statuses.get(root);
     if (status?.next && LIMIT_WORDS.test(status.message ?? '') && status.next - Date.now() > LONG_RETRY_MS) {
-      return { state: 'error', detail: status.message, limit: { retriesAt: new Date(status.next).toISOString() } };
+      return { state: 'error', detail: status.message, limit: { retriesAt: isoTime(status.next) } };
     }
     if (status || [...this.statuses.keys()].some((id) => this.rootOf(id) === root)) return { state: 'working' };
 
@@ -71,7 +76,7 @@ export class Activity {
     if (!failed) return { state: 'idle' };
     const { message = failed.failure.name, statusCode, responseHeaders } = failed.failure.data ?? {};
     const waitSeconds = Number(responseHeaders?.['retry-after']);
-    const resetsAt = waitSeconds ? new Date(failed.at + waitSeconds * 1000).toISOString() : undefined;
+    const resetsAt = waitSeconds ? isoTime(failed.at + waitSeconds * 1000) : undefined;
     return { state: 'error', detail: message, limit: statusCode === 429 ? { resetsAt } : undefined };
   }
 

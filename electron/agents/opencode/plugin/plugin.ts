@@ -50,7 +50,7 @@ class Reporter {
       const isFree = report.state === 'idle' || (report.state === 'error' && !report.limit?.retriesAt);
       if (isFree && report.sessionId && this.mayHaveNotices) await this.deliver(report.sessionId);
     } catch {
-      // The next look tries again. Nothing of ours may disturb the TUI.
+      // An error of ours must not disturb OpenCode's screen. The next poll tries again.
     }
   });
 
@@ -96,7 +96,7 @@ class Reporter {
 export default {
   id: 'recto',
   async tui(api: PluginApi, options: PluginOptions): Promise<void> {
-    // The folder is emptied at launch, so a report that is already there is the tab's own OpenCode's, and we are nested.
+    // The folder is emptied at launch. So if a report is there, the tab's OpenCode wrote it, and this is one that it started.
     if (!existsSync(options.report)) new Reporter(api, options);
   },
 };

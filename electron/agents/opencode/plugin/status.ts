@@ -6,8 +6,10 @@ export function statusOf({ state }: PluginApi, sessionId: string): Status {
   const messages = state.session.messages(sessionId);
   const asked = messages.findLast(({ role }) => role === 'user')?.model;
   const reply = messages.findLast(({ tokens }) => tokens && tokens.output > 0);
-  const modelOf = (ids: { providerID?: string; modelID?: string } | undefined) =>
-    state.provider.find(({ id }) => id === ids?.providerID)?.models[ids?.modelID ?? ''];
+  const modelOf = ({ providerID, modelID = '' }: { providerID?: string; modelID?: string } = {}) => {
+    const models = state.provider.find(({ id }) => id === providerID)?.models ?? {};
+    return Object.hasOwn(models, modelID) ? models[modelID] : undefined;
+  };
 
   const status: Status = {
     model: modelOf(asked)?.name ?? asked?.modelID,

@@ -1,0 +1,56 @@
+import { Id } from '@shared/ids';
+import { SessionState } from '@shared/session';
+import { TERMINAL_LIMITS } from '@shared/terminal-limits';
+import { z } from 'zod';
+import type { Observation } from './agent';
+import { lenient } from './reported-values';
+
+const MAX_QUOTAS = 8;
+const MAX_TIME_CHARACTERS = 40;
+/** A line break or a tab may stay. An escape would act on any terminal that the text is printed in. */
+const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]/gu;
+
+const Text = lenient(
+  z
+    .string()
+    .transform((text) =>
+      text.slice(0, TERMINAL_LIMITS.reportedCharacters).toWellFormed().replace(CONTROL_CHARACTERS, ' '),
+    ),
+);
+const Time = lenient(
+  z.string().refine((time) => time.length <= MAX_TIME_CHARACTERS && !Number.isNaN(Date.parse(time))),
+);
+/** zod's numbers are finite. JSON would store any other as null, and the record could not be read back. */
+const Amount = z.number().min(0);
+
+const Quotas = z.array(z.object({ windowMinutes: Amount, leftPercent: Amount, resetsAt: Time })).max(MAX_QUOTAS);
+
+const Bounded = z.object({
+  state: lenient(SessionState.exclude(['exited', 'suspended'])),
+  detail: Text,
+  hasDialog: lenient(z.boolean()),
+  turns: lenient(z.int().min(0)),
+  conversation: lenient(z.object({ id: Id, hasMessages: z.boolean(), forkedFrom: lenient(Id) }).nullable()),
+  title: Text,
+  status: lenient(
+    z.object({
+      model: Text,
+      effort: Text,
+      context: lenient(z.object({ usedTokens: Amount, windowTokens: lenient(Amount), usedPercent: lenient(Amount) })),
+      quotas: lenient(Quotas),
+      costUsd: lenient(Amount),
+      updatedAt: Time,
+    }),
+  ),
+  limit: lenient(z.object({ resetsAt: Time, continuesByItself: z.boolean() })),
+  unavailable: Text,
+  noticeHeld: Text,
+} satisfies Record<keyof Observation, z.ZodType>);
+
+/**
+ * Every watcher's `observe` ends with this, because what it gives is shown and stored, and came from a program.
+ * Long text is cut, and a part that makes no sense is left out.
+ */
+export function bounded(observation: Observation): Observation {
+  return Bounded.parse(observation);
+}

@@ -1,0 +1,88 @@
+import type { IPty } from 'node-pty';
+
+/** How long one terminal is parsed before the host attends to the others. */
+const TURN_MS = 4;
+/** The clock is read after this many characters. Two of them can reset the whole terminal, so size says nothing of cost. */
+const SLICE_CHARACTERS = 256;
+
+export interface OutputReader {
+  parse(slice: string): void;
+  /** Gives all that was parsed in one go, and the time at which that began. */
+  parsed(output: string, began: number): void;
+}
+
+/** Parses one program's output in short turns, so that output that is costly to parse slows only that program. */
+export class OutputQueue {
+  private waiting = '';
+  private spentMs = 0;
+  private nextTurn: NodeJS.Immediate | undefined;
+  private isPaused = false;
+  private onEmpty: (() => void) | undefined;
+
+  constructor(
+    private readonly source: Pick<IPty, 'pause' | 'resume'>,
+    private readonly reader: OutputReader,
+  ) {}
+
+  push(data: string): void {
+    this.waiting += data;
+    this.work();
+  }
+
+  pause(): void {
+    this.isPaused = true;
+    this.source.pause();
+  }
+
+  resume(): void {
+    this.isPaused = false;
+    this.work();
+  }
+
+  /** No more output will come. Calls back once all of it is parsed. */
+  end(onEmpty: () => void): void {
+    this.onEmpty = onEmpty;
+    this.work();
+  }
+
+  discard(): void {
+    this.waiting = '';
+  }
+
+  private get isResting(): boolean {
+    return this.isPaused && !this.onEmpty;
+  }
+
+  private work(): void {
+    if (this.isResting) return;
+    if (this.waiting && this.spentMs < TURN_MS) this.takeTurn();
+    // Holding the program back is what keeps `waiting` small.
+    if (this.waiting || this.isResting) return void this.source.pause();
+    const { onEmpty } = this;
+    this.onEmpty = undefined;
+    if (onEmpty) onEmpty();
+    else this.source.resume();
+  }
+
+  private takeTurn(): void {
+    // Node reads a PTY many times before it looks at anything else, so those reads share one turn.
+    this.nextTurn ??= setImmediate(() => {
+      this.nextTurn = undefined;
+      this.spentMs = 0;
+      this.work();
+    });
+    const { waiting } = this;
+    const began = performance.now();
+    let end = 0;
+    do {
+      const start = end;
+      end += SLICE_CHARACTERS;
+      // Half of a surrogate pair would reach the view as a replacement character.
+      if ((waiting.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+      this.reader.parse(waiting.slice(start, end));
+    } while (end < waiting.length && this.spentMs + performance.now() - began < TURN_MS);
+    this.waiting = waiting.slice(end);
+    this.reader.parsed(waiting.slice(0, end), began);
+    this.spentMs += performance.now() - began;
+  }
+}

@@ -1,0 +1,141 @@
+import { type AnyTerminal, type BufferLine, internalsOf, type StringParser } from './terminal-internals';
+import { TERMINAL_LIMITS } from './terminal-limits';
+
+const COPY_OSC = 52;
+/** Base64 takes four characters for three bytes, and the sequence has a few of its own. */
+const COPY_CHARACTERS = Math.ceil(TERMINAL_LIMITS.copyBytes / 3) * 4 + '52;c;'.length;
+/** xterm searches the rows that it knows a link to be on for every character of the link. */
+const ROWS_PER_LINK = 4;
+
+/**
+ * Makes a terminal safe to feed any output: xterm.js by itself hangs, swells or stops on some. The host and the
+ * view both call this, so that they still agree on every cell.
+ */
+export function boundOutput(terminal: AnyTerminal, onFault: (error: unknown) => void): void {
+  boundCounts(terminal);
+  boundCells(terminal);
+  boundStrings(terminal);
+  boundLinks(terminal);
+  mendEraseAbove(terminal);
+  surviveFaults(terminal, onFault);
+}
+
+/** xterm loops as often as these sequences say, up to two billion times. It bounds the other counts itself. */
+function boundCounts(terminal: AnyTerminal): void {
+  const { buffers, _inputHandler } = internalsOf(terminal);
+  const parser = _inputHandler._parser;
+  const bound = (final: string, most: () => number): void =>
+    parser.registerCsiHandler({ final }, ({ params }) => {
+      params[0] = Math.min(params[0] ?? 0, most());
+      return false;
+    });
+  // Scroll up, scroll down, insert lines, delete lines.
+  for (const final of 'STLM') bound(final, () => terminal.rows);
+  // Tab forward, tab back.
+  for (const final of 'IZ') bound(final, () => terminal.cols);
+  // Repeat the last character, which costs more the more code points it has.
+  bound('b', () => {
+    const { x, y, ybase, lines } = buffers.active;
+    const repeated = lines.get(ybase + y)?.getString(x - ((parser.precedingJoinState >> 1) & 3));
+    return Math.floor((terminal.cols * terminal.rows) / (repeated?.length || 1));
+  });
+}
+
+const boundLineClasses = new WeakSet<BufferLine>();
+
+/** Combining marks would make one cell grow for ever. Rows are made in many places, so this changes their class. */
+function boundCells(terminal: AnyTerminal): void {
+  const lineClass: BufferLine = Object.getPrototypeOf(internalsOf(terminal).buffers.active.lines.get(0));
+  if (boundLineClasses.has(lineClass)) return;
+  boundLineClasses.add(lineClass);
+  const add = lineClass.addCodepointToCell;
+  lineClass.addCodepointToCell = function (column, codePoint, width) {
+    const text = this.getString(column);
+    // A mark that widens the cell is kept, or a snapshot would draw the cell narrow and shift the rest of its row.
+    if (text.length >= TERMINAL_LIMITS.cellCharacters && width <= this.getWidth(column)) return;
+    add.call(this, column, codePoint, width);
+    // V8 keeps the result of xterm's `+=` as a chain of its parts, at five times the memory. `join` makes one string.
+    if (text) this._combined[column] = [text, String.fromCodePoint(codePoint)].join('');
+  };
+}
+
+/** xterm would collect ten million characters for each handler, which takes hundreds of megabytes. */
+function boundStrings(terminal: AnyTerminal): void {
+  const { _oscParser: osc, _dcsParser: dcs } = internalsOf(terminal)._inputHandler._parser;
+  let length = 0;
+  const [startOsc, startDcs] = [osc.start.bind(osc), dcs.hook.bind(dcs)];
+  osc.start = () => {
+    length = 0;
+    startOsc();
+  };
+  dcs.hook = (id, parameters) => {
+    length = 0;
+    startDcs(id, parameters);
+  };
+  const bound = (parser: StringParser, most: () => number): void => {
+    const put = parser.put.bind(parser);
+    parser.put = (data, start, end) => {
+      put(data, start, end);
+      length += end - start;
+      // After a reset, it passes over the rest of the string and calls no handler.
+      if (length > most()) parser.reset();
+    };
+  };
+  bound(osc, () => (osc._id === COPY_OSC ? COPY_CHARACTERS : TERMINAL_LIMITS.stringCharacters));
+  bound(dcs, () => TERMINAL_LIMITS.stringCharacters);
+}
+
+/** xterm keeps every OSC 8 link until its row is gone, and visits them all each time that the screen scrolls. */
+function boundLinks(terminal: AnyTerminal): void {
+  const service = internalsOf(terminal)._oscLinkService;
+  const links = service._dataByLinkId;
+  const keepNewest = (count: number): void => {
+    for (const { lines } of links.values()) {
+      if (links.size <= count) return;
+      for (const line of [...lines]) line.dispose();
+    }
+  };
+  const [register, addLine] = [service.registerLink.bind(service), service.addLineToLink.bind(service)];
+  service.registerLink = (link) => {
+    const id = register(link);
+    keepNewest(TERMINAL_LIMITS.links);
+    return id;
+  };
+  service.addLineToLink = (id, row) => {
+    addLine(id, row);
+    const lines = links.get(id)?.lines;
+    if (lines && lines.length > ROWS_PER_LINK) lines[0]?.dispose();
+  };
+  terminal.parser.registerOscHandler(8, (link) => link.length > TERMINAL_LIMITS.linkCharacters);
+  // A full reset makes a new scrollback, and a link left in the old one would keep all of that in memory.
+  terminal.parser.registerEscHandler({ final: 'c' }, () => {
+    keepNewest(0);
+    return false;
+  });
+}
+
+/** xterm throws on "erase up to the cursor" in the screen's last cell. There it means the same as "erase all". */
+function mendEraseAbove(terminal: AnyTerminal): void {
+  const { buffers, _inputHandler } = internalsOf(terminal);
+  for (const prefix of [undefined, '?']) {
+    _inputHandler._parser.registerCsiHandler({ prefix, final: 'J' }, ({ params }) => {
+      const { x, y } = buffers.active;
+      if (params[0] === 1 && x >= terminal.cols - 1 && y >= terminal.rows - 1) params[0] = 2;
+      return false;
+    });
+  }
+}
+
+/** After an exception xterm would queue all further output and parse none. Now only the rest of that write is lost. */
+function surviveFaults(terminal: AnyTerminal, onFault: (error: unknown) => void): void {
+  const handler = internalsOf(terminal)._inputHandler;
+  const parse = handler.parse.bind(handler);
+  handler.parse = (data, promiseResult) => {
+    try {
+      return parse(data, promiseResult);
+    } catch (error) {
+      handler._parser.reset();
+      return onFault(error);
+    }
+  };
+}
