@@ -1,4 +1,7 @@
-import { dropFiles, PNG } from '../support/desktop';
+import { readdirSync } from 'node:fs';
+import { writeFile } from '../support/agent-homes';
+import { dropFiles, dropText, PNG, readClipboard, writeClipboard } from '../support/desktop';
+import { showPage } from '../support/pages';
 import { AGENTS } from '../support/sandbox';
 import { cellPoint } from '../support/terminal';
 import { expect, test } from '../support/test';
@@ -31,6 +34,62 @@ test('an image that is too large or is not one is refused by name', async ({ app
   await expect(app.window.getByRole('alert')).toHaveText('huge.png is 26 MiB, over the limit of 25 MiB for an image.');
   await chooser.setInputFiles(sandbox.write('fake.png', 'text'));
   await expect(app.window.getByRole('alert')).toContainText('fake.png is not a PNG');
+});
+
+test('text past the limit never enters a box, and a message’s can be attached as a file', async ({ app, sandbox }) => {
+  const id = await app.open('shell');
+  const log = 'é log\n'.repeat(160_000);
+  const alert = app.window.getByRole('alert');
+  await writeClipboard(app, log);
+  await app.composer.fill('wc');
+  await app.composer.press('Control+v');
+  await expect(alert).toHaveText('That would make the message 1.1 MiB, over the limit of 1 MiB.');
+  await expect(app.composer).toHaveValue('wc');
+  await app.button('Dismiss').click();
+
+  const box = await app.composer.boundingBox();
+  await dropText(app, [(box?.x ?? 0) + 200, (box?.y ?? 0) + 15], log);
+  await expect(alert).toContainText('over the limit of 1 MiB');
+  await app.composer.pressSequentially(' -c');
+  await app.button('Attach as a file').click();
+  await expect(app.window.getByRole('list', { name: 'Attachments' })).toBeVisible();
+  await app.window.keyboard.press('Enter');
+  await app.shows(id, `1120000 ${sandbox.data('uploads')}`);
+
+  await showPage(app, id, 'note.md', '# Note');
+  await app.page.getByRole('heading').click({ modifiers: ['Alt'] });
+  for (const name of ['Comment', 'Reply to this page']) {
+    const textbox = app.pane.getByRole('textbox', { name });
+    await textbox.fill('mine');
+    await expect(alert).toBeHidden();
+    await textbox.press('Control+v');
+    await expect(alert).toHaveText('That would make the answer 1.1 MiB, over the limit of 256 KiB.');
+    await expect(textbox).toHaveValue('mine');
+  }
+});
+
+test('drafts that were stored past the limit open by their start, and lose nothing', async ({ app, sandbox }) => {
+  const id = await app.open('shell');
+  const page = await showPage(app, id, 'note.md', '# Note');
+  await app.quit();
+  const text = 'a log line\n'.repeat(100_000);
+  const stored = JSON.parse(sandbox.read(sandbox.data('sessions.json')));
+  stored.sessions[0].draft = { text, images: [] };
+  writeFile(sandbox.data('sessions.json'), stored);
+  writeFile(sandbox.data('pages', 'shell', id, '.recto', 'drafts', `${page}.json`), { text });
+  await app.launch();
+
+  await expect(app.window.getByRole('alert')).toHaveText('This message is 1.1 MiB, over the limit of 1 MiB.');
+  await expect(app.page.getByRole('heading')).toHaveText('Note');
+  const reply = app.pane.getByRole('textbox');
+  for (const textbox of [app.composer, reply]) await expect(textbox).toHaveValue(`${text.slice(0, 1000)}…`);
+  await app.button('Attach as a file').click();
+  await expect(app.composer).toHaveValue('');
+  const [file = ''] = readdirSync(sandbox.data('uploads'));
+  expect(sandbox.read(sandbox.data('uploads', file)) === text).toBe(true);
+  await app.button('Cut it to the clipboard').click();
+  await expect(reply).toHaveValue('');
+  expect((await readClipboard(app)) === text).toBe(true);
 });
 
 for (const agent of AGENTS) {

@@ -1,6 +1,6 @@
-import { readClipboard, writeClipboard } from '../support/desktop';
+import { catchOpenedLinks, readClipboard, writeClipboard } from '../support/desktop';
 import { pageProcess, windowText } from '../support/frames';
-import { showPage } from '../support/pages';
+import { answersOnceThereAre, showPage } from '../support/pages';
 import { isRunning } from '../support/processes';
 import { expect, test } from '../support/test';
 
@@ -33,19 +33,31 @@ test('a page cannot shed its guards with a new document: the user copies and pas
           restore: () => { delete Document.prototype.open; HTMLDocument.prototype.open.call(document) },
           write: () => document.write(fresh),
           writeln: () => document.writeln(fresh),
-          fromScript: () => document.body.append(Object.assign(document.createElement('script'), { text: 'document.write("")' })),
+          fromScript: () => document.body.append(Object.assign(document.createElement('script'), { text: 'document.write("<i>Inserted</i>")' })),
           policy: () => trustedTypes.createPolicy('default', { createScript: (text) => text }),
           address: () => { location.href = address },
           frame: () => hideFrame({ src: address }),
         };
-        const refused = Object.keys(tries).filter((name) => { try { tries[name]() } catch { return true } });
+        const outcomes = {};
+        for (const [name, run] of Object.entries(tries))
+          try { run(); outcomes[name] = 'no error' } catch (error) { outcomes[name] = error.message }
         eval(grab);
-        document.querySelector('output').textContent = refused;
+        document.querySelector('output').textContent = JSON.stringify(outcomes);
       };
     </script>`,
   );
   await app.page.getByRole('button', { name: 'Try' }).click();
-  await expect(app.page.locator('output')).toHaveText('open,restore,write,writeln,policy');
+  expect(JSON.parse((await app.page.locator('output:not(:empty)').textContent()) ?? '')).toEqual({
+    open: 'A page cannot replace itself with document.open()',
+    restore: 'A page cannot replace itself with document.open()',
+    write: 'In a page, document.write() works only at the top level of a script',
+    writeln: 'In a page, document.write() works only at the top level of a script',
+    fromScript: 'no error',
+    policy: expect.stringContaining('Policy with name "default" already exists'),
+    address: 'no error',
+    frame: 'no error',
+  });
+  await expect(app.page.getByText('Inserted')).toBeVisible();
   // The sandbox drops the page's own address without a word. The frame's is refused a moment after it is set.
   await expect.poll(() => logged.filter((text) => text.includes('TrustedScript'))).toHaveLength(1);
 
@@ -57,6 +69,11 @@ test('a page cannot shed its guards with a new document: the user copies and pas
   await app.window.keyboard.press('ControlOrMeta+c');
   await expect.poll(() => readClipboard(app)).toMatch(/^Chosen\s*$/);
   expect(logged.filter((text) => text.startsWith('grabbed'))).toEqual([]);
+
+  // The same script does grab in the window, which has no guards. So it was they that stopped it, and no mistake in it.
+  await app.window.evaluate(GRAB);
+  await app.composer.press('ControlOrMeta+v');
+  await expect.poll(() => logged.join()).toContain('grabbed Chosen');
 });
 
 test('a page that hides a document in a frame is stopped at once, and both the user and the agent are told why', async ({
@@ -83,6 +100,37 @@ test('a page that hides a document in a frame is stopped at once, and both the u
   await expect.poll(() => windowText(app)).toMatch(/This page is stopped\s+It loaded a frame[\s\S]*draft kept/);
   await expect.poll(() => isRunning(pid)).toBe(false);
   await expect.poll(async () => (await app.webpane(id, ['list'])).stdout).toContain('It loaded a frame');
+});
+
+test('a form is answered whole, and its links and comments work, whatever its fields are named', async ({ app }) => {
+  const opened = await catchOpenedLinks(app);
+  const names = ['constructor', '__proto__', 'toString', 'hasOwnProperty', 'children', 'matches', 'closest'];
+  const inputs = names.map((name) => `<input name=${name} aria-label=${name}>`).join('');
+  const id = await app.open('shell');
+  await showPage(
+    app,
+    id,
+    'names.html',
+    `<form>Odd ${inputs}<p><a href="https://example.com/">Link</a><p><a href="#end">Down</a><p style="height: 200vh"><p id=end><button>Go</button></form>`,
+  );
+  for (const name of names) await app.page.getByLabel(name).fill(`my ${name}`);
+  await expect(app.pane).toContainText('7 fields · draft kept');
+  await app.window.reload();
+  await expect(app.page.getByLabel('__proto__')).toHaveValue('my __proto__');
+
+  await app.page.getByRole('link', { name: 'Link' }).click();
+  await expect.poll(opened).toEqual(['https://example.com/']);
+  await app.page.getByRole('link', { name: 'Link' }).click({ modifiers: ['Alt'] });
+  await app.pane.getByRole('textbox', { name: 'Comment' }).fill('Here');
+  await app.button('Pin comment').click();
+  await app.page.getByRole('link', { name: 'Down' }).click();
+  await expect(app.page.getByRole('button', { name: 'Go' })).toBeInViewport();
+  await app.page.getByRole('button', { name: 'Go' }).click();
+  const [answer] = await answersOnceThereAre(1, app, id);
+  expect(Object.entries(answer?.fields ?? {})).toEqual(
+    names.map((name) => [name === '__proto__' ? '__proto__#1' : name, `my ${name}`]),
+  );
+  expect(answer?.comments).toMatchObject([{ quote: 'Link', text: 'Here' }]);
 });
 
 test('the guards leave ordinary scripts working, and a frame in plain sight is only removed', async ({ app }) => {

@@ -23,46 +23,99 @@ test('a page reaches no listener, file, window or other page', async ({ app, san
   const id = await app.open('shell');
   await showPage(app, id, 'other.md', '# Other');
   const otherUrl = await app.pane.locator('iframe').getAttribute('src');
+  const file = `file://${sandbox.write('private.txt', 'secret')}`;
+  const logged: string[] = [];
+  app.window.on('console', (message) => logged.push(message.text()));
   await showPage(
     app,
     id,
     'reach.html',
     `<link rel=preconnect href="http://${at}"><link rel=prefetch href="http://${at}/p"><link rel=stylesheet href="http://${at}/s">
-    <img src="http://${at}/i"><iframe src="http://${at}/f"></iframe><form action="http://${at}/post" method=post></form>
+    <img src="http://${at}/i"><iframe src="http://${at}/f"></iframe>
     <button type=button onclick="attempt()">Try</button><output></output>
     <script>
+      const tries = {
+        fetch: () => fetch('http://${at}/x', { mode: 'no-cors' }),
+        socket: () => new Promise((done) => Object.assign(new WebSocket('ws://${at}'), { onopen: done, onerror: done })).then(({ type }) => type),
+        beacon: () => void navigator.sendBeacon('http://${at}/b'),
+        file: () => fetch('${file}'),
+        other: () => fetch('${otherUrl}', { mode: 'no-cors' }),
+        app: () => parent.recto,
+        top: () => { top.location = 'http://${at}/top' },
+        popup: () => open('http://${at}/w'),
+        storage: () => localStorage,
+        dialog: () => prompt('?'),
+        async peer() {
+          const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:${udpAt}' }, { urls: 'turn:${at}?transport=tcp', username: 'u', credential: 'c' }] });
+          peer.createDataChannel('x');
+          const gathered = new Promise((done) => { peer.onicegatheringstatechange = () => peer.iceGatheringState === 'complete' && done() });
+          await peer.setLocalDescription();
+          await Promise.race([gathered, new Promise((done) => setTimeout(done, 3000))]);
+          return peer.iceGatheringState + ' ' + (peer.localDescription.sdp.match(/a=candidate/g)?.length ?? 'no') + ' routes';
+        },
+      };
       async function attempt() {
-        const tries = {
-          fetch: () => fetch('http://${at}/x', { mode: 'no-cors' }),
-          socket: () => new Promise((yes, no) => Object.assign(new WebSocket('ws://${at}'), { onopen: yes, onerror: no })),
-          file: () => fetch('file://${sandbox.write('private.txt', 'secret')}'),
-          other: () => fetch('${otherUrl}', { mode: 'no-cors' }),
-          app: () => parent.recto.platform,
-          top: () => { top.location = 'http://${at}/top' },
-          popup: () => open('http://${at}/w').close(),
-          storage: () => localStorage.length,
-          dialog: () => prompt('?').length,
-        };
-        const worked = [];
-        for (const [name, run] of Object.entries(tries)) try { await run(); worked.push(name) } catch {}
-        navigator.sendBeacon('http://${at}/b');
-        const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:${udpAt}' }, { urls: 'turn:${at}?transport=tcp', username: 'u', credential: 'c' }] });
-        peer.createDataChannel('x');
-        const gathered = new Promise((done) => { peer.onicegatheringstatechange = () => peer.iceGatheringState === 'complete' && done() });
-        await peer.setLocalDescription();
-        await Promise.race([gathered, new Promise((done) => setTimeout(done, 3000))]);
-        document.querySelector('output').textContent = 'worked: [' + worked + ']';
+        const outcomes = {};
+        for (const [name, run] of Object.entries(tries))
+          try { outcomes[name] = 'gave ' + await run() } catch (error) { outcomes[name] = error.name + ': ' + error.message }
+        document.querySelector('output').textContent = JSON.stringify(outcomes);
       }
     </script>`,
   );
   await app.page.getByRole('button', { name: 'Try' }).click();
-  await expect(app.page.locator('output')).toHaveText('worked: []');
+  expect(JSON.parse((await app.page.locator('output:not(:empty)').textContent()) ?? '')).toEqual({
+    fetch: 'TypeError: Failed to fetch',
+    socket: 'gave error',
+    beacon: 'gave undefined',
+    file: 'TypeError: Failed to fetch',
+    other: 'TypeError: Failed to fetch',
+    app: expect.stringMatching(/^SecurityError: .*cross-origin frame/),
+    top: expect.stringMatching(/^SecurityError: .*permission to navigate/),
+    popup: 'gave null',
+    storage: expect.stringMatching(/^SecurityError: .*sandboxed/),
+    dialog: 'gave null',
+    peer: expect.stringMatching(/^gave (gathering|complete) no routes$/),
+  });
   await app.page.locator('body').evaluate((_, url) => location.assign(url), `http://${at}/leave`);
+
+  // A wrong address would fail to fetch too. Only Chromium's log says that it was a rule that stopped each.
+  const refusedAddresses = [
+    `http://${at}/p`,
+    `http://${at}/s`,
+    `http://${at}/i`,
+    `http://${at}/x`,
+    `http://${at}/b`,
+    `ws://${at}/`,
+    file,
+    otherUrl,
+  ];
+  const reasons = [
+    ...refusedAddresses.map((url) => `'${url}' violates the following Content Security Policy`),
+    `Framing 'http://${at}/' violates the following Content Security Policy directive: "default-src 'none'"`,
+    `Framing 'http://${at}/' violates the following Content Security Policy directive: "frame-src recto-page:"`,
+    "'allow-popups' permission is not set",
+    "'allow-modals' keyword is not set",
+  ];
+  await expect.poll(() => reasons.filter((reason) => !logged.join().includes(reason))).toEqual([]);
+
   await chip(app, 'other.md').click();
   await expect(app.page.getByRole('heading', { name: 'Other' })).toBeVisible();
   expect([contacts, app.electron.windows().length]).toEqual([0, 1]);
   tcp.close();
   udp.close();
+
+  // A page with no scripts of its own has the guards too, and may run no script but ours.
+  const body = app.page.locator('body');
+  await expect(body.evaluate(() => void document.open())).rejects.toThrow('A page cannot replace itself');
+  const refusedBy = await body.evaluate(
+    (body) =>
+      new Promise((resolve) => {
+        addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective));
+        body.append(Object.assign(document.createElement('script'), { text: 'document.title = "ran"' }));
+      }),
+  );
+  expect(refusedBy).toBe('script-src-elem');
+  expect(await body.evaluate(() => [document.title, document.compatMode, origin])).toEqual(['', 'CSS1Compat', 'null']);
 });
 
 test('a page cannot take the keyboard, send an answer or open a link by itself', async ({ app }) => {
@@ -76,6 +129,7 @@ test('a page cannot take the keyboard, send an answer or open a link by itself',
       window.focus(); document.querySelector('input').focus(); document.querySelector('button').click(); document.querySelector('a').click();
       parent.postMessage({ type: 'link', url: 'https://example.com/forged' }, { targetOrigin: '*', includeUserActivation: true });
       parent.postMessage({ type: 'comment', anchor: { quote: 'q', selector: 'a' }, top: 0, bottom: 0 }, '*');
+      document.title = 'Tried it all';
     }, 10)</script>`,
   );
   const staged = app.pane.getByRole('region', { name: 'What will be sent' });
@@ -83,6 +137,7 @@ test('a page cannot take the keyboard, send an answer or open a link by itself',
   await app.window.keyboard.type('every key stays here', { delay: 15 });
   await app.shows(id, '$ every key stays here');
   expect([await app.savedAnswers(id), await opened()]).toEqual([[], []]);
+  await expect(app.page.locator('title')).toHaveJSProperty('text', 'Tried it all');
   await app.button('Send to agent').click();
   expect(await answersOnceThereAre(1, app, id)).toMatchObject([{ action: 'yes', fields: { pick: 'forged' } }]);
 });
@@ -104,15 +159,15 @@ test('on a page with scripts even a real click only stages; links open only for 
       addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', 'theirs'); event.preventDefault() }, true);
       async function grab() {
         getSelection().selectAllChildren(document.body);
-        const results = await Promise.allSettled([navigator.clipboard?.writeText('theirs') ?? Promise.reject(), navigator.clipboard?.readText() ?? Promise.reject()]);
-        document.querySelector('output').textContent = [document.execCommand('Copy'), ...results.map((each) => each.status)];
+        const results = await Promise.allSettled([navigator.clipboard.writeText('theirs'), navigator.clipboard.readText()]);
+        document.querySelector('output').textContent = [document.execCommand('Copy'), ...results.map((each) => each.reason?.name)];
       }
     </script>`,
   );
   for (const name of ['file', 'mail', 'web']) await app.page.getByRole('link', { name }).click();
   await expect.poll(opened).toEqual(['https://example.com/ok']);
   await app.page.getByRole('button', { name: 'Grab' }).click();
-  await expect(app.page.locator('output')).toHaveText('false,rejected,rejected');
+  await expect(app.page.locator('output')).toHaveText('false,NotAllowedError,NotAllowedError');
   expect(await readClipboard(app)).toBe('mine');
 
   const staged = app.pane.getByRole('region', { name: 'What will be sent' });

@@ -1,6 +1,21 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { AppState } from '@shared/app-state';
+import { CHANNELS } from '@shared/bridge';
+import type { App } from '../support/app';
+import { onView } from '../support/terminal';
 import { expect, test } from '../support/test';
+
+/** Sends the window the real state with a change in it. */
+async function showState(app: App, change: (state: AppState) => void): Promise<void> {
+  const { value: state } = await app.window.evaluate(() => Reflect.get(window, 'recto').request('app.state'));
+  change(state);
+  await app.electron.evaluate(
+    ({ BrowserWindow }, [channel, state]) =>
+      BrowserWindow.getAllWindows()[0]?.webContents.mainFrame.send(channel, 'state', state),
+    [CHANNELS.event, state],
+  );
+}
 
 test('tabs are renamed, dragged, moved and switched', async ({ app }) => {
   for (const name of ['<b>one</b>', 'two', 'three']) {
@@ -62,4 +77,65 @@ test('several workspaces are open, each named so that it cannot be mistaken', as
   await app.button('Close workspace').click();
   await expect(app.button('Workspace: bakery')).toBeVisible();
   await expect.poll(async () => (await app.sessions()).map(({ dir }) => dir)).toEqual([twin]);
+});
+
+test('what cannot be drawn or reached costs only its own place', async ({ app }) => {
+  await app.open('shell');
+  const id = await app.open('shell');
+  await expect(app.terminal).toContainText('$');
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    // Or a real state could replace a changed one before it is checked.
+    Object.assign(BrowserWindow.getAllWindows()[0]?.webContents ?? {}, { send: () => {} });
+  });
+  const size = (): Promise<number[]> => onView(app, ({ cols, rows }) => [cols, rows]);
+  const sizeBefore = await size();
+  const showTab = (change: object): Promise<void> =>
+    showState(app, ({ tabs }) => Object.assign(tabs.at(-1) ?? {}, change));
+  /** React throws when asked to draw a plain object. */
+  const undrawable = { not: 'text' };
+  const alerts = app.window.getByRole('alert');
+
+  const unreachable = 'The PTY host (process 123) is not answering. This session carries on when it does.';
+  await showTab({ unreachable });
+  await expect(app.tabs.last().getByRole('img', { name: 'Unreachable' })).toBeVisible();
+  await expect(app.terminal.getByRole('status')).toHaveText(unreachable);
+  expect(await size()).toEqual(sizeBefore);
+  await showTab({ unreachable, state: 'suspended', terminalId: undefined });
+  await expect(app.terminal).toHaveText(unreachable);
+
+  await showTab({ state: 'constructor', status: { costUsd: 'much', updatedAt: 'soon' }, limit: { resetsAt: 'soon' } });
+  await expect(app.tabs.last().getByRole('img', { name: 'Unknown' })).toBeVisible();
+  await expect(app.strip).toContainText('Usage limit reached.');
+  await expect(app.strip).not.toContainText(/NaN|Invalid|much/);
+
+  await showTab({ title: undrawable, unreachable: undrawable, unavailable: undrawable, conversations: null });
+  await expect(app.tabs).toHaveText([/bakery/, 'This tab could not be drawn.']);
+  await expect(alerts).toHaveText([
+    /^The terminal could not/,
+    /^The session’s status could not/,
+    /^The pane could not/,
+  ]);
+  await expect(app.composer).toBeEditable();
+  await app.button('Try again').first().click();
+  await expect(alerts).toHaveCount(3);
+  await showTab({});
+  await expect(alerts).toHaveCount(0);
+  await expect(app.terminal).toContainText('$');
+
+  await showState(app, (state) => {
+    const item = { key: 'good', sessionId: id, title: 'Good', kind: 'constructor', text: '', since: 'soon' };
+    Object.assign(state, { inbox: [{ ...item, key: 'bad', title: undrawable }, item] });
+    Object.assign(state.settings, { customAgents: null });
+  });
+  await app.button(/^Inbox/).click();
+  await expect(app.window.getByRole('dialog').getByRole('listitem')).toHaveText([/^This item could not/, /^Good/]);
+  await app.window.keyboard.press('Control+,');
+  await expect(app.window.getByRole('dialog', { name: 'This dialog could not be drawn.' })).toBeVisible();
+  await showTab({ title: undrawable });
+  await app.button('Try again').click();
+  await app.button('Done').click();
+
+  await app.tabs.filter({ hasText: 'could not be drawn' }).press('Delete');
+  await app.button('Close tab').click();
+  await expect.poll(() => app.sessions()).toHaveLength(1);
 });

@@ -24,10 +24,25 @@ export async function writeClipboard(app: App, text: string): Promise<void> {
   await app.electron.evaluate(({ clipboard }, value) => clipboard.writeText(value), text);
 }
 
-/** Drops real files on the window, as a file manager does. */
-export async function dropFiles(app: App, [x, y]: [number, number], files: string[]): Promise<void> {
+type Point = [x: number, y: number];
+
+async function drop(
+  app: App,
+  [x, y]: Point,
+  items: { mimeType: string; data: string }[],
+  files: string[],
+): Promise<void> {
   const session = await app.window.context().newCDPSession(app.window);
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await session.send('Input.dispatchDragEvent', { type, x, y, data: { items: [], files, dragOperationsMask: 1 } });
+    await session.send('Input.dispatchDragEvent', { type, x, y, data: { items, files, dragOperationsMask: 1 } });
   }
+}
+
+/** Drops real files on the window, as a file manager does. */
+export function dropFiles(app: App, at: Point, files: string[]): Promise<void> {
+  return drop(app, at, [], files);
+}
+
+export function dropText(app: App, at: Point, text: string): Promise<void> {
+  return drop(app, at, [{ mimeType: 'text/plain', data: text }], []);
 }

@@ -18,8 +18,7 @@ export function closeDialog(): void {
 function faultDialog({ text, cause, retry }: Fault): ReactElement {
   return (
     <Dialog title={text}>
-      <p className="dim selectable">{cause}</p>
-      <footer>
+      <footer title={cause}>
         <button type="button" className="button" onClick={closeDialog}>
           Close
         </button>

@@ -4,7 +4,7 @@ import { Component, type ReactElement, type ReactNode } from 'react';
 export interface Fault {
   /** One sentence for the user. */
   text: string;
-  /** The error's own message. */
+  /** The error's own message, for a tooltip: it helps a bug report, and means nothing to most people. */
   cause: string;
   retry(): void;
 }
@@ -58,9 +58,8 @@ function faultLine({ text, cause, retry }: Fault): ReactElement {
 /** A fallback that fills the room of a terminal, a pane or a whole view. */
 export function faultBlock({ text, cause, retry }: Fault): ReactElement {
   return (
-    <div className="empty" role="alert">
+    <div className="empty" role="alert" title={cause}>
       <h2>{text}</h2>
-      <p className="selectable">{cause}</p>
       <button type="button" className="button" onClick={retry}>
         Try again
       </button>
