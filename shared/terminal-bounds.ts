@@ -1,4 +1,4 @@
-import { type AnyTerminal, type BufferLine, internalsOf, type StringParser } from './terminal-internals';
+import { type AnyTerminal, internalsOf, type StringParser } from './terminal-internals';
 import { TERMINAL_LIMITS } from './terminal-limits';
 
 const COPY_OSC = 52;
@@ -17,6 +17,7 @@ export function boundOutput(terminal: AnyTerminal, onFault: (error: unknown) => 
   boundStrings(terminal);
   boundLinks(terminal);
   mendEraseAbove(terminal);
+  surviveRewrap(terminal);
   surviveFaults(terminal, onFault);
 }
 
@@ -41,13 +42,10 @@ function boundCounts(terminal: AnyTerminal): void {
   });
 }
 
-const boundLineClasses = new WeakSet<BufferLine>();
-
-/** Combining marks would make one cell grow for ever. Rows are made in many places, so this changes their class. */
+/** Combining marks would make one cell grow for ever. */
 function boundCells(terminal: AnyTerminal): void {
-  const lineClass: BufferLine = Object.getPrototypeOf(internalsOf(terminal).buffers.active.lines.get(0));
-  if (boundLineClasses.has(lineClass)) return;
-  boundLineClasses.add(lineClass);
+  const lineClass = unchangedClassOf(internalsOf(terminal).buffers.active.lines.get(0));
+  if (!lineClass) return;
   const add = lineClass.addCodepointToCell;
   lineClass.addCodepointToCell = function (column, codePoint, width) {
     const text = this.getString(column);
@@ -126,6 +124,20 @@ function mendEraseAbove(terminal: AnyTerminal): void {
   }
 }
 
+/** xterm can throw while it wraps rows of wide characters to a new width, and would be left half resized. */
+function surviveRewrap(terminal: AnyTerminal): void {
+  const bufferClass = unchangedClassOf(internalsOf(terminal).buffers.active);
+  if (!bufferClass) return;
+  const rewrap = bufferClass._reflow;
+  bufferClass._reflow = function (cols, rows) {
+    try {
+      rewrap.call(this, cols, rows);
+    } catch {
+      // The resize goes on, with the rows broken where they were before. Some of their text may show twice.
+    }
+  };
+}
+
 /** After an exception xterm would queue all further output and parse none. Now only the rest of that write is lost. */
 function surviveFaults(terminal: AnyTerminal, onFault: (error: unknown) => void): void {
   const handler = internalsOf(terminal)._inputHandler;
@@ -138,4 +150,14 @@ function surviveFaults(terminal: AnyTerminal, onFault: (error: unknown) => void)
       return onFault(error);
     }
   };
+}
+
+const changedClasses = new WeakSet<object>();
+
+/** xterm keeps making new rows and buffers, so it is their class that is changed. This gives each class only once. */
+function unchangedClassOf<T>(instance: T): T | undefined {
+  const prototype = Object.getPrototypeOf(instance);
+  if (changedClasses.has(prototype)) return undefined;
+  changedClasses.add(prototype);
+  return prototype;
 }

@@ -1,11 +1,19 @@
 // What the host and the view both use of xterm.js beyond its public API. The version is pinned.
 
-export interface BufferLine {
+interface BufferLine {
   /** The text of each cell that holds more than one code point. */
   _combined: Record<number, string>;
   getString(column: number): string;
   getWidth(column: number): number;
   addCodepointToCell(column: number, codePoint: number, width: number): void;
+}
+
+interface ScreenBuffer {
+  x: number;
+  y: number;
+  ybase: number;
+  lines: { get(row: number): BufferLine | undefined };
+  _reflow(cols: number, rows: number): void;
 }
 
 /** Collects the string of an OSC or DCS sequence. */
@@ -15,7 +23,7 @@ export interface StringParser {
 }
 
 /** A handler gives false to pass the sequence on to xterm's own, with any change that it made to the parameters. */
-export interface Parser {
+interface Parser {
   /** About the character just printed. Bits 1 and 2 are its width. */
   precedingJoinState: number;
   _oscParser: StringParser & { _id: number; start(): void };
@@ -24,7 +32,7 @@ export interface Parser {
   reset(): void;
 }
 
-export interface LinkService {
+interface LinkService {
   /** Oldest first. xterm forgets a link when the last of its `lines` is disposed. */
   _dataByLinkId: Map<number, { lines: { dispose(): void }[] }>;
   registerLink(link: unknown): number;
@@ -32,7 +40,7 @@ export interface LinkService {
 }
 
 interface Internals {
-  buffers: { active: { x: number; y: number; ybase: number; lines: { get(row: number): BufferLine | undefined } } };
+  buffers: { active: ScreenBuffer };
   _inputHandler: { _parser: Parser; parse(data: unknown, promiseResult?: boolean): unknown };
   _oscLinkService: LinkService;
 }

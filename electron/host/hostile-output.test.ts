@@ -84,7 +84,7 @@ describe.skipIf(process.platform === 'win32')('a program on a real PTY', () => {
       parses.mockClear();
       await new Promise(setImmediate);
       const parsed = parses.mock.calls.join('').length;
-      expect(parsed).toBeLessThan(2100);
+      expect(parsed).toBeLessThan(300);
       if (parsed) turns++;
     }
     clock.mockRestore();
@@ -175,7 +175,7 @@ test('links without end keep the newest, and a reset lets go of all', () => {
 test('a snapshot of costly cells leaves out the oldest rows, and links past a bound', () => {
   const [host, view] = [new Emulator(100, ROWS, 3000), new Emulator(100, ROWS, 3000)];
   const cell = (shade) => `\x1b[38;2;200;200;${shade};48;2;200;200;${shade}mx`;
-  host.write(`${(cell(100) + cell(200)).repeat(49)}\x1b[m\r\n`.repeat(3000));
+  host.write(`${(cell(100) + cell(200)).repeat(49)}\x1b[m\r\n`.repeat(2000));
   const address = (name) => `https://a.test/${name.repeat(4000)}`;
   host.write((link(address('a'), 'a') + link(address('b'), 'b')).repeat(900));
   const { data } = host.snapshot(true);
@@ -183,7 +183,18 @@ test('a snapshot of costly cells leaves out the oldest rows, and links past a bo
   view.write(data);
   const { lines } = view.screen(true);
   expect(lines.length).toBeGreaterThan(1500);
+  expect(lines.length).toBeLessThan(2000);
   expect(lines).toEqual(host.screen(true).lines.slice(-lines.length));
+});
+
+test('a resize that xterm cannot rewrap still takes effect', () => {
+  const emulator = new Emulator(4, 2, 30);
+  emulator.write('漢'.repeat(4));
+  emulator.terminal.resize(3, 2);
+  emulator.write('\r\n');
+  emulator.terminal.resize(4, 3);
+  emulator.write('\x1b[3Hfour');
+  expect(emulator.screen().lines[2]).toBe('four');
 });
 
 test('a hidden view holds a bounded number of resizes', () => {

@@ -2,8 +2,13 @@ import type { IPty } from 'node-pty';
 
 /** How long one terminal is parsed before the host attends to the others. */
 const TURN_MS = 4;
-/** The clock is read after this many characters. Two of them can reset the whole terminal, so size says nothing of cost. */
-const SLICE_CHARACTERS = 256;
+/**
+ * The clock is read after each slice of output. Two characters can reset the whole terminal, so after a slow slice
+ * comes the shortest. Each quick one doubles the next, because short slices alone would slow ordinary output.
+ */
+const SHORTEST_SLICE = 32;
+const LONGEST_SLICE = 1024;
+const SLOW_SLICE_MS = 0.5;
 
 export interface OutputReader {
   parse(slice: string): void;
@@ -15,6 +20,7 @@ export interface OutputReader {
 export class OutputQueue {
   private waiting = '';
   private spentMs = 0;
+  private sliceLength = SHORTEST_SLICE;
   private nextTurn: NodeJS.Immediate | undefined;
   private isPaused = false;
   private onEmpty: (() => void) | undefined;
@@ -73,14 +79,17 @@ export class OutputQueue {
     });
     const { waiting } = this;
     const began = performance.now();
+    let now = began;
     let end = 0;
     do {
-      const start = end;
-      end += SLICE_CHARACTERS;
+      const [start, before] = [end, now];
+      end += this.sliceLength;
       // Half of a surrogate pair would reach the view as a replacement character.
       if ((waiting.codePointAt(end - 1) ?? 0) > 0xffff) end++;
       this.reader.parse(waiting.slice(start, end));
-    } while (end < waiting.length && this.spentMs + performance.now() - began < TURN_MS);
+      now = performance.now();
+      this.sliceLength = now - before > SLOW_SLICE_MS ? SHORTEST_SLICE : Math.min(2 * this.sliceLength, LONGEST_SLICE);
+    } while (end < waiting.length && this.spentMs + now - began < TURN_MS);
     this.waiting = waiting.slice(end);
     this.reader.parsed(waiting.slice(0, end), began);
     this.spentMs += performance.now() - began;
