@@ -15,6 +15,7 @@ export default defineConfig({
       rolldownOptions: {
         input: {
           main: 'electron/main/boot.ts',
+          core: 'electron/core/core.ts',
           host: 'electron/host/host.ts',
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',

@@ -5,9 +5,11 @@ export default defineConfig({
   resolve: { alias },
   plugins: [bundleAsText()],
   test: {
-    include: ['{electron,renderer,shared,scripts}/**/*.test.ts'],
+    include: ['{electron,renderer,shared,scripts}/**/*.test.ts', 'e2e/core/*.test.ts'],
+    globalSetup: ['e2e/support/global-setup.ts'],
+    maxWorkers: 2,
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 60_000,
-    expect: { poll: { timeout: 20_000 } },
+    expect: { poll: { timeout: 20_000, interval: 15 } },
   },
 });

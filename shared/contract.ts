@@ -12,9 +12,20 @@ import {
   TranscriptPlace,
 } from './history';
 import { FileName, Id } from './ids';
-import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
+import {
+  Answer,
+  AnswerContent,
+  ConversationRef,
+  Draft,
+  OpenedPage,
+  PageFormat,
+  PageRef,
+  PageSummary,
+  RenderedPage,
+} from './page';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { SessionState, SessionSummary } from './session';
+import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
 import { Conversion, Started, WorkspaceOffer, Worktree } from './workspace';
 
@@ -25,51 +36,74 @@ function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
   return { input, output: output ?? (z.void() as z.ZodType as Output) };
 }
 
+/** Gives a request a deadline of its own, in place of its link's. */
+export function within<Request>(seconds: number, entry: Request): Request & { deadlineMs: number } {
+  return { ...entry, deadlineMs: seconds * 1000 };
+}
+
+/** For a request that lasts as long as the user's work does. The link's heartbeat still ends it if the peer stalls. */
+export const AS_LONG_AS_IT_TAKES = Number.POSITIVE_INFINITY;
+/** A little more than git itself is given. */
+const GIT_SECONDS = 360;
+
 const nothing = z.void();
 const session = z.object({ id: z.string() });
 const run = z.object({ id: Id });
-const folder = z.object({ dir: z.string() });
+const directory = z.object({ dir: z.string() });
 const revision = z.object({ page: PageRef, revision: z.int() });
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes');
 
 export const Attachment = z.object({ path: z.string(), name: z.string() });
 export type Attachment = z.infer<typeof Attachment>;
 
+/** `images` holds attached text files too. */
 export const ComposerDraft = z.object({ text: z.string(), images: z.array(Attachment) });
 export type ComposerDraft = z.infer<typeof ComposerDraft>;
 
-/** What `recto` may ask. An agent can run it, so nothing here speaks for the user. */
-export const controlRequests = {
-  'app.open': request(folder.partial()),
-  'app.quit': request(z.object({ stopAgents: z.boolean() }), z.object({ pid: z.int() })),
-  'sessions.create': request(
-    z.object({
-      agent: z.string().optional(),
-      dir: z.string().optional(),
-      args: z.array(z.string()).default([]),
-      /** More arguments, written as in a shell. */
-      argumentLine: z.string().default(''),
-      /** A new branch, to be checked out in a new worktree. */
-      worktree: z.string().optional(),
-    }),
-    z.object({ id: Id }),
+/** What both `recto` and the window ask of a core. An agent can run `recto`, so nothing here speaks for the user. */
+const commandRequests = {
+  'sessions.create': within(
+    GIT_SECONDS,
+    request(
+      z.object({
+        agent: z.string().optional(),
+        dir: z.string().optional(),
+        args: z.array(z.string()).default([]),
+        /** More arguments, written as in a shell. */
+        argumentLine: z.string().default(''),
+        /** A new branch, to be checked out in a new worktree. */
+        worktree: z.string().optional(),
+      }),
+      z.object({ id: Id }),
+    ),
   ),
   'sessions.list': request(nothing, z.array(SessionSummary)),
   'sessions.screen': request(session.extend({ scrollback: z.boolean().optional() }), z.array(z.string())),
-  'sessions.send': request(session.extend({ text: z.string() })),
-  'sessions.wait': request(
-    session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }),
-    SessionState,
+  'sessions.send': within(120, request(session.extend({ text: z.string() }))),
+  'sessions.wait': within(
+    AS_LONG_AS_IT_TAKES,
+    request(session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }), SessionState),
   ),
-  'sessions.close': request(session),
-  'sessions.pages': request(session, z.array(PageSummary)),
-  'sessions.review': request(session, PageRef),
+  'sessions.close': within(120, request(session)),
+  'sessions.pages': within(120, request(session, z.array(PageSummary))),
+  'sessions.review': within(GIT_SECONDS, request(session, PageRef)),
   /** Gives nothing if the user has to agree first. */
-  'workspaces.up': request(folder, Started.optional()),
+  'workspaces.up': within(AS_LONG_AS_IT_TAKES, request(directory, Started.optional())),
   /** A command has deleted or restored this conversation's pages. */
   'history.changed': request(ConversationRef),
 };
 
-/** What the window asks of the history process, by way of main. */
+/** What is asked of the process that hosts a core: the app, or `recto serve`. */
+export const processRequests = {
+  'app.describe': request(nothing, z.object({ hasWindow: z.boolean() })),
+  'app.open': request(directory.partial()),
+  'app.quit': within(120, request(z.object({ stopAgents: z.boolean() }), z.object({ pid: z.int() }))),
+};
+
+/** All that `recto` may ask. */
+export const controlRequests = { ...commandRequests, ...processRequests };
+
+/** What the window asks of the history process, by way of the core. */
 export const historyQuestions = {
   'history.list': request(
     HistoryFilter,
@@ -83,13 +117,12 @@ export const historyQuestions = {
   'history.cancel': request(nothing),
 };
 
-/** What the window may ask. */
-export const requests = {
-  ...controlRequests,
+/** What the window asks of a core. */
+const windowRequests = {
+  ...commandRequests,
   ...historyQuestions,
   'app.state': request(nothing, AppState),
   'app.dismiss': request(z.object({ id: z.int() })),
-  'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
   'app.restartHost': request(nothing),
   'app.installCommand': request(nothing, z.object({ path: z.string(), isOnPath: z.boolean() })),
   /** Another view is over the tabs, so none of them is being looked at. */
@@ -97,18 +130,15 @@ export const requests = {
   'agents.refresh': request(nothing),
   'agents.findVersions': request(nothing),
   'settings.change': request(z.record(z.string(), z.unknown())),
-  'clipboard.paste': request(nothing),
-  'clipboard.write': request(z.object({ text: z.string() })),
 
-  'workspaces.pick': request(nothing),
-  'workspaces.folders': request(folder, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
-  'workspaces.close': request(folder),
-  'workspaces.offer': request(folder, WorkspaceOffer.optional()),
+  'workspaces.folders': request(directory, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
+  'workspaces.close': request(directory),
+  'workspaces.offer': request(directory, WorkspaceOffer.optional()),
   'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
-  'workspaces.save': request(folder, z.string()),
-  'workspaces.import': request(folder.extend({ isWritten: z.boolean() }), Conversion),
-  'worktrees.list': request(folder, z.array(Worktree)),
-  'worktrees.remove': request(folder.extend({ worktree: Worktree })),
+  'workspaces.save': request(directory, z.string()),
+  'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
+  'worktrees.list': request(directory, z.array(Worktree)),
+  'worktrees.remove': request(directory.extend({ worktree: Worktree })),
 
   'sessions.activate': request(session),
   'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
@@ -120,7 +150,7 @@ export const requests = {
 
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
   'composer.save': request(session.extend({ draft: ComposerDraft })),
-  'composer.storeImage': request(z.object({ name: z.string(), bytes: z.instanceof(Uint8Array) }), Attachment),
+  'composer.storeImage': request(z.object({ name: z.string(), bytes }), Attachment),
   'composer.storeText': request(z.object({ text: z.string() }), Attachment),
   /** Puts it in the agent's own input box, without Enter. */
   'composer.paste': request(session.extend({ draft: ComposerDraft })),
@@ -128,11 +158,7 @@ export const requests = {
 
   'pages.list': request(ConversationRef, z.array(PageSummary)),
   'pages.welcome': request(nothing, ConversationRef),
-  'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
-  'pages.spareUrl': request(nothing, z.string()),
   'pages.reportError': request(revision.extend({ message: z.string() })),
-  'pages.copy': request(revision),
-  'pages.saveAs': request(revision),
   'pages.remove': request(z.object({ page: PageRef })),
   'pages.markRead': request(z.object({ page: PageRef })),
   'pages.saveDraft': request(z.object({ page: PageRef, draft: Draft })),
@@ -140,13 +166,7 @@ export const requests = {
   'pages.pasteNotice': request(session.extend({ page: PageRef })),
   'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
 
-  'history.open': request(folder.extend({ conversation: ConversationRef, isFork: z.boolean() })),
-  /** This and `history.restore` ask for a file, and give nothing if the user picks none. */
-  'history.export': request(
-    z.object({ conversation: ConversationRef, title: z.string(), format: ExportFormat }),
-    z.string().optional(),
-  ),
-  'history.restore': request(nothing, ConversationRef.optional()),
+  'history.open': request(directory.extend({ conversation: ConversationRef, isFork: z.boolean() })),
   'history.delete': request(ConversationRef, Deletion),
 
   'runs.list': request(nothing, z.array(RunSummary)),
@@ -158,17 +178,67 @@ export const requests = {
   'runs.stop': request(run),
   'runs.open': request(run),
   'runs.markSeen': request(run),
-  'runs.showLog': request(run),
   'runs.remove': request(run),
 };
 
-/** What main tells the window. */
-export const events = {
+/** All that a core does. Those added here take a path or speak for the desktop, so the window cannot ask them itself. */
+export const coreRequests = {
+  ...windowRequests,
+  'app.warn': request(z.object({ text: z.string() })),
+  'app.noteFocus': request(z.object({ isWindowInFront: z.boolean() })),
+  'app.setColors': request(TerminalColors),
+  'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() })),
+  'workspaces.open': request(directory),
+  'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() })),
+  'pages.render': request(revision, z.object({ rendered: RenderedPage, draft: Draft, answers: z.array(Answer) })),
+  'history.exportTo': request(z.object({ conversation: ConversationRef, path: z.string(), format: ExportFormat })),
+  'history.restoreFrom': request(z.object({ path: z.string() }), ConversationRef),
+  'runs.logPath': request(run, z.string()),
+};
+
+/** What needs the desktop: a dialog, the clipboard, the browser or the page protocol. */
+export const desktopRequests = {
+  'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  'clipboard.paste': request(nothing),
+  'clipboard.write': request(z.object({ text: z.string() })),
+  'workspaces.pick': request(nothing),
+  'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
+  'pages.spareUrl': request(nothing, z.string()),
+  'pages.copy': request(revision),
+  'pages.saveAs': request(revision),
+  /** This and `history.restore` ask for a file, and give nothing if the user picks none. */
+  'history.export': request(
+    z.object({ conversation: ConversationRef, title: z.string(), format: ExportFormat }),
+    z.string().optional(),
+  ),
+  'history.restore': request(nothing, ConversationRef.optional()),
+  'runs.showLog': request(run),
+};
+
+/** All that the window may ask. */
+export const requests = { ...windowRequests, ...processRequests, ...desktopRequests };
+
+/** What a core tells the window. */
+const windowEvents = {
   state: AppState,
   history: HistoryActivity,
   /** Some run has moved on. */
   runs: nothing,
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
+};
+
+/** All that a core tells. */
+export const coreEvents = {
+  ...windowEvents,
+  /** The items that the user is not looking at, and which of them are new. */
+  inbox: z.object({ waiting: z.array(InboxItem), arrived: z.array(InboxItem) }),
+  /** The program in the tab in front has asked for this to be on the clipboard. */
+  copy: z.object({ text: z.string() }),
+};
+
+/** All that the window hears. */
+export const events = {
+  ...windowEvents,
   /** The page at this address loaded a frame of its own. */
   pageStopped: z.object({ url: z.string() }),
   /** A notification was clicked. */
@@ -181,3 +251,4 @@ export type RequestInput<Name extends RequestName> = z.input<(typeof requests)[N
 export type RequestOutput<Name extends RequestName> = z.output<(typeof requests)[Name]['output']>;
 export type EventName = keyof typeof events;
 export type EventPayload<Name extends EventName> = z.output<(typeof events)[Name]>;
+export type CoreEvents = { [Name in keyof typeof coreEvents]: [z.output<(typeof coreEvents)[Name]>] };

@@ -43,6 +43,8 @@ export const SessionSummary = z.object({
   title: z.string(),
   pid: z.number().nullable(),
   state: SessionState,
+  /** False while the PTY host does not answer. `state` is then the last one known. Recto 0.1.0 did not say. */
+  reachable: z.boolean().default(true),
   conversationId: Id.nullable(),
   status: Status,
   ports: z.array(z.number()),

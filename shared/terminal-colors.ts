@@ -1,9 +1,12 @@
-export interface TerminalColors {
-  foreground: string;
-  background: string;
+import { z } from 'zod';
+
+export const TerminalColors = z.object({
+  foreground: z.string(),
+  background: z.string(),
   /** The sixteen ANSI colours. */
-  ansi: string[];
-}
+  ansi: z.array(z.string()),
+});
+export type TerminalColors = z.infer<typeof TerminalColors>;
 
 /** The view draws with these, and the host reports the same to programs that ask. */
 export const TERMINAL_COLORS: Record<'dark' | 'light', TerminalColors> = {

@@ -8,6 +8,7 @@ import { electronPath, type Sandbox } from '../support/sandbox';
 import type { Result } from './results';
 import { medianOf, percentile } from './results';
 import { promptShown } from './subjects';
+import { peakKiBOf } from './usage';
 
 const run = promisify(execFile);
 /** A word that stands once, at the end of the largest transcript; common ones; one letter; none; and Japanese. */
@@ -64,9 +65,7 @@ async function measure(sandbox: Sandbox, scale: number): Promise<Result[]> {
   const start = Date.now();
   const busyEcho = await echoP99(scale < 1 ? KEYS / 4 : KEYS);
   const seconds = ((await indexedAt) - start) / 1000;
-  const peakKiB = await app.electron.evaluate(
-    ({ app }) => app.getAppMetrics().find(({ name }) => name === 'Recto history')?.memory.peakWorkingSetSize,
-  );
+  const peakKiB = await peakKiBOf('history.js', await app.electron.evaluate(() => process.pid));
 
   const [searches, greps]: [number[], number[]] = [[], []];
   const hasRipgrep = await run('rg', ['--version']).catch(() => false);

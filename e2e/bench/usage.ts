@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ElectronApplication } from '@playwright/test';
-import { HostClient } from '../../electron/host/host-client';
+import { connectToHost } from '../../electron/host/host-client';
 import { Home } from '../../electron/system/home/home';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import { electronPath, type Sandbox } from '../support/sandbox';
@@ -16,7 +16,7 @@ function unlessGone(read: () => string): string {
 
 /** Main and the host. */
 export async function rootPidsOf(electron: ElectronApplication, sandbox: Sandbox): Promise<number[]> {
-  const host = await HostClient.connect(new Home(sandbox.data()));
+  const host = await connectToHost(new Home(sandbox.data()));
   host?.socket.close();
   return [await electron.evaluate(() => process.pid), ...(host ? [host.welcome.pid] : [])];
 }
@@ -34,6 +34,13 @@ export async function memoryMiB(roots: number[]): Promise<number> {
     (pid) => /^Pss:\s+(\d+)/m.exec(unlessGone(() => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8')))?.[1] ?? 0,
   );
   return sizes.reduce((sum, kib) => sum + Number(kib), 0) / 1024;
+}
+
+/** The most that the app's process which runs this script has had in memory. */
+export async function peakKiBOf(script: string, mainPid: number): Promise<number> {
+  const read = (pid: number, name: string): string => unlessGone(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
+  const pid = (await ownProcesses([mainPid])).find((each) => read(each, 'cmdline').includes(script));
+  return Number(/^VmHWM:\s+(\d+)/m.exec(read(pid ?? 0, 'status'))?.[1]);
 }
 
 /** As a percentage of one core. */

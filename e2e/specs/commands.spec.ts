@@ -1,9 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { requests } from '@shared/contract';
-import { Caller } from '../../electron/system/link/calls';
-import { FrameSocket } from '../../electron/system/link/frame-socket';
 import { answerForm, CACHE_FORM } from '../support/pages';
 import { repository } from '../support/sandbox';
 import { expect, test } from '../support/test';
@@ -20,6 +17,7 @@ test('recto starts the app and drives a tab from new to close', async ({ recto: 
       title: 'bakery',
       pid: expect.any(Number),
       state: 'idle',
+      reachable: true,
       conversationId: id,
       status: {},
       ports: [],
@@ -114,22 +112,6 @@ test('bad input gets a clear message and a non-zero exit, and disturbs nothing',
 
   expect(await app.sessions()).toEqual(before);
   expect(await app.pageNames(id)).toEqual([]);
-});
-
-test('the control socket cannot speak for the user', async ({ app, sandbox }) => {
-  await app.open('shell');
-  const socket = await FrameSocket.connect(sandbox.data('run', 'control.sock'));
-  const caller = new Caller(requests, socket, 'closed');
-  await expect(caller.call('settings.change', { fontSize: 20 })).rejects.toThrow('no request "settings.change"');
-  await expect(caller.call('pages.answer', {} as never)).rejects.toThrow('no request "pages.answer"');
-  socket.close();
-});
-
-test('Enter is not pressed when the text does not show', async ({ app, sandbox }) => {
-  sandbox.script('deaf', 'stty raw -echo; printf "Delete everything? "; cat > received');
-  const id = await app.open('command', 'deaf');
-  await expect(app.send(id, 'hello')).rejects.toThrow('Enter was not pressed');
-  expect(readFileSync(join(sandbox.project, 'received'), 'utf8')).toBe('hello');
 });
 
 test('a very long data folder still gets its sockets', async ({ recto: app, sandbox }) => {

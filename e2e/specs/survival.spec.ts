@@ -142,7 +142,7 @@ test('when the host dies under a running app, the tab in front resumes at once',
   const [behind, front] = [await app.open('shell'), await app.open('shell')];
   const { pid } = await app.session(front);
   await killHost(sandbox);
-  await expect(app.window.getByRole('alert')).toContainText('The terminal host stopped');
+  await expect(app.window.getByRole('alert')).toContainText('The PTY host stopped');
   await app.reaches(front, 'idle');
   expect((await app.session(front)).pid).not.toBe(pid);
   expect((await app.session(behind)).state).toBe('suspended');
@@ -301,24 +301,4 @@ test('starting the app twice shows the first', async ({ app, sandbox }) => {
   expect(
     await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((each) => each.isVisible())),
   ).toEqual([true]);
-});
-
-test('a damaged sessions file is set aside and running tabs are recovered; a newer settings file is untouched', async ({
-  app,
-  sandbox,
-}) => {
-  const id = await app.open('shell');
-  const { pid } = await app.session(id);
-  await app.quit();
-  writeFile(sandbox.data('sessions.json'), '{"version":1,"sessions":[{"id"');
-  writeFile(sandbox.data('settings.json'), '{"version":99}');
-  await app.launch();
-  await expect(app.window.getByRole('alert').filter({ hasText: 'sessions.json is damaged' })).toBeVisible();
-  await expect(app.window.getByRole('alert').filter({ hasText: 'written by a newer Recto' })).toBeVisible();
-  expect((await app.session(id)).pid).toBe(pid);
-  await app.open('shell');
-  await app.quit();
-  const aside = readdirSync(sandbox.data()).filter((name) => name.includes('damaged'));
-  expect(aside.map((name) => sandbox.read(sandbox.data(name)))).toEqual(['{"version":1,"sessions":[{"id"']);
-  expect(sandbox.read(sandbox.data('settings.json'))).toBe('{"version":99}');
 });

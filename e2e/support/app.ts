@@ -11,12 +11,10 @@ import {
   type Locator,
   type Page,
 } from '@playwright/test';
-import { controlRequests } from '@shared/contract';
 import type { Answer } from '@shared/page';
 import type { SessionState, SessionSummary } from '@shared/session';
+import { type Control, connectToCore } from '../../electron/core/control-socket';
 import { Home } from '../../electron/system/home/home';
-import { Caller } from '../../electron/system/link/calls';
-import { FrameSocket } from '../../electron/system/link/frame-socket';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import { AGENTS, type AgentId, type CommandResult, electronPath, repository, type Sandbox } from './sandbox';
 
@@ -32,7 +30,7 @@ export class App {
   /** Playwright's child is a shell around the main process. */
   private main: { child: ChildProcess; pid: number } | undefined;
   /** The control socket, which `recto` speaks: polling through the command would cost a process each time. */
-  private control!: Caller<typeof controlRequests>;
+  private control!: Control;
 
   constructor(readonly sandbox: Sandbox) {}
 
@@ -59,9 +57,10 @@ export class App {
   }
 
   private async connect(): Promise<void> {
-    const path = new Home(this.sandbox.data()).socket('control');
     await expect(async () => {
-      this.control = new Caller(controlRequests, await FrameSocket.connect(path), 'The app has quit.');
+      const control = await connectToCore(new Home(this.sandbox.data()));
+      if (!control) throw new Error('The app is not listening.');
+      this.control = control;
     }).toPass({ intervals: [30], timeout: 45_000 });
   }
 

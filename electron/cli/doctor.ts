@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { access, constants, readFile, statfs } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, messageOf } from '@shared/errors';
 import { formatBytes } from '@shared/limits';
 import { Settings } from '@shared/settings';
 import type { z } from 'zod';
 import { AgentRegistry, CODING_AGENTS } from '../agents/registry';
-import { SessionsFile } from '../core/sessions/session-record';
-import { HostClient } from '../host/host-client';
+import { SessionsFile } from '../core/sessions/sessions-file';
+import { connectToHost, isUsable } from '../host/host-client';
 import { checkFolder } from '../system/files/files';
 import { parseJsonc } from '../system/files/jsonc';
 import { describeInvalid } from '../system/files/stored-file';
@@ -138,7 +137,7 @@ async function checkHome(home: Home): Promise<Check[]> {
 
 async function checkHost(home: Home): Promise<Check> {
   const name = 'Terminal host';
-  const host = await Promise.race([HostClient.connect(home), delay(5000, 'silent' as const, { ref: false })]);
+  const host = await connectToHost(home, AbortSignal.timeout(5000)).catch(() => 'silent' as const);
   if (host === 'silent')
     return {
       name,
@@ -149,7 +148,7 @@ async function checkHost(home: Home): Promise<Check> {
   if (!host) return { name, status: 'ok', detail: 'Not running; the app starts it' };
   host.socket.close();
   const detail = `Process ${host.welcome.pid}, live sessions: ${host.welcome.running.length}`;
-  return host.isUsable
+  return isUsable(host.welcome)
     ? { name, status: 'ok', detail }
     : {
         name,
@@ -175,7 +174,7 @@ export async function doctor({ json }: Reporting): Promise<void> {
   const own: Check = {
     name: 'Recto',
     status: 'ok',
-    detail: `${__APP_VERSION__}, on Electron ${process.versions.electron}`,
+    detail: `${__APP_VERSION__}, on ${process.versions.electron ? `Electron ${process.versions.electron}` : `Node ${process.versions.node}`}`,
   };
   const checks = [own, ...(await Promise.all([checkAgents(env), checkPath(env, problem), checkState()])).flat()];
   const ok = checks.every(({ status }) => status !== 'fail');
@@ -187,6 +186,5 @@ export async function doctor({ json }: Reporting): Promise<void> {
         ...(fix ? [['', '', `To mend: ${fix}`]] : []),
       ]),
     );
-  // A host that does not answer would hold this open.
-  process.stdout.write('', () => process.exit(ok ? 0 : 1));
+  process.exitCode = ok ? 0 : 1;
 }

@@ -6,8 +6,7 @@ import { type ConversationRef, conversationKey } from '@shared/page';
 import { quoteWord } from '@shared/quote';
 import { type Command, Option } from 'commander';
 import type { OpenTabs } from '../core/history/archives';
-import { SessionsFile } from '../core/sessions/session-record';
-import { readJson } from '../system/files/files';
+import { readSessionRecords } from '../core/sessions/sessions-file';
 import { canonicalPath, Home } from '../system/home/home';
 import { isAppRunning, withApp } from './app-client';
 import type { Reporting } from './program';
@@ -53,7 +52,7 @@ function localTime(time: string): string {
 /** A tab counts even when the app is closed: it resumes when the app opens. */
 const openTabs: OpenTabs = async () => {
   if (await isAppRunning()) return withApp((app) => app.call('sessions.list', undefined));
-  const { sessions = [] } = (await readJson(new Home().path('sessions.json'), SessionsFile)) ?? {};
+  const sessions = await readSessionRecords(new Home());
   return sessions.map(({ id, agent, conversationId = null }) => ({ id, agent, conversationId }));
 };
 
@@ -74,8 +73,13 @@ function addBrowsing(history: Command): void {
       if (options.json) return printJson(shown);
       if (shown.length === 0) return console.log('No conversations.');
       const rows = shown.map((each) => [
-        ...[each.agent, each.id, localTime(each.updatedAt), each.model ?? '', String(each.pages)],
-        ...[each.dir + (each.dirExists ? '' : ' (gone)'), (each.archived ? '(archived) ' : '') + each.title],
+        each.agent,
+        each.id,
+        localTime(each.updatedAt),
+        each.model ?? '',
+        String(each.pages),
+        each.dir + (each.dirExists ? '' : ' (gone)'),
+        (each.archived ? '(archived) ' : '') + each.title,
       ]);
       printTable([['AGENT', 'ID', 'UPDATED', 'MODEL', 'PAGES', 'FOLDER', 'TITLE'], ...rows]);
     });

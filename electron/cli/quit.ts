@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { processTreeOf, SessionsFile } from '../core/sessions/session-record';
-import { HostClient } from '../host/host-client';
-import { stopHost } from '../host/host-link';
-import { readJson } from '../system/files/files';
+import { processTreeOf } from '../core/sessions/session-record';
+import { readSessionRecords } from '../core/sessions/sessions-file';
+import { connectToHost, stopHost } from '../host/host-client';
 import { Home } from '../system/home/home';
 import { listProcesses } from '../system/processes/process-list';
 import { endProcessTree } from '../system/processes/process-tree';
@@ -18,9 +17,9 @@ async function isRunning(pid: number): Promise<boolean> {
 /** With the app closed, the host is still holding its agents. */
 async function stopAgentsWithoutApp(): Promise<void> {
   const home = new Home();
-  const host = await HostClient.connect(home);
+  const host = await connectToHost(home);
   if (!host) return;
-  const { sessions = [] } = (await readJson(home.path('sessions.json'), SessionsFile)) ?? {};
+  const sessions = await readSessionRecords(home);
   await stopHost(host);
   await Promise.all(sessions.map((record) => endProcessTree(processTreeOf(record))));
 }
@@ -29,6 +28,6 @@ async function stopAgentsWithoutApp(): Promise<void> {
 export async function quit({ stopAgents = false }: { stopAgents?: boolean }): Promise<void> {
   if (!(await isAppRunning())) return stopAgents ? stopAgentsWithoutApp() : undefined;
   const { pid } = await withApp((app) => app.call('app.quit', { stopAgents }));
-  const deadline = Date.now() + EXIT_WAIT_MS;
-  while (Date.now() < deadline && (await isRunning(pid))) await delay(CHECK_MS);
+  const deadline = performance.now() + EXIT_WAIT_MS;
+  while (performance.now() < deadline && (await isRunning(pid))) await delay(CHECK_MS);
 }

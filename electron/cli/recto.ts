@@ -20,7 +20,7 @@ async function open(given: string | undefined): Promise<void> {
     );
   }
   if (dir) await checkFolder(dir);
-  await withApp((app) => app.call('app.open', { dir }), { start: true });
+  await withApp((app) => app.call('app.open', { dir }), { start: 'window' });
 }
 
 const program = newProgram('recto', 'Coding agents in their real terminals, with a pane for the pages they publish.')
@@ -35,13 +35,17 @@ addWorkspaceCommands(program);
 addHomeCommands(program);
 
 program
+  .command('serve')
+  .description('run sessions and pages with no window, until the app starts and takes over')
+  .action(async () => (await import('./serve')).serve());
+program
   .command('doctor')
   .description('check the agents, the PATH, the data folder and the terminal host')
   .option('--json', 'as JSON')
   .action(doctor);
 program
   .command('quit')
-  .description('quit the app; agents keep running')
+  .description('quit the app, or "recto serve"; agents keep running')
   .option('--stop-agents', 'stop them too; their tabs resume next time')
   .action(quit);
 

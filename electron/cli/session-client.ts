@@ -1,22 +1,32 @@
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import type { Answer, PageSummary } from '@shared/page';
 import { currentStatus, type Status } from '@shared/session';
 import { type Caller, identifyCaller } from '../agents/caller';
-import { PageFolder, pendingFolderId } from '../core/pages/page-folder';
-import { Exchange, SessionCard } from '../exchange/exchange';
-import { type Published, type PublishRequest, Reply, Request, type RequestBody } from '../exchange/requests';
+import { PageFolder } from '../core/pages/page-folder';
+import { Exchange, pendingConversationId, SessionCard } from '../exchange/exchange';
+import {
+  type Published,
+  type PublishRequest,
+  REQUEST_FILE,
+  Reply,
+  Request,
+  type RequestBody,
+} from '../exchange/requests';
 import { writeAtomically } from '../system/files/atomic-file';
 import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files/files';
 import { uniqueName } from '../system/files/unique-name';
 import { waitForFiles } from '../system/files/watch';
 import { Home } from '../system/home/home';
 import { FrameSocket } from '../system/link/frame-socket';
+import { machineTime } from '../system/scheduling';
 
 /** How long to wait for the app's reply when it is known to be running, and when a sandbox hides whether it is. */
 const REPLY_MS = 45_000;
 const UNSURE_REPLY_MS = 8000;
+/** A request's name has room for 13 digits. */
+const LATEST_TIME = 10 ** 13 - 1;
 
 export interface AnswerQuery {
   /** Include those already delivered. */
@@ -37,8 +47,8 @@ let requestsWritten = 0;
 
 /** How `webpane` and the MCP server reach the app from inside a session. It works while the app is closed. */
 export class SessionClient {
-  /** When the call began, before any publish. From this the app tells whether the agent has since abandoned it. */
-  private readonly since = Date.now();
+  /** When the call began, before any publish. From this the core tells whether the agent has since abandoned it. */
+  private readonly began = { since: Date.now(), waitingSince: machineTime() };
 
   private constructor(
     private readonly exchange: Exchange,
@@ -47,12 +57,12 @@ export class SessionClient {
   ) {}
 
   /** One for each call, because the conversation can change between calls. */
-  static async open(mcpMeta?: Record<string, unknown>): Promise<SessionClient> {
-    const exchange = Exchange.fromEnvironment(new Home(), process.env);
+  static async open(mcpMeta?: Record<string, unknown>, env: NodeJS.ProcessEnv = process.env): Promise<SessionClient> {
+    const exchange = Exchange.fromEnvironment(new Home(env.RECTO_HOME || undefined), env);
     if (!exchange) throw new Error('This is not inside a Recto session. Run it in a tab of the Recto window.');
     const card = await readJson(exchange.card, SessionCard);
     if (!card) throw new Error(`The Recto session ${exchange.sessionId} has been closed.`);
-    return new SessionClient(exchange, card, await identifyCaller({ exchange, card, env: process.env, mcpMeta }));
+    return new SessionClient(exchange, card, await identifyCaller({ exchange, card, env, mcpMeta }));
   }
 
   get status(): Status {
@@ -62,15 +72,18 @@ export class SessionClient {
   /** Undefined if the app is closed: the page then waits for it. */
   async publish(page: Omit<PublishRequest, 'kind'>, waitForApp?: AbortSignal): Promise<Published | undefined> {
     const path = join(this.exchange.replies, `${await this.send({ kind: 'publish', ...page })}.json`);
-    const signal = waitForApp ?? AbortSignal.timeout(await this.replyTimeMs());
+    const waitMs = waitForApp ? 0 : await this.replyTimeMs();
+    const signal = waitForApp ?? AbortSignal.timeout(waitMs);
     const reply = await waitForFiles([this.exchange.replies], () => readJson(path, Reply), signal);
     await rm(path, { force: true }).catch(() => {});
     if (reply && 'error' in reply) throw new Error(reply.error);
+    if (!reply && waitMs === REPLY_MS)
+      throw new Error('Recto is not answering. The page is kept, and appears when it does.');
     return reply;
   }
 
   async fetchAnswers(query: AnswerQuery): Promise<Fetched> {
-    const { since } = this;
+    const began = query.wait ? this.began : { ...this.began, waitingSince: null };
     let found = await this.findAnswers(query);
     if (!found && query.wait) {
       const waitId = uniqueName(8);
@@ -78,35 +91,39 @@ export class SessionClient {
       found = await waitForFiles([this.exchange.root], () => this.findAnswers(query), query.wait);
       await this.send({ kind: 'waiting', waitId, isWaiting: false }).catch(() => {});
     }
-    const { answers = [], folderId = undefined } = found ?? {};
+    const { answers = [], conversationId = undefined } = found ?? {};
     const confirm = async (): Promise<void> => {
-      if (answers.length) await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), since }, folderId);
+      if (answers.length)
+        await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), ...began }, conversationId);
     };
     return { answers, confirm };
   }
 
   async listPages(): Promise<PageSummary[]> {
-    const folder = this.folder(this.caller.isOwn ? this.ownFolderId : this.card.folderId);
+    const folder = this.filesOf(this.caller.isOwn ? this.ownConversationId : this.card.folderId);
     const marks = Map.groupBy(await folder.readMarks(), ({ page }) => page);
     const records = await folder.readRecords();
     return records.map(([name, record]) => folder.summarise(name, record, marks.get(name) ?? [], false));
   }
 
-  private get ownFolderId(): string {
-    return this.caller.conversationId ?? pendingFolderId(this.exchange.sessionId);
+  private get ownConversationId(): string {
+    return this.caller.conversationId ?? pendingConversationId(this.exchange.sessionId);
   }
 
-  private folder(id: string): PageFolder {
+  private filesOf(id: string): PageFolder {
     return new PageFolder(this.exchange.home, { agent: this.card.agent, id });
   }
 
-  private async findAnswers({ all, to }: AnswerQuery): Promise<{ answers: Answer[]; folderId: string } | undefined> {
+  private async findAnswers({
+    all,
+    to,
+  }: AnswerQuery): Promise<{ answers: Answer[]; conversationId: string } | undefined> {
     if (this.caller.isNested && !to) return undefined;
-    let folderId = to?.folderId ?? this.ownFolderId;
-    if (folderId === pendingFolderId(this.exchange.sessionId)) {
-      folderId = (await readJson(this.exchange.card, SessionCard))?.folderId ?? folderId;
+    let conversationId = to?.folderId ?? this.ownConversationId;
+    if (conversationId === pendingConversationId(this.exchange.sessionId)) {
+      conversationId = (await readJson(this.exchange.card, SessionCard))?.folderId ?? conversationId;
     }
-    const folder = this.folder(folderId);
+    const folder = this.filesOf(conversationId);
     // Receipts first: the app marks an answer before it removes the receipt.
     const taken = new Set(
       all ? [] : [...(await this.unreadReceipts()), ...(await listFolder(folder.own('delivered')))],
@@ -115,22 +132,40 @@ export class SessionClient {
     const answers = to
       ? found.filter(({ page, revision }) => page === to.name && revision >= to.revision).slice(0, 1)
       : found;
-    return answers.length ? { answers, folderId } : undefined;
+    return answers.length ? { answers, conversationId } : undefined;
   }
 
   private async unreadReceipts(): Promise<string[]> {
     const ids: string[] = [];
-    for (const folder of [this.exchange.requests, this.exchange.dropFolder]) {
-      for (const name of (await listFolder(folder)).filter((each) => each.endsWith('-receipt.json'))) {
-        const body = (await readJson(join(folder, name), Request))?.body;
-        if (body?.kind === 'receipt') ids.push(...body.answers);
-      }
+    for (const path of (await this.unreadRequests()).filter((each) => each.endsWith('-receipt.json'))) {
+      const body = (await readJson(path, Request))?.body;
+      if (body?.kind === 'receipt') ids.push(...body.answers);
     }
     return ids;
   }
 
+  private async unreadRequests(): Promise<string[]> {
+    const folders = [this.exchange.requests, this.exchange.dropFolder];
+    const listings = folders.map(async (folder) =>
+      (await listFolder(folder).catch(() => [])).map((name) => join(folder, name)),
+    );
+    return (await Promise.all(listings)).flat();
+  }
+
+  /** It sorts after every request that is still waiting, even if the clock has been set back since those were written. */
+  private async nextRequestId(): Promise<string> {
+    const times = (await this.unreadRequests()).map((path) =>
+      Number(REQUEST_FILE.exec(basename(path))?.[1]?.slice(0, 13) ?? 0),
+    );
+    const time = Math.min(
+      times.reduce((latest, each) => Math.max(latest, each + 1), Date.now()),
+      LATEST_TIME,
+    );
+    return `${String(time).padStart(13, '0')}-${String(requestsWritten++ % 10_000).padStart(4, '0')}-${uniqueName(8)}`;
+  }
+
   private async send(body: RequestBody, conversationId = this.caller.conversationId): Promise<string> {
-    const id = `${Date.now()}-${String(requestsWritten++ % 10_000).padStart(4, '0')}-${uniqueName(8)}`;
+    const id = await this.nextRequestId();
     const isOwn = this.caller.isOwn && conversationId === this.caller.conversationId;
     const text = JSON.stringify({ version: 1, conversationId, isOwn, body } satisfies Request);
     const name = `${id}-${body.kind}.json`;

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { SessionState } from '@shared/session';
 import { type Command, InvalidArgumentError } from 'commander';
+import { checkMessageSize } from '../core/sessions/message-box';
 import { withApp } from './app-client';
 import { printPages } from './page-listing';
 import type { Reporting } from './program';
@@ -30,12 +31,8 @@ export function addSessionCommands(program: Command): void {
         args: string[],
         { agent, dir, worktree, json }: Reporting & { agent?: string; dir: string; worktree?: string },
       ) => {
-        const created = await withApp(
-          (app) => app.call('sessions.create', { agent, dir: resolve(dir), worktree, args }),
-          {
-            start: true,
-          },
-        );
+        const request = { agent, dir: resolve(dir), worktree, args };
+        const created = await withApp((app) => app.call('sessions.create', request), { start: 'core' });
         await (json ? printJson(created) : console.log(created.id));
       },
     );
@@ -47,10 +44,10 @@ export function addSessionCommands(program: Command): void {
     .action(async ({ json }: Reporting) => {
       const sessions = await withApp((app) => app.call('sessions.list', undefined));
       if (json) return printJson(sessions);
-      const rows = sessions.map(({ id, agent, state, title, dir, ports }) => [
+      const rows = sessions.map(({ id, agent, state, reachable, title, dir, ports }) => [
         id,
         agent,
-        state,
+        reachable ? state : `${state} (unreachable)`,
         title,
         dir,
         ports.join(' '),
@@ -76,6 +73,7 @@ export function addSessionCommands(program: Command): void {
     .argument('<text...>', 'the message; "-" reads it from standard input')
     .action(async (id: string, words: string[]) => {
       const text = words.join(' ') === '-' ? await readText(process.stdin) : words.join(' ');
+      checkMessageSize(text);
       await withApp((app) => app.call('sessions.send', { id, text }));
     });
 

@@ -32,9 +32,7 @@ async function check(dir: string, { json }: Reporting): Promise<void> {
 }
 
 async function importTmuxIde(dir: string, { write = false, json }: Reporting & { write?: boolean }): Promise<void> {
-  const { convertTmuxIde, writeConversion } = await import('../core/workspaces/tmux-ide');
-  const conversion = await convertTmuxIde(resolve(dir));
-  if (write) await writeConversion(conversion);
+  const conversion = await (await import('../core/workspaces/tmux-ide')).importTmuxIde(resolve(dir), write);
   if (json) return printJson({ ...conversion, written: write });
   const { files, dropped } = conversion;
   const lines = [
@@ -46,7 +44,7 @@ async function importTmuxIde(dir: string, { write = false, json }: Reporting & {
 }
 
 async function up(dir: string, { json }: Reporting): Promise<void> {
-  const result = await withApp((app) => app.call('workspaces.up', { dir: resolve(dir) }), { start: true });
+  const result = await withApp((app) => app.call('workspaces.up', { dir: resolve(dir) }), { start: 'core' });
   if (!result)
     throw new Error(
       'The workspace file’s commands are new or have changed. They start once you agree to them in the window.',

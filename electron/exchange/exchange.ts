@@ -8,12 +8,17 @@ import type { Home } from '../system/home/home';
 export const SessionCard = z.object({
   agent: Id,
   conversationId: Id.optional(),
-  /** The folder that holds its pages now: the conversation's id, or a stand-in until that is known. */
+  /** The conversation that its pages go to now, or the stand-in. Running MCP servers of 0.1.0 read it by this name. */
   folderId: Id,
   status: Status,
   answeredAt: z.number().optional(),
 });
 export type SessionCard = z.infer<typeof SessionCard>;
+
+/** The stand-in conversation for a session's pages until its agent names the real one. */
+export function pendingConversationId(sessionId: string): string {
+  return `pending-${sessionId}`;
+}
 
 /** The folders through which one session and the app reach each other. */
 export class Exchange {

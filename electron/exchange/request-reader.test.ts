@@ -5,7 +5,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Home } from '../system/home/home';
 import { Exchange } from './exchange';
-import { prepareExchange, RequestReader } from './request-reader';
+import { prepareExchange } from './exchange-folders';
+import { RequestReader } from './request-reader';
 
 const valid = { version: 1, isOwn: true, body: { kind: 'publish', format: 'text', content: 'aGk=', warnings: [] } };
 
@@ -29,11 +30,9 @@ test('among any mangled requests, each good one is taken once and in order, and 
       for (const [at, content] of contents.entries())
         writeFileSync(join(exchange.dropFolder, `${ids[at]}-publish.json`), content ?? JSON.stringify(valid));
       const taken = [];
-      const reader = new RequestReader(
-        exchange,
-        async (request) => void taken.push(request),
-        () => {},
-      );
+      const reader = new RequestReader(exchange, {
+        begin: async (request) => ({ effect: Promise.resolve(void taken.push(request)) }),
+      });
       await reader.drain();
       reader.dispose();
 

@@ -1,100 +1,186 @@
-import { lstat, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { isDiskFull, messageOf } from '@shared/errors';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, messageOf, Refusal } from '@shared/errors';
+import pLimit from 'p-limit';
 import { writeJson } from '../system/files/atomic-file';
-import { ensurePrivateFolder, listFolder, readRegularFile } from '../system/files/files';
+import { listFolder, readRegularFile } from '../system/files/files';
 import { logError } from '../system/files/log';
 import { describeInvalid } from '../system/files/stored-file';
 import { watchPath } from '../system/files/watch';
-import { coalesce } from '../system/scheduling';
+import { coalesce, TaskQueue } from '../system/scheduling';
 import type { Exchange } from './exchange';
+import { isPlainFolder } from './exchange-folders';
 import { MAX_REQUEST_BYTES, REQUEST_FILE, type Reply, Request } from './requests';
 
 /** A sandboxed writer cannot remove its reply, so we do, once it has had time to read it. */
 const REPLY_KEPT_MS = 60_000;
+/** The writer of an older request may have stopped waiting for the reply. */
 const WRITER_WAITS_MS = 3000;
+const RETRY_MS = 3000;
+/** More than one, so that a page that is slow to render holds up no other. Each may take many megabytes. */
+const PAGES_AT_ONCE = 3;
 
 export interface ReceivedRequest extends Request {
   id: string;
 }
 
-/** Takes a session's requests, in order. A file is removed only after its request has had its effect. */
+export interface RequestTaker {
+  /** Called in the order of writing, each once the last has resolved. The `effect`s may overlap, and end in any order. */
+  begin(request: ReceivedRequest): Promise<{ effect: Promise<Reply | undefined> }>;
+  /** The request is about to be removed, and its writer will not hear why. What this throws keeps it. */
+  rescue(request: ReceivedRequest, reason: string): Promise<void>;
+  /** Called once for a request that failed and is kept. */
+  onKept(reason: string): void;
+}
+
+interface RequestFile {
+  id: string;
+  path: string;
+  isPublish: boolean;
+  isFromDropFolder: boolean;
+}
+
+/** Takes a session's requests. One is removed only once it has had its effect or was refused for good; else it is tried again. */
 export class RequestReader {
   private readonly stops: (() => void)[];
+  private readonly taking = new Map<string, Promise<void>>();
+  private readonly publishing = pLimit(PAGES_AT_ONCE);
+  private readonly beginnings = new TaskQueue();
+  /** Why each request that failed is still there, by its id. */
+  private readonly kept = new Map<string, string>();
+  /** Those that were there before we were: their writers were told that Recto is closed. */
+  private leftWaiting: Set<string> | undefined;
+  private retry: NodeJS.Timeout | undefined;
+  private isFinishing = false;
 
   constructor(
     private readonly exchange: Exchange,
-    private readonly handle: (request: ReceivedRequest) => Promise<Reply | undefined>,
-    private readonly onRefused: (message: string) => void,
+    private readonly taker: RequestTaker,
   ) {
-    this.stops = [exchange.requests, exchange.dropFolder].map((folder) => watchPath(folder, () => void this.drain()));
-    void this.drain();
+    this.stops = [exchange.requests, exchange.dropFolder].map((folder) => watchPath(folder, () => void this.look()));
+    void this.look();
   }
 
-  readonly drain: () => Promise<void> = coalesce(async () => {
+  /** Resolves once every request written so far has been tried. */
+  async drain(): Promise<void> {
+    await this.look();
+    await Promise.all(this.taking.values());
+  }
+
+  /** The last look before the folders go. A page that cannot be stored now is rescued; if that fails too, this throws. */
+  async finish(): Promise<void> {
+    await this.drain();
+    this.isFinishing = true;
+    await this.drain();
+    this.isFinishing = false;
+    const left = (await this.list()).find(({ isPublish }) => isPublish);
+    if (left) throw new Error(`One of its pages has not been stored yet. ${this.kept.get(left.id) ?? ''}`.trim());
+  }
+
+  dispose(): void {
+    clearTimeout(this.retry);
+    for (const stop of this.stops.splice(0)) stop();
+  }
+
+  private readonly look: () => Promise<void> = coalesce(async () => {
     try {
-      const { requests, dropFolder } = this.exchange;
-      const folders = (await isPlainFolder(dropFolder)) ? [requests, dropFolder] : [requests];
-      const listings = await Promise.all(folders.map(listFolder));
-      const files = folders.flatMap((folder, at) => (listings[at] ?? []).map((name) => ({ folder, name })));
-      for (const { folder, name } of files.sort((a, b) => a.name.localeCompare(b.name))) await this.take(folder, name);
+      // One that ends during the listing may still be in it.
+      const underWay = new Set(this.taking.keys());
+      const files = await this.list();
+      this.leftWaiting ??= new Set(files.map(({ id }) => id));
+      for (const id of this.kept.keys()) if (!files.some((file) => file.id === id)) this.kept.delete(id);
+      for (const file of files.filter(({ path }) => !underWay.has(path))) {
+        if (!file.isPublish) await this.take(file);
+        else {
+          const taken = this.publishing(() => this.take(file)).finally(() => this.taking.delete(file.path));
+          this.taking.set(file.path, taken);
+        }
+      }
     } catch (error) {
       logError(error);
     }
   });
 
-  dispose(): void {
-    for (const stop of this.stops) stop();
+  private async list(): Promise<RequestFile[]> {
+    const { requests, dropFolder } = this.exchange;
+    const files: RequestFile[] = [];
+    for (const folder of (await isPlainFolder(dropFolder)) ? [requests, dropFolder] : [requests]) {
+      for (const name of await listFolder(folder)) {
+        const [, id, kind] = REQUEST_FILE.exec(name) ?? [];
+        if (id)
+          files.push({
+            id,
+            path: join(folder, name),
+            isPublish: kind === 'publish',
+            isFromDropFolder: folder !== requests,
+          });
+      }
+    }
+    return files.sort((a, b) => a.id.localeCompare(b.id));
   }
 
-  private async take(folder: string, name: string): Promise<void> {
-    const [, id] = REQUEST_FILE.exec(name) ?? [];
-    if (!id) return;
-    const path = join(folder, name);
-    let reply: Reply | undefined;
+  private async take(file: RequestFile): Promise<void> {
+    let request: ReceivedRequest | undefined;
     try {
-      const request = await readRequest(path);
-      // Any sandboxed command of any session can write to the drop folder, so it vouches for nothing.
-      reply = await this.handle({ ...request, id, isOwn: request.isOwn && folder === this.exchange.requests });
+      const { effect } = await this.beginnings.run(async () => {
+        request = await readRequest(file);
+        this.checkOrder(request);
+        return this.taker.begin(request);
+      });
+      await this.conclude(file, await effect);
     } catch (error) {
-      reply = { error: messageOf(error) };
+      await this.fail(file, request, error).catch((cause: unknown) => this.keep(file, messageOf(cause)));
+    }
+  }
 
-      // The user hears of it only when the writer cannot.
-      if (isDiskFull(error) || Date.now() - Number.parseInt(id, 10) > WRITER_WAITS_MS) this.onRefused(reply.error);
-      // It may be the only copy of a page, so it stays for the next look.
-      if (isDiskFull(error)) return;
-    }
-    if (reply) {
-      const replyPath = join(this.exchange.replies, `${id}.json`);
-      await writeJson(replyPath, reply, { durable: false }).catch(logError);
-      setTimeout(() => rm(replyPath, { force: true }).catch(logError), REPLY_KEPT_MS).unref();
-    }
-    await rm(path, { force: true }).catch(logError);
+  /** A revision must not overtake a kept request, which may be the page itself or an earlier revision. */
+  private checkOrder({ id, body }: ReceivedRequest): void {
+    if (body.kind !== 'publish' || body.replace === undefined) return;
+    for (const [earlier, reason] of this.kept) if (earlier < id) throw new Error(reason);
+  }
+
+  private async fail(file: RequestFile, request: ReceivedRequest | undefined, error: unknown): Promise<void> {
+    if (!(error instanceof Refusal) && !(this.isFinishing && request)) throw error;
+    const isWriterGone =
+      this.leftWaiting?.has(file.id) ||
+      this.kept.has(file.id) ||
+      Math.abs(Date.now() - Number.parseInt(file.id, 10)) > WRITER_WAITS_MS;
+    if (request && (isWriterGone || this.isFinishing)) await this.taker.rescue(request, messageOf(error));
+    await this.conclude(file, { error: messageOf(error) });
+  }
+
+  private async keep({ id, isPublish }: RequestFile, reason: string): Promise<void> {
+    const isNews = !this.kept.has(id);
+    this.kept.set(id, reason);
+    clearTimeout(this.retry);
+    if (this.stops.length > 0) this.retry = setTimeout(() => void this.look(), RETRY_MS);
+    if (!isNews || !isPublish) return;
+    this.taker.onKept(reason);
+    await this.reply(id, {
+      error: `The page could not be stored yet. ${reason} It is kept, and appears once it can be.`,
+    });
+  }
+
+  private async conclude({ id, path }: RequestFile, reply: Reply | undefined): Promise<void> {
+    this.kept.delete(id);
+    if (reply) await this.reply(id, reply);
+    await rm(path, { force: true, recursive: true }).catch(logError);
+  }
+
+  private async reply(id: string, reply: Reply): Promise<void> {
+    const path = join(this.exchange.replies, `${id}.json`);
+    await writeJson(path, reply, { durable: false }).catch(logError);
+    setTimeout(() => void rm(path, { force: true }).catch(logError), REPLY_KEPT_MS).unref();
   }
 }
 
-export async function prepareExchange(exchange: Exchange): Promise<void> {
-  for (const folder of [exchange.requests, exchange.replies, dirname(exchange.dropFolder), exchange.dropFolder]) {
-    await ensurePrivateFolder(folder);
-  }
-}
-
-export async function removeExchange(exchange: Exchange): Promise<void> {
-  if (await isPlainFolder(exchange.dropFolder)) await rm(exchange.dropFolder, { recursive: true, force: true });
-  await rm(exchange.root, { recursive: true, force: true });
-}
-
-async function readRequest(path: string): Promise<Request> {
-  const bytes = await readRegularFile(path, MAX_REQUEST_BYTES);
+async function readRequest({ id, path, isFromDropFolder }: RequestFile): Promise<ReceivedRequest> {
   try {
-    return Request.parse(JSON.parse(bytes.toString()));
+    const request = Request.parse(JSON.parse((await readRegularFile(path, MAX_REQUEST_BYTES)).toString()));
+    // Any sandboxed command of any session can write to the drop folder, so it vouches for nothing.
+    return { ...request, id, isOwn: request.isOwn && !isFromDropFolder };
   } catch (error) {
-    throw new Error(`The request is not valid (${describeInvalid(error)}).`);
+    // An error with a code is the system's, and may pass.
+    throw codeOf(error) ? error : new Refusal(`The request is not valid (${describeInvalid(error)}).`);
   }
-}
-
-/** False if a link has been put in place of the folder or its parent. */
-async function isPlainFolder(path: string): Promise<boolean> {
-  const entries = await Promise.all([path, dirname(path)].map((each) => lstat(each).catch(() => undefined)));
-  return entries.every((entry) => entry?.isDirectory());
 }

@@ -15,16 +15,20 @@ export const PublishRequest = z.object({
   /** Base 64. */
   content: z.string(),
   replace: z.string().max(4000).optional(),
-  warnings: z.array(z.string()).max(100).default([]),
+  warnings: z.array(z.string().max(4000)).max(100).default([]),
 });
 export type PublishRequest = z.infer<typeof PublishRequest>;
 
-const Receipt = z.object({
+export const Receipt = z.object({
   kind: z.literal('receipt'),
   answers: z.array(FileName),
-  /** When the fetch began. One that began before an answer was sent had been waiting for it. */
+  /** When the fetch began, by the wall clock. It counts only from Recto 0.1.0, which sends no `waitingSince`. */
   since: z.number(),
+  /** When it began by `machineTime`, which tells a call that its agent has since abandoned; null if it did not wait. */
+  waitingSince: z.number().nullable().optional(),
 });
+
+export type Receipt = z.infer<typeof Receipt>;
 
 const Waiting = z.object({ kind: z.literal('waiting'), waitId: Id, isWaiting: z.boolean() });
 

@@ -1,13 +1,11 @@
-import type { PageFormat } from '@shared/page';
+import type { PageFormat, RenderedPage } from '@shared/page';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { isImage } from './formats';
 import { loadHighlighter } from './highlight';
-import { inspectHtml, type RenderedPage } from './inspect';
+import { inspectHtml } from './inspect';
 import { renderMarkdown } from './markdown';
 import { decodePage } from './page-text';
-
-export type { RenderedPage };
 
 /** A page that we wrote all the markup of. */
 function ownMarkup(html: string): RenderedPage {

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
@@ -24,12 +25,10 @@ async function readBranch(gitFolder: string): Promise<string | undefined> {
 }
 
 /** Follows the branch of one folder at a time, by its files: no process is started. */
-export class BranchWatcher {
+export class BranchWatcher extends EventEmitter<{ change: [] }> {
   branch: string | undefined;
   private dir: string | undefined;
   private stopWatching: (() => void) | undefined;
-
-  constructor(private readonly onChange: () => void) {}
 
   follow(dir: string | undefined): void {
     if (dir === this.dir) return;
@@ -48,6 +47,6 @@ export class BranchWatcher {
     const branch = gitFolder ? await readBranch(gitFolder) : undefined;
     if (dir !== this.dir || branch === this.branch) return;
     this.branch = branch;
-    this.onChange();
+    this.emit('change');
   });
 }

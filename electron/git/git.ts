@@ -10,9 +10,9 @@ const TIMEOUT_MS = 300_000;
 export type Git = (dir: string, args: string[], variables?: Environment) => Promise<string>;
 
 /** The user's own git. An agent may have edited the repository's settings, so the one that runs a program on every look is off. */
-export function gitFor(userEnv: Environment): Git {
+export function gitFor(userEnv: () => Promise<Environment>): Git {
   return async (dir, args, variables = {}) => {
-    const env = childEnvironment(userEnv, {
+    const env = childEnvironment(await userEnv(), {
       GIT_DIR: null,
       GIT_WORK_TREE: null,
       GIT_INDEX_FILE: null,

@@ -1,76 +1,77 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Home } from '../system/home/home';
 import { entryScript, lastingRuntime } from '../system/home/runtime';
-import { Caller } from '../system/link/calls';
 import { FrameSocket } from '../system/link/frame-socket';
+import { keepTrying } from '../system/link/reconnect';
 import { childEnvironment } from '../system/processes/environment';
-import { HostEvent, hostCalls, OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome } from './protocol';
+import { endProcessTree } from '../system/processes/process-tree';
+import { OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome } from './protocol';
 
+const GREETING_MS = 10_000;
 const START_TIMEOUT_MS = 15_000;
-const START_CHECK_MS = 10;
 /** Unbounded, V8's young heap grows by tens of megabytes in a flood, and is not given back. */
 const HOST_HEAP = '--max-semi-space-size=4';
 
-/** One connection to the PTY host. */
-export class HostClient {
-  onEvent: (event: HostEvent) => void = () => {};
-  readonly call: Caller<typeof hostCalls>['call'];
+/** One connection to the PTY host, just after its greeting. */
+export interface HostConnection {
+  socket: FrameSocket;
+  welcome: Welcome;
+}
 
-  private constructor(
-    private readonly home: Home,
-    readonly socket: FrameSocket,
-    readonly welcome: Welcome,
-  ) {
-    const caller = new Caller(hostCalls, socket, 'The terminal host has stopped.', (message) => {
-      // A newer host may have events that we don't know.
-      const event = HostEvent.safeParse(message).data;
-      if (event) this.onEvent(event);
-    });
-    this.call = caller.call.bind(caller);
-  }
+export function isUsable({ protocol }: Welcome): boolean {
+  return protocol >= OLDEST_USABLE_PROTOCOL && protocol <= PROTOCOL_VERSION;
+}
 
-  /** Undefined if no host is running. */
-  static async connect(home: Home): Promise<HostClient | undefined> {
-    const socket = await FrameSocket.connect(home.socket('host')).catch(() => undefined);
-    if (!socket) return undefined;
-    return new Promise((resolve) => {
-      socket.onMessage = (message) => resolve(new HostClient(home, socket, Welcome.parse(message)));
-      void socket.closed.then(() => resolve(undefined));
-      socket.send({ hello: PROTOCOL_VERSION });
-    });
-  }
+/** Undefined if the connection ends first. */
+function greet(socket: FrameSocket, signal: AbortSignal): Promise<HostConnection | undefined> {
+  const giveUp = (): void => socket.close();
+  signal.addEventListener('abort', giveUp);
+  return new Promise<HostConnection | undefined>((resolve) => {
+    socket.onMessage = (message) => {
+      socket.onMessage = () => {};
+      resolve({ socket, welcome: Welcome.parse(message) });
+    };
+    void socket.closed.then(() => resolve(undefined));
+    socket.send({ hello: PROTOCOL_VERSION });
+  }).finally(() => signal.removeEventListener('abort', giveUp));
+}
 
-  static async connectOrStart(home: Home): Promise<HostClient> {
-    const mayBeRunning = process.platform === 'win32' || existsSync(home.socket('host'));
-    const running = mayBeRunning && (await HostClient.connect(home));
-    if (running) return running;
-    const runtime = await lastingRuntime(home);
-    const child = spawn(runtime.executable, [HOST_HEAP, entryScript('host', runtime)], {
-      cwd: home.root,
-      env: childEnvironment(process.env, { ELECTRON_RUN_AS_NODE: '1', RECTO_HOME: home.root, NODE_OPTIONS: null }),
-      detached: true,
-      stdio: 'ignore',
-    });
-    child.on('error', () => {}).unref();
-    for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await delay(START_CHECK_MS)) {
-      const hasFailed = child.exitCode !== null;
-      const started = await HostClient.connect(home);
-      if (started) return started;
-      if (hasFailed) break;
-    }
-    throw new Error(`The terminal host did not start. See ${home.path('logs', 'host.log')}.`);
-  }
+/** Undefined if nothing listens on the host's socket. Throws if something does, and has not answered when `signal` aborts. */
+export async function connectToHost(
+  home: Home,
+  signal: AbortSignal = AbortSignal.timeout(GREETING_MS),
+): Promise<HostConnection | undefined> {
+  const found = await keepTrying(async () => {
+    const socket = await FrameSocket.connectIfListening(home.socket('host')).catch(() => 'busy' as const);
+    if (socket === 'busy') return undefined;
+    return socket ? greet(socket, signal) : 'nobody';
+  }, signal);
+  if (!found) throw new Error('The PTY host is not answering.');
+  return found === 'nobody' ? undefined : found;
+}
 
-  get isUsable(): boolean {
-    return this.welcome.protocol >= OLDEST_USABLE_PROTOCOL && this.welcome.protocol <= PROTOCOL_VERSION;
-  }
+export async function startHost(home: Home): Promise<HostConnection> {
+  const runtime = await lastingRuntime(home);
+  const child = spawn(runtime.executable, [HOST_HEAP, entryScript('host', runtime)], {
+    cwd: home.root,
+    env: childEnvironment(process.env, { ELECTRON_RUN_AS_NODE: '1', RECTO_HOME: home.root, NODE_OPTIONS: null }),
+    detached: true,
+    stdio: 'ignore',
+  });
+  child.on('error', () => {}).unref();
+  const timeUp = AbortSignal.timeout(START_TIMEOUT_MS);
+  const started = await keepTrying(async () => {
+    // It also exits when another host got there first, and that one will do.
+    const hasExited = child.exitCode !== null;
+    return (await connectToHost(home, timeUp)) ?? (hasExited ? false : undefined);
+  }, timeUp);
+  if (!started) throw new Error(`The PTY host did not start. See ${home.path('logs', 'host.log')}.`);
+  return started;
+}
 
-  /** A connection of its own for one terminal's stream, so that a flood in one tab delays no other. */
-  async openView(terminalId: string): Promise<FrameSocket> {
-    const socket = await FrameSocket.connect(this.home.socket('host'));
-    socket.send({ hello: PROTOCOL_VERSION, view: terminalId });
-    return socket;
-  }
+/** Ends a host of any version, and the programs in it. */
+export async function stopHost({ welcome, socket }: HostConnection): Promise<void> {
+  await Promise.all(welcome.running.map(({ pid }) => endProcessTree({ pid, spareDetached: true })));
+  process.kill(welcome.pid, 'SIGTERM');
+  await socket.closed;
 }

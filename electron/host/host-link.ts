@@ -1,71 +1,214 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { messageOf } from '@shared/errors';
 import type { TerminalColors } from '@shared/terminal-colors';
+import { writeJson } from '../system/files/atomic-file';
+import { parseJson } from '../system/files/files';
+import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
-import { endProcessTree } from '../system/processes/process-tree';
-import { HostClient } from './host-client';
-import type { HostEvent } from './protocol';
+import { Link, UnansweredError } from '../system/link/link';
+import { keepTrying } from '../system/link/reconnect';
+import { identityOf, isStillRunning, ProcessIdentity } from '../system/processes/identity';
+import { connectToHost, type HostConnection, isUsable, startHost, stopHost } from './host-client';
+import { HostEvent, hostCalls, type Screen, type SpawnRequest, type TerminalInfo, type Welcome } from './protocol';
 
-const HOST_OUTDATED =
+const HEARTBEAT_MS = 2000;
+const CALL_MS = 10_000;
+const OUTDATED =
   'Sessions are running under another version of Recto. Choose "Restart sessions to update" in the window first.';
 
-/** The app's connection to the PTY host, which it starts when it needs one. */
-export class HostLink extends EventEmitter<{ event: [HostEvent]; lost: [] }> {
-  /** A running host that this app cannot use. It carries on until the user agrees to replace it. */
-  outdated: HostClient | undefined;
+type HostCalls = Link<typeof hostCalls>;
+
+type Status =
+  /** It is known that no host is running. */
+  | { name: 'absent' | 'starting' }
+  | { name: 'failed'; problem: string }
+  /** Nothing is known yet. It becomes `unreachable` if that lasts. */
+  | { name: 'connecting' }
+  | { name: 'unreachable'; problem: string }
+  | { name: 'connected'; link: HostCalls }
+  /** A running host that this core cannot use. It carries on until the user agrees to replace it. */
+  | { name: 'outdated'; connection: HostConnection };
+
+interface Events {
+  /** `terminals` or `problem` has changed as a whole. */
+  status: [];
+  terminal: [TerminalInfo];
+  copy: [terminalId: string, text: string];
+}
+
+/** The core's lasting link to the PTY host. It starts one when needed, and never takes a slow one for dead. */
+export class HostLink extends EventEmitter<Events> {
+  private status: Status = { name: 'connecting' };
+  private known = new Map<string, TerminalInfo>();
+  /** The last host that any core of this data folder met. */
+  private identity: ProcessIdentity | undefined;
   private colors: TerminalColors | undefined;
-  private connecting: Promise<HostClient> | undefined;
+  private patience: NodeJS.Timeout | undefined;
 
-  constructor(private readonly home: Home) {
+  constructor(
+    readonly home: Home,
+    private readonly heartbeatMs: number = HEARTBEAT_MS,
+  ) {
     super();
+    this.setMaxListeners(0);
+    // Without a wait, so that a new host can start before Chromium takes this thread for its own start-up.
+    if (existsSync(this.identityPath))
+      this.identity = parseJson(readFileSync(this.identityPath, 'utf8'), ProcessIdentity);
+    if (process.platform === 'win32' || existsSync(home.socket('host')) || this.isProcessAlive) void this.reconnect();
+    else this.status = { name: 'absent' };
   }
 
-  async client(): Promise<HostClient> {
-    this.connecting ??= this.connect().catch((error: unknown) => {
-      this.connecting = undefined;
-      throw error;
-    });
-    const client = await this.connecting;
-    if (client === this.outdated) throw new Error(HOST_OUTDATED);
-    return client;
+  /** The terminals that there are; undefined while that cannot be known. One that is not listed is gone for certain. */
+  get terminals(): ReadonlyMap<string, TerminalInfo> | undefined {
+    return this.status.name === 'connecting' || this.status.name === 'unreachable' ? undefined : this.known;
   }
 
-  async replaceOutdated(): Promise<void> {
-    if (this.outdated) await stopHost(this.outdated);
+  get problem(): string | undefined {
+    return this.status.name === 'unreachable' ? this.status.problem : undefined;
+  }
+
+  get outdated(): Welcome | undefined {
+    return this.status.name === 'outdated' ? this.status.connection.welcome : undefined;
+  }
+
+  /** Resolves once it is known whether there is a host, or it has taken too long to say. */
+  async settled(): Promise<void> {
+    while (this.status.name === 'connecting') await once(this, 'status');
+  }
+
+  /** Starts a host if there is none. Throws the reason if there is no host that can be used. */
+  async ready(): Promise<HostCalls> {
+    if (this.status.name === 'connecting') await this.settled();
+    if (this.status.name === 'absent' || this.status.name === 'failed') void this.start();
+    while (this.status.name === 'starting' || this.status.name === 'connecting') await once(this, 'status');
+    const { status } = this;
+    if (status.name === 'connected') return status.link;
+    if ('problem' in status) throw new Error(status.problem);
+    throw new Error(status.name === 'outdated' ? OUTDATED : 'The PTY host has stopped.');
+  }
+
+  async spawn(request: SpawnRequest): Promise<void> {
+    const terminal = await (await this.ready()).call('spawn', request);
+    // An event that came with the reply is newer than it.
+    if (!this.known.has(terminal.id)) this.known.set(terminal.id, terminal);
+  }
+
+  async remove(id: string): Promise<void> {
+    if (!this.known.has(id)) return;
+    await (await this.ready()).call('remove', { id });
+    this.known.delete(id);
+  }
+
+  async screen(id: string, scrollback: boolean): Promise<Screen> {
+    return (await this.ready()).call('screen', { id, scrollback });
+  }
+
+  async write(id: string, data: string, ifSequence?: number): Promise<boolean> {
+    return (await this.ready()).call('write', { id, data, ifSequence });
   }
 
   /** The colours that the host reports to programs that ask. */
   setColors(colors: TerminalColors): void {
     this.colors = colors;
-    if (this.connecting)
-      this.client()
-        .then((client) => client.call('setColors', colors))
-        .catch(() => {});
+    // If this fails, they are sent again when the link is back.
+    if (this.status.name === 'connected') this.status.link.call('setColors', colors).catch(() => {});
   }
 
-  private async connect(): Promise<HostClient> {
-    const client = await HostClient.connectOrStart(this.home);
-    if (!client.isUsable && client.welcome.running.length === 0) {
-      await stopHost(client);
-      return this.connect();
-    }
-    void client.socket.closed.then(() => {
-      this.connecting = undefined;
-      this.outdated = undefined;
-      this.emit('lost');
+  async replaceOutdated(): Promise<void> {
+    if (this.status.name !== 'outdated') return;
+    await stopHost(this.status.connection);
+    while (this.outdated || !this.terminals) await once(this, 'status');
+  }
+
+  private get peer(): string {
+    return this.isProcessAlive ? `The PTY host (process ${this.identity?.pid})` : 'The PTY host';
+  }
+
+  private get isProcessAlive(): boolean {
+    return this.identity !== undefined && isStillRunning(this.identity);
+  }
+
+  private get identityPath(): string {
+    return this.home.path('host.json');
+  }
+
+  private enter(status: Status): void {
+    clearTimeout(this.patience);
+    this.status = status;
+    if (status.name === 'connecting') this.patience = setTimeout(() => this.enterUnreachable(), 2 * this.heartbeatMs);
+    this.emit('status');
+  }
+
+  private enterUnreachable(): void {
+    this.enter({ name: 'unreachable', problem: `${this.peer} is not answering.` });
+  }
+
+  private async start(): Promise<void> {
+    this.enter({ name: 'starting' });
+    await startHost(this.home).then(
+      (connection) => this.use(connection),
+      (error: unknown) => this.enter({ name: 'failed', problem: messageOf(error) }),
+    );
+  }
+
+  /** The proof that a host is gone: nobody listens on its socket, and its process has ended. */
+  private async reconnect(): Promise<void> {
+    this.enter({ name: 'connecting' });
+    const found = await keepTrying(async () => {
+      const connection = await connectToHost(this.home, new AbortController().signal);
+      // A pipe on Windows cannot be removed from under its process.
+      return connection ?? (process.platform !== 'win32' && this.isProcessAlive ? undefined : 'gone');
     });
-    if (client.isUsable) {
-      client.onEvent = (event) => this.emit('event', event);
-      if (this.colors) await client.call('setColors', this.colors);
-    } else {
-      this.outdated = client;
-    }
-    return client;
+    if (typeof found === 'object') return this.use(found);
+    this.known = new Map();
+    this.enter({ name: 'absent' });
   }
-}
 
-/** Ends a host of any version, and the programs in it. */
-export async function stopHost({ welcome, socket }: HostClient): Promise<void> {
-  await Promise.all(welcome.running.map(({ pid }) => endProcessTree({ pid, spareDetached: true })));
-  process.kill(welcome.pid, 'SIGTERM');
-  await socket.closed;
+  private async use(connection: HostConnection): Promise<void> {
+    const { socket, welcome } = connection;
+    this.identity = identityOf(welcome.pid);
+    writeJson(this.identityPath, this.identity, { durable: false }).catch(logError);
+    void socket.closed.then(() => this.reconnect());
+    if (!isUsable(welcome)) {
+      this.known = new Map();
+      if (welcome.running.length > 0) this.enter({ name: 'outdated', connection });
+      else await stopHost(connection).catch(logError);
+      return;
+    }
+    const link: HostCalls = new Link(hostCalls, socket, {
+      peer: this.peer,
+      deadlineMs: CALL_MS,
+      heartbeatMs: this.heartbeatMs,
+      onEvent: (event) => this.onEvent(event),
+      onSilence: (isSilent) => (isSilent ? this.enterUnreachable() : void this.catchUp(link)),
+    });
+    await this.catchUp(link);
+  }
+
+  /** The host answers in order, so its list includes whatever came of calls that we gave up on. */
+  private async catchUp(link: HostCalls): Promise<void> {
+    const earlier = new Map(this.known);
+    try {
+      const listed = await link.call('list', undefined);
+      // An event that came with the reply is newer than it.
+      const newer = [...this.known].filter(([id, terminal]) => earlier.get(id) !== terminal);
+      this.known = new Map([...listed.map((terminal) => [terminal.id, terminal] as const), ...newer]);
+    } catch (error) {
+      // We are called again when it answers, or on a new connection.
+      if (!(error instanceof UnansweredError)) logError(error);
+      return;
+    }
+    this.enter({ name: 'connected', link });
+    if (this.colors) this.setColors(this.colors);
+  }
+
+  private onEvent(message: unknown): void {
+    // A newer host may have events that we don't know.
+    const event = HostEvent.safeParse(message).data;
+    if (event?.event === 'copy') this.emit('copy', event.id, event.text);
+    if (event?.event !== 'changed') return;
+    this.known.set(event.terminal.id, event.terminal);
+    if (this.status.name === 'connected') this.emit('terminal', event.terminal);
+  }
 }

@@ -1,6 +1,6 @@
 import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import { ViewerMessage } from '@shared/terminal-stream';
-import { Call, dispatch, type Handlers } from '../system/link/calls';
+import { type Handlers, serveCalls } from '../system/link/calls';
 import type { FrameSocket } from '../system/link/frame-socket';
 import { HostedTerminal } from './hosted-terminal';
 import { Pacer } from './pacer';
@@ -39,10 +39,7 @@ export class HostServer {
     const running = [...this.terminals.values()].flatMap(({ info: { id, pid, exit } }) => (exit ? [] : { id, pid }));
     socket.send({ protocol: PROTOCOL_VERSION, pid: process.pid, running } satisfies Welcome);
     this.clients.add(socket);
-    socket.onMessage = (message) => {
-      const { call, name, input } = Call.parse(message);
-      void dispatch(hostCalls, this.handlers, name, input).then((outcome) => socket.send({ reply: call, ...outcome }));
-    };
+    serveCalls(socket, hostCalls, this.handlers);
   }
 
   private serveView(socket: FrameSocket, id: string): void {

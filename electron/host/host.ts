@@ -1,7 +1,12 @@
+import { existsSync } from 'node:fs';
+import type { Server } from 'node:net';
+import { dirname } from 'node:path';
 import { logError, logTo } from '../system/files/log';
+import { watchPath } from '../system/files/watch';
 import { Home } from '../system/home/home';
 import { listenPrivately } from '../system/link/frame-socket';
 import { releaseChromiumDescriptors } from '../system/processes/inherited';
+import { coalesce } from '../system/scheduling';
 import { HostServer } from './host-server';
 
 /** How long a new host waits for the app that started it. */
@@ -14,12 +19,22 @@ async function serve(): Promise<void> {
   // One terminal's fault must not take the others with it.
   process.on('uncaughtException', logError);
 
+  const path = home.socket('host');
   const exitIfUnused = (): void => {
     if (host.isUnused) server.close(() => process.exit(0));
   };
   const host = new HostServer(exitIfUnused);
-  const server = await listenPrivately(home.socket('host'), (socket) => host.accept(socket));
+  const listen = (): Promise<Server> => listenPrivately(path, (socket) => host.accept(socket));
+  let server = await listen();
   setTimeout(exitIfUnused, FIRST_CLIENT_MS);
+
+  // A cleaner of temporary files may remove the socket, and nobody could reach the programs here again.
+  const listenAgain = coalesce(async () => {
+    if (!server.listening || existsSync(path) || !existsSync(home.root)) return;
+    server.close();
+    server = await listen();
+  });
+  if (process.platform !== 'win32') watchPath(dirname(path), () => void listenAgain().catch(logError));
 }
 
 serve().catch((error: unknown) => {

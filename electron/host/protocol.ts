@@ -1,5 +1,6 @@
 import { Id } from '@shared/ids';
 import { Exit } from '@shared/session';
+import { TerminalColors } from '@shared/terminal-colors';
 import { TerminalSize } from '@shared/terminal-stream';
 import { z } from 'zod';
 
@@ -46,8 +47,6 @@ export const Screen = z.object({
 });
 export type Screen = z.infer<typeof Screen>;
 
-const Colors = z.object({ foreground: z.string(), background: z.string(), ansi: z.array(z.string()) });
-
 export const SpawnRequest = z.object({
   id: Id,
   file: z.string(),
@@ -70,7 +69,7 @@ export const hostCalls = {
   screen: { input: Target.extend({ scrollback: z.boolean().optional() }), output: Screen },
   /** With `ifSequence`, writes only if there was no output since that screen. Gives whether it wrote. */
   write: { input: Target.extend({ data: z.string(), ifSequence: z.int().optional() }), output: z.boolean() },
-  setColors: { input: Colors, output: z.void() },
+  setColors: { input: TerminalColors, output: z.void() },
 };
 
 export const HostEvent = z.discriminatedUnion('event', [

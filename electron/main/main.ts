@@ -1,59 +1,64 @@
-import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { app, dialog, Menu } from 'electron';
+import { app, dialog, Menu, shell } from 'electron';
+import { serveControlSocket, takeOverHome } from '../core/control-socket';
+import { openCore } from '../core/core';
 import { logError, logTo } from '../system/files/log';
 import { Home } from '../system/home/home';
+import { ensureWritable, lockHome } from '../system/home/lock';
+import { appHandlers } from './app-handlers';
 import { serveAppFiles } from './app-protocol';
-import { serveControlSocket } from './control-socket';
-import { runHooksOnEvents } from './event-hooks';
-import { createHandlers } from './handlers/handlers';
+import { desktopHandlers } from './desktop-handlers';
 import { serveWindow } from './ipc';
 import { configureChromium, lockDown } from './lockdown';
 import { installMenu } from './menu';
 import { notifyOfInbox } from './notifications';
 import { PageProtocol } from './page-protocol';
-import { Recto } from './recto';
 import { AppWindow } from './window';
+import { openPlaceFile } from './window-place';
 
 /** The workspace named on the command line, as in `npm start -- DIR`. */
-function folderArgument(): string | undefined {
+function workspaceArgument(): string | undefined {
   const words = process.argv.slice(1).filter((word) => !word.startsWith('-'));
   const dir = words[app.isPackaged ? 0 : 1];
   return dir && resolve(dir);
 }
 
 async function start(home: Home): Promise<void> {
-  const recto = await Recto.open(home);
-  const restored = recto.restore();
-  await app.whenReady();
+  if (!lockHome(home)) await takeOverHome(home);
+  const opening = openCore({ home, trash: (path) => shell.trashItem(path) });
+  const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
+  const [core, place] = await Promise.all([opening, openPlaceFile(home, warn), app.whenReady()]);
 
-  const window = new AppWindow(recto);
-  const pages = new PageProtocol(lockDown());
-  const handlers = createHandlers(recto, window, pages);
-  serveWindow(recto, window, handlers);
+  const window = new AppWindow(core, place, (await core.requests['app.state']()).settings);
+  const handlers = appHandlers(core, window);
+  serveWindow(core, window, {
+    ...handlers,
+    ...desktopHandlers(home, core.requests, window, new PageProtocol(lockDown())),
+  });
   serveAppFiles();
   installMenu(window);
   window.show();
 
-  const open = (dir: string | undefined): void => {
-    restored.then(() => handlers['app.open']({ dir })).catch((error: unknown) => recto.warn(messageOf(error)));
+  const open = async (dir: string | undefined): Promise<void> => {
+    try {
+      await handlers['app.open']({ dir });
+    } catch (error) {
+      warn(messageOf(error));
+    }
   };
-  app.on('second-instance', (_event, _argv, _cwd, data) => open((data as { dir?: string }).dir));
+  app.on('second-instance', (_event, _argv, _cwd, data) => void open((data as { dir?: string }).dir));
   app.on('activate', () => window.show());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
-  await restored;
-  notifyOfInbox(recto, window);
-  runHooksOnEvents(recto);
-  recto.emit('change');
-  if (folderArgument()) open(folderArgument());
+  await core.restored;
+  notifyOfInbox(core.events, window);
+  if (workspaceArgument()) void open(workspaceArgument());
   const control = await serveControlSocket(home, handlers);
 
   app.once('will-quit', (event) => {
     event.preventDefault();
     control.close();
-    void recto
-      .prepareToQuit(false)
+    void Promise.all([core.requests['app.prepareToQuit']({ stopAgents: false }), place.save()])
       .catch(logError)
       .then(() => app.exit());
   });
@@ -72,12 +77,13 @@ try {
   const home = new Home();
   logTo(home.path('logs', 'main.log'));
   process.on('uncaughtException', logError).on('unhandledRejection', logError);
-  mkdirSync(home.path('electron'), { recursive: true, mode: 0o700 });
+  // Otherwise Electron takes a lock that it cannot write for another copy's, and exits without a word.
+  ensureWritable(home, 'electron');
   for (const name of ['userData', 'sessionData', 'crashDumps'] as const) app.setPath(name, home.path('electron'));
   configureChromium();
   // Or Electron builds its default one first.
   Menu.setApplicationMenu(null);
-  if (app.requestSingleInstanceLock({ dir: folderArgument() })) start(home).catch(fail);
+  if (app.requestSingleInstanceLock({ dir: workspaceArgument() })) start(home).catch(fail);
   else app.exit();
 } catch (error) {
   fail(error);

@@ -1,21 +1,20 @@
 import type { InboxItem } from '@shared/app-state';
 import { app, Notification } from 'electron';
+import type { Core } from '../core/core';
 import { escapeHtml } from '../formats/escape';
-import type { Recto } from './recto';
 import type { AppWindow } from './window';
 
 const BODY_CHARACTERS = 200;
 
 /** Tells the user, outside the window, of what they are not looking at. */
-export function notifyOfInbox(recto: Recto, window: AppWindow): void {
-  const { attention } = recto;
+export function notifyOfInbox(events: Core['events'], window: AppWindow): void {
   // One for each session or run. Held, because a collected notification loses its click.
   const shown = new Map<string, { key: string; notification: Notification }>();
 
-  attention.on('arrived', ({ key, sessionId, runId, title, kind, text }: InboxItem) => {
+  const notify = ({ key, sessionId, runId, title, kind, text }: InboxItem): void => {
     const owner = sessionId ?? key;
-    const isMoreUrgentShown = kind === 'finished' && attention.items.some((item) => item.key === shown.get(owner)?.key);
-    if (!recto.settings.notifications || !Notification.isSupported() || isMoreUrgentShown) return;
+    const isMoreUrgentShown = kind === 'finished' && shown.has(owner);
+    if (!window.settings.notifications || !Notification.isSupported() || isMoreUrgentShown) return;
     const body = (kind === 'page' ? `Awaits your answer: ${text}` : text).slice(0, BODY_CHARACTERS);
     const notification = new Notification({
       title,
@@ -29,16 +28,16 @@ export function notifyOfInbox(recto: Recto, window: AppWindow): void {
     shown.get(owner)?.notification.close();
     shown.set(owner, { key, notification });
     notification.show();
-  });
+  };
 
   let lastCount = 0;
-  recto.on('settled', () => {
-    const waiting = attention.items.filter(({ sessionId }) => !attention.isInView(sessionId));
+  events.on('inbox', ({ waiting, arrived }) => {
     for (const [owner, { key, notification }] of shown) {
       if (waiting.some((item) => item.key === key)) continue;
       notification.close();
       shown.delete(owner);
     }
+    arrived.forEach(notify);
     window.setTitle(waiting.length > 0 ? `(${waiting.length}) Recto` : 'Recto');
     if (waiting.length !== lastCount) app.setBadgeCount(waiting.length);
     lastCount = waiting.length;

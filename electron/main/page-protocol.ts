@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { OpenedPage } from '@shared/page';
+import type { OpenedPage, RenderedPage } from '@shared/page';
 import { protocol } from 'electron';
-import type { RenderedPage } from '../formats/render';
 import { PAGE_SCHEME } from './lockdown';
 import { documentOf, OWN_FILES, policyFor } from './page-document';
 

@@ -1,11 +1,12 @@
 import { type BrowserWindow, screen } from 'electron';
 import { z } from 'zod';
-import type { StoredFile } from '../system/files/stored-file';
+import { StoredFile } from '../system/files/stored-file';
+import type { Home } from '../system/home/home';
 import { batch } from '../system/scheduling';
 
 const SAVE_DELAY_MS = 400;
 
-export const WindowPlace = z.looseObject({
+const WindowPlace = z.looseObject({
   x: z.int().optional(),
   y: z.int().optional(),
   width: z.int().default(1360),
@@ -13,6 +14,10 @@ export const WindowPlace = z.looseObject({
   isMaximized: z.boolean().default(false),
 });
 export type WindowPlace = z.infer<typeof WindowPlace>;
+
+export function openPlaceFile(home: Home, warn: (message: string) => void): Promise<StoredFile<WindowPlace>> {
+  return StoredFile.open(home.path('window.json'), { version: 1, schema: WindowPlace }, warn);
+}
 
 /** Where the window last was, unless that is on a screen that has since been unplugged. */
 export function boundsFor({ x, y, width, height }: WindowPlace): {
@@ -34,7 +39,7 @@ export function boundsFor({ x, y, width, height }: WindowPlace): {
 }
 
 export function rememberPlace(window: BrowserWindow, file: StoredFile<WindowPlace>): void {
-  const saveSoon = batch(file.save, SAVE_DELAY_MS);
+  const saveSoon = batch(() => void file.save(), SAVE_DELAY_MS);
   const note = (): void => {
     if (window.isFullScreen() || window.isMinimized()) return;
     file.value = { ...window.getNormalBounds(), isMaximized: window.isMaximized() };

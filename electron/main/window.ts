@@ -2,15 +2,24 @@ import { join } from 'node:path';
 import { CHANNELS } from '@shared/bridge';
 import { commandFor } from '@shared/commands';
 import type { EventName, EventPayload } from '@shared/contract';
+import type { Settings } from '@shared/settings';
 import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
-import { BrowserWindow, dialog, type IpcMainEvent, nativeTheme, type OpenDialogOptions } from 'electron';
+import {
+  BrowserWindow,
+  dialog,
+  type IpcMainEvent,
+  nativeTheme,
+  type OpenDialogOptions,
+  type SaveDialogOptions,
+} from 'electron';
 import icon from '../../resources/package/icon.png?asset';
+import type { Core } from '../core/core';
 import { logError } from '../system/files/log';
+import type { StoredFile } from '../system/files/stored-file';
 import { APP_URL } from './app-protocol';
 import { stopPagesThatLoadFrames } from './inner-frames';
 import { devServer } from './lockdown';
-import type { Recto } from './recto';
-import { boundsFor, rememberPlace } from './window-place';
+import { boundsFor, rememberPlace, type WindowPlace } from './window-place';
 
 function terminalColors(): TerminalColors {
   return TERMINAL_COLORS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'];
@@ -20,15 +29,25 @@ function terminalColors(): TerminalColors {
 export class AppWindow {
   private window: BrowserWindow | undefined;
 
-  constructor(private readonly recto: Recto) {
+  constructor(
+    private readonly core: Pick<Core, 'requests' | 'events'>,
+    private readonly place: StoredFile<WindowPlace>,
+    public settings: Settings,
+  ) {
     const followSettings = (): void => {
-      this.window?.setMenuBarVisibility(recto.settings.menuBar);
-      if (nativeTheme.themeSource !== recto.settings.appearance) nativeTheme.themeSource = recto.settings.appearance;
+      const { menuBar, appearance } = this.settings;
+      this.window?.setMenuBarVisibility(menuBar);
+      if (nativeTheme.themeSource !== appearance) nativeTheme.themeSource = appearance;
     };
+    const tellColors = (): void => void core.requests['app.setColors'](terminalColors());
     followSettings();
-    recto.on('settings', followSettings);
-    recto.host.setColors(terminalColors());
-    nativeTheme.on('updated', () => recto.host.setColors(terminalColors()));
+    tellColors();
+    nativeTheme.on('updated', tellColors);
+    core.events.on('state', ({ settings: latest }) => {
+      const hasChanged = latest.menuBar !== this.settings.menuBar || latest.appearance !== this.settings.appearance;
+      this.settings = latest;
+      if (hasChanged) followSettings();
+    });
   }
 
   show(): void {
@@ -56,15 +75,21 @@ export class AppWindow {
     return senderFrame !== null && senderFrame === this.window?.webContents.mainFrame;
   }
 
-  async pick(options: OpenDialogOptions): Promise<string[]> {
+  /** Undefined if the user picks nothing. */
+  async askToOpen(options: OpenDialogOptions): Promise<string | undefined> {
     const { canceled, filePaths } = await dialog.showOpenDialog(this.ensureOpen(), options);
-    return canceled ? [] : filePaths;
+    return canceled ? undefined : filePaths[0];
+  }
+
+  async askToSave(options: SaveDialogOptions): Promise<string | undefined> {
+    const { canceled, filePath } = await dialog.showSaveDialog(this.ensureOpen(), options);
+    return canceled ? undefined : filePath;
   }
 
   private create(): BrowserWindow {
     const window = new BrowserWindow({
       title: 'Recto',
-      ...boundsFor(this.recto.windowFile.value),
+      ...boundsFor(this.place.value),
       icon,
       minWidth: 720,
       minHeight: 480,
@@ -78,17 +103,15 @@ export class AppWindow {
         v8CacheOptions: 'bypassHeatCheck',
       },
     });
-    rememberPlace(window, this.recto.windowFile);
-    window.setMenuBarVisibility(this.recto.settings.menuBar);
+    rememberPlace(window, this.place);
+    window.setMenuBarVisibility(this.settings.menuBar);
     // The promise also fails when a reload or a quit cuts the load short, so failures are taken from the event.
     const load = (): void => void window.loadURL(devServer ?? APP_URL).catch(() => {});
     window.webContents.on('did-fail-load', (_event, _code, reason, url, isMainFrame) => {
       if (isMainFrame && reason && reason !== 'ERR_ABORTED') logError(new Error(`${reason} loading ${url}`));
     });
-    const setInFront = (isInFront: boolean): void => {
-      this.recto.attention.isWindowInFront = isInFront;
-      this.recto.emit('change');
-    };
+    const setInFront = (isWindowInFront: boolean): void =>
+      void this.core.requests['app.noteFocus']({ isWindowInFront });
     window.on('focus', () => setInFront(true)).on('blur', () => setInFront(false));
     window.on('page-title-updated', (event) => event.preventDefault());
     window.on('closed', () => {

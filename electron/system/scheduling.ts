@@ -34,3 +34,8 @@ export function batch(task: () => void, delayMs: number): () => void {
     }, delayMs);
   };
 }
+
+/** Milliseconds on a clock that all of this machine's processes share, and that is never set back. It restarts at a reboot. */
+export function machineTime(): number {
+  return Number(process.hrtime.bigint() / 1000n) / 1000;
+}

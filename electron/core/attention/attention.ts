@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import type { InboxItem } from '@shared/app-state';
 import { describeOutcome, type RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
-import type { Delivery } from '../delivery/delivery';
 import type { PageStore } from '../pages/page-store';
 import type { RunBoard } from '../runs/run-board';
 import type { Session } from '../sessions/session';
@@ -12,7 +11,7 @@ const URGENCY: InboxItem['kind'][] = ['blocked', 'limit', 'error', 'page', 'fini
 
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page'> & { occasion: string };
 
-/** Names a session's latest turn or its exit. It is stored, so what ended while the app was closed is still unseen. */
+/** A label for a session's latest turn or its exit. The last one seen is stored, so one that came while the app was closed is news. */
 function latestEvent({ record, observation }: Session): string {
   return `${record.launches} ${record.exit ? 'exit' : (observation.turns ?? 0)}`;
 }
@@ -35,31 +34,36 @@ function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
 }
 
 /** Works out where the user is needed, across all workspaces. */
-export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
+export class Attention extends EventEmitter<{ change: [] }> {
   /** The most urgent first, and within a kind the oldest. */
   items: InboxItem[] = [];
-  isWindowInFront = false;
-  areTabsCovered = false;
+  private presence = { isWindowInFront: false, areTabsCovered: false };
 
   constructor(
     private readonly sessions: Sessions,
     private readonly pages: PageStore,
-    private readonly delivery: Delivery,
+    private readonly isAwaitingAnswer: (session: Session) => boolean,
     private readonly runs: RunBoard,
   ) {
     super();
   }
 
-  isInView(sessionId: string | undefined): boolean {
+  notePresence(change: Partial<Attention['presence']>): void {
+    this.presence = { ...this.presence, ...change };
+    this.emit('change');
+  }
+
+  private isInView(sessionId: string | undefined): boolean {
     return (
       sessionId !== undefined &&
-      this.isWindowInFront &&
-      !this.areTabsCovered &&
-      this.sessions.stored.activeId === sessionId
+      this.presence.isWindowInFront &&
+      !this.presence.areTabsCovered &&
+      this.sessions.layout.activeId === sessionId
     );
   }
 
-  update(): void {
+  /** Gives what the user is not looking at, and which of that is new. */
+  update(): { waiting: InboxItem[]; arrived: InboxItem[] } {
     const { active } = this.sessions;
     if (
       active &&
@@ -67,8 +71,7 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
       active.state !== 'starting' &&
       active.record.seen !== latestEvent(active)
     ) {
-      active.record.seen = latestEvent(active);
-      this.sessions.saveSoon();
+      active.note({ seen: latestEvent(active) });
     }
     const known = new Map(this.items.map((item) => [item.key, item]));
     const now = new Date().toISOString();
@@ -83,8 +86,8 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
     this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)]
       .map((item) => ({ since: known.get(item.key)?.since ?? now, ...item }))
       .sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.since.localeCompare(b.since));
-    for (const item of this.items)
-      if (!known.has(item.key) && !this.isInView(item.sessionId)) this.emit('arrived', item);
+    const waiting = this.items.filter(({ sessionId }) => !this.isInView(sessionId));
+    return { waiting, arrived: waiting.filter(({ key }) => !known.has(key)) };
   }
 
   async dismiss(key: string): Promise<void> {
@@ -92,13 +95,8 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
     if (item?.runId) await this.runs.markSeen(item.runId);
     if (!item?.sessionId) return;
     const session = this.sessions.get(item.sessionId);
-    if (item.page)
-      await (await this.pages.open(item.page.conversation)).amend(item.page.name, () => ({
-        asks: false,
-        unread: false,
-      }));
-    else Object.assign(session.record, { seen: latestEvent(session), dismissed: latestEvent(session) });
-    this.sessions.changed();
+    if (item.page) await this.pages.at(item.page, (pages, name) => pages.dismiss(name));
+    else session.note({ seen: latestEvent(session), dismissed: latestEvent(session) });
   }
 
   private stateNeeds(session: Session): Need[] {
@@ -118,15 +116,17 @@ export class Attention extends EventEmitter<{ arrived: [InboxItem] }> {
   }
 
   private pageNeeds(session: Session): Need[] {
-    const conversation = session.folder;
+    const conversation = session.conversation;
     const pages = this.sessions.showing(conversation) === session ? this.pages.ifOpen(conversation) : undefined;
     if (!pages) return [];
     const asking = pages.unanswered();
     // A page with no form awaits an answer too, while the agent is waiting on it.
-    const [last] = asking.length === 0 && this.delivery.isWaiting(session) ? [...pages.records].slice(-1) : [];
+    const [last] = asking.length === 0 && this.isAwaitingAnswer(session) ? pages.records.present.slice(-1) : [];
     const waitedOn = last && pages.answers.to(last[0]).length === 0 ? [last] : [];
     return [...asking, ...waitedOn].map(([name, { title, revision }]) => ({
-      ...{ kind: 'page', text: title, occasion: `${name} ${revision}` },
+      kind: 'page',
+      text: title,
+      occasion: `${name} ${revision}`,
       page: { conversation, name },
     }));
   }

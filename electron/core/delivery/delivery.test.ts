@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { renderPage } from '../../formats/render';
 import { Home } from '../../system/home/home';
+import { machineTime } from '../../system/scheduling';
 import { PageStore } from '../pages/page-store';
 import { Delivery } from './delivery';
 
 const conversation = { agent: 'claude', id: 'a' };
 
 async function setUp() {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'hrtime'] });
   const root = mkdtempSync(join(tmpdir(), 'delivery'));
   const store = new PageStore(new Home(root), { renderer: { render: renderPage }, warn: () => {} });
   onTestFinished(() => {
@@ -19,8 +20,12 @@ async function setUp() {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   });
   const session = {
-    ...{ folder: conversation, state: 'idle', canQueueNotice: true, noticeQueue: 'first' },
-    ...{ announceAnswer: () => {}, queueNotice: vi.fn(async () => {}) },
+    conversation,
+    state: 'idle',
+    canQueueNotice: true,
+    noticeQueue: 'first',
+    announceAnswer: () => {},
+    queueNotice: vi.fn(async () => {}),
   };
   const delivery = new Delivery({ showing: () => session }, store);
   const pages = await store.open(conversation);
@@ -43,27 +48,40 @@ test('a notice that fails twice running is still tried again', async () => {
 
 test('a receipt counts only from a call that began in the present turn', async () => {
   const { session, delivery, pages, answer } = await setUp();
-  const turnEnd = Date.now();
+  const turnEnd = machineTime();
   delivery.noteProgress(session);
   session.state = 'working';
   vi.advanceTimersByTime(100);
   const { id } = await answer();
-  await delivery.noteReceipt(pages, [id], turnEnd - 1);
+  await delivery.noteReceipt(pages, { answers: [id], waitingSince: turnEnd - 1 });
   expect(pages.answers.get(id).isDelivered).toBe(false);
-  await delivery.noteReceipt(pages, [id], turnEnd + 1);
+  await delivery.noteReceipt(pages, { answers: [id], waitingSince: turnEnd + 1 });
   expect(pages.answers.get(id).isDelivered).toBe(true);
 });
 
 test('a call that began in an unreported turn is abandoned, but not one just ahead of a late report', async () => {
   const { session, delivery, pages, answer } = await setUp();
   delivery.noteProgress(session);
-  const unreported = Date.now() + 1000;
+  const unreported = machineTime() + 1000;
   vi.advanceTimersByTime(6000);
   session.state = 'working';
   delivery.noteProgress(session);
   const { id } = await answer();
-  await delivery.noteReceipt(pages, [id], unreported);
+  await delivery.noteReceipt(pages, { answers: [id], waitingSince: unreported });
   expect(pages.answers.get(id).isDelivered).toBe(false);
-  await delivery.noteReceipt(pages, [id], Date.now() - 300);
+  await delivery.noteReceipt(pages, { answers: [id], waitingSince: machineTime() - 300 });
+  expect(pages.answers.get(id).isDelivered).toBe(true);
+});
+
+test('a receipt from Recto 0.1.0, which has only the wall clock, is judged the same way', async () => {
+  const { session, delivery, pages, answer } = await setUp();
+  const turnEnd = Date.now();
+  delivery.noteProgress(session);
+  session.state = 'working';
+  vi.advanceTimersByTime(100);
+  const { id } = await answer();
+  await delivery.noteReceipt(pages, { answers: [id], since: turnEnd - 5 });
+  expect(pages.answers.get(id).isDelivered).toBe(false);
+  await delivery.noteReceipt(pages, { answers: [id], since: turnEnd + 5 });
   expect(pages.answers.get(id).isDelivered).toBe(true);
 });

@@ -3,12 +3,14 @@ import type { Hold } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
 import type { Answer, AnswerContent, ConversationRef, PageRef } from '@shared/page';
 import { isLive } from '@shared/session';
+import type { Receipt } from '../../exchange/requests';
 import { logError } from '../../system/files/log';
-import { TaskQueue } from '../../system/scheduling';
+import { machineTime, TaskQueue } from '../../system/scheduling';
 import type { ConversationPages } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import { typeForUser } from '../sessions/typing';
 
 /** How long a waiting call has to take an answer before the notice goes anyway: the call may have been killed. */
 const WAITER_GRACE_MS = 2000;
@@ -18,7 +20,7 @@ const REPORT_LAG_MS = 2000;
 const RETRIES_MS = [5000, 15_000, 60_000];
 
 /** Fixed text: it holds nothing that a page or an agent wrote. */
-export function noticeText(pageNumber: number): string {
+function noticeText(pageNumber: number): string {
   return `The user answered page ${pageNumber} in the Recto pane. Read the answer with get_answers, or run: webpane answers`;
 }
 
@@ -26,8 +28,10 @@ function isBetweenTurns({ canQueueNotice, state }: Session): boolean {
   return canQueueNotice && (state === 'idle' || state === 'error');
 }
 
+/** What we know of the way to one session's agent. */
 interface Line {
   queue: TaskQueue;
+  /** The calls in it that are waiting for an answer. */
   waits: Set<string>;
   idleAt?: number;
   isIdle?: boolean;
@@ -42,43 +46,50 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   private readonly lines = new WeakMap<Session, Line>();
   /** Answers that a waiting call is expected to take. */
   private readonly inGrace = new Set<string>();
-  /** For each answer, when its agent had last been idle: a command waiting since before then has been abandoned. */
+  /**
+   * For each answer, when its agent had last been idle. A command that has waited since before then was left running
+   * by an earlier turn. Nobody reads its output, so its receipt must not count.
+   */
   private readonly abandonedBefore = new Map<string, number>();
 
   constructor(
-    private readonly sessions: Sessions,
+    private readonly sessions: Pick<Sessions, 'showing'>,
     private readonly store: PageStore,
   ) {
     super();
   }
 
-  async answer({ conversation, name }: PageRef, revision: number, content: AnswerContent): Promise<Answer> {
-    const pages = await this.store.open(conversation);
-    const session = this.sessions.showing(conversation);
-    const isIdle = session !== undefined && isBetweenTurns(session);
-    const answer = await pages.answer(name, revision, content);
-    this.emit('answered', conversation, answer);
-    if (!session) return answer;
-    this.abandonedBefore.set(answer.id, isIdle ? Date.parse(answer.submittedAt) : (this.lineTo(session).idleAt ?? 0));
-    if (this.isWaiting(session)) {
-      this.inGrace.add(answer.id);
-      setTimeout(() => {
-        this.inGrace.delete(answer.id);
-        this.notify(session);
-        this.emit('change');
-      }, WAITER_GRACE_MS);
-    }
-    session.announceAnswer();
-    this.notify(session);
-    return answer;
+  /** Resolves once the answer is on disk. Telling the agent comes after that. */
+  answer(page: PageRef, revision: number, content: AnswerContent): Promise<Answer> {
+    return this.store.at(page, async (pages, name) => {
+      const { conversation } = pages.folder;
+      const before = this.sessions.showing(conversation);
+      const idleAt = before && (isBetweenTurns(before) ? machineTime() : this.lineTo(before).idleAt);
+      const answer = await pages.answer(name, revision, content);
+      if (idleAt !== undefined) this.abandonedBefore.set(answer.id, idleAt);
+      this.emit('answered', conversation, answer);
+      const session = this.sessions.showing(conversation);
+      if (session) this.announce(session, answer.id);
+      return answer;
+    });
   }
 
-  async noteReceipt(pages: ConversationPages, ids: string[], since: number): Promise<void> {
-    for (const mark of ids.flatMap((id) => pages.answers.get(id) ?? [])) {
-      if (since < (this.abandonedBefore.get(mark.id) ?? 0)) continue;
-      this.abandonedBefore.delete(mark.id);
+  async noteReceipt(pages: ConversationPages, { answers, since, waitingSince }: Receipt): Promise<void> {
+    const began = waitingSince === undefined ? machineTime() - (Date.now() - since) : waitingSince;
+    for (const mark of answers.flatMap((id) => pages.answers.get(id) ?? [])) {
+      if (began !== null && began < (this.abandonedBefore.get(mark.id) ?? began)) continue;
       await pages.answers.markDelivered(mark);
+      this.abandonedBefore.delete(mark.id);
     }
+  }
+
+  /** Puts the notice in the session's own input box, for an agent that cannot be told. The user presses Enter. */
+  async pasteNotice(session: Session, page: PageRef): Promise<void> {
+    const { number } = await this.store.at(page, async (pages, name) => pages.record(name));
+    await typeForUser(session, {
+      text: session.agent.isShell ? 'webpane answers' : noticeText(number),
+      pressEnter: false,
+    });
   }
 
   noteWaiting(session: Session, waitId: string, isWaiting: boolean): void {
@@ -99,10 +110,10 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   noteProgress(session: Session): void {
     const line = this.lineTo(session);
     // It was idle until just now, even if a turn passed meanwhile that was too short to be reported.
-    if (line.isIdle) line.idleAt = Math.max(line.idleAt ?? 0, Date.now() - REPORT_LAG_MS);
+    if (line.isIdle) line.idleAt = Math.max(line.idleAt ?? 0, machineTime() - REPORT_LAG_MS);
     line.isIdle = isBetweenTurns(session);
     if (!line.isIdle) return;
-    line.idleAt = Date.now();
+    line.idleAt = machineTime();
     line.waits.clear();
   }
 
@@ -112,15 +123,16 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     line.queue.run(() => this.queueNotices(session, line)).catch(logError);
   }
 
-  /** Why the answers in one of a tab's folders are not moving, if they aren't. */
+  /** Why the answers in one of a tab's conversations are not moving, if they aren't. */
   holdOf(tab: Session, conversation: ConversationRef): Hold | undefined {
     const undelivered = this.store.ifOpen(conversation)?.answers.undelivered ?? [];
     if (undelivered.every(({ id }) => this.inGrace.has(id))) return undefined;
     const session = this.sessions.showing(conversation) ?? tab;
     const { name } = session.agent;
-    if (session.folder.id !== conversation.id)
+    if (session.conversation.id !== conversation.id)
       return { reason: `${name} is on another conversation now.`, remedy: 'resume' };
     if (!isLive(session.state)) return { reason: `${name} is not running.`, remedy: 'resume' };
+    if (session.unreachable) return { reason: session.unreachable };
     if (session.state === 'starting') return { reason: `${name} is starting.` };
     if (session.state === 'needs-you')
       return { reason: `It follows once you have replied to ${name} in the terminal.` };
@@ -131,6 +143,19 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     return reason ? { reason, remedy: 'paste' } : undefined;
   }
 
+  private announce(session: Session, answerId: string): void {
+    if (this.isWaiting(session)) {
+      this.inGrace.add(answerId);
+      setTimeout(() => {
+        this.inGrace.delete(answerId);
+        this.notify(session);
+        this.emit('change');
+      }, WAITER_GRACE_MS);
+    }
+    session.announceAnswer();
+    this.notify(session);
+  }
+
   private lineTo(session: Session): Line {
     const line = this.lines.get(session) ?? { queue: new TaskQueue(), waits: new Set<string>(), retries: 0 };
     this.lines.set(session, line);
@@ -138,8 +163,12 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   }
 
   private async queueNotices(session: Session, line: Line): Promise<void> {
-    const pages = await this.store.open(session.folder);
-    if (!session.canQueueNotice || session.state === 'starting' || session.folder.id !== pages.folder.conversation.id)
+    const pages = await this.store.open(session.conversation);
+    if (
+      !session.canQueueNotice ||
+      session.state === 'starting' ||
+      session.conversation.id !== pages.folder.conversation.id
+    )
       return;
     const { noticeQueue } = session;
     const due = pages.answers.undelivered.filter(
@@ -150,7 +179,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     clearTimeout(line.retry);
     try {
       // One notice will do: get_answers returns them all.
-      await session.queueNotice(noticeText(pages.records.get(latest.page)?.number ?? 0));
+      await session.queueNotice(noticeText(pages.records.all.get(latest.page)?.number ?? 0));
       line.failure = undefined;
       line.retries = 0;
       await Promise.all(due.map((mark) => pages.answers.markQueued(mark, noticeQueue)));

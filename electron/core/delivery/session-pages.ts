@@ -1,103 +1,178 @@
+import { EventEmitter } from 'node:events';
 import { messageOf } from '@shared/errors';
-import { type ConversationRef, conversationKey } from '@shared/page';
+import { type ConversationRef, conversationKey, type PageSummary } from '@shared/page';
+import { pendingConversationId } from '../../exchange/exchange';
 import { type ReceivedRequest, RequestReader } from '../../exchange/request-reader';
-import type { Reply } from '../../exchange/requests';
-import { TaskQueue } from '../../system/scheduling';
-import { pendingFolderId } from '../pages/page-folder';
+import type { PublishRequest, Reply } from '../../exchange/requests';
+import { endingOf } from '../../formats/formats';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { coalesce } from '../../system/scheduling';
+import { MovedError } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
-import { rememberConversation } from '../sessions/conversation-trail';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { Delivery } from './delivery';
 
-interface Link {
+const RETRY_MS = 3000;
+
+interface Connection {
   reader: RequestReader;
-  /** Keeps a publish from landing in a folder that is being moved. */
-  queue: TaskQueue;
-  followed?: string;
+  /** Puts the session's pages where they now belong. It never rejects. */
+  arrange(): Promise<void>;
+  arranged?: Promise<void>;
+  /** What the session looked like at the last `arrange`. */
+  seen?: string;
+  retry?: NodeJS.Timeout;
+}
+
+function pendingOf({ id, conversation }: Session): ConversationRef {
+  return { agent: conversation.agent, id: pendingConversationId(id) };
 }
 
 /** Connects each session to the pages of its conversations: it takes the session's requests and follows its changes. */
-export class SessionPages {
-  private readonly links = new Map<Session, Link>();
+export class SessionPages extends EventEmitter<{ change: [] }> {
+  private readonly connections = new Map<Session, Connection>();
 
   constructor(
     private readonly sessions: Sessions,
     private readonly store: PageStore,
     private readonly delivery: Delivery,
     private readonly warn: (message: string) => void,
-    private readonly onOpened: () => void,
   ) {
+    super();
     sessions.on('added', (session) => this.connect(session));
     sessions.on('session-change', (session) => this.follow(session));
     sessions.on('removed', (session) => this.disconnect(session));
   }
 
-  /** Takes what the session has asked so far. */
-  async drain(session: Session): Promise<void> {
-    const link = this.links.get(session);
-    await link?.reader.drain();
-    await link?.queue.run(async () => {});
+  /** With all that the session has published so far. */
+  async list(session: Session): Promise<PageSummary[]> {
+    const connection = this.connections.get(session);
+    await connection?.arrange();
+    await connection?.reader.drain();
+    const pages = await this.store.open(session.conversation);
+    await pages.catchUp();
+    return pages.list();
   }
 
-  private connect(session: Session): void {
-    const queue = new TaskQueue();
-    const reader = new RequestReader(
-      session.exchange,
-      (request) => queue.run(() => this.handle(session, request)),
-      (reason) => this.warn(`A page from "${session.title}" was refused. ${reason}`),
-    );
-    this.links.set(session, { reader, queue });
+  /** Throws if a page would be lost with the session's exchange folders, or an answer left out of its conversation. */
+  async takeLastRequests(session: Session): Promise<void> {
+    const connection = this.connect(session);
+    await connection.reader.finish();
+    await connection.arranged;
+    await this.movePending(session, session.conversation);
+  }
+
+  private connect(session: Session): Connection {
+    const connection: Connection = this.connections.get(session) ?? {
+      arrange: coalesce(() => this.arrange(session, connection)),
+      reader: new RequestReader(session.exchange, {
+        begin: (request) => this.begin(session, request),
+        rescue: (request, reason) => this.rescue(session, request, reason),
+        onKept: (reason) =>
+          this.warn(`A page from "${session.title}" could not be stored. ${reason} It is kept, and tried again.`),
+      }),
+    };
+    this.connections.set(session, connection);
     this.follow(session);
+    return connection;
   }
 
   private disconnect(session: Session): void {
-    this.links.get(session)?.reader.dispose();
-    this.links.delete(session);
-    const stillShown = new Set(this.sessions.all.flatMap(({ folders }) => folders.map(conversationKey)));
-    for (const folder of session.folders) if (!stillShown.has(conversationKey(folder))) this.store.release(folder);
+    const connection = this.connections.get(session);
+    connection?.reader.dispose();
+    clearTimeout(connection?.retry);
+    this.connections.delete(session);
+    const stillShown = new Set(this.sessions.all.flatMap(({ conversations }) => conversations.map(conversationKey)));
+    for (const conversation of [...session.conversations, pendingOf(session)])
+      if (!stillShown.has(conversationKey(conversation))) this.store.release(conversation);
   }
 
   private follow(session: Session): void {
-    const link = this.links.get(session);
-    const { folder, folders, record, state, noticeQueue, observation } = session;
+    const connection = this.connections.get(session);
+    const { conversation, record, state, noticeQueue, observation } = session;
     // An agent may be idle before it has reported its conversation, and a short turn may pass with no state seen.
-    const { conversation, turns } = observation;
-    const followed = [folder.id, record.forkedFrom, noticeQueue, state, conversation?.id, turns].join();
-    if (!link || link.followed === followed) return;
-    link.followed = followed;
+    const seen = [
+      conversation.id,
+      record.forkedFrom,
+      noticeQueue,
+      state,
+      observation.conversation?.id,
+      observation.turns,
+    ].join();
+    if (!connection || connection.seen === seen) return;
+    connection.seen = seen;
     this.delivery.noteProgress(session);
-    link.queue
-      .run(async () => {
-        const pending = { ...folder, id: pendingFolderId(session.id) };
-        if (record.forkedFrom && session.folder.id === folder.id)
-          await this.store.fork({ ...folder, id: record.forkedFrom }, folder);
-        if (folder.id !== pending.id) await this.store.move(pending, folder);
-        await Promise.all(folders.map((each) => this.store.open(each)));
-        this.onOpened();
-        this.delivery.notify(session);
-      })
-      .catch((error: unknown) => this.warn(`The pages of "${session.title}" could not be read. ${messageOf(error)}`));
+    connection.arranged = connection.arrange();
   }
 
-  private async handle(session: Session, request: ReceivedRequest): Promise<Reply | undefined> {
+  private async arrange(session: Session, connection: Connection): Promise<void> {
+    const { conversation, conversations, record } = session;
+    const hasFailedBefore = connection.retry !== undefined;
+    clearTimeout(connection.retry);
+    connection.retry = undefined;
+    try {
+      if (record.forkedFrom) await this.store.fork({ ...conversation, id: record.forkedFrom }, conversation);
+      await this.movePending(session, conversation);
+      await Promise.all(conversations.map((each) => this.store.open(each)));
+      this.delivery.notify(session);
+    } catch (error) {
+      if (!hasFailedBefore) this.warn(`The pages of "${session.title}" could not be opened. ${messageOf(error)}`);
+      if (this.connections.has(session)) connection.retry = setTimeout(() => void connection.arrange(), RETRY_MS);
+    }
+    this.emit('change');
+  }
+
+  private async movePending(session: Session, conversation: ConversationRef): Promise<void> {
+    const pending = pendingOf(session);
+    if (conversation.id !== pending.id) await this.store.move(pending, conversation);
+  }
+
+  private async begin(session: Session, request: ReceivedRequest): Promise<{ effect: Promise<Reply | undefined> }> {
     const { body } = request;
-    if (body.kind === 'waiting') return void this.delivery.noteWaiting(session, body.waitId, body.isWaiting);
-    const conversation = await this.conversationOf(session, request);
-    const pages = await this.store.open(conversation);
-    if (body.kind === 'receipt') return void (await this.delivery.noteReceipt(pages, body.answers, body.since));
-    const name = await pages.publish({ ...body, bytes: Buffer.from(body.content, 'base64'), requestId: request.id });
-    const { revision, warnings } = pages.record(name);
-    return { name, revision, warnings, folderId: conversation.id };
+    if (body.kind === 'waiting') this.delivery.noteWaiting(session, body.waitId, body.isWaiting);
+    else {
+      const pages = await this.store.open(await this.conversationOf(session, request));
+      if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages.folder.conversation) };
+      await this.delivery.noteReceipt(pages, body);
+    }
+    return { effect: Promise.resolve(undefined) };
   }
 
-  /** A stamp counts if the agent vouched for it or the tab has been there. A subagent's pages go to the tab's own. */
+  private async publish(
+    session: Session,
+    request: ReceivedRequest,
+    body: PublishRequest,
+    conversation: ConversationRef,
+  ): Promise<Reply> {
+    const pages = await this.store.open(conversation);
+    try {
+      const name = await pages.publish({ ...body, bytes: Buffer.from(body.content, 'base64'), requestId: request.id });
+      const { revision, warnings } = pages.record(name);
+      return { name, revision, warnings, folderId: conversation.id };
+    } catch (error) {
+      if (!(error instanceof MovedError)) throw error;
+      return this.publish(session, request, body, await this.conversationOf(session, request));
+    }
+  }
+
+  /** The writer's conversation counts if the agent vouched for it or the tab has been there. A subagent's pages go to the tab's own. */
   private async conversationOf(
     session: Session,
     { conversationId: id, isOwn }: ReceivedRequest,
   ): Promise<ConversationRef> {
-    if (id && id !== session.folder.id) await session.refresh();
-    if (id && isOwn && session.agent.hasConversations && rememberConversation(session.record, id)) session.changed();
-    return session.folders.find((folder) => folder.id === id) ?? session.folder;
+    if (id && id !== session.conversation.id) await session.refresh();
+    if (id && isOwn && session.agent.hasConversations) session.noteConversation(id);
+    // Earlier pages move first, so that they keep their numbers.
+    await this.connections.get(session)?.arranged;
+    return session.conversations.find((each) => each.id === id) ?? session.conversation;
+  }
+
+  /** The request may be the only copy of a page. */
+  private async rescue(session: Session, { id, body }: ReceivedRequest, reason: string): Promise<void> {
+    if (body.kind !== 'publish') return;
+    const path = session.exchange.home.path('unpublished', id + endingOf(body.format));
+    await writeAtomically(path, Buffer.from(body.content, 'base64'));
+    this.warn(`A page from "${session.title}" was not published. ${reason} Its content is in ${path}.`);
   }
 }

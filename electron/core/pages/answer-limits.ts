@@ -22,8 +22,4 @@ export function checkAnswerLimits(answer: Answer, earlier: AnswerMark[]): void {
   if (earlier.filter(({ revision }) => revision === answer.revision).length >= LIMITS.answersPerRevision) {
     throw new Error(`This page already has ${LIMITS.answersPerRevision} answers, the limit for one revision.`);
   }
-  const now = Date.parse(answer.submittedAt);
-  if (earlier.some(({ submittedAt }) => Math.abs(now - submittedAt) < LIMITS.answerIntervalMs)) {
-    throw new Error('A page takes at most one answer a second. Send it again.');
-  }
 }

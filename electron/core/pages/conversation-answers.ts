@@ -1,13 +1,16 @@
 import { rm } from 'node:fs/promises';
+import { LIMITS } from '@shared/limits';
 import type { Answer } from '@shared/page';
 import { writeAtomically, writeJson } from '../../system/files/atomic-file';
 import { logError } from '../../system/files/log';
-import type { AnswerMark, PageFolder } from './page-folder';
+import { type AnswerMark, type PageFolder, placeOf } from './page-folder';
 
 /** One conversation's answers, and how far each has come. */
 export class ConversationAnswers {
   private readonly marks = new Map<string, AnswerMark>();
   private readonly byPage = new Map<string, AnswerMark[]>();
+  private readonly lastSent = new Map<string, number>();
+  private lastPlace = 0;
 
   constructor(
     private readonly folder: PageFolder,
@@ -17,6 +20,7 @@ export class ConversationAnswers {
   async load(warn: (message: string) => void): Promise<void> {
     for (const mark of await this.folder.readMarks()) this.index(mark);
     for (const id of await this.folder.answerIds()) {
+      this.lastPlace = Math.max(this.lastPlace, placeOf(id));
       if (!this.marks.has(id))
         warn(`${this.folder.answer(id)} is damaged or from a newer Recto. It was left untouched.`);
     }
@@ -38,12 +42,27 @@ export class ConversationAnswers {
     return this.byPage.get(page) ?? [];
   }
 
+  /** Later than every other answer's, whatever the clock has done. */
+  nextId(page: string): string {
+    return `${page}-${Math.max(Date.now(), this.lastPlace + 1)}`;
+  }
+
+  /** Adds one that the user has just sent. */
+  async accept(answer: Answer): Promise<void> {
+    const now = performance.now();
+    if (now - (this.lastSent.get(answer.page) ?? Number.NEGATIVE_INFINITY) < LIMITS.answerIntervalMs)
+      throw new Error('A page takes at most one answer a second. Send it again.');
+    await this.add(answer);
+    this.lastSent.set(answer.page, now);
+  }
+
   /** Resolves once the answer is on the disk itself. */
   async add(answer: Answer, isDelivered = false): Promise<void> {
-    const { id, page, revision, submittedAt } = answer;
+    const { id, page, revision } = answer;
+    this.lastPlace = Math.max(this.lastPlace, placeOf(id));
     if (isDelivered) await writeAtomically(this.folder.own('delivered', id), '');
     await writeJson(this.folder.answer(id), answer);
-    this.index({ id, page, revision, submittedAt: Date.parse(submittedAt), isDelivered });
+    this.index({ id, page, revision, isDelivered });
     this.onChange(page);
   }
 

@@ -1,7 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { Draft } from '@shared/page';
-import { listFolder } from '../../system/files/files';
-import { readStored, writeStored } from '../../system/files/stored-file';
+import { readStoredFolder, writeStored } from '../../system/files/stored-file';
 import { TaskQueue } from '../../system/scheduling';
 import { DRAFT_FORMAT, type PageFolder } from './page-folder';
 
@@ -13,6 +12,8 @@ function isUnsent({ fields, text, comments }: Draft): boolean {
 export class ConversationDrafts {
   private readonly drafts = new Map<string, Draft>();
   private readonly unwritten = new Set<string>();
+  /** Pages whose draft a newer Recto wrote, which we must not write over. */
+  private newer = new Set<string>();
   private readonly writes = new TaskQueue();
 
   constructor(
@@ -21,10 +22,9 @@ export class ConversationDrafts {
   ) {}
 
   async load(warn: (message: string) => void): Promise<void> {
-    for (const file of await listFolder(this.folder.own('drafts'))) {
-      const draft = file.endsWith('.json') && (await readStored(this.folder.own('drafts', file), DRAFT_FORMAT, warn));
-      if (draft) this.drafts.set(file.slice(0, -'.json'.length), draft);
-    }
+    const { values, newer } = await readStoredFolder(this.folder.own('drafts'), DRAFT_FORMAT, warn);
+    for (const [page, draft] of values) this.drafts.set(page, draft);
+    this.newer = newer;
   }
 
   get(page: string): Draft {
@@ -46,6 +46,7 @@ export class ConversationDrafts {
       if (!this.unwritten.delete(page)) return;
       const latest = this.get(page);
       const path = this.folder.own('drafts', `${page}.json`);
+      if (this.newer.has(page)) throw new Error(`${path} is from a newer Recto, so this draft cannot be kept.`);
       try {
         await (isUnsent(latest) || latest.scrollY || latest.sent
           ? writeStored(path, DRAFT_FORMAT, latest)

@@ -1,118 +1,112 @@
-import { readFile, rm } from 'node:fs/promises';
 import { parse } from 'node:path';
+import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, PageFormat, PageSummary } from '@shared/page';
+import type { Answer, AnswerContent, Draft, PageFormat, PageSummary, RenderedPage } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
-import { endingOf, formatByEnding } from '../../formats/formats';
-import { writeAtomically } from '../../system/files/atomic-file';
-import { exists, listFolder, readRegularFile } from '../../system/files/files';
-import { logError } from '../../system/files/log';
-import { readStored, writeStored } from '../../system/files/stored-file';
-import { watchPath } from '../../system/files/watch';
+import { formatByEnding } from '../../formats/formats';
+import { readRegularFile } from '../../system/files/files';
 import { TaskQueue } from '../../system/scheduling';
 import { checkAnswerLimits } from './answer-limits';
 import { ConversationAnswers } from './conversation-answers';
 import { ConversationDrafts } from './conversation-drafts';
-import { digestOf, FolderSync, stampOf } from './folder-sync';
-import { FolderUsage } from './folder-usage';
-import { awaitsAnswer, type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
-import { pageName } from './page-names';
+import { ConversationQuota } from './conversation-quota';
+import { HandEdits } from './hand-edits';
+import { awaitsAnswer, type PageFolder, type PageRecord } from './page-folder';
+import { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
+import { type NewPage, noSuchPage, Publisher } from './publisher';
 
-export interface NewPage {
-  bytes: Buffer;
-  format: PageFormat;
-  title?: string;
-  /** A title of last resort. */
-  source?: string;
-  replace?: string;
-  warnings: string[];
-  requestId: string;
-}
+const SCRIPT_ERRORS_KEPT = 20;
 
 export interface PageServices {
   renderer: PageRenderer;
   warn(message: string): void;
+  /** Puts a file where the user can get it back. */
+  trash(path: string): Promise<void>;
 }
 
-/** One conversation's pages. It is the only writer of their folder. */
+/** These pages have moved to another conversation since they were opened. Look for them again. */
+export class MovedError extends Error {}
+
+/** One conversation's pages. It is the only writer of their folder, and no write waits for a page to be rendered. */
 export class ConversationPages {
   readonly answers: ConversationAnswers;
   readonly drafts: ConversationDrafts;
-  readonly records = new Map<string, PageRecord>();
-  private readonly usage: FolderUsage;
-  private readonly queue = new TaskQueue();
-  private readonly sync: FolderSync;
-  private lastNumber = 0;
-  private isSealed = false;
-  private stopWatching: (() => void) | undefined;
+  readonly records: PageRecords;
+  readonly quota: ConversationQuota;
+  private readonly writes = new TaskQueue();
+  private readonly handEdits: HandEdits;
+  private readonly publisher: Publisher;
+  private isMoveBegun = false;
+  private hasMoved = false;
 
   constructor(
     readonly folder: PageFolder,
     private readonly services: PageServices,
     /** `isNew` comes once for each page or revision that is published. */
-    private readonly onChange: (page: string, isNew?: boolean) => void,
+    onChange: (page: string, isNew?: boolean) => void,
   ) {
     this.answers = new ConversationAnswers(folder, onChange);
     this.drafts = new ConversationDrafts(folder, onChange);
-    this.usage = new FolderUsage(folder);
-    this.sync = new FolderSync(folder, services, {
-      records: this.records,
-      nextNumber: () => this.lastNumber + 1,
-      reserve: (bytes) => this.usage.reserve(bytes),
-      save: (name, record) => this.saveRecord(name, record),
-      forget: (name) => this.records.delete(name) && onChange(name),
-    });
+    this.records = new PageRecords(folder, onChange);
+    this.quota = new ConversationQuota(folder);
+    const parts = { ...services, folder, records: this.records, quota: this.quota };
+    this.publisher = new Publisher({ ...parts, inTurn: this.inTurn, onPublished: (name) => onChange(name, true) });
+    // After a move the files are gone, and the look finds nothing to write.
+    this.handEdits = new HandEdits({ ...parts, inTurn: (task) => this.writes.run(task) });
   }
 
   async load(): Promise<void> {
-    const { folder, services } = this;
-    for (const file of await listFolder(folder.own('records'))) {
-      const record =
-        file.endsWith('.json') && (await readStored(folder.own('records', file), RECORD_FORMAT, services.warn));
-      // With no stamp and no file, a crash cut its publishing short, and the request will come again.
-      if (record && (record.stamp || (await exists(folder.page(record.file)))))
-        this.index(file.slice(0, -'.json'.length), record);
-    }
-    await Promise.all([this.answers.load(services.warn), this.drafts.load(services.warn), this.usage.measure()]);
-    this.stopWatching = watchPath(folder.root, (file) => this.queue.run(() => this.sync.run(file)).catch(logError));
-    await this.queue.run(() => this.sync.run());
+    const { warn } = this.services;
+    await Promise.all([this.records.load(warn), this.answers.load(warn), this.drafts.load(warn), this.quota.measure()]);
+    await this.handEdits.start();
   }
 
   dispose(): void {
-    this.stopWatching?.();
+    this.handEdits.stop();
   }
 
-  /** Takes no answer while `task` copies the pages elsewhere: it would be left behind. */
-  async whileSealed(task: () => Promise<void>): Promise<void> {
-    this.isSealed = true;
-    await this.queue.run(task).finally(() => {
-      this.isSealed = false;
+  /** Runs a task in turn with every other write to the folder. */
+  readonly inTurn = <T>(task: () => Promise<T>): Promise<T> =>
+    this.writes.run(() => (this.hasMoved ? Promise.reject(new MovedError('The pages have moved.')) : task()));
+
+  /** Resolves once the files that were put in the folder by hand are pages. */
+  catchUp(): Promise<void> {
+    return this.handEdits.catchUp();
+  }
+
+  /** Runs `move` with nothing else writing. If it succeeds, whatever was waiting gets a `MovedError`. */
+  async moveAway(move: () => Promise<void>): Promise<void> {
+    await this.catchUp();
+    this.isMoveBegun = true;
+    await this.inTurn(async () => {
+      await this.drafts.settled();
+      await move();
+      this.hasMoved = true;
     });
   }
 
   list(): PageSummary[] {
-    const inOrder = [...this.records].sort(([, a], [, b]) => a.number - b.number);
-    return inOrder.flatMap(([name]) => this.summary(name) ?? []);
+    return this.records.present.flatMap(([name]) => this.summary(name) ?? []);
   }
 
   summary(name: string): PageSummary | undefined {
-    const record = this.records.get(name);
-    return record && this.folder.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name));
+    const record = this.records.isPresent(name) && this.records.all.get(name);
+    return record ? this.folder.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name)) : undefined;
   }
 
   /** The pages whose form has no answer yet. */
   unanswered(): [name: string, record: PageRecord][] {
-    return [...this.records].filter(([name, record]) => awaitsAnswer(record, this.answers.to(name)));
+    return this.records.present.filter(([name, record]) => awaitsAnswer(record, this.answers.to(name)));
   }
 
+  /** Also of a page whose file is away. */
   record(name: string): PageRecord {
-    const record = this.records.get(name);
-    if (!record) throw new Error(`This conversation has no page "${name}". \`webpane list\` shows its pages.`);
-    return record;
+    return this.records.all.get(name) ?? noSuchPage(name);
   }
 
   async read(name: string, revision: number): Promise<{ bytes: Buffer; format: PageFormat; path: string }> {
+    if (!this.records.isPresent(name)) await this.catchUp();
     const record = this.record(name);
     let [path, format] = [this.folder.page(record.file), record.format];
     if (revision !== record.revision) {
@@ -124,122 +118,82 @@ export class ConversationPages {
     return { bytes: await readRegularFile(path, LIMITS.pageBytes), format, path };
   }
 
-  /** Gives the page's name. */
-  publish(page: NewPage): Promise<string> {
-    return this.queue.run(async () => {
-      const { bytes, format, requestId } = page;
-      for (const [name, record] of this.records) if (record.requestId === requestId) return name;
-      if (bytes.length > LIMITS.pageBytes) {
-        throw new Error(
-          `The page is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.pageBytes)}.`,
-        );
-      }
-      const replaced = page.replace === undefined ? undefined : this.find(page.replace);
-      const old = replaced === undefined ? undefined : this.record(replaced);
-      await this.usage.reserve(bytes.length);
-      const rendered = await this.services.renderer.render(bytes, format);
-      const title = [page.title, rendered.title, old?.title, page.source].map(cleanTitle).find(Boolean) ?? 'Page';
-      const number = old?.number ?? this.lastNumber + 1;
-      const name = replaced ?? pageName(number, title);
-
-      if (old) await this.keepRevision(name, old);
-      const record = {
-        ...{ file: name + endingOf(format), format, number, title, requestId, stamp: '' },
-        ...{ revision: (old?.revision ?? 0) + 1, publishedAt: new Date().toISOString(), unread: true },
-        ...{ asks: rendered.hasForm, warnings: [...page.warnings, ...rendered.warnings], scriptErrors: [] },
-      };
-      await this.store(name, record, bytes);
-      if (old && old.file !== record.file) await rm(this.folder.page(old.file), { force: true });
-      this.onChange(name, true);
-      return name;
-    });
+  /** All that is needed to show a page. */
+  async render(name: string, revision: number): Promise<{ rendered: RenderedPage; draft: Draft; answers: Answer[] }> {
+    const { bytes, format } = await this.read(name, revision);
+    const rendered = await this.services.renderer.render(bytes, format);
+    const answers = await this.folder.readAnswers(this.answers.to(name).map(({ id }) => id));
+    return { rendered, draft: this.drafts.get(name), answers };
   }
 
-  /** Adds a page as another conversation has it, and gives its name here. */
-  adopt(wanted: string, record: PageRecord, bytes: Buffer): Promise<string> {
-    return this.queue.run(async () => {
-      for (const [name, own] of this.records) {
-        if (own.publishedAt === record.publishedAt && own.title === record.title) return name;
-      }
-      const isTaken = this.records.has(wanted) || record.number <= this.lastNumber;
-      const number = isTaken ? this.lastNumber + 1 : record.number;
-      const name = isTaken ? pageName(number, record.title) : wanted;
-      this.usage.count(bytes.length);
-      await this.store(name, { ...record, number, file: name + endingOf(record.format) }, bytes);
-      return name;
-    });
+  /** Gives the page's name. Pages are numbered in the order of these calls. */
+  async publish(page: NewPage): Promise<string> {
+    const { length } = page.bytes;
+    if (length > LIMITS.pageBytes)
+      throw new Refusal(`The page is ${formatBytes(length)}, over the limit of ${formatBytes(LIMITS.pageBytes)}.`);
+    return this.publisher.publish(page);
   }
 
-  amend(name: string, change: (record: PageRecord) => Partial<PageRecord>): Promise<void> {
-    return this.queue.run(async () => {
-      const record = this.records.get(name);
-      if (record) await this.saveRecord(name, { ...record, ...change(record) });
-    });
+  markRead(name: string): Promise<void> {
+    return this.amend(name, () => ({ unread: false }));
+  }
+
+  /** The user has said that they will not answer it. */
+  dismiss(name: string): Promise<void> {
+    return this.amend(name, () => ({ asks: false, unread: false }));
+  }
+
+  noteScriptError(name: string, revision: number, message: string): Promise<void> {
+    return this.amend(name, ({ scriptErrors, revision: latest }) =>
+      revision === latest
+        ? { scriptErrors: [...new Set([...scriptErrors, cleanTitle(message)])].slice(0, SCRIPT_ERRORS_KEPT) }
+        : {},
+    );
+  }
+
+  /** In turn only around a move, which would leave it behind. Otherwise each key's draft would hold up the next Send. */
+  async saveDraft(name: string, draft: Draft): Promise<void> {
+    const save = (): Promise<void> => this.drafts.save(name, draft);
+    await (this.isMoveBegun ? this.inTurn(save) : save());
   }
 
   /** Its answers stay, since the agent may not have them yet, and so does its record, which keeps its number taken. */
-  remove(name: string, trash: (path: string) => Promise<void>): Promise<void> {
-    return this.queue.run(async () => {
+  remove(name: string): Promise<void> {
+    const { trash } = this.services;
+    return this.inTurn(async () => {
       await trash(this.folder.page(this.record(name).file));
-      this.records.delete(name);
-      this.onChange(name);
+      this.records.setPresent(name, false);
       for (const file of await this.folder.revisionFiles(name)) await trash(this.folder.own('revisions', file));
     });
   }
 
+  /** Resolves once the answer is on the disk itself. */
   answer(name: string, revision: number, content: AnswerContent): Promise<Answer> {
-    return this.queue.run(async () => {
-      if (this.isSealed) throw new Error('This page is just moving to its conversation. Send it again.');
+    return this.inTurn(async () => {
       const { title, revision: latest } = this.record(name);
       if (revision < 1 || revision > latest) throw new Error(`This page has no revision ${revision}.`);
-      const now = new Date();
-      const id = `${name}-${now.getTime()}`;
+      const id = this.answers.nextId(name);
       const answer: Answer = {
         version: 1,
         id,
         page: name,
         revision,
         title,
-        submittedAt: now.toISOString(),
+        submittedAt: new Date().toISOString(),
         ...content,
       };
       checkAnswerLimits(answer, this.answers.to(name));
-      await this.usage.reserve(Buffer.byteLength(JSON.stringify(answer)));
-      await this.answers.add(answer);
+      await this.quota.reserve(Buffer.byteLength(JSON.stringify(answer)));
+      await this.answers.accept(answer);
       return answer;
     });
   }
 
-  /** By its name, its file's name, or its number. */
-  private find(page: string): string {
-    if (this.records.has(page)) return page;
-    const match = [...this.records].find(([, { file, number }]) => file === page || number === Number(page));
-    return match?.[0] ?? page;
-  }
-
-  private async keepRevision(name: string, { file, format, revision }: PageRecord): Promise<void> {
-    const path = this.folder.own('revisions', `${name}.r${revision}${endingOf(format)}`);
-    // It is there already if a crash interrupted this replacement, and the page's file may by now be the new one.
-    if (!(await exists(path))) await writeAtomically(path, await readFile(this.folder.page(file)));
-  }
-
-  private async store(name: string, given: PageRecord, bytes: Buffer): Promise<void> {
-    const record = { ...given, stamp: '', digest: digestOf(bytes) };
-    const path = this.folder.page(record.file);
-    // A new page's record goes first: without its file it is ignored, while a file alone would pass for a hand's work.
-    if (!this.records.has(name)) await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
-    await writeAtomically(path, bytes);
-    await this.saveRecord(name, { ...record, stamp: (await stampOf(path)) ?? '' });
-  }
-
-  private async saveRecord(name: string, record: PageRecord): Promise<void> {
-    await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
-    this.index(name, record);
-    this.onChange(name);
-  }
-
-  private index(name: string, record: PageRecord): void {
-    this.records.set(name, record);
-    this.lastNumber = Math.max(this.lastNumber, record.number);
+  private amend(name: string, change: (record: PageRecord) => Partial<PageRecord>): Promise<void> {
+    return this.inTurn(async () => {
+      const record = this.records.all.get(name);
+      const changed = record && { ...record, ...change(record) };
+      if (changed && JSON.stringify(changed) !== JSON.stringify(record)) await this.records.save(name, changed);
+    });
   }
 }

@@ -15,11 +15,13 @@ export const PageRecord = z.looseObject({
   title: z.string(),
   revision: z.int(),
   publishedAt: z.string(),
-  /** The file's size and time when it was last read, which tell an edit by hand. */
+  /** The file's size and time when it was last read, which tell an edit by hand. Empty until the file is written. */
   stamp: z.string(),
   digest: z.string().optional(),
   /** The request that published it. A request may be seen again after a crash. */
   requestId: z.string().optional(),
+  /** Those of its latest earlier revisions, which may be seen again too. */
+  earlierRequestIds: z.array(z.string()).optional(),
   unread: z.boolean(),
   /** It has a form that this conversation put to the user; a fork's copy has not. */
   asks: z.boolean(),
@@ -30,11 +32,6 @@ export type PageRecord = z.infer<typeof PageRecord>;
 
 export const RECORD_FORMAT: StoredFormat<PageRecord> = { version: 1, schema: PageRecord };
 export const DRAFT_FORMAT: StoredFormat<Draft> = { version: 1, schema: Draft };
-
-/** The stand-in conversation for a session's pages until its agent names the real one. */
-export function pendingFolderId(sessionId: string): string {
-  return `pending-${sessionId}`;
-}
 
 /** One conversation's folder: where things are in it, and the reads that need no running app. */
 export class PageFolder {
@@ -60,7 +57,10 @@ export class PageFolder {
   }
 
   /** Our own bookkeeping, out of the way of someone who opens the folder. */
-  own(kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from', name?: string): string {
+  own(
+    kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from' | 'left-over',
+    name?: string,
+  ): string {
     return join(this.root, '.recto', kind, name === undefined ? '' : FileName.parse(name));
   }
 
@@ -82,8 +82,7 @@ export class PageFolder {
   /** The ids of all answers, oldest first. */
   async answerIds(): Promise<string[]> {
     const ids = (await listFolder(this.answers)).flatMap((file) => /^(.+-\d+)\.json$/s.exec(file)?.[1] ?? []);
-    const time = (id: string): number => Number(id.slice(id.lastIndexOf('-') + 1));
-    return ids.sort((a, b) => time(a) - time(b));
+    return ids.sort((a, b) => placeOf(a) - placeOf(b));
   }
 
   async readAnswers(ids: string[]): Promise<Answer[]> {
@@ -100,10 +99,10 @@ export class PageFolder {
       await Promise.all([listFolder(this.own('delivered')), listFolder(this.own('queued'))])
     ).map((names) => new Set(names));
     const marks: AnswerMark[] = [];
-    for (const { id, page, revision, submittedAt } of await this.readAnswers(await this.answerIds())) {
+    for (const { id, page, revision } of await this.readAnswers(await this.answerIds())) {
       const isDelivered = Boolean(delivered?.has(id));
       const queuedFor = queued?.has(id) && !isDelivered ? await readFile(this.own('queued', id), 'utf8') : undefined;
-      marks.push({ id, page, revision, submittedAt: Date.parse(submittedAt), isDelivered, queuedFor });
+      marks.push({ id, page, revision, isDelivered, queuedFor });
     }
     return marks;
   }
@@ -111,7 +110,13 @@ export class PageFolder {
   summarise(name: string, record: PageRecord, marks: AnswerMark[], hasDraft: boolean): PageSummary {
     const { title, format, revision, publishedAt, unread, warnings, scriptErrors } = record;
     return {
-      ...{ name, title, format, path: this.page(record.file), revision, publishedAt, unread },
+      name,
+      title,
+      format,
+      path: this.page(record.file),
+      revision,
+      publishedAt,
+      unread,
       awaitsAnswer: awaitsAnswer(record, marks),
       hasDraft,
       answers: marks.map(({ id, revision, isDelivered, queuedFor }) => ({
@@ -125,14 +130,18 @@ export class PageFolder {
   }
 }
 
+/** The number that ends an answer's id. It is the time, unless the clock has gone back, and it gives their order. */
+export function placeOf(answerId: string): number {
+  return Number(answerId.slice(answerId.lastIndexOf('-') + 1));
+}
+
 /** How far an answer has come. */
 export interface AnswerMark {
   id: string;
   page: string;
   revision: number;
-  submittedAt: number;
   isDelivered: boolean;
-  /** Names the agent's queue that holds the notice, so that a new queue gets a new notice. */
+  /** Which of the agent's queues holds the notice. A relaunch or /clear makes a new queue, which must be told again. */
   queuedFor?: string;
 }
 

@@ -11,3 +11,8 @@ export function isPageFile(name: string): boolean {
 export function pageName(number: number, title: string): string {
   return `${String(number).padStart(2, '0')}-${slugOf(title) || 'page'}`;
 }
+
+/** The number that a name such as "03-plan" begins with; 0 if there is none. A date is not one. */
+export function numberIn(name: string): number {
+  return Number(/^\d{1,4}(?=-\D)/.exec(name)?.[0] ?? 0);
+}

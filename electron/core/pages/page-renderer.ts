@@ -1,11 +1,19 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import type { PageFormat } from '@shared/page';
-import type { RenderedPage } from '../../formats/render';
+import { messageOf, Refusal } from '@shared/errors';
+import type { PageFormat, RenderedPage } from '@shared/page';
+import pLimit from 'p-limit';
+import { logError } from '../../system/files/log';
 import { entryScript } from '../../system/home/runtime';
-import { TaskQueue } from '../../system/scheduling';
+import { threadChannel } from '../../system/link/channel';
+import { Link } from '../../system/link/link';
+import { renderCalls } from './render-calls';
 
-const TIMEOUT_MS = 30_000;
+const DEADLINE_MS = 30_000;
+const MOST_THREADS = 4;
+/** About what starting another thread costs, so a page waits this long for one that is busy. */
+const PATIENCE_MS = 300;
 /** A page is rendered to be published and again, moments later, to be shown. */
 const CACHED_PAGES = 4;
 
@@ -13,45 +21,58 @@ export interface PageRenderer {
   render(bytes: Buffer, format: PageFormat): Promise<RenderedPage>;
 }
 
-/** Renders on another thread, because keys pass through this one and a page may be 16 MiB. */
-export class WorkerRenderer implements PageRenderer {
-  private worker: Worker | undefined;
-  private readonly queue = new TaskQueue();
-  private readonly cache = new Map<string, RenderedPage>();
+type Thread = Link<typeof renderCalls>;
 
-  /** Starts the thread ahead of need. */
+function startThread(): Thread {
+  const worker = new Worker(entryScript('render-worker')).on('error', logError);
+  return new Link(renderCalls, threadChannel(worker), { peer: 'Its renderer', deadlineMs: DEADLINE_MS });
+}
+
+/** Renders on other threads, because keys pass through this one. A slow page gets a thread to itself. */
+export class WorkerRenderer implements PageRenderer {
+  private idle: Thread | undefined;
+  private readonly jobs = new Set<Promise<unknown>>();
+  private readonly slots = pLimit(MOST_THREADS);
+  private readonly cache = new Map<string, Promise<RenderedPage>>();
+
+  /** Starts a thread ahead of need. */
   warmUp(): void {
-    if (!this.worker) void this.render(Buffer.from('# Warm\n\n- up'), 'markdown').catch(() => {});
+    if (!this.idle && this.jobs.size === 0) this.render(Buffer.from('# Warm\n\n- up'), 'markdown').catch(() => {});
   }
 
   render(bytes: Buffer, format: PageFormat): Promise<RenderedPage> {
     const key = createHash('sha1').update(format).update(bytes).digest('hex');
-    return this.queue.run(async () => {
-      const page = this.cache.get(key) ?? (await this.ask(bytes, format));
-      this.cache.delete(key);
-      this.cache.set(key, page);
-      for (const old of [...this.cache.keys()].slice(0, -CACHED_PAGES)) this.cache.delete(old);
-      return page;
-    });
+    const page =
+      this.cache.get(key) ??
+      this.slots(() => this.renderOnThread(bytes, format)).catch((error: unknown) => {
+        this.cache.delete(key);
+        throw new Refusal(`The page could not be rendered. ${messageOf(error)}`);
+      });
+    this.cache.delete(key);
+    this.cache.set(key, page);
+    for (const old of [...this.cache.keys()].slice(0, -CACHED_PAGES)) this.cache.delete(old);
+    return page;
   }
 
-  private ask(bytes: Buffer, format: PageFormat): Promise<RenderedPage> {
-    this.worker ??= new Worker(entryScript('render-worker'));
-    const { worker } = this;
-    return new Promise<RenderedPage>((resolve, reject) => {
-      const fail = (error: Error): void => {
-        clearTimeout(timer);
-        this.worker = undefined;
-        void worker.terminate();
-        reject(new Error(`The page could not be rendered: ${error.message}`));
-      };
-      const timer = setTimeout(() => fail(new Error(`it took over ${TIMEOUT_MS / 1000} seconds.`)), TIMEOUT_MS);
-      worker.once('error', fail).once('message', (page: RenderedPage) => {
-        clearTimeout(timer);
-        worker.off('error', fail);
-        resolve(page);
-      });
-      worker.postMessage({ bytes, format });
-    });
+  private async renderOnThread(bytes: Buffer, format: PageFormat): Promise<RenderedPage> {
+    const deadline = performance.now() + PATIENCE_MS;
+    while (!this.idle && this.jobs.size > 0 && performance.now() < deadline)
+      await Promise.race([...this.jobs, delay(deadline - performance.now())]);
+    const thread = this.idle ?? startThread();
+    this.idle = undefined;
+    const page = thread.call('render', { bytes: new Uint8Array(bytes), format });
+    const job: Promise<unknown> = page
+      .then(
+        () => this.keepOne(thread),
+        () => thread.close(),
+      )
+      .finally(() => this.jobs.delete(job));
+    this.jobs.add(job);
+    return page;
+  }
+
+  private keepOne(thread: Thread): void {
+    if (this.idle) thread.close();
+    else this.idle = thread;
   }
 }

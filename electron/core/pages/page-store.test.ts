@@ -6,16 +6,25 @@ import { type AnswerContent, Draft } from '@shared/page';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { renderPage } from '../../formats/render';
 import { Home } from '../../system/home/home';
-import type { NewPage } from './conversation-pages';
 import { PageStore } from './page-store';
+import type { NewPage } from './publisher';
 
 /** Counts down the writes until the process "dies": from then on none happens. */
-const life = vi.hoisted(() => ({ writesLeft: Number.POSITIVE_INFINITY }));
+const life = vi.hoisted(() => ({ writesLeft: Number.POSITIVE_INFINITY, steps: [] }));
 vi.mock('node:fs/promises', async (original) => {
   const real = await original<typeof import('node:fs/promises')>();
-  const rename: typeof real.rename = (from, to) =>
-    life.writesLeft-- > 0 ? real.rename(from, to) : Promise.reject(new Error('killed'));
-  return { ...real, rename };
+  const rename: typeof real.rename = async (from, to) => {
+    if (life.writesLeft-- <= 0) throw new Error('killed');
+    await real.rename(from, to);
+    life.steps.push(`rename ${to}`);
+  };
+  const open: typeof real.open = async (path, ...rest) => {
+    const file = await real.open(path, ...rest);
+    const sync = file.sync.bind(file);
+    file.sync = () => sync().then(() => void life.steps.push(`sync ${path}`));
+    return file;
+  };
+  return { ...real, rename, open };
 });
 afterEach(() => vi.useRealTimers());
 
@@ -48,7 +57,7 @@ function storeAt(root = mkdtempSync(join(tmpdir(), 'pages'))) {
 test('a crash after any write, and the same requests again, leave each page, revision and answer once', async () => {
   const work = async (store: PageStore): Promise<void> => {
     const pages = await store.open(A);
-    if (pages.records.get('01-one')?.revision !== 2) await pages.publish(page('# One'));
+    await pages.publish(page('# One'));
     await pages.publish(page('# One again', { replace: '01-one' }));
     if (pages.answers.all.length === 0) await pages.answer('01-one', 2, said());
     await store.move(A, B);
@@ -73,6 +82,19 @@ test('a crash after any write, and the same requests again, leave each page, rev
       '# One again',
     ]);
   }
+});
+
+test('an answer is accepted only once its bytes, its name and its new folder have reached the disk', async () => {
+  const pages = await storeAt().store.open(A);
+  const name = await pages.publish(page('# One'));
+  life.steps.length = 0;
+  const { id } = await pages.answer(name, 1, said());
+  expect(life.steps).toEqual([
+    expect.stringMatching(/^sync .*feedback.*\.tmp$/),
+    `rename ${pages.folder.answer(id)}`,
+    `sync ${pages.folder.answers}`,
+    `sync ${pages.folder.root}`,
+  ]);
 });
 
 test('a fork gets its parent’s pages and delivered answers, but not its pending ones or drafts', async () => {
@@ -108,14 +130,14 @@ test('pages that move into a conversation with pages of its own keep their answe
 test('a copied data folder opens with nothing changed', async () => {
   const { store, root } = storeAt();
   const pages = await store.open(A);
-  await pages.amend(await pages.publish(page('# One')), () => ({ unread: false }));
+  await pages.markRead(await pages.publish(page('# One')));
   cpSync(root, `${root}-copy`, { recursive: true });
   const copy = await storeAt(`${root}-copy`).store.open(A);
   expect(copy.list()).toEqual(pages.list().map((each) => ({ ...each, path: expect.any(String) })));
 });
 
 test('each limit on answers is refused by name, and nothing is stored', async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
+  vi.useFakeTimers({ toFake: ['performance'] });
   const pages = await storeAt().store.open(A);
   const name = await pages.publish(page('# One'));
   const send = (change?: Partial<AnswerContent>) => pages.answer(name, 1, said(change));

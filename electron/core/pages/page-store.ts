@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { readFile, rm } from 'node:fs/promises';
-import { type ConversationRef, conversationKey, type PageSummary } from '@shared/page';
+import { type ConversationRef, conversationKey, type PageRef, type PageSummary, pageKey } from '@shared/page';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { exists } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
-import { ConversationPages, type PageServices } from './conversation-pages';
+import { ConversationPages, MovedError, type PageServices } from './conversation-pages';
+import { forkPages, movePages } from './copy-pages';
 import { PageFolder } from './page-folder';
 
 /** The pages of every conversation that is in use. */
@@ -14,6 +14,8 @@ export class PageStore extends EventEmitter<{
 }> {
   private readonly opening = new Map<string, Promise<ConversationPages>>();
   private readonly opened = new Map<string, ConversationPages>();
+  /** Where pages have moved to, for a window that has not heard yet. */
+  private readonly moved = new Map<string, PageRef>();
 
   constructor(
     private readonly home: Home,
@@ -24,25 +26,30 @@ export class PageStore extends EventEmitter<{
 
   open(conversation: ConversationRef): Promise<ConversationPages> {
     const key = conversationKey(conversation);
-    let opening = this.opening.get(key);
-    if (!opening) {
-      const folder = new PageFolder(this.home, conversation);
-      const pages: ConversationPages = new ConversationPages(folder, this.services, (name, isNew) => {
-        this.emit('change', pages, name);
-        const page = isNew && pages.summary(name);
-        if (page) this.emit('published', conversation, page);
+    const opening =
+      this.opening.get(key) ??
+      this.load(conversation).catch((error: unknown) => {
+        // So that the next caller tries again.
+        this.opening.delete(key);
+        throw error;
       });
-      opening = pages.load().then(() => {
-        this.opened.set(key, pages);
-        return pages;
-      });
-      this.opening.set(key, opening);
-    }
+    this.opening.set(key, opening);
     return opening;
   }
 
   ifOpen(conversation: ConversationRef): ConversationPages | undefined {
     return this.opened.get(conversationKey(conversation));
+  }
+
+  /** Runs `use` on a page where it is now. It may move to its conversation at any moment, even while `use` waits. */
+  async at<T>(page: PageRef, use: (pages: ConversationPages, name: string) => Promise<T>): Promise<T> {
+    const pages = await this.open(page.conversation);
+    const newPlace = !pages.records.all.has(page.name) && this.moved.get(pageKey(page));
+    if (newPlace) return this.at(newPlace, use);
+    return use(pages, page.name).catch((error: unknown) => {
+      if (error instanceof MovedError) return this.at(page, use);
+      throw error;
+    });
   }
 
   /** Stops watching a conversation that no tab shows any more. */
@@ -56,42 +63,50 @@ export class PageStore extends EventEmitter<{
     await Promise.all([...this.opened.values()].map((pages) => pages.drafts.settled()));
   }
 
-  /** Moves what was published before the conversation's id was known. It can be repeated after a crash. */
+  /** Moves what was published before the conversation's id was known. */
   async move(from: ConversationRef, to: ConversationRef): Promise<void> {
-    const { root } = new PageFolder(this.home, from);
-    if (!(await exists(root))) return;
-    const source = await this.open(from);
-    await source.whileSealed(async () => {
-      await copyPages(source, await this.open(to), 'all');
-      await rm(root, { recursive: true });
-      source.records.clear();
-      this.release(from);
+    await this.moveOpened(from, to).catch((error: unknown) => {
+      // Another call got there first.
+      if (!(error instanceof MovedError)) throw error;
     });
   }
 
-  /** Gives a fork its parent's pages and delivered answers. Drafts and pending answers stay with the parent. */
+  private async moveOpened(from: ConversationRef, to: ConversationRef): Promise<void> {
+    const { root } = new PageFolder(this.home, from);
+    // If it is open, a first page may be on its way there, and must be turned away.
+    if (!this.opening.has(conversationKey(from)) && !(await exists(root))) return;
+    const [source, target] = await Promise.all([this.open(from), this.open(to)]);
+    await source.moveAway(async () => {
+      const names = (await exists(root)) ? await movePages(source, target, this.services.warn) : [];
+      for (const [name, copy] of names)
+        this.moved.set(pageKey({ conversation: from, name }), { conversation: to, name: copy });
+      this.release(from);
+      for (const [name] of names) source.records.setPresent(name, false);
+    });
+  }
+
   async fork(parent: ConversationRef, child: ConversationRef): Promise<void> {
     const target = await this.open(child);
     const mark = target.folder.own('forked-from');
     if (await exists(mark)) return;
-    await copyPages(await this.open(parent), target, 'settled');
+    const source = await this.open(parent);
+    await source.catchUp();
+    await forkPages(source, target);
     await writeAtomically(mark, parent.id);
   }
-}
 
-async function copyPages(source: ConversationPages, target: ConversationPages, what: 'all' | 'settled'): Promise<void> {
-  for (const { name, revision } of source.list()) {
-    const record = { ...source.record(name), ...(what === 'settled' ? { asks: false, unread: false } : {}) };
-    const page = await target.adopt(name, record, (await source.read(name, revision)).bytes);
-    for (const file of revision > 1 ? await source.folder.revisionFiles(name) : []) {
-      const bytes = await readFile(source.folder.own('revisions', file));
-      await writeAtomically(target.folder.own('revisions', page + file.slice(name.length)), bytes);
-    }
-    const marks = source.answers.to(name).filter(({ isDelivered }) => isDelivered || what === 'all');
-    for (const answer of await source.folder.readAnswers(marks.map(({ id }) => id))) {
-      const copy = { ...answer, page, id: page + answer.id.slice(name.length) };
-      await target.answers.add(copy, source.answers.get(answer.id)?.isDelivered);
-    }
-    if (what === 'all') await target.drafts.save(page, source.drafts.get(name));
+  private async load(conversation: ConversationRef): Promise<ConversationPages> {
+    const pages: ConversationPages = new ConversationPages(
+      new PageFolder(this.home, conversation),
+      this.services,
+      (name, isNew) => {
+        this.emit('change', pages, name);
+        const page = isNew && pages.summary(name);
+        if (page) this.emit('published', conversation, page);
+      },
+    );
+    await pages.load();
+    this.opened.set(conversationKey(conversation), pages);
+    return pages;
   }
 }

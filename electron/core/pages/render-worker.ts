@@ -1,7 +1,8 @@
 import { parentPort } from 'node:worker_threads';
-import type { PageFormat } from '@shared/page';
 import { renderPage } from '../../formats/render';
+import { serveCalls } from '../../system/link/calls';
+import { threadChannel } from '../../system/link/channel';
+import { renderCalls } from './render-calls';
 
-parentPort?.on('message', async ({ bytes, format }: { bytes: Uint8Array; format: PageFormat }) => {
-  parentPort?.postMessage(await renderPage(bytes, format));
-});
+if (parentPort)
+  serveCalls(threadChannel(parentPort), renderCalls, { render: ({ bytes, format }) => renderPage(bytes, format) });

@@ -1,13 +1,15 @@
 // The history process. Reading a gigabyte here delays no key in a terminal.
 
 import { getPriority, setPriority } from 'node:os';
+import { Duplex } from 'node:stream';
 import { messageOf } from '@shared/errors';
 import type { HistoryActivity } from '@shared/history';
 import { logError, logTo } from '../../system/files/log';
 import { Home } from '../../system/home/home';
-import type { Handlers } from '../../system/link/calls';
-import { Call, dispatch } from '../../system/link/calls';
+import { type Handlers, serveCalls } from '../../system/link/calls';
+import { FrameSocket } from '../../system/link/frame-socket';
 import { childEnvironment } from '../../system/processes/environment';
+import { releaseChromiumDescriptors } from '../../system/processes/inherited';
 import { batch, coalesce } from '../../system/scheduling';
 import type { OpenTabs } from '../history/archives';
 import type { ExportControl } from '../history/export/output';
@@ -17,14 +19,8 @@ import { openHistory } from './open-history';
 
 const PROGRESS_MS = 200;
 
-const port = (
-  process as unknown as {
-    parentPort: {
-      postMessage(message: unknown): void;
-      on(name: 'message', listener: (event: { data: unknown }) => void): void;
-    };
-  }
-).parentPort;
+releaseChromiumDescriptors();
+const channel = new FrameSocket(Duplex.from({ readable: process.stdin, writable: process.stdout }));
 const home = new Home();
 const opening = openHistory(home, childEnvironment(process.env));
 let tabs: Awaited<ReturnType<OpenTabs>> = [];
@@ -32,7 +28,7 @@ let activity: HistoryActivity = {};
 let writing = new AbortController();
 let searching = new AbortController();
 
-const tellSoon = batch(() => port.postMessage(activity), PROGRESS_MS);
+const tellSoon = batch(() => channel.send(activity), PROGRESS_MS);
 
 function report(change: HistoryActivity): void {
   activity = { ...activity, ...change };
@@ -60,7 +56,7 @@ const handlers: Handlers<typeof historyCalls> = {
   async 'history.list'(filter) {
     const listing = await (await opening).list(filter);
     // After the reply has gone.
-    setImmediate(indexSoon);
+    setImmediate(() => void indexSoon());
     return listing;
   },
   async 'history.search'({ text, filter, limit }) {
@@ -90,7 +86,5 @@ const handlers: Handlers<typeof historyCalls> = {
 logTo(home.path('logs', 'history.log'));
 
 process.on('uncaughtException', logError);
-port.on('message', ({ data }) => {
-  const { call, name, input } = Call.parse(data);
-  void dispatch(historyCalls, handlers, name, input).then((outcome) => port.postMessage({ reply: call, ...outcome }));
-});
+serveCalls(channel, historyCalls, handlers);
+void channel.closed.then(() => process.exit());

@@ -24,28 +24,26 @@ export class AfterLimit {
     const { limit } = session.observation;
     if (isWanted && (!limit?.resetsAt || limit.continuesByItself))
       throw new Error('There is no reset to wait for in this session.');
-    session.record.continueAt = isWanted ? limit?.resetsAt : undefined;
-    session.changed();
+    session.note({ continueAt: isWanted ? limit?.resetsAt : undefined });
   }
 
   private check(): void {
-    clearTimeout(this.timer);
     const waits: number[] = [];
     for (const session of this.sessions.all) {
       const { record, state } = session;
       if (!record.continueAt) continue;
       const waitMs = Date.parse(record.continueAt) + MARGIN_MS - Date.now();
       // The user has gone on by themselves.
-      if (state === 'working') record.continueAt = undefined;
+      if (state === 'working') session.note({ continueAt: undefined });
       else if (waitMs > 0) waits.push(waitMs);
       else if (session.canQueueNotice && state !== 'starting') this.resume(session);
     }
+    clearTimeout(this.timer);
     if (waits.length > 0) this.timer = setTimeout(() => this.check(), Math.min(LONGEST_WAIT_MS, ...waits));
   }
 
   private resume(session: Session): void {
-    session.record.continueAt = undefined;
-    this.sessions.changed();
+    session.note({ continueAt: undefined });
     session
       .queueNotice(CONTINUE)
       .catch((error: unknown) => this.warn(`"${session.title}" could not be continued. ${messageOf(error)}`));

@@ -4,37 +4,37 @@ import type { SessionRecord } from './session-record';
 
 const EARLIER_CONVERSATIONS = 8;
 
-/** Notes a conversation that the tab has been in. Gives whether that is news. */
-export function rememberConversation(record: SessionRecord, id: string): boolean {
-  if (id === record.conversationId || record.earlierConversations.includes(id)) return false;
-  record.earlierConversations = [id, ...record.earlierConversations].slice(0, EARLIER_CONVERSATIONS);
-  return true;
+/** The record with a conversation that the session has been in. */
+export function withEarlierConversation(record: SessionRecord, id: string | undefined): SessionRecord {
+  if (!id || id === record.conversationId || record.earlierConversations.includes(id)) return record;
+  return { ...record, earlierConversations: [id, ...record.earlierConversations].slice(0, EARLIER_CONVERSATIONS) };
 }
 
-/** Moves the tab to another conversation, or to none, and forgets what described the last. */
-export function enterConversation(record: SessionRecord, id: string | undefined): void {
-  const left = record.conversationId;
-  if (id === left) return;
-  Object.assign(record, {
+/** The record in another conversation, or in none, without what described the last. */
+export function inConversation(record: SessionRecord, id: string | undefined): SessionRecord {
+  if (id === record.conversationId) return record;
+  const entered: SessionRecord = {
+    ...record,
     conversationId: id,
+    earlierConversations: record.earlierConversations.filter((each) => each !== id),
+    visits: record.visits + 1,
     hasMessages: false,
     forkedFrom: undefined,
     agentTitle: undefined,
     status: {},
     continueAt: undefined,
-  });
-  record.earlierConversations = record.earlierConversations.filter((each) => each !== id);
-  if (left) rememberConversation(record, left);
-  record.visits++;
+  };
+  return withEarlierConversation(entered, record.conversationId);
 }
 
-/** Keeps what must outlast the agent's process. */
-export function recordObservation(record: SessionRecord, { conversation, title, status }: Observation): void {
-  if (conversation !== undefined) enterConversation(record, conversation?.id);
-  if (conversation) {
-    record.hasMessages ||= conversation.hasMessages;
-    record.forkedFrom ??= conversation.forkedFrom;
-  }
-  record.agentTitle = cleanTitle(title) || record.agentTitle;
-  record.status = status ?? record.status;
+/** The record with those of the agent's reports that must outlast its process. */
+export function withObservation(given: SessionRecord, { conversation, title, status }: Observation): SessionRecord {
+  const record = conversation === undefined ? given : inConversation(given, conversation?.id);
+  return {
+    ...record,
+    hasMessages: record.hasMessages || Boolean(conversation?.hasMessages),
+    forkedFrom: record.forkedFrom ?? conversation?.forkedFrom,
+    agentTitle: cleanTitle(title) || record.agentTitle,
+    status: status ?? record.status,
+  };
 }

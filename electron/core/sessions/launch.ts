@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import type { Agent, SessionContext } from '../../agents/agent';
 import { locateAgent } from '../../agents/agent';
 import type { Exchange } from '../../exchange/exchange';
-import { prepareExchange } from '../../exchange/request-reader';
+import { prepareExchange } from '../../exchange/exchange-folders';
 import type { SpawnRequest } from '../../host/protocol';
 import { checkFolder, ensurePrivateFolder } from '../../system/files/files';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../../system/processes/environment';
 import type { SessionRecord } from './session-record';
 
-export interface PreparedLaunch extends Pick<SpawnRequest, 'file' | 'args' | 'cwd' | 'env'> {
+interface PreparedLaunch extends Pick<SpawnRequest, 'file' | 'args' | 'cwd' | 'env'> {
   conversationId?: string;
 }
 

@@ -1,12 +1,22 @@
 import type { Agent, Observation, SessionContext, Watcher } from '../../agents/agent';
 import { guessedState } from '../../agents/program-status';
-import type { Screen, Signals } from '../../host/protocol';
+import { type Screen, Signals } from '../../host/protocol';
+import { readJson } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { coalesce } from '../../system/scheduling';
 
 /** How long an agent's screen may stand still, with no report, before we go by the screen. */
 const UNREPORTED_MS = 2500;
 const ASKS_SOMETHING = /\b(press enter|enter to|esc to|trust|sign in|log ?in|y\/n)\b|^\W*1\. /im;
+
+/** What an agent that is not being followed last said of itself. */
+export async function readLastReports(agent: Agent, context: SessionContext): Promise<Observation> {
+  const signals = (await readJson(context.exchange.signals, Signals)) ?? { title: '', output: 'quiet', turns: 0 };
+  const watcher = agent.watch({ ...context, changed: () => {} });
+  await watcher.refresh(signals).catch(logError);
+  watcher.dispose();
+  return watcher.observe(signals);
+}
 
 /** Follows one launch of an agent, and covers for it while it reports nothing. */
 export class Observer {

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { basename } from 'node:path';
 import type { HostLink } from '../../host/host-link';
 import { logError } from '../../system/files/log';
@@ -25,17 +26,23 @@ async function portsToShow({ agent, record }: Session, pid: number, listeners: L
   return isAgent ? ports.filter((port) => record.args.some((word) => word.endsWith(String(port)))) : ports;
 }
 
-/** Keeps each session's `ports` current. */
-export class PortWatcher {
+/** Follows the TCP ports that each session's processes listen on. */
+export class PortWatcher extends EventEmitter<{ change: [] }> {
+  private readonly ports = new WeakMap<Session, number[]>();
   private stamp = '';
   private readonly lookSoon = batch(() => void this.look(), AFTER_ACTIVITY_MS);
 
   constructor(
-    private readonly sessions: Sessions,
+    private readonly sessions: Pick<Sessions, 'live'>,
     host: HostLink,
   ) {
-    host.on('event', this.lookSoon);
-    if (WHILE_IDLE_MS) setInterval(this.look, WHILE_IDLE_MS);
+    super();
+    host.on('terminal', this.lookSoon);
+    if (WHILE_IDLE_MS) setInterval(() => void this.look(), WHILE_IDLE_MS);
+  }
+
+  of(session: Session): number[] {
+    return this.ports.get(session) ?? [];
   }
 
   readonly look: () => Promise<void> = coalesce(async () => {
@@ -54,9 +61,9 @@ export class PortWatcher {
         const ports = [
           ...new Set((await Promise.all(pids.map((pid) => portsToShow(session, pid, listeners)))).flat()),
         ].sort((a, b) => a - b);
-        if (ports.join() === session.ports.join()) continue;
-        session.ports = ports;
-        this.sessions.changed();
+        if (ports.join() === this.of(session).join()) continue;
+        this.ports.set(session, ports);
+        this.emit('change');
       }
     } catch (error) {
       logError(error);

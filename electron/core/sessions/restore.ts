@@ -1,120 +1,143 @@
+import { EventEmitter } from 'node:events';
 import { messageOf } from '@shared/errors';
-import { type Exit, isBusy } from '@shared/session';
+import { isBusy } from '@shared/session';
 import { Exchange } from '../../exchange/exchange';
 import type { HostLink } from '../../host/host-link';
+import type { TerminalInfo } from '../../host/protocol';
 import { readJson } from '../../system/files/files';
 import { logError } from '../../system/files/log';
-import type { Home } from '../../system/home/home';
 import { listProcesses } from '../../system/processes/process-list';
+import { coalesce } from '../../system/scheduling';
 import type { Session } from './session';
-import { SessionRecord } from './session-record';
+import { launchOf, SessionRecord } from './session-record';
 import type { Sessions } from './sessions';
 
-/** A shutdown signals programs while the app is still there to see them end. Their tabs must resume all the same. */
-function wasKilled(exit: Exit | undefined): boolean {
-  return exit !== undefined && exit.code > 128;
-}
-
-/** Brings tabs back: from a host that kept them running, or from their records after a reboot, a dead host or an update. */
-export class Restorer {
+/** Keeps the sessions in line with the PTY host: at the start, after a lost link, a dead host, a reboot or an update. */
+export class Restorer extends EventEmitter<{ change: [] }> {
   /** The titles of the sessions that replacing an outdated host would interrupt. */
-  busy: string[] = [];
-  private isUpdating = false;
-  private isQuitting = false;
+  private busy: string[] = [];
+  /** Nothing resumes by itself unless this is `following`. */
+  private mode: 'starting' | 'following' | 'updating' | 'quitting' = 'starting';
 
   constructor(
-    private readonly home: Home,
     private readonly sessions: Sessions,
     private readonly host: HostLink,
     private readonly warn: (message: string) => void,
   ) {
-    host.on('lost', () => this.onHostLost());
+    super();
+    host.on('status', () => this.onHostStatus());
+    host.on('terminal', ({ id }) => sessions.find(launchOf(id).sessionId)?.followHost());
+  }
+
+  get hostUpdate(): { sessions: number; busy: string[] } | undefined {
+    const { outdated } = this.host;
+    return outdated && { sessions: outdated.running.length, busy: this.busy };
   }
 
   async restore(): Promise<void> {
-    const { sessions } = this;
-    sessions.load();
-    const client = await this.host.client().catch((error: unknown) => {
-      if (!this.host.outdated) this.warn(messageOf(error));
+    const stored = this.sessions.all;
+    await this.host.ready().catch((error: unknown) => {
+      // The window says these in its own way.
+      if (!this.host.outdated && !this.host.problem) this.warn(messageOf(error));
     });
-    const terminals = client ? await client.call('list', undefined) : [];
-    for (const { id } of terminals) await this.recoverTab(id);
-    const attached = sessions.all.map(async (session) => {
-      const terminal = terminals.find(({ id }) => id === session.record.terminalId);
-      if (terminal) await session.attach(terminal);
-      else if (session.record.terminalId) await session.readLastReports();
-      if (!terminal && wasKilled(session.record.exit)) session.record.exit = undefined;
-      await sessions.admit(session);
-    });
-    await Promise.all(attached);
-    await this.findBusy();
-    if (sessions.active) sessions.activate(sessions.active);
-  }
-
-  async findBusy(): Promise<void> {
-    const running = this.host.outdated?.welcome.running ?? [];
-    const processes = running.length ? await listProcesses().catch(() => []) : [];
-    const busy: string[] = [];
-    for (const session of this.sessions.all) {
-      const pid = running.find(({ id }) => id === session.record.terminalId)?.pid;
-      if (!pid) continue;
-      const { state = 'idle' } = await session.readLastReports();
-      const runsJob = session.agent.isShell && processes.some(({ parent }) => parent === pid);
-      if (isBusy(state) || runsJob || session.agent.asksBeforeRestart) busy.push(session.title);
-    }
-    this.busy = busy;
-    this.sessions.changed();
+    this.followHost();
+    await Promise.all(stored.map((session) => session.settled().then(() => this.sessions.admit(session))));
+    if (this.mode === 'starting') this.mode = 'following';
+    await this.tidy();
   }
 
   /** Replaces an outdated host, resumes what ran in it, and names what could not be. */
   async update(): Promise<void> {
-    const running = this.host.outdated?.welcome.running ?? [];
+    const running = this.host.outdated?.running ?? [];
     const affected = this.sessions.all.filter(({ record }) => running.some(({ id }) => id === record.terminalId));
-    this.isUpdating = true;
+    this.mode = 'updating';
     try {
       await this.host.replaceOutdated();
       for (const session of affected) await this.resume(session);
     } finally {
-      this.isUpdating = false;
-      this.sessions.changed();
+      this.mode = 'following';
+      this.emit('change');
     }
   }
 
   /** Leaves the host with nothing to hold if nothing is running, so that it exits. */
   async prepareToQuit(stopAgents: boolean): Promise<void> {
-    this.isQuitting = true;
-    if (stopAgents) await this.host.replaceOutdated();
-    if (stopAgents) await Promise.all(this.sessions.all.map((session) => session.stop().catch(logError)));
-    else if (this.sessions.live.length === 0)
-      await Promise.all(this.sessions.all.map((session) => session.removeTerminal().catch(logError)));
+    const { sessions, host } = this;
+    if (stopAgents && host.problem) throw new Error(`The agents cannot be stopped now. ${host.problem}`);
+    this.mode = 'quitting';
+    if (stopAgents) await host.replaceOutdated();
+    if (stopAgents) await Promise.all(sessions.all.map((session) => session.stop().catch(logError)));
+    else if (sessions.live.length === 0 && !host.problem)
+      await Promise.all(sessions.all.map((session) => session.removeTerminal().catch(logError)));
   }
 
-  /** Gives a tab back to a terminal that has none. */
-  private async recoverTab(terminalId: string): Promise<void> {
-    const sessionId = terminalId.slice(0, terminalId.lastIndexOf('-'));
-    const { all, stored } = this.sessions;
-    if (all.some(({ id }) => id === sessionId)) return;
-    const record = await readJson(new Exchange(this.home, sessionId, '').record, SessionRecord);
-    if (!record) return;
-    this.sessions.append(record);
-    stored.activeId ??= record.id;
+  private onHostStatus(): void {
+    const wereLive = this.sessions.live;
+    this.followHost();
+    this.emit('change');
+    if (this.mode !== 'following' || !this.host.terminals) return;
+    if (!this.host.outdated && wereLive.some(({ phase }) => phase.name === 'suspended'))
+      this.warn('The PTY host stopped. Each tab resumes when you show it.');
+    this.tidy().catch(logError);
+  }
+
+  private followHost(): void {
+    for (const session of this.sessions.all) {
+      try {
+        session.followHost();
+      } catch (error) {
+        // The other sessions must still hear of it.
+        logError(error);
+      }
+    }
+  }
+
+  private readonly tidy = coalesce(async () => {
+    for (const terminal of [...(this.host.terminals?.values() ?? [])]) await this.placeTerminal(terminal);
+    await this.findBusy();
+    const { active } = this.sessions;
+    if (active && this.mode === 'following') this.sessions.activate(active);
+  });
+
+  /** Gives a tab back to a terminal that has none, or removes one that a stop left behind. */
+  private async placeTerminal({ id, exit }: TerminalInfo): Promise<void> {
+    const { sessions, host } = this;
+    const { sessionId } = launchOf(id);
+    const record = await readJson(new Exchange(host.home, sessionId, '').record, SessionRecord);
+    const owner = sessions.find(sessionId);
+    if (!host.terminals?.has(id)) return;
+    if (owner || !record || sessions.closed.some((closed) => closed.id === sessionId && exit)) {
+      if (exit && owner?.record.terminalId !== id) await host.remove(id).catch(() => {});
+      return;
+    }
+    const session = sessions.append(record);
+    session.followHost();
+    await session.settled();
+    await sessions.admit(session);
+    if (!sessions.active) sessions.activate(session);
+  }
+
+  private async findBusy(): Promise<void> {
+    const running = this.host.outdated?.running ?? [];
+    const processes = running.length ? await listProcesses().catch(() => []) : [];
+    const busy: string[] = [];
+    for (const session of this.sessions.all) {
+      const pid = running.find(({ id }) => id === session.record.terminalId)?.pid;
+      if (!pid) continue;
+      const { state = 'idle' } = await session.catchUpOnReports();
+      const runsJob = session.agent.isShell && processes.some(({ parent }) => parent === pid);
+      if (isBusy(state) || runsJob || session.agent.asksBeforeRestart) busy.push(session.title);
+    }
+    this.busy = busy;
+    this.emit('change');
   }
 
   private async resume(session: Session): Promise<void> {
-    await session.readLastReports();
+    await session.catchUpOnReports();
     if (session.agent.asksBeforeRestart)
       return this.warn(`"${session.title}" was stopped. Its tab offers to run it again.`);
     await this.sessions
       .start(session)
       .catch((error: unknown) => this.warn(`"${session.title}" could not be resumed. ${messageOf(error)}`));
-  }
-
-  private onHostLost(): void {
-    const { sessions } = this;
-    const hadLive = sessions.live.length > 0;
-    for (const session of sessions.all) session.loseTerminal();
-    if (this.isUpdating || this.isQuitting) return;
-    if (hadLive) this.warn('The terminal host stopped. Each tab resumes when you show it.');
-    if (sessions.active) sessions.activate(sessions.active);
   }
 }

@@ -1,9 +1,8 @@
 import { ComposerDraft } from '@shared/contract';
 import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
-import { TerminalSize } from '@shared/terminal-stream';
 import { z } from 'zod';
-import type { StoredFormat } from '../../system/files/stored-file';
+import type { TerminalInfo } from '../../host/protocol';
 import type { ProcessTree } from '../../system/processes/process-tree';
 
 /** All that is needed to bring a tab back. */
@@ -34,9 +33,9 @@ export const SessionRecord = z.looseObject({
   forkedFrom: Id.optional(),
   /** The conversations that this tab was in before, the latest first. */
   earlierConversations: z.array(Id).default([]),
-  /** Counts launches and changes of conversation: each empties the agent's queue of notices. */
+  /** Counts launches and changes of conversation. Each empties the agent's queue, so a notice must be sent again. */
   visits: z.int().default(0),
-  status: Status.default({}),
+  status: Status.default({}).catch({}),
   /** The latest turn or exit that the user has seen, and the one whose error they dismissed. */
   seen: z.string().optional(),
   dismissed: z.string().optional(),
@@ -45,24 +44,27 @@ export const SessionRecord = z.looseObject({
   draft: ComposerDraft.default({ text: '', images: [] }),
   sentMessages: z.array(z.string()).default([]),
 });
-export type SessionRecord = z.infer<typeof SessionRecord>;
-
-export const SessionsFile = z.looseObject({
-  sessions: z.array(SessionRecord).default([]),
-  /** Closed tabs that can be reopened, the latest last. */
-  closed: z.array(SessionRecord).default([]),
-  activeId: Id.optional(),
-  workspaces: z.array(z.string()).default([]),
-  activeWorkspace: z.string().optional(),
-  /** So that a new terminal starts at the size that it will be shown at. */
-  terminalSize: TerminalSize.default({ cols: 80, rows: 30 }),
-});
-export type SessionsFile = z.infer<typeof SessionsFile>;
-
-export const SESSIONS_FORMAT: StoredFormat<SessionsFile> = { version: 1, schema: SessionsFile };
+export type SessionRecord = Readonly<z.infer<typeof SessionRecord>>;
 
 export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: number): ProcessTree {
   return { pid, marker: `RECTO_SESSION=${id}`, spareDetached: sparesDetached };
 }
 
 export type SessionDetails = Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables'>>;
+
+export function terminalIdOf(sessionId: string, launch: number): string {
+  return `${sessionId}-${launch}`;
+}
+
+export function launchOf(terminalId: string): { sessionId: string; launch: number } {
+  const cut = terminalId.lastIndexOf('-');
+  return { sessionId: terminalId.slice(0, cut), launch: Number(terminalId.slice(cut + 1)) };
+}
+
+/** A record's terminal. One from a later launch than it knows of counts too: the record could not be saved in time. */
+export function terminalFor(record: SessionRecord, terminals: Iterable<TerminalInfo>): TerminalInfo | undefined {
+  return [...terminals].findLast(({ id }) => {
+    const { sessionId, launch } = launchOf(id);
+    return id === record.terminalId || (sessionId === record.id && launch > record.launches);
+  });
+}

@@ -2,31 +2,37 @@ import { currentStatus, isLive, type SessionSummary, type SessionView } from '@s
 import type { Observation } from '../../agents/agent';
 import type { Session } from './session';
 
-export function summaryOf({ record, terminal, title, state, ports }: Session): SessionSummary {
-  const { id, agent, dir, conversationId = null, exit } = record;
-  const pid = terminal && !exit ? terminal.pid : null;
+export function summaryOf({ record, terminal, exit, title, state, phase }: Session, ports: number[]): SessionSummary {
+  const pid = terminal && !terminal.exit ? terminal.pid : null;
   return {
-    id,
-    agent,
-    dir,
+    id: record.id,
+    agent: record.agent,
+    dir: record.dir,
     title,
     pid,
     state,
-    conversationId,
+    reachable: phase.name !== 'unreachable',
+    conversationId: record.conversationId ?? null,
     status: currentStatus(record.status, Date.now()),
     ports: pid ? ports : [],
     exit,
   };
 }
 
-export function viewOf(session: Session): SessionView {
-  const { record, agent, terminal, problem } = session;
+export function viewOf(session: Session, ports: number[]): SessionView {
+  const { record, agent, terminal, phase, unreachable } = session;
   const { detail, unavailable, limit }: Observation = isLive(session.state) ? session.observation : {};
   const continuation = limit?.continuesByItself ? 'by-itself' : record.continueAt ? 'scheduled' : 'offered';
   return {
-    ...summaryOf(session),
-    ...{ agentName: agent.name, workspace: record.workspace, terminalId: terminal?.id },
-    ...{ detail, unavailable, problem, resumable: record.hasMessages },
+    ...summaryOf(session, ports),
+    agentName: agent.name,
+    workspace: record.workspace,
+    terminalId: terminal?.id,
+    detail,
+    unavailable,
+    problem: phase.name === 'failed' ? phase.problem : undefined,
+    unreachable: unreachable && `${unreachable} This session carries on when it does, or resumes if you end it.`,
+    resumable: record.hasMessages,
     commandLine: agent.isCommandLine ? record.args.join(' ') : undefined,
     limit: limit && { resetsAt: limit.resetsAt, continuation },
   };

@@ -1,29 +1,33 @@
 import { basename } from 'node:path';
+import type { ComposerDraft } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
-import { isLive, type SessionState } from '@shared/session';
+import { type Exit, isLive, type SessionState } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
-import type { Agent, Observation, SessionContext } from '../../agents/agent';
-import { Exchange, type SessionCard } from '../../exchange/exchange';
+import type { Agent, Observation, SessionContext, Watcher } from '../../agents/agent';
+import { Exchange, pendingConversationId, type SessionCard } from '../../exchange/exchange';
 import type { HostLink } from '../../host/host-link';
-import { type Screen, Signals, type SpawnRequest, type TerminalInfo } from '../../host/protocol';
+import type { Screen, SpawnRequest, TerminalInfo } from '../../host/protocol';
 import { writeIfChanged } from '../../system/files/atomic-file';
-import { exists, readJson } from '../../system/files/files';
+import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
+import { UnansweredError } from '../../system/link/link';
 import type { Environment } from '../../system/processes/environment';
 import { workingFolderOf } from '../../system/processes/process-list';
 import { endProcessTree } from '../../system/processes/process-tree';
 import { coalesce, TaskQueue } from '../../system/scheduling';
-import { pendingFolderId } from '../pages/page-folder';
-import { enterConversation, recordObservation } from './conversation-trail';
+import { inConversation, withEarlierConversation, withObservation } from './conversation-trail';
 import { prepareLaunch, sessionContext } from './launch';
-import { Observer } from './observer';
-import { processTreeOf, type SessionRecord } from './session-record';
+import { canLaunch, exitOf, firstPhase, type LifeEvent, nextPhase, type Phase, stateOf, terminalOf } from './life';
+import { checkMessageSize, withSentMessage } from './message-box';
+import { Observer, readLastReports } from './observer';
+import { launchOf, processTreeOf, type SessionRecord, terminalFor, terminalIdOf } from './session-record';
 
 export interface SessionServices {
   home: Home;
   host: HostLink;
+  agentOf(id: string): Agent;
   loginEnvironment(): Promise<Environment>;
   terminalOptions(): Pick<SpawnRequest, 'cols' | 'rows' | 'scrollback'>;
   /** Resolves once the records are on disk. */
@@ -31,164 +35,176 @@ export interface SessionServices {
   changed(session: Session): void;
 }
 
-/** One tab: its record, and the program that runs in it now, if any. */
+/** The parts of a record that say nothing of the program or its conversation, which others may ask to have changed. */
+type Notes = Pick<SessionRecord, 'title' | 'planKey' | 'seen' | 'dismissed' | 'continueAt' | 'sparesDetached'>;
+
+/** One tab. It alone changes its record, and its phase changes only as `life.ts` allows. */
 export class Session {
   readonly exchange: Exchange;
-  terminal: TerminalInfo | undefined;
-  observer: Observer | undefined;
-  /** Why it could not be started. */
-  problem: string | undefined;
-  /** The TCP ports that its processes listen on. */
-  ports: number[] = [];
-  private isLaunching = false;
+  #record: SessionRecord;
+  #phase: Phase;
+  #agent: Agent;
+  private observed: { terminalId: string; observer?: Observer } | undefined;
   private answeredAt: number | undefined;
-  private readonly lifecycle = new TaskQueue();
+  /** Launching, stopping and taking up a terminal never overlap. */
+  private readonly steps = new TaskQueue();
 
   constructor(
-    readonly record: SessionRecord,
-    public agent: Agent,
+    record: SessionRecord,
     private readonly services: SessionServices,
   ) {
+    this.#record = record;
+    this.#phase = firstPhase(record);
+    this.#agent = services.agentOf(record.agent);
     this.exchange = new Exchange(services.home, record.id, record.dropFolder);
   }
 
+  /** As it is now. A change makes a new one, so this is never changed. */
+  get record(): SessionRecord {
+    return this.#record;
+  }
+
+  get phase(): Phase {
+    return this.#phase;
+  }
+
+  get agent(): Agent {
+    return this.#agent;
+  }
+
   get id(): string {
-    return this.record.id;
+    return this.#record.id;
+  }
+
+  get terminal(): TerminalInfo | undefined {
+    return terminalOf(this.#phase);
+  }
+
+  get exit(): Exit | undefined {
+    return exitOf(this.#phase);
+  }
+
+  get watcher(): Watcher | undefined {
+    return this.observed?.observer?.watcher;
   }
 
   get observation(): Observation {
-    return this.observer?.observation ?? {};
+    return this.observed?.observer?.observation ?? {};
   }
 
   get state(): SessionState {
-    if (this.isLaunching) return 'starting';
-    if (this.record.exit || this.problem) return 'exited';
-    return this.terminal ? (this.observation.state ?? 'starting') : 'suspended';
+    return stateOf(this.#phase, this.observation.state);
+  }
+
+  /** Why it cannot be reached, once that has lasted long enough to be worth saying. */
+  get unreachable(): string | undefined {
+    return this.#phase.name === 'unreachable' ? this.services.host.problem : undefined;
   }
 
   get title(): string {
-    const { title, agentTitle, args, dir } = this.record;
-    if (title || agentTitle) return title || agentTitle || '';
-    return this.agent.isCommandLine ? cleanTitle(args.join(' ')) : cleanTitle(basename(dir) || dir);
+    const { title, agentTitle, args, dir } = this.#record;
+    return title || agentTitle || cleanTitle(this.#agent.isCommandLine ? args.join(' ') : basename(dir) || dir);
   }
 
-  /** Where its pages go now. */
-  get folder(): ConversationRef {
-    const { agent, id, conversationId } = this.record;
-    return { agent, id: conversationId ?? pendingFolderId(id) };
+  /** The conversation that its pages go to now; a stand-in until the agent names one. */
+  get conversation(): ConversationRef {
+    const { agent, id, conversationId } = this.#record;
+    return { agent, id: conversationId ?? pendingConversationId(id) };
   }
 
-  get folders(): ConversationRef[] {
-    return [this.folder, ...this.record.earlierConversations.map((id) => ({ ...this.folder, id }))];
+  /** The present one, then those that it was in before. */
+  get conversations(): ConversationRef[] {
+    const { agent, earlierConversations } = this.#record;
+    return [this.conversation, ...earlierConversations.map((id) => ({ agent, id }))];
   }
 
   get canQueueNotice(): boolean {
-    return Boolean(isLive(this.state) && this.observer?.watcher.queueNotice && this.record.conversationId);
+    return Boolean(isLive(this.state) && this.watcher?.queueNotice && this.#record.conversationId);
   }
 
-  /** Names the agent's queue as it is now: a notice in an earlier one is gone. */
+  /** Changes on relaunch and /clear, which empty most agents' queues, so that a notice is then sent again. */
   get noticeQueue(): string {
-    return this.observer?.watcher.keepsNotices ? 'kept' : `${this.id}-${this.record.visits}`;
+    return this.watcher?.keepsNotices ? 'kept' : `${this.id}-${this.#record.visits}`;
   }
 
-  /** Launches the program, continuing the tab's conversation unless `fresh`. Throws, and keeps, the reason why not. */
-  start(fresh = false): Promise<void> {
-    this.isLaunching = true;
-    this.problem = undefined;
-    this.changed();
-    return this.lifecycle.run(async () => {
+  /** Launches the program, continuing the conversation unless `fresh`. Throws, and keeps, the reason why not. */
+  async start(fresh = false): Promise<void> {
+    if (!canLaunch(this.#phase)) return;
+    this.#agent = this.services.agentOf(this.#record.agent);
+    this.step({ type: 'launch' });
+    await this.steps.run(async () => {
+      await this.launch(fresh).catch((error: unknown) => this.fail(error));
+      this.step({ type: 'spawned' });
+      this.followHost();
+    });
+    await this.settled();
+  }
+
+  fail(error: unknown): never {
+    this.step({ type: 'launch-failed', problem: messageOf(error) });
+    this.followHost();
+    throw error;
+  }
+
+  /** Ends everything that the session started. It can be started again. */
+  stop(): Promise<void> {
+    return this.steps.run(async () => {
+      await this.services.host.settled();
+      await this.refresh();
+      this.step({ type: 'stop' });
+      // Without the host's word on which process is ours, some would be left running with no tab.
+      if (this.#phase.name !== 'stopping')
+        throw new Error(`"${this.title}" cannot be stopped now. ${this.unreachable ?? 'Try again.'}`);
       try {
-        if (!this.terminal || this.record.exit) await this.launch(fresh);
-      } catch (error) {
-        this.fail(error);
+        await endProcessTree(processTreeOf(this.#record, this.terminal?.exit ? undefined : this.terminal?.pid));
+        // An agent may write its transcript only as it exits.
+        await this.observed?.observer?.refresh();
+        // If the host has stalled meanwhile, the empty terminal is swept up when it is back.
+        await this.removeTerminal().catch(() => {});
+        this.change({ terminalId: undefined });
       } finally {
-        this.isLaunching = false;
-        this.changed();
+        this.step({ type: 'stopped' });
       }
     });
   }
 
-  fail(error: unknown): never {
-    this.problem = messageOf(error);
-    this.changed();
-    throw error;
+  /** Brings the phase in line with what is known of the PTY host's terminals. */
+  followHost(): void {
+    if (!this.services.host.terminals) return this.step({ type: 'host-silent' });
+    const terminal = this.findTerminal();
+    const wasUnreachable = this.#phase.name === 'unreachable';
+    this.step(terminal ? { type: 'terminal-seen', terminal } : { type: 'terminal-gone' });
+    if (terminal && this.terminal === terminal) this.observe(terminal);
+    else if (wasUnreachable) this.steps.run(() => this.catchUpOnReports()).catch(logError);
   }
 
-  /** Takes up a terminal that the host kept running. */
-  async attach(terminal: TerminalInfo): Promise<void> {
-    this.terminal = terminal;
-    this.record.exit = terminal.exit;
-    const context = { ...(await this.context()), pid: terminal.pid };
-    if (this.terminal?.id !== terminal.id) return;
-    this.observer = new Observer(
-      this.agent,
-      context,
-      this.terminal.signals,
-      () => this.screen(),
-      () => this.absorb(),
-    );
-    await this.refresh();
-    this.changed();
+  /** Resolves once no launch or stop is under way, and the agent's reports so far have been read. */
+  settled(): Promise<void> {
+    return this.steps.run(async () => {});
   }
 
   /** Reads the last reports of a launch that we did not see to its end: the conversation may have changed since. */
-  async readLastReports(): Promise<Observation> {
-    const signals = (await readJson(this.exchange.signals, Signals)) ?? { title: '', output: 'quiet', turns: 0 };
-    const watcher = this.agent.watch({ ...(await this.context()), changed: () => {} });
-    await watcher.refresh(signals).catch(logError);
-    watcher.dispose();
-    const observation = watcher.observe(signals);
-    this.absorb(observation);
+  async catchUpOnReports(): Promise<Observation> {
+    const observation = await readLastReports(this.#agent, await this.context());
+    this.change(withObservation(this.#record, observation));
     return observation;
   }
 
-  updateTerminal(terminal: TerminalInfo): void {
-    this.terminal = terminal;
-    this.observer?.update(terminal.signals);
-    if (!terminal.exit) return void this.followFolder();
-    this.record.exit = terminal.exit;
-    this.changed();
-  }
-
-  /** The host has gone, and the terminal with it. */
-  loseTerminal(): void {
-    this.observer?.dispose();
-    this.observer = undefined;
-    this.terminal = undefined;
-    this.changed();
-  }
-
-  /** Ends everything that the session started. The tab can be started again. */
-  stop(): Promise<void> {
-    return this.lifecycle.run(async () => {
-      await this.refresh();
-      const { terminal } = this;
-      // Before the signals, so that ending it is not taken for an exit of its own.
-      this.record.terminalId = undefined;
-      await this.endProcesses(terminal && !terminal.exit ? terminal.pid : undefined);
-      // An agent may write its transcript only as it exits.
-      await this.observer?.refresh();
-      await this.removeTerminal();
-    });
-  }
-
   async refresh(): Promise<void> {
-    await Promise.all([this.observer?.refresh(), this.followFolder()]);
+    await Promise.all([this.observed?.observer?.refresh(), this.followWorkingFolder()]);
   }
 
   async screen(scrollback = false): Promise<Screen> {
-    if (!this.terminal) throw new Error(`"${this.title}" has no screen: it is ${this.state}.`);
-    const { id } = this.terminal;
-    return (await this.services.host.client()).call('screen', { id, scrollback });
+    return this.services.host.screen(await this.reachTerminal(), scrollback);
   }
 
   /** Gives whether it wrote: with `ifSequence`, it does only if the screen is still that one. */
   async write(data: string, ifSequence?: number): Promise<boolean> {
-    return (await this.services.host.client()).call('write', { id: this.terminal?.id ?? '', data, ifSequence });
+    return this.services.host.write(await this.reachTerminal(), data, ifSequence);
   }
 
   async queueNotice(text: string): Promise<void> {
-    await this.observer?.watcher.queueNotice?.(this.folder.id, text);
+    await this.watcher?.queueNotice?.(this.conversation.id, text);
   }
 
   /** Wakes whatever in the session is waiting for an answer. */
@@ -197,79 +213,139 @@ export class Session {
     void this.writeCard();
   }
 
-  changed(): void {
+  note(notes: Partial<Notes>): void {
+    this.change(notes);
+  }
+
+  noteConversation(id: string): void {
+    this.change(withEarlierConversation(this.#record, id));
+  }
+
+  keepDraft(draft: ComposerDraft): void {
+    checkMessageSize(draft.text);
+    this.change({ draft });
+  }
+
+  noteSent(text: string): void {
+    this.change({ sentMessages: withSentMessage(this.#record.sentMessages, text) });
+  }
+
+  /** For the next launch. */
+  setCommand(command: Pick<SessionRecord, 'dir' | 'args' | 'env'>): void {
+    this.change(command);
+  }
+
+  async removeTerminal(): Promise<void> {
+    const id = this.#record.terminalId;
+    this.stopObserving();
+    if (id) await this.services.host.remove(id);
+  }
+
+  private change(change: Partial<SessionRecord>): void {
+    this.#record = { ...this.#record, ...change };
     void this.writeCard();
     this.services.changed(this);
   }
 
-  /** A shell's tab goes where its user goes. */
-  private async followFolder(): Promise<void> {
-    const { terminal, record } = this;
-    const dir = this.agent.isShell && terminal && !terminal.exit && (await workingFolderOf(terminal.pid));
-    if (!dir || dir === record.dir || terminal.signals.output === 'none' || !(await exists(dir))) return;
-    record.dir = dir;
-    this.changed();
-  }
-
-  private async context(): Promise<SessionContext> {
-    return sessionContext(this.record, this.exchange, await this.services.loginEnvironment());
+  private step(event: LifeEvent): void {
+    const [before, phase] = [this.#phase, nextPhase(this.#phase, event)];
+    this.#phase = phase;
+    if (!this.terminal) this.stopObserving();
+    // A title or a report changes many times a second, and the observer says when that matters.
+    if (phase.name === before.name && terminalOf(phase)?.id === terminalOf(before)?.id) return;
+    this.change(phase.name === 'launching' || phase.name === 'failed' ? {} : { exit: exitOf(phase) });
   }
 
   private async launch(fresh: boolean): Promise<void> {
-    const { record, agent, services } = this;
-    const host = await services.host.client();
+    const { host, save, terminalOptions } = this.services;
+    const agent = this.#agent;
+    await host.ready();
+    // The host has only now answered, and has the program already.
+    const found = this.findTerminal();
+    if (found && !found.exit) return;
+    if (found) this.change({ terminalId: found.id, launches: launchOf(found.id).launch });
     // What outlived a dead host would still hold the conversation.
-    if (record.terminalId && !record.exit) await this.endProcesses(undefined);
-    this.observer?.dispose();
-    if (fresh) enterConversation(record, undefined);
-    if (agent.isShell && record.launches > 0 && !(await exists(record.dir))) record.dir = record.workspace;
-    const { conversationId, ...command } = await prepareLaunch(agent, record, await this.context());
+    if (this.#record.terminalId && !this.#record.exit) await endProcessTree(processTreeOf(this.#record));
+    this.stopObserving();
+    if (fresh) this.change(inConversation(this.#record, undefined));
+    if (agent.isShell && this.#record.launches > 0 && !(await exists(this.#record.dir)))
+      this.change({ dir: this.#record.workspace });
+    const { conversationId, ...command } = await prepareLaunch(agent, this.#record, await this.context());
     await this.removeTerminal();
 
-    enterConversation(record, agent.hasConversations ? conversationId : this.id);
-    const id = `${this.id}-${record.launches + 1}`;
-    Object.assign(record, {
+    const launches = this.#record.launches + 1;
+    const id = terminalIdOf(this.id, launches);
+    this.change(inConversation(this.#record, agent.hasConversations ? conversationId : this.id));
+    this.change({
       terminalId: id,
-      launches: record.launches + 1,
-      visits: record.visits + 1,
+      launches,
+      visits: this.#record.visits + 1,
       exit: undefined,
       sparesDetached: agent.isShell,
     });
     // On disk first: after a crash, a running program with no record would be nobody's.
-    await Promise.all([
-      services.save(),
-      this.writeCard(),
-      writeIfChanged(this.exchange.record, JSON.stringify(record)),
-    ]);
-    const terminal = await host.call('spawn', {
-      id,
-      ...command,
-      ...services.terminalOptions(),
-      signalsFile: this.exchange.signals,
-    });
-    await this.attach(this.terminal ?? terminal);
+    await Promise.all([save(), this.writeCard(), writeIfChanged(this.exchange.record, JSON.stringify(this.#record))]);
+    await host
+      .spawn({ id, ...command, ...terminalOptions(), signalsFile: this.exchange.signals })
+      .catch((error: unknown) => {
+        // It may have started, or may yet. The host will say.
+        if (!(error instanceof UnansweredError)) throw error;
+      });
   }
 
-  private endProcesses(pid: number | undefined): Promise<void> {
-    return endProcessTree(processTreeOf(this.record, pid));
+  private findTerminal(): TerminalInfo | undefined {
+    return terminalFor(this.#record, this.services.host.terminals?.values() ?? []);
   }
 
-  async removeTerminal(): Promise<void> {
-    const id = this.terminal?.id;
-    if (!id) return;
-    this.loseTerminal();
-    await (await this.services.host.client()).call('remove', { id });
+  private observe(terminal: TerminalInfo): void {
+    if (this.observed?.terminalId === terminal.id) {
+      this.observed.observer?.update(terminal.signals);
+      this.followWorkingFolder().catch(logError);
+      return;
+    }
+    this.stopObserving();
+    this.change({ terminalId: terminal.id, launches: launchOf(terminal.id).launch });
+    const observed: NonNullable<Session['observed']> = { terminalId: terminal.id };
+    this.observed = observed;
+    const begin = async (): Promise<void> => {
+      const context = { ...(await this.context()), pid: terminal.pid };
+      if (this.observed !== observed) return;
+      const absorb = (): void => this.change(withObservation(this.#record, this.observation));
+      const { signals } = this.terminal ?? terminal;
+      observed.observer = new Observer(this.#agent, context, signals, () => this.screen(), absorb);
+      await this.refresh();
+    };
+    this.steps.run(begin).catch(logError);
   }
 
-  private absorb(observation: Observation = this.observation): void {
-    recordObservation(this.record, observation);
-    this.changed();
+  private stopObserving(): void {
+    this.observed?.observer?.dispose();
+    this.observed = undefined;
+  }
+
+  private async reachTerminal(): Promise<string> {
+    if (this.#phase.name === 'unreachable') await this.services.host.ready();
+    if (!this.terminal) throw new Error(`"${this.title}" has no screen: it is ${this.state}.`);
+    return this.terminal.id;
+  }
+
+  /** A shell's tab goes where its user goes. */
+  private async followWorkingFolder(): Promise<void> {
+    const phase = this.#phase;
+    if (!this.#agent.isShell || phase.name !== 'running' || phase.terminal.signals.output === 'none') return;
+    const dir = await workingFolderOf(phase.terminal.pid);
+    if (dir && dir !== this.#record.dir && (await exists(dir))) this.change({ dir });
+  }
+
+  private async context(): Promise<SessionContext> {
+    return sessionContext(this.#record, this.exchange, await this.services.loginEnvironment());
   }
 
   private readonly writeCard = coalesce(async () => {
-    const { agent, conversationId, status, terminalId } = this.record;
+    const { agent, conversationId, status, terminalId } = this.#record;
     if (!terminalId) return;
-    const card: SessionCard = { agent, conversationId, folderId: this.folder.id, status, answeredAt: this.answeredAt };
+    const { answeredAt } = this;
+    const card: SessionCard = { agent, conversationId, folderId: this.conversation.id, status, answeredAt };
     await writeIfChanged(this.exchange.card, JSON.stringify(card)).catch(logError);
   });
 }

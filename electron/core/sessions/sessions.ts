@@ -1,109 +1,119 @@
 import { randomBytes } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ConversationRef } from '@shared/page';
-import { isLive, type SessionState } from '@shared/session';
+import { isLive } from '@shared/session';
 import type { Settings } from '@shared/settings';
-import type { Agent } from '../../agents/agent';
-import { homeVariablesOf } from '../../agents/agent';
-import type { AgentRegistry } from '../../agents/registry';
-import { prepareExchange, removeExchange } from '../../exchange/request-reader';
-import type { HostLink } from '../../host/host-link';
+import { type Agent, homeVariablesOf } from '../../agents/agent';
+import { prepareExchange, removeExchange } from '../../exchange/exchange-folders';
 import { logError } from '../../system/files/log';
 import type { StoredFile } from '../../system/files/stored-file';
-import type { Home } from '../../system/home/home';
-import type { Environment } from '../../system/processes/environment';
 import { batch } from '../../system/scheduling';
+import { Layout } from './layout';
 import { Session, type SessionServices } from './session';
-import type { SessionDetails } from './session-record';
-import { SessionRecord, type SessionsFile } from './session-record';
+import { type SessionDetails, SessionRecord } from './session-record';
+import { type SessionsFile, takeRecords } from './sessions-file';
 
 const SAVE_DELAY_MS = 100;
 const CLOSED_TABS_KEPT = 20;
 
-interface Dependencies {
-  home: Home;
-  host: HostLink;
+interface Dependencies extends Pick<SessionServices, 'home' | 'host' | 'agentOf' | 'loginEnvironment'> {
   file: StoredFile<SessionsFile>;
-  agents: AgentRegistry;
-  settings(): Settings;
-  loginEnvironment(): Promise<Environment>;
-  /** Takes a stopped session's last requests, before its folders go. */
-  drain(session: Session): Promise<void>;
+  settings(): Pick<Settings, 'liveSessions' | 'scrollbackLines'>;
+  warn(message: string): void;
+  /** Takes a stopped session's last requests, before its exchange folders go. */
+  takeLastRequests(session: Session): Promise<void>;
 }
 
 interface Events {
+  /** Once it is known what became of a stored session, or a new one has started. */
   added: [Session];
   removed: [Session];
   'session-change': [Session];
   change: [];
 }
 
-/** The tabs, in order. */
+/** The sessions, in the order of their tabs. It is the only writer of `sessions.json`. */
 export class Sessions extends EventEmitter<Events> {
-  all: Session[] = [];
+  readonly layout: Layout;
+  private sessions: readonly Session[];
+  private closedRecords: readonly SessionRecord[];
+  private readonly closings = new Map<Session, Promise<void>>();
   private readonly services: SessionServices;
-  readonly saveSoon: () => void;
+  private readonly saveSoon = batch(() => void this.save(), SAVE_DELAY_MS);
 
   constructor(private readonly dependencies: Dependencies) {
     super();
     this.setMaxListeners(0);
-    const { home, host, file, settings, loginEnvironment } = dependencies;
-    this.saveSoon = batch(file.save, SAVE_DELAY_MS);
+    const { home, host, agentOf, loginEnvironment, file, settings, warn } = dependencies;
+    this.layout = new Layout(file.value, () => this.changed());
     this.services = {
-      ...{ home, host, loginEnvironment, save: file.save },
-      terminalOptions: () => ({ ...file.value.terminalSize, scrollback: settings().scrollbackLines }),
+      home,
+      host,
+      agentOf,
+      loginEnvironment,
+      save: () => this.save(),
+      terminalOptions: () => ({ ...this.layout.terminalSize, scrollback: settings().scrollbackLines }),
       changed: (session) => {
         if (this.all.includes(session)) this.emit('session-change', session);
         this.changed();
       },
     };
-    host.on('event', (event) => {
-      if (event.event !== 'changed') return;
-      this.all.find(({ record }) => record.terminalId === event.terminal.id)?.updateTerminal(event.terminal);
-    });
+    this.sessions = takeRecords(file.value, 'sessions', warn).map((record) => new Session(record, this.services));
+    this.closedRecords = takeRecords(file.value, 'closed', warn);
   }
 
-  get stored(): SessionsFile {
-    return this.dependencies.file.value;
+  get all(): readonly Session[] {
+    return this.sessions;
+  }
+
+  /** Those that can be reopened, the latest last. */
+  get closed(): readonly SessionRecord[] {
+    return this.closedRecords;
   }
 
   get active(): Session | undefined {
-    return this.all.find(({ id }) => id === this.stored.activeId);
+    return this.find(this.layout.activeId);
   }
 
   get live(): Session[] {
     return this.all.filter(({ state }) => isLive(state));
   }
 
+  find(id: string | undefined): Session | undefined {
+    return this.all.find((each) => each.id === id);
+  }
+
   get(id: string): Session {
-    const session = this.all.find((each) => each.id === id);
+    const session = this.find(id);
     if (!session) throw new Error(`There is no session "${id}". \`recto ls\` lists them.`);
     return session;
   }
 
-  /** The tab that is in this conversation, a running one first. */
+  inWorkspace(workspace: string | undefined): Session[] {
+    return this.all.filter(({ record }) => record.workspace === workspace);
+  }
+
+  /** The session that is in this conversation, a running one first. */
   showing({ agent, id }: ConversationRef): Session | undefined {
-    return [...this.live, ...this.all].find(({ folder }) => folder.agent === agent && folder.id === id);
+    return [...this.live, ...this.all].find(
+      ({ conversation }) => conversation.agent === agent && conversation.id === id,
+    );
   }
 
-  /** Makes the tabs of the stored records, none of them running. */
-  load(): void {
-    this.all = this.stored.sessions.map((record) => this.sessionOf(record));
-  }
-
+  /** Adds a session that is not running yet, or whose terminal was found with no tab. */
   append(record: SessionRecord): Session {
-    const session = this.sessionOf(record);
-    if (!this.stored.workspaces.includes(record.workspace)) this.stored.workspaces.push(record.workspace);
+    const session = new Session(record, this.services);
+    this.closedRecords = this.closedRecords.filter(({ id }) => id !== record.id);
+    this.layout.add(record.workspace);
     this.setOrder([...this.all, session]);
     return session;
   }
 
-  /** Announces a loaded tab, once it is known what became of it. */
   async admit(session: Session): Promise<void> {
     await prepareExchange(session.exchange).catch(logError);
-    this.emit('added', session);
+    if (this.all.includes(session)) this.emit('added', session);
   }
 
   /** Opens a tab and shows it. If the arguments name a conversation that already has a tab, that one is shown. */
@@ -114,18 +124,17 @@ export class Sessions extends EventEmitter<Events> {
   ): Promise<Session> {
     const named = agent.conversationNamedBy?.(args);
     const existing = named && this.showing({ agent: agent.id, id: named });
-    if (existing) {
-      if (!isLive(existing.state)) await this.start(existing);
-      this.activate(existing);
-      return existing;
-    }
+    if (existing) return this.resume(existing);
     const login = await this.dependencies.loginEnvironment();
     return this.open({ agent: agent.id, args, homeVariables: homeVariablesOf(agent, login), ...place });
   }
 
-  /** Opens a conversation that a tab has left in a new tab, set up as that one is. */
-  resumeBeside({ record }: Session, conversationId: string): Promise<Session> {
-    const { agent, workspace, dir, args, homeVariables, env } = record;
+  /** Shows a conversation that `session` is or was in: in its own tab if it has one, or else in one set up as `session` is. */
+  resumeConversation(session: Session, conversation: ConversationRef): Promise<Session> {
+    const own = this.showing(conversation);
+    if (own) return this.resume(own);
+    const { agent, workspace, dir, args, homeVariables, env } = session.record;
+    const conversationId = conversation.id;
     return this.open({
       agent,
       workspace,
@@ -139,73 +148,51 @@ export class Sessions extends EventEmitter<Events> {
     });
   }
 
-  private async open(fields: Partial<SessionRecord>): Promise<Session> {
-    const id = randomBytes(4).toString('hex');
-    const dropFolder = join(tmpdir(), this.dependencies.home.tag, id);
-    this.checkRoom();
-    const wereOpen = [...this.stored.workspaces];
-    const session = this.append(SessionRecord.parse({ id, ...fields, dropFolder }));
-    try {
-      await session.start();
-    } catch (error) {
-      this.stored.workspaces = this.stored.workspaces.filter(
-        (dir) => wereOpen.includes(dir) || dir !== fields.workspace,
-      );
-      this.setOrder(this.all.filter((each) => each !== session));
-      await removeExchange(session.exchange).catch(logError);
-      throw error;
-    }
-    this.emit('added', session);
-    this.activate(session);
-    return session;
-  }
-
   async start(session: Session, fresh = false): Promise<void> {
-    if (isLive(session.state)) return;
-    const other = fresh ? undefined : this.showing(session.folder);
+    if (isLive(session.state) || this.closings.has(session)) return;
+    const other = fresh ? undefined : this.showing(session.conversation);
     if (other && isLive(other.state)) return this.activate(other);
-    session.agent = this.dependencies.agents.forStoredSession(session.record.agent);
-    try {
-      this.checkRoom();
-    } catch (error) {
-      session.fail(error);
-    }
+    const full = this.lackOfRoom();
+    if (full) session.fail(full);
     await session.start(fresh);
   }
 
   /** Shows a tab, and resumes it if it was restored and has not run since. */
   activate(session: Session): void {
-    Object.assign(this.stored, { activeId: session.id, activeWorkspace: session.record.workspace });
-    if (session.state === 'suspended' && !session.agent.asksBeforeRestart && !this.dependencies.host.outdated) {
-      // The tab shows the reason.
-      this.start(session).catch(() => {});
-    }
-    this.changed();
+    if (this.closings.has(session)) return;
+    this.layout.show(session.record.workspace, session.id);
+    if (session.phase.name !== 'suspended' || session.agent.asksBeforeRestart || this.dependencies.host.outdated)
+      return;
+    // The tab shows the reason.
+    this.start(session).catch(() => {});
   }
 
-  async close(session: Session): Promise<void> {
-    if (!this.all.includes(session)) return;
-    const neighbours = this.all.filter(({ record }) => record.workspace === session.record.workspace);
-    const at = neighbours.indexOf(session);
-    const next = neighbours[at + 1] ?? neighbours[at - 1];
-    if (this.active === session) {
-      if (next) this.activate(next);
-      else this.stored.activeId = undefined;
-    }
-    // The record stays until its processes are gone, so that a crash in between leaves no orphan.
-    await session.stop();
-    await this.dependencies.drain(session);
-    if (!this.all.includes(session)) return;
-    this.stored.closed = [...this.stored.closed, session.record].slice(-CLOSED_TABS_KEPT);
-    this.setOrder(this.all.filter((each) => each !== session));
-    this.emit('removed', session);
-    await Promise.all([this.dependencies.file.save(), removeExchange(session.exchange).catch(logError)]);
+  showWorkspace(workspace: string | undefined): void {
+    const open = this.inWorkspace(workspace).filter((each) => !this.closings.has(each));
+    const front = open.find(({ id }) => id === this.layout.lastShownIn(workspace ?? '')) ?? open[0];
+    if (front) this.activate(front);
+    else this.layout.show(workspace);
+  }
+
+  async closeWorkspace(workspace: string): Promise<void> {
+    const { layout } = this;
+    layout.remove(workspace);
+    this.showWorkspace(layout.activeWorkspace === workspace ? layout.workspaces.at(-1) : layout.activeWorkspace);
+    await Promise.all(this.inWorkspace(workspace).map((session) => this.close(session)));
+  }
+
+  close(session: Session, { canReopen = true } = {}): Promise<void> {
+    if (!this.all.includes(session)) return Promise.resolve();
+    const closing =
+      this.closings.get(session) ?? this.stopAndRemove(session, canReopen).finally(() => this.closings.delete(session));
+    this.closings.set(session, closing);
+    return closing;
   }
 
   async reopen(): Promise<void> {
-    const record = this.stored.closed.pop();
+    const record = this.closedRecords.at(-1);
     if (!record) return;
-    const session = this.append({ ...record, exit: undefined });
+    const session = this.append({ ...record, exit: undefined, terminalId: undefined });
     await this.admit(session);
     this.activate(session);
   }
@@ -216,48 +203,85 @@ export class Sessions extends EventEmitter<Events> {
     this.setOrder(others.toSpliced(before ? others.indexOf(before) : others.length, 0, session));
   }
 
-  /** Resolves when `isDone` holds, or the time is up. Gives which. */
-  async until(isDone: () => boolean, timeoutMs?: number): Promise<boolean> {
-    const signal = timeoutMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeoutMs));
-    while (!isDone() && !signal?.aborted) await once(this, 'change', { signal }).catch(() => {});
-    return isDone();
+  /** Resolves once the records are on disk, or the failure has been reported. */
+  save(): Promise<void> {
+    const { file } = this.dependencies;
+    file.value.sessions = this.all.map(({ record }) => record);
+    file.value.closed = [...this.closedRecords];
+    return file.save();
   }
 
-  async waitForState(session: Session, states: SessionState[], timeoutMs?: number): Promise<SessionState> {
-    let reached: SessionState | undefined;
-    const look = (): boolean => {
-      if (states.includes(session.state)) reached ??= session.state;
-      return Boolean(reached) || session.state === 'exited' || !this.all.includes(session);
-    };
-    // Called for each change as it happens, so that a state that lasts a moment is not missed.
-    this.on('change', look);
-    await this.until(look, timeoutMs).finally(() => this.off('change', look));
-    if (reached) return reached;
-    if (!this.all.includes(session)) throw new Error(`The session ${session.id} was closed.`);
-    throw new Error(
-      `${session.state === 'exited' ? 'It' : 'Timed out: it'} is ${session.state}, not ${states.join(' or ')}.`,
-    );
+  private async resume(session: Session): Promise<Session> {
+    await this.start(session);
+    this.activate(session);
+    return session;
   }
 
-  changed(): void {
+  private async open(fields: Partial<SessionRecord>): Promise<Session> {
+    const full = this.lackOfRoom();
+    if (full) throw full;
+    const id = randomBytes(4).toString('hex');
+    const record = SessionRecord.parse({ id, ...fields, dropFolder: join(tmpdir(), this.dependencies.home.tag, id) });
+    const wasOpen = this.layout.workspaces.includes(record.workspace);
+    const session = this.append(record);
+    try {
+      await session.start();
+    } catch (error) {
+      this.setOrder(this.all.filter((each) => each !== session));
+      if (!wasOpen && this.inWorkspace(record.workspace).length === 0) this.layout.remove(record.workspace);
+      await removeExchange(session.exchange).catch(logError);
+      throw error;
+    }
+    // It may have been closed while it started.
+    if (this.all.includes(session)) {
+      this.emit('added', session);
+      this.activate(session);
+    }
+    return session;
+  }
+
+  private async stopAndRemove(session: Session, canReopen: boolean): Promise<void> {
+    const wasInFront = this.active === session;
+    if (wasInFront && !session.unreachable) this.showNeighbourOf(session);
+    try {
+      // The record stays until its processes are gone, so that a crash in between leaves no orphan.
+      await session.stop();
+      await this.dependencies.takeLastRequests(session);
+    } catch (error) {
+      // It stays, so it must stay within reach.
+      this.layout.add(session.record.workspace);
+      if (wasInFront) this.layout.show(session.record.workspace, session.id);
+      throw error;
+    }
+    if (this.active === session) this.showNeighbourOf(session);
+    if (canReopen) this.closedRecords = [...this.closedRecords, session.record].slice(-CLOSED_TABS_KEPT);
+    this.setOrder(this.all.filter((each) => each !== session));
+    this.emit('removed', session);
+    await Promise.all([this.save(), removeExchange(session.exchange).catch(logError)]);
+  }
+
+  private showNeighbourOf(session: Session): void {
+    const { workspace } = session.record;
+    const staying = this.inWorkspace(workspace).filter((each) => each === session || !this.closings.has(each));
+    const at = staying.indexOf(session);
+    const neighbour = staying[at + 1] ?? staying[at - 1];
+    if (neighbour) this.activate(neighbour);
+    else this.layout.show(workspace);
+  }
+
+  private setOrder(sessions: Session[]): void {
+    this.sessions = sessions;
+    this.changed();
+  }
+
+  private changed(): void {
     this.saveSoon();
     this.emit('change');
   }
 
-  private sessionOf(record: SessionRecord): Session {
-    return new Session(record, this.dependencies.agents.forStoredSession(record.agent), this.services);
-  }
-
-  private setOrder(sessions: Session[]): void {
-    this.all = sessions;
-    this.stored.sessions = sessions.map(({ record }) => record);
-    this.changed();
-  }
-
-  private checkRoom(): void {
+  private lackOfRoom(): Error | undefined {
     const limit = this.dependencies.settings().liveSessions;
-    if (this.live.length >= limit) {
-      throw new Error(`The limit of ${limit} live sessions is reached. Close one, or raise the limit in the settings.`);
-    }
+    if (this.live.length < limit) return undefined;
+    return new Error(`The limit of ${limit} live sessions is reached. Close one, or raise the limit in the settings.`);
   }
 }

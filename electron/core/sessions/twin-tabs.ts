@@ -2,6 +2,7 @@ import { isLive } from '@shared/session';
 import { logError } from '../../system/files/log';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
+import { until } from './waiting';
 
 /**
  * Takes the user to the tab that already has a conversation, when another opens it by a route that we could not see
@@ -19,9 +20,8 @@ export function redirectTwinTabs(sessions: Sessions, warn: (message: string) => 
     );
     if (!first) return;
     warn(`That conversation is already open in "${first.title}".`);
-    // After the tab's own opening has finished, which shows it.
-    void sessions
-      .until(() => session.state !== 'starting')
+    // Opening the new tab ends by showing it, which would undo our switch if we made it sooner.
+    until(sessions, () => session.state !== 'starting')
       .then(async () => {
         const isUnused = launches === 1 && session.state === 'idle' && !session.observation.turns;
         sessions.activate(first);

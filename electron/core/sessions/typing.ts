@@ -1,20 +1,26 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Attachment } from '@shared/contract';
+import type { Attachment, ComposerDraft } from '@shared/contract';
 import { quoteWord } from '@shared/quote';
 import { isLive } from '@shared/session';
+import { formatByEnding, isImage } from '../../formats/formats';
 import type { Screen } from '../../host/protocol';
 import { TaskQueue } from '../../system/scheduling';
+import { checkMessageSize } from './message-box';
 import type { Session } from './session';
+import type { Sessions } from './sessions';
+import { until } from './waiting';
 
 const LOOK_MS = 15;
 /** A TUI may be between two screens for a moment. */
 const BOX_WAIT_MS = 1500;
 const PASTE_WAIT_MS = 6000;
+/** How long an agent may take to begin on a message. */
+const TURN_START_MS = 5000;
 const TAIL_CHARACTERS = 16;
 /** The agents fold a long paste or an image into a chip. */
 const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
 
-export interface Typed {
+interface Typed {
   text: string;
   images?: Attachment[];
   /** True only when the user has just asked for this message to be sent. */
@@ -27,10 +33,27 @@ const keyboards = new WeakMap<Session, TaskQueue>();
  * The one way that Recto types. It refuses while the agent is starting or shows a dialog, pastes, and presses
  * Enter once, only when the screen shows the paste in the input box.
  */
-export function typeForUser(session: Session, message: Typed): Promise<void> {
+export async function typeForUser(session: Session, message: Typed): Promise<void> {
+  checkMessageSize(message.text);
   const keyboard = keyboards.get(session) ?? new TaskQueue();
   keyboards.set(session, keyboard);
   return keyboard.run(() => new Typist(session).type(message));
+}
+
+/** Sends from the message box, which can then recall it. */
+export async function sendDraft(session: Session, { text, images }: ComposerDraft): Promise<void> {
+  await typeForUser(session, { text, images, pressEnter: true });
+  session.noteSent(text);
+}
+
+/** Returns once the agent has begun, so that a "recto wait --state idle" that follows waits for this turn. */
+export async function sendAndAwaitTurn(sessions: Sessions, session: Session, text: string): Promise<void> {
+  const { turns } = session.observation;
+  await typeForUser(session, { text, pressEnter: true });
+  // A slash command or a "!" command starts no turn.
+  if (turns === undefined || !session.agent.hasConversations || /^\s*[/!]/.test(text)) return;
+  const hasBegun = (): boolean => !['idle', 'error'].includes(session.state) || session.observation.turns !== turns;
+  await until(sessions, hasBegun, TURN_START_MS);
 }
 
 /** Without control characters, text cannot end its own paste or act as keys. */
@@ -46,11 +69,11 @@ class Typist {
   constructor(private readonly session: Session) {}
 
   async type({ text, images: attachments = [], pressEnter }: Typed): Promise<void> {
-    const images = attachments.map(({ path }) => path);
-    const { watcher } = this.session.observer ?? {};
-    // A program that takes no images gets their paths.
-    const attached = watcher?.imagePaste ? images : [];
-    const words = [asPlainText(text).trimEnd(), ...images.slice(attached.length).map(quoteWord)]
+    const paths = attachments.map(({ path }) => path);
+    const { watcher } = this.session;
+    // Any other file goes by its path, and so do images for a program that takes none.
+    const attached = watcher?.imagePaste ? paths.filter((path) => isImage(formatByEnding(path) ?? 'text')) : [];
+    const words = [asPlainText(text).trimEnd(), ...paths.filter((path) => !attached.includes(path)).map(quoteWord)]
       .filter(Boolean)
       .join(' ');
     if (!words && attached.length === 0) throw new Error('There is nothing to send.');
@@ -74,10 +97,15 @@ class Typist {
   }
 
   /** Gives the test that the paste passed. */
-  private async paste(text: string, isImage: boolean): Promise<(screen: Screen) => boolean> {
+  private async paste(text: string, isAnImage: boolean): Promise<(screen: Screen) => boolean> {
     const before = await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== undefined);
     if (!before)
       throw new Error(`${this.session.agent.name} is showing a dialog or picker. Close it in the terminal first.`);
+    // Without the paste's markers a line break is an Enter, and the next line would answer whatever is asked then.
+    if (!before.bracketedPaste && text.includes('\n'))
+      throw new Error(
+        'This program would take each line break as Enter, so nothing was sent. Send one line at a time.',
+      );
     await this.session.write(before.bracketedPaste ? `\x1b[200~${text}\x1b[201~` : text);
 
     const was = this.region(before) ?? '';
@@ -87,8 +115,8 @@ class Typist {
       const now = this.region(screen);
       if (now === undefined || screen.sequence === before.sequence) return false;
       if (count(now, CHIP) > count(was, CHIP)) return true;
-      if (isImage) return false;
-      if (this.session.observer?.watcher.inputBox) return now !== was && squash(now).includes(tail);
+      if (isAnImage) return false;
+      if (this.session.watcher?.inputBox) return now !== was && squash(now).includes(tail);
       // With no box to go by, the text must be new on the screen, or stand right before the cursor.
       return (
         count(now, tail) > count(was, tail) ||
@@ -101,7 +129,7 @@ class Typist {
 
   /** The input box, or the whole screen of a program whose box we don't know. */
   private region(screen: Screen): string | undefined {
-    const inputBox = this.session.observer?.watcher.inputBox;
+    const inputBox = this.session.watcher?.inputBox;
     return inputBox ? inputBox(screen) : screen.lines.join('\n');
   }
 
@@ -109,7 +137,7 @@ class Typist {
     timeoutMs: number,
     test: (screen: Screen) => boolean | Promise<boolean>,
   ): Promise<Screen | undefined> {
-    for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await delay(LOOK_MS)) {
+    for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await delay(LOOK_MS)) {
       this.checkListening();
       const screen = await this.session.screen();
       await this.session.refresh();
@@ -120,7 +148,8 @@ class Typist {
   }
 
   private checkListening(): void {
-    const { state, observation, agent } = this.session;
+    const { state, observation, agent, unreachable } = this.session;
+    if (unreachable) throw new Error(unreachable);
     if (!isLive(state)) throw new Error(`${agent.name} is not running in this tab: it is ${state}.`);
     if (state === 'starting') throw new Error(`${agent.name} is still starting.`);
     if (observation.hasDialog) {

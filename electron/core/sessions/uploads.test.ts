@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Home } from '../../system/home/home';
-import { storeImage, sweepImages } from './uploads';
+import { storeImage, sweepUploads } from './uploads';
 
 test('images are swept after seven days, unless a draft still holds them', async () => {
   const home = new Home();
   const images = await Promise.all(['a', 'b'].map((name) => storeImage(home, name, Buffer.from('GIF89a'))));
   const kept = async (days: number): Promise<boolean[]> => {
-    await sweepImages(home, images.slice(1), Date.now() + days * 86_400_000);
+    await sweepUploads(home, images.slice(1), Date.now() + days * 86_400_000);
     return images.map(({ path }) => existsSync(path));
   };
   expect(await kept(6)).toEqual([true, true]);

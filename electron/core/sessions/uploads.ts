@@ -18,20 +18,26 @@ export async function storeImage(home: Home, name: string, bytes: Uint8Array): P
   }
   const format = imageFormat(bytes);
   if (!format) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
-  const path = home.path('uploads', `${Date.now()}-${randomBytes(3).toString('hex')}${endingOf(format)}`);
+  return store(home, name, endingOf(format), bytes);
+}
+
+/** Keeps text that is too long for a message as a file, whose path goes with the message. */
+export async function storeText(home: Home, text: string): Promise<Attachment> {
+  const bytes = Buffer.from(text);
+  const size = formatBytes(bytes.length);
+  if (bytes.length > LIMITS.imageBytes)
+    throw new Error(`The text is ${size}, over the limit of ${formatBytes(LIMITS.imageBytes)} for an attachment.`);
+  return store(home, `Text, ${size}`, '.txt', bytes);
+}
+
+async function store(home: Home, name: string, ending: string, bytes: Uint8Array): Promise<Attachment> {
+  const path = home.path('uploads', `${Date.now()}-${randomBytes(3).toString('hex')}${ending}`);
   await writeAtomically(path, bytes);
   return { path, name };
 }
 
-/** Keeps text that is too long for a message, so that the message can name its path. */
-export async function storeText(home: Home, text: string): Promise<Attachment> {
-  const path = home.path('uploads', `${Date.now()}-${randomBytes(3).toString('hex')}.txt`);
-  await writeAtomically(path, text);
-  return { path, name: `Text, ${formatBytes(Buffer.byteLength(text))}` };
-}
-
-/** Removes old images, except those that an unsent message still holds. */
-export async function sweepImages(home: Home, inUse: Attachment[], now: number = Date.now()): Promise<void> {
+/** Removes old attachments, except those that an unsent message still holds. */
+export async function sweepUploads(home: Home, inUse: Attachment[], now: number = Date.now()): Promise<void> {
   for (const name of await listFolder(home.path('uploads'))) {
     const path = home.path('uploads', name);
     const isOld = now - Number(/^\d{13}(?=-)/.exec(name)?.[0]) > LIMITS.imageKeptDays * DAY_MS;

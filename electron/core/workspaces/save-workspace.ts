@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
 import { type Document, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
+import type { Agent } from '../../agents/agent';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { isInside } from '../../system/files/files';
-import type { Session } from '../sessions/session';
 import { keysOf } from './plan';
 import { findWorkspaceFiles, pathsIn } from './workspace-paths';
 import { type SessionEntry, WorkspaceFile } from './workspace-schema';
@@ -12,13 +12,22 @@ import { YamlFile } from './yaml-file';
 
 export const YAML_STYLE = { lineWidth: 0 } as const;
 
-function entryOf({ record, agent }: Session, root: string, defaults: string[]): SessionEntry {
-  const isDefault = defaults.every((word, at) => record.args[at] === word);
-  const own = isDefault ? record.args.slice(defaults.length) : record.args;
+export interface SessionToSave {
+  agent: Agent;
+  title?: string;
+  dir: string;
+  args: string[];
+  /** Names the entry of the file that it came from. */
+  planKey?: string;
+}
+
+function entryOf({ agent, ...session }: SessionToSave, root: string, defaults: string[]): SessionEntry {
+  const isDefault = defaults.every((word, at) => session.args[at] === word);
+  const own = isDefault ? session.args.slice(defaults.length) : session.args;
   const args = agent.lastingArguments?.(own) ?? own;
-  const dir = isInside(root, record.dir) ? relative(root, record.dir).replaceAll(sep, '/') : record.dir;
+  const dir = isInside(root, session.dir) ? relative(root, session.dir).replaceAll(sep, '/') : session.dir;
   return {
-    title: record.title,
+    title: session.title,
     ...(agent.isCommandLine ? { command: args } : { agent: agent.id, args: args.length ? args : undefined }),
     dir: dir || undefined,
   };
@@ -36,13 +45,13 @@ function setKey(document: Document, node: unknown, key: string, value: unknown):
 
 /**
  * Makes the workspace file list these tabs. An entry that a tab came from stays as it was written, comments and all,
- * and so takes in nothing from the local file. Gives the file's path.
+ * and so takes in nothing from the local file. Gives the file's path, and each tab's entry in it.
  */
 export async function saveWorkspace(
   workspace: string,
-  tabs: Session[],
+  tabs: SessionToSave[],
   defaultsOf: (agent: string) => string[],
-): Promise<string> {
+): Promise<{ path: string; planKeys: string[] }> {
   const { root, shared, local } = findWorkspaceFiles(workspace) ?? pathsIn(workspace);
   const overlay = existsSync(local) ? await YamlFile.read(local) : undefined;
   const existing = overlay?.parse(WorkspaceFile).sessions
@@ -61,9 +70,9 @@ export async function saveWorkspace(
     [oldItems[0].commentBefore, list.commentBefore] = [list.commentBefore, undefined];
 
   list.items = tabs.map((tab) => {
-    const kept = oldItems[keys.indexOf(tab.record.planKey ?? '')];
-    if (kept && tab.record.title) setKey(document, kept, 'title', tab.record.title);
-    return kept ?? document.createNode(entryOf(tab, root, defaultsOf(tab.record.agent)));
+    const kept = oldItems[keys.indexOf(tab.planKey ?? '')];
+    if (kept && tab.title) setKey(document, kept, 'title', tab.title);
+    return kept ?? document.createNode(entryOf(tab, root, defaultsOf(tab.agent.id)));
   });
   const orphaned = [...oldItems.filter((item) => !list.items.includes(item)), isSeq(old) ? undefined : old].flatMap(
     commentsIn,
@@ -73,11 +82,10 @@ export async function saveWorkspace(
   document.set('sessions', list);
 
   const text = document.toString(YAML_STYLE);
-  const newKeys = keysOf(root, new YamlFile(file.path, text).parse(WorkspaceFile).sessions ?? []);
+  const planKeys = keysOf(root, new YamlFile(file.path, text).parse(WorkspaceFile).sessions ?? []);
   const target = existing ? await realpath(file.path) : file.path;
   const mode = existing ? (await stat(target)).mode & 0o777 : 0o666;
   await mkdir(dirname(target), { recursive: true });
   await writeAtomically(target, file.usesCrlf ? text.replaceAll('\n', '\r\n') : text, { mode, isNew: !existing });
-  for (const [at, { record }] of tabs.entries()) record.planKey = newKeys[at];
-  return file.path;
+  return { path: file.path, planKeys };
 }

@@ -106,6 +106,12 @@ export async function convertTmuxIde(dir: string): Promise<Conversion> {
   };
 }
 
+export async function importTmuxIde(dir: string, isWritten: boolean): Promise<Conversion> {
+  const conversion = await convertTmuxIde(dir);
+  if (isWritten) await writeConversion(conversion);
+  return conversion;
+}
+
 export async function writeConversion({ files }: Conversion): Promise<void> {
   const taken = files.find(({ path }) => existsSync(path));
   if (taken) throw new Error(`${taken.path} already exists, and was left as it is.`);

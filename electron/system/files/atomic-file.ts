@@ -17,7 +17,7 @@ export async function writeAtomically(
   { mode = 0o600, durable = true, isNew = false }: WriteOptions = {},
 ): Promise<void> {
   const folder = dirname(path);
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const firstMade = await mkdir(folder, { recursive: true, mode: 0o700 });
   const temporary = join(folder, `.${uniqueName(12)}.tmp`);
   try {
     const file = await open(temporary, 'wx', mode);
@@ -32,7 +32,13 @@ export async function writeAtomically(
     await rm(temporary, { force: true }).catch(() => {});
     throw error;
   }
-  if (durable) await syncFolder(folder);
+  if (!durable) return;
+  // A new folder is an entry in its parent, and a power cut could take that with all that is in it.
+  const top = firstMade ? dirname(firstMade) : folder;
+  for (let each = folder; ; each = dirname(each)) {
+    await syncFolder(each);
+    if (each.length <= top.length) return;
+  }
 }
 
 export function writeJson(path: string, value: unknown, options?: WriteOptions): Promise<void> {

@@ -1,9 +1,10 @@
 import { readFile, rename } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { coalesce } from '../scheduling';
 import { writeJson } from './atomic-file';
+import { listFolder } from './files';
 import { parseJsonc } from './jsonc';
 import { decodeText } from './text-encoding';
 
@@ -47,6 +48,28 @@ export async function readStored<T>(
     warn(`${basename(path)} is damaged (${describeInvalid(error)}). It was set aside as ${aside}.`);
     return undefined;
   }
+}
+
+/** Every NAME.json in a folder, by NAME. Those from a newer Recto are reported and named, and cost the others nothing. */
+export async function readStoredFolder<T>(
+  folder: string,
+  format: StoredFormat<T>,
+  warn: (message: string) => void,
+): Promise<{ values: Map<string, T>; newer: Set<string> }> {
+  const values = new Map<string, T>();
+  const newer = new Set<string>();
+  for (const file of (await listFolder(folder)).filter((each) => each.endsWith('.json'))) {
+    const name = basename(file, '.json');
+    try {
+      const value = await readStored(join(folder, file), format, warn);
+      if (value) values.set(name, value);
+    } catch (error) {
+      if (!(error instanceof NewerVersionError)) throw error;
+      warn(error.message);
+      newer.add(name);
+    }
+  }
+  return { values, newer };
 }
 
 export function writeStored<T extends object>(path: string, format: StoredFormat<T>, value: T): Promise<void> {

@@ -1,10 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { quoteWord } from '@shared/quote';
 import { writeAtomically, writeIfChanged } from '../files/atomic-file';
 import { isInside } from '../files/files';
+import { type Environment, pathEntries } from '../processes/environment';
 import type { Home } from './home';
 import { entryScript, lastingRuntime } from './runtime';
 
@@ -66,4 +67,9 @@ export async function installShim(home: Home): Promise<string> {
   if (isTaken) throw new Error(`${path} is another program, and was left as it is.`);
   await writeAtomically(path, shimText(home.launcher('recto')), { mode: 0o755 });
   return path;
+}
+
+export async function installCommand(home: Home, env: Environment): Promise<{ path: string; isOnPath: boolean }> {
+  const path = await installShim(home);
+  return { path, isOnPath: pathEntries(env).includes(dirname(path)) };
 }

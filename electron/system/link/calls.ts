@@ -1,10 +1,10 @@
 import { messageOf, UsageError } from '@shared/errors';
 import { z } from 'zod';
 import { describeInvalid } from '../files/stored-file';
-import type { FrameSocket } from './frame-socket';
+import type { Channel } from './channel';
 
-/** Requests and their replies over a frame socket. Both the host and the control socket speak this. */
-export type CallTable = Record<string, { input: z.ZodType; output: z.ZodType }>;
+/** What one side of a link may ask the other. `deadlineMs` is for a call that needs longer than the link allows. */
+export type CallTable = Record<string, { input: z.ZodType; output: z.ZodType; deadlineMs?: number }>;
 
 export type Handlers<Table extends CallTable> = {
   [Name in keyof Table]: (
@@ -12,16 +12,22 @@ export type Handlers<Table extends CallTable> = {
   ) => z.output<Table[Name]['output']> | Promise<z.output<Table[Name]['output']>>;
 };
 
-export const Call = z.object({ call: z.int(), name: z.string(), input: z.unknown().optional() });
+/** Of the calls and replies themselves. Raise it only if an older peer could not read them. */
+export const LINK_VERSION = 1;
+/** The handshake and the heartbeat. Recto 0.1.0 answers it with an error, which is as good a sign of life. */
+export const HELLO = 'link.hello';
 
-const Reply = z.object({
+const Call = z.object({ call: z.int(), name: z.string(), input: z.unknown().optional() });
+
+export const Reply = z.object({
   reply: z.int(),
   value: z.unknown().optional(),
   error: z.string().optional(),
   usage: z.boolean().optional(),
 });
+export type Reply = z.infer<typeof Reply>;
 
-export type Outcome = { value: unknown } | { error: string; usage: boolean };
+type Outcome = { value: unknown } | { error: string; usage: boolean };
 
 /** Checks a request against the table and runs its handler. */
 export async function dispatch<Table extends CallTable>(
@@ -41,42 +47,11 @@ export async function dispatch<Table extends CallTable>(
   }
 }
 
-export type Channel = Pick<FrameSocket, 'onMessage' | 'send' | 'closed'>;
-
-export class Caller<Table extends CallTable> {
-  private readonly pending = new Map<number, (reply: z.infer<typeof Reply>) => void>();
-  private calls = 0;
-  private isClosed = false;
-
-  constructor(
-    private readonly table: Table,
-    private readonly socket: Channel,
-    private readonly closedMessage: string,
-    onEvent: (event: unknown) => void = () => {},
-  ) {
-    socket.onMessage = (message) => {
-      const reply = Reply.safeParse(message).data;
-      if (reply) this.pending.get(reply.reply)?.(reply);
-      else onEvent(message);
-    };
-    void socket.closed.then(() => {
-      this.isClosed = true;
-      for (const [reply, settle] of this.pending) settle({ reply, error: closedMessage });
-    });
-  }
-
-  async call<Name extends keyof Table & string>(
-    name: Name,
-    input: z.input<Table[Name]['input']>,
-  ): Promise<z.output<Table[Name]['output']>> {
-    if (this.isClosed) throw new Error(this.closedMessage);
-    const call = ++this.calls;
-    const reply = await new Promise<z.infer<typeof Reply>>((resolve) => {
-      this.pending.set(call, resolve);
-      this.socket.send({ call, name, input });
-    });
-    this.pending.delete(call);
-    if (reply.error !== undefined) throw reply.usage ? new UsageError(reply.error) : new Error(reply.error);
-    return this.table[name]?.output.parse(reply.value) as z.output<Table[Name]['output']>;
-  }
+/** The serving side of every link. */
+export function serveCalls<Table extends CallTable>(channel: Channel, table: Table, handlers: Handlers<Table>): void {
+  channel.onMessage = (message) => {
+    const { call, name, input } = Call.parse(message);
+    if (name === HELLO) return channel.send({ reply: call, value: LINK_VERSION });
+    void dispatch(table, handlers, name, input).then((outcome) => channel.send({ reply: call, ...outcome }));
+  };
 }

@@ -1,14 +1,19 @@
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { connect, createServer, type Server, type Socket } from 'node:net';
+import { connect, createServer, type Server } from 'node:net';
 import { dirname } from 'node:path';
+import type { Duplex } from 'node:stream';
+import { codeOf } from '@shared/errors';
 import { ensurePrivateFolder } from '../files/files';
+import type { Channel } from './channel';
 
 const HEADER_BYTES = 5;
 const JSON_FRAME = 0;
 const BYTES_FRAME = 1;
 /** Above the largest snapshot of a scrollback. */
 const MAX_FRAME_BYTES = 256 << 20;
+
+const NOBODY_LISTENS = ['ENOENT', 'ENOTDIR', 'ENOTSOCK', 'ECONNREFUSED'];
 
 /** A frame is a 32-bit length, one byte that says JSON or raw bytes, and the payload. */
 export function encodeFrame(message: object): Buffer {
@@ -49,20 +54,20 @@ export class FrameDecoder {
   }
 }
 
-/** A local socket that carries frames. A peer whose message makes `onMessage` throw is hung up on. */
-export class FrameSocket {
+/** Frames over a socket, or over a process's input and output. A peer whose message makes `onMessage` throw is hung up on. */
+export class FrameSocket implements Channel {
   onMessage: (message: unknown) => void = () => {};
   readonly closed: Promise<void>;
 
-  constructor(private readonly socket: Socket) {
+  constructor(private readonly stream: Duplex) {
     const decoder = new FrameDecoder();
-    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
-    socket.on('error', () => socket.destroy());
-    socket.on('data', (chunk: Buffer) => {
+    this.closed = new Promise((resolve) => stream.once('close', () => resolve()));
+    stream.on('error', () => stream.destroy()).on('end', () => this.close());
+    stream.on('data', (chunk: Buffer) => {
       try {
         for (const message of decoder.push(chunk)) this.onMessage(message);
       } catch {
-        socket.destroy();
+        stream.destroy();
       }
     });
   }
@@ -73,12 +78,21 @@ export class FrameSocket {
     return new FrameSocket(socket);
   }
 
-  send(message: object): void {
-    if (this.socket.writable) this.socket.write(encodeFrame(message));
+  /** Undefined only if nobody listens there. Any other failure, such as a full backlog, is no proof of that, and throws. */
+  static connectIfListening(path: string): Promise<FrameSocket | undefined> {
+    return FrameSocket.connect(path).catch((error: unknown) => {
+      if (NOBODY_LISTENS.includes(codeOf(error) ?? '')) return undefined;
+      throw error;
+    });
   }
 
+  send(message: object): void {
+    if (this.stream.writable) this.stream.write(encodeFrame(message));
+  }
+
+  /** At once: waiting for a stalled peer to agree would keep this process alive. */
   close(): void {
-    this.socket.end();
+    this.stream.destroy();
   }
 }
 
@@ -86,7 +100,7 @@ export class FrameSocket {
 export async function listenPrivately(path: string, onConnection: (socket: FrameSocket) => void): Promise<Server> {
   if (process.platform !== 'win32') {
     await ensurePrivateFolder(dirname(path));
-    const other = await FrameSocket.connect(path).catch(() => undefined);
+    const other = await FrameSocket.connectIfListening(path);
     other?.close();
     if (other) throw new Error(`Another process is listening on ${path}.`);
     await rm(path, { force: true });

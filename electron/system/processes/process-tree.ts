@@ -24,13 +24,13 @@ export async function endProcessTree(tree: ProcessTree): Promise<void> {
     if (tree.pid) await runProgram('taskkill', ['/pid', String(tree.pid), '/t', '/f'], { env }).catch(() => {});
     return;
   }
-  const startedAt = Date.now();
+  const startedAt = performance.now();
   const signalled = new Map<number, string>();
-  while (Date.now() - startedAt < GIVE_UP_MS) {
+  while (performance.now() - startedAt < GIVE_UP_MS) {
     const members = await findMembers(tree, signalled);
     if (members.length === 0) return;
     for (const { pid, started } of members) {
-      if (Date.now() - startedAt > GRACE_MS) signal(pid, 'SIGKILL');
+      if (performance.now() - startedAt > GRACE_MS) signal(pid, 'SIGKILL');
       // Shells ignore SIGTERM, and a stopped job acts on nothing until it is continued.
       else if (!signalled.has(pid)) for (const name of ['SIGHUP', 'SIGTERM', 'SIGCONT'] as const) signal(pid, name);
       signalled.set(pid, started);

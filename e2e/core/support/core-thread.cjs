@@ -1,0 +1,38 @@
+// The built core on a thread of its own, with a disk and a clock that the test controls.
+// Ending the thread is a kill -9: nothing more of it runs, and its sockets close.
+const disk = require('node:fs/promises');
+const { parentPort, workerData } = require('node:worker_threads');
+
+const { corePath, root, heartbeatMs, faults } = workerData;
+const [FAIL_EVERY, WRITES_LEFT, CLOCK_SECONDS] = [0, 1, 2];
+
+// Every write ends in a rename.
+const { rename } = disk;
+let writes = 0;
+disk.rename = async (from, to) => {
+  if (faults[WRITES_LEFT] > 0 && --faults[WRITES_LEFT] === 0) process.exit();
+  if (faults[FAIL_EVERY] > 0 && ++writes % faults[FAIL_EVERY] === 0)
+    throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
+  return rename(from, to);
+};
+
+const { now } = Date;
+Date.now = () => now() + faults[CLOCK_SECONDS] * 1000;
+
+const { openCore, Home } = require(corePath);
+const home = new Home(root);
+const trash = async (path) => {
+  await disk.mkdir(home.path('trash'), { recursive: true });
+  await disk.rename(path, home.path('trash', `${Math.random()}`));
+};
+const opening = openCore({ home, heartbeatMs, trash });
+
+parentPort.on('message', async ({ call, name, input }) => {
+  try {
+    const core = await opening;
+    await core.restored;
+    parentPort.postMessage({ reply: call, value: await core.requests[name](input) });
+  } catch (error) {
+    parentPort.postMessage({ reply: call, error: error.code === 'ENOSPC' ? 'The disk is full.' : error.message });
+  }
+});

@@ -1,0 +1,206 @@
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { coreRequests } from '@shared/contract';
+import type { Answer, PageRef } from '@shared/page';
+import type { SessionSummary } from '@shared/session';
+import { expect, onTestFinished } from 'vitest';
+import type { z } from 'zod';
+import { type AnswerQuery, SessionClient } from '../../../electron/cli/session-client';
+import { Home } from '../../../electron/system/home/home';
+import { threadChannel } from '../../../electron/system/link/channel';
+import { Link } from '../../../electron/system/link/link';
+import { isAlive } from '../../../electron/system/processes/process-list';
+import { repository, Sandbox } from '../../support/sandbox';
+
+type Requests = typeof coreRequests;
+
+/**
+ * Stands in for OpenCode under the real adapter, since the real one takes seconds to start. It reports as our plugin
+ * does, in the conversation that it was told to resume or else on the home screen.
+ */
+const OPENCODE = `folder=\${OPENCODE_TUI_CONFIG%/*}
+printf '{"pid":%d,%s"state":"idle","hasDialog":false,"turns":0,"status":{}}' $$ "\${2:+\\"sessionId\\":\\"$2\\",}" > "$folder/.first"
+mv "$folder/.first" "$folder/report.json"
+printf '\\e]0;OpenCode\\a'
+exec cat`;
+
+export const FORM = '<form><input name="why"><button>Go</button></form>';
+
+/** A machine with no window: the built core, the real PTY host, real programs and real files. */
+export class Rig {
+  readonly sandbox = new Sandbox('http://127.0.0.1:9', undefined);
+  readonly home = new Home(this.sandbox.data());
+  /** What the core has logged. */
+  log = '';
+  private readonly faults = new Int32Array(new SharedArrayBuffer(12));
+  private core: { link: Link<Requests>; closed: Promise<void> } | undefined;
+
+  constructor(private readonly heartbeatMs?: number) {
+    this.sandbox.script('opencode', OPENCODE);
+    // A login shell with no start-up files to read.
+    this.sandbox.env.SHELL = this.sandbox.script('quick-shell', '[ "$3" = -c ] && exec sh -c "$4"; exec bash "$@"');
+  }
+
+  /** One that goes with the test. */
+  static async start(heartbeatMs?: number): Promise<Rig> {
+    const rig = new Rig(heartbeatMs);
+    onTestFinished(() => rig.dispose());
+    await rig.start();
+    return rig;
+  }
+
+  get isUp(): boolean {
+    return this.core !== undefined;
+  }
+
+  async start(): Promise<void> {
+    const workerData = {
+      corePath: join(repository, 'out/main/core.js'),
+      root: this.home.root,
+      heartbeatMs: this.heartbeatMs,
+      faults: this.faults,
+    };
+    const worker = new Worker(join(__dirname, 'core-thread.cjs'), {
+      workerData,
+      env: this.sandbox.env,
+      execArgv: [],
+      stderr: true,
+    });
+    worker.stderr.on('data', (text) => (this.log += text));
+    worker.on('error', (error) => (this.log += `CRASH ${error.stack}\n`));
+    const channel = threadChannel(worker);
+    const core = {
+      link: new Link(coreRequests, channel, { peer: 'The core', deadlineMs: 50_000 }),
+      closed: channel.closed,
+    };
+    this.core = core;
+    void channel.closed.then(() => {
+      if (this.core === core) this.core = undefined;
+    });
+    await this.state();
+  }
+
+  async kill(): Promise<void> {
+    const { core } = this;
+    core?.link.close();
+    await core?.closed;
+  }
+
+  async quit(stopAgents = false): Promise<void> {
+    await this.call('app.prepareToQuit', { stopAgents });
+    await this.kill();
+  }
+
+  async dispose(): Promise<void> {
+    await this.kill();
+    await this.sandbox.dispose();
+  }
+
+  /** 1 for a full disk, 3 for one that fails every third write, 0 for a good one. */
+  failEvery(writes: number): void {
+    this.faults[0] = writes;
+  }
+
+  /** The core dies just before this many more writes would have ended; 0 for never. */
+  killAtWrite(count: number): void {
+    this.faults[1] = count;
+  }
+
+  setClock(secondsAhead: number): void {
+    this.faults[2] = secondsAhead;
+  }
+
+  async call<Name extends keyof Requests>(
+    name: Name,
+    input?: z.input<Requests[Name]['input']>,
+  ): Promise<z.output<Requests[Name]['output']>> {
+    if (!this.core) throw new Error('The core is not running.');
+    return this.core.link.call(name, coreRequests[name].input.parse(input));
+  }
+
+  state() {
+    return this.call('app.state');
+  }
+
+  async tab(id: string) {
+    return (await this.state()).tabs.find((tab) => tab.id === id);
+  }
+
+  async messages(): Promise<string[]> {
+    return (await this.state()).messages.map(({ text }) => text);
+  }
+
+  async open(agent: string, ...args: string[]): Promise<SessionSummary> {
+    const { id } = await this.call('sessions.create', { agent, args, dir: this.sandbox.project });
+    return this.reaches(id, { state: 'idle' });
+  }
+
+  async reaches(id: string, expected: object) {
+    await expect.poll(() => this.tab(id)).toMatchObject(expected);
+    return this.tab(id);
+  }
+
+  async shows(id: string, text: string | RegExp): Promise<void> {
+    await expect.poll(async () => (await this.call('sessions.screen', { id })).join('\n')).toMatch(text);
+  }
+
+  get hostPid(): number | undefined {
+    const identity = JSON.parse(this.sandbox.read(this.home.path('host.json')) || 'null');
+    return identity && isAlive(identity) ? identity.pid : undefined;
+  }
+
+  /** As OpenCode's first message or /new does. With no id, it goes to its home screen. */
+  enterConversation(
+    { id, pid }: { id: string; pid: number | null },
+    sessionId: string | undefined,
+    state = 'idle',
+  ): void {
+    const folder = this.home.path('exchange', id, 'agent');
+    writeFileSync(
+      join(folder, '.next'),
+      JSON.stringify({ pid, sessionId, state, hasDialog: false, turns: 0, status: {} }),
+    );
+    renameSync(join(folder, '.next'), join(folder, 'report.json'));
+  }
+
+  /** What `webpane` and the MCP server use, with the session's variables. */
+  client(id: string): Promise<SessionClient> {
+    const RECTO_DROP = join(this.sandbox.env.TMPDIR, this.home.tag, id);
+    return SessionClient.open(undefined, { RECTO_HOME: this.home.root, RECTO_SESSION: id, RECTO_DROP });
+  }
+
+  /** Leaves the request, and does not wait for the core. */
+  async leavePage(id: string, text: string, more = {}, wait?: AbortSignal) {
+    const content = Buffer.from(text).toString('base64');
+    return (await this.client(id)).publish({ format: 'markdown', content, warnings: [], ...more }, wait);
+  }
+
+  async publish(id: string, text: string, more = {}): Promise<PageRef> {
+    const { name, folderId } = await this.leavePage(id, text, more, AbortSignal.timeout(50_000));
+    return { conversation: { agent: (await this.client(id)).card.agent, id: folderId }, name };
+  }
+
+  answer(page: PageRef, text: string, revision = 1): Promise<Answer> {
+    return this.call('pages.answer', { page, revision, content: { action: null, fields: {}, text, comments: [] } });
+  }
+
+  /** The texts of the answers that the agent gets. */
+  async fetch(id: string, query: AnswerQuery = {}): Promise<string[]> {
+    const { answers, confirm } = await (await this.client(id)).fetchAnswers(query);
+    await confirm();
+    return answers.map(({ text }) => text);
+  }
+
+  pathOf({ conversation, name }: PageRef, ending = '.md'): string {
+    return this.home.path('pages', conversation.agent, conversation.id, name + ending);
+  }
+
+  /** Every file under a part of the data folder, by its path. */
+  files(...segments: string[]): Map<string, string> {
+    const root = this.home.path(...segments);
+    const entries = existsSync(root) ? readdirSync(root, { recursive: true, withFileTypes: true }) : [];
+    const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+    return new Map(paths.filter((path) => !path.endsWith('.tmp')).map((path) => [path, readFileSync(path, 'utf8')]));
+  }
+}

@@ -1,0 +1,57 @@
+import { mkdir, rename } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { connectToCore, hasWindow, serveControlSocket } from '../core/control-socket';
+import { openCore } from '../core/core';
+import { logError, logTo } from '../system/files/log';
+import { Home } from '../system/home/home';
+import { lockHome } from '../system/home/lock';
+import { printable, warn } from './program';
+
+/** There is no desktop here, and so no trash of the system's. */
+async function trash(home: Home, path: string): Promise<void> {
+  await mkdir(home.path('trash'), { recursive: true, mode: 0o700 });
+  await rename(path, home.path('trash', `${Date.now()}-${basename(path)}`));
+}
+
+async function claim(home: Home): Promise<void> {
+  // The socket first, since Recto 0.1.0 takes no lock.
+  const other = await connectToCore(home);
+  if (!other && lockHome(home)) return;
+  const who = other && ((await hasWindow(other)) ? 'The Recto app' : 'Another "recto serve"');
+  other?.close();
+  throw new Error(`${who ?? 'Another Recto'} is running on the data folder ${home.root}. To stop it: recto quit`);
+}
+
+/** Runs the core with no window, until it is told to stop or the app takes over. Sessions outlive it. */
+export async function serve(): Promise<void> {
+  const home = new Home();
+  await claim(home);
+  logTo(home.path('logs', 'main.log'));
+  process.on('uncaughtException', logError).on('unhandledRejection', logError);
+  const { requests, events, restored } = await openCore({ home, trash: (path) => trash(home, path) });
+
+  let lastMessage = 0;
+  events.on('state', ({ messages }) => {
+    for (const { id, text } of messages) if (id > lastMessage) warn(text);
+    lastMessage = messages.at(-1)?.id ?? lastMessage;
+  });
+  await restored;
+
+  const quit = async ({ stopAgents }: { stopAgents: boolean }): Promise<{ pid: number }> => {
+    await requests['app.prepareToQuit']({ stopAgents });
+    control.close();
+    console.error(stopAgents ? 'Stopped, and so have the sessions.' : 'Stopped. Any sessions keep running.');
+    // After the reply has gone.
+    setImmediate(() => process.exit(0));
+    return { pid: process.pid };
+  };
+  const control = await serveControlSocket(home, {
+    ...requests,
+    'app.describe': () => ({ hasWindow: false }),
+    'app.open': () => Promise.reject(new Error('"recto serve" has no window.')),
+    'app.quit': quit,
+  });
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.once(name, () => void quit({ stopAgents: false }).catch(logError));
+  console.error(printable(`Serving ${home.root}. Ctrl-C stops this and leaves the sessions running.`));
+}

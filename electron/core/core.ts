@@ -1,0 +1,153 @@
+import { EventEmitter } from 'node:events';
+import type { CoreEvents } from '@shared/contract';
+import { messageOf } from '@shared/errors';
+import type { StreamMessage } from '@shared/terminal-stream';
+import { TerminalView } from '../host/terminal-view';
+import { logError } from '../system/files/log';
+import { runHook } from '../system/home/hooks';
+import { sweepRuntimes } from '../system/home/runtime';
+import { batch } from '../system/scheduling';
+import { appStateOf } from './app-state';
+import { fireHooksOnEvents } from './attention/event-hooks';
+import { followPages } from './pages/page-events';
+import { buildParts, type CoreOptions, type Parts } from './parts';
+import { appHandlers } from './requests/app';
+import { composerHandlers } from './requests/composer';
+import type { CoreHandlers } from './requests/handlers';
+import { historyHandlers } from './requests/history';
+import { pageHandlers } from './requests/pages';
+import { runHandlers } from './requests/runs';
+import { sessionHandlers } from './requests/sessions';
+import { workspaceHandlers } from './requests/workspaces';
+import { sweepUploads } from './sessions/uploads';
+
+export { Home } from '../system/home/home';
+
+const SWEEP_MS = 6 * 3_600_000;
+
+/** Everything about one machine's work, as one table of requests and one of events. It lasts as long as its process. */
+export interface Core {
+  requests: CoreHandlers;
+  events: EventEmitter<CoreEvents>;
+  /** Resolves once it is known what became of the stored sessions, or that the PTY host does not say. */
+  restored: Promise<void>;
+  viewTerminal(
+    terminalId: string,
+    onMessage: (message: StreamMessage) => void,
+  ): Pick<TerminalView, 'send' | 'close' | 'closed'>;
+}
+
+/** The caller must hold the data folder's lock. */
+export async function openCore(options: CoreOptions): Promise<Core> {
+  const parts = await buildParts(options);
+  return {
+    requests: handlersOf(parts),
+    events: eventsOf(parts),
+    restored: restore(parts),
+    viewTerminal(terminalId, onMessage) {
+      const view = new TerminalView(parts.host, terminalId, onMessage);
+      return {
+        closed: view.closed,
+        close: () => view.close(),
+        send(message) {
+          view.send(message);
+          if (message.type === 'resize') parts.sessions.layout.noteTerminalSize(message);
+        },
+      };
+    },
+  };
+}
+
+function handlersOf(parts: Parts): CoreHandlers {
+  const { home, git, host, login, messages, settings, agentChoices, sessions, restorer, ports, afterLimit } = parts;
+  const { pages, runs, delivery, sessionPages, attention, opener, workingSets, tasks, history } = parts;
+  const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
+    await restorer.prepareToQuit(stopAgents);
+    await Promise.all([sessions.save(), settings.save(), pages.settled()]);
+  };
+  const state = (): ReturnType<typeof appStateOf> => appStateOf(parts);
+  return {
+    ...appHandlers({ home, host, restorer, attention, settings, agentChoices, messages, login, state, prepareToQuit }),
+    ...sessionHandlers({ git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages }),
+    ...composerHandlers(home, sessions),
+    ...pageHandlers(pages, delivery, sessions),
+    ...historyHandlers(history, pages, opener),
+    ...runHandlers(home, runs, opener, login.environment),
+    ...workspaceHandlers(sessions, opener, workingSets, tasks),
+  };
+}
+
+function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
+  const { host, messages, settings, agentChoices, branches, sessions, restorer, ports, pages, runs } = parts;
+  const { delivery, sessionPages, attention, workingSets, history } = parts;
+  const events = new EventEmitter<CoreEvents>();
+
+  let lastState = '';
+  const tellSoon = batch(() => {
+    branches.follow(sessions.active?.record.dir);
+    const inbox = attention.update();
+    const state = appStateOf(parts);
+    const text = JSON.stringify(state);
+    if (text !== lastState) events.emit('state', state);
+    lastState = text;
+    events.emit('inbox', inbox);
+  }, 0);
+  const shown = [
+    messages,
+    settings,
+    agentChoices,
+    branches,
+    sessions,
+    restorer,
+    ports,
+    pages,
+    runs,
+    delivery,
+    sessionPages,
+    attention,
+    workingSets,
+  ];
+  for (const part of shown as EventEmitter[]) part.on('change', tellSoon);
+
+  followPages(pages, (change) => events.emit('pages', change));
+  runs.on('change', () => events.emit('runs', undefined));
+  history.on('activity', (activity) => events.emit('history', activity));
+  host.on('copy', (terminalId, text) => {
+    // Only the tab in front: a program in another must not replace what the user has just copied.
+    if (terminalId === sessions.active?.terminal?.id) events.emit('copy', { text });
+  });
+  return events;
+}
+
+async function restore({
+  home,
+  login,
+  messages,
+  settings,
+  agentChoices,
+  sessions,
+  restorer,
+  pages,
+  runs,
+  delivery,
+}: Parts): Promise<void> {
+  agentChoices.find().catch(logError);
+  fireHooksOnEvents(sessions, pages, delivery, (event) => {
+    login
+      .environment()
+      .then((env) => runHook(settings.current.hooks, event, home, env))
+      .catch((error: unknown) => messages.add(messageOf(error)));
+  });
+  await restorer.restore();
+  runs.load().catch(logError);
+  const sweep = (): void => {
+    const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
+    sweepUploads(
+      home,
+      records.flatMap(({ draft }) => draft.images),
+    ).catch(logError);
+    sweepRuntimes(home).catch(logError);
+  };
+  sweep();
+  setInterval(sweep, SWEEP_MS);
+}

@@ -1,0 +1,24 @@
+import { type Environment, startEnvironment } from '../system/processes/environment';
+import { readLoginEnvironment } from '../system/processes/login-environment';
+
+/** The environment of the user's login shell, which every session starts from. */
+export class Login {
+  private latest: Promise<Environment>;
+
+  constructor(private readonly warn: (message: string) => void) {
+    this.latest = this.ask();
+  }
+
+  readonly environment = (): Promise<Environment> => this.latest;
+
+  /** The old one is used until the shell has answered. */
+  async refresh(): Promise<void> {
+    this.latest = Promise.resolve(await this.ask());
+  }
+
+  private async ask(): Promise<Environment> {
+    const { env, problem } = await readLoginEnvironment(startEnvironment);
+    if (problem) this.warn(problem);
+    return env;
+  }
+}

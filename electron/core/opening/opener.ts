@@ -1,0 +1,87 @@
+import { homedir } from 'node:os';
+import type { ConversationRef } from '@shared/page';
+import type { Agent } from '../../agents/agent';
+import type { AgentChoices } from '../../agents/agent-choices';
+import type { AgentRegistry } from '../../agents/registry';
+import { resolveFolder } from '../../system/files/files';
+import type { Home } from '../../system/home/home';
+import type { RunBoard } from '../runs/run-board';
+import { runHolding } from '../runs/run-files';
+import type { Session } from '../sessions/session';
+import type { SessionDetails } from '../sessions/session-record';
+import type { Sessions } from '../sessions/sessions';
+import type { SettingsStore } from '../settings/settings-store';
+
+interface Parts {
+  home: Home;
+  sessions: Sessions;
+  settings: SettingsStore;
+  agents: AgentRegistry;
+  agentChoices: AgentChoices;
+  runs: Pick<RunBoard, 'get' | 'markSeen'>;
+}
+
+/** Opens workspaces and sessions as the settings say, and remembers what was opened. */
+export class Opener {
+  constructor(private readonly parts: Parts) {}
+
+  async openWorkspace(given: string): Promise<void> {
+    const { sessions, settings } = this.parts;
+    const dir = await resolveFolder(given);
+    sessions.showWorkspace(dir);
+    await settings.change({ recentFolders: settings.recentFoldersWith(dir) });
+  }
+
+  /** In the workspace that its folder belongs to, with the user's default arguments before `args`. */
+  readonly openSession = async (
+    agent: Agent,
+    given: string,
+    args: string[],
+    details: SessionDetails = {},
+  ): Promise<Session> => {
+    const { sessions, settings } = this.parts;
+    const dir = await resolveFolder(given);
+    const { workspace = sessions.layout.workspaceFor(dir) } = details;
+    const session = await sessions.create(agent, { ...details, workspace, dir }, [
+      ...settings.argumentsOf(agent.id),
+      ...args,
+    ]);
+    await settings.change({ recentFolders: settings.recentFoldersWith(workspace), showsWelcome: false });
+    return session;
+  };
+
+  /** Fills in the agent and folder that were left out. The agent that `open` succeeds with is the default from then on. */
+  async openPicked(
+    picked: { agent?: string; dir?: string },
+    open: (agent: Agent, dir: string) => Promise<Session>,
+  ): Promise<Session> {
+    const { sessions, settings, agents, agentChoices } = this.parts;
+    const agent = agents.get(picked.agent ?? (await agentChoices.pick(settings.current.defaultAgent)));
+    const session = await open(agent, picked.dir ?? sessions.layout.activeWorkspace ?? homedir());
+    if (agentChoices.all?.some(({ id }) => id === agent.id)) await settings.change({ defaultAgent: agent.id });
+    return session;
+  }
+
+  async openConversation(conversation: ConversationRef, dir: string, isFork: boolean): Promise<void> {
+    const agent = this.parts.agents.get(conversation.agent);
+    if (!agent.history) throw new Error(`${agent.name} keeps no history.`);
+    if (!isFork && (await runHolding(this.parts.home, conversation)))
+      throw new Error('A run is working in this conversation. Stop it, or fork it.');
+    await this.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork));
+  }
+
+  async openRun(id: string): Promise<void> {
+    const { runs, agents } = this.parts;
+    const { result, options, homeVariables } = runs.get(id).record;
+    const agent = agents.get(options.agent);
+    if (!result) throw new Error('The run is still going. Stop it, or wait for its end.');
+    if (!result.conversationId || !agent.history) throw new Error('This run has no conversation to open.');
+    // Its permissions were for a run with nobody to ask, and do not carry over.
+    const args = [
+      ...agent.history.argumentsFor(result.conversationId, false),
+      ...(options.model ? ['--model', options.model] : []),
+    ];
+    await this.openSession(agent, options.dir, args, { homeVariables });
+    await runs.markSeen(id);
+  }
+}

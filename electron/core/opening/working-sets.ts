@@ -1,0 +1,173 @@
+import { EventEmitter } from 'node:events';
+import { messageOf } from '@shared/errors';
+import { isLive } from '@shared/session';
+import { cleanTitle } from '@shared/titles';
+import {
+  type Consent,
+  describeCommand,
+  type Plan,
+  type PlannedSession,
+  type Started,
+  type WorkspaceOffer,
+} from '@shared/workspace';
+import type { Agent } from '../../agents/agent';
+import type { AgentRegistry } from '../../agents/registry';
+import { resolveFolder } from '../../system/files/files';
+import { shellCommand } from '../../system/processes/command-line';
+import type { Environment } from '../../system/processes/environment';
+import { TaskQueue } from '../../system/scheduling';
+import type { Session } from '../sessions/session';
+import type { SessionDetails } from '../sessions/session-record';
+import type { Sessions } from '../sessions/sessions';
+import { until } from '../sessions/waiting';
+import { digestOf, type Trust } from '../workspaces/trust';
+import { findTmuxIde, findWorkspaceFiles } from '../workspaces/workspace-paths';
+
+interface Services {
+  sessions: Sessions;
+  agents: AgentRegistry;
+  trust: Trust;
+  defaultArguments(agent: string): string[];
+  loginEnvironment(): Promise<Environment>;
+  openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
+}
+
+/** Starts what a workspace file lists, once the user has seen its commands and agreed. */
+export class WorkingSets extends EventEmitter<{ change: [] }> {
+  /** What the window is asking the user about. */
+  consent: Consent | undefined;
+  private readonly queues = new Map<string, TaskQueue>();
+
+  constructor(private readonly services: Services) {
+    super();
+  }
+
+  async offerFor(dir: string): Promise<WorkspaceOffer | undefined> {
+    try {
+      // The YAML parser is loaded only for a folder that has a file.
+      const plan =
+        findWorkspaceFiles(dir) && (await (await import('../workspaces/plan')).readPlan(dir, this.services.agents));
+      const source = plan ? undefined : findTmuxIde(dir)?.source;
+      const count = plan?.sessions.filter(({ key }) => !this.tabOf(key)).length;
+      return count ? { kind: 'start', count } : source ? { kind: 'import', source } : undefined;
+    } catch (error) {
+      return { kind: 'problem', text: messageOf(error) };
+    }
+  }
+
+  /** Undefined if the user has to agree first, which the window now asks. */
+  async up(dir: string): Promise<Started | undefined> {
+    const plan = await (await import('../workspaces/plan')).requirePlan(dir, this.services.agents);
+    const [digest, agreed] = [digestOf(plan), await this.services.trust.agreedDigest(plan.root)];
+    this.services.sessions.showWorkspace(plan.root);
+    if (digest === agreed || this.missing(plan).length === 0) return this.start(plan);
+    this.consent = { plan, digest, hasChanged: agreed !== undefined };
+    this.emit('change');
+    return undefined;
+  }
+
+  /** Starts the plan that the user was shown, whatever the file says by now. */
+  async decide(digest: string, isAgreed: boolean): Promise<void> {
+    const { consent } = this;
+    if (consent?.digest !== digest) throw new Error('The workspace file has changed. Look at its commands again.');
+    this.consent = undefined;
+    this.emit('change');
+    if (!isAgreed) return;
+    await this.services.trust.agree(consent.plan.root, digest);
+    await this.start(consent.plan);
+  }
+
+  async save(workspace: string): Promise<string> {
+    const { sessions, defaultArguments } = this.services;
+    const tabs = sessions.inWorkspace(workspace).filter(({ record }) => !record.planKey?.startsWith('before '));
+    if (tabs.length === 0) throw new Error('This workspace has no sessions to save.');
+    const { saveWorkspace } = await import('../workspaces/save-workspace');
+    const saved = tabs.map(({ record: { title, dir, args, planKey }, agent }) => ({
+      agent,
+      title,
+      dir,
+      args,
+      planKey,
+    }));
+    const { path, planKeys } = await saveWorkspace(workspace, saved, defaultArguments);
+    for (const [at, tab] of tabs.entries()) tab.note({ planKey: planKeys[at] });
+    return path;
+  }
+
+  private tabOf(key: string): Session | undefined {
+    const { live, all } = this.services.sessions;
+    return [...live, ...all].find(({ record }) => record.planKey === key);
+  }
+
+  private missing({ sessions }: Plan): PlannedSession[] {
+    return sessions.filter(({ key }) => !isLive(this.tabOf(key)?.state ?? 'exited'));
+  }
+
+  private start(plan: Plan): Promise<Started> {
+    const queue = this.queues.get(plan.root) ?? new TaskQueue();
+    this.queues.set(plan.root, queue);
+    return queue.run(async () => {
+      const missing = this.missing(plan);
+      const running = plan.sessions.flatMap((each) => (missing.includes(each) ? [] : (this.tabOf(each.key)?.id ?? [])));
+      if (missing.length > 0) await this.runBefore(plan);
+      const [started, failures]: [string[], string[]] = [[], []];
+      for (const planned of missing) {
+        await this.startOne(plan.root, planned).then(
+          ({ id }) => started.push(id),
+          (error: unknown) =>
+            failures.push(`"${planned.title ?? describeCommand(planned)}" did not start. ${messageOf(error)}`),
+        );
+      }
+      const front = this.tabOf((plan.sessions.find(({ focus }) => focus) ?? plan.sessions[0])?.key ?? '');
+      if (front) this.services.sessions.activate(front);
+      if (failures.length > 0) throw new Error(failures.join('\n'));
+      return { started, running };
+    });
+  }
+
+  /** In a tab, where its output can be read and its questions answered. The tab stays if it fails. */
+  private async runBefore({ root, before: line, env }: Plan): Promise<void> {
+    if (!line) return;
+    const { sessions } = this.services;
+    const tab = await this.startOne(root, {
+      key: `before ${root}`,
+      title: cleanTitle(`before: ${line}`),
+      agent: 'command',
+      args: [],
+      line,
+      dir: root,
+      env,
+      focus: true,
+    });
+    sessions.activate(tab);
+    await until(sessions, () => !isLive(tab.state));
+    const code = tab.exit?.code;
+    if (code !== 0)
+      throw new Error(
+        `The "before" command ${code === undefined ? 'was stopped' : `failed with code ${code}`}, so no session was started: ${line}`,
+      );
+    // It may have started a database for the sessions to use.
+    tab.note({ sparesDetached: true });
+    await sessions.close(tab, { canReopen: false });
+  }
+
+  private async startOne(
+    workspace: string,
+    { key: planKey, title, agent, line, dir, env, ...planned }: PlannedSession,
+  ): Promise<Session> {
+    const { sessions, agents, loginEnvironment, defaultArguments, openSession } = this.services;
+    const args = line === undefined ? planned.args : shellCommand(line, await loginEnvironment());
+    const tab = this.tabOf(planKey);
+    if (tab?.record.agent !== agent)
+      return openSession(agents.get(agent), dir, args, {
+        workspace,
+        planKey,
+        env,
+        title: title ?? (line && cleanTitle(line)),
+      });
+    // Its conversation goes on, as the file now has it.
+    tab.setCommand({ env, dir: await resolveFolder(dir), args: [...defaultArguments(agent), ...args] });
+    await sessions.start(tab);
+    return tab;
+  }
+}

@@ -1,0 +1,109 @@
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { LIMITS } from '@shared/limits';
+import { endingOf } from '../../formats/formats';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { exists, listFolder, readRegularFile } from '../../system/files/files';
+import { logError } from '../../system/files/log';
+import { uniqueName } from '../../system/files/unique-name';
+import type { ConversationPages } from './conversation-pages';
+import type { PageRecord } from './page-folder';
+import { isPageFile, pageName } from './page-names';
+
+// All of this can be repeated after a crash or a failed write.
+
+/** Gives a fork its parent's pages and delivered answers. Drafts and pending answers stay with the parent. */
+export async function forkPages(parent: ConversationPages, child: ConversationPages): Promise<void> {
+  for (const [name, record] of parent.records.present) {
+    const copy = await copyPage(parent, child, name, { ...record, asks: false, unread: false });
+    await copyAnswers(parent, child, name, copy, true);
+  }
+}
+
+/** Moves everything, the answers and drafts of pages whose files are gone included. Gives each page's new name. */
+export async function movePages(
+  source: ConversationPages,
+  target: ConversationPages,
+  warn: (message: string) => void,
+): Promise<Map<string, string>> {
+  const records = [...source.records.all].sort(([, a], [, b]) => a.number - b.number);
+  const names = new Map(source.answers.all.map(({ page }) => [page, page]));
+  // One with no stamp and no file was never stored, and its request will come again.
+  for (const [name, record] of records.filter(([name, { stamp }]) => stamp || source.records.isPresent(name)))
+    names.set(name, await copyPage(source, target, name, record));
+  for (const [name, copy] of names) {
+    await copyAnswers(source, target, name, copy, false);
+    await target.drafts.save(copy, source.drafts.get(name));
+  }
+
+  // In one step, so that a crash leaves all of it or none to be moved again.
+  const isAllCopied = await holdsOnlyWhatIsKnown(source);
+  const leftOver = target.folder.own('left-over', uniqueName(8));
+  await mkdir(dirname(leftOver), { recursive: true, mode: 0o700 });
+  await rename(source.folder.root, leftOver);
+  if (isAllCopied) await rm(leftOver, { recursive: true }).catch(logError);
+  else warn(`Some files could not be read, and so did not move to their conversation. They are in ${leftOver}.`);
+  return names;
+}
+
+async function holdsOnlyWhatIsKnown({ folder, records, answers }: ConversationPages): Promise<boolean> {
+  const known = new Set([basename(folder.answers), ...records.present.map(([, { file }]) => file)]);
+  return (
+    (await listFolder(folder.root)).filter(isPageFile).every((file) => known.has(file)) &&
+    (await listFolder(folder.answers)).every((file) => answers.get(basename(file, '.json')))
+  );
+}
+
+/** Gives the copy's name. */
+async function copyPage(
+  source: ConversationPages,
+  target: ConversationPages,
+  name: string,
+  record: PageRecord,
+): Promise<string> {
+  const path = source.folder.page(record.file);
+  const bytes = (await exists(path)) ? await readRegularFile(path, LIMITS.pageBytes) : undefined;
+  const copy = await target.inTurn(() => adopt(target, name, record, bytes));
+  for (const file of record.revision > 1 ? await source.folder.revisionFiles(name) : []) {
+    const revision = await readFile(source.folder.own('revisions', file));
+    await writeAtomically(target.folder.own('revisions', copy + file.slice(name.length)), revision);
+  }
+  return copy;
+}
+
+async function adopt(
+  { records, quota }: ConversationPages,
+  wanted: string,
+  record: PageRecord,
+  bytes: Buffer | undefined,
+): Promise<string> {
+  const begun = records.findName(
+    (own) => own.publishedAt === record.publishedAt && own.title === record.title && own.requestId === record.requestId,
+  );
+  const own = records.all.get(begun ?? '');
+  if (begun && own?.stamp) return begun;
+  const keepsName = !records.all.has(wanted) && records.isNumberFree(record.number);
+  const number = own?.number ?? records.claimNumber(keepsName ? record.number : undefined);
+  const name = begun ?? (keepsName ? wanted : pageName(number, record.title));
+  const copy = { ...record, number, file: name + endingOf(record.format) };
+  if (bytes) quota.count(bytes.length);
+  await (bytes ? records.store(name, copy, bytes) : records.save(name, copy, false));
+  return name;
+}
+
+async function copyAnswers(
+  source: ConversationPages,
+  target: ConversationPages,
+  name: string,
+  page: string,
+  onlyDelivered: boolean,
+): Promise<void> {
+  for (const { id, isDelivered } of source.answers.to(name)) {
+    if (onlyDelivered && !isDelivered) continue;
+    const [answer] = await source.folder.readAnswers([id]);
+    // Passing over one that is there would let the move delete it.
+    if (!answer && (await exists(source.folder.answer(id))))
+      throw new Error(`${source.folder.answer(id)} could not be read.`);
+    if (answer) await target.answers.add({ ...answer, page, id: page + id.slice(name.length) }, isDelivered);
+  }
+}

@@ -1,0 +1,116 @@
+import { Refusal } from '@shared/errors';
+import type { PageFormat } from '@shared/page';
+import { cleanTitle } from '@shared/titles';
+import { endingOf } from '../../formats/formats';
+import type { ConversationQuota } from './conversation-quota';
+import { pageName } from './page-names';
+import type { PageRecords } from './page-records';
+import type { PageRenderer } from './page-renderer';
+
+const REQUESTS_REMEMBERED = 20;
+
+export interface NewPage {
+  bytes: Buffer;
+  format: PageFormat;
+  title?: string;
+  /** A title of last resort. */
+  source?: string;
+  /** A page's name, its file's name, or its number. */
+  replace?: string;
+  warnings: string[];
+  /** Publishing is repeated after a crash or a failed write, and this keeps it from counting twice. */
+  requestId: string;
+}
+
+interface Parts {
+  records: PageRecords;
+  quota: ConversationQuota;
+  renderer: PageRenderer;
+  inTurn<T>(task: () => Promise<T>): Promise<T>;
+  onPublished(name: string): void;
+}
+
+export function noSuchPage(name: string): never {
+  throw new Refusal(`This conversation has no page "${name}". \`webpane list\` shows its pages.`);
+}
+
+/** Publishes one conversation's pages. The revisions of one page keep their order; different pages never wait for each other. */
+export class Publisher {
+  /** For each page's number, the latest publishing under way. */
+  private readonly underWay = new Map<number, Promise<string>>();
+  private readonly byRequest = new Map<string, Promise<string>>();
+
+  constructor(private readonly parts: Parts) {}
+
+  async publish(page: NewPage): Promise<string> {
+    const { records } = this.parts;
+    const { requestId, replace } = page;
+    const begun = records.findName(
+      (each) => each.requestId === requestId || Boolean(each.earlierRequestIds?.includes(requestId)),
+    );
+    const record = records.all.get(begun ?? this.find(replace) ?? '');
+    if (begun && record?.stamp) return begun;
+    const twin = this.byRequest.get(requestId);
+    if (twin) return twin;
+    // The page to replace may itself still be on its way, and its name begins with its number.
+    const number = record?.number ?? (replace === undefined ? records.claimNumber() : Number.parseInt(replace, 10));
+    const publishing = this.renderAndStore(page, number, begun, this.underWay.get(number));
+    this.underWay.set(number, publishing);
+    this.byRequest.set(requestId, publishing);
+    try {
+      return await publishing;
+    } finally {
+      this.byRequest.delete(requestId);
+      if (this.underWay.get(number) === publishing) this.underWay.delete(number);
+      if (replace === undefined) records.releaseNumber(number);
+    }
+  }
+
+  private async renderAndStore(
+    page: NewPage,
+    number: number,
+    begun: string | undefined,
+    earlier: Promise<string> | undefined,
+  ): Promise<string> {
+    const { records, quota, renderer, inTurn, onPublished } = this.parts;
+    const { bytes, format, requestId, replace } = page;
+    // An earlier revision that was not refused will be tried again, and this one must not overtake it.
+    await earlier?.catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
+    const rendered = await renderer.render(bytes, format);
+    return inTurn(async () => {
+      const replaced = replace === undefined ? undefined : (this.find(replace) ?? noSuchPage(replace));
+      const old = records.all.get(replaced ?? '');
+      await quota.reserve(bytes.length);
+      const title = [page.title, rendered.title, old?.title, page.source].map(cleanTitle).find(Boolean) ?? 'Page';
+      const name = replaced ?? begun ?? pageName(number, title);
+      const earlierRequestIds = old?.requestId ? [...(old.earlierRequestIds ?? []), old.requestId] : undefined;
+      const record = {
+        file: name + endingOf(format),
+        format,
+        number: old?.number ?? number,
+        title,
+        revision: (old?.revision ?? 0) + 1,
+        publishedAt: new Date().toISOString(),
+        requestId,
+        earlierRequestIds: earlierRequestIds?.slice(-REQUESTS_REMEMBERED),
+        unread: true,
+        asks: rendered.hasForm,
+        warnings: [...page.warnings, ...rendered.warnings],
+        scriptErrors: [],
+      };
+      await records.store(name, record, bytes);
+      onPublished(name);
+      return name;
+    });
+  }
+
+  private find(page: string | undefined): string | undefined {
+    const { records } = this.parts;
+    if (page === undefined || records.isPresent(page)) return page;
+    return records.findName(
+      ({ file, number }, name) => (file === page || number === Number(page)) && records.isPresent(name),
+    );
+  }
+}

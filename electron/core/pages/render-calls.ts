@@ -1,0 +1,6 @@
+import { PageFormat, RenderedPage } from '@shared/page';
+import { z } from 'zod';
+
+export const renderCalls = {
+  render: { input: z.object({ bytes: z.instanceof(Uint8Array), format: PageFormat }), output: RenderedPage },
+};

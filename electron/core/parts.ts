@@ -1,0 +1,137 @@
+import { messageOf } from '@shared/errors';
+import { AgentChoices } from '../agents/agent-choices';
+import { AgentRegistry } from '../agents/registry';
+import { type Git, gitFor } from '../git/git';
+import { BranchWatcher } from '../git/git-branch';
+import { HostLink } from '../host/host-link';
+import { logError } from '../system/files/log';
+import type { Home } from '../system/home/home';
+import { installLaunchers } from '../system/home/launchers';
+import { Attention } from './attention/attention';
+import { Delivery } from './delivery/delivery';
+import { SessionPages } from './delivery/session-pages';
+import { Login } from './login';
+import { Messages } from './messages';
+import { Opener } from './opening/opener';
+import { WorkingSets } from './opening/working-sets';
+import { WorkerRenderer } from './pages/page-renderer';
+import { PageStore } from './pages/page-store';
+import { HistoryProcess } from './recall/history-process';
+import { RunBoard } from './runs/run-board';
+import { AfterLimit } from './sessions/after-limit';
+import { PortWatcher } from './sessions/ports';
+import { Restorer } from './sessions/restore';
+import { Sessions } from './sessions/sessions';
+import { openSessionsFile } from './sessions/sessions-file';
+import { redirectTwinTabs } from './sessions/twin-tabs';
+import { SettingsStore } from './settings/settings-store';
+import { Tasks } from './tasks/tasks';
+import { Trust } from './workspaces/trust';
+
+export interface CoreOptions {
+  home: Home;
+  /** Puts a file where the user can get it back. */
+  trash(path: string): Promise<void>;
+  /** How often the PTY host is asked for a sign of life. */
+  heartbeatMs?: number;
+}
+
+/** Only `core.ts` has them all. Each part, and each group of handlers, names those that it uses. */
+export interface Parts {
+  home: Home;
+  git: Git;
+  login: Login;
+  messages: Messages;
+  host: HostLink;
+  settings: SettingsStore;
+  agentChoices: AgentChoices;
+  branches: BranchWatcher;
+  sessions: Sessions;
+  restorer: Restorer;
+  ports: PortWatcher;
+  afterLimit: AfterLimit;
+  pages: PageStore;
+  runs: RunBoard;
+  delivery: Delivery;
+  sessionPages: SessionPages;
+  attention: Attention;
+  opener: Opener;
+  workingSets: WorkingSets;
+  tasks: Tasks;
+  history: HistoryProcess;
+}
+
+export async function buildParts({ home, trash, heartbeatMs }: CoreOptions): Promise<Parts> {
+  const messages = new Messages();
+  const warn = messages.add;
+  // Before any file is awaited: in the app Chromium is about to hold this thread, and these two can start meanwhile.
+  const host = new HostLink(home, heartbeatMs);
+  host.ready().catch(() => {});
+  const login = new Login(warn);
+  const loginEnvironment = login.environment;
+  const [settings, file] = await Promise.all([
+    SettingsStore.open(home, warn),
+    openSessionsFile(home, warn),
+    installLaunchers(home).catch((error: unknown) => warn(`webpane could not be set up. ${messageOf(error)}`)),
+  ]);
+
+  const git = gitFor(loginEnvironment);
+  const agents = new AgentRegistry(() => settings.current.customAgents);
+  const agentChoices = new AgentChoices(agents, loginEnvironment);
+  const renderer = new WorkerRenderer();
+  const pages = new PageStore(home, { renderer, warn, trash });
+  const runs = new RunBoard(home, warn);
+  const sessions: Sessions = new Sessions({
+    home,
+    host,
+    file,
+    warn,
+    loginEnvironment,
+    agentOf: (id) => agents.forStoredSession(id),
+    settings: () => settings.current,
+    takeLastRequests: (session) => sessionPages.takeLastRequests(session),
+  });
+  const delivery = new Delivery(sessions, pages);
+  const sessionPages = new SessionPages(sessions, pages, delivery, warn);
+  const opener = new Opener({ home, sessions, settings, agents, agentChoices, runs });
+  const { openSession } = opener;
+
+  redirectTwinTabs(sessions, warn);
+  settings.on('change', (changed) => changed.includes('customAgents') && void agentChoices.find().catch(logError));
+  // A session that is at work may publish at any moment.
+  sessions.on(
+    'session-change',
+    ({ state, agent }) => state === 'working' && agent.hasConversations && renderer.warmUp(),
+  );
+
+  return {
+    home,
+    git,
+    login,
+    messages,
+    host,
+    settings,
+    agentChoices,
+    branches: new BranchWatcher(),
+    sessions,
+    restorer: new Restorer(sessions, host, warn),
+    ports: new PortWatcher(sessions, host),
+    afterLimit: new AfterLimit(sessions, warn),
+    pages,
+    runs,
+    delivery,
+    sessionPages,
+    attention: new Attention(sessions, pages, (session) => delivery.isWaiting(session), runs),
+    opener,
+    workingSets: new WorkingSets({
+      sessions,
+      agents,
+      trust: new Trust(home, warn),
+      defaultArguments: (agent) => settings.argumentsOf(agent),
+      loginEnvironment,
+      openSession,
+    }),
+    tasks: new Tasks({ git, sessions, runs, openSession }),
+    history: new HistoryProcess({ home, sessions, pages, loginEnvironment }),
+  };
+}

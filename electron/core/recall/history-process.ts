@@ -1,0 +1,115 @@
+import { spawn } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { Duplex } from 'node:stream';
+import { type Deletion, HistoryActivity } from '@shared/history';
+import type { ConversationRef } from '@shared/page';
+import { logError } from '../../system/files/log';
+import type { Home } from '../../system/home/home';
+import { entryScript } from '../../system/home/runtime';
+import { FrameSocket } from '../../system/link/frame-socket';
+import { Link } from '../../system/link/link';
+import { childEnvironment, type Environment } from '../../system/processes/environment';
+import type { PageStore } from '../pages/page-store';
+import type { Sessions } from '../sessions/sessions';
+import { historyCalls } from './calls';
+
+/** It holds a listing and a cache, which are not worth their memory once the user has moved on. */
+const IDLE_MS = 120_000;
+const CALL_MS = 300_000;
+/** Long, because it runs at a low priority, and cannot answer in the middle of a database query. */
+const HEARTBEAT_MS = 15_000;
+
+type HistoryLink = Link<typeof historyCalls>;
+
+interface Parts {
+  home: Home;
+  sessions: Sessions;
+  pages: Pick<PageStore, 'settled' | 'release'>;
+  loginEnvironment(): Promise<Environment>;
+}
+
+/** Starts the history process when it is first asked something, and ends it when it has been idle for a while. */
+export class HistoryProcess extends EventEmitter<{ activity: [HistoryActivity] }> {
+  private running: Promise<HistoryLink> | undefined;
+  private pending = 0;
+  private isIndexing = false;
+  private idleTimer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly parts: Parts) {
+    super();
+  }
+
+  readonly call: HistoryLink['call'] = async (name, input) => {
+    this.running ??= this.start();
+    this.pending++;
+    try {
+      return await (await this.running).call(name, input);
+    } finally {
+      this.pending--;
+      this.stopWhenIdle();
+    }
+  };
+
+  async delete(conversation: ConversationRef): Promise<Deletion> {
+    const { sessions, pages } = this.parts;
+    const sendTabs = (): void => {
+      const tabs = sessions.all.map(({ record: { id, agent, conversationId = null } }) => ({
+        id,
+        agent,
+        conversationId,
+      }));
+      this.call('setTabs', tabs).catch(() => {});
+    };
+    await pages.settled();
+    sendTabs();
+    sessions.on('change', sendTabs);
+    const deletion = await this.call('delete', { conversation }).finally(() => sessions.off('change', sendTabs));
+    pages.release(conversation);
+    return deletion;
+  }
+
+  private stopWhenIdle(): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => {
+      if (this.pending > 0 || this.isIndexing) return;
+      void this.running?.then((link) => link.close());
+      this.running = undefined;
+    }, IDLE_MS);
+  }
+
+  private async start(): Promise<HistoryLink> {
+    const { home, loginEnvironment } = this.parts;
+    const env = childEnvironment(await loginEnvironment(), {
+      ELECTRON_RUN_AS_NODE: '1',
+      RECTO_HOME: home.root,
+      NODE_OPTIONS: null,
+    });
+    const started = this.running;
+    const child = spawn(process.execPath, [entryScript('history')], {
+      env,
+      stdio: ['pipe', 'pipe', 'ignore'],
+      windowsHide: true,
+    });
+    const channel = new FrameSocket(Duplex.from({ readable: child.stdout, writable: child.stdin }));
+    child.on('error', logError).on('close', () => channel.close());
+    void channel.closed.then(() => {
+      child.kill('SIGKILL');
+      if (this.running === started) this.running = undefined;
+      this.isIndexing = false;
+      this.emit('activity', {});
+    });
+    return new Link(historyCalls, channel, {
+      peer: 'The history process',
+      deadlineMs: CALL_MS,
+      heartbeatMs: HEARTBEAT_MS,
+      // It holds nothing that cannot be read again, so the next call starts another.
+      onSilence: () => channel.close(),
+      onEvent: (message) => {
+        const activity = HistoryActivity.parse(message);
+        this.isIndexing = Boolean(activity.indexing);
+        this.stopWhenIdle();
+        this.emit('activity', activity);
+      },
+    });
+  }
+}

@@ -1,0 +1,19 @@
+import type { Home } from '../../system/home/home';
+import type { Sessions } from '../sessions/sessions';
+import { sendDraft, typeForUser } from '../sessions/typing';
+import { storeImage, storeText } from '../sessions/uploads';
+import type { HandlersOf } from './handlers';
+
+export function composerHandlers(home: Home, sessions: Pick<Sessions, 'get'>): HandlersOf<'composer'> {
+  return {
+    'composer.load'({ id }) {
+      const { draft, sentMessages } = sessions.get(id).record;
+      return { draft, history: sentMessages };
+    },
+    'composer.save': ({ id, draft }) => sessions.get(id).keepDraft(draft),
+    'composer.storeImage': ({ name, bytes }) => storeImage(home, name, bytes),
+    'composer.storeText': ({ text }) => storeText(home, text),
+    'composer.paste': ({ id, draft }) => typeForUser(sessions.get(id), { ...draft, pressEnter: false }),
+    'composer.send': ({ id, draft }) => sendDraft(sessions.get(id), draft),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Opener } from '../opening/opener';
+import type { PageStore } from '../pages/page-store';
+import type { HistoryProcess } from '../recall/history-process';
+import type { HandlersOf } from './handlers';
+
+export function historyHandlers(
+  history: HistoryProcess,
+  pages: Pick<PageStore, 'release'>,
+  opener: Pick<Opener, 'openConversation'>,
+): HandlersOf<'history'> {
+  const { call } = history;
+  return {
+    'history.list': (filter) => call('history.list', filter),
+    'history.search': (input) => call('history.search', input),
+    'history.transcript': (input) => call('history.transcript', input),
+    'history.usage': () => call('history.usage', undefined),
+    'history.setArchived': (input) => call('history.setArchived', input),
+    'history.cancel': () => call('history.cancel', undefined),
+    'history.exportTo': (input) => call('export', input),
+    'history.restoreFrom': (input) => call('restore', input),
+    'history.delete': (conversation) => history.delete(conversation),
+    'history.changed': (conversation) => pages.release(conversation),
+    'history.open': ({ conversation, dir, isFork }) => opener.openConversation(conversation, dir, isFork),
+  };
+}

@@ -1,0 +1,27 @@
+import type { Delivery } from '../delivery/delivery';
+import type { PageStore } from '../pages/page-store';
+import { openWelcomePage } from '../pages/welcome-page';
+import type { Sessions } from '../sessions/sessions';
+import type { HandlersOf } from './handlers';
+
+export function pageHandlers(
+  store: PageStore,
+  delivery: Pick<Delivery, 'answer' | 'pasteNotice'>,
+  sessions: Pick<Sessions, 'get' | 'resumeConversation'>,
+): HandlersOf<'pages'> {
+  return {
+    'pages.list': async (conversation) => (await store.open(conversation)).list(),
+    'pages.welcome': () => openWelcomePage(store),
+    'pages.read': ({ page, revision }) => store.at(page, (pages, name) => pages.read(name, revision)),
+    'pages.render': ({ page, revision }) => store.at(page, (pages, name) => pages.render(name, revision)),
+    'pages.remove': ({ page }) => store.at(page, (pages, name) => pages.remove(name)),
+    'pages.markRead': ({ page }) => store.at(page, (pages, name) => pages.markRead(name)),
+    'pages.saveDraft': ({ page, draft }) => store.at(page, (pages, name) => pages.saveDraft(name, draft)),
+    'pages.reportError': ({ page, revision, message }) =>
+      store.at(page, (pages, name) => pages.noteScriptError(name, revision, message)),
+    'pages.answer': ({ page, revision, content }) => delivery.answer(page, revision, content),
+    'pages.pasteNotice': ({ id, page }) => delivery.pasteNotice(sessions.get(id), page),
+    'pages.resumeConversation': async ({ id, conversation }) =>
+      void (await sessions.resumeConversation(sessions.get(id), conversation)),
+  };
+}

@@ -1,0 +1,31 @@
+import type { Home } from '../../system/home/home';
+import type { Environment } from '../../system/processes/environment';
+import { splitWords } from '../../system/processes/shell-words';
+import type { Opener } from '../opening/opener';
+import type { RunBoard } from '../runs/run-board';
+import { summaryOfRun } from '../runs/run-files';
+import { startRun } from '../runs/start-run';
+import type { HandlersOf } from './handlers';
+
+export function runHandlers(
+  home: Home,
+  runs: RunBoard,
+  opener: Pick<Opener, 'openRun'>,
+  loginEnvironment: () => Promise<Environment>,
+): HandlersOf<'runs'> {
+  return {
+    'runs.list': () => runs.all.map(summaryOfRun),
+    'runs.progress': ({ id }) => runs.progress(id),
+    'runs.markSeen': ({ id }) => runs.markSeen(id),
+    'runs.stop': ({ id }) => runs.get(id).files.askToStop(),
+    'runs.remove': ({ id }) => runs.remove(id),
+    'runs.logPath': ({ id }) => runs.get(id).files.file('events.jsonl'),
+    'runs.open': ({ id }) => opener.openRun(id),
+    async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
+      const given = { ...options, args: splitWords(argumentLine), addDirs: splitWords(addDirLine) };
+      const { id } = await startRun(home, given, prompt, await loginEnvironment());
+      await runs.list();
+      return { id };
+    },
+  };
+}

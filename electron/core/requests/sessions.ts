@@ -1,0 +1,56 @@
+import { cleanTitle } from '@shared/titles';
+import type { Git } from '../../git/git';
+import { splitWords } from '../../system/processes/shell-words';
+import type { SessionPages } from '../delivery/session-pages';
+import type { Opener } from '../opening/opener';
+import type { PageStore } from '../pages/page-store';
+import { publishChanges } from '../review/changes-page';
+import type { AfterLimit } from '../sessions/after-limit';
+import type { PortWatcher } from '../sessions/ports';
+import { summaryOf } from '../sessions/session-view';
+import type { Sessions } from '../sessions/sessions';
+import { sendAndAwaitTurn } from '../sessions/typing';
+import { waitForState } from '../sessions/waiting';
+import type { Tasks } from '../tasks/tasks';
+import type { HandlersOf } from './handlers';
+
+interface Parts {
+  git: Git;
+  sessions: Sessions;
+  pages: PageStore;
+  ports: PortWatcher;
+  afterLimit: AfterLimit;
+  opener: Opener;
+  tasks: Tasks;
+  sessionPages: Pick<SessionPages, 'list'>;
+}
+
+export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
+  const { git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages } = parts;
+  return {
+    async 'sessions.create'({ args, argumentLine, worktree, ...picked }) {
+      const words = [...splitWords(argumentLine), ...args];
+      const { id } = await opener.openPicked(picked, (agent, dir) =>
+        worktree === undefined ? opener.openSession(agent, dir, words) : tasks.open(agent, dir, words, worktree),
+      );
+      return { id };
+    },
+    async 'sessions.list'() {
+      await ports.look();
+      return sessions.all.map((session) => summaryOf(session, ports.of(session)));
+    },
+    'sessions.review': ({ id }) => publishChanges(git, pages, sessions.get(id)),
+    'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
+    'sessions.send': ({ id, text }) => sendAndAwaitTurn(sessions, sessions.get(id), text),
+    'sessions.wait': ({ id, states, timeoutMs }) => waitForState(sessions, sessions.get(id), states, timeoutMs),
+    'sessions.close': ({ id }) => sessions.close(sessions.get(id)),
+    'sessions.pages': ({ id }) => sessionPages.list(sessions.get(id)),
+    'sessions.activate': ({ id }) => sessions.activate(sessions.get(id)),
+    'sessions.restart': ({ id, fresh }) => sessions.start(sessions.get(id), fresh),
+    'sessions.rename': ({ id, title }) => sessions.get(id).note({ title: cleanTitle(title) || undefined }),
+    'sessions.move': ({ id, beforeId }) =>
+      sessions.move(sessions.get(id), beforeId ? sessions.get(beforeId) : undefined),
+    'sessions.reopen': () => sessions.reopen(),
+    'sessions.continueAfterLimit': ({ id, isWanted }) => afterLimit.set(sessions.get(id), isWanted),
+  };
+}

@@ -1,0 +1,48 @@
+import { EventEmitter } from 'node:events';
+import { Settings } from '@shared/settings';
+import { checkCustomAgents } from '../../agents/registry';
+import { describeInvalid, StoredFile } from '../../system/files/stored-file';
+import type { Home } from '../../system/home/home';
+import { splitWords } from '../../system/processes/shell-words';
+
+const RECENT_FOLDERS = 8;
+
+/** The only writer of `settings.json`. */
+export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }> {
+  private constructor(private readonly file: StoredFile<Settings>) {
+    super();
+  }
+
+  static async open(home: Home, warn: (message: string) => void): Promise<SettingsStore> {
+    return new SettingsStore(await StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, warn));
+  }
+
+  get current(): Readonly<Settings> {
+    return this.file.value;
+  }
+
+  /** The arguments that every new session of this agent gets. */
+  argumentsOf(agent: string): string[] {
+    const { agentArguments } = this.current;
+    return Object.hasOwn(agentArguments, agent) ? splitWords(agentArguments[agent] ?? '') : [];
+  }
+
+  async change(change: Record<string, unknown>): Promise<void> {
+    const changed = Settings.safeParse({ ...this.current, ...change });
+    if (!changed.success) throw new Error(describeInvalid(changed.error));
+    if ('agentArguments' in change) Object.values(changed.data.agentArguments).forEach(splitWords);
+    if ('customAgents' in change) checkCustomAgents(changed.data.customAgents);
+    this.file.value = changed.data;
+    this.emit('change', Object.keys(change));
+    await this.save();
+  }
+
+  /** `recentFolders` with this one first. */
+  recentFoldersWith(dir: string): string[] {
+    return [dir, ...this.current.recentFolders.filter((each) => each !== dir)].slice(0, RECENT_FOLDERS);
+  }
+
+  save(): Promise<void> {
+    return this.file.save();
+  }
+}
