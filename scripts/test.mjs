@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { ensureNode24 } from './setup/node24.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
+import { ensureRelease } from './setup/release.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
 import { sandboxFlags } from './setup/sandbox.mjs';
 
@@ -25,5 +26,9 @@ if (suite !== 'e2e') {
 if (suite !== 'unit') {
   sandboxFlags(electron);
   ensurePackages(join(root, 'e2e', 'agents'));
-  run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args]);
+  const specs = args.filter((arg) => arg.includes('.spec'));
+  const needsRelease = specs.length === 0 || specs.some((spec) => spec.includes('upgrade'));
+  run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args], {
+    env: { ...process.env, RECTO_TEST_RELEASE: needsRelease ? ensureRelease() : undefined },
+  });
 }

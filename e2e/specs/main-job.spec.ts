@@ -19,19 +19,28 @@ const EXPECTED = {
   opencode: { name: 'OpenCode', version: '1.19.5', strip: [/Scripted One/, /13k of 100k · 13%/] },
 };
 
+/** What each agent shows by its input box while it is in plan mode, and the key that leaves it. */
+const PLAN_MODE = {
+  claude: { shown: /plan mode on/, key: 'Shift+Tab' },
+  codex: { shown: /(?<!for )Plan mode/, key: 'Shift+Tab' },
+  opencode: { shown: /┃\s+Plan · /, key: 'Tab' },
+};
+
 for (const agent of AGENTS) {
-  test(`${agent}: from the welcome screen to a delivered answer, past a draft and a dialog`, async ({
+  test(`${agent}: from the welcome screen to a delivered answer, in plan mode and out, past a draft and a dialog`, async ({
     recto: app,
     sandbox,
     model,
   }) => {
     const { name, version, strip } = EXPECTED[agent];
     sandbox.installAgents([agent]);
-    writeFile(sandbox.data('settings.json'), { version: 1, agentArguments: { claude: '--permission-mode manual' } });
+    const plan = PLAN_MODE[agent];
+    const agentArguments = { claude: '--permission-mode plan', opencode: '--agent plan' };
+    writeFile(sandbox.data('settings.json'), { version: 1, agentArguments });
     await app.launch();
     let id = '';
 
-    await test.step('picks a folder and an agent', async () => {
+    await test.step('picks a folder and an agent, in plan mode', async () => {
       await app.electron.evaluate(({ dialog }, dir) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [dir] });
       }, sandbox.project);
@@ -40,6 +49,9 @@ for (const agent of AGENTS) {
       await expect(app.tabs).toHaveCount(1);
       id = (await app.sessions())[0]?.id ?? '';
       await app.reaches(id, 'idle');
+      // Codex has no flag for it.
+      if (agent === 'codex') await app.press(plan.key);
+      await app.shows(id, plan.shown);
     });
 
     await test.step('asks, and the page appears with no approval', async () => {
@@ -86,11 +98,26 @@ for (const agent of AGENTS) {
       await expect.poll(() => app.screen(id)).not.toMatch(/[❯›┃]\s+d(e|$)/m);
     });
 
+    await test.step('is still in plan mode after the notice, and publishes outside it too', async () => {
+      await app.shows(id, plan.shown);
+      // OpenCode takes the mode from each message, and so from our notice.
+      const notice = model.requests.find(({ text }) => text.includes('The user answered page'));
+      if (agent === 'opencode') expect(notice?.text).toMatch(/plan mode active/i);
+      await app.press(plan.key);
+      await expect.poll(() => app.screen(id)).not.toMatch(plan.shown);
+      // Next in Claude Code's cycle is a mode that never asks.
+      if (agent === 'claude') await app.press(plan.key).then(() => app.shows(id, /manual mode/));
+      const args = { title: 'Pick a cache', content: `${CACHE_FORM}\nRevised.`, replace: '01-pick-a-cache' };
+      model.on('revise it', { mcp: 'publish_page', args });
+      await app.ask(id, 'revise it');
+      await expect(app.page.getByText('Revised.')).toBeVisible();
+    });
+
     await test.step('an answer, the composer and recto send all leave a permission dialog alone', async () => {
       const marker = join(sandbox.project, 'approved.txt');
       model.on('make the file', { shell: 'touch approved.txt', ask: true });
       await app.recto('send', id, 'make the file');
-      await app.recto('wait', id, '--state', 'needs-you');
+      await app.recto('wait', id, '--state', 'needs-you', '--timeout', '60');
       await answerForm(app, 'while the dialog is open');
       await expect(app.pane.getByRole('status')).toContainText('Queued');
 

@@ -1,15 +1,9 @@
+import { join } from 'node:path';
+import { gate } from '../model/gate';
 import { writeFile } from '../support/agent-homes';
 import { SUBAGENT_STEPS } from '../support/conversations';
 import { AGENTS } from '../support/sandbox';
 import { expect, test } from '../support/test';
-
-function gate(): { until: Promise<void>; open(): void } {
-  let open = (): void => {};
-  const until = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { until, open };
-}
 
 for (const agent of AGENTS) {
   test(`${agent}: the state is right after Esc, a denial, a subagent, a closed app, an error and a limit`, async ({
@@ -100,14 +94,27 @@ for (const agent of AGENTS) {
 }
 
 test('a start-up dialog needs the user, and is never typed into', async ({ app, sandbox }) => {
-  const untrusted = writeFile(`${sandbox.home}/elsewhere/.git/HEAD`, 'ref: refs/heads/main\n').replace(
-    '/.git/HEAD',
-    '',
-  );
-  for (const agent of ['claude', 'codex']) {
-    const id = await app.create(agent, [], untrusted);
-    await app.shows(id, /trust/i);
-    await expect(app.send(id, 'yes')).rejects.toThrow(/dialog|starting/);
+  const untrusted = join(sandbox.home, 'elsewhere');
+  writeFile(join(untrusted, '.git', 'HEAD'), 'ref: refs/heads/main\n');
+  const dialogs = { claude: /Yes, I trust this folder/, codex: /Trust and continue/ };
+  const sessions = [];
+  for (const [agent, choice] of Object.entries(dialogs))
+    sessions.push({ id: await app.create(agent, [], untrusted), choice });
+
+  for (const [index, { id, choice }] of sessions.entries()) {
+    await app.tabs.nth(index).click();
+    await app.shows(id, choice);
     await app.reaches(id, 'needs-you');
+    await expect(app.tabs.nth(index)).toHaveAttribute('title', /start-up dialog/);
+    const dialog = await app.screen(id);
+    // A digit picks a choice by itself, and Enter takes the marked one.
+    await expect(app.send(id, '1')).rejects.toThrow('is showing a dialog');
+
+    // Keys arrive in order, so a dialog that follows these two was not answered by anything before them.
+    await app.press('ArrowDown');
+    await expect.poll(() => app.screen(id)).not.toBe(dialog);
+    await app.press('ArrowUp');
+    await expect.poll(() => app.screen(id)).toBe(dialog);
+    expect((await app.session(id)).state).toBe('needs-you');
   }
 });

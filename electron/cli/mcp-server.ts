@@ -17,6 +17,12 @@ import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
 /** Room for the largest page with every character escaped. */
 const MAX_MESSAGE_BYTES = LIMITS.pageBytes * 6 + 65_536;
 
+/**
+ * No tool changes the user's project or reaches past Recto. Unless told so, Claude Code in plan mode asks before every
+ * call, although the tools are approved in advance.
+ */
+const annotations = { readOnlyHint: true, openWorldHint: false };
+
 const PublishInput = z.object({
   title: z.string().describe('A few words, shown on the page’s chip'),
   content: z.string().describe('The page itself'),
@@ -99,6 +105,7 @@ export async function serveMcp(): Promise<void> {
       description:
         'Show a page in the pane beside this terminal: a plan, comparison, diff, diagram or form. The user can answer it.',
       inputSchema: PublishInput,
+      annotations,
     },
     publishPage,
   );
@@ -107,12 +114,17 @@ export async function serveMcp(): Promise<void> {
     {
       description: 'Get the user’s new answers to this conversation’s pages, as a JSON list.',
       inputSchema: AnswersInput,
+      annotations,
     },
     getAnswers,
   );
   server.registerTool(
     'get_status',
-    { description: 'Get this session’s model, context use, quota and cost, as JSON.', inputSchema: z.object({}) },
+    {
+      description: 'Get this session’s model, context use, quota and cost, as JSON.',
+      inputSchema: z.object({}),
+      annotations,
+    },
     async (_input, context) => result(JSON.stringify((await clientFor(context)).status)),
   );
   server.server.oninitialized = () => {

@@ -1,0 +1,52 @@
+// Checks that imports point down the layers and form no circle, in the repository that it is run from.
+// It is our own because dependency-cruiser reads TSX only through an API that TypeScript 7 no longer has.
+import { isBuiltin } from 'node:module';
+import { findCircles, folderEdges } from './circles.mjs';
+import { importsOf, listSources } from './imports.mjs';
+import { mayImport, partOf } from './layers.mjs';
+
+/** Tests and tools, which may import from any layer. */
+const OUTSIDE_LAYERS = /^(e2e|scripts|bin)\/|^[^/]+\.config\.m?ts$|\.test\.tsx?$/;
+const IS_TEST = /\.test\.tsx?$/;
+
+/**
+ * @param {import('./imports.mjs').Import} anImport
+ * @returns {string | undefined} what is wrong with it
+ */
+function faultOf({ file, specifier, target }) {
+  const from = partOf(file);
+  if (!from || OUTSIDE_LAYERS.test(file)) return undefined;
+  if (!target) {
+    const mayUseElectron = from.name === 'electron/main' || from.name === 'electron/preload';
+    if (/^electron($|\/)/.test(specifier) && !mayUseElectron)
+      return 'only electron/main and electron/preload may import Electron';
+    return isBuiltin(specifier) && !file.startsWith('electron/') ? `${from.name} may not import Node` : undefined;
+  }
+  // Main serves this script to pages as text, and never runs it.
+  if (from.name === 'electron/main' && target === 'renderer/frame/frame.ts' && specifier.endsWith('?bundle=iife'))
+    return undefined;
+  const to = OUTSIDE_LAYERS.test(target) ? undefined : partOf(target);
+  return to && mayImport(from, to) ? undefined : `${from.name} may not import ${to?.name ?? target}`;
+}
+
+const sources = listSources();
+const imports = sources.flatMap(importsOf);
+/** @type {[from: string, to: string][]} */
+const edges = imports.flatMap(({ file, target }) => (target && !IS_TEST.test(file) ? [[file, target]] : []));
+
+const faults = [
+  ...sources.filter((file) => !OUTSIDE_LAYERS.test(file) && !partOf(file)).map((file) => `${file}: is in no layer`),
+  ...imports.flatMap((each) => {
+    const fault = faultOf(each);
+    return fault ? [`${each.file}:${each.line}: ${fault}`] : [];
+  }),
+  ...findCircles(edges).map((circle) => `files in a circle: ${circle.join(' -> ')}`),
+  ...findCircles(edges.flatMap((edge) => folderEdges(...edge))).map(
+    (circle) => `folders in a circle: ${circle.join(' -> ')}`,
+  ),
+];
+for (const fault of faults) console.log(fault);
+if (faults.length > 0) {
+  console.error('The layers are listed in scripts/walls/layers.mjs.');
+  process.exitCode = 1;
+}
