@@ -228,7 +228,7 @@ const windowEvents = {
 };
 
 /** All that a core tells. */
-export const coreEvents = {
+const coreEvents = {
   ...windowEvents,
   /** The items that the user is not looking at, and which of them are new. */
   inbox: z.object({ waiting: z.array(InboxItem), arrived: z.array(InboxItem) }),
@@ -237,7 +237,7 @@ export const coreEvents = {
 };
 
 /** All that the window hears. */
-export const events = {
+const events = {
   ...windowEvents,
   /** The page at this address loaded a frame of its own. */
   pageStopped: z.object({ url: z.string() }),

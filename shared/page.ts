@@ -14,7 +14,7 @@ export type PageRef = z.infer<typeof PageRef>;
 export const Fields = z.record(z.string(), z.union([z.string(), z.array(z.string())]));
 export type Fields = z.infer<typeof Fields>;
 
-export const Comment = z.object({
+const Comment = z.object({
   quote: z.string(),
   selector: z.string(),
   text: z.string(),
@@ -24,7 +24,6 @@ export const Comment = z.object({
   endLine: z.int().optional(),
   side: z.enum(['old', 'new']).optional(),
 });
-export type Comment = z.infer<typeof Comment>;
 
 /** What a comment points at. `offset` tells a selection from others like it, and is absent for a whole element. */
 export const Anchor = Comment.omit({ text: true }).extend({ offset: z.int().optional() });

@@ -100,9 +100,8 @@ test('a kept page that is refused, or whose tab closes first, is put aside and t
   rig.failEvery(1);
   await rig.leavePage(id, 'no room');
   await expect(rig.call('sessions.close', { id })).rejects.toThrow('has not been stored yet. The disk is full.');
-  writeFileSync(rig.home.path('pages-to-be'), '');
   rmSync(rig.home.path('pages'), { recursive: true, force: true });
-  renameSync(rig.home.path('pages-to-be'), rig.home.path('pages'));
+  writeFileSync(rig.home.path('pages'), '');
   rig.failEvery(0);
   await rig.call('sessions.close', { id });
   expect([...rig.files('unpublished').values()].sort()).toEqual(['no room', 'orphan']);

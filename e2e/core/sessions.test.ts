@@ -90,7 +90,7 @@ test('a dropped or removed socket ends nothing, and a view goes on with the keys
   await rig.shows(id, 'before after');
 
   await rig.kill();
-  rmSync(rig.home.path('run'), { recursive: true });
+  rmSync(rig.home.path('run', 'host.sock'));
   await rig.start();
   await rig.reaches(id, { reachable: true, state: 'idle', pid });
   expect(await rig.messages()).toEqual([]);

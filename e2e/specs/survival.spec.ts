@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { FrameSocket, listenPrivately } from '../../electron/system/link/frame-socket';
 import { descriptorsOf } from '../../electron/system/processes/open-files';
 import { listProcesses } from '../../electron/system/processes/process-list';
-import { writeFile } from '../support/agent-homes';
 import { windowText } from '../support/frames';
 import { answerForm, askForForm, CACHE_FORM, expectDelivered } from '../support/pages';
 import { cutPower, isRunning, killHost } from '../support/processes';
@@ -226,7 +225,7 @@ test('a host of another protocol carries on until the user agrees, and what is b
   const [path, moved] = [sandbox.data('run', 'host.sock'), sandbox.data('run', 'old.sock')];
   renameSync(path, moved);
   const relay = await listenPrivately(path, (client) => {
-    client.onMessage = async (hello) => {
+    const forward = async (hello) => {
       const host = await FrameSocket.connect(moved);
       host.onMessage = (message) => client.send({ ...(message as object), protocol: 0 });
       host.send(hello as object);
@@ -234,6 +233,7 @@ test('a host of another protocol carries on until the user agrees, and what is b
       relay.close();
       client.close();
     };
+    client.onMessage = (hello) => void forward(hello);
   });
   await app.launch();
   await expect(app.window.getByRole('alert')).toContainText(

@@ -113,7 +113,7 @@ export class MissingConversationError extends Error {
 
 /** The path of a program that `agent` runs. If it is missing, the error says how to get it. */
 export async function locateAgent(
-  { name, program }: Agent,
+  { name, program }: Pick<Agent, 'name' | 'program'>,
   env: Environment,
   cwd: string,
   command: string = program?.command ?? '',

@@ -72,7 +72,7 @@ export interface UsageRecord extends Tokens {
 }
 
 /** A running total of cost, which a resume or a fork carries on under the same `series`. */
-export interface CostTotal {
+interface CostTotal {
   series: string;
   /** The key of the last response that it includes. */
   afterKey: string;

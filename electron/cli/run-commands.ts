@@ -68,7 +68,7 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
   const starting = startRun(new Home(), options, prompt, childEnvironment(process.env));
   // Not SIGHUP: a run outlives its terminal.
   for (const name of ['SIGINT', 'SIGTERM'])
-    process.on(name, () => starting.then((files) => files.askToStop()).catch(() => {}));
+    process.on(name, () => void starting.then((files) => files.askToStop()).catch(() => {}));
 
   const result = await follow(await starting, ({ at, text }) =>
     console.error(`${new Date(at).toTimeString().slice(0, 8)} ${printable(text)}`),

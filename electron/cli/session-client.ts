@@ -3,7 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import type { Answer, PageSummary } from '@shared/page';
 import { currentStatus, type Status } from '@shared/session';
-import { type Caller, identifyCaller } from '../agents/caller';
+import { identifyCaller } from '../agents/caller';
+import type { Caller } from '../agents/caller-rule';
 import { PageFolder } from '../core/pages/page-folder';
 import { Exchange, pendingConversationId, SessionCard } from '../exchange/exchange';
 import {

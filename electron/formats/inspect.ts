@@ -4,20 +4,6 @@ import { escapeHtml } from './escape';
 import { attribute, type Element, elementsOf, parseHtml, textOf } from './html-tree';
 import { findWarnings } from './warnings';
 
-interface PageFacts {
-  title?: string;
-  hasForm: boolean;
-  /** A script that this misses does not run: a page without scripts gets a policy that admits only ours. */
-  hasScripts: boolean;
-  hasDiagram: boolean;
-  warnings: string[];
-}
-
-export interface RenderedPage extends PageFacts {
-  /** A document or a fragment, to come after our head. */
-  html: string;
-}
-
 const TOO_DEEP = `Elements are nested over ${LIMITS.htmlDepth} deep, so the rest is shown as plain text. Look for a tag that is not closed.`;
 const RUNNABLE_TYPE = /^(module|(text|application)\/(x-)?(java|ecma)script)?$/i;
 
@@ -26,7 +12,7 @@ function runsScript(element: Element): boolean {
   return element.attrs.some(({ name }) => name.startsWith('on'));
 }
 
-function factsOf(elements: Element[]): PageFacts {
+function factsOf(elements: Element[]): Omit<RenderedPage, 'html'> {
   const heading = ['title', 'h1', 'h2']
     .map((tag) => elements.find(({ tagName, namespaceURI }) => tagName === tag && namespaceURI.endsWith('xhtml')))
     .map((element) => element && textOf(element).trim());

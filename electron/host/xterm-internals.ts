@@ -2,7 +2,7 @@ import type { Terminal } from '@xterm/headless';
 
 // What only the host uses of xterm.js beyond its public API. The version is pinned, and the snapshot tests cover it.
 
-export interface Attributes {
+interface Attributes {
   fg: number;
   bg: number;
 }

@@ -37,9 +37,10 @@ listen('restore', ({ scrollY }) => {
   if (scrollY) window.scrollTo({ top: scrollY, behavior: 'instant' });
   window.addEventListener('scrollend', () => tell({ type: 'scroll', y: window.scrollY }));
 });
-window.addEventListener('load', async () => {
+window.addEventListener('load', () => {
   suitOwnColors();
-  await drawDiagrams(reportError);
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => drawDiagrams(() => {}));
-  tell({ type: 'ready' });
+  void drawDiagrams(reportError).then(() => {
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => void drawDiagrams(() => {}));
+    tell({ type: 'ready' });
+  });
 });

@@ -49,7 +49,7 @@ export function openConversation(summary: ConversationSummary, isFork: boolean):
       `${summary.dir || 'The folder'} was moved or deleted. The conversation can go on in ${other}, but the files that it worked on may not be there.`,
       {
         label: `${isFork ? 'Fork' : 'Resume'} in ${lastSegment(other)}`,
-        run: () => openIn(other).catch(showFailure),
+        run: () => void openIn(other).catch(showFailure),
       },
     );
   }

@@ -14,7 +14,7 @@ export function OversizeReply({ text, onCut }: { text: string; onCut(): void }):
       <button
         type="button"
         className="link"
-        onClick={() => request('clipboard.write', { text }).then(onCut, showFailure)}
+        onClick={() => void request('clipboard.write', { text }).then(onCut, showFailure)}
       >
         Cut it to the clipboard
       </button>

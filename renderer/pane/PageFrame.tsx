@@ -27,11 +27,11 @@ export function PageFrame({
         <h2>{failure ? 'This page cannot be shown' : 'This page is stopped'}</h2>
         <p>{failure ?? `${stopReason ?? ''} What you had entered is kept.`}</p>
         <div className="row">
-          <button type="button" className="button" onClick={() => controller.show(revision)}>
+          <button type="button" className="button" onClick={() => void controller.show(revision)}>
             Load it again
           </button>
           {!failure && (
-            <button type="button" className="button" onClick={() => controller.show(revision, false)}>
+            <button type="button" className="button" onClick={() => void controller.show(revision, false)}>
               Show it without scripts
             </button>
           )}

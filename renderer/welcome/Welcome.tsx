@@ -27,7 +27,7 @@ function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
   }
   return (
     <li>
-      <button type="button" className="welcome-row" onClick={() => startAgent(agent.id).catch(showFailure)}>
+      <button type="button" className="welcome-row" onClick={() => void startAgent(agent.id).catch(showFailure)}>
         <strong>{agent.name}</strong>
         <span className="grow dim">{agent.version}</span>
         <ArrowRight size={14} className="dim" aria-hidden />

@@ -80,7 +80,7 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
               {worktree.branch ?? lastSegment(worktree.dir)}{' '}
               <span className="dim">· {describeRisks(worktree.risks)}</span>
             </span>
-            <button type="button" className="link" onClick={() => start({ dir: worktree.dir }).catch(showFailure)}>
+            <button type="button" className="link" onClick={() => void start({ dir: worktree.dir }).catch(showFailure)}>
               New session
             </button>
             <IconButton

@@ -27,7 +27,7 @@ const trash = async (path) => {
 };
 const opening = openCore({ home, heartbeatMs, trash });
 
-parentPort.on('message', async ({ call, name, input }) => {
+async function answer({ call, name, input }) {
   try {
     const core = await opening;
     await core.restored;
@@ -35,4 +35,5 @@ parentPort.on('message', async ({ call, name, input }) => {
   } catch (error) {
     parentPort.postMessage({ reply: call, error: error.code === 'ENOSPC' ? 'The disk is full.' : error.message });
   }
-});
+}
+parentPort.on('message', (message) => void answer(message));

@@ -1,6 +1,6 @@
 import { Id } from '@shared/ids';
 import { readJson } from '../../system/files/files';
-import type { CallerRule } from '../caller';
+import type { CallerRule } from '../caller-rule';
 import { SessionStart } from './payloads';
 import { claudeFiles } from './reports';
 

@@ -120,7 +120,7 @@ export class ClaudeWatcher implements Watcher {
     if (!isWaiting || ringsLeft === 0) return this.context.changed();
     // Not written atomically: Claude Code's watcher may stop following a file that is replaced.
     await writeFile(this.files.bell, String(Date.now()));
-    this.ringTimer = setTimeout(() => this.ring(conversationId, ringsLeft - 1).catch(logError), RING_AGAIN_MS);
+    this.ringTimer = setTimeout(() => void this.ring(conversationId, ringsLeft - 1).catch(logError), RING_AGAIN_MS);
   }
 
   private forkedFrom(): string | undefined {

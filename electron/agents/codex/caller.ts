@@ -1,6 +1,6 @@
 import { Id } from '@shared/ids';
 import { z } from 'zod';
-import type { CallerRule } from '../caller';
+import type { CallerRule } from '../caller-rule';
 
 const FromUser = z.object({ thread_source: z.literal('user') });
 

@@ -1,6 +1,7 @@
 import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
 import { afterOptions, optionWords } from '../arguments';
 import { FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
+import { CODEX } from './program';
 import { codexHome, findRollouts } from './storage';
 import { TITLE_ITEMS } from './title';
 import { CodexWatcher } from './watcher';
@@ -33,19 +34,13 @@ async function threadToResume({ again, env }: LaunchContext): Promise<string | u
   const id = again?.conversationId;
   if (!id) return undefined;
   if ((await findRollouts(codexHome(env), id)).length > 0) return id;
-  if (again.wasUsed) throw new MissingConversationError(codex.name, id, codexHome(env));
+  if (again.wasUsed) throw new MissingConversationError(CODEX.name, id, codexHome(env));
   return undefined;
 }
 
 export const codex: Agent = {
   id: 'codex',
-  name: 'Codex',
-  program: {
-    command: 'codex',
-    installHint: 'npm install -g @openai/codex',
-    reportsVersion: true,
-    testedVersion: '0.177.3',
-  },
+  ...CODEX,
   hasConversations: true,
   homeVariables: ['CODEX_HOME'],
   conversationNamedBy: (args) => resumedThread(parseCodexArguments(args)),

@@ -13,7 +13,7 @@ import type { Description, Family, HistoryStore, StoredConversation, StoreFile }
 import { Glance } from '../jsonl-glance';
 import { jsonlTranscript } from '../jsonl-transcript';
 import { checkBelonging, placeFiles } from '../store-files';
-import { codex } from './codex';
+import { CODEX } from './program';
 import type { RolloutFile } from './rollout-files';
 import { RolloutFiles } from './rollout-files';
 import { codexHome, threadOfRollout } from './storage';
@@ -169,13 +169,13 @@ export class CodexHistory implements HistoryStore {
   private async run(subcommand: string, ...args: string[]): Promise<void> {
     // Codex is not run in the conversation's folder, because that may have been deleted.
     const options = { env: childEnvironment(this.env), cwd: homedir() };
-    const program = await locateAgent(codex, options.env, options.cwd);
+    const program = await locateAgent(CODEX, options.env, options.cwd);
     // An older Codex lacks this subcommand, and would take its name for a prompt.
     const help = await runProgram(program, [subcommand, '--help'], options).catch(() => '');
     if (!help.includes(`codex ${subcommand}`)) {
       const version = /\d+\.\d+\S*/.exec(await runProgram(program, ['--version'], options).catch(() => ''));
       throw new Error(
-        `Codex ${version ?? `at ${program}`} is too old: it has no "codex ${subcommand}". To update it: ${codex.program?.installHint}`,
+        `Codex ${version ?? `at ${program}`} is too old: it has no "codex ${subcommand}". To update it: ${CODEX.program.installHint}`,
       );
     }
     await runProgram(program, [subcommand, ...args], options).catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { UsageError } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
-import { userShell } from '../../system/processes/login-environment';
+import { userShell } from '../../system/processes/command-line';
 import { splitWords } from '../../system/processes/shell-words';
 import type { Agent, Launch, Observation, Watcher } from '../agent';
 import { bounded } from '../observation-bounds';

@@ -1,5 +1,5 @@
 import { readJson } from '../../system/files/files';
-import type { CallerRule } from '../caller';
+import type { CallerRule } from '../caller-rule';
 import { Report, reportPath } from './report';
 
 export const opencodeCaller: CallerRule = {

@@ -14,7 +14,7 @@ import type { Family, HistoryStore, StoredConversation, StoreFile } from '../his
 import { checkBelonging, filesUnder, placeFiles } from '../store-files';
 import { dataFolder, type OpencodeDatabase, openDatabase } from './database';
 import { JsonStorage } from './json-storage';
-import { opencode } from './opencode';
+import { OPENCODE } from './program';
 
 const Export = z.object({ info: z.object({ id: z.string() }), messages: z.array(z.unknown()) });
 const COMMAND_TIMEOUT_MS = 600_000;
@@ -130,7 +130,7 @@ export class OpencodeHistory implements HistoryStore {
     { cwd = homedir(), outputFile }: { cwd?: string; outputFile?: string } = {},
   ): Promise<void> {
     const env = childEnvironment(this.env);
-    await runProgram(await locateAgent(opencode, env, cwd), args, {
+    await runProgram(await locateAgent(OPENCODE, env, cwd), args, {
       env,
       cwd,
       outputFile,

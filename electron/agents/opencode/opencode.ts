@@ -3,6 +3,7 @@ import { findOption, optionWords } from '../arguments';
 import { watchTerminal } from '../command/command';
 import { FIRST_LAUNCH_ONLY, namedSession, parseOpencodeArguments } from './arguments';
 import { launchVariables } from './configuration';
+import { OPENCODE } from './program';
 import { OpencodeWatcher } from './watcher';
 
 const NO_PLUGIN =
@@ -10,13 +11,7 @@ const NO_PLUGIN =
 
 export const opencode: Agent = {
   id: 'opencode',
-  name: 'OpenCode',
-  program: {
-    command: 'opencode',
-    installHint: 'npm install -g opencode-ai',
-    reportsVersion: true,
-    testedVersion: '1.19.5',
-  },
+  ...OPENCODE,
   hasConversations: true,
   homeVariables: [
     'OPENCODE_DB',

@@ -27,8 +27,6 @@ interface Followed {
 /** Follows every run by its files, whoever started it. */
 export class RunBoard extends EventEmitter<{ change: [] }> {
   private readonly runs = new Map<string, Followed>();
-  private stopWatching: (() => void) | undefined;
-  private isClosed = false;
 
   constructor(
     private readonly home: Home,
@@ -39,16 +37,8 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
 
   async load(): Promise<void> {
     await mkdir(this.home.path('runs'), { recursive: true, mode: 0o700 });
-    if (this.isClosed) return;
-    this.stopWatching = watchPath(this.home.path('runs'), () => this.list().catch(logError));
+    watchPath(this.home.path('runs'), () => void this.list().catch(logError));
     await this.list();
-  }
-
-  /** Stops following. The runs themselves go on. */
-  close(): void {
-    this.isClosed = true;
-    this.stopWatching?.();
-    for (const { stop } of this.runs.values()) stop?.();
   }
 
   /** The latest first. */
@@ -113,11 +103,8 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
 
   private async follow(files: RunFiles): Promise<void> {
     const run: Followed = { files, isSeen: await exists(files.file('seen')) };
-    // It may have closed during that read, and nothing would stop the watchers below.
-    if (this.isClosed) return;
     this.runs.set(files.id, run);
     const look = coalesce(async () => {
-      if (this.isClosed) return;
       try {
         run.record = await files.current(this.warn);
         if (run.record?.result) run.stop?.();
@@ -127,8 +114,11 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
       }
       this.emit('change');
     });
-    const stopWatching = watchPath(files.root, batch(look, 100));
-    const timer = setInterval(() => run.record && !isRunnerAlive(run.record) && look(), LIVENESS_MS);
+    const stopWatching = watchPath(
+      files.root,
+      batch(() => void look(), 100),
+    );
+    const timer = setInterval(() => run.record && !isRunnerAlive(run.record) && void look(), LIVENESS_MS);
     run.stop = () => {
       stopWatching();
       clearInterval(timer);

@@ -62,7 +62,8 @@ export class Observer {
     const observation = reported.state ? reported : { ...reported, ...this.withoutReport() };
     clearTimeout(this.stillTimer);
     if (reported.state) this.unreported = undefined;
-    else if (this.signals.output === 'quiet') this.stillTimer = setTimeout(() => this.lookAtScreen(), UNREPORTED_MS);
+    else if (this.signals.output === 'quiet')
+      this.stillTimer = setTimeout(() => void this.lookAtScreen(), UNREPORTED_MS);
     if (JSON.stringify(observation) === JSON.stringify(this.observation)) return;
     this.observation = observation;
     this.onChange();

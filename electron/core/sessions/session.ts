@@ -170,7 +170,10 @@ export class Session {
 
   /** Brings the phase in line with what is known of the PTY host's terminals. */
   followHost(): void {
-    if (!this.services.host.terminals) return this.step({ type: 'host-silent' });
+    if (!this.services.host.terminals) {
+      this.step({ type: 'host-silent' });
+      return;
+    }
     const terminal = this.findTerminal();
     const wasUnreachable = this.#phase.name === 'unreachable';
     this.step(terminal ? { type: 'terminal-seen', terminal } : { type: 'terminal-gone' });

@@ -9,7 +9,7 @@ export interface WorkspacePaths {
 }
 
 /** The folders from `dir` up to the top of its checkout, or with no git, of the disk. */
-export function foldersAbove(dir: string): string[] {
+function foldersAbove(dir: string): string[] {
   return dirname(dir) === dir || existsSync(join(dir, '.git')) ? [dir] : [dir, ...foldersAbove(dirname(dir))];
 }
 

@@ -125,7 +125,7 @@ export class StoredFile<T extends object> {
     } catch (error) {
       if (!this.retry)
         this.warn(`${basename(this.path)} could not be saved. ${messageOf(error)} Its last copy is intact.`);
-      this.retry = setTimeout(this.save, RETRY_MS).unref();
+      this.retry = setTimeout(() => void this.save(), RETRY_MS).unref();
     }
   });
 }

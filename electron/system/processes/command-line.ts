@@ -1,7 +1,12 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { spawn } from 'node:child_process';
+import { userInfo } from 'node:os';
 import type { Environment } from './environment';
-import { userShell } from './login-environment';
+
+export function userShell(env: NodeJS.ProcessEnv): string {
+  if (process.platform === 'win32') return env.COMSPEC ?? 'cmd.exe';
+  return env.SHELL || userInfo().shell || '/bin/sh';
+}
 
 /** The words that have the user's shell run a line. */
 export function shellCommand(

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { homedir, userInfo } from 'node:os';
+import { homedir } from 'node:os';
 import { basename } from 'node:path';
+import { userShell } from './command-line';
 import { childEnvironment, type Environment, joinPaths, pathEntries, withoutLeftovers } from './environment';
 import { endProcessTree } from './process-tree';
 
@@ -11,11 +12,6 @@ export interface LoginEnvironment {
   env: Environment;
   /** Why the shell's own environment could not be had. */
   problem?: string;
-}
-
-export function userShell(env: NodeJS.ProcessEnv): string {
-  if (process.platform === 'win32') return env.COMSPEC ?? 'cmd.exe';
-  return env.SHELL || userInfo().shell || '/bin/sh';
 }
 
 /** Asks the user's login shell for its environment: an app started from the dock has little of it. */

@@ -1,6 +1,6 @@
 // The part of OpenCode's TUI plugin API that we use.
 
-export interface SessionInfo {
+interface SessionInfo {
   id: string;
   parentID?: string;
   title: string;
@@ -8,7 +8,7 @@ export interface SessionInfo {
   time: { created: number };
 }
 
-export interface Message {
+interface Message {
   role: 'user' | 'assistant';
   agent?: string;
   /** On a user message. */

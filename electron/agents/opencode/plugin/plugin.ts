@@ -31,13 +31,13 @@ class Reporter {
     private readonly options: PluginOptions,
   ) {
     this.previous = options.forkOf;
-    this.activity = new Activity(api, this.update);
+    this.activity = new Activity(api, () => void this.update());
     watch(options.folder, (_event, name) => {
       if (name && !name.endsWith('.notice')) return;
       this.mayHaveNotices = true;
       void this.update();
     }).unref();
-    setInterval(this.update, LOOK_MS).unref();
+    setInterval(() => void this.update(), LOOK_MS).unref();
   }
 
   private readonly update = coalesce(async () => {
@@ -89,7 +89,7 @@ class Reporter {
     const { variant, ...model } = last.model;
     const request = { sessionID, agent: last.agent, model, variant, parts: [{ type: 'text', text }] };
     const { error } = await this.api.client.session.promptAsync(request).catch((error: unknown) => ({ error }));
-    if (error) setTimeout(() => leaveNotice(this.options.folder, sessionID, text).catch(() => {}), 5000).unref();
+    if (error) setTimeout(() => void leaveNotice(this.options.folder, sessionID, text).catch(() => {}), 5000).unref();
   }
 }
 

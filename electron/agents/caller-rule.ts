@@ -1,0 +1,23 @@
+import type { Exchange, SessionCard } from '../exchange/exchange';
+
+export interface CallContext {
+  exchange: Exchange;
+  card: SessionCard;
+  env: NodeJS.ProcessEnv;
+  /** An MCP call's `_meta`; absent for a command. */
+  mcpMeta?: Record<string, unknown>;
+}
+
+export interface Caller {
+  conversationId?: string;
+  /** The agent vouches that this is a conversation of the tab itself. */
+  isOwn: boolean;
+  /** Another agent CLI, started from inside the session. It may publish, but takes no answers. */
+  isNested?: boolean;
+}
+
+export interface CallerRule {
+  /** A variable that this agent gives the commands that it runs. */
+  marker: string;
+  identify(context: CallContext): Promise<Caller>;
+}
