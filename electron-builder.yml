@@ -22,7 +22,7 @@ extraMetadata:
   homepage: file:///opt/Recto
 
 electronFuses:
-  # The terminal host, webpane, hooks and runs are this binary run as Node.
+  # The PTY host, webpane, hooks and runs are this binary run as Node.
   runAsNode: true
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false

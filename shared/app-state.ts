@@ -55,7 +55,7 @@ export const AppState = z.object({
   agents: z.array(AgentChoice).optional(),
   settings: Settings,
   messages: z.array(Message),
-  /** The running terminal host is from a version that this app cannot use. */
+  /** The running PTY host is from a version that this app cannot use. */
   hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()) }).optional(),
   homeFolder: z.string(),
 });

@@ -77,7 +77,11 @@ export async function terminalSuite(sandbox: Sandbox): Promise<Result[]> {
   const bare = await measure(() => launchBaseline(sandbox, size));
   const ours = await measure(() => launchRecto(sandbox));
   const row = (measure: string, unit: string, key: keyof typeof ours, target?: number): Result => ({
-    ...{ measure, unit, value: ours[key], baseline: bare[key], target },
+    measure,
+    unit,
+    value: ours[key],
+    baseline: bare[key],
+    target,
   });
   return [
     row('Key to echo, p50', 'ms', 'echo', bare.echo + 2),

@@ -54,8 +54,18 @@ test('every control, several forms and buttons, and the page’s own validation'
   const [first] = await answersOnceThereAre(1, app, id);
   expect(first?.action).toBe('approve');
   expect(first?.fields).toEqual({
-    ...{ text: 'one', long: 'two\nlines', count: '3', day: '2026-12-25', level: '20', hue: '#112233', hidden: 'h' },
-    ...{ agree: 'on', action: 'clash', flour: ['rye'], size: 'L', days: ['Mon', 'Wed'] },
+    text: 'one',
+    long: 'two\nlines',
+    count: '3',
+    day: '2026-12-25',
+    level: '20',
+    hue: '#112233',
+    hidden: 'h',
+    agree: 'on',
+    action: 'clash',
+    flour: ['rye'],
+    size: 'L',
+    days: ['Mon', 'Wed'],
   });
   await expect(chip(app, 'controls').getByRole('img', { name: 'Answered' })).toBeVisible();
 

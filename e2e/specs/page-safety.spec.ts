@@ -223,7 +223,9 @@ test('titles stay text, and the drop folder follows no link and trusts no stamp'
   expect(await app.recto('pages', id)).not.toMatch(/[\x1b\x07]/);
 
   const request = (name: string, conversationId: string): object => ({
-    ...{ version: 1, conversationId, isOwn: true },
+    version: 1,
+    conversationId,
+    isOwn: true,
     body: { kind: 'publish', title: name, format: 'text', content: 'eA==' },
   });
   const path = (count: number): string => join(app.dropFolder(id), `1700000000000-000${count}-00000000-publish.json`);

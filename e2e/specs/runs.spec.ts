@@ -177,7 +177,10 @@ test('Antigravity, on scripted events: the prompt is in a file, and a time-out h
     'echo "$@" >> calls; cat $(grep -o "/[^ ]*txt" <<< "$2") > task; grep -q hang task && sleep 7001; cat events',
   );
   expect(await startRun(sandbox, 'antigravity', 'list it')).toMatchObject({
-    ...{ outcome: 'ok', text: 'Listed.', conversationId: null, denied: [{ tool: 'write' }] },
+    outcome: 'ok',
+    text: 'Listed.',
+    conversationId: null,
+    denied: [{ tool: 'write' }],
     metrics: { turns: 2, tokens: { totalTokens: 8 } },
     stderr: expect.stringContaining('run_command: ls'),
   });

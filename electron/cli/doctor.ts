@@ -137,6 +137,7 @@ async function checkHome(home: Home): Promise<Check[]> {
 }
 
 async function checkHost(home: Home): Promise<Check> {
+  // Released under this name in the JSON output.
   const name = 'Terminal host';
   const host = await connectToHost(home, AbortSignal.timeout(5000)).catch(() => 'silent' as const);
   if (host === 'silent')

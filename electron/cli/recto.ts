@@ -40,7 +40,7 @@ program
   .action(async () => (await import('./serve')).serve());
 program
   .command('doctor')
-  .description('check the agents, the PATH, the data folder and the terminal host')
+  .description('check the agents, the PATH, the data folder and the PTY host')
   .option('--json', 'as JSON')
   .action(doctor);
 program

@@ -5,7 +5,7 @@ import type { Answer, PageSummary } from '@shared/page';
 import { currentStatus, type Status } from '@shared/session';
 import { identifyCaller } from '../agents/caller';
 import type { Caller } from '../agents/caller-rule';
-import { PageFolder } from '../core/pages/page-folder';
+import { ConversationFiles } from '../core/pages/conversation-files';
 import { Exchange, pendingConversationId, SessionCard } from '../exchange/exchange';
 import {
   type Published,
@@ -101,18 +101,18 @@ export class SessionClient {
   }
 
   async listPages(): Promise<PageSummary[]> {
-    const folder = this.filesOf(this.caller.isOwn ? this.ownConversationId : this.card.folderId);
-    const marks = Map.groupBy(await folder.readMarks(), ({ page }) => page);
-    const records = await folder.readRecords();
-    return records.map(([name, record]) => folder.summarise(name, record, marks.get(name) ?? [], false));
+    const files = this.filesOf(this.caller.isOwn ? this.ownConversationId : this.card.folderId);
+    const marks = Map.groupBy(await files.readMarks(), ({ page }) => page);
+    const records = await files.readRecords();
+    return records.map(([name, record]) => files.summarise(name, record, marks.get(name) ?? [], false));
   }
 
   private get ownConversationId(): string {
     return this.caller.conversationId ?? pendingConversationId(this.exchange.sessionId);
   }
 
-  private filesOf(id: string): PageFolder {
-    return new PageFolder(this.exchange.home, { agent: this.card.agent, id });
+  private filesOf(id: string): ConversationFiles {
+    return new ConversationFiles(this.exchange.home, { agent: this.card.agent, id });
   }
 
   private async findAnswers({
@@ -124,12 +124,10 @@ export class SessionClient {
     if (conversationId === pendingConversationId(this.exchange.sessionId)) {
       conversationId = (await readJson(this.exchange.card, SessionCard))?.folderId ?? conversationId;
     }
-    const folder = this.filesOf(conversationId);
+    const files = this.filesOf(conversationId);
     // Receipts first: the app marks an answer before it removes the receipt.
-    const taken = new Set(
-      all ? [] : [...(await this.unreadReceipts()), ...(await listFolder(folder.own('delivered')))],
-    );
-    const found = await folder.readAnswers((await folder.answerIds()).filter((id) => !taken.has(id)));
+    const taken = new Set(all ? [] : [...(await this.unreadReceipts()), ...(await listFolder(files.own('delivered')))]);
+    const found = await files.readAnswers((await files.answerIds()).filter((id) => !taken.has(id)));
     const answers = to
       ? found.filter(({ page, revision }) => page === to.name && revision >= to.revision).slice(0, 1)
       : found;

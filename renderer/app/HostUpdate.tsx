@@ -4,7 +4,7 @@ import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { formatCount } from '../ui/format';
 
-/** Offers to replace a terminal host that this version cannot use. Until the user agrees, it carries on. */
+/** Offers to replace a PTY host that this version cannot use. Until the user agrees, it carries on. */
 export function HostUpdate(): ReactElement | null {
   const update = useApp((state) => state.hostUpdate);
   const [isRestarting, setRestarting] = useState(false);

@@ -62,7 +62,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   /** Resolves once the answer is on disk. Telling the agent comes after that. */
   answer(page: PageRef, revision: number, content: AnswerContent): Promise<Answer> {
     return this.store.at(page, async (pages, name) => {
-      const { conversation } = pages.folder;
+      const { conversation } = pages;
       const before = this.sessions.showing(conversation);
       const idleAt = before && (isBetweenTurns(before) ? machineTime() : this.lineTo(before).idleAt);
       const answer = await pages.answer(name, revision, content);
@@ -164,11 +164,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
 
   private async queueNotices(session: Session, line: Line): Promise<void> {
     const pages = await this.store.open(session.conversation);
-    if (
-      !session.canQueueNotice ||
-      session.state === 'starting' ||
-      session.conversation.id !== pages.folder.conversation.id
-    )
+    if (!session.canQueueNotice || session.state === 'starting' || session.conversation.id !== pages.conversation.id)
       return;
     const { noticeQueue } = session;
     const due = pages.answers.undelivered.filter(

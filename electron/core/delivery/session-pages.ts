@@ -133,7 +133,7 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
     if (body.kind === 'waiting') this.delivery.noteWaiting(session, body.waitId, body.isWaiting);
     else {
       const pages = await this.store.open(await this.conversationOf(session, request));
-      if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages.folder.conversation) };
+      if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages.conversation) };
       await this.delivery.noteReceipt(pages, body);
     }
     return { effect: Promise.resolve(undefined) };

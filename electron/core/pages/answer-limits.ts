@@ -1,6 +1,6 @@
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { Answer } from '@shared/page';
-import type { AnswerMark } from './page-folder';
+import type { AnswerMark } from './conversation-files';
 
 /** Throws a refusal that names the limit. `earlier` are the answers already sent to the same page. */
 export function checkAnswerLimits(answer: Answer, earlier: AnswerMark[]): void {

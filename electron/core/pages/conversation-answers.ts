@@ -3,7 +3,7 @@ import { LIMITS } from '@shared/limits';
 import type { Answer } from '@shared/page';
 import { writeAtomically, writeJson } from '../../system/files/atomic-file';
 import { logError } from '../../system/files/log';
-import { type AnswerMark, type PageFolder, placeOf } from './page-folder';
+import { type AnswerMark, type ConversationFiles, placeOf } from './conversation-files';
 
 /** One conversation's answers, and how far each has come. */
 export class ConversationAnswers {
@@ -13,16 +13,16 @@ export class ConversationAnswers {
   private lastPlace = 0;
 
   constructor(
-    private readonly folder: PageFolder,
+    private readonly files: ConversationFiles,
     private readonly onChange: (page: string) => void,
   ) {}
 
   async load(warn: (message: string) => void): Promise<void> {
-    for (const mark of await this.folder.readMarks()) this.index(mark);
-    for (const id of await this.folder.answerIds()) {
+    for (const mark of await this.files.readMarks()) this.index(mark);
+    for (const id of await this.files.answerIds()) {
       this.lastPlace = Math.max(this.lastPlace, placeOf(id));
       if (!this.marks.has(id))
-        warn(`${this.folder.answer(id)} is damaged or from a newer Recto. It was left untouched.`);
+        warn(`${this.files.answer(id)} is damaged or from a newer Recto. It was left untouched.`);
     }
   }
 
@@ -60,25 +60,25 @@ export class ConversationAnswers {
   async add(answer: Answer, isDelivered = false): Promise<void> {
     const { id, page, revision } = answer;
     this.lastPlace = Math.max(this.lastPlace, placeOf(id));
-    if (isDelivered) await writeAtomically(this.folder.own('delivered', id), '');
-    await writeJson(this.folder.answer(id), answer);
+    if (isDelivered) await writeAtomically(this.files.own('delivered', id), '');
+    await writeJson(this.files.answer(id), answer);
     this.index({ id, page, revision, isDelivered });
     this.onChange(page);
   }
 
   async markQueued(mark: AnswerMark, queue: string): Promise<void> {
     // If this is lost, the agent is only told twice.
-    await writeAtomically(this.folder.own('queued', mark.id), queue, { durable: false }).catch(logError);
+    await writeAtomically(this.files.own('queued', mark.id), queue, { durable: false }).catch(logError);
     mark.queuedFor = queue;
     this.onChange(mark.page);
   }
 
   async markDelivered(mark: AnswerMark): Promise<void> {
     // Losing this to a power cut only means that the answer is delivered again.
-    await writeAtomically(this.folder.own('delivered', mark.id), '', { durable: false });
+    await writeAtomically(this.files.own('delivered', mark.id), '', { durable: false });
     mark.isDelivered = true;
     this.onChange(mark.page);
-    await rm(this.folder.own('queued', mark.id), { force: true });
+    await rm(this.files.own('queued', mark.id), { force: true });
   }
 
   private index(mark: AnswerMark): void {

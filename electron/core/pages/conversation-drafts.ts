@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { Draft } from '@shared/page';
 import { readStoredFolder, writeStored } from '../../system/files/stored-file';
 import { TaskQueue } from '../../system/scheduling';
-import { DRAFT_FORMAT, type PageFolder } from './page-folder';
+import { type ConversationFiles, DRAFT_FORMAT } from './conversation-files';
 
 function isUnsent({ fields, text, comments }: Draft): boolean {
   return Object.keys(fields).length > 0 || text !== '' || comments.length > 0;
@@ -17,12 +17,12 @@ export class ConversationDrafts {
   private readonly writes = new TaskQueue();
 
   constructor(
-    private readonly folder: PageFolder,
+    private readonly files: ConversationFiles,
     private readonly onChange: (page: string) => void,
   ) {}
 
   async load(warn: (message: string) => void): Promise<void> {
-    const { values, newer } = await readStoredFolder(this.folder.own('drafts'), DRAFT_FORMAT, warn);
+    const { values, newer } = await readStoredFolder(this.files.own('drafts'), DRAFT_FORMAT, warn);
     for (const [page, draft] of values) this.drafts.set(page, draft);
     this.newer = newer;
   }
@@ -45,7 +45,7 @@ export class ConversationDrafts {
     return this.writes.run(async () => {
       if (!this.unwritten.delete(page)) return;
       const latest = this.get(page);
-      const path = this.folder.own('drafts', `${page}.json`);
+      const path = this.files.own('drafts', `${page}.json`);
       if (this.newer.has(page)) throw new Error(`${path} is from a newer Recto, so this draft cannot be kept.`);
       try {
         await (isUnsent(latest) || latest.scrollY || latest.sent

@@ -1,7 +1,15 @@
 import { parse } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, Draft, PageFormat, PageSummary, RenderedPage } from '@shared/page';
+import type {
+  Answer,
+  AnswerContent,
+  ConversationRef,
+  Draft,
+  PageFormat,
+  PageSummary,
+  RenderedPage,
+} from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { formatByEnding } from '../../formats/formats';
 import { readRegularFile } from '../../system/files/files';
@@ -9,9 +17,9 @@ import { TaskQueue } from '../../system/scheduling';
 import { checkAnswerLimits } from './answer-limits';
 import { ConversationAnswers } from './conversation-answers';
 import { ConversationDrafts } from './conversation-drafts';
+import { awaitsAnswer, type ConversationFiles, type PageRecord } from './conversation-files';
 import { ConversationQuota } from './conversation-quota';
 import { HandEdits } from './hand-edits';
-import { awaitsAnswer, type PageFolder, type PageRecord } from './page-folder';
 import { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
 import { type NewPage, noSuchPage, Publisher } from './publisher';
@@ -41,19 +49,23 @@ export class ConversationPages {
   private hasMoved = false;
 
   constructor(
-    readonly folder: PageFolder,
+    readonly files: ConversationFiles,
     private readonly services: PageServices,
     /** `isNew` comes once for each page or revision that is published. */
     onChange: (page: string, isNew?: boolean) => void,
   ) {
-    this.answers = new ConversationAnswers(folder, onChange);
-    this.drafts = new ConversationDrafts(folder, onChange);
-    this.records = new PageRecords(folder, onChange);
-    this.quota = new ConversationQuota(folder);
-    const parts = { ...services, folder, records: this.records, quota: this.quota };
+    this.answers = new ConversationAnswers(files, onChange);
+    this.drafts = new ConversationDrafts(files, onChange);
+    this.records = new PageRecords(files, onChange);
+    this.quota = new ConversationQuota(files);
+    const parts = { ...services, files, records: this.records, quota: this.quota };
     this.publisher = new Publisher({ ...parts, inTurn: this.inTurn, onPublished: (name) => onChange(name, true) });
     // After a move the files are gone, and the look finds nothing to write.
     this.handEdits = new HandEdits({ ...parts, inTurn: (task) => this.writes.run(task) });
+  }
+
+  get conversation(): ConversationRef {
+    return this.files.conversation;
   }
 
   async load(): Promise<void> {
@@ -92,7 +104,7 @@ export class ConversationPages {
 
   summary(name: string): PageSummary | undefined {
     const record = this.records.isPresent(name) && this.records.all.get(name);
-    return record ? this.folder.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name)) : undefined;
+    return record ? this.files.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name)) : undefined;
   }
 
   /** The pages whose form has no answer yet. */
@@ -108,12 +120,12 @@ export class ConversationPages {
   async read(name: string, revision: number): Promise<{ bytes: Buffer; format: PageFormat; path: string }> {
     if (!this.records.isPresent(name)) await this.catchUp();
     const record = this.record(name);
-    let [path, format] = [this.folder.page(record.file), record.format];
+    let [path, format] = [this.files.page(record.file), record.format];
     if (revision !== record.revision) {
-      const kept = await this.folder.revisionFiles(name);
+      const kept = await this.files.revisionFiles(name);
       const file = kept.find((each) => parse(each).name === `${name}.r${revision}`);
       if (!file) throw new Error(`Revision ${revision} of this page is not stored.`);
-      [path, format] = [this.folder.own('revisions', file), formatByEnding(file) ?? format];
+      [path, format] = [this.files.own('revisions', file), formatByEnding(file) ?? format];
     }
     return { bytes: await readRegularFile(path, LIMITS.pageBytes), format, path };
   }
@@ -122,7 +134,7 @@ export class ConversationPages {
   async render(name: string, revision: number): Promise<{ rendered: RenderedPage; draft: Draft; answers: Answer[] }> {
     const { bytes, format } = await this.read(name, revision);
     const rendered = await this.services.renderer.render(bytes, format);
-    const answers = await this.folder.readAnswers(this.answers.to(name).map(({ id }) => id));
+    const answers = await this.files.readAnswers(this.answers.to(name).map(({ id }) => id));
     return { rendered, draft: this.drafts.get(name), answers };
   }
 
@@ -161,9 +173,9 @@ export class ConversationPages {
   remove(name: string): Promise<void> {
     const { trash } = this.services;
     return this.inTurn(async () => {
-      await trash(this.folder.page(this.record(name).file));
+      await trash(this.files.page(this.record(name).file));
       this.records.setPresent(name, false);
-      for (const file of await this.folder.revisionFiles(name)) await trash(this.folder.own('revisions', file));
+      for (const file of await this.files.revisionFiles(name)) await trash(this.files.own('revisions', file));
     });
   }
 

@@ -3,28 +3,28 @@ import { join } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { listFolder } from '../../system/files/files';
-import type { PageFolder } from './page-folder';
+import type { ConversationFiles } from './conversation-files';
 
 /** Holds a conversation to its limits without measuring the folder for every write. */
 export class ConversationQuota {
   private bytes = 0;
-  private files = 0;
+  private fileCount = 0;
 
-  constructor(private readonly folder: PageFolder) {}
+  constructor(private readonly files: ConversationFiles) {}
 
   async measure(): Promise<void> {
-    const folders = [this.folder.root, this.folder.answers, this.folder.own('revisions')];
+    const folders = [this.files.root, this.files.answers, this.files.own('revisions')];
     const paths = await Promise.all(
       folders.map(async (each) => (await listFolder(each)).map((name) => join(each, name))),
     );
     const entries = await Promise.all(paths.flat().map((path) => lstat(path).catch(() => undefined)));
     const sizes = entries.flatMap((entry) => (entry?.isFile() ? entry.size : []));
-    this.files = sizes.length;
+    this.fileCount = sizes.length;
     this.bytes = sizes.reduce((sum, size) => sum + size, 0);
   }
 
   count(bytes: number): void {
-    this.files++;
+    this.fileCount++;
     this.bytes += bytes;
   }
 
@@ -41,7 +41,7 @@ export class ConversationQuota {
   }
 
   private exceeded(bytes: number): string | undefined {
-    if (this.files >= LIMITS.conversationFiles) return `${LIMITS.conversationFiles.toLocaleString('en')} files`;
+    if (this.fileCount >= LIMITS.conversationFiles) return `${LIMITS.conversationFiles.toLocaleString('en')} files`;
     return this.bytes + bytes > LIMITS.conversationBytes ? formatBytes(LIMITS.conversationBytes) : undefined;
   }
 }

@@ -6,8 +6,8 @@ import { writeAtomically } from '../../system/files/atomic-file';
 import { exists, listFolder, readRegularFile } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { uniqueName } from '../../system/files/unique-name';
+import type { PageRecord } from './conversation-files';
 import type { ConversationPages } from './conversation-pages';
-import type { PageRecord } from './page-folder';
 import { isPageFile, pageName } from './page-names';
 
 // All of this can be repeated after a crash or a failed write.
@@ -38,19 +38,19 @@ export async function movePages(
 
   // In one step, so that a crash leaves all of it or none to be moved again.
   const isAllCopied = await holdsOnlyWhatIsKnown(source);
-  const leftOver = target.folder.own('left-over', uniqueName(8));
+  const leftOver = target.files.own('left-over', uniqueName(8));
   await mkdir(dirname(leftOver), { recursive: true, mode: 0o700 });
-  await rename(source.folder.root, leftOver);
+  await rename(source.files.root, leftOver);
   if (isAllCopied) await rm(leftOver, { recursive: true }).catch(logError);
   else warn(`Some files could not be read, and so did not move to their conversation. They are in ${leftOver}.`);
   return names;
 }
 
-async function holdsOnlyWhatIsKnown({ folder, records, answers }: ConversationPages): Promise<boolean> {
-  const known = new Set([basename(folder.answers), ...records.present.map(([, { file }]) => file)]);
+async function holdsOnlyWhatIsKnown({ files, records, answers }: ConversationPages): Promise<boolean> {
+  const known = new Set([basename(files.answers), ...records.present.map(([, { file }]) => file)]);
   return (
-    (await listFolder(folder.root)).filter(isPageFile).every((file) => known.has(file)) &&
-    (await listFolder(folder.answers)).every((file) => answers.get(basename(file, '.json')))
+    (await listFolder(files.root)).filter(isPageFile).every((file) => known.has(file)) &&
+    (await listFolder(files.answers)).every((file) => answers.get(basename(file, '.json')))
   );
 }
 
@@ -61,12 +61,12 @@ async function copyPage(
   name: string,
   record: PageRecord,
 ): Promise<string> {
-  const path = source.folder.page(record.file);
+  const path = source.files.page(record.file);
   const bytes = (await exists(path)) ? await readRegularFile(path, LIMITS.pageBytes) : undefined;
   const copy = await target.inTurn(() => adopt(target, name, record, bytes));
-  for (const file of record.revision > 1 ? await source.folder.revisionFiles(name) : []) {
-    const revision = await readFile(source.folder.own('revisions', file));
-    await writeAtomically(target.folder.own('revisions', copy + file.slice(name.length)), revision);
+  for (const file of record.revision > 1 ? await source.files.revisionFiles(name) : []) {
+    const revision = await readFile(source.files.own('revisions', file));
+    await writeAtomically(target.files.own('revisions', copy + file.slice(name.length)), revision);
   }
   return copy;
 }
@@ -100,10 +100,10 @@ async function copyAnswers(
 ): Promise<void> {
   for (const { id, isDelivered } of source.answers.to(name)) {
     if (onlyDelivered && !isDelivered) continue;
-    const [answer] = await source.folder.readAnswers([id]);
+    const [answer] = await source.files.readAnswers([id]);
     // Passing over one that is there would let the move delete it.
-    if (!answer && (await exists(source.folder.answer(id))))
-      throw new Error(`${source.folder.answer(id)} could not be read.`);
+    if (!answer && (await exists(source.files.answer(id))))
+      throw new Error(`${source.files.answer(id)} could not be read.`);
     if (answer) await target.answers.add({ ...answer, page, id: page + id.slice(name.length) }, isDelivered);
   }
 }

@@ -7,8 +7,8 @@ import { detectFormat, formatByEnding } from '../../formats/formats';
 import { listFolder, readRegularFile } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
+import type { ConversationFiles } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
-import type { PageFolder } from './page-folder';
 import { isPageFile, numberIn } from './page-names';
 import { digestOf, type PageRecords, stampOf } from './page-records';
 import type { PageRenderer } from './page-renderer';
@@ -16,7 +16,7 @@ import type { PageRenderer } from './page-renderer';
 const FILES_AT_ONCE = 2;
 
 interface Parts {
-  folder: PageFolder;
+  files: ConversationFiles;
   records: PageRecords;
   quota: ConversationQuota;
   renderer: PageRenderer;
@@ -37,9 +37,9 @@ export class HandEdits {
 
   /** Does not wait for files to be rendered, which may take long. */
   async start(): Promise<void> {
-    const { folder, inTurn } = this.parts;
+    const { files, inTurn } = this.parts;
     await inTurn(() => this.look());
-    this.stopWatching = watchPath(folder.root, (file) => void inTurn(() => this.look(file)).catch(logError));
+    this.stopWatching = watchPath(files.root, (file) => void inTurn(() => this.look(file)).catch(logError));
   }
 
   stop(): void {
@@ -54,12 +54,12 @@ export class HandEdits {
   }
 
   private async look(only?: string): Promise<void> {
-    const { folder, records } = this.parts;
+    const { files, records } = this.parts;
     const names = new Map([...records.all].map(([name, { file }]) => [file, name]));
-    const files = only ? [only] : [...new Set([...names.keys(), ...(await listFolder(folder.root)).sort()])];
-    for (const file of files.filter(isPageFile)) {
+    const changed = only ? [only] : [...new Set([...names.keys(), ...(await listFolder(files.root)).sort()])];
+    for (const file of changed.filter(isPageFile)) {
       const name = names.get(file);
-      const stamp = await stampOf(folder.page(file));
+      const stamp = await stampOf(files.page(file));
       if (name && (!stamp || stamp === records.all.get(name)?.stamp)) records.setPresent(name, stamp !== undefined);
       else if (stamp && !this.tried.has(`${file} ${stamp}`)) this.startReading(file, stamp, name);
     }
@@ -97,10 +97,10 @@ export class HandEdits {
     stem: string;
     number: number;
   }): Promise<void> {
-    const { folder, records, quota, renderer, inTurn } = this.parts;
+    const { files, records, quota, renderer, inTurn } = this.parts;
     const { file, stamp, stem, number } = found;
-    const isAsFound = async (): Promise<boolean> => (await stampOf(folder.page(file))) === stamp;
-    const bytes = await readRegularFile(folder.page(file), LIMITS.pageBytes).catch(async (error: unknown) => {
+    const isAsFound = async (): Promise<boolean> => (await stampOf(files.page(file))) === stamp;
+    const bytes = await readRegularFile(files.page(file), LIMITS.pageBytes).catch(async (error: unknown) => {
       if (await isAsFound()) throw error;
     });
     if (!bytes) return;

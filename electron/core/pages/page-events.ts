@@ -9,7 +9,7 @@ export function followPages(store: PageStore, tell: (change: EventPayload<'pages
   const tellSoon = batch(() => {
     for (const [pages, names] of changed) {
       tell({
-        conversation: pages.folder.conversation,
+        conversation: pages.conversation,
         changed: [...names].flatMap((name) => pages.summary(name) ?? []),
         removed: [...names].filter((name) => !pages.records.isPresent(name)),
       });

@@ -4,7 +4,7 @@ import { endingOf } from '../../formats/formats';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { exists, listFolder } from '../../system/files/files';
 import { readStoredFolder, writeStored } from '../../system/files/stored-file';
-import { type PageFolder, type PageRecord, RECORD_FORMAT } from './page-folder';
+import { type ConversationFiles, type PageRecord, RECORD_FORMAT } from './conversation-files';
 import { numberIn } from './page-names';
 
 /** Undefined for a folder, or for nothing. */
@@ -28,14 +28,14 @@ export class PageRecords {
   private lastNumber = 0;
 
   constructor(
-    private readonly folder: PageFolder,
+    private readonly files: ConversationFiles,
     private readonly onChange: (page: string) => void,
   ) {}
 
   async load(warn: (message: string) => void): Promise<void> {
-    const { values, newer } = await readStoredFolder(this.folder.own('records'), RECORD_FORMAT, warn);
-    const files = new Set(await listFolder(this.folder.root));
-    for (const [name, record] of values) this.index(name, record, files.has(record.file));
+    const { values, newer } = await readStoredFolder(this.files.own('records'), RECORD_FORMAT, warn);
+    const present = new Set(await listFolder(this.files.root));
+    for (const [name, record] of values) this.index(name, record, present.has(record.file));
     for (const name of newer) this.claimNumber(numberIn(name));
     this.newer = newer;
   }
@@ -86,7 +86,7 @@ export class PageRecords {
   }
 
   async save(name: string, record: PageRecord, isPresent: boolean = this.isPresent(name)): Promise<void> {
-    await writeStored(this.folder.own('records', `${name}.json`), RECORD_FORMAT, record);
+    await writeStored(this.files.own('records', `${name}.json`), RECORD_FORMAT, record);
     this.index(name, record, isPresent);
     if (isPresent) this.onChange(name);
   }
@@ -94,20 +94,20 @@ export class PageRecords {
   /** Writes a page or its next revision. It can be repeated after a failure at any point. */
   async store(name: string, given: Omit<PageRecord, 'stamp'>, bytes: Buffer): Promise<void> {
     const record = { ...given, stamp: '', digest: digestOf(bytes) } as PageRecord;
-    const path = this.folder.page(record.file);
+    const path = this.files.page(record.file);
     const old = this.records.get(name);
     // A new page's record goes first: a file alone would pass for one that was put there by hand.
     if (!old) await this.save(name, record, false);
     else if (old.revision < record.revision) await this.keepRevision(name, old);
     await writeAtomically(path, bytes);
     await this.save(name, { ...record, stamp: (await stampOf(path)) ?? '' }, true);
-    if (old && old.file !== record.file) await rm(this.folder.page(old.file), { force: true });
+    if (old && old.file !== record.file) await rm(this.files.page(old.file), { force: true });
   }
 
   private async keepRevision(name: string, { file, format, revision }: PageRecord): Promise<void> {
-    const path = this.folder.own('revisions', `${name}.r${revision}${endingOf(format)}`);
+    const path = this.files.own('revisions', `${name}.r${revision}${endingOf(format)}`);
     // It is there already if a crash interrupted this replacement, and the page's file may by now be the new one.
-    if (!(await exists(path))) await writeAtomically(path, await readFile(this.folder.page(file)));
+    if (!(await exists(path))) await writeAtomically(path, await readFile(this.files.page(file)));
   }
 
   private index(name: string, record: PageRecord, isPresent: boolean): void {

@@ -91,9 +91,9 @@ test('an answer is accepted only once its bytes, its name and its new folder hav
   const { id } = await pages.answer(name, 1, said());
   expect(life.steps).toEqual([
     expect.stringMatching(/^sync .*feedback.*\.tmp$/),
-    `rename ${pages.folder.answer(id)}`,
-    `sync ${pages.folder.answers}`,
-    `sync ${pages.folder.root}`,
+    `rename ${pages.files.answer(id)}`,
+    `sync ${pages.files.answers}`,
+    `sync ${pages.files.root}`,
   ]);
 });
 
@@ -124,7 +124,7 @@ test('pages that move into a conversation with pages of its own keep their answe
     ['01-one', 0],
     ['02-one', 1],
   ]);
-  expect(readFileSync(pages.folder.page('02-one.md'), 'utf8')).toContain('moved');
+  expect(readFileSync(pages.files.page('02-one.md'), 'utf8')).toContain('moved');
 });
 
 test('a copied data folder opens with nothing changed', async () => {
@@ -153,7 +153,7 @@ test('each limit on answers is refused by name, and nothing is stored', async ()
   }
   vi.advanceTimersByTime(1000);
   await expect(send()).rejects.toThrow('already has 20 answers');
-  expect(await pages.folder.answerIds()).toHaveLength(20);
+  expect(await pages.files.answerIds()).toHaveLength(20);
 });
 
 test('a page past its limit, or a conversation past its own, is refused', async () => {
@@ -164,7 +164,7 @@ test('a page past its limit, or a conversation past its own, is refused', async 
   );
   await pages.answer(await pages.publish(page('# One')), 1, said());
   close();
-  const filler = join(pages.folder.answers, 'filler');
+  const filler = join(pages.files.answers, 'filler');
   writeFileSync(filler, '');
   truncateSync(filler, LIMITS.conversationBytes);
   const full = await storeAt(root).store.open(A);

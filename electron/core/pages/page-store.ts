@@ -3,9 +3,9 @@ import { type ConversationRef, conversationKey, type PageRef, type PageSummary, 
 import { writeAtomically } from '../../system/files/atomic-file';
 import { exists } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
+import { ConversationFiles } from './conversation-files';
 import { ConversationPages, MovedError, type PageServices } from './conversation-pages';
 import { forkPages, movePages } from './copy-pages';
-import { PageFolder } from './page-folder';
 
 /** The pages of every conversation that is in use. */
 export class PageStore extends EventEmitter<{
@@ -72,7 +72,7 @@ export class PageStore extends EventEmitter<{
   }
 
   private async moveOpened(from: ConversationRef, to: ConversationRef): Promise<void> {
-    const { root } = new PageFolder(this.home, from);
+    const { root } = new ConversationFiles(this.home, from);
     // If it is open, a first page may be on its way there, and must be turned away.
     if (!this.opening.has(conversationKey(from)) && !(await exists(root))) return;
     const [source, target] = await Promise.all([this.open(from), this.open(to)]);
@@ -87,7 +87,7 @@ export class PageStore extends EventEmitter<{
 
   async fork(parent: ConversationRef, child: ConversationRef): Promise<void> {
     const target = await this.open(child);
-    const mark = target.folder.own('forked-from');
+    const mark = target.files.own('forked-from');
     if (await exists(mark)) return;
     const source = await this.open(parent);
     await source.catchUp();
@@ -97,7 +97,7 @@ export class PageStore extends EventEmitter<{
 
   private async load(conversation: ConversationRef): Promise<ConversationPages> {
     const pages: ConversationPages = new ConversationPages(
-      new PageFolder(this.home, conversation),
+      new ConversationFiles(this.home, conversation),
       this.services,
       (name, isNew) => {
         this.emit('change', pages, name);

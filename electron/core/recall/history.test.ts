@@ -24,7 +24,7 @@ import { writeArchive } from '../history/export/archive';
 import { redact } from '../history/export/redact';
 import type { History } from '../history/history';
 import { fold } from '../history/words';
-import { PageFolder } from '../pages/page-folder';
+import { ConversationFiles } from '../pages/conversation-files';
 import { openHistory } from './open-history';
 
 let root: string;
@@ -285,7 +285,7 @@ test('deep or endless text costs nothing after it, in a transcript, a search or 
   const call = `{"type":"tool_use","id":"t","name":"Deep","input":{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}}`;
   appendFileSync(path, `{"type":"assistant","message":{"content":[${call}]}}\n`);
   appendFileSync(path, '{"type":"user","message":{"content":"postscript"}}\n');
-  const files = new PageFolder(home, conversation);
+  const files = new ConversationFiles(home, conversation);
   await writeAtomically(files.page('01-deep.html'), `${'<div>'.repeat(100_000)}pageword`);
   await writeAtomically(files.page('02-odd.html'), '<meta charset="iso-2022-kr">');
 

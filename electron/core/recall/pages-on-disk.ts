@@ -8,12 +8,12 @@ import type { Answer } from '@shared/page';
 import { detectFormat } from '../../formats/formats';
 import { readRegularFile } from '../../system/files/files';
 import type { StoredPage, StoredPages } from '../history/stored-pages';
-import type { PageFolder } from '../pages/page-folder';
+import type { ConversationFiles } from '../pages/conversation-files';
 import { isPageFile } from '../pages/page-names';
 
 /** Gives History a conversation's pages and answers, straight from their files. */
 export class PagesOnDisk implements StoredPages {
-  constructor(private readonly files: PageFolder) {}
+  constructor(private readonly files: ConversationFiles) {}
 
   get folder(): string {
     return this.files.root;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { renderPage } from '../../formats/render';
 import { Home } from '../../system/home/home';
-import { PageFolder } from '../pages/page-folder';
+import { ConversationFiles } from '../pages/conversation-files';
 import { publishResult } from './result-page';
 
 test.each([52, 5000])('a reply nested %i deep is all on its page, and its tags stay text', async (depth) => {
@@ -15,7 +15,7 @@ test.each([52, 5000])('a reply nested %i deep is all on its page, and its tags s
     { id: 'a1', title: 'Bake', options: { agent: 'claude' } },
     { outcome: 'ok', text, conversationId: null, denied: [], metrics: { durationMs: 1 } },
   );
-  const page = await renderPage(readFileSync(new PageFolder(home, conversation).page(`${name}.md`)), 'markdown');
+  const page = await renderPage(readFileSync(new ConversationFiles(home, conversation).page(`${name}.md`)), 'markdown');
   expect(page).toMatchObject({ title: 'Run: Bake', hasScripts: false });
   expect(page.html).toMatch(/&lt;script&gt;core.*The end/s);
 });

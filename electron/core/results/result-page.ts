@@ -6,7 +6,7 @@ import { isInertMarkdown } from '../../formats/message-markdown';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { listFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
-import { PageFolder } from '../pages/page-folder';
+import { ConversationFiles } from '../pages/conversation-files';
 import { pageName } from '../pages/page-names';
 
 function resultMarkdown({ title, options }: RunSummary, result: RunResult): string {
@@ -27,7 +27,7 @@ function resultMarkdown({ title, options }: RunSummary, result: RunResult): stri
 
 /** Puts the result among the conversation's pages as a plain file, which needs no running app. */
 export async function publishResult(home: Home, run: RunSummary, result: RunResult): Promise<PageRef> {
-  const files = new PageFolder(home, { agent: run.options.agent, id: result.conversationId ?? `run-${run.id}` });
+  const files = new ConversationFiles(home, { agent: run.options.agent, id: result.conversationId ?? `run-${run.id}` });
   const names = [...(await listFolder(files.root)), ...(await listFolder(files.own('records')))];
   const last = names.reduce((most, name) => Math.max(most, Number(/^\d{1,4}(?=-)/.exec(name)) || 0), 0);
   const name = pageName(last + 1, `run ${run.title}`);

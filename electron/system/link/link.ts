@@ -23,7 +23,7 @@ export interface LinkOptions {
 
 /** The calling side of every link. No call waits for ever: it ends at its deadline, or when the heartbeat stops. */
 export class Link<Table extends CallTable> {
-  private readonly pending = new Map<number, PromiseWithResolvers<Reply>>();
+  private readonly pending = new Map<number, { resolve(reply: Reply): void; reject(error: Error): void }>();
   private calls = 0;
   private missedBeats = 0;
   private isClosed = false;
@@ -66,15 +66,16 @@ export class Link<Table extends CallTable> {
   private async ask(name: string, input: unknown, deadlineMs: number): Promise<Reply> {
     if (this.isClosed) throw this.closedError();
     const call = ++this.calls;
-    const reply = Promise.withResolvers<Reply>();
+    const reply = new Promise<Reply>((resolve, reject) => this.pending.set(call, { resolve, reject }));
     const late = (): void =>
-      reply.reject(new UnansweredError(`${this.options.peer} did not answer within ${deadlineMs / 1000} seconds.`));
+      this.pending
+        .get(call)
+        ?.reject(new UnansweredError(`${this.options.peer} did not answer within ${deadlineMs / 1000} seconds.`));
     // One more turn first: if it was we who stalled, the reply is waiting to be read.
     const timer = Number.isFinite(deadlineMs) ? setTimeout(() => setImmediate(late), deadlineMs) : undefined;
-    this.pending.set(call, reply);
     try {
       this.channel.send({ call, name, input });
-      return await reply.promise;
+      return await reply;
     } finally {
       clearTimeout(timer);
       this.pending.delete(call);

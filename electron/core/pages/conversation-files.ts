@@ -34,7 +34,7 @@ export const RECORD_FORMAT: StoredFormat<PageRecord> = { version: 1, schema: Pag
 export const DRAFT_FORMAT: StoredFormat<Draft> = { version: 1, schema: Draft };
 
 /** One conversation's folder: where things are in it, and the reads that need no running app. */
-export class PageFolder {
+export class ConversationFiles {
   readonly root: string;
 
   constructor(
