@@ -6,6 +6,7 @@ import { bridge, request } from '../base/bridge';
 import { act } from '../base/failures';
 import { lookUp } from '../ui/look-up';
 import { describeExcess } from '../ui/text-size';
+import { fieldsAfterEdits, sentFields } from './draft-fields';
 import { FrameLink } from './frame-link';
 import { openPage } from './open-page';
 
@@ -65,8 +66,8 @@ export class PageController {
     link.on('escape', () => this.pick(false));
     link.on('fields', ({ answer, covered, edited }, isByUser) => {
       this.set({ fields: { answer, covered } });
-      // Merged, so that what was typed in a field that this revision lacks is not lost.
-      if (this.editDraft({ fields: { ...this.state.draft.fields, ...edited } }) && isByUser) this.typedAt = Date.now();
+      const fields = fieldsAfterEdits(this.state.draft, this.state.opened?.revision, edited);
+      if (this.editDraft({ fields }) && isByUser) this.typedAt = Date.now();
     });
     link.on('submit', ({ action }, isByUser) => {
       if (this.state.opened?.hasScripts === false && isByUser) void this.send(this.state.fields, action);
@@ -193,8 +194,12 @@ export class PageController {
 
   private restore(): void {
     const { draft, opened } = this.state;
-    const sent = draft.sent?.revision === opened?.revision ? draft.sent?.fields : undefined;
-    this.link.tell({ type: 'restore', sent: sent ?? {}, draft: draft.fields, scrollY: draft.scrollY });
+    this.link.tell({
+      type: 'restore',
+      sent: sentFields(draft, opened?.revision),
+      draft: draft.fields,
+      scrollY: draft.scrollY,
+    });
     this.showPins();
   }
 
@@ -239,7 +244,7 @@ export class PageController {
         fields: Object.fromEntries(Object.entries(now.fields).filter(([key]) => !sentKeys.includes(key))),
         text: now.text.startsWith(draft.text) ? now.text.slice(draft.text.length) : now.text,
         comments: now.comments.filter((comment) => !draft.comments.includes(comment)),
-        sent: { revision, fields: { ...(now.sent?.revision === revision && now.sent.fields), ...covered } },
+        sent: { revision, fields: { ...sentFields(now, revision), ...covered } },
       });
       this.typedAt = 0;
       this.set({ answers: [...this.state.answers, answer], staged: undefined });
