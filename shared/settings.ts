@@ -13,6 +13,10 @@ export const Settings = z.looseObject({
   customAgents: z.array(CustomAgent).default([]),
   appearance: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.int().min(8).max(32).default(13),
+  /** Whether terminals are drawn with WebGL where it works. */
+  gpu: z.boolean().default(true),
+  /** On macOS. It is off because some layouts type "@" with Option. */
+  optionIsMeta: z.boolean().default(false),
   scrollbackLines: z.int().min(0).max(200_000).default(LIMITS.scrollbackLines),
   liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
   onQuit: z.enum(['ask', 'keep', 'stop']).default('ask'),

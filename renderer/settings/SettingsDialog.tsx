@@ -4,6 +4,7 @@ import './settings.css';
 import type { Settings } from '@shared/settings';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
+import { bridge } from '../base/bridge';
 import { act } from '../base/failures';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
@@ -38,8 +39,21 @@ function Count({ label, name }: { label: string; name: keyof Settings }): ReactE
   return <SettingField label={label} type="number" value={value} changeFor={(text) => ({ [name]: Number(text) })} />;
 }
 
+function Switch({ label, name }: { label: string; name: keyof Settings }): ReactElement {
+  const isOn = useApp((state) => state.settings[name] === true);
+  return (
+    <label className="setting">
+      {label}
+      <input
+        type="checkbox"
+        checked={isOn}
+        onChange={({ target }) => act('settings.change', { [name]: target.checked })}
+      />
+    </label>
+  );
+}
+
 export function SettingsDialog(): ReactElement {
-  const notifications = useApp((state) => state.settings.notifications);
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
@@ -49,6 +63,8 @@ export function SettingsDialog(): ReactElement {
           options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
         />
         <Count label="Terminal font size" name="fontSize" />
+        <Switch label="Draw terminals with the GPU" name="gpu" />
+        {bridge.platform === 'darwin' && <Switch label="Option is Meta" name="optionIsMeta" />}
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />
         <Choice
@@ -56,14 +72,7 @@ export function SettingsDialog(): ReactElement {
           name="onQuit"
           options={{ ask: 'Ask', keep: 'Keep sessions running', stop: 'Stop sessions' }}
         />
-        <label className="setting">
-          System notifications
-          <input
-            type="checkbox"
-            checked={notifications}
-            onChange={({ target }) => act('settings.change', { notifications: target.checked })}
-          />
-        </label>
+        <Switch label="System notifications" name="notifications" />
       </section>
       <AgentSettings />
       <CustomAgents />
