@@ -49,8 +49,11 @@ for (const agent of AGENTS) {
       await expect(app.tabs).toHaveCount(1);
       id = (await app.sessions())[0]?.id ?? '';
       await app.reaches(id, 'idle');
-      // Codex has no flag for it.
-      if (agent === 'codex') await app.press(plan.key);
+      if (agent === 'codex') {
+        // It has no flag for it, and ignores the key while its title says that MCP servers are starting.
+        await expect.poll(() => sandbox.read(sandbox.data('exchange', id, 'signals.json'))).toMatch(/Ready \| \w{8}-/);
+        await app.press(plan.key);
+      }
       await app.shows(id, plan.shown);
     });
 
