@@ -27,8 +27,8 @@ export interface ReceivedRequest extends Request {
 export interface RequestTaker {
   /** Called in the order of writing, each once the last has resolved. The `effect`s may overlap, and end in any order. */
   begin(request: ReceivedRequest): Promise<{ effect: Promise<Reply | undefined> }>;
-  /** The request is about to be removed, and its writer will not hear why. What this throws keeps it. */
-  rescue(request: ReceivedRequest, reason: string): Promise<void>;
+  /** A page's request, undefined if unreadable, is about to go, and its writer will not hear why. A throw keeps it. */
+  rescue(request: ReceivedRequest | undefined, reason: string): Promise<void>;
   /** Called once for a request that failed and is kept. */
   onKept(reason: string): void;
 }
@@ -145,7 +145,7 @@ export class RequestReader {
       this.leftWaiting?.has(file.id) ||
       this.kept.has(file.id) ||
       Math.abs(Date.now() - Number.parseInt(file.id, 10)) > WRITER_WAITS_MS;
-    if (request && (isWriterGone || this.isFinishing)) await this.taker.rescue(request, messageOf(error));
+    if (file.isPublish && (isWriterGone || this.isFinishing)) await this.taker.rescue(request, messageOf(error));
     await this.conclude(file, { error: messageOf(error) });
   }
 

@@ -169,10 +169,11 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
   }
 
   /** The request may be the only copy of a page. */
-  private async rescue(session: Session, { id, body }: ReceivedRequest, reason: string): Promise<void> {
-    if (body.kind !== 'publish') return;
-    const path = session.exchange.home.path('unpublished', id + endingOf(body.format));
-    await writeAtomically(path, Buffer.from(body.content, 'base64'));
-    this.warn(`A page from "${session.title}" was not published. ${reason} Its content is in ${path}.`);
+  private async rescue(session: Session, request: ReceivedRequest | undefined, reason: string): Promise<void> {
+    const refusal = `A page from "${session.title}" was not published. ${reason}`;
+    if (request?.body.kind !== 'publish') return this.warn(refusal);
+    const path = session.exchange.home.path('unpublished', request.id + endingOf(request.body.format));
+    await writeAtomically(path, Buffer.from(request.body.content, 'base64'));
+    this.warn(`${refusal} Its content is in ${path}.`);
   }
 }
