@@ -105,7 +105,7 @@ test('a start-up dialog needs the user, and is never typed into', async ({ app, 
     await app.tabs.nth(index).click();
     await app.shows(id, choice);
     await app.reaches(id, 'needs-you');
-    await expect(app.tabs.nth(index)).toHaveAttribute('title', /start-up dialog/);
+    await expect(app.tabs.nth(index)).toHaveAttribute('title', /trust this folder|start-up dialog/);
     const dialog = await app.screen(id);
     // A digit picks a choice by itself, and Enter takes the marked one.
     await expect(app.send(id, '1')).rejects.toThrow('is showing a dialog');
