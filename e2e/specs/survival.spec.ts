@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, linkSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { FrameSocket, listenPrivately } from '../../electron/system/link/frame-socket';
 import { descriptorsOf } from '../../electron/system/processes/open-files';
@@ -222,9 +222,9 @@ test('a host of another protocol carries on until the user agrees, and what is b
   await app.quit();
 
   // The real host, behind a relay that changes the version in its greeting.
-  const [path, moved] = [sandbox.data('run', 'host.sock'), sandbox.data('run', 'old.sock')];
-  renameSync(path, moved);
-  const relay = await listenPrivately(path, (client) => {
+  const [path, moved, relayed] = ['host', 'old', 'relay'].map((name) => sandbox.data('run', `${name}.sock`));
+  linkSync(path, moved);
+  const relay = await listenPrivately(relayed, (client) => {
     const forward = async (hello) => {
       const host = await FrameSocket.connect(moved);
       host.onMessage = (message) => client.send({ ...(message as object), protocol: 0 });
@@ -235,6 +235,8 @@ test('a host of another protocol carries on until the user agrees, and what is b
     };
     client.onMessage = (hello) => void forward(hello);
   });
+  // In one step: a host that finds its socket gone listens there again.
+  renameSync(relayed, path);
   await app.launch();
   await expect(app.window.getByRole('alert')).toContainText(
     /2 sessions from another version.*Busy now: cat, Scripted title/,

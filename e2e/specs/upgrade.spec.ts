@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { SessionSummary } from '@shared/session';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import { gate } from '../model/gate';
-import { answerForm, CACHE_FORM, expectDelivered, PUBLISH_FORM } from '../support/pages';
+import { answerForm, CACHE_FORM, chip, expectDelivered, PUBLISH_FORM } from '../support/pages';
 import { ReleasedApp } from '../support/released-app';
 import { expectViewToMatchHost } from '../support/terminal';
 import { expect, test } from '../support/test';
@@ -97,6 +97,7 @@ test('sessions of the released version carry on in its PTY host, with the same p
     model.on('once more', { mcp: 'publish_page', args: { title: 'Again', content: `Asked again\n\n${CACHE_FORM}` } });
     await app.ask(claude, 'once more');
     expect(model.results.at(-1)).toContain('Published 02-again');
+    await chip(app, 'Again').click();
     await expect(app.page.getByText('Asked again')).toBeVisible();
     await answerForm(app, 'sent after');
     await expectDelivered(app, model, 'sent after');
