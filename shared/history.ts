@@ -23,6 +23,8 @@ export const ConversationSummary = z.object({
   agent: Id,
   id: Id,
   title: z.string(),
+  /** The agent's own title, where `title` is the name that the user gave its tab. */
+  agentTitle: z.string().optional(),
   dir: z.string(),
   dirExists: z.boolean(),
   model: z.string().optional(),
@@ -51,7 +53,7 @@ export type SearchHit = z.infer<typeof SearchHit>;
 
 export const HistoryFilter = z.object({
   agent: z.string().optional(),
-  /** This folder and those inside it. */
+  /** This folder and those inside it, in any worktree of its repository. */
   dir: z.string().optional(),
   /** Absent for both. */
   archived: z.boolean().optional(),

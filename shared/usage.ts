@@ -20,6 +20,20 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
   };
 }
 
+export function sumTokens(all: Tokens[]): Tokens {
+  return all.reduce(addTokens, NO_TOKENS);
+}
+
+/** No count goes below zero. */
+export function subtractTokens(a: Tokens, b: Tokens): Tokens {
+  return {
+    inputTokens: Math.max(0, a.inputTokens - b.inputTokens),
+    outputTokens: Math.max(0, a.outputTokens - b.outputTokens),
+    cacheReadTokens: Math.max(0, a.cacheReadTokens - b.cacheReadTokens),
+    cacheWriteTokens: Math.max(0, a.cacheWriteTokens - b.cacheWriteTokens),
+  };
+}
+
 export function totalOf(tokens: Tokens): number {
   return tokens.inputTokens + tokens.outputTokens + tokens.cacheReadTokens + tokens.cacheWriteTokens;
 }
@@ -50,7 +64,7 @@ export function groupUsage(rows: UsageRow[], by: UsageDimension[]): UsageRow[] {
   return [...groups]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, group]) => {
-      const tokens = group.reduce<Tokens>(addTokens, NO_TOKENS);
+      const tokens = sumTokens(group);
       return {
         ...Object.fromEntries(by.map((dimension) => [dimension, group[0]?.[dimension]])),
         ...tokens,
@@ -60,8 +74,14 @@ export function groupUsage(rows: UsageRow[], by: UsageDimension[]): UsageRow[] {
     });
 }
 
-/** The local date, as YYYY-MM-DD, this many days before today. */
+/** As YYYY-MM-DD. */
+export function localDay(date: Date): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 10) ?? '';
+}
+
+/** The local date this many days before today. */
 export function dayBefore(days: number): string {
   const date = new Date();
-  return new Date(Date.UTC(date.getFullYear(), date.getMonth(), date.getDate() - days)).toISOString().slice(0, 10);
+  date.setDate(date.getDate() - days);
+  return localDay(date);
 }

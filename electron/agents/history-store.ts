@@ -48,6 +48,7 @@ export interface StoredConversation extends Source {
   id: string;
   parentId?: string;
   updatedAt: number;
+  /** Absent where the agent cannot archive it. */
   isArchived?: boolean;
   /** Quick, however long the conversation is. Undefined if nothing was ever said in it. */
   describe(): Promise<Description | undefined>;
@@ -63,29 +64,35 @@ export interface Description {
   problems?: string[];
 }
 
-/** The tokens of one model response. `key` is the same wherever that response is repeated or copied. */
-export interface UsageRecord extends Tokens {
-  key: string;
-  at: number;
+/** What one model used. */
+export interface ModelShare extends Tokens {
   model: string;
   costUsd?: number;
 }
 
-/** A running total of cost, which a resume or a fork carries on under the same `series`. */
-interface CostTotal {
-  series: string;
+/** One model response. `key` and `request` are the same wherever it is copied. */
+export interface UsageRecord extends ModelShare {
+  key: string;
+  request?: string;
+  /** It may be a copy under another `request`, and counts only if no sure record has its `key`. */
+  mayRepeat?: boolean;
+  at: number;
+}
+
+/** All that a conversation and its subagents have used since `startedAt`. A resume or a fork carries it on. */
+export interface RunningTotal {
+  startedAt: number;
   /** The key of the last response that it includes. */
   afterKey: string;
   at: number;
-  model: string;
-  costUsd: number;
+  shares: ModelShare[];
 }
 
 /** What a stretch of a conversation holds. The last passage also says how the reading ended. */
 export interface Passage {
   entries: Entry[];
   usage: UsageRecord[];
-  totals: CostTotal[];
+  totals: RunningTotal[];
   place?: string;
   ending?: { bookmark?: string; problems: string[]; hasFailed?: boolean };
 }

@@ -11,6 +11,11 @@ export function describeArguments(input: unknown): string {
   return [...(main ? [fields[main]] : []), ...others].join('\n');
 }
 
+/** Without the marks that stand for its images, unless there is nothing else. */
+export function titleOfPrompt(prompt: string): string {
+  return prompt.replace(/^\[image\]$/gm, '').trim() || prompt;
+}
+
 /** The words of a message or a tool result, which is a string or a list of blocks. */
 export function textOfBlocks(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === 'string' ? content : '';

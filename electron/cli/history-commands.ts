@@ -38,7 +38,7 @@ function filterOf({ agent, dir, archived }: Filters): HistoryFilter {
 function withFilters(command: Command): Command {
   return command
     .option('--agent <agent>', 'only claude, codex or opencode')
-    .option('--workspace, --dir <dir>', 'only in this folder and those inside it')
+    .option('--workspace, --dir <dir>', 'only in this folder, those inside it, and its worktrees')
     .option('--archived', 'only archived conversations')
     .option('--limit <count>', 'only the latest so many', parseCount)
     .option('--json', 'as JSON');

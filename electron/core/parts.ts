@@ -10,6 +10,7 @@ import { installLaunchers } from '../system/home/launchers';
 import { Attention } from './attention/attention';
 import { Delivery } from './delivery/delivery';
 import { SessionPages } from './delivery/session-pages';
+import { Names } from './history/names';
 import { Login } from './login';
 import { Messages } from './messages';
 import { Opener } from './opening/opener';
@@ -17,6 +18,7 @@ import { WorkingSets } from './opening/working-sets';
 import { WorkerRenderer } from './pages/page-renderer';
 import { PageStore } from './pages/page-store';
 import { HistoryProcess } from './recall/history-process';
+import { keepTabNames } from './recall/tab-names';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
 import { PortWatcher } from './sessions/ports';
@@ -97,6 +99,7 @@ export async function buildParts({ home, trash, heartbeatMs }: CoreOptions): Pro
   const { openSession } = opener;
 
   redirectTwinTabs(sessions, warn);
+  keepTabNames(sessions, new Names(home), warn);
   settings.on('change', (changed) => changed.includes('customAgents') && void agentChoices.find().catch(logError));
   // A session that is at work may publish at any moment.
   sessions.on(

@@ -21,11 +21,14 @@ export const ConversationRow = memo(function ConversationRow({
   row: ConversationSummary | SearchHit;
   now: number;
 }): ReactElement {
-  const { title, agent, dir, model, pages, updatedAt, archived, problems } = row;
+  const { title, agentTitle, agent, dir, model, pages, updatedAt, archived, problems } = row;
   return (
     <>
       <p className="row">
-        <span className="grow clip">{title}</span>
+        <span className="grow clip">
+          {title}
+          {agentTitle && <span className="dim"> · {agentTitle}</span>}
+        </span>
         {problems.length > 0 && <TriangleAlert size={12} className="warn" role="img" aria-label="Not read whole" />}
         {archived && <Archive size={12} className="dim" role="img" aria-label="Archived" />}
         <time className="dim">{formatAge(updatedAt, now)}</time>

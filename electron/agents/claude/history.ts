@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import { isId } from '@shared/ids';
 import { z } from 'zod';
@@ -12,8 +12,11 @@ import { Glance } from '../jsonl-glance';
 import { jsonlTranscript } from '../jsonl-transcript';
 import { lenient } from '../reported-values';
 import { checkBelonging, filesUnder, placeFiles } from '../store-files';
+import { titleOfPrompt } from '../tool-text';
+import { LooseSubagents, SUBAGENT_FILE } from './loose-subagents';
 import { configFolder } from './storage';
 import { claudeLines, entriesOf, MessageRecord, modelOf } from './transcript';
+import { isCommand } from './user-text';
 
 const Titled = z.object({
   customTitle: z.string().optional(),
@@ -27,7 +30,20 @@ function readTitles(path: string): z.infer<typeof Titled> | undefined {
   return existsSync(path) ? parseJson(readFileSync(path, 'utf8'), Titled) : undefined;
 }
 
-async function describe(path: string, size: number): Promise<Description | undefined> {
+/** The first prompt, or else the first command that says something of the conversation. */
+function firstWords(glance: Glance, isSubagent: boolean): string | undefined {
+  const commands: string[] = [];
+  const prompt = glance.first('"user"', (raw) => {
+    const record = MessageRecord.safeParse(raw).data;
+    // Early versions kept a subagent's messages in its parent's file.
+    const entries = record?.type === 'user' && (isSubagent || !record.isSidechain) ? entriesOf(record, 0) : [];
+    commands.push(...entries.filter(isCommand).map(({ text }) => text));
+    return entries.find(({ kind }) => kind === 'user')?.text;
+  });
+  return prompt ? titleOfPrompt(prompt) : (commands.find((command) => command !== '/clear') ?? commands[0]);
+}
+
+async function describe(path: string, size: number, isSubagent: boolean): Promise<Description | undefined> {
   const glance = await Glance.at(path, size);
   const message = (record: unknown): MessageRecord | undefined => MessageRecord.safeParse(record).data;
   const opening = glance.first('"user"', (record) => (record.type === 'user' ? record : undefined));
@@ -37,10 +53,6 @@ async function describe(path: string, size: number): Promise<Description | undef
   const stem = path.slice(0, -'.jsonl'.length);
   const titled = (kind: string, key: 'customTitle' | 'aiTitle'): string | undefined =>
     glance.last(`"${kind}"`, (record) => Titled.safeParse(record).data?.[key], true);
-  const firstPrompt = (record: unknown): string | undefined => {
-    const parsed = message(record);
-    return parsed && entriesOf(parsed, 0).find(({ kind }) => kind === 'user')?.text;
-  };
   return {
     title:
       titled('custom-title', 'customTitle') ??
@@ -48,7 +60,7 @@ async function describe(path: string, size: number): Promise<Description | undef
       titled('ai-title', 'aiTitle') ??
       glance.first('"ai-title"', (record) => Titled.safeParse(record).data?.aiTitle, true) ??
       readTitles(`${stem}.meta.json`)?.description ??
-      glance.first('"user"', firstPrompt),
+      firstWords(glance, isSubagent),
     dir: z.string().safeParse(opening?.cwd).data,
     startedAt: Date.parse(String(opening?.timestamp)),
     model: glance.last('"assistant"', (record) => {
@@ -71,22 +83,28 @@ function conversationAt(path: string, id: string, parentId?: string): StoredConv
       parentId,
       stamp,
       updatedAt: mtimeMs,
-      describe: () => describe(path, size),
-      ...jsonlTranscript([path], claudeLines),
+      describe: () => describe(path, size, parentId !== undefined),
+      ...jsonlTranscript([path], claudeLines(parentId !== undefined)),
     },
   ];
 }
 
-function conversationsIn(project: string): StoredConversation[] {
+function subagentId(parentId: string, path: string): string {
+  return `${parentId}_${basename(path, '.jsonl')}`;
+}
+
+async function conversationsIn(project: string, loose: LooseSubagents): Promise<StoredConversation[]> {
   const names = new Set(readdirSync(project));
+  const beside = await loose.byParent(project, names);
   return [...names].flatMap((name) => {
     const id = /^(?!agent-)(.+)\.jsonl$/.exec(name)?.[1];
     if (!id) return [];
     const folder = join(project, id, 'subagents');
     const files = names.has(id) && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-    const subagents = files
-      .filter((file) => /^agent-.*\.jsonl$/.test(basename(file)))
-      .flatMap((file) => conversationAt(join(folder, file), `${id}_${basename(file, '.jsonl')}`, id));
+    const inside = files.filter((file) => SUBAGENT_FILE.test(basename(file))).map((file) => join(folder, file));
+    const subagents = [...(beside.get(id) ?? []), ...inside].flatMap((path) =>
+      conversationAt(path, subagentId(id, path), id),
+    );
     return [...conversationAt(join(project, name), id), ...subagents];
   });
 }
@@ -94,6 +112,7 @@ function conversationsIn(project: string): StoredConversation[] {
 export class ClaudeHistory implements HistoryStore {
   readonly keptElsewhere: string;
   private readonly root: string;
+  private readonly loose = new LooseSubagents();
 
   constructor(env: Environment) {
     this.root = configFolder(env);
@@ -101,14 +120,15 @@ export class ClaudeHistory implements HistoryStore {
   }
 
   async scan(report: (problem: string) => void): Promise<StoredConversation[]> {
-    const found = (await this.projects()).flatMap((project) => {
+    const inProjects: StoredConversation[][] = [];
+    for (const project of await this.projects()) {
       try {
-        return conversationsIn(project);
+        inProjects.push(await conversationsIn(project, this.loose));
       } catch (error) {
         if (codeOf(error) !== 'ENOTDIR') report(`${project} cannot be read: ${messageOf(error)}`);
-        return [];
       }
-    });
+    }
+    const found = inProjects.flat();
     // A transcript may have been copied to another project. Keep the copy in which the conversation went on.
     return [...new Map(found.sort((a, b) => a.updatedAt - b.updatedAt).map((each) => [each.id, each])).values()];
   }
@@ -133,10 +153,12 @@ export class ClaudeHistory implements HistoryStore {
     for (const path of (await this.pathsOf(id)).toReversed()) await rm(path, { recursive: true, force: true });
   }
 
-  async restore({ ids: [id] }: Family, files: StoreFile[]): Promise<void> {
-    checkBelonging(files, (name) =>
-      new RegExp(`^(projects/[^/]+|file-history|session-env)/${id}(\\.jsonl$|/)`).test(name),
-    );
+  async restore({ ids }: Family, files: StoreFile[]): Promise<void> {
+    const [id] = ids;
+    const own = new RegExp(`^(projects/[^/]+|file-history|session-env)/${id}(\\.jsonl$|/)`);
+    const isSubagent = (name: string): boolean =>
+      /^projects\/[^/]+\/agent-[^/]*\.jsonl$/.test(name) && ids.includes(subagentId(id, name));
+    checkBelonging(files, (name) => own.test(name) || isSubagent(name));
     await placeFiles(this.root, files);
   }
 
@@ -149,9 +171,10 @@ export class ClaudeHistory implements HistoryStore {
   private async pathsOf(id: string): Promise<string[]> {
     const projects = await this.projects();
     const folders = [join(this.root, 'file-history'), join(this.root, 'session-env'), ...projects];
-    return [
-      ...folders.map((folder) => join(folder, id)),
-      ...projects.map((project) => join(project, `${id}.jsonl`)),
-    ].filter(existsSync);
+    const transcripts = projects.map((project) => join(project, `${id}.jsonl`)).filter(existsSync);
+    const subagents: string[] = [];
+    for (const project of transcripts.map(dirname))
+      subagents.push(...((await this.loose.byParent(project, readdirSync(project))).get(id) ?? []));
+    return [...folders.map((folder) => join(folder, id)).filter(existsSync), ...subagents, ...transcripts];
   }
 }

@@ -1,32 +1,16 @@
 import type { Entry } from '@shared/history';
-import type { Tokens } from '@shared/usage';
 import { z } from 'zod';
+import type { UsageRecord } from '../history-store';
 import type { LineFormat } from '../jsonl-transcript';
+import { lenient } from '../reported-values';
 import { describeArguments, textOfBlocks } from '../tool-text';
+import { ResponseUsage, runningTotalOf } from './usage';
+import { REMINDER, userEntries } from './user-text';
 
 const BOOKKEEPING =
-  /^(ai-title|custom-title|agent-.*|last-prompt|.*mode|queue-operation|file-history-.*|tools-used|api-request.*|atis-latch|call-started|summary|progress|tag|pr-link|worktree-state|content-replacement|attribution-snapshot)$/;
+  /^(ai-title|custom-title|agent-.*|last-prompt|.*mode|queue-operation|file-history-.*|tools-used|api-request.*|atis-latch|call-started|summary|tag|pr-link|worktree-state|content-replacement|attribution-snapshot)$/;
 /** These hold the system prompt and whole requests, and are most of a transcript's bytes. */
 const REQUEST_RECORD = Buffer.from('{"type":"api-request');
-
-const REMINDER = /<system-reminder>.*?<\/system-reminder>/gs;
-
-const count = z.number().catch(0);
-const ClaudeUsage = z
-  .object({
-    input_tokens: count,
-    output_tokens: count,
-    cache_read_input_tokens: count,
-    cache_creation_input_tokens: count,
-  })
-  .transform(
-    (usage): Tokens => ({
-      inputTokens: usage.input_tokens,
-      outputTokens: usage.output_tokens,
-      cacheReadTokens: usage.cache_read_input_tokens,
-      cacheWriteTokens: usage.cache_creation_input_tokens,
-    }),
-  );
 
 const Block = z.object({
   type: z.string(),
@@ -44,6 +28,9 @@ export const MessageRecord = z.object({
   type: z.enum(['user', 'assistant']),
   uuid: z.string().optional(),
   requestId: z.string().optional(),
+  /** Only the earliest versions gave a cost for each response. */
+  costUSD: lenient(z.number()),
+  isSidechain: lenient(z.boolean()),
   isMeta: z.boolean().optional(),
   isCompactSummary: z.boolean().optional(),
   origin: z.object({ kind: z.string() }).nullish(),
@@ -51,15 +38,12 @@ export const MessageRecord = z.object({
     id: z.string().optional(),
     model: z.string().optional(),
     content: z.union([z.string(), z.array(Block)]),
-    usage: ClaudeUsage.nullish(),
+    usage: ResponseUsage.nullish(),
   }),
 });
 export type MessageRecord = z.infer<typeof MessageRecord>;
 
-const CostState = z.object({
-  startTime: z.number().optional(),
-  modelUsage: z.record(z.string(), z.object({ costUSD: z.number() })),
-});
+const SubagentProgress = z.object({ message: MessageRecord });
 const QueuedPrompt = z.object({
   type: z.literal('queued_command'),
   commandMode: z.literal('prompt'),
@@ -71,14 +55,8 @@ export function modelOf({ message: { model } }: MessageRecord): string | undefin
   return model === '<synthetic>' ? undefined : model;
 }
 
-function userEntry({ isMeta, isCompactSummary, origin }: MessageRecord, said: string, at: number): Entry[] {
-  const text = said.replace(REMINDER, '').trim();
-  if (!text || isMeta || isCompactSummary || /^<(local-command-|task-notification>)/.test(text)) return [];
-  if (origin?.kind === 'task-notification') return [];
-  const tag = (name: string): string => new RegExp(`<${name}>(.*?)</${name}>`, 's').exec(text)?.[1] ?? '';
-  if (text.startsWith('<command-'))
-    return [{ kind: 'note', at, text: `${tag('command-name')} ${tag('command-args')}`.trim() }];
-  return [{ kind: text.startsWith('[Request interrupted') ? 'note' : 'user', at, text }];
+function isFromUser({ isMeta, isCompactSummary, origin }: MessageRecord): boolean {
+  return !isMeta && !isCompactSummary && origin?.kind !== 'task-notification';
 }
 
 export function entriesOf(record: MessageRecord, at: number): Entry[] {
@@ -91,47 +69,59 @@ export function entriesOf(record: MessageRecord, at: number): Entry[] {
     const output = textOfBlocks(block.content).replace(REMINDER, '');
     return [{ kind: 'result', at, ref: block.tool_use_id, text: output, failed: block.is_error || undefined }];
   });
-  if (record.type === 'user') return [...tools, ...userEntry(record, text, at)];
+  if (record.type === 'user') return isFromUser(record) ? [...tools, ...userEntries(text, at)] : tools;
   const kind = record.message.model === '<synthetic>' ? 'note' : 'agent';
   return text.trim() ? [{ kind, at, text }, ...tools] : tools;
 }
 
-export const claudeLines: LineFormat<{ at: number; lastKey: string }> = {
-  initial: { at: 0, lastKey: '' },
+function usageOf(record: MessageRecord, at: number, mayRepeat: boolean): UsageRecord[] {
+  const [model, { id: key = String(record.uuid), usage }] = [modelOf(record), record.message];
+  if (!model || !usage) return [];
+  const { sideCalls, ...tokens } = usage;
+  const response = { key, request: record.requestId, mayRepeat, at, model };
+  return [
+    { ...response, ...tokens, costUsd: record.costUSD },
+    ...sideCalls.map((call, place) => ({
+      ...response,
+      ...call.tokens,
+      key: `${key} ${place}`,
+      model: call.model ?? model,
+    })),
+  ];
+}
 
-  skips: (line) => REQUEST_RECORD.equals(line.subarray(0, REQUEST_RECORD.length)),
+/** A subagent's file may repeat its parent's responses under new requests, as an older /btw does. */
+export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastKey: string }> {
+  return {
+    initial: { at: 0, lastKey: '' },
 
-  read(raw, state, into) {
-    const at = Date.parse(String(raw.timestamp)) || state.at;
-    state.at = at;
-    if (raw.type === 'system') {
-      if (raw.subtype === 'compact_boundary') into.entries.push({ kind: 'note', at, text: 'Conversation compacted' });
-    } else if (raw.type === 'attachment') {
-      // What the user typed during a turn is kept nowhere else.
-      const queued = QueuedPrompt.safeParse(raw.attachment).data;
-      if (queued) into.entries.push({ kind: 'user', at, text: textOfBlocks(queued.prompt) });
-    } else if (raw.type === 'cost-state') {
-      const { startTime, modelUsage = {} } = CostState.safeParse(raw).data ?? {};
-      for (const [model, { costUSD }] of Object.entries(modelUsage)) {
-        into.totals.push({
-          series: `${startTime} ${model}`,
-          afterKey: state.lastKey,
-          at,
-          model: model.replace(/\[.*\]$/, ''),
-          costUsd: costUSD,
-        });
+    skips: (line) => REQUEST_RECORD.equals(line.subarray(0, REQUEST_RECORD.length)),
+
+    read(raw, state, into) {
+      const at = Date.parse(String(raw.timestamp)) || state.at;
+      state.at = at;
+      if (raw.type === 'system') {
+        if (raw.subtype === 'compact_boundary') into.entries.push({ kind: 'note', at, text: 'Conversation compacted' });
+      } else if (raw.type === 'attachment') {
+        // What the user typed during a turn is kept nowhere else.
+        const queued = QueuedPrompt.safeParse(raw.attachment).data;
+        if (queued) into.entries.push(...userEntries(textOfBlocks(queued.prompt), at));
+      } else if (raw.type === 'cost-state') {
+        const total = runningTotalOf(raw);
+        if (total) into.totals.push({ ...total, afterKey: state.lastKey, at });
+      } else if (raw.type === 'progress') {
+        // The subagent's own file has the same, unless Claude Code has cleaned that away.
+        const record = SubagentProgress.safeParse(raw.data).data?.message;
+        if (record) into.usage.push(...usageOf(record, at, true));
+      } else if (!BOOKKEEPING.test(String(raw.type))) {
+        const record = MessageRecord.safeParse(raw).data;
+        if (!record) return false;
+        into.entries.push(...entriesOf(record, at));
+        const usage = usageOf(record, at, isSubagent || record.isSidechain === true);
+        into.usage.push(...usage);
+        state.lastKey = usage[0]?.key ?? state.lastKey;
       }
-    } else {
-      if (BOOKKEEPING.test(String(raw.type))) return true;
-      const record = MessageRecord.safeParse(raw).data;
-      if (!record) return false;
-      into.entries.push(...entriesOf(record, at));
-      const [model, { id = record.uuid, usage }] = [modelOf(record), record.message];
-      if (model && usage) {
-        state.lastKey = `${id} ${record.requestId ?? ''}`;
-        into.usage.push({ key: state.lastKey, at, model, ...usage });
-      }
-    }
-    return true;
-  },
-};
+      return true;
+    },
+  };
+}

@@ -13,7 +13,8 @@ import { describeArguments } from '../tool-text';
 import { FIRST_LAUNCH_ONLY, parseCodexArguments } from './arguments';
 import { RolloutSummary } from './rollout-summary';
 import { codexHome, findRollouts } from './storage';
-import { CodexUsage, codexLines } from './transcript';
+import { codexLines } from './transcript';
+import { CodexUsage } from './usage';
 
 const SANDBOXES: Record<Permissions, string[]> = {
   default: [],

@@ -1,6 +1,6 @@
-import { appendFile, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { parseLine } from '../../system/files/lines';
@@ -13,18 +13,26 @@ import type { Description, Family, HistoryStore, StoredConversation, StoreFile }
 import { Glance } from '../jsonl-glance';
 import { jsonlTranscript } from '../jsonl-transcript';
 import { checkBelonging, placeFiles } from '../store-files';
+import { titleOfPrompt } from '../tool-text';
+import { describeEarly, earlyTranscript } from './early-rollouts';
 import { CODEX } from './program';
 import type { RolloutFile } from './rollout-files';
 import { RolloutFiles } from './rollout-files';
 import { codexHome, threadOfRollout } from './storage';
 import { codexLines, entryOf } from './transcript';
+import { typedName } from './user-text';
 
 const NAMES_FILE = 'session_index.jsonl';
 const NameLine = z.object({ id: z.string(), thread_name: z.string() });
+const TypedCommand = z.object({
+  payload: z.object({ type: z.literal('item_completed'), item: z.object({ source: z.literal('user_shell') }) }),
+});
 const WithModel = z.object({ payload: z.object({ model: z.string() }) });
 
 /** Where a rollout lies while it is not archived, which is the only place that Codex resumes from. */
-function nameInArchive({ path }: RolloutFile): string {
+function nameInArchive({ path, isEarly, isArchived }: RolloutFile, home: string): string {
+  // The first versions had no folder for each day.
+  if (isEarly && !isArchived) return relative(home, path).replaceAll(sep, '/');
   return basename(path).replace(/^rollout-(\d+)-(\d+)-(\d+)/, 'sessions/$1/$2/$3/$&');
 }
 
@@ -39,12 +47,18 @@ async function describe(own: RolloutFile[], history: RolloutFile[], name: string
   };
   const prompt = (record: Record<string, unknown>): string | undefined => {
     const entry = entryOf(record, 0, false);
-    return entry?.kind === 'user' ? entry.text : undefined;
+    return entry?.kind === 'user' ? titleOfPrompt(entry.text) : undefined;
   };
+  const command = (record: Record<string, unknown>): string | undefined =>
+    TypedCommand.safeParse(record).success ? `!${entryOf(record, 0, true)?.text}` : undefined;
   const { cwd, timestamp, agent_path: task, history_mode: mode } = own[0]?.meta?.payload ?? {};
   const needle = mode === 'paginated' ? '"UserMessage"' : '"user_message"';
   return {
-    title: name ?? (task && basename(task)) ?? found((glance) => glance.first(needle, prompt), glances),
+    title:
+      typedName(name) ??
+      (task && basename(task)) ??
+      found((glance) => glance.first(needle, prompt), glances) ??
+      found((glance) => glance.first('"user_shell"', command), glances),
     dir: own.at(-1)?.meta?.payload.cwd ?? cwd,
     startedAt: Date.parse(timestamp ?? ''),
     model: found(
@@ -56,6 +70,21 @@ async function describe(own: RolloutFile[], history: RolloutFile[], name: string
       ...(own.every(({ meta }) => meta) ? [] : ['Its first line cannot be read.']),
       ...(glances.at(-1)?.problems ?? []),
     ],
+  };
+}
+
+function earlyConversation(file: RolloutFile, name: string | undefined): StoredConversation {
+  const { threadId, path, size, mtimeMs, isArchived } = file;
+  return {
+    id: threadId,
+    stamp: [name, path, size, mtimeMs].join(' '),
+    updatedAt: mtimeMs,
+    isArchived: isArchived || undefined,
+    async describe() {
+      const description = await describeEarly(path, size);
+      return { ...description, title: name ?? description.title };
+    },
+    ...earlyTranscript(path),
   };
 }
 
@@ -73,25 +102,29 @@ export class CodexHistory implements HistoryStore {
   async scan(): Promise<StoredConversation[]> {
     await this.rollouts.refresh();
     const names = new Map((await this.nameLines()).map(({ id, name }) => [id, name]));
-    return [...this.rollouts.byThread].map(([id, own]) => {
+    return [...this.rollouts.byThread].map(([id, own]): StoredConversation => {
+      const latest = own.at(-1);
+      if (latest?.isEarly) return earlyConversation(latest, names.get(id));
       const { stretches, isWhole } = this.rollouts.historyOf(id);
       const history = stretches.map(({ file }) => file);
       const abandoned = own.filter((file) => !history.includes(file)).map((file) => ({ file, endOrdinal: 0 }));
       const all = [...abandoned, ...stretches];
       const paths = all.map(({ file }) => file.path);
-      const { parent_thread_id: parent, source } = own[0]?.meta?.payload ?? {};
       const missing = isWhole ? [] : ['Its earlier messages were in a conversation that is gone.'];
       return {
         id,
-        parentId: parent ?? source?.subagent.thread_spawn.parent_thread_id,
+        parentId: this.rollouts.parentOf(id),
         stamp: [names.get(id), ...paths, ...own.flatMap(({ size, mtimeMs }) => [size, mtimeMs])].join(' '),
         updatedAt: Math.max(...own.map(({ mtimeMs }) => mtimeMs)),
-        isArchived: own.at(-1)?.isArchived,
+        isArchived: latest?.isArchived,
         async describe() {
           const description = await describe(own, history, names.get(id));
           return { ...description, problems: [...missing, ...(description.problems ?? [])] };
         },
-        ...jsonlTranscript(paths, codexLines(id, all)),
+        ...jsonlTranscript(
+          paths,
+          codexLines(id, all, (each) => this.rollouts.originOf(each)),
+        ),
       };
     });
   }
@@ -103,7 +136,7 @@ export class CodexHistory implements HistoryStore {
       .flatMap((id) => this.rollouts.historyOf(id).stretches.map(({ file }) => file))
       .filter((file) => !own.includes(file));
     const files: StoreFile[] = [...new Set(borrowed), ...own].map((file) => ({
-      name: nameInArchive(file),
+      name: nameInArchive(file, this.home),
       path: file.path,
       isBorrowed: !own.includes(file) || undefined,
     }));
@@ -132,14 +165,16 @@ export class CodexHistory implements HistoryStore {
     for (const id of ids) {
       // Subagents normally go with their parent.
       await this.rollouts.refresh();
-      if (this.rollouts.byThread.has(id)) await this.run('delete', '--force', id);
+      const own = this.rollouts.byThread.get(id) ?? [];
+      for (const { path, isEarly } of own) if (isEarly) await rm(path);
+      if (own.some(({ isEarly }) => !isEarly)) await this.run('delete', '--force', id);
     }
   }
 
   async restore({ ids }: Family, files: StoreFile[]): Promise<void> {
     const rollouts = files.filter(({ name }) => name !== NAMES_FILE);
     const threadOf = (name: string): string | undefined =>
-      threadOfRollout(name.replace(/^sessions\/\d+\/\d+\/\d+\//, ''));
+      threadOfRollout(name.replace(/^sessions\/(\d+\/\d+\/\d+\/)?/, ''));
     checkBelonging(rollouts, (name) => name.startsWith('sessions/') && threadOf(name) !== undefined);
     checkBelonging(
       rollouts.filter(({ isBorrowed }) => !isBorrowed),

@@ -4,6 +4,7 @@ import { Id } from '@shared/ids';
 import { z } from 'zod';
 import { Glance } from '../jsonl-glance';
 import { lenient } from '../reported-values';
+import { EarlyHeader, isDocument } from './early-rollouts';
 import { ROLLOUT_NAME } from './storage';
 
 const Meta = z.object({
@@ -12,6 +13,7 @@ const Meta = z.object({
   payload: z.object({
     cwd: lenient(z.string()),
     timestamp: lenient(z.string()),
+    forked_from_id: lenient(Id),
     parent_thread_id: lenient(Id),
     agent_path: lenient(z.string()),
     history_mode: lenient(z.string()),
@@ -28,8 +30,18 @@ export interface RolloutFile {
   size: number;
   mtimeMs: number;
   isArchived: boolean;
-  /** Its first line; absent if that cannot be read. */
+  /** Its first line; absent if that cannot be read, or it is early. */
   meta?: z.infer<typeof Meta>;
+  /** In a format from before September 2025, which Codex itself no longer manages. */
+  isEarly?: boolean;
+}
+
+type Head = Pick<RolloutFile, 'meta' | 'isEarly'>;
+
+function headOf(record: unknown): Head | undefined {
+  const meta = Meta.safeParse(record).data;
+  if (meta) return { meta };
+  return EarlyHeader.safeParse(record).success ? { isEarly: true } : undefined;
 }
 
 /** The part of a file that a thread's history takes in. */
@@ -42,7 +54,7 @@ export interface Stretch {
 export class RolloutFiles {
   byThread = new Map<string, RolloutFile[]>();
   /** A cache, which is safe because a rollout's first line never changes. */
-  private readonly metas = new Map<string, RolloutFile['meta']>();
+  private readonly heads = new Map<string, Head | undefined>();
 
   constructor(private readonly home: string) {}
 
@@ -57,7 +69,7 @@ export class RolloutFiles {
         // While Codex packs a file, both copies are there.
         if (!threadId || !entry || files.has(path.replace(/\.zst$/, ''))) continue;
         const { size, mtimeMs } = entry;
-        const meta = await this.metaOf(path, size);
+        const head = await this.readHead(path, size);
         files.set(path, {
           threadId,
           rewindId: suffix.slice(1),
@@ -65,7 +77,7 @@ export class RolloutFiles {
           size,
           mtimeMs,
           isArchived: top !== 'sessions',
-          meta,
+          ...head,
         });
       }
     }
@@ -93,13 +105,26 @@ export class RolloutFiles {
     return this.byThread.get(id)?.[0] ?? [...this.byThread.values()].flat().find(({ rewindId }) => rewindId === id);
   }
 
-  private async metaOf(path: string, size: number): Promise<RolloutFile['meta']> {
+  /** The thread that started this one as a subagent. */
+  parentOf(threadId: string): string | undefined {
+    const { parent_thread_id: parent, source } = this.byThread.get(threadId)?.[0]?.meta?.payload ?? {};
+    return parent ?? source?.subagent.thread_spawn.parent_thread_id;
+  }
+
+  /** The first of the threads that this one descends from, as a fork or a subagent. It may be gone. */
+  originOf(threadId: string): string {
+    const line = new Set([threadId]);
+    for (const id of line)
+      line.add(this.byThread.get(id)?.[0]?.meta?.payload.forked_from_id ?? this.parentOf(id) ?? id);
+    return [...line].at(-1) ?? threadId;
+  }
+
+  private async readHead(path: string, size: number): Promise<Head | undefined> {
+    if (isDocument(path)) return { isEarly: true };
     try {
-      const meta =
-        this.metas.get(path) ??
-        (await Glance.at(path, size)).first('"session_meta"', (record) => Meta.safeParse(record).data);
-      this.metas.set(path, meta);
-      return meta;
+      const head = this.heads.get(path) ?? (await Glance.at(path, size)).first('{', headOf);
+      this.heads.set(path, head);
+      return head;
     } catch {
       // The error is reported later, when the thread is described.
       return undefined;

@@ -4,7 +4,7 @@ import { listFolder } from '../../system/files/files';
 import type { Environment } from '../../system/processes/environment';
 
 const DAY_MS = 86_400_000;
-export const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([0-9a-f-]{36})(_[\w-]+)?\.jsonl(\.zst)?$/;
+export const ROLLOUT_NAME = /^rollout-[\d-]{10}(?:T[\d-]{8})?-([0-9a-f-]{32,36})(_[\w-]+)?\.json(l|l\.zst)?$/;
 
 export interface Rollout {
   threadId: string;

@@ -1,4 +1,5 @@
 import type { Observation } from '../agent';
+import { typedName } from './user-text';
 
 export const TITLE_ITEMS = ['activity', 'run-state', 'thread-id', 'thread-name'];
 
@@ -13,7 +14,7 @@ export function parseTitle(title: string): CodexTitle {
   const [head = '', id = '', ...rest] = title.split(' | ');
   const idPrefix = /^[0-9a-f]{8}-[0-9a-f-]{15,27}/.exec(id)?.[0];
   const name = idPrefix && !rest[0]?.startsWith(idPrefix.slice(0, 13)) ? rest.join(' | ') : '';
-  return { state: stateOf(head), idPrefix, name: name.replace(/\s*[\u2800-\u28ff]$/, '') || undefined };
+  return { state: stateOf(head), idPrefix, name: typedName(name.replace(/\s*[\u2800-\u28ff]$/, '')) };
 }
 
 function stateOf(head: string): Observation['state'] {

@@ -6,52 +6,47 @@ import { Id } from '@shared/ids';
 import { z } from 'zod';
 import type { Environment } from '../../system/processes/environment';
 import type { StoredConversation } from '../history-store';
+import { lenient } from '../reported-values';
+import { messageOfSecondRow } from './second-tables';
 import type { RawMessage } from './transcript';
-import { messageTranscript, modelOfMessage } from './transcript';
+import { messageTranscript, modelOfMessage, titleOf } from './transcript';
 
 const LOCK_WAIT_MS = 400;
 
 const SessionRow = z.object({
   id: Id,
   parent_id: Id.nullish(),
-  title: z.string(),
+  title: z.string().nullable(),
+  version: lenient(z.string()),
   directory: z.string(),
   time_created: z.number(),
   time_updated: z.number(),
   activity: z.string(),
 });
 
+/** OpenCode 2 has tables of its own in the same file, into which it copies the sessions of the first. */
+const FIRST = { sessions: 'session', messages: 'message', latestFirst: 'time_created DESC, id DESC' };
+const SECOND = { sessions: 'session_v2', messages: 'session_message', latestFirst: 'seq DESC' };
+type Tables = typeof FIRST;
+
 /** OpenCode's SQLite file, opened read-only and only for as long as each question takes. */
 export class OpencodeDatabase {
   constructor(readonly path: string) {}
 
   conversations(): StoredConversation[] {
-    const rows = this.all(`
-      SELECT id, parent_id, title, directory, time_created, time_updated,
-        (SELECT count(*) || ' ' || ifnull(max(time_updated), 0) FROM message WHERE session_id = session.id) AS activity,
-        (SELECT data FROM message WHERE session_id = session.id ORDER BY time_created DESC, id DESC LIMIT 1) AS latest
-      FROM session`);
-    return rows.flatMap((raw) => {
-      const row = SessionRow.safeParse(raw).data;
-      if (!row) return [];
-      return {
-        id: row.id,
-        parentId: row.parent_id ?? undefined,
-        stamp: `${row.time_updated} ${row.activity} ${row.title} ${row.directory}`,
-        updatedAt: row.time_updated,
-        describe: async () => ({
-          title: row.title,
-          dir: row.directory,
-          startedAt: row.time_created,
-          model: modelOfMessage(String(raw.latest)),
-        }),
-        ...messageTranscript((ids) => this.messages(row.id, ids)),
-      };
-    });
+    const first = this.conversationsIn(FIRST);
+    const times = new Map(first.map(({ id, updatedAt }) => [id, updatedAt]));
+    const second = this.conversationsIn(SECOND).filter(({ id, updatedAt }) => updatedAt > (times.get(id) ?? -1));
+    return [...new Map([...first, ...second].map((each) => [each.id, each])).values()];
   }
 
   has(id: string): boolean {
-    return this.all('SELECT 1 FROM session WHERE id = ?', id).length > 0;
+    return this.updatedAt(FIRST, id) !== undefined;
+  }
+
+  /** Whether OpenCode 2 began it or went on with it, so that the first tables have less of it, or none. */
+  belongsToSecond(id: string): boolean {
+    return (this.updatedAt(SECOND, id) ?? -1) > (this.updatedAt(FIRST, id) ?? -1);
   }
 
   sessionTitled(title: string): string | undefined {
@@ -80,6 +75,59 @@ export class OpencodeDatabase {
         const query = `SELECT * FROM "${table.replaceAll('"', '""')}" WHERE ${table === 'session' ? 'id' : 'session_id'} = ?`;
         for (const row of db.prepare(query).iterate(id)) yield `${JSON.stringify({ table, row })}\n`;
       }
+    } finally {
+      db.close();
+    }
+  }
+
+  private hasTable(name: string): boolean {
+    return this.all('SELECT 1 FROM sqlite_master WHERE name = ?', name).length > 0;
+  }
+
+  private updatedAt({ sessions }: Tables, id: string): number | undefined {
+    const [row] = this.hasTable(sessions) ? this.all(`SELECT time_updated FROM ${sessions} WHERE id = ?`, id) : [];
+    return row && Number(row.time_updated);
+  }
+
+  private conversationsIn(tables: Tables): StoredConversation[] {
+    // With neither, the query below fails, and so reports a database that we do not know.
+    if (!this.hasTable(tables.sessions) && (tables === SECOND || this.hasTable(SECOND.sessions))) return [];
+    const own = `FROM ${tables.messages} WHERE session_id = session.id`;
+    const hasVersion =
+      this.all("SELECT 1 FROM pragma_table_info(?) WHERE name = 'version'", tables.sessions).length > 0;
+    const rows = this.all(`
+      SELECT id, parent_id, title, directory, time_created, time_updated, ${hasVersion ? 'version,' : ''}
+        (SELECT count(*) || ' ' || ifnull(max(time_updated), 0) ${own}) AS activity,
+        (SELECT data ${own} ${tables === SECOND ? "AND type = 'assistant'" : ''} ORDER BY ${tables.latestFirst} LIMIT 1) AS latest
+      FROM ${tables.sessions} AS session`);
+    return rows.flatMap((raw) => {
+      const row = SessionRow.safeParse(raw).data;
+      if (!row) return [];
+      const messages = (ids?: string[]): Iterable<RawMessage> =>
+        tables === SECOND ? this.secondMessages(row.id, ids) : this.messages(row.id, ids);
+      return {
+        id: row.id,
+        parentId: row.parent_id ?? undefined,
+        stamp: `${row.time_updated} ${row.activity} ${row.title} ${row.directory}`,
+        updatedAt: row.time_updated,
+        describe: async () => ({
+          title: titleOf(row.title, messages),
+          dir: row.directory,
+          startedAt: row.time_created,
+          model: modelOfMessage(String(raw.latest)),
+        }),
+        ...messageTranscript(messages, tables === FIRST ? row.version : undefined),
+      };
+    });
+  }
+
+  private *secondMessages(sessionId: string, ids?: string[]): Generator<RawMessage> {
+    const db = this.open();
+    try {
+      const which = ids ? 'id IN (SELECT value FROM json_each(?))' : 'session_id = ?';
+      const rows = db.prepare(`SELECT id, type, data FROM session_message WHERE ${which} ORDER BY seq`);
+      for (const { id, type, data } of rows.iterate(ids ? JSON.stringify(ids) : sessionId))
+        yield messageOfSecondRow(String(id), String(type), String(data));
     } finally {
       db.close();
     }

@@ -45,6 +45,8 @@ export class OpencodeHistory implements HistoryStore {
   }
 
   async files({ ids }: Family, scratch: string): Promise<StoreFile[]> {
+    if (ids.some((id) => this.database.belongsToSecond(id)))
+      throw new Error('OpenCode 2 keeps it, and Recto cannot restore to that. Export it as Markdown or a web page.');
     const files: StoreFile[] = [];
     for (const id of ids.toReversed()) {
       files.push(...(await filesUnder(this.root, await this.older.pathsOf(id))));

@@ -7,11 +7,12 @@ import { parseLine } from '../../system/files/lines';
 import type { StoredConversation } from '../history-store';
 import { lenient } from '../reported-values';
 import type { RawMessage } from './transcript';
-import { messageTranscript, modelOfMessage } from './transcript';
+import { messageTranscript, modelOfMessage, titleOf } from './transcript';
 
 const SessionFile = z.object({
   parentID: lenient(Id),
   title: z.string(),
+  version: lenient(z.string()),
   directory: lenient(z.string()),
   time: z.object({ created: z.number(), updated: z.number() }),
 });
@@ -54,13 +55,13 @@ export class JsonStorage {
           if (!session) throw new Error(`${path} is damaged.`);
           const latest = this.messageFiles(id).at(-1);
           return {
-            title: session.title,
+            title: titleOf(session.title, () => this.messages(id)),
             dir: session.directory,
             startedAt: session.time.created,
             model: latest && modelOfMessage(readFileSync(latest, 'utf8')),
           };
         },
-        ...messageTranscript((ids) => this.messages(id, ids)),
+        ...messageTranscript((ids) => this.messages(id, ids), session?.version),
       };
     });
   }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Entry } from '@shared/history';
 import { cleanTitle } from '@shared/titles';
-import { type Tokens, totalOf } from '@shared/usage';
+import { sumTokens, type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
 import { parseLine } from '../../system/files/lines';
 import type { Passage, Source } from '../history-store';
@@ -10,22 +10,34 @@ import { lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
 
 const count = z.number().catch(0);
-export const OpencodeTokens = z
-  .object({ input: count, output: count, reasoning: count, cache: lenient(z.object({ read: count, write: count })) })
-  .transform(
-    ({ input, output, reasoning, cache }): Tokens => ({
-      inputTokens: input,
-      outputTokens: output + reasoning,
-      cacheReadTokens: cache?.read ?? 0,
-      cacheWriteTokens: cache?.write ?? 0,
-    }),
-  );
+const Counts = z.object({
+  total: lenient(z.number()),
+  input: count,
+  output: count,
+  reasoning: count,
+  cache: lenient(z.object({ read: count, write: count })),
+});
+
+/** Before 1.3.16 `output` included the reasoning, with most providers. `total` tells, where there is one. */
+function tokensOf({ total, input, output, reasoning, cache }: z.infer<typeof Counts>, mayInclude = false): Tokens {
+  const tokens = {
+    inputTokens: input,
+    outputTokens: output,
+    cacheReadTokens: cache?.read ?? 0,
+    cacheWriteTokens: cache?.write ?? 0,
+  };
+  const isIncluded = output >= reasoning && (total === undefined ? mayInclude : total === totalOf(tokens));
+  return isIncluded ? tokens : { ...tokens, outputTokens: output + reasoning };
+}
+
+export const OpencodeTokens = Counts.transform((counts) => tokensOf(counts));
 
 const StoredMessage = z.object({
   role: z.string(),
   time: z.object({ created: z.number(), completed: lenient(z.number()) }),
   modelID: lenient(z.string()),
-  tokens: lenient(OpencodeTokens),
+  providerID: lenient(z.string()),
+  tokens: lenient(Counts),
   cost: lenient(z.number()),
   error: lenient(z.object({ name: z.string(), data: lenient(z.object({ message: z.string() })) })),
 });
@@ -34,6 +46,7 @@ export const Part = z.object({
   type: z.string(),
   text: lenient(z.string()),
   synthetic: lenient(z.boolean()),
+  tokens: lenient(Counts),
   filename: lenient(z.string()),
   tool: lenient(z.string()),
   time: lenient(z.object({ start: z.number() })),
@@ -76,13 +89,15 @@ export function entryOfPart(part: Part, role: string, messageAt: number): Entry 
   };
 }
 
-function readMessage({ info, parts }: RawMessage, into: Passage, problems: Set<string>): void {
+function readMessage({ info, parts }: RawMessage, into: Passage, problems: Set<string>, isEarly = false): void {
   const message = StoredMessage.safeParse(parseLine(info)).data;
   if (!message) return void problems.add('A damaged message is left out.');
-  const { role, time, modelID: model, tokens, cost, error } = message;
+  const { role, time, modelID: model, providerID = '', cost, error } = message;
+  const steps: z.infer<typeof Counts>[] = [];
   for (const text of parts) {
     const part = Part.safeParse(parseLine(text)).data;
     const entry = part && entryOfPart(part, role, time.created);
+    if (part?.type === 'step-finish' && part.tokens) steps.push(part.tokens);
     if (entry) into.entries.push(entry);
     else if (!part) problems.add('A damaged part of a message is left out.');
     else if (!BOOKKEEPING.test(part.type))
@@ -90,15 +105,41 @@ function readMessage({ info, parts }: RawMessage, into: Passage, problems: Set<s
   }
   if (error)
     into.entries.push({ kind: 'note', at: time.completed ?? time.created, text: error.data?.message ?? error.name });
-  if (model && tokens && totalOf(tokens) > 0) {
+  // Early versions put all of a turn's steps in one message, and left on it only the last step's tokens.
+  const counted = steps.length > 1 || !message.tokens ? steps : [message.tokens];
+  const tokens = sumTokens(counted.map((counts) => tokensOf(counts, isEarly && !providerID.startsWith('google'))));
+  if (model && totalOf(tokens) > 0) {
     // A fork gives its copies new ids, but keeps their times. A cost of 0 means that no price is configured.
-    const key = [time.created, time.completed, model, totalOf(tokens)].join(' ');
+    const key = [
+      time.created,
+      time.completed,
+      model,
+      tokens.inputTokens,
+      tokens.cacheReadTokens,
+      counted[0]?.output,
+    ].join(' ');
     into.usage.push({ key, at: time.created, model, ...tokens, costUsd: cost || undefined });
   }
 }
 
-/** `messages` gives a session's messages in order: all of them, or those with these ids. */
-export function messageTranscript(messages: (ids?: string[]) => Iterable<RawMessage>): Omit<Source, 'stamp'> {
+/** A session's messages in order: all of them, or those with these ids. */
+type Messages = (ids?: string[]) => Iterable<RawMessage>;
+
+/** OpenCode calls a session by the time of its start until a model has titled it, which may never happen. */
+export function titleOf(stored: string | null | undefined, messages: Messages): string | undefined {
+  if (stored && !/^(New|Child) session - \d{4}-/.test(stored)) return stored;
+  for (const message of messages()) {
+    const passage = newPassage();
+    readMessage(message, passage, new Set());
+    const prompt = passage.entries.find(({ kind }) => kind === 'user');
+    if (prompt) return prompt.text;
+  }
+  return stored ?? undefined;
+}
+
+/** `version` is that of the OpenCode that began the session. */
+export function messageTranscript(messages: Messages, version = ''): Omit<Source, 'stamp'> {
+  const isEarly = /^(0\.(?!0\.0-)|1\.[0-2]\.|1\.3\.(\d|1[0-5])$)/.test(version);
   return {
     reread(place) {
       const passage = newPassage();
@@ -110,7 +151,7 @@ export function messageTranscript(messages: (ids?: string[]) => Iterable<RawMess
       const problems = new Set<string>();
       let [passage, ids, bytes] = [newPassage(), [] as string[], 0];
       for (const message of messages()) {
-        readMessage(message, passage, problems);
+        readMessage(message, passage, problems, isEarly);
         ids.push(message.id);
         bytes += message.parts.reduce((sum, part) => sum + part.length, message.info.length);
         if (bytes < PASSAGE_BYTES) continue;
@@ -123,9 +164,12 @@ export function messageTranscript(messages: (ids?: string[]) => Iterable<RawMess
   };
 }
 
-const WithModel = z.object({ modelID: z.string().optional(), model: lenient(z.object({ modelID: z.string() })) });
+const WithModel = z.object({
+  modelID: z.string().optional(),
+  model: lenient(z.object({ modelID: z.string().optional(), id: z.string().optional() })),
+});
 
 export function modelOfMessage(info: string): string | undefined {
   const message = WithModel.safeParse(parseLine(info)).data;
-  return message?.modelID ?? message?.model?.modelID;
+  return message?.modelID ?? message?.model?.modelID ?? message?.model?.id;
 }

@@ -38,13 +38,13 @@ export class Archives {
     control: ExportControl = {},
   ): Promise<{ manifest: Manifest; live: string[] }> {
     const { agent } = conversation;
-    const { family, title } = await this.familyOf(conversation);
+    const { family, title, name } = await this.familyOf(conversation);
     return this.withScratch(async (scratch) => {
       // Listed before the agent's own export, so that `checkUnchanged` also sees what changes during that.
       const files = await this.filesOf(agent, family, scratch);
       const exported = (await this.catalogue.store(agent).exportForRestore?.(family, scratch)) ?? [];
       const all = [...files, ...exported.map((file) => ({ ...file, name: STORE + file.name }))];
-      const manifest = await writeArchive(path, { agent, ...family, title }, all, control);
+      const manifest = await writeArchive(path, { agent, ...family, title, name }, all, control);
       return { manifest, live: files.filter(({ isBorrowed }) => !isBorrowed).map(({ name }) => name) };
     });
   }
@@ -84,12 +84,13 @@ export class Archives {
     }
     for (const folder of this.pageFolders(agent, family)) await rm(folder, { recursive: true, force: true });
     await this.catalogue.unmark(conversation);
+    await this.catalogue.names.set(conversation, undefined);
     return { archive, keptElsewhere: store.keptElsewhere };
   }
 
   restore(path: string): Promise<ConversationRef> {
     return this.withScratch(async (scratch) => {
-      const { agent, ids, dir, files } = await readArchive(path, scratch);
+      const { agent, ids, dir, files, name: tabName } = await readArchive(path, scratch);
       const conversation = { agent, id: ids[0] };
       const under = (prefix: string): StoreFile[] =>
         files
@@ -108,20 +109,28 @@ export class Archives {
       const pagesRoot = this.home.path('pages', agent);
       await this.catalogue.store(agent).restore({ ids, dir }, under(STORE));
       // A page that is here already is the same or newer.
+      const missing = pages.filter(({ name }) => !existsSync(join(pagesRoot, name)));
+      // The pages themselves come last, so that a running app that notices one finds its record and its answers.
+      const isPage = ({ name }: StoreFile): number => Number(name.split('/').length === 2);
       await placeFiles(
         pagesRoot,
-        pages.filter(({ name }) => !existsSync(join(pagesRoot, name))),
+        missing.toSorted((a, b) => isPage(a) - isPage(b)),
       );
+      await this.catalogue.names.setIfUnnamed(conversation, tabName);
       await this.catalogue.family(conversation);
       return conversation;
     });
   }
 
-  private async familyOf(conversation: ConversationRef): Promise<{ family: Family; title: string }> {
+  private async familyOf(conversation: ConversationRef): Promise<{ family: Family; title: string; name?: string }> {
     const [root, ...subagents] = await this.catalogue.family(conversation);
     if (root.rootId !== root.stored.id) throw new Error(`That is a subagent. Name its conversation, ${root.rootId}.`);
     const { dir = '', title = '' } = (await this.catalogue.describe(root)) ?? {};
-    return { family: { ids: [root.stored.id, ...subagents.map(({ stored }) => stored.id)], dir }, title };
+    return {
+      family: { ids: [root.stored.id, ...subagents.map(({ stored }) => stored.id)], dir },
+      title,
+      name: root.name,
+    };
   }
 
   private pageFolders(agent: string, { ids }: Family): string[] {

@@ -10,6 +10,7 @@ import { CODING_AGENTS } from '../../agents/registry';
 import { writeAtomically } from '../../system/files/atomic-file';
 import type { Home } from '../../system/home/home';
 import type { Environment } from '../../system/processes/environment';
+import { Names } from './names';
 import type { PagesOf } from './stored-pages';
 import { isoTime } from './times';
 
@@ -19,6 +20,8 @@ export interface Found {
   stored: StoredConversation;
   /** The conversation that the user started: this one, unless it is a subagent. */
   rootId: string;
+  /** What the user called its tab. */
+  name?: string;
 }
 
 export interface Scan {
@@ -40,13 +43,16 @@ function rootOf(conversation: StoredConversation, byId: Map<string, StoredConver
 
 /** What the agents' stores hold, by their own files: it needs no index. */
 export class Catalogue {
+  readonly names: Names;
   private readonly descriptions = new Map<string, { stamp: string; description: Description | undefined }>();
 
   private constructor(
     private readonly home: Home,
     private readonly stores: Map<string, HistoryStore>,
     private readonly pagesOf: PagesOf,
-  ) {}
+  ) {
+    this.names = new Names(home);
+  }
 
   static async open(home: Home, env: Environment, pagesOf: PagesOf): Promise<Catalogue> {
     const stores = new Map<string, HistoryStore>();
@@ -70,8 +76,12 @@ export class Catalogue {
         .scan(report)
         .catch((error: unknown) => report(`The history of ${agent} cannot be read: ${messageOf(error)}`) ?? []);
       const byId = new Map(all.map((stored) => [stored.id, stored]));
-      for (const stored of all)
-        scan.byKey.set(conversationKey({ agent, id: stored.id }), { agent, stored, rootId: rootOf(stored, byId) });
+      const named = await this.names.namedIds(agent);
+      for (const stored of all) {
+        const conversation = { agent, id: stored.id };
+        const name = named.has(stored.id) ? await this.names.get(conversation) : undefined;
+        scan.byKey.set(conversationKey(conversation), { agent, stored, rootId: rootOf(stored, byId), name });
+      }
     }
     return scan;
   }
@@ -108,12 +118,13 @@ export class Catalogue {
   async summarise(found: Found): Promise<ConversationSummary | undefined> {
     const description = await this.describe(found);
     if (!description) return undefined;
-    const { agent, stored } = found;
+    const { agent, stored, name } = found;
     const { title, dir = '', model, startedAt, updatedAt, problems = [] } = description;
     const conversation = { agent, id: stored.id };
     return {
       ...conversation,
-      title: title || 'Untitled',
+      title: name || title || 'Untitled',
+      agentTitle: name && name !== title ? title : undefined,
       dir,
       dirExists: existsSync(dir),
       model,
@@ -129,7 +140,7 @@ export class Catalogue {
     const [{ stored, rootId }] = await this.family(conversation);
     if (rootId !== stored.id) throw new Error(`That is a subagent. It is archived with its conversation, ${rootId}.`);
     const store = this.store(conversation.agent);
-    if (!store.setArchived)
+    if (!store.setArchived || stored.isArchived === undefined)
       await (isArchived ? writeAtomically(archiveMark(this.home, conversation), '') : this.unmark(conversation));
     else if (stored.isArchived !== isArchived) await store.setArchived(stored.id, isArchived);
   }

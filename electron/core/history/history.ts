@@ -26,11 +26,12 @@ import { writeExport } from './export/output';
 import type { Chapter } from './export/readable';
 import { IndexFile, isDamage } from './index-file';
 import { conversationKeyOf, Indexer, pagesKey, problemsOfSource } from './indexer';
+import { placeInMainCheckout } from './main-checkout';
 import { pageEntries, pageSource } from './page-entries';
 import type { Searchable } from './search';
 import { searchIndex } from './search';
 import type { PagesOf } from './stored-pages';
-import { usageRows } from './usage';
+import { type Owner, usageRows } from './usage';
 import { Query } from './words';
 
 export interface Listing {
@@ -51,6 +52,8 @@ export class History {
   private readonly indexer: Indexer;
   /** As of the last listing, the latest conversation first. */
   private listed: { scan: Scan; conversations: Searchable[] } | undefined;
+  /** By folder, as of the last listing: a search filters again at every key. */
+  private readonly mainPlaces = new Map<string, string | undefined>();
 
   private constructor(
     home: Home,
@@ -119,14 +122,16 @@ export class History {
 
   /** Counts what has been indexed so far. */
   async usage(): Promise<UsageRow[]> {
-    const places = new Map<string, { agent: string; workspace: string }>();
-    for (const { summary, sourceKeys } of await this.matching({})) {
-      const place = { agent: summary.agent, workspace: (summary.dir && gitRootOf(summary.dir)) || summary.dir };
-      for (const key of sourceKeys) places.set(key, place);
-    }
+    const conversations = await this.matching({});
     return this.repairing(async () => {
-      const keys = new Map([...this.indexer.indexed()].map(([key, { id }]) => [id, key]));
-      return usageRows(this.file, (source) => places.get(keys.get(source) ?? ''));
+      const indexed = this.indexer.indexed();
+      const owners = new Map<number, Owner>();
+      for (const { summary, sourceKeys } of conversations) {
+        const family = sourceKeys.flatMap((key) => indexed.get(key)?.id ?? []);
+        const workspace = (summary.dir && gitRootOf(summary.dir)) || summary.dir;
+        for (const source of family) owners.set(source, { agent: summary.agent, workspace, family });
+      }
+      return usageRows(this.file, owners);
     });
   }
 
@@ -167,6 +172,7 @@ export class History {
     }
     conversations.sort((a, b) => Date.parse(b.summary.updatedAt) - Date.parse(a.summary.updatedAt));
     this.listed = { scan, conversations };
+    this.mainPlaces.clear();
     return this.listed;
   }
 
@@ -177,8 +183,14 @@ export class History {
       ({ summary }) =>
         summary.agent === (agent ?? summary.agent) &&
         summary.archived === (archived ?? summary.archived) &&
-        (dir === undefined || (summary.dir !== '' && isInside(dir, summary.dir))),
+        (dir === undefined || (summary.dir !== '' && this.isIn(dir, summary.dir))),
     );
+  }
+
+  private isIn(workspace: string, dir: string): boolean {
+    if (isInside(workspace, dir)) return true;
+    if (!this.mainPlaces.has(dir)) this.mainPlaces.set(dir, placeInMainCheckout(dir));
+    return isInside(workspace, this.mainPlaces.get(dir) ?? dir);
   }
 
   private async readAll(onProgress?: (progress: IndexProgress) => void): Promise<void> {

@@ -64,7 +64,7 @@ export async function searchIndex(
         }
       }
     }
-    const snippet = query.snippetOf(summary.title);
+    const snippet = query.snippetOf(summary.title) ?? query.snippetOf(summary.agentTitle ?? '');
     return snippet && hitOf(summary, snippet, { in: 'title', conversationId: summary.id, at: 0 });
   };
 

@@ -1,58 +1,90 @@
-import { groupUsage, type Tokens, UsageDimension, type UsageRow } from '@shared/usage';
-import type { Passage } from '../../agents/history-store';
+import { groupUsage, localDay, UsageDimension, type UsageRow } from '@shared/usage';
+import type { ModelShare, Passage } from '../../agents/history-store';
 import type { IndexFile } from './index-file';
+import { additionsOf, type HeldTotal, type Responses } from './running-totals';
+
+/** Whose a source is. */
+export interface Owner {
+  agent: string;
+  workspace: string;
+  /** The sources of its conversation and of all that one's subagents. */
+  family: number[];
+}
 
 export function recordUsage(file: IndexFile, source: number, { usage, totals }: Passage): void {
   // Claude Code writes a response once for each of its blocks, and the last has the final count.
-  const addUsage = file.statement('INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
-  for (const { key, at, model, costUsd = null, ...tokens } of usage) {
+  const addUsage = file.statement('INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+  for (const record of usage) {
     addUsage.run(
       source,
-      key,
-      at,
-      model,
-      tokens.inputTokens,
-      tokens.outputTokens,
-      tokens.cacheReadTokens,
-      tokens.cacheWriteTokens,
-      costUsd,
+      record.key,
+      record.request ?? '',
+      record.mayRepeat ? 1 : 0,
+      record.at,
+      record.model,
+      record.inputTokens,
+      record.outputTokens,
+      record.cacheReadTokens,
+      record.cacheWriteTokens,
+      record.costUsd ?? null,
     );
   }
-  const addTotal = file.statement('INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?)');
-  for (const { series, afterKey, at, model, costUsd } of totals)
-    addTotal.run(source, series, afterKey, at, model, costUsd);
+  const addTotal = file.statement('INSERT INTO totals VALUES (?, ?)');
+  for (const total of totals) addTotal.run(source, JSON.stringify(total));
 }
 
-const DAY = "date(at / 1000, 'unixepoch', 'localtime')";
+/** Sums `rows` of the usage table. A response that several hold counts where it is fullest, or else earliest. */
+function sumsOf(rows: string, groups: string): string {
+  return `
+    WITH held AS NOT MATERIALIZED (${rows})
+    SELECT source, at, model, sum(input) AS inputTokens, sum(output) AS outputTokens,
+      sum(cache_read) AS cacheReadTokens, sum(cache_write) AS cacheWriteTokens, sum(cost) AS costUsd
+    FROM (
+      SELECT *, max(output * 10000000000000 - CAST(at AS INTEGER)) FROM held
+      WHERE NOT may_repeat OR key NOT IN (SELECT key FROM held WHERE NOT may_repeat) GROUP BY key, request)
+    GROUP BY ${groups}`;
+}
 
-// A response that several conversations hold counts once, for the one that has the most of it.
-const RESPONSES = `
-  SELECT source, ${DAY} AS day, model, sum(input) AS inputTokens, sum(output) AS outputTokens,
-    sum(cache_read) AS cacheReadTokens, sum(cache_write) AS cacheWriteTokens, sum(cost) AS costUsd
-  FROM (SELECT source, at, model, input, max(output) AS output, cache_read, cache_write, cost FROM usage GROUP BY key)
-  GROUP BY source, day, model`;
+const BY_DAY = sumsOf('SELECT * FROM usage', "source, date(at / 1000, 'unixepoch', 'localtime'), model");
+const IN_SPANS = sumsOf(
+  `SELECT usage.* FROM json_each(:ends) AS ending CROSS JOIN usage ON source = CAST(ending.key AS INTEGER)
+    WHERE at >= :start AND (ending.value IS NULL OR at < ending.value)`,
+  'model',
+);
 
-// A running total adds what it has over the latest earlier one that lies in its own past, which for a fork is its parent's.
-const TOTALS = `
-  SELECT source, ${DAY} AS day, model, 0 AS inputTokens, 0 AS outputTokens, 0 AS cacheReadTokens, 0 AS cacheWriteTokens,
-    sum(cost - ifnull((
-      SELECT earlier.cost FROM totals AS earlier
-      WHERE earlier.series = own.series AND earlier.cost <= own.cost AND (earlier.cost < own.cost OR earlier.rowid < own.rowid)
-        AND (earlier.source = own.source OR EXISTS (SELECT 1 FROM usage WHERE source = own.source AND key = earlier.after_key))
-      ORDER BY earlier.cost DESC LIMIT 1), 0)) AS costUsd
-  FROM totals AS own GROUP BY source, day, model HAVING costUsd > 0`;
+type Sum = ModelShare & { source: number; at: number };
 
-type Row = Tokens & { source: number; day: string; model: string; costUsd: number | null };
+function responsesIn(file: IndexFile, owners: Map<number, Owner>): Responses {
+  return {
+    holds: (source, key) =>
+      Boolean(file.statement('SELECT 1 FROM usage WHERE source = ? AND key = ?').get(source, key)),
 
-/** Usage by day, agent, model and workspace. `placeOf` says whose a source is; with no answer, it is left out. */
-export function usageRows(
-  file: IndexFile,
-  placeOf: (source: number) => { agent: string; workspace: string } | undefined,
-): UsageRow[] {
-  const rows = [RESPONSES, TOTALS].flatMap((query) => file.statement(query).all() as unknown as Row[]);
-  const placed = rows.flatMap(({ source, costUsd, ...row }) => {
-    const place = placeOf(source);
-    return place ? { ...row, ...place, totalTokens: 0, costUsd: costUsd ?? undefined } : [];
+    under(totals) {
+      const ends: Record<number, unknown> = {};
+      for (const { source, at } of new Map(totals.map((total) => [total.source, total])).values()) {
+        // Not the total's own time, which is only that of the line before it: a subagent may have gone on after that.
+        const next = file.statement('SELECT min(at) AS at FROM usage WHERE source = ? AND at > ?').get(source, at);
+        for (const member of owners.get(source)?.family ?? []) ends[member] = next?.at;
+      }
+      const span = { ends: JSON.stringify(ends), start: totals[0]?.startedAt ?? 0 };
+      return file.statement(IN_SPANS).all(span) as unknown as Sum[];
+    },
+  };
+}
+
+/** Usage by day, agent, model and workspace. A source with no owner is left out. */
+export function usageRows(file: IndexFile, owners: Map<number, Owner>): UsageRow[] {
+  const totals = file
+    .statement('SELECT source, total FROM totals')
+    .all()
+    .map(({ source, total }): HeldTotal => ({ ...JSON.parse(String(total)), source }));
+  const sums = file.statement(BY_DAY).all() as unknown as Sum[];
+  for (const [{ source, at }, share] of additionsOf(totals, responsesIn(file, owners)))
+    sums.push({ ...share, source, at });
+  const rows = sums.flatMap(({ source, at, costUsd, ...sum }) => {
+    const { agent, workspace } = owners.get(source) ?? {};
+    const day = localDay(new Date(at));
+    return agent ? { ...sum, day, agent, workspace, totalTokens: 0, costUsd: costUsd ?? undefined } : [];
   });
-  return groupUsage(placed, UsageDimension.options);
+  return groupUsage(rows, UsageDimension.options);
 }

@@ -31,6 +31,8 @@ export const Manifest = z.object({
   /** The conversation, then its subagents. */
   ids: z.tuple([Id], Id),
   title: z.string(),
+  /** What the user called its tab. */
+  name: z.string().optional(),
   dir: z.string(),
   createdAt: z.string(),
   files: z.array(z.object({ path: Name, size: z.int(), sha256: z.string(), borrowed: z.boolean().optional() })),
@@ -58,7 +60,7 @@ class Tally {
 /** Writes a tar file, packed with gzip unless its name ends in `.tar`. The manifest comes last. */
 export async function writeArchive(
   path: string,
-  about: Pick<Manifest, 'agent' | 'ids' | 'title' | 'dir'>,
+  about: Pick<Manifest, 'agent' | 'ids' | 'title' | 'name' | 'dir'>,
   files: StoreFile[],
   control: ExportControl,
 ): Promise<Manifest> {
