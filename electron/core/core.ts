@@ -71,7 +71,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...sessionHandlers({ git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages }),
     ...composerHandlers(home, sessions),
     ...pageHandlers(pages, delivery, sessions),
-    ...historyHandlers(history, pages, opener),
+    ...historyHandlers(history, opener),
     ...runHandlers(home, runs, opener, login.environment),
     ...workspaceHandlers(sessions, opener, workingSets, tasks),
   };

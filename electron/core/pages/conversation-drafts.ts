@@ -23,7 +23,7 @@ export class ConversationDrafts {
 
   async load(warn: (message: string) => void): Promise<void> {
     const { values, newer } = await readStoredFolder(this.files.own('drafts'), DRAFT_FORMAT, warn);
-    for (const [page, draft] of values) this.drafts.set(page, draft);
+    for (const [page, draft] of values) if (!this.drafts.has(page)) this.drafts.set(page, draft);
     this.newer = newer;
   }
 

@@ -52,7 +52,7 @@ export class ConversationPages {
     readonly files: ConversationFiles,
     private readonly services: PageServices,
     /** `isNew` comes once for each page or revision that is published. */
-    onChange: (page: string, isNew?: boolean) => void,
+    private readonly onChange: (page: string, isNew?: boolean) => void,
   ) {
     this.answers = new ConversationAnswers(files, onChange);
     this.drafts = new ConversationDrafts(files, onChange);
@@ -61,7 +61,11 @@ export class ConversationPages {
     const parts = { ...services, files, records: this.records, quota: this.quota };
     this.publisher = new Publisher({ ...parts, inTurn: this.inTurn, onPublished: (name) => onChange(name, true) });
     // After a move the files are gone, and the look finds nothing to write.
-    this.handEdits = new HandEdits({ ...parts, inTurn: (task) => this.writes.run(task) });
+    this.handEdits = new HandEdits({
+      ...parts,
+      inTurn: (task) => this.writes.run(task),
+      reload: () => this.readFolder(),
+    });
   }
 
   get conversation(): ConversationRef {
@@ -69,9 +73,13 @@ export class ConversationPages {
   }
 
   async load(): Promise<void> {
-    const { warn } = this.services;
-    await Promise.all([this.records.load(warn), this.answers.load(warn), this.drafts.load(warn), this.quota.measure()]);
+    await this.readStored();
     await this.handEdits.start();
+  }
+
+  /** Takes in what another process has put in the folder, as a restore does. */
+  reload(): Promise<void> {
+    return this.inTurn(() => this.readFolder());
   }
 
   dispose(): void {
@@ -199,6 +207,16 @@ export class ConversationPages {
       await this.answers.accept(answer);
       return answer;
     });
+  }
+
+  private async readStored(): Promise<void> {
+    const { warn } = this.services;
+    await Promise.all([this.records.load(warn), this.answers.load(warn), this.drafts.load(warn), this.quota.measure()]);
+  }
+
+  private async readFolder(): Promise<void> {
+    await this.readStored();
+    for (const [name] of this.records.present) this.onChange(name);
   }
 
   private amend(name: string, change: (record: PageRecord) => Partial<PageRecord>): Promise<void> {

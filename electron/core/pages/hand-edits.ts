@@ -1,10 +1,10 @@
-import { parse } from 'node:path';
+import { join, parse } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { cleanTitle } from '@shared/titles';
 import pLimit from 'p-limit';
 import { detectFormat, formatByEnding } from '../../formats/formats';
-import { listFolder, readRegularFile } from '../../system/files/files';
+import { exists, listFolder, readRegularFile } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { ConversationFiles } from './conversation-files';
@@ -23,6 +23,8 @@ interface Parts {
   warn(message: string): void;
   /** Runs a task in turn with the conversation's other writes. */
   inTurn<T>(task: () => Promise<T>): Promise<T>;
+  /** Reads the records, answers and drafts again. */
+  reload(): Promise<void>;
 }
 
 /** Notices pages that are added, edited, removed or brought back by hand. */
@@ -58,11 +60,20 @@ export class HandEdits {
     const names = new Map([...records.all].map(([name, { file }]) => [file, name]));
     const changed = only ? [only] : [...new Set([...names.keys(), ...(await listFolder(files.root)).sort()])];
     for (const file of changed.filter(isPageFile)) {
-      const name = names.get(file);
+      const name = names.get(file) ?? (await this.findRecordOf(file));
       const stamp = await stampOf(files.page(file));
       if (name && (!stamp || stamp === records.all.get(name)?.stamp)) records.setPresent(name, stamp !== undefined);
       else if (stamp && !this.tried.has(`${file} ${stamp}`)) this.startReading(file, stamp, name);
     }
+  }
+
+  /** A file may have come with its record, as in a restore. Taken for a new page, it would lose its title and answers. */
+  private async findRecordOf(file: string): Promise<string | undefined> {
+    const { files, records, reload } = this.parts;
+    const isUnknown = (name: string): boolean => !records.all.has(name) && !records.isFromNewerRecto(name);
+    for (const name of [parse(file).name, file].filter(isUnknown))
+      if (await exists(join(files.own('records'), `${name}.json`))) await reload();
+    return records.findName((record) => record.file === file);
   }
 
   private startReading(file: string, stamp: string, knownAs: string | undefined): void {

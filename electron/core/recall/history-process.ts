@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { Duplex } from 'node:stream';
 import { type Deletion, HistoryActivity } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
+import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
 import { entryScript } from '../../system/home/runtime';
@@ -24,7 +25,7 @@ type HistoryLink = Link<typeof historyCalls>;
 interface Parts {
   home: Home;
   sessions: Sessions;
-  pages: Pick<PageStore, 'settled' | 'release'>;
+  pages: Pick<PageStore, 'settled' | 'release' | 'ifOpen'>;
   loginEnvironment(): Promise<Environment>;
 }
 
@@ -66,6 +67,19 @@ export class HistoryProcess extends EventEmitter<{ activity: [HistoryActivity] }
     const deletion = await this.call('delete', { conversation }).finally(() => sessions.off('change', sendTabs));
     pages.release(conversation);
     return deletion;
+  }
+
+  async restore(path: string): Promise<ConversationRef> {
+    const conversation = await this.call('restore', { path });
+    await this.catchUpWith(conversation);
+    return conversation;
+  }
+
+  /** Another process has deleted or restored it, and its pages may be open here. */
+  async catchUpWith(conversation: ConversationRef): Promise<void> {
+    const open = this.parts.pages.ifOpen(conversation);
+    if (open && (await exists(open.files.root))) await open.reload();
+    else this.parts.pages.release(conversation);
   }
 
   private stopWhenIdle(): void {

@@ -1,11 +1,9 @@
 import type { Opener } from '../opening/opener';
-import type { PageStore } from '../pages/page-store';
 import type { HistoryProcess } from '../recall/history-process';
 import type { HandlersOf } from './handlers';
 
 export function historyHandlers(
   history: HistoryProcess,
-  pages: Pick<PageStore, 'release'>,
   opener: Pick<Opener, 'openConversation'>,
 ): HandlersOf<'history'> {
   const { call } = history;
@@ -17,9 +15,9 @@ export function historyHandlers(
     'history.setArchived': (input) => call('history.setArchived', input),
     'history.cancel': () => call('history.cancel', undefined),
     'history.exportTo': (input) => call('export', input),
-    'history.restoreFrom': (input) => call('restore', input),
+    'history.restoreFrom': ({ path }) => history.restore(path),
     'history.delete': (conversation) => history.delete(conversation),
-    'history.changed': (conversation) => pages.release(conversation),
+    'history.changed': (conversation) => history.catchUpWith(conversation),
     'history.open': ({ conversation, dir, isFork }) => opener.openConversation(conversation, dir, isFork),
   };
 }
