@@ -127,6 +127,24 @@ for (const agent of AGENTS) {
   });
 }
 
+test('Claude Code: every call is counted, that for /btw and that for the title too', async ({
+  app,
+  sandbox,
+  model,
+}) => {
+  const tab = await app.open('claude');
+  await app.ask(tab, 'Mend the ladder');
+  await app.reaches(tab, 'idle');
+  await expect.poll(async () => (await app.session(tab)).title).toBe('Scripted title');
+  model.on('which wood', { say: 'Seasoned ash.' });
+  await app.type('/btw which wood');
+  await app.shows(tab, '/btw which wood');
+  await app.press('Enter');
+  await app.shows(tab, 'Seasoned ash.');
+  await app.recto('close', tab);
+  expect(await rectoJson(sandbox, 'usage')).toMatchObject([{ totalTokens: 3 * TOKENS_A_RESPONSE.claude }]);
+});
+
 test('a conversation that changes while it is archived survives the delete', async ({ sandbox }) => {
   await talkOutside(sandbox, 'opencode', 'first words');
   const [{ id }] = await listHistory(sandbox);
@@ -242,7 +260,7 @@ test('a conversation whose folder is gone is explained, archived and resumed els
   expect(model.requests.at(-1)?.body).toContain('Café');
 });
 
-test('the window exports, deletes and restores, and charts usage', async ({ app, sandbox }) => {
+test('the window searches, archives, exports, deletes and restores, and charts usage', async ({ app, sandbox }) => {
   await talkOutside(sandbox, 'claude', 'first words');
   const path = join(sandbox.project, 'kept.tar.gz');
   await app.electron.evaluate(({ dialog }, filePath) => {
@@ -252,12 +270,29 @@ test('the window exports, deletes and restores, and charts usage', async ({ app,
     });
   }, path);
   await app.window.keyboard.press('Control+Shift+S');
+  const list = app.window.getByRole('listbox', { name: 'Conversations' });
+  const field = app.window.getByRole('searchbox');
+  await field.fill('words');
+  await expect(list.locator('mark')).toHaveText('words');
+  await field.press('Enter');
+  await expect(list).toBeFocused();
+  await app.window.keyboard.type('far banana');
+  await expect(field).toHaveValue('wordsfar banana');
+  await field.fill('');
+  await list.press('a');
+  await expect(app.window.getByRole('status').filter({ hasText: 'Archived “first words”' })).toBeVisible();
+  await expect(app.window.getByText('No conversations here')).toBeVisible();
+  await app.button('Undo').click();
+  await list.press('w');
+  await expect(field).toHaveValue('w');
+  await expect(app.tabs).toHaveCount(0);
+
   await app.button('More for this conversation').click();
   await app.window.getByRole('menuitem', { name: 'Export a complete archive' }).click();
   await expect(app.window.getByRole('dialog', { name: 'Exported' })).toBeVisible();
   await app.button('Close').click();
 
-  const list = app.window.getByRole('listbox', { name: 'Conversations' });
+  await field.fill('');
   await list.press('Delete');
   await app.button('Delete').click();
   await expect(app.window.getByRole('dialog', { name: 'Deleted' })).toContainText('keeps the prompts in');

@@ -13,12 +13,13 @@ import { itemAfterKey, RowList } from '../ui/RowList';
 import { useAnswer } from '../ui/use-answer';
 import { useNow } from '../ui/use-now';
 import { View } from '../ui/View';
-import { deleteConversation, openConversation, restoreArchive, toggleArchived } from './actions';
+import { deleteConversation, openConversation, restoreArchive, toggleArchived, undoArchiving } from './actions';
 import { ConversationDetail } from './ConversationDetail';
 import { ConversationRow } from './ConversationRow';
 import { HistoryFilters } from './HistoryFilters';
 import { useHistory } from './history-store';
 import { IndexStatus } from './IndexStatus';
+import { UndoNote } from './UndoNote';
 import './history.css';
 
 const ROWS_A_STEP = 200;
@@ -39,6 +40,9 @@ export function HistoryView(): ReactElement {
   const progress = useHistoryActivity(({ indexing, indexedAt }) => indexing?.done ?? indexedAt);
   const [steps, setSteps] = useState(1);
   const list = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLInputElement>(null);
+  /** The list has the keyboard straight from a search, which the user may well go on typing. */
+  const isMidSearch = useRef(false);
   const now = Math.floor(useNow() / 1000) * 1000;
   const isSearch = text.trim() !== '';
   const limit = steps * (isSearch ? HITS_A_STEP : ROWS_A_STEP);
@@ -60,6 +64,22 @@ export function HistoryView(): ReactElement {
     const next = itemAfterKey(rows, selected, event.key);
     if (next) select(next);
     list.current?.focus();
+    isMidSearch.current = isSearch;
+  };
+
+  const onListKey = (event: KeyboardEvent): void => {
+    if (event.target !== list.current) return;
+    const key = event.key.toLowerCase();
+    const isChord = event.metaKey || (event.ctrlKey && !event.getModifierState('AltGraph'));
+    if (isChord && key === 'z' && !event.shiftKey) undoArchiving();
+    const isTyping = !isChord && /^(.|backspace|dead|process)$/u.test(key);
+    if (!isTyping || (ACTIONS[key] && !isMidSearch.current)) return;
+    // The key then has its effect in the field.
+    event.stopPropagation();
+    field.current?.focus();
+  };
+  const endSearch = (): void => {
+    isMidSearch.current = false;
   };
 
   const nothing = (): ReactElement => {
@@ -85,9 +105,15 @@ export function HistoryView(): ReactElement {
 
   return (
     <View label="History" onClose={() => showView('tabs')}>
-      <div className="view-side column">
+      <div
+        className="view-side column"
+        onKeyDownCapture={onListKey}
+        onFocusCapture={endSearch}
+        onMouseDownCapture={endSearch}
+      >
         <header>
           <input
+            ref={field}
             className="field"
             type="search"
             aria-label="Search history"
@@ -121,6 +147,7 @@ export function HistoryView(): ReactElement {
             {(row) => <ConversationRow row={row} now={now} />}
           </RowList>
         )}
+        <UndoNote onUndo={() => (list.current ?? field.current)?.focus()} />
         <footer className="row">
           <IndexStatus />
           {(all?.length ?? 0) > limit && (

@@ -55,11 +55,26 @@ export function openConversation(summary: ConversationSummary, isFork: boolean):
   }
 }
 
+function undoableWithout(summary: ConversationSummary): ConversationSummary[] {
+  return useHistory.getState().undoable.filter((each) => conversationKey(each) !== conversationKey(summary));
+}
+
 export function toggleArchived(summary: ConversationSummary): void {
-  request('history.setArchived', { conversation: refOf(summary), isArchived: !summary.archived }).then(
-    listAgain,
-    showFailure,
-  );
+  request('history.setArchived', { conversation: refOf(summary), isArchived: !summary.archived }).then(() => {
+    useHistory.setState({ undoable: [...undoableWithout(summary), summary] });
+    listAgain();
+  }, showFailure);
+}
+
+export function undoArchiving(): void {
+  const summary = useHistory.getState().undoable.at(-1);
+  if (!summary) return;
+  request('history.setArchived', { conversation: refOf(summary), isArchived: summary.archived })
+    .then(() => useHistory.setState({ selectedKey: conversationKey(summary) }), showFailure)
+    .finally(() => {
+      useHistory.setState({ undoable: undoableWithout(summary) });
+      listAgain();
+    });
 }
 
 export function exportConversation(summary: ConversationSummary, format: ExportFormat): void {
