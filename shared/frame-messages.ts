@@ -4,6 +4,10 @@ import { Anchor, Fields } from './page';
 /** Where something is in the frame's viewport. */
 const place = { top: z.number(), bottom: z.number() };
 
+/** Where the keyboard is in a page: the field's key, which of its controls, and what is selected there. */
+const Caret = z.object({ key: z.string(), control: z.int(), start: z.int().nullable(), end: z.int().nullable() });
+export type Caret = z.infer<typeof Caret>;
+
 /** From a page's frame to the window. A page with scripts can forge any of these. */
 export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
@@ -16,6 +20,9 @@ export const FromFrame = z.discriminatedUnion('type', [
     /** Those that the user has changed, in any form on the page. */
     edited: Fields,
   }),
+  /** The draft's values that this revision has no place for. */
+  z.object({ type: z.literal('unplaced'), fields: Fields }),
+  z.object({ type: z.literal('caret'), caret: Caret.optional() }),
   z.object({ type: z.literal('submit'), action: z.string().nullable() }),
   z.object({ type: z.literal('validated'), isValid: z.boolean() }),
   z.object({ type: z.literal('comment'), anchor: Anchor, ...place }),
@@ -32,6 +39,8 @@ export type FromFrame = z.infer<typeof FromFrame>;
 /** From the window to a page's frame. */
 export type ToFrame =
   | { type: 'restore'; sent: Fields; draft: Fields; scrollY: number }
+  /** `typed` is what the user typed while the page was loading. */
+  | { type: 'caret'; caret: Caret; typed: string }
   | { type: 'validate' }
   /** A submit has been sent or cancelled. */
   | { type: 'settled'; sentKeys: string[] }

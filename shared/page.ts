@@ -23,10 +23,12 @@ const Comment = z.object({
   line: z.int().optional(),
   endLine: z.int().optional(),
   side: z.enum(['old', 'new']).optional(),
+  /** The revision that it was made on, and that its quote and lines are of. In an answer, only if that is another one. */
+  revision: z.int().optional(),
 });
 
 /** What a comment points at. `offset` tells a selection from others like it, and is absent for a whole element. */
-export const Anchor = Comment.omit({ text: true }).extend({ offset: z.int().optional() });
+export const Anchor = Comment.omit({ text: true, revision: true }).extend({ offset: z.int().optional() });
 export type Anchor = z.infer<typeof Anchor>;
 
 /** What the user says in an answer. */
@@ -83,7 +85,7 @@ export function pageKey({ conversation, name }: PageRef): string {
 export const Draft = z.object({
   fields: Fields.default({}),
   text: z.string().default(''),
-  comments: z.array(Anchor.extend({ text: z.string() })).default([]),
+  comments: z.array(Anchor.extend(Comment.shape)).default([]),
   /** What was last sent, so that the form goes on showing it. */
   sent: z.object({ revision: z.int(), fields: Fields }).optional(),
   scrollY: z.number().default(0),

@@ -217,3 +217,15 @@ test('on a full disk an answer is refused, not called saved, and can be sent aga
   await rig.answer(page, 'again');
   expect(await rig.fetch(id)).toEqual(['again']);
 });
+
+test('a title that was given outlasts revisions, and one taken from the heading follows it', async () => {
+  const rig = await Rig.start();
+  const { id } = await rig.open('opencode');
+  const titles = async () => (await list(rig, id)).map(({ title }) => title);
+  const pages = [await rig.publish(id, '# First', { title: 'Store' }), await rig.publish(id, '# First')];
+  for (const heading of ['Second', 'Third'])
+    for (const { name } of pages) await rig.publish(id, `# ${heading}`, { replace: name });
+  expect(await titles()).toEqual(['Store', 'Third']);
+  await rig.publish(id, '# Fourth', { replace: pages[0].name, title: 'Cache' });
+  expect(await titles()).toEqual(['Cache', 'Third']);
+});

@@ -1,5 +1,6 @@
 import { LIMITS } from '@shared/limits';
 import type { App } from '../support/app';
+import { doubleClick } from '../support/mouse';
 import {
   answerForm,
   answersOnceThereAre,
@@ -122,9 +123,9 @@ test('comments on text and elements are pinned, edited, removed, kept and sent w
   await expect(app.window.getByLabel('Reply to this page')).toHaveValue('');
 });
 
-test('a comment on a diff names its file and lines', async ({ app }) => {
+test('a comment on a diff names its file and lines, and their revision; keys can make one', async ({ app }) => {
   const id = await app.open('shell');
-  await showPage(app, id, 'menu.diff', fixture('menu.diff'));
+  const name = await showPage(app, id, 'menu.diff', fixture('menu.diff'));
   await app.page.locator('[data-new="14"]').dragTo(app.page.locator('[data-new="15"]'));
   await writeComment(app, 'Name this');
   await app.page.getByText('make the menu faster').click({ clickCount: 3 });
@@ -142,6 +143,30 @@ test('a comment on a diff names its file and lines', async ({ app }) => {
     },
     { file: 'notes.txt', line: 1, endLine: 1, side: 'old', text: 'Keep this', quote: 'make the menu faster' },
   ]);
+
+  const diff = (...lines: string[]): string =>
+    `--- /dev/null\n+++ b/list.txt\n@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join('')}`;
+  const commentByKeys = async (text: string, ...keys: string[]): Promise<void> => {
+    await app.press('Control+Shift+K');
+    await expect.poll(() => app.page.locator('body').evaluate(() => document.hasFocus())).toBe(true);
+    for (const key of [...keys, 'Enter']) await app.window.keyboard.press(key);
+    await writeComment(app, text);
+  };
+  await app.publish(id, 'list.diff', diff('rye', 'oats', 'spelt'), '--replace', name);
+  await expect(app.page.getByText('spelt')).toBeVisible();
+  await commentByKeys('Before', 'End', 'Shift+ArrowUp');
+  await app.publish(id, 'list.diff', diff('salt', 'yeast', 'water', 'rye', 'oats', 'spelt'), '--replace', name);
+  await expect(app.page.getByText('yeast')).toBeVisible();
+  await expect(app.pane.getByRole('list', { name: 'Comments' })).toContainText('Revision 2 · list.txt:2–3');
+  await commentByKeys('After', 'End');
+  await waitOutRateLimit((await app.savedAnswers(id))[0]);
+  await app.button('Send to agent').click();
+  const [, second] = await answersOnceThereAre(2, app, id);
+  expect(second?.revision).toBe(3);
+  expect(second?.comments.map(({ quote, line, endLine, revision }) => [quote, line, endLine, revision])).toEqual([
+    ['oats\nspelt', 2, 3, 2],
+    ['spelt', 6, 6, undefined],
+  ]);
 });
 
 test('a refused answer names the limit and stays in the form', async ({ app }) => {
@@ -154,6 +179,59 @@ test('a refused answer names the limit and stays in the form', async ({ app }) =
   );
   await expect(app.page.getByLabel('Why')).toHaveValue(tooLong);
   expect(await app.savedAnswers(id)).toEqual([]);
+  await expect(app.pane.getByRole('region', { name: 'What will be sent' })).toContainText(/Button\s*build/);
+});
+
+test('only what the user chose is sent, and once; a new page follows one that is done with', async ({ app }) => {
+  const id = await app.open('shell');
+  const form = (second: string, more = ''): string => `<h1>Or ${second}</h1><form>
+    <label><input type=radio name=store value=redis checked>redis</label>
+    <label><input type=radio name=store value=${second}>${second}</label>
+    <select name=backup aria-label=backup><option>none<option>${second}-dump</select>${more}<button>Go</button></form>`;
+  const name = await showPage(app, id, 'store.html', form('sqlite', '<input name=why aria-label=why>'));
+  const reply = app.pane.getByRole('textbox', { name: 'Reply to this page' });
+
+  await test.step('words take no default along unseen', async () => {
+    await reply.fill('Wait, neither.');
+    await expect(app.pane.getByRole('region', { name: 'What will be sent' })).toContainText(/store\s*redis/);
+    await app.button('Leave the form out').click();
+    await app.button('Send to agent').click();
+    const [answer] = await answersOnceThereAre(1, app, id);
+    expect([answer?.text, answer?.fields]).toEqual(['Wait, neither.', {}]);
+  });
+
+  await test.step('a revision puts no default in place of a choice, and names what it has no place for', async () => {
+    await app.page.getByRole('radio', { name: 'sqlite' }).check();
+    await app.page.getByLabel('backup').selectOption('sqlite-dump');
+    await app.page.getByLabel('why').fill('one file');
+    await app.publish(id, 'store.html', form('postgres'), '--replace', name);
+    const unplaced = app.pane.getByRole('region', { name: 'No longer on the page' }).getByRole('definition');
+    await expect(unplaced).toHaveText(['sqlite', 'sqlite-dump', 'one file']);
+    await expect(app.page.getByRole('radio', { checked: true })).toHaveCount(0);
+    await app.button('Earlier revision').click();
+    await expect(app.page.getByRole('radio', { name: 'sqlite' })).toBeChecked();
+    await app.button('Later revision').click();
+    await app.page.getByLabel('backup').selectOption('postgres-dump');
+    await expect(unplaced).toHaveText(['sqlite', 'one file']);
+    await app.button('Put it in the reply').click();
+    await expect(reply).toHaveValue('store: sqlite\nwhy: one file');
+  });
+
+  await test.step('a double click on the form’s button is one answer, with no refusal', async () => {
+    await waitOutRateLimit((await app.savedAnswers(id))[0]);
+    await doubleClick(app, app.page.getByRole('button', { name: 'Go' }));
+    const [, answer] = await answersOnceThereAre(2, app, id);
+    expect(answer?.fields).toEqual({ backup: 'postgres-dump' });
+    await app.webpane(id, ['answers']);
+    await expect(app.pane.getByRole('status')).toHaveText('Delivered');
+    await expect(app.pane.getByRole('alert')).toHaveCount(0);
+    expect(await app.savedAnswers(id)).toHaveLength(2);
+  });
+
+  await reply.focus();
+  await app.publish(id, 'next.md', '# What next');
+  await expect(app.page.getByRole('heading', { name: 'What next' })).toBeVisible();
+  await expect(reply).toBeFocused();
 });
 
 for (const agent of AGENTS) {

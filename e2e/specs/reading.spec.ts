@@ -81,7 +81,7 @@ test('a new page waits its turn; the pane keeps its place, finds, zooms, folds a
   app,
 }) => {
   const id = await app.open('shell');
-  await app.publish(id, 'long.md', LONG);
+  await app.publish(id, 'long.md', `${LONG}\n\n<input autofocus>`);
   await expect(app.page.getByRole('heading', { name: 'Long' })).toBeVisible();
   await app.window.keyboard.type('still mine');
   await app.shows(id, '$ still mine');
@@ -164,6 +164,24 @@ test('a revision replaces the page, carries unsent input over, and can be flippe
   await expect
     .poll(() => app.savedAnswers(id))
     .toMatchObject([{ revision: 2, fields: { why: 'typed before' }, text: 'and this' }]);
+
+  await test.step('the keyboard stays in its field, with the keys pressed while the revision loads', async () => {
+    await app.page.getByLabel('Why').fill('abz');
+    await app.window.keyboard.press('ArrowLeft');
+    await app.publish(id, 'cache.md', CACHE_FORM.replace('60 seconds', '5 minutes'), '--replace', name);
+    await expect(app.page.getByText('after 5 minutes')).toBeVisible();
+    await expect(app.page.getByLabel('Why')).toBeFocused();
+    await app.window.keyboard.type('c');
+
+    const slow = '<script>for (const end = Date.now() + 500; Date.now() < end; );</script>';
+    const before = await app.pane.locator('iframe').getAttribute('src');
+    await app.publish(id, 'cache.md', `${CACHE_FORM}\n${slow}`, '--replace', name);
+    await app.window.locator(`.pane iframe:not([src="${before}"])`).waitFor();
+    await app.window.keyboard.type('d');
+    await expect(app.page.getByLabel('Why')).toHaveValue('abcdz');
+    await app.window.keyboard.type('ef');
+    await expect(app.page.getByLabel('Why')).toHaveValue('abcdefz');
+  });
 });
 
 test('a file dropped in by hand appears, and so does a page published while the app was closed', async ({

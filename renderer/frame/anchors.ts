@@ -61,7 +61,7 @@ export function anchorOfElement(element: Element): Anchor {
   return { quote: quote || label || `<${element.localName}>`, selector: selectorOf(element) };
 }
 
-function rangeOver(first: Element, last: Element = first): Range {
+export function rangeOver(first: Element, last: Element = first): Range {
   const range = new Range();
   range.setStartBefore(first);
   range.setEndAfter(last);

@@ -1,5 +1,6 @@
 import type { Anchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfSelection, locate } from './anchors';
+import { BlockCursor } from './block-cursor';
 import { listen, tell } from './channel';
 import { closest, matches, reveal } from './dom';
 import { isOnOverlay, Layer } from './overlay';
@@ -7,6 +8,7 @@ import { isOnOverlay, Layer } from './overlay';
 const [pins, offer, pointer] = [new Layer(), new Layer(), new Layer()];
 let ranges: (Range | undefined)[] = [];
 let isPicking = false;
+let cursor: BlockCursor | undefined;
 /** Where a drag along a diff's line numbers began, and the last such place, which Shift extends from. */
 let dragStart: Element | undefined;
 let lastLine: Element | undefined;
@@ -21,6 +23,7 @@ function askForComment(anchor: Anchor): void {
 
 function setPicking(on: boolean): void {
   isPicking = on;
+  cursor = undefined;
   pointer.clear();
 }
 
@@ -92,8 +95,23 @@ function watchPointer(): void {
   });
 }
 
+function pickByKey(event: KeyboardEvent): void {
+  if (!isPicking || !event.isTrusted) return;
+  cursor ??= new BlockCursor();
+  if (event.key !== 'Enter' && !cursor.move(event)) return;
+  // Or the key would also change or send the form, if the keyboard is in one.
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const { range } = cursor;
+  const anchor = event.key === 'Enter' && cursor.anchor();
+  pointer.clear();
+  if (anchor) askForComment(anchor);
+  else if (range) pointer.outline(range.getBoundingClientRect());
+}
+
 export function watchComments(): void {
   watchPointer();
+  window.addEventListener('keydown', pickByKey, true);
   document.addEventListener('selectionchange', () => window.getSelection()?.isCollapsed && offer.clear());
   window.addEventListener('keyup', ({ key }) =>
     key === 'Escape' ? tell({ type: 'escape' }) : key === 'Shift' && offerComment(),

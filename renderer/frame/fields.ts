@@ -1,7 +1,7 @@
 import type { Fields } from '@shared/page';
 import { findAll } from './dom';
 
-type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 /** The controls that share a name in one form. */
 export interface Field {
@@ -77,13 +77,27 @@ export function savedValues(fields: Field[]): Fields {
   return Object.fromEntries(fields.map(({ key, controls }) => [key, fieldValue(controls) ?? []]));
 }
 
-/** Puts saved values back, and lets the page's scripts see each change. */
+/** Those of the saved values that an answer would now go without. */
+export function unplacedValues(saved: Fields): Fields {
+  const fields = pageFields();
+  // A hidden field is the page's own to set.
+  const hidden = fields.filter(({ controls }) => controls.every(({ type }) => type === 'hidden')).map(({ key }) => key);
+  const placed = new Map(Object.entries(answerValues(fields, 'key')));
+  const entries = Object.entries(saved).flatMap(([key, values]) => {
+    const missing = [values].flat().filter((value) => value && ![placed.get(key)].flat().includes(value));
+    return missing.length > 0 && !hidden.includes(key) ? [[key, missing]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * Puts saved values back, and lets the page's scripts see each change. Where what was chosen is no longer offered,
+ * nothing is chosen: the page's default would pass for the user's choice.
+ */
 export function restoreValues(saved: Fields): void {
   for (const { key, controls } of pageFields()) {
     if (!Object.hasOwn(saved, key)) continue;
     const values = [saved[key] ?? []].flat();
-    // A new revision may no longer offer what was chosen, and then its own default stands.
-    if (values.length > 0 && controls.every(({ type, value }) => type === 'radio' && !values.includes(value))) continue;
     for (const control of controls) {
       const before = valuesOf(control).join('\0');
       restoreControl(control, values);
@@ -97,8 +111,13 @@ export function restoreValues(saved: Fields): void {
 function restoreControl(control: Control, values: string[]): void {
   const take = (value: string): boolean => values.includes(value) && values.splice(values.indexOf(value), 1).length > 0;
   if (control instanceof HTMLSelectElement) {
-    if (control.multiple) for (const option of control.options) option.selected = take(option.value);
-    else if ([...control.options].some(({ value }) => value === values[0])) control.value = values.shift() ?? '';
+    // A disabled option with no value is a prompt, such as "Pick one".
+    const isOffered = ({ disabled, value }: HTMLOptionElement): boolean => !disabled || value === '';
+    const wanted = control.multiple ? undefined : values.shift();
+    if (control.multiple)
+      for (const option of control.options) option.selected = isOffered(option) && take(option.value);
+    else
+      control.selectedIndex = [...control.options].findIndex((option) => isOffered(option) && option.value === wanted);
   } else if (isChoice(control)) {
     control.checked = take(control.value);
   } else if (control.type === 'hidden' || control.type === 'file') {

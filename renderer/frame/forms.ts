@@ -1,6 +1,6 @@
 import { listen, tell } from './channel';
 import { findAll } from './dom';
-import { answerValues, pageFields, restoreValues, savedValues } from './fields';
+import { answerValues, pageFields, restoreValues, savedValues, unplacedValues } from './fields';
 
 const BUTTONS = 'button:not([type=button], [type=reset]), input[type=submit]';
 
@@ -77,7 +77,10 @@ export function watchForms(): void {
     isRestoring = true;
     restoreValues({ ...sent, ...draft });
     isRestoring = false;
-    for (const key of Object.keys(draft)) edited.add(key);
+    const unplaced = unplacedValues(draft);
+    // Reporting those would write over them in the draft, and going back a revision would not bring them back.
+    for (const key of Object.keys(draft)) if (!Object.hasOwn(unplaced, key)) edited.add(key);
+    tell({ type: 'unplaced', fields: unplaced });
     report();
   });
   listen('validate', () => {

@@ -1,4 +1,5 @@
 // Runs inside every page, before the page's own scripts.
+import { watchCaret } from './caret';
 import { listen, tell } from './channel';
 import { guardClipboard } from './clipboard-guard';
 import { suitOwnColors } from './colors';
@@ -28,6 +29,7 @@ if (window.parent !== window) {
   guardDocument();
   watchComments();
   watchForms();
+  watchCaret();
   watchLinks();
   watchFind();
 }

@@ -1,15 +1,17 @@
 import type { Tab } from '@shared/app-state';
 import { LIMITS } from '@shared/limits';
-import type { KeyboardEvent, ReactElement } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { formatCount } from '../ui/format';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
-import { AnswerContents, SentAnswers } from './AnswerContents';
+import { SentAnswers } from './AnswerContents';
 import { AnswerProgress } from './AnswerProgress';
 import { CommentList } from './Comments';
+import { AnswerPreview, UnplacedValues } from './DraftPanels';
 import { OversizeReply } from './OversizeReply';
 import type { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
+import { useShownPage } from './shown-page';
 
 export function AnswerBar({
   tab,
@@ -33,6 +35,12 @@ export function AnswerBar({
     event.preventDefault();
     send();
   };
+  const reply = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    if (!opened || !useShownPage.getState().wasReplying) return;
+    useShownPage.setState({ wasReplying: false });
+    if (document.activeElement === document.body) reply.current?.focus();
+  }, [opened]);
   const summary = [
     changed > 0 && formatCount(changed, 'field'),
     comments > 0 && formatCount(comments, 'comment'),
@@ -42,19 +50,8 @@ export function AnswerBar({
     <>
       <SentAnswers answers={answers} page={page} />
       <CommentList controller={controller} />
-      {(staged || (opened?.hasScripts && canSend && hasFields)) && (
-        <section className="answer-panel" aria-label="What will be sent">
-          <h3 className="row">
-            <span className="grow">{staged ? 'Check this answer, then send it from here' : 'What will be sent'}</span>
-            {staged && (
-              <button type="button" className="link" onClick={() => controller.cancelStaged()}>
-                Cancel
-              </button>
-            )}
-          </h3>
-          <AnswerContents content={{ action: staged?.action ?? null, fields: fields.answer, text: '', comments: [] }} />
-        </section>
-      )}
+      <UnplacedValues controller={controller} />
+      <AnswerPreview controller={controller} canSend={canSend} />
       <OversizeReply text={draft.text} onCut={() => controller.writeReply('')} />
       <div className="strip">
         {refusal ? (
@@ -72,6 +69,7 @@ export function AnswerBar({
       </div>
       <div className="bar">
         <LimitedTextArea
+          ref={reply}
           className="field grow reply"
           rows={1}
           aria-label="Reply to this page"

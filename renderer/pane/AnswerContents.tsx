@@ -1,14 +1,18 @@
 import { LIMITS } from '@shared/limits';
-import type { Anchor, Answer, AnswerContent } from '@shared/page';
+import type { Answer, AnswerContent } from '@shared/page';
 import type { ReactElement } from 'react';
 import { formatCount, formatTime } from '../ui/format';
 import { bytesOf, describeExcess, previewOf } from '../ui/text-size';
 import type { PanePage } from './pages-store';
 
 /** What a comment points at, in a few words. */
-export function placeOf({ file, line, endLine, quote }: Anchor): string {
-  if (!line) return `“${previewOf(quote)}”`;
-  return `${previewOf(file ?? '')}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
+export function placeOf(
+  { file, line, endLine, quote, revision }: AnswerContent['comments'][number],
+  shownRevision?: number,
+): string {
+  const where = revision && revision !== shownRevision ? `Revision ${revision} · ` : '';
+  if (!line) return `${where}“${previewOf(quote)}”`;
+  return `${where}${previewOf(file ?? '')}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
 }
 
 /** All of an answer, as text. */

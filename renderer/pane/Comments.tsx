@@ -13,7 +13,7 @@ const EDITOR_HEIGHT = 132;
 
 /** Drawn outside the frame, so that the page can neither read nor write a comment. */
 export function CommentEditor({ controller }: { controller: PageController }): ReactElement | null {
-  const { editing, draft } = useStore(controller.store);
+  const { editing, draft, opened } = useStore(controller.store);
   const zoom = usePaneView((view) => view.zoom);
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => void (editing && box.current?.focus()), [editing]);
@@ -38,7 +38,7 @@ export function CommentEditor({ controller }: { controller: PageController }): R
     >
       <p className="row dim">
         <span className="count">{editing.index + 1}</span>
-        <span className="clip">{placeOf(comment)}</span>
+        <span className="clip">{placeOf(comment, opened?.revision)}</span>
       </p>
       <LimitedTextArea
         ref={box}
@@ -65,6 +65,7 @@ export function CommentEditor({ controller }: { controller: PageController }): R
 
 export function CommentList({ controller }: { controller: PageController }): ReactElement | null {
   const comments = useStore(controller.store, (state) => state.draft.comments);
+  const revision = useStore(controller.store, (state) => state.opened?.revision);
   const written = comments.map((comment, index) => ({ comment, index })).filter(({ comment }) => comment.text.trim());
   if (written.length === 0) return null;
   const edit = (index: number): void => {
@@ -76,7 +77,7 @@ export function CommentList({ controller }: { controller: PageController }): Rea
       {written.map(({ comment, index }) => (
         <li key={index} className="row">
           <span className="count">{index + 1}</span>
-          <span className="dim clip comment-place">{placeOf(comment)}</span>
+          <span className="dim clip comment-place">{placeOf(comment, revision)}</span>
           <span className="grow clip">{previewOf(comment.text)}</span>
           <IconButton label={`Edit comment ${index + 1}`} icon={Pencil} onClick={() => edit(index)} />
           <IconButton label={`Remove comment ${index + 1}`} icon={X} onClick={() => controller.tidyComments(index)} />

@@ -48,7 +48,8 @@ export function PageFrame({
         title={title}
         src={opened.url}
         sandbox="allow-scripts allow-forms"
-        allow="focus-without-user-activation 'none'"
+        // With no scripts of the page's own only ours runs, and it has to put the caret back after a revision.
+        allow={`focus-without-user-activation ${opened.hasScripts ? "'none'" : '*'}`}
         style={{ width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) }}
         ref={(frame) => {
           controller.link.frame = frame;

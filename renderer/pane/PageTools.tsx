@@ -22,6 +22,7 @@ export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; r
           <IconButton
             label="Earlier revision"
             icon={ChevronLeft}
+            data-repeats
             disabled={revision === 1}
             onClick={() => flip(revision - 1)}
           />
@@ -31,6 +32,7 @@ export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; r
           <IconButton
             label="Later revision"
             icon={ChevronRight}
+            data-repeats
             disabled={revision === page.revision}
             onClick={() => flip(revision + 1)}
           />

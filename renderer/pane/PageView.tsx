@@ -39,7 +39,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
         <CommentEditor controller={controller} />
         {isPicking && (
           <div className="banner" role="status">
-            <span className="grow">Click what you want to comment on.</span>
+            <span className="grow">Click what you want to comment on, or use the arrows and Enter.</span>
             <button type="button" className="button" onClick={() => controller.pick(false)}>
               Cancel
             </button>

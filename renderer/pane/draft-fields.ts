@@ -14,3 +14,32 @@ export function fieldsAfterEdits(draft: Draft, revision: number | undefined, edi
     JSON.stringify(lookUp(sent, key)) !== JSON.stringify(value);
   return Object.fromEntries(Object.entries({ ...draft.fields, ...edited }).filter(isUnsent));
 }
+
+/** Of the values that the page has no place for, those that the user has not since replaced or discarded. */
+export function stillUnplaced({ fields }: Draft, unplaced: Fields): [key: string, values: string[]][] {
+  return Object.entries(unplaced)
+    .map(([key, values]): [string, string[]] => [
+      key,
+      [lookUp(fields, key) ?? []].flat().filter((value) => [values].flat().includes(value)),
+    ])
+    .filter(([, values]) => values.length > 0);
+}
+
+/** The draft's fields without those values. One that the page still has keeps what it now shows, so no default returns. */
+export function fieldsWithout(draft: Draft, unplaced: Fields, shown: Fields): Fields {
+  const keys = stillUnplaced(draft, unplaced).map(([key]) => key);
+  const entries = Object.entries(draft.fields).flatMap(([key, value]) => {
+    const kept = keys.includes(key) ? lookUp(shown, key) : value;
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Whether the answer holds a value that the user did not enter for it, such as a preselected choice. */
+export function hasUntouchedValues({ fields }: Draft, answer: Fields): boolean {
+  return Object.entries(answer).some(([key, value]) => value.length > 0 && !Object.hasOwn(fields, key));
+}
+
+export function hasWords({ text, comments }: Draft): boolean {
+  return [text, ...comments.map((comment) => comment.text)].some((words) => words.trim());
+}

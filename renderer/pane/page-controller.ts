@@ -6,8 +6,9 @@ import { bridge, request } from '../base/bridge';
 import { act } from '../base/failures';
 import { lookUp } from '../ui/look-up';
 import { describeExcess } from '../ui/text-size';
-import { fieldsAfterEdits, sentFields } from './draft-fields';
+import { fieldsAfterEdits, fieldsWithout, hasWords, sentFields } from './draft-fields';
 import { FrameLink } from './frame-link';
+import { KeyboardKeeper } from './keyboard-keeper';
 import { openPage } from './open-page';
 
 /** A page that is stuck must not keep its answer from being sent. */
@@ -28,6 +29,10 @@ export interface PageState {
   isDraftSaved: boolean;
   /** `answer` is what would be sent now. `covered` is the same fields by their draft keys, empty ones included. */
   fields: { answer: Fields; covered: Fields };
+  /** What the user entered on another revision, and this one has no place for. */
+  unplaced: Fields;
+  /** The user has chosen to send their words without the form. */
+  isFormLeftOut: boolean;
   answers: Answer[];
   /** The page's own button was pressed, and the user has yet to confirm. */
   staged?: { action: string | null };
@@ -41,6 +46,10 @@ export interface PageState {
 
 const NO_FIELDS = { answer: {}, covered: {} };
 
+export function sendsWordsAlone({ isFormLeftOut, staged, draft }: PageState): boolean {
+  return isFormLeftOut && !staged && hasWords(draft);
+}
+
 /** One page on show: its draft, its comments, and the rules for sending. */
 export class PageController {
   readonly link = new FrameLink();
@@ -48,12 +57,16 @@ export class PageController {
     draft: Draft.parse({}),
     isDraftSaved: true,
     fields: NO_FIELDS,
+    unplaced: {},
+    isFormLeftOut: false,
     answers: [],
     isStopped: false,
     isSending: false,
     isPicking: false,
   }));
   private readonly set = this.store.setState;
+  private readonly keyboard = new KeyboardKeeper(this.link);
+  private lastPress = { said: '', at: 0 };
   private hasDraft = false;
   private typedAt = 0;
   private loads = 0;
@@ -67,10 +80,13 @@ export class PageController {
     link.on('fields', ({ answer, covered, edited }, isByUser) => {
       this.set({ fields: { answer, covered } });
       const fields = fieldsAfterEdits(this.state.draft, this.state.opened?.revision, edited);
-      if (this.editDraft({ fields }) && isByUser) this.typedAt = Date.now();
+      if (!this.editDraft({ fields }) || !isByUser) return;
+      this.typedAt = Date.now();
+      this.set({ isFormLeftOut: false });
     });
+    link.on('unplaced', ({ fields }) => this.set({ unplaced: fields }));
     link.on('submit', ({ action }, isByUser) => {
-      if (this.state.opened?.hasScripts === false && isByUser) void this.send(this.state.fields, action);
+      if (this.state.opened?.hasScripts === false && isByUser) void this.sendFromPage(action);
       else this.set({ staged: { action } });
     });
     link.on('link', ({ url }, isByUser) => isByUser && /^https?:\/\//i.test(url) && act('app.openLink', { url }));
@@ -96,6 +112,7 @@ export class PageController {
       this.reportError(`The page was stopped. ${LOADED_A_FRAME}`);
     });
     return () => {
+      this.keyboard.release();
       disconnect();
       stopListening();
     };
@@ -108,9 +125,12 @@ export class PageController {
     try {
       const opened = await openPage({ page: this.page, revision, withScripts });
       if (load !== this.loads) return;
+      if (Date.now() - this.typedAt < TYPING_PAUSE_MS) return await this.show(revision, withScripts);
+      this.keyboard.hold();
+      if (this.state.staged) this.set({ refusal: 'Not sent: the page has changed. Press its button again.' });
       const draft = this.hasDraft ? this.state.draft : opened.draft;
       [this.hasDraft, this.errors] = [true, 0];
-      this.set({ opened: { ...opened, revision }, draft, answers: opened.answers, fields: NO_FIELDS });
+      this.set({ opened: { ...opened, revision }, draft, answers: opened.answers, fields: NO_FIELDS, unplaced: {} });
       this.set({ failure: undefined, staged: undefined, isStopped: false, isPicking: false });
     } catch (error) {
       if (load === this.loads) this.set({ failure: messageOf(error) });
@@ -139,10 +159,11 @@ export class PageController {
     this.set({ refusal: `That would make the answer ${describeExcess(bytes, LIMITS.answerBytes)}.` });
   }
 
-  /** Comments on the selection, or else on what is clicked next. */
+  /** Comments on the selection, or else on what is chosen next, by a click or by keys. */
   pick(isPicking: boolean): void {
     this.set({ isPicking });
     this.link.tell({ type: 'pick', on: isPicking });
+    if (isPicking) this.link.frame?.focus();
   }
 
   editComment(index: number, { top, bottom }: { top: number; bottom: number }): void {
@@ -168,6 +189,17 @@ export class PageController {
     this.showPins();
   }
 
+  /** Takes what has no place on the page out of the draft, adding `words` to the reply in its stead. */
+  clearUnplaced(words = ''): void {
+    const { draft, unplaced, fields } = this.state;
+    const text = [draft.text, words].filter(Boolean).join('\n');
+    this.editDraft({ fields: fieldsWithout(draft, unplaced, fields.covered), text });
+  }
+
+  leaveFormOut(isFormLeftOut: boolean): void {
+    this.set({ isFormLeftOut });
+  }
+
   cancelStaged(): void {
     this.set({ staged: undefined });
     this.link.tell({ type: 'settled', sentKeys: [] });
@@ -176,8 +208,8 @@ export class PageController {
   /** "Send to agent", outside the frame. */
   async sendFromPane(): Promise<void> {
     const { draft, staged, opened, fields: shown, isStopped } = this.state;
-    const saysOnlyWords =
-      Object.keys(draft.fields).length === 0 && (draft.text.trim() !== '' || draft.comments.length > 0);
+    if (sendsWordsAlone(this.state)) return this.send(NO_FIELDS, null);
+    const saysOnlyWords = hasWords(draft) && !Object.keys(draft.fields).some((key) => lookUp(shown.answer, key));
     // Words alone may answer a page whose form the user cannot or will not fill in.
     if (!staged && !saysOnlyWords && !isStopped && !(await this.validate())) {
       this.set({ refusal: 'Not sent: a field on the page needs attention.' });
@@ -185,6 +217,19 @@ export class PageController {
     }
     // A script may change its fields at any moment, so what goes is what was on show at the click.
     await this.send(opened?.hasScripts ? shown : this.state.fields, staged?.action ?? null);
+  }
+
+  /** The page's own button. A double click or a held Enter presses it more than once, and means one answer. */
+  private async sendFromPage(action: string | null): Promise<void> {
+    const { fields, draft, isSending } = this.state;
+    const press = { said: JSON.stringify([action, fields.answer]), at: Date.now() };
+    const isRepeat = press.said === this.lastPress.said && press.at - this.lastPress.at < LIMITS.answerIntervalMs;
+    this.lastPress = press;
+    if (isSending) return;
+    if (isRepeat && !hasWords(draft) && !this.state.staged) return this.cancelStaged();
+    await this.send(fields, action);
+    // So that "Send to agent" sends it with the button that was pressed.
+    if (this.state.refusal) this.set({ staged: { action } });
   }
 
   private reportError(message: string): void {
@@ -200,16 +245,21 @@ export class PageController {
       draft: draft.fields,
       scrollY: draft.scrollY,
     });
+    this.keyboard.giveBack();
     this.showPins();
   }
 
   private showPins(): void {
     // Without their words: those are for the agent, not for the page.
-    this.link.tell({ type: 'pins', anchors: this.state.draft.comments.map(({ text: _text, ...anchor }) => anchor) });
+    this.link.tell({
+      type: 'pins',
+      anchors: this.state.draft.comments.map(({ text: _text, revision: _revision, ...anchor }) => anchor),
+    });
   }
 
   private addComment(anchor: Anchor, top: number, bottom: number): void {
-    const comments = [...this.state.draft.comments.filter(({ text }) => text.trim()), { ...anchor, text: '' }];
+    const comment = { ...anchor, text: '', revision: this.state.opened?.revision };
+    const comments = [...this.state.draft.comments.filter(({ text }) => text.trim()), comment];
     this.editDraft({ comments });
     this.set({ isPicking: false, editing: { index: comments.length - 1, top, bottom } });
     this.showPins();
@@ -233,7 +283,10 @@ export class PageController {
     const { revision } = opened;
     this.set({ isSending: true, refusal: undefined });
     try {
-      const content = { action, fields, text: draft.text, comments: draft.comments };
+      const comments = draft.comments.map(({ revision: madeOn, ...rest }) =>
+        madeOn && madeOn !== revision ? { ...rest, revision: madeOn } : rest,
+      );
+      const content = { action, fields, text: draft.text, comments };
       const answer = await request('pages.answer', { page: this.page, revision, content });
       // Only what went leaves the draft: not another form's fields, nor what was typed meanwhile.
       const now = this.state.draft;
@@ -247,7 +300,7 @@ export class PageController {
         sent: { revision, fields: { ...sentFields(now, revision), ...covered } },
       });
       this.typedAt = 0;
-      this.set({ answers: [...this.state.answers, answer], staged: undefined });
+      this.set({ answers: [...this.state.answers, answer], staged: undefined, isFormLeftOut: false });
       this.link.tell({ type: 'settled', sentKeys });
       this.showPins();
     } catch (error) {

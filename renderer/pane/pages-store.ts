@@ -1,6 +1,9 @@
-import { type ConversationRef, conversationKey, type PageSummary } from '@shared/page';
+import { type ConversationRef, conversationKey, type PageSummary, pageKey } from '@shared/page';
 import { create } from 'zustand';
+import { useApp } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
+import { selectPage, usePageSelection } from '../base/page-selection';
+import { useShownPage } from './shown-page';
 
 export interface PanePage extends PageSummary {
   conversation: ConversationRef;
@@ -21,11 +24,29 @@ export async function loadPages(conversation: ConversationRef): Promise<void> {
   );
 }
 
+export function isUnfinished({ awaitsAnswer, hasDraft, answers }: PanePage): boolean {
+  return awaitsAnswer || hasDraft || answers.some(({ stage }) => stage !== 'delivered');
+}
+
+/** Opens a page that has just come in each tab whose page is done with. One with no answer may still be being read. */
+function openInPlaceOfFinished(arrived: PanePage, pages: PanePage[]): void {
+  for (const [tabId, { key, revision }] of usePageSelection.getState()) {
+    const shown = pages.find((page) => pageKey(page) === key);
+    const isAnswered = shown?.answers.some((answer) => answer.revision === shown.revision);
+    if (!shown || !isAnswered || revision !== undefined || isUnfinished(shown)) continue;
+    if (tabId === useApp.getState().activeId)
+      useShownPage.setState({ wasReplying: document.activeElement?.matches('.reply') });
+    selectPage(tabId, arrived);
+  }
+}
+
 bridge.on('pages', ({ conversation, changed, removed }) => {
   const known = usePages.getState().get(conversationKey(conversation));
   if (!known) return;
   const byName = new Map(known.map((page) => [page.name, page]));
   for (const name of removed) byName.delete(name);
+  const arrived = changed.find(({ name, unread, revision }) => unread && revision !== byName.get(name)?.revision);
   for (const page of changed) byName.set(page.name, { ...page, conversation });
   setPages(conversation, [...byName.values()]);
+  if (arrived) openInPlaceOfFinished({ ...arrived, conversation }, [...byName.values()]);
 });

@@ -2,8 +2,16 @@ import { create } from 'zustand';
 import { unfoldPane } from '../base/pane-view';
 import type { PageController } from './page-controller';
 
-/** The page on show, for commands. `findRequest` is above 0 while its find bar is open. */
-export const useShownPage = create<{ controller?: PageController; findRequest: number }>()(() => ({ findRequest: 0 }));
+interface ShownPage {
+  controller?: PageController;
+  /** Above 0 while its find bar is open. */
+  findRequest: number;
+  /** The keyboard was in the reply box of the page that this one is replacing. */
+  wasReplying?: boolean;
+}
+
+/** The page on show, for commands. */
+export const useShownPage = create<ShownPage>()(() => ({ findRequest: 0 }));
 
 export function findInPage(): void {
   useShownPage.setState(({ controller, findRequest }) => ({ findRequest: controller ? findRequest + 1 : 0 }));

@@ -4,11 +4,7 @@ import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { showFailure } from '../base/failures';
 import { selectPage, usePageSelection } from '../base/page-selection';
-import { loadPages, type PanePage, usePages } from './pages-store';
-
-function isUnfinished({ awaitsAnswer, hasDraft, answers }: PanePage): boolean {
-  return awaitsAnswer || hasDraft || answers.some(({ stage }) => stage !== 'delivered');
-}
+import { isUnfinished, loadPages, type PanePage, usePages } from './pages-store';
 
 /** A tab's pages: its conversation's, after what is unfinished from the ones that it has left. */
 export function useTabPages(tab: Tab): {
@@ -31,7 +27,7 @@ export function useTabPages(tab: Tab): {
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);
   const pages = [...leftOver, ...(current ?? [])];
   const chosen = pages.findLast((page) => pageKey(page) === selection?.key);
-  // A new page never replaces the one being read: only a pane with no choice yet picks one.
+  // A new page never replaces the one being read, so this picks only for a pane with no choice yet.
   const selected = chosen ?? (current && (pages.findLast(({ hasDraft }) => hasDraft) ?? pages.at(-1)));
   useEffect(() => {
     if (selected && !chosen) selectPage(id, selected);

@@ -13,6 +13,8 @@ export const PageRecord = z.looseObject({
   format: PageFormat,
   number: z.int(),
   title: z.string(),
+  /** Its publisher named it, so a revision's heading does not. Recto 0.1.0 did not say. */
+  isTitleGiven: z.boolean().optional(),
   revision: z.int(),
   publishedAt: z.string(),
   /** The file's size and time when it was last read, which tell an edit by hand. Empty until the file is written. */

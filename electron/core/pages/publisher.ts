@@ -83,7 +83,9 @@ export class Publisher {
       const replaced = replace === undefined ? undefined : (this.find(replace) ?? noSuchPage(replace));
       const old = records.all.get(replaced ?? '');
       await quota.reserve(bytes.length);
-      const title = [page.title, rendered.title, old?.title, page.source].map(cleanTitle).find(Boolean) ?? 'Page';
+      const keptTitle = (old?.isTitleGiven ?? old?.requestId) ? old?.title : undefined;
+      const givenTitle = cleanTitle(page.title) || keptTitle;
+      const title = [givenTitle, rendered.title, old?.title, page.source].map(cleanTitle).find(Boolean) ?? 'Page';
       const name = replaced ?? begun ?? pageName(number, title);
       const earlierRequestIds = old?.requestId ? [...(old.earlierRequestIds ?? []), old.requestId] : undefined;
       const record = {
@@ -91,6 +93,7 @@ export class Publisher {
         format,
         number: old?.number ?? number,
         title,
+        isTitleGiven: Boolean(givenTitle),
         revision: (old?.revision ?? 0) + 1,
         publishedAt: new Date().toISOString(),
         requestId,
