@@ -153,7 +153,8 @@ test('the strip warns, marks old data, drops a window past its reset, follows th
   const levels = () => gauges.evaluateAll((all) => all.map((each) => each.getAttribute('data-level')));
 
   count(50_000, { used_percent: 49, window_minutes: 10_080, resets_at: inSeconds(4 * 86_400 + 1800) }, null);
-  await expect(gauges).toHaveText([/50k of 250k · 16%/, /^Week\s*51% left · 4 d$/]);
+  await expect(gauges).toHaveText([/50k · 16%/, /^Week\s*51% left · 4 d$/]);
+  await expect(gauges.first()).toHaveAttribute('title', /in a window of 250,000.\s+The agent counts that as 16%/);
   expect(await levels()).toEqual(['ok', 'ok']);
   count(
     178_600,

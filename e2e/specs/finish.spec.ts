@@ -66,6 +66,12 @@ for (const appearance of ['light', 'dark']) {
     const id = await app.open('claude');
     await askForForm(app, model, id);
     await check('Session', app.page.getByLabel('Why'));
+    await test.step('at the default width the strip is one line, with both quotas', async () => {
+      await expect(app.strip).toContainText(/5 h.*Week.*\$/);
+      await resize(app, 1360, 600);
+      await expect.poll(async () => (await app.strip.boundingBox())?.height).toBeLessThan(36);
+      await resize(app, 900, 600);
+    });
     await answerForm(app, 'it is shared');
     await expectDelivered(app, model, 'it is shared');
     model.on(

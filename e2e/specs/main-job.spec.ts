@@ -9,12 +9,12 @@ const EXPECTED = {
   claude: {
     name: 'Claude Code',
     version: '2.1.358',
-    strip: [/Sonnet/, /50k of 1M · 13%/, /5 h\s*58% left/, /Week\s*87% left/],
+    strip: [/Sonnet/, /50k · 13%/, /5 h\s*58% left/, /Week\s*87% left/],
   },
   codex: {
     name: 'Codex',
     version: '0.177.3',
-    strip: [/gpt-6.3-astra/, /61k of 258k · 20%/, /5 h\s*58% left/, /Week\s*87% left/],
+    strip: [/gpt-6.3-astra/, /61k · 20%/, /5 h\s*58% left/, /Week\s*87% left/],
   },
   opencode: { name: 'OpenCode', version: '1.19.5', strip: [/Scripted One/, /13k of 100k · 13%/] },
 };

@@ -25,13 +25,19 @@ function Meter({ percent, level }: { percent: number; level: Level }): ReactElem
 function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['context']>): ReactElement {
   const percent = usedPercent ?? 0;
   const level = percent >= 90 ? 'bad' : percent >= 70 ? 'warn' : 'ok';
+  // Some agents measure against less than the window, and "50k of 1M · 13%" would not add up.
+  const isOfWindow = usedPercent === undefined || Math.abs((100 * usedTokens) / (windowTokens ?? 0) - percent) <= 1;
+  const explanation = [
+    `${usedTokens.toLocaleString()} tokens${windowTokens ? `, in a window of ${windowTokens.toLocaleString()}` : ''}.`,
+    !isOfWindow && `The agent counts that as ${Math.round(percent)}% of the room that it has for the conversation.`,
+  ];
   return (
-    <span className="gauge" data-level={level} title={`${usedTokens.toLocaleString()} tokens in context`}>
+    <span className="gauge" data-level={level} title={explanation.filter(Boolean).join('\n')}>
       <span className="dim">Context </span>
       {usedPercent !== undefined && <Meter percent={percent} level={level} />}
       <span>
         {formatTokens(usedTokens)}
-        {windowTokens ? <span className="dim"> of {formatTokens(windowTokens)}</span> : null}
+        {windowTokens && isOfWindow ? <span className="dim"> of {formatTokens(windowTokens)}</span> : null}
         {usedPercent !== undefined && ` · ${Math.round(percent)}%`}
       </span>
     </span>
@@ -52,7 +58,7 @@ function QuotaWindow({
       <Meter percent={leftPercent} level={level} />
       <span>
         {Math.floor(leftPercent)}% left
-        {resetsAt && <span className="dim"> · {formatDuration(Date.parse(resetsAt) - now)}</span>}
+        {resetsAt && <span className="reset dim"> · {formatDuration(Date.parse(resetsAt) - now)}</span>}
       </span>
     </span>
   );
