@@ -6,10 +6,11 @@ import type { PageStore } from '../pages/page-store';
 import type { RunBoard } from '../runs/run-board';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import { NeedClock } from './need-clock';
 
 const URGENCY: InboxItem['kind'][] = ['blocked', 'limit', 'error', 'page', 'finished'];
 
-type Need = Pick<InboxItem, 'kind' | 'text' | 'page'> & { occasion: string };
+type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
 /** A label for a session's latest turn or its exit. The last one seen is stored, so one that came while the app was closed is news. */
 function latestEvent({ record, observation }: Session): string {
@@ -37,6 +38,7 @@ function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
 export class Attention extends EventEmitter<{ change: [] }> {
   /** The most urgent first, and within a kind the oldest. */
   items: InboxItem[] = [];
+  private readonly clock = new NeedClock();
   private presence = { isWindowInFront: false, areTabsCovered: false };
 
   constructor(
@@ -73,19 +75,18 @@ export class Attention extends EventEmitter<{ change: [] }> {
     ) {
       active.note({ seen: latestEvent(active) });
     }
-    const known = new Map(this.items.map((item) => [item.key, item]));
-    const now = new Date().toISOString();
+    const known = new Set(this.items.map(({ key }) => key));
     const ofSessions = this.sessions.all.flatMap((session) =>
-      [...this.stateNeeds(session), ...this.pageNeeds(session)].map(({ occasion, ...need }) => ({
+      [...this.datedStateNeeds(session), ...this.pageNeeds(session)].map(({ occasion, ...need }) => ({
         ...need,
         key: `${session.id} ${need.kind} ${occasion}`,
         sessionId: session.id,
         title: session.title,
       })),
     );
-    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)]
-      .map((item) => ({ since: known.get(item.key)?.since ?? now, ...item }))
-      .sort((a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.since.localeCompare(b.since));
+    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)].sort(
+      (a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.since.localeCompare(b.since),
+    );
     const waiting = this.items.filter(({ sessionId }) => !this.isInView(sessionId));
     return { waiting, arrived: waiting.filter(({ key }) => !known.has(key)) };
   }
@@ -99,7 +100,13 @@ export class Attention extends EventEmitter<{ change: [] }> {
     else session.note({ seen: latestEvent(session), dismissed: latestEvent(session) });
   }
 
-  private stateNeeds(session: Session): Need[] {
+  private datedStateNeeds(session: Session): Need[] {
+    const [need] = this.stateNeeds(session);
+    const since = this.clock.since(session, need && `${need.kind} ${need.occasion}`);
+    return need ? [{ ...need, since }] : [];
+  }
+
+  private stateNeeds(session: Session): Omit<Need, 'since'>[] {
     const { state, record, observation, agent } = session;
     const { detail, limit, turns } = observation;
     const occasion = latestEvent(session);
@@ -123,9 +130,10 @@ export class Attention extends EventEmitter<{ change: [] }> {
     // A page with no form awaits an answer too, while the agent is waiting on it.
     const [last] = asking.length === 0 && this.isAwaitingAnswer(session) ? pages.records.present.slice(-1) : [];
     const waitedOn = last && pages.answers.to(last[0]).length === 0 ? [last] : [];
-    return [...asking, ...waitedOn].map(([name, { title, revision }]) => ({
+    return [...asking, ...waitedOn].map(([name, { title, revision, publishedAt }]) => ({
       kind: 'page',
       text: title,
+      since: publishedAt,
       occasion: `${name} ${revision}`,
       page: { conversation, name },
     }));

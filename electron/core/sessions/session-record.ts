@@ -39,6 +39,8 @@ export const SessionRecord = z.looseObject({
   /** The latest turn or exit that the user has seen, and the one whose error they dismissed. */
   seen: z.string().optional(),
   dismissed: z.string().optional(),
+  /** The inbox item that its state makes, and when that began. */
+  need: z.object({ key: z.string(), since: z.string() }).optional().catch(undefined),
   /** When to continue after a usage limit. */
   continueAt: z.string().optional(),
   draft: ComposerDraft.default({ text: '', images: [] }),

@@ -36,7 +36,7 @@ export interface SessionServices {
 }
 
 /** The parts of a record that say nothing of the program or its conversation, which others may ask to have changed. */
-type Notes = Pick<SessionRecord, 'title' | 'planKey' | 'seen' | 'dismissed' | 'continueAt' | 'sparesDetached'>;
+type Notes = Pick<SessionRecord, 'title' | 'planKey' | 'seen' | 'dismissed' | 'need' | 'continueAt' | 'sparesDetached'>;
 
 /** One tab. It alone changes its record, and its phase changes only as `life.ts` allows. */
 export class Session {
