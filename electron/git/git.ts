@@ -36,11 +36,23 @@ export function requireGitRoot(dir: string): string {
   return root;
 }
 
+interface Checkout {
+  dir: string;
+  head: string;
+  branch?: string;
+  isLocked: boolean;
+}
+
 /** The repository's checkouts, the main one first. */
-export async function checkoutsOf(git: Git, dir: string): Promise<{ dir: string; head: string; branch?: string }[]> {
+export async function checkoutsOf(git: Git, dir: string): Promise<Checkout[]> {
   const blocks = (await git(requireGitRoot(dir), ['worktree', 'list', '--porcelain'])).trim().split('\n\n');
   return blocks.map((block) => {
     const field = (name: string): string | undefined => new RegExp(`^${name}(.*)$`, 'm').exec(block)?.[1];
-    return { dir: resolve(field('worktree ') ?? ''), head: field('HEAD ') ?? '', branch: field('branch refs/heads/') };
+    return {
+      dir: resolve(field('worktree ') ?? ''),
+      head: field('HEAD ') ?? '',
+      branch: field('branch refs/heads/'),
+      isLocked: field('locked') !== undefined,
+    };
   });
 }

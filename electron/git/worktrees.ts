@@ -36,10 +36,10 @@ async function risksOf(
   root: string,
   { dir, head, branch }: { dir: string; head: string; branch?: string },
 ): Promise<Worktree['risks']> {
-  const status = existsSync(dir)
-    ? await git(dir, ['status', '--porcelain', '--ignored', '--untracked-files=normal', '--ignore-submodules=none'])
-    : '';
-  const lines = status.split('\n').filter(Boolean);
+  // Each untracked file by name, or one added to an untracked folder would go unnoticed. An ignored folder is one line.
+  const listing = ['--untracked-files=all', '--ignored=matching', '--ignore-submodules=none', '--no-renames'];
+  const status = existsSync(dir) ? await git(dir, ['status', '--porcelain', '-z', ...listing]) : '';
+  const lines = status.split('\0').filter(Boolean);
   const unmerged = await git(root, [
     'rev-list',
     '--count',
@@ -61,23 +61,31 @@ export async function listWorktrees(git: Git, dir: string): Promise<Worktree[]> 
   return worktrees;
 }
 
-/**
- * Removes a worktree, if it holds nothing beyond the `risks` that the user has been shown and accepted.
- * Its branch goes too only if Recto made it and every commit is on another.
- */
-export async function removeWorktree(
+type Accepted = Pick<Worktree, 'dir' | 'risks'>;
+
+/** Gives the worktree as it is now, if it holds nothing beyond the `risks` that the user has been shown and accepted. */
+export async function checkRemoval(
   git: Git,
   repository: string,
-  { dir, risks: accepted }: Pick<Worktree, 'dir' | 'risks'>,
-): Promise<void> {
-  const worktree = (await listWorktrees(git, repository)).find((each) => each.dir === dir);
-  if (!worktree) throw new Error(`${dir} is not a worktree of this repository.`);
-  const { risks, branch } = worktree;
-  const isAccepted = (kind: 'uncommitted' | 'ignored'): boolean =>
-    risks[kind].every((file) => accepted[kind].includes(file));
-  if (!isAccepted('uncommitted') || !isAccepted('ignored') || risks.unmerged > accepted.unmerged) {
-    throw new Error(`${dir} has work that you were not shown. Nothing was removed.`);
-  }
+  { dir, risks: accepted }: Accepted,
+): Promise<Worktree> {
+  const [main, ...linked] = await checkoutsOf(git, repository);
+  const checkout = linked.find((each) => each.dir === dir);
+  if (!checkout) throw new Error(`${dir} is not a worktree of this repository.`);
+  if (checkout.isLocked) throw new Error(`${dir} is locked. Run "git worktree unlock" on it first.`);
+  const risks = await risksOf(git, main?.dir ?? repository, checkout);
+  const shown = new Set([...accepted.uncommitted, ...accepted.ignored]);
+  const unseen = [...risks.uncommitted, ...risks.ignored].find((file) => !shown.has(file));
+  if (unseen || risks.unmerged > accepted.unmerged)
+    throw new Error(
+      `It has work that you were not shown, such as ${unseen ?? 'a new commit'}. Nothing was removed. Open Worktrees again to see it all.`,
+    );
+  return { dir, branch: checkout.branch, risks };
+}
+
+/** Removes a worktree that passes `checkRemoval`. Its branch goes too only if Recto made it and every commit is on another. */
+export async function removeWorktree(git: Git, repository: string, accepted: Accepted): Promise<void> {
+  const { dir, risks, branch } = await checkRemoval(git, repository, accepted);
   const [main = repository, folder] = [
     (await checkoutsOf(git, repository))[0]?.dir,
     await worktreesFolder(git, repository),

@@ -13,10 +13,12 @@ import { useAnswer } from '../ui/use-answer';
 const FILES_NAMED = 8;
 
 function describeRisks({ uncommitted, ignored, unmerged }: Worktree['risks']): string {
+  const folders = ignored.filter((path) => path.endsWith('/')).length;
   const parts = [
     uncommitted.length && formatCount(uncommitted.length, 'uncommitted file'),
     unmerged && formatCount(unmerged, 'unmerged commit'),
-    ignored.length && formatCount(ignored.length, 'ignored file'),
+    ignored.length > folders && formatCount(ignored.length - folders, 'ignored file'),
+    folders && formatCount(folders, 'ignored folder'),
   ];
   return parts.filter(Boolean).join(', ') || 'nothing of its own';
 }
@@ -64,8 +66,10 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
         placeholder="Name a new branch, to start a session in a worktree of its own"
         value={branch}
         onChange={({ target }) => setBranch(target.value)}
-        onKeyDown={({ key, currentTarget }) =>
-          key === 'Enter' && currentTarget.parentElement?.querySelector<HTMLElement>('footer .primary')?.click()
+        onKeyDown={({ key, currentTarget, nativeEvent }) =>
+          key === 'Enter' &&
+          !nativeEvent.isComposing &&
+          currentTarget.parentElement?.querySelector<HTMLElement>('footer .primary')?.click()
         }
       />
       {!worktrees?.length && (

@@ -1,7 +1,7 @@
 import type { Worktree } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
 import type { Git } from '../../git/git';
-import { addWorktree, listWorktrees, removeWorktree } from '../../git/worktrees';
+import { addWorktree, checkRemoval, listWorktrees, removeWorktree } from '../../git/worktrees';
 import { isInside, resolveFolder } from '../../system/files/files';
 import type { RunBoard } from '../runs/run-board';
 import type { Session } from '../sessions/session';
@@ -40,7 +40,8 @@ export class Tasks {
     const { git, sessions, runs } = this.parts;
     if (runs.all.some(({ options, result }) => !result && isInside(worktree.dir, options.dir)))
       throw new Error('A run is working there. Stop it first.');
-    // First, so that nothing writes there between the last look and the removal.
+    await checkRemoval(git, dir, worktree);
+    // Before the removal's own look, so that nothing writes there after it.
     await Promise.all(
       sessions.all.filter(({ record }) => isInside(worktree.dir, record.dir)).map((each) => sessions.close(each)),
     );
