@@ -27,7 +27,7 @@ import { RunOptions, RunStep, RunSummary } from './run';
 import { SessionState, SessionSummary } from './session';
 import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
-import { Conversion, Started, WorkspaceOffer, Worktree } from './workspace';
+import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
 
 function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
   input: Input,
@@ -56,8 +56,13 @@ const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expe
 export const Attachment = z.object({ path: z.string(), name: z.string() });
 export type Attachment = z.infer<typeof Attachment>;
 
-/** `images` holds attached text files too. */
-export const ComposerDraft = z.object({ text: z.string(), images: z.array(Attachment) });
+export const ComposerDraft = z.object({
+  text: z.string(),
+  /** Attached text files too. */
+  images: z.array(Attachment),
+  /** Sent messages that were recalled and edited while `text` held a draft. */
+  rewrites: z.array(z.string()).optional(),
+});
 export type ComposerDraft = z.infer<typeof ComposerDraft>;
 
 /** What both `recto` and the window ask of a core. An agent can run `recto`, so nothing here speaks for the user. */
@@ -135,12 +140,13 @@ const windowRequests = {
   'workspaces.close': request(directory),
   'workspaces.offer': request(directory, WorkspaceOffer.optional()),
   'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
-  'workspaces.save': request(directory, z.string()),
+  'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
   'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
   'worktrees.list': request(directory, z.array(Worktree)),
   'worktrees.remove': request(directory.extend({ worktree: Worktree })),
 
   'sessions.activate': request(session),
+  'sessions.foregroundJob': request(session, z.string().optional()),
   'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
   'sessions.rename': request(session.extend({ title: z.string().max(200) })),
   'sessions.move': request(session.extend({ beforeId: z.string().optional() })),

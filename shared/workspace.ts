@@ -35,6 +35,10 @@ export type Consent = z.infer<typeof Consent>;
 export const Started = z.object({ started: z.array(Id), running: z.array(Id) });
 export type Started = z.infer<typeof Started>;
 
+/** `unopened` names the entries that the file goes on listing, though they have no tab. */
+export const SavedWorkspace = z.object({ path: z.string(), unopened: z.array(z.string()) });
+export type SavedWorkspace = z.infer<typeof SavedWorkspace>;
+
 export const Conversion = z.object({
   source: z.string(),
   files: z.array(z.object({ path: z.string(), text: z.string() })),
@@ -47,6 +51,7 @@ export type Conversion = z.infer<typeof Conversion>;
 export const WorkspaceOffer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('start'), count: z.int() }),
   z.object({ kind: z.literal('import'), source: z.string() }),
+  z.object({ kind: z.literal('gone') }),
   z.object({ kind: z.literal('problem'), text: z.string() }),
 ]);
 export type WorkspaceOffer = z.infer<typeof WorkspaceOffer>;

@@ -6,7 +6,7 @@ import { AGENTS } from '../support/sandbox';
 import { cellPoint } from '../support/terminal';
 import { expect, test } from '../support/test';
 
-test('each session has its own draft and history, and a message may have several lines', async ({ app }) => {
+test('each session has its own draft and history, and a message may have several lines', async ({ app, sandbox }) => {
   const first = await app.open('shell');
   await app.composer.fill('echo one $((0 + 1))');
   await app.window.keyboard.press('Shift+Enter');
@@ -25,6 +25,18 @@ test('each session has its own draft and history, and a message may have several
   await expect(app.composer).toHaveValue('echo one $((0 + 1))\necho two $((1 + 1))');
   await app.composer.press('ArrowDown');
   await expect(app.composer).toHaveValue('a draft');
+
+  await test.step('an edit of a recalled message and the draft both stay', async () => {
+    for (const key of ['Home', 'ArrowUp', '0', 'ArrowDown']) await app.composer.press(key);
+    await expect(app.composer).toHaveValue('a draft');
+    await expect.poll(() => sandbox.read(sandbox.data('sessions.json'))).toContain('1))0');
+    await app.window.reload();
+    for (const key of ['Home', 'ArrowUp']) await app.composer.press(key);
+    await expect(app.composer).toHaveValue(/1\)\)0$/);
+    await app.composer.press('Enter');
+    await app.shows(first, 'two 20');
+    await expect(app.composer).toHaveValue('a draft');
+  });
 });
 
 test('an image that is too large or is not one is refused by name', async ({ app, sandbox }) => {
@@ -139,8 +151,11 @@ for (const agent of AGENTS) {
     await send();
     expect(model.requests[1]).toMatchObject({ images: 1, text: expect.stringContaining(long) });
 
-    await app.composer.fill('look at @the');
-    await send();
+    for (const text of ['look at @the', 'look in C:\\temp\\']) {
+      await app.composer.fill(text);
+      await send();
+      expect(model.requests.at(-1)?.text).toContain(text);
+    }
 
     await app.send(id, '/model');
     await app.shows(id, /Select model/i);

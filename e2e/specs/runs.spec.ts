@@ -228,8 +228,15 @@ test('a run from the window outlives it, comes to the inbox, and opens as a tab'
   await app.button('New run…').click();
   await app.window.getByLabel('Prompt').fill('count the rye');
   await app.window.getByLabel('More arguments').fill('--allowedTools Bash');
+  await app.window.getByLabel('Time limit').fill('10');
+  await app.window.getByLabel('Folder', { exact: true }).fill('~/bakery');
+  await app.window.getByLabel('More folders').fill('~');
+  await expect(app.window.getByLabel('Time limit')).toHaveValue('10m');
   await app.button('Start run').click();
   await expect(app.window.getByRole('region', { name: 'Steps' })).toContainText('Bash: until');
+  expect(JSON.parse(await app.recto('runs', '--json'))).toMatchObject([
+    { options: { timeLimitMs: 600_000, dir: sandbox.project, addDirs: [sandbox.home] } },
+  ]);
   await app.crash();
 
   sandbox.write('go', '');

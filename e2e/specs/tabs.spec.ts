@@ -1,8 +1,11 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AppState } from '@shared/app-state';
 import { CHANNELS } from '@shared/bridge';
+import { LIMITS } from '@shared/limits';
 import type { App } from '../support/app';
+import { doubleClick } from '../support/mouse';
+import { showPage } from '../support/pages';
 import { onView } from '../support/terminal';
 import { expect, test } from '../support/test';
 
@@ -42,10 +45,18 @@ test('a session starts in a picked folder, with default and extra arguments', as
   sandbox.write('.gitignore', 'build/\r\n');
   await app.open('shell');
   await app.press('Control+,');
-  await app.window.getByLabel('Shell', { exact: true }).fill('--norc "open');
-  await expect(app.window.getByRole('alert')).toContainText('A quote is not closed');
+  const settings = () => JSON.parse(sandbox.read(sandbox.data('settings.json')));
+  await app.window.getByLabel('Live sessions at most').selectText();
+  await app.window.keyboard.type('300\n');
+  await expect(app.window.getByRole('alert')).toHaveText('Not saved. Give a whole number from 1 to 256.');
+  await app.window.getByLabel('Shell', { exact: true }).pressSequentially('--norc "open');
+  await app.window.keyboard.press('Escape');
+  await expect(app.window.getByRole('alert')).toContainText('“Shell” was not saved. A quote is not closed');
+  await app.button('Dismiss').click();
+  expect([settings().liveSessions, settings().agentArguments]).toEqual([LIMITS.liveSessions, {}]);
+  await app.press('Control+,');
   await app.window.getByLabel('Shell', { exact: true }).fill('--norc');
-  await app.button('Done').click();
+  await app.window.keyboard.press('Escape');
 
   await app.press('Control+Shift+N');
   await expect(app.window.getByRole('listbox').getByRole('option')).toHaveText([
@@ -59,6 +70,52 @@ test('a session starts in a picked folder, with default and extra arguments', as
   await app.window.keyboard.press('Enter');
   await expect(app.terminal).toContainText(/cart.*bash --norc -c echo/);
   await expect(app.button('Workspace: bakery')).toBeVisible();
+
+  mkdirSync(join(sandbox.home, 'code'));
+  await app.press('Control+Shift+N');
+  await app.window.keyboard.type('~/code\n\n');
+  await expect(app.button('Workspace: code')).toBeVisible();
+  expect((await app.sessions()).slice(2)).toMatchObject([{ dir: join(sandbox.home, 'code') }]);
+});
+
+test('no key or click acts on what is behind a dialog, and a quiet job is not closed unasked', async ({ app }) => {
+  await app.open('shell');
+  await app.open('shell');
+  const id = await app.open('shell');
+  await showPage(app, id, 'wall.html', '<form><button style="position: fixed; inset: 0">Approve</button></form>');
+  const dialog = app.window.getByRole('dialog');
+  await app.press('Control+,');
+  await expect(dialog).toBeVisible();
+  for (const key of ['W', 'T', 'P']) await app.window.keyboard.press(`Control+Shift+${key}`);
+  await doubleClick(app, app.button('Done'));
+  await expect(dialog).toBeHidden();
+
+  await doubleClick(app, app.button('Choose an agent'));
+  await expect(app.window.getByRole('menu')).toBeVisible();
+  await app.window.keyboard.press('Control+Shift+W');
+  await app.window.keyboard.press('Escape');
+
+  await app.send(id, 'cat -v');
+  await app.shows(id, 'cat -v');
+  await app.reaches(id, 'idle');
+  await app.press('Control+Shift+W');
+  await expect(dialog).toContainText('It is running cat -v.');
+  await app.window.keyboard.down('Escape');
+  await expect(app.terminal.locator('textarea')).toBeFocused();
+  await app.window.keyboard.down('Escape');
+  await app.window.keyboard.up('Escape');
+  await app.type('typed');
+  await app.shows(id, /^typed$/m);
+  expect([await app.savedAnswers(id), (await app.sessions()).length]).toEqual([[], 3]);
+
+  await app.tabs.first().hover();
+  await doubleClick(app, app.tabs.first().locator('.tab-close'));
+  await expect(app.tabs).toHaveCount(2);
+  await doubleClick(app, app.button('New session'));
+  await expect(app.tabs).toHaveCount(3);
+  await expect(dialog).toBeHidden();
+  await app.reaches((await app.sessions())[2].id, 'idle');
+  expect(await app.sessions()).toHaveLength(3);
 });
 
 test('several workspaces are open, each named so that it cannot be mistaken', async ({ app, sandbox }) => {
@@ -72,8 +129,19 @@ test('several workspaces are open, each named so that it cannot be mistaken', as
   await app.window.getByRole('menuitem', { name: /^home\/bakery/ }).click();
   await expect(app.tabs).toHaveCount(2);
 
-  await app.press('Control+Shift+P');
-  await app.window.keyboard.type('close work\n');
+  rmSync(sandbox.project, { recursive: true });
+  for (const [from, to] of [
+    ['home', 'archive'],
+    ['archive', 'home'],
+  ]) {
+    await app.button(`Workspace: ${from}/bakery`).click();
+    await app.window
+      .getByRole('menuitem', { name: `${to}/bakery` })
+      .first()
+      .click();
+  }
+  await expect(app.window.getByRole('region', { name: 'Workspace file' })).toContainText('moved or deleted');
+  await app.button('Close this workspace').click();
   await app.button('Close workspace').click();
   await expect(app.button('Workspace: bakery')).toBeVisible();
   await expect.poll(async () => (await app.sessions()).map(({ dir }) => dir)).toEqual([twin]);

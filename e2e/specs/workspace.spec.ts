@@ -92,7 +92,10 @@ test('saving the sessions keeps the comments, and an import is offered', async (
   await app.recto('close', (await app.sessions())[0].id);
   await app.open('claude', 'a first prompt');
   await app.command('Save these sessions as the workspace');
-  await expect(app.window.getByRole('dialog', { name: 'Saved' })).toBeVisible();
+  const dialog = app.window.getByRole('dialog', { name: 'Saved' });
+  await expect(dialog).toContainText('have no tab: Lead.');
+  await app.button('Remove those from the file').click();
+  await expect(dialog).not.toContainText('Lead');
   const saved = sandbox.read('.recto/workspace.yml');
   for (const comment of ['# The bakery\r\n', '# once for each start', '# The lead', '# The shop'])
     expect(saved).toContain(comment);
@@ -135,7 +138,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   await app.command('Worktrees');
   await app.button('Remove try-spelt').click();
   const dialog = app.window.getByRole('dialog');
-  await expect(dialog).toContainText(/will be lost: "?neu é.txt.*1 unmerged commit/);
+  await expect(dialog).toContainText(/will be lost: neu é.txt.*1 unmerged commit/);
   writeFile(join(dir, 'late.txt'), 'late');
   await app.button('Discard and remove').click();
   await expect(dialog).toContainText('work that you were not shown');

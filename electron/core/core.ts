@@ -73,7 +73,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...pageHandlers(pages, delivery, sessions),
     ...historyHandlers(history, opener),
     ...runHandlers(home, runs, opener, login.environment),
-    ...workspaceHandlers(sessions, opener, workingSets, tasks),
+    ...workspaceHandlers(opener, workingSets, tasks),
   };
 }
 

@@ -1,4 +1,4 @@
-import { commandFor } from '@shared/commands';
+import { type CommandId, commandFor } from '@shared/commands';
 import { Settings } from '@shared/settings';
 import { activeTab, useApp } from '../base/app-store';
 import { bridge, isMac, request } from '../base/bridge';
@@ -17,7 +17,7 @@ import { choosePort } from '../tabs/ports';
 import { closeTab, closeWorkspace, moveActiveTab, renameTab, reviewChanges, switchTab } from '../tabs/tab-actions';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { focusTerminal } from '../terminal/terminal-views';
-import { inform, showDialog } from '../ui/Dialog';
+import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
 import { previewImport, saveWorkspace } from '../workspace/actions';
 import { WorktreesDialog } from '../workspace/WorktreesDialog';
 import { quit } from './quit';
@@ -100,6 +100,11 @@ const ACTIONS: Commands = {
   'show-run': showRun,
 };
 
+/** For a key or the menu bar, which would otherwise act on what is behind a dialog. */
+function runUnlessCovered(id: CommandId): void {
+  if (id === 'quit' || !isDialogOpen()) runCommand(id);
+}
+
 export function listenForCommands(): void {
   registerCommands(ACTIONS);
   // In the capture phase, so that a terminal never sees these keys.
@@ -110,9 +115,9 @@ export function listenForCommands(): void {
       if (!id) return;
       event.preventDefault();
       event.stopPropagation();
-      runCommand(id);
+      runUnlessCovered(id);
     },
     true,
   );
-  bridge.on('command', ({ id }) => runCommand(id));
+  bridge.on('command', ({ id }) => runUnlessCovered(id));
 }

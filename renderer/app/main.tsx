@@ -7,9 +7,11 @@ import { loadTerminalFonts } from '../terminal/fonts';
 import { faultBlock, Guard } from '../ui/Guard';
 import { App } from './App';
 import { listenForCommands } from './commands';
+import { guardInput } from './input-guards';
 
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([followAppState(), loadTerminalFonts()]);
+guardInput();
 listenForCommands();
 followTabs();
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -31,6 +31,8 @@ function QuitDialog({ running }: { running: number }): ReactElement {
 }
 
 export function quit(): void {
+  // A setting is saved when its field is left.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   const { tabs, settings } = useApp.getState();
   const running = tabs.filter(({ state }) => isLive(state)).length;
   if (running > 0 && settings.onQuit === 'ask') showDialog(<QuitDialog running={running} />);

@@ -6,7 +6,16 @@ import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElem
 import { pastedFiles } from '../base/attachments';
 import { IconButton } from '../ui/IconButton';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
-import { attachFiles, editDraft, loadComposer, recall, sendDraft, setOverflow, useComposer } from './composer-store';
+import {
+  attachFiles,
+  editDraft,
+  loadComposer,
+  recall,
+  sendDraft,
+  setOverflow,
+  useComposer,
+  writeMessage,
+} from './composer-store';
 import { TooLongNote } from './TooLongNote';
 
 export function Composer({ tab }: { tab: Tab }): ReactElement {
@@ -20,7 +29,7 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
     const { key, shiftKey, altKey, nativeEvent, currentTarget: box } = event;
     if (nativeEvent.isComposing || nativeEvent.keyCode === 229 || shiftKey || altKey) return;
     // In a draft, the arrows move the caret first.
-    const isAtTop = box.selectionEnd === 0 || recalled !== undefined;
+    const isAtTop = box.selectionEnd === 0 || (recalled && !recalled.isEdited);
     if (key === 'Enter') void sendDraft(id);
     else if (key === 'ArrowUp' && isAtTop) recall(id, -1);
     else if (key === 'ArrowDown' && recalled && box.selectionStart === box.value.length) recall(id, 1);
@@ -71,7 +80,7 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
         aria-label="Message"
         placeholder={`Message ${tab.agentName}, or paste an image`}
         value={recalled?.text ?? draft.text}
-        onChange={({ target }) => editDraft(id, { text: target.value })}
+        onChange={({ target }) => writeMessage(id, target.value)}
         limitBytes={LIMITS.messageBytes}
         onOverflow={(overflow) => setOverflow(id, overflow)}
         onKeyDown={onKeyDown}

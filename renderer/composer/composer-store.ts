@@ -8,8 +8,8 @@ import type { Overflow } from '../ui/LimitedTextArea';
 export interface ComposerState {
   draft: ComposerDraft;
   history: string[];
-  /** A sent message on show in place of the draft, which it replaces only once it is edited. */
-  recalled?: { index: number; text: string };
+  /** What is on show in place of the draft. `index` counts through the history, and on through the draft's rewrites. */
+  recalled?: { index: number; text: string; isEdited?: boolean };
   isSending: boolean;
   /** Why the message is still here. */
   refusal?: string;
@@ -50,7 +50,6 @@ export function editDraft(id: string, change: Partial<ComposerDraft>): void {
   updateComposer(id, {
     draft,
     refusal: undefined,
-    recalled: undefined,
     overflow: overflow?.pasted ? overflow : undefined,
   });
   request('composer.save', { id, draft }).catch((error: unknown) =>
@@ -58,19 +57,44 @@ export function editDraft(id: string, change: Partial<ComposerDraft>): void {
   );
 }
 
+/** Changes the text on show. An edit of a sent message is kept beside the draft, and never in its place. */
+export function writeMessage(id: string, text: string): void {
+  const { draft, history, recalled } = composerOf(id);
+  const { rewrites = [] } = draft;
+  if (!recalled || (recalled.index < history.length && !draft.text)) {
+    updateComposer(id, { recalled: undefined });
+    editDraft(id, { text });
+    return;
+  }
+  const at = rewriteOf(composerOf(id));
+  updateComposer(id, { recalled: { index: history.length + at, text, isEdited: true } });
+  editDraft(id, { rewrites: rewrites.toSpliced(at, 1, text) });
+}
+
+/** The place among the rewrites that the recalled text has, or would get. */
+function rewriteOf({ draft, history, recalled }: ComposerState): number {
+  return recalled && recalled.index >= history.length ? recalled.index - history.length : (draft.rewrites?.length ?? 0);
+}
+
 export function recall(id: string, step: -1 | 1): void {
-  const { history, recalled } = composerOf(id);
-  const index = Math.max(0, (recalled?.index ?? history.length) + step);
-  const text = history[index];
-  updateComposer(id, { recalled: text === undefined ? undefined : { index, text } });
+  const { draft, history, recalled } = composerOf(id);
+  const texts = [...history, ...(draft.rewrites ?? [])];
+  const from = recalled?.index ?? texts.length;
+  // A rewrite that was emptied is passed over.
+  const index =
+    step < 0 ? texts.findLastIndex((text, at) => text && at < from) : texts.findIndex((text, at) => text && at > from);
+  const text = texts[index];
+  if (text !== undefined || step > 0)
+    updateComposer(id, { recalled: text === undefined ? undefined : { index, text } });
 }
 
 export async function attachFiles(id: string, files: File[]): Promise<void> {
   try {
     const added = await takeFiles(files);
-    const { text, images } = composerOf(id).draft;
-    const gap = text && added.text && !/\s$/.test(text) ? ' ' : '';
-    editDraft(id, { text: text + gap + added.text, images: [...images, ...added.images] });
+    const { draft, recalled } = composerOf(id);
+    const { text } = recalled ?? draft;
+    if (added.text) writeMessage(id, text + (/\S$/.test(text) ? ' ' : '') + added.text);
+    editDraft(id, { images: [...draft.images, ...added.images] });
   } catch (error) {
     updateComposer(id, { refusal: messageOf(error) });
   }
@@ -88,7 +112,7 @@ export async function attachAsFile(id: string): Promise<void> {
     const file = await request('composer.storeText', { text });
     const now = composerOf(id).draft;
     const isMoved = !overflow?.pasted && !recalled && now.text.startsWith(text);
-    updateComposer(id, { overflow: undefined });
+    updateComposer(id, { overflow: undefined, recalled: overflow?.pasted ? composerOf(id).recalled : undefined });
     editDraft(id, { text: isMoved ? now.text.slice(text.length) : now.text, images: [...now.images, file] });
   } catch (error) {
     updateComposer(id, { refusal: `Not attached. ${messageOf(error)}` });
@@ -98,14 +122,18 @@ export async function attachAsFile(id: string): Promise<void> {
 /** The message stays until it has been sent, and what was typed meanwhile stays after that. */
 export async function sendDraft(id: string): Promise<void> {
   const { draft: kept, isSending, history, recalled } = composerOf(id);
-  const draft = { ...kept, text: recalled?.text ?? kept.text };
+  const draft = { text: recalled?.text ?? kept.text, images: kept.images };
+  const rewrite = recalled && rewriteOf(composerOf(id));
+  const withoutSent = (text: string): string => (text.startsWith(draft.text) ? text.slice(draft.text.length) : text);
   if (isSending || (!draft.text.trim() && draft.images.length === 0)) return;
   updateComposer(id, { isSending: true, refusal: undefined });
   try {
     await request('composer.send', { id, draft });
-    const { text, images } = composerOf(id).draft;
+    const { text, images, rewrites } = composerOf(id).draft;
+    updateComposer(id, { recalled: undefined });
     editDraft(id, {
-      text: !recalled && text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
+      text: recalled && kept.text ? text : withoutSent(text),
+      rewrites: rewrites?.map((each, at) => (at === rewrite ? withoutSent(each) : each)).filter(Boolean),
       images: images.filter((image) => !draft.images.includes(image)),
     });
     if (draft.text.trim())

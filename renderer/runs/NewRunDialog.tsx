@@ -1,6 +1,5 @@
 import { LIMITS } from '@shared/limits';
 import type { Permissions } from '@shared/run';
-import { parseDuration } from '@shared/run';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { create } from 'zustand';
@@ -12,7 +11,9 @@ import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { Select } from '../ui/Select';
 import { StayingButtons } from '../ui/StayingButtons';
 import { describeExcess } from '../ui/text-size';
+import { typedFolder } from '../ui/typed-folder';
 import { showRun } from './runs-store';
+import { typedTime, withUnits } from './typed-time';
 
 /** What was typed outlasts the dialog, so that a stray Escape loses no prompt. */
 const useRunDraft = create<Record<string, string>>()(persist(() => ({}), { name: 'run-draft' }));
@@ -37,22 +38,31 @@ export function NewRunDialog(): ReactElement {
     value: draft[name] ?? '',
     onChange: ({ target }) => useRunDraft.setState({ [name]: target.value }),
   });
-  const field = (name: string, label: string, placeholder: string): ReactElement => (
+  const field = (name: string, label: string, placeholder: string, tidy?: (typed: string) => string): ReactElement => (
     <label className="setting">
       {label}
-      <input className="field" placeholder={placeholder} {...bound(name)} />
+      <input
+        className="field"
+        placeholder={placeholder}
+        onBlur={tidy && (({ target }) => useRunDraft.setState({ [name]: tidy(target.value) }))}
+        {...bound(name)}
+      />
     </label>
   );
   const start = async (): Promise<void> => {
     if (!agent) throw new Error('No agent that can do a run is installed.');
     const { prompt = '', model, timeLimit, wrapUp, argumentLine = '', addDirLine = '', waitForQuota } = draft;
     const times = {
-      timeLimitMs: timeLimit ? parseDuration(timeLimit) : undefined,
-      wrapUpMs: wrapUp ? parseDuration(wrapUp) : undefined,
+      timeLimitMs: typedTime('Time limit', timeLimit),
+      wrapUpMs: typedTime('Wrap-up', wrapUp),
     };
+    if (times.timeLimitMs === 0) throw new Error('Time limit: give more than 0, or leave it empty for 30 minutes.');
+    if (!dir.trim()) throw new Error('Folder: name the folder to work in.');
+    if (/^-|\s/.test(model?.trim() ?? ''))
+      throw new Error('Model: give one name, with no spaces, as the agent writes it.');
     const options = {
       agent,
-      dir,
+      dir: typedFolder(dir, activeWorkspace ?? homeFolder, homeFolder),
       permissions,
       model: model?.trim() || undefined,
       waitForQuota: Boolean(waitForQuota),
@@ -107,8 +117,8 @@ export function NewRunDialog(): ReactElement {
         </div>
         {field('addDirLine', 'More folders', 'None')}
         {field('argumentLine', 'More arguments', 'None')}
-        {field('timeLimit', 'Time limit', '30m')}
-        {field('wrapUp', 'Wrap-up after it', '3m')}
+        {field('timeLimit', 'Time limit', '30m', withUnits)}
+        {field('wrapUp', 'Wrap-up after it', '3m', withUnits)}
         <label className="setting">
           At a usage limit, wait and carry on
           <input

@@ -2,9 +2,14 @@ import { messageOf } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
 import { X } from 'lucide-react';
 import { type FormEvent, type ReactElement, useState } from 'react';
+import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { IconButton } from '../ui/IconButton';
+
+const NO_ENTRY = { name: '', command: '' };
+/** It outlasts the dialog, so that "Done" in place of "Add" loses nothing. */
+const useEntry = create<typeof NO_ENTRY>()(() => NO_ENTRY);
 
 function idFor(name: string): string {
   const slug = name
@@ -18,18 +23,18 @@ function idFor(name: string): string {
 export function CustomAgents(): ReactElement {
   const customAgents = useApp((state) => state.settings.customAgents);
   const [problem, setProblem] = useState<string>();
-  const save = (agents: CustomAgent[], form?: HTMLFormElement): void => {
+  const entry = useEntry();
+  const save = (agents: CustomAgent[], onSaved?: () => void): void => {
     setProblem(undefined);
-    request('settings.change', { customAgents: agents }).then(
-      () => form?.reset(),
-      (error: unknown) => setProblem(messageOf(error)),
+    request('settings.change', { customAgents: agents }).then(onSaved, (error: unknown) =>
+      setProblem(messageOf(error)),
     );
   };
   const add = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
-    const entries = new FormData(event.currentTarget);
-    const [name = '', command = ''] = ['name', 'command'].map((key) => String(entries.get(key)).trim());
-    save([...customAgents, { id: idFor(name), name, command }], event.currentTarget);
+    const [name, command] = [entry.name.trim(), entry.command.trim()];
+    if (!name || !command) setProblem('Give the agent a name and a command.');
+    else save([...customAgents, { id: idFor(name), name, command }], () => useEntry.setState(NO_ENTRY));
   };
   return (
     <section aria-label="Other agents">
@@ -48,9 +53,21 @@ export function CustomAgents(): ReactElement {
         </div>
       ))}
       <form className="setting" onSubmit={add}>
-        <input className="field" name="name" aria-label="Name" placeholder="Name" required />
+        <input
+          className="field"
+          aria-label="Name"
+          placeholder="Name"
+          value={entry.name}
+          onChange={({ target }) => useEntry.setState({ name: target.value })}
+        />
         <span className="row">
-          <input className="field grow" name="command" aria-label="Command" placeholder="Command" required />
+          <input
+            className="field grow"
+            aria-label="Command"
+            placeholder="Command"
+            value={entry.command}
+            onChange={({ target }) => useEntry.setState({ command: target.value })}
+          />
           <button type="submit" className="button">
             Add
           </button>

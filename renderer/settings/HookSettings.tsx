@@ -21,7 +21,6 @@ export function HookSettings(): ReactElement {
           label={label}
           placeholder="None"
           value={hooks[event] ?? ''}
-          savesOnLeaving
           changeFor={(text) => ({ hooks: { ...hooks, [event]: text } })}
         />
       ))}

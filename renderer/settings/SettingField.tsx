@@ -1,36 +1,37 @@
 import { messageOf } from '@shared/errors';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { request } from '../base/bridge';
+import { showFailure } from '../base/failures';
 
 interface Props {
   label: string;
   value: string;
   type?: 'text' | 'number';
   placeholder?: string;
-  /** For a command, which must not be run while it is half typed. */
-  savesOnLeaving?: boolean;
+  /** May throw, to say what the field wants. */
   changeFor(text: string): Record<string, unknown>;
 }
 
-/** Saves as the user types, for as long as the text is valid, and says why when it is not. */
-export function SettingField({
-  label,
-  value,
-  type = 'text',
-  placeholder,
-  savesOnLeaving,
-  changeFor,
-}: Props): ReactElement {
+/** Saves on Enter and on leaving, never half-way through the typing. A refusal keeps the old value, and says why. */
+export function SettingField({ label, value, type = 'text', placeholder, changeFor }: Props): ReactElement {
   const [text, setText] = useState(value);
   const [problem, setProblem] = useState<string>();
-  const change = (next: string): void => {
-    setText(next);
-    if (type === 'number' && next === '') return;
-    request('settings.change', changeFor(next)).then(
-      () => setProblem(undefined),
-      (error: unknown) => setProblem(messageOf(error).replace(/^\w+: /, '')),
-    );
+  const saved = useRef(value);
+  const save = async (): Promise<void> => {
+    if (text === saved.current) return;
+    await request('settings.change', changeFor(text));
+    saved.current = text;
   };
+  const saveInPlace = (): void =>
+    void save().then(
+      () => setProblem(undefined),
+      (error: unknown) => setProblem(messageOf(error)),
+    );
+  // Escape closes the dialog with no blur, and leaves no place in it for a refusal.
+  const saveOnClosing = useEffectEvent(
+    () => void save().catch((error: unknown) => showFailure(`“${label}” was not saved. ${messageOf(error)}`)),
+  );
+  useEffect(() => () => saveOnClosing(), []);
   return (
     <>
       <label className="setting">
@@ -41,9 +42,9 @@ export function SettingField({
           placeholder={placeholder}
           value={text}
           aria-invalid={Boolean(problem)}
-          onChange={({ target }) => (savesOnLeaving ? setText : change)(target.value)}
-          onBlur={() => savesOnLeaving && change(text)}
-          onKeyDownCapture={({ key }) => savesOnLeaving && (key === 'Enter' || key === 'Escape') && change(text)}
+          onChange={({ target }) => setText(target.value)}
+          onBlur={saveInPlace}
+          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && saveInPlace()}
         />
       </label>
       {problem && (

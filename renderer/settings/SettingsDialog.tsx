@@ -1,7 +1,7 @@
 import { Select } from '../ui/Select';
 import { HookSettings } from './HookSettings';
 import './settings.css';
-import type { Settings } from '@shared/settings';
+import { Settings } from '@shared/settings';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { bridge } from '../base/bridge';
@@ -34,9 +34,21 @@ function Choice({
   );
 }
 
-function Count({ label, name }: { label: string; name: keyof Settings }): ReactElement {
+function Count({
+  label,
+  name,
+}: {
+  label: string;
+  name: 'fontSize' | 'scrollbackLines' | 'liveSessions';
+}): ReactElement {
   const value = useApp((state) => String(state.settings[name]));
-  return <SettingField label={label} type="number" value={value} changeFor={(text) => ({ [name]: Number(text) })} />;
+  const changeFor = (text: string): Record<string, number> => {
+    const count = Settings.shape[name].unwrap();
+    // A number field is empty when what it holds is no number, and that must not pass for 0.
+    if (text !== '' && count.safeParse(Number(text)).success) return { [name]: Number(text) };
+    throw new Error(`Give a whole number from ${count.minValue} to ${count.maxValue?.toLocaleString('en')}.`);
+  };
+  return <SettingField label={label} type="number" value={value} changeFor={changeFor} />;
 }
 
 function Switch({ label, name }: { label: string; name: keyof Settings }): ReactElement {

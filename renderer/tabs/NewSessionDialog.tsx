@@ -1,19 +1,26 @@
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { Folder } from 'lucide-react';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
 import { Picker, type PickerItem } from '../ui/Picker';
+import { isPath, typedFolder } from '../ui/typed-folder';
 
 function folderItem(path: string, label: string = path): PickerItem {
   return { id: path, label, before: <Folder size={13} className="dim" aria-hidden /> };
 }
 
+/** A path comes before the listed folders that happen to have its letters, and any other text after them. */
+function withTyped(found: PickerItem[], typed: string): PickerItem[] {
+  if (found.some(({ label }) => label === typed)) return found;
+  return isPath(typed) ? [folderItem(typed), ...found] : [...found, folderItem(typed)];
+}
+
 export function NewSessionDialog(): ReactElement {
-  const { activeWorkspace: workspace = '', agents = [], settings } = useApp();
+  const { activeWorkspace: workspace = '', agents = [], settings, homeFolder } = useApp();
   const installed = agents.filter((choice) => choice.installed);
   const [agent, setAgent] = useState((installed.find(({ id }) => id === settings.defaultAgent) ?? installed[0])?.id);
   const [argumentLine, setArgumentLine] = useState('');
@@ -24,9 +31,16 @@ export function NewSessionDialog(): ReactElement {
     request('workspaces.folders', { dir: workspace }).then(setListing, (error: Error) => setProblem(error.message));
   }, [workspace]);
 
+  const isStarting = useRef(false);
   const start = (path: string): void => {
-    const dir = /^([\\/]|\w:)/.test(path) ? path : `${workspace}/${path}`;
-    request('sessions.create', { agent, dir, argumentLine }).then(closeDialog, fail);
+    // The dialog stays until the session has started, and a second Enter would start another.
+    if (isStarting.current) return;
+    isStarting.current = true;
+    request('sessions.create', { agent, dir: typedFolder(path, workspace, homeFolder), argumentLine })
+      .then(closeDialog, fail)
+      .finally(() => {
+        isStarting.current = false;
+      });
   };
   const items = [
     { ...folderItem('', lastSegment(workspace)), hint: 'workspace' },
@@ -34,7 +48,7 @@ export function NewSessionDialog(): ReactElement {
   ];
   return (
     <Dialog title="New session" isBare>
-      <Picker label="Folder to start in" items={items} otherwise={folderItem} onPick={start}>
+      <Picker label="Folder to start in" items={items} withTyped={withTyped} onPick={start}>
         {(pick) => (
           <>
             {isCut && (

@@ -11,14 +11,14 @@ import { formatCount } from '../ui/format';
 
 export function closeTab({ id, state, title, agentName }: Tab): void {
   const close = (): void => act('sessions.close', { id });
-  if (!isBusy(state)) close();
-  else {
-    const doing = state === 'working' ? 'is working' : 'is waiting for you';
-    confirmFirst(`Close “${title}”?`, `${agentName} ${doing}. Closing the tab stops it and all that it started.`, {
+  const ask = (doing: string): void =>
+    confirmFirst(`Close “${title}”?`, `${doing}. Closing the tab stops it and all that it started.`, {
       label: 'Close tab',
       run: close,
     });
-  }
+  if (isBusy(state)) ask(`${agentName} ${state === 'working' ? 'is working' : 'is waiting for you'}`);
+  else
+    request('sessions.foregroundJob', { id }).then((job) => (job ? ask(`It is running ${job}`) : close()), showFailure);
 }
 
 export function closeWorkspace(): void {

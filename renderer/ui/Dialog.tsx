@@ -15,6 +15,11 @@ export function closeDialog(): void {
   useDialog.setState({ shown: undefined });
 }
 
+/** Whether a dialog or a menu has the keyboard. Some are drawn without `showDialog`, so the document is asked. */
+export function isDialogOpen(): boolean {
+  return document.querySelector('.dialog, [role="menu"]') !== null;
+}
+
 function faultDialog({ text, cause, retry }: Fault): ReactElement {
   return (
     <Dialog title={text}>

@@ -46,8 +46,8 @@ export function FindBar({ label, result, request, onFind, onClose }: Props): Rea
       <span className="dim" aria-live="polite">
         {text && result && (result.count ? position : 'No matches')}
       </span>
-      <IconButton label="Previous match" icon={ChevronUp} onClick={() => onFind(text, -1)} />
-      <IconButton label="Next match" icon={ChevronDown} onClick={() => onFind(text, 1)} />
+      <IconButton label="Previous match" icon={ChevronUp} data-repeats onClick={() => onFind(text, -1)} />
+      <IconButton label="Next match" icon={ChevronDown} data-repeats onClick={() => onFind(text, 1)} />
       <IconButton label="Close find" icon={X} onClick={onClose} />
     </search>
   );

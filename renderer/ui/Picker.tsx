@@ -12,8 +12,8 @@ interface Props {
   /** Names the search box, and is its placeholder. */
   label: string;
   items: PickerItem[];
-  /** An item for text that matches nothing. */
-  otherwise?(typed: string): PickerItem;
+  /** Gives the list to show, for a picker that also takes text which is not among its items. */
+  withTyped?(found: PickerItem[], typed: string): PickerItem[];
   onPick(id: string): void;
   /** Controls under the list. They are given the function that picks the marked item. */
   children?(pick: () => void): ReactNode;
@@ -22,12 +22,12 @@ interface Props {
 const SHOWN = 200;
 
 /** A list that is narrowed by typing and chosen from with the arrows and Enter. */
-export function Picker({ label, items, otherwise, onPick, children }: Props): ReactElement {
+export function Picker({ label, items, withTyped, onPick, children }: Props): ReactElement {
   const listId = useId();
   const [typed, setTyped] = useState('');
   const [at, setAt] = useState(0);
   const found = matching(items, typed).slice(0, SHOWN);
-  const shown = found.length === 0 && otherwise && typed.trim() ? [otherwise(typed.trim())] : found;
+  const shown = withTyped && typed.trim() ? withTyped(found, typed.trim()) : found;
   const marked = Math.min(at, shown.length - 1);
   useEffect(
     () => void document.getElementById(`${listId}-${marked}`)?.scrollIntoView({ block: 'nearest' }),

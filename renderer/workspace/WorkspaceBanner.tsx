@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
+import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
 import { formatCount } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -27,6 +28,14 @@ export function WorkspaceBanner({ dir }: { dir: string }): ReactElement | null {
   return (
     <section className="top-note row" aria-label="Workspace file">
       {offer.kind === 'problem' && <span className="grow warn selectable">{offer.text}</span>}
+      {offer.kind === 'gone' && (
+        <>
+          <span className="grow warn selectable">The folder {dir} has been moved or deleted.</span>
+          <button type="button" className="button" onClick={() => runCommand('close-workspace')}>
+            Close this workspace
+          </button>
+        </>
+      )}
       {offer.kind === 'start' && (
         <>
           <span className="grow">This workspace has {formatCount(offer.count, 'session')} to start.</span>

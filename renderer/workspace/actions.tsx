@@ -1,7 +1,8 @@
+import type { SavedWorkspace } from '@shared/workspace';
 import { create } from 'zustand';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
-import { closeDialog, Dialog, inform, showDialog } from '../ui/Dialog';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { StayingButtons } from '../ui/StayingButtons';
 
 /** Rises when the workspace's files may have changed. */
@@ -13,9 +14,30 @@ function lookAtWorkspaceFiles(): void {
 
 window.addEventListener('focus', lookAtWorkspaceFiles);
 
-export function saveWorkspace(dir: string): void {
-  request('workspaces.save', { dir })
-    .then((path) => inform('Saved', `${path} now lists these sessions.`), showFailure)
+function showSaved(dir: string, { path, unopened }: SavedWorkspace): void {
+  showDialog(
+    <Dialog title="Saved" key={unopened.length}>
+      <p className="dim selectable">{path} now lists these sessions.</p>
+      {unopened.length > 0 && (
+        <p className="dim selectable">It still lists those that have no tab: {unopened.join(', ')}.</p>
+      )}
+      <footer>
+        <button type="button" className="button primary" onClick={closeDialog}>
+          Close
+        </button>
+        {unopened.length > 0 && (
+          <button type="button" className="button" onClick={() => saveWorkspace(dir, true)}>
+            Remove those from the file
+          </button>
+        )}
+      </footer>
+    </Dialog>,
+  );
+}
+
+export function saveWorkspace(dir: string, removesUnopened = false): void {
+  request('workspaces.save', { dir, removesUnopened })
+    .then((saved) => showSaved(dir, saved), showFailure)
     .finally(lookAtWorkspaceFiles);
 }
 

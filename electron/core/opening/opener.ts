@@ -3,7 +3,7 @@ import type { ConversationRef } from '@shared/page';
 import type { Agent } from '../../agents/agent';
 import type { AgentChoices } from '../../agents/agent-choices';
 import type { AgentRegistry } from '../../agents/registry';
-import { resolveFolder } from '../../system/files/files';
+import { exists, resolveFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 import type { RunBoard } from '../runs/run-board';
 import { runHolding } from '../runs/run-files';
@@ -27,9 +27,17 @@ export class Opener {
 
   async openWorkspace(given: string): Promise<void> {
     const { sessions, settings } = this.parts;
-    const dir = await resolveFolder(given);
+    // One that is open is shown even if its folder has gone, or its tabs would run on out of reach.
+    const dir = sessions.layout.workspaces.includes(given) ? given : await resolveFolder(given);
     sessions.showWorkspace(dir);
     await settings.change({ recentFolders: settings.recentFoldersWith(dir) });
+  }
+
+  async closeWorkspace(dir: string): Promise<void> {
+    const { sessions, settings } = this.parts;
+    await sessions.closeWorkspace(dir);
+    if (await exists(dir)) return;
+    await settings.change({ recentFolders: settings.current.recentFolders.filter((each) => each !== dir) });
   }
 
   /** In the workspace that its folder belongs to, with the user's default arguments before `args`. */

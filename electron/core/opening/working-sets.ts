@@ -7,12 +7,13 @@ import {
   describeCommand,
   type Plan,
   type PlannedSession,
+  type SavedWorkspace,
   type Started,
   type WorkspaceOffer,
 } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
 import type { AgentRegistry } from '../../agents/registry';
-import { resolveFolder } from '../../system/files/files';
+import { checkFolder, exists, resolveFolder } from '../../system/files/files';
 import { shellCommand } from '../../system/processes/command-line';
 import type { Environment } from '../../system/processes/environment';
 import { TaskQueue } from '../../system/scheduling';
@@ -43,6 +44,7 @@ export class WorkingSets extends EventEmitter<{ change: [] }> {
   }
 
   async offerFor(dir: string): Promise<WorkspaceOffer | undefined> {
+    if (!(await exists(dir))) return { kind: 'gone' };
     try {
       // The YAML parser is loaded only for a folder that has a file.
       const plan =
@@ -77,8 +79,10 @@ export class WorkingSets extends EventEmitter<{ change: [] }> {
     await this.start(consent.plan);
   }
 
-  async save(workspace: string): Promise<string> {
+  async save(workspace: string, removesUnopened: boolean): Promise<SavedWorkspace> {
     const { sessions, defaultArguments } = this.services;
+    // Or saving would make the folder again.
+    await checkFolder(workspace);
     const tabs = sessions.inWorkspace(workspace).filter(({ record }) => !record.planKey?.startsWith('before '));
     if (tabs.length === 0) throw new Error('This workspace has no sessions to save.');
     const { saveWorkspace } = await import('../workspaces/save-workspace');
@@ -89,9 +93,9 @@ export class WorkingSets extends EventEmitter<{ change: [] }> {
       args,
       planKey,
     }));
-    const { path, planKeys } = await saveWorkspace(workspace, saved, defaultArguments);
+    const { planKeys, ...outcome } = await saveWorkspace(workspace, saved, defaultArguments, removesUnopened);
     for (const [at, tab] of tabs.entries()) tab.note({ planKey: planKeys[at] });
-    return path;
+    return outcome;
   }
 
   private tabOf(key: string): Session | undefined {

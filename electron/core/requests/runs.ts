@@ -1,6 +1,6 @@
 import type { Home } from '../../system/home/home';
 import type { Environment } from '../../system/processes/environment';
-import { splitWords } from '../../system/processes/shell-words';
+import { splitTypedWords } from '../../system/processes/typed-words';
 import type { Opener } from '../opening/opener';
 import type { RunBoard } from '../runs/run-board';
 import { summaryOfRun } from '../runs/run-files';
@@ -22,7 +22,7 @@ export function runHandlers(
     'runs.logPath': ({ id }) => runs.get(id).files.file('events.jsonl'),
     'runs.open': ({ id }) => opener.openRun(id),
     async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
-      const given = { ...options, args: splitWords(argumentLine), addDirs: splitWords(addDirLine) };
+      const given = { ...options, args: splitTypedWords(argumentLine), addDirs: splitTypedWords(addDirLine) };
       const { id } = await startRun(home, given, prompt, await loginEnvironment());
       await runs.list();
       return { id };

@@ -1,11 +1,12 @@
 import { cleanTitle } from '@shared/titles';
 import type { Git } from '../../git/git';
-import { splitWords } from '../../system/processes/shell-words';
+import { splitTypedWords } from '../../system/processes/typed-words';
 import type { SessionPages } from '../delivery/session-pages';
 import type { Opener } from '../opening/opener';
 import type { PageStore } from '../pages/page-store';
 import { publishChanges } from '../review/changes-page';
 import type { AfterLimit } from '../sessions/after-limit';
+import { foregroundJobOf } from '../sessions/foreground-job';
 import type { PortWatcher } from '../sessions/ports';
 import { summaryOf } from '../sessions/session-view';
 import type { Sessions } from '../sessions/sessions';
@@ -29,7 +30,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
   const { git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages } = parts;
   return {
     async 'sessions.create'({ args, argumentLine, worktree, ...picked }) {
-      const words = [...splitWords(argumentLine), ...args];
+      const words = [...splitTypedWords(argumentLine), ...args];
       const { id } = await opener.openPicked(picked, (agent, dir) =>
         worktree === undefined ? opener.openSession(agent, dir, words) : tasks.open(agent, dir, words, worktree),
       );
@@ -43,6 +44,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
     'sessions.send': ({ id, text }) => sendAndAwaitTurn(sessions, sessions.get(id), text),
     'sessions.wait': ({ id, states, timeoutMs }) => waitForState(sessions, sessions.get(id), states, timeoutMs),
+    'sessions.foregroundJob': ({ id }) => foregroundJobOf(sessions.get(id)),
     'sessions.close': ({ id }) => sessions.close(sessions.get(id)),
     'sessions.pages': ({ id }) => sessionPages.list(sessions.get(id)),
     'sessions.activate': ({ id }) => sessions.activate(sessions.get(id)),

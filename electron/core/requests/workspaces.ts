@@ -1,23 +1,21 @@
 import type { Opener } from '../opening/opener';
 import type { WorkingSets } from '../opening/working-sets';
-import type { Sessions } from '../sessions/sessions';
 import type { Tasks } from '../tasks/tasks';
 import { listSubfolders } from '../workspaces/folders';
 import type { HandlersOf } from './handlers';
 
 export function workspaceHandlers(
-  sessions: Pick<Sessions, 'closeWorkspace'>,
-  opener: Pick<Opener, 'openWorkspace'>,
+  opener: Pick<Opener, 'openWorkspace' | 'closeWorkspace'>,
   workingSets: WorkingSets,
   tasks: Tasks,
 ): HandlersOf<'workspaces' | 'worktrees'> {
   return {
     'workspaces.open': ({ dir }) => opener.openWorkspace(dir),
     'workspaces.folders': ({ dir }) => listSubfolders(dir),
-    'workspaces.close': ({ dir }) => sessions.closeWorkspace(dir),
+    'workspaces.close': ({ dir }) => opener.closeWorkspace(dir),
     'workspaces.offer': ({ dir }) => workingSets.offerFor(dir),
     'workspaces.decide': ({ digest, isAgreed }) => workingSets.decide(digest, isAgreed),
-    'workspaces.save': ({ dir }) => workingSets.save(dir),
+    'workspaces.save': ({ dir, removesUnopened }) => workingSets.save(dir, removesUnopened),
     'workspaces.up': ({ dir }) => workingSets.up(dir),
     'workspaces.import': async ({ dir, isWritten }) =>
       (await import('../workspaces/tmux-ide')).importTmuxIde(dir, isWritten),

@@ -19,6 +19,8 @@ const TURN_START_MS = 5000;
 const TAIL_CHARACTERS = 16;
 /** The agents fold a long paste or an image into a chip. */
 const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
+/** After "@name" or "$name" an agent takes Enter to pick a completion, and after a backslash to start a new line. */
+const TAKES_ENTER = /(^|\s)[@$]\S*$|\\$/;
 
 interface Typed {
   text: string;
@@ -79,8 +81,7 @@ class Typist {
     if (!words && attached.length === 0) throw new Error('There is nothing to send.');
 
     const pastes = attached.map((path) => watcher?.imagePaste?.(path) ?? path);
-    // After "@name" or "$name", Enter would pick from a list of completions.
-    if (words) pastes.push(watcher?.inputBox && /(^|\s)[@$]\S*$/.test(words) ? `${words} ` : words);
+    if (words) pastes.push(watcher?.inputBox && TAKES_ENTER.test(words) ? `${words} ` : words);
     let hasArrived = (_screen: Screen): boolean => false;
     for (const [index, paste] of pastes.entries()) {
       hasArrived = await this.paste(paste, index < attached.length);

@@ -4,6 +4,7 @@ import { checkCustomAgents } from '../../agents/registry';
 import { describeInvalid, StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { splitWords } from '../../system/processes/shell-words';
+import { splitTypedWords } from '../../system/processes/typed-words';
 
 const RECENT_FOLDERS = 8;
 
@@ -24,7 +25,7 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
   /** The arguments that every new session of this agent gets. */
   argumentsOf(agent: string): string[] {
     const { agentArguments } = this.current;
-    return Object.hasOwn(agentArguments, agent) ? splitWords(agentArguments[agent] ?? '') : [];
+    return Object.hasOwn(agentArguments, agent) ? splitTypedWords(agentArguments[agent] ?? '') : [];
   }
 
   async change(change: Record<string, unknown>): Promise<void> {

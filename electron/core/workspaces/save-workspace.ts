@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, stat } from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
-import { type Document, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
+import type { SavedWorkspace } from '@shared/workspace';
+import { type Document, isAlias, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
 import type { Agent } from '../../agents/agent';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { isInside } from '../../system/files/files';
@@ -33,6 +34,10 @@ function entryOf({ agent, ...session }: SessionToSave, root: string, defaults: s
   };
 }
 
+function nameOf({ title, command, agent }: SessionEntry): string {
+  return title ?? [command ?? agent ?? 'shell'].flat().join(' ');
+}
+
 function commentsIn(node: unknown): string[] {
   const comments: (string | null | undefined)[] = [];
   if (isNode(node)) visit(node, { Node: (_key, each) => void comments.push(each.commentBefore, each.comment) });
@@ -45,13 +50,15 @@ function setKey(document: Document, node: unknown, key: string, value: unknown):
 
 /**
  * Makes the workspace file list these tabs. An entry that a tab came from stays as it was written, comments and all,
- * and so takes in nothing from the local file. Gives the file's path, and each tab's entry in it.
+ * and so takes in nothing from the local file. So does one with no tab, unless `removesUnopened`.
+ * `planKeys` names each tab's entry.
  */
 export async function saveWorkspace(
   workspace: string,
   tabs: SessionToSave[],
   defaultsOf: (agent: string) => string[],
-): Promise<{ path: string; planKeys: string[] }> {
+  removesUnopened: boolean,
+): Promise<SavedWorkspace & { planKeys: (string | undefined)[] }> {
   const { root, shared, local } = findWorkspaceFiles(workspace) ?? pathsIn(workspace);
   const overlay = existsSync(local) ? await YamlFile.read(local) : undefined;
   const existing = overlay?.parse(WorkspaceFile).sessions
@@ -61,19 +68,27 @@ export async function saveWorkspace(
       : undefined;
   const file = existing ?? new YamlFile(shared, 'version: 1\n');
   const { document } = file;
-  const keys = keysOf(root, file.parse(WorkspaceFile).sessions ?? []);
+  const entries = file.parse(WorkspaceFile).sessions ?? [];
+  const keys = keysOf(root, entries);
   const old = document.get('sessions', true);
   const list = isSeq(old) ? old : new YAMLSeq();
-  const oldItems = [...list.items];
+  const oldItems = isAlias(old) ? entries.map((entry) => document.createNode(entry)) : [...list.items];
   // The parser files the comment above the first entry under the list.
   if (isNode(oldItems[0]) && list.commentBefore)
     [oldItems[0].commentBefore, list.commentBefore] = [list.commentBefore, undefined];
 
-  list.items = tabs.map((tab) => {
+  const tabItems: unknown[] = tabs.map((tab) => {
     const kept = oldItems[keys.indexOf(tab.planKey ?? '')];
     if (kept && tab.title) setKey(document, kept, 'title', tab.title);
     return kept ?? document.createNode(entryOf(tab, root, defaultsOf(tab.agent.id)));
   });
+  list.items = [...tabItems];
+  const unopened: string[] = [];
+  for (const [at, entry] of entries.entries()) {
+    if (removesUnopened || tabItems.includes(oldItems[at])) continue;
+    list.items.splice(at, 0, oldItems[at]);
+    unopened.push(nameOf(entry));
+  }
   const orphaned = [...oldItems.filter((item) => !list.items.includes(item)), isSeq(old) ? undefined : old].flatMap(
     commentsIn,
   );
@@ -82,10 +97,11 @@ export async function saveWorkspace(
   document.set('sessions', list);
 
   const text = document.toString(YAML_STYLE);
-  const planKeys = keysOf(root, new YamlFile(file.path, text).parse(WorkspaceFile).sessions ?? []);
+  const newKeys = keysOf(root, new YamlFile(file.path, text).parse(WorkspaceFile).sessions ?? []);
+  const planKeys = tabItems.map((item) => newKeys[list.items.indexOf(item)]);
   const target = existing ? await realpath(file.path) : file.path;
   const mode = existing ? (await stat(target)).mode & 0o777 : 0o666;
   await mkdir(dirname(target), { recursive: true });
   await writeAtomically(target, file.usesCrlf ? text.replaceAll('\n', '\r\n') : text, { mode, isNew: !existing });
-  return { path: file.path, planKeys };
+  return { path: file.path, unopened, planKeys };
 }
