@@ -63,6 +63,7 @@ export function reveal(range: Range): void {
   for (let folded = closest(element, 'details'); folded; folded = closest(folded.parentElement, 'details'))
     folded.toggleAttribute('open', true);
   const { top, bottom } = range.getBoundingClientRect();
-  if (top < 48 || bottom > window.innerHeight)
+  // The margins keep it clear of the find bar and the banner, which the window draws over the page.
+  if (top < 48 || bottom > window.innerHeight - 64)
     window.scrollBy({ top: top - window.innerHeight / 3, behavior: 'instant' });
 }

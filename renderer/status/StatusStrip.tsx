@@ -72,7 +72,7 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   return (
     <fieldset className="strip status" aria-label="Session status" data-old={isOld}>
       <SessionNote tab={tab} now={now} />
-      <span>
+      <span className="model clip">
         {model ?? tab.agentName}
         {effort && <span className="dim"> · {effort}</span>}
       </span>

@@ -21,7 +21,7 @@ function showSaved(dir: string, { path, unopened }: SavedWorkspace): void {
       {unopened.length > 0 && (
         <p className="dim selectable">It still lists those that have no tab: {unopened.join(', ')}.</p>
       )}
-      <footer>
+      <footer className="main-first">
         <button type="button" className="button primary" onClick={closeDialog}>
           Close
         </button>
