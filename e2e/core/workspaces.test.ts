@@ -20,6 +20,11 @@ test('a workspace whose folder has gone can still be shown, says so, and is forg
   await rig.call('workspaces.close', { dir });
   const { tabs, workspaces, settings } = await rig.state();
   expect([tabs, workspaces.length, settings.recentFolders]).toEqual([[], 1, [rig.sandbox.project]]);
+
+  // With no tab there is nothing to show, and it would stay in the list with no way to close it.
+  rmSync(rig.sandbox.project, { recursive: true });
+  await expect(rig.call('workspaces.open', { dir: rig.sandbox.project })).rejects.toThrow('does not exist');
+  expect((await rig.state()).workspaces).toEqual([]);
 });
 
 test('saving keeps the entries that have no tab, as they were written, until asked to remove them', async () => {

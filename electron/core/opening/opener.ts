@@ -27,8 +27,12 @@ export class Opener {
 
   async openWorkspace(given: string): Promise<void> {
     const { sessions, settings } = this.parts;
-    // One that is open is shown even if its folder has gone, or its tabs would run on out of reach.
-    const dir = sessions.layout.workspaces.includes(given) ? given : await resolveFolder(given);
+    const dir = await resolveFolder(given).catch(async (error: unknown) => {
+      // Its folder has gone, and its tabs would run on out of reach.
+      if (sessions.inWorkspace(given).length > 0) return given;
+      if (sessions.layout.workspaces.includes(given)) await this.closeWorkspace(given);
+      throw error;
+    });
     sessions.showWorkspace(dir);
     await settings.change({ recentFolders: settings.recentFoldersWith(dir) });
   }
