@@ -39,6 +39,9 @@ linux:
   synopsis: Coding agents in their real terminals
   maintainer: Recto
   target: [dir]
+appImage:
+  # The default puts --no-sandbox in its desktop entry.
+  executableArgs: []
 mac:
   category: public.app-category.developer-tools
   target: [dmg, zip]

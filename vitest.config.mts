@@ -1,12 +1,15 @@
 import { defineConfig } from 'vitest/config';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
+// They read /proc, and take their tools from /usr/bin.
+const runsCoreTests = process.platform === 'linux';
+
 export default defineConfig({
   resolve: { alias },
   plugins: [bundleAsText()],
   test: {
-    include: ['{electron,renderer,shared,scripts}/**/*.test.ts', 'e2e/core/*.test.ts'],
-    globalSetup: ['e2e/support/global-setup.ts'],
+    include: ['{electron,renderer,shared,scripts}/**/*.test.ts', ...(runsCoreTests ? ['e2e/core/*.test.ts'] : [])],
+    globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 2,
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 60_000,

@@ -15,9 +15,11 @@ export function runEntry(name) {
     process.exit(1);
   }
   const electron = process.versions.electron ? process.execPath : ensureElectron();
+  const { NODE_OPTIONS, ...env } = process.env;
   const child = spawn(electron, [script, ...process.argv.slice(2)], {
     stdio: 'inherit',
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    // As the launchers do: the user's NODE_OPTIONS are for their own programs, which get them back.
+    env: { ...env, ...(NODE_OPTIONS && { RECTO_CARRIED_NODE_OPTIONS: NODE_OPTIONS }), ELECTRON_RUN_AS_NODE: '1' },
   });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
     process.on(signal, () => child.kill(signal));

@@ -6,10 +6,12 @@ import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { ensureRelease } from './setup/release.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
 import { sandboxFlags } from './setup/sandbox.mjs';
+import { ensureTestPrograms } from './setup/system.mjs';
 
 const [suite, ...args] = process.argv.slice(2);
 if (suite && suite !== 'unit' && suite !== 'e2e') fail(`there is no test suite "${suite}". Use unit or e2e.`);
 const electron = prepare({ virtualDisplay: true });
+ensureTestPrograms();
 
 if (!suite) {
   npm(['run', 'lint']);
@@ -25,7 +27,7 @@ if (suite !== 'e2e') {
 }
 if (suite !== 'unit') {
   sandboxFlags(electron);
-  ensurePackages(join(root, 'e2e', 'agents'));
+  for (const folder of ['agents', 'older-agents']) ensurePackages(join(root, 'e2e', folder));
   const specs = args.filter((arg) => arg.includes('.spec'));
   const needsRelease = specs.length === 0 || specs.some((spec) => spec.includes('upgrade'));
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args], {

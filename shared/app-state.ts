@@ -40,6 +40,9 @@ export const InboxItem = z.object({
 export type InboxItem = z.infer<typeof InboxItem>;
 
 /** All that the window shows, apart from terminals and pages. */
+const HostStaleness = z.enum(['login', 'replaced']);
+export type HostStaleness = z.infer<typeof HostStaleness>;
+
 export const AppState = z.object({
   tabs: z.array(Tab),
   activeId: Id.optional(),
@@ -55,8 +58,8 @@ export const AppState = z.object({
   agents: z.array(AgentChoice).optional(),
   settings: Settings,
   messages: z.array(Message),
-  /** The running PTY host is from a version that this app cannot use. */
-  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()) }).optional(),
+  /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
+  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: HostStaleness.optional() }).optional(),
   homeFolder: z.string(),
 });
 export type AppState = z.infer<typeof AppState>;

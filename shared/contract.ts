@@ -204,6 +204,9 @@ export const coreRequests = {
 
 /** What needs the desktop: a dialog, the clipboard, the browser or the page protocol. */
 export const desktopRequests = {
+  /** The window has loaded, and hears events. */
+  'app.listening': request(nothing),
+  'app.isSandboxed': request(nothing, z.boolean()),
   'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
   'clipboard.paste': request(nothing),
   'clipboard.write': request(z.object({ text: z.string() })),

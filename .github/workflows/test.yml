@@ -30,6 +30,8 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y zsh fish direnv bubblewrap socat
+      - if: runner.os == 'Linux'
         run: npm test
       # The end-to-end tests read /proc and start Xvfb.
       - if: runner.os != 'Linux'

@@ -212,3 +212,26 @@ test('a message past the limit is neither typed nor stored, and can go as a file
   await rig.quit(true);
   expect(rig.sandbox.read(rig.home.path('sessions.json'))).not.toContain('éé');
 });
+
+test.each([
+  ['login', { loginSession: '2', executable: 'first' }],
+  ['replaced', { loginSession: '1', executable: 'second' }],
+])('a host that has lost its rights on macOS (%s) works on until the user restarts it', async (stale, later) => {
+  const rig = new Rig();
+  onTestFinished(() => rig.dispose());
+  const restart = (origin) => rig.kill().then(() => rig.start(origin));
+  await restart({ loginSession: '1', executable: 'first' });
+  const session = await rig.open('opencode');
+  const { id, pid } = session;
+  rig.enterConversation(session, 'ses_first', 'working');
+  await restart({ loginSession: '1', executable: 'first' });
+  expect((await rig.state()).hostUpdate).toBeUndefined();
+
+  for (let start = 0; start < 2; start++) await restart(later);
+  await rig.reaches(id, { pid, state: 'working' });
+  expect((await rig.state()).hostUpdate).toEqual({ stale, sessions: 1, busy: ['bakery'] });
+  const host = rig.hostPid;
+  await rig.call('app.restartHost');
+  await rig.reaches(id, { state: 'idle', conversationId: 'ses_first' });
+  expect([isAlive({ pid }), isAlive({ pid: host }), (await rig.state()).hostUpdate]).toEqual([false, false, undefined]);
+});

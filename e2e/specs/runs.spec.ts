@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { RunResult, RunSummary } from '@shared/run';
-import { commandLineOf, hasVariable, listProcesses } from '../../electron/system/processes/process-list';
+import { processDetails } from '../../electron/system/processes/process-details';
 import { writeFile } from '../support/agent-homes';
 import { listHistory, rectoJson, TOKENS_A_RESPONSE } from '../support/conversations';
 import { chip } from '../support/pages';
@@ -34,9 +34,8 @@ const TIME_LIMIT: Record<AgentId, string> = { claude: '10s', codex: '10s', openc
 
 async function sleepers(sandbox: Sandbox): Promise<number[]> {
   const found: number[] = [];
-  for (const { pid } of await listProcesses()) {
-    const isOurs = await hasVariable(pid, `TEST_SANDBOX=${sandbox.root}`);
-    if (isOurs && /sleep 700|runner\.js/.test((await commandLineOf(pid)).join(' '))) found.push(pid);
+  for (const pid of await processDetails.withVariable(`TEST_SANDBOX=${sandbox.root}`)) {
+    if (/sleep 700|runner\.js/.test((await processDetails.commandLineOf(pid)).join(' '))) found.push(pid);
   }
   return found;
 }

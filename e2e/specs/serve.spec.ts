@@ -20,6 +20,9 @@ test('recto serve hands its sessions over when the app starts, and refuses while
   await app.launch();
   expect(await serving).toMatchObject({ code: 0, stderr: expect.stringContaining('sessions keep running') });
   expect(await app.sessions()).toMatchObject([{ id, pid, reachable: true }]);
+  await expect(app.window.getByRole('note').filter({ hasText: 'No sandbox' })).toHaveCount(
+    process.getuid?.() === 0 ? 1 : 0,
+  );
   await answerForm(app, 'asked with no window');
   await expect(app.terminal).toContainText('asked with no window');
 
@@ -28,6 +31,14 @@ test('recto serve hands its sessions over when the app starts, and refuses while
     stderr: expect.stringContaining(`The Recto app is running on the data folder ${sandbox.data()}`),
   });
   expect(await app.sessions()).toMatchObject([{ id, pid }]);
+});
+
+test('when the app ends as it starts, recto gives its last words', async ({ sandbox }) => {
+  sandbox.env.DISPLAY = ':65000';
+  expect(await sandbox.run('recto', ['new', '--agent', 'shell'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Recto did not start\. It said:.*Missing X server/s),
+  });
 });
 
 test('an app that cannot write its data folder says so', async ({ sandbox }) => {

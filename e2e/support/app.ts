@@ -27,6 +27,8 @@ export class App {
   window!: Page;
   /** The copy of the app to launch. */
   folder = repository;
+  /** Whether an agent is put on the PATH when its first tab is opened. */
+  installsAgents = true;
   /** Playwright's child is a shell around the main process. */
   private main: { child: ChildProcess; pid: number } | undefined;
   /** The control socket, which `recto` speaks: polling through the command would cost a process each time. */
@@ -108,7 +110,7 @@ export class App {
 
   /** Opens a tab, without waiting for its program. */
   async create(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
-    if (AGENTS.includes(agent as AgentId)) this.sandbox.installAgents([agent as AgentId]);
+    if (this.installsAgents && AGENTS.includes(agent as AgentId)) this.sandbox.installAgents([agent as AgentId]);
     return (await this.control.call('sessions.create', { agent, dir, args })).id;
   }
 

@@ -71,10 +71,14 @@ export class Sandbox {
     return existsSync(path) ? readFileSync(path, 'utf8') : '';
   }
 
-  installAgents(agents: readonly AgentId[] = AGENTS, folder: string = this.bin): void {
+  installAgents(
+    agents: readonly AgentId[] = AGENTS,
+    folder: string = this.bin,
+    from: 'agents' | 'older-agents' = 'agents',
+  ): void {
     for (const agent of agents) {
       if (!existsSync(join(folder, agent)))
-        symlinkSync(join(repository, 'e2e/agents/node_modules/.bin', agent), join(folder, agent));
+        symlinkSync(join(repository, 'e2e', from, 'node_modules/.bin', agent), join(folder, agent));
     }
   }
 

@@ -8,5 +8,12 @@ const root = realpathSync(mkdtempSync(join(tmpdir(), 'recto-unit-')));
 for (const name of Object.keys(process.env)) {
   if (/^(XDG_|CLAUDE|CODEX|OPENCODE|RECTO(?!_TEST_)|ANTHROPIC|OPENAI)/.test(name)) delete process.env[name];
 }
-Object.assign(process.env, { HOME: root, USERPROFILE: root, TMPDIR: root, RECTO_HOME: join(root, 'recto') });
+Object.assign(process.env, {
+  HOME: root,
+  USERPROFILE: root,
+  TMPDIR: root,
+  TEMP: root,
+  TMP: root,
+  RECTO_HOME: join(root, 'recto'),
+});
 afterAll(() => rmSync(root, { recursive: true, force: true }));

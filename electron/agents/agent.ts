@@ -2,7 +2,6 @@ import type { SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../host/protocol';
 import type { Environment } from '../system/processes/environment';
-import { findProgram } from '../system/processes/programs';
 import type { HeadlessContext, HeadlessRun } from './headless';
 import type { HistoryStore } from './history-store';
 
@@ -11,7 +10,15 @@ export interface Agent {
   id: string;
   name: string;
   /** The program to look for. An agent with an `installHint` is listed even when it is missing. */
-  program?: { command: string; installHint?: string; reportsVersion: boolean; testedVersion?: string };
+  program?: {
+    command: string;
+    installHint?: string;
+    reportsVersion: boolean;
+    testedVersion?: string;
+    /** What versions before each of these lack, the oldest first, as the end of "This version …". */
+    lacksBefore?: [version: string, lack: string][];
+  };
+  optionalFlags?: OptionalFlag[];
   /** Whether it reports conversations of its own. If not, a session is its own conversation. */
   hasConversations: boolean;
   /** Variables that say where it keeps conversations. A session remembers their values. */
@@ -38,6 +45,17 @@ export interface Agent {
   };
 }
 
+/** A flag of ours that an older version or a policy may refuse. The agent is then started without it. */
+export interface OptionalFlag {
+  flag: string;
+  /** What is then lost, to follow "so". Absent if nothing is. */
+  loss?: string;
+  /** The agent's words for the refusal, if they don't name the flag. */
+  refusal?: RegExp;
+  /** The agent takes only the last, so ours would discard the one in the user's alias or function. */
+  replacesTheirs?: boolean;
+}
+
 export interface SessionContext {
   exchange: Exchange;
   dir: string;
@@ -52,6 +70,8 @@ export interface LaunchContext extends SessionContext {
    * repeated. `wasUsed` says that the conversation had messages, so that it must not silently start blank.
    */
   again?: { conversationId?: string; wasUsed: boolean };
+  /** Those of `optionalFlags` that must be left out. */
+  without: string[];
 }
 
 export interface Launch {
@@ -65,6 +85,8 @@ export interface Launch {
 export interface WatchContext extends SessionContext {
   /** Absent for a session that is not running, whose last reports are only being read. */
   pid?: number;
+  /** As last known. */
+  conversationId?: string;
   /** Says that `observe` would now give something else. */
   changed(): void;
 }
@@ -79,6 +101,8 @@ export interface Watcher {
   inputBox?(screen: Screen): string | undefined;
   /** What to paste, alone, for the agent to attach this image. */
   imagePaste?(path: string): string;
+  /** How long after a paste has shown Enter would still be taken as a part of it. */
+  pasteRestMs?: number;
   /** Hands a line to the agent's own queue, never to its keyboard. */
   queueNotice?(conversationId: string, text: string): Promise<void>;
   /** Whether a queued notice survives the agent's exit. */
@@ -109,22 +133,6 @@ export class MissingConversationError extends Error {
   constructor(agentName: string, conversationId: string, folder: string) {
     super(`${agentName} has no conversation ${conversationId} in ${folder}. It was deleted, or is kept elsewhere.`);
   }
-}
-
-/** The path of a program that `agent` runs. If it is missing, the error says how to get it. */
-export async function locateAgent(
-  { name, program }: Pick<Agent, 'name' | 'program'>,
-  env: Environment,
-  cwd: string,
-  command: string = program?.command ?? '',
-): Promise<string> {
-  const file = await findProgram(command, env, cwd);
-  if (file) return file;
-  throw new Error(
-    program?.installHint
-      ? `${name} is not installed: "${command}" is not on your PATH. To get it: ${program.installHint}`
-      : `The program "${command}" was not found.`,
-  );
 }
 
 /** The values of the variables that say where an agent keeps conversations; null for one that is unset. */

@@ -26,7 +26,7 @@ async function launch(agent: Agent, args: string[], again?: LaunchContext['again
     writeFileSync(join(dir, file), '');
   }
   const exchange = new Exchange(new Home(dir), 'tab', dir);
-  const launched = await agent.launch({ exchange, dir, env: { HOME: dir, PATH: '/bin' }, args, again });
+  const launched = await agent.launch({ exchange, dir, env: { HOME: dir, PATH: '/bin' }, args, again, without: [] });
   const isOurs = (word = ''): boolean =>
     word.includes(dir) || /^(tui|mcp_servers\.recto|shell_environment_policy)\./.test(word);
   const own = launched.args.filter((word, at) => !isOurs(word) && !isOurs(launched.args[at + 1]));

@@ -1,14 +1,14 @@
 import { UsageError } from '@shared/errors';
 import type { AgentChoice } from '@shared/session';
 import type { CustomAgent } from '@shared/settings';
-import { childEnvironment, type Environment } from '../system/processes/environment';
-import { findProgram, runProgram } from '../system/processes/programs';
 import { splitWords } from '../system/processes/shell-words';
+import type { ShellAtPrompt } from '../system/shell/user-shell';
 import type { Agent } from './agent';
 import { antigravity } from './antigravity/antigravity';
 import { claude } from './claude/claude';
 import { codex } from './codex/codex';
 import { command, customAgent, shell } from './command/command';
+import { commandNamesOf, isInstalled } from './locate';
 import { opencode } from './opencode/opencode';
 
 export const CODING_AGENTS = [claude, codex, opencode, antigravity];
@@ -57,12 +57,17 @@ export class AgentRegistry {
     return this.all.find((agent) => agent.id === id) ?? { ...command, id, name: id, launch: removed };
   }
 
-  async choices(env: Environment, cwd: string): Promise<AgentChoice[]> {
+  get commandNames(): string[] {
+    return commandNamesOf(...this.all);
+  }
+
+  async choices(shell: ShellAtPrompt, cwd: string): Promise<AgentChoice[]> {
     const found = await Promise.all(
       this.all
         .filter((agent) => agent !== command)
-        .map(async ({ id, name, program, history, headless }) => {
-          const installed = !program || Boolean(await findProgram(program.command, env, cwd));
+        .map(async (agent) => {
+          const { id, name, program, history, headless } = agent;
+          const installed = await isInstalled(agent, shell, cwd);
           return installed || program?.installHint
             ? [
                 {
@@ -78,13 +83,5 @@ export class AgentRegistry {
         }),
     );
     return found.flat();
-  }
-
-  async version(id: string, env: Environment, cwd: string): Promise<string | undefined> {
-    const { program } = this.get(id);
-    const file = program?.reportsVersion && (await findProgram(program.command, env, cwd));
-    if (!file) return undefined;
-    const output = await runProgram(file, ['--version'], { env: childEnvironment(env), cwd }).catch(() => '');
-    return /\d+\.\d+[\w.+-]*/.exec(output)?.[0];
   }
 }

@@ -1,14 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { type Control, connectToCore, hasWindow } from '../core/control-socket';
+import { sandboxFault } from '../system/home/chromium-sandbox';
 import { Home } from '../system/home/home';
 import { ensureWritable } from '../system/home/lock';
 import { appCommand } from '../system/home/runtime';
-import { FrameSocket } from '../system/link/frame-socket';
+import { connectTo } from '../system/home/sockets';
 import { keepTrying } from '../system/link/reconnect';
 import { childEnvironment } from '../system/processes/environment';
+import { withCarriedVariables } from '../system/processes/node-mode';
 
 const START_TIMEOUT_MS = 60_000;
+const LAST_LINES_SHOWN = 3;
 
 /** Undefined if there is no window yet. */
 async function connectToWindow(home: Home): Promise<Control | undefined> {
@@ -32,8 +36,12 @@ async function startApp(home: Home): Promise<Control> {
   // The app would say so too, but in a dialog.
   ensureWritable(home, 'electron');
   const [file, ...args] = appCommand();
-  const env = childEnvironment(process.env, { RECTO_HOME: home.root });
-  const child = spawn(file, args, { env, detached: true, stdio: 'ignore' });
+  const env = withCarriedVariables(childEnvironment(process.env, { RECTO_HOME: home.root }));
+  // Chromium may end before any code of ours has run, and says why only here.
+  const errorsPath = home.path('electron', 'stderr.log');
+  const errors = openSync(errorsPath, 'w', 0o600);
+  const child = spawn(file, args, { env, detached: true, stdio: ['ignore', 'ignore', errors] });
+  closeSync(errors);
   await once(child, 'spawn').catch(() => {
     throw new Error(`Recto is no longer at ${file}. Open it once from where it is now.`);
   });
@@ -43,12 +51,17 @@ async function startApp(home: Home): Promise<Control> {
     const hasFailed = child.exitCode || child.signalCode;
     return (await connectToWindow(home).catch(() => undefined)) ?? (hasFailed ? false : undefined);
   }, AbortSignal.timeout(START_TIMEOUT_MS));
-  if (!started) throw new Error(`Recto did not start. See ${home.path('logs', 'main.log')}.`);
-  return started;
+  if (started) return started;
+  const fault = sandboxFault(file);
+  if (fault) throw new Error(`Recto did not start. ${fault.detail}. Run this, then try again:\n  ${fault.fix}`);
+  const lastWords = readFileSync(errorsPath, 'utf8').trim().split('\n').slice(-LAST_LINES_SHOWN).join('\n');
+  throw new Error(
+    `Recto did not start. ${lastWords ? `It said:\n${lastWords}` : `See ${home.path('logs', 'main.log')}.`}`,
+  );
 }
 
 export async function isAppRunning(): Promise<boolean> {
-  const socket = await FrameSocket.connectIfListening(new Home().socket('control'));
+  const socket = await connectTo(new Home(), 'control');
   socket?.close();
   return Boolean(socket);
 }

@@ -6,19 +6,22 @@ import { codeOf, messageOf } from '@shared/errors';
 import { formatBytes } from '@shared/limits';
 import { Settings } from '@shared/settings';
 import type { z } from 'zod';
-import { AgentRegistry, CODING_AGENTS } from '../agents/registry';
+import { commandNamesOf, isOlder, versionOf } from '../agents/locate';
+import { CODING_AGENTS } from '../agents/registry';
 import { SessionsFile } from '../core/sessions/sessions-file';
 import { connectToHost, isUsable } from '../host/host-client';
 import { checkFolder } from '../system/files/files';
 import { parseJsonc } from '../system/files/jsonc';
 import { describeInvalid } from '../system/files/stored-file';
 import { decodeText } from '../system/files/text-encoding';
+import { sandboxFault } from '../system/home/chromium-sandbox';
 import { Home } from '../system/home/home';
 import { shimPath } from '../system/home/launchers';
+import { appCommand } from '../system/home/runtime';
 import { userShell } from '../system/processes/command-line';
 import type { Environment } from '../system/processes/environment';
-import { readLoginEnvironment } from '../system/processes/login-environment';
 import { findProgram } from '../system/processes/programs';
+import { readLoginEnvironment, readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
 import type { Reporting } from './program';
 import { printJson, printTable } from './program';
 
@@ -32,14 +35,16 @@ interface Check {
   fix?: string;
 }
 
-async function checkAgents(env: Environment): Promise<Check[]> {
-  const registry = new AgentRegistry(() => []);
-  const checks = CODING_AGENTS.map(async ({ id, name, program }): Promise<Check[]> => {
+async function checkAgents(shell: ShellAtPrompt): Promise<Check[]> {
+  const checks = CODING_AGENTS.map(async (agent): Promise<Check[]> => {
+    const { id, name, program } = agent;
     const { command = id, installHint: fix, testedVersion: tested } = program ?? {};
-    const path = await findProgram(command, env, homedir());
+    const path = shell.wrappers.has(command)
+      ? `your shell's own "${command}"`
+      : await findProgram(command, shell.env, homedir());
     if (!path)
       return fix ? [{ name, status: 'warn', detail: `"${command}" is not on your login shell's PATH`, fix }] : [];
-    const version = await registry.version(id, env, homedir());
+    const version = await versionOf(agent, shell, homedir());
     if (!version)
       return [
         {
@@ -49,9 +54,8 @@ async function checkAgents(env: Environment): Promise<Check[]> {
           fix: `Run it to see why, or install it again${fix ? `: ${fix}` : ''}`,
         },
       ];
-    const isOlder = tested && version.localeCompare(tested, 'en', { numeric: true }) < 0;
     return [
-      isOlder
+      tested && isOlder(version, tested)
         ? { name, status: 'warn', detail: `${version} is older than the tested ${tested}`, fix }
         : { name, status: 'ok', detail: `${version}, ${path}` },
     ];
@@ -160,6 +164,18 @@ async function checkHost(home: Home): Promise<Check> {
       };
 }
 
+function checkSandbox(): Check[] {
+  if (process.platform !== 'linux' || !process.versions.electron) return [];
+  const name = 'Sandbox';
+  const [executable, ...flags] = appCommand();
+  if (flags.includes('--no-sandbox'))
+    return [{ name, status: 'warn', detail: 'As root, pages run without it', fix: 'Run Recto as another user' }];
+  const fault = sandboxFault(executable);
+  return [
+    fault ? { name, status: 'fail', ...fault } : { name, status: 'ok', detail: 'Nothing keeps it from starting' },
+  ];
+}
+
 async function checkState(): Promise<Check[]> {
   try {
     const home = new Home();
@@ -172,13 +188,20 @@ async function checkState(): Promise<Check[]> {
 }
 
 export async function doctor({ json }: Reporting): Promise<void> {
-  const { env, problem } = await readLoginEnvironment(process.env);
+  const login = await readLoginEnvironment(process.env);
+  const shell = await readShellIn(homedir(), login.env, commandNamesOf(...CODING_AGENTS));
   const own: Check = {
     name: 'Recto',
     status: 'ok',
     detail: `${__APP_VERSION__}, on ${process.versions.electron ? `Electron ${process.versions.electron}` : `Node ${process.versions.node}`}`,
   };
-  const checks = [own, ...(await Promise.all([checkAgents(env), checkPath(env, problem), checkState()])).flat()];
+  const checks = [
+    own,
+    ...(
+      await Promise.all([checkAgents(shell), checkPath(shell.env, login.problem ?? shell.problem), checkState()])
+    ).flat(),
+    ...checkSandbox(),
+  ];
   const ok = checks.every(({ status }) => status !== 'fail');
   if (json) await printJson({ ok, checks });
   else

@@ -3,7 +3,7 @@ import { UsageError } from '@shared/errors';
 import { ExportFormat, type HistoryFilter } from '@shared/history';
 import { isId } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
-import { quoteWord } from '@shared/quote';
+import { quoteOn } from '@shared/quote';
 import { type Command, Option } from 'commander';
 import type { OpenTabs } from '../core/history/archives';
 import { readSessionRecords } from '../core/sessions/sessions-file';
@@ -143,7 +143,7 @@ function addKeeping(history: Command): void {
       if (json) return printJson({ ...conversation, ...deletion });
       console.log(
         printable(
-          `Deleted. To bring it back: recto history restore ${quoteWord(deletion.archive)}\n${deletion.keptElsewhere}`,
+          `Deleted. To bring it back: recto history restore ${quoteOn(process.platform, deletion.archive)}\n${deletion.keptElsewhere}`,
         ),
       );
     });

@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
-import { Exchange } from '../exchange/exchange';
+import { Exchange, SessionCard } from '../exchange/exchange';
 import { mcpReadyPath } from '../exchange/mcp-ready';
 import { detectFormat } from '../formats/formats';
 import { encodePage } from '../formats/page-text';
+import { writeJson } from '../system/files/atomic-file';
+import { readJson } from '../system/files/files';
 import { Home } from '../system/home/home';
 import { splitIntoParts } from './answer-parts';
 import { checkPageSize } from './page-source';
@@ -97,6 +98,14 @@ async function getAnswers(input: z.infer<typeof AnswersInput>, context: ServerCo
 }
 
 /** The `recto` MCP server. Its tools read no file for the agent, which is why they can be approved in advance. */
+/** An alias or a script of the user's may have sent the agent to another store, and only its children can tell. */
+async function reportReady(exchange: Exchange): Promise<void> {
+  const names = (await readJson(exchange.card, SessionCard))?.homeVariables ?? [];
+  const values = Object.fromEntries(names.map((name) => [name, process.env[name]]));
+  // The first is the tab's own agent, and any later one is nested.
+  await writeJson(mcpReadyPath(exchange.agentFolder), values, { durable: false, isNew: true });
+}
+
 export async function serveMcp(): Promise<void> {
   const server = new McpServer({ name: 'recto', version: __APP_VERSION__ }, { instructions });
   server.registerTool(
@@ -129,7 +138,7 @@ export async function serveMcp(): Promise<void> {
   );
   server.server.oninitialized = () => {
     const exchange = Exchange.fromEnvironment(new Home(), process.env);
-    if (exchange) writeFile(mcpReadyPath(exchange.agentFolder), '').catch(() => {});
+    if (exchange) reportReady(exchange).catch(() => {});
   };
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }

@@ -65,7 +65,7 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
     wrapUpMs,
     waitForQuota,
   };
-  const starting = startRun(new Home(), options, prompt, childEnvironment(process.env));
+  const starting = startRun(new Home(), options, prompt, async () => childEnvironment(process.env));
   // Not SIGHUP: a run outlives its terminal.
   for (const name of ['SIGINT', 'SIGTERM'])
     process.on(name, () => void starting.then((files) => files.askToStop()).catch(() => {}));

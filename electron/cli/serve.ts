@@ -1,8 +1,9 @@
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { connectToCore, hasWindow, serveControlSocket } from '../core/control-socket';
 import { openCore } from '../core/core';
 import { logError, logTo } from '../system/files/log';
+import { renamePatiently } from '../system/files/rename';
 import { Home } from '../system/home/home';
 import { lockHome } from '../system/home/lock';
 import { printable, warn } from './program';
@@ -10,7 +11,7 @@ import { printable, warn } from './program';
 /** There is no desktop here, and so no trash of the system's. */
 async function trash(home: Home, path: string): Promise<void> {
   await mkdir(home.path('trash'), { recursive: true, mode: 0o700 });
-  await rename(path, home.path('trash', `${Date.now()}-${basename(path)}`));
+  await renamePatiently(path, home.path('trash', `${Date.now()}-${basename(path)}`));
 }
 
 async function claim(home: Home): Promise<void> {

@@ -20,7 +20,7 @@ import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/fil
 import { uniqueName } from '../system/files/unique-name';
 import { waitForFiles } from '../system/files/watch';
 import { Home } from '../system/home/home';
-import { FrameSocket } from '../system/link/frame-socket';
+import { connectTo } from '../system/home/sockets';
 import { machineTime } from '../system/scheduling';
 
 /** How long to wait for the app's reply when it is known to be running, and when a sandbox hides whether it is. */
@@ -187,13 +187,14 @@ export class SessionClient {
   }
 
   private async replyTimeMs(): Promise<number> {
-    const path = this.exchange.home.socket('control');
+    const { home } = this.exchange;
     try {
-      (await FrameSocket.connect(path)).close();
-      return REPLY_MS;
+      const socket = await connectTo(home, 'control');
+      socket?.close();
+      return socket ? REPLY_MS : 0;
     } catch (error) {
       const isHidden = codeOf(error) === 'EPERM' || codeOf(error) === 'EACCES';
-      return isHidden && (await exists(path)) ? UNSURE_REPLY_MS : 0;
+      return isHidden && (await exists(home.socket('control'))) ? UNSURE_REPLY_MS : 0;
     }
   }
 }

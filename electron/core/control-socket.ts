@@ -2,8 +2,8 @@ import type { Server } from 'node:net';
 import { controlRequests } from '@shared/contract';
 import type { Home } from '../system/home/home';
 import { lockHome } from '../system/home/lock';
+import { connectTo, listenOn } from '../system/home/sockets';
 import { type Handlers, serveCalls } from '../system/link/calls';
-import { FrameSocket, listenPrivately } from '../system/link/frame-socket';
 import { Link } from '../system/link/link';
 import { keepTrying } from '../system/link/reconnect';
 
@@ -16,12 +16,12 @@ export type Control = Link<typeof controlRequests>;
 
 /** Serves the `recto` command its part of the contract. */
 export function serveControlSocket(home: Home, handlers: Handlers<typeof controlRequests>): Promise<Server> {
-  return listenPrivately(home.socket('control'), (socket) => serveCalls(socket, controlRequests, handlers));
+  return listenOn(home, 'control', (socket) => serveCalls(socket, controlRequests, handlers));
 }
 
 /** Undefined if no core is running. Throws if one is, and does not answer. */
 export async function connectToCore(home: Home): Promise<Control | undefined> {
-  const socket = await FrameSocket.connectIfListening(home.socket('control'));
+  const socket = await connectTo(home, 'control');
   if (!socket) return undefined;
   const control = new Link(controlRequests, socket, { peer: 'Recto', deadlineMs: CALL_MS, heartbeatMs: HEARTBEAT_MS });
   await control.greet().catch((error: unknown) => {

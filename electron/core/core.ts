@@ -72,7 +72,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...composerHandlers(home, sessions),
     ...pageHandlers(pages, delivery, sessions),
     ...historyHandlers(history, opener),
-    ...runHandlers(home, runs, opener, login.environment),
+    ...runHandlers(home, runs, opener, login.shellIn),
     ...workspaceHandlers(opener, workingSets, tasks),
   };
 }

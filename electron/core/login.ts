@@ -1,5 +1,5 @@
 import { type Environment, startEnvironment } from '../system/processes/environment';
-import { readLoginEnvironment } from '../system/processes/login-environment';
+import { readLoginEnvironment, readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
 
 /** The environment of the user's login shell, which every session starts from. */
 export class Login {
@@ -10,6 +10,13 @@ export class Login {
   }
 
   readonly environment = (): Promise<Environment> => this.latest;
+
+  /** Asked afresh each time, as a new terminal reads the start-up files afresh. */
+  readonly shellIn = async (dir: string, names: string[] = []): Promise<ShellAtPrompt> => {
+    const shell = await readShellIn(dir, await this.latest, names);
+    if (shell.problem) this.warn(shell.problem);
+    return shell;
+  };
 
   /** The old one is used until the shell has answered. */
   async refresh(): Promise<void> {

@@ -1,12 +1,15 @@
+import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
 import { AgentChoices } from '../agents/agent-choices';
 import { AgentRegistry } from '../agents/registry';
 import { type Git, gitFor } from '../git/git';
 import { BranchWatcher } from '../git/git-branch';
 import { HostLink } from '../host/host-link';
+import type { HostOrigin } from '../host/host-origin';
 import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
+import type { Environment } from '../system/processes/environment';
 import { Attention } from './attention/attention';
 import { Delivery } from './delivery/delivery';
 import { SessionPages } from './delivery/session-pages';
@@ -36,6 +39,8 @@ export interface CoreOptions {
   trash(path: string): Promise<void>;
   /** How often the PTY host is asked for a sign of life. */
   heartbeatMs?: number;
+  /** In place of this process's own. */
+  hostOrigin?: HostOrigin;
 }
 
 /** Only `core.ts` has them all. Each part, and each group of handlers, names those that it uses. */
@@ -63,14 +68,15 @@ export interface Parts {
   history: HistoryProcess;
 }
 
-export async function buildParts({ home, trash, heartbeatMs }: CoreOptions): Promise<Parts> {
+export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreOptions): Promise<Parts> {
   const messages = new Messages();
   const warn = messages.add;
   // Before any file is awaited: in the app Chromium is about to hold this thread, and these two can start meanwhile.
-  const host = new HostLink(home, heartbeatMs);
+  const host = new HostLink(home, heartbeatMs, hostOrigin && Promise.resolve(hostOrigin));
   host.ready().catch(() => {});
   const login = new Login(warn);
-  const loginEnvironment = login.environment;
+  const { environment: loginEnvironment, shellIn } = login;
+  const homeEnvironment = async (): Promise<Environment> => (await shellIn(homedir())).env;
   const [settings, file] = await Promise.all([
     SettingsStore.open(home, warn),
     openSessionsFile(home, warn),
@@ -79,7 +85,7 @@ export async function buildParts({ home, trash, heartbeatMs }: CoreOptions): Pro
 
   const git = gitFor(loginEnvironment);
   const agents = new AgentRegistry(() => settings.current.customAgents);
-  const agentChoices = new AgentChoices(agents, loginEnvironment);
+  const agentChoices = new AgentChoices(agents, shellIn);
   const renderer = new WorkerRenderer();
   const pages = new PageStore(home, { renderer, warn, trash });
   const runs = new RunBoard(home, warn);
@@ -89,13 +95,14 @@ export async function buildParts({ home, trash, heartbeatMs }: CoreOptions): Pro
     file,
     warn,
     loginEnvironment,
+    shellIn,
     agentOf: (id) => agents.forStoredSession(id),
     settings: () => settings.current,
     takeLastRequests: (session) => sessionPages.takeLastRequests(session),
   });
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
-  const opener = new Opener({ home, sessions, settings, agents, agentChoices, runs });
+  const opener = new Opener({ home, sessions, settings, agents, agentChoices, runs, homeEnvironment });
   const { openSession } = opener;
 
   redirectTwinTabs(sessions, warn);
@@ -135,6 +142,6 @@ export async function buildParts({ home, trash, heartbeatMs }: CoreOptions): Pro
       openSession,
     }),
     tasks: new Tasks({ git, sessions, runs, openSession }),
-    history: new HistoryProcess({ home, sessions, pages, loginEnvironment }),
+    history: new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment }),
   };
 }

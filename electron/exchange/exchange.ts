@@ -12,6 +12,8 @@ export const SessionCard = z.object({
   folderId: Id,
   status: Status,
   answeredAt: z.number().optional(),
+  /** The variables that the MCP server is to report. */
+  homeVariables: z.array(z.string()).optional(),
 });
 export type SessionCard = z.infer<typeof SessionCard>;
 

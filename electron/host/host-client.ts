@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import type { Home } from '../system/home/home';
 import { entryScript, lastingRuntime } from '../system/home/runtime';
-import { FrameSocket } from '../system/link/frame-socket';
+import { connectTo } from '../system/home/sockets';
+import type { FrameSocket } from '../system/link/frame-socket';
 import { keepTrying } from '../system/link/reconnect';
 import { childEnvironment } from '../system/processes/environment';
+import { inNodeMode } from '../system/processes/node-mode';
 import { endProcessTree } from '../system/processes/process-tree';
 import { OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome } from './protocol';
 
@@ -42,7 +44,7 @@ export async function connectToHost(
   signal: AbortSignal = AbortSignal.timeout(GREETING_MS),
 ): Promise<HostConnection | undefined> {
   const found = await keepTrying(async () => {
-    const socket = await FrameSocket.connectIfListening(home.socket('host')).catch(() => 'busy' as const);
+    const socket = await connectTo(home, 'host').catch(() => 'busy' as const);
     if (socket === 'busy') return undefined;
     return socket ? greet(socket, signal) : 'nobody';
   }, signal);
@@ -54,7 +56,7 @@ export async function startHost(home: Home): Promise<HostConnection> {
   const runtime = await lastingRuntime(home);
   const child = spawn(runtime.executable, [HOST_HEAP, entryScript('host', runtime)], {
     cwd: home.root,
-    env: childEnvironment(process.env, { ELECTRON_RUN_AS_NODE: '1', RECTO_HOME: home.root, NODE_OPTIONS: null }),
+    env: inNodeMode(childEnvironment(process.env, { RECTO_HOME: home.root })),
     detached: true,
     stdio: 'ignore',
   });

@@ -1,7 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import type { HostStaleness } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
 import type { TerminalColors } from '@shared/terminal-colors';
+import type { z } from 'zod';
 import { writeJson } from '../system/files/atomic-file';
 import { parseJson } from '../system/files/files';
 import { logError } from '../system/files/log';
@@ -10,12 +12,15 @@ import { Link, UnansweredError } from '../system/link/link';
 import { keepTrying } from '../system/link/reconnect';
 import { identityOf, isStillRunning, ProcessIdentity } from '../system/processes/identity';
 import { connectToHost, type HostConnection, isUsable, startHost, stopHost } from './host-client';
+import { HostOrigin, presentOrigin, stalenessOf } from './host-origin';
 import { HostEvent, hostCalls, type Screen, type SpawnRequest, type TerminalInfo, type Welcome } from './protocol';
 
 const HEARTBEAT_MS = 2000;
 const CALL_MS = 10_000;
 const OUTDATED =
   'Sessions are running under another version of Recto. Choose "Restart sessions to update" in the window first.';
+
+const NotedHost = ProcessIdentity.extend({ origin: HostOrigin.optional() });
 
 type HostCalls = Link<typeof hostCalls>;
 
@@ -26,7 +31,7 @@ type Status =
   /** Nothing is known yet. It becomes `unreachable` if that lasts. */
   | { name: 'connecting' }
   | { name: 'unreachable'; problem: string }
-  | { name: 'connected'; link: HostCalls }
+  | { name: 'connected'; link: HostCalls; connection: HostConnection }
   /** A running host that this core cannot use. It carries on until the user agrees to replace it. */
   | { name: 'outdated'; connection: HostConnection };
 
@@ -42,19 +47,20 @@ export class HostLink extends EventEmitter<Events> {
   private status: Status = { name: 'connecting' };
   private known = new Map<string, TerminalInfo>();
   /** The last host that any core of this data folder met. */
-  private identity: ProcessIdentity | undefined;
+  private identity: z.infer<typeof NotedHost> | undefined;
+  private staleness: HostStaleness | undefined;
   private colors: TerminalColors | undefined;
   private patience: NodeJS.Timeout | undefined;
 
   constructor(
     readonly home: Home,
     private readonly heartbeatMs: number = HEARTBEAT_MS,
+    private readonly origin: Promise<HostOrigin | undefined> = presentOrigin(),
   ) {
     super();
     this.setMaxListeners(0);
     // Without a wait, so that a new host can start before Chromium takes this thread for its own start-up.
-    if (existsSync(this.identityPath))
-      this.identity = parseJson(readFileSync(this.identityPath, 'utf8'), ProcessIdentity);
+    if (existsSync(this.identityPath)) this.identity = parseJson(readFileSync(this.identityPath, 'utf8'), NotedHost);
     if (process.platform === 'win32' || existsSync(home.socket('host')) || this.isProcessAlive) void this.reconnect();
     else this.status = { name: 'absent' };
   }
@@ -70,6 +76,11 @@ export class HostLink extends EventEmitter<Events> {
 
   get outdated(): Welcome | undefined {
     return this.status.name === 'outdated' ? this.status.connection.welcome : undefined;
+  }
+
+  /** Why a host that works should be replaced all the same. */
+  get stale(): HostStaleness | undefined {
+    return this.status.name === 'connected' ? this.staleness : undefined;
   }
 
   /** Resolves once it is known whether there is a host, or it has taken too long to say. */
@@ -115,10 +126,12 @@ export class HostLink extends EventEmitter<Events> {
     if (this.status.name === 'connected') this.status.link.call('setColors', colors).catch(() => {});
   }
 
-  async replaceOutdated(): Promise<void> {
-    if (this.status.name !== 'outdated') return;
-    await stopHost(this.status.connection);
-    while (this.outdated || !this.terminals) await once(this, 'status');
+  /** Ends a host that is outdated or stale, and what runs in it. */
+  async replace(): Promise<void> {
+    const { status } = this;
+    if (!('connection' in status) || !(this.outdated || this.stale)) return;
+    await stopHost(status.connection);
+    while (this.status === status || !this.terminals) await once(this, 'status');
   }
 
   private get peer(): string {
@@ -147,7 +160,7 @@ export class HostLink extends EventEmitter<Events> {
   private async start(): Promise<void> {
     this.enter({ name: 'starting' });
     await startHost(this.home).then(
-      (connection) => this.use(connection),
+      (connection) => this.use(connection, true),
       (error: unknown) => this.enter({ name: 'failed', problem: messageOf(error) }),
     );
   }
@@ -160,17 +173,20 @@ export class HostLink extends EventEmitter<Events> {
       // A pipe on Windows cannot be removed from under its process.
       return connection ?? (process.platform !== 'win32' && this.isProcessAlive ? undefined : 'gone');
     });
-    if (typeof found === 'object') return this.use(found);
+    if (typeof found === 'object') return this.use(found, false);
     this.known = new Map();
     this.enter({ name: 'absent' });
   }
 
-  private async use(connection: HostConnection): Promise<void> {
+  private async use(connection: HostConnection, isNew: boolean): Promise<void> {
     const { socket, welcome } = connection;
-    this.identity = identityOf(welcome.pid);
+    const present = await this.origin;
+    const origin = isNew ? present : this.identity?.pid === welcome.pid ? this.identity.origin : undefined;
+    this.identity = { ...identityOf(welcome.pid), origin };
+    this.staleness = stalenessOf(origin, present);
     writeJson(this.identityPath, this.identity, { durable: false }).catch(logError);
     void socket.closed.then(() => this.reconnect());
-    if (!isUsable(welcome)) {
+    if (!isUsable(welcome) || (this.staleness && welcome.running.length === 0)) {
       this.known = new Map();
       if (welcome.running.length > 0) this.enter({ name: 'outdated', connection });
       else await stopHost(connection).catch(logError);
@@ -181,13 +197,13 @@ export class HostLink extends EventEmitter<Events> {
       deadlineMs: CALL_MS,
       heartbeatMs: this.heartbeatMs,
       onEvent: (event) => this.onEvent(event),
-      onSilence: (isSilent) => (isSilent ? this.enterUnreachable() : void this.catchUp(link)),
+      onSilence: (isSilent) => (isSilent ? this.enterUnreachable() : void this.catchUp(link, connection)),
     });
-    await this.catchUp(link);
+    await this.catchUp(link, connection);
   }
 
   /** The host answers in order, so its list includes whatever came of calls that we gave up on. */
-  private async catchUp(link: HostCalls): Promise<void> {
+  private async catchUp(link: HostCalls, connection: HostConnection): Promise<void> {
     const earlier = new Map(this.known);
     try {
       const listed = await link.call('list', undefined);
@@ -199,7 +215,7 @@ export class HostLink extends EventEmitter<Events> {
       if (!(error instanceof UnansweredError)) logError(error);
       return;
     }
-    this.enter({ name: 'connected', link });
+    this.enter({ name: 'connected', link, connection });
     if (this.colors) this.setColors(this.colors);
   }
 

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { logError, logTo } from '../system/files/log';
 import { watchPath } from '../system/files/watch';
 import { Home } from '../system/home/home';
-import { listenPrivately } from '../system/link/frame-socket';
+import { listenOn } from '../system/home/sockets';
 import { releaseChromiumDescriptors } from '../system/processes/inherited';
 import { coalesce } from '../system/scheduling';
 import { HostServer } from './host-server';
@@ -24,7 +24,7 @@ async function serve(): Promise<void> {
     if (host.isUnused) server.close(() => process.exit(0));
   };
   const host = new HostServer(exitIfUnused);
-  const listen = (): Promise<Server> => listenPrivately(path, (socket) => host.accept(socket));
+  const listen = (): Promise<Server> => listenOn(home, 'host', (socket) => host.accept(socket));
   let server = await listen();
   setTimeout(exitIfUnused, FIRST_CLIENT_MS);
 

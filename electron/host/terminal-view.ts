@@ -1,5 +1,6 @@
 import { StreamEvent, type StreamMessage, type ViewerMessage } from '@shared/terminal-stream';
-import { FrameSocket } from '../system/link/frame-socket';
+import { connectTo } from '../system/home/sockets';
+import type { FrameSocket } from '../system/link/frame-socket';
 import { keepTrying } from '../system/link/reconnect';
 import type { HostLink } from './host-link';
 import { PROTOCOL_VERSION } from './protocol';
@@ -41,7 +42,7 @@ export class TerminalView {
     const { terminals, home } = this.host;
     if (!terminals) return undefined;
     if (!terminals.has(this.terminalId)) return true;
-    const socket = await FrameSocket.connect(home.socket('host')).catch(() => undefined);
+    const socket = await connectTo(home, 'host').catch(() => undefined);
     if (!socket || this.closing.signal.aborted) return void socket?.close();
     // A copy: a Buffer is a view of a larger block, all of which would be cloned on its way to the window.
     socket.onMessage = (message) =>

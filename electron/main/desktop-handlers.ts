@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { desktopRequests } from '@shared/contract';
 import type { ExportFormat } from '@shared/history';
 import { slugOf } from '@shared/titles';
@@ -31,6 +31,8 @@ export function desktopHandlers(
   protocol: PageProtocol,
 ): Handlers<typeof desktopRequests> {
   return {
+    'app.listening': () => window.outbox.release(),
+    'app.isSandboxed': () => !app.commandLine.hasSwitch('no-sandbox'),
     'app.openLink': ({ url }) => shell.openExternal(url),
     'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
@@ -38,8 +40,11 @@ export function desktopHandlers(
     'pages.spareUrl': () => protocol.spareUrl,
 
     async 'workspaces.pick'() {
+      const [latest] = window.settings.recentFolders;
       const dir = await window.askToOpen({
         title: 'Open a workspace',
+        // From Electron 43 on, it would open in Downloads every time.
+        defaultPath: latest ? dirname(latest) : app.getPath('home'),
         properties: ['openDirectory', 'createDirectory'],
       });
       if (dir) await core['workspaces.open']({ dir });

@@ -9,6 +9,7 @@ import { ensureWritable, lockHome } from '../system/home/lock';
 import { appHandlers } from './app-handlers';
 import { serveAppFiles } from './app-protocol';
 import { desktopHandlers } from './desktop-handlers';
+import { isInPassingPlace, offerMoveToApplications } from './install-place';
 import { serveWindow } from './ipc';
 import { configureChromium, lockDown } from './lockdown';
 import { installMenu } from './menu';
@@ -25,6 +26,8 @@ function workspaceArgument(): string | undefined {
 }
 
 async function start(home: Home): Promise<void> {
+  // Before the launchers are pointed at this place.
+  if (isInPassingPlace(process.execPath) && (await offerMoveToApplications())) return;
   if (!lockHome(home)) await takeOverHome(home);
   const opening = openCore({ home, trash: (path) => shell.trashItem(path) });
   const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
@@ -51,7 +54,7 @@ async function start(home: Home): Promise<void> {
   app.on('activate', () => window.show());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   await core.restored;
-  notifyOfInbox(core.events, window);
+  notifyOfInbox(core.events, window, warn);
   if (workspaceArgument()) void open(workspaceArgument());
   const control = await serveControlSocket(home, handlers);
 

@@ -7,7 +7,8 @@ import type { AppWindow } from './window';
 const BODY_CHARACTERS = 200;
 
 /** Tells the user, outside the window, of what they are not looking at. */
-export function notifyOfInbox(events: Core['events'], window: AppWindow): void {
+export function notifyOfInbox(events: Core['events'], window: AppWindow, warn: (text: string) => void): void {
+  let hasFailedBefore = false;
   // One for each session or run. Held, because a collected notification loses its click.
   const shown = new Map<string, { key: string; notification: Notification }>();
 
@@ -24,6 +25,15 @@ export function notifyOfInbox(events: Core['events'], window: AppWindow): void {
     notification.on('click', () => {
       window.show();
       window.send('reveal', { key, sessionId, runId });
+    });
+    // macOS shows none for an app that is not signed or not allowed to, although it calls them supported.
+    notification.on('failed', () => {
+      app.dock?.bounce('informational');
+      if (!hasFailedBefore)
+        warn(
+          `The system did not show a notification${app.dock ? ', so the Dock icon bounces instead' : ''}. Allow Recto's in the system's settings.`,
+        );
+      hasFailedBefore = true;
     });
     shown.get(owner)?.notification.close();
     shown.set(owner, { key, notification });

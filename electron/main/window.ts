@@ -19,6 +19,7 @@ import type { StoredFile } from '../system/files/stored-file';
 import { APP_URL } from './app-protocol';
 import { stopPagesThatLoadFrames } from './inner-frames';
 import { devServer } from './lockdown';
+import { Outbox } from './outbox';
 import { boundsFor, rememberPlace, type WindowPlace } from './window-place';
 
 function terminalColors(): TerminalColors {
@@ -27,6 +28,10 @@ function terminalColors(): TerminalColors {
 
 /** The app's one window. It can be closed and opened again while the app lives on. */
 export class AppWindow {
+  readonly outbox = new Outbox((name, payload) => {
+    const contents = this.window?.webContents;
+    if (contents && !contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNELS.event, name, payload);
+  });
   private window: BrowserWindow | undefined;
 
   constructor(
@@ -66,8 +71,7 @@ export class AppWindow {
   }
 
   send<Name extends EventName>(name: Name, payload: EventPayload<Name>): void {
-    const contents = this.window?.webContents;
-    if (contents && !contents.isDestroyed() && !contents.isCrashed()) contents.send(CHANNELS.event, name, payload);
+    this.outbox.send(name, payload);
   }
 
   /** Whether a message is from the window's own document, and not from a page's frame. */
@@ -110,12 +114,14 @@ export class AppWindow {
     window.webContents.on('did-fail-load', (_event, _code, reason, url, isMainFrame) => {
       if (isMainFrame && reason && reason !== 'ERR_ABORTED') logError(new Error(`${reason} loading ${url}`));
     });
+    window.webContents.on('did-navigate', () => this.outbox.hold());
     const setInFront = (isWindowInFront: boolean): void =>
       void this.core.requests['app.noteFocus']({ isWindowInFront });
     window.on('focus', () => setInFront(true)).on('blur', () => setInFront(false));
     window.on('page-title-updated', (event) => event.preventDefault());
     window.on('closed', () => {
       this.window = undefined;
+      this.outbox.hold();
       setInFront(false);
     });
     // Keys pressed in a page's frame never reach the window's own listeners.
@@ -130,6 +136,7 @@ export class AppWindow {
     stopPagesThatLoadFrames(window.webContents, (url) => this.send('pageStopped', { url }));
     // Main and the host hold all state, so a new renderer loses nothing.
     window.webContents.on('render-process-gone', (_event, { reason }) => {
+      this.outbox.hold();
       if (reason !== 'clean-exit' && reason !== 'launch-failed') setImmediate(() => window.isDestroyed() || load());
     });
     load();

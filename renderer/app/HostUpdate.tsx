@@ -4,11 +4,18 @@ import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { formatCount } from '../ui/format';
 
-/** Offers to replace a PTY host that this version cannot use. Until the user agrees, it carries on. */
+const STALE = {
+  login: 'started before you last logged in, so macOS may keep the network and the keychain from',
+  replaced: 'started before Recto was updated, so macOS may keep your protected folders from',
+};
+
+/** Offers to replace a PTY host that this version cannot use, or that has lost rights. Until the user agrees, it carries on. */
 export function HostUpdate(): ReactElement | null {
   const update = useApp((state) => state.hostUpdate);
   const [isRestarting, setRestarting] = useState(false);
-  if (!update) return null;
+  const [isPutOff, setPutOff] = useState(false);
+  if (!update || (update.stale && isPutOff)) return null;
+  const [be, them] = update.sessions === 1 ? ['is', 'it'] : ['are', 'them'];
   const restart = (): void => {
     setRestarting(true);
     request('app.restartHost', undefined)
@@ -18,12 +25,19 @@ export function HostUpdate(): ReactElement | null {
   return (
     <div className="top-note row" role="alert">
       <span className="grow">
-        {formatCount(update.sessions, 'session')} from another version of Recto {update.sessions === 1 ? 'is' : 'are'}{' '}
-        still running, and cannot be shown until restarted.
+        {formatCount(update.sessions, 'session')}{' '}
+        {update.stale
+          ? `${STALE[update.stale]} ${them}.`
+          : `from another version of Recto ${be} still running, and cannot be shown until restarted.`}
         {update.busy.length > 0 && <span className="warn"> Busy now: {update.busy.join(', ')}.</span>}
       </span>
+      {update.stale && (
+        <button type="button" className="button" onClick={() => setPutOff(true)}>
+          Not now
+        </button>
+      )}
       <button type="button" className="button primary" disabled={isRestarting} onClick={restart}>
-        Restart sessions to update
+        {update.stale ? 'Restart sessions' : 'Restart sessions to update'}
       </button>
     </div>
   );

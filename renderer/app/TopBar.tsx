@@ -10,6 +10,7 @@ import { TabStrip } from '../tabs/TabStrip';
 import { Guard } from '../ui/Guard';
 import { StateMark } from '../ui/StateMark';
 import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
+import { SandboxWarning } from './SandboxWarning';
 
 function ViewButton({ name, count = 0 }: { name: 'history' | 'runs'; count?: number }): ReactElement {
   const isShown = useView((view) => (view.name === 'usage' ? 'history' : view.name) === name);
@@ -44,6 +45,7 @@ export function TopBar(): ReactElement {
         {workspace !== undefined && <NewSessionButtons />}
       </Guard>
       <span className="grow" />
+      <SandboxWarning />
       <Guard name="The inbox">
         <Inbox />
       </Guard>

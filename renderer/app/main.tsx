@@ -2,6 +2,7 @@ import './no-eval';
 import '../ui/theme.css';
 import { createRoot } from 'react-dom/client';
 import { followAppState } from '../base/app-store';
+import { act } from '../base/failures';
 import { followTabs } from '../base/view';
 import { loadTerminalFonts } from '../terminal/fonts';
 import { faultBlock, Guard } from '../ui/Guard';
@@ -19,3 +20,4 @@ createRoot(document.getElementById('root') as HTMLElement).render(
     <App />
   </Guard>,
 );
+act('app.listening', undefined);

@@ -1,6 +1,6 @@
 import type { Attachment } from '@shared/contract';
 import { formatBytes, LIMITS } from '@shared/limits';
-import { quoteWord } from '@shared/quote';
+import { quoteOn } from '@shared/quote';
 import { bridge, request } from './bridge';
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
@@ -13,7 +13,7 @@ export async function takeFiles(files: File[]): Promise<{ images: Attachment[]; 
     const path = bridge.pathOf(file);
     if (!IMAGE_TYPE.test(file.type)) {
       if (!path) throw new Error(`${file.name} is not a file on disk, so it has no path to give.`);
-      paths.push(quoteWord(path));
+      paths.push(quoteOn(bridge.platform, path));
     } else if (file.size > LIMITS.imageBytes) {
       throw new Error(
         `${file.name} is ${formatBytes(file.size)}, over the limit of ${formatBytes(LIMITS.imageBytes)} for an image.`,

@@ -1,6 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fail, isOnPath, root } from './run.mjs';
@@ -21,11 +31,28 @@ const FALLBACK = {
  */
 export function ensureElectron() {
   if (!isInstalled()) {
+    requireWritable(electronPackage);
     console.error('Downloading Electron');
     const download = spawnSync(process.execPath, [join(electronPackage, 'install.js')], { encoding: 'utf8' });
     if (download.status !== 0) installFallback(/^\w*Error.*$/m.exec(download.stderr)?.[0] ?? 'no reason given');
   }
   return createRequire(import.meta.url)('electron');
+}
+
+/**
+ * After "sudo npm install -g" the package is root's, and the failure would look like the network's.
+ * @param {string} folder
+ * @returns {void}
+ */
+export function requireWritable(folder) {
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch {
+    fail(
+      `Electron has yet to be downloaded into ${folder}, which you cannot write.\n` +
+        'Run "sudo recto --version" once, or install Recto without sudo.',
+    );
+  }
 }
 
 /** @returns {boolean} */

@@ -52,3 +52,19 @@ onLinux('with no display, starting says what to do', () => {
     stderr: expect.stringContaining('xvfb-run -a npm start'),
   });
 });
+
+onLinux('the shells that tests need are installed by root; anyone else is told that those tests are skipped', () => {
+  const programs = { ...BARE_DEBIAN, zsh: '', bwrap: '', socat: '' };
+  expect(runSetUp('system.mjs', 'ensureTestPrograms()', 0, programs).stdout).toMatch(
+    /ran apt-get install .* fish direnv\n/,
+  );
+  expect(runSetUp('system.mjs', 'ensureTestPrograms()', 1000, programs)).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/need fish, direnv are skipped.*sudo apt-get/),
+  });
+});
+
+onLinux('an install that cannot be written is named as the cause, and not the network', () => {
+  const { stderr } = runSetUp('electron.mjs', "requireWritable('/no/such/install')", 1000);
+  expect(stderr).toMatch(/into \/no\/such\/install, which you cannot write.*sudo recto --version/s);
+});

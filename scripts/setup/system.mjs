@@ -20,6 +20,9 @@ const INSTALLERS = [
   },
 ];
 
+/** Each program's package. Claude Code's sandbox needs the last two. */
+const TEST_PROGRAMS = { zsh: 'zsh', fish: 'fish', direnv: 'direnv', bwrap: 'bubblewrap', socat: 'socat' };
+
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
 /**
@@ -42,10 +45,39 @@ export function ensureSystemPackages(electron, { virtualDisplay }) {
   const isApt = program === 'apt-get';
   if (isApt && isRoot) run(program, ['update', '-qq']);
   const packages = [...(libraries.length ? installer.libraries : []), ...(programs.length ? installer.display : [])];
-  const args = [...flags, ...(isApt ? packages.map(currentDebianName) : packages)];
-  if (!isRoot) fail(`this machine lacks ${missing}. Run this, then try again:\n  sudo ${program} ${args.join(' ')}`);
+  const names = isApt ? packages.map(currentDebianName) : packages;
+  if (!isRoot)
+    fail(`this machine lacks ${missing}. Run this, then try again:\n  sudo ${[program, ...flags, ...names].join(' ')}`);
+  install(program, flags, names);
+}
+
+/**
+ * Installs the shells and tools that some tests need, when root. Otherwise it says that those tests are skipped.
+ * @returns {void}
+ */
+export function ensureTestPrograms() {
+  if (process.platform !== 'linux') return;
+  const packages = Object.entries(TEST_PROGRAMS).flatMap(([program, name]) => (isOnPath(program) ? [] : name));
+  if (packages.length === 0) return;
+  const [program, ...flags] = INSTALLERS.find(({ command }) => isOnPath(command[0] ?? ''))?.command ?? [];
+  if (!program || !isRoot) {
+    const how = program ? ` To run them: sudo ${[program, ...flags, ...packages].join(' ')}` : '';
+    console.error(`The tests that need ${packages.join(', ')} are skipped.${how}`);
+    return;
+  }
+  if (program === 'apt-get') run(program, ['update', '-qq']);
+  install(program, flags, packages);
+}
+
+/**
+ * @param {string} program
+ * @param {string[]} flags
+ * @param {string[]} packages
+ * @returns {void}
+ */
+function install(program, flags, packages) {
   console.log(`Installing system packages: ${packages.join(' ')}`);
-  run(program, args, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  run(program, [...flags, ...packages], { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
 
 /**

@@ -19,7 +19,7 @@ const NODE_LAYERS = [
   ['electron/agents'],
   ['electron/host', 'electron/exchange', 'electron/git', 'electron/formats'],
   ['electron/system/home'],
-  ['electron/system/link'],
+  ['electron/system/link', 'electron/system/shell'],
   ['electron/system/processes'],
   ['electron/system/files'],
   ['electron/system/*.ts'],

@@ -3,7 +3,7 @@
 const disk = require('node:fs/promises');
 const { parentPort, workerData } = require('node:worker_threads');
 
-const { corePath, root, heartbeatMs, faults } = workerData;
+const { corePath, root, heartbeatMs, hostOrigin, faults } = workerData;
 const [FAIL_EVERY, WRITES_LEFT, CLOCK_SECONDS] = [0, 1, 2];
 
 // Every write ends in a rename.
@@ -25,7 +25,7 @@ const trash = async (path) => {
   await disk.mkdir(home.path('trash'), { recursive: true });
   await disk.rename(path, home.path('trash', `${Math.random()}`));
 };
-const opening = openCore({ home, heartbeatMs, trash });
+const opening = openCore({ home, heartbeatMs, hostOrigin, trash });
 
 async function answer({ call, name, input }) {
   try {

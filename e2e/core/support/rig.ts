@@ -19,7 +19,8 @@ type Requests = typeof coreRequests;
  * Stands in for OpenCode under the real adapter, since the real one takes seconds to start. It reports as our plugin
  * does, in the conversation that it was told to resume or else on the home screen.
  */
-const OPENCODE = `folder=\${OPENCODE_TUI_CONFIG%/*}
+const OPENCODE = `[ "$1" = --version ] && exit
+folder=\${OPENCODE_TUI_CONFIG%/*}
 printf '{"pid":%d,%s"state":"idle","hasDialog":false,"turns":0,"status":{}}' $$ "\${2:+\\"sessionId\\":\\"$2\\",}" > "$folder/.first"
 mv "$folder/.first" "$folder/report.json"
 printf '\\e]0;OpenCode\\a'
@@ -54,8 +55,9 @@ export class Rig {
     return this.core !== undefined;
   }
 
-  async start(): Promise<void> {
+  async start(hostOrigin?: object): Promise<void> {
     const workerData = {
+      hostOrigin,
       corePath: join(repository, 'out/main/core.js'),
       root: this.home.root,
       heartbeatMs: this.heartbeatMs,

@@ -40,7 +40,15 @@ export const claude: Agent = {
     installHint: 'npm install -g @anthropic-ai/claude-code',
     reportsVersion: true,
     testedVersion: '2.1.358',
+    lacksBefore: [['2.1.295', 'does not report a failed turn or a usage limit']],
   },
+  optionalFlags: [
+    { flag: '--mcp-config', loss: 'pages need `webpane`', refusal: /enterpriseMCPconfig/i },
+    { flag: '--plugin-dir', loss: 'it cannot be told of an answer' },
+    { flag: '--settings', loss: 'it reports no context or quota', replacesTheirs: true },
+    // Refused beside a --continue in the user's alias.
+    { flag: '--session-id' },
+  ],
   hasConversations: true,
   homeVariables: ['CLAUDE_CONFIG_DIR'],
 
@@ -50,27 +58,31 @@ export const claude: Agent = {
   },
 
   async launch(context) {
-    const { exchange, again } = context;
+    const { exchange, again, without } = context;
     const parsed = parseClaudeArguments(context.args);
     const conversation = await chooseConversation(parsed, context);
     const settingsPath = join(exchange.agentFolder, 'settings.json');
     await writeIfChanged(settingsPath, JSON.stringify(await launchSettings(parsed, context)));
     await writeIfChanged(claudeFiles(exchange).bell, '');
     const server = { command: exchange.home.launcher('webpane'), args: ['mcp'], alwaysLoad: true };
+    const ours = [
+      ['--mcp-config', JSON.stringify({ mcpServers: { recto: server } })],
+      ['--plugin-dir', await writePlugin(context)],
+      // Our tools are allowed in the settings, where there are any.
+      without.includes('--settings') ? ['--allowedTools=mcp__recto'] : ['--settings', settingsPath],
+      conversation.args,
+    ];
     return {
       command: 'claude',
       args: [
-        '--mcp-config',
-        JSON.stringify({ mcpServers: { recto: server } }),
-        '--plugin-dir',
-        await writePlugin(exchange),
-        '--settings',
-        settingsPath,
-        ...conversation.args,
-        ...optionWords(parsed, ['--settings', ...(again ? FIRST_LAUNCH_ONLY : [])]),
+        ...ours.filter(([flag = '']) => !without.includes(flag)).flat(),
+        ...optionWords(parsed, [
+          ...(without.includes('--settings') ? [] : ['--settings']),
+          ...(again ? FIRST_LAUNCH_ONLY : []),
+        ]),
         ...afterOptions(again ? [] : parsed.positionals),
       ],
-      conversationId: conversation.conversationId,
+      conversationId: without.includes('--session-id') && !again ? undefined : conversation.conversationId,
     };
   },
 

@@ -1,4 +1,4 @@
-// What Claude Code runs for our hooks and status line: recto-hook KIND FOLDER [THE USER'S STATUS COMMAND].
+// What Claude Code runs for our hooks and status line: recto-hook KIND FOLDER.
 // It starts often, so it loads no schemas; the app checks what it writes.
 
 import { spawnSync } from 'node:child_process';
@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { mcpReadyPath } from '../../exchange/mcp-ready';
 import { writeJson } from '../../system/files/atomic-file';
+import { withoutNodeMode } from '../../system/processes/node-mode';
 import { takeNotices } from '../notice-folder';
 import { claudeFiles } from './reports';
 
@@ -15,7 +16,8 @@ import { claudeFiles } from './reports';
 const WAKE = 2;
 const MCP_WAIT_MS = 5000;
 
-const [kind, agentFolder = '', userCommand] = process.argv.slice(2);
+// A session that Recto 0.1.0 started gives the user's status command here.
+const [kind, agentFolder = '', givenCommand] = process.argv.slice(2);
 const files = claudeFiles({ agentFolder });
 
 /** Claude Code holds its first turn for this hook but not for MCP servers, and that turn would lack our tools. */
@@ -43,6 +45,16 @@ async function onFileChanged(payload: Record<string, unknown>): Promise<void> {
   process.exitCode = WAKE;
 }
 
+/** It gets the same input, and the same shell, that it would get without us. */
+async function runUserStatusCommand(input: string): Promise<void> {
+  const [file, ...args]: string[] = givenCommand
+    ? [givenCommand]
+    : JSON.parse(await readFile(files.userStatusCommand, 'utf8').catch(() => '[]'));
+  if (!file) return;
+  const options = { shell: Boolean(givenCommand), env: withoutNodeMode(process.env), input };
+  process.exitCode = spawnSync(file, args, { ...options, stdio: ['pipe', 'inherit', 'inherit'] }).status ?? 0;
+}
+
 async function main(): Promise<void> {
   const input = await text(process.stdin);
   try {
@@ -53,12 +65,7 @@ async function main(): Promise<void> {
   } catch {
     // A failing hook would print an error in the user's terminal.
   }
-  if (userCommand) {
-    // The user's own status command gets the same input that it would get without us.
-    const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-    process.exitCode =
-      spawnSync(userCommand, { shell: true, env, input, stdio: ['pipe', 'inherit', 'inherit'] }).status ?? 0;
-  }
+  if (kind === 'status') await runUserStatusCommand(input);
 }
 
 void main();

@@ -11,8 +11,12 @@ export const SessionStart = z.object({
 });
 export type SessionStart = z.infer<typeof SessionStart>;
 
-/** `<config>/sessions/<pid>.json`, which Claude Code keeps even when hooks are off. */
-export const LiveSession = z.object({ sessionId: Id, status: lenient(z.string()), waitingFor: lenient(z.string()) });
+export const LiveSession = z.object({
+  sessionId: Id,
+  startedAt: lenient(z.number()),
+  status: lenient(z.string()),
+  waitingFor: lenient(z.string()),
+});
 export type LiveSession = z.infer<typeof LiveSession>;
 
 const RateLimit = lenient(z.object({ used_percentage: z.number(), resets_at: lenient(z.number()) }));

@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import { quoteWord } from '@shared/quote';
 import skill from '../../../resources/agents/skill.md?raw';
-import type { Exchange } from '../../exchange/exchange';
 import { writeIfChanged } from '../../system/files/atomic-file';
+import type { SessionContext } from '../agent';
+import { hookShellOf } from './hook-shell';
 
 /** Writes the plugin that carries our hooks and skill, and returns its folder. */
-export async function writePlugin({ home, agentFolder }: Exchange): Promise<string> {
+export async function writePlugin({ exchange, env }: SessionContext): Promise<string> {
+  const { home, agentFolder } = exchange;
+  const shell = await hookShellOf(env);
   const folder = join(agentFolder, 'plugin');
   const hook = (kind: string): object => ({
     type: 'command',
-    command: [home.launcher('recto-hook'), kind, agentFolder].map(quoteWord).join(' '),
+    command: shell.line([home.launcher('recto-hook'), kind, agentFolder]),
   });
   const wake = { asyncRewake: true, rewakeSummary: 'Answer from the Recto pane', rewakeMessage: 'Recto:' };
   const hooks = {

@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import type { Exchange } from '../../exchange/exchange';
 
 /** The files through which the hooks and the app talk. */
-export function claudeFiles(exchange: Pick<Exchange, 'agentFolder'>): Record<'start' | 'status' | 'bell', string> {
+export function claudeFiles(
+  exchange: Pick<Exchange, 'agentFolder'>,
+): Record<'start' | 'status' | 'bell' | 'userStatusCommand', string> {
   return {
     /** The last SessionStart payload, with `previous_session_id` added. */
     start: join(exchange.agentFolder, 'start.json'),
@@ -10,5 +12,7 @@ export function claudeFiles(exchange: Pick<Exchange, 'agentFolder'>): Record<'st
     status: join(exchange.agentFolder, 'status.json'),
     /** Claude Code watches this one, and runs our FileChanged hook when it is written. */
     bell: join(exchange.agentFolder, 'bell'),
+    /** The words that run the user's own status line. */
+    userStatusCommand: join(exchange.agentFolder, 'user-status-command.json'),
   };
 }

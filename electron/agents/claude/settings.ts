@@ -1,18 +1,23 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { quoteWord } from '@shared/quote';
 import { z } from 'zod';
+import { writeJson } from '../../system/files/atomic-file';
 import { parseJsonc } from '../../system/files/jsonc';
 import { decodeText } from '../../system/files/text-encoding';
 import type { SessionContext } from '../agent';
 import { findOption, type ParsedArguments } from '../arguments';
 import { lenient } from '../reported-values';
+import { hookShellOf } from './hook-shell';
+import { claudeFiles } from './reports';
 import { configFolder } from './storage';
 
 const ClaudeSettings = z.looseObject({
   statusLine: lenient(z.looseObject({ command: z.string() })),
   permissions: z.looseObject({ allow: z.array(z.string()).optional() }).optional(),
+  sandbox: z
+    .looseObject({ filesystem: z.looseObject({ allowWrite: z.array(z.string()).optional() }).optional() })
+    .optional(),
 });
 type ClaudeSettings = z.infer<typeof ClaudeSettings>;
 
@@ -55,13 +60,28 @@ async function storedStatusLine(
 export async function launchSettings(parsed: ParsedArguments, context: SessionContext): Promise<object> {
   const given = await givenSettings(parsed, context.dir);
   const theirs = given.statusLine ?? (await storedStatusLine(parsed, context));
-  const { home, agentFolder } = context.exchange;
-  const words = [home.launcher('recto-hook'), 'status', agentFolder, ...(theirs ? [theirs.command] : [])];
+  const { home, agentFolder, dropFolder } = context.exchange;
+  const shell = await hookShellOf(context.env);
+  // In a file: on Windows it would not survive being an argument of our .cmd launcher.
+  if (theirs)
+    await writeJson(claudeFiles(context.exchange).userStatusCommand, [...shell.prefix, theirs.command], {
+      durable: false,
+    });
+  const { filesystem } = given.sandbox ?? {};
   return {
     // The agent view moves the conversation into a daemon, under a new id and outside the tab.
     disableAgentView: true,
     ...given,
-    statusLine: { ...theirs, type: 'command', command: words.map(quoteWord).join(' ') },
+    statusLine: {
+      ...theirs,
+      type: 'command',
+      command: shell.line([home.launcher('recto-hook'), 'status', agentFolder]),
+    },
     permissions: { ...given.permissions, allow: [...(given.permissions?.allow ?? []), 'mcp__recto'] },
+    // Under /sandbox, `webpane` could write nowhere that we read. Claude Code merges this list with the user's own.
+    sandbox: {
+      ...given.sandbox,
+      filesystem: { ...filesystem, allowWrite: [...(filesystem?.allowWrite ?? []), dropFolder] },
+    },
   };
 }

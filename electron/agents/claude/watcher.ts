@@ -1,5 +1,4 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Signals } from '../../host/protocol';
 import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
@@ -12,9 +11,10 @@ import { readReport } from '../report-file';
 import { limitResetOf } from '../reported-values';
 import { parseClaudeArguments, resumedId } from './arguments';
 import { claudeInputBox } from './input-box';
-import { LiveSession, SessionStart, StatusLine, statusOf } from './payloads';
+import { LiveSessionFile } from './live-session';
+import { SessionStart, StatusLine, statusOf } from './payloads';
 import { claudeFiles } from './reports';
-import { configFolder, findTranscript } from './storage';
+import { findTranscript } from './storage';
 
 /** We "ring" by writing the bell file. Claude Code starts to watch it a little after SessionStart, and can miss one. */
 const RING_AGAIN_MS = 1000;
@@ -22,17 +22,17 @@ const MAX_RINGS = 20;
 /** How long after the prompt appears our SessionStart hook may still be on its way. */
 const HOOK_GRACE_MS = 4000;
 
-const HOOKS_OFF = 'Hooks are off in Claude Code, so it reports no context or quota and cannot be told of an answer.';
+const HOOKS_OFF =
+  'Hooks are off, so it reports no context or quota and cannot be told of an answer. Allow hooks in its settings, or ask your administrator to.';
 
 export class ClaudeWatcher implements Watcher {
   readonly inputBox = claudeInputBox;
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;
-  private readonly livePath: string | undefined;
-  private readonly stops: (() => void)[];
+  private readonly live: LiveSessionFile;
+  private readonly stopWatching: () => void;
   private start: SessionStart | undefined;
   private statusLine: StatusLine | undefined;
-  private live: LiveSession | undefined;
   private transcriptOf: string | undefined;
   private lastLookedFor: string | undefined;
   private ringTimer: NodeJS.Timeout | undefined;
@@ -41,29 +41,24 @@ export class ClaudeWatcher implements Watcher {
   private isBellUnheard = false;
 
   constructor(private readonly context: WatchContext) {
-    const { exchange, env, pid, changed } = context;
-    this.files = claudeFiles(exchange);
-    const liveFolder = join(configFolder(env), 'sessions');
-    this.livePath = pid ? join(liveFolder, `${pid}.json`) : undefined;
-    this.stops = [
-      watchPath(exchange.agentFolder, changed),
-      watchPath(liveFolder, (name) => (!name || name === `${pid}.json`) && changed()),
-    ];
+    this.files = claudeFiles(context.exchange);
+    this.live = new LiveSessionFile(context);
+    this.stopWatching = watchPath(context.exchange.agentFolder, context.changed);
   }
 
   private get conversationId(): string | undefined {
     // While a resume loads, the live file names a conversation that never comes to be.
-    return this.start?.session_id ?? (this.areHooksOff ? this.live?.sessionId : undefined);
+    return this.start?.session_id ?? (this.areHooksOff ? this.live.current?.sessionId : undefined);
   }
 
   async refresh(signals: Signals): Promise<void> {
-    [this.start, this.statusLine, this.live] = await Promise.all([
+    [this.start, this.statusLine] = await Promise.all([
       readReport(this.files.start, SessionStart),
       readReport(this.files.status, StatusLine),
-      this.livePath ? readReport(this.livePath, LiveSession) : undefined,
     ]);
+    await this.live.refresh(this.start?.session_id ?? this.statusLine?.session_id ?? this.context.conversationId);
     const id = this.conversationId;
-    if (this.live) {
+    if (this.live.current) {
       this.hookTimer ??= setTimeout(() => {
         this.isPastHookGrace = true;
         this.context.changed();
@@ -81,13 +76,13 @@ export class ClaudeWatcher implements Watcher {
   observe(signals: Signals): Observation {
     const id = this.conversationId;
     const reported = reportedState(signals);
-    const state = reported.state ? reported : this.stateFromLiveFile();
+    const state = reported.state ? reported : this.live.activity;
     const status = this.statusLine && this.statusLine.session_id === id ? statusOf(this.statusLine) : undefined;
     const isLimit = state.state === 'error' && /hit your .*limit/i.test(state.detail ?? '');
     const title = signals.title.replace(/^[^\p{L}\p{N}\s]\s/u, '');
     return bounded({
       ...state,
-      hasDialog: state.hasDialog || this.live?.waitingFor === 'dialog open',
+      hasDialog: state.hasDialog || this.live.hasPicker,
       conversation: id ? { id, hasMessages: this.transcriptOf === id, forkedFrom: this.forkedFrom() } : undefined,
       title: title === 'Claude Code' || title === 'claude' ? undefined : title || undefined,
       status,
@@ -106,7 +101,8 @@ export class ClaudeWatcher implements Watcher {
   dispose(): void {
     clearTimeout(this.ringTimer);
     clearTimeout(this.hookTimer);
-    for (const stop of this.stops) stop();
+    this.stopWatching();
+    this.live.dispose();
   }
 
   private get areHooksOff(): boolean {
@@ -126,15 +122,5 @@ export class ClaudeWatcher implements Watcher {
   private forkedFrom(): string | undefined {
     if (this.start?.source !== 'fork') return undefined;
     return this.start.previous_session_id ?? resumedId(parseClaudeArguments(this.context.args));
-  }
-
-  /** For when the user has turned terminal titles off, which turns OSC 7501 off too. */
-  private stateFromLiveFile(): Observation {
-    if (!this.live) return {};
-    const { status, waitingFor } = this.live;
-    if (status === 'waiting' && waitingFor !== 'dialog open') {
-      return { state: 'needs-you', detail: waitingFor, hasDialog: true };
-    }
-    return { state: status === 'busy' || status === 'shell' ? 'working' : 'idle' };
   }
 }

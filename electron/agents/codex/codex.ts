@@ -15,7 +15,7 @@ function configFlags({ exchange, env }: LaunchContext): string[] {
     'tui.notification_condition': 'always',
     'mcp_servers.recto.command': exchange.home.launcher('webpane'),
     'mcp_servers.recto.args': ['mcp'],
-    'mcp_servers.recto.env_vars': Object.keys(variables),
+    'mcp_servers.recto.env_vars': [...Object.keys(variables), 'CODEX_HOME'],
     'mcp_servers.recto.omit_tools_from': ['deferred', 'code_mode'],
     'mcp_servers.recto.default_tools_approval_mode': 'approve',
     // Its commands run in a login shell, which resets PATH, and under a policy that may drop our variables.
@@ -41,6 +41,8 @@ async function threadToResume({ again, env }: LaunchContext): Promise<string | u
 export const codex: Agent = {
   id: 'codex',
   ...CODEX,
+  // A version without it has no daemon either.
+  optionalFlags: [{ flag: '--no-daemon' }],
   hasConversations: true,
   homeVariables: ['CODEX_HOME'],
   conversationNamedBy: (args) => resumedThread(parseCodexArguments(args)),
@@ -56,7 +58,7 @@ export const codex: Agent = {
       args: [
         ...(subcommand ? [subcommand] : []),
         // Under the daemon, every tab would share the first one's environment and MCP server.
-        ...(parsed.isRemote ? [] : ['--no-daemon']),
+        ...(parsed.isRemote || context.without.includes('--no-daemon') ? [] : ['--no-daemon']),
         ...configFlags(context),
         ...optionWords(parsed, ['--no-daemon', ...(context.again ? FIRST_LAUNCH_ONLY : [])]),
         ...afterOptions(positionals),

@@ -7,11 +7,10 @@ import { parseLine } from '../../system/files/lines';
 import type { Environment } from '../../system/processes/environment';
 import { childEnvironment } from '../../system/processes/environment';
 import { holdersOf } from '../../system/processes/open-files';
-import { runProgram } from '../../system/processes/programs';
-import { locateAgent } from '../agent';
 import type { Description, Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
 import { Glance } from '../jsonl-glance';
 import { jsonlTranscript } from '../jsonl-transcript';
+import { runOnStore } from '../locate';
 import { checkBelonging, placeFiles } from '../store-files';
 import { titleOfPrompt } from '../tool-text';
 import { describeEarly, earlyTranscript } from './early-rollouts';
@@ -204,16 +203,15 @@ export class CodexHistory implements HistoryStore {
   private async run(subcommand: string, ...args: string[]): Promise<void> {
     // Codex is not run in the conversation's folder, because that may have been deleted.
     const options = { env: childEnvironment(this.env), cwd: homedir() };
-    const program = await locateAgent(CODEX, options.env, options.cwd);
     // An older Codex lacks this subcommand, and would take its name for a prompt.
-    const help = await runProgram(program, [subcommand, '--help'], options).catch(() => '');
+    const help = await runOnStore(CODEX, [subcommand, '--help'], options).catch(() => '');
     if (!help.includes(`codex ${subcommand}`)) {
-      const version = /\d+\.\d+\S*/.exec(await runProgram(program, ['--version'], options).catch(() => ''));
+      const version = /\d+\.\d+\S*/.exec(await runOnStore(CODEX, ['--version'], options));
       throw new Error(
-        `Codex ${version ?? `at ${program}`} is too old: it has no "codex ${subcommand}". To update it: ${CODEX.program.installHint}`,
+        `Codex ${version ?? 'here'} is too old: it has no "codex ${subcommand}". To update it: ${CODEX.program.installHint}`,
       );
     }
-    await runProgram(program, [subcommand, ...args], options).catch((error: unknown) => {
+    await runOnStore(CODEX, [subcommand, ...args], options).catch((error: unknown) => {
       throw new Error(`"codex ${subcommand}" failed: ${messageOf(error)}`);
     });
   }

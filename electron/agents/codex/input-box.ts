@@ -6,3 +6,8 @@ export function codexInputBox({ lines, cursor }: Screen): string | undefined {
   if (!cursor.visible || !/^[›»!]/.test(lines[top] ?? '')) return undefined;
   return lines.slice(top, cursor.y + 1).join('\n');
 }
+
+/** On Windows Codex gets a paste as keys, and for 120 ms after the last it takes Enter for a new line. */
+export function pasteRestOn(platform: NodeJS.Platform): number {
+  return platform === 'win32' ? 250 : 0;
+}

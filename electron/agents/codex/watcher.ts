@@ -1,13 +1,15 @@
-import { quoteWord } from '@shared/quote';
+import { quoteOn } from '@shared/quote';
 import type { Signals } from '../../host/protocol';
 import { childEnvironment } from '../../system/processes/environment';
-import { findProgram, runProgram } from '../../system/processes/programs';
 import type { Observation, WatchContext, Watcher } from '../agent';
+import { runOnStore } from '../locate';
 import { bounded } from '../observation-bounds';
 import { reportedState } from '../program-status';
 import { limitResetOf } from '../reported-values';
+import { TurnCounter } from '../turn-counter';
 import { parseCodexArguments } from './arguments';
-import { codexInputBox } from './input-box';
+import { codexInputBox, pasteRestOn } from './input-box';
+import { CODEX } from './program';
 import { codexHome, completeThreadId } from './storage';
 import { FollowedThread } from './thread';
 import { parseTitle } from './title';
@@ -20,20 +22,24 @@ const QUEUE_PAUSED = 'Codex paused its queue when it was interrupted, and goes o
 
 export class CodexWatcher implements Watcher {
   readonly inputBox = codexInputBox;
-  readonly imagePaste = quoteWord;
+  readonly imagePaste = (path: string): string => quoteOn(process.platform, path);
+  readonly pasteRestMs = pasteRestOn(process.platform);
   readonly keepsNotices = true;
   private readonly home: string;
   private readonly isRemote: boolean;
+  private readonly ownTurns: TurnCounter;
   private thread: FollowedThread | undefined;
   private lastOccasion = '';
   private isDisposed = false;
 
   constructor(private readonly context: WatchContext) {
     this.home = codexHome(context.env);
+    this.ownTurns = new TurnCounter(context.exchange);
     this.isRemote = parseCodexArguments(context.args).isRemote;
   }
 
   async refresh(signals: Signals): Promise<void> {
+    await this.ownTurns.load();
     const { idPrefix, state } = parseTitle(signals.title);
     // The spinner changes the title many times a second; folders are searched only when something happened.
     const occasion = [idPrefix, state, signals.programStatus, signals.turns, signals.output].join();
@@ -52,7 +58,7 @@ export class CodexWatcher implements Watcher {
     const summary = thread?.summary;
     const activity = this.activity(signals);
     const error = activity.state === 'error' ? summary?.error : undefined;
-    const hasHadTurn = signals.turns > 0;
+    const hasHadTurn = Boolean(activity.turns);
     return bounded({
       ...activity,
       detail: error?.message ?? activity.detail,
@@ -69,8 +75,7 @@ export class CodexWatcher implements Watcher {
   async queueNotice(conversationId: string, text: string): Promise<void> {
     const { env, dir } = this.context;
     if (!this.thread?.hasRollout) throw new Error('Codex takes a notice only after the first message.');
-    const codex = (await findProgram('codex', env, dir)) ?? 'codex';
-    await runProgram(codex, ['queue', '--thread', conversationId, '--message', text], {
+    await runOnStore(CODEX, ['queue', '--thread', conversationId, '--message', text], {
       env: childEnvironment(env),
       cwd: dir,
     });
@@ -95,7 +100,9 @@ export class CodexWatcher implements Watcher {
   private activity(signals: Signals): Observation {
     const title = parseTitle(signals.title);
     const reported = reportedState(signals);
-    const { alert, turns } = signals;
+    const { alert } = signals;
+    // An older Codex tells its state only in the title.
+    const turns = signals.programStatus || signals.turns > 0 ? signals.turns : this.ownTurns.count(title.state);
     if (reported.state === 'needs-you' || (title.state === 'needs-you' && !reported.state)) {
       const asked = /^(Approval requested|Plan mode prompt)/.test(alert?.text ?? '') ? alert?.text : undefined;
       return { state: 'needs-you', detail: asked ?? reported.detail, hasDialog: true, turns };

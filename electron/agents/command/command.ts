@@ -1,10 +1,10 @@
 import { UsageError } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
-import { userShell } from '../../system/processes/command-line';
 import { splitWords } from '../../system/processes/shell-words';
 import type { Agent, Launch, Observation, Watcher } from '../agent';
 import { bounded } from '../observation-bounds';
 import { guessedState, reportedState } from '../program-status';
+import { launchShell } from './shell-start';
 
 /** A prompt that prints nothing must not leave a tab starting for ever. */
 const SILENT_START_MS = 1500;
@@ -37,9 +37,7 @@ export const shell: Agent = {
   name: 'Shell',
   hasConversations: false,
   isShell: true,
-  // Its environment is already a login shell's. Terminals on macOS start one anyway, and people's aliases rely on it.
-  launch: async ({ env, args }) =>
-    launchWords([userShell(env), ...(process.platform === 'darwin' ? ['-l'] : []), ...args]),
+  launch: (context) => launchShell(context),
   watch: watchTerminal,
 };
 

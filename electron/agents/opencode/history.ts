@@ -7,10 +7,10 @@ import { exists, isInside, readJson } from '../../system/files/files';
 import type { Environment } from '../../system/processes/environment';
 import { childEnvironment } from '../../system/processes/environment';
 import { holdersOf } from '../../system/processes/open-files';
-import { commandLineOf, hasVariable, workingFolderOf } from '../../system/processes/process-list';
+import { processDetails } from '../../system/processes/process-details';
 import { runProgram } from '../../system/processes/programs';
-import { locateAgent } from '../agent';
 import type { Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
+import { runOnStore } from '../locate';
 import { checkBelonging, filesUnder, placeFiles } from '../store-files';
 import { dataFolder, type OpencodeDatabase, openDatabase } from './database';
 import { JsonStorage } from './json-storage';
@@ -81,15 +81,19 @@ export class OpencodeHistory implements HistoryStore {
       });
       return /opencode\.exe/i.test(running) ? 'OpenCode is running, and may have it open.' : undefined;
     }
+    const inKnownTabs = (
+      await Promise.all(knownTabs.map((tab) => processDetails.withVariable(`RECTO_SESSION=${tab}`)))
+    ).flat();
     for (const pid of holders) {
-      const [words, folder] = await Promise.all([commandLineOf(pid), workingFolderOf(pid)]);
+      const [words, folder] = await Promise.all([
+        processDetails.commandLineOf(pid),
+        processDetails.workingFolderOf(pid),
+      ]);
       // Our own history process, or another `recto`.
       if (words[0] === process.execPath || words.join(' ').includes('--type=utility')) continue;
       if (words.some((word) => ids.some((id) => word.includes(id)))) return `It is open in OpenCode (process ${pid}).`;
       const hasPlugin = !words.includes('--pure') && !words.includes('--mini');
-      const isKnown =
-        hasPlugin &&
-        (await Promise.all(knownTabs.map((tab) => hasVariable(pid, `RECTO_SESSION=${tab}`)))).includes(true);
+      const isKnown = hasPlugin && inKnownTabs.includes(pid);
       const isNear =
         !folder || isInside(folder, dir) || isInside(dir, folder) || words.includes('serve') || words.includes('web');
       if (isNear && !isKnown) return `OpenCode (process ${pid}) is running for this folder, and may have it open.`;
@@ -132,7 +136,7 @@ export class OpencodeHistory implements HistoryStore {
     { cwd = homedir(), outputFile }: { cwd?: string; outputFile?: string } = {},
   ): Promise<void> {
     const env = childEnvironment(this.env);
-    await runProgram(await locateAgent(OPENCODE, env, cwd), args, {
+    await runOnStore(OPENCODE, args, {
       env,
       cwd,
       outputFile,

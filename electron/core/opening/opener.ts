@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
 import type { ConversationRef } from '@shared/page';
-import type { Agent } from '../../agents/agent';
+import { type Agent, homeVariablesOf } from '../../agents/agent';
 import type { AgentChoices } from '../../agents/agent-choices';
 import type { AgentRegistry } from '../../agents/registry';
 import { exists, resolveFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
+import type { Environment } from '../../system/processes/environment';
 import type { RunBoard } from '../runs/run-board';
 import { runHolding } from '../runs/run-files';
 import type { Session } from '../sessions/session';
@@ -19,6 +20,8 @@ interface Parts {
   agents: AgentRegistry;
   agentChoices: AgentChoices;
   runs: Pick<RunBoard, 'get' | 'markSeen'>;
+  /** What History reads the agents' stores by. */
+  homeEnvironment(): Promise<Environment>;
 }
 
 /** Opens workspaces and sessions as the settings say, and remembers what was opened. */
@@ -79,7 +82,9 @@ export class Opener {
     if (!agent.history) throw new Error(`${agent.name} keeps no history.`);
     if (!isFork && (await runHolding(this.parts.home, conversation)))
       throw new Error('A run is working in this conversation. Stop it, or fork it.');
-    await this.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork));
+    // The folder's own variables may name another store than the one that it was found in.
+    const homeVariables = homeVariablesOf(agent, await this.parts.homeEnvironment());
+    await this.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork), { homeVariables });
   }
 
   async openRun(id: string): Promise<void> {

@@ -147,6 +147,11 @@ export interface AnswerMark {
   queuedFor?: string;
 }
 
+/** Whether this request published the page, or one of its revisions. */
+export function cameOf(record: PageRecord, requestId: string): boolean {
+  return record.requestId === requestId || Boolean(record.earlierRequestIds?.includes(requestId));
+}
+
 export function awaitsAnswer({ asks, revision }: PageRecord, marks: AnswerMark[]): boolean {
   return asks && !marks.some((mark) => mark.revision === revision);
 }

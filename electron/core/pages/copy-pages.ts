@@ -1,12 +1,13 @@
-import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import { endingOf } from '../../formats/formats';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { exists, listFolder, readRegularFile } from '../../system/files/files';
 import { logError } from '../../system/files/log';
+import { renamePatiently } from '../../system/files/rename';
 import { uniqueName } from '../../system/files/unique-name';
-import type { PageRecord } from './conversation-files';
+import { cameOf, type PageRecord } from './conversation-files';
 import type { ConversationPages } from './conversation-pages';
 import { isPageFile, pageName } from './page-names';
 
@@ -40,7 +41,7 @@ export async function movePages(
   const isAllCopied = await holdsOnlyWhatIsKnown(source);
   const leftOver = target.files.own('left-over', uniqueName(8));
   await mkdir(dirname(leftOver), { recursive: true, mode: 0o700 });
-  await rename(source.files.root, leftOver);
+  await renamePatiently(source.files.root, leftOver);
   if (isAllCopied) await rm(leftOver, { recursive: true }).catch(logError);
   else warn(`Some files could not be read, and so did not move to their conversation. They are in ${leftOver}.`);
   return names;
@@ -71,15 +72,18 @@ async function copyPage(
   return copy;
 }
 
+/** A request that failed in the old place is tried again in the new, and a copy may have been revised since it was made. */
+function isSamePage(own: PageRecord, { requestId, publishedAt, title }: PageRecord): boolean {
+  return requestId ? cameOf(own, requestId) : !own.requestId && own.publishedAt === publishedAt && own.title === title;
+}
+
 async function adopt(
   { records, quota }: ConversationPages,
   wanted: string,
   record: PageRecord,
   bytes: Buffer | undefined,
 ): Promise<string> {
-  const begun = records.findName(
-    (own) => own.publishedAt === record.publishedAt && own.title === record.title && own.requestId === record.requestId,
-  );
+  const begun = records.findName((own) => isSamePage(own, record));
   const own = records.all.get(begun ?? '');
   if (begun && own?.stamp) return begun;
   const keepsName = !records.all.has(wanted) && records.isNumberFree(record.number);

@@ -127,6 +127,16 @@ test('pages that move into a conversation with pages of its own keep their answe
   expect(readFileSync(pages.files.page('02-one.md'), 'utf8')).toContain('moved');
 });
 
+test('a page whose request was taken again in its conversation, and revised there, does not come twice with the move', async () => {
+  const { store } = storeAt();
+  const request = page('# One');
+  const [pending, pages] = [await store.open(A), await store.open(B)];
+  await pending.answer(await pending.publish(request), 1, said());
+  await pages.publish(page('# One\nrevised', { replace: await pages.publish(request) }));
+  await store.move(A, B);
+  expect(pages.list()).toMatchObject([{ name: '01-one', revision: 2, answers: [{ revision: 1 }] }]);
+});
+
 test('a copied data folder opens with nothing changed', async () => {
   const { store, root } = storeAt();
   const pages = await store.open(A);

@@ -2,6 +2,7 @@ import { Refusal } from '@shared/errors';
 import type { PageFormat } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
+import { cameOf } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
 import { pageName } from './page-names';
 import type { PageRecords } from './page-records';
@@ -45,9 +46,7 @@ export class Publisher {
   async publish(page: NewPage): Promise<string> {
     const { records } = this.parts;
     const { requestId, replace } = page;
-    const begun = records.findName(
-      (each) => each.requestId === requestId || Boolean(each.earlierRequestIds?.includes(requestId)),
-    );
+    const begun = records.findName((each) => cameOf(each, requestId));
     const record = records.all.get(begun ?? this.find(replace) ?? '');
     if (begun && record?.stamp) return begun;
     const twin = this.byRequest.get(requestId);

@@ -10,6 +10,7 @@ import { entryScript } from '../../system/home/runtime';
 import { FrameSocket } from '../../system/link/frame-socket';
 import { Link } from '../../system/link/link';
 import { childEnvironment, type Environment } from '../../system/processes/environment';
+import { inNodeMode } from '../../system/processes/node-mode';
 import type { PageStore } from '../pages/page-store';
 import type { Sessions } from '../sessions/sessions';
 import { historyCalls } from './calls';
@@ -93,11 +94,7 @@ export class HistoryProcess extends EventEmitter<{ activity: [HistoryActivity] }
 
   private async start(): Promise<HistoryLink> {
     const { home, loginEnvironment } = this.parts;
-    const env = childEnvironment(await loginEnvironment(), {
-      ELECTRON_RUN_AS_NODE: '1',
-      RECTO_HOME: home.root,
-      NODE_OPTIONS: null,
-    });
+    const env = inNodeMode(childEnvironment(await loginEnvironment(), { RECTO_HOME: home.root }));
     const started = this.running;
     const child = spawn(process.execPath, [entryScript('history')], {
       env,

@@ -11,7 +11,7 @@ export function runHandlers(
   home: Home,
   runs: RunBoard,
   opener: Pick<Opener, 'openRun'>,
-  loginEnvironment: () => Promise<Environment>,
+  shellIn: (dir: string) => Promise<{ env: Environment }>,
 ): HandlersOf<'runs'> {
   return {
     'runs.list': () => runs.all.map(summaryOfRun),
@@ -23,7 +23,7 @@ export function runHandlers(
     'runs.open': ({ id }) => opener.openRun(id),
     async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
       const given = { ...options, args: splitTypedWords(argumentLine), addDirs: splitTypedWords(addDirLine) };
-      const { id } = await startRun(home, given, prompt, await loginEnvironment());
+      const { id } = await startRun(home, given, prompt, async (dir) => (await shellIn(dir)).env);
       await runs.list();
       return { id };
     },

@@ -8,7 +8,6 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Entry } from '@shared/history';
 import type { RunOutcome } from '@shared/run';
 import type { Agent } from '../../agents/agent';
-import { locateAgent } from '../../agents/agent';
 import type { HeadlessRun, PartContext } from '../../agents/headless';
 import { parseLine } from '../../system/files/lines';
 import { logError } from '../../system/files/log';
@@ -16,6 +15,7 @@ import { spawnProgram } from '../../system/processes/command-line';
 import type { Environment } from '../../system/processes/environment';
 import { withOverrides } from '../../system/processes/environment';
 import { endProcessTree } from '../../system/processes/process-tree';
+import { runCommand } from './run-command';
 import type { RunFiles } from './run-files';
 
 /** A process that escaped the agent's tree may hold its output open, and would keep the run from ending. */
@@ -44,9 +44,10 @@ export async function runPart(services: PartServices, part: PartContext): Promis
   const { files, agent, headless, dir, stop, onEvent } = services;
   const { args, env: added = {}, namesPromptFile } = headless.command(part);
   const env = { ...withOverrides(services.env, added), PWD: dir, RECTO_HOME: files.home.root, RECTO_RUN: files.id };
-  const child = spawnProgram(await locateAgent(agent, env, dir), args, {
+  const command = await runCommand(agent, args, env, dir);
+  const child = spawnProgram(command.file, command.args, {
     cwd: dir,
-    env,
+    env: command.env,
     detached: process.platform !== 'win32',
   });
   const exited = once(child, 'exit');

@@ -7,7 +7,7 @@ import { UsageError } from '@shared/errors';
 import { RunOptions } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import type { z } from 'zod';
-import { homeVariablesOf, locateAgent } from '../../agents/agent';
+import { homeVariablesOf } from '../../agents/agent';
 import { headlessAgent } from '../../agents/registry';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { resolveFolder } from '../../system/files/files';
@@ -15,18 +15,19 @@ import { describeInvalid } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { entryScript, lastingRuntime } from '../../system/home/runtime';
 import type { Environment } from '../../system/processes/environment';
-import { OVERRIDES_VARIABLE } from '../../system/processes/environment';
+import { inNodeMode } from '../../system/processes/node-mode';
 import { startTimeOf } from '../../system/processes/process-list';
+import { runCommand } from './run-command';
 import { RunFiles } from './run-files';
 
 const TITLE_CHARACTERS = 80;
 
-/** Checks a run and starts its runner, which outlives this process. `env` is what the agent gets. */
+/** Checks a run and starts its runner, which outlives this process. `environmentIn` gives what the agent gets. */
 export async function startRun(
   home: Home,
   given: z.input<typeof RunOptions>,
   prompt: string,
-  env: Environment,
+  environmentIn: (dir: string) => Promise<Environment>,
 ): Promise<RunFiles> {
   const parsed = RunOptions.safeParse(given);
   if (!parsed.success) throw new UsageError(describeInvalid(parsed.error));
@@ -34,21 +35,15 @@ export async function startRun(
   const agent = headlessAgent(parsed.data.agent);
   const dir = await resolveFolder(parsed.data.dir);
   const addDirs = await Promise.all(parsed.data.addDirs.map((each) => resolveFolder(resolve(dir, each))));
-  await locateAgent(agent, env, dir);
+  const env = await environmentIn(dir);
+  await runCommand(agent, [], env, dir);
 
   const files = new RunFiles(home, randomBytes(4).toString('hex'));
   await writeAtomically(files.promptFile('task'), prompt);
   const runtime = await lastingRuntime(home);
   const runner = spawn(runtime.executable, [entryScript('runner', runtime), files.id], {
     cwd: homedir(),
-    // The user's NODE_OPTIONS are for the agent, which gets them back.
-    env: {
-      ...env,
-      ELECTRON_RUN_AS_NODE: '1',
-      RECTO_HOME: home.root,
-      NODE_OPTIONS: '',
-      [OVERRIDES_VARIABLE]: JSON.stringify({ NODE_OPTIONS: env.NODE_OPTIONS ?? null }),
-    },
+    env: inNodeMode({ ...env, RECTO_HOME: home.root }),
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     windowsHide: true,

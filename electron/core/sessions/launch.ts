@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Agent, SessionContext } from '../../agents/agent';
-import { locateAgent } from '../../agents/agent';
+import { type Agent, homeVariablesOf, type LaunchContext, type SessionContext } from '../../agents/agent';
+import { commandFor, commandNamesOf, versionOf } from '../../agents/locate';
 import type { Exchange } from '../../exchange/exchange';
 import { prepareExchange } from '../../exchange/exchange-folders';
 import type { SpawnRequest } from '../../host/protocol';
@@ -13,10 +13,23 @@ import {
   pathEntries,
   withOverrides,
 } from '../../system/processes/environment';
-import type { SessionRecord } from './session-record';
+import type { ShellAtPrompt } from '../../system/shell/user-shell';
+import type { LeftOut, SessionRecord } from './session-record';
+import { flagsInWrapper } from './shortfall';
 
-interface PreparedLaunch extends Pick<SpawnRequest, 'file' | 'args' | 'cwd' | 'env'> {
-  conversationId?: string;
+export interface UserShell {
+  loginEnvironment(): Promise<Environment>;
+  shellIn(dir: string, names: string[]): Promise<ShellAtPrompt>;
+}
+
+export interface Attempt extends Pick<LaunchContext, 'again'> {
+  leftOut: LeftOut;
+}
+
+export interface PreparedLaunch extends Pick<SessionRecord, 'conversationId' | 'homeVariables'> {
+  command: Pick<SpawnRequest, 'file' | 'args' | 'cwd' | 'env'>;
+  leftOut: LeftOut;
+  findVersion(): Promise<string | undefined>;
 }
 
 export function sessionContext(record: SessionRecord, exchange: Exchange, login: Environment): SessionContext {
@@ -35,26 +48,43 @@ export function sessionContext(record: SessionRecord, exchange: Exchange, login:
   return { exchange, dir: record.dir, env, args: record.args };
 }
 
+/** How a launch begins. Another try at the same launch begins the same way. */
+export function attemptAt({ launches, conversationId, hasMessages }: SessionRecord): Attempt {
+  return { again: launches > 0 ? { conversationId, wasUsed: hasMessages } : undefined, leftOut: {} };
+}
+
 /** Checks all that can be checked before spawning, and gets the session's folders ready. */
 export async function prepareLaunch(
   agent: Agent,
-  record: SessionRecord,
-  context: SessionContext,
+  given: SessionRecord,
+  exchange: Exchange,
+  attempt: Attempt,
+  { loginEnvironment, shellIn }: UserShell,
 ): Promise<PreparedLaunch> {
-  const { exchange, env, dir } = context;
+  const { dir } = given;
   await checkFolder(dir);
-  if (agent.program) await locateAgent(agent, env, dir);
+  const names = commandNamesOf(agent);
+  // A shell reads its start-up files by itself.
+  const shell: ShellAtPrompt = agent.isShell
+    ? { env: await loginEnvironment(), wrappers: new Map() }
+    : await shellIn(dir, names);
+  const homeVariables = { ...homeVariablesOf(agent, { ...shell.env, ...given.env }), ...given.homeVariables };
+  const context = sessionContext({ ...given, homeVariables }, exchange, shell.env);
+  const asTyped = { env: context.env, wrappers: shell.wrappers };
+  // A missing agent is the first thing to say, before a missing conversation.
+  if (agent.program) await commandFor(agent, names, asTyped, dir);
+
   await prepareExchange(exchange);
   await Promise.all([exchange.agentFolder, exchange.signals].map((path) => rm(path, { recursive: true, force: true })));
   await ensurePrivateFolder(exchange.agentFolder);
-  const again =
-    record.launches > 0 ? { conversationId: record.conversationId, wasUsed: record.hasMessages } : undefined;
-  const { command, args, env: added = {}, conversationId } = await agent.launch({ ...context, again });
+  const leftOut = { ...flagsInWrapper(agent, shell.wrappers.get(names[0] ?? '')?.definition), ...attempt.leftOut };
+  const launch = await agent.launch({ ...context, again: attempt.again, without: Object.keys(leftOut) });
+  const env = withOverrides(context.env, launch.env ?? {});
   return {
-    file: await locateAgent(agent, env, dir, command),
-    args,
-    cwd: dir,
-    env: withOverrides(env, added),
-    conversationId,
+    command: { ...(await commandFor(agent, [launch.command, ...launch.args], { ...asTyped, env }, dir)), cwd: dir },
+    conversationId: launch.conversationId,
+    homeVariables,
+    leftOut,
+    findVersion: () => versionOf(agent, { ...asTyped, env: childEnvironment(context.env) }, dir),
   };
 }

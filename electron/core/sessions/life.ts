@@ -16,6 +16,8 @@ export type Phase =
 
 export type LifeEvent =
   | { type: 'launch' }
+  /** The program has ended before it had started up, and may do better without a flag of ours. */
+  | { type: 'ended-at-start'; terminal: TerminalInfo & { exit: Exit } }
   /** The PTY host was asked to start the program, and has not refused. */
   | { type: 'spawned' }
   | { type: 'launch-failed'; problem: string }
@@ -52,6 +54,8 @@ export function nextPhase(phase: Phase, event: LifeEvent): Phase {
   switch (event.type) {
     case 'launch':
       return canLaunch(phase) ? { name: 'launching', terminal } : phase;
+    case 'ended-at-start':
+      return isChanging ? phase : { name: 'launching', terminal: event.terminal };
     case 'spawned':
       return phase.name === 'launching' ? { name: 'unreachable' } : phase;
     case 'launch-failed':

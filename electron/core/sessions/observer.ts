@@ -1,13 +1,16 @@
-import type { Agent, Observation, SessionContext, Watcher } from '../../agents/agent';
+import type { Agent, Observation, SessionContext, WatchContext, Watcher } from '../../agents/agent';
 import { guessedState } from '../../agents/program-status';
 import { type Screen, Signals } from '../../host/protocol';
 import { readJson } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { coalesce } from '../../system/scheduling';
+import { ServerWatch } from './server-watch';
 
 /** How long an agent's screen may stand still, with no report, before we go by the screen. */
 const UNREPORTED_MS = 2500;
 const ASKS_SOMETHING = /\b(press enter|enter to|esc to|trust|sign in|log ?in|y\/n)\b|^\W*1\. /im;
+const NO_SERVER =
+  'Recto’s MCP server has not connected, so pages need `webpane`. Allow the server "recto" in the agent’s settings, or ask your administrator to.';
 
 /** What an agent that is not being followed last said of itself. */
 export async function readLastReports(agent: Agent, context: SessionContext): Promise<Observation> {
@@ -22,6 +25,7 @@ export async function readLastReports(agent: Agent, context: SessionContext): Pr
 export class Observer {
   observation: Observation = {};
   readonly watcher: Watcher;
+  private readonly server: ServerWatch | undefined;
   /** What a silent agent's screen shows. */
   private unreported: 'dialog' | 'running' | undefined;
   private stillTimer: NodeJS.Timeout | undefined;
@@ -29,12 +33,19 @@ export class Observer {
 
   constructor(
     private readonly agent: Agent,
-    context: SessionContext & { pid?: number },
+    context: Omit<WatchContext, 'changed'>,
     private signals: Signals,
     private readonly readScreen: () => Promise<Screen>,
     private readonly onChange: () => void,
   ) {
-    this.watcher = agent.watch({ ...context, changed: () => void this.refresh() });
+    const changed = (): void => void this.refresh();
+    this.watcher = agent.watch({ ...context, changed });
+    if (agent.hasConversations) this.server = new ServerWatch(context, agent.homeVariables ?? [], changed);
+  }
+
+  /** If there is one, this observer is looking in the wrong store. */
+  get otherHome(): Record<string, string> | undefined {
+    return this.server?.otherHome;
   }
 
   update(signals: Signals): void {
@@ -46,7 +57,7 @@ export class Observer {
 
   readonly refresh: () => Promise<void> = coalesce(async () => {
     if (this.isDisposed) return;
-    await this.watcher.refresh(this.signals).catch(logError);
+    await Promise.all([this.watcher.refresh(this.signals), this.server?.refresh()]).catch(logError);
     this.publish();
   });
 
@@ -54,6 +65,7 @@ export class Observer {
     this.isDisposed = true;
     clearTimeout(this.stillTimer);
     this.watcher.dispose();
+    this.server?.dispose();
   }
 
   private publish(): void {
@@ -64,7 +76,9 @@ export class Observer {
     if (reported.state) this.unreported = undefined;
     else if (this.signals.output === 'quiet')
       this.stillTimer = setTimeout(() => void this.lookAtScreen(), UNREPORTED_MS);
-    if (JSON.stringify(observation) === JSON.stringify(this.observation)) return;
+    if (reported.state === 'idle' || reported.state === 'working') this.server?.noteAgentReady();
+    if (this.server?.isMissing) observation.unavailable = `${observation.unavailable ?? ''} ${NO_SERVER}`.trim();
+    if (!this.otherHome && JSON.stringify(observation) === JSON.stringify(this.observation)) return;
     this.observation = observation;
     this.onChange();
   }

@@ -4,7 +4,7 @@ import type { HostLink } from '../../host/host-link';
 import { logError } from '../../system/files/log';
 import type { Listeners } from '../../system/processes/listening-ports';
 import { readListeners } from '../../system/processes/listening-ports';
-import { commandLineOf } from '../../system/processes/process-list';
+import { processDetails } from '../../system/processes/process-details';
 import { processesOf } from '../../system/processes/process-tree';
 import { batch, coalesce } from '../../system/scheduling';
 import type { Session } from './session';
@@ -22,7 +22,7 @@ async function portsToShow({ agent, record }: Session, pid: number, listeners: L
   const isAgent =
     ports.length > 0 &&
     agent.hasConversations &&
-    basename((await commandLineOf(pid))[0] ?? '') === agent.program?.command;
+    basename((await processDetails.commandLineOf(pid))[0] ?? '') === agent.program?.command;
   return isAgent ? ports.filter((port) => record.args.some((word) => word.endsWith(String(port)))) : ports;
 }
 

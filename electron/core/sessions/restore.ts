@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { AppState } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
 import { isBusy } from '@shared/session';
 import { Exchange } from '../../exchange/exchange';
@@ -29,9 +30,11 @@ export class Restorer extends EventEmitter<{ change: [] }> {
     host.on('terminal', ({ id }) => sessions.find(launchOf(id).sessionId)?.followHost());
   }
 
-  get hostUpdate(): { sessions: number; busy: string[] } | undefined {
-    const { outdated } = this.host;
-    return outdated && { sessions: outdated.running.length, busy: this.busy };
+  get hostUpdate(): AppState['hostUpdate'] {
+    const { outdated, stale } = this.host;
+    if (!stale) return outdated && { sessions: outdated.running.length, busy: this.busy };
+    const { live } = this.sessions;
+    return { sessions: live.length, busy: live.filter(({ state }) => isBusy(state)).map(({ title }) => title), stale };
   }
 
   async restore(): Promise<void> {
@@ -46,14 +49,16 @@ export class Restorer extends EventEmitter<{ change: [] }> {
     await this.tidy();
   }
 
-  /** Replaces an outdated host, resumes what ran in it, and names what could not be. */
+  /** Replaces an outdated or stale host, resumes what ran in it, and names what could not be. */
   async update(): Promise<void> {
     const running = this.host.outdated?.running ?? [];
-    const affected = this.sessions.all.filter(({ record }) => running.some(({ id }) => id === record.terminalId));
+    const reachable = this.host.stale ? this.sessions.live : [];
+    const others = this.sessions.all.filter(({ record }) => running.some(({ id }) => id === record.terminalId));
     this.mode = 'updating';
     try {
-      await this.host.replaceOutdated();
-      for (const session of affected) await this.resume(session);
+      await Promise.all(reachable.map((session) => session.stop()));
+      await this.host.replace();
+      for (const session of [...reachable, ...others]) await this.resume(session);
     } finally {
       this.mode = 'following';
       this.emit('change');
@@ -65,7 +70,7 @@ export class Restorer extends EventEmitter<{ change: [] }> {
     const { sessions, host } = this;
     if (stopAgents && host.problem) throw new Error(`The agents cannot be stopped now. ${host.problem}`);
     this.mode = 'quitting';
-    if (stopAgents) await host.replaceOutdated();
+    if (stopAgents && host.outdated) await host.replace();
     if (stopAgents) await Promise.all(sessions.all.map((session) => session.stop().catch(logError)));
     else if (sessions.live.length === 0 && !host.problem)
       await Promise.all(sessions.all.map((session) => session.removeTerminal().catch(logError)));

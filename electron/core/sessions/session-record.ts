@@ -5,6 +5,10 @@ import { z } from 'zod';
 import type { TerminalInfo } from '../../host/protocol';
 import type { ProcessTree } from '../../system/processes/process-tree';
 
+/** Why each of our flags that a launch did not pass was left out. */
+const LeftOut = z.record(z.string(), z.enum(['version', 'policy', 'wrapper']));
+export type LeftOut = z.infer<typeof LeftOut>;
+
 /** All that is needed to bring a tab back. */
 export const SessionRecord = z.looseObject({
   id: Id,
@@ -25,6 +29,9 @@ export const SessionRecord = z.looseObject({
   /** The host's terminal for the latest launch. Absent once we have stopped it. */
   terminalId: Id.optional(),
   exit: Exit.optional(),
+  /** These two are of the latest launch. */
+  agentVersion: z.string().optional(),
+  leftOut: LeftOut.optional().catch(undefined),
   /** What the user detached on purpose outlives this tab. */
   sparesDetached: z.boolean().optional(),
   conversationId: Id.optional(),

@@ -1,9 +1,11 @@
 import { currentStatus, isLive, type SessionSummary, type SessionView } from '@shared/session';
 import type { Observation } from '../../agents/agent';
 import type { Session } from './session';
+import { shortfallOf } from './shortfall';
 
 export function summaryOf({ record, terminal, exit, title, state, phase }: Session, ports: number[]): SessionSummary {
-  const pid = terminal && !terminal.exit ? terminal.pid : null;
+  // On Windows it is 0 until the program has connected to its terminal.
+  const pid = (terminal && !terminal.exit && terminal.pid) || null;
   return {
     id: record.id,
     agent: record.agent,
@@ -29,7 +31,7 @@ export function viewOf(session: Session, ports: number[]): SessionView {
     workspace: record.workspace,
     terminalId: terminal?.id,
     detail,
-    unavailable,
+    unavailable: isLive(session.state) ? shortfallOf(agent, record, unavailable) : undefined,
     problem: phase.name === 'failed' ? phase.problem : undefined,
     unreachable: unreachable && `${unreachable} This session carries on when it does, or resumes if you end it.`,
     resumable: record.hasMessages,

@@ -13,22 +13,21 @@ import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
 import { UnansweredError } from '../../system/link/link';
-import type { Environment } from '../../system/processes/environment';
-import { workingFolderOf } from '../../system/processes/process-list';
+import { processDetails } from '../../system/processes/process-details';
 import { endProcessTree } from '../../system/processes/process-tree';
 import { coalesce, TaskQueue } from '../../system/scheduling';
 import { inConversation, withEarlierConversation, withObservation } from './conversation-trail';
-import { prepareLaunch, sessionContext } from './launch';
+import { type Attempt, attemptAt, type PreparedLaunch, prepareLaunch, sessionContext, type UserShell } from './launch';
 import { canLaunch, exitOf, firstPhase, type LifeEvent, nextPhase, type Phase, stateOf, terminalOf } from './life';
 import { checkMessageSize, withSentMessage } from './message-box';
 import { Observer, readLastReports } from './observer';
 import { launchOf, processTreeOf, type SessionRecord, terminalFor, terminalIdOf } from './session-record';
+import { leftOutAfter } from './shortfall';
 
-export interface SessionServices {
+export interface SessionServices extends UserShell {
   home: Home;
   host: HostLink;
   agentOf(id: string): Agent;
-  loginEnvironment(): Promise<Environment>;
   terminalOptions(): Pick<SpawnRequest, 'cols' | 'rows' | 'scrollback'>;
   /** Resolves once the records are on disk. */
   save(): Promise<void>;
@@ -45,6 +44,8 @@ export class Session {
   #phase: Phase;
   #agent: Agent;
   private observed: { terminalId: string; observer?: Observer } | undefined;
+  /** The latest launch, until its program has started up. */
+  private startingUp: (Attempt & Pick<PreparedLaunch, 'findVersion'>) | undefined;
   private answeredAt: number | undefined;
   /** Launching, stopping and taking up a terminal never overlap. */
   private readonly steps = new TaskQueue();
@@ -132,11 +133,7 @@ export class Session {
     if (!canLaunch(this.#phase)) return;
     this.#agent = this.services.agentOf(this.#record.agent);
     this.step({ type: 'launch' });
-    await this.steps.run(async () => {
-      await this.launch(fresh).catch((error: unknown) => this.fail(error));
-      this.step({ type: 'spawned' });
-      this.followHost();
-    });
+    await this.whileLaunching(() => this.launch(fresh));
     await this.settled();
   }
 
@@ -175,6 +172,7 @@ export class Session {
       return;
     }
     const terminal = this.findTerminal();
+    if (terminal?.exit && this.startingUp && this.mayTryAgain({ ...terminal, exit: terminal.exit })) return;
     const wasUnreachable = this.#phase.name === 'unreachable';
     this.step(terminal ? { type: 'terminal-seen', terminal } : { type: 'terminal-gone' });
     if (terminal && this.terminal === terminal) this.observe(terminal);
@@ -259,8 +257,34 @@ export class Session {
     this.change(phase.name === 'launching' || phase.name === 'failed' ? {} : { exit: exitOf(phase) });
   }
 
-  private async launch(fresh: boolean): Promise<void> {
+  private whileLaunching(launch: () => Promise<void>): Promise<void> {
+    return this.steps.run(async () => {
+      await launch().catch((error: unknown) => this.fail(error));
+      this.step({ type: 'spawned' });
+      this.followHost();
+    });
+  }
+
+  /** Before the exit shows, so that nobody who waits for the session to start takes it for the end. */
+  private mayTryAgain(terminal: TerminalInfo & { exit: Exit }): boolean {
+    const attempt = this.startingUp;
+    const isStillOurs = this.#phase.name === 'running' || this.#phase.name === 'unreachable';
+    if (!attempt || !isStillOurs || !this.#agent.optionalFlags || terminal.exit.code === 0) return false;
+    this.startingUp = undefined;
+    this.step({ type: 'ended-at-start', terminal });
+    const tryAgain = async (): Promise<void> => {
+      const { lines } = await this.services.host.screen(terminal.id, true);
+      const leftOut = leftOutAfter(this.#agent, attempt.leftOut, lines.join('\n'));
+      if (leftOut) await this.launch(false, { again: attempt.again, leftOut });
+    };
+    // The tab shows the reason.
+    this.whileLaunching(tryAgain).catch(() => {});
+    return true;
+  }
+
+  private async launch(fresh: boolean, retry?: Attempt): Promise<void> {
     const { host, save, terminalOptions } = this.services;
+    this.startingUp = undefined;
     const agent = this.#agent;
     await host.ready();
     // The host has only now answered, and has the program already.
@@ -273,7 +297,9 @@ export class Session {
     if (fresh) this.change(inConversation(this.#record, undefined));
     if (agent.isShell && this.#record.launches > 0 && !(await exists(this.#record.dir)))
       this.change({ dir: this.#record.workspace });
-    const { conversationId, ...command } = await prepareLaunch(agent, this.#record, await this.context());
+    const attempt = retry ?? attemptAt(this.#record);
+    const prepared = await prepareLaunch(agent, this.#record, this.exchange, attempt, this.services);
+    const { command, conversationId, homeVariables, leftOut, findVersion } = prepared;
     await this.removeTerminal();
 
     const launches = this.#record.launches + 1;
@@ -285,7 +311,11 @@ export class Session {
       visits: this.#record.visits + 1,
       exit: undefined,
       sparesDetached: agent.isShell,
+      homeVariables,
+      agentVersion: undefined,
+      leftOut,
     });
+    this.startingUp = { again: attempt.again, leftOut, findVersion };
     // On disk first: after a crash, a running program with no record would be nobody's.
     await Promise.all([save(), this.writeCard(), writeIfChanged(this.exchange.record, JSON.stringify(this.#record))]);
     await host
@@ -311,14 +341,37 @@ export class Session {
     const observed: NonNullable<Session['observed']> = { terminalId: terminal.id };
     this.observed = observed;
     const begin = async (): Promise<void> => {
-      const context = { ...(await this.context()), pid: terminal.pid };
+      const context = { ...(await this.context()), pid: terminal.pid, conversationId: this.#record.conversationId };
       if (this.observed !== observed) return;
-      const absorb = (): void => this.change(withObservation(this.#record, this.observation));
       const { signals } = this.terminal ?? terminal;
-      observed.observer = new Observer(this.#agent, context, signals, () => this.screen(), absorb);
+      observed.observer = new Observer(
+        this.#agent,
+        context,
+        signals,
+        () => this.screen(),
+        () => this.absorb(),
+      );
       await this.refresh();
     };
     this.steps.run(begin).catch(logError);
+  }
+
+  private absorb(): void {
+    const { terminal, startingUp } = this;
+    const otherHome = this.observed?.observer?.otherHome;
+    if (otherHome && terminal) {
+      this.stopObserving();
+      this.change({ homeVariables: { ...this.#record.homeVariables, ...otherHome } });
+      this.observe(terminal);
+      return;
+    }
+    this.change(withObservation(this.#record, this.observation));
+    if (!startingUp || this.state === 'starting') return;
+    this.startingUp = undefined;
+    // Only now, because some agents take a second of the processor to say it.
+    void startingUp.findVersion().then((agentVersion) => {
+      if (agentVersion && this.terminal?.id === terminal?.id) this.change({ agentVersion });
+    });
   }
 
   private stopObserving(): void {
@@ -335,8 +388,15 @@ export class Session {
   /** A shell's tab goes where its user goes. */
   private async followWorkingFolder(): Promise<void> {
     const phase = this.#phase;
-    if (!this.#agent.isShell || phase.name !== 'running' || phase.terminal.signals.output === 'none') return;
-    const dir = await workingFolderOf(phase.terminal.pid);
+    // Elsewhere each look would start a process.
+    if (
+      process.platform !== 'linux' ||
+      !this.#agent.isShell ||
+      phase.name !== 'running' ||
+      phase.terminal.signals.output === 'none'
+    )
+      return;
+    const dir = await processDetails.workingFolderOf(phase.terminal.pid);
     if (dir && dir !== this.#record.dir && (await exists(dir))) this.change({ dir });
   }
 
@@ -348,7 +408,15 @@ export class Session {
     const { agent, conversationId, status, terminalId } = this.#record;
     if (!terminalId) return;
     const { answeredAt } = this;
-    const card: SessionCard = { agent, conversationId, folderId: this.conversation.id, status, answeredAt };
+    const { homeVariables } = this.#agent;
+    const card: SessionCard = {
+      agent,
+      conversationId,
+      folderId: this.conversation.id,
+      status,
+      answeredAt,
+      homeVariables,
+    };
     await writeIfChanged(this.exchange.card, JSON.stringify(card)).catch(logError);
   });
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { ConversationRef } from '@shared/page';
 import { isLive } from '@shared/session';
 import type { Settings } from '@shared/settings';
-import { type Agent, homeVariablesOf } from '../../agents/agent';
+import type { Agent } from '../../agents/agent';
 import { prepareExchange, removeExchange } from '../../exchange/exchange-folders';
 import { logError } from '../../system/files/log';
 import type { StoredFile } from '../../system/files/stored-file';
@@ -18,7 +18,7 @@ import { type SessionsFile, takeRecords } from './sessions-file';
 const SAVE_DELAY_MS = 100;
 const CLOSED_TABS_KEPT = 20;
 
-interface Dependencies extends Pick<SessionServices, 'home' | 'host' | 'agentOf' | 'loginEnvironment'> {
+interface Dependencies extends Pick<SessionServices, 'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn'> {
   file: StoredFile<SessionsFile>;
   settings(): Pick<Settings, 'liveSessions' | 'scrollbackLines'>;
   warn(message: string): void;
@@ -46,13 +46,14 @@ export class Sessions extends EventEmitter<Events> {
   constructor(private readonly dependencies: Dependencies) {
     super();
     this.setMaxListeners(0);
-    const { home, host, agentOf, loginEnvironment, file, settings, warn } = dependencies;
+    const { home, host, agentOf, loginEnvironment, shellIn, file, settings, warn } = dependencies;
     this.layout = new Layout(file.value, () => this.changed());
     this.services = {
       home,
       host,
       agentOf,
       loginEnvironment,
+      shellIn,
       save: () => this.save(),
       terminalOptions: () => ({ ...this.layout.terminalSize, scrollback: settings().scrollbackLines }),
       changed: (session) => {
@@ -125,8 +126,7 @@ export class Sessions extends EventEmitter<Events> {
     const named = agent.conversationNamedBy?.(args);
     const existing = named && this.showing({ agent: agent.id, id: named });
     if (existing) return this.resume(existing);
-    const login = await this.dependencies.loginEnvironment();
-    return this.open({ agent: agent.id, args, homeVariables: homeVariablesOf(agent, login), ...place });
+    return this.open({ agent: agent.id, args, ...place });
   }
 
   /** Shows a conversation that `session` is or was in: in its own tab if it has one, or else in one set up as `session` is. */

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Attachment, ComposerDraft } from '@shared/contract';
-import { quoteWord } from '@shared/quote';
+import { quoteOn } from '@shared/quote';
 import { isLive } from '@shared/session';
 import { formatByEnding, isImage } from '../../formats/formats';
 import type { Screen } from '../../host/protocol';
@@ -75,7 +75,10 @@ class Typist {
     const { watcher } = this.session;
     // Any other file goes by its path, and so do images for a program that takes none.
     const attached = watcher?.imagePaste ? paths.filter((path) => isImage(formatByEnding(path) ?? 'text')) : [];
-    const words = [asPlainText(text).trimEnd(), ...paths.filter((path) => !attached.includes(path)).map(quoteWord)]
+    const words = [
+      asPlainText(text).trimEnd(),
+      ...paths.filter((path) => !attached.includes(path)).map((path) => quoteOn(process.platform, path)),
+    ]
       .filter(Boolean)
       .join(' ');
     if (!words && attached.length === 0) throw new Error('There is nothing to send.');
@@ -87,6 +90,7 @@ class Typist {
       hasArrived = await this.paste(paste, index < attached.length);
     }
     if (!pressEnter) return;
+    if (watcher?.pasteRestMs) await delay(watcher.pasteRestMs);
 
     const sent = await this.waitFor(
       PASTE_WAIT_MS,

@@ -31,7 +31,7 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
   async change(change: Record<string, unknown>): Promise<void> {
     const changed = Settings.safeParse({ ...this.current, ...change });
     if (!changed.success) throw new Error(describeInvalid(changed.error));
-    if ('agentArguments' in change) Object.values(changed.data.agentArguments).forEach(splitWords);
+    if ('agentArguments' in change) for (const line of Object.values(changed.data.agentArguments)) splitWords(line);
     if ('customAgents' in change) checkCustomAgents(changed.data.customAgents);
     this.file.value = changed.data;
     this.emit('change', Object.keys(change));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { quoteWord } from '@shared/quote';
+import { quoteOn } from '@shared/quote';
 import { cleanTitle } from '@shared/titles';
 import type { Plan, PlannedSession } from '@shared/workspace';
 import type { AgentRegistry } from '../../agents/registry';
@@ -53,7 +53,11 @@ function commandOf(
   if (agent !== undefined) refuse('command', 'expected either agent or command, not both');
   if (![command].flat()[0]?.trim()) refuse('command', 'expected a command');
   if (Array.isArray(command)) return { agent: 'command', args: [...command, ...planned.args] };
-  return { agent: 'command', args: [], line: [command.trim(), ...planned.args.map(quoteWord)].join(' ') };
+  return {
+    agent: 'command',
+    args: [],
+    line: [command.trim(), ...planned.args.map((word) => quoteOn(process.platform, word))].join(' '),
+  };
 }
 
 /** Reads the workspace file that holds for a folder; undefined if there is none. */

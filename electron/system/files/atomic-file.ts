@@ -1,5 +1,6 @@
-import { constants, copyFile, link, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { constants, copyFile, link, mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { renamePatiently } from './rename';
 import { uniqueName } from './unique-name';
 
 interface WriteOptions {
@@ -27,7 +28,7 @@ export async function writeAtomically(
     } finally {
       await file.close();
     }
-    await (isNew ? placeNew(temporary, path) : rename(temporary, path));
+    await (isNew ? placeNew(temporary, path) : renamePatiently(temporary, path));
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     throw error;

@@ -1,4 +1,4 @@
-import { readFile, rename } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import { z } from 'zod';
@@ -6,6 +6,7 @@ import { coalesce } from '../scheduling';
 import { writeJson } from './atomic-file';
 import { listFolder } from './files';
 import { parseJsonc } from './jsonc';
+import { renamePatiently } from './rename';
 import { decodeText } from './text-encoding';
 
 class NewerVersionError extends Error {}
@@ -44,7 +45,7 @@ export async function readStored<T>(
   } catch (error) {
     if (error instanceof NewerVersionError) throw error;
     const aside = `${path}.damaged-${Date.now()}`;
-    await rename(path, aside);
+    await renamePatiently(path, aside);
     warn(`${basename(path)} is damaged (${describeInvalid(error)}). It was set aside as ${aside}.`);
     return undefined;
   }

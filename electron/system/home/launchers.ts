@@ -6,6 +6,7 @@ import { quoteWord } from '@shared/quote';
 import { writeAtomically, writeIfChanged } from '../files/atomic-file';
 import { isInside } from '../files/files';
 import { type Environment, pathEntries } from '../processes/environment';
+import { CARRIED_VARIABLES } from '../processes/node-mode';
 import type { Home } from './home';
 import { entryScript, lastingRuntime } from './runtime';
 
@@ -25,12 +26,18 @@ export function launcherText(
     if (platform === 'win32') return `"${inside ? '%~dp0' : ''}${(inside ?? path).replaceAll('%', '%%')}"`;
     return inside ? `"\${0%/*}"/${quoteWord(inside)}` : quoteWord(path);
   });
-  // The user's NODE_OPTIONS are meant for their own programs.
-  if (platform !== 'win32')
-    return `#!/bin/sh\nunset NODE_OPTIONS\nELECTRON_RUN_AS_NODE=1 exec ${words.join(' ')} "$@"\n`;
-  return ['@echo off', 'setlocal', 'set ELECTRON_RUN_AS_NODE=1', 'set NODE_OPTIONS=', `${words.join(' ')} %*`, ''].join(
-    '\r\n',
-  );
+  const command = words.join(' ');
+  if (platform !== 'win32') {
+    const carry = CARRIED_VARIABLES.map(
+      ({ name, carrier }) => `[ -z "$${name}" ] || export ${carrier}="$${name}"; unset ${name}`,
+    );
+    return ['#!/bin/sh', ...carry, `ELECTRON_RUN_AS_NODE=1 exec ${command} "$@"`, ''].join('\n');
+  }
+  const carry = CARRIED_VARIABLES.flatMap(({ name, carrier }) => [
+    `if defined ${name} set "${carrier}=%${name}%"`,
+    `set ${name}=`,
+  ]);
+  return ['@echo off', 'setlocal', ...carry, 'set ELECTRON_RUN_AS_NODE=1', `${command} %*`, ''].join('\r\n');
 }
 
 /** Points the launchers at this version of the app. Their own paths never change, so running agents follow an upgrade. */

@@ -1,11 +1,12 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { chmod, mkdir, readdir, readFile, readlink, rename, rm, rmdir, stat, symlink, utimes } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readFile, readlink, rm, rmdir, stat, symlink, utimes } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { writeAtomically, writeJson } from '../files/atomic-file';
 import { digestOfFile } from '../files/digest';
 import { checkFolder, isInside, listFolder } from '../files/files';
 import { parseJsonc } from '../files/jsonc';
+import { renamePatiently } from '../files/rename';
 import { decodeText } from '../files/text-encoding';
 import { canonicalPath, forwardingPath, type Home } from './home';
 
@@ -50,9 +51,9 @@ async function copyVerified(from: string, to: string, signal: AbortSignal | unde
 async function renameOnto(from: string, to: string, litter: string[]): Promise<boolean> {
   if (statSync(from).dev !== statSync(to).dev) return false;
   try {
-    for (const name of litter) await rename(join(to, name), join(from, name));
+    for (const name of litter) await renamePatiently(join(to, name), join(from, name));
     await rmdir(to);
-    await rename(from, to);
+    await renamePatiently(from, to);
     return true;
   } catch {
     await mkdir(to, { recursive: true, mode: 0o700 });
@@ -109,7 +110,7 @@ export async function moveHome(
     throw new Error(`${messageOf(error)} The data folder is still ${from}.`);
   }
   await rm(forwardingPath(to), { force: true });
-  await rename(pending, forwardingPath(from));
+  await renamePatiently(pending, forwardingPath(from));
   await chmod(to, 0o700).catch(() => {});
   await updateStoredPaths(from, to);
   return { path: to, how: isRenamed ? 'renamed' : 'copied' };

@@ -6,6 +6,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { writeIfChanged } from '../files/atomic-file';
 import { isInside, listFolder } from '../files/files';
 import { logError } from '../files/log';
+import { renamePatiently } from '../files/rename';
 import { listProcesses } from '../processes/process-list';
 import type { Home } from './home';
 
@@ -69,7 +70,7 @@ async function keepCopy(home: Home): Promise<Runtime> {
     try {
       await copyApp(installed, partial);
       // Another process may have got there first.
-      await rename(partial, folder).catch((error: unknown) => existsSync(folder) || Promise.reject(error));
+      await renamePatiently(partial, folder).catch((error: unknown) => existsSync(folder) || Promise.reject(error));
     } finally {
       await fs.promises.rm(partial, { recursive: true, force: true });
     }

@@ -1,9 +1,7 @@
-import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter } from 'node:path';
 import { expect, test } from 'vitest';
 import { childEnvironment } from './environment';
-import { readLoginEnvironment } from './login-environment';
+import { inNodeMode } from './node-mode';
 
 test('a child gets the user’s variables and none that describe what launched us', () => {
   const own = {
@@ -17,6 +15,7 @@ test('a child gets the user’s variables and none that describe what launched u
     'ELECTRON_RUN_AS_NODE',
     'RECTO_SESSION',
     'TMUX',
+    'GPG_TTY',
     'TERM_PROGRAM',
     'CLAUDECODE',
     'CODEX_THREAD_ID',
@@ -26,7 +25,11 @@ test('a child gets the user’s variables and none that describe what launched u
 });
 
 test('what npm start adds is taken out again', () => {
-  const env = { npm_lifecycle_event: 'start', npm_config_prefix: '/p', PATH: '/r/node_modules/.bin:/usr/bin' };
+  const env = {
+    npm_lifecycle_event: 'start',
+    npm_config_prefix: '/p',
+    PATH: `/r/node_modules/.bin${delimiter}/usr/bin`,
+  };
   expect(childEnvironment(env)).toEqual({ PATH: '/usr/bin' });
 });
 
@@ -36,23 +39,21 @@ test('what an outer Recto session set for its agent is undone', () => {
   expect(childEnvironment(env)).toEqual({ OPENCODE_CONFIG_CONTENT: '{}' });
 });
 
-function shellThat(body: string): string {
-  const path = join(mkdtempSync(join(tmpdir(), 'shell')), 'sh');
-  writeFileSync(path, `#!/bin/sh\n${body}\n`);
-  chmodSync(path, 0o755);
-  return path;
-}
-
-test('the login shell’s values are read whole, past its banner', async () => {
-  const SHELL = shellThat('echo "Welcome! A=b"; export NOTE="two\nlines=x" PATH=/first:/bin; eval "$4"; echo bye');
-  const { env, problem } = await readLoginEnvironment({ SHELL, PATH: '/bin:/inherited' });
-  expect(problem).toBeUndefined();
-  expect(env).toEqual({ SHELL, NOTE: 'two\nlines=x', PATH: '/first:/bin:/inherited' });
+test('what an AppImage adds is taken out again', () => {
+  const APPDIR = '/tmp/.mount_Recto';
+  const env = {
+    APPDIR,
+    PATH: `${APPDIR}:${APPDIR}/usr/sbin:${APPDIR}-mine:/usr/bin`,
+    LD_LIBRARY_PATH: `${APPDIR}/usr/lib:`,
+    XDG_DATA_DIRS: `${APPDIR}/usr/share/:/usr/share`,
+    GSETTINGS_SCHEMA_DIR: `${APPDIR}/usr/share/glib-2.0/schemas`,
+  };
+  expect(childEnvironment(env)).toEqual({ PATH: `${APPDIR}-mine:/usr/bin`, XDG_DATA_DIRS: '/usr/share' });
 });
 
-test('a shell that hangs or fails is explained, and the inherited environment is used', async () => {
-  const slow = await readLoginEnvironment({ SHELL: shellThat('sleep 60'), PATH: '/bin' }, 50);
-  expect(slow).toMatchObject({ env: { PATH: '/bin' }, problem: expect.stringContaining('timed out') });
-  expect((await readLoginEnvironment({ SHELL: shellThat('exit 1') })).problem).toContain('exited before');
-  expect((await readLoginEnvironment({ SHELL: '/no/such/shell' })).problem).toContain('could not be started');
+test('the user’s Node variables pass through our processes unseen, and reach their programs', () => {
+  const own = { NODE_OPTIONS: '--require theirs', NODE_EXTRA_CA_CERTS: '/company.pem' };
+  const ours = inNodeMode(childEnvironment(inNodeMode(own)));
+  expect(Object.keys(ours).filter((name) => name.startsWith('NODE_'))).toEqual([]);
+  expect(childEnvironment(ours)).toEqual(own);
 });

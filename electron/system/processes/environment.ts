@@ -1,4 +1,5 @@
 import { delimiter } from 'node:path';
+import { withoutNodeMode } from './node-mode';
 
 export type Environment = Record<string, string>;
 
@@ -9,7 +10,7 @@ const LEFTOVERS = new RegExp(
     'RECTO_.*|ELECTRON_.*|CHROME_DESKTOP|CHROME_CRASHPAD_.*|ORIGINAL_XDG_CURRENT_DESKTOP|FC_FONTATIONS|NODE_CHANNEL_.*',
     'APPIMAGE|APPDIR|ARGV0|OWD|DESKTOP_STARTUP_ID|XDG_ACTIVATION_TOKEN|GIO_LAUNCHED_.*|__CFBundleIdentifier',
     // A terminal or multiplexer
-    'TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLORTERM|COLORFGBG|COLUMNS|LINES|WINDOWID|TMUX|TMUX_PANE|STY|ZELLIJ(_PANE_ID|_SESSION_NAME)?',
+    'TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLORTERM|COLORFGBG|COLUMNS|LINES|WINDOWID|GPG_TTY|TMUX|TMUX_PANE|STY|ZELLIJ(_PANE_ID|_SESSION_NAME)?',
     'ITERM_.*|LC_TERMINAL.*|KITTY_.*|WEZTERM_.*|GHOSTTY_.*|ALACRITTY_.*|KONSOLE_.*|VTE_VERSION|GNOME_TERMINAL_.*',
     'WT_SESSION|WT_PROFILE_ID|WARP_.*|VSCODE_.*|TERMINAL_EMULATOR|INSIDE_EMACS|SHLVL|PWD|OLDPWD|_',
     // An agent whose command we are
@@ -22,15 +23,18 @@ const LEFTOVERS = new RegExp(
 const NPM_SCRIPT_VARIABLES = /^(npm_.*|INIT_CWD|NODE|COLOR)$/;
 const NPM_SCRIPT_FOLDERS = /[\\/](node_modules[\\/]\.bin|node-gyp-bin)$/;
 
+/** An AppImage puts its own mount first in these, and that goes when the app quits. */
+const APPIMAGE_LISTS = ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR'];
+
 /** Lists the variables that a session's adapter set, with their earlier values, so that they can be undone. */
-export const OVERRIDES_VARIABLE = 'RECTO_OVERRIDES';
+const OVERRIDES_VARIABLE = 'RECTO_OVERRIDES';
 
 /** As we were started: Chromium adds variables of its own once it is running. */
 export const startEnvironment: NodeJS.ProcessEnv = { ...process.env };
 
 /** The user's own part of an environment. */
 export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
-  const own = { ...source, ...overriddenValues(source) };
+  const own = { ...withoutNodeMode(source), ...overriddenValues(source) };
   const byNpm = Boolean(source.npm_lifecycle_event);
   const kept = Object.entries(own).filter(
     (entry): entry is [string, string] =>
@@ -38,6 +42,7 @@ export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
   );
   const env = Object.fromEntries(kept.map(([name, value]) => [name.toUpperCase() === 'PATH' ? 'PATH' : name, value]));
   if (byNpm) env.PATH = joinPaths(pathEntries(env).filter((entry) => !NPM_SCRIPT_FOLDERS.test(entry)));
+  if (source.APPDIR) removeEntriesUnder(source.APPDIR, env);
   // `npm run dev` sets both.
   if (env.NODE_ENV_ELECTRON_VITE) for (const name of ['NODE_ENV', 'NODE_ENV_ELECTRON_VITE']) delete env[name];
   // Chromium's stand-in for a missing session bus.
@@ -45,6 +50,14 @@ export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
   // Electron renames some desktops to get a tray icon.
   if (source.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP;
   return env;
+}
+
+function removeEntriesUnder(mount: string, env: Environment): void {
+  for (const name of APPIMAGE_LISTS) {
+    const kept = env[name]?.split(':').filter((entry) => entry && !`${entry}/`.startsWith(`${mount}/`));
+    if (kept?.length) env[name] = kept.join(':');
+    else delete env[name];
+  }
 }
 
 function overriddenValues(source: NodeJS.ProcessEnv): Record<string, unknown> {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { codeOf } from '@shared/errors';
 import { childEnvironment } from './environment';
 import { runProgram } from './programs';
@@ -50,22 +50,6 @@ export function parsePs(output: string): ProcessEntry[] {
     const ids = { pid: Number(pid), parent: Number(parent), group: Number(group), foreground: Number(foreground) };
     return { ...ids, started: started.join(' '), ignoresHangup: false };
   });
-}
-
-/** Whether a process was started with this NAME=value. Known on Linux only. */
-export async function hasVariable(pid: number, assignment: string): Promise<boolean> {
-  const environ = await readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '');
-  return environ.split('\0').includes(assignment);
-}
-
-/** Known on Linux only. */
-export function workingFolderOf(pid: number): Promise<string | undefined> {
-  return readlink(`/proc/${pid}/cwd`).catch(() => undefined);
-}
-
-/** Known on Linux only. */
-export async function commandLineOf(pid: number): Promise<string[]> {
-  return (await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')).split('\0');
 }
 
 /** When a process started, which tells it from a later one with its pid. Known on Linux only. */

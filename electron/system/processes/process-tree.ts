@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { childEnvironment } from './environment';
-import { hasVariable, listProcesses, type ProcessEntry } from './process-list';
+import { processDetails } from './process-details';
+import { listProcesses, type ProcessEntry } from './process-list';
 import { runProgram } from './programs';
 
 const GRACE_MS = 1500;
@@ -56,12 +57,11 @@ async function findMembers(tree: ProcessTree, known: Map<number, string>): Promi
   const candidates = tree.spareDetached ? all.filter((entry) => !isDetached(entry)) : all;
 
   const { marker } = tree;
-  const marked = await Promise.all(
-    candidates.map(({ pid }) => marker !== undefined && !tree.spareDetached && hasVariable(pid, marker)),
-  );
+  const marked = marker === undefined || tree.spareDetached ? [] : await processDetails.withVariable(marker);
   const members = new Set(
     candidates.filter(
-      (entry, at) => marked[at] || isKnown(entry) || (root && (entry.pid === root || entry.session === root)),
+      (entry) =>
+        marked.includes(entry.pid) || isKnown(entry) || (root && (entry.pid === root || entry.session === root)),
     ),
   );
   // A Set's iterator also visits what is added on the way.

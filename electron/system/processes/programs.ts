@@ -29,14 +29,23 @@ export interface ProgramOptions {
   timeoutMs?: number;
   /** Its output goes to this new file, and is not given back. */
   outputFile?: string;
+  /** Without our terminal, which an interactive shell would take from us. */
+  isDetached?: boolean;
 }
 
 /** Runs a short command, with no shell and no input, and gives its output. A failure carries its last words. */
 export async function runProgram(file: string, args: string[], options: ProgramOptions): Promise<string> {
-  const { env, cwd, timeoutMs: timeout = 30_000, outputFile } = options;
+  const { env, cwd, timeoutMs: timeout = 30_000, outputFile, isDetached } = options;
+  const detached = isDetached && process.platform !== 'win32';
   const output = outputFile === undefined ? undefined : await open(outputFile, 'wx', 0o600);
   try {
-    const child = spawnProgram(file, args, { env, cwd, timeout, stdio: ['ignore', output?.fd ?? 'pipe', 'pipe'] });
+    const child = spawnProgram(file, args, {
+      env,
+      cwd,
+      timeout,
+      detached,
+      stdio: ['ignore', output?.fd ?? 'pipe', 'pipe'],
+    });
     const read = (stream: Readable | null): Promise<string> => (stream ? text(stream) : Promise.resolve(''));
     const [[code, signal], stdout, stderr] = await Promise.all([
       once(child, 'close'),

@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { quoteWord } from '@shared/quote';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitWords } from './shell-words';
+import { splitWords as splitOn } from './shell-words';
 
-test('a quoted word reaches a real shell’s program unchanged', () => {
+const splitWords = (line) => splitOn(line, 'linux');
+
+test.skipIf(process.platform === 'win32')('a quoted word reaches a real shell’s program unchanged', () => {
   const words = ["it's", '$(reboot)', '`id`', 'a b', '', '*', '\\', '"', 'new\nline', '~'];
   const output = execFileSync('sh', ['-c', `printf '%s\\0' ${words.map(quoteWord).join(' ')}`]);
   expect(output.toString().split('\0').slice(0, -1)).toEqual(words);

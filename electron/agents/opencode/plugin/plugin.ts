@@ -24,7 +24,6 @@ class Reporter {
   private written = '';
   private current: string | undefined;
   private previous: string | undefined;
-  private mayHaveNotices = true;
 
   constructor(
     private readonly api: PluginApi,
@@ -32,11 +31,8 @@ class Reporter {
   ) {
     this.previous = options.forkOf;
     this.activity = new Activity(api, () => void this.update());
-    watch(options.folder, (_event, name) => {
-      if (name && !name.endsWith('.notice')) return;
-      this.mayHaveNotices = true;
-      void this.update();
-    }).unref();
+    // This only brings a look forward: in older versions the watch misses a file that is renamed into place.
+    watch(options.folder, () => void this.update()).unref();
     setInterval(() => void this.update(), LOOK_MS).unref();
   }
 
@@ -48,7 +44,7 @@ class Reporter {
       this.written = text;
       // Sent during a turn, a notice would get no reply if the user then refused a permission.
       const isFree = report.state === 'idle' || (report.state === 'error' && !report.limit?.retriesAt);
-      if (isFree && report.sessionId && this.mayHaveNotices) await this.deliver(report.sessionId);
+      if (isFree && report.sessionId) await this.deliver(report.sessionId);
     } catch {
       // An error of ours must not disturb OpenCode's screen. The next poll tries again.
     }
@@ -61,7 +57,6 @@ class Reporter {
     const shown = routed && (api.state.session.get(routed) ? activity.rootOf(routed) : this.current);
     if (shown !== this.current) {
       [this.previous, this.current] = [this.current ?? this.previous, shown];
-      this.mayHaveNotices = true;
     }
     const info = shown ? api.state.session.get(shown) : undefined;
     const state = activity.stateOf(shown);
@@ -83,7 +78,6 @@ class Reporter {
     // Without these it would run as the Build agent, which may edit, even while the user is in Plan.
     const last = this.api.state.session.messages(sessionID).findLast(({ role }) => role === 'user');
     if (!last?.model) return;
-    this.mayHaveNotices = false;
     const text = (await takeNotices(this.options.folder, sessionID)).join('\n');
     if (!text) return;
     const { variant, ...model } = last.model;

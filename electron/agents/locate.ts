@@ -1,0 +1,77 @@
+import type { Environment } from '../system/processes/environment';
+import { findProgram, type ProgramOptions, runProgram } from '../system/processes/programs';
+import { readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
+import { type Command, wrappedCommand } from '../system/shell/wrapped-command';
+import type { Agent } from './agent';
+
+type Named = Pick<Agent, 'name' | 'program'>;
+type Wrappers = ShellAtPrompt['wrappers'];
+
+/** The names to look for among the user's aliases and functions. */
+export function commandNamesOf(...agents: Named[]): string[] {
+  return agents.flatMap(({ program }) => program?.command ?? []);
+}
+
+export async function isInstalled(agent: Named, { env, wrappers }: ShellAtPrompt, cwd: string): Promise<boolean> {
+  const [name] = commandNamesOf(agent);
+  return !name || wrappers.has(name) || Boolean(await findProgram(name, env, cwd));
+}
+
+/** What these words run when they are typed: an alias or function, or else a program. If neither, the error says how to get it. */
+export async function commandFor(
+  { name, program }: Named,
+  [command = '', ...args]: string[],
+  { env, wrappers }: { env: Environment; wrappers: Wrappers },
+  cwd: string,
+): Promise<Command> {
+  const wrapper = wrappers.get(command);
+  if (wrapper) return wrappedCommand(wrapper, [command, ...args], env, cwd);
+  const file = await findProgram(command, env, cwd);
+  if (file) return { file, args, env };
+  throw new Error(
+    program?.installHint
+      ? `${name} is not installed: "${command}" is not on your PATH. To get it: ${program.installHint}`
+      : `The program "${command}" was not found.`,
+  );
+}
+
+/** Runs a short command of the agent's, as the user's shell has it. */
+async function runTyped(
+  agent: Named,
+  words: string[],
+  shell: ShellAtPrompt,
+  options: Omit<ProgramOptions, 'env'> & { cwd: string },
+): Promise<string> {
+  const { file, args, env } = await commandFor(agent, [...commandNamesOf(agent), ...words], shell, options.cwd);
+  return runProgram(file, args, { ...options, env, isDetached: true });
+}
+
+/**
+ * Runs a short command on the store that `env` names. The program itself comes first, because a wrapper may choose
+ * another store.
+ */
+export async function runOnStore(
+  agent: Named,
+  words: string[],
+  { env, ...options }: ProgramOptions & { cwd: string },
+): Promise<string> {
+  const plain = { env, wrappers: new Map() };
+  if (await isInstalled(agent, plain, options.cwd)) return runTyped(agent, words, plain, options);
+  const shell = await readShellIn(options.cwd, env, commandNamesOf(agent));
+  return runTyped(agent, words, { ...shell, env: { ...env, PATH: shell.env.PATH ?? '' } }, options);
+}
+
+export async function versionOf(agent: Named, shell: ShellAtPrompt, cwd: string): Promise<string | undefined> {
+  if (!agent.program?.reportsVersion) return undefined;
+  // The last, since a function of the user's may print something first.
+  const output = await runTyped(agent, ['--version'], shell, { cwd }).catch(() => '');
+  return output
+    .trim()
+    .split('\n')
+    .flatMap((line) => /\d+\.\d+[\w.+-]*/.exec(line) ?? [])
+    .at(-1);
+}
+
+export function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, 'en', { numeric: true }) < 0;
+}

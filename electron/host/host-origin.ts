@@ -1,0 +1,32 @@
+import { stat } from 'node:fs/promises';
+import type { HostStaleness } from '@shared/app-state';
+import { z } from 'zod';
+import { childEnvironment } from '../system/processes/environment';
+import { runProgram } from '../system/processes/programs';
+
+/**
+ * What macOS ties a process's rights to. A PTY host that outlives its login session loses DNS and the keychain, and one
+ * whose app was replaced loses the user's privacy grants. So do the programs in it, although it answers as ever.
+ */
+export const HostOrigin = z.object({ loginSession: z.string().optional(), executable: z.string() });
+export type HostOrigin = z.infer<typeof HostOrigin>;
+
+/** The origin of a host that would be started now. Undefined where it does not matter. */
+export async function presentOrigin(
+  platform: NodeJS.Platform = process.platform,
+  run: typeof runProgram = runProgram,
+): Promise<HostOrigin | undefined> {
+  if (platform !== 'darwin') return undefined;
+  const [audit, { ino, mtimeMs }] = await Promise.all([
+    run('/usr/bin/id', ['-A'], { env: childEnvironment(process.env) }).catch(() => ''),
+    stat(process.execPath),
+  ]);
+  return { loginSession: /^asid=(\d+)/m.exec(audit)?.[1], executable: `${ino} ${mtimeMs}` };
+}
+
+/** A host with no noted origin is from an earlier version, and so from another executable. */
+export function stalenessOf(noted: HostOrigin | undefined, present: HostOrigin | undefined): HostStaleness | undefined {
+  if (!present) return undefined;
+  if (noted?.loginSession && present.loginSession && noted.loginSession !== present.loginSession) return 'login';
+  return noted?.executable === present.executable ? undefined : 'replaced';
+}

@@ -1,0 +1,123 @@
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import { userShell } from '../processes/command-line';
+import { childEnvironment, type Environment, joinPaths, pathEntries, withoutLeftovers } from '../processes/environment';
+import { findProgram } from '../processes/programs';
+import { askShell, type Question, type ShellReply, type ShellStart } from './ask-shell';
+import { type Dialect, dialectOf } from './dialects';
+import { withDeletedVariables } from './windows-environment';
+
+const START_MS = 8000;
+/** A folder's hook may have to build its tools first, as direnv does for Nix. */
+const FOLDER_HOOKS_MS = 120_000;
+const PRINT_ENVIRONMENT = '/usr/bin/env -0';
+/** A start-up file that opens a multiplexer does not do so inside one. */
+const INSIDE_MULTIPLEXER = { TMUX: '/dev/null,0,0', STY: 'recto', ZELLIJ: '0' };
+const NAME_ITSELF = `/usr/bin/env -0 RECTO_BASH="$BASH_VERSION" RECTO_ZSH="$ZSH_VERSION" RECTO_FISH="$FISH_VERSION"`;
+const PLAIN_NAME = /^\w[\w.+-]*$/;
+
+export interface LoginEnvironment {
+  env: Environment;
+  /** Why the shell's own environment could not be had. */
+  problem?: string;
+}
+
+/** An alias or a function, and all that is needed to call it. */
+export interface Wrapper {
+  definition: string;
+  start: ShellStart;
+  dialect: Dialect;
+  /** The variables that the shell has once it has started. */
+  variables: string[];
+}
+
+/** What the user would have at a prompt in one folder. */
+export interface ShellAtPrompt extends LoginEnvironment {
+  wrappers: Map<string, Wrapper>;
+}
+
+function parseEnvironment(listing: string): Environment {
+  return Object.fromEntries(listing.split('\0').flatMap((entry) => (entry ? [entry.split(/=(.*)/s, 2)] : [])));
+}
+
+/** Some start-up files reset PATH; what we were started with still counts, after the shell's own. */
+function withInheritedPath(env: Environment, inherited: string[]): Environment {
+  return { ...withoutLeftovers(env), PATH: joinPaths([...pathEntries(env), ...inherited]) };
+}
+
+/** Asks again if a start-up file has put a multiplexer or another shell in this one's place, as `exec fish` does. */
+async function askWhoeverPrompts(
+  start: ShellStart,
+  stepsFor: (dialect: Dialect | undefined) => Question['steps'],
+): Promise<ShellReply & { start: ShellStart }> {
+  const ask = async (each: ShellStart, reportOnInput?: string): Promise<ShellReply & { start: ShellStart }> => ({
+    ...(await askShell(each, { steps: stepsFor(dialectOf(each.file)), reportOnInput })),
+    start: each,
+  });
+  const first = await ask(start);
+  if (!first.hasExited || first.reports.length > 0) return first;
+  const second = await ask({ ...start, env: { ...start.env, ...INSIDE_MULTIPLEXER } }, NAME_ITSELF);
+  const env = parseEnvironment(second.reports[0] ?? '');
+  const successor = ['bash', 'zsh', 'fish'].find((name) => env[`RECTO_${name.toUpperCase()}`]);
+  const file = successor && (await findProgram(successor, env, homedir()));
+  return file ? ask({ file, flags: start.flags, env: { ...withoutLeftovers(env), ...INSIDE_MULTIPLEXER } }) : second;
+}
+
+/** Asks the user's login shell for its environment: an app started from the dock has little of it. */
+export async function readLoginEnvironment(
+  source: NodeJS.ProcessEnv,
+  timeoutMs: number = START_MS,
+): Promise<LoginEnvironment> {
+  const inherited = childEnvironment(source);
+  if (process.platform === 'win32') return { env: await withDeletedVariables(inherited) };
+  const file = userShell(source);
+  // csh takes -l only as its sole flag.
+  const flags = /csh$/.test(basename(file)) ? ['-ic'] : ['-i', '-l', '-c'];
+  const { reports, failure } = await askWhoeverPrompts({ file, flags, env: inherited }, () => [
+    { report: PRINT_ENVIRONMENT, timeoutMs },
+  ]);
+  if (reports[0]) return { env: withInheritedPath(parseEnvironment(reports[0]), pathEntries(inherited)) };
+  const problem = `Your login shell (${file}) ${failure}, so sessions get the environment that Recto started with, and agents on your PATH may not be found. Check its start-up files.`;
+  return { env: inherited, problem };
+}
+
+/** Does what a new terminal and a `cd` would, and looks for aliases and functions of these names. */
+export async function readShellIn(
+  dir: string,
+  login: Environment,
+  names: string[] = [],
+  timeoutMs: number = START_MS,
+): Promise<ShellAtPrompt> {
+  const file = userShell(login);
+  if (process.platform === 'win32' || !dialectOf(file)) return { env: login, wrappers: new Map() };
+  const wanted = names.filter((name) => PLAIN_NAME.test(name));
+  // Terminals start a login shell on macOS, and elsewhere don't.
+  const flags = process.platform === 'darwin' ? ['-i', '-l', '-c'] : ['-i', '-c'];
+  const { reports, failure, start } = await askWhoeverPrompts({ file, flags, env: login }, (dialect) => [
+    { before: dialect?.tolerate, report: PRINT_ENVIRONMENT, timeoutMs },
+    ...wanted.map((name) => ({ report: dialect?.define(name) ?? 'true', timeoutMs })),
+    {
+      before: `cd ${dialect?.quote(dir)}\n${dialect?.promptHooks}`,
+      report: PRINT_ENVIRONMENT,
+      timeoutMs: FOLDER_HOOKS_MS,
+    },
+  ]);
+
+  const [atStart, ...definitions] = reports;
+  const inFolder = reports[wanted.length + 1];
+  const dialect = dialectOf(start.file);
+  const lost = atStart ? `the variables of ${dir} are` : 'your aliases and variables are';
+  const problem = inFolder
+    ? undefined
+    : `Your shell (${file}) ${failure}, so ${lost} missing. Check its start-up files.`;
+  if (!atStart || !dialect) return { env: login, wrappers: new Map(), problem };
+
+  const started = parseEnvironment(atStart);
+  // Not those that the folder's hook took away: they are another folder's.
+  const reset = pathEntries(login).filter((entry) => !pathEntries(started).includes(entry));
+  const wrappers = wanted.flatMap((name, at): [string, Wrapper][] => {
+    const definition = definitions[at];
+    return definition ? [[name, { definition, start, dialect, variables: Object.keys(started) }]] : [];
+  });
+  return { env: withInheritedPath(parseEnvironment(inFolder ?? atStart), reset), wrappers: new Map(wrappers), problem };
+}
