@@ -7,6 +7,7 @@ import { ensureRelease } from './setup/release.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
 import { sandboxFlags } from './setup/sandbox.mjs';
 import { ensureTestPrograms } from './setup/system.mjs';
+import { ensureWebgl } from './setup/webgl.mjs';
 
 const [suite, ...args] = process.argv.slice(2);
 if (suite && suite !== 'unit' && suite !== 'e2e') fail(`there is no test suite "${suite}". Use unit or e2e.`);
@@ -29,8 +30,12 @@ if (suite !== 'unit') {
   sandboxFlags(electron);
   for (const folder of ['agents', 'older-agents']) ensurePackages(join(root, 'e2e', folder));
   const specs = args.filter((arg) => arg.includes('.spec'));
-  const needsRelease = specs.length === 0 || specs.some((spec) => spec.includes('upgrade'));
+  const runs = (/** @type {string} */ name) => specs.length === 0 || specs.some((spec) => spec.includes(name));
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args], {
-    env: { ...process.env, RECTO_TEST_RELEASE: needsRelease ? ensureRelease() : undefined },
+    env: {
+      ...process.env,
+      RECTO_TEST_RELEASE: runs('upgrade') ? ensureRelease() : undefined,
+      RECTO_TEST_WEBGL: runs('webgl') ? ensureWebgl(electron) : undefined,
+    },
   });
 }

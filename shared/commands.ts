@@ -1,6 +1,8 @@
+import { describeKey, type KeyPress } from './key-press';
+
 /**
- * The app's commands and their keys. "App" is Cmd on macOS and Ctrl+Shift elsewhere: terminals have no code for
- * those, nor for the other keys here, so no program in a tab can be using them.
+ * The app's commands and their keys. "App" is Cmd on macOS and Ctrl+Shift elsewhere. What a terminal would send for
+ * one of these keys must also have a key that the app leaves alone, on every layout.
  */
 export const COMMANDS = {
   'new-session': { title: 'New session', keys: 'App+T' },
@@ -44,29 +46,10 @@ export const COMMANDS = {
 
 export type CommandId = keyof typeof COMMANDS;
 
-export interface KeyPress {
-  key: string;
-  code: string;
-  ctrlKey: boolean;
-  shiftKey: boolean;
-  altKey: boolean;
-  metaKey: boolean;
-}
-
 /** As the user would read it, such as "Ctrl+Shift+T". */
 export function shortcutOf(id: CommandId, isMac: boolean): string | undefined {
   const { keys } = COMMANDS[id] as { keys?: string };
   return keys?.replace('App', isMac ? 'Cmd' : 'Ctrl+Shift').replace('Mod', isMac ? 'Cmd' : 'Ctrl');
-}
-
-export function describeKey({ key, code, ctrlKey, shiftKey, altKey, metaKey }: KeyPress): string {
-  // On a layout with no Latin letters, go by the key's place.
-  const name = /^[\x21-\x7e]+$/.test(key) ? key : code.replace(/^(Key|Digit)/, '');
-  const modifiers = [metaKey && 'Cmd', ctrlKey && 'Ctrl', altKey && 'Alt', shiftKey && name !== '+' && 'Shift'];
-  return [
-    ...modifiers.filter(Boolean),
-    name === '+' ? '=' : name.replace(/^.$/, (letter) => letter.toUpperCase()),
-  ].join('+');
 }
 
 export function commandFor(press: KeyPress, isMac: boolean): CommandId | undefined {

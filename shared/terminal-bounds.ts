@@ -16,7 +16,6 @@ export function boundOutput(terminal: AnyTerminal, onFault: (error: unknown) => 
   boundCells(terminal);
   boundStrings(terminal);
   boundLinks(terminal);
-  mendEraseAbove(terminal);
   surviveRewrap(terminal);
   surviveFaults(terminal, onFault);
 }
@@ -30,8 +29,8 @@ function boundCounts(terminal: AnyTerminal): void {
       params[0] = Math.min(params[0] ?? 0, most());
       return false;
     });
-  // Scroll up, scroll down, insert lines, delete lines.
-  for (const final of 'STLM') bound(final, () => terminal.rows);
+  // Scroll up, scroll down (which has two names), insert lines, delete lines.
+  for (const final of 'ST^LM') bound(final, () => terminal.rows);
   // Tab forward, tab back.
   for (const final of 'IZ') bound(final, () => terminal.cols);
   // Repeat the last character, which costs more the more code points it has.
@@ -110,18 +109,6 @@ function boundLinks(terminal: AnyTerminal): void {
     keepNewest(0);
     return false;
   });
-}
-
-/** xterm throws on "erase up to the cursor" in the screen's last cell. There it means the same as "erase all". */
-function mendEraseAbove(terminal: AnyTerminal): void {
-  const { buffers, _inputHandler } = internalsOf(terminal);
-  for (const prefix of [undefined, '?']) {
-    _inputHandler._parser.registerCsiHandler({ prefix, final: 'J' }, ({ params }) => {
-      const { x, y } = buffers.active;
-      if (params[0] === 1 && x >= terminal.cols - 1 && y >= terminal.rows - 1) params[0] = 2;
-      return false;
-    });
-  }
 }
 
 /** xterm can throw while it wraps rows of wide characters to a new width, and would be left half resized. */

@@ -28,7 +28,7 @@ interface Parser {
   precedingJoinState: number;
   _oscParser: StringParser & { _id: number; start(): void };
   _dcsParser: StringParser & { hook(id: number, parameters: unknown): void };
-  registerCsiHandler(id: { prefix?: string; final: string }, handler: (given: { params: Int32Array }) => boolean): void;
+  registerCsiHandler(id: { final: string }, handler: (given: { params: Int32Array }) => boolean): void;
   reset(): void;
 }
 

@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { catchOpenedLinks, readClipboard, writeClipboard } from '../support/desktop';
 import { cellPoint, expectViewToMatchHost, onView, openStub, viewText } from '../support/terminal';
 import { expect, test } from '../support/test';
@@ -18,6 +20,143 @@ test('Shift+Enter is a new line, and every key that a TUI uses reaches it', asyn
   );
   const controls = letters.map((_, index) => String.fromCharCode(index + 1)).join('');
   await expect.poll(input).toBe(`a\x1b\rb\r${controls}\x1b[Z\x1b\x1bb\x1f\x1bOQ\x1b[5;5~`);
+});
+
+/** X's numbers for the keys, which are named for their places on a US keyboard. */
+const X_KEYS: Record<string, number> = {
+  ...Object.fromEntries(
+    Object.entries({ 10: '1234567890-=', 24: 'qwertyuiop[]', 38: "asdfghjkl;'`", 51: '\\zxcvbnm,./' }).flatMap(
+      ([first, row]) => [...row].map((key, at) => [key, Number(first) + at]),
+    ),
+  ),
+  Ctrl: 37,
+  Shift: 50,
+  Alt: 64,
+  AltGr: 108,
+  Left: 113,
+};
+
+/** For each layout: keys and what they send, the keys for the palette, and those for larger and for normal text. */
+const LAYOUTS: Record<string, { sends: Record<string, string>; palette: string; sizes: string[] }> = {
+  us: {
+    sends: {
+      'Ctrl+/': '\x1f',
+      'Ctrl+Shift+-': '\x1f',
+      'Ctrl+Shift+6': '\x1e',
+      'Ctrl+Alt+f': '\x1b\x06',
+      'Alt+f': '\x1bf',
+    },
+    palette: 'Ctrl+Shift+p',
+    sizes: ['Ctrl+=', 'Ctrl+0'],
+  },
+  fr: {
+    sends: {
+      'Ctrl+8': '\x1f',
+      'Ctrl+Shift+.': '\x1f',
+      'Ctrl+q': '\x01',
+      'Ctrl+AltGr+0': '\0',
+      Left: '\x1b[D',
+      'AltGr+0': '@',
+      '[ e': 'ê',
+      'Alt+Shift+,': '\x1b.',
+    },
+    palette: 'Ctrl+Shift+p',
+    sizes: ['Ctrl+=', 'Ctrl+Shift+0'],
+  },
+  de: {
+    sends: {
+      'Ctrl+Shift+7': '\x1f',
+      'Ctrl+Shift+/': '\x1f',
+      'Ctrl+y': '\x1a',
+      'Ctrl+AltGr+9': '\x1d',
+      'Ctrl+AltGr+q': '\0',
+      'AltGr+q': '@',
+      'AltGr Left': '\x1b[D',
+      '= e Left': 'é\x1b[D',
+    },
+    palette: 'Ctrl+Shift+p',
+    sizes: ['Ctrl+]', 'Ctrl+0'],
+  },
+  ru: {
+    sends: { c: 'с', 'Ctrl+c': '\x03', 'Ctrl+]': '\x1d', 'Ctrl+Shift+-': '\x1f', 'Alt+b': '\x1bb' },
+    palette: 'Ctrl+Shift+p',
+    sizes: ['Ctrl+=', 'Ctrl+0'],
+  },
+  'us(dvorak)': {
+    sends: { 'Ctrl+i': '\x03', 'Ctrl+[': '\x1f', 'Ctrl+-': '\x1b', "Ctrl+Shift+'": '\x1f', 'Alt+e': '\x1b.' },
+    palette: 'Ctrl+Shift+r',
+    sizes: ['Ctrl+]', 'Ctrl+0'],
+  },
+};
+
+test('on real keyboard layouts, a program gets its keys and the app its shortcuts', async ({ app, sandbox }) => {
+  test.skip(!existsSync('/usr/bin/xdotool'), 'It needs xdotool.');
+  const run = (program: string, ...args: string[]): unknown => execFileSync(program, args, { env: sandbox.env });
+  const press = (chords: string): void => {
+    for (const chord of chords.split(' ')) {
+      const keys = chord.split('+').map((key) => String(X_KEYS[key]));
+      run('xdotool', ...keys.flatMap((key) => ['keydown', key]), ...keys.reverse().flatMap((key) => ['keyup', key]));
+    }
+  };
+  // With the menu bar on show, its accelerators would take any key that they could.
+  await app.window.evaluate("window.recto.request('settings.change', { menuBar: true })");
+  const { input } = await openStub(app);
+  const fontSize = () => onView(app, ({ options }) => options.fontSize);
+  const palette = app.window.getByRole('dialog', { name: 'Commands', exact: true });
+  let expected = '';
+  try {
+    for (const [layout, { sends, palette: paletteKeys, sizes }] of Object.entries(LAYOUTS)) {
+      run('setxkbmap', layout);
+      await app.press();
+      for (const [chords, sequence] of Object.entries(sends)) {
+        press(chords);
+        expected += sequence;
+        await expect.poll(input, { message: `${chords} on ${layout}`, intervals: [20] }).toBe(expected);
+      }
+      for (const [at, keys] of sizes.entries()) {
+        press(keys);
+        await expect.poll(fontSize, `${keys} on ${layout}`).toBe(14 - at);
+      }
+      press(paletteKeys);
+      await expect(palette).toBeVisible();
+      await app.window.keyboard.press('Escape');
+      await expect(palette).toBeHidden();
+    }
+  } finally {
+    run('setxkbmap', 'us');
+  }
+});
+
+test('a copy has no padding, however it is made', async ({ app }) => {
+  await openStub(
+    app,
+    "printf '%-70s\\r\\n' 'if ready:' '    go(1,  2)'; until [ $(stty size | cut -d' ' -f1) -gt 30 ]; do sleep 0.05; done; printf \"%0$(($(stty size | cut -d' ' -f2) - 1))d wraps  \\r\\n\" 0",
+  );
+  const text = `if ready:\n    go(1,  2)\n${'0'.repeat((await onView(app, ({ cols }) => cols)) - 1)} wraps`;
+  await app.window.mouse.move(...(await cellPoint(app, -0.3, 0)));
+  await app.window.mouse.down();
+  await app.window.mouse.move(...(await cellPoint(app, 40, 3)));
+  await app.window.mouse.up();
+  if (process.platform === 'linux')
+    await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText('selection'))).toBe(text);
+  const fromMenu = async (name: RegExp): Promise<void> => {
+    await app.window.mouse.click(...(await cellPoint(app, 2, 0)), { button: 'right' });
+    await app.window.getByRole('menuitem', { name }).click();
+  };
+  const asEditMenu = () => app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0]?.copy());
+  for (const copy of [
+    () => app.press('Control+Shift+C'),
+    () => app.press('Control+Insert'),
+    asEditMenu,
+    () => fromMenu(/Copy/),
+  ]) {
+    await writeClipboard(app, 'other');
+    await copy();
+    await expect.poll(() => readClipboard(app)).toBe(text);
+  }
+  await fromMenu(/Select all/);
+  await app.press('Control+Shift+C');
+  await expect.poll(() => readClipboard(app)).toBe(`${text}\nready\n`);
 });
 
 test('composed text arrives once, and Enter while composing sends nothing', async ({ app }) => {
@@ -60,12 +199,13 @@ test('a long paste reaches a slow reader whole, between one pair of markers', as
 });
 
 test('a query gets one reply, with or without a window, and none from reattaching', async ({ app, sandbox }) => {
-  const ask = "printf '\\e[c\\e[6n\\e]11;?\\a'";
+  const ask = "printf '\\e[?2031h\\e[?996n\\e[?u\\e[>q\\e[c\\e[6n\\e]11;?\\a'";
   const { input } = await openStub(
     app,
     `(until [ -e go ]; do sleep 0.05; done; ${ask}; until [ -e again ]; do sleep 0.05; done; ${ask}; printf asked) & :`,
   );
-  const replies = '\\x1b\\[\\?1;2c\\x1b\\[2;1R\\x1b\\]11;rgb:[0-9a-f/]{14}\\x1b\\\\';
+  const replies =
+    '\\x1bP>\\|xterm\\.js\\([\\w.-]+\\)\\x1b\\\\\\x1b\\[\\?1;2c\\x1b\\[2;1R\\x1b\\]11;rgb:[0-9a-f/]{14}\\x1b\\\\';
   sandbox.write('go', '');
   await expect.poll(input).toMatch(new RegExp(`^${replies}$`));
   await app.quit();
@@ -133,6 +273,26 @@ test('the host and the view agree on emoji, wide characters and true colour, liv
     await expect(app.terminal.getByText('rgb')).toHaveCSS('color', 'rgb(1, 2, 3)');
     await app.window.reload();
   }
+});
+
+test('a bundled font draws each symbol that the agents use', async ({ app }) => {
+  const symbols = '⎿⏺⏵⏸⏎↵⇒✢✳✶✻✽✦❯✓✔✗✘⚠⚙☐☒◐◆▸▶●○■▣△⬝⬥⬩⬪◈⧉⋮⋯⟳⊘①⛀⛁⛝⛶☰↳⇆⌃⌥⇧⠋⣳╭┃╹▀▌░';
+  await openStub(app, `printf '${symbols}\\r\\n'`);
+  const browser = await app.window.context().newCDPSession(app.window);
+  await browser.send('DOM.enable');
+  await browser.send('CSS.enable');
+  const fontsInUse = async (): Promise<{ familyName: string; isCustomFont: boolean }[]> => {
+    const { root } = await browser.send('DOM.getDocument');
+    const { nodeId } = await browser.send('DOM.querySelector', { nodeId: root.nodeId, selector: '.xterm-rows > div' });
+    return (await browser.send('CSS.getPlatformFontsForNode', { nodeId })).fonts;
+  };
+  await expect(async () => {
+    const fonts = await fontsInUse();
+    expect(fonts.filter(({ isCustomFont }) => !isCustomFont)).toEqual([]);
+    // With no font at all, the empty box would be the text font's.
+    const inTextFont = fonts.filter(({ familyName }) => familyName.includes('JetBrains'));
+    expect([fonts.length > 0, inTextFont]).toEqual([true, []]);
+  }).toPass({ timeout: 20_000 });
 });
 
 test('a tab keeps its place in the scrollback, and one at the bottom stays there', async ({ app }) => {

@@ -29,6 +29,7 @@ export class App {
   folder = repository;
   /** Whether an agent is put on the PATH when its first tab is opened. */
   installsAgents = true;
+  executable = electronPath;
   /** Playwright's child is a shell around the main process. */
   private main: { child: ChildProcess; pid: number } | undefined;
   /** The control socket, which `recto` speaks: polling through the command would cost a process each time. */
@@ -38,7 +39,7 @@ export class App {
 
   async launch(...args: string[]): Promise<void> {
     this.electron = await _electron.launch({
-      executablePath: electronPath,
+      executablePath: this.executable,
       args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), this.folder, ...args],
       env: this.sandbox.env,
       colorScheme: null,

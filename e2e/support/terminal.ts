@@ -36,7 +36,7 @@ export async function openStub(app: App, setUp = '', reader = 'cat'): Promise<{ 
   );
   const id = await app.create('command', [name]);
   await expect(app.tabs.last()).toContainText(name);
-  await expect(app.terminal).toContainText('ready');
+  await expect.poll(() => viewText(app), { intervals: [50] }).toContain('ready');
   return { id, input: () => app.sandbox.read(`${name}.log`) };
 }
 

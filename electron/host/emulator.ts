@@ -1,6 +1,7 @@
 import './unpooled-buffers';
 import { boundOutput } from '@shared/terminal-bounds';
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
+import { emulationOptions } from '@shared/terminal-options';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/headless';
 import { logError } from '../system/files/log';
@@ -22,12 +23,18 @@ export class Emulator {
   /** An escape sequence that the last output stopped in the middle of. A snapshot must end with it. */
   private unfinished = '';
 
-  constructor(cols: number, rows: number, scrollback: number, onFault: (error: unknown) => void = logError) {
+  constructor(
+    cols: number,
+    rows: number,
+    scrollback: number,
+    onFault: (error: unknown) => void = logError,
+    platform: string = process.platform,
+  ) {
     this.terminal = new Terminal({
       cols,
       rows,
       scrollback,
-      allowProposedApi: true,
+      ...emulationOptions(platform),
       logLevel: 'off',
       windowOptions: { getWinSizeChars: true },
     });

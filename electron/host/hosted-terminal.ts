@@ -39,11 +39,21 @@ export class HostedTerminal {
     private readonly pacer: Pacer,
     colors: () => TerminalColors,
     emit: (event: HostEvent) => void,
+    platform: NodeJS.Platform = process.platform,
   ) {
     const { id, file, args, cwd, env, cols, rows, scrollback, signalsFile } = request;
-    const windows = windowsCommand(file, args, env);
-    this.pty = spawn(windows?.file ?? file, windows?.line ?? args, { cwd, env, cols, rows, name: env.TERM });
-    this.emulator = new Emulator(cols, rows, scrollback, (error) => this.onFault(error));
+    const windows = windowsCommand(file, args, env, platform);
+    // Windows' own ConPTY reorders and drops escape sequences, and answers some queries ahead of us. node-pty's does not.
+    const useConptyDll = platform === 'win32';
+    this.pty = spawn(windows?.file ?? file, windows?.line ?? args, {
+      cwd,
+      env,
+      cols,
+      rows,
+      name: env.TERM,
+      useConptyDll,
+    });
+    this.emulator = new Emulator(cols, rows, scrollback, (error) => this.onFault(error), platform);
     this.toProgram = new InputQueue(this.pty);
     this.fromProgram = new OutputQueue(this.pty, {
       parse: (slice) => this.emulator.write(slice),

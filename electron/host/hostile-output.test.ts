@@ -54,7 +54,7 @@ describe.skipIf(process.platform === 'win32')('a program on a real PTY', () => {
     expect(reportedState(signals)).toEqual(observation);
   });
 
-  test.each([...'STLM@PXIZ'])('gives a huge count to CSI %s, which does what a screenful does', async (final) => {
+  test.each([...'ST^LM@PXIZ'])('gives a huge count to CSI %s, which does what a screenful does', async (final) => {
     const output = (count) => `one\r\ntwo\r\nthree\x1b[2;2H\x1b[${count}${final}end`;
     const [huge, screenful] = await Promise.all([print(output(999_999_999)), print(output(COLS))]);
     expect(huge.lines()).toEqual(screenful.lines());
@@ -153,7 +153,7 @@ describe.skipIf(process.platform === 'win32')('a program on a real PTY', () => {
     expect(log).toHaveBeenCalledWith(expect.stringContaining('a fault'));
   });
 
-  test('erases up to the last cell of the screen, on which xterm alone would throw', async () => {
+  test('erases up to the last cell of the screen, and its later output shows', async () => {
     expect((await print('before\x1b[999;999H\x1b[1J\x1b[Hafter')).lines()).toEqual(['after']);
   });
 });

@@ -2,6 +2,7 @@ import { Status } from '@shared/session';
 import { boundOutput } from '@shared/terminal-bounds';
 import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
+import { emulationOptions } from '@shared/terminal-options';
 import { StreamEvent } from '@shared/terminal-stream';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
@@ -30,12 +31,12 @@ const count = oneOf('', 0, 1, 1, 2, 3, 4, 6, 7, 18, 22, 23, 38, 47, 1049, 65_536
 const csi = joined(
   oneOf('\x1b[', '\x1b[', '\x1b[', '\x1b[?', '\x1b[>', '\x9b'),
   fc.array(count, { maxLength: 3 }).map((counts) => counts.join(';')),
-  oneOf(...'@ABCDEFGHIJKLMPSTXZ`abcdefghlmnqrstu', ' @', ' A', ' q', "'}", "'~", '$p', '!p', '"q'),
+  oneOf(...'@ABCDEFGHIJKLMPSTXZ^`abcdefghlmnqrstu', ' @', ' A', ' q', "'}", "'~", '$p', '!p', '"q'),
 );
 const hugeCount = joined(
   oneOf('', 'x', '漢', '👨‍👩‍👧'),
   oneOf('\x1b[999999999'),
-  oneOf(...'STLMb@PXIZ', ' @', ' A', "'}", "'~"),
+  oneOf(...'ST^LMb@PXIZ', ' @', ' A', "'}", "'~"),
 );
 const word = fc.oneof(
   oneOf('constructor', '__proto__', 'toString', 'working', 'blocked', 'error', 'auth', '?', '1e999', 'G1sySg=='),
@@ -101,7 +102,13 @@ async function viewMaker() {
   ]);
   return ({ cols, rows }) => {
     const { Terminal } = xterm.Terminal ? xterm : xterm.default;
-    const view = new Terminal({ cols, rows, scrollback: SCROLLBACK, allowProposedApi: true, logLevel: 'off' });
+    const view = new Terminal({
+      cols,
+      rows,
+      scrollback: SCROLLBACK,
+      logLevel: 'off',
+      ...emulationOptions(process.platform),
+    });
     view.loadAddon(new UnicodeGraphemesAddon());
     boundOutput(view, rethrow);
     return view;

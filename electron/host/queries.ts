@@ -32,10 +32,6 @@ export function answerQueries(terminal: Terminal, colors: () => TerminalColors, 
     if (data === '?') replyOsc('7501;?');
     return data === '?';
   });
-  parser.registerCsiHandler({ prefix: '>', final: 'q' }, () => {
-    reply('\x1bP>|xterm.js(6.0.0)\x1b\\');
-    return true;
-  });
 }
 
 function xColor(hex: string): string {

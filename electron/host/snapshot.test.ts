@@ -36,7 +36,7 @@ function stateOf({ terminal }: Emulator) {
     active: active.type === 'alternate' ? rowsOf(active) : undefined,
     cursor: [active.cursorX, active.cursorY, core.coreService.isCursorHidden],
     margins: [core.buffers.active.scrollTop, core.buffers.active.scrollBottom],
-    modes: { ...terminal.modes, encoding: core.coreMouseService.activeEncoding },
+    modes: { ...terminal.modes, encoding: core.mouseStateService.activeEncoding },
   };
 }
 
@@ -115,6 +115,16 @@ test('a snapshot keeps links, line drawing and the saved cursor', () => {
   expect(view.snapshot(true).data).toContain('\x1b]8;;https://example.com\x1b\\');
   view.write('\x1b[2Hq\x1b8X');
   expect(view.screen().lines.slice(0, 3)).toEqual(['here', '─', '  X']);
+});
+
+test('a snapshot keeps the modes that were saved with the cursor apart from those in force', () => {
+  const [host, view] = [new Emulator(COLS, ROWS, 0), new Emulator(COLS, ROWS, 0)];
+  host.write('\x1b[2;5r\x1b[?6h\x1b[?7l\x1b(0\x1b[2;3H\x1b7\x1b[?6l\x1b[?7h\x1b(B');
+  view.write(host.snapshot(true).data);
+  expect(stateOf(view)).toEqual(stateOf(host));
+  for (const each of [host, view]) each.write('q\x1b8q');
+  expect(view.screen().lines.slice(0, 3)).toEqual(['q', '', '  ─']);
+  expect(stateOf(view)).toEqual(stateOf(host));
 });
 
 test('emoji and CJK take two cells', () => {

@@ -1,7 +1,7 @@
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import type { Terminal } from '@xterm/headless';
 import { CellWriter } from './snapshot-cells';
-import { type Core, type CoreBuffer, coreOf, HAS_EXTENDED_FLAG } from './xterm-internals';
+import { type Charsets, type Core, type CoreBuffer, coreOf, HAS_EXTENDED_FLAG } from './xterm-internals';
 
 const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
 const MOUSE_ENCODINGS: Record<string, number> = { SGR: 1006, SGR_PIXELS: 1016 };
@@ -20,11 +20,11 @@ export function snapshot(terminal: Terminal, withScrollback: boolean): string {
   const maxCharacters = Math.max(snapshotCharacters, snapshotCharactersPerRow * normal.lines.length);
 
   let output = writer.rows(normal, withScrollback ? 0 : normal.ybase, normal.ybase + rows, maxCharacters);
-  output += margins(normal) + saveCursor(normal, writer);
+  output += saveCursor(normal, writer) + margins(normal);
   if (active === alt) {
     // Mode 47 switches buffers without touching the cursor that was just saved.
     output += `${moveTo(normal.y, normal.x)}${writer.pen(0, 0)}\x1b[?47h\x1b[H${writer.rows(alt, 0, rows)}`;
-    output += margins(alt) + saveCursor(alt, writer);
+    output += saveCursor(alt, writer) + margins(alt);
   }
 
   const { originMode } = terminal.modes;
@@ -33,7 +33,7 @@ export function snapshot(terminal: Terminal, withScrollback: boolean): string {
 
   const pen = core._inputHandler._curAttrData;
   output += writer.pen(pen.fg, pen.bg, pen.bg & HAS_EXTENDED_FLAG ? pen.extended : undefined);
-  return output + modes(terminal, core) + charsets(core);
+  return output + modes(terminal, core) + charsets(core._charsetService.charsets, core._charsetService.glevel);
 }
 
 function moveTo(row: number, column: number): string {
@@ -44,9 +44,16 @@ function margins(buffer: CoreBuffer): string {
   return `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r`;
 }
 
+/** Some modes are saved with the cursor. This must come before the margins, from which origin mode counts rows. */
 function saveCursor(buffer: CoreBuffer, writer: CellWriter): string {
   const { fg, bg } = buffer.savedCurAttrData;
-  return `${moveTo(buffer.savedY - buffer.ybase, buffer.savedX)}${writer.pen(fg, bg)}\x1b7`;
+  const sets = charsets(buffer.savedCharsets, buffer.savedGlevel);
+  return [
+    buffer.savedOriginMode ? '\x1b[?6h' : '',
+    buffer.savedWraparoundMode ? '' : '\x1b[?7l',
+    `${sets}${moveTo(buffer.savedY - buffer.ybase, buffer.savedX)}${writer.pen(fg, bg)}\x1b7`,
+    '\x1b[?6l\x1b[?7h\x1b(B\x1b)B\x0f',
+  ].join('');
 }
 
 function modes({ modes: set }: Terminal, core: Core): string {
@@ -57,7 +64,7 @@ function modes({ modes: set }: Terminal, core: Core): string {
     set.sendFocusMode && 1004,
     set.bracketedPasteMode && 2004,
     MOUSE_MODES[set.mouseTrackingMode],
-    MOUSE_ENCODINGS[core.coreMouseService.activeEncoding],
+    MOUSE_ENCODINGS[core.mouseStateService.activeEncoding],
   ];
   const { cursorStyle, cursorBlink } = core.coreService.decPrivateModes;
   return [
@@ -70,7 +77,7 @@ function modes({ modes: set }: Terminal, core: Core): string {
 }
 
 /** Line drawing is the one character set that programs still switch to. */
-function charsets({ _charsetService: { _charsets: sets, glevel } }: Core): string {
+function charsets(sets: Charsets, glevel: number): string {
   const select = (level: number, prefix: string): string => (sets[level]?.q === '─' ? `\x1b${prefix}0` : '');
   return select(0, '(') + select(1, ')') + (glevel === 1 ? '\x0e' : '');
 }

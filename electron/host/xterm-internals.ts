@@ -13,6 +13,9 @@ export interface ExtendedAttributes {
   urlId: number;
 }
 
+/** G0 to G3. Each maps a character to the one that is drawn for it. */
+export type Charsets = (Record<string, string> | undefined)[];
+
 export interface CoreLine {
   /** Three words a cell: content, foreground, background. */
   _data: Uint32Array;
@@ -32,13 +35,17 @@ export interface CoreBuffer {
   savedX: number;
   savedY: number;
   savedCurAttrData: Attributes;
+  savedCharsets: Charsets;
+  savedGlevel: number;
+  savedOriginMode: boolean;
+  savedWraparoundMode: boolean;
 }
 
 export interface Core {
   buffers: { normal: CoreBuffer; alt: CoreBuffer; active: CoreBuffer };
   coreService: { isCursorHidden: boolean; decPrivateModes: { cursorStyle?: string; cursorBlink?: boolean } };
-  coreMouseService: { activeEncoding: string };
-  _charsetService: { glevel: number; _charsets: (Record<string, string> | undefined)[] };
+  mouseStateService: { activeEncoding: string };
+  _charsetService: { glevel: number; charsets: Charsets };
   _oscLinkService: { getLinkData(id: number): { uri: string } | undefined };
   _writeBuffer: { writeSync(data: string): void };
   _inputHandler: {

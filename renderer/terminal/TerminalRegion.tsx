@@ -5,10 +5,12 @@ import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import { isMac } from '../base/bridge';
 import { act } from '../base/failures';
 import { RightClickMenu } from '../ui/RightClickMenu';
-import { CLIPBOARD_HINTS, copySelection } from './input';
+import { copySelection } from './copying';
 import { SessionBanner } from './SessionBanner';
 import { findInTerminal, TerminalFind } from './TerminalFind';
 import { viewOf } from './terminal-views';
+
+const APP_KEY = isMac ? 'Cmd' : 'Ctrl+Shift';
 
 function Terminal({ terminalId }: { terminalId: string }): ReactElement {
   const container = useRef<HTMLDivElement>(null);
@@ -26,8 +28,8 @@ function Terminal({ terminalId }: { terminalId: string }): ReactElement {
     action();
   };
   const actions = [
-    { label: 'Copy', hint: CLIPBOARD_HINTS.copy, run: inTerminal(() => copySelection(terminal)) },
-    { label: 'Paste', hint: CLIPBOARD_HINTS.paste, run: inTerminal(() => act('clipboard.paste', undefined)) },
+    { label: 'Copy', hint: `${APP_KEY}+C`, run: inTerminal(() => copySelection(terminal)) },
+    { label: 'Paste', hint: `${APP_KEY}+V`, run: inTerminal(() => act('clipboard.paste', undefined)) },
     { label: 'Select all', run: inTerminal(() => terminal.selectAll()) },
     { label: 'Find', hint: shortcutOf('find', isMac), run: findInTerminal },
   ];

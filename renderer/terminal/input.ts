@@ -1,34 +1,8 @@
-import { describeKey } from '@shared/commands';
 import type { Terminal } from '@xterm/xterm';
 import { activeTab, useApp } from '../base/app-store';
 import { pastedFiles, takeFiles } from '../base/attachments';
-import { bridge, isMac, request } from '../base/bridge';
-import { act, showFailure } from '../base/failures';
-
-const isWindows = bridge.platform === 'win32';
-/** On macOS the Edit menu takes Cmd+C and Cmd+V, and they arrive as copy and paste events. */
-const COPY_KEYS = ['Ctrl+Shift+C', 'Ctrl+Insert'];
-const PASTE_KEYS = ['Ctrl+Shift+V', 'Shift+Insert', ...(isWindows ? ['Ctrl+V'] : [])];
-
-export const CLIPBOARD_HINTS = isMac
-  ? { copy: 'Cmd+C', paste: 'Cmd+V' }
-  : { copy: 'Ctrl+Shift+C', paste: 'Ctrl+Shift+V' };
-
-export function copySelection(terminal: Terminal): void {
-  if (terminal.hasSelection()) act('clipboard.write', { text: terminal.getSelection() });
-}
-
-function actionFor(terminal: Terminal, keys: string): (() => void) | undefined {
-  // All three agents take this for a new line.
-  if (keys === 'Shift+Enter') return () => terminal.input('\x1b\r');
-  if (PASTE_KEYS.includes(keys)) return () => act('clipboard.paste', undefined);
-  if (COPY_KEYS.includes(keys)) return () => copySelection(terminal);
-  if (!isWindows || keys !== 'Ctrl+C' || !terminal.hasSelection()) return undefined;
-  return () => {
-    copySelection(terminal);
-    terminal.clearSelection();
-  };
-}
+import { request } from '../base/bridge';
+import { showFailure } from '../base/failures';
 
 function giveFiles(files: File[]): void {
   const id = activeTab(useApp.getState())?.id;
@@ -38,15 +12,8 @@ function giveFiles(files: File[]): void {
       .catch(showFailure);
 }
 
-/** The keys, pastes and drops that xterm.js does not handle as a user's own terminal would. */
+/** The pastes, drops and clicks that xterm.js does not handle as a user's own terminal would. */
 export function handleInput(terminal: Terminal, element: HTMLElement): void {
-  terminal.attachCustomKeyEventHandler((event) => {
-    const action = event.isComposing ? undefined : actionFor(terminal, describeKey(event));
-    if (!action) return true;
-    event.preventDefault();
-    if (event.type === 'keydown') action();
-    return false;
-  });
   element.addEventListener(
     'paste',
     (event) => {

@@ -46,11 +46,12 @@ export class TerminalStream {
       terminal.write(message, () => this.acknowledge(message.length));
       return;
     }
-    // In the callback, so that it happens after the output before it.
-    terminal.write(message.type === 'snapshot' ? BEGIN_SNAPSHOT : '', () => {
-      terminal.resize(message.cols, message.rows);
-      this.isReplaying = message.type === 'snapshot';
-    });
+    if (message.type === 'snapshot')
+      terminal.write(BEGIN_SNAPSHOT, () => {
+        this.isReplaying = true;
+      });
+    // Not in a write's callback: xterm first parses all that is waiting, which by then includes later output.
+    terminal.resize(message.cols, message.rows);
     if (message.type !== 'snapshot') return;
     terminal.write(message.data, () => message.isPastEdge && moveCursorPastEdge(terminal));
     terminal.write(END_SNAPSHOT + message.unfinished, () => {

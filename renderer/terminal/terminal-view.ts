@@ -1,43 +1,48 @@
 import '@xterm/xterm/css/xterm.css';
 import type { Settings } from '@shared/settings';
 import { boundOutput } from '@shared/terminal-bounds';
-import { FitAddon } from '@xterm/addon-fit';
+import { emulationOptions } from '@shared/terminal-options';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
-import { Terminal } from '@xterm/xterm';
-import { TERMINAL_FONTS } from './fonts';
-import { drawWithGpu, releaseGpu } from './gpu-renderer';
+import { type ITerminalOptions, Terminal } from '@xterm/xterm';
+import { bridge } from '../base/bridge';
+import { roundCellWidth, sizeThatFits } from './cell-size';
+import { leavePaddingOutOfCopies } from './copying';
+import { terminalFonts } from './fonts';
+import { chooseRenderer, releaseGpu } from './gpu-renderer';
 import { handleInput } from './input';
+import { handleKeys } from './keys';
 import { handleLinks } from './links';
 import { silenceQueries } from './silence-queries';
 import { TerminalStream } from './terminal-stream';
 import { colorOptions } from './theme';
 
+function changingOptions({ fontSize, optionIsMeta }: Settings): ITerminalOptions {
+  return { fontFamily: terminalFonts(), fontSize, macOptionIsMeta: optionIsMeta, ...colorOptions() };
+}
+
 /** One visible terminal. It lives as long as the host's, so a tab keeps its scroll position and selection while hidden. */
 export class TerminalView {
   readonly terminal: Terminal;
   private readonly element = document.createElement('div');
-  private readonly fit = new FitAddon();
   private readonly stream: TerminalStream;
   private readonly resizes = new ResizeObserver(() => this.askForSize());
 
   constructor(terminalId: string, settings: Settings) {
     this.terminal = new Terminal({
-      allowProposedApi: true,
-      fontFamily: TERMINAL_FONTS,
-      fontSize: settings.fontSize,
+      ...emulationOptions(bridge.platform),
+      ...changingOptions(settings),
       scrollback: settings.scrollbackLines,
-      ...colorOptions(),
       // Lets macOS users select while a program has the mouse, as Shift does elsewhere.
       macOptionClickForcesSelection: true,
     });
     this.element.className = 'terminal-view';
     // Reachable from the developer tools, the tests and the benchmarks.
     Object.assign(this.element, { terminal: this.terminal });
-    this.terminal.loadAddon(this.fit);
     this.terminal.loadAddon(new UnicodeGraphemesAddon());
     // The host meets the same fault, and then sends a snapshot.
     boundOutput(this.terminal, console.error);
     silenceQueries(this.terminal);
+    handleKeys(this.terminal);
     handleInput(this.terminal, this.element);
     handleLinks(this.terminal, this.element);
     this.stream = new TerminalStream(this.terminal, terminalId);
@@ -45,11 +50,12 @@ export class TerminalView {
 
   show(container: HTMLElement): void {
     container.append(this.element);
-    if (!this.terminal.element) this.terminal.open(this.element);
+    if (!this.terminal.element) this.open();
     this.askForSize();
     this.stream.send({ type: 'visible', visible: true });
-    this.resizes.observe(this.element);
-    void drawWithGpu(this.terminal, () => this.askForSize());
+    // This box also changes on a screen of another scale, where a cell is rounded to another width.
+    this.resizes.observe(this.element, { box: 'device-pixel-content-box' });
+    void chooseRenderer(this.terminal);
   }
 
   hide(): void {
@@ -59,14 +65,9 @@ export class TerminalView {
     this.element.remove();
   }
 
-  restyle({ fontSize }: Settings): void {
-    Object.assign(this.terminal.options, { fontSize, ...colorOptions() });
+  restyle(settings: Settings): void {
+    Object.assign(this.terminal.options, changingOptions(settings));
     this.askForSize();
-  }
-
-  /** xterm remembers how wide each character is, and forgets only when the font setting changes. */
-  remeasure(): void {
-    for (const fontFamily of [`${TERMINAL_FONTS} `, TERMINAL_FONTS]) this.terminal.options.fontFamily = fontFamily;
   }
 
   dispose(): void {
@@ -76,8 +77,14 @@ export class TerminalView {
     this.terminal.dispose();
   }
 
+  private open(): void {
+    this.terminal.open(this.element);
+    roundCellWidth(this.terminal);
+    leavePaddingOutOfCopies(this.terminal);
+  }
+
   private askForSize(): void {
-    const size = this.element.clientWidth > 0 ? this.fit.proposeDimensions() : undefined;
-    if (size?.cols && size.rows) this.stream.send({ type: 'resize', ...size });
+    const size = sizeThatFits(this.terminal, this.element);
+    if (size) this.stream.send({ type: 'resize', ...size });
   }
 }

@@ -1,4 +1,7 @@
+import type { Settings } from '@shared/settings';
 import { activeTab, useApp } from '../base/app-store';
+import { onTerminalFontLoaded } from './fonts';
+import { chooseRenderer } from './gpu-renderer';
 import { TerminalView } from './terminal-view';
 import { darkScheme } from './theme';
 
@@ -18,12 +21,12 @@ function restyleAll(): void {
   for (const view of views.values()) view.restyle(useApp.getState().settings);
 }
 
-document.fonts.addEventListener('loadingdone', ({ fontfaces }) => {
-  if (fontfaces.some(({ family }) => !family.includes('Inter'))) for (const view of views.values()) view.remeasure();
-});
+onTerminalFontLoaded(restyleAll);
 darkScheme.addEventListener('change', restyleAll);
 useApp.subscribe(({ tabs, settings }, before) => {
-  if (settings.fontSize !== before.settings?.fontSize) restyleAll();
+  const hasChanged = (name: keyof Settings): boolean => settings[name] !== before.settings?.[name];
+  if (hasChanged('fontSize') || hasChanged('optionIsMeta')) restyleAll();
+  if (hasChanged('gpu')) for (const { terminal } of views.values()) void chooseRenderer(terminal);
   for (const [id, view] of views) {
     if (tabs.some(({ terminalId }) => terminalId === id)) continue;
     views.delete(id);

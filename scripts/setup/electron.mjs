@@ -43,6 +43,7 @@ export function ensureElectron() {
  * After "sudo npm install -g" the package is root's, and the failure would look like the network's.
  * @param {string} folder
  * @returns {void}
+ * @public its test calls it in a process of its own
  */
 export function requireWritable(folder) {
   try {

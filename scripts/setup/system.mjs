@@ -20,8 +20,17 @@ const INSTALLERS = [
   },
 ];
 
-/** Each program's package. Claude Code's sandbox needs the last two. */
-const TEST_PROGRAMS = { zsh: 'zsh', fish: 'fish', direnv: 'direnv', bwrap: 'bubblewrap', socat: 'socat' };
+/** Each program's package. */
+const TEST_PROGRAMS = {
+  zsh: 'zsh',
+  fish: 'fish',
+  direnv: 'direnv',
+  // Presses keys as a keyboard does, on any layout.
+  xdotool: 'xdotool',
+  // Claude Code's sandbox needs these two.
+  bwrap: 'bubblewrap',
+  socat: 'socat',
+};
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 

@@ -1,6 +1,7 @@
 import { isLive } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
-import { commandLineOf, listProcesses } from '../../system/processes/process-list';
+import { processDetails } from '../../system/processes/process-details';
+import { listProcesses } from '../../system/processes/process-list';
 import type { Session } from './session';
 
 /** What a shell or a command's tab is running. Its state does not tell: a job that prints nothing looks idle. */
@@ -13,5 +14,5 @@ export async function foregroundJobOf({ agent, record, state, terminal }: Sessio
   if (!shell || shell.foreground === shell.group) return undefined;
   // Not the group's leader by its id: the first program of a pipeline may have ended.
   const job = processes.find(({ group }) => group === shell.foreground);
-  return job && (cleanTitle((await commandLineOf(job.pid)).join(' ')) || 'a program');
+  return job && (cleanTitle((await processDetails.commandLineOf(job.pid)).join(' ')) || 'a program');
 }

@@ -9,3 +9,10 @@ test.each([
 ])('only a bare ~ that starts a word is the home folder: %s', (line, words) => {
   expect(splitTypedWords(line, "/home/o'b c")).toEqual(words);
 });
+
+test('on Windows too, with either slash', () => {
+  expect(splitTypedWords('~\\code ~/docs', 'C:\\Users\\A B', 'win32')).toEqual([
+    'C:\\Users\\A B\\code',
+    'C:\\Users\\A B/docs',
+  ]);
+});
