@@ -29,9 +29,10 @@ test('among any mangled requests, each good one is taken once and in order, and 
       const ids = contents.map((_, at) => `${Date.now()}-000${at}-0000abcd`);
       for (const [at, content] of contents.entries())
         writeFileSync(join(exchange.dropFolder, `${ids[at]}-publish.json`), content ?? JSON.stringify(valid));
-      const taken = [];
+      const [taken, rescued] = [[], []];
       const reader = new RequestReader(exchange, {
         begin: async (request) => ({ effect: Promise.resolve(void taken.push(request)) }),
+        rescue: async (request) => void rescued.push(request),
       });
       await reader.drain();
       reader.dispose();
@@ -42,6 +43,7 @@ test('among any mangled requests, each good one is taken once and in order, and 
       expect(readdirSync(exchange.replies)).toEqual(
         ids.filter((_, at) => contents[at] !== undefined).map((id) => `${id}.json`),
       );
+      expect(rescued.filter(Boolean)).toEqual([]);
       expect(readdirSync(exchange.dropFolder)).toEqual([]);
     }),
     { seed: 4, numRuns: 60 },

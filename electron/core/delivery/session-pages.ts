@@ -60,7 +60,7 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
     const connection = this.connect(session);
     await connection.reader.finish();
     await connection.arranged;
-    await this.movePending(session, session.conversation);
+    await this.store.move(pendingOf(session), session.conversation);
   }
 
   private connect(session: Session): Connection {
@@ -113,7 +113,7 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
     connection.retry = undefined;
     try {
       if (record.forkedFrom) await this.store.fork({ ...conversation, id: record.forkedFrom }, conversation);
-      await this.movePending(session, conversation);
+      await this.store.move(pendingOf(session), conversation);
       await Promise.all(conversations.map((each) => this.store.open(each)));
       this.delivery.notify(session);
     } catch (error) {
@@ -121,11 +121,6 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
       if (this.connections.has(session)) connection.retry = setTimeout(() => void connection.arrange(), RETRY_MS);
     }
     this.emit('change');
-  }
-
-  private async movePending(session: Session, conversation: ConversationRef): Promise<void> {
-    const pending = pendingOf(session);
-    if (conversation.id !== pending.id) await this.store.move(pending, conversation);
   }
 
   private async begin(session: Session, request: ReceivedRequest): Promise<{ effect: Promise<Reply | undefined> }> {

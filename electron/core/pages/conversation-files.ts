@@ -60,7 +60,7 @@ export class ConversationFiles {
 
   /** Our own bookkeeping, out of the way of someone who opens the folder. */
   own(
-    kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from' | 'left-over',
+    kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from' | 'moving-to' | 'left-over',
     name?: string,
   ): string {
     return join(this.root, '.recto', kind, name === undefined ? '' : FileName.parse(name));

@@ -2,7 +2,7 @@ import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import { endingOf } from '../../formats/formats';
-import { writeAtomically } from '../../system/files/atomic-file';
+import { writeAtomically, writeJson } from '../../system/files/atomic-file';
 import { exists, listFolder, readRegularFile } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { renamePatiently } from '../../system/files/rename';
@@ -27,6 +27,7 @@ export async function movePages(
   target: ConversationPages,
   warn: (message: string) => void,
 ): Promise<Map<string, string>> {
+  await writeJson(source.files.own('moving-to'), target.conversation.id);
   const records = [...source.records.all].sort(([, a], [, b]) => a.number - b.number);
   const names = new Map(source.answers.all.map(({ page }) => [page, page]));
   // One with no stamp and no file was never stored, and its request will come again.

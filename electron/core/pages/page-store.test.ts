@@ -137,6 +137,18 @@ test('a page whose request was taken again in its conversation, and revised ther
   expect(pages.list()).toMatchObject([{ name: '01-one', revision: 2, answers: [{ revision: 1 }] }]);
 });
 
+test('a move that was cut short ends where it began, though the session has left that conversation', async () => {
+  const { store } = storeAt();
+  const pending = await store.open(A);
+  await pending.answer(await pending.publish(page('# One')), 1, said());
+  life.writesLeft = 3;
+  await expect(store.move(A, B)).rejects.toThrow('killed');
+  life.writesLeft = Number.POSITIVE_INFINITY;
+  await store.move(A, A);
+  expect((await store.open(B)).list()).toMatchObject([{ name: '01-one', answers: [{ revision: 1 }] }]);
+  expect((await store.open(A)).list()).toEqual([]);
+});
+
 test('a copied data folder opens with nothing changed', async () => {
   const { store, root } = storeAt();
   const pages = await store.open(A);

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
+import { Id } from '@shared/ids';
 import { type ConversationRef, conversationKey, type PageRef, type PageSummary, pageKey } from '@shared/page';
 import { writeAtomically } from '../../system/files/atomic-file';
-import { exists } from '../../system/files/files';
+import { exists, readJson } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 import { ConversationFiles } from './conversation-files';
 import { ConversationPages, MovedError, type PageServices } from './conversation-pages';
@@ -63,9 +64,14 @@ export class PageStore extends EventEmitter<{
     await Promise.all([...this.opened.values()].map((pages) => pages.drafts.settled()));
   }
 
-  /** Moves what was published before the conversation's id was known. */
+  /**
+   * Moves what was published before the conversation's id was known. A move that was cut short ends where it began,
+   * since some of the pages are there already, even if the session has gone on to another conversation or to none.
+   */
   async move(from: ConversationRef, to: ConversationRef): Promise<void> {
-    await this.moveOpened(from, to).catch((error: unknown) => {
+    const id = (await readJson(new ConversationFiles(this.home, from).own('moving-to'), Id)) ?? to.id;
+    if (id === from.id) return;
+    await this.moveOpened(from, { ...to, id }).catch((error: unknown) => {
       // Another call got there first.
       if (!(error instanceof MovedError)) throw error;
     });
