@@ -72,6 +72,25 @@ test('a page that was "kept" stays until it is stored, across a restart, and its
   expect((await Promise.all([1, 2, 3, 4, 5].map(read))).join()).toBe('# Kept,second,third,fourth,fifth');
 });
 
+test('a request that is seen again after the tab has moved on makes no second page', async () => {
+  const rig = await Rig.start();
+  const session = await rig.open('opencode');
+  await rig.quit();
+  await rig.leavePage(session.id, '# Once');
+  const [[path, request]] = rig.files('exchange', session.id, 'requests');
+  await rig.start();
+  await expect.poll(() => list(rig, session.id)).toHaveLength(1);
+  for (const conversationId of ['ses_first', 'ses_second']) {
+    rig.enterConversation(session, conversationId);
+    await rig.reaches(session.id, { conversationId });
+    await list(rig, session.id);
+  }
+  writeFileSync(`${path}.tmp`, request);
+  renameSync(`${path}.tmp`, path);
+  expect(await list(rig, session.id)).toEqual([]);
+  expect(await rig.call('pages.list', { agent: 'opencode', id: 'ses_first' })).toHaveLength(1);
+});
+
 test('a record or draft from a newer Recto is left alone, and costs only its own page', async () => {
   const rig = await Rig.start();
   const { id } = await rig.open('shell');

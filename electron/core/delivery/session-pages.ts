@@ -7,7 +7,8 @@ import type { PublishRequest, Reply } from '../../exchange/requests';
 import { endingOf } from '../../formats/formats';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { coalesce } from '../../system/scheduling';
-import { MovedError } from '../pages/conversation-pages';
+import { cameOf } from '../pages/conversation-files';
+import { type ConversationPages, MovedError } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
@@ -127,8 +128,8 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
     const { body } = request;
     if (body.kind === 'waiting') this.delivery.noteWaiting(session, body.waitId, body.isWaiting);
     else {
-      const pages = await this.store.open(await this.conversationOf(session, request));
-      if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages.conversation) };
+      const pages = await this.pagesFor(session, request);
+      if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages) };
       await this.delivery.noteReceipt(pages, body);
     }
     return { effect: Promise.resolve(undefined) };
@@ -138,17 +139,25 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
     session: Session,
     request: ReceivedRequest,
     body: PublishRequest,
-    conversation: ConversationRef,
+    pages: ConversationPages,
   ): Promise<Reply> {
-    const pages = await this.store.open(conversation);
     try {
       const name = await pages.publish({ ...body, bytes: Buffer.from(body.content, 'base64'), requestId: request.id });
       const { revision, warnings } = pages.record(name);
-      return { name, revision, warnings, folderId: conversation.id };
+      return { name, revision, warnings, folderId: pages.conversation.id };
     } catch (error) {
       if (!(error instanceof MovedError)) throw error;
-      return this.publish(session, request, body, await this.conversationOf(session, request));
+      return this.publish(session, request, body, await this.pagesFor(session, request));
     }
+  }
+
+  /** A request that is seen again after a crash goes where it went before, even if the tab has moved on since. */
+  private async pagesFor(session: Session, request: ReceivedRequest): Promise<ConversationPages> {
+    const conversation = await this.conversationOf(session, request);
+    const begunIn = [...session.conversations, pendingOf(session)]
+      .map((each) => this.store.ifOpen(each))
+      .find((pages) => pages?.records.findName((record) => cameOf(record, request.id)));
+    return begunIn ?? this.store.open(conversation);
   }
 
   /** The writer's conversation counts if the agent vouched for it or the tab has been there. A subagent's pages go to the tab's own. */
