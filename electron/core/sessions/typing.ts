@@ -14,8 +14,8 @@ const LOOK_MS = 15;
 /** A TUI may be between two screens for a moment. */
 const BOX_WAIT_MS = 1500;
 const PASTE_WAIT_MS = 6000;
-/** How long an agent may take to begin on a message. */
-const TURN_START_MS = 5000;
+/** How long an agent may take to begin on a message. On a busy machine OpenCode needs over 5 seconds for its first. */
+const TURN_START_MS = 20_000;
 const TAIL_CHARACTERS = 16;
 /** The agents fold a long paste or an image into a chip. */
 const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
