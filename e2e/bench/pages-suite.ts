@@ -41,12 +41,14 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
   const mcp = await connectMcp(webpane, env);
   let count = 0;
   const form = (): string => `${CACHE_FORM}\nNumber ${++count}.`;
-  const shown = await app.publish(id, 'shown.md', form());
 
   const measure = async (): Promise<number[]> => {
     const times: number[][] = [];
+    const title = `Shown ${count}`;
+    const shown = await app.publish(id, 'shown.md', form(), '--title', title);
+    await app.pane.getByRole('navigation').getByRole('button', { name: title }).click();
     for (let run = 0; run < RUNS; run++) {
-      // A new page does not replace the one on show, so a new revision stands in for it.
+      // A new page does not always replace the one on show, so a new revision stands in for it.
       const file = sandbox.write('shown.md', form());
       await delay(2200);
       const start = Date.now();
