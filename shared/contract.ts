@@ -12,17 +12,8 @@ import {
   TranscriptPlace,
 } from './history';
 import { FileName, Id } from './ids';
-import {
-  Answer,
-  AnswerContent,
-  ConversationRef,
-  Draft,
-  OpenedPage,
-  PageFormat,
-  PageRef,
-  PageSummary,
-  RenderedPage,
-} from './page';
+import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
+import { PageFormat, RenderedPage } from './page-format';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { SessionState, SessionSummary } from './session';
 import { TerminalColors } from './terminal-colors';

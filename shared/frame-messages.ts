@@ -31,6 +31,8 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('scroll'), y: z.number() }),
   z.object({ type: z.literal('link'), url: z.string() }),
   z.object({ type: z.literal('error'), message: z.string() }),
+  /** The page asked for something outside itself. */
+  z.object({ type: z.literal('blocked'), url: z.string() }),
   z.object({ type: z.literal('escape') }),
   z.object({ type: z.literal('pong') }),
 ]);

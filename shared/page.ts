@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { FileName, Id } from './ids';
-
-export const PageFormat = z.enum(['html', 'markdown', 'diff', 'text', 'svg', 'png', 'jpeg', 'gif', 'webp']);
-export type PageFormat = z.infer<typeof PageFormat>;
+import { PageFormat } from './page-format';
 
 export const ConversationRef = z.object({ agent: Id, id: Id });
 export type ConversationRef = z.infer<typeof ConversationRef>;
@@ -91,19 +89,6 @@ export const Draft = z.object({
   scrollY: z.number().default(0),
 });
 export type Draft = z.infer<typeof Draft>;
-
-/** A page as HTML, and what was found in it. */
-export const RenderedPage = z.object({
-  /** A document or a fragment, to come after our head. */
-  html: z.string(),
-  title: z.string().optional(),
-  hasForm: z.boolean(),
-  /** If we miss one, it does not run: a page without scripts is served with a policy that admits only ours. */
-  hasScripts: z.boolean(),
-  hasDiagram: z.boolean(),
-  warnings: z.array(z.string()),
-});
-export type RenderedPage = z.infer<typeof RenderedPage>;
 
 export const OpenedPage = z.object({
   url: z.string(),

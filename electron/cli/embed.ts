@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type { PageFormat } from '@shared/page';
+import type { PageFormat } from '@shared/page-format';
 import { escapeHtml } from '../formats/escape';
 import { attribute, elementsOf, parseHtml } from '../formats/html-tree';
 import { decodePage, encodePage } from '../formats/page-text';

@@ -1,6 +1,6 @@
 import { FileName, Id } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
-import { PageFormat } from '@shared/page';
+import { PageFormat } from '@shared/page-format';
 import { z } from 'zod';
 
 /** A page in base 64, and room for the rest. */

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import type { PageFormat } from '@shared/page';
+import type { PageFormat } from '@shared/page-format';
 import { decodeText } from '../system/files/text-encoding';
 import { withoutColors } from './escape';
 

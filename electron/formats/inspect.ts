@@ -1,5 +1,5 @@
 import { LIMITS } from '@shared/limits';
-import type { RenderedPage } from '@shared/page';
+import type { RenderedPage } from '@shared/page-format';
 import { escapeHtml } from './escape';
 import { attribute, type Element, elementsOf, parseHtml, textOf } from './html-tree';
 import { findWarnings } from './warnings';

@@ -1,4 +1,4 @@
-import type { PageFormat } from '@shared/page';
+import type { PageFormat } from '@shared/page-format';
 import { getEncoding } from 'encoding-sniffer';
 import { decodeMarkup, decodeText, withUnixLineEndings } from '../system/files/text-encoding';
 

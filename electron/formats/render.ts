@@ -1,4 +1,4 @@
-import type { PageFormat, RenderedPage } from '@shared/page';
+import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { isImage } from './formats';

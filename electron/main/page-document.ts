@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import textFont from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?asset';
 import codeFont from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?asset';
-import type { RenderedPage } from '@shared/page';
+import type { RenderedPage } from '@shared/page-format';
 import mermaidScript from 'mermaid/dist/mermaid.min.js?asset';
 import frameScript from '../../renderer/frame/frame.ts?bundle=iife';
 import pageStyles from '../../resources/page.css?raw';

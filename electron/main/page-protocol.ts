@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { OpenedPage, RenderedPage } from '@shared/page';
+import type { OpenedPage } from '@shared/page';
+import type { RenderedPage } from '@shared/page-format';
 import { protocol } from 'electron';
 import { PAGE_SCHEME } from './lockdown';
 import { documentOf, OWN_FILES, policyFor } from './page-document';

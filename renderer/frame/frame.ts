@@ -1,13 +1,10 @@
 // Runs inside every page, before the page's own scripts.
-import { watchCaret } from './caret';
+import { watchAnswering } from './answering';
 import { listen, tell } from './channel';
 import { guardClipboard } from './clipboard-guard';
 import { suitOwnColors } from './colors';
-import { watchComments } from './comments';
 import { drawDiagrams } from './diagrams';
 import { guardDocument } from './document-guard';
-import { watchFind } from './find';
-import { watchForms } from './forms';
 import { watchLinks } from './links';
 
 function reportError(message: string): void {
@@ -27,11 +24,8 @@ function watchErrors(): void {
 if (window.parent !== window) {
   guardClipboard();
   guardDocument();
-  watchComments();
-  watchForms();
-  watchCaret();
+  watchAnswering();
   watchLinks();
-  watchFind();
 }
 watchErrors();
 listen('ping', () => tell({ type: 'pong' }));

@@ -1,4 +1,5 @@
-import type { Answer, ConversationRef, PageFormat } from '@shared/page';
+import type { Answer, ConversationRef } from '@shared/page';
+import type { PageFormat } from '@shared/page-format';
 
 export interface StoredPage {
   name: string;

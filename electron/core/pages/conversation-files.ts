@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FileName, Id } from '@shared/ids';
-import { Answer, type ConversationRef, Draft, PageFormat, type PageSummary } from '@shared/page';
+import { Answer, type ConversationRef, Draft, type PageSummary } from '@shared/page';
+import { PageFormat } from '@shared/page-format';
 import { z } from 'zod';
 import { exists, listFolder, readJson } from '../../system/files/files';
 import type { StoredFormat } from '../../system/files/stored-file';

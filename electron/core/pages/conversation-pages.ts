@@ -1,15 +1,8 @@
 import { parse } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type {
-  Answer,
-  AnswerContent,
-  ConversationRef,
-  Draft,
-  PageFormat,
-  PageSummary,
-  RenderedPage,
-} from '@shared/page';
+import type { Answer, AnswerContent, ConversationRef, Draft, PageSummary } from '@shared/page';
+import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { formatByEnding } from '../../formats/formats';
 import { readRegularFile } from '../../system/files/files';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { messageOf, Refusal } from '@shared/errors';
-import type { PageFormat, RenderedPage } from '@shared/page';
+import type { PageFormat, RenderedPage } from '@shared/page-format';
 import pLimit from 'p-limit';
 import { logError } from '../../system/files/log';
 import { entryScript } from '../../system/home/runtime';

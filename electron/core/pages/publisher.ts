@@ -1,5 +1,5 @@
 import { Refusal } from '@shared/errors';
-import type { PageFormat } from '@shared/page';
+import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
 import { cameOf } from './conversation-files';

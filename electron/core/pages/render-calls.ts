@@ -1,4 +1,4 @@
-import { PageFormat, RenderedPage } from '@shared/page';
+import { PageFormat, RenderedPage } from '@shared/page-format';
 import { z } from 'zod';
 
 export const renderCalls = {
