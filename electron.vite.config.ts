@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'electron-vite';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
+import { pageLibraries } from './scripts/page-libraries.mts';
 
 /** Compiling is much of each process's start-up, and `webpane` starts for every page. */
 const KEEP_COMPILED_CODE = `if (process.env.RECTO_HOME && require('node:fs').existsSync(process.env.RECTO_HOME)) require('node:module').enableCompileCache(process.env.RECTO_HOME + '/electron/compiled');`;
@@ -8,7 +9,7 @@ const KEEP_COMPILED_CODE = `if (process.env.RECTO_HOME && require('node:fs').exi
 export default defineConfig({
   main: {
     resolve: { alias: { ...alias, 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
-    plugins: [bundleAsText()],
+    plugins: [bundleAsText(), pageLibraries()],
     define: { __APP_VERSION__: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
     build: {
       target: 'node24',

@@ -14,6 +14,8 @@ export const LIMITS = {
   /** Past these two, the rest is shown as plain text. In Markdown a quotation is one level, and a list two. */
   markdownDepth: 200,
   htmlDepth: 2000,
+  /** Past this, the rest of a CSV or TSV file is shown as plain text. */
+  tableCells: 50_000,
   conversationBytes: 128 * MiB,
   conversationFiles: 5000,
   answerBytes: 256 * KiB,

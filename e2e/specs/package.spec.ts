@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import type { ModelServer } from '../model/server';
 import type { App } from '../support/app';
-import { answerForm, askForForm, chip, expectDelivered } from '../support/pages';
+import { answerForm, askForForm, chip, expectDelivered, showPage } from '../support/pages';
 import { electronPath, repository } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
@@ -22,6 +22,12 @@ async function doMainJob(app: App, model: ModelServer, why: string): Promise<str
   await expectDelivered(app, model, why);
   await app.reaches(id, 'idle');
   return id;
+}
+
+async function drawWithLibrary(app: App, id: string): Promise<void> {
+  const page = `<script src="https://d3js.org/d3.v7.min.js"></script><p></p><script>d3.select('p').text('Drawn')</script>`;
+  await showPage(app, id, 'plot.html', page);
+  await expect(app.page.locator('p')).toHaveText('Drawn');
 }
 
 async function startApp(app: App, program: string, args: string[] = [], env = {}): Promise<void> {
@@ -59,6 +65,7 @@ test('the Linux build does the main job with no Node, and its sessions outlive i
   cpSync(built, mount, { recursive: true });
   await startApp(app, join(mount, 'recto'), [], { APPIMAGE: join(upgraded, 'recto') });
   const id = await doMainJob(app, model, 'packaged');
+  await drawWithLibrary(app, id);
   const { pid } = await app.session(id);
   const direct = await run(join(mount, 'recto'), ['--no-sandbox', 'ls', '--json'], { env: sandbox.env });
   expect(JSON.parse(direct.stdout)).toMatchObject([{ id }]);
@@ -121,7 +128,7 @@ for (const source of ['a packed file', 'a git URL']) {
     await recto(sandbox.project);
     await recto('quit');
     await startApp(app, electronPath, [join(prefix, 'lib', 'node_modules', 'recto')]);
-    await doMainJob(app, model, 'installed');
+    await drawWithLibrary(app, await doMainJob(app, model, 'installed'));
     expect(sandbox.read(sandbox.data('bin', 'webpane'))).toContain(prefix);
     await recto('quit', '--stop-agents');
   });

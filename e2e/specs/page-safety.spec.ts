@@ -43,7 +43,8 @@ test('a page reaches no listener, file, window or other page', async ({ app, san
         app: () => parent.recto,
         top: () => { top.location = 'http://${at}/top' },
         popup: () => open('http://${at}/w'),
-        storage: () => localStorage,
+        storage: () => navigator.storage.getDirectory(),
+        ours: () => import('/recto/libraries/..%2fmain.js'),
         dialog: () => prompt('?'),
         async peer() {
           const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:${udpAt}' }, { urls: 'turn:${at}?transport=tcp', username: 'u', credential: 'c' }] });
@@ -73,6 +74,7 @@ test('a page reaches no listener, file, window or other page', async ({ app, san
     top: expect.stringMatching(/^SecurityError: .*permission to navigate/),
     popup: 'gave null',
     storage: expect.stringMatching(/^SecurityError: .*sandboxed/),
+    ours: expect.stringMatching(/^TypeError: Failed to fetch/),
     dialog: 'gave null',
     peer: expect.stringMatching(/^gave (gathering|complete) no routes$/),
   });

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageFormat } from '@shared/page-format';
+import { applyEdits, type Edit } from '../formats/edits';
 import { escapeHtml } from '../formats/escape';
 import { attribute, elementsOf, parseHtml } from '../formats/html-tree';
 import { decodePage, encodePage } from '../formats/page-text';
@@ -34,22 +35,6 @@ const TYPES = new Map(
 const MARKDOWN_CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|(?<!`)(`{1,20})[^`\n].*?\2/gm;
 const MARKDOWN_IMAGE =
   /(?<=!\[[^\]\n]{0,500}\]\([ \t]{0,4}|^ {0,3}\[[^\]\n]{1,200}\]:[ \t]{0,4})(?:<([^<>\n]+)>|((?:[^\s()<]|\([^\s()]*\)){1,4096}))/dgm;
-
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
-
-function applyEdits(source: string, edits: Edit[]): string {
-  let [result, at] = ['', 0];
-  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start)) {
-    if (start < at) continue;
-    result += source.slice(at, start) + text;
-    at = end;
-  }
-  return result + source.slice(at);
-}
 
 function decodePath(address: string): string {
   const path = address

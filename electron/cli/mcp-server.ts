@@ -27,7 +27,10 @@ const annotations = { readOnlyHint: true, openWorldHint: false };
 const PublishInput = z.object({
   title: z.string().describe('A few words, shown on the page’s chip'),
   content: z.string().describe('The page itself'),
-  format: z.enum(['markdown', 'html', 'diff', 'svg', 'text']).optional().describe('Told from the content if left out'),
+  format: z
+    .enum(['markdown', 'html', 'diff', 'svg', 'text', 'csv', 'tsv'])
+    .optional()
+    .describe('Told from the content if left out'),
   replace: z.string().optional().describe('The name of a page to publish a new revision of'),
 });
 

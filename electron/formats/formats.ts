@@ -9,6 +9,8 @@ const ENDINGS: Record<PageFormat, string[]> = {
   markdown: ['.md', '.markdown', '.mdown', '.mkd'],
   diff: ['.diff', '.patch'],
   text: ['.txt', '.text', '.log'],
+  csv: ['.csv'],
+  tsv: ['.tsv'],
   svg: ['.svg'],
   png: ['.png'],
   jpeg: ['.jpg', '.jpeg'],

@@ -34,9 +34,10 @@ export function parseHtml(html: string, { withPlaces = false } = {}): ParsedHtml
 }
 
 /** Every node in document order, those inside templates included. Recursion would overflow on a deep page. */
-function* nodesOf(root: Tree.Node): Generator<Tree.Node> {
+function* nodesOf(root: Tree.Node, skips?: (node: Tree.Node) => boolean): Generator<Tree.Node> {
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
+    if (skips?.(node)) continue;
     yield node;
     const children = 'content' in node ? node.content.childNodes : 'childNodes' in node ? node.childNodes : [];
     for (const child of children.toReversed()) stack.push(child);
@@ -55,8 +56,9 @@ function joinText(nodes: Tree.Node[]): string {
   return nodes.map((node) => ('value' in node ? node.value : '')).join('');
 }
 
+/** A formula counts once, as it is drawn, and not again for its MathML. */
 export function textOf(element: Element): string {
-  return joinText([...nodesOf(element)]);
+  return joinText([...nodesOf(element, (node) => 'attrs' in node && attribute(node, 'class') === 'katex-mathml')]);
 }
 
 /** The code in a `<script>` or `<style>`. In SVG these can hold elements, whose text is no part of it. */

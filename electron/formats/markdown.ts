@@ -1,12 +1,19 @@
+import { alert } from '@mdit/plugin-alert';
+import { libraryPath } from '@shared/page-libraries';
 import MarkdownIt, { type StateCore } from 'markdown-it';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
+import { splitFrontMatter } from './front-matter';
 import { type Highlighter, loadHighlighter, plainText } from './highlight';
 import { limitDepth } from './markdown-depth';
+import { footnotes } from './markdown-footnotes';
+import { findMath, typesetMath } from './markdown-math';
+import { keepWholeRows } from './markdown-tables';
+import { keepNamedTags } from './markdown-tags';
 
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:\s*#.*\n){0,1000}[\w"'-]+\s*[:=][\s\S]*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 /** Normalising takes minutes over a heading of endless accents. */
 const MAX_ID_CHARACTERS = 1000;
+const MAX_LINK_CHARACTERS = 4096;
 
 function taskLists({ tokens, Token }: StateCore): void {
   for (const [at, { type, children }] of tokens.entries()) {
@@ -35,19 +42,25 @@ function indentedFormControls({ tokens }: StateCore): void {
 
 /** The ids that GitHub gives headings, which a table of contents links to. */
 function headingIds({ tokens }: StateCore): void {
+  const counts = new Map<string, number>();
   for (const [at, token] of tokens.entries()) {
     const text = token.type === 'heading_open' && tokens[at + 1]?.content;
-    if (text)
-      token.attrSet(
-        'id',
-        text
-          .slice(0, MAX_ID_CHARACTERS)
-          .normalize('NFC')
-          .toLowerCase()
-          .replace(/[^\p{L}\p{N}\s_-]/gu, '')
-          .replace(/\s/g, '-'),
-      );
+    if (!text) continue;
+    const id = text
+      .slice(0, MAX_ID_CHARACTERS)
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}\s_-]/gu, '')
+      .replace(/\s/g, '-');
+    const earlier = counts.get(id) ?? 0;
+    counts.set(id, earlier + 1);
+    token.attrSet('id', earlier ? `${id}-${earlier}` : id);
   }
+}
+
+/** The plugin would keep the marker's capitals. */
+function alertLabels({ tokens }: StateCore): void {
+  for (const token of tokens) if (token.type === 'alert_title') token.content = token.markup;
 }
 
 function renderFence(code: string, language: string, highlighter: Highlighter): string {
@@ -56,25 +69,32 @@ function renderFence(code: string, language: string, highlighter: Highlighter): 
   return `<pre><code>${highlighter(code, language)}</code></pre>\n`;
 }
 
-const markdown = new MarkdownIt({ html: true, linkify: true }).use(limitDepth);
-// "setup.py" and "README.md" are files, not hosts.
-markdown.linkify.set({ fuzzyLink: false });
+const markdown = new MarkdownIt({ html: true, linkify: true });
+// Of the addresses with no scheme only "www." ones are links: "setup.py" and "README.md" are files, not hosts.
+markdown.linkify.set({ fuzzyLink: false }).add('www.', {
+  validate: (text, at, linkify) =>
+    Math.max(0, linkify.testSchemaAt(`//${text.slice(at, at + MAX_LINK_CHARACTERS)}`, 'http:', 0) - 2),
+  normalize: (match) => void Object.assign(match, { url: `https://${match.url}` }),
+});
 // The page's policy and the frame decide what loads and what opens.
 markdown.validateLink = (url) => !/^\s*(javascript|vbscript):/i.test(url);
-for (const rule of [taskLists, indentedFormControls, headingIds]) markdown.core.ruler.push(rule.name, rule);
+for (const rule of [taskLists, indentedFormControls, headingIds, alertLabels])
+  markdown.core.ruler.push(rule.name, rule);
+markdown.use(limitDepth).use(alert, { deep: true }).use(footnotes).use(findMath).use(keepWholeRows).use(keepNamedTags);
 
 /** Text that came by way of a web page has no-break spaces after its markers, and from a terminal, colour codes. */
 function tidy(text: string): string {
   return withoutColors(text).replace(/^([ \t]*(?:#{1,6}|[-*+>]|\d+\.))\u00a0/gm, '$1 ');
 }
 
-export async function renderMarkdown(saved: string): Promise<{ html: string; title?: string }> {
-  const source = tidy(saved);
-  const [matter = '', , fields = ''] = FRONT_MATTER.exec(source) ?? [];
-  const title = /^title\s*[:=]\s*(["']?)(.*)\1\s*$/im.exec(fields)?.[2];
-  const tokens = markdown.parse(source.slice(matter.length), {});
-  const fences = tokens.filter(({ type }) => type === 'fence');
+export async function renderMarkdown(saved: string): Promise<{ html: string; title?: string; warnings: string[] }> {
+  const matter = splitFrontMatter(tidy(saved));
+  const tokens = markdown.parse(matter.body, {});
   const languageOf = (info: string): string => /[\w+#-]*/.exec(info.trim().toLowerCase())?.[0] ?? '';
+  for (const token of tokens)
+    if (token.type === 'fence' && languageOf(token.info) === 'math') token.type = 'math_block';
+  const { hasMath, warnings } = await typesetMath(tokens);
+  const fences = tokens.filter(({ type }) => type === 'fence');
   const hasCode = fences.some(({ info }) => !['', 'mermaid', 'text'].includes(languageOf(info)));
   const highlighter = hasCode ? await loadHighlighter() : plainText;
   for (const fence of fences) {
@@ -83,5 +103,7 @@ export async function renderMarkdown(saved: string): Promise<{ html: string; tit
       content: renderFence(fence.content, languageOf(fence.info), highlighter),
     });
   }
-  return { html: markdown.renderer.render(tokens, markdown.options, {}), title };
+  const mathStyles = hasMath ? `<link rel="stylesheet" href="${libraryPath('katex.css')}">` : '';
+  const html = mathStyles + matter.html + markdown.renderer.render(tokens, markdown.options, {});
+  return { html, title: matter.title, warnings };
 }

@@ -17,12 +17,17 @@ function image(type: string, bytes: Uint8Array): string {
 }
 
 export async function renderText(text: string, format: PageFormat): Promise<RenderedPage> {
-  if (format === 'html') return inspectHtml(text);
+  if (format === 'html') return inspectHtml(text, { mayHaveOwnLook: true });
   if (format === 'diff') return ownMarkup(`<body class="wide">${renderDiff(text, await loadHighlighter())}`);
   if (format === 'markdown') {
-    const { html, title } = await renderMarkdown(text);
-    const page = inspectHtml(html);
+    const { html, title, warnings } = await renderMarkdown(text);
+    const page = inspectHtml(html, { warnings });
     return { ...page, title: title || page.title };
+  }
+  if (format === 'csv' || format === 'tsv') {
+    const { renderDelimited } = await import('./delimited');
+    const { html, warnings } = renderDelimited(withoutColors(text), format === 'tsv' ? '\t' : undefined);
+    return { ...ownMarkup(`<body class="wide">${html}`), warnings };
   }
   if (format === 'svg') {
     // Inline, so that its text can be found and commented on. As an image if it has entities or prefixes, which HTML lacks.

@@ -1,33 +1,27 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import textFont from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?asset';
-import codeFont from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?asset';
 import type { RenderedPage } from '@shared/page-format';
-import mermaidScript from 'mermaid/dist/mermaid.min.js?asset';
+import { libraryPath } from '@shared/page-libraries';
 import frameScript from '../../renderer/frame/frame.ts?bundle=iife';
-import pageStyles from '../../resources/page.css?raw';
-import codeStyles from '../../resources/page-code.css?raw';
-
-/** What a page may load of ours, by its path. */
-export const OWN_FILES = new Map<string, { type: string; read(): Promise<Buffer> }>([
-  ['/recto/mermaid.js', { type: 'text/javascript', read: () => readFile(mermaidScript) }],
-  ['/recto/text.woff2', { type: 'font/woff2', read: () => readFile(textFont) }],
-  ['/recto/code.woff2', { type: 'font/woff2', read: () => readFile(codeFont) }],
-]);
+import frameStyles from '../../resources/page-frame.css?raw';
+import { lookOf } from '../formats/page-look';
+import { readOwnFile } from './page-files';
 
 const FRAME_SCRIPT_HASH = `'sha256-${createHash('sha256').update(frameScript).digest('base64')}'`;
-const STYLES = pageStyles + codeStyles;
-/** The lines that our head adds, which a script error's line number must not count. */
-const HEAD_LINES = (STYLES + frameScript).split('\n').length - 1;
+const MERMAID = libraryPath('mermaid.js');
+/** The address of one of our files, as we write it in a tag, a stylesheet or an import map. */
+const OWN_ADDRESS = /(?<=")\/recto\/[\w./-]+(?=")/g;
 
-/** `own` is the source of our files. Unless the page has scripts of its own, no other script runs. */
-export function policyFor(own: string, hasScripts: boolean): string {
+/** `sourceOf` gives the source that admits one of our paths. Unless the page has scripts of its own, only ours run. */
+export function policyFor({ hasScripts, hasDiagram }: RenderedPage, sourceOf: (path: string) => string): string {
+  const own = sourceOf('/recto/');
+  const ourScripts = hasDiagram ? `${sourceOf(MERMAID)} ${FRAME_SCRIPT_HASH}` : FRAME_SCRIPT_HASH;
   return [
     "default-src 'none'",
-    `script-src ${own} ${hasScripts ? "'unsafe-inline' 'unsafe-eval' data: blob:" : FRAME_SCRIPT_HASH}`,
-    "style-src 'unsafe-inline' data:",
+    `script-src ${hasScripts ? `${own} 'unsafe-inline' 'unsafe-eval' data: blob:` : ourScripts}`,
+    `style-src ${own} 'unsafe-inline' data:`,
     'img-src data: blob:',
     'media-src data: blob:',
+    'connect-src data: blob:',
     `font-src data: ${own}`,
     "worker-src 'none'",
     "form-action 'none'",
@@ -35,9 +29,13 @@ export function policyFor(own: string, hasScripts: boolean): string {
   ].join('; ');
 }
 
-function headOf({ hasDiagram }: RenderedPage): string {
-  const diagrams = hasDiagram ? '<script src="/recto/mermaid.js"></script>' : '';
-  return `<meta charset="utf-8"><style>${STYLES}</style><script data-lines="${HEAD_LINES}">${frameScript}</script>${diagrams}`;
+function headOf(page: RenderedPage): string {
+  const styles = frameStyles + lookOf(page);
+  // A script error's line number must not count the lines that our head adds.
+  const lines = (styles + frameScript).split('\n').length - 1;
+  const facts = `data-lines="${lines}"${page.hasOwnLook ? ' data-own-look' : ''}${page.hasDiagram ? ' data-diagrams' : ''}`;
+  const diagrams = page.hasDiagram ? `<script src="${MERMAID}"></script>` : '';
+  return `<meta charset="utf-8"><style>${styles}</style><script ${facts}>${frameScript}</script>${diagrams}`;
 }
 
 /** Our head comes first, so that our script runs before the page's. */
@@ -47,10 +45,13 @@ export function documentOf(page: RenderedPage): string {
 
 /** One file that looks the same in any browser, and still has no network. */
 export async function standaloneDocumentOf(page: RenderedPage): Promise<string> {
-  let head = headOf(page);
-  for (const [path, { type, read }] of OWN_FILES) {
-    if (head.includes(path)) head = head.replace(path, `data:${type};base64,${(await read()).toString('base64')}`);
+  const content = headOf(page) + page.html;
+  const embedded = new Map<string, string>();
+  for (const path of new Set(content.match(OWN_ADDRESS))) {
+    const file = await readOwnFile(path);
+    if (file) embedded.set(path, `data:${file.type};base64,${file.bytes.toString('base64')}`);
   }
-  const policy = `<meta http-equiv="Content-Security-Policy" content="${policyFor('data:', page.hasScripts)}">`;
-  return `<!doctype html>${policy}<meta name="viewport" content="width=device-width">${head}${page.html}`;
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${policyFor(page, () => 'data:')}">`;
+  const viewport = '<meta name="viewport" content="width=device-width">';
+  return `<!doctype html><meta charset="utf-8">${policy}${viewport}${content.replace(OWN_ADDRESS, (path) => embedded.get(path) ?? path)}`;
 }

@@ -3,7 +3,8 @@ import type { OpenedPage } from '@shared/page';
 import type { RenderedPage } from '@shared/page-format';
 import { protocol } from 'electron';
 import { PAGE_SCHEME } from './lockdown';
-import { documentOf, OWN_FILES, policyFor } from './page-document';
+import { documentOf, policyFor } from './page-document';
+import { readOwnFile } from './page-files';
 
 /** Older pages are forgotten, to bound memory. A frame asks for its page right after it is opened. */
 const SERVED_PAGES = 4;
@@ -48,21 +49,21 @@ export class PageProtocol {
   }
 
   private async respond({ host, pathname }: URL): Promise<Response> {
-    const own = OWN_FILES.get(pathname);
+    const own = await readOwnFile(pathname);
     if (own) {
-      // A sandboxed frame has no origin, and fonts are fetched across origins.
+      // A sandboxed frame has no origin, and fonts and modules are fetched across origins.
       const headers = {
-        'content-type': `${own.type}; charset=utf-8`,
+        'content-type': own.type,
         'access-control-allow-origin': '*',
         'cache-control': 'max-age=86400, immutable',
       };
-      return new Response(new Uint8Array(await own.read()), { headers });
+      return new Response(new Uint8Array(own.bytes), { headers });
     }
     const page = pathname === '/' ? this.served.get(host) : pathname === SPARE_PATH && SPARE_PAGE;
     if (!page) return new Response(null, { status: 404 });
     const headers = {
       'content-type': 'text/html; charset=utf-8',
-      'content-security-policy': `${policyFor(`${PAGE_SCHEME}://${host}/recto/`, page.hasScripts)}; ${FRAME_POLICY}`,
+      'content-security-policy': `${policyFor(page, (path) => `${PAGE_SCHEME}://${host}${path}`)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
     return new Response(documentOf(page), { headers });

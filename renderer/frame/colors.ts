@@ -3,7 +3,7 @@ import { findAll } from './dom';
 const CHECKED_ELEMENTS = 3000;
 
 /** Undefined for a colour that is mostly transparent, or that we cannot read. */
-function isLight(color: string): boolean | undefined {
+export function isLight(color: string): boolean | undefined {
   const [red = 0, green = 0, blue = 0, alpha = 1] = color.match(/[\d.]+/g)?.map(Number) ?? [];
   return color.startsWith('rgb') && alpha > 0.5 ? 0.3 * red + 0.59 * green + 0.11 * blue > 140 : undefined;
 }

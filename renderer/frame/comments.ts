@@ -4,9 +4,11 @@ import { BlockCursor } from './block-cursor';
 import { listen, tell } from './channel';
 import { closest, matches, reveal } from './dom';
 import { isOnOverlay, Layer } from './overlay';
+import { ROWS_MOVED } from './tables';
 
 const [pins, offer, pointer] = [new Layer(), new Layer(), new Layer()];
 let ranges: (Range | undefined)[] = [];
+let pinned: Anchor[] = [];
 let isPicking = false;
 let cursor: BlockCursor | undefined;
 /** Where a drag along a diff's line numbers began, and the last such place, which Shift extends from. */
@@ -42,6 +44,12 @@ function drawPins(): void {
       tell({ type: 'pin', index, top, bottom });
     };
   }
+}
+
+function placePins(anchors: Anchor[]): void {
+  [pinned, ranges] = [anchors, anchors.map(locate)];
+  CSS.highlights.set('recto-comment', new Highlight(...ranges.flatMap((range) => range ?? [])));
+  drawPins();
 }
 
 function offerComment(): void {
@@ -124,10 +132,7 @@ export function watchComments(): void {
     if (anchor) askForComment(anchor);
     else setPicking(on);
   });
-  listen('pins', ({ anchors }) => {
-    ranges = anchors.map(locate);
-    CSS.highlights.set('recto-comment', new Highlight(...ranges.flatMap((range) => range ?? [])));
-    drawPins();
-  });
+  listen('pins', ({ anchors }) => placePins(anchors));
+  window.addEventListener(ROWS_MOVED, () => placePins(pinned));
   listen('reveal', ({ index }) => ranges[index] && reveal(ranges[index]));
 }

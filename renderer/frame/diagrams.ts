@@ -1,4 +1,6 @@
+import { isLight } from './colors';
 import { themeVariables } from './diagram-theme';
+import { showZoomable } from './diagram-zoom';
 import { findAll } from './dom';
 
 interface Mermaid {
@@ -6,31 +8,57 @@ interface Mermaid {
   render(id: string, source: string): Promise<{ svg: string }>;
 }
 
+/** A Gantt chart is drawn to its block's width, but no narrower than leaves room for its bars. */
+const LEAST_GANTT_WIDTH = 440;
+
 const sources = new Map<HTMLElement, string>();
 let drawn = 0;
 
-/** Draws the page's Mermaid blocks, if it came with the library. One that is wrong keeps its source, with the reason. */
-export async function drawDiagrams(onError: (message: string) => void): Promise<void> {
-  const mermaid = Reflect.get(globalThis, 'mermaid') as Mermaid | undefined;
-  if (typeof mermaid?.render !== 'function') return;
-  const scheme = getComputedStyle(document.body).colorScheme;
-  const isDark = scheme === 'dark' || (scheme !== 'light' && matchMedia('(prefers-color-scheme: dark)').matches);
-  mermaid.initialize({
+function configFor(block: HTMLElement): object {
+  return {
     startOnLoad: false,
     securityLevel: 'strict',
     suppressErrorRendering: true,
     theme: 'base',
     look: 'classic',
-    themeVariables: themeVariables(isDark),
-  });
+    themeVariables: themeVariables(isLight(getComputedStyle(block).color) === true),
+    gantt: {
+      useWidth: Math.max(LEAST_GANTT_WIDTH, block.clientWidth),
+      rightPadding: 30,
+      fontSize: 12,
+      sectionFontSize: 12,
+    },
+  };
+}
+
+/** Mermaid labels about ten dates on an axis, however little room they have. */
+function thinOutDates(block: HTMLElement): void {
+  let edge = -Infinity;
+  for (const label of block.querySelectorAll<SVGElement>('.grid .tick text')) {
+    const { left, right } = label.getBoundingClientRect();
+    if (left < edge + 8 && right > edge) label.style.visibility = 'hidden';
+    else edge = right;
+  }
+}
+
+/** Draws the page's Mermaid blocks. One that is wrong keeps its source, with the reason. */
+export async function drawDiagrams(onError: (message: string) => void): Promise<void> {
+  const mermaid = Reflect.get(globalThis, 'mermaid') as Mermaid;
+  // At once, or Mermaid's own listener would start on the same blocks.
+  mermaid.initialize({ startOnLoad: false });
   // Boxes are sized to their text, and would be the wrong size if the font came later.
   await document.fonts.load('14px "Recto Text"').catch(() => {});
   // A finished drawing has the class too, and must not be taken for a source.
   for (const block of findAll<HTMLElement>('.mermaid:not(svg)')) {
+    // The page's own script may run Mermaid as well. This is the mark by which it passes over a block, and we do.
+    if (block.dataset.processed && !sources.has(block)) continue;
+    block.dataset.processed = 'true';
     const source = sources.get(block) ?? block.textContent;
     sources.set(block, source);
     try {
-      block.innerHTML = (await mermaid.render(`recto-diagram-${++drawn}`, source)).svg;
+      mermaid.initialize(configFor(block));
+      showZoomable(block, (await mermaid.render(`recto-diagram-${++drawn}`, source)).svg);
+      thinOutDates(block);
     } catch (error) {
       const message = `Mermaid: ${error instanceof Error ? error.message : String(error)}`;
       block.textContent = `${source}\n${message}`;

@@ -1,3 +1,4 @@
+import { libraryAt, libraryPath } from '@shared/page-libraries';
 import { findAll } from './dom';
 
 /** The part of Trusted Types that is used here. TypeScript's DOM library has none of it. */
@@ -22,7 +23,11 @@ export function guardDocument(): void {
 function refuseScriptAddresses(): void {
   trustedTypes.createPolicy('default', {
     createHTML: (text) => text,
-    createScriptURL: (text) => text,
+    // The one place that sees the address of a script which another script adds.
+    createScriptURL(address) {
+      const library = libraryAt(address);
+      return library ? libraryPath(library.file) : address;
+    },
     createScript: (text, _type, sink) => (sink === 'Location href' ? null : text),
   });
 }

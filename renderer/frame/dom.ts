@@ -25,7 +25,7 @@ export class TextIndex {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     let text = '';
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      if (closest(node.parentElement, 'script, style, title, textarea, select, [hidden]')) continue;
+      if (closest(node.parentElement, 'script, style, title, textarea, select, [hidden], .katex-mathml')) continue;
       this.nodes.push({ node: node as Text, start: text.length });
       text += node.nodeValue;
     }

@@ -1,7 +1,9 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { usePaneView } from '../base/pane-view';
+import { BlockedNote } from './BlockedNote';
 import type { PageController } from './page-controller';
+import './page-frame.css';
 
 /** The page itself, in its sandbox, or why it is not there. */
 export function PageFrame({
@@ -41,20 +43,22 @@ export function PageFrame({
   }
   if (!opened) return null;
   return (
-    <>
-      <iframe
-        key={opened.url}
-        className="sandbox"
-        title={title}
-        src={opened.url}
-        sandbox="allow-scripts allow-forms"
-        // With no scripts of the page's own only ours runs, and it has to put the caret back after a revision.
-        allow={`focus-without-user-activation ${opened.hasScripts ? "'none'" : '*'}`}
-        style={{ width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) }}
-        ref={(frame) => {
-          controller.link.frame = frame;
-        }}
-      />
+    <div key={opened.url} className="page-frame">
+      <div className="frame-room">
+        <iframe
+          className="sandbox"
+          title={title}
+          src={opened.url}
+          sandbox="allow-scripts allow-forms"
+          // With no scripts of the page's own only ours runs, and it has to put the caret back after a revision.
+          allow={`focus-without-user-activation ${opened.hasScripts ? "'none'" : '*'}`}
+          style={{ width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) }}
+          ref={(frame) => {
+            controller.link.frame = frame;
+          }}
+        />
+      </div>
+      <BlockedNote link={controller.link} />
       {stuckUrl === opened.url && (
         <div className="banner" role="alert">
           <span className="grow">This page is not responding.</span>
@@ -63,6 +67,6 @@ export function PageFrame({
           </button>
         </div>
       )}
-    </>
+    </div>
   );
 }

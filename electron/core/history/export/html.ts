@@ -1,9 +1,9 @@
 import { cleanTitle } from '@shared/titles';
 import styles from '../../../../resources/export.css?raw';
-import pageStyles from '../../../../resources/page.css?raw';
 import { escapeHtml, withoutColors } from '../../../formats/escape';
 import { isImage } from '../../../formats/formats';
 import { messageHtml } from '../../../formats/message-markdown';
+import { stillLookOf } from '../../../formats/page-look';
 import { decodePage } from '../../../formats/page-text';
 import { renderPage, renderText } from '../../../formats/render';
 import type { StoredPage } from '../stored-pages';
@@ -16,10 +16,10 @@ const POLICY =
 
 /** In a frame that runs nothing and, under the file's policy, loads nothing. */
 async function framed({ bytes, format, title }: StoredPage): Promise<string> {
-  const { html } = await (isImage(format)
+  const page = await (isImage(format)
     ? renderPage(bytes, format)
     : renderText(redact(decodePage(bytes, format)), format));
-  const document = `<!doctype html><style>${pageStyles.replace(/@font-face\s*{[^}]*}/g, '')}</style>${html}`;
+  const document = `<!doctype html><style>${stillLookOf(page)}</style>${page.html}`;
   return `<iframe sandbox title="${escapeHtml(redact(title))}" srcdoc="${escapeHtml(document)}"></iframe>`;
 }
 
