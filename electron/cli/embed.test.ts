@@ -39,6 +39,10 @@ test('in Markdown, images are embedded but code is left as written', async () =>
   );
 });
 
+test('in Markdown, a tag that a sentence names hides no image after it', async () => {
+  expect(await embed('Set the <title>. <img src=a.png>', 'markdown')).toBe(`Set the <title>. <img src="${IMAGE}">`);
+});
+
 test('a page in a legacy charset reads the same once files are embedded in it', async () => {
   const page = Buffer.from('<meta charset="iso-8859-1">Café <img src=a.png>', 'latin1');
   expect(decodePage(await embedFiles(page, 'html', join(site, 'page')), 'html')).toBe(

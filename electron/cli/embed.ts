@@ -31,8 +31,10 @@ const TYPES = new Map(
   }).flatMap(([type, endings]) => endings.split(' ').map((ending) => [`.${ending}`, type])),
 );
 
-// The bounds in these two keep the work in step with the page's length, whatever it holds.
+// The bounds in these keep the work in step with the page's length, whatever it holds.
 const MARKDOWN_CODE = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))|(?<!`)(`{1,20})[^`\n].*?\2/gm;
+/** Named in a sentence and never closed, one of these would hide the rest of the page from the HTML parser. */
+const NAMED_TAG = /<(title|script|style|textarea|iframe|noscript|select)>(?!(?:(?!<\1)[\s\S])*?<\/\1)/gi;
 const MARKDOWN_IMAGE =
   /(?<=!\[[^\]\n]{0,500}\]\([ \t]{0,4}|^ {0,3}\[[^\]\n]{1,200}\]:[ \t]{0,4})(?:<([^<>\n]+)>|((?:[^\s()<]|\([^\s()]*\)){1,4096}))/dgm;
 
@@ -133,7 +135,8 @@ class Embedder {
 export async function embedFiles(page: Buffer, format: PageFormat, file: string): Promise<Buffer> {
   const text = decodePage(page, format);
   const embedder = new Embedder(await realpath(dirname(resolve(file))));
-  const markup = format === 'markdown' ? text.replace(MARKDOWN_CODE, (code) => code.replace(/[^\n]/g, ' ')) : text;
+  const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
+  const markup = format === 'markdown' ? text.replace(MARKDOWN_CODE, blank).replace(NAMED_TAG, blank) : text;
   const edits = [
     ...(await embedder.htmlEdits(markup)),
     ...(format === 'markdown' ? await embedder.markdownEdits(markup) : []),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { markdownLine } from './as-markdown';
 import { renderMarkdown } from './markdown';
+import { isInertMarkdown } from './message-markdown';
 import { renderText } from './render';
 import { visibleText } from './visible-text';
 
@@ -118,6 +119,13 @@ test('a row with more cells than its header keeps them, and front matter is show
   );
   const page = await render('---\ntitle: Plan\nowner: <Ann>\ntags:\n  - rye\n---\nText');
   expect([page.title, visibleText(page.html)]).toEqual(['Plan', 'owner\n<Ann>\ntags\n- rye\nText']);
+});
+
+test('a tag that only a page would show, in a note or an extra cell, is not taken for inert', () => {
+  const tag = '<img src=x onerror=a()>';
+  for (const text of [`---\na: b\n\n[^a]: ${tag}\n---`, `| a |\n|---|\n| b | ${tag} |`, `\`a\n$$b$$\n${tag}\``])
+    expect(isInertMarkdown(text), text).toBe(false);
+  expect(isInertMarkdown('- [x] Done[^a] in $n$\n\n[^a]: At last')).toBe(true);
 });
 
 test('headings that read alike get the ids that GitHub gives them', async () => {

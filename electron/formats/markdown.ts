@@ -1,6 +1,6 @@
 import { alert } from '@mdit/plugin-alert';
 import { libraryPath } from '@shared/page-libraries';
-import MarkdownIt, { type StateCore } from 'markdown-it';
+import MarkdownIt, { type StateCore, type Token } from 'markdown-it';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { splitFrontMatter } from './front-matter';
@@ -22,7 +22,7 @@ function taskLists({ tokens, Token }: StateCore): void {
     const mark = first?.type === 'text' && /^\[([ xX])\]\s/.exec(first.content);
     if (!first || !mark) continue;
     const isDone = mark[1] !== ' ';
-    const box = new Token('html_inline', '', 0);
+    const box = new Token('task_box', '', 0);
     box.content = `<input type="checkbox" disabled aria-label="${isDone ? 'Done" checked' : 'To do"'}>`;
     first.content = first.content.slice(mark[0].length);
     children?.unshift(box);
@@ -76,6 +76,7 @@ markdown.linkify.set({ fuzzyLink: false }).add('www.', {
     Math.max(0, linkify.testSchemaAt(`//${text.slice(at, at + MAX_LINK_CHARACTERS)}`, 'http:', 0) - 2),
   normalize: (match) => void Object.assign(match, { url: `https://${match.url}` }),
 });
+markdown.renderer.rules.task_box = (tokens, at) => tokens[at]?.content ?? '';
 // The page's policy and the frame decide what loads and what opens.
 markdown.validateLink = (url) => !/^\s*(javascript|vbscript):/i.test(url);
 for (const rule of [taskLists, indentedFormControls, headingIds, alertLabels])
@@ -87,9 +88,13 @@ function tidy(text: string): string {
   return withoutColors(text).replace(/^([ \t]*(?:#{1,6}|[-*+>]|\d+\.))\u00a0/gm, '$1 ');
 }
 
-export async function renderMarkdown(saved: string): Promise<{ html: string; title?: string; warnings: string[] }> {
+export function parseMarkdown(saved: string): { matter: ReturnType<typeof splitFrontMatter>; tokens: Token[] } {
   const matter = splitFrontMatter(tidy(saved));
-  const tokens = markdown.parse(matter.body, {});
+  return { matter, tokens: markdown.parse(matter.body, {}) };
+}
+
+export async function renderMarkdown(saved: string): Promise<{ html: string; title?: string; warnings: string[] }> {
+  const { matter, tokens } = parseMarkdown(saved);
   const languageOf = (info: string): string => /[\w+#-]*/.exec(info.trim().toLowerCase())?.[0] ?? '';
   for (const token of tokens)
     if (token.type === 'fence' && languageOf(token.info) === 'math') token.type = 'math_block';

@@ -10,7 +10,6 @@ const LOADING_ATTRIBUTES: Record<string, string[]> = {
   script: ['src'],
   track: ['src'],
   image: ['href'],
-  use: ['href'],
 };
 
 // Both patterns look ahead before they look behind. Otherwise a run of spaces is read again from each of its spaces.

@@ -1,12 +1,21 @@
 import { tell } from './channel';
 
-/** Tells the pane of each thing that the page asked for and its policy refused. */
+const NOT_A_FILE = /^\s*(https?:|data:|blob:|\/\/|$)/i;
+
+/** Tells the pane of each thing that the page asked for and did not get. */
 export function watchBlocked(): void {
-  const ownFolder = new URL('/', location.href).href;
   window.addEventListener(
     'securitypolicyviolation',
-    // What has no address, such as an inline script, is named by a word.
-    ({ blockedURI }) => blockedURI.includes('/') && tell({ type: 'blocked', url: blockedURI.replace(ownFolder, '') }),
+    ({ blockedURI }) => blockedURI.includes('//') && tell({ type: 'blocked', url: blockedURI }),
+    true,
+  );
+  // A violation names only an address on the network. That of a file is read from the element that failed.
+  window.addEventListener(
+    'error',
+    ({ target }) => {
+      const url = target instanceof Element && (target.getAttribute('src') ?? target.getAttribute('href'));
+      if (url && !NOT_A_FILE.test(url)) tell({ type: 'blocked', url });
+    },
     true,
   );
 }

@@ -14,7 +14,13 @@ const LEAST_GANTT_WIDTH = 440;
 const sources = new Map<HTMLElement, string>();
 let drawn = 0;
 
-function configFor(block: HTMLElement): object {
+/** Mermaid leaves a fixed margin for the names of a Gantt chart's sections, and a long one runs over the bars. */
+function ganttMargin(source: string): number {
+  const names = source.match(/(?<=^[ \t]{0,40}section ).*/gm) ?? [];
+  return Math.min(220, 30 + 6.5 * Math.max(0, ...names.map((name) => name.trim().length)));
+}
+
+function configFor(block: HTMLElement, source: string): object {
   return {
     startOnLoad: false,
     securityLevel: 'strict',
@@ -24,6 +30,7 @@ function configFor(block: HTMLElement): object {
     themeVariables: themeVariables(isLight(getComputedStyle(block).color) === true),
     gantt: {
       useWidth: Math.max(LEAST_GANTT_WIDTH, block.clientWidth),
+      leftPadding: ganttMargin(source),
       rightPadding: 30,
       fontSize: 12,
       sectionFontSize: 12,
@@ -33,12 +40,10 @@ function configFor(block: HTMLElement): object {
 
 /** Mermaid labels about ten dates on an axis, however little room they have. */
 function thinOutDates(block: HTMLElement): void {
-  let edge = -Infinity;
-  for (const label of block.querySelectorAll<SVGElement>('.grid .tick text')) {
-    const { left, right } = label.getBoundingClientRect();
-    if (left < edge + 8 && right > edge) label.style.visibility = 'hidden';
-    else edge = right;
-  }
+  const labels = [...block.querySelectorAll<SVGElement>('.grid .tick text')];
+  const [first, second] = labels.map((label) => label.getBoundingClientRect());
+  const every = first && second ? Math.ceil((first.width + 4) / Math.abs(second.left - first.left)) : 1;
+  for (const [at, label] of labels.entries()) if (at % every) label.style.visibility = 'hidden';
 }
 
 /** Draws the page's Mermaid blocks. One that is wrong keeps its source, with the reason. */
@@ -56,7 +61,7 @@ export async function drawDiagrams(onError: (message: string) => void): Promise<
     const source = sources.get(block) ?? block.textContent;
     sources.set(block, source);
     try {
-      mermaid.initialize(configFor(block));
+      mermaid.initialize(configFor(block, source));
       showZoomable(block, (await mermaid.render(`recto-diagram-${++drawn}`, source)).svg);
       thinOutDates(block);
     } catch (error) {

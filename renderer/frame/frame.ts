@@ -3,6 +3,7 @@ import { watchAnswering } from './answering';
 import { watchBlocked } from './blocked';
 import { keepBrowserWays } from './browser-ways';
 import { listen, tell } from './channel';
+import { suitChartColors } from './chart-colors';
 import { guardClipboard } from './clipboard-guard';
 import { suitOwnColors } from './colors';
 import { drawDiagrams } from './diagrams';
@@ -50,6 +51,7 @@ if (window.parent !== window) {
   watchLinks();
 }
 watchErrors();
+if (ownLook === undefined) suitChartColors();
 listen('ping', () => tell({ type: 'pong' }));
 listen('restore', ({ scrollY }) => {
   if (scrollY) window.scrollTo({ top: scrollY, behavior: 'instant' });

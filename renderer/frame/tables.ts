@@ -40,6 +40,8 @@ function sortBy(heading: HTMLTableCellElement, { header, body, rows: written }: 
   const rows = [...new Set([...written, ...body.rows])].filter((row) => row !== header && row.parentElement === body);
   const column = rows.map((row) => row.cells[heading.cellIndex]?.textContent ?? '');
   const order = next === 'none' ? [...rows.keys()] : sortedOrder(column, next === 'ascending' ? 1 : -1);
+  // Emptied first: moving rows out one at a time takes seconds in a long table.
+  body.replaceChildren(...(header.parentElement === body ? [header] : []));
   body.append(...order.flatMap((at) => rows[at] ?? []));
   window.dispatchEvent(new Event(ROWS_MOVED));
 }
