@@ -178,7 +178,10 @@ test('a table sorts with its comments and fields, a diagram can be read and zoom
   expect(await answersOnceThereAre(1, app, id)).toMatchObject([
     {
       fields: { redis: 'mine', disk: '', memory: '' },
-      comments: [{ quote: 'Ready' }, { quote: expect.stringMatching(/grows as\s+n\s*log\s*n\s+and comes to \$5/) }],
+      comments: [
+        { quote: 'Ready', selector: 'body > table > tbody > tr:nth-of-type(3) > td:nth-of-type(3)' },
+        { quote: expect.stringMatching(/grows as\s+n\s*log\s*n\s+and comes to \$5/) },
+      ],
     },
   ]);
 

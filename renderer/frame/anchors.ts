@@ -1,5 +1,6 @@
 import type { Anchor } from '@shared/page';
 import { childrenOf, closest, findAll, TextIndex } from './dom';
+import { asSorted, writtenPlaceOf } from './written-order';
 
 const ELEMENT_QUOTE_CHARACTERS = 300;
 /** A long quote is found by its start. */
@@ -11,7 +12,7 @@ function selectorOf(element: Element): string {
   const id = element.getAttribute('id');
   if (id && findAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
   const alike = childrenOf(parent).filter(({ localName }) => localName === element.localName);
-  const place = alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : '';
+  const place = alike.length > 1 ? `:nth-of-type(${writtenPlaceOf(element, alike)})` : '';
   return `${selectorOf(parent)} > ${CSS.escape(element.localName)}${place}`;
 }
 
@@ -70,7 +71,7 @@ export function rangeOver(first: Element, last: Element = first): Range {
 
 /** Finds what an anchor points at: in its old place, or wherever a new revision has moved it. */
 export function locate(anchor: Anchor): Range | undefined {
-  const [element] = findAll(anchor.selector);
+  const [element] = findAll(asSorted(anchor.selector));
   if (element && anchor.offset === undefined && anchorOfElement(element).quote === anchor.quote)
     return rangeOver(element);
   for (const root of [anchor.side ? closest(element, '.diff') : element, document.body]) {

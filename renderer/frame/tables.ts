@@ -1,5 +1,6 @@
 import { sortedOrder } from './cell-order';
 import { closest, findAll } from './dom';
+import { noteWrittenOrder } from './written-order';
 
 /** Raised on the window when rows have moved, which empties any range that was in them. */
 export const ROWS_MOVED = 'recto-rows-moved';
@@ -40,8 +41,10 @@ function sortBy(heading: HTMLTableCellElement, { header, body, rows: written }: 
   const rows = [...new Set([...written, ...body.rows])].filter((row) => row !== header && row.parentElement === body);
   const column = rows.map((row) => row.cells[heading.cellIndex]?.textContent ?? '');
   const order = next === 'none' ? [...rows.keys()] : sortedOrder(column, next === 'ascending' ? 1 : -1);
+  const above = header.parentElement === body ? [header] : [];
+  noteWrittenOrder([...above, ...rows]);
   // Emptied first: moving rows out one at a time takes seconds in a long table.
-  body.replaceChildren(...(header.parentElement === body ? [header] : []));
+  body.replaceChildren(...above);
   body.append(...order.flatMap((at) => rows[at] ?? []));
   window.dispatchEvent(new Event(ROWS_MOVED));
 }
@@ -65,11 +68,9 @@ function offerSorting(heading: HTMLTableCellElement, grid: Grid): void {
 /** Lets the user sort each table by its headings, unless the page's own script sorts. */
 export function makeTablesSortable(): void {
   if (findAll('script:not([data-lines])').some(({ textContent }) => /sort/i.test(textContent))) return;
-  for (const [number, table] of findAll<HTMLTableElement>('table').entries()) {
+  for (const table of findAll<HTMLTableElement>('table')) {
     const grid = gridOf(table);
     if (!grid) continue;
-    // A comment's selector then names its row, and not the place where the row happens to be.
-    for (const [at, row] of grid.rows.entries()) row.id ||= `table-${number + 1}-row-${at + 1}`;
     for (const heading of grid.header.cells) offerSorting(heading, grid);
   }
 }
