@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OpenAsk } from './ask';
 import { Id } from './ids';
 import { PageRef } from './page';
 import { AgentChoice, SessionView } from './session';
@@ -13,6 +14,7 @@ export const Tab = SessionView.extend({
   unreadPages: z.int(),
   /** The agent is inside a call that waits for an answer. */
   awaitsAnswer: z.boolean(),
+  asks: z.array(OpenAsk),
   /** The conversations that this tab has been in: the present one first, then earlier ones. */
   conversations: z.array(z.object({ id: Id, hold: Hold.optional() })),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AppState, InboxItem } from './app-state';
+import { AskSummary, Detail } from './ask';
 import { COMMANDS, type CommandId } from './commands';
 import {
   ConversationSummary,
@@ -12,7 +13,17 @@ import {
   TranscriptPlace,
 } from './history';
 import { FileName, Id } from './ids';
-import { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageRef, PageSummary } from './page';
+import {
+  Anchor,
+  Answer,
+  AnswerContent,
+  ConversationRef,
+  Draft,
+  Followed,
+  OpenedPage,
+  PageRef,
+  PageSummary,
+} from './page';
 import { PageFormat, RenderedPage } from './page-format';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { SessionState, SessionSummary } from './session';
@@ -42,6 +53,9 @@ const session = z.object({ id: z.string() });
 const run = z.object({ id: Id });
 const directory = z.object({ dir: z.string() });
 const revision = z.object({ page: PageRef, revision: z.int() });
+/** With `since`, what has changed since that revision is marked. */
+const comparison = revision.extend({ since: z.int().optional() });
+const ask = z.object({ sessionId: z.string(), askId: z.string() });
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes');
 
 export const Attachment = z.object({ path: z.string(), name: z.string() });
@@ -83,6 +97,7 @@ const commandRequests = {
   'sessions.close': within(120, request(session)),
   'sessions.pages': within(120, request(session, z.array(PageSummary))),
   'sessions.review': within(GIT_SECONDS, request(session, PageRef)),
+  'asks.list': request(session.partial(), z.array(AskSummary)),
   /** Gives nothing if the user has to agree first. */
   'workspaces.up': within(AS_LONG_AS_IT_TAKES, request(directory, Started.optional())),
   /** A command has deleted or restored this conversation's pages. */
@@ -145,6 +160,15 @@ const windowRequests = {
   'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
   'inbox.dismiss': request(z.object({ key: z.string() })),
 
+  'asks.details': request(ask, z.array(Detail)),
+  'asks.decide': request(ask.extend({ isAllowed: z.boolean(), choice: z.string().optional(), reason: z.string() })),
+  /** For a plan or a question. A plan's `action` is one of `PLAN_ACTIONS`, and its mode is the field "mode". */
+  'asks.answer': request(ask.extend({ revision: z.int(), content: AnswerContent }), Answer),
+
+  'replies.list': request(session, z.array(z.object({ key: z.string(), title: z.string(), at: z.number() }))),
+  /** With no key it opens the last, or else the one before the reply that the page `before` shows. */
+  'replies.open': request(session.extend({ key: z.string().optional(), before: PageRef.optional() }), PageRef),
+
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
   'composer.save': request(session.extend({ draft: ComposerDraft })),
   'composer.storeImage': request(z.object({ name: z.string(), bytes }), Attachment),
@@ -160,6 +184,17 @@ const windowRequests = {
   'pages.markRead': request(z.object({ page: PageRef })),
   'pages.saveDraft': request(z.object({ page: PageRef, draft: Draft })),
   'pages.answer': request(revision.extend({ content: AnswerContent }), Answer),
+  /** Gives null for a comment whose text was not in its revision's source, as when a script wrote it. */
+  'pages.follow': request(
+    revision.extend({ comments: z.array(Anchor.extend({ revision: z.int() })) }),
+    z.array(Followed.nullable()),
+  ),
+  /** `scaled` is what the model gets, if the image is too large for it. Gives the path. */
+  'pages.storeImage': request(
+    z.object({ page: PageRef, name: z.string(), bytes, scaled: bytes.optional() }),
+    z.string(),
+  ),
+  'pages.readImage': request(z.object({ page: PageRef, path: z.string() }), bytes),
   'pages.pasteNotice': request(session.extend({ page: PageRef })),
   'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
 
@@ -187,7 +222,10 @@ export const coreRequests = {
   'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() })),
   'workspaces.open': request(directory),
   'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() })),
-  'pages.render': request(revision, z.object({ rendered: RenderedPage, draft: Draft, answers: z.array(Answer) })),
+  'pages.render': request(
+    comparison,
+    OpenedPage.pick({ changes: true, draft: true, answers: true }).extend({ rendered: RenderedPage }),
+  ),
   'history.exportTo': request(z.object({ conversation: ConversationRef, path: z.string(), format: ExportFormat })),
   'history.restoreFrom': request(z.object({ path: z.string() }), ConversationRef),
   'runs.logPath': request(run, z.string()),
@@ -202,7 +240,7 @@ export const desktopRequests = {
   'clipboard.paste': request(nothing),
   'clipboard.write': request(z.object({ text: z.string() })),
   'workspaces.pick': request(nothing),
-  'pages.open': request(revision.extend({ withScripts: z.boolean() }), OpenedPage),
+  'pages.open': request(comparison.extend({ withScripts: z.boolean() }), OpenedPage),
   'pages.spareUrl': request(nothing, z.string()),
   'pages.copy': request(revision),
   'pages.saveAs': request(revision),

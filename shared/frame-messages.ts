@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Anchor, Fields } from './page';
+import { Anchor, Fields, type Followed } from './page';
 
 /** Where something is in the frame's viewport. */
 const place = { top: z.number(), bottom: z.number() };
@@ -28,6 +28,14 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('comment'), anchor: Anchor, ...place }),
   z.object({ type: z.literal('pin'), index: z.int(), ...place }),
   z.object({ type: z.literal('found'), index: z.int(), count: z.int() }),
+  z.object({
+    type: z.literal('outline'),
+    headings: z.array(z.object({ level: z.int().min(1).max(6), text: z.string().max(200) })).max(500),
+  }),
+  /** Dropped on the page, and not on a field that takes them. */
+  z.object({ type: z.literal('files'), files: z.array(z.unknown()) }),
+  /** The keys for it were pressed outside any field. */
+  z.object({ type: z.literal('paste') }),
   z.object({ type: z.literal('scroll'), y: z.number() }),
   z.object({ type: z.literal('link'), url: z.string() }),
   z.object({ type: z.literal('error'), message: z.string() }),
@@ -38,6 +46,21 @@ export const FromFrame = z.discriminatedUnion('type', [
 ]);
 export type FromFrame = z.infer<typeof FromFrame>;
 
+/** A comment, as it stands in the page. */
+export interface ShownComment {
+  anchor: Anchor;
+  /** What it quoted when it was made. */
+  quote: string;
+  /** Absent on a page with scripts, which could read it. */
+  words?: string;
+  /** Its place in the draft. Absent once it is sent. */
+  draftIndex?: number;
+  /** The revision that it was made on, if that is not the one on show. */
+  madeOn?: number;
+  /** Absent if only the frame can tell. */
+  fate?: Followed['fate'];
+}
+
 /** From the window to a page's frame. */
 export type ToFrame =
   | { type: 'restore'; sent: Fields; draft: Fields; scrollY: number }
@@ -47,7 +70,9 @@ export type ToFrame =
   /** A submit has been sent or cancelled. */
   | { type: 'settled'; sentKeys: string[] }
   | { type: 'pick'; on: boolean }
-  | { type: 'pins'; anchors: Anchor[] }
+  | { type: 'comments'; comments: ShownComment[] }
+  | { type: 'go-to-change'; step: -1 | 1 }
+  | { type: 'go-to-heading'; index: number }
   | { type: 'reveal'; index: number }
   | { type: 'find'; text: string; step: -1 | 0 | 1 }
   | { type: 'ping' };

@@ -29,6 +29,12 @@ export const LIMITS = {
   waitSeconds: 100,
   imageBytes: 25 * MiB,
   imageKeptDays: 7,
+  answerImages: 10,
+  /** What the models take. The bytes are under 5 MB in base 64. */
+  modelImagePixels: 2000,
+  modelImageBytes: 3_700_000,
+  /** A longer command or edit could not be read in the pane, and is left to the terminal. */
+  permissionCharacters: 500_000,
   exportBytes: 2 * GiB,
   pickerDepth: 3,
   pickerEntries: 400,

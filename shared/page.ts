@@ -21,6 +21,10 @@ const Comment = z.object({
   line: z.int().optional(),
   endLine: z.int().optional(),
   side: z.enum(['old', 'new']).optional(),
+  /** On an image: fractions of its width and height, from the top left. */
+  point: z.object({ x: z.number(), y: z.number() }).optional(),
+  /** The path of that image, if it is one of the answer's own. */
+  image: z.string().optional(),
   /** The revision that it was made on, and that its quote and lines are of. In an answer, only if that is another one. */
   revision: z.int().optional(),
 });
@@ -36,6 +40,8 @@ export const AnswerContent = z.object({
   fields: Fields,
   text: z.string(),
   comments: z.array(Comment),
+  /** Paths. Absent if there are none. */
+  images: z.array(z.string()).optional(),
 });
 export type AnswerContent = z.infer<typeof AnswerContent>;
 
@@ -53,6 +59,10 @@ export type Answer = z.infer<typeof Answer>;
 export const AnswerStage = z.enum(['saved', 'queued', 'delivered']);
 export type AnswerStage = z.infer<typeof AnswerStage>;
 
+/** What Recto made a page from. One that the agent published has no origin. */
+export const PageOrigin = z.enum(['plan', 'question', 'reply']);
+export type PageOrigin = z.infer<typeof PageOrigin>;
+
 /** One row of `recto pages --json` and `webpane list --json`. */
 export const PageSummary = z.object({
   name: FileName,
@@ -60,6 +70,9 @@ export const PageSummary = z.object({
   format: PageFormat,
   path: z.string(),
   revision: z.int(),
+  /** The last revision before this one that the user read. */
+  changedSince: z.int().optional(),
+  origin: PageOrigin.optional(),
   publishedAt: z.string(),
   unread: z.boolean(),
   /** It has a form, and this revision has no answer yet. */
@@ -84,6 +97,8 @@ export const Draft = z.object({
   fields: Fields.default({}),
   text: z.string().default(''),
   comments: z.array(Anchor.extend(Comment.shape)).default([]),
+  /** `name` is the one that it had when it was attached. */
+  images: z.array(z.object({ path: z.string(), name: z.string() })).default([]),
   /** What was last sent, so that the form goes on showing it. */
   sent: z.object({ revision: z.int(), fields: Fields }).optional(),
   scrollY: z.number().default(0),
@@ -93,7 +108,13 @@ export type Draft = z.infer<typeof Draft>;
 export const OpenedPage = z.object({
   url: z.string(),
   hasScripts: z.boolean(),
+  /** How many places differ from the revision that it was compared with. */
+  changes: z.int().optional(),
   draft: Draft,
   answers: z.array(Answer),
 });
 export type OpenedPage = z.infer<typeof OpenedPage>;
+
+/** What became of the text that a comment on another revision quotes, and where that comment stands now. */
+export const Followed = z.object({ fate: z.enum(['unchanged', 'changed', 'gone']), anchor: Anchor.optional() });
+export type Followed = z.infer<typeof Followed>;

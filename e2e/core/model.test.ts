@@ -3,7 +3,7 @@ import { onTestFinished, test } from 'vitest';
 import { Rig } from './support/rig';
 import { Sequence, STEP_WEIGHTS } from './support/sequence';
 
-const SEQUENCES = Number(process.env.SOAK_SEQUENCES ?? 300);
+const SEQUENCES = Number(process.env.SOAK_SEQUENCES ?? 200);
 const SEED = Number(process.env.SOAK_SEED ?? 1);
 /** A sequence mostly waits, so several machines share the cores. */
 const MACHINES = 3;

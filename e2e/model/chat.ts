@@ -9,6 +9,7 @@ interface Body {
 function toolCall(reply: Exclude<Reply, { say: string }>): [name: string, args: object] {
   if ('mcp' in reply) return [`recto_${reply.mcp}`, reply.args ?? {}];
   if ('shell' in reply) return ['bash', { command: reply.shell, description: 'Run a command' }];
+  if ('write' in reply) return ['write', { filePath: reply.write, content: reply.content }];
   return [reply.tool, reply.args];
 }
 

@@ -7,6 +7,8 @@ export type Step = (
   | { mcp: string; args?: object }
   /** Runs a shell command; `ask` makes Codex request approval for it, and `waits` keeps it from moving on meanwhile. */
   | { shell: string; ask?: boolean; waits?: boolean }
+  /** Writes a new file with the agent's own tool for that. */
+  | { write: string; content: string }
   /** Calls one of the agent's own tools. */
   | { tool: string; namespace?: string; args: object }
   | { fail: 400 | 401 | 'limit'; resetSeconds?: number }

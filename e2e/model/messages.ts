@@ -31,6 +31,7 @@ function quotaHeaders(spent: boolean, resetSeconds = 3600): Record<string, strin
 function toolCall(reply: Exclude<Reply, { say: string }>): { name: string; input: object } {
   if ('mcp' in reply) return { name: `mcp__recto__${reply.mcp}`, input: reply.args ?? {} };
   if ('shell' in reply) return { name: 'Bash', input: { command: reply.shell, description: 'Run a command' } };
+  if ('write' in reply) return { name: 'Write', input: { file_path: reply.write, content: reply.content } };
   return { name: reply.tool, input: reply.args };
 }
 

@@ -40,6 +40,11 @@ function outputItem(reply: Reply, callId: string): object {
     const input = reply.waits ? `// @exec: {"yield_time_ms": 60000}\n${command}` : command;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
+  if ('write' in reply) {
+    const patch = `*** Begin Patch\n*** Add File: ${reply.write}\n${reply.content.replace(/^/gm, '+')}\n*** End Patch`;
+    const input = `text(await tools.apply_patch(${JSON.stringify(patch)}))`;
+    return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
+  }
   const name =
     'mcp' in reply ? { namespace: 'mcp__recto', name: reply.mcp } : { name: reply.tool, namespace: reply.namespace };
   return { type: 'function_call', call_id: callId, ...name, arguments: JSON.stringify(reply.args ?? {}) };

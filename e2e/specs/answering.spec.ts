@@ -6,6 +6,7 @@ import {
   answersOnceThereAre,
   CACHE_FORM,
   chip,
+  expectDelivered,
   fixture,
   showPage,
   waitOutRateLimit,
@@ -98,8 +99,9 @@ test('comments on text and elements are pinned, edited, removed, kept and sent w
   await expect(app.page.getByLabel('Redis')).not.toBeChecked();
   await app.page.getByText('I suggest').click({ modifiers: ['Alt'] });
   await writeComment(app, 'Clear it');
+  await app.button('3 comments').click();
   await app.button('Remove comment 2').click();
-  await app.page.getByRole('button', { name: 'Comment 2' }).click();
+  await app.page.getByRole('button', { name: 'Clear it' }).click();
   await expect(app.window.getByRole('textbox', { name: 'Comment' })).toBeFocused();
   await app.window.keyboard.press('End');
   await writeComment(app, ' when a price changes');
@@ -107,7 +109,7 @@ test('comments on text and elements are pinned, edited, removed, kept and sent w
   await expect(app.pane).toContainText('2 comments · draft kept');
 
   await app.window.reload();
-  await expect(app.page.getByRole('button', { name: /^Comment \d/ })).toHaveCount(2);
+  await expect(app.page.getByRole('button', { name: /^You · draft/ })).toHaveCount(2);
   await app.button('Send to agent').click();
   const [answer] = await answersOnceThereAre(1, app, id);
   expect(answer).toMatchObject({ action: null, fields: { cache: 'memory' }, text: 'Otherwise fine' });
@@ -157,6 +159,8 @@ test('a comment on a diff names its file and lines, and their revision; keys can
   await commentByKeys('Before', 'End', 'Shift+ArrowUp');
   await app.publish(id, 'list.diff', diff('salt', 'yeast', 'water', 'rye', 'oats', 'spelt'), '--replace', name);
   await expect(app.page.getByText('yeast')).toBeVisible();
+  await expect(app.page.getByText('You · draft · on revision 2 · unchanged')).toBeVisible();
+  await app.button('1 comment').click();
   await expect(app.pane.getByRole('list', { name: 'Comments' })).toContainText('Revision 2 · list.txt:2–3');
   await commentByKeys('After', 'End');
   await waitOutRateLimit((await app.savedAnswers(id))[0]);
@@ -308,20 +312,29 @@ test('a webpane --wait that its agent has abandoned does not swallow the answer'
   await expect.poll(() => model.results.join()).toContain('nor this');
 });
 
-test('codex: after Esc the pane says that the queue is paused, and the answer follows the next message', async ({
+test('codex: after Esc an answer wakes it; with no server the pane says that the queue is paused', async ({
   app,
   model,
 }) => {
-  const id = await app.open('codex');
-  model.on(
-    'slowly',
-    { mcp: 'publish_page', args: { title: 'Cache', content: CACHE_FORM } },
-    { say: 'Never.', until: new Promise(() => {}) },
-  );
-  await app.send(id, 'slowly');
-  await expect.poll(() => model.results).toHaveLength(1);
-  await app.press('Escape');
-  await app.reaches(id, 'idle');
+  const interrupt = async (...args: string[]): Promise<string> => {
+    const id = await app.open('codex', ...args);
+    const results = model.results.length;
+    model.on(
+      'slowly',
+      { mcp: 'publish_page', args: { title: 'Cache', content: CACHE_FORM } },
+      { say: 'Never.', until: new Promise(() => {}) },
+    );
+    await app.send(id, 'slowly');
+    await expect.poll(() => model.results).toHaveLength(results + 1);
+    await app.press('Escape');
+    await app.reaches(id, 'idle');
+    return id;
+  };
+  await interrupt();
+  await answerForm(app, 'at once');
+  await expectDelivered(app, model, 'at once');
+
+  const id = await interrupt('--no-daemon');
   await answerForm(app, 'after Esc');
   await expect(app.pane.getByRole('status')).toContainText(/Queued.*paused its queue.*Paste into prompt/);
   await app.send(id, 'go on');

@@ -152,13 +152,13 @@ test('a revision replaces the page, carries unsent input over, and can be flippe
   expect(await app.publish(id, 'cache.md', CACHE_FORM.replace('60 seconds', '90 seconds'), '--replace', name)).toBe(
     name,
   );
-  await expect(app.page.getByText('after 90 seconds')).toBeVisible();
+  await expect(app.page.getByRole('insertion').getByText('90')).toBeVisible();
   await expect(app.page.getByLabel('Why')).toHaveValue('typed before');
   await expect(app.window.getByLabel('Reply to this page')).toBeFocused();
   await app.button('Earlier revision').click();
   await expect(app.page.getByText('after 60 seconds')).toBeVisible();
   await app.button('Later revision').click();
-  await expect(app.page.getByText('after 90 seconds')).toBeVisible();
+  await expect(app.page.getByRole('insertion').getByText('90')).toBeVisible();
   await expect(app.page.getByLabel('Why')).toHaveValue('typed before');
   await app.button('Send to agent').click();
   await expect
@@ -169,7 +169,7 @@ test('a revision replaces the page, carries unsent input over, and can be flippe
     await app.page.getByLabel('Why').fill('abz');
     await app.window.keyboard.press('ArrowLeft');
     await app.publish(id, 'cache.md', CACHE_FORM.replace('60 seconds', '5 minutes'), '--replace', name);
-    await expect(app.page.getByText('after 5 minutes')).toBeVisible();
+    await expect(app.page.getByText('5 minutes')).toBeVisible();
     await expect(app.page.getByLabel('Why')).toBeFocused();
     await app.window.keyboard.type('c');
 

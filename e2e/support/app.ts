@@ -15,11 +15,20 @@ import type { Answer } from '@shared/page';
 import type { SessionState, SessionSummary } from '@shared/session';
 import { type Control, connectToCore } from '../../electron/core/control-socket';
 import { Home } from '../../electron/system/home/home';
+import { processDetails } from '../../electron/system/processes/process-details';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import { AGENTS, type AgentId, type CommandResult, electronPath, repository, type Sandbox } from './sandbox';
 
 /** Claude Code starts in a mode that never asks. */
 const ASKING: Record<string, string[]> = { claude: ['--permission-mode', 'manual'] };
+
+/** From outside: the inspector can lose the reply to a question that is put while the main process is still starting. */
+async function programUnder(shell: number): Promise<number> {
+  const [file = ''] = await processDetails.commandLineOf(shell);
+  const child = (await listProcesses()).find(({ parent }) => parent === shell);
+  // Some shells become the program that they run.
+  return file.endsWith('/sh') && child ? child.pid : shell;
+}
 
 /** The real app, driven as a user drives it. */
 export class App {
@@ -45,7 +54,8 @@ export class App {
       colorScheme: null,
     });
     this.window = await this.electron.firstWindow();
-    this.main = { child: this.electron.process(), pid: await this.electron.evaluate(() => process.pid) };
+    const child = this.electron.process();
+    this.main = { child, pid: await programUnder(child.pid as number) };
     this.window.setDefaultTimeout(Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000));
     await this.connect();
   }

@@ -10,7 +10,8 @@ export default function setUp(): () => void {
   const root = realpathSync(mkdtempSync(join(existsSync('/var/tmp') ? '/var/tmp' : tmpdir(), 'recto-')));
   const tools = join(root, 'tools');
   mkdirSync(tools);
-  symlinkSync(process.execPath, join(tools, 'node'));
+  // Vitest runs on Electron, which is Node only while a variable says so. Codex's launcher needs a real one.
+  symlinkSync(process.env.RECTO_TEST_NODE24 ?? process.execPath, join(tools, 'node'));
   const taken = new Set([...AGENT_COMMANDS, 'node']);
   for (const folder of ['/usr/bin', '/bin']) {
     for (const name of readdirSync(folder).filter((each) => !taken.has(each))) {

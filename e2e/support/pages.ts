@@ -82,3 +82,12 @@ export async function answersOnceThereAre(count: number, app: App, id: string): 
 export async function waitOutRateLimit(last: Answer | undefined): Promise<void> {
   await expect.poll(() => Date.now() - Date.parse(last?.submittedAt ?? '')).toBeGreaterThan(LIMITS.answerIntervalMs);
 }
+
+/** Selects these words in the page, and pins a comment to them. */
+export async function commentOn(app: App, words: string, comment: string): Promise<void> {
+  await expect(app.page.getByText(words).first()).toBeVisible();
+  await app.page.locator('body').evaluate((_body, wanted) => window.find(wanted, true, false, true), words);
+  await app.button('Add a comment').click();
+  await app.window.getByRole('textbox', { name: 'Comment', exact: true }).fill(comment);
+  await app.window.keyboard.press('Enter');
+}

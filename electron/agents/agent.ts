@@ -2,6 +2,7 @@ import type { SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../host/protocol';
 import type { Environment } from '../system/processes/environment';
+import type { Ask, Verdict } from './ask';
 import type { HeadlessContext, HeadlessRun } from './headless';
 import type { HistoryStore } from './history-store';
 
@@ -72,6 +73,8 @@ export interface LaunchContext extends SessionContext {
   again?: { conversationId?: string; wasUsed: boolean };
   /** Those of `optionalFlags` that must be left out. */
   without: string[];
+  /** The agent's name is an alias or function in the user's shell. */
+  isWrapped?: boolean;
 }
 
 export interface Launch {
@@ -89,6 +92,8 @@ export interface WatchContext extends SessionContext {
   conversationId?: string;
   /** Says that `observe` would now give something else. */
   changed(): void;
+  /** Undefined if the terminal cannot be read now. */
+  readScreen(): Promise<Screen | undefined>;
 }
 
 /** Follows one running agent. */
@@ -107,6 +112,8 @@ export interface Watcher {
   queueNotice?(conversationId: string, text: string): Promise<void>;
   /** Whether a queued notice survives the agent's exit. */
   keepsNotices?: boolean;
+  /** Answers one of its asks through the agent's own channel. Gives whether the verdict's words went with it. */
+  reply?(askId: string, verdict: Verdict): Promise<boolean>;
   dispose(): void;
 }
 
@@ -116,6 +123,9 @@ export interface Observation {
   detail?: string;
   /** A dialog or picker has the keyboard. */
   hasDialog?: boolean;
+  /** What the agent says that it is waiting for, where it may give no more. */
+  waitsFor?: 'question' | 'permission';
+  asks?: Ask[];
   /** How many turns have ended since launch. */
   turns?: number;
   /** Null when the agent is known to be in none, as on a home screen. */

@@ -9,6 +9,7 @@ import type { Agent, LaunchContext } from './agent';
 import { optionWords, parseArguments } from './arguments';
 import { claude } from './claude/claude';
 import { codex } from './codex/codex';
+import { canHaveServer } from './codex/own-server';
 import { opencode } from './opencode/opencode';
 
 const ID = '01a2ab9e-f80a-7b63-8042-dcc0ed028bfa';
@@ -16,7 +17,7 @@ const OTHER = '01a2aba4-6ed2-70b2-95bd-b3c60d028bfa';
 const RESUMED = { conversationId: ID, wasUsed: true };
 
 /** The launch's arguments, without those that only wire Recto in. */
-async function launch(agent: Agent, args: string[], again?: LaunchContext['again']) {
+async function launch(agent: Agent, args: string[], again?: LaunchContext['again'], without = ['--remote']) {
   const dir = mkdtempSync(join(tmpdir(), 'launch'));
   for (const file of [
     `.claude/projects/p/${ID}.jsonl`,
@@ -26,9 +27,9 @@ async function launch(agent: Agent, args: string[], again?: LaunchContext['again
     writeFileSync(join(dir, file), '');
   }
   const exchange = new Exchange(new Home(dir), 'tab', dir);
-  const launched = await agent.launch({ exchange, dir, env: { HOME: dir, PATH: '/bin' }, args, again, without: [] });
+  const launched = await agent.launch({ exchange, dir, env: { HOME: dir, PATH: '/bin' }, args, again, without });
   const isOurs = (word = ''): boolean =>
-    word.includes(dir) || /^(tui|mcp_servers\.recto|shell_environment_policy)\./.test(word);
+    word.includes(dir) || /^(tui|mcp_servers\.recto|shell_environment_policy)\.|^mcp_optional/.test(word);
   const own = launched.args.filter((word, at) => !isOurs(word) && !isOurs(launched.args[at + 1]));
   return { ...launched, line: own.join(' '), exchange };
 }
@@ -84,6 +85,21 @@ test('a conversation that was used and is gone is refused; one that was never us
     );
     expect((await launch(agent, [], { conversationId: OTHER, wasUsed: false })).line).not.toContain('resume');
   }
+});
+
+test('Codex gets a server of its own, with the user’s settings, unless an argument rules that out', async () => {
+  const given = ['-c', 'a="it\'s"', '-C', 'shop', '--yolo', 'go'];
+  const { command, args, exchange } = await launch(codex, given, undefined, []);
+  expect([command, args[1]]).toEqual([
+    '/bin/sh',
+    expect.stringMatching(/codex app-server --listen .* -c 'a="it'\\''s"' /),
+  ]);
+  const socket = `unix://${exchange.home.socket('server-tab')}`;
+  expect(args.slice(3, 7)).toEqual(['--remote', socket, '--cd', join(exchange.dropFolder, 'shop')]);
+  expect(args.slice(-5)).toEqual(['-c', given[1], '--yolo', '--', 'go']);
+  for (const line of ['--add-dir x', '-p work', '--worktree', '--no-daemon', '--newer', `resume ${ID} --yolo`])
+    expect((await launch(codex, line.split(' '), undefined, [])).command, line).toBe('codex');
+  expect(canHaveServer(parseArguments([], { none: [], one: [] }), true, { without: [] }, 'win32')).toBe(false);
 });
 
 test('a remote Codex is not told to run without its daemon', async () => {

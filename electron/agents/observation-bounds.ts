@@ -29,6 +29,9 @@ const Bounded = z.object({
   state: lenient(SessionState.exclude(['exited', 'suspended'])),
   detail: Text,
   hasDialog: lenient(z.boolean()),
+  waitsFor: lenient(z.enum(['question', 'permission'])),
+  // These are shown whole or not at all, which whoever shows them sees to.
+  asks: z.custom<Observation['asks']>().optional(),
   turns: lenient(z.int().min(0)),
   conversation: lenient(z.object({ id: Id, hasMessages: z.boolean(), forkedFrom: lenient(Id) }).nullable()),
   title: Text,

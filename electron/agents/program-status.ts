@@ -23,7 +23,10 @@ export function reportedState({ programStatus = '', turns }: Signals): Observati
   const kind = fields.get('kind');
   // A failed sign-in opens no dialog, and the user must be able to send /login.
   if (kind === 'auth') return { state: 'error', detail: message ?? 'Needs you to sign in', turns };
-  if (state === 'needs-you') return { state, detail: message ?? BLOCKED_REASONS.get(kind), hasDialog: true, turns };
+  if (state === 'needs-you') {
+    const waitsFor = kind === 'permission' || kind === 'question' ? kind : undefined;
+    return { state, detail: message ?? BLOCKED_REASONS.get(kind), hasDialog: true, waitsFor, turns };
+  }
   return { state, detail: state === 'error' ? message : undefined, turns };
 }
 

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
 import { Exchange, SessionCard } from '../exchange/exchange';
 import { mcpReadyPath } from '../exchange/mcp-ready';
-import { detectFormat } from '../formats/formats';
+import { detectFormat, imageFormat } from '../formats/formats';
 import { encodePage } from '../formats/page-text';
 import { writeJson } from '../system/files/atomic-file';
 import { readJson } from '../system/files/files';
@@ -68,6 +69,23 @@ async function publishPage(
   );
 }
 
+/** Each after a line that says which it is. */
+async function imagesOf({ answers, readImage }: Fetched): Promise<CallToolResult['content']> {
+  const content: CallToolResult['content'] = [];
+  for (const path of answers.flatMap(({ images = [] }) => images)) {
+    try {
+      const bytes = await readImage(path);
+      const format = imageFormat(bytes);
+      if (!format) throw new Error('It is not an image.');
+      content.push({ type: 'text', text: `Image ${path}:` });
+      content.push({ type: 'image', mimeType: `image/${format}`, data: bytes.toString('base64') });
+    } catch (error) {
+      content.push({ type: 'text', text: `Image ${path} could not be read. ${messageOf(error)}` });
+    }
+  }
+  return content;
+}
+
 /** Results too long for one call, by the first half of their cursor. */
 const inParts = new Map<string, { parts: string[]; fetched: Fetched; served: Set<number> }>();
 
@@ -89,18 +107,18 @@ async function getAnswers(input: z.infer<typeof AnswersInput>, context: ServerCo
     throw new Error('That cursor is not known. Call get_answers with no cursor to start again.');
 
   const { parts, fetched, served } = entry;
+  const images = at === parts.length - 1 ? await imagesOf(fetched) : [];
   if (!signal.aborted) served.add(at);
   if (served.size === parts.length) {
     inParts.delete(token);
     await fetched.confirm();
   }
-  if (parts.length === 1) return result(part);
   const next =
     at + 1 < parts.length ? `Call get_answers with {"cursor":"${token}-${at + 1}"} for the next.` : 'That is all.';
-  return result(part, `\n[Part ${at + 1} of ${parts.length} of one JSON list. ${next}]`);
+  const place = parts.length > 1 ? [`\n[Part ${at + 1} of ${parts.length} of one JSON list. ${next}]`] : [];
+  return { content: [...result(part, ...place).content, ...images] };
 }
 
-/** The `recto` MCP server. Its tools read no file for the agent, which is why they can be approved in advance. */
 /** An alias or a script of the user's may have sent the agent to another store, and only its children can tell. */
 async function reportReady(exchange: Exchange): Promise<void> {
   const names = (await readJson(exchange.card, SessionCard))?.homeVariables ?? [];
@@ -109,6 +127,7 @@ async function reportReady(exchange: Exchange): Promise<void> {
   await writeJson(mcpReadyPath(exchange.agentFolder), values, { durable: false, isNew: true });
 }
 
+/** The `recto` MCP server. Its tools read no file that the agent names, which is why they can be approved in advance. */
 export async function serveMcp(): Promise<void> {
   const server = new McpServer({ name: 'recto', version: __APP_VERSION__ }, { instructions });
   server.registerTool(
@@ -124,7 +143,7 @@ export async function serveMcp(): Promise<void> {
   server.registerTool(
     'get_answers',
     {
-      description: 'Get the user’s new answers to this conversation’s pages, as a JSON list.',
+      description: 'Get the user’s new answers to this conversation’s pages, as a JSON list, with their images.',
       inputSchema: AnswersInput,
       annotations,
     },

@@ -40,6 +40,8 @@ export interface AnswerQuery {
 
 export interface Fetched {
   answers: Answer[];
+  /** One of the answers' images, at a size that a model takes. */
+  readImage(path: string): Promise<Buffer>;
   /** Call once the caller has them whole. */
   confirm(): Promise<void>;
 }
@@ -92,12 +94,12 @@ export class SessionClient {
       found = await waitForFiles([this.exchange.root], () => this.findAnswers(query), query.wait);
       await this.send({ kind: 'waiting', waitId, isWaiting: false }).catch(() => {});
     }
-    const { answers = [], conversationId = undefined } = found ?? {};
+    const { answers = [], conversationId = this.ownConversationId } = found ?? {};
     const confirm = async (): Promise<void> => {
       if (answers.length)
         await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), ...began }, conversationId);
     };
-    return { answers, confirm };
+    return { answers, confirm, readImage: (path) => this.filesOf(conversationId).readImage(path) };
   }
 
   async listPages(): Promise<PageSummary[]> {

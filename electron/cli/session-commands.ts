@@ -56,6 +56,18 @@ export function addSessionCommands(program: Command): void {
     });
 
   program
+    .command('asks')
+    .description('list the open plans, questions and permissions, of one tab or of all')
+    .argument('[id]')
+    .option('--json', 'as JSON')
+    .action(async (id: string | undefined, { json }: Reporting) => {
+      const asks = await withApp((app) => app.call('asks.list', { id }));
+      if (json) return printJson(asks);
+      const rows = asks.map((ask) => [ask.sessionId, ask.kind, ask.answerable ? 'pane' : 'terminal', ask.title]);
+      printTable([['ID', 'KIND', 'ANSWER IN', 'TITLE'], ...rows]);
+    });
+
+  program
     .command('screen')
     .description('print what a tab’s terminal shows')
     .argument('<id>')

@@ -10,6 +10,7 @@ type Shown = Pick<
   | 'sessions'
   | 'pages'
   | 'delivery'
+  | 'asks'
   | 'ports'
   | 'branches'
   | 'attention'
@@ -21,11 +22,12 @@ type Shown = Pick<
   | 'restorer'
 >;
 
-function tabOf({ pages, delivery, ports }: Shown, session: Session): Tab {
+function tabOf({ pages, delivery, asks, ports }: Shown, session: Session): Tab {
   return {
     ...viewOf(session, ports.of(session)),
     unreadPages: pages.ifOpen(session.conversation)?.records.present.filter(([, { unread }]) => unread).length ?? 0,
     awaitsAnswer: delivery.isWaiting(session),
+    asks: asks.of(session),
     conversations: session.conversations.map((each) => ({ id: each.id, hold: delivery.holdOf(session, each) })),
   };
 }

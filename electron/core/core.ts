@@ -12,6 +12,7 @@ import { fireHooksOnEvents } from './attention/event-hooks';
 import { followPages } from './pages/page-events';
 import { buildParts, type CoreOptions, type Parts } from './parts';
 import { appHandlers } from './requests/app';
+import { askHandlers } from './requests/asks';
 import { composerHandlers } from './requests/composer';
 import type { CoreHandlers } from './requests/handlers';
 import { historyHandlers } from './requests/history';
@@ -71,6 +72,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...sessionHandlers({ git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages }),
     ...composerHandlers(home, sessions),
     ...pageHandlers(pages, delivery, sessions),
+    ...askHandlers(parts.asks, parts.replies, sessions),
     ...historyHandlers(history, opener),
     ...runHandlers(home, runs, opener, login.shellIn),
     ...workspaceHandlers(opener, workingSets, tasks),
@@ -79,7 +81,7 @@ function handlersOf(parts: Parts): CoreHandlers {
 
 function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
   const { host, messages, settings, agentChoices, branches, sessions, restorer, ports, pages, runs } = parts;
-  const { delivery, sessionPages, attention, workingSets, history } = parts;
+  const { delivery, sessionPages, asks, attention, workingSets, history } = parts;
   const events = new EventEmitter<CoreEvents>();
 
   let lastState = '';
@@ -104,6 +106,7 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     runs,
     delivery,
     sessionPages,
+    asks,
     attention,
     workingSets,
   ];

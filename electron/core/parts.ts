@@ -10,6 +10,7 @@ import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
 import type { Environment } from '../system/processes/environment';
+import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
 import { Delivery } from './delivery/delivery';
 import { SessionPages } from './delivery/session-pages';
@@ -21,6 +22,7 @@ import { WorkingSets } from './opening/working-sets';
 import { WorkerRenderer } from './pages/page-renderer';
 import { PageStore } from './pages/page-store';
 import { HistoryProcess } from './recall/history-process';
+import { Replies } from './recall/replies';
 import { keepTabNames } from './recall/tab-names';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
@@ -61,11 +63,13 @@ export interface Parts {
   runs: RunBoard;
   delivery: Delivery;
   sessionPages: SessionPages;
+  asks: Asks;
   attention: Attention;
   opener: Opener;
   workingSets: WorkingSets;
   tasks: Tasks;
   history: HistoryProcess;
+  replies: Replies;
 }
 
 export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreOptions): Promise<Parts> {
@@ -102,6 +106,8 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   });
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
+  const asks = new Asks(sessions, pages, (...answer) => delivery.answer(...answer), warn);
+  const history = new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment });
   const opener = new Opener({ home, sessions, settings, agents, agentChoices, runs, homeEnvironment });
   const { openSession } = opener;
 
@@ -131,7 +137,11 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     runs,
     delivery,
     sessionPages,
-    attention: new Attention(sessions, pages, (session) => delivery.isWaiting(session), runs),
+    asks,
+    attention: new Attention(sessions, pages, runs, {
+      isAwaitingAnswer: (session) => delivery.isWaiting(session),
+      asksOf: (session) => asks.of(session),
+    }),
     opener,
     workingSets: new WorkingSets({
       sessions,
@@ -142,6 +152,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
       openSession,
     }),
     tasks: new Tasks({ git, sessions, runs, openSession }),
-    history: new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment }),
+    history,
+    replies: new Replies(history, pages),
   };
 }

@@ -11,6 +11,9 @@ export async function prepareExchange(exchange: Exchange): Promise<void> {
 
 export async function removeExchange(exchange: Exchange): Promise<void> {
   if (await isPlainFolder(exchange.dropFolder)) await rm(exchange.dropFolder, { recursive: true, force: true });
+  // A process that was killed leaves its socket behind. A pipe on Windows goes by itself.
+  for (const kind of process.platform === 'win32' ? [] : (['ask', 'server'] as const))
+    await rm(exchange.home.socket(`${kind}-${exchange.sessionId}`), { force: true });
   await rm(exchange.root, { recursive: true, force: true });
 }
 

@@ -51,9 +51,9 @@ export function desktopHandlers(
     },
 
     async 'pages.open'({ withScripts, ...revision }) {
-      const { rendered, draft, answers } = await core['pages.render'](revision);
+      const { rendered, ...stored } = await core['pages.render'](revision);
       const served = withScripts ? rendered : { ...rendered, hasScripts: false, hasDiagram: false };
-      return { ...protocol.serve(served), hasScripts: served.hasScripts, draft, answers };
+      return { ...protocol.serve(served), hasScripts: served.hasScripts, ...stored };
     },
 
     async 'pages.copy'(revision) {

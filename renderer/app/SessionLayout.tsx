@@ -1,6 +1,7 @@
 import type { Tab } from '@shared/app-state';
 import type { ReactElement } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { AskCard } from '../asks/AskCard';
 import { usePaneView } from '../base/pane-view';
 import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
@@ -37,7 +38,11 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
         {size !== 'folded' && (
           <Panel id="pages" minSize={300} className="column">
             <Guard name="The pane" shows={tab} fallback={faultBlock}>
-              <Pane tab={tab} />
+              <Pane tab={tab}>
+                <Guard name="The agent’s request" shows={tab}>
+                  <AskCard tab={tab} hasHeading />
+                </Guard>
+              </Pane>
             </Guard>
           </Panel>
         )}

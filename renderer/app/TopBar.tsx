@@ -1,5 +1,6 @@
 import { COMMANDS, shortcutOf } from '@shared/commands';
 import type { ReactElement } from 'react';
+import { AskCard } from '../asks/AskCard';
 import { useApp } from '../base/app-store';
 import { isMac } from '../base/bridge';
 import { runCommand } from '../base/commands';
@@ -47,7 +48,7 @@ export function TopBar(): ReactElement {
       <span className="grow" />
       <SandboxWarning />
       <Guard name="The inbox">
-        <Inbox />
+        <Inbox askOf={(tab) => <AskCard tab={tab} />} />
       </Guard>
       <ViewButton name="runs" count={liveRuns} />
       <ViewButton name="history" />

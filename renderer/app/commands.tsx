@@ -8,7 +8,8 @@ import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
 import { showView, toggleView } from '../base/view';
 import { revealNext } from '../inbox/reveal';
 import { Palette } from '../palette/Palette';
-import { commentOnPage, findInPage, goToPage } from '../pane/shown-page';
+import { chooseReply, openLastReply } from '../pane/replies';
+import { commentOnPage, findInPage, goToChange, goToPage } from '../pane/shown-page';
 import { NewRunDialog } from '../runs/NewRunDialog';
 import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
@@ -80,6 +81,10 @@ const ACTIONS: Commands = {
   'switch-input': switchInput,
   'go-to-page': goToPage,
   comment: commentOnPage,
+  'last-reply': withActiveTab(openLastReply),
+  'earlier-reply': withActiveTab(chooseReply),
+  'next-change': () => goToChange(1),
+  'previous-change': () => goToChange(-1),
   'fold-pane': () => togglePane('folded'),
   'fill-window': () => togglePane('full'),
   find: () => (isKeyboardInPane() ? findInPage() : findInTerminal()),

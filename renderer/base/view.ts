@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 import { useApp, workspaceTabs } from './app-store';
+import { runCommand } from './commands';
 import { act } from './failures';
+import { togglePane, usePaneView } from './pane-view';
 
 export type ViewName = 'tabs' | 'history' | 'usage' | 'runs' | 'welcome';
 
@@ -28,4 +30,12 @@ export function activateTab(id: string): void {
   if (workspaceTabs(useApp.getState()).some((tab) => tab.id === id)) useApp.setState({ activeId: id });
   act('sessions.activate', { id });
   showView('tabs');
+}
+
+/** Puts the keyboard in a tab's terminal, where its agent's own dialog is. */
+export function answerInTerminal(id: string): void {
+  if (usePaneView.getState().size === 'full') togglePane('full');
+  activateTab(id);
+  // Once it is drawn.
+  requestAnimationFrame(() => useApp.getState().activeId === id && runCommand('focus-terminal'));
 }

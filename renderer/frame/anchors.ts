@@ -1,14 +1,18 @@
 import type { Anchor } from '@shared/page';
-import { childrenOf, closest, findAll, TextIndex } from './dom';
+import { pointAt } from '@shared/point';
+import { childrenOf, closest, findAll, matches, TextIndex } from './dom';
 import { asSorted, writtenPlaceOf } from './written-order';
 
 const ELEMENT_QUOTE_CHARACTERS = 300;
 /** A long quote is found by its start. */
 const SOUGHT_CHARACTERS = 1000;
+const MARK = 'data-recto-mark';
 
 function selectorOf(element: Element): string {
   const parent = element.parentElement;
   if (!parent || element.localName === 'body') return 'body';
+  // A mark of change is not there in the clean text.
+  if (matches(parent, `[${MARK}]`)) return `${selectorOf(elementAround(parent))} ${CSS.escape(element.localName)}`;
   const id = element.getAttribute('id');
   if (id && findAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
   const alike = childrenOf(parent).filter(({ localName }) => localName === element.localName);
@@ -16,8 +20,9 @@ function selectorOf(element: Element): string {
   return `${selectorOf(parent)} > ${CSS.escape(element.localName)}${place}`;
 }
 
-function elementAround(node: Node): Element {
-  return node instanceof Element ? node : (node.parentElement ?? document.body);
+export function elementAround(node: Node): Element {
+  const element = node instanceof Element ? node : (node.parentElement ?? document.body);
+  return (matches(element, `[${MARK}]`) && element.parentElement) || element;
 }
 
 /** Whole lines of one file of a diff, from `from` to `to` in either order. */
@@ -49,7 +54,7 @@ export function anchorOfSelection(): Anchor | undefined {
   if (lines.length > 1 && range.endOffset === 0) lines.pop();
   if (lines[0]) return anchorOfLines(lines[0], lines.at(-1) ?? lines[0]);
   const start = elementAround(range.startContainer);
-  const element = start.textContent.includes(quote) ? start : elementAround(range.commonAncestorContainer);
+  const element = new TextIndex(start).text.includes(quote) ? start : elementAround(range.commonAncestorContainer);
   return { quote, selector: selectorOf(element), offset: new TextIndex(element).offsetOf(range) };
 }
 
@@ -60,6 +65,11 @@ export function anchorOfElement(element: Element): Anchor {
   const text = [...new TextIndex(element).text.replace(/\s+/g, ' ').trim()];
   const quote = text.slice(0, ELEMENT_QUOTE_CHARACTERS).join('') + (text.length > ELEMENT_QUOTE_CHARACTERS ? '…' : '');
   return { quote: quote || label || `<${element.localName}>`, selector: selectorOf(element) };
+}
+
+export function anchorOfPoint(image: Element, { clientX, clientY }: MouseEvent): Anchor {
+  const { left, top, width, height } = image.getBoundingClientRect();
+  return { ...anchorOfElement(image), point: pointAt((clientX - left) / width, (clientY - top) / height) };
 }
 
 export function rangeOver(first: Element, last: Element = first): Range {

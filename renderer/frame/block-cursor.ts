@@ -34,7 +34,7 @@ export class BlockCursor {
         .filter((each) => matches(each, WHOLES) || hasOwnText(each))
         .map(blockAround),
     ),
-  ].filter((block) => block.checkVisibility());
+  ].filter((block) => block.checkVisibility() && !closest(block, '[data-recto-block="gone"]'));
   private from = -1;
   private at = -1;
 

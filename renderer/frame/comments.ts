@@ -1,14 +1,12 @@
 import type { Anchor } from '@shared/page';
-import { anchorOfElement, anchorOfLines, anchorOfSelection, locate } from './anchors';
+import { anchorOfElement, anchorOfLines, anchorOfPoint, anchorOfSelection, elementAround, locate } from './anchors';
 import { BlockCursor } from './block-cursor';
 import { listen, tell } from './channel';
-import { closest, matches, reveal } from './dom';
+import { isOnCard, placeOf } from './comment-cards';
+import { closest, matches } from './dom';
 import { isOnOverlay, Layer } from './overlay';
-import { ROWS_MOVED } from './tables';
 
-const [pins, offer, pointer] = [new Layer(), new Layer(), new Layer()];
-let ranges: (Range | undefined)[] = [];
-let pinned: Anchor[] = [];
+const [offer, pointer] = [new Layer(), new Layer()];
 let isPicking = false;
 let cursor: BlockCursor | undefined;
 /** Where a drag along a diff's line numbers began, and the last such place, which Shift extends from. */
@@ -16,40 +14,16 @@ let dragStart: Element | undefined;
 let lastLine: Element | undefined;
 
 function askForComment(anchor: Anchor): void {
-  const { top = 0, bottom = 0 } = locate(anchor)?.getBoundingClientRect() ?? {};
   setPicking(false);
   offer.clear();
   window.getSelection()?.removeAllRanges();
-  tell({ type: 'comment', anchor, top, bottom });
+  tell({ type: 'comment', anchor, ...placeOf(anchor, locate(anchor)) });
 }
 
 function setPicking(on: boolean): void {
   isPicking = on;
   cursor = undefined;
   pointer.clear();
-}
-
-function drawPins(): void {
-  pins.clear();
-  for (const [index, range] of ranges.entries()) {
-    const box = range?.getBoundingClientRect();
-    if (!range || !box?.height) continue;
-    if (!range.toString().trim()) pins.outline(box);
-    const sameRow = ranges.slice(0, index).filter((other) => other?.getBoundingClientRect().top === box.top).length;
-    const pin = pins.add('button', 'pin', document.documentElement.clientWidth - 28 - 22 * sameRow, box.top + 1);
-    pin.textContent = String(index + 1);
-    pin.ariaLabel = `Comment ${index + 1}`;
-    pin.onclick = () => {
-      const { top, bottom } = range.getBoundingClientRect();
-      tell({ type: 'pin', index, top, bottom });
-    };
-  }
-}
-
-function placePins(anchors: Anchor[]): void {
-  [pinned, ranges] = [anchors, anchors.map(locate)];
-  CSS.highlights.set('recto-comment', new Highlight(...ranges.flatMap((range) => range ?? [])));
-  drawPins();
 }
 
 function offerComment(): void {
@@ -67,7 +41,8 @@ function offerComment(): void {
 
 function pointedAt({ target }: Event): Element | undefined {
   if (!(target instanceof Element) || target === document.documentElement || target === document.body) return undefined;
-  return closest(target, '.diff-line, svg .node, label, tr') ?? closest(target, 'svg') ?? target;
+  if (matches(target, 'img')) return target;
+  return closest(target, '.diff-line, svg .node, label, tr') ?? closest(target, 'svg') ?? elementAround(target);
 }
 
 function watchPointer(): void {
@@ -77,7 +52,7 @@ function watchPointer(): void {
   ): void =>
     window.addEventListener(
       type,
-      (event) => event.isTrusted && !isOnOverlay(event) && handle(event, pointedAt(event)),
+      (event) => event.isTrusted && !isOnOverlay(event) && !isOnCard(event) && handle(event, pointedAt(event)),
       true,
     );
   on('mousemove', (_event, element) => {
@@ -96,10 +71,11 @@ function watchPointer(): void {
     [lastLine, dragStart] = [dragStart ?? lastLine, undefined];
   });
   on('click', (event, element) => {
-    if (!element || !(isPicking || event.altKey)) return;
+    // On a page that is only a picture, a click has nothing else to mean.
+    if (!element || !(isPicking || event.altKey || matches(element, 'figure.picture img'))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    askForComment(anchorOfElement(element));
+    askForComment(matches(element, 'img') ? anchorOfPoint(element, event) : anchorOfElement(element));
   });
 }
 
@@ -124,15 +100,10 @@ export function watchComments(): void {
   window.addEventListener('keyup', ({ key }) =>
     key === 'Escape' ? tell({ type: 'escape' }) : key === 'Shift' && offerComment(),
   );
-  window.addEventListener('resize', drawPins);
-  window.addEventListener('load', () => new ResizeObserver(drawPins).observe(document.body));
 
   listen('pick', ({ on }) => {
     const anchor = on ? anchorOfSelection() : undefined;
     if (anchor) askForComment(anchor);
     else setPicking(on);
   });
-  listen('pins', ({ anchors }) => placePins(anchors));
-  window.addEventListener(ROWS_MOVED, () => placePins(pinned));
-  listen('reveal', ({ index }) => ranges[index] && reveal(ranges[index]));
 }

@@ -25,7 +25,13 @@ export class TextIndex {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     let text = '';
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      if (closest(node.parentElement, 'script, style, title, textarea, select, [hidden], .katex-mathml')) continue;
+      if (
+        closest(
+          node.parentElement,
+          'script, style, title, textarea, select, [hidden], .katex-mathml, del[data-recto-mark]',
+        )
+      )
+        continue;
       this.nodes.push({ node: node as Text, start: text.length });
       text += node.nodeValue;
     }
@@ -66,4 +72,11 @@ export function reveal(range: Range): void {
   // The margins keep it clear of the find bar and the banner, which the window draws over the page.
   if (top < 48 || bottom > window.innerHeight - 64)
     window.scrollBy({ top: top - window.innerHeight / 3, behavior: 'instant' });
+}
+
+/** Adds rules that the page's own markup cannot remove or come after. */
+export function adoptStyles(rules: string): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(rules);
+  document.adoptedStyleSheets.push(sheet);
 }

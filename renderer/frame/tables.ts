@@ -1,5 +1,5 @@
 import { sortedOrder } from './cell-order';
-import { closest, findAll } from './dom';
+import { closest, findAll, TextIndex } from './dom';
 import { noteWrittenOrder } from './written-order';
 
 /** Raised on the window when rows have moved, which empties any range that was in them. */
@@ -39,7 +39,7 @@ function sortBy(heading: HTMLTableCellElement, { header, body, rows: written }: 
   for (const each of header.cells) each.ariaSort = each === heading ? next : 'none';
   // The page's script may have added rows, or taken some away.
   const rows = [...new Set([...written, ...body.rows])].filter((row) => row !== header && row.parentElement === body);
-  const column = rows.map((row) => row.cells[heading.cellIndex]?.textContent ?? '');
+  const column = rows.map((row) => row.cells[heading.cellIndex]).map((cell) => (cell ? new TextIndex(cell).text : ''));
   const order = next === 'none' ? [...rows.keys()] : sortedOrder(column, next === 'ascending' ? 1 : -1);
   const above = header.parentElement === body ? [header] : [];
   noteWrittenOrder([...above, ...rows]);

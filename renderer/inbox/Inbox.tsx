@@ -1,7 +1,7 @@
 import { Guard } from '../ui/Guard';
 import { lookUp } from '../ui/look-up';
 import './inbox.css';
-import type { InboxItem } from '@shared/app-state';
+import type { InboxItem, Tab } from '@shared/app-state';
 import { shortcutOf } from '@shared/commands';
 import type { SessionState } from '@shared/session';
 import { Bell, BellOff, X } from 'lucide-react';
@@ -25,10 +25,16 @@ const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = 
 };
 const SHOWN = 100;
 
-function Item({ item, now }: { item: InboxItem; now: number }): ReactElement {
+interface Props {
+  /** Draws what a blocked tab asks, to be answered right here. */
+  askOf(tab: Tab): ReactElement;
+}
+
+function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): ReactElement {
   const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === item.sessionId));
   const workspace = useApp(({ workspaces }) => workspaces.find(({ dir }) => dir === tab?.workspace));
   const { label, mark } = lookUp(KINDS, item.kind) ?? KINDS.error;
+  const isAnswerable = item.kind === 'blocked' && tab?.asks.some(({ shownAs, answerable }) => answerable && !shownAs);
   return (
     <>
       <Popover.Close onClick={() => reveal(item)}>
@@ -37,7 +43,7 @@ function Item({ item, now }: { item: InboxItem; now: number }): ReactElement {
           {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : 'run'}</span>
         </span>
         <span className="dim">{formatAge(item.since, now)}</span>
-        <span className="inbox-text dim clip" title={item.text}>
+        <span className={isAnswerable ? 'unseen' : 'inbox-text dim clip'} title={item.text}>
           {label}: {item.text}
         </span>
       </Popover.Close>
@@ -47,11 +53,12 @@ function Item({ item, now }: { item: InboxItem; now: number }): ReactElement {
         disabled={item.kind === 'blocked'}
         onClick={() => act('inbox.dismiss', { key: item.key })}
       />
+      {tab && isAnswerable && askOf(tab)}
     </>
   );
 }
 
-function Items(): ReactElement {
+function Items({ askOf }: Props): ReactElement {
   const inbox = useApp((state) => state.inbox);
   const now = useNow();
   if (inbox.length === 0)
@@ -61,7 +68,7 @@ function Items(): ReactElement {
       {inbox.slice(0, SHOWN).map((item) => (
         <li key={item.key} className="inbox-item">
           <Guard name="This item" shows={item}>
-            <Item item={item} now={now} />
+            <Item item={item} now={now} askOf={askOf} />
           </Guard>
         </li>
       ))}
@@ -70,7 +77,7 @@ function Items(): ReactElement {
   );
 }
 
-export function Inbox(): ReactElement {
+export function Inbox({ askOf }: Props): ReactElement {
   const count = useApp((state) => state.inbox.length);
   const notifications = useApp((state) => state.settings.notifications);
   return (
@@ -84,7 +91,7 @@ export function Inbox(): ReactElement {
           sideOffset={4}
           onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
         >
-          <Items />
+          <Items askOf={askOf} />
           <footer className="row dim">
             <span className="grow">{shortcutOf('next-in-inbox', isMac)} goes to the next</span>
             <IconButton

@@ -1,16 +1,20 @@
 import type { Tab } from '@shared/app-state';
 import { LIMITS } from '@shared/limits';
-import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { pastedFiles } from '../base/attachments';
+import { act } from '../base/failures';
 import { formatCount } from '../ui/format';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { SentAnswers } from './AnswerContents';
 import { AnswerProgress } from './AnswerProgress';
+import { PlanButtons, requestChanges, TerminalButton } from './AskButtons';
 import { CommentList } from './Comments';
+import { DraftImages } from './DraftImages';
 import { AnswerPreview, UnplacedValues } from './DraftPanels';
 import { OversizeReply } from './OversizeReply';
 import type { PageController } from './page-controller';
-import type { PanePage } from './pages-store';
+import { askOn, type PanePage } from './pages-store';
 import { useShownPage } from './shown-page';
 
 export function AnswerBar({
@@ -23,13 +27,23 @@ export function AnswerBar({
   page: PanePage;
   controller: PageController;
 }): ReactElement {
-  const { opened, draft, isDraftSaved, fields, answers, staged, isSending, refusal } = useStore(controller.store);
+  const { opened, draft, isDraftSaved, fields, answers, staged, isSending, attaching, refusal } = useStore(
+    controller.store,
+  );
   const changed = Object.keys(draft.fields).filter((key) => Object.hasOwn(fields.covered, key)).length;
   const comments = draft.comments.filter(({ text }) => text.trim()).length;
-  const hasDraft = changed > 0 || comments > 0 || draft.text.trim() !== '';
+  const hasDraft = changed > 0 || comments > 0 || draft.text.trim() !== '' || draft.images.length > 0;
   const hasFields = Object.keys(fields.answer).length > 0;
+  const ask = tab && askOn(tab, page);
+  const isReady = !isSending && attaching === 0 && (!ask || ask.shownAs?.revision === opened?.revision);
   const canSend = hasDraft || staged !== undefined || (page.awaitsAnswer && hasFields);
-  const send = (): void => void (canSend && controller.sendFromPane());
+  const send = (): void => {
+    if (!canSend || !isReady) return;
+    // The keys that send never approve.
+    if (ask?.kind === 'plan') requestChanges(controller, ask);
+    else void (ask?.answerable ? controller.sender.sendForAsk(ask, null) : controller.sender.sendFromPane());
+  };
+  const [isListOpen, setListOpen] = useState(false);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -41,17 +55,27 @@ export function AnswerBar({
     useShownPage.setState({ wasReplying: false });
     if (document.activeElement === document.body) reply.current?.focus();
   }, [opened]);
+  useEffect(
+    () =>
+      controller.link.on('paste', (_message, isByUser) => {
+        if (!isByUser || controller.store.getState().opened?.hasScripts !== false) return;
+        reply.current?.focus();
+        act('clipboard.paste', undefined);
+      }),
+    [controller],
+  );
   const summary = [
     changed > 0 && formatCount(changed, 'field'),
-    comments > 0 && formatCount(comments, 'comment'),
+    draft.images.length > 0 && formatCount(draft.images.length, 'image'),
     hasDraft && (isDraftSaved ? 'draft kept' : 'keeping draft'),
   ];
   return (
     <>
-      <SentAnswers answers={answers} page={page} />
-      <CommentList controller={controller} />
+      <SentAnswers answers={answers} page={page} showsComments={Boolean(opened?.hasScripts)} />
+      {(isListOpen || opened?.hasScripts) && <CommentList controller={controller} />}
+      <DraftImages controller={controller} />
       <UnplacedValues controller={controller} />
-      <AnswerPreview controller={controller} canSend={canSend} />
+      {!ask && <AnswerPreview controller={controller} canSend={canSend} />}
       <OversizeReply text={draft.text} onCut={() => controller.writeReply('')} />
       <div className="strip">
         {refusal ? (
@@ -65,25 +89,53 @@ export function AnswerBar({
             {answers.length > 0 && 'Saved. With an agent in a tab, it would have this now.'}
           </span>
         )}
-        <span className="dim">{summary.filter(Boolean).join(' · ')}</span>
+        <span className="dim">
+          {comments > 0 && (
+            <>
+              <button
+                type="button"
+                className="link"
+                aria-expanded={isListOpen || opened?.hasScripts}
+                onClick={() => setListOpen(!isListOpen)}
+              >
+                {formatCount(comments, 'comment')}
+              </button>
+              {' · '}
+            </>
+          )}
+          {summary.filter(Boolean).join(' · ')}
+        </span>
       </div>
-      <div className="bar">
+      <div className="bar answer-bar">
         <LimitedTextArea
           ref={reply}
           className="field grow reply"
           rows={1}
           aria-label="Reply to this page"
-          placeholder={page.awaitsAnswer ? 'Anything else?' : 'Reply to this page'}
+          placeholder={page.awaitsAnswer || ask ? 'Anything else?' : 'Reply to this page'}
           disabled={!opened}
           value={draft.text}
           onChange={({ target }) => controller.writeReply(target.value)}
           limitBytes={LIMITS.answerBytes}
           onOverflow={({ bytes }) => controller.refuseText(bytes)}
           onKeyDown={onKeyDown}
+          onPaste={(event) => {
+            const files = pastedFiles(event.clipboardData);
+            if (files.length === 0) return;
+            event.preventDefault();
+            void controller.attach(files);
+          }}
         />
-        <button type="button" className="button primary send" disabled={!canSend || isSending} onClick={send}>
-          Send to agent
-        </button>
+        {ask?.kind === 'plan' ? (
+          <PlanButtons key={ask.id} ask={ask} controller={controller} isReady={isReady} />
+        ) : (
+          <>
+            {ask && !ask.answerable && <TerminalButton ask={ask} />}
+            <button type="button" className="button primary send" disabled={!canSend || !isReady} onClick={send}>
+              Send to agent
+            </button>
+          </>
+        )}
       </div>
     </>
   );

@@ -1,16 +1,19 @@
 import { LIMITS } from '@shared/limits';
 import type { Answer, AnswerContent } from '@shared/page';
-import type { ReactElement } from 'react';
+import { describePoint } from '@shared/point';
+import { type ReactElement, useMemo } from 'react';
 import { formatCount, formatTime } from '../ui/format';
 import { bytesOf, describeExcess, previewOf } from '../ui/text-size';
+import { StoredImage } from './DraftImages';
 import type { PanePage } from './pages-store';
 
 /** What a comment points at, in a few words. */
 export function placeOf(
-  { file, line, endLine, quote, revision }: AnswerContent['comments'][number],
+  { file, line, endLine, quote, revision, point }: AnswerContent['comments'][number],
   shownRevision?: number,
 ): string {
   const where = revision && revision !== shownRevision ? `Revision ${revision} · ` : '';
+  if (point) return `${where}${previewOf(quote)}, ${describePoint(point)}`;
   if (!line) return `${where}“${previewOf(quote)}”`;
   return `${where}${previewOf(file ?? '')}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
 }
@@ -42,12 +45,25 @@ export function AnswerContents({ content }: { content: AnswerContent }): ReactEl
   );
 }
 
-/** It starts open when the latest has words that the page's form does not show. */
-export function SentAnswers({ answers, page }: { answers: Answer[]; page: PanePage }): ReactElement | null {
+interface SentProps {
+  answers: Answer[];
+  page: PanePage;
+  /** The page does not hold the comments' words. */
+  showsComments: boolean;
+}
+
+/** It starts open when the latest has words that the page does not show, and no revision has come of them yet. */
+export function SentAnswers({ answers, page, showsComments }: SentProps): ReactElement | null {
+  const { conversation, name } = page;
+  const ref = useMemo(() => ({ conversation, name }), [conversation, name]);
   const latest = answers.at(-1);
   if (!latest) return null;
+  const hasUnseenWords = latest.text !== '' || Boolean(latest.images) || (showsComments && latest.comments.length > 0);
   return (
-    <details className="answer-panel sent" open={latest.text !== '' || latest.comments.length > 0}>
+    <details
+      className="answer-panel sent"
+      open={hasUnseenWords && (showsComments || latest.revision === page.revision)}
+    >
       <summary className="dim">You sent {formatCount(answers.length, 'answer')}</summary>
       {answers.toReversed().map((answer) => (
         <article key={answer.id}>
@@ -59,6 +75,11 @@ export function SentAnswers({ answers, page }: { answers: Answer[]; page: PanePa
             </span>
           </h3>
           <AnswerContents content={answer} />
+          <div className="thumbnails">
+            {answer.images?.map((path, at) => (
+              <StoredImage key={path} page={ref} path={path} name={`Image ${at + 1}`} />
+            ))}
+          </div>
         </article>
       ))}
     </details>

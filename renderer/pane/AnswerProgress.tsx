@@ -7,7 +7,7 @@ import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { lookUp } from '../ui/look-up';
 import { StateMark } from '../ui/StateMark';
-import type { PanePage } from './pages-store';
+import { askOn, type PanePage } from './pages-store';
 
 const STAGES: Record<AnswerStage, { label: string; step: number }> = {
   saved: { label: 'Saved', step: 1 },
@@ -19,6 +19,15 @@ const STAGES: Record<AnswerStage, { label: string; step: number }> = {
 export function AnswerProgress({ tab, page }: { tab: Tab; page: PanePage }): ReactElement {
   const { conversation, name } = page;
   const stage = page.answers.at(-1)?.stage;
+  const ask = askOn(tab, page);
+  if (ask && (!stage || stage === 'delivered')) {
+    return (
+      <span className="row grow">
+        <StateMark state="needs-you" />
+        {tab.agentName} is waiting for your {ask.kind === 'plan' ? 'approval' : 'answer'}
+      </span>
+    );
+  }
   if (!stage || (stage === 'delivered' && page.awaitsAnswer)) {
     if (!page.awaitsAnswer && !tab.awaitsAnswer) return <span className="grow" />;
     return (

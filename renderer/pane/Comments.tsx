@@ -7,6 +7,7 @@ import { IconButton } from '../ui/IconButton';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { previewOf } from '../ui/text-size';
 import { placeOf } from './AnswerContents';
+import { showPins } from './DraftImages';
 import type { PageController } from './page-controller';
 
 const EDITOR_HEIGHT = 132;
@@ -69,8 +70,10 @@ export function CommentList({ controller }: { controller: PageController }): Rea
   const written = comments.map((comment, index) => ({ comment, index })).filter(({ comment }) => comment.text.trim());
   if (written.length === 0) return null;
   const edit = (index: number): void => {
+    const image = comments[index]?.image;
     controller.link.tell({ type: 'reveal', index });
-    controller.editComment(index, { top: Number.MAX_SAFE_INTEGER, bottom: Number.MAX_SAFE_INTEGER });
+    if (image) showPins(controller, image);
+    else controller.editComment(index, { top: Number.MAX_SAFE_INTEGER, bottom: Number.MAX_SAFE_INTEGER });
   };
   return (
     <ul className="answer-panel comment-list" aria-label="Comments">

@@ -2,7 +2,8 @@ import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { AnswerContents } from './AnswerContents';
 import { hasUntouchedValues, hasWords, stillUnplaced } from './draft-fields';
-import { type PageController, sendsWordsAlone } from './page-controller';
+import type { PageController } from './page-controller';
+import { sendsWordsAlone } from './page-state';
 
 /** Names what the user chose or typed that the revision on show has no place for. */
 export function UnplacedValues({ controller }: { controller: PageController }): ReactElement | null {
@@ -52,12 +53,12 @@ export function AnswerPreview({
       <h3 className="row">
         <span className="grow">{staged ? 'Check this answer, then send it from here' : heading}</span>
         {staged && (
-          <button type="button" className="link" onClick={() => controller.cancelStaged()}>
+          <button type="button" className="link" onClick={() => controller.sender.cancelStaged()}>
             Cancel
           </button>
         )}
         {!staged && hasWords(draft) && (
-          <button type="button" className="link" onClick={() => controller.leaveFormOut(!isLeftOut)}>
+          <button type="button" className="link" onClick={() => controller.sender.leaveFormOut(!isLeftOut)}>
             {isLeftOut ? 'Include the form' : 'Leave the form out'}
           </button>
         )}

@@ -7,8 +7,9 @@ import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatAge } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Picker } from '../ui/Picker';
+import { StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
-import type { PanePage } from './pages-store';
+import { askOn, isFinished, type PanePage } from './pages-store';
 
 /** Older pages are reached through the list, so that the strip costs the same with thousands. */
 const CHIPS = 30;
@@ -20,7 +21,8 @@ function Marks({ page, tab }: { page: PanePage; tab: Tab }): ReactElement {
       {page.conversation.id !== tab.conversations[0]?.id && (
         <History size={12} role="img" aria-label="From an earlier conversation" />
       )}
-      {page.unread && <span className="unread" role="img" aria-label="Unread" />}
+      {askOn(tab, page) && <StateMark state="needs-you" />}
+      {page.unread && !askOn(tab, page) && <span className="unread" role="img" aria-label="Unread" />}
     </>
   );
 }
@@ -57,16 +59,26 @@ export function PageChips({ tab, pages, selected }: { tab: Tab; pages: PanePage[
       ),
     [selectedKey],
   );
-  const latest = pages.slice(-CHIPS);
+  // The last to be finished stays, as the user may want another look at it.
+  const finished = pages.filter((page) => isFinished(tab, page) && (!page.unread || page.origin));
+  const folded = new Set(finished.slice(0, -1).filter((page) => page !== selected));
+  const latest = pages.filter((page) => !folded.has(page)).slice(-CHIPS);
   return (
     <>
-      {count >= LISTED_FROM && <IconButton label="All pages" icon={List} onClick={() => showAllPages(tab, pages)} />}
+      {(count >= LISTED_FROM || folded.size > 0) && (
+        <IconButton label="All pages" icon={List} onClick={() => showAllPages(tab, pages)} />
+      )}
       <nav
         className="chips"
         aria-label="Published pages"
         ref={strip}
         onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
       >
+        {folded.size > 0 && (
+          <button type="button" className="chip dim" onClick={() => showAllPages(tab, [...folded])}>
+            {folded.size} finished
+          </button>
+        )}
         {(latest.includes(selected) ? latest : [selected, ...latest]).map((page) => (
           <button
             type="button"
@@ -79,7 +91,7 @@ export function PageChips({ tab, pages, selected }: { tab: Tab; pages: PanePage[
             <Marks page={page} tab={tab} />
             <span className="clip">{page.title}</span>
             <span className="dim">· {formatAge(page.publishedAt, now)}</span>
-            {page.answers.length > 0 && !page.awaitsAnswer && (
+            {page.answers.length > 0 && !page.awaitsAnswer && !askOn(tab, page) && (
               <Check size={13} className="ok" role="img" aria-label="Answered" />
             )}
           </button>

@@ -2,21 +2,27 @@ import type { Tab } from '@shared/app-state';
 import { shortcutOf } from '@shared/commands';
 import { ChevronLeft, ChevronRight, Ellipsis, MessageSquarePlus, Minimize2, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { useApp } from '../base/app-store';
 import { isMac } from '../base/bridge';
+import { commandItem } from '../base/commands';
 import { act } from '../base/failures';
 import { selectPage } from '../base/page-selection';
 import { togglePane, usePaneView, zoomPage } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import type { PanePage } from './pages-store';
+import { ReadingTools } from './ReadingTools';
 import { commentOnPage, findInPage, useShownPage } from './shown-page';
 
 export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; revision: number }): ReactElement {
   const { size, zoom } = usePaneView();
+  const controller = useShownPage((shown) => shown.controller);
+  const hasReplies = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.hasHistory);
   const ref = { conversation: page.conversation, name: page.name };
   const flip = (to: number): void => selectPage(tab.id, page, to < page.revision ? to : undefined);
   return (
     <>
+      {controller && <ReadingTools controller={controller} />}
       {page.revision > 1 && (
         <fieldset className="revisions" aria-label="Revisions">
           <IconButton
@@ -54,9 +60,16 @@ export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; r
           {size === 'full' ? 'Show the terminal' : 'Fill the window'}
         </MenuItem>
         <MenuSeparator />
+        {hasReplies && (
+          <>
+            <MenuItem {...commandItem('last-reply')} />
+            <MenuItem {...commandItem('earlier-reply')} />
+            <MenuSeparator />
+          </>
+        )}
         <MenuItem onSelect={() => act('pages.copy', { page: ref, revision })}>Copy</MenuItem>
         <MenuItem onSelect={() => act('pages.saveAs', { page: ref, revision })}>Save as one file…</MenuItem>
-        <MenuItem onSelect={() => useShownPage.getState().controller?.stop()}>Stop the page</MenuItem>
+        <MenuItem onSelect={() => controller?.stop()}>Stop the page</MenuItem>
         <MenuSeparator />
         <MenuItem onSelect={() => act('pages.remove', { page: ref })}>Move to the trash</MenuItem>
       </Menu>

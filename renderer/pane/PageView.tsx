@@ -10,6 +10,9 @@ import { PageController } from './page-controller';
 import type { PanePage } from './pages-store';
 import { useShownPage } from './shown-page';
 
+/** The window gets no event when it comes to the front with the keyboard in a frame. */
+const FOCUS_LOOK_MS = 1000;
+
 export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; revision: number }): ReactElement {
   const { conversation, name, unread } = page;
   const [controller] = useState(() => new PageController({ conversation, name }));
@@ -26,10 +29,16 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
   // A hand edit changes the latest revision's `publishedAt` and not its number, and must reload the frame too.
   const isLatest = revision === page.revision;
   const edition = isLatest ? page.publishedAt : 'kept';
-  useEffect(() => void (edition && controller.show(revision)), [controller, revision, edition]);
+  const since = isLatest ? page.changedSince : revision - 1 || undefined;
+  useEffect(() => void (edition && controller.compare(revision, since)), [controller, revision, edition, since]);
   useEffect(() => {
-    if (unread && isLatest) act('pages.markRead', { page: controller.page });
-  }, [unread, isLatest, controller]);
+    if (!unread || !isLatest || !edition) return;
+    // A revision that comes and goes while the user is elsewhere is unread, so its changes show in the next.
+    const markIfSeen = (): void => void (document.hasFocus() && act('pages.markRead', { page: controller.page }));
+    markIfSeen();
+    const timer = setInterval(markIfSeen, FOCUS_LOOK_MS);
+    return () => clearInterval(timer);
+  }, [unread, isLatest, edition, controller]);
 
   return (
     <>

@@ -1,37 +1,51 @@
 import { faultBlock, Guard } from '../ui/Guard';
 import './pane.css';
 import type { Tab } from '@shared/app-state';
+import { shortcutOf } from '@shared/commands';
 import { pageKey } from '@shared/page';
 import { PanelRightClose, PanelRightOpen } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
+import { useApp } from '../base/app-store';
+import { isMac } from '../base/bridge';
 import { togglePane } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
+import { StateMark } from '../ui/StateMark';
 import { PageChips } from './PageChips';
 import { PageTools } from './PageTools';
 import { PageView } from './PageView';
+import { takesDroppedImages } from './shown-page';
 import { useTabPages } from './use-tab-pages';
 
-export function Pane({ tab }: { tab: Tab }): ReactElement {
+/** `children` stand above the page. */
+export function Pane({ tab, children }: { tab: Tab; children: ReactNode }): ReactElement {
   const { pages, selected, revision, isLoading } = useTabPages(tab);
+  const hasReplies = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.hasHistory);
   return (
-    <section className="pane column" aria-label="Pages">
+    <section className="pane column" aria-label="Pages" {...takesDroppedImages}>
       <div className="pane-bar">
         {selected ? <PageChips tab={tab} pages={pages} selected={selected} /> : <span className="grow" />}
         {selected && <PageTools tab={tab} page={selected} revision={revision} />}
         <IconButton label="Fold the pane" icon={PanelRightClose} onClick={() => togglePane('folded')} />
       </div>
+      {children}
       {selected && (
         <Guard key={pageKey(selected)} name="This page" shows={selected} fallback={faultBlock}>
           <PageView tab={tab} page={selected} revision={revision} />
         </Guard>
       )}
-      {!selected && !isLoading && (
+      {!selected && !isLoading && tab.asks.length === 0 && (
         <div className="empty">
           <h2>No pages yet</h2>
-          <p>
-            Ask the agent to put a plan, a comparison or a form in the pane. From a shell, run <code>webpane FILE</code>
-            .
-          </p>
+          {hasReplies ? (
+            <p>
+              {tab.agentName}’s plans, questions and permissions open here by themselves.{' '}
+              {shortcutOf('last-reply', isMac)} opens its last reply as a page.
+            </p>
+          ) : (
+            <p>
+              Run <code>webpane FILE</code> to show a file here.
+            </p>
+          )}
         </div>
       )}
     </section>
@@ -39,7 +53,7 @@ export function Pane({ tab }: { tab: Tab }): ReactElement {
 }
 
 /** The folded pane. */
-export function Spine({ tab: { unreadPages } }: { tab: Tab }): ReactElement {
+export function Spine({ tab: { unreadPages, asks } }: { tab: Tab }): ReactElement {
   return (
     <section className="spine" aria-label="Pages">
       <button
@@ -48,6 +62,7 @@ export function Spine({ tab: { unreadPages } }: { tab: Tab }): ReactElement {
         onClick={() => togglePane('folded')}
       >
         <PanelRightOpen size={14} aria-hidden />
+        {asks.length > 0 && <StateMark state="needs-you" />}
         {unreadPages > 0 && <span className="count">{unreadPages}</span>}
         <span className="spine-label">Pages</span>
       </button>

@@ -9,7 +9,7 @@ import { IconButton } from '../ui/IconButton';
 import { useAnswer } from '../ui/use-answer';
 import { PageView } from './PageView';
 import { loadPages, usePages } from './pages-store';
-import { commentOnPage } from './shown-page';
+import { commentOnPage, takesDroppedImages } from './shown-page';
 
 export function WelcomePane(): ReactElement {
   const { value: key = '', failure } = useAnswer(async () => {
@@ -23,7 +23,7 @@ export function WelcomePane(): ReactElement {
     showView('tabs');
   };
   return (
-    <section className="pane column" aria-label="Pages">
+    <section className="pane column" aria-label="Pages" {...takesDroppedImages}>
       <div className="pane-bar">
         <span className="grow chip">Welcome</span>
         <IconButton label="Add a comment" icon={MessageSquarePlus} onClick={commentOnPage} />

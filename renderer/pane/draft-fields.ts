@@ -40,6 +40,7 @@ export function hasUntouchedValues({ fields }: Draft, answer: Fields): boolean {
   return Object.entries(answer).some(([key, value]) => value.length > 0 && !Object.hasOwn(fields, key));
 }
 
-export function hasWords({ text, comments }: Draft): boolean {
-  return [text, ...comments.map((comment) => comment.text)].some((words) => words.trim());
+/** An image counts, since it too is said beside the form. */
+export function hasWords({ text, comments, images }: Draft): boolean {
+  return images.length > 0 || [text, ...comments.map((comment) => comment.text)].some((words) => words.trim());
 }

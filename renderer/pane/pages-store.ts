@@ -1,3 +1,5 @@
+import type { Tab } from '@shared/app-state';
+import type { OpenAsk } from '@shared/ask';
 import { type ConversationRef, conversationKey, type PageSummary, pageKey } from '@shared/page';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
@@ -28,12 +30,24 @@ export function isUnfinished({ awaitsAnswer, hasDraft, answers }: PanePage): boo
   return awaitsAnswer || hasDraft || answers.some(({ stage }) => stage !== 'delivered');
 }
 
+/** The open plan or question that this page shows. */
+export function askOn({ asks }: Tab, page: PanePage): OpenAsk | undefined {
+  return asks.find(({ shownAs }) => shownAs && pageKey(shownAs.page) === pageKey(page));
+}
+
+/** It has been answered, here or in the terminal, and the agent has all of that. */
+export function isFinished(tab: Tab, page: PanePage): boolean {
+  const wasAsked = page.origin === 'plan' || page.origin === 'question';
+  const isAnswered = wasAsked ? !askOn(tab, page) : page.answers.some(({ revision }) => revision === page.revision);
+  return isAnswered && !isUnfinished(page);
+}
+
 /** Opens a page that has just come in each tab whose page is done with. One with no answer may still be being read. */
 function openInPlaceOfFinished(arrived: PanePage, pages: PanePage[]): void {
   for (const [tabId, { key, revision }] of usePageSelection.getState()) {
     const shown = pages.find((page) => pageKey(page) === key);
-    const isAnswered = shown?.answers.some((answer) => answer.revision === shown.revision);
-    if (!shown || !isAnswered || revision !== undefined || isUnfinished(shown)) continue;
+    const tab = useApp.getState().tabs.find(({ id }) => id === tabId);
+    if (!shown || !tab || revision !== undefined || !isFinished(tab, shown)) continue;
     if (tabId === useApp.getState().activeId)
       useShownPage.setState({ wasReplying: document.activeElement?.matches('.reply') });
     selectPage(tabId, arrived);

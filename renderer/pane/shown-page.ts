@@ -1,3 +1,4 @@
+import type { DragEvent } from 'react';
 import { create } from 'zustand';
 import { unfoldPane } from '../base/pane-view';
 import type { PageController } from './page-controller';
@@ -26,3 +27,20 @@ export function goToPage(): void {
   unfoldPane();
   useShownPage.getState().controller?.link.frame?.focus();
 }
+
+export function goToChange(step: -1 | 1): void {
+  useShownPage.getState().controller?.link.tell({ type: 'go-to-change', step });
+}
+
+/** The props of an element on which dropped files become images in the answer. */
+export const takesDroppedImages = {
+  onDragOver(event: DragEvent): void {
+    if (event.dataTransfer.types.includes('Files') && useShownPage.getState().controller) event.preventDefault();
+  },
+  onDrop(event: DragEvent): void {
+    const files = [...event.dataTransfer.files];
+    if (files.length === 0) return;
+    event.preventDefault();
+    void useShownPage.getState().controller?.attach(files);
+  },
+};

@@ -4,7 +4,23 @@ import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { showFailure } from '../base/failures';
 import { selectPage, usePageSelection } from '../base/page-selection';
-import { isUnfinished, loadPages, type PanePage, usePages } from './pages-store';
+import { askOn, isUnfinished, loadPages, type PanePage, usePages } from './pages-store';
+import { useShownPage } from './shown-page';
+
+/** For each tab, the last page that needed the user. Each comes to the front once, so that they can leave it. */
+const lastOffered = new Map<string, string>();
+
+function bringToFront(tab: Tab, needy: PanePage, shown: PanePage): void {
+  const occasion = `${pageKey(needy)} ${needy.revision}`;
+  if (lastOffered.get(tab.id) === occasion) return;
+  lastOffered.set(tab.id, occasion);
+  const { controller } = useShownPage.getState();
+  // Boxes that were ticked for a question which the terminal then answered are of no more use.
+  const countsFields = shown.origin !== 'question' || askOn(tab, shown) !== undefined;
+  if ((countsFields && shown.hasDraft) || controller?.isInUse(countsFields)) return;
+  if (shown !== needy) useShownPage.setState({ wasReplying: document.activeElement?.matches('.reply') });
+  selectPage(tab.id, needy);
+}
 
 /** A tab's pages: its conversation's, after what is unfinished from the ones that it has left. */
 export function useTabPages(tab: Tab): {
@@ -27,8 +43,11 @@ export function useTabPages(tab: Tab): {
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);
   const pages = [...leftOver, ...(current ?? [])];
   const chosen = pages.findLast((page) => pageKey(page) === selection?.key);
-  // A new page never replaces the one being read, so this picks only for a pane with no choice yet.
-  const selected = chosen ?? (current && (pages.findLast(({ hasDraft }) => hasDraft) ?? pages.at(-1)));
+  const needy =
+    current?.find((page) => askOn(tab, page)) ??
+    current?.findLast(({ awaitsAnswer, unread }) => awaitsAnswer && unread);
+  const selected = chosen ?? (current && (pages.findLast(({ hasDraft }) => hasDraft) ?? needy ?? pages.at(-1)));
+  useEffect(() => void (needy && selected && bringToFront(tab, needy, selected)), [tab, needy, selected]);
   useEffect(() => {
     if (selected && !chosen) selectPage(id, selected);
   }, [id, selected, chosen]);

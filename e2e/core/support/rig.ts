@@ -30,14 +30,21 @@ export const FORM = '<form><input name="why"><button>Go</button></form>';
 
 /** A machine with no window: the built core, the real PTY host, real programs and real files. */
 export class Rig {
-  readonly sandbox = new Sandbox('http://127.0.0.1:9', undefined);
-  readonly home = new Home(this.sandbox.data());
+  readonly sandbox: Sandbox;
+  readonly home: Home;
   /** What the core has logged. */
   log = '';
   private readonly faults = new Int32Array(new SharedArrayBuffer(12));
   private core: { link: Link<Requests>; closed: Promise<void> } | undefined;
 
-  constructor(private readonly heartbeatMs?: number) {
+  /** With a `modelUrl`, the agents are the real ones. */
+  constructor(
+    private readonly heartbeatMs?: number,
+    modelUrl?: string,
+  ) {
+    this.sandbox = new Sandbox(modelUrl ?? 'http://127.0.0.1:9', undefined);
+    this.home = new Home(this.sandbox.data());
+    if (modelUrl) return;
     this.sandbox.script('opencode', OPENCODE);
     // A login shell with no start-up files to read.
     this.sandbox.env.SHELL = this.sandbox.script('quick-shell', '[ "$3" = -c ] && exec sh -c "$4"; exec bash "$@"');

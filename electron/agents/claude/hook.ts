@@ -61,6 +61,7 @@ async function main(): Promise<void> {
     const payload = JSON.parse(input);
     if (kind === 'start') await onSessionStart(payload);
     else if (kind === 'bell') await onFileChanged(payload);
+    else if (kind === 'ask') await (await import('./ask-hook')).awaitAnswer(agentFolder, payload);
     else await writeJson(files.status, { ...payload, reported_at: new Date().toISOString() }, { durable: false });
   } catch {
     // A failing hook would print an error in the user's terminal.

@@ -26,12 +26,25 @@ export class LiveSessionFile {
     return this.current?.waitingFor === 'dialog open';
   }
 
+  /** Undefined unless it is waiting for an answer. */
+  get waitingSince(): number | undefined {
+    return this.current?.status === 'waiting' && !this.hasPicker ? (this.current.statusUpdatedAt ?? 0) : undefined;
+  }
+
   /** For an older Claude Code, and for one whose terminal titles are off: neither sends OSC 7501. */
   get activity(): Observation {
     if (!this.current) return {};
     const { status, waitingFor } = this.current;
-    if (status === 'waiting' && !this.hasPicker)
-      return { state: 'needs-you', detail: waitingFor, hasDialog: true, turns: this.turns.count('needs-you') };
+    if (this.waitingSince !== undefined) {
+      const waitsFor = waitingFor === 'input needed' ? 'question' : 'permission';
+      return {
+        state: 'needs-you',
+        detail: waitingFor,
+        hasDialog: true,
+        waitsFor,
+        turns: this.turns.count('needs-you'),
+      };
+    }
     const state = status === 'busy' || status === 'shell' ? 'working' : 'idle';
     return { state, turns: this.turns.count(state) };
   }

@@ -15,6 +15,7 @@ export const LiveSession = z.object({
   sessionId: Id,
   startedAt: lenient(z.number()),
   status: lenient(z.string()),
+  statusUpdatedAt: lenient(z.number()),
   waitingFor: lenient(z.string()),
 });
 export type LiveSession = z.infer<typeof LiveSession>;

@@ -5,6 +5,9 @@ import { writeIfChanged } from '../../system/files/atomic-file';
 import type { SessionContext } from '../agent';
 import { hookShellOf } from './hook-shell';
 
+/** About as long as its timer can count: an ask waits for as long as the user is away. */
+const ASK_SECONDS = 2_000_000;
+
 /** Writes the plugin that carries our hooks and skill, and returns its folder. */
 export async function writePlugin({ exchange, env }: SessionContext): Promise<string> {
   const { home, agentFolder } = exchange;
@@ -17,6 +20,7 @@ export async function writePlugin({ exchange, env }: SessionContext): Promise<st
   const wake = { asyncRewake: true, rewakeSummary: 'Answer from the Recto pane', rewakeMessage: 'Recto:' };
   const hooks = {
     SessionStart: [{ hooks: [hook('start')] }],
+    PermissionRequest: [{ hooks: [{ ...hook('ask'), timeout: ASK_SECONDS }] }],
     FileChanged: [{ hooks: [{ ...hook('bell'), ...wake }] }],
   };
   await Promise.all([

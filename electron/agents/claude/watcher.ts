@@ -4,12 +4,14 @@ import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
+import type { Verdict } from '../ask';
 import { leaveNotice, waitingNotices } from '../notice-folder';
 import { bounded } from '../observation-bounds';
 import { reportedState } from '../program-status';
 import { readReport } from '../report-file';
 import { limitResetOf } from '../reported-values';
 import { parseClaudeArguments, resumedId } from './arguments';
+import { ClaudeAsks, type Dialog } from './asks';
 import { claudeInputBox } from './input-box';
 import { LiveSessionFile } from './live-session';
 import { SessionStart, StatusLine, statusOf } from './payloads';
@@ -30,6 +32,7 @@ export class ClaudeWatcher implements Watcher {
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;
   private readonly live: LiveSessionFile;
+  private readonly asks: ClaudeAsks;
   private readonly stopWatching: () => void;
   private start: SessionStart | undefined;
   private statusLine: StatusLine | undefined;
@@ -43,6 +46,7 @@ export class ClaudeWatcher implements Watcher {
   constructor(private readonly context: WatchContext) {
     this.files = claudeFiles(context.exchange);
     this.live = new LiveSessionFile(context);
+    this.asks = new ClaudeAsks(context);
     this.stopWatching = watchPath(context.exchange.agentFolder, context.changed);
   }
 
@@ -83,6 +87,7 @@ export class ClaudeWatcher implements Watcher {
     return bounded({
       ...state,
       hasDialog: state.hasDialog || this.live.hasPicker,
+      asks: this.asks.follow(this.dialogOf(reported, signals)),
       conversation: id ? { id, hasMessages: this.transcriptOf === id, forkedFrom: this.forkedFrom() } : undefined,
       title: title === 'Claude Code' || title === 'claude' ? undefined : title || undefined,
       status,
@@ -98,11 +103,23 @@ export class ClaudeWatcher implements Watcher {
     await this.ring(conversationId, MAX_RINGS);
   }
 
+  reply(askId: string, verdict: Verdict): Promise<boolean> {
+    return this.asks.reply(askId, verdict);
+  }
+
   dispose(): void {
+    this.asks.dispose();
     clearTimeout(this.ringTimer);
     clearTimeout(this.hookTimer);
     this.stopWatching();
     this.live.dispose();
+  }
+
+  private dialogOf({ state, detail, waitsFor }: Observation, { turns, programStatus }: Signals): Dialog | undefined {
+    if (!state) return this.live.waitingSince === undefined ? undefined : { key: String(this.live.waitingSince) };
+    // Two dialogs with the same words have a spell of work between them, which counts as a turn.
+    const key = `${turns} ${programStatus}`;
+    return state === 'needs-you' ? { key, message: detail, isQuestion: waitsFor === 'question' } : undefined;
   }
 
   private get areHooksOff(): boolean {

@@ -1,6 +1,7 @@
 import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
 import { afterOptions, optionWords } from '../arguments';
 import { FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
+import { canHaveServer, launchWithServer, removeServerSocket } from './own-server';
 import { CODEX } from './program';
 import { codexHome, findRollouts } from './storage';
 import { TITLE_ITEMS } from './title';
@@ -18,6 +19,8 @@ function configFlags({ exchange, env }: LaunchContext): string[] {
     'mcp_servers.recto.env_vars': [...Object.keys(variables), 'CODEX_HOME'],
     'mcp_servers.recto.omit_tools_from': ['deferred', 'code_mode'],
     'mcp_servers.recto.default_tools_approval_mode': 'approve',
+    // By default a first turn waits a second for a server, and on a busy machine would lack our tools.
+    mcp_optional_startup_grace_ms: 6000,
     // Its commands run in a login shell, which resets PATH, and under a policy that may drop our variables.
     ...Object.fromEntries(
       Object.entries({ ...variables, PATH: env.PATH }).map(([name, value]) => [
@@ -41,8 +44,11 @@ async function threadToResume({ again, env }: LaunchContext): Promise<string | u
 export const codex: Agent = {
   id: 'codex',
   ...CODEX,
-  // A version without it has no daemon either.
-  optionalFlags: [{ flag: '--no-daemon' }],
+  optionalFlags: [
+    { flag: '--remote', refusal: /remote/i },
+    // A version without it has no daemon either.
+    { flag: '--no-daemon' },
+  ],
   hasConversations: true,
   homeVariables: ['CODEX_HOME'],
   conversationNamedBy: (args) => resumedThread(parseCodexArguments(args)),
@@ -53,18 +59,22 @@ export const codex: Agent = {
     const [subcommand, positionals] = context.again
       ? [resumed && 'resume', resumed ? [resumed] : []]
       : [parsed.subcommand, parsed.positionals];
-    return {
-      command: 'codex',
-      args: [
-        ...(subcommand ? [subcommand] : []),
-        // Under the daemon, every tab would share the first one's environment and MCP server.
-        ...(parsed.isRemote || context.without.includes('--no-daemon') ? [] : ['--no-daemon']),
-        ...configFlags(context),
-        ...optionWords(parsed, ['--no-daemon', ...(context.again ? FIRST_LAUNCH_ONLY : [])]),
-        ...afterOptions(positionals),
-      ],
-      conversationId: context.again ? resumed : resumedThread(parsed),
-    };
+    const ours = configFlags(context);
+    const spent = context.again ? FIRST_LAUNCH_ONLY : [];
+    const line = (flags: string[], except: string[]): string[] => [
+      ...(subcommand ? [subcommand] : []),
+      ...flags,
+      ...ours,
+      ...optionWords(parsed, [...except, ...spent]),
+      ...afterOptions(positionals),
+    ];
+    const conversationId = context.again ? resumed : resumedThread(parsed);
+    await removeServerSocket(context.exchange);
+    if (canHaveServer(parsed, !subcommand, context))
+      return { ...(await launchWithServer(parsed, ours, line, context)), conversationId };
+    // Under the daemon, every tab would share the first one's environment and MCP server.
+    const alone = parsed.isRemote || context.without.includes('--no-daemon') ? [] : ['--no-daemon'];
+    return { command: 'codex', args: line(alone, ['--no-daemon']), conversationId };
   },
 
   watch: (context) => new CodexWatcher(context),

@@ -24,7 +24,12 @@ const TokenCount = z.object({
 const TurnEvent = z.object({
   type: z.enum(['task_started', 'task_complete', 'turn_aborted']),
   error: lenient(z.object({ message: z.string(), codex_error_info: z.unknown().optional() })),
+  collaboration_mode_kind: lenient(z.string()),
 });
+
+const Plan = z.object({ type: z.literal('Plan'), id: z.string(), text: z.string() });
+const PlanEvent = z.object({ type: z.literal('item_completed'), item: Plan });
+const Call = z.object({ call_id: z.string(), arguments: z.string() });
 
 const Line = z.discriminatedUnion('type', [
   z.object({
@@ -32,11 +37,17 @@ const Line = z.discriminatedUnion('type', [
     payload: z.object({ forked_from_id: lenient(Id), source: z.unknown().optional() }),
   }),
   z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string(), effort: lenient(z.string()) }) }),
-  z.object({ type: z.literal('event_msg'), timestamp: lenient(z.string()), payload: z.union([TokenCount, TurnEvent]) }),
+  z.object({
+    type: z.literal('event_msg'),
+    timestamp: lenient(z.string()),
+    payload: z.union([TokenCount, TurnEvent, PlanEvent]),
+  }),
+  z.object({ type: z.literal('response_item'), payload: Call }),
 ]);
 
 /** Most lines are conversation, and can be huge; their start tells us not to parse them. */
-const WANTED = /"(session_meta|turn_context|token_count|task_started|task_complete|turn_aborted)"/;
+const WANTED =
+  /"(session_meta|turn_context|token_count|task_started|task_complete|turn_aborted|Plan|request_user_input\w*)"/;
 
 /** What a rollout's lines add up to. */
 export class RolloutSummary {
@@ -47,9 +58,13 @@ export class RolloutSummary {
   error: { message: string; kind: Failure['outcome'] } | undefined;
   /** After Esc, Codex holds its queue until another turn has finished. */
   isQueuePaused = false;
+  /** The latest, while Codex stays in Plan mode. */
+  plan: z.infer<typeof Plan> | undefined;
+  /** The latest call of its question tool in this turn. */
+  question: z.infer<typeof Call> | undefined;
 
   read(text: string): void {
-    const line = WANTED.test(text.slice(0, 300)) ? parseJson(text, Line) : undefined;
+    const line = WANTED.test(text.slice(0, 400)) ? parseJson(text, Line) : undefined;
     if (!line) return;
     if (line.type === 'session_meta')
       Object.assign(this, {
@@ -58,13 +73,19 @@ export class RolloutSummary {
       });
     else if (line.type === 'turn_context')
       this.status = { ...this.status, ...line.payload, effort: line.payload.effort };
+    else if (line.type === 'response_item') this.question = line.payload;
+    else if (line.payload.type === 'item_completed') this.plan = line.payload.item;
     else if (line.payload.type === 'token_count') this.readTokens(line.payload, line.timestamp);
     else this.readTurn(line.payload);
   }
 
-  private readTurn({ type, error }: z.infer<typeof TurnEvent>): void {
+  private readTurn({ type, error, collaboration_mode_kind: mode }: z.infer<typeof TurnEvent>): void {
     this.error = error && { message: error.message, kind: kindOfError(error.codex_error_info) };
     if (type !== 'task_started') this.isQueuePaused = type === 'turn_aborted';
+    else {
+      this.question = undefined;
+      if (mode !== 'plan') this.plan = undefined;
+    }
   }
 
   private readTokens({ info, rate_limits: limits }: z.infer<typeof TokenCount>, updatedAt: string | undefined): void {

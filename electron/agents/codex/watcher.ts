@@ -1,7 +1,10 @@
 import { quoteOn } from '@shared/quote';
+import { z } from 'zod';
 import type { Signals } from '../../host/protocol';
+import { parseJson } from '../../system/files/files';
 import { childEnvironment } from '../../system/processes/environment';
 import type { Observation, WatchContext, Watcher } from '../agent';
+import type { Ask, Verdict } from '../ask';
 import { runOnStore } from '../locate';
 import { bounded } from '../observation-bounds';
 import { reportedState } from '../program-status';
@@ -9,7 +12,10 @@ import { limitResetOf } from '../reported-values';
 import { TurnCounter } from '../turn-counter';
 import { parseCodexArguments } from './arguments';
 import { codexInputBox, pasteRestOn } from './input-box';
+import { serverSocket } from './own-server';
 import { CODEX } from './program';
+import { ServerLink } from './server-link';
+import { CodexQuestions, questionAsk } from './server-requests';
 import { codexHome, completeThreadId } from './storage';
 import { FollowedThread } from './thread';
 import { parseTitle } from './title';
@@ -19,6 +25,7 @@ const REMOTE =
 const UNKNOWN_THREAD =
   'Codex did not name its conversation, so Recto cannot resume it, show its context or tell it of an answer.';
 const QUEUE_PAUSED = 'Codex paused its queue when it was interrupted, and goes on after your next message.';
+const PLAN_PROMPT = 'Implement this plan?';
 
 export class CodexWatcher implements Watcher {
   readonly inputBox = codexInputBox;
@@ -28,6 +35,8 @@ export class CodexWatcher implements Watcher {
   private readonly home: string;
   private readonly isRemote: boolean;
   private readonly ownTurns: TurnCounter;
+  private readonly server: ServerLink;
+  private showsPlanPrompt = false;
   private thread: FollowedThread | undefined;
   private lastOccasion = '';
   private isDisposed = false;
@@ -35,6 +44,7 @@ export class CodexWatcher implements Watcher {
   constructor(private readonly context: WatchContext) {
     this.home = codexHome(context.env);
     this.ownTurns = new TurnCounter(context.exchange);
+    this.server = new ServerLink(serverSocket(context.exchange), context.dir, context.changed);
     this.isRemote = parseCodexArguments(context.args).isRemote;
   }
 
@@ -49,6 +59,12 @@ export class CodexWatcher implements Watcher {
       await this.follow(idPrefix);
     }
     await (isNews ? this.thread?.search() : this.thread?.read());
+    // Not before the TUI has its thread: Codex records the server's first client as the thread's origin.
+    if (isNews && idPrefix && this.context.pid !== undefined) void this.server.follow();
+    const screen = this.thread?.summary.plan && state === 'idle' ? await this.context.readScreen() : undefined;
+    this.showsPlanPrompt = Boolean(
+      screen && codexInputBox(screen) === undefined && screen.lines.some((line) => line.trim() === PLAN_PROMPT),
+    );
     if (this.isDisposed) this.dispose();
   }
 
@@ -56,7 +72,7 @@ export class CodexWatcher implements Watcher {
     const title = parseTitle(signals.title);
     const { thread } = this;
     const summary = thread?.summary;
-    const activity = this.activity(signals);
+    const activity = this.withAsks(this.activity(signals), signals);
     const error = activity.state === 'error' ? summary?.error : undefined;
     const hasHadTurn = Boolean(activity.turns);
     return bounded({
@@ -74,6 +90,14 @@ export class CodexWatcher implements Watcher {
 
   async queueNotice(conversationId: string, text: string): Promise<void> {
     const { env, dir } = this.context;
+    await this.server.follow();
+    const isPaused = Boolean(this.thread?.summary.isQueuePaused);
+    // An older server has no queue.
+    const isQueued = await this.server.queue(conversationId, text, isPaused).then(
+      () => true,
+      () => false,
+    );
+    if (isQueued) return;
     if (!this.thread?.hasRollout) throw new Error('Codex takes a notice only after the first message.');
     await runOnStore(CODEX, ['queue', '--thread', conversationId, '--message', text], {
       env: childEnvironment(env),
@@ -81,8 +105,13 @@ export class CodexWatcher implements Watcher {
     });
   }
 
+  reply(askId: string, verdict: Verdict): Promise<boolean> {
+    return this.server.reply(askId, verdict);
+  }
+
   dispose(): void {
     this.isDisposed = true;
+    this.server.dispose();
     this.thread?.dispose();
   }
 
@@ -97,6 +126,24 @@ export class CodexWatcher implements Watcher {
     this.thread = thread;
   }
 
+  /** Codex reports no state at its plan prompt, which is the TUI's alone and which no client can answer. */
+  private withAsks(activity: Observation, { alert }: Signals): Observation {
+    const { asks } = this.server;
+    const blocked = { ...activity, state: 'needs-you', hasDialog: true } as const;
+    if (asks[0]) return { ...blocked, detail: activity.detail ?? asks[0].title, asks };
+    const { plan, question } = this.thread?.summary ?? {};
+    if (activity.state === 'idle' && (this.showsPlanPrompt || alert?.text?.endsWith(`prompt: ${PLAN_PROMPT}`))) {
+      const ask: Ask[] = plan ? [{ id: plan.id, kind: 'plan', title: 'Plan', plan: plan.text, answerable: false }] : [];
+      return { ...blocked, detail: PLAN_PROMPT, asks: ask };
+    }
+    // The server tells only of a question that holds up the turn.
+    const isOnlyInRollout = activity.waitsFor === 'question' && !(activity.hasDialog && this.server.isConnected);
+    const asked = isOnlyInRollout && question && parseJson(question.arguments, z.object({ questions: CodexQuestions }));
+    return asked
+      ? { ...activity, asks: [{ ...questionAsk(asked.questions), id: question.call_id, answerable: false }] }
+      : activity;
+  }
+
   private activity(signals: Signals): Observation {
     const title = parseTitle(signals.title);
     const reported = reportedState(signals);
@@ -105,10 +152,12 @@ export class CodexWatcher implements Watcher {
     const turns = signals.programStatus || signals.turns > 0 ? signals.turns : this.ownTurns.count(title.state);
     if (reported.state === 'needs-you' || (title.state === 'needs-you' && !reported.state)) {
       const asked = /^(Approval requested|Plan mode prompt)/.test(alert?.text ?? '') ? alert?.text : undefined;
-      return { state: 'needs-you', detail: asked ?? reported.detail, hasDialog: true, turns };
+      const waitsFor = reported.waitsFor ?? (asked?.startsWith('Plan') ? 'question' : 'permission');
+      return { state: 'needs-you', detail: asked ?? reported.detail, hasDialog: true, waitsFor, turns };
     }
     // Codex can ask a question and keep working. Only this notification tells us of it.
-    if (alert?.text?.startsWith('Question:')) return { state: 'needs-you', detail: alert.text, turns };
+    if (alert?.text?.startsWith('Question:'))
+      return { state: 'needs-you', detail: alert.text, waitsFor: 'question', turns };
     // It reports idle before it has a thread, and may yet open a start-up dialog.
     const state = reported.state ?? title.state;
     if (turns === 0 && state === 'idle' && !title.idPrefix) return {};

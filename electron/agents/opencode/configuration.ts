@@ -26,7 +26,13 @@ const TuiConfig = z.looseObject({
 export async function launchVariables(context: SessionContext, forkOf?: string): Promise<Record<string, string>> {
   const { exchange } = context;
   const [pluginPath, tuiPath] = [join(exchange.agentFolder, 'plugin.mjs'), join(exchange.agentFolder, 'tui.json')];
-  const options: PluginOptions = { folder: exchange.agentFolder, report: reportPath(exchange), forkOf };
+  const options: PluginOptions = {
+    home: exchange.home.root,
+    sessionId: exchange.sessionId,
+    folder: exchange.agentFolder,
+    report: reportPath(exchange),
+    forkOf,
+  };
   const tui = await userTuiConfig(context);
   await writeIfChanged(pluginPath, pluginSource);
   await writeIfChanged(

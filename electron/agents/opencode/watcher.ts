@@ -1,20 +1,24 @@
 import type { Signals } from '../../host/protocol';
 import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
+import type { Verdict } from '../ask';
 import { leaveNotice } from '../notice-folder';
 import { bounded } from '../observation-bounds';
 import { readReport } from '../report-file';
+import { OpencodeAsks } from './asks';
 import { opencodeInputBox } from './input-box';
 import { Report, reportPath } from './report';
 
 export class OpencodeWatcher implements Watcher {
   readonly inputBox = opencodeInputBox;
   readonly imagePaste = (path: string): string => path;
-  readonly dispose: () => void;
+  private readonly asks: OpencodeAsks;
+  private readonly stopWatching: () => void;
   private report: Report | undefined;
 
   constructor(private readonly context: WatchContext) {
-    this.dispose = watchPath(context.exchange.agentFolder, context.changed);
+    this.asks = new OpencodeAsks(context);
+    this.stopWatching = watchPath(context.exchange.agentFolder, context.changed);
   }
 
   async refresh(): Promise<void> {
@@ -27,6 +31,8 @@ export class OpencodeWatcher implements Watcher {
     const { sessionId, forkedFrom, limit, ...reported } = this.report;
     return bounded({
       ...reported,
+      waitsFor: reported.detail?.startsWith('Approve ') ? 'permission' : 'question',
+      asks: reported.state === 'needs-you' ? this.asks.open : [],
       conversation: sessionId ? { id: sessionId, hasMessages: true, forkedFrom } : null,
       limit: limit && { resetsAt: limit.retriesAt ?? limit.resetsAt, continuesByItself: Boolean(limit.retriesAt) },
     });
@@ -34,5 +40,14 @@ export class OpencodeWatcher implements Watcher {
 
   queueNotice(conversationId: string, text: string): Promise<void> {
     return leaveNotice(this.context.exchange.agentFolder, conversationId, text);
+  }
+
+  reply(askId: string, verdict: Verdict): Promise<boolean> {
+    return this.asks.reply(askId, verdict);
+  }
+
+  dispose(): void {
+    this.asks.dispose();
+    this.stopWatching();
   }
 }

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { InboxItem } from '@shared/app-state';
+import type { OpenAsk } from '@shared/ask';
 import { describeOutcome, type RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import type { PageStore } from '../pages/page-store';
@@ -44,8 +45,8 @@ export class Attention extends EventEmitter<{ change: [] }> {
   constructor(
     private readonly sessions: Sessions,
     private readonly pages: PageStore,
-    private readonly isAwaitingAnswer: (session: Session) => boolean,
     private readonly runs: RunBoard,
+    private readonly waits: { isAwaitingAnswer(session: Session): boolean; asksOf(session: Session): OpenAsk[] },
   ) {
     super();
   }
@@ -111,7 +112,11 @@ export class Attention extends EventEmitter<{ change: [] }> {
     const { detail, limit, turns } = observation;
     const occasion = latestEvent(session);
     const isUnseen = record.seen !== occasion;
-    if (state === 'needs-you') return [{ kind: 'blocked', text: detail ?? 'Needs you', occasion }];
+    if (state === 'needs-you') {
+      const [ask] = this.waits.asksOf(session);
+      const text = ask?.kind === 'plan' ? `Approve the plan: ${ask.title}` : (detail ?? 'Needs you');
+      return [{ kind: 'blocked', text, occasion, page: ask?.shownAs?.page }];
+    }
     if (state === 'error' && record.dismissed !== occasion) {
       return [{ kind: limit ? 'limit' : 'error', text: detail ?? 'The turn failed', occasion }];
     }
@@ -128,7 +133,7 @@ export class Attention extends EventEmitter<{ change: [] }> {
     if (!pages) return [];
     const asking = pages.unanswered();
     // A page with no form awaits an answer too, while the agent is waiting on it.
-    const [last] = asking.length === 0 && this.isAwaitingAnswer(session) ? pages.records.present.slice(-1) : [];
+    const [last] = asking.length === 0 && this.waits.isAwaitingAnswer(session) ? pages.records.present.slice(-1) : [];
     const waitedOn = last && pages.answers.to(last[0]).length === 0 ? [last] : [];
     return [...asking, ...waitedOn].map(([name, { title, revision, publishedAt }]) => ({
       kind: 'page',

@@ -44,7 +44,7 @@ interface Line {
 /** Takes answers from Saved through Queued to Delivered. It never types. */
 export class Delivery extends EventEmitter<{ change: []; answered: [ConversationRef, Answer] }> {
   private readonly lines = new WeakMap<Session, Line>();
-  /** Answers that a waiting call is expected to take. */
+  /** Answers that a waiting call is expected to take, or that are going by an agent's own channel. */
   private readonly inGrace = new Set<string>();
   /**
    * For each answer, when its agent had last been idle. A command that has waited since before then was left running
@@ -59,8 +59,11 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     super();
   }
 
-  /** Resolves once the answer is on disk. Telling the agent comes after that. */
-  answer(page: PageRef, revision: number, content: AnswerContent): Promise<Answer> {
+  /**
+   * Resolves once the answer is on disk. Telling the agent comes after that. `carry` is tried first, and gives whether
+   * the agent then has all of the answer.
+   */
+  answer(page: PageRef, revision: number, content: AnswerContent, carry?: () => Promise<boolean>): Promise<Answer> {
     return this.store.at(page, async (pages, name) => {
       const { conversation } = pages;
       const before = this.sessions.showing(conversation);
@@ -68,6 +71,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
       const answer = await pages.answer(name, revision, content);
       if (idleAt !== undefined) this.abandonedBefore.set(answer.id, idleAt);
       this.emit('answered', conversation, answer);
+      if (carry && (await this.isCarried(pages, answer, carry))) return answer;
       const session = this.sessions.showing(conversation);
       if (session) this.announce(session, answer.id);
       return answer;
@@ -141,6 +145,18 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     }
     const reason = session.observation.noticeHeld ?? this.lineTo(session).failure;
     return reason ? { reason, remedy: 'paste' } : undefined;
+  }
+
+  private async isCarried(pages: ConversationPages, { id }: Answer, carry: () => Promise<boolean>): Promise<boolean> {
+    this.inGrace.add(id);
+    try {
+      const mark = (await carry()) && pages.answers.get(id);
+      // If this is lost, the agent is only told twice.
+      if (mark) await pages.answers.markDelivered(mark).catch(logError);
+      return Boolean(mark);
+    } finally {
+      this.inGrace.delete(id);
+    }
   }
 
   private announce(session: Session, answerId: string): void {

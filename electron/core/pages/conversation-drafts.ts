@@ -4,8 +4,8 @@ import { readStoredFolder, writeStored } from '../../system/files/stored-file';
 import { TaskQueue } from '../../system/scheduling';
 import { type ConversationFiles, DRAFT_FORMAT } from './conversation-files';
 
-function isUnsent({ fields, text, comments }: Draft): boolean {
-  return Object.keys(fields).length > 0 || text !== '' || comments.length > 0;
+function isUnsent({ fields, text, comments, images }: Draft): boolean {
+  return Object.keys(fields).length > 0 || text !== '' || comments.length > 0 || images.length > 0;
 }
 
 /** What the user has entered on one conversation's pages and not yet sent. */

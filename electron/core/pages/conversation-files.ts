@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { FileName, Id } from '@shared/ids';
-import { Answer, type ConversationRef, Draft, type PageSummary } from '@shared/page';
+import { LIMITS } from '@shared/limits';
+import { Answer, type AnswerContent, type ConversationRef, Draft, PageOrigin, type PageSummary } from '@shared/page';
 import { PageFormat } from '@shared/page-format';
 import { z } from 'zod';
-import { exists, listFolder, readJson } from '../../system/files/files';
+import { exists, listFolder, readJson, readRegularFile } from '../../system/files/files';
 import type { StoredFormat } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 
@@ -17,6 +18,9 @@ export const PageRecord = z.looseObject({
   /** Its publisher named it, so a revision's heading does not. Recto 0.1.0 did not say. */
   isTitleGiven: z.boolean().optional(),
   revision: z.int(),
+  /** The last revision before this one that the user read. */
+  changedSince: z.int().optional(),
+  origin: PageOrigin.optional().catch(undefined),
   publishedAt: z.string(),
   /** The file's size and time when it was last read, which tell an edit by hand. Empty until the file is written. */
   stamp: z.string(),
@@ -61,10 +65,40 @@ export class ConversationFiles {
 
   /** Our own bookkeeping, out of the way of someone who opens the folder. */
   own(
-    kind: 'records' | 'drafts' | 'revisions' | 'queued' | 'delivered' | 'forked-from' | 'moving-to' | 'left-over',
+    kind:
+      | 'records'
+      | 'drafts'
+      | 'revisions'
+      | 'images'
+      | 'queued'
+      | 'delivered'
+      | 'forked-from'
+      | 'moving-to'
+      | 'left-over',
     name?: string,
   ): string {
     return join(this.root, '.recto', kind, name === undefined ? '' : FileName.parse(name));
+  }
+
+  /** Only the file's name counts: an image moves with its conversation, and no path leads out of this folder. */
+  image(path: string): string {
+    return this.own('images', basename(path));
+  }
+
+  scaledImage(path: string): string {
+    return `${this.image(path)}.scaled`;
+  }
+
+  /** At a size that a model takes. */
+  async readImage(path: string): Promise<Buffer> {
+    const scaled = this.scaledImage(path);
+    return readRegularFile((await exists(scaled)) ? scaled : this.image(path), LIMITS.modelImageBytes);
+  }
+
+  withOwnImages<Content extends AnswerContent>(content: Content): Content {
+    if (!content.images) return content;
+    const comments = content.comments.map((each) => (each.image ? { ...each, image: this.image(each.image) } : each));
+    return { ...content, comments, images: content.images.map((path) => this.image(path)) };
   }
 
   /** The files of a page's earlier revisions, each named `<page>.r<revision>.<ending>`. */
@@ -92,7 +126,7 @@ export class ConversationFiles {
     const answers: Answer[] = [];
     for (const id of ids) {
       const answer = await readJson(this.answer(id), Answer);
-      if (answer?.id === id) answers.push(answer);
+      if (answer?.id === id) answers.push(this.withOwnImages(answer));
     }
     return answers;
   }
@@ -111,13 +145,15 @@ export class ConversationFiles {
   }
 
   summarise(name: string, record: PageRecord, marks: AnswerMark[], hasDraft: boolean): PageSummary {
-    const { title, format, revision, publishedAt, unread, warnings, scriptErrors } = record;
+    const { title, format, revision, changedSince, origin, publishedAt, unread, warnings, scriptErrors } = record;
     return {
       name,
       title,
       format,
       path: this.page(record.file),
       revision,
+      changedSince,
+      origin,
       publishedAt,
       unread,
       awaitsAnswer: awaitsAnswer(record, marks),

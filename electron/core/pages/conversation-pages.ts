@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, ConversationRef, Draft, PageSummary } from '@shared/page';
+import type { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageSummary } from '@shared/page';
 import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { formatByEnding } from '../../formats/formats';
@@ -11,11 +11,13 @@ import { checkAnswerLimits } from './answer-limits';
 import { ConversationAnswers } from './conversation-answers';
 import { ConversationDrafts } from './conversation-drafts';
 import { awaitsAnswer, type ConversationFiles, type PageRecord } from './conversation-files';
+import { ConversationImages } from './conversation-images';
 import { ConversationQuota } from './conversation-quota';
 import { HandEdits } from './hand-edits';
 import { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
 import { type NewPage, noSuchPage, Publisher } from './publisher';
+import { Revisions } from './revisions';
 
 const SCRIPT_ERRORS_KEPT = 20;
 
@@ -35,6 +37,8 @@ export class ConversationPages {
   readonly drafts: ConversationDrafts;
   readonly records: PageRecords;
   readonly quota: ConversationQuota;
+  readonly images: ConversationImages;
+  readonly revisions: Revisions;
   private readonly writes = new TaskQueue();
   private readonly handEdits: HandEdits;
   private readonly publisher: Publisher;
@@ -51,6 +55,8 @@ export class ConversationPages {
     this.drafts = new ConversationDrafts(files, onChange);
     this.records = new PageRecords(files, onChange);
     this.quota = new ConversationQuota(files);
+    this.images = new ConversationImages(files);
+    this.revisions = new Revisions(this, services.renderer);
     const parts = { ...services, files, records: this.records, quota: this.quota };
     this.publisher = new Publisher({ ...parts, inTurn: this.inTurn, onPublished: (name) => onChange(name, true) });
     // After a move the files are gone, and the look finds nothing to write.
@@ -132,11 +138,13 @@ export class ConversationPages {
   }
 
   /** All that is needed to show a page. */
-  async render(name: string, revision: number): Promise<{ rendered: RenderedPage; draft: Draft; answers: Answer[] }> {
-    const { bytes, format } = await this.read(name, revision);
-    const rendered = await this.services.renderer.render(bytes, format);
-    const answers = await this.files.readAnswers(this.answers.to(name).map(({ id }) => id));
-    return { rendered, draft: this.drafts.get(name), answers };
+  async render(
+    name: string,
+    revision: number,
+    since?: number,
+  ): Promise<Pick<OpenedPage, 'changes' | 'draft' | 'answers'> & { rendered: RenderedPage }> {
+    const shown = await this.revisions.render(name, revision, since);
+    return { ...shown, draft: this.drafts.get(name), answers: await this.answersTo(name) };
   }
 
   /** Gives the page's name. Pages are numbered in the order of these calls. */
@@ -166,8 +174,15 @@ export class ConversationPages {
 
   /** In turn only around a move, which would leave it behind. Otherwise each key's draft would hold up the next Send. */
   async saveDraft(name: string, draft: Draft): Promise<void> {
+    const dropped = this.drafts.get(name).images.filter((had) => !draft.images.some(({ path }) => path === had.path));
     const save = (): Promise<void> => this.drafts.save(name, draft);
     await (this.isMoveBegun ? this.inTurn(save) : save());
+    if (dropped.length === 0) return;
+    // In turn, since an answer with the image may be on its way to the disk.
+    await this.inTurn(async () => {
+      const sent = (await this.answersTo(name)).flatMap(({ images = [] }) => images);
+      for (const { path } of dropped) if (!sent.includes(this.files.image(path))) await this.images.remove(path);
+    });
   }
 
   /** Its answers stay, since the agent may not have them yet, and so does its record, which keeps its number taken. */
@@ -193,13 +208,18 @@ export class ConversationPages {
         revision,
         title,
         submittedAt: new Date().toISOString(),
-        ...content,
+        ...this.files.withOwnImages(content),
       };
+      await this.images.check(answer);
       checkAnswerLimits(answer, this.answers.to(name));
       await this.quota.reserve(Buffer.byteLength(JSON.stringify(answer)));
       await this.answers.accept(answer);
       return answer;
     });
+  }
+
+  private answersTo(name: string): Promise<Answer[]> {
+    return this.files.readAnswers(this.answers.to(name).map(({ id }) => id));
   }
 
   private async readStored(): Promise<void> {

@@ -15,6 +15,7 @@ import { isPageFile, pageName } from './page-names';
 
 /** Gives a fork its parent's pages and delivered answers. Drafts and pending answers stay with the parent. */
 export async function forkPages(parent: ConversationPages, child: ConversationPages): Promise<void> {
+  await child.images.copyFrom(parent.files);
   for (const [name, record] of parent.records.present) {
     const copy = await copyPage(parent, child, name, { ...record, asks: false, unread: false });
     await copyAnswers(parent, child, name, copy, true);
@@ -28,6 +29,7 @@ export async function movePages(
   warn: (message: string) => void,
 ): Promise<Map<string, string>> {
   await writeJson(source.files.own('moving-to'), target.conversation.id);
+  await target.images.copyFrom(source.files);
   const records = [...source.records.all].sort(([, a], [, b]) => a.number - b.number);
   const names = new Map(source.answers.all.map(({ page }) => [page, page]));
   // One with no stamp and no file was never stored, and its request will come again.
@@ -109,6 +111,7 @@ async function copyAnswers(
     // Passing over one that is there would let the move delete it.
     if (!answer && (await exists(source.files.answer(id))))
       throw new Error(`${source.files.answer(id)} could not be read.`);
-    if (answer) await target.answers.add({ ...answer, page, id: page + id.slice(name.length) }, isDelivered);
+    const copy = answer && target.files.withOwnImages({ ...answer, page, id: page + id.slice(name.length) });
+    if (copy) await target.answers.add(copy, isDelivered);
   }
 }

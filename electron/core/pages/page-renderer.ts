@@ -17,11 +17,13 @@ const PATIENCE_MS = 300;
 /** A page is rendered to be published and again, moments later, to be shown. */
 const CACHED_PAGES = 4;
 
+type Thread = Link<typeof renderCalls>;
+
 export interface PageRenderer {
   render(bytes: Buffer, format: PageFormat): Promise<RenderedPage>;
+  /** For the rest of what is done to rendered pages. */
+  call: Thread['call'];
 }
-
-type Thread = Link<typeof renderCalls>;
 
 function startThread(): Thread {
   const worker = new Worker(entryScript('render-worker')).on('error', logError);
@@ -44,7 +46,7 @@ export class WorkerRenderer implements PageRenderer {
     const key = createHash('sha1').update(format).update(bytes).digest('hex');
     const page =
       this.cache.get(key) ??
-      this.slots(() => this.renderOnThread(bytes, format)).catch((error: unknown) => {
+      this.call('render', { bytes: new Uint8Array(bytes), format }).catch((error: unknown) => {
         this.cache.delete(key);
         throw new Refusal(`The page could not be rendered. ${messageOf(error)}`);
       });
@@ -54,21 +56,24 @@ export class WorkerRenderer implements PageRenderer {
     return page;
   }
 
-  private async renderOnThread(bytes: Buffer, format: PageFormat): Promise<RenderedPage> {
+  readonly call: Thread['call'] = (name, input) =>
+    this.slots(() => this.onThread((thread) => thread.call(name, input)));
+
+  private async onThread<T>(work: (thread: Thread) => Promise<T>): Promise<T> {
     const deadline = performance.now() + PATIENCE_MS;
     while (!this.idle && this.jobs.size > 0 && performance.now() < deadline)
       await Promise.race([...this.jobs, delay(deadline - performance.now())]);
     const thread = this.idle ?? startThread();
     this.idle = undefined;
-    const page = thread.call('render', { bytes: new Uint8Array(bytes), format });
-    const job: Promise<unknown> = page
+    const result = work(thread);
+    const job: Promise<unknown> = result
       .then(
         () => this.keepOne(thread),
         () => thread.close(),
       )
       .finally(() => this.jobs.delete(job));
     this.jobs.add(job);
-    return page;
+    return result;
   }
 
   private keepOne(thread: Thread): void {

@@ -1,4 +1,5 @@
 import { Refusal } from '@shared/errors';
+import type { PageOrigin } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
@@ -18,6 +19,7 @@ export interface NewPage {
   source?: string;
   /** A page's name, its file's name, or its number. */
   replace?: string;
+  origin?: PageOrigin;
   warnings: string[];
   /** Publishing is repeated after a crash or a failed write, and this keeps it from counting twice. */
   requestId: string;
@@ -94,11 +96,14 @@ export class Publisher {
         title,
         isTitleGiven: Boolean(givenTitle),
         revision: (old?.revision ?? 0) + 1,
+        changedSince: old?.unread ? old.changedSince : old?.revision,
+        origin: page.origin,
         publishedAt: new Date().toISOString(),
         requestId,
         earlierRequestIds: earlierRequestIds?.slice(-REQUESTS_REMEMBERED),
         unread: true,
-        asks: rendered.hasForm,
+        // Whether an ask is open is the agent's to say, and a form that a reply quotes is not put to the user.
+        asks: rendered.hasForm && !page.origin,
         warnings: [...page.warnings, ...rendered.warnings],
         scriptErrors: [],
       };

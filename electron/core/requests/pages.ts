@@ -13,7 +13,12 @@ export function pageHandlers(
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
     'pages.welcome': () => openWelcomePage(store),
     'pages.read': ({ page, revision }) => store.at(page, (pages, name) => pages.read(name, revision)),
-    'pages.render': ({ page, revision }) => store.at(page, (pages, name) => pages.render(name, revision)),
+    'pages.render': ({ page, revision, since }) => store.at(page, (pages, name) => pages.render(name, revision, since)),
+    'pages.follow': ({ page, revision, comments }) =>
+      store.at(page, (pages, name) => pages.revisions.follow(name, revision, comments)),
+    'pages.storeImage': ({ page, name, bytes, scaled }) =>
+      store.at(page, (pages) => pages.inTurn(() => pages.images.store(name, bytes, scaled))),
+    'pages.readImage': ({ page, path }) => store.at(page, (pages) => pages.files.readImage(path)),
     'pages.remove': ({ page }) => store.at(page, (pages, name) => pages.remove(name)),
     'pages.markRead': ({ page }) => store.at(page, (pages, name) => pages.markRead(name)),
     'pages.saveDraft': ({ page, draft }) => store.at(page, (pages, name) => pages.saveDraft(name, draft)),

@@ -77,8 +77,14 @@ export async function prepareLaunch(
   await prepareExchange(exchange);
   await Promise.all([exchange.agentFolder, exchange.signals].map((path) => rm(path, { recursive: true, force: true })));
   await ensurePrivateFolder(exchange.agentFolder);
-  const leftOut = { ...flagsInWrapper(agent, shell.wrappers.get(names[0] ?? '')?.definition), ...attempt.leftOut };
-  const launch = await agent.launch({ ...context, again: attempt.again, without: Object.keys(leftOut) });
+  const wrapper = shell.wrappers.get(names[0] ?? '');
+  const leftOut = { ...flagsInWrapper(agent, wrapper?.definition), ...attempt.leftOut };
+  const launch = await agent.launch({
+    ...context,
+    again: attempt.again,
+    without: Object.keys(leftOut),
+    isWrapped: Boolean(wrapper),
+  });
   const env = withOverrides(context.env, launch.env ?? {});
   return {
     command: { ...(await commandFor(agent, [launch.command, ...launch.args], { ...asTyped, env }, dir)), cwd: dir },

@@ -15,7 +15,7 @@ const NO_SERVER =
 /** What an agent that is not being followed last said of itself. */
 export async function readLastReports(agent: Agent, context: SessionContext): Promise<Observation> {
   const signals = (await readJson(context.exchange.signals, Signals)) ?? { title: '', output: 'quiet', turns: 0 };
-  const watcher = agent.watch({ ...context, changed: () => {} });
+  const watcher = agent.watch({ ...context, changed: () => {}, readScreen: async () => undefined });
   await watcher.refresh(signals).catch(logError);
   watcher.dispose();
   return watcher.observe(signals);
@@ -33,13 +33,13 @@ export class Observer {
 
   constructor(
     private readonly agent: Agent,
-    context: Omit<WatchContext, 'changed'>,
+    context: Omit<WatchContext, 'changed' | 'readScreen'>,
     private signals: Signals,
     private readonly readScreen: () => Promise<Screen>,
     private readonly onChange: () => void,
   ) {
     const changed = (): void => void this.refresh();
-    this.watcher = agent.watch({ ...context, changed });
+    this.watcher = agent.watch({ ...context, changed, readScreen: () => readScreen().catch(() => undefined) });
     if (agent.hasConversations) this.server = new ServerWatch(context, agent.homeVariables ?? [], changed);
   }
 

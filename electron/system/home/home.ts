@@ -5,6 +5,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 /** macOS allows 104 bytes for a socket's path, Linux 108. */
 const SOCKET_PATH_BYTES = 100;
 
+/** The last two are followed by a session's id. */
+export type SocketName = 'host' | 'control' | `ask-${string}` | `server-${string}`;
+
 /** Where each piece of state lives. */
 export class Home {
   readonly root: string;
@@ -24,7 +27,7 @@ export class Home {
     return `recto-${process.getuid?.() ?? 'user'}-${createHash('sha256').update(this.root).digest('hex').slice(0, 12)}`;
   }
 
-  socket(name: 'host' | 'control', platform: NodeJS.Platform = process.platform): string {
+  socket(name: SocketName, platform: NodeJS.Platform = process.platform): string {
     if (platform === 'win32') return `\\\\.\\pipe\\${this.tag}-${name}`;
     const inHome = this.path('run', `${name}.sock`);
     // Not the TMPDIR of the moment: every caller must arrive at the same path.

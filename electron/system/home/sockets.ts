@@ -6,12 +6,10 @@ import { writeJson } from '../files/atomic-file';
 import { readJson } from '../files/files';
 import { FrameSocket, listenPrivately } from '../link/frame-socket';
 import { checkClient, checkServer } from '../link/proof';
-import type { Home } from './home';
+import type { Home, SocketName } from './home';
 
 // A Unix socket is private by its folder. A pipe on Windows is not: anyone can list its name, read from it, or make it
 // first. So there each listener takes a random name, and both sides prove that they can read a file in the data folder.
-
-type SocketName = Parameters<Home['socket']>[0];
 
 const PipeKey = z.object({ suffix: z.string(), secret: z.string() });
 
@@ -43,7 +41,8 @@ export async function connectTo(
   if (platform !== 'win32') return FrameSocket.connectIfListening(home.socket(name));
   const key = await readJson(keyPath(home, name), PipeKey);
   // Sessions of Recto 0.1.0, which had no key, may still be running.
-  if (!key) return existsSync(home.path('exchange')) ? FrameSocket.connectIfListening(home.socket(name)) : undefined;
+  const mayBeKeyless = (name === 'host' || name === 'control') && existsSync(home.path('exchange'));
+  if (!key) return mayBeKeyless ? FrameSocket.connectIfListening(home.socket(name)) : undefined;
   const socket = await FrameSocket.connectIfListening(home.socket(name) + key.suffix);
   let isOurs = false;
   try {

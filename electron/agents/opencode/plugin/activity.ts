@@ -1,5 +1,5 @@
 import type { Report } from '../report';
-import type { Failure, PluginApi, SessionStatus } from './api';
+import type { Asked, Failure, PluginApi, SessionStatus } from './api';
 
 const LIMIT_WORDS = /rate.?limit|usage limit|quota|limit (reached|exceeded)/i;
 /** A shorter wait before a retry is a hiccup, not a limit. */
@@ -18,7 +18,7 @@ export class Activity {
   private readonly statuses = new Map<string, SessionStatus>();
   private readonly failures = new Map<string, { failure: Failure; at: number }>();
   /** The status stays "busy" under a dialog, and a subagent's dialog carries the subagent's id. */
-  private readonly questions = new Map<string, { sessionId: string; text: string }>();
+  private readonly questions = new Map<string, { asked: Asked; text: string }>();
   private lastToolUser: string | undefined;
 
   constructor(
@@ -36,11 +36,11 @@ export class Activity {
         this.failures.set(sessionID, { failure: error, at: Date.now() });
       }
     });
-    on('permission.asked', ({ properties: { id, sessionID, permission, patterns = [] } }) => {
-      this.questions.set(id, { sessionId: sessionID, text: `Approve ${permission}: ${patterns.join(', ')}` });
+    on('permission.asked', ({ properties: asked }) => {
+      this.questions.set(asked.id, { asked, text: `Approve ${asked.permission}: ${asked.patterns?.join(', ') ?? ''}` });
     });
-    on('question.asked', ({ properties: { id, sessionID, questions } }) => {
-      this.questions.set(id, { sessionId: sessionID, text: questions?.[0]?.question ?? 'Has a question' });
+    on('question.asked', ({ properties: asked }) => {
+      this.questions.set(asked.id, { asked, text: asked.questions?.[0]?.question ?? 'Has a question' });
     });
     for (const name of ['permission.replied', 'question.replied', 'question.rejected'] as const) {
       on(name, ({ properties }) => this.questions.delete(properties.requestID));
@@ -61,9 +61,13 @@ export class Activity {
     return this.lastToolUser && this.statuses.has(this.lastToolUser) ? this.rootOf(this.lastToolUser) : undefined;
   }
 
+  questionsIn(root: string | undefined): { asked: Asked; text: string }[] {
+    return [...this.questions.values()].filter(({ asked }) => this.rootOf(asked.sessionID) === root);
+  }
+
   stateOf(root: string | undefined): State {
     if (!root) return { state: 'idle' };
-    const question = [...this.questions.values()].find(({ sessionId }) => this.rootOf(sessionId) === root);
+    const [question] = this.questionsIn(root);
     if (question) return { state: 'needs-you', detail: question.text };
 
     const status = this.statuses.get(root);
@@ -87,6 +91,6 @@ export class Activity {
       return;
     }
     if (this.statuses.delete(sessionId) && this.rootOf(sessionId) === sessionId) this.turns++;
-    for (const [id, question] of this.questions) if (question.sessionId === sessionId) this.questions.delete(id);
+    for (const [id, { asked }] of this.questions) if (asked.sessionID === sessionId) this.questions.delete(id);
   }
 }

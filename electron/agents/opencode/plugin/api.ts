@@ -30,16 +30,25 @@ export interface SessionStatus {
   next?: number;
 }
 
+/** A permission or question. The rest of it is for the core to read. */
+export interface Asked {
+  id: string;
+  sessionID: string;
+  tool?: { messageID: string; callID: string };
+}
+
 interface Events {
   'session.status': { sessionID: string; status: SessionStatus };
   'session.error': { sessionID?: string; error?: Failure };
-  'permission.asked': { id: string; sessionID: string; permission: string; patterns?: string[] };
+  'permission.asked': Asked & { permission: string; patterns?: string[] };
   'permission.replied': { requestID: string };
-  'question.asked': { id: string; sessionID: string; questions?: { question: string }[] };
+  'question.asked': Asked & { questions?: { question: string }[] };
   'question.replied': { requestID: string };
   'question.rejected': { requestID: string };
   'message.part.updated': { part: { type: string; sessionID: string } };
 }
+
+type Call = (request: object) => Promise<{ error?: unknown }>;
 
 export interface PluginApi {
   route: { current: { name: string; params?: { sessionID?: string } } };
@@ -47,7 +56,9 @@ export interface PluginApi {
   event: { on<Name extends keyof Events>(name: Name, handler: (event: { properties: Events[Name] }) => void): void };
   state: {
     provider: { id: string; models: Record<string, { name?: string; limit?: { context?: number } }> }[];
+    path: { worktree: string };
+    part(messageId: string): { callID?: string; tool?: string; state?: { input?: unknown } }[];
     session: { get(id: string): SessionInfo | undefined; messages(id: string): Message[] };
   };
-  client: { session: { promptAsync(request: object): Promise<{ error?: unknown }> } };
+  client: { session: { promptAsync: Call }; permission: { reply: Call }; question: { reply: Call } };
 }

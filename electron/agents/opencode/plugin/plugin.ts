@@ -1,4 +1,4 @@
-// Runs inside OpenCode's TUI. It reports the session on screen and hands it notices.
+// Runs inside OpenCode's TUI. It reports the session on screen, offers its asks and hands it notices.
 import { existsSync, watch } from 'node:fs';
 import { writeAtomically } from '../../../system/files/atomic-file';
 import { coalesce } from '../../../system/scheduling';
@@ -6,6 +6,8 @@ import { leaveNotice, takeNotices } from '../../notice-folder';
 import type { Report } from '../report';
 import { Activity } from './activity';
 import type { PluginApi } from './api';
+import { Offers } from './offers';
+import { promptIn } from './prompt';
 import { statusOf } from './status';
 
 /** Changing session or opening a picker raises no event. */
@@ -13,6 +15,8 @@ const LOOK_MS = 150;
 const DEFAULT_TITLE = /^(New|Child) session - /;
 
 export interface PluginOptions {
+  home: string;
+  sessionId: string;
   folder: string;
   report: string;
   /** The session that `--fork` copies. */
@@ -21,6 +25,7 @@ export interface PluginOptions {
 
 class Reporter {
   private readonly activity: Activity;
+  private readonly offers: Offers;
   private written = '';
   private current: string | undefined;
   private previous: string | undefined;
@@ -30,6 +35,7 @@ class Reporter {
     private readonly options: PluginOptions,
   ) {
     this.previous = options.forkOf;
+    this.offers = new Offers(api, options);
     this.activity = new Activity(api, () => void this.update());
     // This only brings a look forward: in older versions the watch misses a file that is renamed into place.
     watch(options.folder, () => void this.update()).unref();
@@ -42,6 +48,7 @@ class Reporter {
       const text = JSON.stringify(report);
       if (text !== this.written) await writeAtomically(this.options.report, text, { durable: false });
       this.written = text;
+      this.offers.follow(this.activity.questionsIn(report.sessionId).map(({ asked }) => asked));
       // Sent during a turn, a notice would get no reply if the user then refused a permission.
       const isFree = report.state === 'idle' || (report.state === 'error' && !report.limit?.retriesAt);
       if (isFree && report.sessionId) await this.deliver(report.sessionId);
@@ -75,14 +82,10 @@ class Reporter {
   }
 
   private async deliver(sessionID: string): Promise<void> {
-    // Without these it would run as the Build agent, which may edit, even while the user is in Plan.
-    const last = this.api.state.session.messages(sessionID).findLast(({ role }) => role === 'user');
-    if (!last?.model) return;
-    const text = (await takeNotices(this.options.folder, sessionID)).join('\n');
+    const promptOf = promptIn(this.api, sessionID);
+    const text = promptOf && (await takeNotices(this.options.folder, sessionID)).join('\n');
     if (!text) return;
-    const { variant, ...model } = last.model;
-    const request = { sessionID, agent: last.agent, model, variant, parts: [{ type: 'text', text }] };
-    const { error } = await this.api.client.session.promptAsync(request).catch((error: unknown) => ({ error }));
+    const { error } = await this.api.client.session.promptAsync(promptOf(text)).catch((error: unknown) => ({ error }));
     if (error) setTimeout(() => void leaveNotice(this.options.folder, sessionID, text).catch(() => {}), 5000).unref();
   }
 }

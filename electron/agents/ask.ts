@@ -1,0 +1,58 @@
+import type { AskKind, Choice, Detail } from '@shared/ask';
+
+export interface Question {
+  header?: string;
+  text: string;
+  options: { label: string; description?: string }[];
+  isMultiple: boolean;
+  /** Whether words of the user's own can stand in for an option. */
+  takesOther: boolean;
+}
+
+/** A plan, question or permission of the agent's own, that it is waiting on. */
+export interface Ask {
+  /** Of this very request. It stays the same across a restart of the app. */
+  id: string;
+  kind: AskKind;
+  title: string;
+  /** False if only the terminal's dialog can answer it. */
+  answerable: boolean;
+  /** In Markdown. */
+  plan?: string;
+  questions?: Question[];
+  details?: Detail[];
+  choices?: Choice[];
+}
+
+/** What the user chose. `words` is all else that they said, and may be empty. */
+export type Verdict = { words: string } & (
+  | { type: 'yes'; choice?: string }
+  | { type: 'no' }
+  /** For each question, the options' labels or the user's own words. */
+  | { type: 'answers'; answers: string[][] }
+);
+
+/** The terminal's dialog was answered first, or the agent has moved on. */
+export class AskClosedError extends Error {
+  constructor() {
+    super('The agent is no longer waiting for this.');
+  }
+}
+
+/** Every value in a tool's input, so that nothing is allowed unseen. */
+export function detailsOf(input: Record<string, unknown>): Detail[] {
+  return Object.entries(input).map(([label, value]) => ({
+    label,
+    text: typeof value === 'string' ? value : JSON.stringify(value, null, 2),
+    style: 'code',
+  }));
+}
+
+/** Each line with a sign before it, as in a diff. */
+export function signed(sign: '+' | '-', text: string): string {
+  return text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => sign + line)
+    .join('\n');
+}

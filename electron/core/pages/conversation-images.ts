@@ -1,0 +1,41 @@
+import { readFile, rm } from 'node:fs/promises';
+import { formatBytes, LIMITS } from '@shared/limits';
+import type { AnswerContent } from '@shared/page';
+import { endingOf, imageFormat } from '../../formats/formats';
+import { writeAtomically } from '../../system/files/atomic-file';
+import { exists, listFolder } from '../../system/files/files';
+import { uniqueName } from '../../system/files/unique-name';
+import type { ConversationFiles } from './conversation-files';
+
+/** The images in one conversation's drafts and answers. */
+export class ConversationImages {
+  constructor(private readonly files: ConversationFiles) {}
+
+  /** Gives the path. */
+  async store(name: string, bytes: Uint8Array, scaled: Uint8Array | undefined): Promise<string> {
+    const format = imageFormat(bytes);
+    if (!format) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
+    if (bytes.length > LIMITS.imageBytes)
+      throw new Error(`${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)}.`);
+    const path = this.files.image(uniqueName(12) + endingOf(format));
+    if (scaled) await writeAtomically(this.files.scaledImage(path), scaled);
+    await writeAtomically(path, bytes);
+    return path;
+  }
+
+  async check({ images = [] }: AnswerContent): Promise<void> {
+    if (images.length > LIMITS.answerImages)
+      throw new Error(`This answer has ${images.length} images, over the limit of ${LIMITS.answerImages}.`);
+    for (const [at, path] of images.entries())
+      if (!(await exists(path))) throw new Error(`The file of image ${at + 1} is gone. Remove it, or attach it again.`);
+  }
+
+  async remove(path: string): Promise<void> {
+    for (const each of [this.files.image(path), this.files.scaledImage(path)]) await rm(each, { force: true });
+  }
+
+  async copyFrom(source: ConversationFiles): Promise<void> {
+    for (const file of await listFolder(source.own('images')))
+      await writeAtomically(this.files.own('images', file), await readFile(source.own('images', file)));
+  }
+}

@@ -1,0 +1,25 @@
+import type { Asks } from '../asks/asks';
+import type { Replies } from '../recall/replies';
+import type { Sessions } from '../sessions/sessions';
+import type { HandlersOf } from './handlers';
+
+export function askHandlers(
+  asks: Asks,
+  replies: Replies,
+  sessions: Pick<Sessions, 'get'>,
+): HandlersOf<'asks' | 'replies'> {
+  return {
+    'asks.list': ({ id }) => asks.list(id),
+    'asks.details': ({ sessionId, askId }) => asks.details(sessions.get(sessionId), askId),
+    'asks.decide': ({ sessionId, askId, isAllowed, choice, reason }) =>
+      asks.decide(
+        sessions.get(sessionId),
+        askId,
+        isAllowed ? { type: 'yes', choice, words: '' } : { type: 'no', words: reason.trim() },
+      ),
+    'asks.answer': ({ sessionId, askId, revision, content }) =>
+      asks.answer(sessions.get(sessionId), askId, revision, content),
+    'replies.list': ({ id }) => replies.list(sessions.get(id)),
+    'replies.open': ({ id, key, before }) => replies.open(sessions.get(id), key, before),
+  };
+}

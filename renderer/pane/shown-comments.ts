@@ -1,0 +1,67 @@
+import type { ShownComment } from '@shared/frame-messages';
+import { Anchor, type Answer, type Draft, type Followed, type PageRef } from '@shared/page';
+import { request } from '../base/bridge';
+
+interface Written {
+  anchor: Anchor;
+  words: string;
+  revision: number;
+  draftIndex?: number;
+}
+
+/** Where the comments made on other revisions stand in the one on show. */
+export type Following = ReadonlyMap<string, Followed | null>;
+
+function keyOf({ anchor, revision }: Written): string {
+  return JSON.stringify([revision, anchor.selector, anchor.quote]);
+}
+
+/** Those that were sent, oldest first, and then the draft's. One on an attached image has no place in the page. */
+function commentsOn(shown: number, answers: Answer[], draft: Draft): Written[] {
+  const sent = answers.flatMap(({ comments, revision }) =>
+    comments.map((each) => ({ revision, ...each, draftIndex: undefined })),
+  );
+  const drafted = draft.comments.map((each, draftIndex) => ({ ...each, draftIndex, revision: each.revision ?? shown }));
+  return [...sent.filter(({ revision }) => revision <= shown), ...drafted]
+    .filter(({ image }) => !image)
+    .map(({ text, revision, draftIndex, ...rest }) => ({
+      anchor: Anchor.parse(rest),
+      words: text.trim(),
+      revision,
+      draftIndex,
+    }));
+}
+
+export async function followComments(
+  page: PageRef,
+  shown: number,
+  answers: Answer[],
+  draft: Draft,
+): Promise<Following> {
+  const others = commentsOn(shown, answers, draft).filter(({ revision }) => revision !== shown);
+  if (others.length === 0) return new Map();
+  const comments = others.map(({ anchor, revision }) => ({ ...anchor, revision }));
+  // Without an answer, the frame looks for their quotes by itself.
+  const followed = await request('pages.follow', { page, revision: shown, comments }).catch(() => []);
+  return new Map(others.map((comment, at) => [keyOf(comment), followed[at] ?? null]));
+}
+
+export function shownComments(
+  { revision: shown, hasScripts, following }: { revision: number; hasScripts: boolean; following: Following },
+  answers: Answer[],
+  draft: Draft,
+): ShownComment[] {
+  return commentsOn(shown, answers, draft).map((comment) => {
+    const { anchor, words, revision, draftIndex } = comment;
+    const followed = following.get(keyOf(comment));
+    return {
+      anchor: followed ? (followed.anchor ?? { quote: '', selector: '' }) : anchor,
+      quote: anchor.quote,
+      // They are for the agent, and the page's scripts would hear them.
+      words: hasScripts && words ? undefined : words,
+      draftIndex,
+      madeOn: revision === shown ? undefined : revision,
+      fate: followed?.fate,
+    };
+  });
+}

@@ -1,0 +1,38 @@
+import { type RefObject, useEffect, useRef, useState } from 'react';
+
+/** Longer than it takes to stop a click that is on its way. */
+const STEADY_MS = 600;
+const LOOK_MS = 60;
+
+interface Steady<Target> {
+  ref: RefObject<Target | null>;
+  isSteady: boolean;
+  /** Wraps a handler, so that it does nothing if the element has moved since the last look. */
+  ifSteady(act: () => void): () => void;
+}
+
+/**
+ * Whether an element has stood in one place, about one `subject`, for long enough to have been seen there.
+ * A button that has just come under the pointer must not take a click that was meant for the one before it.
+ */
+export function useSteady<Target extends Element>(subject: string): Steady<Target> {
+  const ref = useRef<Target>(null);
+  const [steadyAs, setSteadyAs] = useState<string>();
+  const placeNow = (): string => {
+    const { right, bottom } = ref.current?.getBoundingClientRect() ?? {};
+    return `${subject} ${right} ${bottom}`;
+  };
+  useEffect(() => {
+    let last = { place: placeNow(), since: performance.now() };
+    const timer = setInterval(() => {
+      if (last.place !== placeNow()) last = { place: placeNow(), since: performance.now() };
+      setSteadyAs(performance.now() - last.since >= STEADY_MS ? last.place : undefined);
+    }, LOOK_MS);
+    return () => clearInterval(timer);
+  }, [subject]);
+  return {
+    ref,
+    isSteady: Boolean(steadyAs?.startsWith(`${subject} `)),
+    ifSteady: (act) => () => void (steadyAs === placeNow() && act()),
+  };
+}
