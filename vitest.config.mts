@@ -6,9 +6,13 @@ const runsCoreTests = process.platform === 'linux';
 
 export default defineConfig({
   resolve: { alias },
+  define: { __APP_VERSION__: '"test"' },
   plugins: [bundleAsText()],
   test: {
-    include: ['{electron,renderer,shared,scripts}/**/*.test.ts', ...(runsCoreTests ? ['e2e/core/*.test.ts'] : [])],
+    include: [
+      '{electron,renderer,shared,scripts}/**/*.test.ts',
+      ...(runsCoreTests ? ['e2e/{core,asks}/*.test.ts'] : []),
+    ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 2,
     setupFiles: ['e2e/support/unit-setup.ts'],

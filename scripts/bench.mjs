@@ -1,11 +1,13 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, root, run } from './setup/run.mjs';
 
 if (process.platform !== 'linux') fail('the benchmarks read /proc, so they run on Linux only.');
 prepare({ virtualDisplay: true });
 ensureBuild();
+ensurePackages(join(root, 'e2e', 'agents'));
 
 const { build } = await import('vite');
 const out = join(root, 'out', 'bench');

@@ -1,6 +1,7 @@
-// npm run soak [-- core|app] [--seed N] [--sequences N] [--pages N]
+// npm run soak [-- core|asks|app] [--seed N] [--sequences N] [--rounds N] [--pages N]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ensureNode24 } from './setup/node24.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, root, run } from './setup/run.mjs';
@@ -10,23 +11,31 @@ const { values, positionals } = parseArgs({
   options: {
     seed: { type: 'string', default: '1' },
     sequences: { type: 'string', default: '10000' },
+    rounds: { type: 'string', default: '1000' },
     pages: { type: 'string', default: '1000' },
   },
 });
 const [part] = positionals;
 if (process.platform !== 'linux') fail('the soak reads /proc, so it runs on Linux only.');
-if (part && part !== 'core' && part !== 'app') fail(`the soak has no part "${part}". Use core or app.`);
-if (!/^\d+ [1-9]\d+ [1-9]\d+$/.test(`${values.seed} ${values.sequences} ${values.pages}`))
-  fail('--seed must be a whole number, and --sequences and --pages ones of at least 10.');
-const electron = prepare({ virtualDisplay: part !== 'core' });
+if (part && !['core', 'asks', 'app'].includes(part)) fail(`the soak has no part "${part}". Use core, asks or app.`);
+if (!/^\d+( [1-9]\d+){3}$/.test(`${values.seed} ${values.sequences} ${values.rounds} ${values.pages}`))
+  fail('--seed must be a whole number, and --sequences, --rounds and --pages ones of at least 10.');
+const runs = (/** @type {string} */ name) => !part || part === name;
+const electron = prepare({ virtualDisplay: runs('app') });
 ensureBuild();
-const env = { ...process.env, SOAK_SEED: values.seed, SOAK_SEQUENCES: values.sequences, SOAK_PAGES: values.pages };
-if (part !== 'app') {
-  run(electron, ['node_modules/vitest/vitest.mjs', 'run', 'e2e/core/model.test.ts', 'output.fuzz.test.ts'], {
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+if (part !== 'core') ensurePackages(join(root, 'e2e', 'agents'));
+const env = {
+  ...process.env,
+  SOAK_SEED: values.seed,
+  SOAK_SEQUENCES: values.sequences,
+  SOAK_ROUNDS: values.rounds,
+  SOAK_PAGES: values.pages,
+};
+const vitest = (/** @type {string[]} */ ...files) =>
+  run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...files], {
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1', RECTO_TEST_NODE24: ensureNode24() },
   });
-}
-if (part !== 'core') {
-  ensurePackages(join(root, 'e2e', 'agents'));
+if (runs('core')) vitest('e2e/core/model.test.ts', 'output.fuzz.test.ts');
+if (runs('asks')) vitest('e2e/asks/race.test.ts');
+if (runs('app'))
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e/soak'], { env });
-}

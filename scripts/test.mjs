@@ -20,6 +20,7 @@ if (!suite) {
 }
 // Unit tests need it too: the core starts the PTY host and its workers from out/.
 ensureBuild();
+for (const folder of ['agents', 'older-agents']) ensurePackages(join(root, 'e2e', folder));
 if (suite !== 'e2e') {
   // On the Node inside Electron, which is the one that ships.
   run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
@@ -28,7 +29,6 @@ if (suite !== 'e2e') {
 }
 if (suite !== 'unit') {
   sandboxFlags(electron);
-  for (const folder of ['agents', 'older-agents']) ensurePackages(join(root, 'e2e', folder));
   const specs = args.filter((arg) => arg.includes('.spec'));
   const runs = (/** @type {string} */ name) => specs.length === 0 || specs.some((spec) => spec.includes(name));
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args], {

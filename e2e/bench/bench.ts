@@ -9,11 +9,13 @@ import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
 import { asTable, isMet, type Result } from './results';
 import { terminalSuite } from './terminal-suite';
+import { wakeSuite } from './wake-suite';
 
 const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   terminal: terminalSuite,
   launch: launchSuite,
   pages: pagesSuite,
+  wake: wakeSuite,
   history: historySuite,
 };
 

@@ -55,7 +55,7 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
       await once(spawn(webpane, [file, '--replace', shown], { env, stdio: 'ignore' }), 'exit');
       // Looking into the frame costs CPU, so not while it loads.
       await delay(1000);
-      await app.page.getByText(`Number ${count}.`).waitFor();
+      await app.page.getByText(new RegExp(`Number \\d*${count}\\.`)).waitFor();
       const paintedAt = await app.page
         .locator('body')
         .evaluate(

@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { OpenAsk } from '@shared/ask';
+import type { AnswerContent } from '@shared/page';
+import { expect, onTestFinished, vi } from 'vitest';
+import { connectToHost } from '../../electron/host/host-client';
+import { hostCalls } from '../../electron/host/protocol';
+import { Link } from '../../electron/system/link/link';
+import { processDetails } from '../../electron/system/processes/process-details';
+import { processesOf } from '../../electron/system/processes/process-tree';
+import { Rig } from '../core/support/rig';
+import type { Step } from '../model/dialect';
+import { ModelServer } from '../model/server';
+import type { AgentId } from '../support/sandbox';
+
+export function eventually<T>(check: () => T | Promise<T>): Promise<T> {
+  return vi.waitFor(check, { timeout: Number(process.env.RECTO_TEST_WAIT_MS ?? 60_000), interval: 20 });
+}
+
+/** One tab of a real agent, in a core with no window. Its terminal can be used while the core is down. */
+export class AgentRig extends Rig {
+  id = '';
+  private messagesSent = 0;
+
+  private constructor(readonly model: ModelServer) {
+    super(undefined, model.url);
+  }
+
+  static async with(
+    agent: AgentId,
+    args: string[] = [],
+    from?: 'older-agents',
+    env = {},
+    atEnd = onTestFinished,
+  ): Promise<AgentRig> {
+    const rig = new AgentRig(await ModelServer.start());
+    atEnd(async ({ task }) => {
+      if (task.result?.state === 'fail') {
+        console.log(rig.log, JSON.stringify(await rig.tab(rig.id).catch(String)));
+        console.log((await rig.screen().catch(String)).replace(/\s*\n/g, '\n'));
+      }
+      await rig.dispose();
+      rig.model.stop();
+    });
+    Object.assign(rig.sandbox.env, { OPENCODE_EXPERIMENTAL_PLAN_MODE: '1' }, env);
+    rig.sandbox.installAgents([agent], undefined, from);
+    await rig.start();
+    const asking = agent === 'claude' && args.length === 0 ? ['--permission-mode', 'manual'] : args;
+    rig.id = (await rig.call('sessions.create', { agent, args: asking, dir: rig.sandbox.project })).id;
+    await rig.isIdle();
+    return rig;
+  }
+
+  isIdle(): Promise<void> {
+    return eventually(async () => expect(await this.tab(this.id)).toMatchObject({ state: 'idle', asks: [] }));
+  }
+
+  say(text: string): Promise<void> {
+    return this.call('sessions.send', { id: this.id, text });
+  }
+
+  /** Has the model take these steps, and gives the ask that comes of it. */
+  async raise(...steps: Step[]): Promise<OpenAsk> {
+    const phrase = `message ${++this.messagesSent};`;
+    this.model.on(phrase, ...steps);
+    await this.say(phrase);
+    return this.nextAsk();
+  }
+
+  /** A busy machine may be slow enough to start a hook that the ask is at first only the terminal's. */
+  nextAsk(after?: OpenAsk): Promise<OpenAsk> {
+    return eventually(async () => {
+      const [ask] = (await this.tab(this.id)).asks;
+      if (!ask || ask.id === after?.id || ask.id.startsWith('terminal ')) throw new Error('No new ask is open.');
+      return ask;
+    });
+  }
+
+  decide({ id }: OpenAsk, isAllowed: boolean, more = {}): Promise<void> {
+    return this.call('asks.decide', { sessionId: this.id, askId: id, isAllowed, reason: '', ...more });
+  }
+
+  answerAsk({ id, shownAs }: OpenAsk, said: Partial<AnswerContent>) {
+    const content = { action: null, fields: {}, text: '', comments: [], ...said };
+    return this.call('asks.answer', { sessionId: this.id, askId: id, revision: shownAs?.revision ?? 0, content });
+  }
+
+  async details({ id }: OpenAsk): Promise<string> {
+    const details = await this.call('asks.details', { sessionId: this.id, askId: id });
+    return details.map(({ label = '', text }) => `${label} ${text}`).join('\n');
+  }
+
+  /** Waits until the model has been told this, as a message or in a tool's result. */
+  hears(text: string | RegExp): Promise<void> {
+    return eventually(() => expect([this.model.heard, ...this.model.results].join('\n')).toMatch(text));
+  }
+
+  screen(): Promise<string> {
+    return this.onTerminal(async (host, id) => (await host.call('screen', { id })).lines.join('\n'));
+  }
+
+  showsDialog(): Promise<void> {
+    return eventually(async () =>
+      expect(await this.screen()).toMatch(/esc to cancel|Allow once|esc dismiss|esc to interrupt/i),
+    );
+  }
+
+  /** The agents ignore a key that comes just after a dialog opens, so Enter is pressed until this one has run. */
+  async allowInTerminal(file: string): Promise<void> {
+    await this.showsDialog();
+    await eventually(async () => {
+      if (
+        (await this.screen())
+          .match(/touch \S+/g)
+          ?.at(-1)
+          ?.includes(file)
+      )
+        await this.press('\r');
+      await vi.waitFor(() => expect(this.has(file)).toBe(true), { timeout: 1500, interval: 20 });
+    });
+  }
+
+  has(file: string): boolean {
+    return existsSync(join(this.sandbox.project, file));
+  }
+
+  async press(data: string): Promise<void> {
+    await this.onTerminal((host, id) => host.call('write', { id, data }));
+  }
+
+  /** The command lines of all that runs on this machine. */
+  async processes(): Promise<string[]> {
+    const pids = await processesOf({ marker: `TEST_SANDBOX=${this.sandbox.root}` });
+    return Promise.all(pids.map(async (pid) => (await processDetails.commandLineOf(pid)).join(' ')));
+  }
+
+  hasNoWaitingHook(): Promise<void> {
+    return eventually(async () => expect((await this.processes()).filter((line) => / ask \//.test(line))).toEqual([]));
+  }
+
+  private async onTerminal<T>(use: (host: Link<typeof hostCalls>, id: string) => Promise<T>): Promise<T> {
+    const { socket, welcome } = await connectToHost(this.home);
+    const host = new Link(hostCalls, socket, { peer: 'The PTY host', deadlineMs: 30_000 });
+    return use(host, welcome.running[0]?.id).finally(() => host.close());
+  }
+}
