@@ -100,9 +100,7 @@ export class AgentRig extends Rig {
   }
 
   showsDialog(): Promise<void> {
-    return eventually(async () =>
-      expect(await this.screen()).toMatch(/esc to cancel|Allow once|esc dismiss|esc to interrupt/i),
-    );
+    return eventually(async () => expect(await this.screen()).toMatch(/esc to cancel|Allow once|esc dismiss/i));
   }
 
   /** The agents ignore a key that comes just after a dialog opens, so Enter is pressed until this one has run. */

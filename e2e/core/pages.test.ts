@@ -72,6 +72,20 @@ test('a page that was "kept" stays until it is stored, across a restart, and its
   expect((await Promise.all([1, 2, 3, 4, 5].map(read))).join()).toBe('# Kept,second,third,fourth,fifth');
 });
 
+test('a page whose replacement was cut short keeps its first revision when it moves', async () => {
+  const rig = await Rig.start();
+  const session = await rig.open('opencode');
+  const page = await rig.publish(session.id, 'first', { title: 'Plan' });
+  await rig.quit();
+  writeFile(`${dirname(rig.pathOf(page))}/.recto/revisions/01-plan.r1.md`, 'first');
+  writeFile(rig.pathOf(page), 'second');
+  rig.enterConversation(session, 'ses_first');
+  await rig.start();
+  await rig.reaches(session.id, { conversationId: 'ses_first' });
+  const moved = await rig.publish(session.id, 'second', { replace: '1' });
+  expect(Buffer.from((await rig.call('pages.read', { page: moved, revision: 1 })).bytes).toString()).toBe('first');
+});
+
 test('a request that is seen again after the tab has moved on makes no second page', async () => {
   const rig = await Rig.start();
   const session = await rig.open('opencode');

@@ -40,7 +40,15 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item
         ['rename-tab', 'close-tab', 'reopen-tab'],
       ),
     },
-    { label: 'Page', submenu: groups(['go-to-page', 'comment'], ['fold-pane', 'fill-window']) },
+    {
+      label: 'Page',
+      submenu: groups(
+        ['go-to-page', 'comment'],
+        ['next-change', 'previous-change'],
+        ['last-reply', 'earlier-reply'],
+        ['fold-pane', 'fill-window'],
+      ),
+    },
     {
       label: 'View',
       submenu: groups(

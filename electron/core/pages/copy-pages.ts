@@ -68,7 +68,8 @@ async function copyPage(
   const path = source.files.page(record.file);
   const bytes = (await exists(path)) ? await readRegularFile(path, LIMITS.pageBytes) : undefined;
   const copy = await target.inTurn(() => adopt(target, name, record, bytes));
-  for (const file of record.revision > 1 ? await source.files.revisionFiles(name) : []) {
+  // Even a first revision can have one: a crash may have cut its replacement short, and left that the only copy.
+  for (const file of await source.files.revisionFiles(name)) {
     const revision = await readFile(source.files.own('revisions', file));
     await writeAtomically(target.files.own('revisions', copy + file.slice(name.length)), revision);
   }
