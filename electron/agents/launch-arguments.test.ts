@@ -88,7 +88,7 @@ test('a conversation that was used and is gone is refused; one that was never us
 });
 
 test('Codex gets a server of its own, with the user’s settings, unless an argument rules that out', async () => {
-  const given = ['-c', 'a="it\'s"', '-C', 'shop', '--yolo', 'go'];
+  const given = ['-c', 'a="it\'s"', '-C', 'shop', '--search', 'go'];
   const { command, args, exchange } = await launch(codex, given, undefined, []);
   expect([command, args[1]]).toEqual([
     '/bin/sh',
@@ -96,10 +96,10 @@ test('Codex gets a server of its own, with the user’s settings, unless an argu
   ]);
   const socket = `unix://${exchange.home.socket('server-tab')}`;
   expect(args.slice(3, 7)).toEqual(['--remote', socket, '--cd', join(exchange.dropFolder, 'shop')]);
-  expect(args.slice(-5)).toEqual(['-c', given[1], '--yolo', '--', 'go']);
-  for (const line of ['--add-dir x', '-p work', '--worktree', '--no-daemon', '--newer', `resume ${ID} --yolo`])
+  expect(args.slice(-5)).toEqual(['-c', given[1], '--search', '--', 'go']);
+  for (const line of ['--add-dir x', '-p work', '--worktree', '--no-daemon', '--newer', '--yolo', '-c sandbox_mode=x'])
     expect((await launch(codex, line.split(' '), undefined, [])).command, line).toBe('codex');
-  expect(canHaveServer(parseArguments([], { none: [], one: [] }), true, { without: [] }, 'win32')).toBe(false);
+  expect(canHaveServer(parseArguments([], { none: [], one: [] }), { without: [] }, 'win32')).toBe(false);
 });
 
 test('a remote Codex is not told to run without its daemon', async () => {

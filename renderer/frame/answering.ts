@@ -1,5 +1,6 @@
 import { watchCaret } from './caret';
 import { watchChanges } from './changes';
+import { tell } from './channel';
 import { watchCommentCards } from './comment-cards';
 import { watchComments } from './comments';
 import { watchFind } from './find';
@@ -7,8 +8,23 @@ import { watchForms } from './forms';
 import { watchOutline } from './outline';
 import { watchPictures } from './pictures';
 
+const TOUCH_REPORT_MS = 1000;
+
+/** A scroll alone does not tell, since the page also scrolls when a comment takes room in it. */
+function watchTouches(): void {
+  let reportedAt = Number.NEGATIVE_INFINITY;
+  const report = ({ isTrusted, timeStamp }: Event): void => {
+    if (!isTrusted || timeStamp - reportedAt < TOUCH_REPORT_MS) return;
+    reportedAt = timeStamp;
+    tell({ type: 'touched' });
+  };
+  for (const type of ['wheel', 'pointerdown', 'keydown'])
+    window.addEventListener(type, report, { capture: true, passive: true });
+}
+
 /** All that the pane needs of a page in order to have it read and answered. */
 export function watchAnswering(): void {
+  watchTouches();
   watchComments();
   watchCommentCards();
   watchForms();

@@ -16,7 +16,7 @@ import { followComments, shownComments } from './shown-comments';
 
 /** A new revision reloads the frame, which would cut off typing, so it waits for a pause this long. */
 const TYPING_PAUSE_MS = 2000;
-/** After the user last scrolled the page, they count as reading it for this long. */
+/** After the user last touched the page, they count as reading it for this long. */
 const READING_MS = 20_000;
 const ERRORS_REPORTED = 20;
 const LOADED_A_FRAME = 'It loaded a frame of its own, which a page cannot have.';
@@ -30,7 +30,7 @@ export class PageController {
   private readonly keyboard = new KeyboardKeeper(this.link);
   private hasDraft = false;
   private typedAt = 0;
-  private scrolledAt = 0;
+  private touchedAt = 0;
   private withScripts = true;
   private since: number | undefined;
   private loads = 0;
@@ -45,13 +45,14 @@ export class PageController {
       editDraft: (change) => this.editDraft(change),
       beforeSending: () => this.tidyComments(),
       onSent: () => {
-        [this.typedAt, this.scrolledAt] = [0, 0];
+        [this.typedAt, this.touchedAt] = [0, 0];
         this.showComments();
       },
     });
     link.on('ready', () => this.restore());
-    link.on('scroll', ({ y }) => {
-      if (this.editDraft({ scrollY: y })) this.scrolledAt = Date.now();
+    link.on('scroll', ({ y }) => this.editDraft({ scrollY: y }));
+    link.on('touched', () => {
+      this.touchedAt = Date.now();
     });
     link.on('outline', ({ headings }) => this.set({ headings }));
     link.on('files', ({ files }) => {
@@ -86,7 +87,7 @@ export class PageController {
   isInUse(countsFields: boolean): boolean {
     const { draft, isPicking, editing, attaching } = this.state;
     const hasDraft = hasWords(draft) || (countsFields && Object.keys(draft.fields).length > 0);
-    return hasDraft || isPicking || editing !== undefined || attaching > 0 || Date.now() - this.scrolledAt < READING_MS;
+    return hasDraft || isPicking || editing !== undefined || attaching > 0 || Date.now() - this.touchedAt < READING_MS;
   }
 
   /** Starts listening to the frame, and gives the function that stops. */

@@ -70,7 +70,7 @@ export const codex: Agent = {
     ];
     const conversationId = context.again ? resumed : resumedThread(parsed);
     await removeServerSocket(context.exchange);
-    if (canHaveServer(parsed, !subcommand, context))
+    if (canHaveServer(parsed, context))
       return { ...(await launchWithServer(parsed, ours, line, context)), conversationId };
     // Under the daemon, every tab would share the first one's environment and MCP server.
     const alone = parsed.isRemote || context.without.includes('--no-daemon') ? [] : ['--no-daemon'];

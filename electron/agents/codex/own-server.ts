@@ -14,10 +14,8 @@ const LOOK_SECONDS = 0.05;
 
 const SETTINGS = names('-c --config --enable --disable');
 const FOLDER = names('-C --cd');
-/** With a server, Codex takes these for a new thread only. */
-const PERMISSIONS = names(
-  '-s --sandbox -a --ask-for-approval --yolo --dangerously-bypass-approvals-and-sandbox --approve-for-me',
-);
+/** A TUI that is attached to a server and sets permissions, in this way or by a flag, refuses to resume a thread. */
+const SETS_PERMISSIONS = /^\s*(sandbox|approval|permissions|default_permissions)/;
 /** Any other is refused or ignored with a server, or is not known to work. */
 const PASSED_ON = [...SETTINGS, ...FOLDER, ...names('-m --model -i --image --search --no-alt-screen --last --all')];
 
@@ -27,13 +25,15 @@ export function serverSocket({ home, sessionId }: Exchange): string {
 
 export function canHaveServer(
   { options }: ParsedArguments,
-  isNewThread: boolean,
   { without, isWrapped }: Pick<LaunchContext, 'without' | 'isWrapped'>,
   platform: NodeJS.Platform = process.platform,
 ): boolean {
   // An alias or function may do anything, and would do it twice.
   if (platform === 'win32' || isWrapped || without.includes('--remote')) return false;
-  return options.every(({ name }) => PASSED_ON.includes(name) || (isNewThread && PERMISSIONS.includes(name)));
+  return options.every(
+    ({ name, values }) =>
+      PASSED_ON.includes(name) && !(SETTINGS.includes(name) && SETS_PERMISSIONS.test(values[0] ?? '')),
+  );
 }
 
 /**
