@@ -60,6 +60,8 @@ test('a revision shows what changed since it was last read, and earlier comments
     'aria-current',
     'true',
   );
+  await expect(app.page.getByLabel('Why')).toBeVisible();
+  await expect(chip(app, 'First form').getByRole('img', { name: 'Unread' })).toBeVisible();
 });
 
 test('images are dropped or pasted into an answer and pinned, and a bad one costs nothing else', async ({

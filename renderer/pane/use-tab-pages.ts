@@ -7,13 +7,21 @@ import { selectPage, usePageSelection } from '../base/page-selection';
 import { askOn, isUnfinished, loadPages, type PanePage, usePages } from './pages-store';
 import { useShownPage } from './shown-page';
 
-/** For each tab, the last page that needed the user. Each comes to the front once, so that they can leave it. */
-const lastOffered = new Map<string, string>();
+/** The revisions that have had their chance to come to the front. Each gets one, so that the user can leave it. */
+const offered = new Set<string>();
 
-function bringToFront(tab: Tab, needy: PanePage, shown: PanePage): void {
-  const occasion = `${pageKey(needy)} ${needy.revision}`;
-  if (lastOffered.get(tab.id) === occasion) return;
-  lastOffered.set(tab.id, occasion);
+/** Those that wait for the user, the most pressing last. */
+function needyAmong(tab: Tab, pages: PanePage[]): PanePage[] {
+  const forms = pages.filter(({ awaitsAnswer, unread }) => awaitsAnswer && unread);
+  return [...forms, ...pages.filter((page) => askOn(tab, page))];
+}
+
+function bringToFront(tab: Tab, pages: PanePage[], shown: PanePage): void {
+  const occasionOf = (page: PanePage): string => `${pageKey(page)} ${page.revision}`;
+  const arrived = needyAmong(tab, pages).filter((page) => !offered.has(occasionOf(page)));
+  for (const page of arrived) offered.add(occasionOf(page));
+  const needy = arrived.at(-1);
+  if (!needy || (askOn(tab, shown) && !askOn(tab, needy))) return;
   const { controller } = useShownPage.getState();
   // Boxes that were ticked for a question which the terminal then answered are of no more use.
   const countsFields = shown.origin !== 'question' || askOn(tab, shown) !== undefined;
@@ -43,11 +51,9 @@ export function useTabPages(tab: Tab): {
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);
   const pages = [...leftOver, ...(current ?? [])];
   const chosen = pages.findLast((page) => pageKey(page) === selection?.key);
-  const needy =
-    current?.find((page) => askOn(tab, page)) ??
-    current?.findLast(({ awaitsAnswer, unread }) => awaitsAnswer && unread);
+  const needy = current && needyAmong(tab, current).at(-1);
   const selected = chosen ?? (current && (pages.findLast(({ hasDraft }) => hasDraft) ?? needy ?? pages.at(-1)));
-  useEffect(() => void (needy && selected && bringToFront(tab, needy, selected)), [tab, needy, selected]);
+  useEffect(() => void (current && selected && bringToFront(tab, current, selected)), [tab, current, selected]);
   useEffect(() => {
     if (selected && !chosen) selectPage(id, selected);
   }, [id, selected, chosen]);
