@@ -36,7 +36,7 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('files'), files: z.array(z.unknown()) }),
   /** The keys for it were pressed outside any field. */
   z.object({ type: z.literal('paste') }),
-  /** The user has scrolled, clicked or pressed a key in the page. */
+  /** The user has scrolled, clicked, searched or pressed a key in the page. */
   z.object({ type: z.literal('touched') }),
   z.object({ type: z.literal('scroll'), y: z.number() }),
   z.object({ type: z.literal('link'), url: z.string() }),

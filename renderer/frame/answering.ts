@@ -1,6 +1,6 @@
 import { watchCaret } from './caret';
 import { watchChanges } from './changes';
-import { tell } from './channel';
+import { listen, tell } from './channel';
 import { watchCommentCards } from './comment-cards';
 import { watchComments } from './comments';
 import { watchFind } from './find';
@@ -20,6 +20,9 @@ function watchTouches(): void {
   };
   for (const type of ['wheel', 'pointerdown', 'keydown'])
     window.addEventListener(type, report, { capture: true, passive: true });
+  // The pane's own ways through the page count too.
+  listen('find', ({ text }) => text && tell({ type: 'touched' }));
+  for (const type of ['go-to-change', 'go-to-heading'] as const) listen(type, () => tell({ type: 'touched' }));
 }
 
 /** All that the pane needs of a page in order to have it read and answered. */
