@@ -49,11 +49,8 @@ for (const agent of AGENTS) {
       await expect(app.tabs).toHaveCount(1);
       id = (await app.sessions())[0]?.id ?? '';
       await app.reaches(id, 'idle');
-      if (agent === 'codex') {
-        // It has no flag for it, and ignores the key while its title says that MCP servers are starting.
-        await expect.poll(() => sandbox.read(sandbox.data('exchange', id, 'signals.json'))).toMatch(/Ready \| \w{8}-/);
-        await app.press(plan.key);
-      }
+      // It has no flag for it, and ignores the key for a while after its prompt is there.
+      if (agent === 'codex') await app.send(id, '/plan');
       await app.shows(id, plan.shown);
     });
 
