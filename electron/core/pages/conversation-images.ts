@@ -1,7 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
-import { formatBytes, LIMITS } from '@shared/limits';
+import { LIMITS } from '@shared/limits';
 import type { AnswerContent } from '@shared/page';
-import { endingOf, imageFormat } from '../../formats/formats';
+import { endingOfAttachedImage } from '../../formats/attached-image';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { exists, listFolder } from '../../system/files/files';
 import { uniqueName } from '../../system/files/unique-name';
@@ -13,11 +13,7 @@ export class ConversationImages {
 
   /** Gives the path. */
   async store(name: string, bytes: Uint8Array, scaled: Uint8Array | undefined): Promise<string> {
-    const format = imageFormat(bytes);
-    if (!format) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
-    if (bytes.length > LIMITS.imageBytes)
-      throw new Error(`${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)}.`);
-    const path = this.files.image(uniqueName(12) + endingOf(format));
+    const path = this.files.image(uniqueName(12) + endingOfAttachedImage(name, bytes));
     if (scaled) await writeAtomically(this.files.scaledImage(path), scaled);
     await writeAtomically(path, bytes);
     return path;

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import type { Attachment } from '@shared/contract';
 import { formatBytes, LIMITS } from '@shared/limits';
-import { endingOf, imageFormat } from '../../formats/formats';
+import { endingOfAttachedImage } from '../../formats/attached-image';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { listFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
@@ -11,14 +11,7 @@ const DAY_MS = 86_400_000;
 
 /** Keeps a copy of an attached image, under a name that no agent can misread. The original may be gone by sending time. */
 export async function storeImage(home: Home, name: string, bytes: Uint8Array): Promise<Attachment> {
-  if (bytes.length > LIMITS.imageBytes) {
-    throw new Error(
-      `${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)} for an image.`,
-    );
-  }
-  const format = imageFormat(bytes);
-  if (!format) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
-  return store(home, name, endingOf(format), bytes);
+  return store(home, name, endingOfAttachedImage(name, bytes), bytes);
 }
 
 /** Keeps text that is too long for a message as a file, whose path goes with the message. */
