@@ -6,11 +6,16 @@ const { parentPort, workerData } = require('node:worker_threads');
 const { corePath, root, heartbeatMs, hostOrigin, faults } = workerData;
 const [FAIL_EVERY, WRITES_LEFT, CLOCK_SECONDS] = [0, 1, 2];
 
-// Every write ends in a rename.
-const { rename } = disk;
+// Every write ends in a rename or a removal.
+const { rename, rm } = disk;
+const dieIfDue = () => faults[WRITES_LEFT] > 0 && --faults[WRITES_LEFT] === 0 && process.exit();
 let writes = 0;
+disk.rm = async (...given) => {
+  dieIfDue();
+  return rm(...given);
+};
 disk.rename = async (from, to) => {
-  if (faults[WRITES_LEFT] > 0 && --faults[WRITES_LEFT] === 0) process.exit();
+  dieIfDue();
   if (faults[FAIL_EVERY] > 0 && ++writes % faults[FAIL_EVERY] === 0)
     throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
   return rename(from, to);

@@ -238,7 +238,7 @@ export class Sequence {
 
     for (const { text, tab, page } of this.accepted) {
       const paths = holding(text);
-      expect(paths, `the answer ${text} is stored once`).toEqual([
+      expect(paths, `the answer ${text} is stored once, not in ${paths}`).toEqual([
         expect.stringMatching(/opencode\/[\w-]+\/feedback\//),
       ]);
       const [conversationId, , file] = paths[0].split(sep).slice(-3);

@@ -1,5 +1,5 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import { endingOf } from '../../formats/formats';
 import { writeAtomically, writeJson } from '../../system/files/atomic-file';
@@ -22,10 +22,14 @@ export async function forkPages(parent: ConversationPages, child: ConversationPa
   }
 }
 
-/** Moves everything, the answers and drafts of pages whose files are gone included. Gives each page's new name. */
+/**
+ * Moves everything, the answers and drafts of pages whose files are gone included. Gives each page's new name.
+ * The originals go by way of the folder `spent`.
+ */
 export async function movePages(
   source: ConversationPages,
   target: ConversationPages,
+  spent: string,
   warn: (message: string) => void,
 ): Promise<Map<string, string>> {
   await writeJson(source.files.own('moving-to'), target.conversation.id);
@@ -42,7 +46,7 @@ export async function movePages(
 
   // In one step, so that a crash leaves all of it or none to be moved again.
   const isAllCopied = await holdsOnlyWhatIsKnown(source);
-  const leftOver = target.files.own('left-over', uniqueName(8));
+  const leftOver = join(isAllCopied ? spent : target.files.own('left-over'), uniqueName(8));
   await mkdir(dirname(leftOver), { recursive: true, mode: 0o700 });
   await renamePatiently(source.files.root, leftOver);
   if (isAllCopied) await rm(leftOver, { recursive: true }).catch(logError);

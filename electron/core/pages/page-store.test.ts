@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '@shared/limits';
@@ -18,13 +18,17 @@ vi.mock('node:fs/promises', async (original) => {
     await real.rename(from, to);
     life.steps.push(`rename ${to}`);
   };
+  const rm: typeof real.rm = async (...given) => {
+    if (life.writesLeft-- <= 0) throw new Error('killed');
+    await real.rm(...given);
+  };
   const open: typeof real.open = async (path, ...rest) => {
     const file = await real.open(path, ...rest);
     const sync = file.sync.bind(file);
     file.sync = () => sync().then(() => void life.steps.push(`sync ${path}`));
     return file;
   };
-  return { ...real, rename, open };
+  return { ...real, rename, rm, open };
 });
 afterEach(() => vi.useRealTimers());
 
@@ -81,6 +85,8 @@ test('a crash after any write, and the same requests again, leave each page, rev
       '# One',
       '# One again',
     ]);
+    const copies = readdirSync(first.root, { recursive: true }).filter((path) => /feedback.+json$/.test(path));
+    expect(copies, `after ${writes} writes`).toHaveLength(1);
   }
 });
 

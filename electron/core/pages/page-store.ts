@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { Id } from '@shared/ids';
 import { type ConversationRef, conversationKey, type PageRef, type PageSummary, pageKey } from '@shared/page';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { exists, readJson } from '../../system/files/files';
+import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
 import { ConversationFiles } from './conversation-files';
 import { ConversationPages, MovedError, type PageServices } from './conversation-pages';
@@ -17,12 +19,17 @@ export class PageStore extends EventEmitter<{
   private readonly opened = new Map<string, ConversationPages>();
   /** Where pages have moved to, for a window that has not heard yet. */
   private readonly moved = new Map<string, PageRef>();
+  private readonly spent: string;
+  private readonly swept: Promise<void>;
 
   constructor(
     private readonly home: Home,
     private readonly services: PageServices,
   ) {
     super();
+    // A crash at the very end of a move leaves the originals of what was copied.
+    this.spent = home.path('pages', '.spent');
+    this.swept = rm(this.spent, { recursive: true, force: true }).catch(logError);
   }
 
   open(conversation: ConversationRef): Promise<ConversationPages> {
@@ -83,7 +90,7 @@ export class PageStore extends EventEmitter<{
     if (!this.opening.has(conversationKey(from)) && !(await exists(root))) return;
     const [source, target] = await Promise.all([this.open(from), this.open(to)]);
     await source.moveAway(async () => {
-      const names = (await exists(root)) ? await movePages(source, target, this.services.warn) : [];
+      const names = (await exists(root)) ? await movePages(source, target, this.spent, this.services.warn) : [];
       for (const [name, copy] of names)
         this.moved.set(pageKey({ conversation: from, name }), { conversation: to, name: copy });
       this.release(from);
@@ -111,7 +118,7 @@ export class PageStore extends EventEmitter<{
         if (page) this.emit('published', conversation, page);
       },
     );
-    await pages.load();
+    await Promise.all([pages.load(), this.swept]);
     this.opened.set(conversationKey(conversation), pages);
     return pages;
   }
