@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { defineConfig } from 'electron-vite';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 import { pageLibraries } from './scripts/page-libraries.mts';
+import { withoutShiki } from './scripts/without-shiki.mts';
 
 /** Compiling is much of each process's start-up, and `webpane` starts for every page. */
 const KEEP_COMPILED_CODE = `if (process.env.RECTO_HOME && require('node:fs').existsSync(process.env.RECTO_HOME)) require('node:module').enableCompileCache(process.env.RECTO_HOME + '/electron/compiled');`;
@@ -44,6 +45,7 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     resolve: { alias },
+    plugins: [withoutShiki()],
     build: {
       target: 'chrome146',
       minify: true,

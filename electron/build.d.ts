@@ -21,3 +21,12 @@ declare module '*?asset' {
 
 /** Set by the build, from package.json. */
 declare const __APP_VERSION__: string;
+
+declare module 'launch-editor/get-args' {
+  export default function argumentsFor(
+    editor: string,
+    file: string,
+    line?: number,
+    column?: number,
+  ): (string | number)[];
+}

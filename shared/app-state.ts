@@ -4,6 +4,7 @@ import { Id } from './ids';
 import { PageRef } from './page';
 import { AgentChoice, SessionView } from './session';
 import { Settings } from './settings';
+import { TabConflict } from './task';
 import { Consent } from './workspace';
 
 /** Why a conversation's answers are not reaching it, and the way on. */
@@ -15,6 +16,9 @@ export const Tab = SessionView.extend({
   /** The agent is inside a call that waits for an answer. */
   awaitsAnswer: z.boolean(),
   asks: z.array(OpenAsk),
+  conflicts: z.array(TabConflict),
+  /** It runs a task's set-up, and the task's agent waits for it. */
+  isSetUp: z.boolean(),
   /** The conversations that this tab has been in: the present one first, then earlier ones. */
   conversations: z.array(z.object({ id: Id, hold: Hold.optional() })),
 });

@@ -7,6 +7,7 @@ import { describeKey, type KeyPress } from './key-press';
 export const COMMANDS = {
   'new-session': { title: 'New session', keys: 'App+T' },
   'new-session-in': { title: 'New session in a folder…', keys: 'App+N' },
+  'new-task': { title: 'New task…' },
   'close-tab': { title: 'Close tab', keys: 'App+W' },
   'reopen-tab': { title: 'Reopen closed tab', keys: 'App+R' },
   'rename-tab': { title: 'Rename tab…' },
@@ -22,6 +23,10 @@ export const COMMANDS = {
   'import-workspace': { title: 'Import a tmux-ide workspace…' },
   worktrees: { title: 'Worktrees…' },
   review: { title: 'Review changes', keys: 'App+D' },
+  commit: { title: 'Commit…' },
+  land: { title: 'Merge or open a pull request…' },
+  'second-opinion': { title: 'Ask another agent to review…' },
+  'continue-with': { title: 'Continue with another agent…' },
   'open-port': { title: 'Open a port in the browser…' },
   'switch-input': { title: 'Switch between terminal and message box', keys: 'App+L' },
   'go-to-page': { title: 'Go to the page', keys: 'App+G' },

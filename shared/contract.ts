@@ -25,8 +25,10 @@ import {
   PageSummary,
 } from './page';
 import { PageFormat, RenderedPage } from './page-format';
+import { ChangedFile, ChangeList, Changes, Hunk, ObjectId, ReviewDraft, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { SessionState, SessionSummary } from './session';
+import { Conflict, Landed, Landing } from './task';
 import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
 import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
@@ -72,8 +74,9 @@ export type ComposerDraft = z.infer<typeof ComposerDraft>;
 
 /** What both `recto` and the window ask of a core. An agent can run `recto`, so nothing here speaks for the user. */
 const commandRequests = {
+  /** A worktree's set-up takes as long as it takes. Each other step has a deadline of its own. */
   'sessions.create': within(
-    GIT_SECONDS,
+    AS_LONG_AS_IT_TAKES,
     request(
       z.object({
         agent: z.string().optional(),
@@ -83,6 +86,7 @@ const commandRequests = {
         argumentLine: z.string().default(''),
         /** A new branch, to be checked out in a new worktree. */
         worktree: z.string().optional(),
+        prompt: z.string().optional(),
       }),
       z.object({ id: Id }),
     ),
@@ -97,6 +101,15 @@ const commandRequests = {
   'sessions.close': within(120, request(session)),
   'sessions.pages': within(120, request(session, z.array(PageSummary))),
   'sessions.review': within(GIT_SECONDS, request(session, PageRef)),
+  'review.list': within(GIT_SECONDS, request(session.extend({ since: Since }), ChangeList)),
+  'review.handOff': within(
+    GIT_SECONDS,
+    request(
+      session.extend({ to: z.string(), isReview: z.boolean(), isBehind: z.boolean().default(false) }),
+      z.object({ id: Id }),
+    ),
+  ),
+  'tasks.conflicts': within(GIT_SECONDS, request(nothing, z.array(Conflict))),
   'asks.list': request(session.partial(), z.array(AskSummary)),
   /** Gives nothing if the user has to agree first. */
   'workspaces.up': within(AS_LONG_AS_IT_TAKES, request(directory, Started.optional())),
@@ -149,7 +162,62 @@ const windowRequests = {
   'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
   'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
   'worktrees.list': request(directory, z.array(Worktree)),
-  'worktrees.remove': request(directory.extend({ worktree: Worktree })),
+  'worktrees.remove': request(directory.extend({ worktree: Worktree, skipsTeardown: z.boolean().default(false) })),
+
+  /** Gives false if the user did not agree to the set-up. */
+  'tasks.start': request(
+    directory.extend({ agents: z.array(z.string()).min(1), prompt: z.string(), branch: z.string().optional() }),
+    z.boolean(),
+  ),
+  'tasks.skipSetUp': request(directory),
+  'tasks.landing': request(session, Landing),
+  'tasks.commit': request(session.extend({ tree: ObjectId, message: z.string() }), Landed),
+  'tasks.merge': request(session, Landed),
+  'tasks.push': request(session, Landed),
+
+  /** By default since the last review, if there was one. `known` is the key of the diff that the window has. */
+  'review.read': request(
+    session.extend({ scope: Scope.optional(), ignoresWhitespace: z.boolean(), known: z.string().optional() }),
+    Changes,
+  ),
+  /** With a `path`, `blob` is the snapshot that holds it. */
+  'review.blob': request(session.extend({ blob: ObjectId, path: z.string().optional() }), bytes),
+  'review.hunks': request(
+    session.extend({ ...ChangedFile.pick({ before: true, after: true }).shape, ignoresWhitespace: z.boolean() }),
+    z.string(),
+  ),
+  'review.branches': request(session, z.array(z.string())),
+  'review.setBase': request(session.extend({ name: z.string().optional() })),
+  'review.markViewed': request(session.extend({ key: z.string(), isViewed: z.boolean() })),
+  'review.draft': request(session, ReviewDraft),
+  'review.saveDraft': request(session.extend({ draft: ReviewDraft })),
+  'review.readImage': request(session.extend({ path: z.string() }), bytes),
+  'review.send': request(session.extend({ tree: ObjectId, draft: ReviewDraft })),
+  'review.resolve': request(session.extend({ threadId: z.string(), isResolved: z.boolean() })),
+  'review.dropFinding': request(session.extend({ findingId: z.string() })),
+  'review.revert': request(
+    session.extend({
+      from: ObjectId,
+      to: ObjectId,
+      path: z.string().optional(),
+      hunk: Hunk.optional(),
+      label: z.string(),
+    }),
+  ),
+  'review.undoRevert': request(session),
+  'review.forgetReverts': request(session),
+
+  'files.exist': request(session.extend({ paths: z.array(z.string().max(4096)).max(100) }), z.array(z.boolean())),
+  /** Gives the page, if the file opened in the pane. */
+  'files.open': request(
+    session.extend({
+      path: z.string().max(4096),
+      line: z.int().optional(),
+      column: z.int().optional(),
+      prefersEditor: z.boolean(),
+    }),
+    PageRef.optional(),
+  ),
 
   'sessions.activate': request(session),
   'sessions.foregroundJob': request(session, z.string().optional()),

@@ -40,6 +40,9 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('touched') }),
   z.object({ type: z.literal('scroll'), y: z.number() }),
   z.object({ type: z.literal('link'), url: z.string() }),
+  /** The pointer is on this, which may be a file's path. */
+  z.object({ type: z.literal('path'), path: z.string() }),
+  z.object({ type: z.literal('open-file'), path: z.string(), line: z.int().optional(), column: z.int().optional() }),
   z.object({ type: z.literal('error'), message: z.string() }),
   /** The page asked for something outside itself. */
   z.object({ type: z.literal('blocked'), url: z.string() }),
@@ -77,4 +80,5 @@ export type ToFrame =
   | { type: 'go-to-heading'; index: number }
   | { type: 'reveal'; index: number }
   | { type: 'find'; text: string; step: -1 | 0 | 1 }
+  | { type: 'file'; path: string; exists: boolean }
   | { type: 'ping' };

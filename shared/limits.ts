@@ -35,6 +35,17 @@ export const LIMITS = {
   modelImageBytes: 3_700_000,
   /** A longer command or edit could not be read in the pane, and is left to the terminal. */
   permissionCharacters: 500_000,
+  /** Then the turn goes on, and has no snapshot. */
+  snapshotHoldMs: 2000,
+  /** A larger file is listed by name and size, and never read. */
+  reviewFileBytes: 5 * MiB,
+  /** Of those that differ from git's index. */
+  reviewFiles: 20_000,
+  /** Snapshots are a cache: past these two the oldest turns' go, but never those of an open round. */
+  snapshotTurns: 50,
+  snapshotBytes: 2 * GiB,
+  /** A first prompt is one argument of a command line, which Linux holds to 128 KiB. */
+  promptBytes: 100 * KiB,
   exportBytes: 2 * GiB,
   pickerDepth: 3,
   pickerEntries: 400,

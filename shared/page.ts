@@ -27,10 +27,16 @@ const Comment = z.object({
   image: z.string().optional(),
   /** The revision that it was made on, and that its quote and lines are of. In an answer, only if that is another one. */
   revision: z.int().optional(),
+  /** In a review: the user's last comment at this place, which this one follows. */
+  inReplyTo: z.string().optional(),
+  /** In a review: the other agent that made this comment, which the user has kept. */
+  by: z.string().optional(),
 });
 
 /** What a comment points at. `offset` tells a selection from others like it, and is absent for a whole element. */
-export const Anchor = Comment.omit({ text: true, revision: true }).extend({ offset: z.int().optional() });
+export const Anchor = Comment.omit({ text: true, revision: true, inReplyTo: true, by: true }).extend({
+  offset: z.int().optional(),
+});
 export type Anchor = z.infer<typeof Anchor>;
 
 /** What the user says in an answer. */
@@ -60,7 +66,7 @@ export const AnswerStage = z.enum(['saved', 'queued', 'delivered']);
 export type AnswerStage = z.infer<typeof AnswerStage>;
 
 /** What Recto made a page from. One that the agent published has no origin. */
-export const PageOrigin = z.enum(['plan', 'question', 'reply']);
+export const PageOrigin = z.enum(['plan', 'question', 'reply', 'review', 'file']);
 export type PageOrigin = z.infer<typeof PageOrigin>;
 
 /** One row of `recto pages --json` and `webpane list --json`. */
@@ -92,11 +98,13 @@ export function pageKey({ conversation, name }: PageRef): string {
   return `${conversationKey(conversation)}/${name}`;
 }
 
+export const DraftComment = Anchor.extend(Comment.shape);
+
 /** What the user has entered on a page and not yet sent. */
 export const Draft = z.object({
   fields: Fields.default({}),
   text: z.string().default(''),
-  comments: z.array(Anchor.extend(Comment.shape)).default([]),
+  comments: z.array(DraftComment).default([]),
   /** `name` is the one that it had when it was attached. */
   images: z.array(z.object({ path: z.string(), name: z.string() })).default([]),
   /** What was last sent, so that the form goes on showing it. */

@@ -81,6 +81,7 @@ export const AgentChoice = z.object({
   installed: z.boolean(),
   hasHistory: z.boolean(),
   canRun: z.boolean(),
+  takesPrompt: z.boolean(),
   version: z.string().optional(),
   installHint: z.string().optional(),
 });

@@ -17,6 +17,8 @@ export const Settings = z.looseObject({
   gpu: z.boolean().default(true),
   /** On macOS. It is off because some layouts type "@" with Option. */
   optionIsMeta: z.boolean().default(false),
+  /** A command line. If it is empty, $VISUAL, $EDITOR or a usual one is taken. */
+  editor: z.string().default(''),
   scrollbackLines: z.int().min(0).max(200_000).default(LIMITS.scrollbackLines),
   liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
   onQuit: z.enum(['ask', 'keep', 'stop']).default('ask'),

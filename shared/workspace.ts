@@ -22,7 +22,9 @@ export const Plan = z.object({
   root: z.string(),
   files: z.array(z.string()),
   before: z.string().optional(),
-  /** For `before`. The sessions' own already include it. */
+  /** Lines for the user's shell, run in each task's worktree. */
+  worktree: z.object({ setup: z.string().optional(), teardown: z.string().optional() }).optional(),
+  /** For `before` and `worktree`. The sessions' own already include it. */
   env: z.record(z.string(), z.string()),
   sessions: z.array(PlannedSession),
 });
@@ -60,7 +62,17 @@ export const Worktree = z.object({
   dir: z.string(),
   branch: z.string().optional(),
   /** What removing it would put at risk. */
-  risks: z.object({ uncommitted: z.array(z.string()), ignored: z.array(z.string()), unmerged: z.int() }),
+  risks: z.object({
+    uncommitted: z.array(z.string()),
+    ignored: z.array(z.string()),
+    unmerged: z.int(),
+    /** Those with commits that no remote has. */
+    submodules: z.array(z.string()).optional(),
+  }),
+  /** Its set-up has not succeeded, so its agent has not started. */
+  isWaiting: z.boolean().optional(),
+  /** The command that runs before it is removed. */
+  teardown: z.string().optional(),
 });
 export type Worktree = z.infer<typeof Worktree>;
 

@@ -26,13 +26,8 @@ export class AgentRig extends Rig {
     super(undefined, model.url);
   }
 
-  static async with(
-    agent: AgentId,
-    args: string[] = [],
-    from?: 'older-agents',
-    env = {},
-    atEnd = onTestFinished,
-  ): Promise<AgentRig> {
+  /** With these agents installed, and no tab yet. */
+  static async empty(agents: AgentId[], from?: 'older-agents', env = {}, atEnd = onTestFinished): Promise<AgentRig> {
     const rig = new AgentRig(await ModelServer.start());
     atEnd(async ({ task }) => {
       if (task.result?.state === 'fail') {
@@ -43,8 +38,19 @@ export class AgentRig extends Rig {
       rig.model.stop();
     });
     Object.assign(rig.sandbox.env, { OPENCODE_EXPERIMENTAL_PLAN_MODE: '1' }, env);
-    rig.sandbox.installAgents([agent], undefined, from);
+    rig.sandbox.installAgents(agents, undefined, from);
     await rig.start();
+    return rig;
+  }
+
+  static async with(
+    agent: AgentId,
+    args: string[] = [],
+    from?: 'older-agents',
+    env = {},
+    atEnd = onTestFinished,
+  ): Promise<AgentRig> {
+    const rig = await AgentRig.empty([agent], from, env, atEnd);
     const asking = agent === 'claude' && args.length === 0 ? ['--permission-mode', 'manual'] : args;
     rig.id = (await rig.call('sessions.create', { agent, args: asking, dir: rig.sandbox.project })).id;
     await rig.isIdle();

@@ -8,6 +8,7 @@ import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
 import { asTable, isMet, type Result } from './results';
+import { reviewSuite } from './review-suite';
 import { terminalSuite } from './terminal-suite';
 import { wakeSuite } from './wake-suite';
 
@@ -16,6 +17,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   launch: launchSuite,
   pages: pagesSuite,
   wake: wakeSuite,
+  review: reviewSuite,
   history: historySuite,
 };
 

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFile } from '../support/agent-homes';
+import { Repository } from '../support/repository';
 import { Rig } from './support/rig';
 
 test('a workspace whose folder has gone can still be shown, says so, and is forgotten once closed', async () => {
@@ -51,12 +51,7 @@ test('saving keeps the entries that have no tab, as they were written, until ask
 test('a worktree’s files are counted one by one, and a refused removal closes no tab', async () => {
   const rig = await Rig.start();
   const { project: dir, env } = rig.sandbox;
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], { cwd: dir, env });
-  rig.sandbox.write('.gitignore', 'build/\n');
-  git('init', '--quiet');
-  git('add', '.');
-  git('commit', '--quiet', '-m', 'First');
+  const main = Repository.at(dir, env, { '.gitignore': 'build/\n' });
   const { id } = await rig.call('sessions.create', { agent: 'shell', dir, worktree: 'spelt' });
   const top = (await rig.tab(id)).dir;
   for (const file of ['notes/a b.txt', 'notes/é.txt', 'build/out.js']) writeFile(join(top, file), 'x');
@@ -69,10 +64,10 @@ test('a worktree’s files are counted one by one, and a refused removal closes 
     await expect(remove()).rejects.toThrow(`such as ${late}. Nothing was removed`);
     rmSync(join(top, late));
   }
-  git('worktree', 'lock', top);
+  main.git('worktree', 'lock', top);
   await expect(remove()).rejects.toThrow('is locked');
   expect((await rig.tab(id))?.pid).toEqual(expect.any(Number));
-  git('worktree', 'unlock', top);
+  main.git('worktree', 'unlock', top);
   await remove();
   expect([existsSync(top), await rig.tab(id)]).toEqual([false, undefined]);
 });

@@ -1,11 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { writeFile } from '../support/agent-homes';
 import { rectoJson } from '../support/conversations';
 import { catchOpenedLinks, dropFiles, PNG } from '../support/desktop';
 import { answerForm, answersOnceThereAre, CACHE_FORM, chip } from '../support/pages';
-import type { Sandbox } from '../support/sandbox';
+import { Repository } from '../support/repository';
 import { expect, test } from '../support/test';
 
 const FILE = `# The bakery
@@ -21,19 +20,6 @@ sessions:
     dir: shop
     env: { PORT: 4100 }
 `;
-
-function repositoryIn({ project, env }: Sandbox): (...args: string[]) => string {
-  const git = (...args: string[]): string =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args], {
-      cwd: project,
-      env,
-      encoding: 'utf8',
-    });
-  git('init', '--quiet', '-b', 'main');
-  git('add', '.');
-  git('commit', '--quiet', '--allow-empty', '-m', 'First');
-  return git;
-}
 
 test('a workspace file runs only after the user agrees, starts only what is missing, and asks again when it changes', async ({
   recto: app,
@@ -112,8 +98,8 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   expect((await sandbox.run('recto', ['new', '--agent', 'shell', '--worktree', 'x'])).stderr).toContain(
     'not in a git repository',
   );
-  sandbox.write('menu.txt', 'rye\n');
-  const git = repositoryIn(sandbox);
+  const main = Repository.at(sandbox.project, sandbox.env, { 'menu.txt': 'rye\n' });
+  const git = (...args: string[]): string => main.git(...args);
   expect((await sandbox.run('recto', ['new', '--agent', 'codex', '--worktree', 'never'])).stderr).toContain(
     'not installed',
   );
@@ -125,7 +111,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   git('-C', dir, 'commit', '--quiet', '-am', 'Spelt');
   writeFile(join(dir, 'neu é.txt'), 'oats\n');
 
-  await app.command('Review changes');
+  await app.recto('review', id);
   await expect(app.page.locator('.diff-line.add')).toHaveText(['spelt', 'oats']);
   expect(git('-C', dir, 'status', '--porcelain')).toMatch(/^\?\?/);
   await app.page.locator('.diff-line.add .diff-gutter').last().click();
@@ -147,7 +133,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   await expect(dialog).toContainText('no worktrees yet');
   expect([existsSync(dir), git('show', 'try/spelt:menu.txt'), sandbox.read('menu.txt')]).toEqual([
     false,
-    'spelt\n',
+    'spelt',
     'rye\n',
   ]);
 });

@@ -205,6 +205,10 @@ export class App {
     return this.pane.frameLocator('iframe');
   }
 
+  get changes(): Locator {
+    return this.window.getByRole('region', { name: 'Changes', exact: true });
+  }
+
   get composer(): Locator {
     return this.window.getByRole('textbox', { name: 'Message', exact: true });
   }

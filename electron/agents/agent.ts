@@ -34,6 +34,8 @@ export interface Agent {
   conversationNamedBy?(args: string[]): string | undefined;
   launch(context: LaunchContext): Promise<Launch>;
   watch(context: WatchContext): Watcher;
+  /** The last arguments of a first launch, which have it start on this message. */
+  promptArguments?(prompt: string): string[];
   /** The arguments that hold for any conversation: without a prompt, and without those that pick one. */
   lastingArguments?(args: string[]): string[];
   /** Loaded on demand, by a run's own process. */
@@ -131,6 +133,8 @@ export interface Observation {
   /** Null when the agent is known to be in none, as on a home screen. */
   conversation?: { id: string; hasMessages: boolean; forkedFrom?: string } | null;
   title?: string;
+  /** The folder that it works in, which may be a worktree of its own making. */
+  dir?: string;
   status?: Status;
   limit?: { resetsAt?: string; continuesByItself: boolean };
   /** What Recto cannot do for this session, and why. */

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { Id } from '@shared/ids';
 import { SessionState } from '@shared/session';
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
@@ -6,6 +7,7 @@ import type { Observation } from './agent';
 import { lenient } from './reported-values';
 
 const MAX_QUOTAS = 8;
+const MAX_PATH_CHARACTERS = 4096;
 const MAX_TIME_CHARACTERS = 40;
 /** A line break or a tab may stay. An escape would act on any terminal that the text is printed in. */
 const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]/gu;
@@ -35,6 +37,7 @@ const Bounded = z.object({
   turns: lenient(z.int().min(0)),
   conversation: lenient(z.object({ id: Id, hasMessages: z.boolean(), forkedFrom: lenient(Id) }).nullable()),
   title: Text,
+  dir: lenient(z.string().max(MAX_PATH_CHARACTERS).refine(isAbsolute)),
   status: lenient(
     z.object({
       model: Text,

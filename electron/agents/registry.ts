@@ -76,6 +76,7 @@ export class AgentRegistry {
                   installed,
                   hasHistory: Boolean(history),
                   canRun: Boolean(headless),
+                  takesPrompt: Boolean(agent.promptArguments),
                   installHint: program?.installHint,
                 },
               ]

@@ -38,7 +38,7 @@ export async function readPageSource(
     ['html', 'markdown', 'svg'].includes(format) &&
     /src|href|url\(|poster|@import|!\[/i.test(decodeText(bytes))
   ) {
-    bytes = await (await import('./embed')).embedFiles(bytes, format, file);
+    bytes = await (await import('../formats/embed')).embedFiles(bytes, format, file);
     checkPageSize(bytes, `With its images, ${file}`);
   }
   return {

@@ -7,6 +7,7 @@ import { addHistoryCommands } from './history-commands';
 import { addHomeCommands } from './home-commands';
 import { newProgram, runCommandLine } from './program';
 import { quit } from './quit';
+import { addReviewCommands } from './review-commands';
 import { addRunCommands } from './run-commands';
 import { addSessionCommands } from './session-commands';
 import { addUsageCommand } from './usage-command';
@@ -28,6 +29,7 @@ const program = newProgram('recto', 'Coding agents in their real terminals, with
   .action(open);
 
 addSessionCommands(program);
+addReviewCommands(program);
 addHistoryCommands(program);
 addUsageCommand(program);
 addRunCommands(program);

@@ -25,13 +25,26 @@ export function addSessionCommands(program: Command): void {
     )
     .option('--dir <dir>', 'the folder to start in', '.')
     .option('--worktree <branch>', 'start in a new git worktree, on a new branch of this name')
+    .option('--prompt <text>', 'the first message; "-" reads it from standard input')
     .option('--json', 'as JSON')
     .action(
       async (
         args: string[],
-        { agent, dir, worktree, json }: Reporting & { agent?: string; dir: string; worktree?: string },
+        {
+          agent,
+          dir,
+          worktree,
+          prompt,
+          json,
+        }: Reporting & { agent?: string; dir: string; worktree?: string; prompt?: string },
       ) => {
-        const request = { agent, dir: resolve(dir), worktree, args };
+        const request = {
+          agent,
+          dir: resolve(dir),
+          worktree,
+          args,
+          prompt: prompt === '-' ? await readText(process.stdin) : prompt,
+        };
         const created = await withApp((app) => app.call('sessions.create', request), { start: 'core' });
         await (json ? printJson(created) : console.log(created.id));
       },
@@ -110,12 +123,6 @@ export function addSessionCommands(program: Command): void {
     .description('close a tab, ending everything that it started')
     .argument('<id>')
     .action((id: string) => withApp((app) => app.call('sessions.close', { id })));
-
-  program
-    .command('review')
-    .description('publish the changes in a tab’s git checkout as a page')
-    .argument('<id>')
-    .action(async (id: string) => console.log((await withApp((app) => app.call('sessions.review', { id }))).name));
 
   program
     .command('pages')

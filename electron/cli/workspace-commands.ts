@@ -28,7 +28,10 @@ async function check(dir: string, { json }: Reporting): Promise<void> {
     describeCommand(each),
     relative(plan.root, each.dir) || '.',
   ]);
-  printTable([...(plan.before ? [['before', plan.before, '.']] : []), ...sessions]);
+  const lines = Object.entries({ before: plan.before, ...plan.worktree }).flatMap(([key, line]) =>
+    line ? [[key, line, '.']] : [],
+  );
+  printTable([...lines, ...sessions]);
 }
 
 async function importTmuxIde(dir: string, { write = false, json }: Reporting & { write?: boolean }): Promise<void> {

@@ -15,19 +15,23 @@ type Shown = Pick<
   | 'branches'
   | 'attention'
   | 'runs'
-  | 'workingSets'
+  | 'consents'
+  | 'tasks'
+  | 'conflicts'
   | 'agentChoices'
   | 'settings'
   | 'messages'
   | 'restorer'
 >;
 
-function tabOf({ pages, delivery, asks, ports }: Shown, session: Session): Tab {
+function tabOf({ pages, delivery, asks, ports, tasks, conflicts }: Shown, session: Session): Tab {
   return {
     ...viewOf(session, ports.of(session)),
     unreadPages: pages.ifOpen(session.conversation)?.records.present.filter(([, { unread }]) => unread).length ?? 0,
     awaitsAnswer: delivery.isWaiting(session),
     asks: asks.of(session),
+    conflicts: conflicts.of(session),
+    isSetUp: tasks.waitingOn(session) !== undefined,
     conversations: session.conversations.map((each) => ({ id: each.id, hold: delivery.holdOf(session, each) })),
   };
 }
@@ -44,7 +48,7 @@ export function appStateOf(parts: Shown): AppState {
     inbox: parts.attention.items,
     canReopen: sessions.closed.length > 0,
     liveRuns: parts.runs.liveCount,
-    consent: parts.workingSets.consent,
+    consent: parts.consents.shown,
     agents: parts.agentChoices.all,
     settings: parts.settings.current,
     messages: parts.messages.shown,

@@ -14,16 +14,22 @@ import { buildParts, type CoreOptions, type Parts } from './parts';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
 import { composerHandlers } from './requests/composer';
+import { fileHandlers } from './requests/files';
 import type { CoreHandlers } from './requests/handlers';
 import { historyHandlers } from './requests/history';
 import { pageHandlers } from './requests/pages';
+import { reviewHandlers } from './requests/review';
 import { runHandlers } from './requests/runs';
 import { sessionHandlers } from './requests/sessions';
+import { taskHandlers } from './requests/tasks';
 import { workspaceHandlers } from './requests/workspaces';
+import { launchOf, workingDirOf } from './sessions/session-record';
 import { sweepUploads } from './sessions/uploads';
 
 export { Home } from '../system/home/home';
 
+/** As a key, in the old encoding or in kitty's, and not within a paste. */
+const ENTER = /\r$|\x1b\[13[;u]/;
 const SWEEP_MS = 6 * 3_600_000;
 
 /** Everything about one machine's work, as one table of requests and one of events. It lasts as long as its process. */
@@ -53,6 +59,9 @@ export async function openCore(options: CoreOptions): Promise<Core> {
         send(message) {
           view.send(message);
           if (message.type === 'resize') parts.sessions.layout.noteTerminalSize(message);
+          const session =
+            message.type === 'input' && ENTER.test(message.data) && parts.sessions.find(launchOf(terminalId).sessionId);
+          if (session) parts.review.turns.expect(session);
         },
       };
     },
@@ -60,8 +69,9 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 }
 
 function handlersOf(parts: Parts): CoreHandlers {
-  const { home, git, host, login, messages, settings, agentChoices, sessions, restorer, ports, afterLimit } = parts;
-  const { pages, runs, delivery, sessionPages, attention, opener, workingSets, tasks, history } = parts;
+  const { home, host, login, messages, settings, agentChoices, sessions, restorer, ports, afterLimit } = parts;
+  const { pages, runs, delivery, sessionPages, attention, opener, workingSets, tasks, review, history } = parts;
+  const { agents, worktrees, conflicts, landings } = parts;
   const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
     await restorer.prepareToQuit(stopAgents);
     await Promise.all([sessions.save(), settings.save(), pages.settled()]);
@@ -69,24 +79,27 @@ function handlersOf(parts: Parts): CoreHandlers {
   const state = (): ReturnType<typeof appStateOf> => appStateOf(parts);
   return {
     ...appHandlers({ home, host, restorer, attention, settings, agentChoices, messages, login, state, prepareToQuit }),
-    ...sessionHandlers({ git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages }),
+    ...sessionHandlers({ review, sessions, pages, ports, afterLimit, opener, tasks, sessionPages }),
     ...composerHandlers(home, sessions),
     ...pageHandlers(pages, delivery, sessions),
     ...askHandlers(parts.asks, parts.replies, sessions),
     ...historyHandlers(history, opener),
     ...runHandlers(home, runs, opener, login.shellIn),
-    ...workspaceHandlers(opener, workingSets, tasks),
+    ...workspaceHandlers(opener, workingSets, parts.consents),
+    ...reviewHandlers(review, sessions, agents),
+    ...taskHandlers({ sessions, agents, tasks, worktrees, conflicts, landings }),
+    ...fileHandlers(parts.links, sessions),
   };
 }
 
 function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
   const { host, messages, settings, agentChoices, branches, sessions, restorer, ports, pages, runs } = parts;
-  const { delivery, sessionPages, asks, attention, workingSets, history } = parts;
+  const { delivery, sessionPages, asks, attention, consents, tasks, conflicts, history } = parts;
   const events = new EventEmitter<CoreEvents>();
 
   let lastState = '';
   const tellSoon = batch(() => {
-    branches.follow(sessions.active?.record.dir);
+    branches.follow(sessions.active && workingDirOf(sessions.active.record));
     const inbox = attention.update();
     const state = appStateOf(parts);
     const text = JSON.stringify(state);
@@ -108,7 +121,9 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     sessionPages,
     asks,
     attention,
-    workingSets,
+    consents,
+    tasks,
+    conflicts,
   ];
   for (const part of shown as EventEmitter[]) part.on('change', tellSoon);
 
@@ -133,6 +148,7 @@ async function restore({
   pages,
   runs,
   delivery,
+  conflicts,
 }: Parts): Promise<void> {
   agentChoices.find().catch(logError);
   fireHooksOnEvents(sessions, pages, delivery, (event) => {
@@ -143,6 +159,7 @@ async function restore({
   });
   await restorer.restore();
   runs.load().catch(logError);
+  void conflicts.look();
   const sweep = (): void => {
     const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
     sweepUploads(

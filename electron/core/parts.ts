@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
 import { AgentChoices } from '../agents/agent-choices';
 import { AgentRegistry } from '../agents/registry';
-import { type Git, gitFor } from '../git/git';
 import { BranchWatcher } from '../git/git-branch';
+import { Snapshots } from '../git/snapshots';
 import { HostLink } from '../host/host-link';
 import type { HostOrigin } from '../host/host-origin';
 import { logError } from '../system/files/log';
@@ -15,6 +15,7 @@ import { Attention } from './attention/attention';
 import { Delivery } from './delivery/delivery';
 import { SessionPages } from './delivery/session-pages';
 import { Names } from './history/names';
+import { FileLinks } from './links/file-links';
 import { Login } from './login';
 import { Messages } from './messages';
 import { Opener } from './opening/opener';
@@ -24,6 +25,7 @@ import { PageStore } from './pages/page-store';
 import { HistoryProcess } from './recall/history-process';
 import { Replies } from './recall/replies';
 import { keepTabNames } from './recall/tab-names';
+import { buildReview, type ReviewParts } from './review/review-parts';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
 import { PortWatcher } from './sessions/ports';
@@ -32,7 +34,9 @@ import { Sessions } from './sessions/sessions';
 import { openSessionsFile } from './sessions/sessions-file';
 import { redirectTwinTabs } from './sessions/twin-tabs';
 import { SettingsStore } from './settings/settings-store';
-import { Tasks } from './tasks/tasks';
+import { buildTasks, type TaskParts } from './tasks/task-parts';
+import { TaskRecords } from './tasks/task-records';
+import { Consents } from './workspaces/consents';
 import { Trust } from './workspaces/trust';
 
 export interface CoreOptions {
@@ -46,9 +50,9 @@ export interface CoreOptions {
 }
 
 /** Only `core.ts` has them all. Each part, and each group of handlers, names those that it uses. */
-export interface Parts {
+export interface Parts extends TaskParts {
   home: Home;
-  git: Git;
+  agents: AgentRegistry;
   login: Login;
   messages: Messages;
   host: HostLink;
@@ -67,7 +71,9 @@ export interface Parts {
   attention: Attention;
   opener: Opener;
   workingSets: WorkingSets;
-  tasks: Tasks;
+  consents: Consents;
+  review: ReviewParts;
+  links: FileLinks;
   history: HistoryProcess;
   replies: Replies;
 }
@@ -81,13 +87,13 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const login = new Login(warn);
   const { environment: loginEnvironment, shellIn } = login;
   const homeEnvironment = async (): Promise<Environment> => (await shellIn(homedir())).env;
-  const [settings, file] = await Promise.all([
+  const [settings, file, records] = await Promise.all([
     SettingsStore.open(home, warn),
     openSessionsFile(home, warn),
+    TaskRecords.open(home, warn),
     installLaunchers(home).catch((error: unknown) => warn(`webpane could not be set up. ${messageOf(error)}`)),
   ]);
 
-  const git = gitFor(loginEnvironment);
   const agents = new AgentRegistry(() => settings.current.customAgents);
   const agentChoices = new AgentChoices(agents, shellIn);
   const renderer = new WorkerRenderer();
@@ -102,14 +108,48 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     shellIn,
     agentOf: (id) => agents.forStoredSession(id),
     settings: () => settings.current,
+    beforeMessage: (session) => review.turns.hold(session),
     takeLastRequests: (session) => sessionPages.takeLastRequests(session),
   });
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
   const asks = new Asks(sessions, pages, (...answer) => delivery.answer(...answer), warn);
   const history = new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment });
-  const opener = new Opener({ home, sessions, settings, agents, agentChoices, runs, homeEnvironment });
+  const opener = new Opener({
+    home,
+    sessions,
+    settings,
+    agents,
+    agentChoices,
+    runs,
+    homeEnvironment,
+    variablesIn: (dir) => records.variablesIn(dir),
+  });
   const { openSession } = opener;
+  const replies = new Replies(history, pages);
+  const consents = new Consents(new Trust(home, warn));
+  const snapshots = new Snapshots(home.path('snapshots'), loginEnvironment);
+  const common = { sessions, pages, snapshots, loginEnvironment, openSession, warn };
+  const review: ReviewParts = buildReview({
+    ...common,
+    home,
+    answer: (...answer) => delivery.answer(...answer),
+    endsOf: (session) => replies.endsOf(session),
+    taskBaseIn: (dir) => records.at(dir)?.base,
+    taskPromptIn: (dir) => records.at(dir)?.prompt,
+  });
+  const environmentIn = async (dir: string): Promise<Environment> => (await shellIn(dir)).env;
+  const taskParts = buildTasks({
+    ...common,
+    agents,
+    runs,
+    records,
+    consents,
+    environmentIn,
+    baseOf: review.changes.baseOf,
+  });
+  review.turns.on('ended', () => void taskParts.conflicts.look());
+  review.changes.on('moved', () => void taskParts.conflicts.look());
 
   redirectTwinTabs(sessions, warn);
   keepTabNames(sessions, new Names(home), warn);
@@ -121,8 +161,9 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   );
 
   return {
+    ...taskParts,
     home,
-    git,
+    agents,
     login,
     messages,
     host,
@@ -146,13 +187,15 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     workingSets: new WorkingSets({
       sessions,
       agents,
-      trust: new Trust(home, warn),
+      consents,
       defaultArguments: (agent) => settings.argumentsOf(agent),
       loginEnvironment,
       openSession,
     }),
-    tasks: new Tasks({ git, sessions, runs, openSession }),
+    consents,
+    review,
+    links: new FileLinks({ ...common, editor: () => settings.current.editor }),
     history,
-    replies: new Replies(history, pages),
+    replies,
   };
 }

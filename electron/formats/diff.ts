@@ -1,36 +1,45 @@
-import { type DiffFile, type DiffLine, parseDiff } from './diff-parser';
+import { type DiffFile, readDiff } from './diff-files';
 import { escapeHtml } from './escape';
 import type { Highlighter } from './highlight';
 
-function renderLine({ kind, text, oldLine, newLine }: DiffLine, highlight: (code: string) => string): string {
-  if (kind === 'hunk' || kind === 'note') return `<div class="diff-note">${escapeHtml(text)}</div>`;
-  // The numbers are drawn from these attributes, so that they are never part of a selection.
-  const gutter = `<span class="diff-gutter" data-old="${oldLine ?? ''}" data-new="${newLine ?? ''}"></span>`;
-  return `<div class="diff-line ${kind}">${gutter}<span class="diff-code">${highlight(text)}</span></div>`;
+const KINDS: Record<string, string> = { '+': 'add', '-': 'remove', ' ': 'same' };
+
+function renderNote(text: string): string {
+  return `<div class="diff-note">${escapeHtml(text)}</div>`;
 }
 
-function renderFile({ path, oldPath, lines }: DiffFile, highlighter: Highlighter): string {
-  if (!path && lines.every(({ kind }) => kind === 'note')) {
-    return `<pre class="plain">${escapeHtml(
-      lines
-        .map(({ text }) => text)
-        .join('\n')
-        .trim(),
-    )}</pre>`;
-  }
-  const count = (wanted: DiffLine['kind']): number => lines.filter(({ kind }) => kind === wanted).length;
+function renderHunk(
+  { heading, oldStart, newStart, lines }: DiffFile['hunks'][number],
+  highlight: (code: string) => string,
+): string {
+  let [oldLine, newLine] = [oldStart, newStart];
+  const rows = lines.map((line) => {
+    const kind = KINDS[line.charAt(0)];
+    if (!kind) return renderNote(line);
+    // The numbers are drawn from these attributes, so that they are never part of a selection.
+    const numbers = `data-old="${kind === 'add' ? '' : oldLine++}" data-new="${kind === 'remove' ? '' : newLine++}"`;
+    return `<div class="diff-line ${kind}"><span class="diff-gutter" ${numbers}></span><span class="diff-code">${highlight(line.slice(1))}</span></div>`;
+  });
+  return renderNote(heading) + rows.join('');
+}
+
+function renderFile({ path, oldPath, notes, hunks }: DiffFile, highlighter: Highlighter): string {
+  if (!path && hunks.length === 0) return `<pre class="plain">${escapeHtml(notes.join('\n').trim())}</pre>`;
+  const count = (sign: string): number =>
+    hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length;
   const language = path.slice(path.lastIndexOf('.') + 1);
-  const name = escapeHtml(oldPath && oldPath !== path ? `${oldPath} → ${path}` : path);
+  const name = escapeHtml(oldPath ? `${oldPath} → ${path}` : path);
   return [
     `<details class="diff" open data-file="${escapeHtml(path)}">`,
-    `<summary>${name} <span class="diff-count"><ins>+${count('add')}</ins> <del>−${count('remove')}</del></span></summary>`,
-    ...lines.map((line) => renderLine(line, (code) => highlighter(code, language))),
+    `<summary>${name} <span class="diff-count"><ins>+${count('+')}</ins> <del>−${count('-')}</del></span></summary>`,
+    ...notes.map(renderNote),
+    ...hunks.map((hunk) => renderHunk(hunk, (code) => highlighter(code, language))),
     '</details>',
   ].join('');
 }
 
 export function renderDiff(text: string, highlighter: Highlighter): string {
-  return parseDiff(text)
+  return readDiff(text)
     .map((file) => renderFile(file, highlighter))
     .join('\n');
 }

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { parseDiff } from './diff-parser';
 import { detectFormat } from './formats';
 import { encodePage } from './page-text';
 import { renderPage } from './render';
@@ -94,26 +93,6 @@ test('the author is warned of what will not work', async () => {
       'makes a frame',
     ].map((part) => expect.stringContaining(part)),
   );
-});
-
-test('a diff is read with a commit message, quoted names, wrong counts and lines that look like headers', () => {
-  const patch = [
-    'Subject: Rye',
-    '---',
-    'diff --git "a/\\303\\251.sql" "b/\\303\\251.sql"',
-    '--- "a/\\303\\251.sql"',
-    '+++ "b/\\303\\251.sql"',
-  ];
-  const files = parseDiff(
-    [...patch, '@@ -5,2 +5,2 @@', '--- old', '+++ new', ' same', '+extra', '-- ', '2.39'].join('\n'),
-  );
-  expect(files.map(({ path }) => path)).toEqual(['', 'é.sql', '']);
-  expect(files[1]?.lines.slice(1)).toEqual([
-    { kind: 'remove', text: '-- old', oldLine: 5 },
-    { kind: 'add', text: '++ new', newLine: 5 },
-    { kind: 'same', text: 'same', oldLine: 6, newLine: 6 },
-    { kind: 'add', text: 'extra', newLine: 7 },
-  ]);
 });
 
 const long = (unit: string) => unit.repeat(600_000 / unit.length);

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { watchPath } from '../system/files/watch';
@@ -7,7 +7,10 @@ import { coalesce } from '../system/scheduling';
 
 /** The top of the checkout that holds a folder. */
 export function gitRootOf(dir: string): string | undefined {
-  if (existsSync(join(dir, '.git'))) return dir;
+  // An empty .git, such as a sandbox leaves, makes no repository.
+  const git = join(dir, '.git');
+  if (existsSync(git) && (existsSync(join(git, 'HEAD')) || statSync(git, { throwIfNoEntry: false })?.isFile()))
+    return dir;
   return dirname(dir) === dir ? undefined : gitRootOf(dirname(dir));
 }
 

@@ -26,7 +26,7 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item
     {
       label: 'File',
       submenu: groups(
-        ['new-session', 'new-session-in', 'worktrees', 'new-run'],
+        ['new-session', 'new-session-in', 'new-task', 'worktrees', 'new-run'],
         ['open-folder', 'workspace-up', 'save-workspace', 'import-workspace', 'close-workspace'],
         ...(isMac ? [] : own),
       ),
@@ -35,7 +35,8 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item
     {
       label: 'Session',
       submenu: groups(
-        ['review', 'open-port', 'switch-input', 'find'],
+        ['review', 'commit', 'land', 'second-opinion', 'continue-with'],
+        ['open-port', 'switch-input', 'find'],
         ['next-tab', 'previous-tab', 'move-tab-left', 'move-tab-right'],
         ['rename-tab', 'close-tab', 'reopen-tab'],
       ),

@@ -35,6 +35,21 @@ export function batch(task: () => void, delayMs: number): () => void {
   };
 }
 
+/** Remembers the latest results of a task by their keys. A failure is not remembered. */
+export function remembering<T>(count: number): (key: unknown[], task: () => Promise<T>) => Promise<T> {
+  const results = new Map<string, Promise<T>>();
+  return (parts, task) => {
+    const key = JSON.stringify(parts);
+    const result = results.get(key) ?? task();
+    results.delete(key);
+    results.set(key, result);
+    result.catch(() => results.delete(key));
+    const [oldest = key] = results.keys();
+    if (results.size > count) results.delete(oldest);
+    return result;
+  };
+}
+
 /** Milliseconds on a clock that all of this machine's processes share, and that is never set back. It restarts at a reboot. */
 export function machineTime(): number {
   return Number(process.hrtime.bigint() / 1000n) / 1000;

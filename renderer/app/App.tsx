@@ -1,5 +1,5 @@
 import './app.css';
-import type { ReactElement } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import { activeTab, useApp } from '../base/app-store';
 import { StillPageContext } from '../base/still-page';
 import { useView } from '../base/view';
@@ -20,6 +20,8 @@ import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
 import { TopBar } from './TopBar';
 
+const ChangesView = lazy(async () => ({ default: (await import('../changes/ChangesView')).ChangesView }));
+
 const VIEWS = { history: <HistoryView />, usage: <UsageView indexStatus={<IndexStatus />} />, runs: <RunsView /> };
 
 function Content(): ReactElement {
@@ -27,7 +29,13 @@ function Content(): ReactElement {
   const showsWelcome = useApp((state) => state.settings.showsWelcome);
   const name = useView((view) => view.name);
   if (name === 'tabs' && tab) return <SessionLayout tab={tab} />;
-  if (name === 'tabs' || name === 'welcome')
+  if (name === 'changes' && tab)
+    return (
+      <Suspense>
+        <ChangesView key={tab.id} tab={tab} />
+      </Suspense>
+    );
+  if (name === 'tabs' || name === 'changes' || name === 'welcome')
     return (
       <div className="first-screen">
         <Welcome />

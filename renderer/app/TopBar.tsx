@@ -13,17 +13,18 @@ import { StateMark } from '../ui/StateMark';
 import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
 import { SandboxWarning } from './SandboxWarning';
 
-function ViewButton({ name, count = 0 }: { name: 'history' | 'runs'; count?: number }): ReactElement {
+function ViewButton({ name, count = 0 }: { name: 'changes' | 'history' | 'runs'; count?: number }): ReactElement {
   const isShown = useView((view) => (view.name === 'usage' ? 'history' : view.name) === name);
+  const command = name === 'changes' ? 'review' : name;
   return (
     <button
       type="button"
       className="chip"
       aria-pressed={isShown}
-      title={shortcutOf(name, isMac)}
-      onClick={() => runCommand(name)}
+      title={shortcutOf(command, isMac)}
+      onClick={() => runCommand(command)}
     >
-      {COMMANDS[name].title}
+      {name === 'changes' ? 'Changes' : COMMANDS[name].title}
       {count > 0 && <StateMark state="working" />}
     </button>
   );
@@ -33,6 +34,7 @@ export function TopBar(): ReactElement {
   const liveRuns = useApp((state) => state.liveRuns);
   const workspace = useApp((state) => state.activeWorkspace);
   const workspaces = useApp((state) => state.workspaces);
+  const hasTab = useApp((state) => state.activeId !== undefined);
   const agents = useApp((state) => state.agents);
   return (
     <header className="top-bar">
@@ -50,6 +52,7 @@ export function TopBar(): ReactElement {
       <Guard name="The inbox">
         <Inbox askOf={(tab) => <AskCard tab={tab} />} />
       </Guard>
+      {hasTab && <ViewButton name="changes" />}
       <ViewButton name="runs" count={liveRuns} />
       <ViewButton name="history" />
       <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>

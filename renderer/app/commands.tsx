@@ -6,6 +6,8 @@ import { type Commands, registerCommands, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
 import { showView, toggleView } from '../base/view';
+import type { DiffReader } from '../changes/diff-reader';
+import { shownChanges } from '../changes/shown-changes';
 import { revealNext } from '../inbox/reveal';
 import { Palette } from '../palette/Palette';
 import { chooseReply, openLastReply } from '../pane/replies';
@@ -15,12 +17,15 @@ import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { choosePort } from '../tabs/ports';
-import { closeTab, closeWorkspace, moveActiveTab, renameTab, reviewChanges, switchTab } from '../tabs/tab-actions';
+import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
+import { chooseAgentFor } from '../tasks/handoff';
+import { LandDialog } from '../tasks/LandDialog';
+import { NewTaskDialog } from '../tasks/NewTaskDialog';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { focusTerminal } from '../terminal/terminal-views';
 import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
 import { previewImport, saveWorkspace } from '../workspace/actions';
-import { WorktreesDialog } from '../workspace/WorktreesDialog';
+import { offerRemoval, WorktreesDialog } from '../workspace/WorktreesDialog';
 import { quit } from './quit';
 
 function withActiveTab(action: typeof closeTab): () => void {
@@ -36,6 +41,11 @@ function inWorkspace(action: (dir: string) => void): () => void {
     if (dir) action(dir);
     else act('workspaces.pick', undefined);
   };
+}
+
+/** For a command that has a meaning of its own in the Changes view. */
+function inChanges(action: (reader: DiffReader) => void, otherwise: () => void): () => void {
+  return () => (shownChanges.reader ? action(shownChanges.reader) : otherwise());
 }
 
 function changeTextSize(step: -1 | 0 | 1): void {
@@ -76,18 +86,32 @@ const ACTIONS: Commands = {
   'save-workspace': inWorkspace(saveWorkspace),
   'import-workspace': inWorkspace(previewImport),
   worktrees: inWorkspace((dir) => showDialog(<WorktreesDialog dir={dir} />)),
-  review: withActiveTab(reviewChanges),
+  'new-task': inWorkspace((dir) => showDialog(<NewTaskDialog dir={dir} />)),
+  review: withActiveTab(() => toggleView('changes')),
+  commit: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Commit" />)),
+  land: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Land this work" />)),
+  'second-opinion': withActiveTab((tab) => chooseAgentFor(tab, true)),
+  'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),
   'open-port': withActiveTab(choosePort),
   'switch-input': switchInput,
   'go-to-page': goToPage,
-  comment: commentOnPage,
+  comment: inChanges((reader) => reader.commentHere(), commentOnPage),
   'last-reply': withActiveTab(openLastReply),
   'earlier-reply': withActiveTab(chooseReply),
-  'next-change': () => goToChange(1),
-  'previous-change': () => goToChange(-1),
+  'next-change': inChanges(
+    (reader) => reader.stepChange(1),
+    () => goToChange(1),
+  ),
+  'previous-change': inChanges(
+    (reader) => reader.stepChange(-1),
+    () => goToChange(-1),
+  ),
   'fold-pane': () => togglePane('folded'),
   'fill-window': () => togglePane('full'),
-  find: () => (isKeyboardInPane() ? findInPage() : findInTerminal()),
+  find: inChanges(
+    (reader) => reader.find(),
+    () => (isKeyboardInPane() ? findInPage() : findInTerminal()),
+  ),
   'larger-text': () => changeTextSize(1),
   'smaller-text': () => changeTextSize(-1),
   'reset-text': () => changeTextSize(0),
@@ -103,6 +127,7 @@ const ACTIONS: Commands = {
   quit,
   'focus-terminal': focusTerminal,
   'show-run': showRun,
+  'remove-worktree': offerRemoval,
 };
 
 /** For a key or the menu bar, which would otherwise act on what is behind a dialog. */

@@ -7,11 +7,11 @@ import { create } from 'zustand';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { answerInTerminal } from '../base/view';
+import { inPlainSight } from '../ui/plain-sight';
 import { StateMark } from '../ui/StateMark';
 import { useAnswer } from '../ui/use-answer';
 import { useSteady } from '../ui/use-steady';
 import { AskDetails } from './AskDetails';
-import { inPlainSight } from './plain-sight';
 
 const WANTS = { permission: 'asks for permission', question: 'has a question', plan: 'has a plan' };
 

@@ -1,7 +1,7 @@
 import type { Detail } from '@shared/ask';
 import type { ReactElement } from 'react';
 import { formatCount } from '../ui/format';
-import { diffRuns, inPlainSight } from './plain-sight';
+import { diffRuns, inPlainSight } from '../ui/plain-sight';
 
 /** A box with more than this may scroll, so its length is said above it. */
 const SHORT = { lines: 6, characters: 400 };

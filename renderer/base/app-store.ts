@@ -6,7 +6,7 @@ import { bridge, request } from './bridge';
 export const useApp = create<AppState>()(() => ({}) as AppState);
 
 /** Keeps the old object where nothing in it changed, so that what shows it is not drawn again. */
-function reuse<T>(old: T | undefined, next: T): T {
+export function reuse<T>(old: T | undefined, next: T): T {
   return old !== undefined && JSON.stringify(old) === JSON.stringify(next) ? old : next;
 }
 

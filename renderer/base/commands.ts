@@ -5,6 +5,7 @@ import { isMac } from './bridge';
 export interface Commands extends Record<CommandId, () => void> {
   'focus-terminal'(): void;
   'show-run'(id: string): void;
+  'remove-worktree'(dir: string): void;
 }
 
 let registered: Commands;

@@ -4,7 +4,7 @@ import { runCommand } from './commands';
 import { act } from './failures';
 import { togglePane, usePaneView } from './pane-view';
 
-export type ViewName = 'tabs' | 'history' | 'usage' | 'runs' | 'welcome';
+export type ViewName = 'tabs' | 'changes' | 'history' | 'usage' | 'runs' | 'welcome';
 
 /** What fills the window below the top bar. */
 export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));
@@ -22,7 +22,12 @@ export function toggleView(name: ViewName): void {
 export function followTabs(): void {
   // A reload starts on the tabs, but the main process would go on taking them for covered.
   act('app.coverTabs', { isCovered: false });
-  useApp.subscribe((state, before) => state.tabs.length > before.tabs.length && showView('tabs'));
+  // A new tab is shown once it comes to the front. One that opens behind leaves the user where they are.
+  const fresh = new Set<string | undefined>();
+  useApp.subscribe(({ tabs, activeId }, before) => {
+    if (tabs !== before.tabs) for (const { id } of tabs) if (!before.tabs.some((old) => old.id === id)) fresh.add(id);
+    if (fresh.delete(activeId) || (!activeId && useView.getState().name === 'changes')) showView('tabs');
+  });
 }
 
 export function activateTab(id: string): void {

@@ -9,6 +9,7 @@ import { suitOwnColors } from './colors';
 import { drawDiagrams } from './diagrams';
 import { guardDocument } from './document-guard';
 import { watchLinks } from './links';
+import { watchPathLinks } from './path-links';
 import { provideStorage } from './storage';
 import { makeTablesSortable } from './tables';
 
@@ -49,6 +50,7 @@ if (window.parent !== window) {
   watchBlocked();
   watchAnswering();
   watchLinks();
+  watchPathLinks();
 }
 watchErrors();
 if (ownLook === undefined) suitChartColors();

@@ -1,16 +1,14 @@
 import type { Tab } from '@shared/app-state';
-import { LIMITS } from '@shared/limits';
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
-import { pastedFiles } from '../base/attachments';
+import { ReplyBox } from '../answering/Boxes';
+import { DraftImages } from '../answering/DraftImages';
 import { act } from '../base/failures';
 import { formatCount } from '../ui/format';
-import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { SentAnswers } from './AnswerContents';
 import { AnswerProgress } from './AnswerProgress';
 import { PlanButtons, requestChanges, TerminalButton } from './AskButtons';
 import { CommentList } from './Comments';
-import { DraftImages } from './DraftImages';
 import { AnswerPreview, UnplacedValues } from './DraftPanels';
 import { OversizeReply } from './OversizeReply';
 import type { PageController } from './page-controller';
@@ -44,11 +42,6 @@ export function AnswerBar({
     else void (ask?.answerable ? controller.sender.sendForAsk(ask, null) : controller.sender.sendFromPane());
   };
   const [isListOpen, setListOpen] = useState(false);
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    send();
-  };
   const reply = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     if (!opened || !useShownPage.getState().wasReplying) return;
@@ -73,7 +66,7 @@ export function AnswerBar({
     <>
       <SentAnswers answers={answers} page={page} showsComments={Boolean(opened?.hasScripts)} />
       {(isListOpen || opened?.hasScripts) && <CommentList controller={controller} />}
-      <DraftImages controller={controller} />
+      <DraftImages editor={controller} />
       <UnplacedValues controller={controller} />
       {!ask && <AnswerPreview controller={controller} canSend={canSend} />}
       <OversizeReply text={draft.text} onCut={() => controller.writeReply('')} />
@@ -107,24 +100,12 @@ export function AnswerBar({
         </span>
       </div>
       <div className="bar answer-bar">
-        <LimitedTextArea
+        <ReplyBox
           ref={reply}
-          className="field grow reply"
-          rows={1}
-          aria-label="Reply to this page"
+          editor={controller}
           placeholder={page.awaitsAnswer || ask ? 'Anything else?' : 'Reply to this page'}
           disabled={!opened}
-          value={draft.text}
-          onChange={({ target }) => controller.writeReply(target.value)}
-          limitBytes={LIMITS.answerBytes}
-          onOverflow={({ bytes }) => controller.refuseText(bytes)}
-          onKeyDown={onKeyDown}
-          onPaste={(event) => {
-            const files = pastedFiles(event.clipboardData);
-            if (files.length === 0) return;
-            event.preventDefault();
-            void controller.attach(files);
-          }}
+          onSend={send}
         />
         {ask?.kind === 'plan' ? (
           <PlanButtons key={ask.id} ask={ask} controller={controller} isReady={isReady} />

@@ -1,10 +1,11 @@
 import { LIMITS } from '@shared/limits';
 import type { Answer, AnswerContent } from '@shared/page';
 import { describePoint } from '@shared/point';
-import { type ReactElement, useMemo } from 'react';
+import type { ReactElement } from 'react';
+import { StoredImage } from '../answering/StoredImage';
+import { request } from '../base/bridge';
 import { formatCount, formatTime } from '../ui/format';
 import { bytesOf, describeExcess, previewOf } from '../ui/text-size';
-import { StoredImage } from './DraftImages';
 import type { PanePage } from './pages-store';
 
 /** What a comment points at, in a few words. */
@@ -14,6 +15,7 @@ export function placeOf(
 ): string {
   const where = revision && revision !== shownRevision ? `Revision ${revision} · ` : '';
   if (point) return `${where}${previewOf(quote)}, ${describePoint(point)}`;
+  if (file && !line) return `${where}${previewOf(file)}`;
   if (!line) return `${where}“${previewOf(quote)}”`;
   return `${where}${previewOf(file ?? '')}:${line}${endLine && endLine !== line ? `–${endLine}` : ''}`;
 }
@@ -55,7 +57,6 @@ interface SentProps {
 /** It starts open when the latest has words that the page does not show, and no revision has come of them yet. */
 export function SentAnswers({ answers, page, showsComments }: SentProps): ReactElement | null {
   const { conversation, name } = page;
-  const ref = useMemo(() => ({ conversation, name }), [conversation, name]);
   const latest = answers.at(-1);
   if (!latest) return null;
   const hasUnseenWords = latest.text !== '' || Boolean(latest.images) || (showsComments && latest.comments.length > 0);
@@ -77,7 +78,12 @@ export function SentAnswers({ answers, page, showsComments }: SentProps): ReactE
           <AnswerContents content={answer} />
           <div className="thumbnails">
             {answer.images?.map((path, at) => (
-              <StoredImage key={path} page={ref} path={path} name={`Image ${at + 1}`} />
+              <StoredImage
+                key={path}
+                id={path}
+                name={`Image ${at + 1}`}
+                read={() => request('pages.readImage', { page: { conversation, name }, path })}
+              />
             ))}
           </div>
         </article>

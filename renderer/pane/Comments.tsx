@@ -1,13 +1,12 @@
-import { LIMITS } from '@shared/limits';
 import { Pencil, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
+import { CommentBox } from '../answering/Boxes';
+import { showPins } from '../answering/DraftImages';
 import { usePaneView } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
-import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { previewOf } from '../ui/text-size';
 import { placeOf } from './AnswerContents';
-import { showPins } from './DraftImages';
 import type { PageController } from './page-controller';
 
 const EDITOR_HEIGHT = 132;
@@ -21,15 +20,6 @@ export function CommentEditor({ controller }: { controller: PageController }): R
   const comment = editing && draft.comments[editing.index];
   if (!editing || !comment) return null;
 
-  const close = (): void => {
-    controller.tidyComments();
-    controller.link.frame?.focus();
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing || (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey))) return;
-    event.preventDefault();
-    close();
-  };
   const [below, above] = [editing.bottom * zoom + 8, editing.top * zoom - EDITOR_HEIGHT - 8];
   const fitsBelow = below + EDITOR_HEIGHT < (controller.link.frame?.parentElement?.clientHeight ?? 0);
   return (
@@ -41,25 +31,7 @@ export function CommentEditor({ controller }: { controller: PageController }): R
         <span className="count">{editing.index + 1}</span>
         <span className="clip">{placeOf(comment, opened?.revision)}</span>
       </p>
-      <LimitedTextArea
-        ref={box}
-        className="field"
-        aria-label="Comment"
-        placeholder="Comment"
-        value={comment.text}
-        onChange={({ target }) => controller.writeComment(editing.index, target.value)}
-        limitBytes={LIMITS.answerBytes}
-        onOverflow={({ bytes }) => controller.refuseText(bytes)}
-        onKeyDown={onKeyDown}
-      />
-      <footer className="row">
-        <button type="button" className="button" onClick={() => controller.tidyComments(editing.index)}>
-          Remove
-        </button>
-        <button type="button" className="button primary" onClick={close}>
-          Pin comment
-        </button>
-      </footer>
+      <CommentBox ref={box} editor={controller} index={editing.index} onDone={() => controller.link.frame?.focus()} />
     </div>
   );
 }

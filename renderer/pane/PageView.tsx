@@ -7,6 +7,7 @@ import { CommentEditor } from './Comments';
 import { PageFind } from './PageFind';
 import { PageFrame } from './PageFrame';
 import { PageController } from './page-controller';
+import { followFileLinks } from './page-links';
 import type { PanePage } from './pages-store';
 import { useShownPage } from './shown-page';
 
@@ -25,6 +26,9 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
       useShownPage.setState({ controller: undefined, findRequest: 0 });
     };
   }, [controller]);
+
+  const tabId = tab?.id;
+  useEffect(() => (tabId ? followFileLinks(controller, tabId) : undefined), [controller, tabId]);
 
   // A hand edit changes the latest revision's `publishedAt` and not its number, and must reload the frame too.
   const isLatest = revision === page.revision;

@@ -1,13 +1,11 @@
 import { messageOf } from '@shared/errors';
-import { LIMITS } from '@shared/limits';
 import type { Anchor, Draft, PageRef } from '@shared/page';
 import { createStore } from 'zustand';
+import { DraftEditor } from '../answering/draft-editor';
 import { bridge, request } from '../base/bridge';
 import { act } from '../base/failures';
-import { describeExcess } from '../ui/text-size';
 import { AnswerSender } from './answer-sender';
 import { fieldsAfterEdits, fieldsWithout, hasWords, sentFields } from './draft-fields';
-import { attachImages } from './draft-images';
 import { FrameLink } from './frame-link';
 import { KeyboardKeeper } from './keyboard-keeper';
 import { openPage } from './open-page';
@@ -22,11 +20,11 @@ const ERRORS_REPORTED = 20;
 const LOADED_A_FRAME = 'It loaded a frame of its own, which a page cannot have.';
 
 /** One page on show: its frame, its draft and its comments. */
-export class PageController {
+export class PageController extends DraftEditor {
   readonly link = new FrameLink();
   readonly store = createStore<PageState>()(firstState);
   readonly sender: AnswerSender;
-  private readonly set = this.store.setState;
+  protected readonly set = this.store.setState;
   private readonly keyboard = new KeyboardKeeper(this.link);
   private hasDraft = false;
   private typedAt = 0;
@@ -37,6 +35,7 @@ export class PageController {
   private errors = 0;
 
   constructor(readonly page: PageRef) {
+    super();
     const { link, store } = this;
     this.sender = new AnswerSender({
       page,
@@ -163,23 +162,6 @@ export class PageController {
     this.set({ isStopped: true, stopReason });
   }
 
-  /** Gives whether anything changed. */
-  editDraft(change: Partial<Draft>): boolean {
-    const draft = { ...this.state.draft, ...change };
-    if (JSON.stringify(draft) === JSON.stringify(this.state.draft)) return false;
-    this.set({ draft, isDraftSaved: false });
-    request('pages.saveDraft', { page: this.page, draft }).then(
-      () => this.state.draft === draft && this.set({ isDraftSaved: true }),
-      (error: unknown) => this.set({ refusal: `The draft is not saved. ${messageOf(error)}` }),
-    );
-    return true;
-  }
-
-  /** Says why text was kept out of the reply or a comment. */
-  refuseText(bytes: number): void {
-    this.set({ refusal: `That would make the answer ${describeExcess(bytes, LIMITS.answerBytes)}.` });
-  }
-
   /** Comments on the selection, or else on what is chosen next, by a click or by keys. */
   pick(isPicking: boolean): void {
     this.set({ isPicking });
@@ -191,42 +173,8 @@ export class PageController {
     if (this.state.draft.comments[index]) this.set({ editing: { index, top, bottom } });
   }
 
-  writeReply(text: string): void {
-    this.set({ refusal: undefined });
-    this.editDraft({ text });
-  }
-
-  writeComment(index: number, text: string): void {
-    this.set({ refusal: undefined });
-    this.editDraft({
-      comments: this.state.draft.comments.map((comment, at) => (at === index ? { ...comment, text } : comment)),
-    });
-  }
-
-  /** Ends editing. A comment with no words goes, and so does the one at `removed`. */
-  tidyComments(removed?: number): void {
-    this.editDraft({ comments: this.state.draft.comments.filter(({ text }, at) => text.trim() && at !== removed) });
-    this.set({ editing: undefined });
-    this.showComments();
-  }
-
-  async attach(files: File[]): Promise<void> {
-    this.set(({ attaching }) => ({ attaching: attaching + 1, refusal: undefined }));
-    const refusal = await attachImages(this.page, files, {
-      count: () => this.state.draft.images.length,
-      add: (image) => this.editDraft({ images: [...this.state.draft.images, image] }),
-    });
-    this.set((state) => ({ attaching: state.attaching - 1, refusal: refusal ?? state.refusal }));
-  }
-
-  removeImage(path: string): void {
-    const { images, comments } = this.state.draft;
-    this.set({ refusal: undefined });
-    this.editDraft({
-      images: images.filter((image) => image.path !== path),
-      comments: comments.filter(({ image }) => image !== path),
-    });
-    this.showComments();
+  readImage(path: string): Promise<Uint8Array> {
+    return request('pages.readImage', { page: this.page, path });
   }
 
   /** With a `place` in the frame, the comment box opens there. */
@@ -243,6 +191,15 @@ export class PageController {
     const { draft, unplaced, fields } = this.state;
     const text = [draft.text, words].filter(Boolean).join('\n');
     this.editDraft({ fields: fieldsWithout(draft, unplaced, fields.covered), text });
+  }
+
+  protected save(draft: Draft): Promise<void> {
+    return request('pages.saveDraft', { page: this.page, draft });
+  }
+
+  protected afterComments(): void {
+    this.set({ editing: undefined });
+    this.showComments();
   }
 
   private reportError(message: string): void {

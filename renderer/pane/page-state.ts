@@ -1,17 +1,16 @@
 import type { FromFrame } from '@shared/frame-messages';
 import { type Answer, Draft, type Fields, type OpenedPage } from '@shared/page';
+import type { DraftState } from '../answering/draft-editor';
 import { hasWords } from './draft-fields';
 import type { Following } from './shown-comments';
 
-export interface PageState {
+export interface PageState extends DraftState {
   opened?: OpenedPage & { revision: number; following: Following };
   /** Why the page cannot be shown. */
   failure?: string;
   isStopped: boolean;
   /** Why it was stopped, if not by the user. */
   stopReason?: string;
-  draft: Draft;
-  isDraftSaved: boolean;
   /** `answer` is what would be sent now. `covered` is the same fields by their draft keys, empty ones included. */
   fields: { answer: Fields; covered: Fields };
   /** What the user entered on another revision, and this one has no place for. */
@@ -22,11 +21,7 @@ export interface PageState {
   /** The page's own button was pressed, and the user has yet to confirm. */
   staged?: { action: string | null };
   isSending: boolean;
-  /** Why the answer was not sent, or the draft not saved. */
-  refusal?: string;
   isPicking: boolean;
-  /** Images that are still being stored. */
-  attaching: number;
   /** How many places differ from the revision last read, and whether the user has switched the marks off. */
   changes: number;
   isClean: boolean;

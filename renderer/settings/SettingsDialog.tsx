@@ -66,6 +66,7 @@ function Switch({ label, name }: { label: string; name: keyof Settings }): React
 }
 
 export function SettingsDialog(): ReactElement {
+  const editor = useApp((state) => state.settings.editor);
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
@@ -77,6 +78,12 @@ export function SettingsDialog(): ReactElement {
         <Count label="Terminal font size" name="fontSize" />
         <Switch label="Draw terminals with the GPU" name="gpu" />
         {bridge.platform === 'darwin' && <Switch label="Option is Meta" name="optionIsMeta" />}
+        <SettingField
+          label="Editor"
+          value={editor}
+          placeholder="$VISUAL, $EDITOR or a usual one"
+          changeFor={(text) => ({ editor: text })}
+        />
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />
         <Choice

@@ -1,6 +1,7 @@
 import type { Tab } from '@shared/app-state';
 import { Info } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
 import { formatDuration } from '../ui/format';
 
@@ -44,7 +45,10 @@ export function SessionNote({
           >
             {isScheduled ? 'Cancel' : resetsAt <= now ? 'Continue now' : 'Continue then'}
           </button>
-        )}
+        )}{' '}
+        <button type="button" className="link" onClick={() => runCommand('continue-with')}>
+          Continue with another agent…
+        </button>
       </p>
     );
   }

@@ -2,6 +2,7 @@ import { SoundStatus } from './sound-status';
 import './status.css';
 import type { Tab } from '@shared/app-state';
 import { currentStatus, isLive, type Quota, type Status } from '@shared/session';
+import { describeConflict } from '@shared/task';
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
@@ -72,6 +73,7 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   return (
     <fieldset className="strip status" aria-label="Session status" data-old={isOld}>
       <SessionNote tab={tab} now={now} />
+      {tab.conflicts.length > 0 && <p className="session-note bad">{tab.conflicts.map(describeConflict).join('. ')}</p>}
       <span className="model clip">
         {model ?? tab.agentName}
         {effort && <span className="dim"> · {effort}</span>}

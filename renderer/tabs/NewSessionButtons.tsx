@@ -26,6 +26,7 @@ export function NewSessionButtons(): ReactElement {
           </MenuItem>
         ))}
         <MenuSeparator />
+        <MenuItem {...commandItem('new-task')} />
         <MenuItem {...commandItem('new-session-in')} />
         <MenuItem {...commandItem('worktrees')} />
         <MenuItem {...commandItem('new-run')} />

@@ -3,9 +3,7 @@ import { isBusy, isLive } from '@shared/session';
 import { activeTab, useApp, workspaceTabs } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
-import { selectPage } from '../base/page-selection';
-import { unfoldPane } from '../base/pane-view';
-import { activateTab } from '../base/view';
+import { activateTab, showView } from '../base/view';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 
@@ -78,9 +76,6 @@ export function moveActiveTab(step: -1 | 1): void {
 }
 
 export function reviewChanges({ id }: Tab): void {
-  request('sessions.review', { id }).then((page) => {
-    selectPage(id, page);
-    unfoldPane();
-    activateTab(id);
-  }, showFailure);
+  activateTab(id);
+  showView('changes');
 }

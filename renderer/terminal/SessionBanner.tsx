@@ -5,8 +5,10 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
 
-function explain({ problem, exit, agentName, commandLine }: Tab): string {
+function explain({ problem, exit, agentName, commandLine, isSetUp }: Tab): string {
   if (problem) return problem;
+  if (isSetUp && exit?.code !== 0)
+    return `The set-up ${exit ? `failed with code ${exit.code}` : 'was stopped'}, so the agent has not started.`;
   if (exit?.signal) return `${agentName} was ended by ${exit.signal} (exit code ${exit.code}).`;
   if (exit) return `${agentName} exited with code ${exit.code}.`;
   return commandLine ? `Not running: ${commandLine}` : `${agentName} is not running.`;
@@ -14,7 +16,7 @@ function explain({ problem, exit, agentName, commandLine }: Tab): string {
 
 /** Says why a tab cannot be reached; or why nothing is running in it, and offers to start it. */
 export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
-  const { id, state, resumable, unreachable } = tab;
+  const { id, state, resumable, unreachable, isSetUp, dir } = tab;
   const isUnderOldHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
   // No buttons: the program may well be alive, and starting it again would end it.
   if (unreachable)
@@ -31,6 +33,11 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   return (
     <div className="banner" role="status">
       <span className="grow selectable">{explain(tab)}</span>
+      {isSetUp && (
+        <button type="button" className="button" onClick={() => act('tasks.skipSetUp', { dir })}>
+          Start the agent anyway
+        </button>
+      )}
       {resumable && (
         <button type="button" className="button" onClick={() => restart(true)}>
           New conversation
@@ -40,7 +47,7 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
         Close tab
       </button>
       <button type="button" className="button primary" onClick={() => restart(false)}>
-        Start again
+        {isSetUp ? 'Retry' : 'Start again'}
       </button>
     </div>
   );

@@ -1,18 +1,60 @@
+import { pathInAddress, pathsIn } from '@shared/path-links';
 import { WebLinksAddon } from '@xterm/addon-web-links';
-import type { Terminal } from '@xterm/xterm';
+import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
+import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
+import { existingPaths, openFile } from '../base/file-links';
 
-/** Addresses in the text, and OSC 8 links. Only http and https open. */
-export function handleLinks(terminal: Terminal, element: HTMLElement): void {
-  const activate = (event: MouseEvent, url: string): void => {
+/** A line that wraps further than this from the pointer is read only in part. */
+const WRAPPED_ROWS = 8;
+
+/** The whole line that a row is part of, and the cell of each of its characters. */
+function lineAround(
+  { buffer: { active }, cols }: Terminal,
+  row: number,
+): { text: string; cells: IBufferCellPosition[] } {
+  let [first, last] = [row, row];
+  while (row - first < WRAPPED_ROWS && active.getLine(first)?.isWrapped) first--;
+  while (last - row < WRAPPED_ROWS && active.getLine(last + 1)?.isWrapped) last++;
+  let text = '';
+  const cells: IBufferCellPosition[] = [];
+  for (let y = first; y <= last; y++) {
+    for (let x = 0; x < cols; x++) {
+      const cell = active.getLine(y)?.getCell(x);
+      if (cell?.getWidth()) text += cell.getChars() || ' ';
+      while (cells.length < text.length) cells.push({ x: x + 1, y: y + 1 });
+    }
+  }
+  return { text, cells };
+}
+
+/** Addresses and paths in the text, and OSC 8 links. Of addresses, only http and https open. */
+export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId: string): void {
+  const sessionId = (): string => useApp.getState().tabs.find((tab) => tab.terminalId === terminalId)?.id ?? '';
+  const isForUs = (event: MouseEvent): boolean => {
     // While a program has the mouse, a plain click is the program's.
-    const isOurs = terminal.modes.mouseTrackingMode === 'none' || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (isOurs && event.button === 0 && !terminal.hasSelection() && /^https?:\/\//i.test(url))
-      act('app.openLink', { url });
+    const isFree = terminal.modes.mouseTrackingMode === 'none' || event.ctrlKey || event.metaKey || event.shiftKey;
+    return isFree && event.isTrusted && event.button === 0 && !terminal.hasSelection();
+  };
+  const activate = (event: MouseEvent, url: string): void => {
+    if (!isForUs(event)) return;
+    const place = /^file:/i.test(url) && pathInAddress(url);
+    if (place) openFile(sessionId(), place, event.altKey);
+    else if (/^https?:\/\//i.test(url)) act('app.openLink', { url });
   };
   // An OSC 8 link's text need not be its address.
   const hover = (_event: MouseEvent, url: string): void => element.setAttribute('title', url);
   const leave = (): void => element.removeAttribute('title');
-  terminal.options.linkHandler = { activate, hover, leave };
+  terminal.options.linkHandler = { activate, hover, leave, allowNonHttpProtocols: true };
   terminal.loadAddon(new WebLinksAddon(activate, { hover, leave }));
+
+  const linksAt = async (row: number): Promise<ILink[]> => {
+    const { text, cells } = lineAround(terminal, row - 1);
+    return (await existingPaths(sessionId(), pathsIn(text))).flatMap((place) => {
+      const [start, end] = [cells[place.start], cells[place.end - 1]];
+      const open = (event: MouseEvent): void => void (isForUs(event) && openFile(sessionId(), place, event.altKey));
+      return start && end ? { range: { start, end }, text: place.path, activate: open, hover, leave } : [];
+    });
+  };
+  terminal.registerLinkProvider({ provideLinks: (row, give) => void linksAt(row).then(give) });
 }

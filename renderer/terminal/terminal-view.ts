@@ -44,7 +44,7 @@ export class TerminalView {
     silenceQueries(this.terminal);
     handleKeys(this.terminal);
     handleInput(this.terminal, this.element);
-    handleLinks(this.terminal, this.element);
+    handleLinks(this.terminal, this.element, terminalId);
     this.stream = new TerminalStream(this.terminal, terminalId);
   }
 

@@ -40,7 +40,7 @@ export function ConsentDialog(): ReactElement | null {
   const consent = useApp((state) => state.consent);
   if (!consent) return null;
   const {
-    plan: { root, before, env, sessions },
+    plan: { root, before, worktree, env, sessions },
     digest,
     hasChanged,
   } = consent;
@@ -66,6 +66,10 @@ export function ConsentDialog(): ReactElement | null {
             env={each.env}
           />
         ))}
+        {worktree?.setup && <Step name="In each new task’s worktree" command={worktree.setup} env={env} />}
+        {worktree?.teardown && (
+          <Step name="Before a task’s worktree is removed" command={worktree.teardown} env={env} />
+        )}
       </ul>
       <footer>
         <button type="button" className="button" onClick={decide(false)}>

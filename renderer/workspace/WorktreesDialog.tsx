@@ -1,3 +1,4 @@
+import { nameFiles } from '@shared/task';
 import type { Worktree } from '@shared/workspace';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -12,33 +13,55 @@ import { useAnswer } from '../ui/use-answer';
 
 const FILES_NAMED = 8;
 
-function describeRisks({ uncommitted, ignored, unmerged }: Worktree['risks']): string {
+function describeRisks({ uncommitted, ignored, unmerged, submodules = [] }: Worktree['risks']): string {
   const folders = ignored.filter((path) => path.endsWith('/')).length;
   const parts = [
     uncommitted.length && formatCount(uncommitted.length, 'uncommitted file'),
     unmerged && formatCount(unmerged, 'unmerged commit'),
+    submodules.length && `commits in ${formatCount(submodules.length, 'submodule')}`,
     ignored.length > folders && formatCount(ignored.length - folders, 'ignored file'),
     folders && formatCount(folders, 'ignored folder'),
   ];
   return parts.filter(Boolean).join(', ') || 'nothing of its own';
 }
 
-function RemovalDialog({ dir, worktree }: { dir: string; worktree: Worktree }): ReactElement {
-  const { branch, risks } = worktree;
+function RemovalDialog({
+  dir,
+  worktree,
+  onRemoved,
+}: {
+  dir: string;
+  worktree: Worktree;
+  onRemoved(): void;
+}): ReactElement {
+  const { branch, risks, teardown } = worktree;
+  const [skipsTeardown, setSkipsTeardown] = useState(false);
   const lost = [...risks.uncommitted, ...risks.ignored];
-  const isLosing = lost.length > 0 || (risks.unmerged > 0 && !branch);
+  const isLosing = lost.length > 0 || risks.submodules || (risks.unmerged > 0 && !branch);
   const remove = async (): Promise<void> => {
-    await request('worktrees.remove', { dir, worktree });
-    showDialog(<WorktreesDialog dir={dir} />);
+    await request('worktrees.remove', { dir, worktree, skipsTeardown });
+    onRemoved();
   };
   return (
     <Dialog title={`Remove the worktree ${lastSegment(worktree.dir)}?`}>
       <p className="dim">Its tabs are closed, and its folder is deleted.</p>
-      {lost.length > 0 && (
+      {teardown && (
+        <label className="row" title={teardown}>
+          <input
+            type="checkbox"
+            checked={!skipsTeardown}
+            onChange={({ target }) => setSkipsTeardown(!target.checked)}
+          />
+          Run the workspace’s tear-down first
+        </label>
+      )}
+      {risks.submodules && (
         <p className="warn">
-          These are in no commit, and will be lost: {lost.slice(0, FILES_NAMED).join(', ')}
-          {lost.length > FILES_NAMED && ` and ${lost.length - FILES_NAMED} more`}.
+          These submodules have commits that are on no remote, and will be lost: {risks.submodules.join(', ')}.
         </p>
+      )}
+      {lost.length > 0 && (
+        <p className="warn">These are in no commit, and will be lost: {nameFiles(lost, FILES_NAMED)}.</p>
       )}
       {risks.unmerged > 0 && (
         <p className="warn">
@@ -49,6 +72,14 @@ function RemovalDialog({ dir, worktree }: { dir: string; worktree: Worktree }): 
       <StayingButtons label={isLosing ? 'Discard and remove' : 'Remove'} run={remove} />
     </Dialog>
   );
+}
+
+export function offerRemoval(dir: string): void {
+  request('worktrees.list', { dir }).then((worktrees) => {
+    const worktree = worktrees.find((each) => each.dir === dir);
+    if (worktree) showDialog(<RemovalDialog dir={dir} worktree={worktree} onRemoved={closeDialog} />);
+    else showFailure(`${dir} is not a worktree.`);
+  }, showFailure);
 }
 
 export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
@@ -84,13 +115,30 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
               {worktree.branch ?? lastSegment(worktree.dir)}{' '}
               <span className="dim">· {describeRisks(worktree.risks)}</span>
             </span>
+            {worktree.isWaiting && (
+              <button
+                type="button"
+                className="link"
+                onClick={() => void request('tasks.skipSetUp', worktree).then(closeDialog, showFailure)}
+              >
+                Start its agent
+              </button>
+            )}
             <button type="button" className="link" onClick={() => void start({ dir: worktree.dir }).catch(showFailure)}>
               New session
             </button>
             <IconButton
               label={`Remove ${lastSegment(worktree.dir)}`}
               icon={Trash2}
-              onClick={() => showDialog(<RemovalDialog dir={dir} worktree={worktree} />)}
+              onClick={() =>
+                showDialog(
+                  <RemovalDialog
+                    dir={dir}
+                    worktree={worktree}
+                    onRemoved={() => showDialog(<WorktreesDialog dir={dir} />)}
+                  />,
+                )
+              }
             />
           </li>
         ))}

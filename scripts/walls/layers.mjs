@@ -30,6 +30,7 @@ const WINDOW_LAYERS = [
   ['renderer/main.tsx'],
   ['renderer/app'],
   ['renderer/*'],
+  ['renderer/answering'],
   ['renderer/base'],
   ['renderer/ui'],
   ['shared'],

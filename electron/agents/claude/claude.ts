@@ -88,6 +88,8 @@ export const claude: Agent = {
 
   watch: (context) => new ClaudeWatcher(context),
 
+  promptArguments: (prompt) => afterOptions([prompt]),
+
   lastingArguments: (args) => optionWords(parseClaudeArguments(args), FIRST_LAUNCH_ONLY),
 
   headless: async (context) => new (await import('./headless')).ClaudeRun(context),

@@ -13,6 +13,7 @@ export type SessionStart = z.infer<typeof SessionStart>;
 
 export const LiveSession = z.object({
   sessionId: Id,
+  cwd: lenient(z.string()),
   startedAt: lenient(z.number()),
   status: lenient(z.string()),
   statusUpdatedAt: lenient(z.number()),

@@ -90,6 +90,7 @@ export class ClaudeWatcher implements Watcher {
       asks: this.asks.follow(this.dialogOf(reported, signals)),
       conversation: id ? { id, hasMessages: this.transcriptOf === id, forkedFrom: this.forkedFrom() } : undefined,
       title: title === 'Claude Code' || title === 'claude' ? undefined : title || undefined,
+      dir: this.live.current?.cwd,
       status,
       limit: isLimit ? { resetsAt: limitResetOf(status), continuesByItself: true } : undefined,
       unavailable: this.areHooksOff ? HOOKS_OFF : undefined,

@@ -79,6 +79,8 @@ export const codex: Agent = {
 
   watch: (context) => new CodexWatcher(context),
 
+  promptArguments: (prompt) => afterOptions([prompt]),
+
   lastingArguments: (args) => optionWords(parseCodexArguments(args), FIRST_LAUNCH_ONLY),
 
   headless: async (context) => new (await import('./headless')).CodexRun(context),

@@ -36,7 +36,10 @@ const Line = z.discriminatedUnion('type', [
     type: z.literal('session_meta'),
     payload: z.object({ forked_from_id: lenient(Id), source: z.unknown().optional() }),
   }),
-  z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string(), effort: lenient(z.string()) }) }),
+  z.object({
+    type: z.literal('turn_context'),
+    payload: z.object({ model: z.string(), effort: lenient(z.string()), cwd: lenient(z.string()) }),
+  }),
   z.object({
     type: z.literal('event_msg'),
     timestamp: lenient(z.string()),
@@ -52,6 +55,7 @@ const WANTED =
 /** What a rollout's lines add up to. */
 export class RolloutSummary {
   status: Status = {};
+  dir: string | undefined;
   forkedFrom: string | undefined;
   /** A user's thread has a word such as "cli" for its source; a subagent's describes its parent. */
   isSubagent = false;
@@ -71,9 +75,10 @@ export class RolloutSummary {
         forkedFrom: line.payload.forked_from_id,
         isSubagent: typeof line.payload.source === 'object',
       });
-    else if (line.type === 'turn_context')
-      this.status = { ...this.status, ...line.payload, effort: line.payload.effort };
-    else if (line.type === 'response_item') this.question = line.payload;
+    else if (line.type === 'turn_context') {
+      const { model, effort, cwd } = line.payload;
+      Object.assign(this, { status: { ...this.status, model, effort }, dir: cwd });
+    } else if (line.type === 'response_item') this.question = line.payload;
     else if (line.payload.type === 'item_completed') this.plan = line.payload.item;
     else if (line.payload.type === 'token_count') this.readTokens(line.payload, line.timestamp);
     else this.readTurn(line.payload);

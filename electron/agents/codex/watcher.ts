@@ -80,6 +80,7 @@ export class CodexWatcher implements Watcher {
       detail: error?.message ?? activity.detail,
       conversation: thread && { id: thread.id, hasMessages: thread.hasRollout, forkedFrom: summary?.forkedFrom },
       title: thread?.id.startsWith(title.idPrefix ?? '') ? title.name : undefined,
+      dir: summary?.dir,
       status: summary?.status,
       limit:
         error?.kind === 'limit' ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,

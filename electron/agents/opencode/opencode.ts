@@ -47,6 +47,8 @@ export const opencode: Agent = {
     return { ...plain, observe: (signals) => ({ ...plain.observe(signals), unavailable: NO_PLUGIN }) };
   },
 
+  promptArguments: (prompt) => [`--prompt=${prompt}`],
+
   lastingArguments: (args) => optionWords(parseOpencodeArguments(args), FIRST_LAUNCH_ONLY),
 
   headless: async (context) => new (await import('./headless')).OpencodeRun(context),

@@ -13,6 +13,7 @@ export const Report = z.object({
   actingId: Id.optional(),
   forkedFrom: Id.optional(),
   title: z.string().optional(),
+  dir: z.string().optional(),
   state: z.enum(['working', 'needs-you', 'idle', 'error']),
   detail: z.string().optional(),
   hasDialog: z.boolean(),

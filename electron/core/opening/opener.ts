@@ -22,6 +22,8 @@ interface Parts {
   runs: Pick<RunBoard, 'get' | 'markSeen'>;
   /** What History reads the agents' stores by. */
   homeEnvironment(): Promise<Environment>;
+  /** Those of the task whose worktree holds this folder. */
+  variablesIn(dir: string): Environment | undefined;
 }
 
 /** Opens workspaces and sessions as the settings say, and remembers what was opened. */
@@ -57,7 +59,9 @@ export class Opener {
     const { sessions, settings } = this.parts;
     const dir = await resolveFolder(given);
     const { workspace = sessions.layout.workspaceFor(dir) } = details;
-    const session = await sessions.create(agent, { ...details, workspace, dir }, [
+    const ofTask = this.parts.variablesIn(dir);
+    const env = ofTask ? { ...details.env, ...ofTask } : details.env;
+    const session = await sessions.create(agent, { ...details, workspace, dir, env }, [
       ...settings.argumentsOf(agent.id),
       ...args,
     ]);

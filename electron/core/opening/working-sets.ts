@@ -1,9 +1,7 @@
-import { EventEmitter } from 'node:events';
 import { messageOf } from '@shared/errors';
 import { isLive } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
 import {
-  type Consent,
   describeCommand,
   type Plan,
   type PlannedSession,
@@ -21,27 +19,23 @@ import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import { until } from '../sessions/waiting';
-import { digestOf, type Trust } from '../workspaces/trust';
+import type { Consents } from '../workspaces/consents';
 import { findTmuxIde, findWorkspaceFiles } from '../workspaces/workspace-paths';
 
 interface Services {
   sessions: Sessions;
   agents: AgentRegistry;
-  trust: Trust;
+  consents: Pick<Consents, 'isAgreed' | 'put'>;
   defaultArguments(agent: string): string[];
   loginEnvironment(): Promise<Environment>;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
 /** Starts what a workspace file lists, once the user has seen its commands and agreed. */
-export class WorkingSets extends EventEmitter<{ change: [] }> {
-  /** What the window is asking the user about. */
-  consent: Consent | undefined;
+export class WorkingSets {
   private readonly queues = new Map<string, TaskQueue>();
 
-  constructor(private readonly services: Services) {
-    super();
-  }
+  constructor(private readonly services: Services) {}
 
   async offerFor(dir: string): Promise<WorkspaceOffer | undefined> {
     if (!(await exists(dir))) return { kind: 'gone' };
@@ -60,23 +54,12 @@ export class WorkingSets extends EventEmitter<{ change: [] }> {
   /** Undefined if the user has to agree first, which the window now asks. */
   async up(dir: string): Promise<Started | undefined> {
     const plan = await (await import('../workspaces/plan')).requirePlan(dir, this.services.agents);
-    const [digest, agreed] = [digestOf(plan), await this.services.trust.agreedDigest(plan.root)];
+    const isAgreed = await this.services.consents.isAgreed(plan);
     this.services.sessions.showWorkspace(plan.root);
-    if (digest === agreed || this.missing(plan).length === 0) return this.start(plan);
-    this.consent = { plan, digest, hasChanged: agreed !== undefined };
-    this.emit('change');
+    if (isAgreed || this.missing(plan).length === 0) return this.start(plan);
+    // It starts the plan that the user was shown, whatever the file says by then.
+    await this.services.consents.put(plan, async (hasAgreed) => void (hasAgreed && (await this.start(plan))));
     return undefined;
-  }
-
-  /** Starts the plan that the user was shown, whatever the file says by now. */
-  async decide(digest: string, isAgreed: boolean): Promise<void> {
-    const { consent } = this;
-    if (consent?.digest !== digest) throw new Error('The workspace file has changed. Look at its commands again.');
-    this.consent = undefined;
-    this.emit('change');
-    if (!isAgreed) return;
-    await this.services.trust.agree(consent.plan.root, digest);
-    await this.start(consent.plan);
   }
 
   async save(workspace: string, removesUnopened: boolean): Promise<SavedWorkspace> {

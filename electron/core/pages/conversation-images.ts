@@ -1,4 +1,5 @@
 import { readFile, rm } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import type { AnswerContent } from '@shared/page';
 import { endingOfAttachedImage } from '../../formats/attached-image';
@@ -30,8 +31,9 @@ export class ConversationImages {
     for (const each of [this.files.image(path), this.files.scaledImage(path)]) await rm(each, { force: true });
   }
 
-  async copyFrom(source: ConversationFiles): Promise<void> {
-    for (const file of await listFolder(source.own('images')))
+  /** All of them, or the one at `path`. */
+  async copyFrom(source: ConversationFiles, path = ''): Promise<void> {
+    for (const file of (await listFolder(source.own('images'))).filter((each) => each.startsWith(basename(path))))
       await writeAtomically(this.files.own('images', file), await readFile(source.own('images', file)));
   }
 }

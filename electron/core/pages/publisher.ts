@@ -101,7 +101,8 @@ export class Publisher {
         publishedAt: new Date().toISOString(),
         requestId,
         earlierRequestIds: earlierRequestIds?.slice(-REQUESTS_REMEMBERED),
-        unread: true,
+        // A review's page holds only what the user has just read.
+        unread: page.origin !== 'review',
         // Whether an ask is open is the agent's to say, and a form that a reply quotes is not put to the user.
         asks: rendered.hasForm && !page.origin,
         warnings: [...page.warnings, ...rendered.warnings],

@@ -56,6 +56,16 @@ export class Replies {
     throw new Error(`${session.agent.name} has no ${shown?.origin === 'reply' ? 'earlier reply' : 'reply yet'}.`);
   }
 
+  /** The first thing that the user said, and the last things that anyone did. */
+  async endsOf({ agent, record, conversation }: Session): Promise<{ first?: Entry; last: Entry[] }> {
+    if (!agent.history || !record.hasMessages) return { last: [] };
+    const spokenAt = async (place: TranscriptPlace): Promise<Entry[]> => {
+      const { entries } = await this.history.call('history.transcript', { conversation, place });
+      return entries.filter(({ kind, text }) => (kind === 'user' || kind === 'agent') && text.trim());
+    };
+    return { first: (await spokenAt({ startChunk: 0 })).find(({ kind }) => kind === 'user'), last: await spokenAt({}) };
+  }
+
   private async *read({ agent, record, conversation }: Session): AsyncGenerator<Reply> {
     if (!agent.history) throw new Error(`Recto cannot read the replies of ${agent.name}.`);
     for (let place: TranscriptPlace | undefined = record.hasMessages ? {} : undefined; place; ) {

@@ -1,10 +1,11 @@
 import { cleanTitle } from '@shared/titles';
-import type { Git } from '../../git/git';
+import { withPrompt } from '../../agents/prompt';
 import { splitTypedWords } from '../../system/processes/typed-words';
 import type { SessionPages } from '../delivery/session-pages';
 import type { Opener } from '../opening/opener';
 import type { PageStore } from '../pages/page-store';
 import { publishChanges } from '../review/changes-page';
+import type { ReviewParts } from '../review/review-parts';
 import type { AfterLimit } from '../sessions/after-limit';
 import { foregroundJobOf } from '../sessions/foreground-job';
 import type { PortWatcher } from '../sessions/ports';
@@ -16,7 +17,7 @@ import type { Tasks } from '../tasks/tasks';
 import type { HandlersOf } from './handlers';
 
 interface Parts {
-  git: Git;
+  review: Pick<ReviewParts, 'changes' | 'turns'>;
   sessions: Sessions;
   pages: PageStore;
   ports: PortWatcher;
@@ -27,23 +28,32 @@ interface Parts {
 }
 
 export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
-  const { git, sessions, pages, ports, afterLimit, opener, tasks, sessionPages } = parts;
+  const { review, sessions, pages, ports, afterLimit, opener, tasks, sessionPages } = parts;
   return {
-    async 'sessions.create'({ args, argumentLine, worktree, ...picked }) {
+    async 'sessions.create'({ args, argumentLine, worktree, prompt, ...picked }) {
       const words = [...splitTypedWords(argumentLine), ...args];
       const { id } = await opener.openPicked(picked, (agent, dir) =>
-        worktree === undefined ? opener.openSession(agent, dir, words) : tasks.open(agent, dir, words, worktree),
+        worktree === undefined
+          ? opener.openSession(agent, dir, withPrompt(agent, words, prompt), { hasPrompt: prompt !== undefined })
+          : tasks.open(agent, { dir, args: words, prompt, branch: worktree }),
       );
       return { id };
     },
     async 'sessions.list'() {
       await ports.look();
-      return sessions.all.map((session) => summaryOf(session, ports.of(session)));
+      const summaries = sessions.all.map((session) => summaryOf(session, ports.of(session)));
+      await review.turns.settled();
+      return summaries;
     },
-    'sessions.review': ({ id }) => publishChanges(git, pages, sessions.get(id)),
+    'sessions.review': async ({ id }) => publishChanges(pages, await review.changes.standingOf(sessions.get(id))),
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
     'sessions.send': ({ id, text }) => sendAndAwaitTurn(sessions, sessions.get(id), text),
-    'sessions.wait': ({ id, states, timeoutMs }) => waitForState(sessions, sessions.get(id), states, timeoutMs),
+    async 'sessions.wait'({ id, states, timeoutMs }) {
+      const session = sessions.get(id);
+      const state = await waitForState(sessions, session, states, timeoutMs);
+      await review.turns.settled([session]);
+      return state;
+    },
     'sessions.foregroundJob': ({ id }) => foregroundJobOf(sessions.get(id)),
     'sessions.close': ({ id }) => sessions.close(sessions.get(id)),
     'sessions.pages': ({ id }) => sessionPages.list(sessions.get(id)),

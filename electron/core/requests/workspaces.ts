@@ -1,25 +1,23 @@
 import type { Opener } from '../opening/opener';
 import type { WorkingSets } from '../opening/working-sets';
-import type { Tasks } from '../tasks/tasks';
+import type { Consents } from '../workspaces/consents';
 import { listSubfolders } from '../workspaces/folders';
 import type { HandlersOf } from './handlers';
 
 export function workspaceHandlers(
   opener: Pick<Opener, 'openWorkspace' | 'closeWorkspace'>,
   workingSets: WorkingSets,
-  tasks: Tasks,
-): HandlersOf<'workspaces' | 'worktrees'> {
+  consents: Pick<Consents, 'decide'>,
+): HandlersOf<'workspaces'> {
   return {
     'workspaces.open': ({ dir }) => opener.openWorkspace(dir),
     'workspaces.folders': ({ dir }) => listSubfolders(dir),
     'workspaces.close': ({ dir }) => opener.closeWorkspace(dir),
     'workspaces.offer': ({ dir }) => workingSets.offerFor(dir),
-    'workspaces.decide': ({ digest, isAgreed }) => workingSets.decide(digest, isAgreed),
+    'workspaces.decide': ({ digest, isAgreed }) => consents.decide(digest, isAgreed),
     'workspaces.save': ({ dir, removesUnopened }) => workingSets.save(dir, removesUnopened),
     'workspaces.up': ({ dir }) => workingSets.up(dir),
     'workspaces.import': async ({ dir, isWritten }) =>
       (await import('../workspaces/tmux-ide')).importTmuxIde(dir, isWritten),
-    'worktrees.list': ({ dir }) => tasks.listWorktrees(dir),
-    'worktrees.remove': ({ dir, worktree }) => tasks.removeWorktree(dir, worktree),
   };
 }

@@ -1,16 +1,43 @@
 import { randomUUID } from 'node:crypto';
+import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageRef } from '@shared/page';
-import { changesIn } from '../../git/changes';
-import type { Git } from '../../git/git';
+import type { Checkout } from '../../git/checkout';
+import { type Change, type Comparison, listChanges, readPatches } from '../../git/tree-diff';
 import type { PageStore } from '../pages/page-store';
-import type { Session } from '../sessions/session';
+import type { Standing } from './scopes';
 
 const TITLE = 'Changes';
+/** Leaves room in a page for the list of what is not shown. */
+const PATCH_BYTES = LIMITS.pageBytes / 2;
+
+function describeUnshown({ path, status, kind, added, removed, before, after }: Change): string {
+  const size = kind === 'unread' ? formatBytes((after ?? before)?.bytes ?? 0) : `+${added} −${removed}`;
+  return `Too large to show: ${JSON.stringify(path).slice(1, -1)} (${status}, ${size})\n`;
+}
+
+/** The changes as one diff, or those that are `wanted`. A file that is too large is named at its top. */
+export async function diffText(
+  checkout: Checkout,
+  comparison: Comparison,
+  { maxBytes = PATCH_BYTES, wanted = (_change: Change): boolean => true } = {},
+): Promise<string> {
+  const [all, { patches }] = await Promise.all([
+    listChanges(checkout, comparison),
+    readPatches(checkout, comparison, maxBytes),
+  ]);
+  const parts = all.flatMap((change, at) =>
+    wanted(change) ? { change, patch: change.kind === 'unread' ? undefined : patches[at] } : [],
+  );
+  return [
+    ...parts.map(({ change, patch }) => (patch ? '' : describeUnshown(change))),
+    ...parts.map(({ patch }) => patch ?? ''),
+  ].join('');
+}
 
 /** Publishes the changes in a session's checkout, as the next revision of its last such page. */
-export async function publishChanges(git: Git, store: PageStore, session: Session): Promise<PageRef> {
-  const diff = await changesIn(git, session.record.dir);
-  if (!diff) throw new Error(`There are no changes in ${session.record.dir}.`);
+export async function publishChanges(store: PageStore, { session, checkout, base, tree }: Standing): Promise<PageRef> {
+  const diff = await diffText(checkout, { from: base.commit, to: tree });
+  if (!diff) throw new Error(`There are no changes in ${checkout.root}.`);
   const { conversation } = session;
   const pages = await store.open(conversation);
   const replace = pages.list().findLast(({ title, format }) => title === TITLE && format === 'diff')?.name;

@@ -28,13 +28,17 @@ export function inConversation(record: SessionRecord, id: string | undefined): S
 }
 
 /** The record with those of the agent's reports that must outlast its process. */
-export function withObservation(given: SessionRecord, { conversation, title, status }: Observation): SessionRecord {
+export function withObservation(
+  given: SessionRecord,
+  { conversation, title, dir, status }: Observation,
+): SessionRecord {
   const record = conversation === undefined ? given : inConversation(given, conversation?.id);
   return {
     ...record,
     hasMessages: record.hasMessages || Boolean(conversation?.hasMessages),
     forkedFrom: record.forkedFrom ?? conversation?.forkedFrom,
     agentTitle: cleanTitle(title) || record.agentTitle,
+    workingDir: dir === record.dir ? undefined : (dir ?? record.workingDir),
     status: status ?? record.status,
   };
 }

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { ComposerDraft } from '@shared/contract';
 import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
 import { z } from 'zod';
+import { gitRootOf } from '../../git/git-branch';
 import type { TerminalInfo } from '../../host/protocol';
 import type { ProcessTree } from '../../system/processes/process-tree';
 
@@ -15,6 +17,8 @@ export const SessionRecord = z.looseObject({
   agent: Id,
   workspace: z.string(),
   dir: z.string(),
+  /** Where the agent says that it works, if that is not `dir`. */
+  workingDir: z.string().optional(),
   args: z.array(z.string()).default([]),
   /** The user's name for the tab. */
   title: z.string().optional(),
@@ -55,11 +59,27 @@ export const SessionRecord = z.looseObject({
 });
 export type SessionRecord = Readonly<z.infer<typeof SessionRecord>>;
 
+/** An agent may have removed the worktree that it made. */
+export function workingDirOf({ dir, workingDir }: SessionRecord): string {
+  return workingDir && existsSync(workingDir) ? workingDir : dir;
+}
+
+/** Undefined outside a git repository. */
+export function checkoutRootOf(record: SessionRecord): string | undefined {
+  return gitRootOf(workingDirOf(record));
+}
+
 export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: number): ProcessTree {
   return { pid, marker: `RECTO_SESSION=${id}`, spareDetached: sparesDetached };
 }
 
-export type SessionDetails = Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables'>>;
+export interface SessionDetails
+  extends Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables'>> {
+  /** It opens without coming to the front. */
+  isBehind?: boolean;
+  /** Its arguments start a turn. */
+  hasPrompt?: boolean;
+}
 
 export function terminalIdOf(sessionId: string, launch: number): string {
   return `${sessionId}-${launch}`;

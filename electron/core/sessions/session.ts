@@ -32,6 +32,8 @@ export interface SessionServices extends UserShell {
   /** Resolves once the records are on disk. */
   save(): Promise<void>;
   changed(session: Session): void;
+  /** Resolves once a message may go. It never rejects. */
+  beforeMessage(session: Session): Promise<void>;
 }
 
 /** The parts of a record that say nothing of the program or its conversation, which others may ask to have changed. */
@@ -204,7 +206,12 @@ export class Session {
     return this.services.host.write(await this.reachTerminal(), data, ifSequence);
   }
 
+  beforeMessage(): Promise<void> {
+    return this.services.beforeMessage(this);
+  }
+
   async queueNotice(text: string): Promise<void> {
+    await this.beforeMessage();
     await this.watcher?.queueNotice?.(this.conversation.id, text);
   }
 

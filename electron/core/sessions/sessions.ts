@@ -18,7 +18,8 @@ import { type SessionsFile, takeRecords } from './sessions-file';
 const SAVE_DELAY_MS = 100;
 const CLOSED_TABS_KEPT = 20;
 
-interface Dependencies extends Pick<SessionServices, 'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn'> {
+interface Dependencies
+  extends Pick<SessionServices, 'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn' | 'beforeMessage'> {
   file: StoredFile<SessionsFile>;
   settings(): Pick<Settings, 'liveSessions' | 'scrollbackLines'>;
   warn(message: string): void;
@@ -46,7 +47,7 @@ export class Sessions extends EventEmitter<Events> {
   constructor(private readonly dependencies: Dependencies) {
     super();
     this.setMaxListeners(0);
-    const { home, host, agentOf, loginEnvironment, shellIn, file, settings, warn } = dependencies;
+    const { home, host, agentOf, loginEnvironment, shellIn, beforeMessage, file, settings, warn } = dependencies;
     this.layout = new Layout(file.value, () => this.changed());
     this.services = {
       home,
@@ -54,6 +55,7 @@ export class Sessions extends EventEmitter<Events> {
       agentOf,
       loginEnvironment,
       shellIn,
+      beforeMessage,
       save: () => this.save(),
       terminalOptions: () => ({ ...this.layout.terminalSize, scrollback: settings().scrollbackLines }),
       changed: (session) => {
@@ -120,13 +122,13 @@ export class Sessions extends EventEmitter<Events> {
   /** Opens a tab and shows it. If the arguments name a conversation that already has a tab, that one is shown. */
   async create(
     agent: Agent,
-    place: SessionDetails & { workspace: string; dir: string },
+    { isBehind, hasPrompt, ...place }: SessionDetails & { workspace: string; dir: string },
     args: string[],
   ): Promise<Session> {
     const named = agent.conversationNamedBy?.(args);
     const existing = named && this.showing({ agent: agent.id, id: named });
     if (existing) return this.resume(existing);
-    return this.open({ agent: agent.id, args, ...place });
+    return this.open({ agent: agent.id, args, ...place }, { isBehind, hasPrompt });
   }
 
   /** Shows a conversation that `session` is or was in: in its own tab if it has one, or else in one set up as `session` is. */
@@ -217,7 +219,7 @@ export class Sessions extends EventEmitter<Events> {
     return session;
   }
 
-  private async open(fields: Partial<SessionRecord>): Promise<Session> {
+  private async open(fields: Partial<SessionRecord>, { isBehind, hasPrompt }: SessionDetails = {}): Promise<Session> {
     const full = this.lackOfRoom();
     if (full) throw full;
     const id = randomBytes(4).toString('hex');
@@ -225,7 +227,7 @@ export class Sessions extends EventEmitter<Events> {
     const wasOpen = this.layout.workspaces.includes(record.workspace);
     const session = this.append(record);
     try {
-      await session.start();
+      await Promise.all([session.start(), hasPrompt && session.beforeMessage()]);
     } catch (error) {
       this.setOrder(this.all.filter((each) => each !== session));
       if (!wasOpen && this.inWorkspace(record.workspace).length === 0) this.layout.remove(record.workspace);
@@ -235,7 +237,7 @@ export class Sessions extends EventEmitter<Events> {
     // It may have been closed while it started.
     if (this.all.includes(session)) {
       this.emit('added', session);
-      this.activate(session);
+      if (!isBehind) this.activate(session);
     }
     return session;
   }

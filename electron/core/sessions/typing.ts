@@ -85,12 +85,13 @@ class Typist {
 
     const pastes = attached.map((path) => watcher?.imagePaste?.(path) ?? path);
     if (words) pastes.push(watcher?.inputBox && TAKES_ENTER.test(words) ? `${words} ` : words);
+    const mayGo = pressEnter ? this.session.beforeMessage() : undefined;
     let hasArrived = (_screen: Screen): boolean => false;
     for (const [index, paste] of pastes.entries()) {
       hasArrived = await this.paste(paste, index < attached.length);
     }
     if (!pressEnter) return;
-    if (watcher?.pasteRestMs) await delay(watcher.pasteRestMs);
+    await Promise.all([mayGo, watcher?.pasteRestMs && delay(watcher.pasteRestMs)]);
 
     const sent = await this.waitFor(
       PASTE_WAIT_MS,

@@ -1,50 +1,191 @@
-import type { Worktree } from '@shared/workspace';
+import { EventEmitter } from 'node:events';
+import { messageOf } from '@shared/errors';
+import { slugOf } from '@shared/titles';
+import type { Plan } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
-import type { Git } from '../../git/git';
-import { addWorktree, checkRemoval, listWorktrees, removeWorktree } from '../../git/worktrees';
-import { isInside, resolveFolder } from '../../system/files/files';
-import type { RunBoard } from '../runs/run-board';
+import { withPrompt } from '../../agents/prompt';
+import type { AgentRegistry } from '../../agents/registry';
+import { branchOf, type Checkout } from '../../git/checkout';
+import { addWorktree, checkNewWorktree, freeBranchName, removeWorktree } from '../../git/worktrees';
+import { resolveFolder } from '../../system/files/files';
 import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
+import type { Consents } from '../workspaces/consents';
+import { sameFolderIn, type TaskCommands } from './task-commands';
+import type { TaskRecord, TaskRecords } from './task-records';
+
+const BRANCH_WORDS = 5;
 
 interface Parts {
-  git: Git;
   sessions: Sessions;
-  runs: Pick<RunBoard, 'all'>;
+  agents: AgentRegistry;
+  records: TaskRecords;
+  commands: TaskCommands;
+  consents: Pick<Consents, 'isAgreed' | 'ask'>;
+  warn(message: string): void;
+  checkoutIn(dir: string): Promise<Checkout>;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
-/** Sessions in worktrees of their own. */
-export class Tasks {
-  constructor(private readonly parts: Parts) {}
+export interface NewTask {
+  dir: string;
+  args: string[];
+  prompt?: string;
+  /** By default it is made from the prompt. */
+  branch?: string;
+}
 
-  async open(agent: Agent, given: string, args: string[], branch: string): Promise<Session> {
-    const { git, sessions, openSession } = this.parts;
-    const origin = await resolveFolder(given);
-    const { top, dir } = await addWorktree(git, origin, branch);
-    try {
-      return await openSession(agent, dir, args, { workspace: sessions.layout.workspaceFor(origin) });
-    } catch (error) {
-      const risks = { uncommitted: [], ignored: [], unmerged: 0 };
-      await removeWorktree(git, origin, { dir: top, risks }).catch(() => {});
-      throw error;
+interface Prepared {
+  origin: string;
+  checkout: Checkout;
+  plan?: Plan;
+  prompt?: string;
+  each: { agent: Agent; branch: string; args: string[] }[];
+}
+
+/** Starts sessions in worktrees of their own. */
+export class Tasks extends EventEmitter<{ change: [] }> {
+  private readonly starting = new WeakMap<TaskRecord, Promise<Session>>();
+
+  constructor(private readonly parts: Parts) {
+    super();
+    // Whenever it succeeds: at a second try too, and while the app was closed.
+    const follow = (session: Session): void => {
+      const task = session.exit?.code === 0 && this.waitingOn(session);
+      if (task && !this.starting.has(task))
+        this.startAgent(task).catch((error: unknown) =>
+          parts.warn(`"${task.branch}" did not start. ${messageOf(error)}`),
+        );
+    };
+    parts.sessions.on('added', follow).on('session-change', follow);
+  }
+
+  /** The task whose set-up runs in this session, while its agent has yet to start. */
+  waitingOn(session: Session): TaskRecord | undefined {
+    const task = this.parts.records.at(session.record.dir);
+    return task?.waiting && this.parts.commands.tabOf('setup', task) === session ? task : undefined;
+  }
+
+  /** One task for each agent. It resolves once their set-ups have begun, and gives whether the user agreed to those. */
+  async startEach(agents: Agent[], given: NewTask): Promise<boolean> {
+    const { consents } = this.parts;
+    const prepared = await this.prepare(agents, given);
+    if (prepared.plan && !(await consents.isAgreed(prepared.plan)) && !(await consents.ask(prepared.plan)))
+      return false;
+    await this.make(prepared);
+    return true;
+  }
+
+  /** For a command, which waits for the agent's session but not for the user's word. */
+  async open(agent: Agent, given: NewTask): Promise<Session> {
+    const { consents, commands, warn } = this.parts;
+    const prepared = await this.prepare([agent], given);
+    if (prepared.plan && !(await consents.isAgreed(prepared.plan))) {
+      consents
+        .ask(prepared.plan)
+        .then((isAgreed) => (isAgreed ? this.make(prepared) : []))
+        .catch((error: unknown) => warn(messageOf(error)));
+      throw new Error(
+        'The workspace file’s commands are new or have changed. The task starts once you agree to them in the window.',
+      );
     }
+    const [made] = await this.make(prepared);
+    if (!made) throw new Error('No task was made.');
+    if (made.setUp) await commands.succeeds('setup', made.setUp);
+    return this.startAgent(made.task);
   }
 
-  listWorktrees(dir: string): Promise<Worktree[]> {
-    return listWorktrees(this.parts.git, dir);
+  /** Starts the agent of a task whose set-up has not succeeded. */
+  async skipSetUp(dir: string): Promise<void> {
+    const task = this.parts.records.at(dir);
+    if (!task) throw new Error(`${dir} is not a task's worktree.`);
+    this.parts.sessions.activate(await this.startAgent(task));
   }
 
-  async removeWorktree(dir: string, worktree: Worktree): Promise<void> {
-    const { git, sessions, runs } = this.parts;
-    if (runs.all.some(({ options, result }) => !result && isInside(worktree.dir, options.dir)))
-      throw new Error('A run is working there. Stop it first.');
-    await checkRemoval(git, dir, worktree);
-    // Before the removal's own look, so that nothing writes there after it.
-    await Promise.all(
-      sessions.all.filter(({ record }) => isInside(worktree.dir, record.dir)).map((each) => sessions.close(each)),
+  /** Checks all that can be checked before anything is made. */
+  private async prepare(agents: Agent[], { dir, args, prompt, branch }: NewTask): Promise<Prepared> {
+    const origin = await resolveFolder(dir);
+    const [checkout, plan] = await Promise.all([
+      this.parts.checkoutIn(origin),
+      this.parts.commands.planWith('setup', origin),
+    ]);
+    const stem =
+      branch ??
+      (slugOf(prompt ?? '')
+        .split('-')
+        .slice(0, BRANCH_WORDS)
+        .join('-') ||
+        'task');
+    const each: Prepared['each'] = [];
+    for (const agent of agents) {
+      const wanted = agents.length > 1 ? `${stem}-${agent.id}` : stem;
+      const name = branch === undefined ? await freeBranchName(checkout, wanted) : wanted;
+      await checkNewWorktree(checkout, name);
+      each.push({ agent, branch: name, args: withPrompt(agent, args, prompt) });
+    }
+    return { origin, checkout, plan, prompt, each };
+  }
+
+  private async make({
+    origin,
+    checkout,
+    plan,
+    prompt,
+    each,
+  }: Prepared): Promise<{ task: TaskRecord; setUp?: Session }[]> {
+    const { sessions, records, commands, warn } = this.parts;
+    const shared = { origin, prompt, base: await branchOf(checkout), workspace: sessions.layout.workspaceFor(origin) };
+    const made = [];
+    for (const { agent, branch, args } of each) {
+      const top = await addWorktree(checkout, branch);
+      try {
+        const waiting = { agent: agent.id, dir: sameFolderIn(top, origin), args };
+        const task = await records.add({ ...shared, top, branch, waiting });
+        const lacks = await (await import('../../git/worktree-files')).fillWorktree(checkout, top);
+        const setUp = plan && (await commands.start('setup', task, plan));
+        if (!setUp) await this.startAgent(task);
+        for (const lack of lacks) warn(`${branch}: ${lack}`);
+        made.push({ task, setUp });
+      } catch (error) {
+        // Nothing has run in it yet.
+        await removeWorktree(checkout, {
+          dir: top,
+          branch,
+          risks: { uncommitted: [], ignored: [], unmerged: 0 },
+        }).catch(() => {});
+        await records.remove(top);
+        throw error;
+      }
+    }
+    return made;
+  }
+
+  private startAgent(task: TaskRecord): Promise<Session> {
+    const starting = this.starting.get(task) ?? this.replaceSetUp(task);
+    this.starting.set(task, starting);
+    return starting;
+  }
+
+  private async replaceSetUp(task: TaskRecord): Promise<Session> {
+    const { sessions, agents, records, commands, openSession } = this.parts;
+    const { waiting, workspace, prompt } = task;
+    if (!waiting) throw new Error(`The agent of "${task.branch}" has started already.`);
+    const setUp = commands.tabOf('setup', task);
+    // By now the user may be typing in another tab.
+    const details = { workspace, isBehind: setUp && sessions.active !== setUp, hasPrompt: Boolean(prompt) };
+    const session = await openSession(agents.get(waiting.agent), waiting.dir, waiting.args, details).catch(
+      (error: unknown) => {
+        // Later, so that the changes which this failure made do not bring another try.
+        setImmediate(() => this.starting.delete(task));
+        throw error;
+      },
     );
-    await removeWorktree(git, dir, worktree);
+    await records.setWaiting(task, undefined);
+    this.emit('change');
+    // It may have started a database for the task to use.
+    setUp?.note({ sparesDetached: true });
+    if (setUp) await sessions.close(setUp, { canReopen: false });
+    return session;
   }
 }

@@ -86,7 +86,11 @@ export async function readPlan(dir: string, agents: AgentRegistry): Promise<Plan
   }));
   if (problems.length > 0) throw new YamlError(problems);
   const before = layers.findLast((layer) => layer.before !== undefined)?.before?.trim() || undefined;
-  return { root, files: files.map(({ path }) => path), before, env, sessions };
+  const [setup, teardown] = (['setup', 'teardown'] as const).map(
+    (key) => layers.findLast((layer) => layer.worktree?.[key] !== undefined)?.worktree?.[key]?.trim() || undefined,
+  );
+  const worktree = setup || teardown ? { setup, teardown } : undefined;
+  return { root, files: files.map(({ path }) => path), before, worktree, env, sessions };
 }
 
 export async function requirePlan(dir: string, agents: AgentRegistry): Promise<Plan> {

@@ -49,7 +49,15 @@ export type SessionEntry = z.infer<typeof SessionEntry>;
 export const WorkspaceFile = mapOf({
   version: z.literal([1, '1'], { error: 'expected 1; a higher version needs a newer Recto' }).optional(),
   before: text('a command line').optional().describe('Runs in your shell before any session starts, and must succeed'),
-  env: Variables.optional().describe('Variables for `before` and for every session'),
+  env: Variables.optional().describe('Variables for `before`, `worktree` and every session'),
+  worktree: mapOf({
+    setup: text('a command line')
+      .optional()
+      .describe('Runs in each new task’s worktree, and must succeed before its agent starts'),
+    teardown: text('a command line').optional().describe('Runs in a task’s worktree before that is removed'),
+  })
+    .optional()
+    .describe('Both get RECTO_PORT, the first of ten ports that are the task’s own'),
   sessions: z.array(SessionEntry, { error: 'expected a list of sessions' }).optional(),
 });
 export type WorkspaceFile = z.infer<typeof WorkspaceFile>;

@@ -26,6 +26,7 @@ export function parseLsof(output: string): [pid: number, port: number][] {
 export interface Listeners {
   /** Changes whenever a socket opens or closes. */
   stamp: string;
+  ports: number[];
   portsOf(pid: number): Promise<number[]>;
 }
 
@@ -38,6 +39,7 @@ export async function readListeners(): Promise<Listeners> {
     const ports = new Map(tables.flatMap(parseSocketTable));
     return {
       stamp: [...ports].join(),
+      ports: [...ports.values()],
       portsOf: async (pid) => (await descriptorsOf(pid)).flatMap((name) => ports.get(name) ?? []),
     };
   }
@@ -47,5 +49,9 @@ export async function readListeners(): Promise<Listeners> {
       ? ''
       : await runProgram('/usr/sbin/lsof', args, { env: childEnvironment(process.env) }).catch(() => '');
   const pairs = parseLsof(output);
-  return { stamp: pairs.join(), portsOf: async (pid) => pairs.flatMap(([owner, port]) => (owner === pid ? port : [])) };
+  return {
+    stamp: pairs.join(),
+    ports: pairs.map(([, port]) => port),
+    portsOf: async (pid) => pairs.flatMap(([owner, port]) => (owner === pid ? port : [])),
+  };
 }

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { access, constants, open, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { spawnProgram } from './command-line';
@@ -26,17 +25,29 @@ export async function findProgram(name: string, env: Environment, cwd: string): 
 export interface ProgramOptions {
   env: Environment;
   cwd?: string;
+  input?: string | Uint8Array;
   timeoutMs?: number;
   /** Its output goes to this new file, and is not given back. */
   outputFile?: string;
+  /** It is ended once it has printed more than this. */
+  maxBytes?: number;
   /** Without our terminal, which an interactive shell would take from us. */
   isDetached?: boolean;
 }
 
-/** Runs a short command, with no shell and no input, and gives its output. A failure carries its last words. */
-export async function runProgram(file: string, args: string[], options: ProgramOptions): Promise<string> {
-  const { env, cwd, timeoutMs: timeout = 30_000, outputFile, isDetached } = options;
-  const detached = isDetached && process.platform !== 'win32';
+export interface Finished {
+  /** Null if a signal ended it. */
+  code: number | null;
+  stdout: Buffer;
+  stderr: string;
+  /** How it ended, to follow its name. */
+  ending: string;
+}
+
+/** Runs a command with no shell. It throws only if the program cannot be started. */
+export async function runToEnd(file: string, args: string[], options: ProgramOptions): Promise<Finished> {
+  const { env, cwd, input, timeoutMs: timeout = 30_000, outputFile, maxBytes = Number.POSITIVE_INFINITY } = options;
+  const detached = options.isDetached && process.platform !== 'win32';
   const output = outputFile === undefined ? undefined : await open(outputFile, 'wx', 0o600);
   try {
     const child = spawnProgram(file, args, {
@@ -44,20 +55,30 @@ export async function runProgram(file: string, args: string[], options: ProgramO
       cwd,
       timeout,
       detached,
-      stdio: ['ignore', output?.fd ?? 'pipe', 'pipe'],
+      stdio: [input === undefined ? 'ignore' : 'pipe', output?.fd ?? 'pipe', 'pipe'],
     });
-    const read = (stream: Readable | null): Promise<string> => (stream ? text(stream) : Promise.resolve(''));
-    const [[code, signal], stdout, stderr] = await Promise.all([
-      once(child, 'close'),
-      read(child.stdout),
-      read(child.stderr),
-    ]);
-    if (code === 0) return stdout;
+    // A program that fails early reads none of it, and says why itself.
+    child.stdin?.on('error', () => {}).end(input);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    child.stdout?.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > maxBytes) child.kill();
+    });
+    const [[code, signal], stderr] = await Promise.all([once(child, 'close'), child.stderr ? text(child.stderr) : '']);
     const ending = child.killed
       ? `did not finish within ${timeout / 1000} seconds`
       : `ended with ${signal ?? `code ${code}`}`;
-    throw new Error(stripVTControlCharacters(stderr).trim().split('\n').at(-1) || `${basename(file)} ${ending}`);
+    return { code, stdout: Buffer.concat(chunks), stderr: stripVTControlCharacters(stderr), ending };
   } finally {
     await output?.close();
   }
+}
+
+/** Runs a short command and gives its output. A failure carries its last words. */
+export async function runProgram(file: string, args: string[], options: ProgramOptions): Promise<string> {
+  const { code, stdout, stderr, ending } = await runToEnd(file, args, options);
+  if (code === 0) return new TextDecoder().decode(stdout);
+  throw new Error(stderr.trim().split('\n').at(-1) || `${basename(file)} ${ending}`);
 }

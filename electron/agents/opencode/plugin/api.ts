@@ -4,6 +4,7 @@ interface SessionInfo {
   id: string;
   parentID?: string;
   title: string;
+  directory?: string;
   cost?: number;
   time: { created: number };
 }

@@ -74,6 +74,7 @@ class Reporter {
       actingId: activity.actingRoot,
       forkedFrom: isFreshFork ? this.previous : undefined,
       title: info && !DEFAULT_TITLE.test(info.title) ? info.title : undefined,
+      dir: info?.directory,
       ...state,
       hasDialog: api.ui.dialog.open || state.state === 'needs-you',
       turns: activity.turns,

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decodePage } from '../formats/page-text';
 import { embedFiles } from './embed';
+import { decodePage } from './page-text';
 
 const root = mkdtempSync(join(tmpdir(), 'embed'));
 const site = join(root, 'site');

@@ -1,35 +1,16 @@
 import { LIMITS } from '@shared/limits';
-import type { Draft, PageRef } from '@shared/page';
+import type { Draft } from '@shared/page';
 import { describePoint, pointAt } from '@shared/point';
 import { X } from 'lucide-react';
-import { type MouseEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { type MouseEvent, type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
-import { request } from '../base/bridge';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
-import type { PageController } from './page-controller';
+import type { DraftEditor } from './draft-editor';
+import { StoredImage } from './StoredImage';
 
-export function StoredImage({ page, path, name }: { page: PageRef; path: string; name: string }): ReactElement {
-  const [url, setUrl] = useState<string>();
-  useEffect(() => {
-    const made = request('pages.readImage', { page, path }).then((bytes) =>
-      URL.createObjectURL(new Blob([new Uint8Array(bytes)])),
-    );
-    // One whose file is gone shows as its name.
-    made.then(setUrl, () => {});
-    return () => void made.then(URL.revokeObjectURL, () => {});
-  }, [page, path]);
-  return <img src={url} alt={name} draggable={false} />;
-}
-
-function PinDialog({
-  controller,
-  image,
-}: {
-  controller: PageController;
-  image: Draft['images'][number];
-}): ReactElement {
-  const comments = useStore(controller.store, (state) => state.draft.comments);
+function PinDialog({ editor, image }: { editor: DraftEditor; image: Draft['images'][number] }): ReactElement {
+  const comments = useStore(editor.store, (state) => state.draft.comments);
   const pins = comments.flatMap(({ image: path, point, text }, index) =>
     path === image.path && point ? { index, point, text } : [],
   );
@@ -39,16 +20,16 @@ function PinDialog({
     const { left, top, width, height } = currentTarget.getBoundingClientRect();
     // A key has no place, so its pin is in the middle.
     const point = detail === 0 ? pointAt(0.5, 0.5) : pointAt((clientX - left) / width, (clientY - top) / height);
-    controller.addComment({ quote: image.name, selector: '', image: image.path, point });
+    editor.addComment({ quote: image.name, selector: '', image: image.path, point });
   };
   const close = (): void => {
-    controller.tidyComments();
+    editor.tidyComments();
     closeDialog();
   };
   return (
     <Dialog title={image.name} className="pin-dialog" onDismiss={close}>
       <button type="button" className="pin-board" aria-label="Pin a comment on the image" data-repeats onClick={pin}>
-        <StoredImage page={controller.page} {...image} />
+        <StoredImage id={image.path} name={image.name} read={() => editor.readImage(image.path)} />
         {pins.map(({ index, point }, at) => (
           <span key={index} className="count" style={{ left: `${point.x * 100}%`, top: `${point.y * 100}%` }}>
             {at + 1}
@@ -65,9 +46,9 @@ function PinDialog({
             placeholder="Comment"
             maxLength={LIMITS.fieldCharacters}
             value={text}
-            onChange={({ target }) => controller.writeComment(index, target.value)}
+            onChange={({ target }) => editor.writeComment(index, target.value)}
           />
-          <IconButton label={`Remove pin ${at + 1}`} icon={X} onClick={() => controller.tidyComments(index)} />
+          <IconButton label={`Remove pin ${at + 1}`} icon={X} onClick={() => editor.tidyComments(index)} />
         </div>
       ))}
       <footer className="row">
@@ -80,14 +61,14 @@ function PinDialog({
   );
 }
 
-export function showPins(controller: PageController, path: string): void {
-  const image = controller.store.getState().draft.images.find((each) => each.path === path);
-  if (image) showDialog(<PinDialog controller={controller} image={image} />);
+export function showPins(editor: DraftEditor, path: string): void {
+  const image = editor.store.getState().draft.images.find((each) => each.path === path);
+  if (image) showDialog(<PinDialog editor={editor} image={image} />);
 }
 
 /** The images that will go with the answer. */
-export function DraftImages({ controller }: { controller: PageController }): ReactElement | null {
-  const { images, comments } = useStore(controller.store, (state) => state.draft);
+export function DraftImages({ editor }: { editor: DraftEditor }): ReactElement | null {
+  const { images, comments } = useStore(editor.store, (state) => state.draft);
   if (images.length === 0) return null;
   return (
     <ul className="answer-panel thumbnails" aria-label="Images">
@@ -95,11 +76,11 @@ export function DraftImages({ controller }: { controller: PageController }): Rea
         const pins = comments.filter(({ image }) => image === path).length;
         return (
           <li key={path}>
-            <button type="button" title={`${name}: pin a comment`} onClick={() => showPins(controller, path)}>
-              <StoredImage page={controller.page} path={path} name={name} />
+            <button type="button" title={`${name}: pin a comment`} onClick={() => showPins(editor, path)}>
+              <StoredImage id={path} name={name} read={() => editor.readImage(path)} />
               {pins > 0 && <span className="count">{pins}</span>}
             </button>
-            <IconButton label={`Remove ${name}`} icon={X} onClick={() => controller.removeImage(path)} />
+            <IconButton label={`Remove ${name}`} icon={X} onClick={() => editor.removeImage(path)} />
           </li>
         );
       })}

@@ -2,13 +2,13 @@ import { realpath } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageFormat } from '@shared/page-format';
-import { applyEdits, type Edit } from '../formats/edits';
-import { escapeHtml } from '../formats/escape';
-import { attribute, elementsOf, parseHtml } from '../formats/html-tree';
-import { decodePage, encodePage } from '../formats/page-text';
-import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from '../formats/references';
 import { isInside, readRegularFile } from '../system/files/files';
 import { decodeText } from '../system/files/text-encoding';
+import { applyEdits, type Edit } from './edits';
+import { escapeHtml } from './escape';
+import { attribute, elementsOf, parseHtml } from './html-tree';
+import { decodePage, encodePage } from './page-text';
+import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from './references';
 
 /** Only these are embedded: a page cannot pull in a key or a config file by naming it. */
 const TYPES = new Map(

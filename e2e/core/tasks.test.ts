@@ -1,0 +1,201 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { lines, Repository } from '../support/repository';
+import { Rig } from './support/rig';
+
+async function withRepository(files: Record<string, string> = {}) {
+  const rig = await Rig.start();
+  const main = Repository.at(rig.sandbox.project, rig.sandbox.env, { 'a.ts': lines(20), ...files });
+  const task = async (worktree: string) => {
+    const { id } = await rig.call('sessions.create', { agent: 'opencode', dir: main.dir, worktree });
+    const tab = await rig.reaches(id, { state: 'idle' });
+    return { id, tab, repository: main.in(tab.dir) };
+  };
+  const decide = async (isAgreed: boolean) => {
+    await expect.poll(async () => (await rig.state()).consent).toBeDefined();
+    await rig.call('workspaces.decide', { digest: (await rig.state()).consent.digest, isAgreed });
+  };
+  const tabs = async () => (await rig.state()).tabs;
+  return { rig, main, task, decide, tabs };
+}
+
+const WORKSPACE = `worktree:
+  setup: cat .env; echo "port $RECTO_PORT" | tee ready; test ! -e ../../broken
+  teardown: echo "$RECTO_PORT" > ../../torn-down; test ! -e ../../broken
+`;
+const FILES = { '.recto/workspace.yml': WORKSPACE, '.gitignore': '.env\nready\n', '.worktreeinclude': '.env\n' };
+
+test('one prompt gives each agent a branch, its own ports and a set-up, which runs only with the user’s word', async () => {
+  const { rig, main, decide, tabs } = await withRepository(FILES);
+  main.write({ '.env': 'SECRET=1\n' });
+  const start = () =>
+    rig.call('tasks.start', {
+      dir: main.dir,
+      agents: ['opencode'],
+      prompt: 'Fix the basket’s totals, and then some more',
+    });
+  const refused = start();
+  await decide(false);
+  expect([await refused, main.git('branch', '--list', 'fix*')]).toEqual([false, '']);
+  const agreed = start();
+  await decide(true);
+  expect([await agreed, await start()]).toEqual([true, true]);
+
+  await expect.poll(tabs).toMatchObject([{ agent: 'opencode' }, { agent: 'opencode' }]);
+  const ports = [];
+  for (const { id, dir } of await tabs()) {
+    const { pid } = await rig.reaches(id, { state: 'idle' });
+    ports.push(Number(/\d+/.exec(main.in(dir).read('ready'))));
+    expect(rig.sandbox.read(`/proc/${pid}/environ`)).toContain(`RECTO_PORT=${ports.at(-1)}\0`);
+  }
+  expect(Math.abs(ports[0] - ports[1])).toBeGreaterThanOrEqual(10);
+  expect(main.git('branch', '--list', '--format=%(refname:short)', 'fix*')).toBe(
+    'fix-the-baskets-totals-and\nfix-the-baskets-totals-and-2',
+  );
+});
+
+test('a failed set-up shows its output and can be tried again after a restart; a failed tear-down removes nothing', async () => {
+  const { rig, main, task, decide, tabs } = await withRepository(FILES);
+  await expect(task('first')).rejects.toThrow('starts once you agree to them in the window');
+  await decide(true);
+  await expect.poll(tabs).toMatchObject([{ agent: 'opencode' }]);
+  const broken = rig.sandbox.write('../broken', '');
+  await expect(task('second')).rejects.toThrow(/The set-up failed with code 1.*port \d+/s);
+
+  await rig.kill();
+  await rig.start();
+  const setUp = (await tabs())[1];
+  expect(setUp).toMatchObject({ isSetUp: true, title: 'second: set-up' });
+  rmSync(broken);
+  await rig.call('sessions.restart', { id: setUp.id });
+  await expect.poll(tabs).toMatchObject([{}, { agent: 'opencode', dir: setUp.dir, state: 'idle' }]);
+
+  const worktree = (await rig.call('worktrees.list', { dir: main.dir })).find(({ branch }) => branch === 'second');
+  rig.sandbox.write('../broken', '');
+  await expect(rig.call('worktrees.remove', { dir: main.dir, worktree })).rejects.toThrow('The tear-down failed');
+  expect([existsSync(setUp.dir), (await tabs())[1].state]).toEqual([true, 'idle']);
+  rmSync(broken);
+  await rig.call('worktrees.remove', { dir: setUp.dir, worktree });
+  expect([existsSync(setUp.dir), (await tabs()).length, rig.sandbox.read('../torn-down')]).toEqual([
+    false,
+    1,
+    expect.stringMatching(/^\d+\n$/),
+  ]);
+});
+
+test.each([
+  [{ agent: 'shell', prompt: 'Go' }, 'Shell cannot be started with a prompt'],
+  [{ prompt: ' ' }, 'The prompt is empty'],
+  [{ prompt: 'x'.repeat(200_000) }, 'over the limit of 100 KiB'],
+  [{ worktree: 'main' }, 'A branch named main already exists'],
+])('a task that cannot be leaves nothing behind: %#', async (given, refusal) => {
+  const { rig, main } = await withRepository();
+  await expect(
+    rig.call('sessions.create', { agent: 'opencode', dir: main.dir, worktree: 'x', ...given }),
+  ).rejects.toThrow(refusal);
+  expect([main.git('branch', '--list', 'x'), existsSync(`${main.dir}.worktrees`)]).toEqual(['', false]);
+});
+
+test('after a turn, uncommitted work that would conflict with another task or the base is named', async () => {
+  const { rig, main, task } = await withRepository({ 'b.ts': 'b\n' });
+  const [one, two, three] = [await task('one'), await task('two'), await task('three')];
+  one.repository.commit({ 'a.ts': lines(20, { 2: 'one' }) });
+  three.repository.write({ 'a.ts': lines(20, { 18: 'three' }), 'b.ts': 'three\n' });
+  main.commit({ 'b.ts': 'main\n' });
+  rig.enterConversation(two.tab, 'ses_two', 'working');
+  await rig.reaches(two.id, { state: 'working' });
+  two.repository.write({ 'a.ts': lines(20, { 2: 'two' }) });
+  const before = main.fingerprint();
+  rig.enterConversation(two.tab, 'ses_two', 'idle');
+  await rig.reaches(one.id, { conflicts: [{ other: 'two', files: ['a.ts'] }] });
+  await rig.reaches(three.id, { conflicts: [{ other: 'main', files: ['b.ts'] }] });
+  expect(await rig.call('tasks.conflicts')).toEqual([
+    { sessions: [one.id, two.id], files: ['a.ts'] },
+    { sessions: [three.id], files: ['b.ts'] },
+  ]);
+  expect(main.fingerprint()).toEqual(before);
+});
+
+test('a commit runs the user’s hooks and signing and shows their output, and a refused one leaves the index as it was', async () => {
+  const { rig, main, task } = await withRepository();
+  const { id, repository } = await task('topic');
+  repository.write({ 'staged.ts': 'x\n', 'new.ts': 'new\n' });
+  repository.git('add', 'staged.ts');
+  const commit = async () =>
+    rig.call('tasks.commit', { id, tree: (await rig.call('tasks.landing', { id })).tree, message: '--amend; $(x)' });
+  const { tree } = await rig.call('tasks.landing', { id });
+  repository.write({ 'unseen.ts': 'x\n' });
+  expect(await rig.call('tasks.commit', { id, tree, message: 'x' })).toMatchObject({
+    isDone: false,
+    summary: expect.stringContaining('have changed'),
+  });
+
+  main.hook('pre-commit', 'echo lint says no; exit 1');
+  expect(await commit()).toMatchObject({
+    isDone: false,
+    output: 'lint says no',
+    request: expect.stringContaining('lint says no'),
+  });
+  expect(repository.git('status', '--porcelain')).toBe('A  staged.ts\n?? new.ts\n?? unseen.ts');
+
+  main.hook('pre-commit', 'echo lint says yes');
+  const signer = rig.sandbox.script(
+    'sign',
+    `cat >/dev/null; echo $'\\n[GNUPG:] SIG_CREATED ' >&2; echo '-----BEGIN PGP SIGNATURE-----'`,
+  );
+  main.git('config', 'gpg.program', signer);
+  main.git('config', 'commit.gpgSign', 'true');
+  expect(await commit()).toMatchObject({ isDone: true, output: expect.stringContaining('lint says yes') });
+  expect(repository.git('cat-file', 'commit', 'HEAD')).toMatch(/gpgsig.*--amend; \$\(x\)$/s);
+});
+
+test('a dirty base, a conflict or a hook stops a merge with nothing changed; then it lands, wherever the base is', async () => {
+  const { rig, main, task } = await withRepository();
+  const { id, repository } = await task('topic');
+  const merge = () => rig.call('tasks.merge', { id });
+  repository.commit({ 'a.ts': lines(20, { 2: 'topic' }) });
+  const stops = async (summary: string, request: unknown) => {
+    const before = main.fingerprint();
+    expect(await merge()).toMatchObject({ isDone: false, summary: expect.stringContaining(summary), request });
+    expect(main.fingerprint()).toEqual(before);
+  };
+  main.write({ 'a.ts': lines(20, { 2: 'main' }) });
+  await stops('main has uncommitted changes in a.ts', expect.stringContaining('Discard nothing'));
+  main.commit();
+  await stops('It conflicts with main in a.ts', expect.stringContaining('Merge main into it'));
+
+  main.commit({ 'a.ts': lines(20, { 19: 'main' }) });
+  main.hook('pre-merge-commit', 'echo not today; exit 1');
+  expect(await merge()).toMatchObject({ isDone: false, output: expect.stringContaining('not today') });
+  expect(main.git('status', '--porcelain')).toBe('');
+  main.hook('pre-merge-commit', 'true');
+  expect((await merge()).summary).toBe('Merged into main.');
+  expect(main.read('a.ts')).toBe(lines(20, { 2: 'topic', 19: 'main' }));
+
+  main.git('switch', '--quiet', '-c', 'elsewhere');
+  repository.commit({ 'more.ts': 'more\n' });
+  expect((await merge()).isDone).toBe(true);
+  expect([
+    main.git('show', 'main:more.ts'),
+    existsSync(main.path('more.ts')),
+    main.git('worktree', 'list').split('\n').length,
+  ]).toEqual(['more', false, 2]);
+});
+
+test('a branch is pushed, and gh opens its pull request', async () => {
+  const { rig, main, task } = await withRepository();
+  const { id, repository } = await task('topic');
+  repository.commit({ 'b.ts': 'b\n' });
+  expect((await rig.call('tasks.push', { id })).summary).toContain('no remote');
+  const remote = join(rig.sandbox.home, 'remote.git');
+  main.git('init', '--quiet', '--bare', remote);
+  main.git('remote', 'add', 'origin', remote);
+  rig.sandbox.script('gh', 'echo "$@" >&2; echo https://example.invalid/shop/pull/7');
+  expect(await rig.call('tasks.push', { id })).toMatchObject({
+    isDone: true,
+    url: 'https://example.invalid/shop/pull/7',
+    output: expect.stringContaining('pr create --fill --head topic --base main'),
+  });
+  expect(main.in(remote).git('show', 'topic:b.ts')).toBe('b');
+});

@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, resolve } from 'node:path';
+import { LIMITS } from '@shared/limits';
+import type { PageRef } from '@shared/page';
+import { cleanTitle } from '@shared/titles';
+import type { Agent } from '../../agents/agent';
+import { command } from '../../agents/command/command';
+import { formatByEnding, isImage } from '../../formats/formats';
+import { readRegularFile } from '../../system/files/files';
+import type { Environment } from '../../system/processes/environment';
+import type { PageStore } from '../pages/page-store';
+import type { Session } from '../sessions/session';
+import { checkoutRootOf, type SessionDetails, workingDirOf } from '../sessions/session-record';
+import type { Sessions } from '../sessions/sessions';
+import { until } from '../sessions/waiting';
+import { editorCommand, type FilePlace, startEditor } from './editor';
+
+interface Parts {
+  sessions: Sessions;
+  pages: PageStore;
+  editor(): string;
+  loginEnvironment(): Promise<Environment>;
+  openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
+}
+
+/** Opens the files that a terminal, page or diff names. */
+export class FileLinks {
+  constructor(private readonly parts: Parts) {}
+
+  /** The file that a path means in a session, if there is one. */
+  async find({ record }: Session, written: string): Promise<string | undefined> {
+    // On Windows, a mere look at such a path would sign in to that machine.
+    if (/^[\\/]{2}/.test(written)) return undefined;
+    const path = written.replace(/^~(?=[\\/])/, homedir());
+    const root = checkoutRootOf(record);
+    const candidates = [
+      ...[workingDirOf(record), root ?? record.dir].map((folder) => resolve(folder, path)),
+      // As git writes it in a diff.
+      ...(root ? [resolve(root, path.replace(/^[ab]\//, ''))] : []),
+    ];
+    for (const file of new Set(candidates)) if ((await stat(file).catch(() => undefined))?.isFile()) return file;
+    return undefined;
+  }
+
+  /** Markdown and images open in the pane unless a line or the editor is asked for. Gives the page, if so. */
+  async open(session: Session, place: FilePlace, prefersEditor: boolean): Promise<PageRef | undefined> {
+    const path = await this.find(session, place.path);
+    if (!path) throw new Error(`There is no file ${place.path} in ${workingDirOf(session.record)}.`);
+    const format = formatByEnding(path);
+    if (format && (format === 'markdown' || isImage(format)) && !place.line && !prefersEditor)
+      return this.show(session, path, format);
+    await this.edit(session, { ...place, path });
+    return undefined;
+  }
+
+  private async show(
+    { conversation }: Session,
+    path: string,
+    format: NonNullable<ReturnType<typeof formatByEnding>>,
+  ): Promise<PageRef> {
+    const read = await readRegularFile(await realpath(path), LIMITS.pageBytes);
+    const bytes =
+      format === 'markdown' ? await (await import('../../formats/embed')).embedFiles(read, format, path) : read;
+    const pages = await this.parts.pages.open(conversation);
+    const [name, record] =
+      pages.records.present.findLast(([, { requestId }]) => requestId?.startsWith(`file ${path}\n`)) ?? [];
+    if (name && record && bytes.equals((await pages.read(name, record.revision)).bytes)) return { conversation, name };
+    const page = {
+      bytes,
+      format,
+      title: basename(path),
+      replace: name,
+      warnings: [],
+      requestId: `file ${path}\n${randomUUID()}`,
+    };
+    return { conversation, name: await pages.publish({ ...page, origin: 'file' }) };
+  }
+
+  private async edit(session: Session, place: FilePlace): Promise<void> {
+    const { sessions, editor, loginEnvironment, openSession } = this.parts;
+    const [env, dir] = [await loginEnvironment(), workingDirOf(session.record)];
+    // Not from the session's folder, where a relative name would find a program of the repository's.
+    const { words, needsTerminal } = await editorCommand(editor(), place, env, homedir());
+    if (!needsTerminal) return startEditor(words, env, dir);
+    const tab = await openSession(command, dir, words, {
+      workspace: session.record.workspace,
+      title: cleanTitle(basename(place.path)),
+    });
+    const leave = async (): Promise<void> => {
+      await until(sessions, () => tab.exit !== undefined || !sessions.all.includes(tab));
+      if (tab.exit?.code !== 0) return;
+      if (sessions.active === tab && sessions.all.includes(session)) sessions.activate(session);
+      await sessions.close(tab, { canReopen: false });
+    };
+    // A tab that cannot be closed stays, and shows why.
+    leave().catch(() => {});
+  }
+}

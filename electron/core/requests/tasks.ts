@@ -1,0 +1,41 @@
+import type { AgentRegistry } from '../../agents/registry';
+import type { Sessions } from '../sessions/sessions';
+import type { Conflicts } from '../tasks/conflicts';
+import type { Landings } from '../tasks/landings';
+import type { Tasks } from '../tasks/tasks';
+import type { WorktreeRemoval } from '../tasks/worktree-removal';
+import type { HandlersOf } from './handlers';
+
+interface Parts {
+  sessions: Pick<Sessions, 'get'>;
+  agents: Pick<AgentRegistry, 'get'>;
+  tasks: Tasks;
+  worktrees: WorktreeRemoval;
+  conflicts: Conflicts;
+  landings: Landings;
+}
+
+export function taskHandlers({
+  sessions,
+  agents,
+  tasks,
+  worktrees,
+  conflicts,
+  landings,
+}: Parts): HandlersOf<'tasks' | 'worktrees'> {
+  return {
+    'tasks.start': ({ agents: ids, ...task }) =>
+      tasks.startEach(
+        ids.map((id) => agents.get(id)),
+        { ...task, args: [] },
+      ),
+    'tasks.skipSetUp': ({ dir }) => tasks.skipSetUp(dir),
+    'tasks.conflicts': () => conflicts.list(),
+    'tasks.landing': ({ id }) => landings.describe(sessions.get(id)),
+    'tasks.commit': ({ id, tree, message }) => landings.commit(sessions.get(id), tree, message),
+    'tasks.merge': ({ id }) => landings.merge(sessions.get(id)),
+    'tasks.push': ({ id }) => landings.push(sessions.get(id)),
+    'worktrees.list': ({ dir }) => worktrees.list(dir),
+    'worktrees.remove': ({ dir, worktree, skipsTeardown }) => worktrees.remove(dir, worktree, skipsTeardown),
+  };
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { isAbsolute, relative, sep } from 'node:path';
+import type { ReviewComment } from '@shared/review';
+
+const QUOTED_LINES = 40;
+const MARKERS = /^[\s>#*•-]*(\d+[.)]\s+)?[\s*]*(\[P\d\]\s*)?/;
+const LINK = /\[([^\]\n]{0,300})\]\(<?([^)\n>]{0,500})>?\)/;
+const PLACE = /^(.{1,500}?)(?::L?|#L)(\d{1,7})(?:[-–]L?(\d{1,7})|:\d+)?/;
+
+interface Source {
+  root: string;
+  snapshot: string;
+  /** The agent's name. */
+  by: string;
+  /** Undefined if the snapshot has no such file. */
+  linesOf(path: string): Promise<string[] | undefined>;
+}
+
+/** Agents write a place plainly, in backticks, in bold or as a link. */
+function placeIn(row: string): { path: string; line: number; endLine: number; words: string } | undefined {
+  const bare = row
+    .replace(MARKERS, '')
+    .replace(LINK, (_all, label: string, target: string) => (PLACE.test(target) ? target : label));
+  const [whole, path, line, endLine = line] = PLACE.exec(bare) ?? [];
+  if (!whole || !path) return undefined;
+  const words = bare.slice(whole.length).replace(/^[`*]*[\s:–—-]*/, '');
+  return {
+    path: path.replace(/^[`*]+/, ''),
+    line: Number(line),
+    endLine: Math.max(Number(line), Number(endLine)),
+    words,
+  };
+}
+
+/** Reads a reviewer's reply. A line that begins with a place begins a finding; what comes before the first is about the whole. */
+export async function findingsIn(reply: string, { root, snapshot, by, linesOf }: Source): Promise<ReviewComment[]> {
+  const findings: ReviewComment[] = [{ id: randomUUID(), by, selector: '', quote: '', text: '' }];
+  for (const row of reply.split('\n')) {
+    const place = placeIn(row);
+    const file =
+      place &&
+      (isAbsolute(place.path) ? relative(root, place.path).replaceAll(sep, '/') : place.path.replace(/^\.\//, ''));
+    const lines = file ? await linesOf(file) : undefined;
+    const last = findings.at(-1);
+    if (place && lines) {
+      const [line, endLine] = [place.line, Math.min(place.endLine, lines.length)];
+      const quote = lines
+        .slice(line - 1, endLine)
+        .slice(0, QUOTED_LINES)
+        .join('')
+        .replace(/\n$/, '');
+      const range = line >= 1 && line <= endLine ? { line, endLine, side: 'new' as const } : {};
+      findings.push({ id: randomUUID(), by, selector: '', quote, text: place.words, file, snapshot, ...range });
+    } else if (last) last.text += `\n${row}`;
+  }
+  return findings.map((finding) => ({ ...finding, text: finding.text.trim() })).filter(({ text }) => text);
+}

@@ -1,0 +1,59 @@
+import type { Snapshots } from '../../git/snapshots';
+import { logError } from '../../system/files/log';
+import type { Home } from '../../system/home/home';
+import { batch } from '../../system/scheduling';
+import { checkoutRootOf } from '../sessions/session-record';
+import { SessionChanges } from './changes';
+import { Handoffs } from './handoffs';
+import { Reverts } from './reverts';
+import { ReviewFiles } from './review-files';
+import { Rounds } from './rounds';
+import { sweepSnapshots } from './sweep';
+import { Turns } from './turns';
+
+const SWEEP_AFTER_MS = 900_000;
+
+type Needs<Part extends abstract new (...args: never[]) => unknown> = ConstructorParameters<Part>[0];
+type Given = Omit<
+  Needs<typeof SessionChanges> & Needs<typeof Rounds> & Needs<typeof Handoffs>,
+  'reviews' | 'turns' | 'changes'
+>;
+
+export interface ReviewParts {
+  turns: Turns;
+  changes: SessionChanges;
+  rounds: Rounds;
+  reverts: Reverts;
+  handoffs: Handoffs;
+}
+
+export function buildReview(given: Given & { home: Home; snapshots: Snapshots }): ReviewParts {
+  const { home, sessions, snapshots, warn } = given;
+  const reviews = new ReviewFiles(home, warn, (id) => sessions.find(id) !== undefined);
+  const turns = new Turns(sessions, snapshots, reviews);
+  const changes = new SessionChanges({ ...given, reviews, turns });
+  const handoffs = new Handoffs({ ...given, reviews, changes });
+  turns.on('ended', (session) => void handoffs.takeFindings(session));
+
+  const sweep = async (): Promise<void> => {
+    const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
+    const all = await reviews.all();
+    const wanted = records.flatMap(({ id }) => all.get(id) ?? []);
+    await sweepSnapshots(
+      snapshots,
+      wanted,
+      records.flatMap((record) => checkoutRootOf(record) ?? []),
+    );
+  };
+  snapshots.on(
+    'written',
+    batch(() => void sweep().catch(logError), SWEEP_AFTER_MS),
+  );
+  return {
+    turns,
+    changes,
+    handoffs,
+    rounds: new Rounds({ ...given, reviews, changes }),
+    reverts: new Reverts(snapshots, reviews, changes),
+  };
+}

@@ -1,0 +1,77 @@
+import type { Scope } from '@shared/review';
+import type { Base } from '../../git/base';
+import type { Checkout } from '../../git/checkout';
+import { asCommit, rehearse } from '../../git/merges';
+import { isKept } from '../../git/snapshots';
+import type { Session } from '../sessions/session';
+import type { Review } from './review-files';
+
+export const EXPIRED =
+  'has expired: snapshots are a cache, and the repository’s own clean-up can take what they borrow.';
+
+/** A checkout as it is now, and what has been said of it. */
+export interface Standing {
+  session: Session;
+  checkout: Checkout;
+  review: Review;
+  base: Base;
+  tree: string;
+}
+
+/** The two ends of a scope. */
+export interface Span {
+  name: string;
+  from: string;
+  to: string;
+  notes: string[];
+  sharedWith?: string[];
+}
+
+export function roundsIn({ review, checkout }: Pick<Standing, 'review' | 'checkout'>): Review['rounds'] {
+  return review.rounds.filter(({ root }) => root === checkout.root);
+}
+
+async function sinceReview(standing: Standing): Promise<Span> {
+  const { checkout, base, tree: to } = standing;
+  const round = roundsIn(standing).at(-1);
+  if (!round)
+    return { name: base.name, from: base.commit, to, notes: ['You have sent no review yet, so this is everything.'] };
+  const span = { name: `round ${standing.review.rounds.length}`, from: round.tree, to, notes: [] };
+  if (!(await isKept(checkout, round.tree))) throw new Error(`The snapshot of your last review ${EXPIRED}`);
+  if (base.isOwn || base.commit === round.base) return span;
+  // After a rebase or a merge, what the base has gained is not the agent's work, and need not be read.
+  const moved = await asCommit(checkout, round.tree, [round.base])
+    .then((commit) => rehearse(checkout, base.commit, commit))
+    .catch(() => undefined);
+  return moved?.conflicts.length === 0
+    ? { ...span, from: moved.tree }
+    : { ...span, notes: [`${base.name} has moved since, and what it gained is in this too.`] };
+}
+
+async function ofTurn({ session, checkout, review, tree }: Standing, number: number | undefined): Promise<Span> {
+  const { agent } = session;
+  if (!agent.hasConversations) throw new Error(`${agent.name} does not tell Recto of its turns.`);
+  const turn = review.turns.findLast((each) => number === undefined || each.number === number);
+  if (!turn)
+    throw new Error(number ? `Turn ${number} ${EXPIRED}` : `${agent.name} has had no turn in this checkout yet.`);
+  const [from, to] = [turn.start, turn.isUnderWay ? tree : turn.end];
+  if (!from || !to)
+    throw new Error(`Turn ${turn.number} has no snapshot: ${turn.lack ?? 'none could be taken at its end'}.`);
+  if (turn.root !== checkout.root) throw new Error(`Turn ${turn.number} was in ${turn.root}.`);
+  if (!(await isKept(checkout, from)) || !(await isKept(checkout, to)))
+    throw new Error(`The snapshot of turn ${turn.number} ${EXPIRED}`);
+  const notes = turn.isLate
+    ? ['This turn ended while Recto was not running, so edits made after it may be in it.']
+    : [];
+  return { name: `turn ${turn.number}`, from, to, notes, sharedWith: turn.isUnderWay ? undefined : turn.sharedWith };
+}
+
+/** Throws why the scope cannot be shown. */
+export async function spanOf(standing: Standing, { since, turn }: Scope): Promise<Span> {
+  if (since === 'turn') return ofTurn(standing, turn);
+  if (since === 'review') return sinceReview(standing);
+  const { review, base, tree } = standing;
+  const notes =
+    review.base && review.base !== base.name ? [`${review.base} is gone, so this is against ${base.name}.`] : [];
+  return { name: base.name, from: base.commit, to: tree, notes };
+}

@@ -1,0 +1,34 @@
+import type { Checkout } from '../../git/checkout';
+import { Conflicts } from './conflicts';
+import { Landings } from './landings';
+import { TaskCommands } from './task-commands';
+import { Tasks } from './tasks';
+import { WorktreeRemoval } from './worktree-removal';
+
+type Needs = ConstructorParameters<typeof Tasks>[0] &
+  ConstructorParameters<typeof TaskCommands>[0] &
+  ConstructorParameters<typeof WorktreeRemoval>[0] &
+  ConstructorParameters<typeof Landings>[0];
+
+export interface TaskParts {
+  tasks: Tasks;
+  worktrees: WorktreeRemoval;
+  conflicts: Conflicts;
+  landings: Landings;
+}
+
+export function buildTasks(given: Omit<Needs, 'commands' | 'checkoutIn' | 'onLanded'>): TaskParts {
+  const { sessions, snapshots, baseOf } = given;
+  const conflicts = new Conflicts(sessions, snapshots, baseOf);
+  const parts = {
+    ...given,
+    commands: new TaskCommands(given),
+    checkoutIn: (dir: string): Promise<Checkout> => snapshots.open(dir),
+  };
+  return {
+    tasks: new Tasks(parts),
+    worktrees: new WorktreeRemoval(parts),
+    conflicts,
+    landings: new Landings({ ...given, onLanded: () => void conflicts.look() }),
+  };
+}

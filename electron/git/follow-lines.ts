@@ -1,0 +1,49 @@
+import { remembering } from '../system/scheduling';
+import type { Checkout } from './checkout';
+import { editsIn, type LineRange, linesOf, moveRange } from './line-ranges';
+import { type Change, hunksOf, listChanges, readBlob } from './tree-diff';
+
+/** A file, or some of its lines, in one snapshot. */
+export interface Spot {
+  tree: string;
+  path: string;
+  range?: LineRange;
+}
+
+export interface FollowedSpot extends Spot {
+  fate: 'unchanged' | 'changed' | 'gone';
+}
+
+const listings = remembering<Change[]>(16);
+const followed = remembering<FollowedSpot>(2000);
+
+/** Where these lines start, if they are there exactly once. */
+function onlyPlaceOf(wanted: string[], lines: string[]): number | undefined {
+  const starts = lines.flatMap((_, start) => (wanted.every((line, at) => lines[start + at] === line) ? start : []));
+  return starts.length === 1 ? starts[0] : undefined;
+}
+
+/** To a diff, lines that were moved whole are removed here and added there. */
+async function findMoved(checkout: Checkout, ids: string[], { start, end }: LineRange): Promise<LineRange | undefined> {
+  const [before = [], after = []] = await Promise.all(
+    ids.map(async (id) => linesOf((await readBlob(checkout, id)).toString('latin1'))),
+  );
+  const wanted = before.slice(start, end);
+  const found = wanted.length > 0 && onlyPlaceOf(wanted, before) === start ? onlyPlaceOf(wanted, after) : undefined;
+  return found === undefined ? undefined : { start: found, end: found + wanted.length };
+}
+
+/** What became of a spot by another snapshot. It throws if either has expired. */
+export function followSpot(checkout: Checkout, { tree: from, path, range }: Spot, tree: string): Promise<FollowedSpot> {
+  return followed([from, path, range, tree], async () => {
+    const changes = from === tree ? [] : await listings([from, tree], () => listChanges(checkout, { from, to: tree }));
+    const change = changes.find((each) => (each.oldPath ?? each.path) === path);
+    if (!change) return { tree, path, range, fate: 'unchanged' };
+    const { before, after, kind } = change;
+    if (!after) return { tree, path, fate: 'gone' };
+    if (!range || !before || kind !== 'text') return { tree, path: change.path, fate: 'changed' };
+    const { isChanged, ...place } = moveRange(range, editsIn(await hunksOf(checkout, change, { context: 0 })));
+    const moved = isChanged ? await findMoved(checkout, [before.id, after.id], range) : place;
+    return { tree, path: change.path, range: moved ?? place, fate: moved ? 'unchanged' : 'changed' };
+  });
+}

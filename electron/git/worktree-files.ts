@@ -1,0 +1,71 @@
+import { constants, existsSync } from 'node:fs';
+import { copyFile, lstat, mkdir, readFile, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf } from '@shared/errors';
+import { nameFiles } from '@shared/task';
+import ignore from 'ignore';
+import { isInside } from '../system/files/files';
+import { decodeText } from '../system/files/text-encoding';
+import { type Checkout, checkoutsOf, openCheckout } from './checkout';
+import { pathOf } from './names';
+import { statusOf } from './worktrees';
+
+/** As in Claude Code: a bare `.env` must not reach into node_modules, so an ignored folder has to be named. */
+function namesFolder(pattern: string, folder: string): boolean {
+  const [wanted, own] = [pattern.replace(/^\//, '').split('/'), folder.split('/').slice(0, -1)];
+  if (wanted[0] === '**') return own.includes(wanted[1] ?? '');
+  const above = wanted.slice(0, Math.min(own.length, wanted.length - 1));
+  return (
+    above.length > 0 &&
+    ignore({ ignorecase: false })
+      .add(`/${above.join('/')}`)
+      .ignores(folder)
+  );
+}
+
+async function includedIn(main: Checkout): Promise<string[]> {
+  const bytes = await readFile(join(main.root, '.worktreeinclude')).catch(() => undefined);
+  if (!bytes) return [];
+  const patterns = decodeText(bytes).split(/\r\n?|\n/);
+  const wanted = ignore({ ignorecase: false }).add(patterns);
+  const found: string[][] = [];
+  for (const path of (await statusOf(main)).ignored) {
+    const isEntered = path.endsWith('/') && (wanted.ignores(path) || patterns.some((each) => namesFolder(each, path)));
+    const inside = isEntered && (await main.look.fields(['ls-files', '--others', '-z', '--', `:(literal)${path}`]));
+    found.push(inside ? inside.map(pathOf) : [path]);
+  }
+  return found.flat().filter((path) => !path.endsWith('/') && wanted.ignores(path));
+}
+
+async function copyInto(top: string, root: string, path: string): Promise<void> {
+  if (!(await lstat(join(root, path))).isFile()) throw new Error('It is a link.');
+  let existing = dirname(join(top, path));
+  while (!existsSync(existing)) existing = dirname(existing);
+  if (!isInside(await realpath(top), await realpath(existing))) throw new Error('A link leads out of the worktree.');
+  await mkdir(dirname(join(top, path)), { recursive: true });
+  await copyFile(join(root, path), join(top, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+}
+
+async function copyIncluded(origin: Checkout, top: string): Promise<void> {
+  const [listed] = await checkoutsOf(origin);
+  // A bare repository has no files of its own.
+  const main = await openCheckout(origin.act.env, listed?.head ? listed.dir : origin.root);
+  const failures: string[] = [];
+  for (const path of await includedIn(main))
+    await copyInto(top, main.root, path).catch((error: unknown) => failures.push(`${path} (${messageOf(error)})`));
+  if (failures.length > 0) throw new Error(nameFiles(failures));
+}
+
+/** Gives a new worktree the files of `.worktreeinclude` and its submodules. Gives what it still lacks. */
+export async function fillWorktree(origin: Checkout, top: string): Promise<string[]> {
+  const lacks: string[] = [];
+  await copyIncluded(origin, top).catch((error: unknown) =>
+    lacks.push(`Not all of .worktreeinclude was copied: ${messageOf(error)}`),
+  );
+  if (existsSync(join(top, '.gitmodules')))
+    await origin.act
+      .in(top)
+      .text(['submodule', 'update', '--init', '--recursive'])
+      .catch((error: unknown) => lacks.push(`Its submodules could not be fetched. ${messageOf(error)}`));
+  return lacks;
+}

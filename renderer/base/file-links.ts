@@ -1,0 +1,31 @@
+import type { WrittenPath } from '@shared/path-links';
+import { request } from './bridge';
+import { showFailure } from './failures';
+import { selectPage } from './page-selection';
+import { unfoldPane } from './pane-view';
+import { showView } from './view';
+
+const PATHS_ASKED = 100;
+
+/** Those that are files of a session's, and do not overlap an earlier one. */
+export async function existingPaths(id: string, candidates: WrittenPath[]): Promise<WrittenPath[]> {
+  const asked = candidates.slice(0, PATHS_ASKED);
+  const exist =
+    asked.length > 0 ? await request('files.exist', { id, paths: asked.map(({ path }) => path) }).catch(() => []) : [];
+  const found = asked.filter((_, at) => exist[at]);
+  return found.filter(({ start }, at) => found.slice(0, at).every(({ end }) => end <= start));
+}
+
+/** Call only for the user's own click or key. */
+export function openFile(
+  id: string,
+  { path, line, column }: Omit<WrittenPath, 'start' | 'end'>,
+  prefersEditor: boolean,
+): void {
+  request('files.open', { id, path, line, column, prefersEditor }).then((page) => {
+    if (!page) return;
+    selectPage(id, page);
+    unfoldPane();
+    showView('tabs');
+  }, showFailure);
+}

@@ -1,0 +1,115 @@
+import './changes.css';
+import type { Tab } from '@shared/app-state';
+import type { Changes } from '@shared/review';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import { showView } from '../base/view';
+import { Empty } from '../ui/Empty';
+import { DiffList } from './DiffList';
+import { DiffReader } from './diff-reader';
+import { FileList } from './FileList';
+import { handleKey } from './keys';
+import { ReviewBar } from './ReviewBar';
+import { ReviewController } from './review-controller';
+import { placesOf } from './review-state';
+import { ScopeBar } from './ScopeBar';
+import { shownChanges } from './shown-changes';
+
+function nothingIn({ scope, rounds, base }: Omit<Changes, 'diff'>): string {
+  if (scope.since === 'turn') return 'This turn changed no file';
+  return scope.since === 'review' && rounds > 0
+    ? 'Nothing has changed since your last review'
+    : `No changes against ${base}`;
+}
+
+function Body({ reader }: { reader: DiffReader }): ReactElement | null {
+  const { store } = reader.controller;
+  const failure = useStore(store, (state) => state.failure);
+  const changes = useStore(store, (state) => state.changes);
+  const hasFiles = useStore(store, ({ diff }) => Boolean(diff?.files.length));
+  const hasComments = useStore(store, (state) => placesOf(state).length > 0);
+  if (failure)
+    return (
+      <Empty title="There are no changes to show" isFailure>
+        {failure}
+      </Empty>
+    );
+  if (!changes) return <Empty title="Looking…" />;
+  const notes = [...changes.notes, ...(!hasFiles && hasComments && !changes.problem ? [`${nothingIn(changes)}.`] : [])];
+  return (
+    <>
+      {!changes.problem && <FileList reader={reader} />}
+      <div className="column grow">
+        {notes.map((note) => (
+          <p key={note} className="view-note dim selectable">
+            {note}
+          </p>
+        ))}
+        {changes.problem ? (
+          <Empty title="This cannot be shown">{changes.problem}</Empty>
+        ) : hasFiles || hasComments ? (
+          <DiffList reader={reader} />
+        ) : (
+          <Empty title={nothingIn(changes)} />
+        )}
+      </div>
+    </>
+  );
+}
+
+export function ChangesView({ tab }: { tab: Tab }): ReactElement {
+  const [reader] = useState(() => new DiffReader(new ReviewController(tab.id)));
+  const { controller } = reader;
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    shownChanges.reader = reader;
+    const disconnect = reader.controller.connect();
+    // Whenever what had the keyboard has gone, as a comment's card or the whole list does.
+    const keepKeyboard = (): void =>
+      void (
+        document.activeElement === document.body && (reader.element ?? element.current)?.focus({ preventScroll: true })
+      );
+    const removals = new MutationObserver(keepKeyboard);
+    if (element.current) removals.observe(element.current, { childList: true, subtree: true });
+    element.current?.focus();
+    return () => {
+      shownChanges.reader = undefined;
+      removals.disconnect();
+      disconnect();
+    };
+  }, [reader]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const { key, nativeEvent, currentTarget, target } = event;
+    handleKey(reader, event);
+    if (
+      key !== 'Escape' ||
+      event.isDefaultPrevented() ||
+      nativeEvent.isComposing ||
+      !currentTarget.contains(target as Node)
+    )
+      return;
+    if (target instanceof HTMLTextAreaElement) (reader.element ?? element.current)?.focus();
+    else showView('tabs');
+  };
+  return (
+    <section
+      ref={element}
+      className="changes column"
+      aria-label="Changes"
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
+      onDrop={(event) => {
+        if (event.dataTransfer.files.length === 0) return;
+        event.preventDefault();
+        void controller.attach([...event.dataTransfer.files]);
+      }}
+    >
+      <ScopeBar tab={tab} reader={reader} />
+      <div className="changes-body">
+        <Body reader={reader} />
+      </div>
+      <ReviewBar tab={tab} controller={controller} />
+    </section>
+  );
+}

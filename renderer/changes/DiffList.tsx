@@ -1,0 +1,164 @@
+import { type CodeViewItem, type DiffLineAnnotation, type GetHoveredLineResult, i18n } from '@pierre/diffs';
+import { CodeView, type CodeViewReactOptions } from '@pierre/diffs/react';
+import { Plus, Undo2 } from 'lucide-react';
+import { type ReactElement, useCallback, useMemo } from 'react';
+import { useStore } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
+import { IconButton } from '../ui/IconButton';
+import { CommentCard } from './CommentCard';
+import type { AtLine, DiffItem } from './diff-items';
+import type { DiffReader } from './diff-reader';
+import { FileHeading, FileNote } from './FileParts';
+import innerStyles from './inner.css?inline';
+import { placesOf, useDiffLook } from './review-state';
+
+type Options = CodeViewReactOptions<AtLine, undefined>;
+
+/** The library lays out what is off screen by these, so `changes.css` must agree with them. */
+const METRICS = { lineHeight: 20, diffHeaderHeight: 34 };
+
+i18n.set({
+  messages: {
+    unknownUnmodifiedLines: 'More lines',
+    searchPlaceholder: 'Find in the changes',
+    noSearchResults: 'No matches',
+  },
+});
+
+function optionsFor(reader: DiffReader, isSplit: boolean): Options {
+  const { controller } = reader;
+  return {
+    diffStyle: isSplit ? 'split' : 'unified',
+    preferredHighlighter: 'highlights',
+    theme: { light: 'github-light-default', dark: 'github-dark-default' },
+    unsafeCSS: innerStyles,
+    overflow: 'wrap',
+    diffIndicators: 'classic',
+    hunkSeparators: 'line-info-basic',
+    expansionLineCount: 20,
+    stickyHeaders: true,
+    enableLineSelection: true,
+    enableGutterUtility: true,
+    itemMetrics: METRICS,
+    layout: { paddingTop: 12, paddingBottom: 120, gap: 12 },
+    searchOptions: { disableShortcuts: true },
+    onPostRender(element) {
+      // The library gives these no name.
+      for (const button of element.shadowRoot?.querySelectorAll('[data-expand-button]') ?? [])
+        button.ariaLabel = 'Show more lines';
+    },
+    loadDiffFiles: (diff) => reader.loadWhole(diff),
+    onLineSelectionEnd: (range, { item }) => range && reader.comment(reader.itemAt(item.id), range),
+    onLineClick(clicked, { item: { id } }) {
+      const [line, side] = [clicked.lineNumber, 'annotationSide' in clicked ? clicked.annotationSide : undefined];
+      if (!clicked.numberColumn)
+        controller.set({ current: id, selection: { id, range: { start: line, end: line, side, endSide: side } } });
+    },
+    onItemCollapsedChange(_item, { id, collapsed = false }) {
+      const item = reader.itemAt(id);
+      if (item) controller.fold(item.file, collapsed);
+    },
+  };
+}
+
+/** The comments that have no file, above the first. */
+function OnTheWhole({ reader }: { reader: DiffReader }): ReactElement {
+  const ids = useStore(
+    reader.controller.store,
+    useShallow((state) => placesOf(state).flatMap(([id, place]) => (place ? [] : id))),
+  );
+  return (
+    <div className="on-the-whole">
+      {ids.map((id) => (
+        <CommentCard key={id} reader={reader} id={id} />
+      ))}
+    </div>
+  );
+}
+
+function LineButtons({
+  reader,
+  item,
+  hovered,
+}: {
+  reader: DiffReader;
+  item: DiffItem;
+  hovered(): GetHoveredLineResult<'diff'> | undefined;
+}): ReactElement {
+  const isHalf = useDiffLook(({ isSplit }) => isSplit && item.fileDiff.type === 'change');
+  const atLine = (act: (line: number, side: 'additions' | 'deletions') => void) => (): void => {
+    const place = hovered();
+    if (place) act(place.lineNumber, place.side);
+  };
+  return (
+    <span className="line-buttons" data-is-half={isHalf}>
+      <IconButton
+        label="Comment on this line"
+        icon={Plus}
+        tabIndex={-1}
+        onClick={atLine((line, side) => reader.comment(item, { start: line, end: line, side }))}
+      />
+      {!item.isExcerpt && (
+        <IconButton
+          label="Revert this hunk"
+          icon={Undo2}
+          tabIndex={-1}
+          onClick={atLine((line, side) => reader.revertHunk(item, line, side))}
+        />
+      )}
+    </span>
+  );
+}
+
+export function DiffList({ reader }: { reader: DiffReader }): ReactElement {
+  const { controller } = reader;
+  const items = useStore(controller.store, () => reader.items);
+  const selection = useStore(controller.store, (state) => state.selection);
+  const isSplit = useDiffLook((look) => look.isSplit);
+  const options = useMemo(() => optionsFor(reader, isSplit), [reader, isSplit]);
+  // The library draws every file again when one of these is a new function.
+  const parts = useMemo(
+    () => ({
+      ref: (view: DiffReader['view']): void => void Object.assign(reader, { view }),
+      containerRef: (element: HTMLElement | null): void => reader.attach(element),
+      onScroll: (scrollTop: number): void => reader.noteScroll(scrollTop),
+      renderCodeViewHeader: (): ReactElement => <OnTheWhole reader={reader} />,
+      renderCustomHeader: (item: CodeViewItem<AtLine>): ReactElement => (
+        <FileHeading reader={reader} item={item as DiffItem} />
+      ),
+      renderGutterUtility: (hovered: () => unknown, item: CodeViewItem<AtLine>): ReactElement => (
+        <LineButtons reader={reader} item={item as DiffItem} hovered={hovered as () => GetHoveredLineResult<'diff'>} />
+      ),
+      renderAnnotation(
+        { lineNumber, metadata }: Omit<DiffLineAnnotation<AtLine>, 'side'>,
+        _shown: unknown,
+        item: CodeViewItem<AtLine>,
+      ): ReactElement {
+        const { file, isExcerpt } = item as DiffItem;
+        return (
+          <div className="at-line">
+            {lineNumber === 0 && !isExcerpt && !file.hunks && <FileNote controller={reader.controller} file={file} />}
+            {metadata.ids.map((id) => (
+              <CommentCard key={id} reader={reader} id={id} />
+            ))}
+          </div>
+        );
+      },
+    }),
+    [reader],
+  );
+  const select = useCallback(
+    (next: typeof selection) => controller.set({ selection: next, ...(next && { current: next.id }) }),
+    [controller],
+  );
+  return (
+    <CodeView<AtLine>
+      className="diff-list"
+      items={items}
+      options={options}
+      selectedLines={selection}
+      onSelectedLinesChange={select}
+      {...parts}
+    />
+  );
+}

@@ -1,0 +1,180 @@
+import type { ChangedFile } from '@shared/review';
+import { Check } from 'lucide-react';
+import { memo, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import { formatCount } from '../ui/format';
+import { inPlainSight } from '../ui/plain-sight';
+import { previewOf } from '../ui/text-size';
+import { describeFate } from './CommentCard';
+import type { DiffReader } from './diff-reader';
+import { Counts } from './FileParts';
+import { isViewed, placesOf } from './review-state';
+
+const FileRow = memo(function FileRow({
+  reader,
+  file,
+  comments = 0,
+}: {
+  reader: DiffReader;
+  file: ChangedFile;
+  comments?: number;
+}): ReactElement {
+  const { controller } = reader;
+  const isCurrent = useStore(controller.store, ({ current }) => current === file.path);
+  const wasViewed = useStore(controller.store, ({ changes }) => isViewed(changes?.viewed, file));
+  const row = useRef<HTMLButtonElement>(null);
+  useEffect(() => void (isCurrent && row.current?.scrollIntoView({ block: 'nearest' })), [isCurrent]);
+  const show = async (): Promise<void> => {
+    if (reader.itemAt(file.path)?.isExcerpt !== false) await controller.showScope({ since: 'base' });
+    const item = reader.itemAt(file.path);
+    if (item) controller.fold(item.file, false);
+    reader.goToFile(item);
+    reader.focus();
+  };
+  const path = inPlainSight(file.path);
+  const cut = path.lastIndexOf('/');
+  return (
+    <button
+      ref={row}
+      type="button"
+      className="side-row"
+      tabIndex={-1}
+      title={path}
+      aria-current={isCurrent}
+      data-status={file.status}
+      onClick={() => void show()}
+    >
+      {wasViewed ? <Check size={12} className="ok" role="img" aria-label="viewed" /> : <i className="dot" />}
+      <span className="grow clip">
+        <span className="name">{path.slice(cut + 1)}</span>{' '}
+        <span className="dim">{path.slice(0, Math.max(0, cut))}</span>
+      </span>
+      {comments > 0 && <span className="count">{comments}</span>}
+      <Counts {...file} />
+    </button>
+  );
+});
+
+/** Its rows are drawn only while it is open. */
+function Folded({
+  count,
+  label,
+  children,
+}: {
+  count: number;
+  label: string;
+  children(): ReactNode;
+}): ReactElement | null {
+  const [isOpen, setOpen] = useState(false);
+  if (count === 0) return null;
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="dim">
+        {count} {label}
+      </summary>
+      {isOpen && children()}
+    </details>
+  );
+}
+
+function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
+  const { controller } = reader;
+  const { threads = [], findings = [] } = useStore(controller.store, (state) => state.changes) ?? {};
+  const drafts = useStore(controller.store, (state) => state.draft.comments).filter(
+    ({ text, image }) => text.trim() && !image,
+  );
+  const rowFor = (
+    id: string,
+    text: string,
+    mark: ReactElement,
+    onClick = (): void => reader.goToComment(id),
+  ): ReactElement => (
+    <button key={id} type="button" className="side-row" onClick={onClick}>
+      {mark}
+      <span className="grow clip">{previewOf(text)}</span>
+    </button>
+  );
+  const [open, resolved] = [threads.filter((each) => !each.isResolved), threads.filter((each) => each.isResolved)];
+  const rounds = new Set(open.map(({ messages }) => messages.at(-1)?.round));
+  return (
+    <>
+      {open.length > 0 && (
+        <h3 className="dim">Your comments from {rounds.size > 1 ? 'earlier rounds' : `round ${[...rounds]}`}</h3>
+      )}
+      {open.map((thread) => {
+        const { words, tone } = describeFate(thread);
+        return rowFor(
+          thread.id,
+          thread.messages[0]?.text ?? '',
+          <i className={`dot ${tone}`} role="img" aria-label={words} title={words} />,
+        );
+      })}
+      {findings.length > 0 && (
+        <h3 className="dim">From {[...new Set(findings.map(({ by }) => by))].join(' and ')}, to keep or drop</h3>
+      )}
+      {findings.map(({ id = '', text }) => rowFor(id, text, <i className="dot work" />))}
+      {drafts.length > 0 && <h3 className="dim">Not sent yet</h3>}
+      {drafts.map(({ id = '', threadId = id, text }) =>
+        rowFor(id, text, <i className="dot warn" />, () => reader.goToComment(threadId)),
+      )}
+      <Folded count={resolved.length} label="resolved">
+        {() =>
+          resolved.map(({ id, messages }) => (
+            <p key={id} className="side-row">
+              <span className="grow clip dim">{previewOf(messages[0]?.text ?? '')}</span>
+              <button
+                type="button"
+                className="link"
+                onClick={() => void controller.act('review.resolve', { threadId: id, isResolved: false })}
+              >
+                Reopen
+              </button>
+            </p>
+          ))
+        }
+      </Folded>
+    </>
+  );
+}
+
+export function FileList({ reader }: { reader: DiffReader }): ReactElement {
+  const { store } = reader.controller;
+  const diff = useStore(store, (state) => state.diff);
+  const changes = useStore(store, (state) => state.changes);
+  useStore(store, ({ draft }) => draft.comments.length);
+  const { files = [], againstBase = [] } = diff ?? {};
+  const comments = Map.groupBy(placesOf(store.getState()), ([, place]) => place?.file);
+  const rowsOf = (some: ChangedFile[]): ReactNode =>
+    some.map((file) => (
+      <FileRow key={file.path} reader={reader} file={file} comments={comments.get(file.path)?.length} />
+    ));
+  const isNextRound = changes?.scope.since === 'review' && changes.rounds > 0;
+  const shown = new Set(files.map(({ path }) => path));
+  const rest = isNextRound ? againstBase.filter(({ path }) => !shown.has(path)) : [];
+  const generated = [...files, ...rest].filter(({ isGenerated }) => isGenerated);
+  const [viewed = [], unviewed = []] = [true, false].map((wanted) =>
+    rest.filter((file) => !file.isGenerated && isViewed(changes?.viewed, file) === wanted),
+  );
+  const sum = (key: 'added' | 'removed'): number => files.reduce((total, file) => total + file[key], 0);
+  return (
+    <nav className="file-list" aria-label="Files and comments">
+      <h3 className="row dim">
+        <span className="grow">
+          {formatCount(files.length, 'file')} changed{isNextRound && ' since'}
+        </span>
+        <Counts added={sum('added')} removed={sum('removed')} />
+      </h3>
+      {rowsOf(files.filter(({ isGenerated }) => !isGenerated))}
+      <CommentRows reader={reader} />
+      <Folded count={unviewed.length} label="not viewed, unchanged">
+        {() => rowsOf(unviewed)}
+      </Folded>
+      <Folded count={viewed.length} label="viewed, unchanged">
+        {() => rowsOf(viewed)}
+      </Folded>
+      <Folded count={generated.length} label="generated">
+        {() => rowsOf(generated)}
+      </Folded>
+    </nav>
+  );
+}

@@ -1,0 +1,127 @@
+import type { SelectedLineRange } from '@pierre/diffs';
+import type { KeyboardEvent } from 'react';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import type { DiffReader } from './diff-reader';
+import { placesOf, toggleLook } from './review-state';
+
+interface Key {
+  /** As `KeyboardEvent.key` has them. Where there are two, the first goes on and the second back. */
+  keys: string[];
+  does: string;
+  /** It may go on while the key is held. */
+  repeats?: boolean;
+  run(reader: DiffReader, step: -1 | 1, range: SelectedLineRange | undefined): void;
+}
+
+const ARROWS: Record<string, string> = { ArrowDown: 'j', ArrowUp: 'k' };
+const lastVisited = new WeakMap<DiffReader, string>();
+
+function stepComment(reader: DiffReader, step: -1 | 1): void {
+  const order = (path: string | undefined): number => reader.items.findIndex(({ id }) => id === path);
+  const ids = placesOf(reader.controller.state)
+    .sort(([, a], [, b]) => order(a?.file) - order(b?.file) || (a?.line ?? 0) - (b?.line ?? 0))
+    .map(([id]) => id);
+  const from = ids.indexOf(lastVisited.get(reader) ?? '');
+  const id = ids.at(from < 0 ? Math.min(step, 0) : (from + step) % ids.length);
+  if (!id) return;
+  lastVisited.set(reader, id);
+  reader.goToComment(id);
+  reader.controller.set({ visited: id });
+}
+
+const KEYS: Key[] = [
+  {
+    keys: ['j', 'k'],
+    does: 'Next or previous line; the arrows too',
+    repeats: true,
+    run: (reader, step) => reader.step(step, () => true),
+  },
+  {
+    keys: ['J', 'K'],
+    does: 'Select more lines',
+    repeats: true,
+    run: (reader, step) => reader.step(step, () => true, true),
+  },
+  { keys: ['n', 'p'], does: 'Next or previous change', repeats: true, run: (reader, step) => reader.stepChange(step) },
+  { keys: ['N', 'P'], does: 'Next or previous file', repeats: true, run: (reader, step) => reader.stepFile(step) },
+  { keys: ['t', 'T'], does: 'Next or previous comment, and its buttons', run: stepComment },
+  { keys: ['v'], does: 'Mark as viewed, and go on', run: (reader) => reader.toggleViewed(reader.current, true) },
+  { keys: ['c'], does: 'Comment on the lines', run: (reader) => reader.commentHere() },
+  { keys: ['C'], does: 'Comment on the file', run: (reader) => reader.comment(reader.current) },
+  {
+    keys: ['r'],
+    does: 'Comment on the whole',
+    run: () => document.querySelector<HTMLElement>('.changes .reply')?.focus(),
+  },
+  {
+    keys: ['e'],
+    does: 'More context',
+    run: (reader, _step, range) => reader.showContext(reader.current, range?.end, range?.endSide),
+  },
+  { keys: ['f'], does: 'Fold or unfold the file', run: (reader) => reader.toggleFold(reader.current) },
+  { keys: ['o'], does: 'Open in the editor', run: (reader) => reader.openInEditor(reader.current) },
+  {
+    keys: ['Delete'],
+    does: 'Revert the hunk; with Shift, the file',
+    run: (reader, _step, range) => range && reader.revertHunk(reader.current, range.end, range.endSide),
+  },
+  {
+    keys: ['u'],
+    does: 'Undo the last revert',
+    run: ({ controller }) => controller.state.changes?.reverted && void controller.act('review.undoRevert', {}),
+  },
+  { keys: ['s'], does: 'Side by side, or unified', run: () => toggleLook('isSplit') },
+  { keys: ['w'], does: 'Ignore whitespace', run: () => toggleLook('ignoresWhitespace') },
+  ...(['review', 'turn', 'base'] as const).map((since, at) => ({
+    keys: [String(at + 1)],
+    does: { review: 'Since my last review', turn: 'Last turn', base: 'All' }[since],
+    run: ({ controller }: DiffReader) => void controller.showScope({ since }),
+  })),
+  { keys: ['/'], does: 'Find', run: (reader) => reader.find() },
+  { keys: ['?'], does: 'These keys', run: showKeys },
+];
+
+export function showKeys(): void {
+  showDialog(
+    <Dialog title="Keys in Changes" className="wide">
+      <dl className="key-list">
+        {KEYS.map(({ keys, does }) => (
+          <div key={does}>
+            <dt>
+              <kbd>{keys.join(' ')}</kbd>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+      <footer>
+        <button type="button" className="button primary" onClick={closeDialog}>
+          Close
+        </button>
+      </footer>
+    </Dialog>,
+  );
+}
+
+export function handleKey(reader: DiffReader, event: KeyboardEvent): void {
+  const [target] = event.nativeEvent.composedPath();
+  // A dialog's and a menu's keys come here too, through React.
+  const isOurs =
+    target instanceof Element &&
+    event.currentTarget.contains(event.target as Node) &&
+    !target.matches('textarea, select, input:not([type="checkbox"])');
+  if (!isOurs || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (reader.controller.takeEarlyKey(event.key)) {
+    event.preventDefault();
+    return;
+  }
+  const arrow = ARROWS[event.key];
+  const pressed = arrow ? (event.shiftKey ? arrow.toUpperCase() : arrow) : event.key;
+  const key = KEYS.find(({ keys }) => keys.includes(pressed));
+  if (!key) return;
+  event.preventDefault();
+  if (event.repeat && !key.repeats) return;
+  reader.focus();
+  if (pressed === 'Delete' && event.shiftKey) reader.revertFile(reader.current);
+  else key.run(reader, key.keys.indexOf(pressed) === 1 ? -1 : 1, reader.range);
+}

@@ -1,0 +1,234 @@
+import type { RequestInput, RequestName } from '@shared/contract';
+import { messageOf } from '@shared/errors';
+import type { PageRef } from '@shared/page';
+import {
+  type ChangedFile,
+  type Hunk,
+  type ReviewComment,
+  type ReviewDraft,
+  type Scope,
+  viewedKey,
+  withoutSent,
+} from '@shared/review';
+import { createStore } from 'zustand';
+import { DraftEditor } from '../answering/draft-editor';
+import { reuse, useApp } from '../base/app-store';
+import { bridge, request } from '../base/bridge';
+import { firstState, type ReviewState, useDiffLook } from './review-state';
+
+const LOOK_MS = 1000;
+/** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
+const REST_FACTOR = 4;
+
+/** One session's changes on show: it follows them, and keeps the draft of their review. */
+export class ReviewController extends DraftEditor {
+  readonly store = createStore<ReviewState>()(firstState);
+  readonly set = this.store.setState;
+  /** The id of the comment whose box is drawn. */
+  boxOnShow: string | undefined;
+  scrolledAt = Number.NEGATIVE_INFINITY;
+  private looks = 0;
+  private hasDraft = false;
+  private isConnected = false;
+  private timer: number | undefined;
+
+  constructor(readonly id: string) {
+    super();
+  }
+
+  get state(): ReviewState {
+    return this.store.getState();
+  }
+
+  get page(): PageRef {
+    const tab = useApp.getState().tabs.find(({ id }) => id === this.id);
+    return { conversation: { agent: tab?.agent ?? '', id: tab?.conversations[0]?.id ?? '' }, name: 'review' };
+  }
+
+  /** Starts following, and gives the function that stops. */
+  connect(): () => void {
+    this.isConnected = true;
+    void this.look();
+    const stops = [
+      bridge.on('pages', ({ changed }) => changed.some(({ origin }) => origin === 'review') && this.lookIfFree()),
+      useDiffLook.subscribe((look, before) => look.ignoresWhitespace !== before.ignoresWhitespace && void this.look()),
+    ];
+    return () => {
+      this.isConnected = false;
+      clearTimeout(this.timer);
+      for (const stop of stops) stop();
+      this.tidyComments();
+    };
+  }
+
+  /** Only the latest look counts. It never rejects. */
+  async look(): Promise<void> {
+    const [look, began, { id }] = [++this.looks, performance.now(), this];
+    const { scope, diff: known } = this.state;
+    clearTimeout(this.timer);
+    try {
+      const { ignoresWhitespace } = useDiffLook.getState();
+      const [{ diff, ...changes }, stored] = await Promise.all([
+        request('review.read', { id, scope, ignoresWhitespace, known: known?.key }),
+        this.hasDraft ? undefined : request('review.draft', { id }),
+      ]);
+      if (look !== this.looks) return;
+      this.hasDraft = true;
+      const old = this.state.changes;
+      const next = { ...changes, viewed: reuse(old?.viewed, changes.viewed) };
+      const shown = {
+        scope: changes.scope,
+        changes: reuse(old, next),
+        diff: changes.problem ? undefined : (diff ?? this.state.diff),
+      };
+      if (!this.isWriting) this.set({ ...shown, failure: undefined, ...(stored && { draft: stored }) });
+    } catch (error) {
+      if (look !== this.looks) return;
+      if (!this.isWriting) this.set({ failure: messageOf(error) });
+    }
+    this.lookAgainIn(Math.max(LOOK_MS, (performance.now() - began) * REST_FACTOR));
+  }
+
+  async showScope(scope: Scope): Promise<void> {
+    this.tidyComments();
+    this.set({ scope, selection: null });
+    await this.look();
+  }
+
+  /** Makes a request that changes what is shown, and gives whether it succeeded. */
+  async act<Name extends RequestName>(name: Name, input: Omit<RequestInput<Name>, 'id'>): Promise<boolean> {
+    // A look that is under way would bring back what this is about to change.
+    this.looks++;
+    this.set({ refusal: undefined });
+    const refusal = await request(name, { ...input, id: this.id } as RequestInput<Name>).then(
+      () => undefined,
+      messageOf,
+    );
+    if (refusal) this.set({ refusal });
+    await this.look();
+    return refusal === undefined;
+  }
+
+  markViewed(file: ChangedFile, isViewed: boolean): void {
+    const key = viewedKey(file);
+    const { changes, folds } = this.state;
+    if (!changes) return;
+    const viewed = [...changes.viewed.filter((each) => each !== key), ...(isViewed ? [key] : [])];
+    this.set({ changes: { ...changes, viewed }, folds: { ...folds, [key]: isViewed } });
+    void this.act('review.markViewed', { key, isViewed });
+  }
+
+  fold(file: ChangedFile, isFolded: boolean): void {
+    this.set(({ folds }) => ({ folds: { ...folds, [viewedKey(file)]: isFolded } }));
+  }
+
+  async loadHunks({ path, before, after }: ChangedFile): Promise<void> {
+    const { ignoresWhitespace } = useDiffLook.getState();
+    const { key } = this.state.diff ?? {};
+    try {
+      const hunks = await request('review.hunks', { id: this.id, before, after, ignoresWhitespace });
+      const { diff } = this.state;
+      if (diff && diff.key === key)
+        this.set({
+          diff: { ...diff, files: diff.files.map((file) => (file.path === path ? { ...file, hunks } : file)) },
+        });
+    } catch (error) {
+      this.set({ refusal: messageOf(error) });
+    }
+  }
+
+  /** With no file, all that is on show. */
+  revert(label: string, file?: ChangedFile, hunk?: Hunk): void {
+    const { diff } = this.state;
+    if (diff) void this.act('review.revert', { from: diff.from, to: diff.to, path: file?.path, hunk, label });
+  }
+
+  addComment(given: Omit<ReviewComment, 'text'> & { text?: string }, isEdited = !given.image): string {
+    const id = crypto.randomUUID();
+    this.editDraft({
+      comments: [...this.state.draft.comments.filter(({ text }) => text.trim()), { text: '', ...given, id }],
+    });
+    this.set({ editing: isEdited ? id : undefined });
+    return id;
+  }
+
+  /**
+   * A comment's box is drawn a moment after it is asked for, and not at all while it is scrolled away. The keys that
+   * are typed meanwhile are its words, and must not be taken for commands. Gives whether this is one.
+   */
+  takeEarlyKey(key: string): boolean {
+    const { editing, draft } = this.state;
+    const index = draft.comments.findIndex(({ id }) => id === editing);
+    const comment = draft.comments[index];
+    if (!comment || this.boxOnShow === editing) return false;
+    if (key === 'Enter' || key === 'Escape') this.tidyComments();
+    else if (key === 'Backspace') this.writeComment(index, [...comment.text].slice(0, -1).join(''));
+    else if ([...key].length === 1) this.writeComment(index, comment.text + key);
+    return true;
+  }
+
+  /** Begins a reply in a thread, or goes back to the one that is there. */
+  reply(threadId: string, text = ''): void {
+    const begun = this.state.draft.comments.find((comment) => comment.threadId === threadId);
+    if (begun) this.set({ editing: begun.id });
+    else this.addComment({ threadId, text, quote: '', selector: '' }, !text);
+  }
+
+  /** It is the user's own from then on, and says whose it was. */
+  settleFinding(finding: ReviewComment, isKept: boolean): void {
+    const { changes } = this.state;
+    if (!changes) return;
+    const kept = isKept && this.addComment(finding, false);
+    const place = changes.places[finding.id ?? ''];
+    const places = kept && place ? { ...changes.places, [kept]: place } : changes.places;
+    this.set({ changes: { ...changes, places, findings: changes.findings.filter(({ id }) => id !== finding.id) } });
+    void this.act('review.dropFinding', { findingId: finding.id ?? '' });
+  }
+
+  /** With nothing in the draft it only ends the round. */
+  async send(): Promise<void> {
+    this.tidyComments();
+    const { changes, draft, isSending, attaching } = this.state;
+    if (!changes || isSending || attaching > 0) return;
+    this.looks++;
+    this.set({ isSending: true, refusal: undefined });
+    try {
+      await request('review.send', { id: this.id, tree: changes.tree, draft });
+      this.editDraft(withoutSent(this.state.draft, draft));
+      this.set({ scope: { since: 'review' }, selection: null });
+    } catch (error) {
+      this.set({ refusal: `Not sent. ${messageOf(error)}` });
+    }
+    await this.look();
+    this.set({ isSending: false });
+  }
+
+  readImage(path: string): Promise<Uint8Array> {
+    return request('review.readImage', { id: this.id, path });
+  }
+
+  protected async save(draft: ReviewDraft): Promise<void> {
+    if (this.hasDraft) await request('review.saveDraft', { id: this.id, draft });
+  }
+
+  protected afterComments(): void {
+    this.set({ editing: undefined });
+  }
+
+  /** New changes could move the comment's box, and the keys that were meant for it would then be commands. */
+  private get isWriting(): boolean {
+    return this.state.editing !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
+  }
+
+  private lookIfFree(): void {
+    // In a large repository a look takes all of a small machine, and scrolling would stutter.
+    const isScrolling = performance.now() - this.scrolledAt < LOOK_MS / 2;
+    if (document.hidden || isScrolling || this.isWriting || this.state.isSending) this.lookAgainIn(LOOK_MS);
+    else void this.look();
+  }
+
+  private lookAgainIn(waitMs: number): void {
+    clearTimeout(this.timer);
+    if (this.isConnected) this.timer = window.setTimeout(() => this.lookIfFree(), waitMs);
+  }
+}

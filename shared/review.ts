@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { AnswerStage, Draft, DraftComment, PageRef } from './page';
+
+/** A git object's id. Nothing else that comes from the window or from a file reaches git's command line as one. */
+export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+
+/** `bytes` is known for a file that is not shown as text. */
+export const FileVersion = z.object({ id: ObjectId, mode: z.string(), bytes: z.number().optional() });
+export type FileVersion = z.infer<typeof FileVersion>;
+
+/** One row of `recto changes --json`. */
+export const FileSummary = z.object({
+  path: z.string(),
+  oldPath: z.string().optional(),
+  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  added: z.int(),
+  removed: z.int(),
+  kind: z.enum(['text', 'image', 'binary', 'unread', 'repository']),
+});
+
+export const ChangedFile = FileSummary.extend({
+  before: FileVersion.optional(),
+  after: FileVersion.optional(),
+  isGenerated: z.boolean().optional(),
+  /** Git's text, from the first "@@" on. Absent until it is asked for, in a very large change. */
+  hunks: z.string().optional(),
+});
+export type ChangedFile = z.infer<typeof ChangedFile>;
+
+export const ChangeList = z.object({
+  base: z.string(),
+  files: z.array(FileSummary.extend({ bytes: z.number().optional() })),
+  notes: z.array(z.string()),
+});
+export type ChangeList = z.infer<typeof ChangeList>;
+
+export const Since = z.enum(['base', 'turn', 'review']);
+
+/** With no `turn`, the last. */
+export const Scope = z.object({ since: Since, turn: z.int().optional() });
+export type Scope = z.infer<typeof Scope>;
+
+/** Counted from 0, and up to but not including `end`. */
+const Lines = z.object({ start: z.int().min(0), end: z.int().min(0) });
+export const Hunk = z.object({ before: Lines, after: Lines });
+export type Hunk = z.infer<typeof Hunk>;
+
+export const ReviewComment = DraftComment.extend({
+  id: z.string().optional(),
+  /** The tree that its file and lines are of. */
+  snapshot: ObjectId.optional(),
+  /** The thread that it goes on with. */
+  threadId: z.string().optional(),
+});
+export type ReviewComment = z.infer<typeof ReviewComment>;
+
+export const ReviewDraft = Draft.extend({ comments: z.array(ReviewComment).default([]) });
+export type ReviewDraft = z.infer<typeof ReviewDraft>;
+
+/** All that has been sent about one place. With no `file` it is about the whole. */
+export const Thread = z.object({
+  id: z.string(),
+  file: z.string().optional(),
+  /** In `snapshot`. None of them is left there if the comment was on removed lines. */
+  lines: Lines.optional(),
+  snapshot: ObjectId,
+  quote: z.string(),
+  messages: z.array(z.object({ text: z.string(), round: z.int(), by: z.string().optional() })),
+  isResolved: z.boolean(),
+});
+export type Thread = z.infer<typeof Thread>;
+
+/** Where a comment stands in the changes on show. With no `line` it is at the top of its file. */
+export const Place = z.object({
+  file: z.string(),
+  line: z.int().optional(),
+  side: z.enum(['old', 'new']),
+  /** The lines that end with `line`, for when no hunk shows them. */
+  excerpt: z.array(z.string()),
+});
+export type Place = z.infer<typeof Place>;
+
+export const Fate = z.enum(['unchanged', 'changed', 'gone', 'unknown']);
+export type Fate = z.infer<typeof Fate>;
+
+export const Diff = z.object({
+  /** Differs whenever any of the rest does. */
+  key: z.string(),
+  from: ObjectId,
+  to: ObjectId,
+  files: z.array(ChangedFile),
+  /** In any scope, all the files that differ from the base, without their hunks. */
+  againstBase: z.array(ChangedFile),
+});
+export type Diff = z.infer<typeof Diff>;
+
+/** All that the Changes view shows, but for the draft. */
+export const Changes = z.object({
+  scope: Scope,
+  root: z.string(),
+  base: z.string(),
+  /** The working tree now. */
+  tree: ObjectId,
+  /** Absent if the window has it already. */
+  diff: Diff.optional(),
+  /** Why this scope cannot be shown. */
+  problem: z.string().optional(),
+  notes: z.array(z.string()),
+  turns: z.array(z.object({ number: z.int(), startedAt: z.string(), isUnderWay: z.boolean() })),
+  rounds: z.int(),
+  /** Nothing has changed since the last round. */
+  isReviewed: z.boolean(),
+  viewed: z.array(z.string()),
+  threads: z.array(Thread.extend({ fate: Fate })),
+  /** Another agent's comments, which the user has yet to keep or drop. */
+  findings: z.array(ReviewComment),
+  /** By the id of a thread or comment. */
+  places: z.record(z.string(), Place),
+  /** The ids of the sessions that are reviewing these changes now. */
+  reviewers: z.array(z.string()),
+  sent: z.object({ page: PageRef, stage: AnswerStage }).optional(),
+  /** What the last revert took back, while it can be undone. */
+  reverted: z.string().optional(),
+});
+export type Changes = z.infer<typeof Changes>;
+
+/** A mark is on one version of a file, so it is gone when the file changes again. */
+export function viewedKey({ path, after }: ChangedFile): string {
+  return `${after?.id ?? ''} ${after?.mode ?? ''} ${path}`;
+}
+
+/** Only what went leaves the draft, and not what was typed meanwhile. */
+export function withoutSent(draft: ReviewDraft, sent: ReviewDraft): ReviewDraft {
+  const hasGone = ({ id, text }: ReviewComment): boolean =>
+    sent.comments.some((each) => each.id === id && each.text === text);
+  return {
+    ...draft,
+    text: draft.text.startsWith(sent.text) ? draft.text.slice(sent.text.length) : draft.text,
+    comments: draft.comments.filter((comment) => !hasGone(comment)),
+    images: draft.images.filter(({ path }) => !sent.images.some((each) => each.path === path)),
+  };
+}
