@@ -1,8 +1,9 @@
 import './app.css';
-import { lazy, type ReactElement, Suspense } from 'react';
+import type { ReactElement } from 'react';
 import { activeTab, useApp } from '../base/app-store';
 import { StillPageContext } from '../base/still-page';
 import { useView } from '../base/view';
+import { Changes } from '../changes/Changes';
 import { HistoryView } from '../history/HistoryView';
 import { IndexStatus } from '../history/IndexStatus';
 import { SpareFrame } from '../pane/SpareFrame';
@@ -20,8 +21,6 @@ import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
 import { TopBar } from './TopBar';
 
-const ChangesView = lazy(async () => ({ default: (await import('../changes/ChangesView')).ChangesView }));
-
 const VIEWS = { history: <HistoryView />, usage: <UsageView indexStatus={<IndexStatus />} />, runs: <RunsView /> };
 
 function Content(): ReactElement {
@@ -29,12 +28,7 @@ function Content(): ReactElement {
   const showsWelcome = useApp((state) => state.settings.showsWelcome);
   const name = useView((view) => view.name);
   if (name === 'tabs' && tab) return <SessionLayout tab={tab} />;
-  if (name === 'changes' && tab)
-    return (
-      <Suspense>
-        <ChangesView key={tab.id} tab={tab} />
-      </Suspense>
-    );
+  if (name === 'changes' && tab) return <Changes key={tab.id} tab={tab} />;
   if (name === 'tabs' || name === 'changes' || name === 'welcome')
     return (
       <div className="first-screen">

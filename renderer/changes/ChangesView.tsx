@@ -10,7 +10,7 @@ import { DiffReader } from './diff-reader';
 import { FileList } from './FileList';
 import { handleKey } from './keys';
 import { ReviewBar } from './ReviewBar';
-import { ReviewController } from './review-controller';
+import type { ReviewController } from './review-controller';
 import { placesOf } from './review-state';
 import { ScopeBar } from './ScopeBar';
 import { shownChanges } from './shown-changes';
@@ -57,13 +57,11 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
   );
 }
 
-export function ChangesView({ tab }: { tab: Tab }): ReactElement {
-  const [reader] = useState(() => new DiffReader(new ReviewController(tab.id)));
-  const { controller } = reader;
+export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {
+  const [reader] = useState(() => new DiffReader(controller));
   const element = useRef<HTMLElement>(null);
   useEffect(() => {
     shownChanges.reader = reader;
-    const disconnect = reader.controller.connect();
     // Whenever what had the keyboard has gone, as a comment's card or the whole list does.
     const keepKeyboard = (): void =>
       void (
@@ -75,7 +73,6 @@ export function ChangesView({ tab }: { tab: Tab }): ReactElement {
     return () => {
       shownChanges.reader = undefined;
       removals.disconnect();
-      disconnect();
     };
   }, [reader]);
   const onKeyDown = (event: KeyboardEvent): void => {

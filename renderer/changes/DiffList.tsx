@@ -37,6 +37,8 @@ function optionsFor(reader: DiffReader, isSplit: boolean): Options {
     hunkSeparators: 'line-info-basic',
     expansionLineCount: 20,
     stickyHeaders: true,
+    // Turning them off and on again restyles every line on screen.
+    pointerEventsOnScroll: true,
     enableLineSelection: true,
     enableGutterUtility: true,
     itemMetrics: METRICS,
