@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { OpenAsk } from './ask';
 import { Id } from './ids';
 import { PageRef } from './page';
-import { AgentChoice, SessionView } from './session';
+import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
-import { TabConflict } from './task';
+import { TerminalTheme } from './terminal-colors';
 import { Consent } from './workspace';
 
 /** Why a conversation's answers are not reaching it, and the way on. */
@@ -12,11 +12,14 @@ export const Hold = z.object({ reason: z.string(), remedy: z.enum(['resume', 'pa
 export type Hold = z.infer<typeof Hold>;
 
 export const Tab = SessionView.extend({
+  hasPages: z.boolean(),
   unreadPages: z.int(),
   /** The agent is inside a call that waits for an answer. */
   awaitsAnswer: z.boolean(),
   asks: z.array(OpenAsk),
-  conflicts: z.array(TabConflict),
+  queue: z.array(QueuedMessage),
+  turnFiles: TurnFiles.optional(),
+  memoryWarning: MemoryWarning.optional(),
   /** It runs a task's set-up, and the task's agent waits for it. */
   isSetUp: z.boolean(),
   /** The conversations that this tab has been in: the present one first, then earlier ones. */
@@ -26,6 +29,14 @@ export type Tab = z.infer<typeof Tab>;
 
 export const Workspace = z.object({ dir: z.string(), name: z.string() });
 export type Workspace = z.infer<typeof Workspace>;
+
+/** Sessions whose terminals show together. */
+export const Split = z.object({ ids: z.array(Id), isStacked: z.boolean() });
+export type Split = z.infer<typeof Split>;
+
+/** Where in a split a session goes, next to another. */
+export const Side = z.enum(['left', 'right', 'top', 'bottom']);
+export type Side = z.infer<typeof Side>;
 
 /** Something that went wrong with no request to fail. It stays until dismissed. */
 export const Message = z.object({ id: z.int(), text: z.string() });
@@ -38,24 +49,23 @@ export const InboxItem = z.object({
   runId: Id.optional(),
   /** Of the tab or the run. */
   title: z.string(),
-  kind: z.enum(['blocked', 'limit', 'error', 'page', 'finished']),
+  kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished']),
   text: z.string(),
   since: z.string(),
   page: PageRef.optional(),
 });
 export type InboxItem = z.infer<typeof InboxItem>;
 
-/** All that the window shows, apart from terminals and pages. */
 const HostStaleness = z.enum(['login', 'replaced']);
 export type HostStaleness = z.infer<typeof HostStaleness>;
 
+/** All that the window shows, apart from terminals and pages. */
 export const AppState = z.object({
   tabs: z.array(Tab),
   activeId: Id.optional(),
   workspaces: z.array(Workspace),
   activeWorkspace: z.string().optional(),
-  /** The git branch of the tab in front. */
-  branch: z.string().optional(),
+  splits: z.array(Split),
   inbox: z.array(InboxItem),
   canReopen: z.boolean(),
   liveRuns: z.int(),
@@ -63,6 +73,7 @@ export const AppState = z.object({
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
   settings: Settings,
+  terminalTheme: TerminalTheme,
   messages: z.array(Message),
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
   hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: HostStaleness.optional() }).optional(),

@@ -25,6 +25,14 @@ export type AskSummary = z.infer<typeof AskSummary>;
 export const OpenAsk = AskSummary.extend({
   id: z.string(),
   choices: z.array(Choice),
+  /** A lone question that one click or one line answers: its options, and the names of its page's fields. */
+  short: z
+    .object({
+      field: z.string(),
+      otherField: z.string().optional(),
+      options: z.array(z.object({ label: z.string(), description: z.string().optional() })),
+    })
+    .optional(),
   /** Where a plan or question is shown. */
   shownAs: z.object({ page: PageRef, revision: z.int() }).optional(),
 });

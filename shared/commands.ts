@@ -1,8 +1,6 @@
-import { describeKey, type KeyPress } from './key-press';
-
 /**
- * The app's commands and their keys. "App" is Cmd on macOS and Ctrl+Shift elsewhere. What a terminal would send for
- * one of these keys must also have a key that the app leaves alone, on every layout.
+ * The app's commands and their usual keys. On macOS "App", "Mod" and "Go" are all Cmd; elsewhere they are Ctrl+Shift,
+ * Ctrl and Ctrl+Alt. Each control character must keep a key that the app leaves alone, on every layout.
  */
 export const COMMANDS = {
   'new-session': { title: 'New session', keys: 'App+T' },
@@ -13,8 +11,27 @@ export const COMMANDS = {
   'rename-tab': { title: 'Rename tab…' },
   'next-tab': { title: 'Next tab', keys: 'Ctrl+Tab' },
   'previous-tab': { title: 'Previous tab', keys: 'Ctrl+Shift+Tab' },
-  'move-tab-left': { title: 'Move tab left', keys: 'App+PageUp' },
-  'move-tab-right': { title: 'Move tab right', keys: 'App+PageDown' },
+  'last-tab': { title: 'Go to the session last used', keys: 'Ctrl+Shift+A' },
+  'tab-1': { title: 'Go to session 1', keys: 'Go+1' },
+  'tab-2': { title: 'Go to session 2', keys: 'Go+2' },
+  'tab-3': { title: 'Go to session 3', keys: 'Go+3' },
+  'tab-4': { title: 'Go to session 4', keys: 'Go+4' },
+  'tab-5': { title: 'Go to session 5', keys: 'Go+5' },
+  'tab-6': { title: 'Go to session 6', keys: 'Go+6' },
+  'tab-7': { title: 'Go to session 7', keys: 'Go+7' },
+  'tab-8': { title: 'Go to session 8', keys: 'Go+8' },
+  'tab-9': { title: 'Go to session 9', keys: 'Go+9' },
+  'move-tab-left': { title: 'Move tab back', keys: 'App+PageUp' },
+  'move-tab-right': { title: 'Move tab on', keys: 'App+PageDown' },
+  'fold-sidebar': { title: 'Fold or unfold the sidebar', keys: 'Ctrl+Shift+M' },
+  split: { title: 'Split: show another session beside this…', keys: 'Ctrl+Shift+X' },
+  'shell-beside': { title: 'Open a shell beside this session', keys: 'Ctrl+Shift+Enter' },
+  'next-in-split': { title: 'Next terminal in the split', keys: 'Ctrl+Shift+H' },
+  'turn-split': { title: 'Turn the split' },
+  unsplit: { title: 'Take this session out of the split' },
+  'message-several': { title: 'Message several sessions…' },
+  sleep: { title: 'Put this agent to sleep' },
+  inbox: { title: 'Inbox' },
   'next-in-inbox': { title: 'Go to the next inbox item', keys: 'App+J' },
   'open-folder': { title: 'Open folder…', keys: 'App+O' },
   'close-workspace': { title: 'Close workspace' },
@@ -45,7 +62,7 @@ export const COMMANDS = {
   usage: { title: 'Usage' },
   runs: { title: 'Runs', keys: 'App+E' },
   'new-run': { title: 'New run…' },
-  palette: { title: 'All commands', keys: 'App+P' },
+  palette: { title: 'Go to…', keys: 'App+P' },
   settings: { title: 'Settings…', keys: 'Mod+,' },
   'menu-bar': { title: 'Show or hide the menu bar' },
   'install-command': { title: 'Put recto on the PATH' },
@@ -55,14 +72,6 @@ export const COMMANDS = {
 
 export type CommandId = keyof typeof COMMANDS;
 
-/** As the user would read it, such as "Ctrl+Shift+T". */
-export function shortcutOf(id: CommandId, isMac: boolean): string | undefined {
-  const { keys } = COMMANDS[id] as { keys?: string };
-  return keys?.replace('App', isMac ? 'Cmd' : 'Ctrl+Shift').replace('Mod', isMac ? 'Cmd' : 'Ctrl');
-}
-
-export function commandFor(press: KeyPress, isMac: boolean): CommandId | undefined {
-  if (!press.ctrlKey && !press.metaKey) return undefined;
-  const keys = describeKey(press);
-  return (Object.keys(COMMANDS) as CommandId[]).find((id) => shortcutOf(id, isMac) === keys);
+export function isCommandId(id: string): id is CommandId {
+  return Object.hasOwn(COMMANDS, id);
 }

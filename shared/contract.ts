@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppState, InboxItem } from './app-state';
+import { AppState, InboxItem, Side } from './app-state';
 import { AskSummary, Detail } from './ask';
 import { COMMANDS, type CommandId } from './commands';
 import {
@@ -27,7 +27,7 @@ import {
 import { PageFormat, RenderedPage } from './page-format';
 import { ChangedFile, ChangeList, Changes, Hunk, ObjectId, ReviewDraft, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
-import { SessionState, SessionSummary } from './session';
+import { Sending, SessionState, SessionSummary } from './session';
 import { Conflict, Landed, Landing } from './task';
 import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
@@ -157,6 +157,7 @@ const windowRequests = {
 
   'workspaces.folders': request(directory, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
   'workspaces.close': request(directory),
+  'workspaces.move': request(directory.extend({ beforeDir: z.string().optional() })),
   'workspaces.offer': request(directory, WorkspaceOffer.optional()),
   'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
   'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
@@ -226,6 +227,15 @@ const windowRequests = {
   'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
   'sessions.reopen': request(nothing),
   'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
+  'sessions.split': request(session.extend({ besideId: z.string(), side: Side })),
+  'sessions.openShellBeside': request(session.extend({ side: Side })),
+  'sessions.turnSplit': request(session),
+  'sessions.unsplit': request(session),
+  'sessions.setPaused': request(session.extend({ isPaused: z.boolean() })),
+  /** Its tab stays. */
+  'sessions.end': request(session),
+  'sessions.sleep': request(session),
+  'sessions.ignoreMemory': request(session),
   'inbox.dismiss': request(z.object({ key: z.string() })),
 
   'asks.details': request(ask, z.array(Detail)),
@@ -244,7 +254,13 @@ const windowRequests = {
   /** Puts it in the agent's own input box, without Enter. */
   'composer.paste': request(session.extend({ draft: ComposerDraft })),
   'composer.send': request(session.extend({ draft: ComposerDraft })),
+  'composer.queue': request(session.extend({ draft: ComposerDraft })),
+  /** Gives the message's text. */
+  'composer.takeBack': request(session.extend({ messageId: z.string() }), z.string()),
+  'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending)),
 
+  /** Of every open tab. */
+  'pages.titles': request(nothing, z.array(z.object({ sessionId: Id, page: PageRef, title: z.string() }))),
   'pages.list': request(ConversationRef, z.array(PageSummary)),
   'pages.welcome': request(nothing, ConversationRef),
   'pages.reportError': request(revision.extend({ message: z.string() })),

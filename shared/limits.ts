@@ -5,11 +5,15 @@ const GiB = 1024 * MiB;
 /** Past one of these comes a refusal that names it. Nothing is cut or deleted to make room. */
 export const LIMITS = {
   /** The default of a setting. */
-  liveSessions: 16,
+  liveSessions: 64,
   /** The default of a setting. */
   scrollbackLines: 10_000,
   /** What is typed into a session. A longer one can be attached as a file. */
   messageBytes: MiB,
+  /** Claude Code cuts what a hook tells it at 10,000. */
+  queuedCharacters: 8000,
+  queuedMessages: 20,
+  splitTerminals: 4,
   pageBytes: 16 * MiB,
   /** Past these two, the rest is shown as plain text. In Markdown a quotation is one level, and a list two. */
   markdownDepth: 200,

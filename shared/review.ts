@@ -9,7 +9,7 @@ export const FileVersion = z.object({ id: ObjectId, mode: z.string(), bytes: z.n
 export type FileVersion = z.infer<typeof FileVersion>;
 
 /** One row of `recto changes --json`. */
-export const FileSummary = z.object({
+const FileSummary = z.object({
   path: z.string(),
   oldPath: z.string().optional(),
   status: z.enum(['added', 'modified', 'deleted', 'renamed']),

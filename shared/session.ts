@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id } from './ids';
+import { TabConflict } from './task';
 
 export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 'error', 'exited', 'suspended']);
 export type SessionState = z.infer<typeof SessionState>;
@@ -35,7 +36,48 @@ export function currentStatus(status: Status, now: number): Status {
 export const Exit = z.object({ code: z.number(), signal: z.string().optional() });
 export type Exit = z.infer<typeof Exit>;
 
-/** One row of `recto ls --json`. */
+/** How far an agent is through its own to-do list. */
+export const Todos = z.object({ done: z.int().min(0), total: z.int().min(1), current: z.string().optional() });
+export type Todos = z.infer<typeof Todos>;
+
+/** The tool call under way, the start of the last reply, and the to-do list. */
+export const Activity = z.object({ doing: z.string(), said: z.string(), todos: Todos }).partial();
+export type Activity = z.infer<typeof Activity>;
+
+export const LineCounts = z.object({ added: z.int(), removed: z.int() });
+export type LineCounts = z.infer<typeof LineCounts>;
+
+/** How many files the last turn changed, and the first few. */
+export const TurnFiles = z.object({ count: z.int(), paths: z.array(z.string()) });
+export type TurnFiles = z.infer<typeof TurnFiles>;
+
+/** It names the session's largest process. */
+export const MemoryWarning = z.object({
+  process: z.string(),
+  pid: z.int(),
+  processBytes: z.number(),
+  limitBytes: z.number(),
+});
+export type MemoryWarning = z.infer<typeof MemoryWarning>;
+
+/** With no `obstacle`, it goes when the turn ends. */
+export const QueuedMessage = z.object({
+  id: z.string(),
+  opening: z.string(),
+  isHandedOver: z.boolean(),
+  obstacle: z.string().optional(),
+});
+export type QueuedMessage = z.infer<typeof QueuedMessage>;
+
+/** What became of a message to one of several sessions. One that was `refused` is in no queue. */
+export const Sending = z.object({
+  id: Id,
+  outcome: z.enum(['sent', 'queued', 'kept', 'refused']),
+  obstacle: z.string().optional(),
+});
+export type Sending = z.infer<typeof Sending>;
+
+/** One row of `recto ls --json`. The defaults are for an earlier Recto that is still running, and does not say. */
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
@@ -43,18 +85,34 @@ export const SessionSummary = z.object({
   title: z.string(),
   pid: z.number().nullable(),
   state: SessionState,
-  /** False while the PTY host does not answer. `state` is then the last one known. Recto 0.1.0 did not say. */
+  /** False while the PTY host does not answer. `state` is then the last one known. */
   reachable: z.boolean().default(true),
   conversationId: Id.nullable(),
   status: Status,
   ports: z.array(z.number()),
   exit: Exit.optional(),
+  workspace: z.string().default(''),
+  /** Null for this machine. */
+  host: z.string().nullable().default(null),
+  /** When its state began, ISO 8601. */
+  since: z.string().nullable().default(null),
+  activity: z.string().nullable().default(null),
+  todos: Todos.optional(),
+  branch: z.string().nullable().default(null),
+  /** Against its base. */
+  changes: LineCounts.optional(),
+  conflicts: z.array(TabConflict).default([]),
+  memoryBytes: z.number().nullable().default(null),
+  paused: z.boolean().default(false),
 });
 export type SessionSummary = z.infer<typeof SessionSummary>;
 
 export const SessionView = SessionSummary.extend({
   agentName: z.string(),
-  workspace: z.string(),
+  /** It is an agent that reports its turns and conversations. */
+  hasTurns: z.boolean(),
+  /** The start of its last reply. */
+  said: z.string().optional(),
   /** For a tab that runs a command of the user's, and no agent. */
   commandLine: z.string().optional(),
   /** Changes whenever the tab gets a new terminal; absent while it has none. */

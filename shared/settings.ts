@@ -13,6 +13,12 @@ export const Settings = z.looseObject({
   customAgents: z.array(CustomAgent).default([]),
   appearance: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.int().min(8).max(32).default(13),
+  /** One font's name, or several with commas. If it is empty, the bundled one. */
+  fontFamily: z.string().default(''),
+  /** A name from `TERMINAL_THEMES`, or the path of a file of colours. */
+  terminalTheme: z.string().default('Recto'),
+  /** For a command's id, the keys that replace its usual ones. */
+  keys: z.record(z.string(), z.string()).default({}),
   /** Whether terminals are drawn with WebGL where it works. */
   gpu: z.boolean().default(true),
   /** On macOS. It is off because some layouts type "@" with Option. */
@@ -21,6 +27,11 @@ export const Settings = z.looseObject({
   editor: z.string().default(''),
   scrollbackLines: z.int().min(0).max(200_000).default(LIMITS.scrollbackLines),
   liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
+  /** For one session. Without it, half of the machine's. */
+  memoryWarningMiB: z.int().min(1).optional(),
+  /** While an agent works. */
+  keepAwake: z.boolean().default(false),
+  hasExplainedBackground: z.boolean().default(false),
   onQuit: z.enum(['ask', 'keep', 'stop']).default('ask'),
   notifications: z.boolean().default(true),
   /** In the window, on Linux and Windows. While it is there, a tap on Alt goes to it. */

@@ -23,3 +23,13 @@ export const TERMINAL_COLORS: Record<'dark' | 'light', TerminalColors> = {
            #66686f #cc4a41 #348c4f #a07414 #3872cc #9858c4 #228793 #a9aaad`.split(/\s+/),
   },
 };
+
+/** For the light appearance and the dark one. */
+export const TerminalTheme = z.object({ dark: TerminalColors, light: TerminalColors });
+export type TerminalTheme = z.infer<typeof TerminalTheme>;
+
+/** Whether a program should draw for a dark terminal. */
+export function isDark({ background }: TerminalColors): boolean {
+  const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) => Number.parseInt(background.slice(at, at + 2), 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue < 128;
+}

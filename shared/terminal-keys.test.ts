@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { COMMANDS, commandFor, shortcutOf } from './commands';
+import { COMMANDS } from './commands';
+import { commandFor, shortcutOf } from './shortcuts';
 import { clipboardActionFor, withoutPadding } from './terminal-clipboard';
 import { sequenceFor } from './terminal-keys';
 
@@ -31,7 +32,7 @@ const LAYOUTS = {
   ],
   Russian: ['ё1234567890-=йцукенгшщзхъ\\фывапролджэячсмитьбю.', 'Ё!"№;%:?*()_+ЙЦУКЕНГШЩЗХЪ/ФЫВАПРОЛДЖЭЯЧСМИТЬБЮ,'],
 };
-const NAMED = ['Tab', 'PageUp', 'PageDown'];
+const NAMED = ['Enter', 'Tab', 'PageUp', 'PageDown'];
 const PLATFORMS = ['linux', 'win32', 'darwin'];
 
 function held(modifiers) {
@@ -84,14 +85,16 @@ describe.each(Object.keys(LAYOUTS).flatMap((layout) => PLATFORMS.map((platform) 
     });
 
     test('has a key for every shortcut', () => {
-      const reached = ['Ctrl', 'Cmd'].flatMap((key) => pressesOn(layout, key)).map((each) => commandFor(each, isMac));
+      const reached = ['Ctrl', 'Ctrl+Alt', 'Cmd']
+        .flatMap((key) => pressesOn(layout, key))
+        .map((each) => commandFor(each, isMac));
       expect(Object.keys(COMMANDS).filter((id) => shortcutOf(id, isMac) && !reached.includes(id))).toEqual([]);
     });
 
     test('leaves plain typing, AltGr and dead keys to the system', () => {
       const withAltGr = pressesOn(layout, 'Ctrl+Alt').filter((each) => each.getModifierState?.());
       const others = { linux: [], win32: withAltGr, darwin: pressesOn(layout, 'Alt').filter(({ code }) => code) };
-      for (const each of [...pressesOn(layout, ''), ...others[platform]])
+      for (const each of [...pressesOn(layout, '').filter(({ key }) => key !== 'Enter'), ...others[platform]])
         expect(received(each, platform), each.key).toBeUndefined();
     });
   },

@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { startDisplay } from '../support/display';
 import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
+import { crowdSuite } from './crowd-suite';
 import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
@@ -14,6 +15,7 @@ import { wakeSuite } from './wake-suite';
 
 const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   terminal: terminalSuite,
+  crowd: crowdSuite,
   launch: launchSuite,
   pages: pagesSuite,
   wake: wakeSuite,

@@ -40,6 +40,10 @@ function outputItem(reply: Reply, callId: string): object {
     const input = reply.waits ? `// @exec: {"yield_time_ms": 60000}\n${command}` : command;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
+  if ('tool' in reply && reply.tool === 'update_plan') {
+    const input = `await tools.update_plan(${JSON.stringify(reply.args).replace(/"(\w+)":/g, '$1: ')})`;
+    return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
+  }
   if ('write' in reply) {
     const patch = `*** Begin Patch\n*** Add File: ${reply.write}\n${reply.content.replace(/^/gm, '+')}\n*** End Patch`;
     const input = `text(await tools.apply_patch(${JSON.stringify(patch)}))`;

@@ -23,7 +23,10 @@ async function openPuppet(
 const report = (fields: string): string => `\x1b]7501;${fields}\x07`;
 const message = (text: string): string => `msg=${Buffer.from(text).toString('base64')}`;
 
-test('one inbox gathers every need across workspaces, and one key walks through it', async ({ app, sandbox }) => {
+test('one inbox gathers every need across workspaces, the longest wait first, and one key walks through it', async ({
+  app,
+  sandbox,
+}) => {
   const other = join(sandbox.home, 'mill');
   mkdirSync(other);
   const [done, failed, asking, blocked] = [
@@ -34,16 +37,19 @@ test('one inbox gathers every need across workspaces, and one key walks through 
   ];
   await app.open('shell');
   done.print(report('state=working') + report('state=done'));
+  await expect(app.button('Inbox 1')).toBeVisible();
   failed.print(report('state=working') + report(`state=error:${message('<i>It broke</i>')}`));
+  await app.reaches(failed.id, 'error');
   blocked.print(report(`state=blocked:kind=permission:${message('approve Bash: rm -r dist')}`));
+  await app.reaches(blocked.id, 'needs-you');
   await app.publish(asking.id, 'cache.md', CACHE_FORM);
 
   await app.button('Inbox 4').click();
   await expect(app.window.getByRole('dialog', { name: 'Inbox' }).getByRole('listitem')).toContainText([
-    /mill.*Blocked: approve Bash: rm -r dist/,
-    'Error: <i>It broke</i>',
-    'Page: Pick a cache for the menu',
     'Done: Finished its turn',
+    'Error: <i>It broke</i>',
+    /mill.*Blocked: approve Bash: rm -r dist/,
+    'Page: Pick a cache for the menu',
   ]);
   await app.window.screenshot({ path: test.info().outputPath('inbox.png') });
   await app.window.keyboard.press('Escape');
@@ -51,7 +57,7 @@ test('one inbox gathers every need across workspaces, and one key walks through 
     '(4) Recto',
   );
 
-  for (const name of ['blocked', 'failed', 'asking', 'done']) {
+  for (const name of ['done', 'failed', 'blocked', 'asking']) {
     await app.window.keyboard.press('Control+Shift+J');
     await expect(app.window.getByRole('tab', { selected: true })).toContainText(name);
   }
@@ -162,13 +168,15 @@ test('the strip warns, marks old data, drops a window past its reset, follows th
     { used_percent: 80, window_minutes: 43_200 },
   );
   await expect(gauges).toHaveText([/70%/, /^5 h\s*50% left · 1 h 12$/, /^Month\s*20% left$/]);
-  expect(await levels()).toEqual(['warn', 'warn', 'bad']);
+  expect(await levels()).toEqual(['low', 'low', 'bad']);
 
-  await expect(app.strip).toContainText(/bakery\s*main/);
+  await expect(app.heading).toContainText('bakery · main');
   git('checkout', '-q', '-b', 'rye/sourdough');
-  await expect(app.strip).toContainText('rye/sourdough');
+  await expect(app.heading).toContainText('rye/sourdough');
+  await app.publish(codex.id, 'note.md', '# Note');
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setSize(720, 480));
   await expect.poll(async () => (await app.strip.boundingBox())?.width).toBeLessThan(400);
+  await expect(app.strip).toContainText('rye/sourdough');
   expect(await app.strip.evaluate((strip) => strip.scrollWidth <= strip.clientWidth)).toBe(true);
 
   count(226_200, { used_percent: 100, window_minutes: 300, resets_at: inSeconds(-60) }, null, 2 * 3_600_000);

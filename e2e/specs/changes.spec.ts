@@ -1,7 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import type { App } from '../support/app';
 import { rectoJson } from '../support/conversations';
-import { PNG } from '../support/desktop';
+import { PNG, seriousViolations } from '../support/desktop';
 import { answersOnceThereAre } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { expect, test } from '../support/test';
@@ -92,12 +91,7 @@ test('a review goes by keyboard, and its next round shows only what is new and a
   );
   await expect(heading(app, 'a.txt').getByRole('checkbox', { name: 'Viewed' })).not.toBeChecked();
   await expect(line(app, 'let names')).toBeVisible();
-  const { violations } = await new AxeBuilder({ page: app.window }).setLegacyMode().analyze();
-  expect(
-    violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
-  ).toEqual([]);
+  expect(await seriousViolations(app)).toEqual([]);
 
   await app.changes.focus();
   await keys(app, 't');

@@ -53,7 +53,7 @@ test('a page shows only in its own tab, and webpane --wait gets its answer with 
   await expect(app.pane).toContainText('Shell is waiting for an answer');
 
   await app.tabs.first().click();
-  await expect(app.pane).toContainText('No pages yet');
+  await expect(app.pane).toHaveCount(0);
   expect(await app.pageNames(other)).toEqual([]);
   await app.tabs.last().click();
   await answerForm(app, '<b>because</b> $(reboot)');

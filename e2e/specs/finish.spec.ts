@@ -1,18 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { writeFile } from '../support/agent-homes';
-import type { App } from '../support/app';
 import { rectoJson } from '../support/conversations';
+import { seriousViolations } from '../support/desktop';
 import { answerForm, askForForm, expectDelivered } from '../support/pages';
 import { expect, test } from '../support/test';
-
-function resize(app: App, width: number, height: number): Promise<void> {
-  return app.electron.evaluate(
-    ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(size.width, size.height),
-    { width, height },
-  );
-}
 
 for (const appearance of ['light', 'dark']) {
   test(`every screen, ${appearance}, is reached by keyboard, fits 900 × 600 and passes axe`, async ({
@@ -28,19 +20,7 @@ for (const appearance of ['light', 'dark']) {
     const check = async (name: string, ready: Locator): Promise<void> => {
       await expect(ready).toBeVisible();
       await window.screenshot({ path: info.outputPath(`${name}.png`) });
-      // A page's frame admits no script from outside, axe included.
-      const { violations } = await new AxeBuilder({ page: window })
-        .setLegacyMode()
-        .options({ iframes: false })
-        .exclude('.xterm-rows')
-        .analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect
-        .soft(
-          serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`),
-          name,
-        )
-        .toEqual([]);
+      expect.soft(await seriousViolations(app), name).toEqual([]);
       expect
         .soft(
           await window.evaluate(() => [
@@ -66,12 +46,7 @@ for (const appearance of ['light', 'dark']) {
     const id = await app.open('claude');
     await askForForm(app, model, id);
     await check('Session', app.page.getByLabel('Why'));
-    await test.step('at the default width the strip is one line, with both quotas', async () => {
-      await expect(app.strip).toContainText(/5 h.*Week.*\$/);
-      await resize(app, 1360, 600);
-      await expect.poll(async () => (await app.strip.boundingBox())?.height).toBeLessThan(36);
-      await resize(app, 900, 600);
-    });
+    await expect(app.strip).toContainText(/5 h.*Week.*\$/);
     await answerForm(app, 'it is shared');
     await expectDelivered(app, model, 'it is shared');
     model.on(
@@ -93,6 +68,9 @@ for (const appearance of ['light', 'dark']) {
     for (const command of [
       'Settings',
       'New run',
+      'New task',
+      'Message several',
+      'Split',
       'New session in a folder',
       'Worktrees',
       'Rename tab',

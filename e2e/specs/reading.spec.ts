@@ -135,7 +135,7 @@ test('a page is copied, saved as one file, and moved to the trash', async ({ app
   await expect.poll(() => existsSync(saved)).toBe(true);
 
   await choose(app, 'Move to the trash');
-  await expect(app.pane).toContainText('No pages yet');
+  await expect(app.pane).toHaveCount(0);
   expect(readdirSync(join(sandbox.home, '.local/share/Trash/files'))).toEqual([`${name}.md`]);
   expect(await app.publish(id, 'next.md', '# Next')).toBe('02-next');
 

@@ -82,7 +82,7 @@ for (const agent of AGENTS) {
       await app.window.screenshot({ path: test.info().outputPath('limit.png') });
       if (agent !== 'codex') {
         await expect(app.strip).toContainText('will continue by itself');
-        await expect(app.strip.getByRole('button')).toHaveCount(0);
+        await expect(app.strip.getByRole('button')).toHaveText(['Another agent…']);
         return;
       }
       model.on('limit has reset', { say: 'Carrying on.' });

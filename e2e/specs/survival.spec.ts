@@ -7,7 +7,7 @@ import { descriptorsOf } from '../../electron/system/processes/open-files';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import { windowText } from '../support/frames';
 import { answerForm, askForForm, CACHE_FORM, expectDelivered } from '../support/pages';
-import { cutPower, isRunning, killHost } from '../support/processes';
+import { cutPower, isRunning, killHost, releaseAgentsLocks } from '../support/processes';
 import { AGENTS, electronPath, repository } from '../support/sandbox';
 import { expectViewToMatchHost, viewText } from '../support/terminal';
 import { expect, test } from '../support/test';
@@ -33,12 +33,15 @@ test('a reload, a renderer crash, a closed window, kill -9 and a quit all leave 
       await app.launch();
     },
     async () => {
-      const exited = once(app.electron.process(), 'exit');
+      const closed = app.window.waitForEvent('close');
       await app.electron.evaluate(
         ({ BrowserWindow }) => void setImmediate(() => BrowserWindow.getAllWindows()[0]?.close()),
       );
-      await exited;
-      await app.launch();
+      await closed;
+      // Starting the app again, as its launcher does.
+      const opening = app.electron.waitForEvent('window');
+      await app.startAgain();
+      app.window = await opening;
     },
     () => app.crash().then(() => app.launch()),
   ];
@@ -91,6 +94,7 @@ for (const agent of AGENTS) {
     await test.step('an answer sent while the agent is gone arrives when it is resumed', async () => {
       process.kill(-((await app.session(id)).pid ?? Number.NaN), 'SIGKILL');
       await app.reaches(id, 'exited');
+      releaseAgentsLocks(sandbox);
       await answerForm(app, 'half and the rest');
       await expect(app.pane.getByRole('status')).toContainText(/Saved.*is not running/);
       await app.button('Resume the conversation').click();

@@ -28,7 +28,7 @@ test('tabs are renamed, dragged, moved and switched', async ({ app }) => {
     await app.window.keyboard.type(`${name}\n`);
     await expect(app.tabs.last()).toContainText(name);
   }
-  await app.tabs.last().dragTo(app.tabs.first(), { targetPosition: { x: 5, y: 10 } });
+  await app.tabs.last().dragTo(app.tabs.first(), { targetPosition: { x: 20, y: 4 } });
   await expect(app.tabs).toContainText(['three', '<b>one</b>', 'two']);
   await app.press('Control+Shift+PageDown');
   await expect(app.tabs).toContainText(['<b>one</b>', 'three', 'two']);
@@ -124,6 +124,8 @@ test('several workspaces are open, each named so that it cannot be mistaken', as
   await app.open('shell');
   await app.open('shell');
   await app.create('shell', [], twin);
+  await expect(app.tabs).toHaveCount(3);
+  await app.button('Fold the sidebar').click();
   await expect(app.tabs).toHaveCount(1);
   await app.button('Workspace: archive/bakery').click();
   await app.window.getByRole('menuitem', { name: /^home\/bakery/ }).click();
@@ -176,16 +178,23 @@ test('what cannot be drawn or reached costs only its own place', async ({ app })
   await expect(app.strip).toContainText('Usage limit reached.');
   await expect(app.strip).not.toContainText(/NaN|Invalid|much/);
 
-  await showTab({ title: undrawable, unreachable: undrawable, unavailable: undrawable, conversations: null });
+  await showTab({
+    title: undrawable,
+    unreachable: undrawable,
+    unavailable: undrawable,
+    hasPages: true,
+    conversations: null,
+  });
   await expect(app.tabs).toHaveText([/bakery/, 'This tab could not be drawn.']);
   await expect(alerts).toHaveText([
+    /^The session’s heading could not/,
     /^The terminal could not/,
     /^The session’s status could not/,
     /^The pane could not/,
   ]);
   await expect(app.composer).toBeEditable();
   await app.button('Try again').first().click();
-  await expect(alerts).toHaveCount(3);
+  await expect(alerts).toHaveCount(4);
   await showTab({});
   await expect(alerts).toHaveCount(0);
   await expect(app.terminal).toContainText('$');

@@ -39,7 +39,7 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   await app.shows(id, 'Rounded it.');
   await app.reaches(id, 'idle');
   expect(await rectoJson(sandbox, 'conflicts')).toEqual([{ sessions: [id], files: ['cart.txt'] }]);
-  await expect(app.strip).toContainText('Would conflict with main in cart.txt');
+  await expect(app.heading).toContainText('Would conflict with main in cart.txt');
 
   await app.button('Changes').click();
   model.on('Review the changes', { say: 'cart.txt:2: Which way does it round?\ncart.txt:4: Nothing much.' });
@@ -68,7 +68,7 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   model.on('conflicts with main', { shell: 'git merge -X ours --no-edit main' }, { say: 'Resolved it.' });
   await app.button('Ask Claude Code to resolve it').click();
   await app.shows(id, 'Resolved it.');
-  await expect(app.strip).not.toContainText('Would conflict');
+  await expect(app.heading).not.toContainText('Would conflict');
 
   await app.command('Merge or open');
   await app.button('Merge into main').click();

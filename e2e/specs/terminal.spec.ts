@@ -102,7 +102,7 @@ test('on real keyboard layouts, a program gets its keys and the app its shortcut
   await app.window.evaluate("window.recto.request('settings.change', { menuBar: true })");
   const { input } = await openStub(app);
   const fontSize = () => onView(app, ({ options }) => options.fontSize);
-  const palette = app.window.getByRole('dialog', { name: 'Commands', exact: true });
+  const palette = app.window.getByRole('dialog', { name: 'Go to', exact: true });
   let expected = '';
   try {
     for (const [layout, { sends, palette: paletteKeys, sizes }] of Object.entries(LAYOUTS)) {
@@ -333,6 +333,7 @@ test('twenty tabs are all readable', async ({ app }) => {
     await app.window.keyboard.press('Control+Tab');
     await expect(app.terminal).toContainText(`this is tab ${tab}.`);
   }
+  await app.button('Fold the sidebar').click();
   await app.button('All tabs').click();
   await app.window.getByRole('menuitem', { name: /tab 3\./ }).click();
   await expect(app.terminal).toContainText('this is tab 3.');

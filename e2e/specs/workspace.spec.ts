@@ -106,7 +106,7 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   expect(git('branch')).not.toContain('never');
   const id = await app.recto('new', '--agent', 'shell', '--worktree', 'try/spelt');
   const { dir } = await app.session(id);
-  await expect(app.strip).toContainText('try/spelt');
+  await expect(app.tabs.last()).toContainText('try/spelt');
   writeFile(join(dir, 'menu.txt'), 'spelt\n');
   git('-C', dir, 'commit', '--quiet', '-am', 'Spelt');
   writeFile(join(dir, 'neu é.txt'), 'oats\n');

@@ -1,4 +1,4 @@
-import type { ChildProcess } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -49,7 +49,7 @@ export class App {
   async launch(...args: string[]): Promise<void> {
     this.electron = await _electron.launch({
       executablePath: this.executable,
-      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), this.folder, ...args],
+      args: [...this.words, ...args],
       env: this.sandbox.env,
       colorScheme: null,
     });
@@ -58,6 +58,15 @@ export class App {
     this.main = { child, pid: await programUnder(child.pid as number) };
     this.window.setDefaultTimeout(Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000));
     await this.connect();
+  }
+
+  /** Starts a second copy, as a launcher's icon does, and waits until that has handed over. */
+  async startAgain(): Promise<void> {
+    await once(spawn(this.executable, this.words, { env: this.sandbox.env, stdio: 'ignore' }), 'exit');
+  }
+
+  private get words(): string[] {
+    return [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), this.folder];
   }
 
   /** Drives an app that was started some other way, with `--remote-debugging-port=0`. */
@@ -213,6 +222,10 @@ export class App {
     return this.window.getByRole('textbox', { name: 'Message', exact: true });
   }
 
+  get heading(): Locator {
+    return this.window.locator('[data-is-front="true"] > .session-heading');
+  }
+
   get strip(): Locator {
     return this.window.getByRole('group', { name: 'Session status' });
   }
@@ -224,9 +237,9 @@ export class App {
   /** Runs a command from the palette, by keyboard. */
   async command(title: string): Promise<void> {
     await this.window.keyboard.press('Control+Shift+P');
-    await this.window.getByRole('combobox', { name: 'Find a command' }).fill(title);
+    await this.window.getByRole('combobox', { name: 'Go to' }).fill(title);
     await this.window.keyboard.press('Enter');
-    await expect(this.window.getByRole('dialog', { name: 'Commands', exact: true })).toBeHidden();
+    await expect(this.window.getByRole('dialog', { name: 'Go to', exact: true })).toBeHidden();
   }
 
   /** Presses keys in the terminal. */

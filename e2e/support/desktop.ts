@@ -1,3 +1,4 @@
+import AxeBuilder from '@axe-core/playwright';
 import type { App } from './app';
 
 /** A red square of 8 × 8 pixels. */
@@ -45,4 +46,23 @@ export function dropFiles(app: App, at: Point, files: string[]): Promise<void> {
 
 export function dropText(app: App, at: Point, text: string): Promise<void> {
   return drop(app, at, [{ mimeType: 'text/plain', data: text }], []);
+}
+
+export function resize(app: App, width: number, height: number): Promise<void> {
+  return app.electron.evaluate(
+    ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(size.width, size.height),
+    { width, height },
+  );
+}
+
+/** A page's frame admits no script from outside, axe included. */
+export async function seriousViolations(app: App): Promise<string[]> {
+  const { violations } = await new AxeBuilder({ page: app.window })
+    .setLegacyMode()
+    .options({ iframes: false })
+    .exclude('.xterm-rows')
+    .analyze();
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`);
 }

@@ -7,7 +7,7 @@ import { once } from 'node:events';
  */
 export async function startDisplay(): Promise<{ name: string; stop(): void } | undefined> {
   if (process.platform !== 'linux') return undefined;
-  const args = ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp', '-noreset'];
+  const args = ['-displayfd', '1', '-screen', '0', '1920x1200x24', '-nolisten', 'tcp', '-noreset'];
   const xvfb = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const [number] = await once(xvfb.stdout, 'data');
   return { name: `:${String(number).trim()}`, stop: () => xvfb.kill() };

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { connectToHost } from '../../electron/host/host-client';
 import { Home } from '../../electron/system/home/home';
 import { listProcesses } from '../../electron/system/processes/process-list';
@@ -23,4 +25,10 @@ export async function cutPower(app: App, lastChange: string): Promise<void> {
   await expect.poll(() => app.sandbox.read(app.sandbox.data('sessions.json'))).toContain(lastChange);
   await app.crash();
   await killHost(app.sandbox, true);
+  releaseAgentsLocks(app.sandbox);
+}
+
+/** After a kill, OpenCode waits a minute for a lock of its own that it held then. */
+export function releaseAgentsLocks({ home }: Sandbox): void {
+  rmSync(join(home, '.local/state/opencode/locks'), { recursive: true, force: true });
 }

@@ -1,4 +1,4 @@
-import type { SessionState, Status } from '@shared/session';
+import type { Activity, SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../host/protocol';
 import type { Environment } from '../system/processes/environment';
@@ -106,12 +106,16 @@ export interface Watcher {
   observe(signals: Signals): Observation;
   /** The text in the agent's input box; undefined if the keyboard is not in it. */
   inputBox?(screen: Screen): string | undefined;
+  /** Whether the keyboard is in the input box, and the user has written nothing there. */
+  isBoxEmpty?(screen: Screen): boolean;
   /** What to paste, alone, for the agent to attach this image. */
   imagePaste?(path: string): string;
   /** How long after a paste has shown Enter would still be taken as a part of it. */
   pasteRestMs?: number;
   /** Hands a line to the agent's own queue, never to its keyboard. */
   queueNotice?(conversationId: string, text: string): Promise<void>;
+  /** For an agent whose queue does not speak as the user: a notice that says whose these words are. */
+  asUserMessage?(text: string): string;
   /** Whether a queued notice survives the agent's exit. */
   keepsNotices?: boolean;
   /** Answers one of its asks through the agent's own channel. Gives whether the verdict's words went with it. */
@@ -136,6 +140,7 @@ export interface Observation {
   /** The folder that it works in, which may be a worktree of its own making. */
   dir?: string;
   status?: Status;
+  activity?: Activity;
   limit?: { resetsAt?: string; continuesByItself: boolean };
   /** What Recto cannot do for this session, and why. */
   unavailable?: string;

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { Id } from '@shared/ids';
-import { SessionState } from '@shared/session';
+import { SessionState, Todos } from '@shared/session';
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import { z } from 'zod';
 import type { Observation } from './agent';
@@ -48,6 +48,7 @@ const Bounded = z.object({
       updatedAt: Time,
     }),
   ),
+  activity: lenient(z.object({ doing: Text, said: Text, todos: lenient(Todos.extend({ current: Text })) })),
   limit: lenient(z.object({ resetsAt: Time, continuesByItself: z.boolean() })),
   unavailable: Text,
   noticeHeld: Text,

@@ -1,8 +1,11 @@
 import { homedir } from 'node:os';
 import type { AppState, Tab } from '@shared/app-state';
+import type { SessionSummary } from '@shared/session';
+import { activityLineOf } from './attention/activity-line';
 import type { Parts } from './parts';
 import type { Session } from './sessions/session';
-import { viewOf } from './sessions/session-view';
+import { workingDirOf } from './sessions/session-record';
+import { type Findings, summaryOf, viewOf } from './sessions/session-view';
 import { nameWorkspaces } from './workspaces/names';
 
 type Shown = Pick<
@@ -22,15 +25,47 @@ type Shown = Pick<
   | 'settings'
   | 'messages'
   | 'restorer'
+  | 'memory'
+  | 'queue'
+  | 'review'
 >;
 
-function tabOf({ pages, delivery, asks, ports, tasks, conflicts }: Shown, session: Session): Tab {
+function findingsOn({ asks, ports, branches, conflicts, memory, review }: Shown, session: Session): Findings {
   return {
-    ...viewOf(session, ports.of(session)),
-    unreadPages: pages.ifOpen(session.conversation)?.records.present.filter(([, { unread }]) => unread).length ?? 0,
+    ports: ports.of(session),
+    activity: activityLineOf(session, asks.of(session)),
+    branch: branches.of(workingDirOf(session.record)) ?? null,
+    changes: review.tallies.of(session).changes,
+    conflicts: conflicts.of(session),
+    memoryBytes: memory.of(session)?.bytes ?? null,
+  };
+}
+
+/** For `recto ls`. */
+export async function listSessions(parts: Shown): Promise<SessionSummary[]> {
+  const { sessions, ports, memory, branches, review } = parts;
+  await Promise.all([
+    ports.look(),
+    memory.lookIfStale(),
+    branches.follow(sessions.all.map(({ record }) => workingDirOf(record))),
+  ]);
+  const summaries = sessions.all.map((session) => summaryOf(session, findingsOn(parts, session)));
+  await review.turns.settled();
+  return summaries;
+}
+
+function tabOf(parts: Shown, session: Session): Tab {
+  const { pages, delivery, asks, tasks, memory, queue, review } = parts;
+  const present = pages.ifOpen(session.conversation)?.records.present ?? [];
+  return {
+    ...viewOf(session, { ...findingsOn(parts, session), memoryBytes: memory.of(session)?.shownBytes ?? null }),
+    hasPages: present.length > 0,
+    unreadPages: present.filter(([, { unread }]) => unread).length,
+    queue: queue.of(session),
+    turnFiles: review.tallies.of(session).turnFiles,
+    memoryWarning: memory.warningFor(session),
     awaitsAnswer: delivery.isWaiting(session),
     asks: asks.of(session),
-    conflicts: conflicts.of(session),
     isSetUp: tasks.waitingOn(session) !== undefined,
     conversations: session.conversations.map((each) => ({ id: each.id, hold: delivery.holdOf(session, each) })),
   };
@@ -44,13 +79,14 @@ export function appStateOf(parts: Shown): AppState {
     activeId,
     workspaces: nameWorkspaces(workspaces),
     activeWorkspace,
-    branch: parts.branches.branch,
+    splits: sessions.layout.splits,
     inbox: parts.attention.items,
     canReopen: sessions.closed.length > 0,
     liveRuns: parts.runs.liveCount,
     consent: parts.consents.shown,
     agents: parts.agentChoices.all,
     settings: parts.settings.current,
+    terminalTheme: parts.settings.terminalTheme,
     messages: parts.messages.shown,
     hostUpdate: parts.restorer.hostUpdate,
     homeFolder: homedir(),

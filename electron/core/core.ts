@@ -7,7 +7,7 @@ import { logError } from '../system/files/log';
 import { runHook } from '../system/home/hooks';
 import { sweepRuntimes } from '../system/home/runtime';
 import { batch } from '../system/scheduling';
-import { appStateOf } from './app-state';
+import { appStateOf, listSessions } from './app-state';
 import { fireHooksOnEvents } from './attention/event-hooks';
 import { followPages } from './pages/page-events';
 import { buildParts, type CoreOptions, type Parts } from './parts';
@@ -69,9 +69,9 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 }
 
 function handlersOf(parts: Parts): CoreHandlers {
-  const { home, host, login, messages, settings, agentChoices, sessions, restorer, ports, afterLimit } = parts;
+  const { home, host, login, messages, settings, agentChoices, sessions, restorer, afterLimit } = parts;
   const { pages, runs, delivery, sessionPages, attention, opener, workingSets, tasks, review, history } = parts;
-  const { agents, worktrees, conflicts, landings } = parts;
+  const { agents, worktrees, conflicts, landings, memory } = parts;
   const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
     await restorer.prepareToQuit(stopAgents);
     await Promise.all([sessions.save(), settings.save(), pages.settled()]);
@@ -79,13 +79,23 @@ function handlersOf(parts: Parts): CoreHandlers {
   const state = (): ReturnType<typeof appStateOf> => appStateOf(parts);
   return {
     ...appHandlers({ home, host, restorer, attention, settings, agentChoices, messages, login, state, prepareToQuit }),
-    ...sessionHandlers({ review, sessions, pages, ports, afterLimit, opener, tasks, sessionPages }),
-    ...composerHandlers(home, sessions),
+    ...sessionHandlers({
+      review,
+      sessions,
+      pages,
+      memory,
+      afterLimit,
+      opener,
+      tasks,
+      sessionPages,
+      list: () => listSessions(parts),
+    }),
+    ...composerHandlers(home, sessions, parts.queue),
     ...pageHandlers(pages, delivery, sessions),
     ...askHandlers(parts.asks, parts.replies, sessions),
     ...historyHandlers(history, opener),
     ...runHandlers(home, runs, opener, login.shellIn),
-    ...workspaceHandlers(opener, workingSets, parts.consents),
+    ...workspaceHandlers(opener, workingSets, parts.consents, sessions.layout),
     ...reviewHandlers(review, sessions, agents),
     ...taskHandlers({ sessions, agents, tasks, worktrees, conflicts, landings }),
     ...fileHandlers(parts.links, sessions),
@@ -99,7 +109,7 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
 
   let lastState = '';
   const tellSoon = batch(() => {
-    branches.follow(sessions.active && workingDirOf(sessions.active.record));
+    void branches.follow(sessions.all.map(({ record }) => workingDirOf(record)));
     const inbox = attention.update();
     const state = appStateOf(parts);
     const text = JSON.stringify(state);
@@ -124,6 +134,8 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     consents,
     tasks,
     conflicts,
+    parts.memory,
+    parts.review.tallies,
   ];
   for (const part of shown as EventEmitter[]) part.on('change', tellSoon);
 
@@ -164,7 +176,10 @@ async function restore({
     const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
     sweepUploads(
       home,
-      records.flatMap(({ draft }) => draft.images),
+      records.flatMap(({ draft, queued }) => [
+        ...draft.images,
+        ...queued.flatMap(({ text }) => text.split('\n').map((path) => ({ path }))),
+      ]),
     ).catch(logError);
     sweepRuntimes(home).catch(logError);
   };

@@ -28,10 +28,14 @@ import { keepTabNames } from './recall/tab-names';
 import { buildReview, type ReviewParts } from './review/review-parts';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
+import { MemoryWatcher } from './sessions/memory';
+import { MessageQueue } from './sessions/message-queue';
 import { PortWatcher } from './sessions/ports';
 import { Restorer } from './sessions/restore';
+import { workingDirOf } from './sessions/session-record';
 import { Sessions } from './sessions/sessions';
 import { openSessionsFile } from './sessions/sessions-file';
+import { keepStateTimes } from './sessions/state-clock';
 import { redirectTwinTabs } from './sessions/twin-tabs';
 import { SettingsStore } from './settings/settings-store';
 import { buildTasks, type TaskParts } from './tasks/task-parts';
@@ -62,6 +66,8 @@ export interface Parts extends TaskParts {
   sessions: Sessions;
   restorer: Restorer;
   ports: PortWatcher;
+  memory: MemoryWatcher;
+  queue: MessageQueue;
   afterLimit: AfterLimit;
   pages: PageStore;
   runs: RunBoard;
@@ -111,6 +117,8 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     beforeMessage: (session) => review.turns.hold(session),
     takeLastRequests: (session) => sessionPages.takeLastRequests(session),
   });
+  keepStateTimes(sessions);
+  const memory = new MemoryWatcher(sessions, () => settings.current.memoryWarningMiB);
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
   const asks = new Asks(sessions, pages, (...answer) => delivery.answer(...answer), warn);
@@ -151,6 +159,13 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   review.turns.on('ended', () => void taskParts.conflicts.look());
   review.changes.on('moved', () => void taskParts.conflicts.look());
 
+  const branches = new BranchWatcher();
+  branches.on('git-ran', (dir) =>
+    review.tallies.recount(
+      sessions.all.filter(({ record, state }) => state !== 'working' && workingDirOf(record) === dir),
+    ),
+  );
+
   redirectTwinTabs(sessions, warn);
   keepTabNames(sessions, new Names(home), warn);
   settings.on('change', (changed) => changed.includes('customAgents') && void agentChoices.find().catch(logError));
@@ -169,7 +184,9 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     host,
     settings,
     agentChoices,
-    branches: new BranchWatcher(),
+    branches,
+    memory,
+    queue: new MessageQueue(sessions),
     sessions,
     restorer: new Restorer(sessions, host, warn),
     ports: new PortWatcher(sessions, host),
@@ -182,6 +199,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     attention: new Attention(sessions, pages, runs, {
       isAwaitingAnswer: (session) => delivery.isWaiting(session),
       asksOf: (session) => asks.of(session),
+      memory,
     }),
     opener,
     workingSets: new WorkingSets({

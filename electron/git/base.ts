@@ -10,7 +10,7 @@ export interface Base {
 }
 
 /** The branch that the main checkout is on, or that a bare repository names. */
-export function mainBranchOf(checkout: Checkout): Promise<string | undefined> {
+function mainBranchOf(checkout: Checkout): Promise<string | undefined> {
   return branchOf(checkout, checkout.commonDir);
 }
 

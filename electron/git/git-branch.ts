@@ -27,29 +27,50 @@ async function readBranch(gitFolder: string): Promise<string | undefined> {
   return /^ref: refs\/heads\/(?!\.invalid$)(.+)$/.exec(head)?.[1] ?? /^[0-9a-f]{7}(?=[0-9a-f]{33,}$)/.exec(head)?.[0];
 }
 
-/** Follows the branch of one folder at a time, by its files: no process is started. */
-export class BranchWatcher extends EventEmitter<{ change: [] }> {
-  branch: string | undefined;
-  private dir: string | undefined;
+/** Follows one folder's branch by its files: no process is started. */
+class FollowedBranch {
+  name: string | undefined;
   private stopWatching: (() => void) | undefined;
+  private isDisposed = false;
 
-  follow(dir: string | undefined): void {
-    if (dir === this.dir) return;
-    this.dir = dir;
-    this.branch = undefined;
-    void this.look();
+  constructor(
+    private readonly dir: string,
+    private readonly events: BranchWatcher,
+  ) {}
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.stopWatching?.();
   }
 
-  private readonly look = coalesce(async () => {
-    const { dir } = this;
-    const gitFolder = dir && (await gitFolderOf(dir));
+  readonly look: () => Promise<void> = coalesce(async () => {
+    const gitFolder = await gitFolderOf(this.dir);
+    if (this.isDisposed) return;
     this.stopWatching?.();
-    this.stopWatching = dir
-      ? watchPath(gitFolder || join(dir, '.git'), (name) => (!name || name === 'HEAD') && void this.look())
-      : undefined;
-    const branch = gitFolder ? await readBranch(gitFolder) : undefined;
-    if (dir !== this.dir || branch === this.branch) return;
-    this.branch = branch;
-    this.emit('change');
+    this.stopWatching = watchPath(gitFolder ?? join(this.dir, '.git'), (name) => {
+      if (!name || name === 'HEAD') void this.look();
+      if (name === 'HEAD' || name === 'index') this.events.emit('git-ran', this.dir);
+    });
+    const name = gitFolder && (await readBranch(gitFolder));
+    if (name === this.name) return;
+    this.name = name;
+    this.events.emit('change');
   });
+}
+
+/** Follows the branches of some folders, and says when a commit, a checkout or the like may have happened in one. */
+export class BranchWatcher extends EventEmitter<{ change: []; 'git-ran': [dir: string] }> {
+  private readonly followed = new Map<string, FollowedBranch>();
+
+  of(dir: string): string | undefined {
+    return this.followed.get(dir)?.name;
+  }
+
+  /** Resolves once the new ones have been read. */
+  async follow(dirs: string[]): Promise<void> {
+    for (const [dir, branch] of this.followed) if (!dirs.includes(dir) && this.followed.delete(dir)) branch.dispose();
+    const added = [...new Set(dirs)].filter((dir) => !this.followed.has(dir));
+    for (const dir of added) this.followed.set(dir, new FollowedBranch(dir, this));
+    await Promise.all(added.map((dir) => this.followed.get(dir)?.look()));
+  }
 }

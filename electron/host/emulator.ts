@@ -76,8 +76,19 @@ export class Emulator {
     return {
       lines,
       cursor: { x: buffer.cursorX, y: buffer.baseY + buffer.cursorY - first, visible },
+      endsFaint: this.endsFaint(),
       bracketedPaste: this.terminal.modes.bracketedPasteMode,
       sequence: this.sequence,
     };
+  }
+
+  private endsFaint(): boolean {
+    const { active } = this.terminal.buffer;
+    const line = active.getLine(active.baseY + active.cursorY);
+    for (let x = this.terminal.cols - 1; x >= 0; x--) {
+      const cell = line?.getCell(x);
+      if (cell?.getChars().trim()) return cell.isDim() !== 0;
+    }
+    return false;
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import { ViewerMessage } from '@shared/terminal-stream';
 import { type Handlers, serveCalls } from '../system/link/calls';
@@ -85,7 +86,9 @@ export class HostServer {
       return true;
     },
     setColors: (colors) => {
+      if (isDeepStrictEqual(colors, this.colors)) return;
       this.colors = colors;
+      for (const terminal of this.terminals.values()) terminal.noteNewColors();
     },
   };
 

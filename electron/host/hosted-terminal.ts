@@ -8,6 +8,7 @@ import { logError } from '../system/files/log';
 import { windowsCommand } from '../system/processes/command-line';
 import { batch } from '../system/scheduling';
 import { watchCopies } from './clipboard';
+import { reportColorScheme } from './color-scheme';
 import { Emulator } from './emulator';
 import { InputQueue } from './input-queue';
 import { keepLastOutput } from './last-output';
@@ -24,6 +25,7 @@ const SAVE_SIGNALS_MS = 500;
 export class HostedTerminal {
   readonly emulator: Emulator;
   readonly viewers = new Set<Viewer>();
+  readonly noteNewColors: () => void;
   private readonly pty: IPty;
   private readonly tracker: SignalTracker;
   private readonly toProgram: InputQueue;
@@ -67,6 +69,12 @@ export class HostedTerminal {
       writeIfChanged(signalsFile, JSON.stringify({ ...this.tracker.signals, output: 'quiet' })).catch(logError);
     }, SAVE_SIGNALS_MS);
     answerQueries(terminal, colors, (data) => this.toProgram.reply(data));
+    const tellScheme = reportColorScheme(terminal, colors, (data) => this.toProgram.reply(data));
+    this.noteNewColors = () => {
+      if (!this.isRunning) return;
+      this.tracker.notePrompted();
+      tellScheme();
+    };
     this.tracker = new SignalTracker(terminal, () => {
       announce();
       save();

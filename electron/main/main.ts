@@ -8,9 +8,11 @@ import { Home } from '../system/home/home';
 import { ensureWritable, lockHome } from '../system/home/lock';
 import { appHandlers } from './app-handlers';
 import { serveAppFiles } from './app-protocol';
+import { runInBackground } from './background';
 import { desktopHandlers } from './desktop-handlers';
 import { isInPassingPlace, offerMoveToApplications } from './install-place';
 import { serveWindow } from './ipc';
+import { keepAwakeWhileWorking } from './keep-awake';
 import { configureChromium, lockDown } from './lockdown';
 import { installMenu } from './menu';
 import { notifyOfInbox } from './notifications';
@@ -33,14 +35,14 @@ async function start(home: Home): Promise<void> {
   const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
   const [core, place] = await Promise.all([opening, openPlaceFile(home, warn), app.whenReady()]);
 
-  const window = new AppWindow(core, place, (await core.requests['app.state']()).settings);
+  const window = new AppWindow(core, place, await core.requests['app.state']());
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
     ...desktopHandlers(home, core.requests, window, new PageProtocol(lockDown())),
   });
   serveAppFiles();
-  installMenu(window);
+  installMenu(core.events, window);
   window.show();
 
   const open = async (dir: string | undefined): Promise<void> => {
@@ -52,7 +54,8 @@ async function start(home: Home): Promise<void> {
   };
   app.on('second-instance', (_event, _argv, _cwd, data) => void open((data as { dir?: string }).dir));
   app.on('activate', () => window.show());
-  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
+  runInBackground(core, window);
+  keepAwakeWhileWorking(core.events);
   await core.restored;
   notifyOfInbox(core.events, window, warn);
   if (workspaceArgument()) void open(workspaceArgument());

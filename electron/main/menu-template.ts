@@ -1,9 +1,10 @@
 import type { CommandId } from '@shared/commands';
-import { COMMANDS, shortcutOf } from '@shared/commands';
+import { COMMANDS } from '@shared/commands';
+import { type OwnKeys, shortcutOf } from '@shared/shortcuts';
 import type { MenuItemConstructorOptions as Item } from 'electron';
 
 /** Every command, in menus. Electron's default ones take Ctrl+R and Ctrl+W, which belong to the terminal. */
-export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item[] {
+export function menuTemplate(isMac: boolean, run: (id: CommandId) => void, keys?: OwnKeys): Item[] {
   const groups = (...lists: CommandId[][]): Item[] =>
     lists.flatMap((ids, at): Item[] => [
       ...(at > 0 ? [{ type: 'separator' } as const] : []),
@@ -11,7 +12,7 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item
       ...ids.map((id) => ({
         id,
         label: COMMANDS[id].title,
-        accelerator: shortcutOf(id, isMac),
+        accelerator: shortcutOf(id, isMac, keys)?.replace('Arrow', ''),
         registerAccelerator: false,
         click: () => run(id),
       })),
@@ -36,9 +37,17 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item
       label: 'Session',
       submenu: groups(
         ['review', 'commit', 'land', 'second-opinion', 'continue-with'],
-        ['open-port', 'switch-input', 'find'],
-        ['next-tab', 'previous-tab', 'move-tab-left', 'move-tab-right'],
-        ['rename-tab', 'close-tab', 'reopen-tab'],
+        ['message-several', 'open-port', 'switch-input', 'find'],
+        ['split', 'shell-beside', 'next-in-split', 'turn-split', 'unsplit'],
+        ['move-tab-left', 'move-tab-right', 'rename-tab', 'sleep', 'close-tab', 'reopen-tab'],
+      ),
+    },
+    {
+      label: 'Go',
+      submenu: groups(
+        ['palette', 'inbox', 'next-in-inbox'],
+        ['next-tab', 'previous-tab', 'last-tab'],
+        ['tab-1', 'tab-2', 'tab-3', 'tab-4', 'tab-5', 'tab-6', 'tab-7', 'tab-8', 'tab-9'],
       ),
     },
     {
@@ -53,10 +62,9 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void): Item
     {
       label: 'View',
       submenu: groups(
-        ['palette', 'next-in-inbox'],
         ['runs', 'history', 'usage'],
         ['larger-text', 'smaller-text', 'reset-text'],
-        ['menu-bar'],
+        ['fold-sidebar', 'menu-bar'],
       ),
     },
     ...(isMac ? [{ role: 'windowMenu' } as const] : []),

@@ -22,10 +22,7 @@ export function notifyOfInbox(events: Core['events'], window: AppWindow, warn: (
       // Notification servers on Linux read the body as markup.
       body: process.platform === 'linux' ? escapeHtml(body) : body,
     });
-    notification.on('click', () => {
-      window.show();
-      window.send('reveal', { key, sessionId, runId });
-    });
+    notification.on('click', () => window.reveal({ key, sessionId, runId }));
     // macOS shows none for an app that is not signed or not allowed to, although it calls them supported.
     notification.on('failed', () => {
       app.dock?.bounce('informational');

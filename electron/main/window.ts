@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import type { AppState } from '@shared/app-state';
 import { CHANNELS } from '@shared/bridge';
-import { commandFor } from '@shared/commands';
 import type { EventName, EventPayload } from '@shared/contract';
 import type { Settings } from '@shared/settings';
-import { TERMINAL_COLORS, type TerminalColors } from '@shared/terminal-colors';
+import { commandFor } from '@shared/shortcuts';
+import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import {
   BrowserWindow,
   dialog,
@@ -22,8 +23,8 @@ import { devServer } from './lockdown';
 import { Outbox } from './outbox';
 import { boundsFor, rememberPlace, type WindowPlace } from './window-place';
 
-function terminalColors(): TerminalColors {
-  return TERMINAL_COLORS[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'];
+function appearanceNow(): 'dark' | 'light' {
+  return nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
 }
 
 /** The app's one window. It can be closed and opened again while the app lives on. */
@@ -37,22 +38,34 @@ export class AppWindow {
   constructor(
     private readonly core: Pick<Core, 'requests' | 'events'>,
     private readonly place: StoredFile<WindowPlace>,
-    public settings: Settings,
+    private state: Pick<AppState, 'settings' | 'terminalTheme'>,
   ) {
     const followSettings = (): void => {
       const { menuBar, appearance } = this.settings;
       this.window?.setMenuBarVisibility(menuBar);
       if (nativeTheme.themeSource !== appearance) nativeTheme.themeSource = appearance;
     };
-    const tellColors = (): void => void core.requests['app.setColors'](terminalColors());
+    const tellColors = (): void => void core.requests['app.setColors'](this.state.terminalTheme[appearanceNow()]);
     followSettings();
     tellColors();
     nativeTheme.on('updated', tellColors);
-    core.events.on('state', ({ settings: latest }) => {
-      const hasChanged = latest.menuBar !== this.settings.menuBar || latest.appearance !== this.settings.appearance;
-      this.settings = latest;
-      if (hasChanged) followSettings();
+    core.events.on('state', ({ settings, terminalTheme }) => {
+      const before = this.state;
+      this.state = { settings, terminalTheme };
+      if (settings.menuBar !== before.settings.menuBar || settings.appearance !== before.settings.appearance)
+        followSettings();
+      if (terminalTheme !== before.terminalTheme) tellColors();
     });
+  }
+
+  get settings(): Settings {
+    return this.state.settings;
+  }
+
+  /** Brings the window up at an inbox item. */
+  reveal({ key, sessionId, runId }: EventPayload<'reveal'>): void {
+    this.show();
+    this.send('reveal', { key, sessionId, runId });
   }
 
   show(): void {
@@ -97,7 +110,7 @@ export class AppWindow {
       icon,
       minWidth: 720,
       minHeight: 480,
-      backgroundColor: terminalColors().background,
+      backgroundColor: TERMINAL_COLORS[appearanceNow()].background,
       webPreferences: {
         preload: join(__dirname, '..', 'preload', 'preload.js'),
         sandbox: true,
@@ -128,7 +141,10 @@ export class AppWindow {
     window.webContents.on('before-input-event', (event, { type, key, code, control, shift, alt, meta }) => {
       const { focusedFrame, mainFrame } = window.webContents;
       const press = { key, code, ctrlKey: control, shiftKey: shift, altKey: alt, metaKey: meta };
-      const id = type === 'keyDown' && focusedFrame !== mainFrame && commandFor(press, process.platform === 'darwin');
+      const id =
+        type === 'keyDown' &&
+        focusedFrame !== mainFrame &&
+        commandFor(press, process.platform === 'darwin', this.settings.keys);
       if (!id) return;
       event.preventDefault();
       this.send('command', { id });

@@ -1,6 +1,7 @@
 import './app.css';
 import type { ReactElement } from 'react';
 import { activeTab, useApp } from '../base/app-store';
+import { useIsFolded } from '../base/sidebar-view';
 import { StillPageContext } from '../base/still-page';
 import { useView } from '../base/view';
 import { Changes } from '../changes/Changes';
@@ -19,6 +20,7 @@ import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
 import { HostUpdate } from './HostUpdate';
 import { Messages } from './Messages';
 import { SessionLayout } from './SessionLayout';
+import { Sidebar } from './Sidebar';
 import { TopBar } from './TopBar';
 
 const VIEWS = { history: <HistoryView />, usage: <UsageView indexStatus={<IndexStatus />} />, runs: <RunsView /> };
@@ -44,18 +46,22 @@ export function App(): ReactElement {
   const activeId = useApp((state) => state.activeId);
   const consent = useApp((state) => state.consent);
   const view = useView(({ name }) => name);
+  const isFolded = useIsFolded();
   return (
     <>
-      <TopBar />
-      <Guard name="A notice" shows={workspace}>
-        <HostUpdate />
-        {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
-      </Guard>
-      <main>
-        <Guard name="This view" shows={`${view} ${activeId}`} fallback={faultBlock}>
-          <Content />
+      {!isFolded && <Sidebar />}
+      <div className="column grow">
+        {isFolded && <TopBar />}
+        <Guard name="A notice" shows={workspace}>
+          <HostUpdate />
+          {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
         </Guard>
-      </main>
+        <main>
+          <Guard name="This view" shows={`${view} ${activeId}`} fallback={faultBlock}>
+            <Content />
+          </Guard>
+        </main>
+      </div>
       <SpareFrame />
       <Messages />
       <DialogOutlet />

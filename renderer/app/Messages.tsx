@@ -4,6 +4,7 @@ import { useApp } from '../base/app-store';
 import { act, useFailure } from '../base/failures';
 import { Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
+import { MemoryWarnings } from './MemoryWarnings';
 
 function Message({ text, onDismiss }: { text: string; onDismiss(): void }): ReactElement {
   return (
@@ -20,6 +21,9 @@ export function Messages(): ReactElement {
   const failure = useFailure((state) => state.text);
   return (
     <div className="messages">
+      <Guard name="A warning">
+        <MemoryWarnings />
+      </Guard>
       {messages.map(({ id, text }) => (
         <Guard key={id} name="A message" shows={text}>
           <Message text={text} onDismiss={() => act('app.dismiss', { id })} />

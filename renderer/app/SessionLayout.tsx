@@ -5,14 +5,16 @@ import { AskCard } from '../asks/AskCard';
 import { usePaneView } from '../base/pane-view';
 import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
+import { useHasPane } from '../pane/use-has-pane';
 import { StatusStrip } from '../status/StatusStrip';
-import { TerminalRegion } from '../terminal/TerminalRegion';
 import { faultBlock, Guard } from '../ui/Guard';
+import { Terminals } from './Terminals';
 
-const PANELS = { split: ['terminal', 'pages'], folded: ['terminal'], full: ['pages'] };
+const PANELS = { split: ['terminal', 'pages'], folded: ['terminal'], empty: ['terminal'], full: ['pages'] };
 
 export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
-  const size = usePaneView((view) => view.size);
+  const chosen = usePaneView((view) => view.size);
+  const size = useHasPane(tab) ? chosen : 'empty';
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id: 'split',
     panelIds: PANELS[size],
@@ -23,9 +25,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
       <Group orientation="horizontal" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
         {size !== 'full' && (
           <Panel id="terminal" minSize={320} className="column">
-            <Guard name="The terminal" shows={tab} fallback={faultBlock}>
-              <TerminalRegion tab={tab} />
-            </Guard>
+            <Terminals />
             <Guard name="The session’s status" shows={tab}>
               <StatusStrip tab={tab} />
             </Guard>
@@ -35,7 +35,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
           </Panel>
         )}
         {size === 'split' && <Separator className="divider" aria-label="Resize the pane" />}
-        {size !== 'folded' && (
+        {(size === 'split' || size === 'full') && (
           <Panel id="pages" minSize={300} className="column">
             <Guard name="The pane" shows={tab} fallback={faultBlock}>
               <Pane tab={tab}>

@@ -1,14 +1,15 @@
-import { COMMANDS, shortcutOf } from '@shared/commands';
-import type { ReactElement } from 'react';
+import { COMMANDS } from '@shared/commands';
+import { PanelLeftOpen, Search } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
 import { AskCard } from '../asks/AskCard';
 import { useApp } from '../base/app-store';
-import { isMac } from '../base/bridge';
-import { runCommand } from '../base/commands';
+import { keysOf, runCommand } from '../base/commands';
 import { useView } from '../base/view';
 import { Inbox } from '../inbox/Inbox';
 import { NewSessionButtons } from '../tabs/NewSessionButtons';
 import { TabStrip } from '../tabs/TabStrip';
 import { Guard } from '../ui/Guard';
+import { IconButton } from '../ui/IconButton';
 import { StateMark } from '../ui/StateMark';
 import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
 import { SandboxWarning } from './SandboxWarning';
@@ -21,7 +22,7 @@ function ViewButton({ name, count = 0 }: { name: 'changes' | 'history' | 'runs';
       type="button"
       className="chip"
       aria-pressed={isShown}
-      title={shortcutOf(command, isMac)}
+      title={keysOf(command)}
       onClick={() => runCommand(command)}
     >
       {name === 'changes' ? 'Changes' : COMMANDS[name].title}
@@ -30,34 +31,54 @@ function ViewButton({ name, count = 0 }: { name: 'changes' | 'history' | 'runs';
   );
 }
 
-export function TopBar(): ReactElement {
-  const liveRuns = useApp((state) => state.liveRuns);
+/** The workspace in front, and the ways to add a session to it. `children` stand between the two. */
+export function WorkspaceControls({ children }: { children?: ReactNode }): ReactElement {
   const workspace = useApp((state) => state.activeWorkspace);
   const workspaces = useApp((state) => state.workspaces);
-  const hasTab = useApp((state) => state.activeId !== undefined);
   const agents = useApp((state) => state.agents);
   return (
-    <header className="top-bar">
+    <>
       <Guard name="The workspace menu" shows={workspaces}>
         <WorkspaceMenu />
       </Guard>
-      <Guard name="The tabs" shows={workspace}>
-        <TabStrip />
-      </Guard>
+      {children}
       <Guard name="The agents’ menu" shows={agents}>
         {workspace !== undefined && <NewSessionButtons />}
       </Guard>
-      <span className="grow" />
-      <SandboxWarning />
+    </>
+  );
+}
+
+export function Destinations(): ReactElement {
+  const liveRuns = useApp((state) => state.liveRuns);
+  return (
+    <>
       <Guard name="The inbox">
         <Inbox askOf={(tab) => <AskCard tab={tab} />} />
       </Guard>
-      {hasTab && <ViewButton name="changes" />}
       <ViewButton name="runs" count={liveRuns} />
       <ViewButton name="history" />
-      <button type="button" className="chip" title="All commands" onClick={() => runCommand('palette')}>
-        {shortcutOf('palette', isMac)}
-      </button>
+    </>
+  );
+}
+
+/** The sidebar, folded. */
+export function TopBar(): ReactElement {
+  const workspace = useApp((state) => state.activeWorkspace);
+  const hasTab = useApp((state) => state.activeId !== undefined);
+  return (
+    <header className="top-bar">
+      <IconButton label="Unfold the sidebar" icon={PanelLeftOpen} onClick={() => runCommand('fold-sidebar')} />
+      <WorkspaceControls>
+        <Guard name="The tabs" shows={workspace}>
+          <TabStrip />
+        </Guard>
+      </WorkspaceControls>
+      <span className="grow" />
+      <SandboxWarning />
+      {hasTab && <ViewButton name="changes" />}
+      <Destinations />
+      <IconButton label="Go to…" icon={Search} onClick={() => runCommand('palette')} />
     </header>
   );
 }

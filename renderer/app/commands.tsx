@@ -1,13 +1,18 @@
-import { type CommandId, commandFor } from '@shared/commands';
+import type { CommandId } from '@shared/commands';
 import { Settings } from '@shared/settings';
+import { commandFor } from '@shared/shortcuts';
 import { activeTab, useApp } from '../base/app-store';
 import { bridge, isMac, request } from '../base/bridge';
 import { type Commands, registerCommands, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
+import { toggleSidebar } from '../base/sidebar-view';
 import { showView, toggleView } from '../base/view';
 import type { DiffReader } from '../changes/diff-reader';
 import { shownChanges } from '../changes/shown-changes';
+import { SeveralDialog } from '../composer/SeveralDialog';
+import { openConversation } from '../history/actions';
+import { toggleInbox } from '../inbox/Inbox';
 import { revealNext } from '../inbox/reveal';
 import { Palette } from '../palette/Palette';
 import { chooseReply, openLastReply } from '../pane/replies';
@@ -17,7 +22,16 @@ import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { choosePort } from '../tabs/ports';
-import { closeTab, closeWorkspace, moveActiveTab, renameTab, switchTab } from '../tabs/tab-actions';
+import { chooseSplit, focusNextInSplit, openShellBeside } from '../tabs/split-actions';
+import {
+  closeTab,
+  closeWorkspace,
+  goToLastTab,
+  goToTab,
+  moveActiveTab,
+  renameTab,
+  switchTab,
+} from '../tabs/tab-actions';
 import { chooseAgentFor } from '../tasks/handoff';
 import { LandDialog } from '../tasks/LandDialog';
 import { NewTaskDialog } from '../tasks/NewTaskDialog';
@@ -54,6 +68,12 @@ function changeTextSize(step: -1 | 0 | 1): void {
   else if (Settings.shape.fontSize.safeParse(fontSize).success) act('settings.change', { fontSize });
 }
 
+/** An empty pane is not on show, and the change would come as a surprise with the first page. */
+function resizePane(size: 'folded' | 'full'): void {
+  if (document.querySelector('.pane, .spine')) togglePane(size);
+  else showFailure('This session has no pages yet. Its pane opens with the first.');
+}
+
 function switchInput(): void {
   const message = document.querySelector<HTMLElement>('.composer textarea');
   if (document.activeElement?.closest('.terminal-view')) message?.focus();
@@ -77,8 +97,27 @@ const ACTIONS: Commands = {
   'rename-tab': withActiveTab(renameTab),
   'next-tab': () => switchTab(1),
   'previous-tab': () => switchTab(-1),
+  'last-tab': goToLastTab,
+  'tab-1': () => goToTab(1),
+  'tab-2': () => goToTab(2),
+  'tab-3': () => goToTab(3),
+  'tab-4': () => goToTab(4),
+  'tab-5': () => goToTab(5),
+  'tab-6': () => goToTab(6),
+  'tab-7': () => goToTab(7),
+  'tab-8': () => goToTab(8),
+  'tab-9': () => goToTab(9),
   'move-tab-left': () => moveActiveTab(-1),
   'move-tab-right': () => moveActiveTab(1),
+  'fold-sidebar': toggleSidebar,
+  split: withActiveTab(chooseSplit),
+  'shell-beside': withActiveTab(openShellBeside),
+  'next-in-split': withActiveTab(focusNextInSplit),
+  'turn-split': withActiveTab(({ id }) => act('sessions.turnSplit', { id })),
+  unsplit: withActiveTab(({ id }) => act('sessions.unsplit', { id })),
+  'message-several': () => showDialog(<SeveralDialog />),
+  sleep: withActiveTab(({ id }) => act('sessions.sleep', { id })),
+  inbox: toggleInbox,
   'next-in-inbox': revealNext,
   'open-folder': () => act('workspaces.pick', undefined),
   'close-workspace': closeWorkspace,
@@ -106,8 +145,8 @@ const ACTIONS: Commands = {
     (reader) => reader.stepChange(-1),
     () => goToChange(-1),
   ),
-  'fold-pane': () => togglePane('folded'),
-  'fill-window': () => togglePane('full'),
+  'fold-pane': () => resizePane('folded'),
+  'fill-window': () => resizePane('full'),
   find: inChanges(
     (reader) => reader.find(),
     () => (isKeyboardInPane() ? findInPage() : findInTerminal()),
@@ -127,6 +166,7 @@ const ACTIONS: Commands = {
   quit,
   'focus-terminal': focusTerminal,
   'show-run': showRun,
+  'resume-conversation': (summary) => openConversation(summary, false),
   'remove-worktree': offerRemoval,
 };
 
@@ -141,7 +181,7 @@ export function listenForCommands(): void {
   window.addEventListener(
     'keydown',
     (event) => {
-      const id = commandFor(event, isMac);
+      const id = commandFor(event, isMac, useApp.getState().settings.keys);
       if (!id) return;
       event.preventDefault();
       event.stopPropagation();

@@ -37,3 +37,9 @@ export function activeTab({ tabs, activeId }: AppState): Tab | undefined {
 export function workspaceTabs({ tabs, activeWorkspace }: AppState): Tab[] {
   return tabs.filter(({ workspace }) => workspace === activeWorkspace);
 }
+
+/** The tab in front, and those in a split with it. */
+export function shownTabs({ tabs, splits, activeId = '' }: AppState): Tab[] {
+  const { ids = [activeId] } = splits.find((split) => split.ids.includes(activeId)) ?? {};
+  return ids.flatMap((id) => tabs.find((tab) => tab.id === id) ?? []);
+}

@@ -1,10 +1,14 @@
-import { COMMANDS, type CommandId, shortcutOf } from '@shared/commands';
+import { COMMANDS, type CommandId } from '@shared/commands';
+import type { ConversationSummary } from '@shared/history';
+import { shortcutOf } from '@shared/shortcuts';
+import { useApp } from './app-store';
 import { isMac } from './bridge';
 
 /** What one feature may ask of another: the user's commands, and a few that have no key or menu item. */
 export interface Commands extends Record<CommandId, () => void> {
   'focus-terminal'(): void;
   'show-run'(id: string): void;
+  'resume-conversation'(summary: ConversationSummary): void;
   'remove-worktree'(dir: string): void;
 }
 
@@ -19,7 +23,12 @@ export function runCommand<Id extends keyof Commands>(id: Id, ...args: Parameter
   Reflect.apply(registered[id], undefined, args);
 }
 
+/** As the user has them. */
+export function keysOf(id: CommandId): string | undefined {
+  return shortcutOf(id, isMac, useApp.getState().settings.keys);
+}
+
 /** The props of a menu item that runs this command. */
 export function commandItem(id: CommandId): { children: string; hint?: string; onSelect(): void } {
-  return { children: COMMANDS[id].title, hint: shortcutOf(id, isMac), onSelect: () => runCommand(id) };
+  return { children: COMMANDS[id].title, hint: keysOf(id), onSelect: () => runCommand(id) };
 }

@@ -32,5 +32,8 @@ export function zoomPage(step: -1 | 0 | 1): void {
 }
 
 export function isKeyboardInPane(): boolean {
-  return usePaneView.getState().size === 'full' || Boolean(document.activeElement?.closest('.pane'));
+  return (
+    (usePaneView.getState().size === 'full' && document.querySelector('.pane') !== null) ||
+    Boolean(document.activeElement?.closest('.pane'))
+  );
 }

@@ -1,12 +1,17 @@
+import type { AppState, Tab } from '@shared/app-state';
 import { create } from 'zustand';
-import { useApp, workspaceTabs } from './app-store';
+import { useApp } from './app-store';
 import { runCommand } from './commands';
 import { act } from './failures';
 import { togglePane, usePaneView } from './pane-view';
+import { tabsInOrder } from './sidebar-view';
 
 export type ViewName = 'tabs' | 'changes' | 'history' | 'usage' | 'runs' | 'welcome';
 
-/** What fills the window below the top bar. */
+/** The sessions that have been in front, the latest first. */
+let used: string[] = [];
+
+/** What fills the window beside the sidebar. */
 export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));
 
 export function showView(name: ViewName): void {
@@ -25,14 +30,25 @@ export function followTabs(): void {
   // A new tab is shown once it comes to the front. One that opens behind leaves the user where they are.
   const fresh = new Set<string | undefined>();
   useApp.subscribe(({ tabs, activeId }, before) => {
+    const left = before.activeId;
+    if (left && left !== activeId)
+      used = [left, ...used.filter((id) => id !== left && tabs.some((tab) => tab.id === id))];
     if (tabs !== before.tabs) for (const { id } of tabs) if (!before.tabs.some((old) => old.id === id)) fresh.add(id);
     if (fresh.delete(activeId) || (!activeId && useView.getState().name === 'changes')) showView('tabs');
   });
 }
 
+/** The one that was in front last comes first, and the one that is now comes last. */
+export function tabsByUse(state: AppState): Tab[] {
+  const placeOf = ({ id }: Tab): number =>
+    id === state.activeId ? used.length + 1 : used.includes(id) ? used.indexOf(id) : used.length;
+  return tabsInOrder(state).sort((a, b) => placeOf(a) - placeOf(b));
+}
+
 export function activateTab(id: string): void {
   // At once, so that a held key keeps moving and the terminal does not wait for the reply.
-  if (workspaceTabs(useApp.getState()).some((tab) => tab.id === id)) useApp.setState({ activeId: id });
+  const tab = useApp.getState().tabs.find((each) => each.id === id);
+  if (tab) useApp.setState({ activeId: id, activeWorkspace: tab.workspace });
   act('sessions.activate', { id });
   showView('tabs');
 }

@@ -115,7 +115,7 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
       {findings.map(({ id = '', text }) => rowFor(id, text, <i className="dot work" />))}
       {drafts.length > 0 && <h3 className="dim">Not sent yet</h3>}
       {drafts.map(({ id = '', threadId = id, text }) =>
-        rowFor(id, text, <i className="dot warn" />, () => reader.goToComment(threadId)),
+        rowFor(id, text, <i className="dot note" />, () => reader.goToComment(threadId)),
       )}
       <Folded count={resolved.length} label="resolved">
         {() =>

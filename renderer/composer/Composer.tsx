@@ -1,7 +1,8 @@
 import './composer.css';
 import type { Tab } from '@shared/app-state';
 import { LIMITS } from '@shared/limits';
-import { FileText, Image, Paperclip, X } from 'lucide-react';
+import { isBusy } from '@shared/session';
+import { Clock, FileText, Image, Paperclip, X } from 'lucide-react';
 import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { pastedFiles } from '../base/attachments';
 import { IconButton } from '../ui/IconButton';
@@ -16,6 +17,7 @@ import {
   useComposer,
   writeMessage,
 } from './composer-store';
+import { QueuedMessages } from './QueuedMessages';
 import { TooLongNote } from './TooLongNote';
 
 export function Composer({ tab }: { tab: Tab }): ReactElement {
@@ -27,10 +29,10 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     const { key, shiftKey, altKey, nativeEvent, currentTarget: box } = event;
-    if (nativeEvent.isComposing || nativeEvent.keyCode === 229 || shiftKey || altKey) return;
+    if (nativeEvent.isComposing || nativeEvent.keyCode === 229 || shiftKey || (altKey && key !== 'Enter')) return;
     // In a draft, the arrows move the caret first.
     const isAtTop = box.selectionEnd === 0 || (recalled && !recalled.isEdited);
-    if (key === 'Enter') void sendDraft(id);
+    if (key === 'Enter') void sendDraft(id, altKey ? 'composer.queue' : 'composer.send');
     else if (key === 'ArrowUp' && isAtTop) recall(id, -1);
     else if (key === 'ArrowDown' && recalled && box.selectionStart === box.value.length) recall(id, 1);
     else return;
@@ -48,6 +50,7 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
       onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
       onDrop={(event) => take(event, [...event.dataTransfer.files])}
     >
+      <QueuedMessages tab={tab} onEdit={() => textBox.current?.focus()} />
       {refusal && (
         <p className="composer-note warn" role="alert">
           {refusal}
@@ -86,6 +89,14 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
         onKeyDown={onKeyDown}
         onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
       />
+      {tab.hasTurns && isBusy(tab.state) && (
+        <IconButton
+          className="attach queue"
+          label="Queue for when the turn ends (Alt+Enter)"
+          icon={Clock}
+          onClick={() => void sendDraft(id, 'composer.queue')}
+        />
+      )}
       <IconButton className="attach" label="Attach files" icon={Paperclip} onClick={() => chooser.current?.click()} />
       <input
         ref={chooser}

@@ -120,7 +120,7 @@ export async function attachAsFile(id: string): Promise<void> {
 }
 
 /** The message stays until it has been sent, and what was typed meanwhile stays after that. */
-export async function sendDraft(id: string): Promise<void> {
+export async function sendDraft(id: string, way: 'composer.send' | 'composer.queue' = 'composer.send'): Promise<void> {
   const { draft: kept, isSending, history, recalled } = composerOf(id);
   const draft = { text: recalled?.text ?? kept.text, images: kept.images };
   const rewrite = recalled && rewriteOf(composerOf(id));
@@ -128,7 +128,7 @@ export async function sendDraft(id: string): Promise<void> {
   if (isSending || (!draft.text.trim() && draft.images.length === 0)) return;
   updateComposer(id, { isSending: true, refusal: undefined });
   try {
-    await request('composer.send', { id, draft });
+    await request(way, { id, draft });
     const { text, images, rewrites } = composerOf(id).draft;
     updateComposer(id, { recalled: undefined });
     editDraft(id, {
@@ -142,5 +142,17 @@ export async function sendDraft(id: string): Promise<void> {
     updateComposer(id, { refusal: `Not sent. ${messageOf(error)}` });
   } finally {
     updateComposer(id, { isSending: false });
+  }
+}
+
+/** Takes a message out of the queue: into the box if it `isEdited`, and in any case to where Up finds it. */
+export async function takeBack(id: string, messageId: string, isEdited: boolean): Promise<void> {
+  try {
+    const text = await request('composer.takeBack', { id, messageId });
+    const { draft, history } = composerOf(id);
+    updateComposer(id, { history: [...history.filter((each) => each !== text), text], recalled: undefined });
+    if (isEdited) editDraft(id, { text: [draft.text, text].filter(Boolean).join('\n\n') });
+  } catch (error) {
+    updateComposer(id, { refusal: messageOf(error) });
   }
 }

@@ -16,7 +16,7 @@ const STYLE = `
   pre[data-recto-block] { --recto-gap: 0px }
   [data-recto-block]:not(tr)::after, tr[data-recto-block] > :first-child::after {
     content: ""; position: absolute; inset: 0 auto 0 var(--recto-gap); width: 2px; background: var(--recto-bar) }
-  [data-recto-mark].recto-here { outline: 2px solid #e0a458; outline-offset: 1px }`;
+  [data-recto-mark].recto-here { outline: 2px solid #7aa7e6; outline-offset: 1px }`;
 
 export function watchChanges(): void {
   adoptStyles(STYLE);

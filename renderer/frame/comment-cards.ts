@@ -14,12 +14,12 @@ const QUOTE_CHARACTERS = 200;
 // Shades of the page's own text colour, so that a card suits a page of any colours.
 const STYLE = `
   :host { display: grid !important; grid-column: 1 / -1; flex-basis: 100%; gap: 6px; margin: 6px 0 12px; user-select: none }
-  .card { all: unset; box-sizing: border-box; padding: 7px 12px; border-left: 2px solid #e0a458; border-radius: 3px 8px 8px 3px;
+  .card { all: unset; box-sizing: border-box; padding: 7px 12px; border-left: 2px solid #b7a2ee; border-radius: 3px 8px 8px 3px;
     background: color-mix(in srgb, currentColor 7%, transparent); font: 13px/1.5 'Recto Text', system-ui, sans-serif;
     text-align: start; white-space: pre-wrap; overflow-wrap: anywhere }
   article.card { border-left-color: color-mix(in srgb, currentColor 35%, transparent) }
   button.card { cursor: pointer }
-  button.card:focus-visible { outline: 2px solid #e0a458 }
+  button.card:focus-visible { outline: 2px solid #b7a2ee }
   .card > * { display: block }
   .about, s { color: color-mix(in srgb, currentColor 72%, transparent); font-size: 12px }
   .changed { color: light-dark(#23693a, #7fbf8e) }`;

@@ -1,10 +1,10 @@
 const STYLE = `
   :host { all: initial; position: absolute; top: 0; left: 0; z-index: 2147483647 }
   div > * { position: absolute; white-space: nowrap }
-  button { padding: 0 6px; border: 0; border-radius: 9px; background: #e0a458; color: #1b1305; cursor: pointer;
+  button { padding: 0 6px; border: 0; border-radius: 9px; background: #b7a2ee; color: #1b1305; cursor: pointer;
     font: 600 11px/17px 'Recto Text', system-ui, sans-serif; user-select: none }
   .offer { padding: 4px 10px; border-radius: 7px; font-size: 12px; box-shadow: 0 2px 10px #0005 }
-  .outline { border-radius: 4px; outline: 2px solid #e0a458; background: #e0a4581a; pointer-events: none }`;
+  .outline { border-radius: 4px; outline: 2px solid #b7a2ee; background: #b7a2ee1a; pointer-events: none }`;
 
 const host = document.createElement('recto-overlay');
 const root = host.attachShadow({ mode: 'open' });

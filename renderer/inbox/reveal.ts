@@ -18,10 +18,11 @@ export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessi
     selectPage(sessionId, page);
     unfoldPane();
   } else if (usePaneView.getState().size === 'full') togglePane('full');
+  if (useApp.getState().tabs.some(({ id, asks }) => id === sessionId && asks.length > 0)) unfoldPane();
   activateTab(sessionId);
 }
 
-/** The most urgent item, or the one after the last visited if that is still open. */
+/** The item that has waited longest, or the one after the last visited if that is still open. */
 export function revealNext(): void {
   const { inbox, activeId } = useApp.getState();
   const at = inbox.findIndex(({ key, sessionId }) => key === lastRevealed && sessionId === activeId);

@@ -1,23 +1,44 @@
-import { COMMANDS, type CommandId, shortcutOf } from '@shared/commands';
-import type { ReactElement } from 'react';
-import { isMac } from '../base/bridge';
-import { runCommand } from '../base/commands';
+import { type ReactElement, useMemo, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
-
-const ITEMS = (Object.keys(COMMANDS) as CommandId[])
-  .filter((id) => id !== 'palette')
-  .map((id) => ({ id, label: COMMANDS[id].title, hint: shortcutOf(id, isMac) }));
+import { useAnswer } from '../ui/use-answer';
+import { commandPlaces, conversationPlaces, pagePlaces, sessionPlaces, workspacePlaces } from './places';
 
 export function Palette(): ReactElement {
+  // As it was on opening, so that nothing moves under the user's keys.
+  const [state] = useState(useApp.getState);
+  // Listing the past starts a process, which most visits here have no need of.
+  const [isPastWanted, setPastWanted] = useState(false);
+  const { value: pages } = useAnswer(() => request('pages.titles', undefined), []);
+  const { value: past } = useAnswer(
+    async () => (isPastWanted ? request('history.list', { archived: false }) : undefined),
+    [isPastWanted],
+  );
+  const places = useMemo(
+    () => [
+      ...sessionPlaces(state),
+      ...workspacePlaces(state),
+      ...commandPlaces(),
+      ...pagePlaces(state, pages ?? []),
+      ...conversationPlaces(state, past?.conversations ?? []),
+    ],
+    [state, pages, past],
+  );
   const pick = (id: string): void => {
     closeDialog();
     // The dialog gives the keyboard back in a timer of its own. Find and the text size act on where the keyboard is.
-    setTimeout(() => setTimeout(() => runCommand(id as CommandId)));
+    setTimeout(() => setTimeout(() => places.find((place) => place.id === id)?.go()));
   };
   return (
-    <Dialog title="Commands" isBare>
-      <Picker label="Find a command" items={ITEMS} onPick={pick} />
+    <Dialog title="Go to" isBare>
+      <Picker
+        label="Go to a session, workspace, page, conversation or command"
+        items={places}
+        onPick={pick}
+        onPause={() => setPastWanted(true)}
+      />
     </Dialog>
   );
 }

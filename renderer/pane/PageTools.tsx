@@ -1,10 +1,8 @@
 import type { Tab } from '@shared/app-state';
-import { shortcutOf } from '@shared/commands';
 import { ChevronLeft, ChevronRight, Ellipsis, MessageSquarePlus, Minimize2, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
-import { isMac } from '../base/bridge';
-import { commandItem } from '../base/commands';
+import { commandItem, keysOf } from '../base/commands';
 import { act } from '../base/failures';
 import { selectPage } from '../base/page-selection';
 import { togglePane, usePaneView, zoomPage } from '../base/pane-view';
@@ -32,7 +30,7 @@ export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; r
             disabled={revision === 1}
             onClick={() => flip(revision - 1)}
           />
-          <span className={revision < page.revision ? 'warn' : 'dim'}>
+          <span className={revision < page.revision ? '' : 'dim'}>
             {revision}/{page.revision}
           </span>
           <IconButton
@@ -47,16 +45,16 @@ export function PageTools({ tab, page, revision }: { tab: Tab; page: PanePage; r
       <IconButton label="Add a comment" icon={MessageSquarePlus} onClick={commentOnPage} />
       <IconButton label="Find" icon={Search} onClick={findInPage} />
       <Menu align="end" trigger={<IconButton label="More for this page" icon={Ellipsis} />}>
-        <MenuItem hint={shortcutOf('larger-text', isMac)} onSelect={() => zoomPage(1)}>
+        <MenuItem hint={keysOf('larger-text')} onSelect={() => zoomPage(1)}>
           Zoom in
         </MenuItem>
-        <MenuItem hint={shortcutOf('smaller-text', isMac)} onSelect={() => zoomPage(-1)}>
+        <MenuItem hint={keysOf('smaller-text')} onSelect={() => zoomPage(-1)}>
           Zoom out
         </MenuItem>
         <MenuItem hint={`${Math.round(zoom * 100)}% now`} disabled={zoom === 1} onSelect={() => zoomPage(0)}>
           Actual size
         </MenuItem>
-        <MenuItem hint={shortcutOf('fill-window', isMac)} onSelect={() => togglePane('full')}>
+        <MenuItem hint={keysOf('fill-window')} onSelect={() => togglePane('full')}>
           {size === 'full' ? 'Show the terminal' : 'Fill the window'}
         </MenuItem>
         <MenuSeparator />

@@ -1,12 +1,9 @@
 import { faultBlock, Guard } from '../ui/Guard';
 import './pane.css';
 import type { Tab } from '@shared/app-state';
-import { shortcutOf } from '@shared/commands';
 import { pageKey } from '@shared/page';
 import { PanelRightClose, PanelRightOpen } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { useApp } from '../base/app-store';
-import { isMac } from '../base/bridge';
 import { togglePane } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
 import { StateMark } from '../ui/StateMark';
@@ -18,8 +15,7 @@ import { useTabPages } from './use-tab-pages';
 
 /** `children` stand above the page. */
 export function Pane({ tab, children }: { tab: Tab; children: ReactNode }): ReactElement {
-  const { pages, selected, revision, isLoading } = useTabPages(tab);
-  const hasReplies = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.hasHistory);
+  const { pages, selected, revision } = useTabPages(tab);
   return (
     <section className="pane column" aria-label="Pages" {...takesDroppedImages}>
       <div className="pane-bar">
@@ -32,21 +28,6 @@ export function Pane({ tab, children }: { tab: Tab; children: ReactNode }): Reac
         <Guard key={pageKey(selected)} name="This page" shows={selected} fallback={faultBlock}>
           <PageView tab={tab} page={selected} revision={revision} />
         </Guard>
-      )}
-      {!selected && !isLoading && tab.asks.length === 0 && (
-        <div className="empty">
-          <h2>No pages yet</h2>
-          {hasReplies ? (
-            <p>
-              {tab.agentName}’s plans, questions and permissions open here by themselves.{' '}
-              {shortcutOf('last-reply', isMac)} opens its last reply as a page.
-            </p>
-          ) : (
-            <p>
-              Run <code>webpane FILE</code> to show a file here.
-            </p>
-          )}
-        </div>
       )}
     </section>
   );

@@ -2,9 +2,8 @@ import type { Tab } from '@shared/app-state';
 import { conversationKey, pageKey } from '@shared/page';
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { showFailure } from '../base/failures';
 import { selectPage, usePageSelection } from '../base/page-selection';
-import { askOn, isUnfinished, loadPages, type PanePage, usePages } from './pages-store';
+import { askOn, isUnfinished, type PanePage, usePages } from './pages-store';
 import { useShownPage } from './shown-page';
 
 /** The revisions that have had their chance to come to the front. Each gets one, so that the user can leave it. */
@@ -35,15 +34,8 @@ export function useTabPages(tab: Tab): {
   pages: PanePage[];
   selected?: PanePage;
   revision: number;
-  isLoading: boolean;
 } {
   const { id, agent } = tab;
-  const conversationIds = tab.conversations.map((each) => each.id).join(' ');
-  useEffect(() => {
-    for (const conversationId of conversationIds.split(' '))
-      loadPages({ agent, id: conversationId }).catch(showFailure);
-  }, [agent, conversationIds]);
-
   const [current, ...earlier] = usePages(
     useShallow((all) => tab.conversations.map((each) => all.get(conversationKey({ agent, id: each.id })))),
   );
@@ -57,5 +49,5 @@ export function useTabPages(tab: Tab): {
   useEffect(() => {
     if (selected && !chosen) selectPage(id, selected);
   }, [id, selected, chosen]);
-  return { pages, selected, revision: (chosen && selection?.revision) ?? selected?.revision ?? 1, isLoading: !current };
+  return { pages, selected, revision: (chosen && selection?.revision) ?? selected?.revision ?? 1 };
 }

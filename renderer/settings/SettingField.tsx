@@ -8,22 +8,31 @@ interface Props {
   value: string;
   type?: 'text' | 'number';
   placeholder?: string;
+  /** Each is a button under the field, which fills and saves it. */
+  suggestions?: string[];
   /** May throw, to say what the field wants. */
   changeFor(text: string): Record<string, unknown>;
 }
 
 /** Saves on Enter and on leaving, never half-way through the typing. A refusal keeps the old value, and says why. */
-export function SettingField({ label, value, type = 'text', placeholder, changeFor }: Props): ReactElement {
+export function SettingField({
+  label,
+  value,
+  type = 'text',
+  placeholder,
+  suggestions,
+  changeFor,
+}: Props): ReactElement {
   const [text, setText] = useState(value);
   const [problem, setProblem] = useState<string>();
   const saved = useRef(value);
-  const save = async (): Promise<void> => {
-    if (text === saved.current) return;
-    await request('settings.change', changeFor(text));
-    saved.current = text;
+  const save = async (next = text): Promise<void> => {
+    if (next === saved.current) return;
+    await request('settings.change', changeFor(next));
+    saved.current = next;
   };
-  const saveInPlace = (): void =>
-    void save().then(
+  const saveInPlace = (next = text): void =>
+    void save(next).then(
       () => setProblem(undefined),
       (error: unknown) => setProblem(messageOf(error)),
     );
@@ -43,10 +52,27 @@ export function SettingField({ label, value, type = 'text', placeholder, changeF
           value={text}
           aria-invalid={Boolean(problem)}
           onChange={({ target }) => setText(target.value)}
-          onBlur={saveInPlace}
+          onBlur={() => saveInPlace()}
           onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && saveInPlace()}
         />
       </label>
+      {suggestions && (
+        <p className="suggestions row">
+          {suggestions.map((each) => (
+            <button
+              key={each}
+              type="button"
+              className="link"
+              onClick={() => {
+                setText(each);
+                saveInPlace(each);
+              }}
+            >
+              {each}
+            </button>
+          ))}
+        </p>
+      )}
       {problem && (
         <p className="setting-problem warn" role="alert">
           Not saved. {problem}

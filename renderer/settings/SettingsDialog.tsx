@@ -2,13 +2,16 @@ import { Select } from '../ui/Select';
 import { HookSettings } from './HookSettings';
 import './settings.css';
 import { Settings } from '@shared/settings';
+import { TERMINAL_THEMES } from '@shared/terminal-themes';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { bridge } from '../base/bridge';
 import { act } from '../base/failures';
+import { problemWithFonts } from '../base/font-family';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
 import { CustomAgents } from './CustomAgents';
+import { KeySettings } from './KeySettings';
 import { SettingField } from './SettingField';
 
 function Choice({
@@ -65,8 +68,21 @@ function Switch({ label, name }: { label: string; name: keyof Settings }): React
   );
 }
 
+function changeOfFont(fontFamily: string): Partial<Settings> {
+  const problem = problemWithFonts(fontFamily);
+  if (problem) throw new Error(problem);
+  return { fontFamily };
+}
+
+function changeOfMemory(text: string): Partial<Settings> {
+  const [, count, unit = 'm'] = /^\s*(\d+(?:\.\d+)?)\s*(?:([mg])i?b?)?\s*$/i.exec(text) ?? [];
+  const mib = Math.round(Number(count) * (unit.toLowerCase() === 'g' ? 1024 : 1));
+  if (text.trim() && !(mib >= 1)) throw new Error('Give a size such as 4096 or 4 GiB.');
+  return { memoryWarningMiB: mib || undefined };
+}
+
 export function SettingsDialog(): ReactElement {
-  const editor = useApp((state) => state.settings.editor);
+  const { editor, fontFamily, terminalTheme, memoryWarningMiB } = useApp((state) => state.settings);
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
@@ -75,6 +91,14 @@ export function SettingsDialog(): ReactElement {
           name="appearance"
           options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
         />
+        <SettingField
+          label="Terminal colours"
+          value={terminalTheme}
+          suggestions={[...TERMINAL_THEMES.keys()]}
+          placeholder="A theme, or a file’s path"
+          changeFor={(text) => ({ terminalTheme: text })}
+        />
+        <SettingField label="Terminal font" value={fontFamily} placeholder="JetBrains Mono" changeFor={changeOfFont} />
         <Count label="Terminal font size" name="fontSize" />
         <Switch label="Draw terminals with the GPU" name="gpu" />
         {bridge.platform === 'darwin' && <Switch label="Option is Meta" name="optionIsMeta" />}
@@ -86,6 +110,13 @@ export function SettingsDialog(): ReactElement {
         />
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />
+        <SettingField
+          label="Warn of a session’s memory at (MiB)"
+          value={String(memoryWarningMiB ?? '')}
+          placeholder="Half of this machine’s"
+          changeFor={changeOfMemory}
+        />
+        <Switch label="Stay awake while an agent works" name="keepAwake" />
         <Choice
           label="On quitting"
           name="onQuit"
@@ -93,6 +124,7 @@ export function SettingsDialog(): ReactElement {
         />
         <Switch label="System notifications" name="notifications" />
       </section>
+      <KeySettings />
       <AgentSettings />
       <CustomAgents />
       <HookSettings />

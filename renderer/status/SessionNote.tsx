@@ -3,6 +3,7 @@ import { Info } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
+import { inform } from '../ui/Dialog';
 import { formatDuration } from '../ui/format';
 
 function resetText(resetsAt: string | undefined, now: number): string {
@@ -18,7 +19,7 @@ function resetText(resetsAt: string | undefined, now: number): string {
   return `Usage limit reached. It resets at ${time}, in ${formatDuration(waitMs)}.`;
 }
 
-/** A line of the strip for a usage limit, or for what Recto cannot do in this session. */
+/** The strip's note of a usage limit, or for what Recto cannot do in this session. */
 export function SessionNote({
   tab: { id, agentName, limit, unavailable },
   now,
@@ -30,10 +31,12 @@ export function SessionNote({
     const isScheduled = limit.continuation === 'scheduled';
     const resetsAt = Date.parse(limit.resetsAt ?? '');
     return (
-      <p className="session-note">
-        <span className="warn">{resetText(limit.resetsAt, now)} </span>
+      <p className="session-note limit row">
+        <span className="clip warn" title={resetText(limit.resetsAt, now)}>
+          {resetText(limit.resetsAt, now)}{' '}
+        </span>
         {limit.continuation !== 'offered' && (
-          <span className="dim">
+          <span className="clip dim">
             {agentName} will continue {isScheduled ? 'then' : 'by itself'}.{' '}
           </span>
         )}
@@ -46,17 +49,27 @@ export function SessionNote({
             {isScheduled ? 'Cancel' : resetsAt <= now ? 'Continue now' : 'Continue then'}
           </button>
         )}{' '}
-        <button type="button" className="link" onClick={() => runCommand('continue-with')}>
-          Continue with another agent…
+        <button
+          type="button"
+          className="link"
+          aria-label="Continue with another agent…"
+          onClick={() => runCommand('continue-with')}
+        >
+          Another agent…
         </button>
       </p>
     );
   }
   if (!unavailable) return null;
   return (
-    <p className="session-note row dim">
+    <button
+      type="button"
+      className="session-note row dim"
+      title={unavailable}
+      onClick={() => inform('In this session', unavailable)}
+    >
       <Info size={12} aria-hidden />
-      {unavailable}
-    </p>
+      <span className="clip">{unavailable}</span>
+    </button>
   );
 }

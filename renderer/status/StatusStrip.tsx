@@ -5,7 +5,7 @@ import { currentStatus, isLive, type Quota, type Status } from '@shared/session'
 import { describeConflict } from '@shared/task';
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useApp } from '../base/app-store';
+import { useIsFolded } from '../base/sidebar-view';
 import { formatCost, formatDuration, formatTokens, formatWindow, lastSegment } from '../ui/format';
 import { useNow } from '../ui/use-now';
 import { SessionNote } from './SessionNote';
@@ -13,7 +13,7 @@ import { SessionNote } from './SessionNote';
 /** Other sessions spend the same quota, and this one reports only when it speaks. */
 const OLD_AFTER_MS = 10 * 60_000;
 
-type Level = 'ok' | 'warn' | 'bad';
+type Level = 'ok' | 'low' | 'bad';
 
 function Meter({ percent, level }: { percent: number; level: Level }): ReactElement {
   return (
@@ -25,7 +25,7 @@ function Meter({ percent, level }: { percent: number; level: Level }): ReactElem
 
 function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['context']>): ReactElement {
   const percent = usedPercent ?? 0;
-  const level = percent >= 90 ? 'bad' : percent >= 70 ? 'warn' : 'ok';
+  const level = percent >= 90 ? 'bad' : percent >= 70 ? 'low' : 'ok';
   // Some agents measure against less than the window, and "50k of 1M · 13%" would not add up.
   const isOfWindow = usedPercent === undefined || Math.abs((100 * usedTokens) / (windowTokens ?? 0) - percent) <= 1;
   const explanation = [
@@ -37,9 +37,12 @@ function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['
       <span className="dim">Context </span>
       {usedPercent !== undefined && <Meter percent={percent} level={level} />}
       <span>
-        {formatTokens(usedTokens)}
-        {windowTokens && isOfWindow ? <span className="dim"> of {formatTokens(windowTokens)}</span> : null}
-        {usedPercent !== undefined && ` · ${Math.round(percent)}%`}
+        <span className={usedPercent === undefined ? '' : 'tokens'}>
+          {formatTokens(usedTokens)}
+          {windowTokens && isOfWindow ? <span className="dim"> of {formatTokens(windowTokens)}</span> : null}
+          {usedPercent !== undefined && ' · '}
+        </span>
+        {usedPercent !== undefined && `${Math.round(percent)}%`}
       </span>
     </span>
   );
@@ -52,7 +55,7 @@ function QuotaWindow({
   quota: Quota;
   now: number;
 }): ReactElement {
-  const level = leftPercent <= 20 ? 'bad' : leftPercent <= 50 ? 'warn' : 'ok';
+  const level = leftPercent <= 20 ? 'bad' : leftPercent <= 50 ? 'low' : 'ok';
   return (
     <span className="gauge" data-level={level} title={resetsAt && `Resets ${new Date(resetsAt).toLocaleString()}`}>
       <span className="dim">{formatWindow(windowMinutes)} </span>
@@ -68,12 +71,13 @@ function QuotaWindow({
 export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   const now = useNow();
   const { model, effort, context, quotas, costUsd, updatedAt } = currentStatus(SoundStatus.parse(tab.status), now);
-  const branch = useApp((state) => state.branch);
+  const { branch, conflicts } = tab;
+  // Otherwise the session's heading has these.
+  const showsPlace = useIsFolded();
   const isOld = Boolean(context || quotas) && (!isLive(tab.state) || now - Date.parse(updatedAt ?? '') > OLD_AFTER_MS);
   return (
     <fieldset className="strip status" aria-label="Session status" data-old={isOld}>
       <SessionNote tab={tab} now={now} />
-      {tab.conflicts.length > 0 && <p className="session-note bad">{tab.conflicts.map(describeConflict).join('. ')}</p>}
       <span className="model clip">
         {model ?? tab.agentName}
         {effort && <span className="dim"> · {effort}</span>}
@@ -82,17 +86,24 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
       {quotas?.map((quota) => (
         <QuotaWindow key={quota.windowMinutes} quota={quota} now={now} />
       ))}
-      {costUsd !== undefined && <span title="Cost so far">{formatCost(costUsd)}</span>}
+      {costUsd !== undefined && (
+        <span className="cost" title="Cost so far">
+          {formatCost(costUsd)}
+        </span>
+      )}
       {isOld && updatedAt && (
         <span className="dim" title={`Reported ${new Date(updatedAt).toLocaleString()}`}>
           {formatDuration(now - Date.parse(updatedAt))} old
         </span>
       )}
-      <span className="place row dim" title={tab.dir}>
-        <span className="clip">{lastSegment(tab.dir)}</span>
-        {branch && <GitBranch size={12} role="img" aria-label="on branch" />}
-        {branch && <span className="clip">{branch}</span>}
-      </span>
+      {showsPlace && (
+        <span className="place row dim" title={tab.dir}>
+          <span className="clip">{lastSegment(tab.dir)}</span>
+          {branch && <GitBranch size={12} role="img" aria-label="on branch" />}
+          {branch && <span className="clip">{branch}</span>}
+          {conflicts[0] && <span className="clip bad">{describeConflict(conflicts[0])}</span>}
+        </span>
+      )}
     </fieldset>
   );
 }

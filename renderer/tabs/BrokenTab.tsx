@@ -6,7 +6,17 @@ import { confirmFirst } from '../ui/Dialog';
 import type { Fault } from '../ui/Guard';
 
 /** Stands in for a tab that threw. It reads only the tab's id, since any other part may be the cause. */
-export function BrokenTab({ id, isActive, fault }: { id: string; isActive: boolean; fault: Fault }): ReactElement {
+export function BrokenTab({
+  id,
+  isActive,
+  row,
+  fault,
+}: {
+  id: string;
+  isActive: boolean;
+  row?: number;
+  fault: Fault;
+}): ReactElement {
   const show = (): void => {
     activateTab(id);
     fault.retry();
@@ -27,6 +37,7 @@ export function BrokenTab({ id, isActive, fault }: { id: string; isActive: boole
   return (
     <div
       className="chip tab"
+      style={{ gridRow: row }}
       role="tab"
       aria-selected={isActive}
       tabIndex={isActive ? 0 : -1}

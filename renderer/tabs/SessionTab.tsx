@@ -1,121 +1,119 @@
 import type { Tab } from '@shared/app-state';
-import { shortcutOf } from '@shared/commands';
 import { X } from 'lucide-react';
-import {
-  type DragEvent,
-  type KeyboardEvent,
-  type MouseEvent,
-  memo,
-  type ReactElement,
-  useEffect,
-  useRef,
-  useState,
-} from 'react';
-import { isMac } from '../base/bridge';
-import { runCommand } from '../base/commands';
+import { type KeyboardEvent, type MouseEvent, memo, type ReactElement, useEffect, useRef } from 'react';
+import { useApp } from '../base/app-store';
+import { keysOf, runCommand } from '../base/commands';
+import { dragging, useDragged } from '../base/dragging';
 import { act } from '../base/failures';
 import { activateTab } from '../base/view';
-import { RightClickMenu } from '../ui/RightClickMenu';
-import { labelOf, markOf, StateMark } from '../ui/StateMark';
+import { Guard } from '../ui/Guard';
+import { type MenuAction, RightClickMenu } from '../ui/RightClickMenu';
+import { labelOf } from '../ui/StateMark';
+import { BrokenTab } from './BrokenTab';
 import { openPort } from './ports';
+import { showBeside } from './split-actions';
+import { ChipContents, RowContents } from './TabContents';
 import { closeTab, renameTab, reviewChanges, switchTab } from './tab-actions';
+import { useDropPlace } from './use-drop-place';
 
-/** More would crowd out the title. The tab's menu lists them all. */
-const PORTS_SHOWN = 3;
-const DRAG_TYPE = 'application/x-recto-tab';
-
-function sideOf({ clientX, currentTarget }: DragEvent): 'before' | 'after' {
-  const { left, width } = currentTarget.getBoundingClientRect();
-  return clientX < left + width / 2 ? 'before' : 'after';
-}
-
-export const SessionTab = memo(function SessionTab({
-  tab,
-  isActive,
-  nextId,
-}: {
+interface Props {
   tab: Tab;
   isActive: boolean;
   nextId?: string;
-}): ReactElement {
+  /** Its row in the sidebar. Without one it is in the row of tabs. */
+  row?: number;
+}
+
+function actionsFor(tab: Tab, isShown: boolean): MenuAction[] {
+  const { id, ports, hasTurns, state } = tab;
+  return [
+    { label: 'Rename…', run: () => renameTab(tab) },
+    { label: 'Review changes', hint: keysOf('review'), run: () => reviewChanges(tab) },
+    ...(isShown ? [] : [{ label: 'Show beside the one in front', run: () => showBeside(id) }]),
+    ...ports.map((port) => ({ label: `Open localhost:${port}`, run: () => openPort(port) })),
+    ...(hasTurns && state === 'idle' ? [{ label: 'Put to sleep', run: () => act('sessions.sleep', { id }) }] : []),
+    { label: 'Close tab', hint: keysOf('close-tab'), run: () => closeTab(tab) },
+  ];
+}
+
+function WholeTab({ tab, isActive, nextId, row }: Props): ReactElement {
   const element = useRef<HTMLDivElement>(null);
-  const [dropSide, setDropSide] = useState<string>();
+  const isInSplit = useApp(({ splits, activeId = '' }) =>
+    splits.some(({ ids }) => ids.includes(tab.id) && ids.includes(activeId)),
+  );
   useEffect(() => {
     if (!isActive) return;
-    element.current?.scrollIntoView({ inline: 'nearest' });
+    element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     if (document.activeElement?.matches('[role="tab"]:focus-visible')) element.current?.focus();
   }, [isActive]);
+  const draggedSibling = (): Tab | undefined =>
+    useApp
+      .getState()
+      .tabs.find(({ id, workspace }) => id === useDragged.getState().sessionId && workspace === tab.workspace);
+  const takesDrops = useDropPlace(
+    row !== undefined,
+    () => draggedSibling() !== undefined,
+    (place) => act('sessions.move', { id: draggedSibling()?.id ?? '', beforeId: place === 'before' ? tab.id : nextId }),
+  );
 
   const show = (): void => {
     activateTab(tab.id);
     runCommand('focus-terminal');
   };
-  const onKeyDown = ({ key }: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent): void => {
     const actions: Record<string, () => void> = {
       ArrowLeft: () => switchTab(-1),
+      ArrowUp: () => switchTab(-1),
       ArrowRight: () => switchTab(1),
+      ArrowDown: () => switchTab(1),
       F2: () => renameTab(tab),
       Delete: () => closeTab(tab),
     };
-    actions[key]?.();
+    const action = element.current === event.target && actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
   };
   const onClose = (event: MouseEvent): void => {
     event.stopPropagation();
     closeTab(tab);
   };
-  const onDragOver = (event: DragEvent): void => {
-    if (!event.dataTransfer.types.includes(DRAG_TYPE)) return;
-    event.preventDefault();
-    setDropSide(sideOf(event));
-  };
-  const onDrop = (event: DragEvent): void => {
-    setDropSide(undefined);
-    const id = event.dataTransfer.getData(DRAG_TYPE);
-    if (id) act('sessions.move', { id, beforeId: sideOf(event) === 'before' ? tab.id : nextId });
-  };
-  const actions = [
-    { label: 'Rename…', run: () => renameTab(tab) },
-    { label: 'Review changes', hint: shortcutOf('review', isMac), run: () => reviewChanges(tab) },
-    ...tab.ports.map((port) => ({ label: `Open localhost:${port}`, run: () => openPort(port) })),
-    { label: 'Close tab', hint: shortcutOf('close-tab', isMac), run: () => closeTab(tab) },
-  ];
+  const doing = tab.unreachable ?? tab.detail ?? tab.activity ?? labelOf(tab.state);
   return (
-    <RightClickMenu actions={actions}>
+    <RightClickMenu actions={actionsFor(tab, isActive || isInSplit)}>
       <div
         ref={element}
-        className="chip tab"
+        className={row ? 'tab session-row' : 'tab chip'}
+        style={{ gridRow: row }}
         role="tab"
         aria-selected={isActive}
         tabIndex={isActive ? 0 : -1}
-        title={[tab.title, `${tab.agentName} · ${tab.unreachable ?? tab.detail ?? labelOf(tab.state)}`, tab.dir].join(
-          '\n',
-        )}
-        data-drop={dropSide}
-        draggable
+        title={[tab.title, `${tab.agentName} · ${doing}`, tab.dir].join('\n')}
+        data-is-in-split={isInSplit}
         onClick={show}
         onDoubleClick={() => renameTab(tab)}
         onAuxClick={(event) => event.button === 1 && onClose(event)}
         onKeyDown={onKeyDown}
         onKeyUp={({ key }) => key === 'Enter' && show()}
-        onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAG_TYPE, tab.id)}
-        onDragOver={onDragOver}
-        onDragLeave={() => setDropSide(undefined)}
-        onDrop={onDrop}
+        {...dragging({ sessionId: tab.id })}
+        {...takesDrops}
       >
-        <StateMark state={markOf(tab)} />
-        <span className="tab-label">
-          <span className="clip">{tab.title}</span>
-          {!tab.commandLine && <span className="dim">{tab.agent}</span>}
-        </span>
-        {tab.ports.slice(0, PORTS_SHOWN).map((port) => (
-          // biome-ignore lint/a11y: a tab can hold no control. The keyboard has "Open a port in the browser".
-          <span key={port} className="link tab-port" title={`Open localhost:${port}`} onClick={() => openPort(port)}>
-            :{port}
-          </span>
-        ))}
-        {tab.unreadPages > 0 && <span className="count">{tab.unreadPages}</span>}
+        {row ? <RowContents tab={tab} /> : <ChipContents tab={tab} />}
         <X size={16} className="tab-close" aria-hidden onClick={onClose} />
       </div>
     </RightClickMenu>
+  );
+}
+
+export const SessionTab = memo(function SessionTab(props: Props): ReactElement {
+  const { tab, isActive, row } = props;
+  return (
+    <Guard
+      name="This tab"
+      shows={tab}
+      fallback={(fault) => <BrokenTab id={tab.id} isActive={isActive} row={row} fault={fault} />}
+    >
+      <WholeTab {...props} />
+    </Guard>
   );
 });

@@ -1,5 +1,4 @@
 import { Guard } from '../ui/Guard';
-import { BrokenTab } from './BrokenTab';
 import './tabs.css';
 import { ChevronsRight } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
@@ -35,14 +34,7 @@ export function TabStrip(): ReactElement {
         onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
       >
         {tabs.map((tab, index) => (
-          <Guard
-            key={tab.id}
-            name="This tab"
-            shows={tab}
-            fallback={(fault) => <BrokenTab id={tab.id} isActive={tab.id === activeId} fault={fault} />}
-          >
-            <SessionTab tab={tab} isActive={tab.id === activeId} nextId={tabs[index + 1]?.id} />
-          </Guard>
+          <SessionTab key={tab.id} tab={tab} isActive={tab.id === activeId} nextId={tabs[index + 1]?.id} />
         ))}
       </div>
       {overflows && (

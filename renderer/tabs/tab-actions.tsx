@@ -1,13 +1,14 @@
-import type { Tab } from '@shared/app-state';
+import type { AppState, Tab } from '@shared/app-state';
 import { isBusy, isLive } from '@shared/session';
 import { activeTab, useApp, workspaceTabs } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
-import { activateTab, showView } from '../base/view';
+import { listedTabs } from '../base/sidebar-view';
+import { activateTab, showView, tabsByUse } from '../base/view';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 
-export function closeTab({ id, state, title, agentName }: Tab): void {
+export function closeTab({ id, state, title, agentName, queue }: Tab): void {
   const close = (): void => act('sessions.close', { id });
   const ask = (doing: string): void =>
     confirmFirst(`Close “${title}”?`, `${doing}. Closing the tab stops it and all that it started.`, {
@@ -15,6 +16,7 @@ export function closeTab({ id, state, title, agentName }: Tab): void {
       run: close,
     });
   if (isBusy(state)) ask(`${agentName} ${state === 'working' ? 'is working' : 'is waiting for you'}`);
+  else if (queue.length > 0) ask(`It has ${formatCount(queue.length, 'message')} queued`);
   else
     request('sessions.foregroundJob', { id }).then((job) => (job ? ask(`It is running ${job}`) : close()), showFailure);
 }
@@ -57,20 +59,31 @@ export function renameTab({ id, title }: Tab): void {
   );
 }
 
-function position(): { tabs: Tab[]; at: number } {
+function position(among: (state: AppState) => Tab[]): { tabs: Tab[]; at: number } {
   const state = useApp.getState();
-  const tabs = workspaceTabs(state);
+  const tabs = among(state);
   return { tabs, at: tabs.indexOf(activeTab(state) as Tab) };
 }
 
 export function switchTab(step: -1 | 1): void {
-  const { tabs, at } = position();
+  const { tabs, at } = position(listedTabs);
   const next = tabs.at((at + step) % tabs.length);
   if (next) activateTab(next.id);
 }
 
+/** Counted from 1, as they are listed. */
+export function goToTab(number: number): void {
+  const tab = listedTabs(useApp.getState())[number - 1];
+  if (tab) activateTab(tab.id);
+}
+
+export function goToLastTab(): void {
+  const [tab] = tabsByUse(useApp.getState());
+  if (tab) activateTab(tab.id);
+}
+
 export function moveActiveTab(step: -1 | 1): void {
-  const { tabs, at } = position();
+  const { tabs, at } = position(workspaceTabs);
   const tab = tabs[at];
   if (tab && tabs[at + step]) act('sessions.move', { id: tab.id, beforeId: tabs[step < 0 ? at - 1 : at + 2]?.id });
 }

@@ -25,6 +25,22 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
         <span className="grow selectable">{unreachable}</span>
       </div>
     );
+  if (tab.paused)
+    return (
+      <div className="banner" role="status">
+        <span className="grow">This session is paused. It keeps its memory, and takes no more.</span>
+        <button type="button" className="button" onClick={() => act('sessions.end', { id })}>
+          End session
+        </button>
+        <button
+          type="button"
+          className="button primary"
+          onClick={() => act('sessions.setPaused', { id, isPaused: false })}
+        >
+          Continue
+        </button>
+      </div>
+    );
   if (isLive(state) || isUnderOldHost) return null;
   const restart = (fresh: boolean): void => {
     // A failure becomes the tab's problem, and shows here.

@@ -5,10 +5,10 @@ import { create } from 'zustand';
 import { FindBar, type FindResult } from '../ui/FindBar';
 
 const DECORATIONS = {
-  matchBorder: '#e0a458',
-  matchOverviewRuler: '#e0a458',
-  activeMatchBackground: '#a8742f',
-  activeMatchColorOverviewRuler: '#e0a458',
+  matchBorder: '#7aa7e6',
+  matchOverviewRuler: '#7aa7e6',
+  activeMatchBackground: '#3f6fb5',
+  activeMatchColorOverviewRuler: '#7aa7e6',
 };
 
 /** Above 0 while the bar is open. */

@@ -1,6 +1,7 @@
 import '@fontsource-variable/jetbrains-mono/wght.css';
 import '@fontsource-variable/jetbrains-mono/wght-italic.css';
 import './symbols.css';
+import { cssFontsOf, problemWithFonts } from '../base/font-family';
 
 const BUNDLED = `'JetBrains Mono Variable', 'Recto Lines', 'Recto Symbols', 'Recto More Symbols'`;
 let loads = 0;
@@ -9,8 +10,9 @@ let loads = 0;
  * xterm keeps each character's width and picture for as long as any terminal has the same list of fonts. So the
  * list ends in a name that changes when a font has loaded, or a symbol would stay as it was drawn without it.
  */
-export function terminalFonts(): string {
-  return `${BUNDLED}, Menlo, Consolas, 'DejaVu Sans Mono', monospace, 'Load ${loads}'`;
+export function terminalFonts(setting: string): string {
+  const own = problemWithFonts(setting) ? '' : cssFontsOf(setting);
+  return `${own && `${own}, `}${BUNDLED}, Menlo, Consolas, 'DejaVu Sans Mono', monospace, 'Load ${loads}'`;
 }
 
 export function onTerminalFontLoaded(listener: () => void): void {

@@ -1,11 +1,11 @@
 import type { Terminal } from '@xterm/xterm';
-import { activeTab, useApp } from '../base/app-store';
+import { useApp } from '../base/app-store';
 import { pastedFiles, takeFiles } from '../base/attachments';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 
-function giveFiles(files: File[]): void {
-  const id = activeTab(useApp.getState())?.id;
+function giveFiles(terminalId: string, files: File[]): void {
+  const id = useApp.getState().tabs.find((tab) => tab.terminalId === terminalId)?.id;
   if (id)
     takeFiles(files)
       .then((draft) => request('composer.paste', { id, draft }))
@@ -13,7 +13,7 @@ function giveFiles(files: File[]): void {
 }
 
 /** The pastes, drops and clicks that xterm.js does not handle as a user's own terminal would. */
-export function handleInput(terminal: Terminal, element: HTMLElement): void {
+export function handleInput(terminal: Terminal, element: HTMLElement, terminalId: string): void {
   element.addEventListener(
     'paste',
     (event) => {
@@ -25,7 +25,7 @@ export function handleInput(terminal: Terminal, element: HTMLElement): void {
         /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g,
         '',
       );
-      if (files.length) giveFiles(files);
+      if (files.length) giveFiles(terminalId, files);
       else if (text) terminal.paste(text);
     },
     true,
@@ -36,7 +36,7 @@ export function handleInput(terminal: Terminal, element: HTMLElement): void {
   );
   element.addEventListener('drop', (event) => {
     event.preventDefault();
-    if (event.dataTransfer?.files.length) giveFiles([...event.dataTransfer.files]);
+    if (event.dataTransfer?.files.length) giveFiles(terminalId, [...event.dataTransfer.files]);
     terminal.focus();
   });
   // A program that asked for the mouse gets its right clicks, unless Shift is held.

@@ -16,8 +16,8 @@ import { silenceQueries } from './silence-queries';
 import { TerminalStream } from './terminal-stream';
 import { colorOptions } from './theme';
 
-function changingOptions({ fontSize, optionIsMeta }: Settings): ITerminalOptions {
-  return { fontFamily: terminalFonts(), fontSize, macOptionIsMeta: optionIsMeta, ...colorOptions() };
+function changingOptions({ fontFamily, fontSize, optionIsMeta }: Settings): ITerminalOptions {
+  return { fontFamily: terminalFonts(fontFamily), fontSize, macOptionIsMeta: optionIsMeta, ...colorOptions() };
 }
 
 /** One visible terminal. It lives as long as the host's, so a tab keeps its scroll position and selection while hidden. */
@@ -43,7 +43,7 @@ export class TerminalView {
     boundOutput(this.terminal, console.error);
     silenceQueries(this.terminal);
     handleKeys(this.terminal);
-    handleInput(this.terminal, this.element);
+    handleInput(this.terminal, this.element, terminalId);
     handleLinks(this.terminal, this.element, terminalId);
     this.stream = new TerminalStream(this.terminal, terminalId);
   }

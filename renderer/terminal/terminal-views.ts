@@ -1,5 +1,7 @@
 import type { Settings } from '@shared/settings';
 import { activeTab, useApp } from '../base/app-store';
+import { showFailure } from '../base/failures';
+import { problemWithFonts } from '../base/font-family';
 import { onTerminalFontLoaded } from './fonts';
 import { chooseRenderer } from './gpu-renderer';
 import { TerminalView } from './terminal-view';
@@ -23,9 +25,17 @@ function restyleAll(): void {
 
 onTerminalFontLoaded(restyleAll);
 darkScheme.addEventListener('change', restyleAll);
-useApp.subscribe(({ tabs, settings }, before) => {
+useApp.subscribe(({ tabs, settings, terminalTheme }, before) => {
   const hasChanged = (name: keyof Settings): boolean => settings[name] !== before.settings?.[name];
-  if (hasChanged('fontSize') || hasChanged('optionIsMeta')) restyleAll();
+  if (
+    hasChanged('fontSize') ||
+    hasChanged('fontFamily') ||
+    hasChanged('optionIsMeta') ||
+    terminalTheme !== before.terminalTheme
+  )
+    restyleAll();
+  const problem = hasChanged('fontFamily') && problemWithFonts(settings.fontFamily);
+  if (problem) showFailure(`"fontFamily" in settings.json: ${problem}`);
   if (hasChanged('gpu')) for (const { terminal } of views.values()) void chooseRenderer(terminal);
   for (const [id, view] of views) {
     if (tabs.some(({ terminalId }) => terminalId === id)) continue;

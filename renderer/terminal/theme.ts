@@ -1,5 +1,5 @@
-import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import { useApp } from '../base/app-store';
 
 export const darkScheme = window.matchMedia('(prefers-color-scheme: dark)');
 
@@ -12,13 +12,13 @@ export function colorOptions(): ITerminalOptions {
 }
 
 function terminalTheme(): ITheme {
-  const { foreground, background, ansi } = TERMINAL_COLORS[darkScheme.matches ? 'dark' : 'light'];
+  const { foreground, background, ansi } = useApp.getState().terminalTheme[darkScheme.matches ? 'dark' : 'light'];
   return {
     foreground,
     background,
     cursor: foreground,
     cursorAccent: background,
-    selectionBackground: '#e0a45855',
+    selectionBackground: '#7aa7e655',
     ...Object.fromEntries(ANSI_KEYS.map((key, index) => [key, ansi[index]])),
   };
 }

@@ -48,8 +48,14 @@ function restoreFocus(event: Event): void {
   event.preventDefault();
   const { opener, shown } = useDialog.getState();
   if (shown || document.activeElement !== document.body) return;
-  const fallback = document.querySelector<HTMLElement>('.terminal-view textarea');
-  (opener instanceof HTMLElement && opener.isConnected && opener !== document.body ? opener : fallback)?.focus();
+  const fallback = document.querySelector<HTMLElement>('[data-is-front="true"] .terminal-view textarea');
+  // What was chosen may have brought another terminal of the split to the front.
+  const isUsable =
+    opener instanceof HTMLElement &&
+    opener.isConnected &&
+    opener !== document.body &&
+    !opener.closest('[data-is-front="false"]');
+  (isUsable ? opener : fallback)?.focus();
 }
 
 interface Props {

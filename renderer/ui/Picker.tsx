@@ -1,9 +1,16 @@
-import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useId, useState } from 'react';
-import { matching } from './match';
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useState,
+} from 'react';
+import { type Matchable, matching } from './match';
 
-export interface PickerItem {
+export interface PickerItem extends Matchable {
   id: string;
-  label: string;
   before?: ReactNode;
   hint?: string;
 }
@@ -15,14 +22,17 @@ interface Props {
   /** Gives the list to show, for a picker that also takes text which is not among its items. */
   withTyped?(found: PickerItem[], typed: string): PickerItem[];
   onPick(id: string): void;
+  /** Something has been typed, and nothing picked for a moment. */
+  onPause?(): void;
   /** Controls under the list. They are given the function that picks the marked item. */
   children?(pick: () => void): ReactNode;
 }
 
 const SHOWN = 200;
+const PAUSE_MS = 250;
 
 /** A list that is narrowed by typing and chosen from with the arrows and Enter. */
-export function Picker({ label, items, withTyped, onPick, children }: Props): ReactElement {
+export function Picker({ label, items, withTyped, onPick, onPause, children }: Props): ReactElement {
   const listId = useId();
   const [typed, setTyped] = useState('');
   const [at, setAt] = useState(0);
@@ -33,6 +43,12 @@ export function Picker({ label, items, withTyped, onPick, children }: Props): Re
     () => void document.getElementById(`${listId}-${marked}`)?.scrollIntoView({ block: 'nearest' }),
     [listId, marked],
   );
+  const isTyping = typed !== '';
+  const notePause = useEffectEvent(() => onPause?.());
+  useEffect(() => {
+    const timer = isTyping ? setTimeout(notePause, PAUSE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isTyping]);
 
   const pick = (item = shown[marked]): void => item && onPick(item.id);
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -2,7 +2,7 @@ import type { SessionState, SessionView } from '@shared/session';
 import type { ReactElement } from 'react';
 import { lookUp } from './look-up';
 
-export type Mark = SessionState | 'unreachable';
+export type Mark = SessionState | 'unreachable' | 'paused';
 
 const LABELS: Record<Mark, string> = {
   starting: 'Starting',
@@ -12,6 +12,7 @@ const LABELS: Record<Mark, string> = {
   error: 'Error',
   exited: 'Exited',
   suspended: 'Suspended',
+  paused: 'Paused',
   unreachable: 'Unreachable',
 };
 
@@ -19,19 +20,20 @@ const LABELS: Record<Mark, string> = {
 const SHAPES: Record<Mark, ReactElement> = {
   starting: <circle cx="5" cy="5" r="3.5" fill="none" stroke="var(--dim)" strokeWidth="1.5" strokeDasharray="2 1.66" />,
   working: <path d="M1.5 1 9 5 1.5 9z" fill="var(--work)" />,
-  'needs-you': <path d="M5 0 10 5 5 10 0 5z" fill="var(--accent)" />,
+  'needs-you': <path d="M5 0 10 5 5 10 0 5z" fill="var(--needs)" />,
   idle: <circle cx="5" cy="5" r="3.5" fill="var(--ok)" />,
   error: <path d="m1.5 1.5 7 7m0-7-7 7" stroke="var(--bad)" strokeWidth="2" />,
   exited: <path d="M1.5 1.5h7v7h-7z" fill="var(--dim)" />,
   suspended: <path d="M1.5 1.5h2.5v7H1.5zM6 1.5h2.5v7H6z" fill="var(--dim)" />,
+  paused: <path d="M1.5 1.5h2.5v7H1.5zM6 1.5h2.5v7H6z" fill="var(--work)" />,
   unreachable: (
-    <path d="M5 1a4 4 0 1 0 0 8 4 4 0 0 0 0-8M2.2 7.8l5.6-5.6" fill="none" stroke="var(--accent)" strokeWidth="1.5" />
+    <path d="M5 1a4 4 0 1 0 0 8 4 4 0 0 0 0-8M2.2 7.8l5.6-5.6" fill="none" stroke="var(--bad)" strokeWidth="1.5" />
   ),
 };
 
 /** An unreachable session's state is only the last that was heard, so it is not shown. */
-export function markOf({ state, unreachable }: SessionView): Mark {
-  return unreachable ? 'unreachable' : state;
+export function markOf({ state, unreachable, paused }: SessionView): Mark {
+  return unreachable ? 'unreachable' : paused ? 'paused' : state;
 }
 
 export function labelOf(mark: Mark): string {

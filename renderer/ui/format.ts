@@ -64,3 +64,9 @@ export function formatClock(time: string | number): string {
   const date = new Date(time);
   return Number.isNaN(date.getTime()) ? '' : date.toTimeString().slice(0, 8);
 }
+
+/** As in "212 MiB" or "1.4 GiB". */
+export function formatMemory(bytes: number): string {
+  const mib = Math.max(1, Math.round(bytes / 2 ** 20));
+  return mib < 1000 ? `${mib} MiB` : `${(mib / 1024).toFixed(1)} GiB`;
+}

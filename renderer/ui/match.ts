@@ -10,11 +10,26 @@ function rank(label: string, query: string): number | undefined {
   return 2;
 }
 
+export interface Matchable {
+  label: string;
+  /** More words that find it, when the query is among them whole. */
+  alsoBy?: string;
+  /** It comes while the user is typing, so it must not push aside what holds the query whole. */
+  isLate?: boolean;
+}
+
+function scoreOf({ label, alsoBy, isLate }: Matchable, query: string): number {
+  const [own, words] = [rank(label.toLowerCase(), query), `${label} ${alsoBy}`.toLowerCase()];
+  if ((own ?? 2) === 2 && alsoBy && query.split(' ').every((word) => words.includes(word))) return 1.2;
+  if (own === undefined) return -1;
+  return isLate ? ([1.4, 1.6, 3][own] ?? 3) : own;
+}
+
 /** The items that match what was typed, the best first and otherwise in their order. */
-export function matching<Item extends { label: string }>(items: Item[], typed: string): Item[] {
+export function matching<Item extends Matchable>(items: Item[], typed: string): Item[] {
   const query = typed.trim().toLowerCase();
   return items
-    .map((item) => ({ item, score: rank(item.label.toLowerCase(), query) ?? -1 }))
+    .map((item) => ({ item, score: scoreOf(item, query) }))
     .filter(({ score }) => score >= 0)
     .sort((a, b) => a.score - b.score)
     .map(({ item }) => item);

@@ -1,13 +1,13 @@
-import { useEffect, useReducer } from 'react';
+import { create } from 'zustand';
 
 /** Ages and countdowns are shown to the minute. */
 const TICK_MS = 20_000;
 
+// One timer for all, so that thirty rows are drawn together.
+const useTicks = create<number>()(() => 0);
+setInterval(() => useTicks.setState((count) => count + 1, true), TICK_MS);
+
 export function useNow(): number {
-  const [, tick] = useReducer((count: number) => count + 1, 0);
-  useEffect(() => {
-    const timer = setInterval(tick, TICK_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useTicks();
   return Date.now();
 }

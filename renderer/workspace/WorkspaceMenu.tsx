@@ -13,6 +13,9 @@ export function WorkspaceMenu(): ReactElement {
     inbox.filter(({ sessionId }) => tabs.some(({ id, workspace }) => id === sessionId && workspace === dir)).length;
   const active = workspaces.find(({ dir }) => dir === activeWorkspace);
   const recent = settings.recentFolders.filter((dir) => !workspaces.some((open) => open.dir === dir));
+  const at = workspaces.findIndex(({ dir }) => dir === activeWorkspace);
+  const moveBefore = (place: number) => (): void =>
+    act('workspaces.move', { dir: activeWorkspace ?? '', beforeDir: workspaces[place]?.dir });
   const trigger = (
     <button
       type="button"
@@ -33,7 +36,7 @@ export function WorkspaceMenu(): ReactElement {
           hint={shortenPath(dir, homeFolder)}
           onSelect={() => act('app.open', { dir })}
         >
-          {name} {needsIn(dir) > 0 && <span className="count">{needsIn(dir)}</span>}
+          {name} {needsIn(dir) > 0 && <span className="count needs">{needsIn(dir)}</span>}
         </MenuItem>
       ))}
       {workspaces.length > 0 && <MenuSeparator />}
@@ -44,6 +47,8 @@ export function WorkspaceMenu(): ReactElement {
       ))}
       <MenuItem {...commandItem('open-folder')} />
       <MenuItem {...commandItem('close-workspace')} disabled={!active} />
+      {at > 0 && <MenuItem onSelect={moveBefore(at - 1)}>Move up</MenuItem>}
+      {active && at < workspaces.length - 1 && <MenuItem onSelect={moveBefore(at + 2)}>Move down</MenuItem>}
       <MenuSeparator />
       <MenuItem {...commandItem('workspace-up')} disabled={!active} />
       <MenuItem {...commandItem('save-workspace')} disabled={!active} />

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { coreRequests } from '@shared/contract';
@@ -12,19 +12,9 @@ import { threadChannel } from '../../../electron/system/link/channel';
 import { Link } from '../../../electron/system/link/link';
 import { isAlive } from '../../../electron/system/processes/process-list';
 import { repository, Sandbox } from '../../support/sandbox';
+import { OPENCODE, report } from '../../support/stand-in-agent';
 
 type Requests = typeof coreRequests;
-
-/**
- * Stands in for OpenCode under the real adapter, since the real one takes seconds to start. It reports as our plugin
- * does, in the conversation that it was told to resume or else on the home screen.
- */
-const OPENCODE = `[ "$1" = --version ] && exit
-folder=\${OPENCODE_TUI_CONFIG%/*}
-printf '{"pid":%d,%s"state":"idle","hasDialog":false,"turns":0,"status":{}}' $$ "\${2:+\\"sessionId\\":\\"$2\\",}" > "$folder/.first"
-mv "$folder/.first" "$folder/report.json"
-printf '\\e]0;OpenCode\\a'
-exec cat`;
 
 export const FORM = '<form><input name="why"><button>Go</button></form>';
 
@@ -160,17 +150,8 @@ export class Rig {
   }
 
   /** As OpenCode's first message or /new does. With no id, it goes to its home screen. */
-  enterConversation(
-    { id, pid }: { id: string; pid: number | null },
-    sessionId: string | undefined,
-    state = 'idle',
-  ): void {
-    const folder = this.home.path('exchange', id, 'agent');
-    writeFileSync(
-      join(folder, '.next'),
-      JSON.stringify({ pid, sessionId, state, hasDialog: false, turns: 0, status: {} }),
-    );
-    renameSync(join(folder, '.next'), join(folder, 'report.json'));
+  enterConversation(session: SessionSummary, sessionId: string | undefined, state = 'idle', more = {}): void {
+    report(this.sandbox, session, { sessionId, state, ...more });
   }
 
   /** What `webpane` and the MCP server use, with the session's variables. */

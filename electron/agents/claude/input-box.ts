@@ -12,3 +12,8 @@ export function claudeInputBox({ lines, cursor }: Screen): string | undefined {
   // A menu marks its choice with the same sign, but never in the first row under a rule with the cursor after it.
   return /^[❯>!](\s|$)/.test(rows[0] ?? '') && cursor.x >= 2 ? rows.join('\n') : undefined;
 }
+
+export function isClaudeBoxEmpty(screen: Screen): boolean {
+  const box = claudeInputBox(screen) ?? '';
+  return /^[❯>]\s*$/.test(box) || (/^[❯>].*$/.test(box) && screen.cursor.x === 2 && Boolean(screen.endsFaint));
+}

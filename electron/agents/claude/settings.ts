@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { writeJson } from '../../system/files/atomic-file';
@@ -37,29 +37,30 @@ async function givenSettings(parsed: ParsedArguments, dir: string): Promise<Clau
   }
 }
 
-/** The status line that Claude Code would have run without us. */
-async function storedStatusLine(
-  parsed: ParsedArguments,
-  { dir, env }: SessionContext,
-): Promise<ClaudeSettings['statusLine']> {
+/** The settings that Claude Code would have read without us, the one that wins first. */
+async function storedSettings(parsed: ParsedArguments, { dir, env }: SessionContext): Promise<ClaudeSettings[]> {
   const sources = findOption(parsed, '--setting-sources')?.values[0]?.split(',');
-  const byPrecedence = {
+  const byPrecedence = Object.entries({
     local: join(dir, '.claude', 'settings.local.json'),
     project: join(dir, '.claude', 'settings.json'),
     user: join(configFolder(env), 'settings.json'),
-  };
-  for (const [source, path] of Object.entries(byPrecedence)) {
-    if (sources && !sources.includes(source)) continue;
-    const statusLine = (await readSettings(path).catch(() => undefined))?.statusLine;
-    if (statusLine) return statusLine;
-  }
-  return undefined;
+  });
+  const paths = byPrecedence.filter(([source]) => !sources || sources.includes(source));
+  return Promise.all(paths.map(([, path]) => readSettings(path).catch(() => ({}))));
+}
+
+/** Earlier versions kept the theme in this file, which is only searched for that one word. */
+async function hasOlderTheme({ env }: SessionContext): Promise<boolean> {
+  const path = join(env.CLAUDE_CONFIG_DIR || dirname(configFolder(env)), '.claude.json');
+  return (await readFile(path).catch(() => '')).includes('"theme"');
 }
 
 /** One value for `--settings`, ours and the user's together: a second one would discard the first. */
 export async function launchSettings(parsed: ParsedArguments, context: SessionContext): Promise<object> {
   const given = await givenSettings(parsed, context.dir);
-  const theirs = given.statusLine ?? (await storedStatusLine(parsed, context));
+  const all = [given, ...(await storedSettings(parsed, context))];
+  const theirs = all.find(({ statusLine }) => statusLine)?.statusLine;
+  const hasTheme = all.some(({ theme }) => theme !== undefined) || (await hasOlderTheme(context));
   const { home, agentFolder, dropFolder } = context.exchange;
   const shell = await hookShellOf(context.env);
   // In a file: on Windows it would not survive being an argument of our .cmd launcher.
@@ -71,6 +72,8 @@ export async function launchSettings(parsed: ParsedArguments, context: SessionCo
   return {
     // The agent view moves the conversation into a daemon, under a new id and outside the tab.
     disableAgentView: true,
+    // So that it follows the terminal from light to dark.
+    theme: hasTheme ? undefined : 'auto',
     ...given,
     statusLine: {
       ...theirs,

@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Signals } from '../../host/protocol';
 import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
@@ -10,13 +11,14 @@ import { bounded } from '../observation-bounds';
 import { reportedState } from '../program-status';
 import { readReport } from '../report-file';
 import { limitResetOf } from '../reported-values';
+import { ClaudeActivity } from './activity';
 import { parseClaudeArguments, resumedId } from './arguments';
 import { ClaudeAsks, type Dialog } from './asks';
-import { claudeInputBox } from './input-box';
+import { claudeInputBox, isClaudeBoxEmpty } from './input-box';
 import { LiveSessionFile } from './live-session';
 import { SessionStart, StatusLine, statusOf } from './payloads';
 import { claudeFiles } from './reports';
-import { findTranscript } from './storage';
+import { configFolder, findTranscript } from './storage';
 
 /** We "ring" by writing the bell file. Claude Code starts to watch it a little after SessionStart, and can miss one. */
 const RING_AGAIN_MS = 1000;
@@ -29,6 +31,9 @@ const HOOKS_OFF =
 
 export class ClaudeWatcher implements Watcher {
   readonly inputBox = claudeInputBox;
+  readonly isBoxEmpty = isClaudeBoxEmpty;
+  readonly asUserMessage = (text: string): string =>
+    `The user queued this message for when your turn ended:\n\n${text}`;
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;
   private readonly live: LiveSessionFile;
@@ -37,6 +42,8 @@ export class ClaudeWatcher implements Watcher {
   private start: SessionStart | undefined;
   private statusLine: StatusLine | undefined;
   private transcriptOf: string | undefined;
+  private activity: ClaudeActivity | undefined;
+  private isDisposed = false;
   private lastLookedFor: string | undefined;
   private ringTimer: NodeJS.Timeout | undefined;
   private hookTimer: NodeJS.Timeout | undefined;
@@ -68,13 +75,8 @@ export class ClaudeWatcher implements Watcher {
         this.context.changed();
       }, HOOK_GRACE_MS);
     }
-    if (!id || this.transcriptOf === id) return;
-    // If the hook gave no path, finding the transcript means searching every project, so do it only once a turn.
-    const path = this.start?.transcript_path;
-    const occasion = `${id} ${signals.turns} ${signals.output}`;
-    if (!path && this.lastLookedFor === occasion) return;
-    this.lastLookedFor = occasion;
-    if (path ? await exists(path) : await findTranscript(this.context.env, id)) this.transcriptOf = id;
+    if (id && this.transcriptOf !== id) await this.lookForTranscript(id, signals);
+    await this.activity?.refresh();
   }
 
   observe(signals: Signals): Observation {
@@ -92,6 +94,7 @@ export class ClaudeWatcher implements Watcher {
       title: title === 'Claude Code' || title === 'claude' ? undefined : title || undefined,
       dir: this.live.current?.cwd,
       status,
+      activity: this.transcriptOf === id ? this.activity?.current : undefined,
       limit: isLimit ? { resetsAt: limitResetOf(status), continuesByItself: true } : undefined,
       unavailable: this.areHooksOff ? HOOKS_OFF : undefined,
       noticeHeld: this.isBellUnheard ? 'Claude Code has not picked up the notice.' : undefined,
@@ -109,11 +112,27 @@ export class ClaudeWatcher implements Watcher {
   }
 
   dispose(): void {
+    this.isDisposed = true;
+    this.activity?.dispose();
     this.asks.dispose();
     clearTimeout(this.ringTimer);
     clearTimeout(this.hookTimer);
     this.stopWatching();
     this.live.dispose();
+  }
+
+  private async lookForTranscript(id: string, signals: Signals): Promise<void> {
+    // If the hook gave no path, finding the transcript means searching every project, so do it only once a turn.
+    const path = this.start?.transcript_path;
+    const occasion = `${id} ${signals.turns} ${signals.output}`;
+    if (!path && this.lastLookedFor === occasion) return;
+    this.lastLookedFor = occasion;
+    const { env, changed } = this.context;
+    const found = path ? (await exists(path)) && path : await findTranscript(env, id);
+    if (!found || this.isDisposed) return;
+    this.transcriptOf = id;
+    this.activity?.dispose();
+    this.activity = new ClaudeActivity(found, join(configFolder(env), 'tasks', id), changed);
   }
 
   private dialogOf({ state, detail, waitsFor }: Observation, { turns, programStatus }: Signals): Dialog | undefined {

@@ -7,6 +7,11 @@ export function codexInputBox({ lines, cursor }: Screen): string | undefined {
   return lines.slice(top, cursor.y + 1).join('\n');
 }
 
+export function isCodexBoxEmpty(screen: Screen): boolean {
+  const box = codexInputBox(screen) ?? '';
+  return /^[›»]$/.test(box) || (/^[›»].*$/.test(box) && screen.cursor.x === 2 && Boolean(screen.endsFaint));
+}
+
 /** On Windows Codex gets a paste as keys, and for 120 ms after the last it takes Enter for a new line. */
 export function pasteRestOn(platform: NodeJS.Platform): number {
   return platform === 'win32' ? 250 : 0;

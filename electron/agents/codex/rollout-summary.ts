@@ -1,10 +1,11 @@
 import { Id } from '@shared/ids';
-import type { Status } from '@shared/session';
+import type { Activity, Status } from '@shared/session';
 import { z } from 'zod';
 import { parseJson } from '../../system/files/files';
 import type { Failure } from '../headless';
 import { outcomeOfStatus } from '../headless';
 import { lenient, quotaOf } from '../reported-values';
+import { activityIn } from './activity';
 
 /** Codex leaves this much out of both sides of its percentage, as the part that a user cannot free. */
 const BASELINE_TOKENS = 12_000;
@@ -55,6 +56,7 @@ const WANTED =
 /** What a rollout's lines add up to. */
 export class RolloutSummary {
   status: Status = {};
+  activity: Activity = {};
   dir: string | undefined;
   forkedFrom: string | undefined;
   /** A user's thread has a word such as "cli" for its source; a subagent's describes its parent. */
@@ -68,6 +70,7 @@ export class RolloutSummary {
   question: z.infer<typeof Call> | undefined;
 
   read(text: string): void {
+    Object.assign(this.activity, activityIn(text));
     const line = WANTED.test(text.slice(0, 400)) ? parseJson(text, Line) : undefined;
     if (!line) return;
     if (line.type === 'session_meta')

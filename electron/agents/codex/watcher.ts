@@ -11,7 +11,7 @@ import { reportedState } from '../program-status';
 import { limitResetOf } from '../reported-values';
 import { TurnCounter } from '../turn-counter';
 import { parseCodexArguments } from './arguments';
-import { codexInputBox, pasteRestOn } from './input-box';
+import { codexInputBox, isCodexBoxEmpty, pasteRestOn } from './input-box';
 import { serverSocket } from './own-server';
 import { CODEX } from './program';
 import { ServerLink } from './server-link';
@@ -29,6 +29,7 @@ const PLAN_PROMPT = 'Implement this plan?';
 
 export class CodexWatcher implements Watcher {
   readonly inputBox = codexInputBox;
+  readonly isBoxEmpty = isCodexBoxEmpty;
   readonly imagePaste = (path: string): string => quoteOn(process.platform, path);
   readonly pasteRestMs = pasteRestOn(process.platform);
   readonly keepsNotices = true;
@@ -82,6 +83,7 @@ export class CodexWatcher implements Watcher {
       title: thread?.id.startsWith(title.idPrefix ?? '') ? title.name : undefined,
       dir: summary?.dir,
       status: summary?.status,
+      activity: summary?.activity,
       limit:
         error?.kind === 'limit' ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,
       unavailable: this.isRemote ? REMOTE : !thread && hasHadTurn ? UNKNOWN_THREAD : undefined,

@@ -14,3 +14,9 @@ export function opencodeInputBox({ lines, cursor }: Screen): string | undefined 
     .map((line) => line.slice(column + 1, width && column + width))
     .join('\n');
 }
+
+export function isOpencodeBoxEmpty(screen: Screen): boolean {
+  // Its last row names the agent and the model.
+  const rows = opencodeInputBox(screen)?.trimEnd().split('\n').slice(0, -1);
+  return rows !== undefined && /^(Ask anything(…|\.\.\.) ".*)?$/s.test(rows.join('\n').trim());
+}

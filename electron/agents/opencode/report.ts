@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Id } from '@shared/ids';
-import { Status } from '@shared/session';
+import { Activity, Status } from '@shared/session';
 import { z } from 'zod';
 import type { Exchange } from '../../exchange/exchange';
 
@@ -19,6 +19,7 @@ export const Report = z.object({
   hasDialog: z.boolean(),
   turns: z.int(),
   status: Status,
+  activity: Activity.optional().catch(undefined),
   /** `retriesAt` is there while OpenCode is waiting to try again by itself. */
   limit: z.object({ retriesAt: z.string().optional(), resetsAt: z.string().optional() }).optional(),
 });

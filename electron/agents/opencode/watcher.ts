@@ -6,11 +6,12 @@ import { leaveNotice } from '../notice-folder';
 import { bounded } from '../observation-bounds';
 import { readReport } from '../report-file';
 import { OpencodeAsks } from './asks';
-import { opencodeInputBox } from './input-box';
+import { isOpencodeBoxEmpty, opencodeInputBox } from './input-box';
 import { Report, reportPath } from './report';
 
 export class OpencodeWatcher implements Watcher {
   readonly inputBox = opencodeInputBox;
+  readonly isBoxEmpty = isOpencodeBoxEmpty;
   readonly imagePaste = (path: string): string => path;
   private readonly asks: OpencodeAsks;
   private readonly stopWatching: () => void;

@@ -9,6 +9,7 @@ import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { type AskPage, hasPage, publishAsk, titleIfIntact } from './ask-page';
+import { shortFormOf } from './question-form';
 import { verdictOf } from './verdict';
 
 /** An agent reports a dialog before its hook or server tells what it is. After this, none is going to. */
@@ -153,6 +154,7 @@ export class Asks extends EventEmitter<{ change: [] }> {
       title: cleanTitle((ask.kind === 'plan' && pageTitle) || ask.title),
       answerable: ask.answerable && isShown,
       choices: ask.choices ?? [],
+      short: shortFormOf(ask.questions),
       shownAs: page && pageTitle ? { page: page.page, revision: page.revision } : undefined,
     };
   }

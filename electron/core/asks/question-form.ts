@@ -1,4 +1,5 @@
 // An agent's questions as a page, and that page's fields as answers.
+import type { OpenAsk } from '@shared/ask';
 import type { Fields } from '@shared/page';
 import type { Question } from '../../agents/ask';
 import { escapeHtml } from '../../formats/escape';
@@ -38,6 +39,13 @@ export function questionPage(questions: Question[]): string {
     ].join('\n');
   });
   return [...fieldsets, STYLE].join('\n');
+}
+
+/** Undefined unless one click or one line answers these. */
+export function shortFormOf(questions: Question[] = []): OpenAsk['short'] {
+  const [[question, ...more], [names]] = [questions, fieldNames(questions)];
+  if (!question || !names || more.length > 0 || question.isMultiple) return undefined;
+  return { field: names.chosen, otherField: question.takesOther ? names.other : undefined, options: question.options };
 }
 
 /** Throws if a question that takes only its options has none chosen. */

@@ -1,15 +1,14 @@
 import { EventEmitter } from 'node:events';
 import type { InboxItem } from '@shared/app-state';
 import type { OpenAsk } from '@shared/ask';
+import { formatBytes } from '@shared/limits';
 import { describeOutcome, type RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import type { PageStore } from '../pages/page-store';
 import type { RunBoard } from '../runs/run-board';
+import type { MemoryWatcher } from '../sessions/memory';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
-import { NeedClock } from './need-clock';
-
-const URGENCY: InboxItem['kind'][] = ['blocked', 'limit', 'error', 'page', 'finished'];
 
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
@@ -37,16 +36,19 @@ function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
 
 /** Works out where the user is needed, across all workspaces. */
 export class Attention extends EventEmitter<{ change: [] }> {
-  /** The most urgent first, and within a kind the oldest. */
+  /** The longest wait first, after any session that is taking the machine's memory. */
   items: InboxItem[] = [];
-  private readonly clock = new NeedClock();
   private presence = { isWindowInFront: false, areTabsCovered: false };
 
   constructor(
     private readonly sessions: Sessions,
     private readonly pages: PageStore,
     private readonly runs: RunBoard,
-    private readonly waits: { isAwaitingAnswer(session: Session): boolean; asksOf(session: Session): OpenAsk[] },
+    private readonly waits: {
+      isAwaitingAnswer(session: Session): boolean;
+      asksOf(session: Session): OpenAsk[];
+      memory: Pick<MemoryWatcher, 'warningFor' | 'ignore'>;
+    },
   ) {
     super();
   }
@@ -56,29 +58,15 @@ export class Attention extends EventEmitter<{ change: [] }> {
     this.emit('change');
   }
 
-  private isInView(sessionId: string | undefined): boolean {
-    return (
-      sessionId !== undefined &&
-      this.presence.isWindowInFront &&
-      !this.presence.areTabsCovered &&
-      this.sessions.layout.activeId === sessionId
-    );
-  }
-
-  /** Gives what the user is not looking at, and which of that is new. */
+  /** Gives what the user is not looking at, and which of that is new. Of a split, only one session's pages show. */
   update(): { waiting: InboxItem[]; arrived: InboxItem[] } {
-    const { active } = this.sessions;
-    if (
-      active &&
-      this.isInView(active.id) &&
-      active.state !== 'starting' &&
-      active.record.seen !== latestEvent(active)
-    ) {
-      active.note({ seen: latestEvent(active) });
-    }
+    const inView = this.presence.isWindowInFront && !this.presence.areTabsCovered ? this.sessions.shown : [];
+    for (const session of inView)
+      if (session.state !== 'starting' && session.record.seen !== latestEvent(session))
+        session.note({ seen: latestEvent(session) });
     const known = new Set(this.items.map(({ key }) => key));
     const ofSessions = this.sessions.all.flatMap((session) =>
-      [...this.datedStateNeeds(session), ...this.pageNeeds(session)].map(({ occasion, ...need }) => ({
+      this.needsOf(session).map(({ occasion, ...need }) => ({
         ...need,
         key: `${session.id} ${need.kind} ${occasion}`,
         sessionId: session.id,
@@ -86,9 +74,12 @@ export class Attention extends EventEmitter<{ change: [] }> {
       })),
     );
     this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)].sort(
-      (a, b) => URGENCY.indexOf(a.kind) - URGENCY.indexOf(b.kind) || a.since.localeCompare(b.since),
+      (a, b) => Number(b.kind === 'memory') - Number(a.kind === 'memory') || a.since.localeCompare(b.since),
     );
-    const waiting = this.items.filter(({ sessionId }) => !this.isInView(sessionId));
+    const waiting = this.items.filter(
+      ({ sessionId, page }) =>
+        !(page ? inView.filter((each) => each === this.sessions.active) : inView).some(({ id }) => id === sessionId),
+    );
     return { waiting, arrived: waiting.filter(({ key }) => !known.has(key)) };
   }
 
@@ -97,14 +88,21 @@ export class Attention extends EventEmitter<{ change: [] }> {
     if (item?.runId) await this.runs.markSeen(item.runId);
     if (!item?.sessionId) return;
     const session = this.sessions.get(item.sessionId);
-    if (item.page) await this.pages.at(item.page, (pages, name) => pages.dismiss(name));
+    if (item.kind === 'memory') this.waits.memory.ignore(session);
+    else if (item.page) await this.pages.at(item.page, (pages, name) => pages.dismiss(name));
     else session.note({ seen: latestEvent(session), dismissed: latestEvent(session) });
   }
 
-  private datedStateNeeds(session: Session): Need[] {
-    const [need] = this.stateNeeds(session);
-    const since = this.clock.since(session, need && `${need.kind} ${need.occasion}`);
-    return need ? [{ ...need, since }] : [];
+  private needsOf(session: Session): Need[] {
+    const { record } = session;
+    const since = record.since?.at ?? new Date().toISOString();
+    const pages = this.pageNeeds(session);
+    // A turn that ended on a page to answer is one thing to do.
+    const ofState = this.stateNeeds(session).filter(({ kind }) => kind !== 'finished' || pages.length === 0);
+    const warning = !record.isPaused && this.waits.memory.warningFor(session);
+    const text = warning && `${warning.process} is using ${formatBytes(warning.processBytes)}`;
+    const ofMemory = text ? [{ kind: 'memory', text, occasion: String(record.launches) } as const] : [];
+    return [...[...ofMemory, ...ofState].map((need) => ({ ...need, since })), ...pages];
   }
 
   private stateNeeds(session: Session): Omit<Need, 'since'>[] {

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import type { Side } from '@shared/app-state';
 import type { ConversationRef } from '@shared/page';
 import { type Agent, homeVariablesOf } from '../../agents/agent';
 import type { AgentChoices } from '../../agents/agent-choices';
@@ -9,7 +10,7 @@ import type { Environment } from '../../system/processes/environment';
 import type { RunBoard } from '../runs/run-board';
 import { runHolding } from '../runs/run-files';
 import type { Session } from '../sessions/session';
-import type { SessionDetails } from '../sessions/session-record';
+import { type SessionDetails, workingDirOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import type { SettingsStore } from '../settings/settings-store';
 
@@ -79,6 +80,14 @@ export class Opener {
     const session = await open(agent, picked.dir ?? sessions.layout.activeWorkspace ?? homedir());
     if (agentChoices.all?.some(({ id }) => id === agent.id)) await settings.change({ defaultAgent: agent.id });
     return session;
+  }
+
+  async openShellBeside(session: Session, side: Side): Promise<void> {
+    const { sessions, agents } = this.parts;
+    const { record } = session;
+    sessions.layout.checkRoomBeside(session.id);
+    const details = { workspace: record.workspace, isBehind: true };
+    sessions.split(await this.openSession(agents.get('shell'), workingDirOf(record), [], details), session, side);
   }
 
   async openConversation(conversation: ConversationRef, dir: string, isFork: boolean): Promise<void> {

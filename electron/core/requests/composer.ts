@@ -1,10 +1,15 @@
 import type { Home } from '../../system/home/home';
+import type { MessageQueue } from '../sessions/message-queue';
 import type { Sessions } from '../sessions/sessions';
 import { sendDraft, typeForUser } from '../sessions/typing';
 import { storeImage, storeText } from '../sessions/uploads';
 import type { HandlersOf } from './handlers';
 
-export function composerHandlers(home: Home, sessions: Pick<Sessions, 'get'>): HandlersOf<'composer'> {
+export function composerHandlers(
+  home: Home,
+  sessions: Pick<Sessions, 'get'>,
+  queue: MessageQueue,
+): HandlersOf<'composer'> {
   return {
     'composer.load'({ id }) {
       const { draft, sentMessages } = sessions.get(id).record;
@@ -15,5 +20,8 @@ export function composerHandlers(home: Home, sessions: Pick<Sessions, 'get'>): H
     'composer.storeText': ({ text }) => storeText(home, text),
     'composer.paste': ({ id, draft }) => typeForUser(sessions.get(id), { ...draft, pressEnter: false }),
     'composer.send': ({ id, draft }) => sendDraft(sessions.get(id), draft),
+    'composer.queue': ({ id, draft }) => queue.add(sessions.get(id), draft),
+    'composer.takeBack': ({ id, messageId }) => queue.takeBack(sessions.get(id), messageId),
+    'composer.sendToEach': ({ ids, text }) => queue.sendToEach(ids, text),
   };
 }

@@ -7,9 +7,15 @@ import type { HandlersOf } from './handlers';
 export function pageHandlers(
   store: PageStore,
   delivery: Pick<Delivery, 'answer' | 'pasteNotice'>,
-  sessions: Pick<Sessions, 'get' | 'resumeConversation'>,
+  sessions: Pick<Sessions, 'all' | 'get' | 'resumeConversation'>,
 ): HandlersOf<'pages'> {
   return {
+    'pages.titles': () =>
+      sessions.all.flatMap(({ id: sessionId, conversation }) =>
+        (store.ifOpen(conversation)?.records.present ?? [])
+          .toReversed()
+          .map(([name, { title }]) => ({ sessionId, page: { conversation, name }, title })),
+      ),
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
     'pages.welcome': () => openWelcomePage(store),
     'pages.read': ({ page, revision }) => store.at(page, (pages, name) => pages.read(name, revision)),

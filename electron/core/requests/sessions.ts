@@ -1,3 +1,4 @@
+import type { SessionSummary } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
 import { withPrompt } from '../../agents/prompt';
 import { splitTypedWords } from '../../system/processes/typed-words';
@@ -8,9 +9,9 @@ import { publishChanges } from '../review/changes-page';
 import type { ReviewParts } from '../review/review-parts';
 import type { AfterLimit } from '../sessions/after-limit';
 import { foregroundJobOf } from '../sessions/foreground-job';
-import type { PortWatcher } from '../sessions/ports';
-import { summaryOf } from '../sessions/session-view';
+import type { MemoryWatcher } from '../sessions/memory';
 import type { Sessions } from '../sessions/sessions';
+import { putToSleep } from '../sessions/sleep';
 import { sendAndAwaitTurn } from '../sessions/typing';
 import { waitForState } from '../sessions/waiting';
 import type { Tasks } from '../tasks/tasks';
@@ -20,7 +21,8 @@ interface Parts {
   review: Pick<ReviewParts, 'changes' | 'turns'>;
   sessions: Sessions;
   pages: PageStore;
-  ports: PortWatcher;
+  memory: MemoryWatcher;
+  list(): Promise<SessionSummary[]>;
   afterLimit: AfterLimit;
   opener: Opener;
   tasks: Tasks;
@@ -28,7 +30,7 @@ interface Parts {
 }
 
 export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
-  const { review, sessions, pages, ports, afterLimit, opener, tasks, sessionPages } = parts;
+  const { review, sessions, pages, memory, afterLimit, opener, tasks, sessionPages } = parts;
   return {
     async 'sessions.create'({ args, argumentLine, worktree, prompt, ...picked }) {
       const words = [...splitTypedWords(argumentLine), ...args];
@@ -39,12 +41,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
       );
       return { id };
     },
-    async 'sessions.list'() {
-      await ports.look();
-      const summaries = sessions.all.map((session) => summaryOf(session, ports.of(session)));
-      await review.turns.settled();
-      return summaries;
-    },
+    'sessions.list': parts.list,
     'sessions.review': async ({ id }) => publishChanges(pages, await review.changes.standingOf(sessions.get(id))),
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
     'sessions.send': ({ id, text }) => sendAndAwaitTurn(sessions, sessions.get(id), text),
@@ -62,6 +59,14 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
     'sessions.rename': ({ id, title }) => sessions.get(id).note({ title: cleanTitle(title) || undefined }),
     'sessions.move': ({ id, beforeId }) =>
       sessions.move(sessions.get(id), beforeId ? sessions.get(beforeId) : undefined),
+    'sessions.split': ({ id, besideId, side }) => sessions.split(sessions.get(id), sessions.get(besideId), side),
+    'sessions.openShellBeside': ({ id, side }) => opener.openShellBeside(sessions.get(id), side),
+    'sessions.turnSplit': ({ id }) => sessions.layout.turnSplit(id),
+    'sessions.unsplit': ({ id }) => sessions.unsplit(sessions.get(id)),
+    'sessions.setPaused': ({ id, isPaused }) => memory.setPaused(sessions.get(id), isPaused),
+    'sessions.end': ({ id }) => memory.end(sessions.get(id)),
+    'sessions.sleep': ({ id }) => putToSleep(sessions.get(id)),
+    'sessions.ignoreMemory': ({ id }) => memory.ignore(sessions.get(id)),
     'sessions.reopen': () => sessions.reopen(),
     'sessions.continueAfterLimit': ({ id, isWanted }) => afterLimit.set(sessions.get(id), isWanted),
   };

@@ -1,5 +1,6 @@
 import type { Opener } from '../opening/opener';
 import type { WorkingSets } from '../opening/working-sets';
+import type { Layout } from '../sessions/layout';
 import type { Consents } from '../workspaces/consents';
 import { listSubfolders } from '../workspaces/folders';
 import type { HandlersOf } from './handlers';
@@ -8,11 +9,13 @@ export function workspaceHandlers(
   opener: Pick<Opener, 'openWorkspace' | 'closeWorkspace'>,
   workingSets: WorkingSets,
   consents: Pick<Consents, 'decide'>,
+  layout: Pick<Layout, 'move'>,
 ): HandlersOf<'workspaces'> {
   return {
     'workspaces.open': ({ dir }) => opener.openWorkspace(dir),
     'workspaces.folders': ({ dir }) => listSubfolders(dir),
     'workspaces.close': ({ dir }) => opener.closeWorkspace(dir),
+    'workspaces.move': ({ dir, beforeDir }) => layout.move(dir, beforeDir),
     'workspaces.offer': ({ dir }) => workingSets.offerFor(dir),
     'workspaces.decide': ({ digest, isAgreed }) => consents.decide(digest, isAgreed),
     'workspaces.save': ({ dir, removesUnopened }) => workingSets.save(dir, removesUnopened),

@@ -9,6 +9,7 @@ import { Reverts } from './reverts';
 import { ReviewFiles } from './review-files';
 import { Rounds } from './rounds';
 import { sweepSnapshots } from './sweep';
+import { Tallies } from './tallies';
 import { Turns } from './turns';
 
 const SWEEP_AFTER_MS = 900_000;
@@ -25,6 +26,7 @@ export interface ReviewParts {
   rounds: Rounds;
   reverts: Reverts;
   handoffs: Handoffs;
+  tallies: Tallies;
 }
 
 export function buildReview(given: Given & { home: Home; snapshots: Snapshots }): ReviewParts {
@@ -33,7 +35,12 @@ export function buildReview(given: Given & { home: Home; snapshots: Snapshots })
   const turns = new Turns(sessions, snapshots, reviews);
   const changes = new SessionChanges({ ...given, reviews, turns });
   const handoffs = new Handoffs({ ...given, reviews, changes });
-  turns.on('ended', (session) => void handoffs.takeFindings(session));
+  const tallies = new Tallies(sessions, changes);
+  turns.on('ended', (session) => {
+    void handoffs.takeFindings(session);
+    tallies.recount([session]);
+  });
+  changes.on('moved', () => tallies.recount(sessions.shown));
 
   const sweep = async (): Promise<void> => {
     const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
@@ -53,6 +60,7 @@ export function buildReview(given: Given & { home: Home; snapshots: Snapshots })
     turns,
     changes,
     handoffs,
+    tallies,
     rounds: new Rounds({ ...given, reviews, changes }),
     reverts: new Reverts(snapshots, reviews, changes),
   };

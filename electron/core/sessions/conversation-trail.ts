@@ -21,6 +21,7 @@ export function inConversation(record: SessionRecord, id: string | undefined): S
     hasMessages: false,
     forkedFrom: undefined,
     agentTitle: undefined,
+    said: undefined,
     status: {},
     continueAt: undefined,
   };
@@ -30,7 +31,7 @@ export function inConversation(record: SessionRecord, id: string | undefined): S
 /** The record with those of the agent's reports that must outlast its process. */
 export function withObservation(
   given: SessionRecord,
-  { conversation, title, dir, status }: Observation,
+  { conversation, title, dir, status, activity }: Observation,
 ): SessionRecord {
   const record = conversation === undefined ? given : inConversation(given, conversation?.id);
   return {
@@ -39,6 +40,7 @@ export function withObservation(
     forkedFrom: record.forkedFrom ?? conversation?.forkedFrom,
     agentTitle: cleanTitle(title) || record.agentTitle,
     workingDir: dir === record.dir ? undefined : (dir ?? record.workingDir),
+    said: activity?.said || record.said,
     status: status ?? record.status,
   };
 }

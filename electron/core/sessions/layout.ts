@@ -1,3 +1,5 @@
+import type { Side, Split } from '@shared/app-state';
+import { LIMITS } from '@shared/limits';
 import type { TerminalSize } from '@shared/terminal-stream';
 import { isInside } from '../../system/files/files';
 import type { SessionsFile } from './sessions-file';
@@ -8,7 +10,10 @@ export class Layout {
   private readonly lastShown = new Map<string, string>();
 
   constructor(
-    private readonly stored: Pick<SessionsFile, 'activeId' | 'activeWorkspace' | 'workspaces' | 'terminalSize'>,
+    private readonly stored: Pick<
+      SessionsFile,
+      'activeId' | 'activeWorkspace' | 'workspaces' | 'splits' | 'terminalSize'
+    >,
     private readonly onChange: () => void,
   ) {}
 
@@ -22,6 +27,15 @@ export class Layout {
 
   get workspaces(): readonly string[] {
     return this.stored.workspaces;
+  }
+
+  get splits(): Split[] {
+    return this.stored.splits;
+  }
+
+  /** The session in front, and those in a split with it. */
+  get shownIds(): string[] {
+    return this.activeId ? this.shownWith(this.activeId) : [];
   }
 
   get terminalSize(): TerminalSize {
@@ -58,8 +72,52 @@ export class Layout {
     this.onChange();
   }
 
+  move(workspace: string, before: string | undefined): void {
+    const others = this.workspaces.filter((each) => each !== workspace);
+    if (workspace === before || !this.workspaces.includes(workspace)) return;
+    const at = others.indexOf(before ?? '');
+    this.stored.workspaces = others.toSpliced(at < 0 ? others.length : at, 0, workspace);
+    this.onChange();
+  }
+
+  /** It is among them. */
+  shownWith(id: string): string[] {
+    return this.splits.find(({ ids }) => ids.includes(id))?.ids ?? [id];
+  }
+
+  /** Throws if a split has no room for one more. */
+  checkRoomBeside(id: string): void {
+    if (this.shownWith(id).length >= LIMITS.splitTerminals)
+      throw new Error(`A split holds up to ${LIMITS.splitTerminals} terminals. Take one out first.`);
+  }
+
+  split(id: string, besideId: string, side: Side): void {
+    if (id === besideId) return;
+    if (!this.shownWith(besideId).includes(id)) this.checkRoomBeside(besideId);
+    this.unsplit(id);
+    const own = this.splits.find(({ ids }) => ids.includes(besideId));
+    const { ids, isStacked } = own ?? { ids: [besideId], isStacked: side === 'top' || side === 'bottom' };
+    const at = ids.indexOf(besideId) + (side === 'right' || side === 'bottom' ? 1 : 0);
+    this.setSplits([...this.splits.filter((each) => each !== own), { ids: ids.toSpliced(at, 0, id), isStacked }]);
+  }
+
+  turnSplit(id: string): void {
+    this.setSplits(
+      this.splits.map((split) => (split.ids.includes(id) ? { ...split, isStacked: !split.isStacked } : split)),
+    );
+  }
+
+  unsplit(id: string): void {
+    this.setSplits(this.splits.map((split) => ({ ...split, ids: split.ids.filter((each) => each !== id) })));
+  }
+
   /** It is saved with the next change: a drag of the window's edge brings hundreds. */
   noteTerminalSize({ cols, rows }: TerminalSize): void {
     this.stored.terminalSize = { cols, rows };
+  }
+
+  private setSplits(splits: Split[]): void {
+    this.stored.splits = splits.filter(({ ids }) => ids.length > 1);
+    this.onChange();
   }
 }

@@ -11,6 +11,19 @@ import type { ProcessTree } from '../../system/processes/process-tree';
 const LeftOut = z.record(z.string(), z.enum(['version', 'policy', 'wrapper']));
 export type LeftOut = z.infer<typeof LeftOut>;
 
+/** A message that waits for a turn's end. It is for that launch and that conversation, where it names them. */
+const Queued = z.object({
+  id: z.string(),
+  text: z.string(),
+  launch: z.int().optional(),
+  conversationId: Id.optional(),
+  /** Which of the agent's queues has it, and how many turns had ended by then. */
+  handed: z.object({ queue: z.string(), turns: z.int() }).optional(),
+  /** Why it will not go by itself. */
+  problem: z.string().optional(),
+});
+export type Queued = z.infer<typeof Queued>;
+
 /** All that is needed to bring a tab back. */
 export const SessionRecord = z.looseObject({
   id: Id,
@@ -50,8 +63,12 @@ export const SessionRecord = z.looseObject({
   /** The latest turn or exit that the user has seen, and the one whose error they dismissed. */
   seen: z.string().optional(),
   dismissed: z.string().optional(),
-  /** The inbox item that its state makes, and when that began. */
-  need: z.object({ key: z.string(), since: z.string() }).optional().catch(undefined),
+  /** Its last known state, and when that began. */
+  since: z.object({ key: z.string(), at: z.string() }).optional().catch(undefined),
+  /** The start of the conversation's last reply. */
+  said: z.string().optional().catch(undefined),
+  isPaused: z.boolean().optional(),
+  queued: z.array(Queued).default([]),
   /** When to continue after a usage limit. */
   continueAt: z.string().optional(),
   draft: ComposerDraft.default({ text: '', images: [] }),

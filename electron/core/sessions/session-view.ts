@@ -3,7 +3,11 @@ import type { Observation } from '../../agents/agent';
 import type { Session } from './session';
 import { shortfallOf } from './shortfall';
 
-export function summaryOf({ record, terminal, exit, title, state, phase }: Session, ports: number[]): SessionSummary {
+/** What others have found out about a session. */
+export type Findings = Pick<SessionSummary, 'ports' | 'activity' | 'branch' | 'changes' | 'conflicts' | 'memoryBytes'>;
+
+export function summaryOf(session: Session, findings: Findings): SessionSummary {
+  const { record, terminal, exit, title, state, phase, observation } = session;
   // On Windows it is 0 until the program has connected to its terminal.
   const pid = (terminal && !terminal.exit && terminal.pid) || null;
   return {
@@ -16,19 +20,26 @@ export function summaryOf({ record, terminal, exit, title, state, phase }: Sessi
     reachable: phase.name !== 'unreachable',
     conversationId: record.conversationId ?? null,
     status: currentStatus(record.status, Date.now()),
-    ports: pid ? ports : [],
+    ...findings,
+    ports: pid ? findings.ports : [],
     exit,
+    workspace: record.workspace,
+    host: null,
+    since: record.since?.at ?? null,
+    todos: isLive(state) ? observation.activity?.todos : undefined,
+    paused: isLive(state) && Boolean(record.isPaused),
   };
 }
 
-export function viewOf(session: Session, ports: number[]): SessionView {
+export function viewOf(session: Session, findings: Findings): SessionView {
   const { record, agent, terminal, phase, unreachable } = session;
   const { detail, unavailable, limit }: Observation = isLive(session.state) ? session.observation : {};
   const continuation = limit?.continuesByItself ? 'by-itself' : record.continueAt ? 'scheduled' : 'offered';
   return {
-    ...summaryOf(session, ports),
+    ...summaryOf(session, findings),
     agentName: agent.name,
-    workspace: record.workspace,
+    hasTurns: agent.hasConversations,
+    said: record.said,
     terminalId: terminal?.id,
     detail,
     unavailable: isLive(session.state) ? shortfallOf(agent, record, unavailable) : undefined,

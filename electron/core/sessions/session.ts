@@ -37,7 +37,10 @@ export interface SessionServices extends UserShell {
 }
 
 /** The parts of a record that say nothing of the program or its conversation, which others may ask to have changed. */
-type Notes = Pick<SessionRecord, 'title' | 'planKey' | 'seen' | 'dismissed' | 'need' | 'continueAt' | 'sparesDetached'>;
+type Notes = Pick<
+  SessionRecord,
+  'title' | 'planKey' | 'seen' | 'dismissed' | 'since' | 'isPaused' | 'queued' | 'continueAt' | 'sparesDetached'
+>;
 
 /** One tab. It alone changes its record, and its phase changes only as `life.ts` allows. */
 export class Session {
@@ -160,7 +163,7 @@ export class Session {
         await this.observed?.observer?.refresh();
         // If the host has stalled meanwhile, the empty terminal is swept up when it is back.
         await this.removeTerminal().catch(() => {});
-        this.change({ terminalId: undefined });
+        this.change({ terminalId: undefined, isPaused: undefined });
       } finally {
         this.step({ type: 'stopped' });
       }
@@ -320,6 +323,7 @@ export class Session {
       sparesDetached: agent.isShell,
       homeVariables,
       agentVersion: undefined,
+      isPaused: undefined,
       leftOut,
     });
     this.startingUp = { again: attempt.again, leftOut, findVersion };

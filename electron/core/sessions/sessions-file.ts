@@ -1,3 +1,4 @@
+import { Split } from '@shared/app-state';
 import { Id } from '@shared/ids';
 import { TerminalSize } from '@shared/terminal-stream';
 import { z } from 'zod';
@@ -18,6 +19,7 @@ export const SessionsFile = z.looseObject({
   activeId: Id.optional().catch(undefined),
   workspaces: z.array(z.string()).default([]),
   activeWorkspace: z.string().optional().catch(undefined),
+  splits: z.array(Split).default([]).catch([]),
   /** So that a new terminal starts at the size that it will be shown at. */
   terminalSize: TerminalSize.default(FIRST_SIZE).catch(FIRST_SIZE),
 });

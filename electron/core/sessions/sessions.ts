@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Side } from '@shared/app-state';
 import type { ConversationRef } from '@shared/page';
 import { isLive } from '@shared/session';
 import type { Settings } from '@shared/settings';
@@ -78,6 +79,10 @@ export class Sessions extends EventEmitter<Events> {
 
   get active(): Session | undefined {
     return this.find(this.layout.activeId);
+  }
+
+  get shown(): Session[] {
+    return this.layout.shownIds.flatMap((id) => this.find(id) ?? []);
   }
 
   get live(): Session[] {
@@ -159,14 +164,17 @@ export class Sessions extends EventEmitter<Events> {
     await session.start(fresh);
   }
 
-  /** Shows a tab, and resumes it if it was restored and has not run since. */
+  /** Shows a tab with those in its split, and resumes each that was restored or put to sleep. */
   activate(session: Session): void {
     if (this.closings.has(session)) return;
+    const movesWithinSplit = this.active !== session && this.shown.includes(session);
     this.layout.show(session.record.workspace, session.id);
-    if (session.phase.name !== 'suspended' || session.agent.asksBeforeRestart || this.dependencies.host.outdated)
-      return;
-    // The tab shows the reason.
-    this.start(session).catch(() => {});
+    // One that the user has just ended stays so while they move about its split.
+    const arrived = movesWithinSplit ? [] : this.shown;
+    for (const each of this.dependencies.host.outdated ? [] : arrived) {
+      // The tab shows the reason.
+      if (each.phase.name === 'suspended' && !each.agent.asksBeforeRestart) this.start(each).catch(() => {});
+    }
   }
 
   showWorkspace(workspace: string | undefined): void {
@@ -203,6 +211,19 @@ export class Sessions extends EventEmitter<Events> {
     if (session === before) return;
     const others = this.all.filter((each) => each !== session);
     this.setOrder(others.toSpliced(before ? others.indexOf(before) : others.length, 0, session));
+  }
+
+  split(session: Session, beside: Session, side: Side): void {
+    this.layout.split(session.id, beside.id, side);
+    this.layout.show(session.record.workspace, session.id);
+    this.activate(session);
+  }
+
+  /** The rest of its split stays on show. */
+  unsplit(session: Session): void {
+    const beside = this.active === session && this.shown.find((each) => each !== session);
+    if (beside) this.activate(beside);
+    this.layout.unsplit(session.id);
   }
 
   /** Resolves once the records are on disk, or the failure has been reported. */
@@ -257,6 +278,7 @@ export class Sessions extends EventEmitter<Events> {
     }
     if (this.active === session) this.showNeighbourOf(session);
     if (canReopen) this.closedRecords = [...this.closedRecords, session.record].slice(-CLOSED_TABS_KEPT);
+    this.layout.unsplit(session.id);
     this.setOrder(this.all.filter((each) => each !== session));
     this.emit('removed', session);
     await Promise.all([this.save(), removeExchange(session.exchange).catch(logError)]);
@@ -266,7 +288,8 @@ export class Sessions extends EventEmitter<Events> {
     const { workspace } = session.record;
     const staying = this.inWorkspace(workspace).filter((each) => each === session || !this.closings.has(each));
     const at = staying.indexOf(session);
-    const neighbour = staying[at + 1] ?? staying[at - 1];
+    const beside = this.shown.find((each) => each !== session && !this.closings.has(each));
+    const neighbour = beside ?? staying[at + 1] ?? staying[at - 1];
     if (neighbour) this.activate(neighbour);
     else this.layout.show(workspace);
   }

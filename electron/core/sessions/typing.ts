@@ -27,6 +27,8 @@ interface Typed {
   images?: Attachment[];
   /** True only when the user has just asked for this message to be sent. */
   pressEnter: boolean;
+  /** The user cannot see the terminal, so a draft there must not go with the message. */
+  needsEmptyBox?: boolean;
 }
 
 const keyboards = new WeakMap<Session, TaskQueue>();
@@ -58,8 +60,14 @@ export async function sendAndAwaitTurn(sessions: Sessions, session: Session, tex
   await until(sessions, hasBegun, TURN_START_MS);
 }
 
+/** False too if the box cannot be seen. */
+export async function isBoxEmpty(session: Session): Promise<boolean> {
+  const screen = await new Typist(session).findBox().catch(() => undefined);
+  return Boolean(screen && session.watcher?.isBoxEmpty?.(screen));
+}
+
 /** Without control characters, text cannot end its own paste or act as keys. */
-function asPlainText(text: string): string {
+export function asPlainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, '');
 }
 
@@ -70,7 +78,8 @@ function squash(text: string): string {
 class Typist {
   constructor(private readonly session: Session) {}
 
-  async type({ text, images: attachments = [], pressEnter }: Typed): Promise<void> {
+  async type({ text, images: attachments = [], pressEnter, needsEmptyBox }: Typed): Promise<void> {
+    if (needsEmptyBox && !(await isBoxEmpty(this.session))) throw new Error('Its terminal has a draft or a dialog.');
     const paths = attachments.map(({ path }) => path);
     const { watcher } = this.session;
     // Any other file goes by its path, and so do images for a program that takes none.
@@ -102,9 +111,13 @@ class Typist {
     await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== this.region(sent)).catch(() => {});
   }
 
+  findBox(): Promise<Screen | undefined> {
+    return this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== undefined);
+  }
+
   /** Gives the test that the paste passed. */
   private async paste(text: string, isAnImage: boolean): Promise<(screen: Screen) => boolean> {
-    const before = await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== undefined);
+    const before = await this.findBox();
     if (!before)
       throw new Error(`${this.session.agent.name} is showing a dialog or picker. Close it in the terminal first.`);
     // Without the paste's markers a line break is an Enter, and the next line would answer whatever is asked then.
@@ -157,6 +170,7 @@ class Typist {
     const { state, observation, agent, unreachable } = this.session;
     if (unreachable) throw new Error(unreachable);
     if (!isLive(state)) throw new Error(`${agent.name} is not running in this tab: it is ${state}.`);
+    if (this.session.record.isPaused) throw new Error('This session is paused. Let it continue first.');
     if (state === 'starting') throw new Error(`${agent.name} is still starting.`);
     if (observation.hasDialog) {
       throw new Error(`${agent.name} is showing a dialog or picker. Answer or close it in the terminal first.`);

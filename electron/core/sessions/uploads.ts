@@ -30,7 +30,11 @@ async function store(home: Home, name: string, ending: string, bytes: Uint8Array
 }
 
 /** Removes old attachments, except those that an unsent message still holds. */
-export async function sweepUploads(home: Home, inUse: Attachment[], now: number = Date.now()): Promise<void> {
+export async function sweepUploads(
+  home: Home,
+  inUse: Pick<Attachment, 'path'>[],
+  now: number = Date.now(),
+): Promise<void> {
   for (const name of await listFolder(home.path('uploads'))) {
     const path = home.path('uploads', name);
     const isOld = now - Number(/^\d{13}(?=-)/.exec(name)?.[0]) > LIMITS.imageKeptDays * DAY_MS;

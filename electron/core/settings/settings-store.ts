@@ -1,21 +1,40 @@
 import { EventEmitter } from 'node:events';
+import { messageOf } from '@shared/errors';
 import { Settings } from '@shared/settings';
+import { keymapOf } from '@shared/shortcuts';
+import { TERMINAL_COLORS, type TerminalTheme } from '@shared/terminal-colors';
 import { checkCustomAgents } from '../../agents/registry';
 import { describeInvalid, StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { splitWords } from '../../system/processes/shell-words';
 import { splitTypedWords } from '../../system/processes/typed-words';
+import { loadTerminalTheme } from './terminal-theme';
 
 const RECENT_FOLDERS = 8;
 
+function problemsWith({ keys }: Settings): string[] {
+  return keymapOf(keys, process.platform === 'darwin').problems;
+}
+
 /** The only writer of `settings.json`. */
 export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }> {
-  private constructor(private readonly file: StoredFile<Settings>) {
+  private constructor(
+    private readonly file: StoredFile<Settings>,
+    public terminalTheme: TerminalTheme,
+  ) {
     super();
   }
 
   static async open(home: Home, warn: (message: string) => void): Promise<SettingsStore> {
-    return new SettingsStore(await StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, warn));
+    const file = await StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, warn);
+    // These stay in the file, for the user to mend.
+    for (const problem of problemsWith(file.value))
+      warn(`"keys" in settings.json: ${problem} The usual keys apply there.`);
+    const theme = await loadTerminalTheme(file.value.terminalTheme).catch((error: unknown) => {
+      warn(`"terminalTheme" in settings.json: ${messageOf(error)}`);
+      return TERMINAL_COLORS;
+    });
+    return new SettingsStore(file, theme);
   }
 
   get current(): Readonly<Settings> {
@@ -29,10 +48,15 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
   }
 
   async change(change: Record<string, unknown>): Promise<void> {
+    const theme = typeof change.terminalTheme === 'string' ? await loadTerminalTheme(change.terminalTheme) : undefined;
     const changed = Settings.safeParse({ ...this.current, ...change });
     if (!changed.success) throw new Error(describeInvalid(changed.error));
     if ('agentArguments' in change) for (const line of Object.values(changed.data.agentArguments)) splitWords(line);
     if ('customAgents' in change) checkCustomAgents(changed.data.customAgents);
+    const known = 'keys' in change ? problemsWith(this.current) : undefined;
+    const problem = known && problemsWith(changed.data).find((each) => !known.includes(each));
+    if (problem) throw new Error(problem);
+    this.terminalTheme = theme ?? this.terminalTheme;
     this.file.value = changed.data;
     this.emit('change', Object.keys(change));
     await this.save();

@@ -71,7 +71,7 @@ async function findMembers(tree: ProcessTree, known: Map<number, string>): Promi
   return [...members];
 }
 
-function signal(pid: number, name: NodeJS.Signals): void {
+export function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {

@@ -10,6 +10,7 @@ interface SessionInfo {
 }
 
 interface Message {
+  id: string;
   role: 'user' | 'assistant';
   agent?: string;
   /** On a user message. */
@@ -58,8 +59,14 @@ export interface PluginApi {
   state: {
     provider: { id: string; models: Record<string, { name?: string; limit?: { context?: number } }> }[];
     path: { worktree: string };
-    part(messageId: string): { callID?: string; tool?: string; state?: { input?: unknown } }[];
-    session: { get(id: string): SessionInfo | undefined; messages(id: string): Message[] };
+    part(
+      messageId: string,
+    ): { type: string; text?: string; callID?: string; tool?: string; state?: { status?: string; input?: unknown } }[];
+    session: {
+      get(id: string): SessionInfo | undefined;
+      messages(id: string): Message[];
+      todo?(id: string): { content: string; status: string }[];
+    };
   };
   client: { session: { promptAsync: Call }; permission: { reply: Call }; question: { reply: Call } };
 }

@@ -6,6 +6,7 @@ import { leaveNotice, takeNotices } from '../../notice-folder';
 import type { Report } from '../report';
 import { Activity } from './activity';
 import type { PluginApi } from './api';
+import { doingsOf } from './doings';
 import { Offers } from './offers';
 import { promptIn } from './prompt';
 import { statusOf } from './status';
@@ -79,6 +80,7 @@ class Reporter {
       hasDialog: api.ui.dialog.open || state.state === 'needs-you',
       turns: activity.turns,
       status: shown ? statusOf(api, shown) : {},
+      activity: shown ? doingsOf(api, shown) : undefined,
     };
   }
 

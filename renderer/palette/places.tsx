@@ -1,0 +1,94 @@
+import type { AppState } from '@shared/app-state';
+import { COMMANDS, type CommandId } from '@shared/commands';
+import type { RequestOutput } from '@shared/contract';
+import type { ConversationSummary } from '@shared/history';
+import { conversationKey, pageKey } from '@shared/page';
+import { ChevronRight, FileText, Folder, History } from 'lucide-react';
+import { keysOf, runCommand } from '../base/commands';
+import { act } from '../base/failures';
+import { selectPage } from '../base/page-selection';
+import { unfoldPane } from '../base/pane-view';
+import { activateTab, showView, tabsByUse } from '../base/view';
+import { formatAge, lastSegment, shortenPath } from '../ui/format';
+import type { PickerItem } from '../ui/Picker';
+import { markOf, StateMark } from '../ui/StateMark';
+
+export interface Place extends PickerItem {
+  go(): void;
+}
+
+const ICON = { size: 12, className: 'dim', 'aria-hidden': true };
+
+/** The one last used comes first, so that Enter alone goes back to it. */
+export function sessionPlaces(state: AppState): Place[] {
+  return tabsByUse(state).map((tab) => {
+    const hint = [tab.agent, lastSegment(tab.workspace), tab.branch].filter(Boolean).join(' · ');
+    const go = (): void => {
+      activateTab(tab.id);
+      runCommand('focus-terminal');
+    };
+    return {
+      id: `session ${tab.id}`,
+      label: tab.title,
+      hint,
+      alsoBy: hint,
+      before: <StateMark state={markOf(tab)} />,
+      go,
+    };
+  });
+}
+
+export function workspacePlaces({ workspaces, settings, homeFolder }: AppState): Place[] {
+  const recent = settings.recentFolders.filter((dir) => !workspaces.some((open) => open.dir === dir));
+  return [...workspaces, ...recent.map((dir) => ({ dir, name: lastSegment(dir) }))].map(({ dir, name }) => ({
+    id: `workspace ${dir}`,
+    label: name,
+    hint: shortenPath(dir, homeFolder),
+    before: <Folder {...ICON} />,
+    go() {
+      act('app.open', { dir });
+      showView('tabs');
+    },
+  }));
+}
+
+export function commandPlaces(): Place[] {
+  return (Object.keys(COMMANDS) as CommandId[])
+    .filter((id) => id !== 'palette' && !/^tab-\d/.test(id))
+    .map((id) => ({
+      id,
+      label: COMMANDS[id].title,
+      hint: keysOf(id),
+      before: <ChevronRight {...ICON} />,
+      go: () => runCommand(id),
+    }));
+}
+
+export function pagePlaces({ tabs }: AppState, pages: RequestOutput<'pages.titles'>): Place[] {
+  return pages.map(({ sessionId, page, title }) => ({
+    id: `page ${sessionId} ${pageKey(page)}`,
+    label: title,
+    hint: `page in ${tabs.find(({ id }) => id === sessionId)?.title}`,
+    before: <FileText {...ICON} />,
+    isLate: true,
+    go() {
+      selectPage(sessionId, page);
+      unfoldPane();
+      activateTab(sessionId);
+    },
+  }));
+}
+
+/** Those that have no tab. */
+export function conversationPlaces({ tabs }: AppState, conversations: ConversationSummary[]): Place[] {
+  return conversations
+    .filter(({ agent, id }) => !tabs.some((tab) => tab.agent === agent && tab.conversationId === id))
+    .map((summary) => ({
+      id: `conversation ${conversationKey(summary)}`,
+      label: summary.title,
+      hint: [summary.agent, lastSegment(summary.dir), formatAge(summary.updatedAt, Date.now())].join(' · '),
+      before: <History {...ICON} />,
+      isLate: true,
+      go: () => runCommand('resume-conversation', summary),
+    }));
+}
