@@ -10,8 +10,6 @@ export const LIMITS = {
   scrollbackLines: 10_000,
   /** What is typed into a session. A longer one can be attached as a file. */
   messageBytes: MiB,
-  /** Claude Code cuts what a hook tells it at 10,000. */
-  queuedCharacters: 8000,
   queuedMessages: 20,
   splitTerminals: 4,
   pageBytes: 16 * MiB,
@@ -48,7 +46,7 @@ export const LIMITS = {
   /** Snapshots are a cache: past these two the oldest turns' go, but never those of an open round. */
   snapshotTurns: 50,
   snapshotBytes: 2 * GiB,
-  /** A first prompt is one argument of a command line, which Linux holds to 128 KiB. */
+  /** A first prompt or a queued message may be one argument of a command line, which Linux holds to 128 KiB. */
   promptBytes: 100 * KiB,
   exportBytes: 2 * GiB,
   pickerDepth: 3,

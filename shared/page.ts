@@ -66,8 +66,13 @@ export const AnswerStage = z.enum(['saved', 'queued', 'delivered']);
 export type AnswerStage = z.infer<typeof AnswerStage>;
 
 /** What Recto made a page from. One that the agent published has no origin. */
-export const PageOrigin = z.enum(['plan', 'question', 'reply', 'review', 'file']);
+export const PageOrigin = z.enum(['plan', 'question', 'reply', 'review', 'file', 'message']);
 export type PageOrigin = z.infer<typeof PageOrigin>;
+
+/** A page that only carries queued messages is nothing to read. */
+export function isForReading({ origin }: { origin?: PageOrigin }): boolean {
+  return origin !== 'message';
+}
 
 /** One row of `recto pages --json` and `webpane list --json`. */
 export const PageSummary = z.object({

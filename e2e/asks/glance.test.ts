@@ -41,18 +41,26 @@ test.each(AGENTS)(
     rig.sandbox.write('one', '');
     await shows({ activity: 'Knead', todos: { done: 1, total: 3 } });
 
-    model.on('now slice it', { say: 'Sliced.' });
+    // Claude Code fetches a queued message as an answer.
+    const onQueued = (text: string, say: string) =>
+      model.on(
+        agent === 'claude' ? 'The user answered' : text,
+        ...(agent === 'claude' ? [{ mcp: 'get_answers' }] : []),
+        { say },
+      );
+    const told = () => [model.heard, ...model.results].join('\n');
+    onQueued('now slice it', 'Sliced.');
     expect(await send('now slice it')).toBe('queued');
     await rig.press('half a thought');
     await eventually(async () => expect(await rig.screen()).toContain('half a thought'));
-    expect(model.heard).not.toContain('now slice it');
+    expect(told()).not.toContain('now slice it');
     rig.sandbox.write('two', '');
     await shows({ state: 'idle', activity: 'Sliced.', queue: [] });
 
-    model.on('and butter it', { say: 'Buttered.' });
+    onQueued('and butter it', 'Buttered.');
     expect(await send('and butter it')).toBe('queued');
-    await shows({ state: 'idle', said: 'Buttered.', queue: [] });
-    expect([model.heard.split('now slice it').length, model.heard.includes('half a thought')]).toEqual([2, false]);
+    await shows({ state: 'idle', said: 'Buttered.', queue: [], hasPages: false });
+    expect([told().split('now slice it').length, told().includes('half a thought')]).toEqual([2, false]);
     // With the cursor at its start, the draft must not pass for a placeholder.
     await rig.press('\x01');
     await expect(rig.call('sessions.sleep', { id })).rejects.toThrow('its terminal has a draft');

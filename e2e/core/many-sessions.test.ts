@@ -85,7 +85,7 @@ test('a message that cannot go is kept, says why, and can be taken back', async 
   const { id } = session;
   const queue = (text: string) => rig.call('composer.queue', { id, draft: draftOf(text) });
   await expect(queue('/compact')).rejects.toThrow('A command runs only when it is typed');
-  await expect(queue('x'.repeat(8001))).rejects.toThrow('up to 8,000 characters');
+  await expect(queue('x'.repeat(102_401))).rejects.toThrow('up to 100 KiB');
   await queue('then deploy');
   rig.enterConversation(session, 'ses_a', 'error', { turns: 1 });
   await rig.reaches(id, { queue: [{ obstacle: 'The turn failed.' }] });

@@ -140,7 +140,7 @@ test('a message is queued and taken back; one goes to several; the inbox takes a
   await app.window.keyboard.press('Escape');
   await app.reaches(free, 'idle');
   await app.open('shell');
-  model.on('when your turn ended:\n\nmind the oven', { say: 'The oven is at 230.' });
+  model.on('The user answered', { mcp: 'get_answers' }, { say: 'The oven is at 230.' });
   app.sandbox.write('risen', '');
   await expect(app.tabs.first()).toContainText('The oven is at 230.');
 

@@ -114,8 +114,8 @@ export interface Watcher {
   pasteRestMs?: number;
   /** Hands a line to the agent's own queue, never to its keyboard. */
   queueNotice?(conversationId: string, text: string): Promise<void>;
-  /** For an agent whose queue does not speak as the user: a notice that says whose these words are. */
-  asUserMessage?(text: string): string;
+  /** It tells its model that a notice is not from the user, so their words must come by `get_answers`. */
+  disownsNotices?: boolean;
   /** Whether a queued notice survives the agent's exit. */
   keepsNotices?: boolean;
   /** Answers one of its asks through the agent's own channel. Gives whether the verdict's words went with it. */

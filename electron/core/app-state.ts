@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import type { AppState, Tab } from '@shared/app-state';
+import { isForReading } from '@shared/page';
 import type { SessionSummary } from '@shared/session';
 import { activityLineOf } from './attention/activity-line';
 import type { Parts } from './parts';
@@ -56,7 +57,8 @@ export async function listSessions(parts: Shown): Promise<SessionSummary[]> {
 
 function tabOf(parts: Shown, session: Session): Tab {
   const { pages, delivery, asks, tasks, memory, queue, review } = parts;
-  const present = pages.ifOpen(session.conversation)?.records.present ?? [];
+  const present =
+    pages.ifOpen(session.conversation)?.records.present.filter(([, record]) => isForReading(record)) ?? [];
   return {
     ...viewOf(session, { ...findingsOn(parts, session), memoryBytes: memory.of(session)?.shownBytes ?? null }),
     hasPages: present.length > 0,

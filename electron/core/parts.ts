@@ -13,6 +13,7 @@ import type { Environment } from '../system/processes/environment';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
 import { Delivery } from './delivery/delivery';
+import { MessageQueue } from './delivery/message-queue';
 import { SessionPages } from './delivery/session-pages';
 import { Names } from './history/names';
 import { FileLinks } from './links/file-links';
@@ -29,7 +30,6 @@ import { buildReview, type ReviewParts } from './review/review-parts';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
 import { MemoryWatcher } from './sessions/memory';
-import { MessageQueue } from './sessions/message-queue';
 import { PortWatcher } from './sessions/ports';
 import { Restorer } from './sessions/restore';
 import { workingDirOf } from './sessions/session-record';
@@ -186,7 +186,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     agentChoices,
     branches,
     memory,
-    queue: new MessageQueue(sessions),
+    queue: new MessageQueue(sessions, pages, delivery),
     sessions,
     restorer: new Restorer(sessions, host, warn),
     ports: new PortWatcher(sessions, host),

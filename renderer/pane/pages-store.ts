@@ -1,6 +1,6 @@
 import type { Tab } from '@shared/app-state';
 import type { OpenAsk } from '@shared/ask';
-import { type ConversationRef, conversationKey, type PageSummary, pageKey } from '@shared/page';
+import { type ConversationRef, conversationKey, isForReading, type PageSummary, pageKey } from '@shared/page';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
@@ -15,7 +15,7 @@ export interface PanePage extends PageSummary {
 export const usePages = create<ReadonlyMap<string, PanePage[]>>()(() => new Map());
 
 function setPages(conversation: ConversationRef, pages: PanePage[]): void {
-  usePages.setState((all) => new Map(all).set(conversationKey(conversation), pages), true);
+  usePages.setState((all) => new Map(all).set(conversationKey(conversation), pages.filter(isForReading)), true);
 }
 
 export async function loadPages(conversation: ConversationRef): Promise<void> {
@@ -59,7 +59,9 @@ bridge.on('pages', ({ conversation, changed, removed }) => {
   if (!known) return;
   const byName = new Map(known.map((page) => [page.name, page]));
   for (const name of removed) byName.delete(name);
-  const arrived = changed.find(({ name, unread, revision }) => unread && revision !== byName.get(name)?.revision);
+  const arrived = changed
+    .filter(isForReading)
+    .find(({ name, unread, revision }) => unread && revision !== byName.get(name)?.revision);
   for (const page of changed) byName.set(page.name, { ...page, conversation });
   setPages(conversation, [...byName.values()]);
   if (arrived) openInPlaceOfFinished({ ...arrived, conversation }, [...byName.values()]);

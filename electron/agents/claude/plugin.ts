@@ -17,7 +17,7 @@ export async function writePlugin({ exchange, env }: SessionContext): Promise<st
     type: 'command',
     command: shell.line([home.launcher('recto-hook'), kind, agentFolder]),
   });
-  const wake = { asyncRewake: true, rewakeSummary: 'From you, by way of Recto', rewakeMessage: 'Recto:' };
+  const wake = { asyncRewake: true, rewakeSummary: 'Answer from the Recto pane', rewakeMessage: 'Recto:' };
   const hooks = {
     SessionStart: [{ hooks: [hook('start')] }],
     PermissionRequest: [{ hooks: [{ ...hook('ask'), timeout: ASK_SECONDS }] }],

@@ -32,8 +32,7 @@ const HOOKS_OFF =
 export class ClaudeWatcher implements Watcher {
   readonly inputBox = claudeInputBox;
   readonly isBoxEmpty = isClaudeBoxEmpty;
-  readonly asUserMessage = (text: string): string =>
-    `The user queued this message for when your turn ended:\n\n${text}`;
+  readonly disownsNotices = true;
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;
   private readonly live: LiveSessionFile;

@@ -1,5 +1,6 @@
 import { Refusal } from '@shared/errors';
 import type { PageOrigin } from '@shared/page';
+import { isForReading } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
@@ -102,7 +103,7 @@ export class Publisher {
         requestId,
         earlierRequestIds: earlierRequestIds?.slice(-REQUESTS_REMEMBERED),
         // A review's page holds only what the user has just read.
-        unread: page.origin !== 'review',
+        unread: page.origin !== 'review' && isForReading(page),
         // Whether an ask is open is the agent's to say, and a form that a reply quotes is not put to the user.
         asks: rendered.hasForm && !page.origin,
         warnings: [...page.warnings, ...rendered.warnings],

@@ -1,5 +1,5 @@
 import type { Home } from '../../system/home/home';
-import type { MessageQueue } from '../sessions/message-queue';
+import type { MessageQueue } from '../delivery/message-queue';
 import type { Sessions } from '../sessions/sessions';
 import { sendDraft, typeForUser } from '../sessions/typing';
 import { storeImage, storeText } from '../sessions/uploads';

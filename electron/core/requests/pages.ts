@@ -1,3 +1,4 @@
+import { isForReading } from '@shared/page';
 import type { Delivery } from '../delivery/delivery';
 import type { PageStore } from '../pages/page-store';
 import { openWelcomePage } from '../pages/welcome-page';
@@ -13,6 +14,7 @@ export function pageHandlers(
     'pages.titles': () =>
       sessions.all.flatMap(({ id: sessionId, conversation }) =>
         (store.ifOpen(conversation)?.records.present ?? [])
+          .filter(([, record]) => isForReading(record))
           .toReversed()
           .map(([name, { title }]) => ({ sessionId, page: { conversation, name }, title })),
       ),

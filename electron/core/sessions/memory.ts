@@ -10,6 +10,8 @@ import type { Session } from './session';
 import type { Sessions } from './sessions';
 
 const MIB = 2 ** 20;
+/** Under a cgroup's limit, that is all the machine that there is. */
+const MACHINE_BYTES = Math.min(totalmem(), process.constrainedMemory() || totalmem());
 /** Asking the system how much is free costs next to nothing, and a look at every process does not. */
 const GLANCE_MS = 2000;
 const FALL_BYTES = 64 * MIB;
@@ -52,9 +54,7 @@ export class MemoryWatcher extends EventEmitter<{ change: [] }> {
 
   warningFor(session: Session): MemoryWarning | undefined {
     const use = this.useOf(session);
-    // Under a cgroup's limit, that is all the machine that there is.
-    const limitBytes =
-      (this.warningMiB() ?? 0) * MIB || Math.min(totalmem(), process.constrainedMemory() || totalmem()) / 2;
+    const limitBytes = (this.warningMiB() ?? 0) * MIB || MACHINE_BYTES / 2;
     const largest = use && use.bytes > Math.max(limitBytes, use.ignoredBytes) && largestIn(use.processes);
     return largest
       ? { process: cleanTitle(largest.name), pid: largest.pid, processBytes: largest.bytes, limitBytes }

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { ComposerDraft } from '@shared/contract';
 import { messageOf } from '@shared/errors';
-import { LIMITS } from '@shared/limits';
+import { formatBytes, LIMITS } from '@shared/limits';
 import { isBusy, isLive, type QueuedMessage, type Sending } from '@shared/session';
 import { logError } from '../../system/files/log';
-import { checkMessageSize } from './message-box';
-import type { Session } from './session';
-import type { Queued } from './session-record';
-import type { Sessions } from './sessions';
-import { asPlainText, isBoxEmpty, typeForUser } from './typing';
+import type { PageStore } from '../pages/page-store';
+import { checkMessageSize } from '../sessions/message-box';
+import type { Session } from '../sessions/session';
+import type { Queued } from '../sessions/session-record';
+import type { Sessions } from '../sessions/sessions';
+import { asPlainText, isBoxEmpty, typeForUser } from '../sessions/typing';
+import type { Delivery } from './delivery';
+import { sendAsAnswer } from './message-page';
 
 const MAY_BE_LOST = 'The agent stopped or moved on just as this went, so it may not have arrived.';
 
@@ -17,8 +20,8 @@ function refusalOf({ agent }: Session, text: string): string | undefined {
   if (!agent.hasConversations) return `${agent.name} does not tell Recto when a turn ends.`;
   if (/^\s*(!|\/[\w:-]+(\s|$))/.test(text))
     return 'A command runs only when it is typed, so it cannot wait in the queue.';
-  if (text.length <= LIMITS.queuedCharacters) return undefined;
-  return `A queued message holds up to ${LIMITS.queuedCharacters.toLocaleString('en')} characters. Attach it as a file.`;
+  if (Buffer.byteLength(text) <= LIMITS.promptBytes) return undefined;
+  return `A queued message holds up to ${formatBytes(LIMITS.promptBytes)}. Attach it as a file.`;
 }
 
 /** Why a message cannot go, whether or not a turn is under way. */
@@ -45,7 +48,11 @@ function obstacleTo(session: Session, { problem, launch, conversationId }: Queue
 export class MessageQueue {
   private readonly handing = new WeakSet<Session>();
 
-  constructor(private readonly sessions: Sessions) {
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly pages: PageStore,
+    private readonly delivery: Pick<Delivery, 'answer' | 'holdOf'>,
+  ) {
     const follow = (session: Session): void =>
       void (session.record.queued.length > 0 && queueMicrotask(() => this.follow(session)));
     sessions.on('added', follow).on('session-change', follow);
@@ -56,7 +63,9 @@ export class MessageQueue {
       id: message.id,
       opening: message.text.slice(0, 300),
       isHandedOver: message.handed !== undefined,
-      obstacle: message.handed ? session.observation.noticeHeld : obstacleTo(session, message),
+      obstacle: message.handed
+        ? (this.delivery.holdOf(session, session.conversation)?.reason ?? session.observation.noticeHeld)
+        : obstacleTo(session, message),
     }));
   }
 
@@ -145,7 +154,9 @@ export class MessageQueue {
       this.change(session, id, { handed: { queue: session.noticeQueue, turns: session.observation.turns ?? 0 } });
       // On disk first, so that a crash cannot have it sent twice.
       await this.sessions.save();
-      await session.queueNotice(session.watcher?.asUserMessage?.(text) ?? text);
+      await (session.watcher?.disownsNotices
+        ? sendAsAnswer(this.pages, this.delivery, session.conversation, text)
+        : session.queueNotice(text));
     } catch (error) {
       this.change(session, id, { handed: undefined, problem: messageOf(error) });
     } finally {
