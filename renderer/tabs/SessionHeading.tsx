@@ -17,7 +17,7 @@ function Buttons({ tab, isInSplit }: { tab: Tab; isInSplit: boolean }): ReactEle
       <button type="button" className="chip" title={keysOf('review')} onClick={() => runCommand('review')}>
         Changes
       </button>
-      <button type="button" className="chip split-button" title={keysOf('split')} onClick={() => runCommand('split')}>
+      <button type="button" className="chip may-go" title={keysOf('split')} onClick={() => runCommand('split')}>
         Split
       </button>
       <Menu trigger={<IconButton label="More for this session" icon={Ellipsis} />} align="end">

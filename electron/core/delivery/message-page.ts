@@ -18,7 +18,8 @@ export async function sendAsAnswer(
   const pages = await store.open(conversation);
   const [replace, last] = pages.records.present.findLast(([, { origin }]) => origin === 'message') ?? [];
   // A turn can be shorter than the time that a page wants between two answers.
-  if (Date.now() - Date.parse(last?.publishedAt ?? '') < 2 * LIMITS.answerIntervalMs) await delay(LIMITS.answerIntervalMs);
+  if (Date.now() - Date.parse(last?.publishedAt ?? '') < 2 * LIMITS.answerIntervalMs)
+    await delay(LIMITS.answerIntervalMs);
   const page = { bytes: Buffer.from(TEXT), title: TITLE, replace, warnings: [], requestId: randomUUID() };
   const name = await pages.publish({ ...page, format: 'markdown', origin: 'message' });
   await delivery.answer({ conversation, name }, pages.record(name).revision, {
