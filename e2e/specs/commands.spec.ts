@@ -21,6 +21,14 @@ test('recto starts the app and drives a tab from new to close', async ({ recto: 
       conversationId: id,
       status: {},
       ports: [],
+      workspace: sandbox.project,
+      host: null,
+      since: expect.stringMatching(/^\d{4}-.*Z$/),
+      activity: null,
+      branch: null,
+      conflicts: [],
+      memoryBytes: expect.any(Number),
+      paused: false,
     },
   ]);
 

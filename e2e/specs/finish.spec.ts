@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from '../support/agent-homes';
 import { rectoJson } from '../support/conversations';
-import { seriousViolations } from '../support/desktop';
+import { resize, seriousViolations } from '../support/desktop';
 import { answerForm, askForForm, expectDelivered } from '../support/pages';
 import { expect, test } from '../support/test';
 

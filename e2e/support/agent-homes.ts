@@ -54,6 +54,11 @@ trust_level = "trusted"
       },
     },
   });
+  // Without these OpenCode installs a package at every start, under a lock that outlasts a kill by a minute.
+  mkdirSync(join(home, '.config', 'opencode', 'node_modules'), { recursive: true });
+  writeFile(join(home, '.config', 'opencode', 'package-lock.json'), {
+    packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } },
+  });
   return {
     ANTHROPIC_BASE_URL: modelUrl,
     CLAUDE_CODE_OAUTH_TOKEN: 'made-up',

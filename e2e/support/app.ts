@@ -236,6 +236,8 @@ export class App {
 
   /** Runs a command from the palette, by keyboard. */
   async command(title: string): Promise<void> {
+    // The core is ready before the window hears keys.
+    await this.window.locator('main').waitFor();
     await this.window.keyboard.press('Control+Shift+P');
     await this.window.getByRole('combobox', { name: 'Go to' }).fill(title);
     await this.window.keyboard.press('Enter');
