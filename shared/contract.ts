@@ -216,6 +216,8 @@ const windowRequests = {
       line: z.int().optional(),
       column: z.int().optional(),
       prefersEditor: z.boolean(),
+      /** The words that were clicked need not be the path. */
+      isBehindLink: z.boolean().optional(),
     }),
     PageRef.optional(),
   ),

@@ -10,6 +10,9 @@ test('only a file is a link; a terminal editor gets a tab until it ends, and a m
     await rig.call('files.exist', { id, paths: [path, `~/bakery/${path}`, 'src', 'gone.ts', '/dev/zero', 'a\0b'] }),
   ).toEqual([true, true, false, false, false, false]);
   const open = () => rig.call('files.open', { id, path, line: 7, prefersEditor: false });
+  await expect(
+    rig.call('files.open', { id, path: '/etc/hosts', prefersEditor: true, isBehindLink: true }),
+  ).rejects.toThrow('That link leads to /etc/hosts, which is outside');
   await rig.call('settings.change', { editor: 'quill --wait' });
   await expect(open()).rejects.toThrow('The editor "quill" was not found.');
 

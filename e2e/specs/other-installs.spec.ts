@@ -10,7 +10,7 @@ const LACKS = {
   claude: /Claude Code 2\.1\.280 does not report a failed turn .* needs 2\.1\.295 or later: npm install -g/,
   codex: /Codex 0\.150\.0 does not report a turn .* needs 0\.163\.0 or later: npm install -g/,
   // It lacks nothing.
-  opencode: /Context.*bakery$/,
+  opencode: /Context.*\$[\d.]+$/,
 };
 
 for (const agent of AGENTS) {

@@ -75,5 +75,6 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   await app.button('Remove the worktree…').click();
   await app.button('Remove').click();
   await expect(app.tabs).toHaveCount(0);
-  expect([main.read('cart.txt'), existsSync(dir)]).toEqual([lines(5, { 2: 'rounded' }), false]);
+  await expect.poll(() => existsSync(dir)).toBe(false);
+  expect(main.read('cart.txt')).toBe(lines(5, { 2: 'rounded' }));
 });

@@ -205,7 +205,7 @@ test('a query gets one reply, with or without a window, and none from reattachin
     `(until [ -e go ]; do sleep 0.05; done; ${ask}; until [ -e again ]; do sleep 0.05; done; ${ask}; printf asked) & :`,
   );
   const replies =
-    '\\x1bP>\\|xterm\\.js\\([\\w.-]+\\)\\x1b\\\\\\x1b\\[\\?1;2c\\x1b\\[2;1R\\x1b\\]11;rgb:[0-9a-f/]{14}\\x1b\\\\';
+    '\\x1b\\[\\?997;2n\\x1bP>\\|xterm\\.js\\([\\w.-]+\\)\\x1b\\\\\\x1b\\[\\?1;2c\\x1b\\[2;1R\\x1b\\]11;rgb:[0-9a-f/]{14}\\x1b\\\\';
   sandbox.write('go', '');
   await expect.poll(input).toMatch(new RegExp(`^${replies}$`));
   await app.quit();

@@ -19,10 +19,10 @@ export async function existingPaths(id: string, candidates: WrittenPath[]): Prom
 /** Call only for the user's own click or key. */
 export function openFile(
   id: string,
-  { path, line, column }: Omit<WrittenPath, 'start' | 'end'>,
+  { path, line, column, isBehindLink }: Omit<WrittenPath, 'start' | 'end'> & { isBehindLink?: boolean },
   prefersEditor: boolean,
 ): void {
-  request('files.open', { id, path, line, column, prefersEditor }).then((page) => {
+  request('files.open', { id, path, line, column, prefersEditor, isBehindLink }).then((page) => {
     if (!page) return;
     selectPage(id, page);
     unfoldPane();

@@ -24,7 +24,7 @@ export function followFileLinks({ link, store }: PageController, id: string): ()
       const place = isByUser && pathInAddress(url);
       if (!place || (!isPlain() && performance.now() - openedAt < OPEN_INTERVAL_MS)) return;
       openedAt = performance.now();
-      openFile(id, place, !isPlain());
+      openFile(id, { ...place, isBehindLink: true }, !isPlain());
     }),
   ];
   return () => {

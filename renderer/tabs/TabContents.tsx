@@ -74,7 +74,7 @@ export function RowContents({ tab }: { tab: Tab }): ReactElement {
       {memoryBytes ? <span className={tab.memoryWarning ? 'bad' : 'dim'}>{formatMemory(memoryBytes)}</span> : null}
     </>
   );
-  const hasFactsLine = hasTurns || Boolean(counts) || conflicts.length > 0;
+  const hasFactsLine = hasTurns || Boolean(branch || counts);
   return (
     <>
       <span className="row">

@@ -39,7 +39,7 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
   const activate = (event: MouseEvent, url: string): void => {
     if (!isForUs(event)) return;
     const place = /^file:/i.test(url) && pathInAddress(url);
-    if (place) openFile(sessionId(), place, event.altKey);
+    if (place) openFile(sessionId(), { ...place, isBehindLink: true }, event.altKey);
     else if (/^https?:\/\//i.test(url)) act('app.openLink', { url });
   };
   // An OSC 8 link's text need not be its address.

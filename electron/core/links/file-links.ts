@@ -8,7 +8,7 @@ import { cleanTitle } from '@shared/titles';
 import type { Agent } from '../../agents/agent';
 import { command } from '../../agents/command/command';
 import { formatByEnding, isImage } from '../../formats/formats';
-import { readRegularFile } from '../../system/files/files';
+import { isInside, readRegularFile } from '../../system/files/files';
 import type { Environment } from '../../system/processes/environment';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
@@ -45,9 +45,16 @@ export class FileLinks {
   }
 
   /** Markdown and images open in the pane unless a line or the editor is asked for. Gives the page, if so. */
-  async open(session: Session, place: FilePlace, prefersEditor: boolean): Promise<PageRef | undefined> {
+  async open(
+    session: Session,
+    place: FilePlace & { isBehindLink?: boolean },
+    prefersEditor: boolean,
+  ): Promise<PageRef | undefined> {
     const path = await this.find(session, place.path);
     if (!path) throw new Error(`There is no file ${place.path} in ${workingDirOf(session.record)}.`);
+    const folder = checkoutRootOf(session.record) ?? session.record.dir;
+    if (place.isBehindLink && !isInside(await realpath(folder), await realpath(path)))
+      throw new Error(`That link leads to ${path}, which is outside ${folder}, so it was not opened.`);
     const format = formatByEnding(path);
     if (format && (format === 'markdown' || isImage(format)) && !place.line && !prefersEditor)
       return this.show(session, path, format);
