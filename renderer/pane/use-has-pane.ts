@@ -14,7 +14,7 @@ export function useHasPane(tab: Tab): boolean {
   const [conversations, asks] = [tab.conversations ?? [], tab.asks ?? []];
   const conversationIds = conversations.map((each) => each.id).join(' ');
   useEffect(() => {
-    for (const conversationId of conversationIds.split(' '))
+    for (const conversationId of conversationIds.split(' ').filter(Boolean))
       loadPages({ agent, id: conversationId }).catch(showFailure);
   }, [agent, conversationIds]);
   const hasLeftOvers = usePages((all) =>
