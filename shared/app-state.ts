@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { OpenAsk } from './ask';
 import { Id } from './ids';
 import { PageRef } from './page';
+import { TabPreview } from './preview';
 import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
 import { TerminalTheme } from './terminal-colors';
@@ -17,6 +18,7 @@ export const Tab = SessionView.extend({
   /** The agent is inside a call that waits for an answer. */
   awaitsAnswer: z.boolean(),
   asks: z.array(OpenAsk),
+  preview: TabPreview.optional(),
   queue: z.array(QueuedMessage),
   turnFiles: TurnFiles.optional(),
   memoryWarning: MemoryWarning.optional(),

@@ -44,7 +44,7 @@ export const COMMANDS = {
   land: { title: 'Merge or open a pull request…' },
   'second-opinion': { title: 'Ask another agent to review…' },
   'continue-with': { title: 'Continue with another agent…' },
-  'open-port': { title: 'Open a port in the browser…' },
+  'open-port': { title: 'Preview a port or address…' },
   'switch-input': { title: 'Switch between terminal and message box', keys: 'App+L' },
   'go-to-page': { title: 'Go to the page', keys: 'App+G' },
   comment: { title: 'Comment on the page', keys: 'App+K' },

@@ -23,8 +23,11 @@ import {
   OpenedPage,
   PageRef,
   PageSummary,
+  PreviewError,
+  Rect,
 } from './page';
 import { PageFormat, RenderedPage } from './page-format';
+import { Found, Pin, PreviewNotes, Seek, ViewStatus } from './preview';
 import { ChangedFile, ChangeList, Changes, Hunk, ObjectId, ReviewDraft, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
@@ -57,6 +60,7 @@ const directory = z.object({ dir: z.string() });
 const revision = z.object({ page: PageRef, revision: z.int() });
 /** With `since`, what has changed since that revision is marked. */
 const comparison = revision.extend({ since: z.int().optional() });
+const address = session.extend({ url: z.string() });
 const ask = z.object({ sessionId: z.string(), askId: z.string() });
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes');
 
@@ -284,6 +288,17 @@ const windowRequests = {
   'pages.pasteNotice': request(session.extend({ page: PageRef })),
   'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
 
+  'previews.open': request(address),
+  /** The user has pressed "Open preview". */
+  'previews.agree': request(address),
+  'previews.decline': request(session),
+  'previews.close': request(session),
+  'previews.notes': request(session, PreviewNotes),
+  'previews.saveDraft': request(session.extend({ draft: Draft })),
+  'previews.forgetSent': request(session),
+  'previews.readImage': request(session.extend({ path: z.string() }), bytes),
+  'previews.send': request(session.extend({ draft: Draft, errors: z.array(PreviewError) })),
+
   'history.open': request(directory.extend({ conversation: ConversationRef, isFork: z.boolean() })),
   'history.delete': request(ConversationRef, Deletion),
 
@@ -307,6 +322,8 @@ export const coreRequests = {
   'app.setColors': request(TerminalColors),
   'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() })),
   'workspaces.open': request(directory),
+  'previews.offer': request(address),
+  'previews.noteAddress': request(address),
   'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() })),
   'pages.render': request(
     comparison,
@@ -339,8 +356,29 @@ export const desktopRequests = {
   'runs.showLog': request(run),
 };
 
+/** What the window asks of the view that shows a session's preview. */
+export const previewViewRequests = {
+  'previewView.place': request(
+    session.extend({ bounds: Rect, pageWidth: z.int().positive().optional(), isCovered: z.boolean() }),
+  ),
+  'previewView.hide': request(session),
+  'previewView.act': request(
+    session.extend({ action: z.enum(['back', 'reload', 'focus', 'devTools', 'clearErrors']) }),
+  ),
+  'previewView.showPins': request(session.extend({ pins: z.array(Pin) })),
+  'previewView.selectorsNow': request(session, z.array(z.string().nullable())),
+  'previewView.picture': request(session, bytes),
+  'previewView.freeze': request(session, z.object({ picture: bytes, url: z.string(), pins: z.array(Rect.nullable()) })),
+  'previewView.seek': request(session.extend({ wanted: Seek }), Found.optional()),
+  'previewView.source': request(session.extend({ selector: z.string() }), Anchor.pick({ file: true, line: true })),
+  'previewView.pictureWith': request(
+    session.extend({ pin: Pin }),
+    z.object({ picture: bytes, rect: Rect, width: z.number() }).optional(),
+  ),
+};
+
 /** All that the window may ask. */
-export const requests = { ...windowRequests, ...processRequests, ...desktopRequests };
+export const requests = { ...windowRequests, ...processRequests, ...desktopRequests, ...previewViewRequests };
 
 /** What a core tells the window. */
 const windowEvents = {
@@ -365,6 +403,7 @@ const events = {
   ...windowEvents,
   /** The page at this address loaded a frame of its own. */
   pageStopped: z.object({ url: z.string() }),
+  previewStatus: z.object({ id: Id, status: ViewStatus }),
   /** A notification was clicked. */
   reveal: InboxItem.pick({ key: true, sessionId: true, runId: true }),
   command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),

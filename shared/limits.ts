@@ -32,6 +32,9 @@ export const LIMITS = {
   imageBytes: 25 * MiB,
   imageKeptDays: 7,
   answerImages: 10,
+  /** Of different ones. Further errors are only counted, and a longer one is cut. */
+  previewErrors: 30,
+  previewErrorCharacters: 600,
   /** What the models take. The bytes are under 5 MB in base 64. */
   modelImagePixels: 2000,
   modelImageBytes: 3_700_000,

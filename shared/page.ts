@@ -12,6 +12,18 @@ export type PageRef = z.infer<typeof PageRef>;
 export const Fields = z.record(z.string(), z.union([z.string(), z.array(z.string())]));
 export type Fields = z.infer<typeof Fields>;
 
+export const Rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+export type Rect = z.infer<typeof Rect>;
+
+/** A console error or a failed request in a preview, and how often it came. */
+export const PreviewError = z.object({
+  kind: z.enum(['console', 'request']),
+  text: z.string(),
+  url: z.string(),
+  count: z.int(),
+});
+export type PreviewError = z.infer<typeof PreviewError>;
+
 const Comment = z.object({
   quote: z.string(),
   selector: z.string(),
@@ -25,6 +37,9 @@ const Comment = z.object({
   point: z.object({ x: z.number(), y: z.number() }).optional(),
   /** The path of that image, if it is one of the answer's own. */
   image: z.string().optional(),
+  /** In a preview: the address, and a dragged region in pixels from the element's top left. `image` is then its screenshot. */
+  url: z.string().optional(),
+  region: Rect.optional(),
   /** The revision that it was made on, and that its quote and lines are of. In an answer, only if that is another one. */
   revision: z.int().optional(),
   /** In a review: the user's last comment at this place, which this one follows. */
@@ -48,6 +63,7 @@ export const AnswerContent = z.object({
   comments: z.array(Comment),
   /** Paths. Absent if there are none. */
   images: z.array(z.string()).optional(),
+  errors: z.array(PreviewError).optional(),
 });
 export type AnswerContent = z.infer<typeof AnswerContent>;
 
@@ -66,12 +82,12 @@ export const AnswerStage = z.enum(['saved', 'queued', 'delivered']);
 export type AnswerStage = z.infer<typeof AnswerStage>;
 
 /** What Recto made a page from. One that the agent published has no origin. */
-export const PageOrigin = z.enum(['plan', 'question', 'reply', 'review', 'file', 'message']);
+export const PageOrigin = z.enum(['plan', 'question', 'reply', 'review', 'file', 'message', 'preview']);
 export type PageOrigin = z.infer<typeof PageOrigin>;
 
-/** A page that only carries queued messages is nothing to read. */
+/** A page that only carries queued messages or a preview's answers is nothing to read. */
 export function isForReading({ origin }: { origin?: PageOrigin }): boolean {
-  return origin !== 'message';
+  return origin !== 'message' && origin !== 'preview';
 }
 
 /** One row of `recto pages --json` and `webpane list --json`. */

@@ -8,6 +8,7 @@ import { crowdSuite } from './crowd-suite';
 import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
+import { previewSuite } from './preview-suite';
 import { asTable, isMet, type Result } from './results';
 import { reviewSuite } from './review-suite';
 import { terminalSuite } from './terminal-suite';
@@ -20,6 +21,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   pages: pagesSuite,
   wake: wakeSuite,
   review: reviewSuite,
+  preview: previewSuite,
   history: historySuite,
 };
 

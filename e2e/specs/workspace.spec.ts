@@ -149,7 +149,10 @@ test('a port shows on its own tab and in recto ls, and opens in the browser', as
   await app.send(id, 'node serve.js');
   await app.shows(id, /on \d+/);
   const port = Number(/on (\d+)/.exec(await app.screen(id))?.[1]);
-  await app.tabs.last().getByText(`:${port}`).click();
+  await app.tabs
+    .last()
+    .getByText(`:${port}`)
+    .click({ modifiers: ['Alt'] });
   await expect.poll(opened).toEqual([`http://localhost:${port}/`]);
   expect(await rectoJson(sandbox, 'ls')).toMatchObject([
     { id: other, ports: [] },

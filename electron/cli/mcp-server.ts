@@ -158,6 +158,16 @@ export async function serveMcp(): Promise<void> {
     },
     async (_input, context) => result(JSON.stringify((await clientFor(context)).status)),
   );
+  server.registerTool(
+    'show_preview',
+    {
+      description:
+        'Offer the user a live preview of a running development server, in which they can comment on elements. You see nothing of it until they answer.',
+      inputSchema: z.object({ url: z.string().describe('A loopback address, such as http://localhost:5173/cart') }),
+      annotations,
+    },
+    async ({ url }, context) => result(await (await clientFor(context)).offerPreview(url)),
+  );
   server.server.oninitialized = () => {
     const exchange = Exchange.fromEnvironment(new Home(), process.env);
     if (exchange) reportReady(exchange).catch(() => {});

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import type { Answer, PageSummary } from '@shared/page';
+import { previewAddress } from '@shared/preview';
 import { currentStatus, type Status } from '@shared/session';
 import { identifyCaller } from '../agents/caller';
 import type { Caller } from '../agents/caller-rule';
@@ -83,6 +84,13 @@ export class SessionClient {
     if (!reply && waitMs === REPLY_MS)
       throw new Error('Recto is not answering. The page is kept, and appears when it does.');
     return reply;
+  }
+
+  /** Gives what to tell the caller. It throws if the address is not on loopback. */
+  async offerPreview(written: string): Promise<string> {
+    const url = previewAddress(written);
+    await this.send({ kind: 'preview', url });
+    return `Offered ${url}. The user decides whether to open it, and their comments on it come as an answer.`;
   }
 
   async fetchAnswers(query: AnswerQuery): Promise<Fetched> {

@@ -74,6 +74,12 @@ program
   .action(async ({ json }: { json?: boolean }) => printPages(await (await SessionClient.open()).listPages(), json));
 
 program
+  .command('preview')
+  .description('offer the user a live preview of a server on this machine')
+  .argument('<url>', 'a loopback address, such as http://localhost:5173')
+  .action(async (url: string) => console.log(await (await SessionClient.open()).offerPreview(url)));
+
+program
   .command('status')
   .description('print this session’s model, context, quota and cost as JSON')
   .option('--json', 'accepted; it is always JSON')

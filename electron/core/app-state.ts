@@ -28,6 +28,7 @@ type Shown = Pick<
   | 'restorer'
   | 'memory'
   | 'queue'
+  | 'previews'
   | 'review'
 >;
 
@@ -63,6 +64,7 @@ function tabOf(parts: Shown, session: Session): Tab {
     ...viewOf(session, { ...findingsOn(parts, session), memoryBytes: memory.of(session)?.shownBytes ?? null }),
     hasPages: present.length > 0,
     unreadPages: present.filter(([, { unread }]) => unread).length,
+    preview: parts.previews.of(session),
     queue: queue.of(session),
     turnFiles: review.tallies.of(session).turnFiles,
     memoryWarning: memory.warningFor(session),

@@ -18,6 +18,7 @@ import { fileHandlers } from './requests/files';
 import type { CoreHandlers } from './requests/handlers';
 import { historyHandlers } from './requests/history';
 import { pageHandlers } from './requests/pages';
+import { previewHandlers } from './requests/previews';
 import { reviewHandlers } from './requests/review';
 import { runHandlers } from './requests/runs';
 import { sessionHandlers } from './requests/sessions';
@@ -98,6 +99,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...workspaceHandlers(opener, workingSets, parts.consents, sessions.layout),
     ...reviewHandlers(review, sessions, agents),
     ...taskHandlers({ sessions, agents, tasks, worktrees, conflicts, landings }),
+    ...previewHandlers(parts.previews, sessions),
     ...fileHandlers(parts.links, sessions),
   };
 }
@@ -135,6 +137,7 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     tasks,
     conflicts,
     parts.memory,
+    parts.previews,
     parts.review.tallies,
   ];
   for (const part of shown as EventEmitter[]) part.on('change', tellSoon);

@@ -23,6 +23,7 @@ import { Opener } from './opening/opener';
 import { WorkingSets } from './opening/working-sets';
 import { WorkerRenderer } from './pages/page-renderer';
 import { PageStore } from './pages/page-store';
+import { openPreviewsFile, Previews } from './previews/previews';
 import { HistoryProcess } from './recall/history-process';
 import { Replies } from './recall/replies';
 import { keepTabNames } from './recall/tab-names';
@@ -80,6 +81,7 @@ export interface Parts extends TaskParts {
   consents: Consents;
   review: ReviewParts;
   links: FileLinks;
+  previews: Previews;
   history: HistoryProcess;
   replies: Replies;
 }
@@ -93,10 +95,11 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const login = new Login(warn);
   const { environment: loginEnvironment, shellIn } = login;
   const homeEnvironment = async (): Promise<Environment> => (await shellIn(homedir())).env;
-  const [settings, file, records] = await Promise.all([
+  const [settings, file, records, previewsFile] = await Promise.all([
     SettingsStore.open(home, warn),
     openSessionsFile(home, warn),
     TaskRecords.open(home, warn),
+    openPreviewsFile(home, warn),
     installLaunchers(home).catch((error: unknown) => warn(`webpane could not be set up. ${messageOf(error)}`)),
   ]);
 
@@ -159,6 +162,14 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   review.turns.on('ended', () => void taskParts.conflicts.look());
   review.changes.on('moved', () => void taskParts.conflicts.look());
 
+  const previews = new Previews({
+    file: previewsFile,
+    sessions,
+    pages,
+    answer: (...answer) => delivery.answer(...answer),
+    taskAt: (dir) => records.at(dir)?.top,
+  });
+  sessionPages.on('preview', (session, url) => void previews.open(session, url, 'agent'));
   const branches = new BranchWatcher();
   branches.on('git-ran', (dir) =>
     review.tallies.recount(
@@ -212,6 +223,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     }),
     consents,
     review,
+    previews,
     links: new FileLinks({ ...common, editor: () => settings.current.editor }),
     history,
     replies,

@@ -1,6 +1,7 @@
 import { FileName, Id } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
 import { PageFormat } from '@shared/page-format';
+import { isLoopback } from '@shared/preview';
 import { z } from 'zod';
 
 /** A page in base 64, and room for the rest. */
@@ -32,7 +33,9 @@ export type Receipt = z.infer<typeof Receipt>;
 
 const Waiting = z.object({ kind: z.literal('waiting'), waitId: Id, isWaiting: z.boolean() });
 
-export const RequestBody = z.discriminatedUnion('kind', [PublishRequest, Receipt, Waiting]);
+const PreviewOffer = z.object({ kind: z.literal('preview'), url: z.string().max(4096).refine(isLoopback) });
+
+export const RequestBody = z.discriminatedUnion('kind', [PublishRequest, Receipt, Waiting, PreviewOffer]);
 export type RequestBody = z.infer<typeof RequestBody>;
 
 export const Request = z.object({
@@ -52,4 +55,4 @@ export const Reply = z.union([Published, z.object({ error: z.string() })]);
 export type Reply = z.infer<typeof Reply>;
 
 /** A request's file is named `<time>-<count>-<random>-<kind>.json`, so that names sort in the order of writing. */
-export const REQUEST_FILE = /^(\d{13}-\d{4}-[0-9a-f]{8})-(publish|receipt|waiting)\.json$/;
+export const REQUEST_FILE = /^(\d{13}-\d{4}-[0-9a-f]{8})-(publish|receipt|waiting|preview)\.json$/;

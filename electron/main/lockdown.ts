@@ -1,3 +1,4 @@
+import { LOOPBACK_PATTERNS } from '@shared/preview';
 import { app, protocol, session, type WebContents } from 'electron';
 
 export const APP_SCHEME = 'recto-app';
@@ -14,8 +15,9 @@ export function configureChromium(): void {
   ]);
   // Without this, a page's script can take the keyboard in the middle of a word.
   app.commandLine.appendSwitch('enable-blink-features', 'BlockingFocusWithoutUserActivation');
-  // A name look-up is itself a message to the network.
-  app.commandLine.appendSwitch('host-resolver-rules', `MAP * ~NOTFOUND${devServer ? ', EXCLUDE localhost' : ''}`);
+  // A name look-up is itself a message to the network. Loopback's names, which a preview needs, take none.
+  const rules = ['MAP * ~NOTFOUND', ...LOOPBACK_PATTERNS.map((host) => `EXCLUDE ${host}`)];
+  app.commandLine.appendSwitch('host-resolver-rules', rules.join(', '));
   app.on('web-contents-created', (_event, contents) => confine(contents));
 }
 
@@ -35,6 +37,8 @@ function confine(contents: WebContents): void {
   contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
   contents.setWindowOpenHandler(() => ({ action: 'deny' }));
   contents.on('will-attach-webview', (event) => event.preventDefault());
+  // A preview is a browser's page, and is kept to loopback where it is made.
+  if (contents.session !== session.defaultSession) return;
   contents.on('will-frame-navigate', (event) => {
     const isReload = event.isMainFrame && event.url === contents.getURL();
     const isOurFrameLoad =

@@ -17,6 +17,7 @@ import { configureChromium, lockDown } from './lockdown';
 import { installMenu } from './menu';
 import { notifyOfInbox } from './notifications';
 import { PageProtocol } from './page-protocol';
+import { lazyPreviewHandlers } from './preview-handlers';
 import { AppWindow } from './window';
 import { openPlaceFile } from './window-place';
 
@@ -39,6 +40,7 @@ async function start(home: Home): Promise<void> {
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
+    ...lazyPreviewHandlers(core, window),
     ...desktopHandlers(home, core.requests, window, new PageProtocol(lockDown())),
   });
   serveAppFiles();

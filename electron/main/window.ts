@@ -8,6 +8,8 @@ import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import {
   BrowserWindow,
   dialog,
+  type Event,
+  type Input,
   type IpcMainEvent,
   nativeTheme,
   type OpenDialogOptions,
@@ -87,6 +89,16 @@ export class AppWindow {
     this.outbox.send(name, payload);
   }
 
+  /** For a key that the window's own document does not hear. Gives whether it was a command's. */
+  takeShortcut(event: Event, { type, key, code, control, shift, alt, meta }: Input): boolean {
+    const press = { key, code, ctrlKey: control, shiftKey: shift, altKey: alt, metaKey: meta };
+    const id = type === 'keyDown' && commandFor(press, process.platform === 'darwin', this.settings.keys);
+    if (!id) return false;
+    event.preventDefault();
+    this.send('command', { id });
+    return true;
+  }
+
   /** Whether a message is from the window's own document, and not from a page's frame. */
   isSender({ senderFrame }: Pick<IpcMainEvent, 'senderFrame'>): boolean {
     return senderFrame !== null && senderFrame === this.window?.webContents.mainFrame;
@@ -138,16 +150,8 @@ export class AppWindow {
       setInFront(false);
     });
     // Keys pressed in a page's frame never reach the window's own listeners.
-    window.webContents.on('before-input-event', (event, { type, key, code, control, shift, alt, meta }) => {
-      const { focusedFrame, mainFrame } = window.webContents;
-      const press = { key, code, ctrlKey: control, shiftKey: shift, altKey: alt, metaKey: meta };
-      const id =
-        type === 'keyDown' &&
-        focusedFrame !== mainFrame &&
-        commandFor(press, process.platform === 'darwin', this.settings.keys);
-      if (!id) return;
-      event.preventDefault();
-      this.send('command', { id });
+    window.webContents.on('before-input-event', (event, input) => {
+      if (window.webContents.focusedFrame !== window.webContents.mainFrame) this.takeShortcut(event, input);
     });
     stopPagesThatLoadFrames(window.webContents, (url) => this.send('pageStopped', { url }));
     // Main and the host hold all state, so a new renderer loses nothing.

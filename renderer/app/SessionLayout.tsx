@@ -3,9 +3,12 @@ import type { ReactElement } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { AskCard } from '../asks/AskCard';
 import { usePaneView } from '../base/pane-view';
+import { useIsPreviewInFront } from '../base/previews';
 import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
+import { isPageInUse } from '../pane/shown-page';
 import { useHasPane } from '../pane/use-has-pane';
+import { LazyPreview, PreviewChip } from '../preview/PreviewChip';
 import { StatusStrip } from '../status/StatusStrip';
 import { faultBlock, Guard } from '../ui/Guard';
 import { Terminals } from './Terminals';
@@ -15,6 +18,7 @@ const PANELS = { split: ['terminal', 'pages'], folded: ['terminal'], empty: ['te
 export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
   const chosen = usePaneView((view) => view.size);
   const size = useHasPane(tab) ? chosen : 'empty';
+  const showsPreview = useIsPreviewInFront(tab);
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id: 'split',
     panelIds: PANELS[size],
@@ -38,7 +42,17 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
         {(size === 'split' || size === 'full') && (
           <Panel id="pages" minSize={300} className="column">
             <Guard name="The pane" shows={tab} fallback={faultBlock}>
-              <Pane tab={tab}>
+              <Pane
+                tab={tab}
+                previewChip={tab.preview && <PreviewChip tab={tab} isPageInUse={isPageInUse} />}
+                preview={
+                  showsPreview && (
+                    <Guard name="The preview" shows={tab.id} fallback={faultBlock}>
+                      <LazyPreview tab={tab} />
+                    </Guard>
+                  )
+                }
+              >
                 <Guard name="The agent’s request" shows={tab}>
                   <AskCard tab={tab} hasHeading />
                 </Guard>

@@ -6,6 +6,7 @@ import { bridge, isMac, request } from '../base/bridge';
 import { type Commands, registerCommands, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
+import { shownPreview } from '../base/previews';
 import { toggleSidebar } from '../base/sidebar-view';
 import { showView, toggleView } from '../base/view';
 import type { DiffReader } from '../changes/diff-reader';
@@ -17,11 +18,11 @@ import { revealNext } from '../inbox/reveal';
 import { Palette } from '../palette/Palette';
 import { chooseReply, openLastReply } from '../pane/replies';
 import { commentOnPage, findInPage, goToChange, goToPage } from '../pane/shown-page';
+import { choosePreview } from '../preview/choose-preview';
 import { NewRunDialog } from '../runs/NewRunDialog';
 import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
-import { choosePort } from '../tabs/ports';
 import { chooseSplit, focusNextInSplit, openShellBeside } from '../tabs/split-actions';
 import {
   closeTab,
@@ -131,10 +132,13 @@ const ACTIONS: Commands = {
   land: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Land this work" />)),
   'second-opinion': withActiveTab((tab) => chooseAgentFor(tab, true)),
   'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),
-  'open-port': withActiveTab(choosePort),
+  'open-port': withActiveTab(choosePreview),
   'switch-input': switchInput,
-  'go-to-page': goToPage,
-  comment: inChanges((reader) => reader.commentHere(), commentOnPage),
+  'go-to-page': () => (shownPreview.commands?.focus ?? goToPage)(),
+  comment: inChanges(
+    (reader) => reader.commentHere(),
+    () => (shownPreview.commands?.comment ?? commentOnPage)(),
+  ),
   'last-reply': withActiveTab(openLastReply),
   'earlier-reply': withActiveTab(chooseReply),
   'next-change': inChanges(

@@ -46,7 +46,17 @@ function showAllPages(tab: Tab, pages: PanePage[]): void {
   );
 }
 
-export function PageChips({ tab, pages, selected }: { tab: Tab; pages: PanePage[]; selected: PanePage }): ReactElement {
+export function PageChips({
+  tab,
+  pages,
+  selected,
+  isShown,
+}: {
+  tab: Tab;
+  pages: PanePage[];
+  selected: PanePage;
+  isShown: boolean;
+}): ReactElement {
   const now = useNow();
   const strip = useRef<HTMLElement>(null);
   const [selectedKey, count] = [pageKey(selected), pages.length];
@@ -85,7 +95,7 @@ export function PageChips({ tab, pages, selected }: { tab: Tab; pages: PanePage[
             key={pageKey(page)}
             className="chip"
             title={page.title}
-            aria-current={page === selected}
+            aria-current={isShown && page === selected}
             onClick={() => selectPage(tab.id, page)}
           >
             <Marks page={page} tab={tab} />

@@ -13,20 +13,35 @@ import { PageView } from './PageView';
 import { takesDroppedImages } from './shown-page';
 import { useTabPages } from './use-tab-pages';
 
-/** `children` stand above the page. */
-export function Pane({ tab, children }: { tab: Tab; children: ReactNode }): ReactElement {
+interface Props {
+  tab: Tab;
+  /** They stand above the page. */
+  children: ReactNode;
+  /** The chip of the tab's preview; and the preview itself, while that is in front of the pages. */
+  previewChip?: ReactNode;
+  preview?: ReactNode;
+}
+
+export function Pane({ tab, children, previewChip, preview }: Props): ReactElement {
   const { pages, selected, revision } = useTabPages(tab);
+  const shown = preview ? undefined : selected;
   return (
     <section className="pane column" aria-label="Pages" {...takesDroppedImages}>
       <div className="pane-bar">
-        {selected ? <PageChips tab={tab} pages={pages} selected={selected} /> : <span className="grow" />}
-        {selected && <PageTools tab={tab} page={selected} revision={revision} />}
+        {previewChip}
+        {selected ? (
+          <PageChips tab={tab} pages={pages} selected={selected} isShown={!preview} />
+        ) : (
+          <span className="grow" />
+        )}
+        {shown && <PageTools tab={tab} page={shown} revision={revision} />}
         <IconButton label="Fold the pane" icon={PanelRightClose} onClick={() => togglePane('folded')} />
       </div>
       {children}
-      {selected && (
-        <Guard key={pageKey(selected)} name="This page" shows={selected} fallback={faultBlock}>
-          <PageView tab={tab} page={selected} revision={revision} />
+      {preview}
+      {shown && (
+        <Guard key={pageKey(shown)} name="This page" shows={shown} fallback={faultBlock}>
+          <PageView tab={tab} page={shown} revision={revision} />
         </Guard>
       )}
     </section>

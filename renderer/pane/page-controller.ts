@@ -2,8 +2,10 @@ import { messageOf } from '@shared/errors';
 import type { Anchor, Draft, PageRef } from '@shared/page';
 import { createStore } from 'zustand';
 import { DraftEditor } from '../answering/draft-editor';
+import { useApp } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
-import { act } from '../base/failures';
+import { openAddress } from '../base/previews';
+import { useView } from '../base/view';
 import { AnswerSender } from './answer-sender';
 import { fieldsAfterEdits, fieldsWithout, hasWords, sentFields } from './draft-fields';
 import { FrameLink } from './frame-link';
@@ -67,7 +69,13 @@ export class PageController extends DraftEditor {
       this.set({ isFormLeftOut: false });
     });
     link.on('unplaced', ({ fields }) => this.set({ unplaced: fields }));
-    link.on('link', ({ url }, isByUser) => isByUser && /^https?:\/\//i.test(url) && act('app.openLink', { url }));
+    link.on(
+      'link',
+      ({ url }, isByUser) =>
+        isByUser &&
+        /^https?:\/\//i.test(url) &&
+        openAddress(useView.getState().name === 'tabs' ? useApp.getState().activeId : undefined, url),
+    );
     link.on('error', ({ message }) => this.errors++ < ERRORS_REPORTED && this.reportError(message));
     // These move the keyboard to the comment box, which a script must not be able to do.
     link.on(

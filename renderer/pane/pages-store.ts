@@ -4,7 +4,7 @@ import { type ConversationRef, conversationKey, isForReading, type PageSummary, 
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
-import { selectPage, usePageSelection } from '../base/page-selection';
+import { selectPageBehind, usePageSelection } from '../base/page-selection';
 import { useShownPage } from './shown-page';
 
 export interface PanePage extends PageSummary {
@@ -50,7 +50,7 @@ function openInPlaceOfFinished(arrived: PanePage, pages: PanePage[]): void {
     if (!shown || !tab || revision !== undefined || !isFinished(tab, shown)) continue;
     if (tabId === useApp.getState().activeId)
       useShownPage.setState({ wasReplying: document.activeElement?.matches('.reply') });
-    selectPage(tabId, arrived);
+    selectPageBehind(tabId, arrived);
   }
 }
 

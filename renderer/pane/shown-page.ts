@@ -44,3 +44,7 @@ export const takesDroppedImages = {
     void useShownPage.getState().controller?.attach(files);
   },
 };
+
+export function isPageInUse(): boolean {
+  return useShownPage.getState().controller?.isInUse(true) ?? false;
+}

@@ -20,7 +20,7 @@ export function useHasPane(tab: Tab): boolean {
   const hasLeftOvers = usePages((all) =>
     conversations.some((each) => all.get(conversationKey({ agent, id: each.id }))?.some(isUnfinished)),
   );
-  const hasAny = hasPages || hasLeftOvers || asks.length > 0;
+  const hasAny = hasPages || tab.preview !== undefined || hasLeftOvers || asks.length > 0;
 
   const [lingersFor, setLingersFor] = useState<string>();
   useEffect(() => {

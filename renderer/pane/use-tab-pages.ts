@@ -2,7 +2,7 @@ import type { Tab } from '@shared/app-state';
 import { conversationKey, pageKey } from '@shared/page';
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { selectPage, usePageSelection } from '../base/page-selection';
+import { selectPage, selectPageBehind, usePageSelection } from '../base/page-selection';
 import { askOn, isUnfinished, type PanePage, usePages } from './pages-store';
 import { useShownPage } from './shown-page';
 
@@ -26,7 +26,7 @@ function bringToFront(tab: Tab, pages: PanePage[], shown: PanePage): void {
   const countsFields = shown.origin !== 'question' || askOn(tab, shown) !== undefined;
   if ((countsFields && shown.hasDraft) || controller?.isInUse(countsFields)) return;
   if (shown !== needy) useShownPage.setState({ wasReplying: document.activeElement?.matches('.reply') });
-  selectPage(tab.id, needy);
+  (tab.preview?.hasDraft ? selectPageBehind : selectPage)(tab.id, needy);
 }
 
 /** A tab's pages: its conversation's, after what is unfinished from the ones that it has left. */
@@ -47,7 +47,7 @@ export function useTabPages(tab: Tab): {
   const selected = chosen ?? (current && (pages.findLast(({ hasDraft }) => hasDraft) ?? needy ?? pages.at(-1)));
   useEffect(() => void (current && selected && bringToFront(tab, current, selected)), [tab, current, selected]);
   useEffect(() => {
-    if (selected && !chosen) selectPage(id, selected);
+    if (selected && !chosen) selectPageBehind(id, selected);
   }, [id, selected, chosen]);
   return { pages, selected, revision: (chosen && selection?.revision) ?? selected?.revision ?? 1 };
 }

@@ -5,12 +5,12 @@ import { useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
 import { dragging, useDragged } from '../base/dragging';
 import { act } from '../base/failures';
+import { openPreview } from '../base/previews';
 import { activateTab } from '../base/view';
 import { Guard } from '../ui/Guard';
 import { type MenuAction, RightClickMenu } from '../ui/RightClickMenu';
 import { labelOf } from '../ui/StateMark';
 import { BrokenTab } from './BrokenTab';
-import { openPort } from './ports';
 import { showBeside } from './split-actions';
 import { ChipContents, RowContents } from './TabContents';
 import { closeTab, renameTab, reviewChanges, switchTab } from './tab-actions';
@@ -30,7 +30,7 @@ function actionsFor(tab: Tab, isShown: boolean): MenuAction[] {
     { label: 'Rename…', run: () => renameTab(tab) },
     { label: 'Review changes', hint: keysOf('review'), run: () => reviewChanges(tab) },
     ...(isShown ? [] : [{ label: 'Show beside the one in front', run: () => showBeside(id) }]),
-    ...ports.map((port) => ({ label: `Open localhost:${port}`, run: () => openPort(port) })),
+    ...ports.map((port) => ({ label: `Preview localhost:${port}`, run: () => openPreview(id, String(port)) })),
     ...(hasTurns && state === 'idle' ? [{ label: 'Put to sleep', run: () => act('sessions.sleep', { id }) }] : []),
     { label: 'Close tab', hint: keysOf('close-tab'), run: () => closeTab(tab) },
   ];

@@ -3,19 +3,24 @@ import { isBusy } from '@shared/session';
 import { describeConflict } from '@shared/task';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
+import { openAddress } from '../base/previews';
 import { formatAge, formatMemory } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { markOf, StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
-import { openPort } from './ports';
 
 /** More would crowd out the title. The tab's menu lists them all. */
 const PORTS_SHOWN = 3;
 
-function Ports({ ports }: Pick<Tab, 'ports'>): ReactElement[] {
+function Ports({ id, ports }: Pick<Tab, 'id' | 'ports'>): ReactElement[] {
   return ports.slice(0, PORTS_SHOWN).map((port) => (
-    // biome-ignore lint/a11y: a tab can hold no control. The keyboard has "Open a port in the browser".
-    <span key={port} className="link tab-port" title={`Open localhost:${port}`} onClick={() => openPort(port)}>
+    // biome-ignore lint/a11y: a tab can hold no control. The keyboard has "Preview a port or address".
+    <span
+      key={port}
+      className="link tab-port"
+      title={`Preview localhost:${port}`}
+      onClick={({ altKey }) => openAddress(id, `http://localhost:${port}/`, altKey)}
+    >
       :{port}
     </span>
   ));
@@ -34,7 +39,7 @@ export function ChipContents({ tab }: { tab: Tab }): ReactElement {
         <span className="clip">{tab.title}</span>
         {!tab.commandLine && <span className="dim">{tab.agent}</span>}
       </span>
-      <Ports ports={tab.ports} />
+      <Ports {...tab} />
       <Unread unreadPages={tab.unreadPages} />
     </>
   );
@@ -70,7 +75,7 @@ export function RowContents({ tab }: { tab: Tab }): ReactElement {
   const counts = changes && changes.added + changes.removed > 0 && changes;
   const facts = (
     <>
-      <Ports ports={tab.ports} />
+      <Ports {...tab} />
       {memoryBytes ? <span className={tab.memoryWarning ? 'bad' : 'dim'}>{formatMemory(memoryBytes)}</span> : null}
     </>
   );

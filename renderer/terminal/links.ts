@@ -2,8 +2,8 @@ import { pathInAddress, pathsIn } from '@shared/path-links';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { useApp } from '../base/app-store';
-import { act } from '../base/failures';
 import { existingPaths, openFile } from '../base/file-links';
+import { openAddress } from '../base/previews';
 
 /** A line that wraps further than this from the pointer is read only in part. */
 const WRAPPED_ROWS = 8;
@@ -40,7 +40,7 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
     if (!isForUs(event)) return;
     const place = /^file:/i.test(url) && pathInAddress(url);
     if (place) openFile(sessionId(), { ...place, isBehindLink: true }, event.altKey);
-    else if (/^https?:\/\//i.test(url)) act('app.openLink', { url });
+    else if (/^https?:\/\//i.test(url)) openAddress(sessionId(), url, event.altKey);
   };
   // An OSC 8 link's text need not be its address.
   const hover = (_event: MouseEvent, url: string): void => element.setAttribute('title', url);

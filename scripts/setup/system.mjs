@@ -27,6 +27,8 @@ const TEST_PROGRAMS = {
   direnv: 'direnv',
   // Presses keys as a keyboard does, on any layout.
   xdotool: 'xdotool',
+  // Makes a certificate for the preview's test.
+  openssl: 'openssl',
   // Claude Code's sandbox needs these two.
   bwrap: 'bubblewrap',
   socat: 'socat',

@@ -23,7 +23,11 @@ function faultOf({ file, specifier, target }) {
     return isBuiltin(specifier) && !file.startsWith('electron/') ? `${from.name} may not import Node` : undefined;
   }
   // Main serves this script to pages as text, and never runs it.
-  if (from.name === 'electron/main' && target === 'renderer/frame/frame.ts' && specifier.endsWith('?bundle=iife'))
+  if (
+    from.name === 'electron/main' &&
+    /^renderer\/frame\/(frame|preview\/(inspector|source))\.ts$/.test(target) &&
+    specifier.endsWith('?bundle=iife')
+  )
     return undefined;
   const to = OUTSIDE_LAYERS.test(target) ? undefined : partOf(target);
   return to && mayImport(from, to) ? undefined : `${from.name} may not import ${to?.name ?? target}`;

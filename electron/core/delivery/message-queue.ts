@@ -4,6 +4,7 @@ import { messageOf } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { isBusy, isLive, type QueuedMessage, type Sending } from '@shared/session';
 import { logError } from '../../system/files/log';
+import { answerOnCarrier } from '../pages/carrier-page';
 import type { PageStore } from '../pages/page-store';
 import { checkMessageSize } from '../sessions/message-box';
 import type { Session } from '../sessions/session';
@@ -11,8 +12,13 @@ import type { Queued } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import { asPlainText, isBoxEmpty, typeForUser } from '../sessions/typing';
 import type { Delivery } from './delivery';
-import { sendAsAnswer } from './message-page';
 
+const CARRIER = {
+  origin: 'message',
+  title: 'A message from the user',
+  format: 'text',
+  text: 'Each answer to this page is a message that the user queued for the end of a turn.',
+} as const;
 const MAY_BE_LOST = 'The agent stopped or moved on just as this went, so it may not have arrived.';
 
 /** Why the agent's own queue could never take this message. */
@@ -154,9 +160,9 @@ export class MessageQueue {
       this.change(session, id, { handed: { queue: session.noticeQueue, turns: session.observation.turns ?? 0 } });
       // On disk first, so that a crash cannot have it sent twice.
       await this.sessions.save();
-      await (session.watcher?.disownsNotices
-        ? sendAsAnswer(this.pages, this.delivery, session.conversation, text)
-        : session.queueNotice(text));
+      const parts = { pages: this.pages, answer: this.delivery.answer.bind(this.delivery) };
+      if (session.watcher?.disownsNotices) await answerOnCarrier(parts, session, CARRIER, { text, comments: [] });
+      else await session.queueNotice(text);
     } catch (error) {
       this.change(session, id, { handed: undefined, problem: messageOf(error) });
     } finally {

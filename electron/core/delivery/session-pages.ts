@@ -31,7 +31,7 @@ function pendingOf({ id, conversation }: Session): ConversationRef {
 }
 
 /** Connects each session to the pages of its conversations: it takes the session's requests and follows its changes. */
-export class SessionPages extends EventEmitter<{ change: [] }> {
+export class SessionPages extends EventEmitter<{ change: []; preview: [Session, url: string] }> {
   private readonly connections = new Map<Session, Connection>();
 
   constructor(
@@ -127,6 +127,7 @@ export class SessionPages extends EventEmitter<{ change: [] }> {
   private async begin(session: Session, request: ReceivedRequest): Promise<{ effect: Promise<Reply | undefined> }> {
     const { body } = request;
     if (body.kind === 'waiting') this.delivery.noteWaiting(session, body.waitId, body.isWaiting);
+    else if (body.kind === 'preview') this.emit('preview', session, body.url);
     else {
       const pages = await this.pagesFor(session, request);
       if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages) };

@@ -13,12 +13,13 @@ async function wordsOf({ format, bytes }: StoredPage): Promise<string> {
   return (await import('../../formats/visible-text')).visibleText(text);
 }
 
-function answerText({ action, fields, text, comments, images = [] }: Answer): string {
+function answerText({ action, fields, text, comments, images = [], errors = [] }: Answer): string {
   return [
     ...(action ? [`Pressed: ${action}`] : []),
     ...Object.entries(fields).map(([name, value]) => `${name}: ${[value].flat().join(', ')}`),
     ...comments.map((comment) => `On “${comment.quote}”: ${comment.text}`),
     ...(text ? [text] : []),
+    ...errors.map((error) => `Error: ${error.text} ${error.url}`),
     ...images.map((path) => `Image: ${path}`),
   ].join('\n');
 }

@@ -7,6 +7,7 @@ import { type Base, baseNamed, baseOf } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
 import type { Snapshots } from '../../git/snapshots';
 import { type Change, type Comparison, changesWithHunks, listChanges } from '../../git/tree-diff';
+import { lastCarried } from '../pages/carrier-page';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import { workingDirOf } from '../sessions/session-record';
@@ -100,7 +101,7 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
       threads,
       findings: review.findings,
       reviewers: await this.reviewersOf(session),
-      sent: this.lastSent(session),
+      sent: lastCarried(this.parts.pages, session, 'review'),
       reverted: review.reverts.findLast(({ root }) => root === checkout.root)?.label,
     };
   }
@@ -176,17 +177,5 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
       return opinion?.sessionId === id && (opinion.taken === undefined || other.state === 'working');
     };
     return this.parts.sessions.live.filter(isOnIt).map((other) => other.id);
-  }
-
-  private lastSent({ conversations }: Session): Changes['sent'] {
-    for (const conversation of conversations) {
-      const page = this.parts.pages
-        .ifOpen(conversation)
-        ?.list()
-        .findLast(({ origin }) => origin === 'review');
-      const stage = page?.answers.at(-1)?.stage;
-      if (page && stage) return { page: { conversation, name: page.name }, stage };
-    }
-    return undefined;
   }
 }

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, PageRef } from '@shared/page';
+import type { AnswerContent } from '@shared/page';
 import { type ReviewComment, type ReviewDraft, type Thread, withoutSent } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
-import { exists } from '../../system/files/files';
-import type { ConversationPages } from '../pages/conversation-pages';
+import { answerOnCarrier, holderOf, type SendAnswer } from '../pages/carrier-page';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { SessionChanges } from './changes';
@@ -16,7 +15,7 @@ interface Parts {
   pages: PageStore;
   reviews: ReviewFiles;
   changes: Pick<SessionChanges, 'checkoutOf' | 'baseOf'>;
-  answer(page: PageRef, revision: number, content: AnswerContent): Promise<Answer>;
+  answer: SendAnswer;
 }
 
 /** A comment, and the thread that it begins or goes on with, both as of the snapshot that was reviewed. */
@@ -89,7 +88,7 @@ export class Rounds {
   }
 
   async readImage(session: Session, path: string): Promise<Buffer> {
-    return (await this.holderOf(session, path)).files.readImage(path);
+    return (await holderOf(this.parts.pages, session, path)).files.readImage(path);
   }
 
   /** `tree` is the snapshot that the user read. A draft with nothing in it ends the round, and tells the agent nothing. */
@@ -112,13 +111,13 @@ export class Rounds {
       ).catch(() => '');
       const heading = `Round ${round} of your review, against ${base.name}.${diff && ' These are the files that you commented on.'}\n`;
       const paths = images.length > 0 ? images.map(({ path }) => path) : undefined;
-      await this.deliver(session, heading + (diff.length < LIMITS.reviewFileBytes ? diff : ''), {
-        action: null,
-        fields: {},
-        text,
-        comments,
-        images: paths,
-      });
+      const page = {
+        origin: 'review',
+        title: 'Review',
+        format: 'diff',
+        text: heading + (diff.length < LIMITS.reviewFileBytes ? diff : ''),
+      } as const;
+      await answerOnCarrier(this.parts, session, page, { text, comments, images: paths });
     }
 
     const whole = text.trim()
@@ -132,27 +131,5 @@ export class Rounds {
       threads: [...now.threads.filter(({ id }) => !renewed.has(id)), ...renewed.values()],
       draft: withoutSent(now.draft, draft),
     }));
-  }
-
-  private async deliver(session: Session, diff: string, content: AnswerContent): Promise<void> {
-    const { conversation } = session;
-    const pages = await this.parts.pages.open(conversation);
-    for (const path of content.images ?? []) {
-      const holder = await this.holderOf(session, path);
-      if (holder !== pages) await pages.images.copyFrom(holder.files, path);
-    }
-    const replace = pages.records.present.findLast(([, { origin }]) => origin === 'review')?.[0];
-    const page = { bytes: Buffer.from(diff), title: 'Review', replace, warnings: [], requestId: randomUUID() };
-    const name = await pages.publish({ ...page, format: 'diff', origin: 'review' });
-    await this.parts.answer({ conversation, name }, pages.record(name).revision, content);
-  }
-
-  /** An image is stored with the conversation that the session was in when it was attached. */
-  private async holderOf({ conversation, conversations }: Session, path: string): Promise<ConversationPages> {
-    for (const each of conversations) {
-      const pages = await this.parts.pages.open(each);
-      if (await exists(pages.files.image(path))) return pages;
-    }
-    return this.parts.pages.open(conversation);
   }
 }

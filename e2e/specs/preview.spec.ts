@@ -1,0 +1,311 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import type { Locator } from '@playwright/test';
+import type { App } from '../support/app';
+import { catchOpenedLinks, seriousViolations } from '../support/desktop';
+import { agreeToPreview, DevApp, viewsOnShow } from '../support/dev-app';
+import { answersOnceThereAre } from '../support/pages';
+import { expect, test } from '../support/test';
+
+const previewOf = (app: App) => app.window.getByRole('region', { name: 'Preview', exact: true });
+const pickLayer = (app: App) => app.button(/^Pick an element/);
+
+async function startPicking(app: App): Promise<void> {
+  await app.button('Comment on an element or region').click();
+  await expect(pickLayer(app)).toBeFocused();
+}
+
+async function write(app: App, words: string): Promise<void> {
+  await app.window.getByRole('textbox', { name: 'Comment', exact: true }).fill(words);
+  await app.window.keyboard.press('Enter');
+  await expect(previewOf(app).getByRole('listitem').filter({ hasText: words }).getByRole('img')).toBeVisible();
+}
+
+async function pin(app: App, element: Locator, words: string): Promise<void> {
+  await element.scrollIntoViewIfNeeded();
+  const { x, y } = await element.boundingBox();
+  await startPicking(app);
+  await pickLayer(app).click({ position: { x: x + 8, y: y + 8 } });
+  await write(app, words);
+}
+
+/** A server that notes each path that is asked for. */
+async function serve(
+  html: string,
+  make: (listener: RequestListener) => ReturnType<typeof createServer> = createServer,
+  host = '127.0.0.1',
+) {
+  const asked: string[] = [];
+  const server = make((request, response) => {
+    asked.push(request.url);
+    response
+      .writeHead(200, {
+        'content-type': 'text/html',
+        'access-control-allow-origin': '*',
+        'set-cookie': 'loaf=rye; Max-Age=600',
+      })
+      .end(html);
+  });
+  await once(server.listen(0, host).unref(), 'listening');
+  return { asked, at: `${host}:${server.address().port}` };
+}
+
+test('in a Vite and React app the user pins and sends, the model sees the images and edits, and the preview shows before and after', async ({
+  app,
+  sandbox,
+  model,
+}) => {
+  const shop = new DevApp(sandbox);
+  await shop.start();
+  const id = await app.open('claude', '--allowedTools=Bash');
+  model.on('show me', { mcp: 'show_preview', args: { url: shop.url } }, { say: 'There.' });
+  await app.ask(id, 'show me');
+  const page = await agreeToPreview(app);
+  const buy = page.getByRole('button');
+  await buy.click();
+  await expect(app.button('2 errors')).toBeVisible();
+  await pin(app, buy, 'Say how much');
+
+  await test.step('a pin follows its element through a hot reload', async () => {
+    await page.evaluate(() => Object.assign(window, { isSamePage: true }));
+    sandbox.write(
+      'src/Shop.jsx',
+      sandbox.read(`${sandbox.project}/src/Shop.jsx`).replace('<p>Rye', '<button>Cakes</button><p>Rye'),
+    );
+    await expect(buy).toHaveCount(2);
+    expect(await page.evaluate(() => window.isSamePage)).toBe(true);
+    await startPicking(app);
+    const top = (await buy.last().boundingBox()).y;
+    expect(
+      await pickLayer(app)
+        .locator('[data-number="1"]')
+        .evaluate((box) => Number.parseFloat(box.style.top)),
+    ).toBeCloseTo(top, 0);
+  });
+  await pickLayer(app).dragTo(pickLayer(app), { sourcePosition: { x: 26, y: 28 }, targetPosition: { x: 260, y: 60 } });
+  await write(app, 'Too plain');
+  await page.getByText('Hours').click();
+  await expect(previewOf(app).getByLabel('Address')).toHaveValue(`${shop.url}hours`);
+  await pin(app, page.getByRole('heading'), 'Seven, not six');
+  await app.button('Back').click();
+  await app.button('2 errors').click();
+  await expect(app.window.getByRole('region', { name: 'Errors' })).toContainText(
+    /The till is closed.*POST answered 404/,
+  );
+  expect(await seriousViolations(app)).toEqual([]);
+  expect(JSON.stringify(model.requests)).not.toContain('The till is closed');
+
+  model.on(
+    'The user answered',
+    { mcp: 'get_answers' },
+    { shell: 'sed -i "s/Buy bread/Buy bread for 4 euros/; s/from six/from seven/" src/Shop.jsx' },
+    { say: 'Changed.' },
+  );
+  await app.button('Send to agent').dblclick();
+  expect(await answersOnceThereAre(1, app, id)).toMatchObject([
+    {
+      comments: [
+        {
+          url: shop.url,
+          selector: '#root > main > button:nth-of-type(2)',
+          quote: 'Buy bread',
+          file: 'src/Shop.jsx',
+          line: 7,
+          text: 'Say how much',
+        },
+        { quote: 'The bakery', region: { width: 234, height: 32 }, image: expect.stringMatching(/\.png$/) },
+        { url: `${shop.url}hours`, quote: 'Open from six', file: 'src/Shop.jsx', line: 2 },
+      ],
+      errors: [
+        { kind: 'console', text: 'The till is closed' },
+        { kind: 'request', url: `${shop.url}pay` },
+      ],
+    },
+  ]);
+  await expect(page.getByText('Buy bread for 4 euros')).toBeVisible();
+  expect(
+    model.requests
+      .find(({ results }) => results.some(({ text }) => text.includes('Say how much')))
+      .body.match(/"type":"image"/g),
+  ).toHaveLength(3);
+  const outcomes = app.window.getByRole('region', { name: 'Before and after' });
+  await expect(outcomes.getByRole('img', { name: 'After' })).toHaveCount(3);
+  const widthOf = (name: string) =>
+    outcomes
+      .getByRole('img', { name })
+      .first()
+      .evaluate((image) => image.naturalWidth);
+  await expect
+    .poll(async () => (await widthOf('After')) - (await widthOf('Before')), 'the button, with its longer words')
+    .toBeGreaterThan(40);
+  await expect(app.button(/errors?$/)).toHaveCount(0);
+
+  await shop.stop();
+  await expect(previewOf(app)).toContainText('is not answering');
+  expect(await viewsOnShow(app)).toEqual([]);
+  await shop.start();
+  await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
+  await expect(page.getByText('Buy bread for 4 euros')).toBeVisible();
+});
+
+test('nothing is requested before the user agrees; then it has the network, and no way out, in or to the keyboard', async ({
+  recto: app,
+  sandbox,
+}) => {
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => `${sandbox.root}/${name}`);
+  const subject = ['-subj', '/CN=outside', '-addext', 'subjectAltName=IP:127.0.0.2'];
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], {
+    stdio: 'ignore',
+  });
+  // To Recto this address is not loopback, so it stands for the internet.
+  const outside = await serve(
+    'a font',
+    (listener) => createSecureServer({ key: readFileSync(key), cert: readFileSync(cert) }, listener),
+    '127.0.0.2',
+  );
+  const other = await serve('another app');
+  const own = await serve(`<input autofocus><a href="https://${outside.at}/docs">Docs</a>
+    <script>setInterval(() => { focus(); document.querySelector('input').focus(); }, 20)</script>`);
+  sandbox.env.NODE_EXTRA_CA_CERTS = cert;
+  await app.launch();
+  const opened = await catchOpenedLinks(app);
+  const id = await app.open('shell');
+  expect(await app.webpane(id, ['preview', `https://${outside.at}`])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('127.0.0.2 is not a loopback address'),
+  });
+  await app.webpane(id, ['preview', own.at]);
+  await expect(app.button('Open preview')).toBeEnabled();
+  expect(own.asked).toEqual([]);
+  const page = await agreeToPreview(app);
+  await expect(page.getByText('Docs')).toBeVisible();
+
+  await app.press();
+  await app.window.getByLabel('Address').press('Enter');
+  await app.press();
+  await expect.poll(() => own.asked.filter((path) => path === '/')).toHaveLength(2);
+  await expect(page.getByText('Docs')).toBeVisible();
+  execFileSync('xdotool', ['type', '--delay', '40', 'all of these keys'], { env: sandbox.env });
+  await app.shows(id, 'all of these keys');
+
+  const secret = sandbox.write('secret.txt', 'secret');
+  const reached = await page.evaluate(
+    async (addresses) => [
+      [typeof require, typeof process, typeof recto, typeof inspector].join(),
+      await Notification.requestPermission(),
+      await navigator.clipboard.readText().catch(({ name }) => name),
+      ...(await Promise.all(
+        addresses.map((address) =>
+          fetch(address).then(
+            (response) => response.text(),
+            ({ name }) => name,
+          ),
+        ),
+      )),
+    ],
+    [`https://${outside.at}/font`, `http://${other.at}/api`, `file://${secret}`, 'recto-app://window/index.html'],
+  );
+  expect(reached).toEqual([
+    'undefined,undefined,undefined,undefined',
+    'denied',
+    'NotAllowedError',
+    'a font',
+    'another app',
+    'TypeError',
+    'TypeError',
+  ]);
+
+  await page.evaluate((address) => void location.assign(address), `https://${outside.at}/away`);
+  await expect(previewOf(app).getByRole('alert')).toContainText(`It tried to go to ${outside.at}`);
+  await page.evaluate((address) => void location.assign(address), `http://${other.at}/next`);
+  await expect(previewOf(app)).toContainText(`http://${other.at}/next`);
+  expect([await opened(), outside.asked, other.asked]).toEqual([[], ['/font'], ['/api']]);
+  await app.button('Not now').click();
+  await expect(app.button('Not now')).toBeHidden();
+  const [view] = await viewsOnShow(app);
+  const [link, content] = await Promise.all([
+    page.evaluate(() => document.querySelector('a').getBoundingClientRect().toJSON()),
+    app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getContentBounds()),
+  ]);
+  const point = [content.x + view.x + link.x + 5, content.y + view.y + link.y + 5].map((at) => String(Math.round(at)));
+  execFileSync('xdotool', ['mousemove', ...point, 'click', '1'], { env: sandbox.env });
+  await expect.poll(opened).toEqual([`https://${outside.at}/docs`]);
+
+  // The preview's way to loopback is not a page's.
+  await app.publish(
+    id,
+    'try.html',
+    `<p id="r"></p><script>fetch('http://${other.at}/from-page').catch((error) => r.textContent = error.name)</script>`,
+  );
+  await app.pane.getByRole('navigation').getByRole('button').click();
+  await expect(app.page.getByText('TypeError')).toBeVisible();
+  expect([other.asked, await viewsOnShow(app), await app.savedAnswers(id)]).toEqual([['/api'], [], []]);
+});
+
+test('it gives way to menus, takes a width, tells the source in Vue and Svelte, and comes back from a hang, a crash and a restart', async ({
+  app,
+}) => {
+  const { at } = await serve(`<h1 id="v">Vue</h1><h2 id="s">Svelte</h2><script>
+    v.__vueParentComponent = { type: { __file: '/shop/App.vue' } };
+    s.__svelte_meta = { loc: { file: 'src/App.svelte', line: 4, column: 2 } };
+    console.error('left out');</script>`);
+  const id = await app.open('shell');
+  await app.command('Preview a port');
+  await app.window.getByRole('combobox').fill(at);
+  await app.window.keyboard.press('Enter');
+  const page = await agreeToPreview(app);
+  await app.button('Phone width').click();
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(390);
+  await app.button('Tablet width').click();
+  await expect.poll(() => page.evaluate(() => Math.abs(innerWidth - 768))).toBeLessThan(2);
+  await page.evaluate(() => localStorage.setItem('basket', 'full'));
+  await app.button('More for the preview').click();
+  await expect.poll(() => viewsOnShow(app)).toEqual([]);
+  await app.window.keyboard.press('Escape');
+  await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
+
+  for (const [key, name] of [
+    ['ArrowDown', 'Vue'],
+    ['ArrowUp', 'Svelte'],
+  ]) {
+    await app.window.keyboard.press('Control+Shift+K');
+    await pickLayer(app).press(key);
+    await app.button(`Pick an element: ${name}`).press('Enter');
+    await write(app, `On ${name}`);
+  }
+
+  await page.evaluate(
+    () =>
+      void setTimeout(() => {
+        for (;;);
+      }),
+  );
+  await expect(previewOf(app).getByRole('alert')).toContainText('not responding');
+  await app.type('echo still $((1 + 1))\n');
+  await expect(app.terminal).toContainText('still 2');
+  await app.button('Load it again').click();
+  await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
+  await app.electron.evaluate(({ BrowserWindow }) =>
+    process.kill(BrowserWindow.getAllWindows()[0].contentView.children[0].webContents.getOSProcessId(), 'SIGKILL'),
+  );
+  await expect(previewOf(app).getByRole('alert')).toContainText('has crashed');
+
+  await app.quit();
+  await app.launch();
+  await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
+  const again = app.electron.windows().find((each) => each !== app.window);
+  expect(await again.evaluate(() => [document.cookie, localStorage.getItem('basket')])).toEqual(['loaf=rye', 'full']);
+  await previewOf(app).getByRole('checkbox', { name: 'Send along' }).uncheck();
+  await app.button('Send to agent').click();
+  const [answer] = await answersOnceThereAre(1, app, id);
+  expect(answer).toMatchObject({
+    comments: [
+      { selector: '#v', file: '/shop/App.vue' },
+      { file: 'src/App.svelte', line: 4 },
+    ],
+  });
+  expect(answer.errors).toBeUndefined();
+});

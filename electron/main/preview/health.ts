@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import type { ViewStatus } from '@shared/preview';
+import type { WebContents } from 'electron';
+import { inTime } from './contained-view';
+
+const LOOK_MS = 1000;
+const HUNG_MS = 4000;
+
+type Condition = Pick<ViewStatus, 'condition' | 'cause'>;
+
+/** By a connection alone, which puts no line in the server's log. */
+async function isListening(address: string): Promise<boolean> {
+  const { hostname, port, protocol } = new URL(address);
+  const host = hostname.endsWith('localhost') ? 'localhost' : hostname.replace(/^\[|\]$/g, '');
+  const socket = connect({ host, port: Number(port) || (protocol === 'https:' ? 443 : 80), autoSelectFamily: true });
+  return inTime(once(socket, 'connect'))
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
+
+/** Tells whether a preview's server and page are alive, and loads it again when the server is back. It looks only while the preview is on show. */
+export class Health {
+  current: Condition = { condition: 'loading' };
+  private timer: NodeJS.Timeout | undefined;
+  private isLooking = false;
+
+  constructor(
+    private readonly contents: WebContents,
+    private readonly preview: { address(): string | undefined; reload(): void; changed(): void },
+  ) {
+    contents.on('did-navigate', () => this.set({ condition: 'shown' }));
+    contents.on('did-fail-load', (_event, _code, reason, _url, isMainFrame) => {
+      if (isMainFrame && reason && reason !== 'ERR_ABORTED' && reason !== 'ERR_BLOCKED_BY_CLIENT')
+        this.set({ condition: 'down', cause: reason });
+    });
+    contents.on('render-process-gone', () => this.set({ condition: 'crashed' }));
+  }
+
+  watch(isOn: boolean): void {
+    if (isOn) this.timer ??= setInterval(() => void this.look(), LOOK_MS);
+    else {
+      clearInterval(this.timer);
+      this.timer = undefined;
+    }
+  }
+
+  private async look(): Promise<void> {
+    const address = this.preview.address();
+    if (this.isLooking || !address || this.current.condition === 'crashed') return;
+    this.isLooking = true;
+    try {
+      const isUp = await isListening(address);
+      if (this.contents.isDestroyed()) return;
+      const { condition } = this.current;
+      if (!isUp) this.set({ condition: 'down' });
+      else if (condition === 'down') this.preview.reload();
+      else if (condition === 'shown' || condition === 'hung') await this.lookAtPage();
+    } finally {
+      this.isLooking = false;
+    }
+  }
+
+  private async lookAtPage(): Promise<void> {
+    const { contents, current } = this;
+    // It may be standing at a breakpoint.
+    const answers =
+      contents.isDevToolsOpened() ||
+      (await inTime(contents.mainFrame.executeJavaScript('true'), HUNG_MS).then(
+        () => true,
+        () => false,
+      ));
+    if (this.current === current) this.set({ condition: answers ? 'shown' : 'hung' });
+  }
+
+  private set(next: Condition): void {
+    if (next.condition === this.current.condition) return;
+    this.current = next;
+    this.preview.changed();
+  }
+}

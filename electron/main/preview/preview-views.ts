@@ -1,0 +1,101 @@
+import type { AppState } from '@shared/app-state';
+import type { previewViewRequests } from '@shared/contract';
+import type { Core } from '../../core/core';
+import type { Handlers } from '../../system/link/calls';
+import type { AppWindow } from '../window';
+import { PreviewView } from './preview-view';
+import { sourcePlaceOf } from './source-place';
+
+/** Each is a process. One that has been let go loads again when it is next shown. */
+const VIEWS_KEPT = 3;
+
+/** Keeps a view for each preview that the window has shown, in line with what the core says of it. */
+export function previewViewHandlers(
+  { events, requests: core }: Pick<Core, 'events' | 'requests'>,
+  appWindow: AppWindow,
+): Handlers<typeof previewViewRequests> {
+  /** By the session's id, the one shown last at the end. */
+  const views = new Map<string, PreviewView>();
+  const followed = new WeakSet<object>();
+
+  const drop = (id: string): void => {
+    views.get(id)?.dispose();
+    views.delete(id);
+  };
+  const follow = ({ tabs }: AppState): void => {
+    for (const [id, view] of views) {
+      const { preview } = tabs.find((tab) => tab.id === id) ?? {};
+      if (preview?.url && preview.scope === view.preview.scope) view.preview = preview;
+      else drop(id);
+    }
+  };
+  events.on('state', follow);
+
+  const hide = (id: string): void => {
+    views.get(id)?.hide();
+    // Or it would go on taking a whole core, out of sight.
+    if (views.get(id)?.status.condition === 'hung') drop(id);
+  };
+
+  const create = (id: string, preview: PreviewView['preview']): PreviewView => {
+    const window = appWindow.ensureOpen();
+    if (!followed.has(window)) {
+      followed.add(window);
+      const hideAll = (): void => [...views.keys()].forEach(hide);
+      window.webContents.on('did-navigate', hideAll).on('render-process-gone', hideAll);
+      window.once('closed', () => [...views.keys()].forEach(drop));
+    }
+    // These fail only if the session has just closed, or the page's address is too long to keep.
+    const tellCore =
+      (name: 'previews.noteAddress' | 'previews.offer') =>
+      (url: string): void =>
+        void (async () => core[name]({ id, url }))().catch(() => {});
+    return new PreviewView(preview, {
+      window,
+      onStatus: (status) => appWindow.send('previewStatus', { id, status }),
+      onAddress: tellCore('previews.noteAddress'),
+      onOtherOrigin: (url) => url !== views.get(id)?.preview.offered && tellCore('previews.offer')(url),
+      onKey: (event, input) => appWindow.takeShortcut(event, input) && window.webContents.focus(),
+    });
+  };
+
+  const viewOf = (id: string): PreviewView => {
+    const view = views.get(id);
+    if (!view) throw new Error('The preview is not open.');
+    return view;
+  };
+
+  return {
+    async 'previewView.place'({ id, bounds, pageWidth, isCovered }) {
+      const state = await core['app.state']();
+      follow(state);
+      const { preview } = state.tabs.find((tab) => tab.id === id) ?? {};
+      if (!preview?.url) return;
+      const view = views.get(id) ?? create(id, preview);
+      views.delete(id);
+      for (const other of views.keys()) hide(other);
+      views.set(id, view);
+      [...views.keys()].slice(0, -VIEWS_KEPT).forEach(drop);
+      view.place(bounds, pageWidth, isCovered);
+    },
+    'previewView.hide': ({ id }) => hide(id),
+    'previewView.act'({ id, action }) {
+      const view = viewOf(id);
+      const actions = {
+        back: () => view.contents.navigationHistory.goBack(),
+        reload: () => view.reload(),
+        focus: () => view.contents.focus(),
+        devTools: () => view.contents.openDevTools({ mode: 'detach' }),
+        clearErrors: () => view.clearErrors(),
+      };
+      actions[action]();
+    },
+    'previewView.showPins': ({ id, pins }) => views.get(id)?.showPins(pins),
+    'previewView.selectorsNow': ({ id }) => viewOf(id).selectorsNow(),
+    'previewView.picture': ({ id }) => viewOf(id).picture(),
+    'previewView.freeze': ({ id }) => viewOf(id).freeze(),
+    'previewView.seek': ({ id, wanted }) => viewOf(id).seek(wanted),
+    'previewView.source': ({ id, selector }) => sourcePlaceOf(viewOf(id).contents, selector),
+    'previewView.pictureWith': ({ id, pin }) => viewOf(id).pictureWith(pin),
+  };
+}

@@ -1,0 +1,83 @@
+import './preview.css';
+import type { Tab } from '@shared/app-state';
+import { type ReactElement, useEffect, useState } from 'react';
+import { create } from 'zustand';
+import { act } from '../base/failures';
+import { setPreviewInFront, shownPreview } from '../base/previews';
+import { inPlainSight } from '../ui/plain-sight';
+import { useSteady } from '../ui/use-steady';
+import { AddressBar } from './AddressBar';
+import { PreviewBar } from './PreviewBar';
+import { DraftComments, SentComments } from './PreviewComments';
+import { PreviewController } from './preview-controller';
+import { Stage } from './Stage';
+
+/** By the tab's id, the device's width that it is shown at. */
+const useWidths = create<ReadonlyMap<string, number | undefined>>()(() => new Map());
+
+function Offer({ id, url, isAlone }: { id: string; url: string; isAlone: boolean }): ReactElement {
+  // An agent can replace its offer at any moment.
+  const { ref, isSteady, ifSteady } = useSteady<HTMLSpanElement>(url);
+  return (
+    <div className={isAlone ? 'empty' : 'offer row'}>
+      {isAlone && <h2>Preview this address?</h2>}
+      <code className="selectable grow">{inPlainSight(url)}</code>
+      {isAlone && <p>Nothing has been requested from it yet. Unlike a page, a preview can use the network.</p>}
+      <span ref={ref} className="row">
+        <button type="button" className="button" onClick={() => act('previews.decline', { id })}>
+          Not now
+        </button>
+        <button
+          type="button"
+          className="button primary"
+          disabled={!isSteady}
+          onClick={ifSteady(() => act('previews.agree', { id, url }))}
+        >
+          Open preview
+        </button>
+      </span>
+    </div>
+  );
+}
+
+function Opened({ tab, url }: { tab: Tab; url: string }): ReactElement {
+  const { id, preview } = tab;
+  const [controller] = useState(() => new PreviewController(id));
+  const pageWidth = useWidths((all) => all.get(id));
+  useEffect(() => controller.connect(), [controller]);
+  useEffect(() => {
+    shownPreview.commands = {
+      comment: () => void controller.togglePicking(),
+      focus: () => act('previewView.act', { id, action: 'focus' }),
+    };
+    return () => {
+      shownPreview.commands = undefined;
+    };
+  }, [id, controller]);
+  return (
+    <>
+      <AddressBar
+        controller={controller}
+        url={url}
+        pageWidth={pageWidth}
+        onWidth={(width) => useWidths.setState((all) => new Map(all).set(id, width), true)}
+      />
+      {preview?.offered && <Offer id={id} url={preview.offered} isAlone={false} />}
+      <Stage controller={controller} url={url} loads={preview?.loads ?? 0} pageWidth={pageWidth} />
+      <SentComments tab={tab} controller={controller} />
+      <DraftComments controller={controller} />
+      <PreviewBar tab={tab} controller={controller} />
+    </>
+  );
+}
+
+export function Preview({ tab }: { tab: Tab }): ReactElement {
+  const { id, preview: { url, offered } = {} } = tab;
+  // Or the session's first page would take its place.
+  useEffect(() => setPreviewInFront(id, true), [id]);
+  return (
+    <section className="preview" aria-label="Preview">
+      {url ? <Opened tab={tab} url={url} /> : offered && <Offer id={id} url={offered} isAlone />}
+    </section>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Tab } from '@shared/app-state';
+import { Globe } from 'lucide-react';
+import { lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { setPreviewInFront, useIsPreviewInFront } from '../base/previews';
+
+const Preview = lazy(async () => ({ default: (await import('./Preview')).Preview }));
+
+/** By the tab's id, the last call for its preview that has had its chance to come to the front. */
+const heeded = new Map<string, number>();
+
+export function PreviewChip({ tab, isPageInUse }: { tab: Tab; isPageInUse(): boolean }): ReactElement {
+  const { id, preview } = tab;
+  const isInFront = useIsPreviewInFront(tab);
+  const [calls = 0, address] = [preview?.calls, preview?.url ?? preview?.offered];
+  useEffect(() => {
+    if (heeded.get(id) !== calls && !isPageInUse()) setPreviewInFront(id, true);
+    heeded.set(id, calls);
+  }, [id, calls, isPageInUse]);
+  return (
+    <button
+      type="button"
+      className="chip preview-chip"
+      aria-current={isInFront}
+      title="The preview"
+      onClick={() => setPreviewInFront(id, true)}
+    >
+      <Globe size={12} role="img" aria-label="Preview of" />
+      <span className="clip">{URL.parse(address ?? '')?.host}</span>
+      {preview?.offered && !isInFront && <span className="unread" role="img" aria-label="Offered" />}
+    </button>
+  );
+}
+
+/** Its code is loaded with the first preview. */
+export function LazyPreview({ tab }: { tab: Tab }): ReactElement {
+  return (
+    <Suspense>
+      <Preview key={tab.id} tab={tab} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { AnswerStage, Draft, DraftComment, PageRef, PreviewError, Rect } from './page';
+
+/** Node and the DOM both have it, and this folder may name neither. */
+declare const URL: { parse(text: string): { protocol: string; hostname: string; href: string } | null };
+
+const ADDRESS_CHARACTERS = 4096;
+/** Chromium finds all of these without asking the network. */
+const LOOPBACK = /^((.+\.)?localhost|127\.0\.0\.1|\[::1\])$/;
+export const LOOPBACK_PATTERNS = ['localhost', '*.localhost', '127.0.0.1', '::1'];
+
+export function isLoopback(address: string): boolean {
+  const url = URL.parse(address);
+  return url !== null && /^https?:$/.test(url.protocol) && LOOPBACK.test(url.hostname);
+}
+
+/** As a server prints it or a person types it, even a bare port. Throws if it is not on this machine's loopback. */
+export function previewAddress(written: string): string {
+  const text = written.trim().replace(/^:?(?=\d{2,5}(\/|$))/, 'localhost:');
+  const url =
+    text.length <= ADDRESS_CHARACTERS && URL.parse(/^[a-z][\w+.-]*:(?!\d)/i.test(text) ? text : `http://${text}`);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new Error(`"${written.slice(0, 200)}" is not a web address. Give one such as http://localhost:5173.`);
+  // A server that listens everywhere says so in the address that it prints.
+  if (url.hostname === '0.0.0.0' || url.hostname === '[::]') url.hostname = 'localhost';
+  if (!isLoopback(url.href))
+    throw new Error(`${url.hostname} is not a loopback address. A preview opens only localhost, 127.0.0.1 and [::1].`);
+  return url.href;
+}
+
+/** A session's preview. Nothing is requested from `offered` until the user has agreed. */
+export const TabPreview = z.object({
+  url: z.string().optional(),
+  offered: z.string().optional(),
+  /** Each grows when `url` is to be loaded, or the preview to come to the front. */
+  loads: z.int(),
+  calls: z.int(),
+  /** The folder of the workspace or task whose cookies it has, and the origins that the user has opened for that. */
+  scope: z.string(),
+  origins: z.array(z.string()),
+  hasDraft: z.boolean(),
+  sent: z.object({ page: PageRef, stage: AnswerStage }).optional(),
+});
+export type TabPreview = z.infer<typeof TabPreview>;
+
+/** An element, or a region that is measured from an element's top left. */
+export const Spot = DraftComment.pick({ selector: true, quote: true, region: true });
+export type Spot = z.infer<typeof Spot>;
+
+/** Where a spot is now, in the view's own pixels. A page supplies this, so each part has a bound. */
+export const Found = Spot.extend({ selector: z.string().max(2000), quote: z.string().max(1000), rect: Rect });
+export type Found = z.infer<typeof Found>;
+
+/** What to look for: the element at a point, the one around a rectangle, or one that is next to another. */
+export const Seek = z.union([
+  z.object({ at: Rect }),
+  z.object({ from: z.string().optional(), step: z.enum(['next', 'previous', 'out']) }),
+]);
+export type Seek = z.infer<typeof Seek>;
+
+export const Pin = Spot.extend({ url: z.string() });
+export type Pin = z.infer<typeof Pin>;
+
+/** The draft, and the comments of the last answer with when that went. */
+export const PreviewNotes = z.object({
+  draft: Draft.prefault({}),
+  sent: z.object({ at: z.string(), comments: z.array(DraftComment) }).optional(),
+});
+export type PreviewNotes = z.infer<typeof PreviewNotes>;
+
+export const ViewStatus = z.object({
+  condition: z.enum(['loading', 'shown', 'down', 'hung', 'crashed']),
+  /** Why it is down. */
+  cause: z.string().optional(),
+  /** Of the last link that was not followed. */
+  note: z.string().optional(),
+  canGoBack: z.boolean(),
+  errors: z.array(PreviewError),
+});
+export type ViewStatus = z.infer<typeof ViewStatus>;
