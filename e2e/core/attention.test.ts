@@ -14,7 +14,7 @@ test('an inbox item keeps its age across a restart, and one that came meanwhile 
     dir: rig.sandbox.project,
   });
   await expect.poll(inbox).toHaveLength(2);
-  const [blocked, page] = await inbox();
+  const earlier = await inbox();
 
   await rig.quit();
   rig.sandbox.write('go', '');
@@ -23,7 +23,7 @@ test('an inbox item keeps its age across a restart, and one that came meanwhile 
     .toContain('"programStatus":"state=error');
   const reopenedAt = new Date().toISOString();
   await rig.start();
-  await expect.poll(inbox).toEqual([blocked, ['error', expect.toSatisfy((since) => since <= reopenedAt)], page]);
+  await expect.poll(inbox).toEqual([...earlier, ['error', expect.toSatisfy((since) => since <= reopenedAt)]]);
 });
 
 test('a quiet job in a shell’s foreground is known, and one in its background is not', async () => {

@@ -7,7 +7,7 @@ test('only a file is a link; a terminal editor gets a tab until it ends, and a m
   const file = rig.sandbox.write('src/-c $(x).ts', 'a\n');
   const path = 'src/-c $(x).ts';
   expect(
-    await rig.call('files.exist', { id, paths: [path, `~/bakery/${path}`, 'src', 'gone.ts', '/dev/zero', 'a\0b'] }),
+    await rig.call('files.exist', { id, paths: [path, `../bakery/${path}`, 'src', 'gone.ts', '/dev/zero', 'a\0b'] }),
   ).toEqual([true, true, false, false, false, false]);
   const open = () => rig.call('files.open', { id, path, line: 7, prefersEditor: false });
   await expect(

@@ -29,11 +29,11 @@ function Action({ children, onClick }: { children: string; onClick(): void }): R
 function Heading({ who, about, children }: { who: string; about: ReactNode; children?: ReactNode }): ReactElement {
   return (
     <header className="row">
-      <span className="grow clip">
+      <span className="grow">
         <b>{who}</b>
         <span className="dim"> · {about}</span>
       </span>
-      {children}
+      <span className="row">{children}</span>
     </header>
   );
 }

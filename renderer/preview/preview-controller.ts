@@ -28,7 +28,7 @@ interface PreviewState extends DraftState, Pick<PreviewNotes, 'sent'> {
 }
 
 /** Those of a draft's comments that are on the preview, and not on an attached image. */
-export function pinsIn({ comments }: Draft): Pin[] {
+function pinsIn({ comments }: Draft): Pin[] {
   return comments.flatMap(({ url, selector, quote, region }) => (url ? { url, selector, quote, region } : []));
 }
 

@@ -111,7 +111,7 @@ export function SettingsDialog(): ReactElement {
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />
         <SettingField
-          label="Warn of a session’s memory at (MiB)"
+          label="Memory warning at (MiB)"
           value={String(memoryWarningMiB ?? '')}
           placeholder="Half of this machine’s"
           changeFor={changeOfMemory}

@@ -1,8 +1,9 @@
 import './tasks.css';
 import { formatBytes, LIMITS } from '@shared/limits';
-import { type KeyboardEvent, type ReactElement, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
+import { act } from '../base/failures';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
@@ -14,6 +15,9 @@ const KEPT_PROMPT = 'task-prompt';
 export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
   const { agents = [], settings } = useApp();
   const choices = agents.filter(({ installed, takesPrompt }) => installed && takesPrompt);
+  const hasNone = choices.length === 0;
+  // One may have been installed since the app started.
+  useEffect(() => void (hasNone && act('agents.refresh', undefined)), [hasNone]);
   const [picked, setPicked] = useState<string[]>();
   const chosen = picked ?? [(choices.find(({ id }) => id === settings.defaultAgent) ?? choices[0])?.id ?? []].flat();
   const [prompt, setPrompt] = useState(localStorage.getItem(KEPT_PROMPT) ?? '');

@@ -41,7 +41,7 @@ export class MemoryWatcher extends EventEmitter<{ change: [] }> {
   private mostFree = 0;
 
   constructor(
-    private readonly sessions: Pick<Sessions, 'live'>,
+    private readonly sessions: Pick<Sessions, 'live' | 'save'>,
     private readonly warningMiB: () => number | undefined,
   ) {
     super();
@@ -72,6 +72,8 @@ export class MemoryWatcher extends EventEmitter<{ change: [] }> {
     const pids = this.useOf(session)?.processes.map(({ pid }) => pid);
     if (!pids) throw new Error(`The processes of "${session.title}" cannot be found.`);
     session.note({ isPaused: isPaused || undefined });
+    // Stored first, or a crash could leave it stopped with nothing to say so.
+    if (isPaused) await this.sessions.save();
     // Parents stop first and go on last, so that a shell never sees its job stop, and leaves it in the foreground.
     for (const pid of isPaused ? pids : pids.toReversed()) signal(pid, isPaused ? 'SIGSTOP' : 'SIGCONT');
   }
