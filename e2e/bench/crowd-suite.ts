@@ -10,8 +10,8 @@ const PRINTING = 8;
 const KEYS = 400;
 /** V8 compacts each process's heap once, some 35 s after it starts. */
 const SETTLE_MS = 45_000;
-/** Long enough to hold two of the slow looks at memory. */
-const IDLE_SECONDS = 60;
+/** Long enough to hold one of the slow looks at memory. */
+const IDLE_SECONDS = 120;
 /** Twenty coloured lines a second, once the file "go" is there. It starts no process for a line. */
 const PRINTER = String.raw`$| = 1; sleep 1 until -e "go";
   for ($n = 0; ; $n++) { print "\e[32mINFO\e[0m step $n of the build took \e[1m12 ms\e[0m\n"; select undef, undef, undef, 0.05 }`;

@@ -15,7 +15,7 @@ const MACHINE_BYTES = Math.min(totalmem(), process.constrainedMemory() || totalm
 /** Asking the system how much is free costs next to nothing, and a look at every process does not. */
 const GLANCE_MS = 2000;
 const FALL_BYTES = 64 * MIB;
-const LOOK_MS = { atWork: 6000, atRest: 30_000, whenAsked: 1000 };
+const LOOK_MS = { atWork: 6000, atRest: 120_000, whenAsked: 1000 };
 /** The window is told of a change of this share or more. */
 const WORTH_SHOWING = 0.05;
 /** After "Ignore", the warning returns at this many times the size. */

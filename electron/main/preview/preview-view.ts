@@ -81,7 +81,6 @@ export class PreviewView {
       contents.setZoomFactor(this.zoom);
       if (this.pins.length > 0) this.showPins(this.pins);
     });
-    owner.window.contentView.addChildView(this.view);
   }
 
   get contents(): WebContentsView['webContents'] {
@@ -100,6 +99,8 @@ export class PreviewView {
   /** `pageWidth` is the width that the page is to believe it has, if that is more than it gets. */
   place(bounds: Rect, pageWidth: number | undefined, isCovered: boolean): void {
     const [x = 0, y = 0, width = 0, height = 0] = [bounds.x, bounds.y, bounds.width, bounds.height].map(Math.round);
+    const { contentView } = this.owner.window;
+    if (!contentView.children.includes(this.view)) contentView.addChildView(this.view);
     this.view.setBounds({ x, y, width, height });
     this.zoom = Math.min(1, width / (pageWidth ?? width)) || 1;
     this.contents.setZoomFactor(this.zoom);
@@ -113,6 +114,8 @@ export class PreviewView {
     this.isWanted = false;
     this.health.watch(false);
     this.update();
+    // One that is merely invisible still draws a frame each second.
+    this.owner.window.contentView.removeChildView(this.view);
   }
 
   reload(): void {
