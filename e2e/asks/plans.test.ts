@@ -74,7 +74,8 @@ test.for(AGENTS)('%s: a question is answered with a picture, and a plan is revis
     expect(await rig.screen()).toContain(label);
     await rig.answerAsk(second, { action: 'approve', fields: { mode }, text: 'Tests first' });
     await rig.hears(/has approved|User approved/);
-    await rig.hears('Tests first');
+    // OpenCode may file these words ahead of a reply that is under way, so they need not come last in a request.
+    await eventually(() => expect(rig.model.requests.at(-1)?.body).toContain('Tests first'));
     await rig.shows(rig.id, agent === 'claude' ? 'auto mode on' : /Build · Scripted One scripted/);
   }
   await rig.isIdle();

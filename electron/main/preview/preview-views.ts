@@ -17,6 +17,7 @@ export function previewViewHandlers(
   /** By the session's id, the one shown last at the end. */
   const views = new Map<string, PreviewView>();
   const followed = new WeakSet<object>();
+  let wantedId: string | undefined;
 
   const drop = (id: string): void => {
     views.get(id)?.dispose();
@@ -32,6 +33,7 @@ export function previewViewHandlers(
   events.on('state', follow);
 
   const hide = (id: string): void => {
+    if (wantedId === id) wantedId = undefined;
     views.get(id)?.hide();
     // Or it would go on taking a whole core, out of sight.
     if (views.get(id)?.status.condition === 'hung') drop(id);
@@ -67,10 +69,12 @@ export function previewViewHandlers(
 
   return {
     async 'previewView.place'({ id, bounds, pageWidth, isCovered }) {
+      wantedId = id;
       const state = await core['app.state']();
       follow(state);
       const { preview } = state.tabs.find((tab) => tab.id === id) ?? {};
-      if (!preview?.url) return;
+      // It may have been hidden again meanwhile, and would then lie over another tab.
+      if (!preview?.url || wantedId !== id) return;
       const view = views.get(id) ?? create(id, preview);
       views.delete(id);
       for (const other of views.keys()) hide(other);
