@@ -225,14 +225,20 @@ test('nothing is requested before the user agrees; then it has the network, and 
   expect([await opened(), outside.asked, other.asked]).toEqual([[], ['/font'], ['/api']]);
   await app.button('Not now').click();
   await expect(app.button('Not now')).toBeHidden();
-  const [view] = await viewsOnShow(app);
+  // The view moves up into the offer's place a moment later.
+  const view = await app.window.locator('.preview-stage').boundingBox();
+  await expect.poll(() => viewsOnShow(app)).toMatchObject([{ y: Math.round(view.y) }]);
   const [link, content] = await Promise.all([
     page.evaluate(() => document.querySelector('a').getBoundingClientRect().toJSON()),
     app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getContentBounds()),
   ]);
   const point = [content.x + view.x + link.x + 5, content.y + view.y + link.y + 5].map((at) => String(Math.round(at)));
-  execFileSync('xdotool', ['mousemove', ...point, 'click', '1'], { env: sandbox.env });
+  const xdotool = (...words: string[]) => execFileSync('xdotool', words, { env: sandbox.env, encoding: 'utf8' });
+  const pointerWas = xdotool('getmouselocation').match(/\d+/g).slice(0, 2);
+  xdotool('mousemove', ...point, 'click', '1');
   await expect.poll(opened).toEqual([`https://${outside.at}/docs`]);
+  // Or it would hover over the next test's window.
+  xdotool('mousemove', ...pointerWas);
 
   // The preview's way to loopback is not a page's.
   await app.publish(
