@@ -8,7 +8,7 @@ import { cleanTitle } from '@shared/titles';
 import type { Agent } from '../../agents/agent';
 import { command } from '../../agents/command/command';
 import { formatByEnding, isImage } from '../../formats/formats';
-import { isInside, readRegularFile } from '../../system/files/files';
+import { expandHome, isInside, readRegularFile } from '../../system/files/files';
 import type { Environment } from '../../system/processes/environment';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
@@ -33,7 +33,7 @@ export class FileLinks {
   async find({ record }: Session, written: string): Promise<string | undefined> {
     // On Windows, a mere look at such a path would sign in to that machine.
     if (/^[\\/]{2}/.test(written)) return undefined;
-    const path = written.replace(/^~(?=[\\/])/, homedir());
+    const path = expandHome(written);
     const root = checkoutRootOf(record);
     const candidates = [
       ...[workingDirOf(record), root ?? record.dir].map((folder) => resolve(folder, path)),

@@ -68,7 +68,7 @@ export class Previews extends EventEmitter<{ change: [] }> {
   open(session: Session, written: string, by: 'user' | 'agent'): Promise<void> {
     const url = previewAddress(written);
     const { url: shown, loads = 0, calls = 0 } = this.entryOf(session) ?? {};
-    const mayLoad = this.originsOf(session).includes(new URL(url).origin) && (by === 'user' || !shown);
+    const mayLoad = this.hasOpened(session, url) && (by === 'user' || !shown);
     const change = mayLoad
       ? { url, offered: undefined, loads: loads + 1 }
       : { offered: url === shown ? undefined : url };
@@ -77,16 +77,15 @@ export class Previews extends EventEmitter<{ change: [] }> {
 
   /** The user has pressed "Open preview" on this address. */
   agree(session: Session, written: string): Promise<void> {
-    const { origin } = new URL(previewAddress(written));
-    if (!this.originsOf(session).includes(origin))
-      this.parts.file.value.opened.push({ scope: this.scopeOf(session), origin });
+    const url = previewAddress(written);
+    if (!this.hasOpened(session, url))
+      this.parts.file.value.opened.push({ scope: this.scopeOf(session), origin: new URL(url).origin });
     return this.open(session, written, 'user');
   }
 
   /** The preview has gone there by itself. */
   async noteAddress(session: Session, url: string): Promise<void> {
-    if (this.entryOf(session)?.url && this.originsOf(session).includes(new URL(previewAddress(url)).origin))
-      await this.change(session, { url });
+    if (this.entryOf(session)?.url && this.hasOpened(session, previewAddress(url))) await this.change(session, { url });
   }
 
   decline(session: Session): Promise<void> {
@@ -154,6 +153,10 @@ export class Previews extends EventEmitter<{ change: [] }> {
   private originsOf(session: Session): string[] {
     const scope = this.scopeOf(session);
     return this.parts.file.value.opened.flatMap((each) => (each.scope === scope ? each.origin : []));
+  }
+
+  private hasOpened(session: Session, url: string): boolean {
+    return this.originsOf(session).includes(new URL(url).origin);
   }
 
   private change(session: Session, change: Partial<Entry>): Promise<void> {

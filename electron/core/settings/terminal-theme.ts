@@ -1,10 +1,9 @@
 import { realpath } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { codeOf } from '@shared/errors';
 import type { TerminalColors, TerminalTheme } from '@shared/terminal-colors';
 import { TERMINAL_THEMES } from '@shared/terminal-themes';
-import { readRegularFile } from '../../system/files/files';
+import { expandHome, readRegularFile } from '../../system/files/files';
 import { decodeText } from '../../system/files/text-encoding';
 
 const FILE_BYTES = 256 * 1024;
@@ -53,7 +52,7 @@ export async function loadTerminalTheme(setting: string): Promise<TerminalTheme>
   const written = setting.trim() || 'Recto';
   const [, named] = [...TERMINAL_THEMES].find(([name]) => name.toLowerCase() === written.toLowerCase()) ?? [];
   if (named) return named;
-  const path = written.replace(/^~(?=[\\/])/, homedir());
+  const path = expandHome(written);
   if (!isAbsolute(path))
     throw new Error(
       `There is no terminal theme "${written}". Use ${[...TERMINAL_THEMES.keys()].join(', ')} or a file’s whole path.`,

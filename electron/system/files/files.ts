@@ -1,5 +1,6 @@
 import { constants } from 'node:fs';
 import { lstat, mkdir, open, readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { codeOf } from '@shared/errors';
 import { formatBytes } from '@shared/limits';
@@ -28,6 +29,11 @@ export async function checkFolder(dir: string): Promise<void> {
 export async function resolveFolder(dir: string): Promise<string> {
   await checkFolder(dir);
   return realpath(dir);
+}
+
+/** A path as people write it, with `~/` for their home folder. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=[\\/])/, homedir());
 }
 
 export function isInside(folder: string, path: string): boolean {
