@@ -4,6 +4,7 @@ import { LIMITS } from '@shared/limits';
 import { expect, onTestFinished, test } from 'vitest';
 import { TerminalView } from '../../electron/host/terminal-view';
 import { isAlive } from '../../electron/system/processes/process-list';
+import { OPENCODE } from '../support/stand-in-agent';
 import { Rig } from './support/rig';
 
 const QUICK_HEARTBEAT_MS = 250;
@@ -234,4 +235,13 @@ test.each([
   await rig.call('app.restartHost');
   await rig.reaches(id, { state: 'idle', conversationId: 'ses_first' });
   expect([isAlive({ pid }), isAlive({ pid: host }), (await rig.state()).hostUpdate]).toEqual([false, false, undefined]);
+});
+
+test('a first message waits for an agent that says it is ready before it has drawn its input box', async () => {
+  const rig = await Rig.start();
+  const slowBox = `sleep 3; printf '┃ \\n╹${'▀'.repeat(40)}\\e[1;3H'; read -r line; echo "$line" > got; exec cat`;
+  rig.sandbox.script('opencode', OPENCODE.replace('exec cat', () => slowBox));
+  const { id } = await rig.open('opencode');
+  await rig.call('composer.send', { id, draft: { text: 'still there?', images: [] } });
+  await expect.poll(() => rig.sandbox.read('got')).toBe('still there?\n');
 });

@@ -13,6 +13,8 @@ import { until } from './waiting';
 const LOOK_MS = 15;
 /** A TUI may be between two screens for a moment. */
 const BOX_WAIT_MS = 1500;
+/** An agent can report that it is ready well before it has drawn its box, as when it replays a conversation. */
+const FIRST_BOX_MS = 15_000;
 const PASTE_WAIT_MS = 6000;
 /** How long an agent may take to begin on a message. On a busy machine OpenCode needs over 5 seconds for its first. */
 const TURN_START_MS = 20_000;
@@ -32,6 +34,8 @@ interface Typed {
 }
 
 const keyboards = new WeakMap<Session, TaskQueue>();
+/** The watchers, one for each launch, whose input box has been seen. */
+const withBox = new WeakSet<object>();
 
 /**
  * The one way that Recto types. It refuses while the agent is starting or shows a dialog, pastes, and presses
@@ -111,8 +115,14 @@ class Typist {
     await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== this.region(sent)).catch(() => {});
   }
 
-  findBox(): Promise<Screen | undefined> {
-    return this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== undefined);
+  async findBox(): Promise<Screen | undefined> {
+    const { watcher, record } = this.session;
+    const readyForMs = Date.now() - Date.parse(record.since?.at ?? '');
+    const mayBeUndrawn = watcher && !withBox.has(watcher) && readyForMs < FIRST_BOX_MS;
+    const waitMs = mayBeUndrawn ? FIRST_BOX_MS : BOX_WAIT_MS;
+    const found = await this.waitFor(waitMs, (screen) => this.region(screen) !== undefined);
+    if (found && watcher) withBox.add(watcher);
+    return found;
   }
 
   /** Gives the test that the paste passed. */
