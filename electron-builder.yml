@@ -10,7 +10,8 @@ files:
   - out/renderer/**
   - "!node_modules/node-pty/{deps,scripts,src,third_party,typings}/**"
   - "!node_modules/node-addon-api/**"
-  - "!node_modules/node-pty/prebuilds/!(${platform}-*)/**"
+  # Those for Linux and macOS go to hosts.
+  - "!node_modules/node-pty/prebuilds/!(${platform}-*|linux-*|darwin-*)/**"
   - "!**/*.{map,pdb,test.js}"
 asarUnpack:
   - node_modules/node-pty/**

@@ -18,9 +18,12 @@ export default defineConfig({
         input: {
           main: 'electron/main/boot.ts',
           core: 'electron/core/core.ts',
+          fleet: 'electron/remote/fleet.ts',
           host: 'electron/host/host.ts',
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',
+          bridge: 'electron/cli/bridge.ts',
+          askpass: 'electron/cli/askpass.ts',
           hook: 'electron/agents/claude/hook.ts',
           'render-worker': 'electron/core/pages/render-worker.ts',
           history: 'electron/core/recall/worker.ts',
@@ -30,7 +33,7 @@ export default defineConfig({
         output: {
           format: 'cjs',
           chunkFileNames: 'chunk-[name]-[hash].js',
-          banner: ({ name }) => (['host', 'webpane', 'history'].includes(name) ? KEEP_COMPILED_CODE : ''),
+          banner: ({ name }) => (['host', 'webpane', 'history', 'bridge'].includes(name) ? KEEP_COMPILED_CODE : ''),
         },
       },
     },

@@ -1,11 +1,14 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ensureCondaPrograms } from './setup/conda.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, root, run } from './setup/run.mjs';
+import { ensureTestPrograms } from './setup/system.mjs';
 
 if (process.platform !== 'linux') fail('the benchmarks read /proc, so they run on Linux only.');
 prepare({ virtualDisplay: true });
+ensureTestPrograms();
 ensureBuild();
 ensurePackages(join(root, 'e2e', 'agents'));
 
@@ -31,4 +34,6 @@ writeFileSync(
   join(out, 'index.html'),
   '<link rel="stylesheet" href="xterm.css"><body><script src="renderer.js"></script>',
 );
-run(process.execPath, [join(out, 'bench.js'), ...process.argv.slice(2)]);
+run(process.execPath, [join(out, 'bench.js'), ...process.argv.slice(2)], {
+  env: { ...process.env, ...ensureCondaPrograms() },
+});

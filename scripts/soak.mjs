@@ -1,7 +1,7 @@
 // npm run soak [-- core|asks|app] [--seed N] [--sequences N] [--rounds N] [--pages N]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { ensureNode24 } from './setup/node24.mjs';
+import { ensureCondaPrograms } from './setup/conda.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, root, run } from './setup/run.mjs';
@@ -33,7 +33,7 @@ const env = {
 };
 const vitest = (/** @type {string[]} */ ...files) =>
   run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...files], {
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1', RECTO_TEST_NODE24: ensureNode24() },
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1', ...ensureCondaPrograms() },
   });
 if (runs('core')) vitest('e2e/core/model.test.ts', 'output.fuzz.test.ts');
 if (runs('asks')) vitest('e2e/asks/race.test.ts');

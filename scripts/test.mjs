@@ -1,6 +1,6 @@
 // npm test [-- unit|e2e [ARGS]]: everything, or one suite with arguments for its runner.
 import { join } from 'node:path';
-import { ensureNode24 } from './setup/node24.mjs';
+import { ensureCondaPrograms } from './setup/conda.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { ensureRelease } from './setup/release.mjs';
@@ -21,10 +21,11 @@ if (!suite) {
 // Unit tests need it too: the core starts the PTY host and its workers from out/.
 ensureBuild();
 for (const folder of ['agents', 'older-agents']) ensurePackages(join(root, 'e2e', folder));
+const env = { ...process.env, ...ensureCondaPrograms() };
 if (suite !== 'e2e') {
   // On the Node inside Electron, which is the one that ships.
   run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', RECTO_TEST_NODE24: ensureNode24() },
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
   });
 }
 if (suite !== 'unit') {
@@ -33,7 +34,7 @@ if (suite !== 'unit') {
   const runs = (/** @type {string} */ name) => specs.length === 0 || specs.some((spec) => spec.includes(name));
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args], {
     env: {
-      ...process.env,
+      ...env,
       RECTO_TEST_RELEASE: runs('upgrade') ? ensureRelease() : undefined,
       RECTO_TEST_WEBGL: runs('webgl') ? ensureWebgl(electron) : undefined,
     },

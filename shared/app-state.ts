@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { OpenAsk } from './ask';
-import { Id } from './ids';
-import { PageRef } from './page';
+import { HostView } from './hosts';
+import { Folder, Id } from './ids';
+import { type ConversationRef, PageRef } from './page';
 import { TabPreview } from './preview';
 import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
@@ -29,7 +30,11 @@ export const Tab = SessionView.extend({
 });
 export type Tab = z.infer<typeof Tab>;
 
-export const Workspace = z.object({ dir: z.string(), name: z.string() });
+export function conversationOf({ agent, host }: Pick<Tab, 'agent' | 'host'>, id: string): ConversationRef {
+  return { agent, id, host: host ?? undefined };
+}
+
+export const Workspace = z.object({ dir: Folder, name: z.string() });
 export type Workspace = z.infer<typeof Workspace>;
 
 /** Sessions whose terminals show together. */
@@ -66,7 +71,7 @@ export const AppState = z.object({
   tabs: z.array(Tab),
   activeId: Id.optional(),
   workspaces: z.array(Workspace),
-  activeWorkspace: z.string().optional(),
+  activeWorkspace: Folder.optional(),
   splits: z.array(Split),
   inbox: z.array(InboxItem),
   canReopen: z.boolean(),
@@ -80,5 +85,6 @@ export const AppState = z.object({
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
   hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: HostStaleness.optional() }).optional(),
   homeFolder: z.string(),
+  hosts: z.array(HostView),
 });
 export type AppState = z.infer<typeof AppState>;

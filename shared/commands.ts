@@ -34,6 +34,8 @@ export const COMMANDS = {
   inbox: { title: 'Inbox' },
   'next-in-inbox': { title: 'Go to the next inbox item', keys: 'App+J' },
   'open-folder': { title: 'Open folder…', keys: 'App+O' },
+  'open-on-host': { title: 'Open folder on a host…' },
+  hosts: { title: 'Hosts…' },
   'close-workspace': { title: 'Close workspace' },
   'workspace-up': { title: 'Start the workspace’s sessions' },
   'save-workspace': { title: 'Save these sessions as the workspace' },

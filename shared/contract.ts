@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AppState, InboxItem, Side } from './app-state';
 import { AskSummary, Detail } from './ask';
+import { AS_LONG_AS_IT_TAKES, request, within } from './calls';
 import { COMMANDS, type CommandId } from './commands';
 import {
   ConversationSummary,
@@ -12,7 +13,8 @@ import {
   Transcript,
   TranscriptPlace,
 } from './history';
-import { FileName, Id } from './ids';
+import { hostQuestions, hostRequests } from './hosts';
+import { FileName, Folder, Id } from './ids';
 import {
   Anchor,
   Answer,
@@ -36,32 +38,26 @@ import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
 import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
 
-function request<Input extends z.ZodType, Output extends z.ZodType = z.ZodVoid>(
-  input: Input,
-  output?: Output,
-): { input: Input; output: Output } {
-  return { input, output: output ?? (z.void() as z.ZodType as Output) };
-}
-
-/** Gives a request a deadline of its own, in place of its link's. */
-export function within<Request>(seconds: number, entry: Request): Request & { deadlineMs: number } {
-  return { ...entry, deadlineMs: seconds * 1000 };
-}
-
-/** For a request that lasts as long as the user's work does. The link's heartbeat still ends it if the peer stalls. */
-export const AS_LONG_AS_IT_TAKES = Number.POSITIVE_INFINITY;
 /** A little more than git itself is given. */
 const GIT_SECONDS = 360;
 
 const nothing = z.void();
 const session = z.object({ id: z.string() });
 const run = z.object({ id: Id });
-const directory = z.object({ dir: z.string() });
+const directory = z.object({ dir: Folder });
 const revision = z.object({ page: PageRef, revision: z.int() });
 /** With `since`, what has changed since that revision is marked. */
 const comparison = revision.extend({ since: z.int().optional() });
 const address = session.extend({ url: z.string() });
 const ask = z.object({ sessionId: z.string(), askId: z.string() });
+const fileToOpen = session.extend({
+  path: z.string().max(4096),
+  line: z.int().optional(),
+  column: z.int().optional(),
+  prefersEditor: z.boolean(),
+  /** The words that were clicked need not be the path. */
+  isBehindLink: z.boolean().optional(),
+});
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes');
 
 export const Attachment = z.object({ path: z.string(), name: z.string() });
@@ -84,7 +80,7 @@ const commandRequests = {
     request(
       z.object({
         agent: z.string().optional(),
-        dir: z.string().optional(),
+        dir: Folder.optional(),
         args: z.array(z.string()).default([]),
         /** More arguments, written as in a shell. */
         argumentLine: z.string().default(''),
@@ -123,13 +119,20 @@ const commandRequests = {
 
 /** What is asked of the process that hosts a core: the app, or `recto serve`. */
 export const processRequests = {
-  'app.describe': request(nothing, z.object({ hasWindow: z.boolean() })),
+  'app.describe': request(
+    nothing,
+    z.object({
+      hasWindow: z.boolean(),
+      /** Only of a core that serves other computers over ssh. */
+      build: z.object({ version: z.string(), installedAt: z.number() }).optional(),
+    }),
+  ),
   'app.open': request(directory.partial()),
   'app.quit': within(120, request(z.object({ stopAgents: z.boolean() }), z.object({ pid: z.int() }))),
 };
 
 /** All that `recto` may ask. */
-export const controlRequests = { ...commandRequests, ...processRequests };
+export const controlRequests = { ...commandRequests, ...processRequests, ...hostQuestions };
 
 /** What the window asks of the history process, by way of the core. */
 export const historyQuestions = {
@@ -161,18 +164,24 @@ const windowRequests = {
 
   'workspaces.folders': request(directory, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
   'workspaces.close': request(directory),
-  'workspaces.move': request(directory.extend({ beforeDir: z.string().optional() })),
+  'workspaces.move': request(directory.extend({ beforeDir: Folder.optional() })),
   'workspaces.offer': request(directory, WorkspaceOffer.optional()),
   'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
   'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
   'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
   'worktrees.list': request(directory, z.array(Worktree)),
-  'worktrees.remove': request(directory.extend({ worktree: Worktree, skipsTeardown: z.boolean().default(false) })),
+  'worktrees.remove': within(
+    AS_LONG_AS_IT_TAKES,
+    request(directory.extend({ worktree: Worktree, skipsTeardown: z.boolean().default(false) })),
+  ),
 
   /** Gives false if the user did not agree to the set-up. */
-  'tasks.start': request(
-    directory.extend({ agents: z.array(z.string()).min(1), prompt: z.string(), branch: z.string().optional() }),
-    z.boolean(),
+  'tasks.start': within(
+    AS_LONG_AS_IT_TAKES,
+    request(
+      directory.extend({ agents: z.array(z.string()).min(1), prompt: z.string(), branch: z.string().optional() }),
+      z.boolean(),
+    ),
   ),
   'tasks.skipSetUp': request(directory),
   'tasks.landing': request(session, Landing),
@@ -214,17 +223,7 @@ const windowRequests = {
 
   'files.exist': request(session.extend({ paths: z.array(z.string().max(4096)).max(100) }), z.array(z.boolean())),
   /** Gives the page, if the file opened in the pane. */
-  'files.open': request(
-    session.extend({
-      path: z.string().max(4096),
-      line: z.int().optional(),
-      column: z.int().optional(),
-      prefersEditor: z.boolean(),
-      /** The words that were clicked need not be the path. */
-      isBehindLink: z.boolean().optional(),
-    }),
-    PageRef.optional(),
-  ),
+  'files.open': request(fileToOpen, PageRef.optional()),
 
   'sessions.activate': request(session),
   'sessions.foregroundJob': request(session, z.string().optional()),
@@ -255,8 +254,10 @@ const windowRequests = {
 
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
   'composer.save': request(session.extend({ draft: ComposerDraft })),
-  'composer.storeImage': request(z.object({ name: z.string(), bytes }), Attachment),
-  'composer.storeText': request(z.object({ text: z.string() }), Attachment),
+  'composer.storeImage': request(session.partial().extend({ name: z.string(), bytes }), Attachment),
+  'composer.storeText': request(session.partial().extend({ text: z.string() }), Attachment),
+  /** For a session on a host, where a dropped file's own path would lead nowhere. */
+  'composer.storeFile': request(session.extend({ name: z.string(), bytes }), Attachment),
   /** Puts it in the agent's own input box, without Enter. */
   'composer.paste': request(session.extend({ draft: ComposerDraft })),
   'composer.send': request(session.extend({ draft: ComposerDraft })),
@@ -300,7 +301,7 @@ const windowRequests = {
   'previews.send': request(session.extend({ draft: Draft, errors: z.array(PreviewError) })),
 
   'history.open': request(directory.extend({ conversation: ConversationRef, isFork: z.boolean() })),
-  'history.delete': request(ConversationRef, Deletion),
+  'history.delete': within(AS_LONG_AS_IT_TAKES, request(ConversationRef, Deletion)),
 
   'runs.list': request(nothing, z.array(RunSummary)),
   'runs.progress': request(run, z.object({ prompt: z.string(), steps: z.array(RunStep), isCut: z.boolean() })),
@@ -323,6 +324,10 @@ export const coreRequests = {
   'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() })),
   'workspaces.open': request(directory),
   'previews.offer': request(address),
+  /** Gives the file's whole path, unless it would open in the pane. */
+  'files.findForEditor': request(fileToOpen, z.string().optional()),
+  /** As `files.open`, for a user who is not at this machine's screen. */
+  'files.openInTerminal': request(fileToOpen, PageRef.optional()),
   'previews.noteAddress': request(address),
   'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() })),
   'pages.render': request(
@@ -339,7 +344,8 @@ export const desktopRequests = {
   /** The window has loaded, and hears events. */
   'app.listening': request(nothing),
   'app.isSandboxed': request(nothing, z.boolean()),
-  'app.openLink': request(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  /** With the `id` of a session on a host, a loopback address means that host's. */
+  'app.openLink': request(session.partial().extend({ url: z.url({ protocol: /^https?$/ }) })),
   'clipboard.paste': request(nothing),
   'clipboard.write': request(z.object({ text: z.string() })),
   'workspaces.pick': request(nothing),
@@ -378,7 +384,13 @@ export const previewViewRequests = {
 };
 
 /** All that the window may ask. */
-export const requests = { ...windowRequests, ...processRequests, ...desktopRequests, ...previewViewRequests };
+export const requests = {
+  ...windowRequests,
+  ...processRequests,
+  ...hostRequests,
+  ...desktopRequests,
+  ...previewViewRequests,
+};
 
 /** What a core tells the window. */
 const windowEvents = {
@@ -390,7 +402,7 @@ const windowEvents = {
 };
 
 /** All that a core tells. */
-const coreEvents = {
+export const coreEvents = {
   ...windowEvents,
   /** The items that the user is not looking at, and which of them are new. */
   inbox: z.object({ waiting: z.array(InboxItem), arrived: z.array(InboxItem) }),

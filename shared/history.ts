@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from './ids';
+import { Folder, Id } from './ids';
 
 /** One thing said or done in a conversation. */
 export const Entry = z.object({
@@ -25,7 +25,8 @@ export const ConversationSummary = z.object({
   title: z.string(),
   /** The agent's own title, where `title` is the name that the user gave its tab. */
   agentTitle: z.string().optional(),
-  dir: z.string(),
+  host: z.string().optional(),
+  dir: Folder,
   dirExists: z.boolean(),
   model: z.string().optional(),
   startedAt: z.string(),
@@ -54,7 +55,7 @@ export type SearchHit = z.infer<typeof SearchHit>;
 export const HistoryFilter = z.object({
   agent: z.string().optional(),
   /** This folder and those inside it, in any worktree of its repository. */
-  dir: z.string().optional(),
+  dir: Folder.optional(),
   /** Absent for both. */
   archived: z.boolean().optional(),
 });
@@ -90,5 +91,7 @@ export const HistoryActivity = z.object({
   /** Of the export or deletion under way. */
   writtenBytes: z.number().optional(),
   failure: z.string().optional(),
+  /** When a host last came or went, or gave an answer that was too late to be shown. */
+  hostsAt: z.number().optional(),
 });
 export type HistoryActivity = z.infer<typeof HistoryActivity>;

@@ -9,3 +9,6 @@ export const FileName = z.string().regex(/^[^./\\\0][^/\\\0]{0,254}$/, 'is not a
 export function isId(text: unknown): text is string {
   return Id.safeParse(text).success;
 }
+
+/** A folder's path. A host's becomes `host:path` on its way to the window, wherever a schema has this very object. */
+export const Folder = z.string();

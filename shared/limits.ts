@@ -52,6 +52,12 @@ export const LIMITS = {
   /** A first prompt or a queued message may be one argument of a command line, which Linux holds to 128 KiB. */
   promptBytes: 100 * KiB,
   exportBytes: 2 * GiB,
+  /** What a host may send at once: its state or an event; a page, a diff or a terminal's scrollback. */
+  hostEventBytes: 8 * MiB,
+  hostReplyBytes: 96 * MiB,
+  hostSessions: 1000,
+  /** A cache, for each host, of what stays readable while it is unreachable. */
+  hostCacheBytes: 256 * MiB,
   pickerDepth: 3,
   pickerEntries: 400,
 } as const;

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { FileName, Id } from './ids';
 import { PageFormat } from './page-format';
 
-export const ConversationRef = z.object({ agent: Id, id: Id });
+/** It has a `host` only outside that host's own core. */
+export const ConversationRef = z.object({ agent: Id, id: Id, host: z.string().optional() });
 export type ConversationRef = z.infer<typeof ConversationRef>;
 
 export const PageRef = z.object({ conversation: ConversationRef, name: FileName });
@@ -111,8 +112,8 @@ export const PageSummary = z.object({
 });
 export type PageSummary = z.infer<typeof PageSummary>;
 
-export function conversationKey({ agent, id }: ConversationRef): string {
-  return `${agent}/${id}`;
+export function conversationKey({ agent, id, host }: ConversationRef): string {
+  return `${host ? `${host}:` : ''}${agent}/${id}`;
 }
 
 export function pageKey({ conversation, name }: PageRef): string {

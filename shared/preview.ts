@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Folder } from './ids';
 import { AnswerStage, Draft, DraftComment, PageRef, PreviewError, Rect } from './page';
 
 /** Node and the DOM both have it, and this folder may name neither. */
@@ -36,7 +37,7 @@ export const TabPreview = z.object({
   loads: z.int(),
   calls: z.int(),
   /** The folder of the workspace or task whose cookies it has, and the origins that the user has opened for that. */
-  scope: z.string(),
+  scope: Folder,
   origins: z.array(z.string()),
   hasDraft: z.boolean(),
   sent: z.object({ page: PageRef, stage: AnswerStage }).optional(),

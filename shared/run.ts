@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { UsageError } from './errors';
-import { Id } from './ids';
+import { Folder, Id } from './ids';
 import { PageRef } from './page';
 import { Tokens } from './usage';
 
@@ -15,7 +15,7 @@ const LONGEST_MS = 14 * 86_400_000;
 /** What to run, apart from the prompt. */
 export const RunOptions = z.object({
   agent: z.string(),
-  dir: z.string(),
+  dir: Folder,
   model: z
     .string()
     .regex(/^[^-\s]\S*$/, 'is not the name of a model')

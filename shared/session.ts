@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from './ids';
+import { Folder, Id } from './ids';
 import { TabConflict } from './task';
 
 export const SessionState = z.enum(['starting', 'working', 'needs-you', 'idle', 'error', 'exited', 'suspended']);
@@ -81,17 +81,17 @@ export type Sending = z.infer<typeof Sending>;
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
-  dir: z.string(),
+  dir: Folder,
   title: z.string(),
   pid: z.number().nullable(),
   state: SessionState,
-  /** False while the PTY host does not answer. `state` is then the last one known. */
+  /** False while the PTY host, or its host, does not answer. `state` is then the last one known. */
   reachable: z.boolean().default(true),
   conversationId: Id.nullable(),
   status: Status,
   ports: z.array(z.number()),
   exit: Exit.optional(),
-  workspace: z.string().default(''),
+  workspace: Folder.default(''),
   /** Null for this machine. */
   host: z.string().nullable().default(null),
   /** When its state began, ISO 8601. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from './ids';
+import { Folder, Id } from './ids';
 import { ObjectId } from './review';
 
 /** One row of `recto conflicts --json`. One session means against its base. */
@@ -12,7 +12,7 @@ export type TabConflict = z.infer<typeof TabConflict>;
 
 /** What can be done with a checkout's work. */
 export const Landing = z.object({
-  root: z.string(),
+  root: Folder,
   tree: ObjectId,
   branch: z.string().optional(),
   /** The branch that it would be merged into. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Folder } from './ids';
 
 /** The four are disjoint: input leaves out what the cache gave or took, and output includes reasoning. */
 export const Tokens = z.object({
@@ -52,7 +53,7 @@ export const UsageRow = z.object({
   day: z.string().optional(),
   agent: z.string().optional(),
   model: z.string().optional(),
-  workspace: z.string().optional(),
+  workspace: Folder.optional(),
   ...Tokens.shape,
   totalTokens: z.number(),
   costUsd: z.number().optional(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id } from './ids';
+import { Folder, Id } from './ids';
 import { quoteWord } from './quote';
 
 /** One session of a workspace file, ready to start. */
@@ -11,7 +11,7 @@ export const PlannedSession = z.object({
   args: z.array(z.string()),
   /** A line for the user's shell, which then takes the place of `args`. */
   line: z.string().optional(),
-  dir: z.string(),
+  dir: Folder,
   env: z.record(z.string(), z.string()),
   focus: z.boolean(),
 });
@@ -19,7 +19,7 @@ export type PlannedSession = z.infer<typeof PlannedSession>;
 
 /** A workspace file with its local one laid over it. */
 export const Plan = z.object({
-  root: z.string(),
+  root: Folder,
   files: z.array(z.string()),
   before: z.string().optional(),
   /** Lines for the user's shell, run in each task's worktree. */
@@ -59,7 +59,7 @@ export const WorkspaceOffer = z.discriminatedUnion('kind', [
 export type WorkspaceOffer = z.infer<typeof WorkspaceOffer>;
 
 export const Worktree = z.object({
-  dir: z.string(),
+  dir: Folder,
   branch: z.string().optional(),
   /** What removing it would put at risk. */
   risks: z.object({

@@ -36,7 +36,7 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
   const app = new App(sandbox);
   await app.launch();
   const id = await app.open('shell');
-  const env = { ...sandbox.env, RECTO_SESSION: id, RECTO_DROP: app.dropFolder(id) };
+  const env = { ...sandbox.env, RECTO_SESSION: id, RECTO_DROP: app.sandbox.dropFolder(id) };
   const webpane = sandbox.data('bin', 'webpane');
   const mcp = await connectMcp(webpane, env);
   let count = 0;

@@ -240,7 +240,10 @@ test.each([
 test('a first message waits for an agent that says it is ready before it has drawn its input box', async () => {
   const rig = await Rig.start();
   const slowBox = `sleep 3; printf '┃ \\n╹${'▀'.repeat(40)}\\e[1;3H'; read -r line; echo "$line" > got; exec cat`;
-  rig.sandbox.script('opencode', OPENCODE.replace('exec cat', () => slowBox));
+  rig.sandbox.script(
+    'opencode',
+    OPENCODE.replace('exec cat', () => slowBox),
+  );
   const { id } = await rig.open('opencode');
   await rig.call('composer.send', { id, draft: { text: 'still there?', images: [] } });
   await expect.poll(() => rig.sandbox.read('got')).toBe('still there?\n');

@@ -230,7 +230,8 @@ test('titles stay text, and the drop folder follows no link and trusts no stamp'
     isOwn: true,
     body: { kind: 'publish', title: name, format: 'text', content: 'eA==' },
   });
-  const path = (count: number): string => join(app.dropFolder(id), `1700000000000-000${count}-00000000-publish.json`);
+  const path = (count: number): string =>
+    join(app.sandbox.dropFolder(id), `1700000000000-000${count}-00000000-publish.json`);
   symlinkSync(sandbox.write('linked.json', request('Linked', id)), path(1));
   writeFile(`${path(2)}.tmp`, request('Escaping', '../../elsewhere'));
   writeFile(`${path(3)}.tmp`, request('Stamped', 'someone-elses'));

@@ -113,12 +113,8 @@ export class App {
 
   /** Runs `webpane` with a session's variables. */
   webpane(id: string, args: string[], input?: string | Uint8Array): Promise<CommandResult> {
-    const env = { RECTO_SESSION: id, RECTO_DROP: this.dropFolder(id) };
+    const env = { RECTO_SESSION: id, RECTO_DROP: this.sandbox.dropFolder(id) };
     return this.sandbox.run('webpane', args, { env, input });
-  }
-
-  dropFolder(id: string): string {
-    return join(this.sandbox.env.TMPDIR as string, new Home(this.sandbox.data()).tag, id);
   }
 
   /** Publishes a file from a session, and gives the page's name. */

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { Home } from '../../electron/system/home/home';
 import { endProcessTree } from '../../electron/system/processes/process-tree';
 import { configureAgents, writeFile } from './agent-homes';
 
@@ -24,6 +25,8 @@ export class Sandbox {
   /** On the PATH, and empty until an agent or a stub is put there. */
   readonly bin: string;
   readonly env: Record<string, string>;
+  /** As its own processes see it. */
+  uid = process.getuid?.();
 
   constructor(modelUrl: string, display: string | undefined) {
     const testRoot = process.env.RECTO_TEST_ROOT;
@@ -54,6 +57,11 @@ export class Sandbox {
   /** A path in the data folder. */
   data(...segments: string[]): string {
     return join(this.env.RECTO_HOME as string, ...segments);
+  }
+
+  dropFolder(sessionId: string): string {
+    const tag = new Home(this.data()).tag.replace(/-\d+-/, `-${this.uid}-`);
+    return join(this.env.TMPDIR as string, tag, sessionId);
   }
 
   writeProfile(text: string): void {

@@ -3,6 +3,7 @@ import { access, constants, readFile, statfs } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
+import type { Check } from '@shared/hosts';
 import { formatBytes } from '@shared/limits';
 import { Settings } from '@shared/settings';
 import type { z } from 'zod';
@@ -22,18 +23,11 @@ import { userShell } from '../system/processes/command-line';
 import type { Environment } from '../system/processes/environment';
 import { findProgram } from '../system/processes/programs';
 import { readLoginEnvironment, readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
+import { checkHosts } from './doctor-hosts';
 import type { Reporting } from './program';
 import { printJson, printTable } from './program';
 
 const LOW_DISK_BYTES = 500 << 20;
-
-interface Check {
-  name: string;
-  /** A warning is something that is missing or untested. Only a failure makes the command exit 1. */
-  status: 'ok' | 'warn' | 'fail';
-  detail: string;
-  fix?: string;
-}
 
 async function checkAgents(shell: ShellAtPrompt): Promise<Check[]> {
   const checks = CODING_AGENTS.map(async (agent): Promise<Check[]> => {
@@ -187,7 +181,8 @@ async function checkState(): Promise<Check[]> {
   }
 }
 
-export async function doctor({ json }: Reporting): Promise<void> {
+/** All but what concerns a window, so that a host can be asked too. */
+export async function checkMachine(): Promise<Check[]> {
   const login = await readLoginEnvironment(process.env);
   const shell = await readShellIn(homedir(), login.env, commandNamesOf(...CODING_AGENTS));
   const own: Check = {
@@ -195,13 +190,16 @@ export async function doctor({ json }: Reporting): Promise<void> {
     status: 'ok',
     detail: `${__APP_VERSION__}, on ${process.versions.electron ? `Electron ${process.versions.electron}` : `Node ${process.versions.node}`}`,
   };
-  const checks = [
-    own,
-    ...(
-      await Promise.all([checkAgents(shell), checkPath(shell.env, login.problem ?? shell.problem), checkState()])
-    ).flat(),
-    ...checkSandbox(),
-  ];
+  const others = await Promise.all([
+    checkAgents(shell),
+    checkPath(shell.env, login.problem ?? shell.problem),
+    checkState(),
+  ]);
+  return [own, ...others.flat()];
+}
+
+export async function doctor({ json }: Reporting): Promise<void> {
+  const checks = (await Promise.all([checkMachine(), checkSandbox(), checkHosts()])).flat();
   const ok = checks.every(({ status }) => status !== 'fail');
   if (json) await printJson({ ok, checks });
   else

@@ -1,22 +1,27 @@
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { UsageError } from '@shared/errors';
-import { ExportFormat, type HistoryFilter } from '@shared/history';
+import { messageOf, UsageError } from '@shared/errors';
+import { ExportFormat, type HistoryFilter, type SearchHit } from '@shared/history';
 import { isId } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { quoteOn } from '@shared/quote';
 import { type Command, Option } from 'commander';
 import type { OpenTabs } from '../core/history/archives';
 import { readSessionRecords } from '../core/sessions/sessions-file';
+import { latestFirst } from '../remote/across-hosts';
+import { hostsPath } from '../remote/hosts';
 import { canonicalPath, Home } from '../system/home/home';
 import { isAppRunning, withApp } from './app-client';
 import type { Reporting } from './program';
 import { interruption, parseCount, printable, printJson, printTable, warn } from './program';
-import { catchUp, withHistory } from './with-history';
+import { searchHere, withHistory } from './with-history';
 
 const ENDINGS: [RegExp, ExportFormat][] = [
   [/\.(md|markdown|txt)$/i, 'markdown'],
   [/\.html?$/i, 'html'],
 ];
+
+const HITS_FROM_A_HOST = 1000;
 
 interface Filters extends Reporting {
   agent?: string;
@@ -51,13 +56,24 @@ function localTime(time: string): string {
 
 /** A tab counts even when the app is closed: it resumes when the app opens. */
 const openTabs: OpenTabs = async () => {
-  if (await isAppRunning()) return withApp((app) => app.call('sessions.list', undefined));
+  if (await isAppRunning())
+    return (await withApp((app) => app.call('sessions.list', undefined))).filter(({ host }) => !host);
   const sessions = await readSessionRecords(new Home());
   return sessions.map(({ id, agent, conversationId = null }) => ({ id, agent, conversationId }));
 };
 
 async function tellApp(conversation: ConversationRef): Promise<void> {
   await withApp((app) => app.call('history.changed', conversation)).catch(() => {});
+}
+
+/** Only a running Recto is connected to them, and one of an earlier version has none. */
+async function searchHosts(text: string, filter: HistoryFilter, limit = HITS_FROM_A_HOST): Promise<SearchHit[]> {
+  if (filter.dir || !existsSync(hostsPath(new Home()))) return [];
+  const { hits, problems } = await withApp((app) => app.call('hosts.search', { text, filter, limit })).catch(
+    (error: unknown) => ({ hits: [], problems: [`Your hosts were not searched. ${messageOf(error)}`] }),
+  );
+  for (const problem of problems) warn(problem);
+  return hits;
 }
 
 function addBrowsing(history: Command): void {
@@ -89,14 +105,15 @@ function addBrowsing(history: Command): void {
     .argument('<text...>', 'plain text; each word must be there')
     .action(async (words: string[], options: Filters) => {
       if (!words.join('').trim()) throw new UsageError('Give some text to search for.');
-      const hits = await withHistory(async (each) => {
-        await catchUp(each);
-        return each.search(words.join(' '), filterOf(options), options.limit);
-      });
+      const [text, filter, { limit }] = [words.join(' '), filterOf(options), options];
+      const [own, others] = await Promise.all([searchHere(text, filter, limit), searchHosts(text, filter, limit)]);
+      const hits = others.length > 0 ? latestFirst([...own, ...others]).slice(0, limit) : own;
       if (options.json) return printJson(hits);
       if (hits.length === 0) console.log('Nothing matches.');
-      for (const { agent, id, title, updatedAt, snippet } of hits)
-        console.log(printable(`${agent} ${id}  ${localTime(updatedAt)}  ${title}\n    ${snippet}`));
+      for (const { agent, id, host, title, updatedAt, snippet } of hits)
+        console.log(
+          printable(`${agent} ${id}${host ? ` on ${host}` : ''}  ${localTime(updatedAt)}  ${title}\n    ${snippet}`),
+        );
     });
 }
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { UsageError } from '@shared/errors';
+import { Option } from 'commander';
 import { checkFolder, exists } from '../system/files/files';
 import { withApp } from './app-client';
 import { doctor } from './doctor';
@@ -39,10 +40,11 @@ addHomeCommands(program);
 program
   .command('serve')
   .description('run sessions and pages with no window, until the app starts and takes over')
-  .action(async () => (await import('./serve')).serve());
+  .addOption(new Option('--for-ssh').hideHelp())
+  .action(async (options: { forSsh?: boolean }) => (await import('./serve')).serve(options));
 program
   .command('doctor')
-  .description('check the agents, the PATH, the data folder and the PTY host')
+  .description('check the agents, the PATH, the data folder, the PTY host and the hosts')
   .option('--json', 'as JSON')
   .action(doctor);
 program

@@ -1,12 +1,16 @@
 import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { connectToCore, hasWindow, serveControlSocket } from '../core/control-socket';
-import { openCore } from '../core/core';
+import { type Core, openCore } from '../core/core';
+import { ownBuild } from '../remote/far/builds';
+import { openFleet } from '../remote/fleet';
 import { logError, logTo } from '../system/files/log';
 import { renamePatiently } from '../system/files/rename';
 import { Home } from '../system/home/home';
 import { lockHome } from '../system/home/lock';
+import { checkMachine } from './doctor';
 import { printable, warn } from './program';
+import { searchHere } from './with-history';
 
 /** There is no desktop here, and so no trash of the system's. */
 async function trash(home: Home, path: string): Promise<void> {
@@ -23,23 +27,36 @@ async function claim(home: Home): Promise<void> {
   throw new Error(`${who ?? 'Another Recto'} is running on the data folder ${home.root}. To stop it: recto quit`);
 }
 
+async function serveOverSsh(home: Home, core: Core): Promise<() => Promise<void>> {
+  return (await import('../remote/far/link-server')).serveComputers(home, core, {
+    // Its sessions have `recto` on their PATH.
+    'link.check': async () => (await checkMachine()).filter(({ name }) => name !== 'PATH'),
+    'link.search': ({ text, filter, limit }) => searchHere(text, filter, limit),
+  });
+}
+
 /** Runs the core with no window, until it is told to stop or the app takes over. Sessions outlive it. */
-export async function serve(): Promise<void> {
+export async function serve({ forSsh = false }: { forSsh?: boolean }): Promise<void> {
   const home = new Home();
   await claim(home);
   logTo(home.path('logs', 'main.log'));
   process.on('uncaughtException', logError).on('unhandledRejection', logError);
-  const { requests, events, restored } = await openCore({ home, trash: (path) => trash(home, path) });
+  const core = await openCore({ home, trash: (path) => trash(home, path) });
+  const { requests, events, restored } = await openFleet(core, { home, canPrompt: false });
 
   let lastMessage = 0;
   events.on('state', ({ messages }) => {
     for (const { id, text } of messages) if (id > lastMessage) warn(text);
-    lastMessage = messages.at(-1)?.id ?? lastMessage;
+    lastMessage = Math.max(lastMessage, ...messages.map(({ id }) => id));
   });
   await restored;
+  // Only on a host: whoever reaches this socket speaks for the user, as the window does.
+  const stopServingComputers = forSsh ? await serveOverSsh(home, core) : undefined;
+  const build = forSsh ? await ownBuild() : undefined;
 
   const quit = async ({ stopAgents }: { stopAgents: boolean }): Promise<{ pid: number }> => {
     await requests['app.prepareToQuit']({ stopAgents });
+    await stopServingComputers?.();
     control.close();
     console.error(stopAgents ? 'Stopped, and so have the sessions.' : 'Stopped. Any sessions keep running.');
     // After the reply has gone.
@@ -48,7 +65,7 @@ export async function serve(): Promise<void> {
   };
   const control = await serveControlSocket(home, {
     ...requests,
-    'app.describe': () => ({ hasWindow: false }),
+    'app.describe': () => ({ hasWindow: false, build }),
     'app.open': () => Promise.reject(new Error('"recto serve" has no window.')),
     'app.quit': quit,
   });

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
+import { hostName } from '@shared/hosts';
+import { placeOn } from '@shared/places';
 import { SessionState } from '@shared/session';
 import { type Command, InvalidArgumentError } from 'commander';
 import { checkMessageSize } from '../core/sessions/message-box';
@@ -14,6 +16,11 @@ function parseStates(value: string): SessionState[] {
   return states;
 }
 
+/** A relative path starts at the home folder there, as it does for scp. */
+function folderOn(host: string, dir: string): string {
+  return placeOn(host, /^(\/|~(\/|$))/.test(dir) ? dir.replace(/^\/+/, '/') : `~/${dir}`);
+}
+
 export function addSessionCommands(program: Command): void {
   program
     .command('new')
@@ -23,7 +30,8 @@ export function addSessionCommands(program: Command): void {
       '--agent <agent>',
       'claude, codex, opencode, shell, command, or one from the settings (default: the last picked)',
     )
-    .option('--dir <dir>', 'the folder to start in', '.')
+    .option('--dir <dir>', 'the folder to start in (default: this one; on a host, the home folder)')
+    .option('--host <host>', 'start on another machine: whatever "ssh HOST" takes')
     .option('--worktree <branch>', 'start in a new git worktree, on a new branch of this name')
     .option('--prompt <text>', 'the first message; "-" reads it from standard input')
     .option('--json', 'as JSON')
@@ -32,15 +40,16 @@ export function addSessionCommands(program: Command): void {
         args: string[],
         {
           agent,
-          dir,
+          dir = '.',
+          host,
           worktree,
           prompt,
           json,
-        }: Reporting & { agent?: string; dir: string; worktree?: string; prompt?: string },
+        }: Reporting & { agent?: string; dir?: string; host?: string; worktree?: string; prompt?: string },
       ) => {
         const request = {
           agent,
-          dir: resolve(dir),
+          dir: host === undefined ? resolve(dir) : folderOn(hostName(host), dir),
           worktree,
           args,
           prompt: prompt === '-' ? await readText(process.stdin) : prompt,
@@ -57,15 +66,28 @@ export function addSessionCommands(program: Command): void {
     .action(async ({ json }: Reporting) => {
       const sessions = await withApp((app) => app.call('sessions.list', undefined));
       if (json) return printJson(sessions);
-      const rows = sessions.map(({ id, agent, state, reachable, title, dir, ports }) => [
+      const rows = sessions.map(({ id, agent, state, reachable, title, dir, host, ports }) => [
         id,
         agent,
         reachable ? state : `${state} (unreachable)`,
         title,
-        dir,
+        host ? placeOn(host, dir) : dir,
         ports.join(' '),
       ]);
       printTable([['ID', 'AGENT', 'STATE', 'TITLE', 'FOLDER', 'PORTS'], ...rows]);
+    });
+
+  program
+    .command('hosts')
+    .description('list the other machines, and whether each is connected')
+    .option('--json', 'as JSON')
+    .action(async ({ json }: Reporting) => {
+      const hosts = await withApp((app) => app.call('hosts.list', undefined));
+      if (json) return printJson(hosts);
+      printTable([
+        ['HOST', 'STATE', 'PROBLEM'],
+        ...hosts.map(({ name, state, problem = '' }) => [name, state, problem]),
+      ]);
     });
 
   program

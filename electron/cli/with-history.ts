@@ -1,3 +1,4 @@
+import type { HistoryFilter, SearchHit } from '@shared/history';
 import type { History } from '../core/history/history';
 import { Home } from '../system/home/home';
 import { childEnvironment } from '../system/processes/environment';
@@ -18,4 +19,11 @@ export async function catchUp(history: History): Promise<void> {
   const problems = await history.index(({ done, total }) => show(`Indexing: ${done} of ${total}`));
   show('');
   for (const [key, own] of problems) warn(`${key}: ${own.join(' ')}`);
+}
+
+export function searchHere(text: string, filter: HistoryFilter, limit: number | undefined): Promise<SearchHit[]> {
+  return withHistory(async (history) => {
+    await catchUp(history);
+    return history.search(text, filter, limit);
+  });
 }

@@ -94,5 +94,6 @@ export function appStateOf(parts: Shown): AppState {
     messages: parts.messages.shown,
     hostUpdate: parts.restorer.hostUpdate,
     homeFolder: homedir(),
+    hosts: [],
   };
 }

@@ -6,6 +6,7 @@ import { TerminalView } from '../host/terminal-view';
 import { logError } from '../system/files/log';
 import { runHook } from '../system/home/hooks';
 import { sweepRuntimes } from '../system/home/runtime';
+import type { Environment } from '../system/processes/environment';
 import { batch } from '../system/scheduling';
 import { appStateOf, listSessions } from './app-state';
 import { fireHooksOnEvents } from './attention/event-hooks';
@@ -39,6 +40,7 @@ export interface Core {
   events: EventEmitter<CoreEvents>;
   /** Resolves once it is known what became of the stored sessions, or that the PTY host does not say. */
   restored: Promise<void>;
+  loginEnvironment(): Promise<Environment>;
   viewTerminal(
     terminalId: string,
     onMessage: (message: StreamMessage) => void,
@@ -52,6 +54,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
     requests: handlersOf(parts),
     events: eventsOf(parts),
     restored: restore(parts),
+    loginEnvironment: parts.login.environment,
     viewTerminal(terminalId, onMessage) {
       const view = new TerminalView(parts.host, terminalId, onMessage);
       return {

@@ -1,14 +1,14 @@
 import type { processRequests } from '@shared/contract';
 import { app } from 'electron';
-import type { Core } from '../core/core';
+import type { Fleet } from '../remote/fleet';
 import type { Handlers } from '../system/link/calls';
 import type { AppWindow } from './window';
 
 /** The core's requests and the app's own. Those that put something before the user also bring up the window. */
 export function appHandlers(
-  { requests: core, restored }: Core,
+  { requests: core, restored }: Fleet,
   window: AppWindow,
-): Core['requests'] & Handlers<typeof processRequests> {
+): Fleet['requests'] & Handlers<typeof processRequests> {
   return {
     ...core,
     'app.describe': () => ({ hasWindow: true }),

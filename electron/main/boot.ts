@@ -8,7 +8,7 @@ import { entryScript, isPackaged } from '../system/home/runtime';
 function isCommand(words: string[]): boolean {
   return (
     isPackaged &&
-    /^(-h|--help|-V|--version|new|ls|screen|send|wait|close|pages|asks|changes|review|conflicts|handoff|quit|serve|doctor|usage|history|runs?|workspace|home)$/.test(
+    /^(-h|--help|-V|--version|new|ls|screen|send|wait|close|pages|asks|changes|review|conflicts|handoff|hosts|quit|serve|doctor|usage|history|runs?|workspace|home)$/.test(
       words[0] ?? '',
     )
   );

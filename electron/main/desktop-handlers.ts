@@ -1,11 +1,12 @@
 import { dirname, join } from 'node:path';
 import type { desktopRequests } from '@shared/contract';
 import type { ExportFormat } from '@shared/history';
+import { isLoopback } from '@shared/preview';
 import { slugOf } from '@shared/titles';
 import { app, clipboard, shell } from 'electron';
-import type { Core } from '../core/core';
 import { endingOf, isImage } from '../formats/formats';
 import { decodePage } from '../formats/page-text';
+import type { Fleet } from '../remote/fleet';
 import { writeAtomically } from '../system/files/atomic-file';
 import type { Home } from '../system/home/home';
 import type { Handlers } from '../system/link/calls';
@@ -26,18 +27,23 @@ function inDownloads(name: string): string {
 /** Each joins a dialog, the clipboard, the browser or the page protocol to a request of the core's. */
 export function desktopHandlers(
   home: Home,
-  core: Core['requests'],
+  { requests: core, hostOf }: Fleet,
   window: AppWindow,
   protocol: PageProtocol,
 ): Handlers<typeof desktopRequests> {
   return {
     'app.listening': () => window.outbox.release(),
     'app.isSandboxed': () => !app.commandLine.hasSwitch('no-sandbox'),
-    'app.openLink': ({ url }) => shell.openExternal(url),
     'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
     'runs.showLog': async (run) => shell.showItemInFolder(await core['runs.logPath'](run)),
     'pages.spareUrl': () => protocol.spareUrl,
+
+    async 'app.openLink'({ id = '', url }) {
+      const host = hostOf(id);
+      const address = url.replace(/^(https?:\/\/)0\.0\.0\.0\b/, '$1localhost');
+      await shell.openExternal(host && isLoopback(address) ? await host.forwards.addressFor(id, address) : url);
+    },
 
     async 'workspaces.pick'() {
       const [latest] = window.settings.recentFolders;

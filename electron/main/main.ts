@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { app, dialog, Menu, shell } from 'electron';
+import { app, dialog, Menu, powerMonitor, shell } from 'electron';
 import { serveControlSocket, takeOverHome } from '../core/control-socket';
 import { openCore } from '../core/core';
+import { openFleet } from '../remote/fleet';
 import { logError, logTo } from '../system/files/log';
 import { Home } from '../system/home/home';
 import { ensureWritable, lockHome } from '../system/home/lock';
@@ -34,14 +35,15 @@ async function start(home: Home): Promise<void> {
   if (!lockHome(home)) await takeOverHome(home);
   const opening = openCore({ home, trash: (path) => shell.trashItem(path) });
   const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
-  const [core, place] = await Promise.all([opening, openPlaceFile(home, warn), app.whenReady()]);
+  const joining = opening.then((local) => openFleet(local, { home, canPrompt: true }));
+  const [core, place] = await Promise.all([joining, openPlaceFile(home, warn), app.whenReady()]);
 
   const window = new AppWindow(core, place, await core.requests['app.state']());
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
     ...lazyPreviewHandlers(core, window),
-    ...desktopHandlers(home, core.requests, window, new PageProtocol(lockDown())),
+    ...desktopHandlers(home, core, window, new PageProtocol(lockDown())),
   });
   serveAppFiles();
   installMenu(core.events, window);
@@ -59,6 +61,12 @@ async function start(home: Home): Promise<void> {
   runInBackground(core, window);
   keepAwakeWhileWorking(core.events);
   await core.restored;
+  powerMonitor.on('resume', () => core.wake());
+  // `recto new --host` may be waiting for a passphrase, with the window closed.
+  core.events.on(
+    'state',
+    ({ hosts }) => hosts.some(({ prompt, isAskedFor }) => prompt && isAskedFor) && window.ensureOpen(),
+  );
   notifyOfInbox(core.events, window, warn);
   if (workspaceArgument()) void open(workspaceArgument());
   const control = await serveControlSocket(home, handlers);

@@ -28,7 +28,8 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void, keys?
       label: 'File',
       submenu: groups(
         ['new-session', 'new-session-in', 'new-task', 'worktrees', 'new-run'],
-        ['open-folder', 'workspace-up', 'save-workspace', 'import-workspace', 'close-workspace'],
+        ['open-folder', 'open-on-host', 'hosts'],
+        ['workspace-up', 'save-workspace', 'import-workspace', 'close-workspace'],
         ...(isMac ? [] : own),
       ),
     },

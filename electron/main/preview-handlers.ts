@@ -1,12 +1,12 @@
 import { previewViewRequests } from '@shared/contract';
-import type { Core } from '../core/core';
+import type { Fleet } from '../remote/fleet';
 import type { Handlers } from '../system/link/calls';
 import type { AppWindow } from './window';
 
 type PreviewHandlers = Handlers<typeof previewViewRequests>;
 
 /** The code behind these is loaded at the first request, so that an app which opens no preview pays nothing. */
-export function lazyPreviewHandlers(core: Core, window: AppWindow): PreviewHandlers {
+export function lazyPreviewHandlers(core: Fleet, window: AppWindow): PreviewHandlers {
   let loading: Promise<PreviewHandlers> | undefined;
   const handlerFor =
     (name: keyof PreviewHandlers) =>

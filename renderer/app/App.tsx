@@ -7,6 +7,7 @@ import { useView } from '../base/view';
 import { Changes } from '../changes/Changes';
 import { HistoryView } from '../history/HistoryView';
 import { IndexStatus } from '../history/IndexStatus';
+import { SshPromptDialog } from '../hosts/SshPromptDialog';
 import { SpareFrame } from '../pane/SpareFrame';
 import { StillPage } from '../pane/StillPage';
 import { WelcomePane } from '../pane/WelcomePane';
@@ -65,6 +66,9 @@ export function App(): ReactElement {
       <SpareFrame />
       <Messages />
       <DialogOutlet />
+      <Guard name="The question from ssh">
+        <SshPromptDialog />
+      </Guard>
       <Guard name="The workspace’s request to run commands" shows={consent}>
         <ConsentDialog />
       </Guard>

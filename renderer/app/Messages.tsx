@@ -2,6 +2,7 @@ import { TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { act, useFailure } from '../base/failures';
+import { HostNotices } from '../hosts/HostNotices';
 import { Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
 import { MemoryWarnings } from './MemoryWarnings';
@@ -23,6 +24,7 @@ export function Messages(): ReactElement {
     <div className="messages">
       <Guard name="A warning">
         <MemoryWarnings />
+        <HostNotices />
       </Guard>
       {messages.map(({ id, text }) => (
         <Guard key={id} name="A message" shows={text}>

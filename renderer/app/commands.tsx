@@ -13,6 +13,8 @@ import type { DiffReader } from '../changes/diff-reader';
 import { shownChanges } from '../changes/shown-changes';
 import { SeveralDialog } from '../composer/SeveralDialog';
 import { openConversation } from '../history/actions';
+import { HostsDialog } from '../hosts/HostsDialog';
+import { OpenOnHost } from '../hosts/OpenOnHost';
 import { toggleInbox } from '../inbox/Inbox';
 import { revealNext } from '../inbox/reveal';
 import { Palette } from '../palette/Palette';
@@ -121,6 +123,8 @@ const ACTIONS: Commands = {
   inbox: toggleInbox,
   'next-in-inbox': revealNext,
   'open-folder': () => act('workspaces.pick', undefined),
+  'open-on-host': () => showDialog(<OpenOnHost />),
+  hosts: () => showDialog(<HostsDialog />),
   'close-workspace': closeWorkspace,
   'workspace-up': inWorkspace((dir) => act('workspaces.up', { dir })),
   'save-workspace': inWorkspace(saveWorkspace),

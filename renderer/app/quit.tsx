@@ -34,7 +34,7 @@ export function quit(): void {
   // A setting is saved when its field is left.
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   const { tabs, settings } = useApp.getState();
-  const running = tabs.filter(({ state }) => isLive(state)).length;
+  const running = tabs.filter(({ state, host }) => isLive(state) && !host).length;
   if (running > 0 && settings.onQuit === 'ask') showDialog(<QuitDialog running={running} />);
   else act('app.quit', { stopAgents: running > 0 && settings.onQuit === 'stop' });
 }

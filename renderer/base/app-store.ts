@@ -1,4 +1,5 @@
-import type { AppState, Tab } from '@shared/app-state';
+import { type AppState, conversationOf, type Tab } from '@shared/app-state';
+import type { ConversationRef } from '@shared/page';
 import { create } from 'zustand';
 import { bridge, request } from './bridge';
 
@@ -42,4 +43,9 @@ export function workspaceTabs({ tabs, activeWorkspace }: AppState): Tab[] {
 export function shownTabs({ tabs, splits, activeId = '' }: AppState): Tab[] {
   const { ids = [activeId] } = splits.find((split) => split.ids.includes(activeId)) ?? {};
   return ids.flatMap((id) => tabs.find((tab) => tab.id === id) ?? []);
+}
+
+export function presentConversationOf(sessionId: string): ConversationRef {
+  const tab = useApp.getState().tabs.find(({ id }) => id === sessionId);
+  return conversationOf(tab ?? { agent: '', host: null }, tab?.conversations[0]?.id ?? '');
 }

@@ -1,28 +1,36 @@
 import type { Attachment } from '@shared/contract';
 import { formatBytes, LIMITS } from '@shared/limits';
-import { quoteOn } from '@shared/quote';
+import { quoteOn, quoteWord } from '@shared/quote';
+import { useApp } from './app-store';
 import { bridge, request } from './bridge';
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
-/** Images are stored, to be attached. Any other file becomes its path. */
-export async function takeFiles(files: File[]): Promise<{ images: Attachment[]; text: string }> {
+/** Images are stored, to be attached. Any other file becomes its path: on a host, that of a copy there. */
+export async function takeFiles(id: string, files: File[]): Promise<{ images: Attachment[]; text: string }> {
+  const isOnHost = useApp.getState().tabs.some((tab) => tab.id === id && tab.host);
   const images: Attachment[] = [];
   const paths: string[] = [];
   for (const file of files) {
-    const path = bridge.pathOf(file);
-    if (!IMAGE_TYPE.test(file.type)) {
-      if (!path) throw new Error(`${file.name} is not a file on disk, so it has no path to give.`);
+    const { name, size } = file;
+    const isImage = IMAGE_TYPE.test(file.type);
+    if (!isImage && !isOnHost) {
+      const path = bridge.pathOf(file);
+      if (!path) throw new Error(`${name} is not a file on disk, so it has no path to give.`);
       paths.push(quoteOn(bridge.platform, path));
-    } else if (file.size > LIMITS.imageBytes) {
-      throw new Error(
-        `${file.name} is ${formatBytes(file.size)}, over the limit of ${formatBytes(LIMITS.imageBytes)} for an image.`,
-      );
-    } else {
-      images.push(
-        await request('composer.storeImage', { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }),
-      );
+      continue;
     }
+    const what = isImage ? 'an image' : 'a file that is sent to a host';
+    if (size > LIMITS.imageBytes)
+      throw new Error(
+        `${name} is ${formatBytes(size)}, over the limit of ${formatBytes(LIMITS.imageBytes)} for ${what}.`,
+      );
+    const content = await file.arrayBuffer().catch(() => {
+      throw new Error(`${name} is a folder, or cannot be read.`);
+    });
+    const upload = { id, name, bytes: new Uint8Array(content) };
+    if (isImage) images.push(await request('composer.storeImage', upload));
+    else paths.push(quoteWord((await request('composer.storeFile', upload)).path));
   }
   return { images, text: paths.join(' ') };
 }

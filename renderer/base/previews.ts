@@ -33,5 +33,5 @@ export function openPreview(id: string, url: string): void {
 export function openAddress(id: string | undefined, url: string, prefersBrowser = false): void {
   if (id && !prefersBrowser && isLoopback(url.replace(/^(https?:\/\/)0\.0\.0\.0\b/, '$1localhost')))
     openPreview(id, url);
-  else act('app.openLink', { url });
+  else act('app.openLink', { id, url });
 }

@@ -12,7 +12,7 @@ import {
 } from '@shared/review';
 import { createStore } from 'zustand';
 import { DraftEditor } from '../answering/draft-editor';
-import { reuse, useApp } from '../base/app-store';
+import { presentConversationOf, reuse } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
 import { firstState, type ReviewState, useDiffLook } from './review-state';
 
@@ -41,8 +41,7 @@ export class ReviewController extends DraftEditor {
   }
 
   get page(): PageRef {
-    const tab = useApp.getState().tabs.find(({ id }) => id === this.id);
-    return { conversation: { agent: tab?.agent ?? '', id: tab?.conversations[0]?.id ?? '' }, name: 'review' };
+    return { conversation: presentConversationOf(this.id), name: 'review' };
   }
 
   /** Starts following, and gives the function that stops. */

@@ -90,7 +90,7 @@ export function recall(id: string, step: -1 | 1): void {
 
 export async function attachFiles(id: string, files: File[]): Promise<void> {
   try {
-    const added = await takeFiles(files);
+    const added = await takeFiles(id, files);
     const { draft, recalled } = composerOf(id);
     const { text } = recalled ?? draft;
     if (added.text) writeMessage(id, text + (/\S$/.test(text) ? ' ' : '') + added.text);
@@ -109,7 +109,7 @@ export async function attachAsFile(id: string): Promise<void> {
   const { draft, recalled, overflow } = composerOf(id);
   const text = overflow?.pasted ?? recalled?.text ?? draft.text;
   try {
-    const file = await request('composer.storeText', { text });
+    const file = await request('composer.storeText', { id, text });
     const now = composerOf(id).draft;
     const isMoved = !overflow?.pasted && !recalled && now.text.startsWith(text);
     updateComposer(id, { overflow: undefined, recalled: overflow?.pasted ? composerOf(id).recalled : undefined });

@@ -52,7 +52,7 @@ function Actions({ row }: { row: ConversationSummary }): ReactElement {
 }
 
 export function ConversationDetail({ row }: { row: ConversationSummary | SearchHit }): ReactElement {
-  const { agent, id, title, dir, model, startedAt, updatedAt } = row;
+  const { agent, id, host, title, dir, model, startedAt, updatedAt } = row;
   const homeFolder = useApp((state) => state.homeFolder);
   const match = 'match' in row && row.match.in !== 'title' ? row.match : undefined;
   const [matchId = id, matchAt] = [match?.conversationId, match?.at];
@@ -67,7 +67,10 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
   const { value, failure } = useAnswer(
     async () => ({
       opened,
-      transcript: await request('history.transcript', { conversation: { agent, id: opened.id }, place: opened.place }),
+      transcript: await request('history.transcript', {
+        conversation: { agent, id: opened.id, host },
+        place: opened.place,
+      }),
     }),
     [opened, updatedAt],
   );
@@ -101,7 +104,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
       {value ? (
         <TranscriptView
           key={JSON.stringify(value.opened)}
-          conversation={{ agent, id: value.opened.id }}
+          conversation={{ agent, id: value.opened.id, host }}
           transcript={value.transcript}
           place={value.opened.place}
           onMove={(place) => go({ ...opened, place })}

@@ -21,7 +21,7 @@ export const ConversationRow = memo(function ConversationRow({
   row: ConversationSummary | SearchHit;
   now: number;
 }): ReactElement {
-  const { title, agentTitle, agent, dir, model, pages, updatedAt, archived, problems } = row;
+  const { title, agentTitle, agent, host, dir, model, pages, updatedAt, archived, problems } = row;
   return (
     <>
       <p className="row">
@@ -34,7 +34,7 @@ export const ConversationRow = memo(function ConversationRow({
         <time className="dim">{formatAge(updatedAt, now)}</time>
       </p>
       <p className="dim clip">
-        {[agent, lastSegment(dir), model, pages > 0 && formatCount(pages, 'page')].filter(Boolean).join(' · ')}
+        {[agent, host, lastSegment(dir), model, pages > 0 && formatCount(pages, 'page')].filter(Boolean).join(' · ')}
       </p>
       {'match' in row && row.match.in !== 'title' && <Snippet {...row} />}
     </>

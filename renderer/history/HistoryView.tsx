@@ -38,6 +38,7 @@ const ACTIONS: Record<string, (row: Row) => void> = {
 export function HistoryView(): ReactElement {
   const { text, filter, selectedKey, edition } = useHistory();
   const progress = useHistoryActivity(({ indexing, indexedAt }) => indexing?.done ?? indexedAt);
+  const hostsAt = useHistoryActivity((activity) => activity.hostsAt);
   const [steps, setSteps] = useState(1);
   const list = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLInputElement>(null);
@@ -47,7 +48,7 @@ export function HistoryView(): ReactElement {
   const isSearch = text.trim() !== '';
   const limit = steps * (isSearch ? HITS_A_STEP : ROWS_A_STEP);
 
-  const listing = useAnswer(() => request('history.list', filter), [filter, edition]);
+  const listing = useAnswer(() => request('history.list', filter), [filter, edition, hostsAt]);
   const found = useAnswer(
     async () => (isSearch ? request('history.search', { text, filter, limit: limit + 1 }) : undefined),
     [text, listing, limit, progress],
@@ -98,7 +99,7 @@ export function HistoryView(): ReactElement {
       );
     return (
       <Empty title="No conversations here">
-        What is said with Claude Code, Codex and OpenCode on this machine shows here, in Recto or not.
+        What is said with Claude Code, Codex and OpenCode on this machine and its hosts shows here, in Recto or not.
       </Empty>
     );
   };

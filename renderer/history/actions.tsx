@@ -2,6 +2,8 @@ import { messageOf } from '@shared/errors';
 import type { ConversationSummary, ExportFormat } from '@shared/history';
 import { formatBytes } from '@shared/limits';
 import { type ConversationRef, conversationKey } from '@shared/page';
+import { placeOn, splitPlace } from '@shared/places';
+import { quoteWord } from '@shared/quote';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -28,8 +30,8 @@ function Writing({ title }: { title: string }): ReactElement {
   );
 }
 
-function refOf({ agent, id }: ConversationSummary): ConversationRef {
-  return { agent, id };
+function refOf({ agent, id, host }: ConversationSummary): ConversationRef {
+  return { agent, id, host };
 }
 
 export function openConversation(summary: ConversationSummary, isFork: boolean): void {
@@ -41,7 +43,8 @@ export function openConversation(summary: ConversationSummary, isFork: boolean):
     showView('tabs');
   };
   const { activeWorkspace, homeFolder } = useApp.getState();
-  const other = activeWorkspace ?? homeFolder;
+  const isOnItsMachine = activeWorkspace !== undefined && splitPlace(activeWorkspace).host === summary.host;
+  const other = isOnItsMachine ? activeWorkspace : summary.host ? placeOn(summary.host, '~') : homeFolder;
   if (summary.dirExists) openIn(summary.dir).catch(showFailure);
   else {
     confirmFirst(
@@ -91,7 +94,13 @@ export function deleteConversation(summary: ConversationSummary): void {
     request('history.delete', refOf(summary))
       .then(
         ({ archive, keptElsewhere }) =>
-          inform('Deleted', `“Restore an archive” brings it back from ${archive}`, keptElsewhere),
+          inform(
+            'Deleted',
+            summary.host
+              ? `To bring it back, run this in a shell on ${summary.host}: recto history restore ${quoteWord(archive)}`
+              : `“Restore an archive” brings it back from ${archive}`,
+            keptElsewhere,
+          ),
         (error: unknown) => inform('Not deleted', messageOf(error)),
       )
       .finally(listAgain);

@@ -22,7 +22,7 @@ const ICON = { size: 12, className: 'dim', 'aria-hidden': true };
 /** The one last used comes first, so that Enter alone goes back to it. */
 export function sessionPlaces(state: AppState): Place[] {
   return tabsByUse(state).map((tab) => {
-    const hint = [tab.agent, lastSegment(tab.workspace), tab.branch].filter(Boolean).join(' · ');
+    const hint = [tab.agent, tab.host, lastSegment(tab.workspace), tab.branch].filter(Boolean).join(' · ');
     const go = (): void => {
       activateTab(tab.id);
       runCommand('focus-terminal');
@@ -86,7 +86,9 @@ export function conversationPlaces({ tabs }: AppState, conversations: Conversati
     .map((summary) => ({
       id: `conversation ${conversationKey(summary)}`,
       label: summary.title,
-      hint: [summary.agent, lastSegment(summary.dir), formatAge(summary.updatedAt, Date.now())].join(' · '),
+      hint: [summary.agent, summary.host, lastSegment(summary.dir), formatAge(summary.updatedAt, Date.now())]
+        .filter(Boolean)
+        .join(' · '),
       before: <History {...ICON} />,
       isLate: true,
       go: () => runCommand('resume-conversation', summary),

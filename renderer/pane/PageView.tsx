@@ -35,6 +35,11 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
   const edition = isLatest ? page.publishedAt : 'kept';
   const since = isLatest ? page.changedSince : revision - 1 || undefined;
   useEffect(() => void (edition && controller.compare(revision, since)), [controller, revision, edition, since]);
+  const isReachable = tab?.reachable;
+  // A host's page that could not be fetched while the host was away.
+  useEffect(() => {
+    if (isReachable && controller.store.getState().failure) void controller.show(revision);
+  }, [controller, revision, isReachable]);
   useEffect(() => {
     if (!unread || !isLatest || !edition) return;
     // A revision that comes and goes while the user is elsewhere is unread, so its changes show in the next.

@@ -1,4 +1,4 @@
-import type { Tab } from '@shared/app-state';
+import { conversationOf, type Tab } from '@shared/app-state';
 import { conversationKey } from '@shared/page';
 import { useEffect, useState } from 'react';
 import { showFailure } from '../base/failures';
@@ -9,16 +9,16 @@ const LINGER_MS = 2500;
 
 /** Loads a tab's pages, and gives whether its pane has anything to show. */
 export function useHasPane(tab: Tab): boolean {
-  const { id, agent, hasPages } = tab;
+  const { id, agent, host, hasPages } = tab;
   // This runs outside the pane's guard, where a fault would cost the terminal too.
   const [conversations, asks] = [tab.conversations ?? [], tab.asks ?? []];
   const conversationIds = conversations.map((each) => each.id).join(' ');
   useEffect(() => {
     for (const conversationId of conversationIds.split(' ').filter(Boolean))
-      loadPages({ agent, id: conversationId }).catch(showFailure);
-  }, [agent, conversationIds]);
+      loadPages(conversationOf({ agent, host }, conversationId)).catch(showFailure);
+  }, [agent, host, conversationIds]);
   const hasLeftOvers = usePages((all) =>
-    conversations.some((each) => all.get(conversationKey({ agent, id: each.id }))?.some(isUnfinished)),
+    conversations.some((each) => all.get(conversationKey(conversationOf(tab, each.id)))?.some(isUnfinished)),
   );
   const hasAny = hasPages || tab.preview !== undefined || hasLeftOvers || asks.length > 0;
 

@@ -1,4 +1,4 @@
-import type { Tab } from '@shared/app-state';
+import { conversationOf, type Tab } from '@shared/app-state';
 import { conversationKey, pageKey } from '@shared/page';
 import { useEffect } from 'react';
 import { useShallow } from 'zustand/react/shallow';
@@ -35,9 +35,9 @@ export function useTabPages(tab: Tab): {
   selected?: PanePage;
   revision: number;
 } {
-  const { id, agent } = tab;
+  const { id } = tab;
   const [current, ...earlier] = usePages(
-    useShallow((all) => tab.conversations.map((each) => all.get(conversationKey({ agent, id: each.id })))),
+    useShallow((all) => tab.conversations.map((each) => all.get(conversationKey(conversationOf(tab, each.id))))),
   );
   const selection = usePageSelection((all) => all.get(id));
   const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);

@@ -72,7 +72,7 @@ export function AddressBar({ controller, url, pageWidth, onWidth }: Props): Reac
         onClick={() => void controller.togglePicking()}
       />
       <Menu trigger={<IconButton label="More for the preview" icon={Ellipsis} />} align="end">
-        <MenuItem onSelect={() => act('app.openLink', { url })}>Open in browser</MenuItem>
+        <MenuItem onSelect={() => act('app.openLink', { id, url })}>Open in browser</MenuItem>
         <MenuItem onSelect={onView('devTools')}>DevTools</MenuItem>
         <MenuSeparator />
         <MenuItem onSelect={() => act('previews.close', { id })}>Close the preview</MenuItem>

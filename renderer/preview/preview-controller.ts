@@ -5,7 +5,7 @@ import type { Found, Pin, PreviewNotes, ViewStatus } from '@shared/preview';
 import { createStore } from 'zustand';
 import { DraftEditor, type DraftState } from '../answering/draft-editor';
 import { attachImages } from '../answering/draft-images';
-import { useApp } from '../base/app-store';
+import { presentConversationOf } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
 import { act } from '../base/failures';
 import { asPicture, crop } from './crop';
@@ -56,8 +56,7 @@ export class PreviewController extends DraftEditor {
   }
 
   get page(): PageRef {
-    const tab = useApp.getState().tabs.find(({ id }) => id === this.id);
-    return { conversation: { agent: tab?.agent ?? '', id: tab?.conversations[0]?.id ?? '' }, name: 'preview' };
+    return { conversation: presentConversationOf(this.id), name: 'preview' };
   }
 
   /** Gives the function that stops. */

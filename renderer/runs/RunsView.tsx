@@ -1,3 +1,4 @@
+import { splitPlace } from '@shared/places';
 import type { RunSummary } from '@shared/run';
 import type { ReactElement } from 'react';
 import { request } from '../base/bridge';
@@ -24,7 +25,9 @@ function RunRow({ run, now }: { run: RunSummary; now: number }): ReactElement {
         <time className="dim">{formatAge(run.startedAt, now)}</time>
       </p>
       <p className="dim clip">
-        {[describeRun(run).label, run.options.agent, lastSegment(run.options.dir)].join(' · ')}
+        {[describeRun(run).label, run.options.agent, splitPlace(run.options.dir).host, lastSegment(run.options.dir)]
+          .filter(Boolean)
+          .join(' · ')}
       </p>
     </>
   );

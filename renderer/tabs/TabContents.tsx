@@ -48,7 +48,7 @@ export function ChipContents({ tab }: { tab: Tab }): ReactElement {
 /** The line under the title, and its colour. */
 function lineOf(tab: Tab, waitingPage: string | undefined): [text: string, tone: string] {
   const { state, activity, todos, queue, exit, problem } = tab;
-  if (tab.unreachable) return ['Not answering', 'bad'];
+  if (tab.unreachable) return [tab.host ? `${tab.host} is not reachable` : 'Not answering', 'bad'];
   if (tab.paused) return ['Paused', 'dim'];
   if (state === 'needs-you') return [activity ?? 'Needs you', 'needs'];
   if (waitingPage) return [`Answer: ${waitingPage}`, 'needs'];

@@ -18,11 +18,23 @@ function explain({ problem, exit, agentName, commandLine, isSetUp }: Tab): strin
 export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   const { id, state, resumable, unreachable, isSetUp, dir } = tab;
   const isUnderOldHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
-  // No buttons: the program may well be alive, and starting it again would end it.
+  const host = useApp(({ hosts }) => hosts.find(({ name }) => name === tab.host));
+  // No way to start it: the program may well be alive, and starting it again would end it.
   if (unreachable)
     return (
       <div className="banner" role="status">
         <span className="grow selectable">{unreachable}</span>
+        {host && host.state !== 'connected' && (
+          <button
+            type="button"
+            className="button"
+            title={host.problem}
+            disabled={host.isAskedFor}
+            onClick={() => act('hosts.connect', { name: host.name })}
+          >
+            {host.isAskedFor ? (host.progress ?? 'Connecting…') : 'Connect now'}
+          </button>
+        )}
       </div>
     );
   if (tab.paused)

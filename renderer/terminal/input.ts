@@ -7,7 +7,7 @@ import { showFailure } from '../base/failures';
 function giveFiles(terminalId: string, files: File[]): void {
   const id = useApp.getState().tabs.find((tab) => tab.terminalId === terminalId)?.id;
   if (id)
-    takeFiles(files)
+    takeFiles(id, files)
       .then((draft) => request('composer.paste', { id, draft }))
       .catch(showFailure);
 }

@@ -13,3 +13,12 @@ test.each([
 ])('%s is the folder %s', (typed, folder, isOnlyAPath) => {
   expect([typedFolder(typed, '/bakery', '/home/$&'), isPath(typed)]).toEqual([folder, isOnlyAPath]);
 });
+
+test.each([
+  ['~/code', 'mill:~/code'],
+  ['/srv', 'mill:/srv'],
+  ['web', 'mill:/shop/web'],
+  ['mill:/shop', 'mill:/shop'],
+])('in a workspace on a host, %s is %s', (typed, folder) => {
+  expect(typedFolder(typed, 'mill:/shop', '/home/here')).toBe(folder);
+});

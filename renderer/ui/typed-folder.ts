@@ -1,3 +1,5 @@
+import { placeOn, splitPlace } from '@shared/places';
+
 const ABSOLUTE = /^([\\/]|\w:)/;
 const IN_HOME = /^~(?=[\\/]|$)/;
 
@@ -11,8 +13,11 @@ export function isPath(typed: string): boolean {
   return [ABSOLUTE, IN_HOME, /^\.\.?([\\/]|$)/].some((start) => start.test(bare(typed)));
 }
 
-/** The folder that the user means: "~" is their home, and a relative path starts at `base`. */
+/** The folder that the user means: "~" is their home, and a relative path starts at `base`, on its machine. */
 export function typedFolder(typed: string, base: string, homeFolder: string): string {
+  const { host } = splitPlace(base);
+  if (host && splitPlace(bare(typed)).host) return bare(typed);
+  if (host) return /^(\/|~(\/|$))/.test(bare(typed)) ? placeOn(host, bare(typed)) : `${base}/${bare(typed)}`;
   const path = bare(typed).replace(IN_HOME, () => homeFolder);
   return ABSOLUTE.test(path) ? path : `${base}/${path}`;
 }

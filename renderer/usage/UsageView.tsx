@@ -80,11 +80,11 @@ function Breakdown({ rows, days, by }: { rows: UsageRow[]; days: number; by: Usa
 export function UsageView({ indexStatus }: { indexStatus: ReactElement }): ReactElement {
   const [by, setBy] = useState<UsageDimension>('agent');
   const [days, setDays] = useState('30');
-  const { indexing, indexedAt } = useHistoryActivity();
+  const { indexing, indexedAt, hostsAt } = useHistoryActivity();
   const listing = useAnswer(() => request('history.list', {}), []);
   const { value, failure = listing.failure } = useAnswer(
     async () => listing.value && request('history.usage', undefined),
-    [listing, indexedAt],
+    [listing, indexedAt, hostsAt],
   );
   const rows = value?.filter(({ day = '' }) => day > dayBefore(Number(days)));
 

@@ -1,9 +1,10 @@
 import './welcome.css';
 import type { AgentChoice } from '@shared/session';
-import { ArrowRight, Folder, FolderOpen } from 'lucide-react';
+import { ArrowRight, Folder, FolderOpen, Server } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
+import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { lastSegment, shortenPath } from '../ui/format';
 
@@ -67,6 +68,12 @@ export function Welcome(): ReactElement {
             <button type="button" className="welcome-row" onClick={() => act('workspaces.pick', undefined)}>
               <FolderOpen size={14} className="dim" aria-hidden />
               Open folder…
+            </button>
+          </li>
+          <li>
+            <button type="button" className="welcome-row" onClick={() => runCommand('open-on-host')}>
+              <Server size={14} className="dim" aria-hidden />
+              Open folder on a host…
             </button>
           </li>
         </ul>

@@ -8,7 +8,7 @@ import { lastSegment, shortenPath } from '../ui/format';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
 export function WorkspaceMenu(): ReactElement {
-  const { workspaces, activeWorkspace, settings, homeFolder, inbox, tabs } = useApp();
+  const { workspaces, activeWorkspace, settings, homeFolder, inbox, tabs, hosts } = useApp();
   const needsIn = (dir: string): number =>
     inbox.filter(({ sessionId }) => tabs.some(({ id, workspace }) => id === sessionId && workspace === dir)).length;
   const active = workspaces.find(({ dir }) => dir === activeWorkspace);
@@ -46,6 +46,8 @@ export function WorkspaceMenu(): ReactElement {
         </MenuItem>
       ))}
       <MenuItem {...commandItem('open-folder')} />
+      <MenuItem {...commandItem('open-on-host')} />
+      {hosts.length > 0 && <MenuItem {...commandItem('hosts')} />}
       <MenuItem {...commandItem('close-workspace')} disabled={!active} />
       {at > 0 && <MenuItem onSelect={moveBefore(at - 1)}>Move up</MenuItem>}
       {active && at < workspaces.length - 1 && <MenuItem onSelect={moveBefore(at + 2)}>Move down</MenuItem>}

@@ -29,7 +29,7 @@ const TEST_PROGRAMS = {
   xdotool: 'xdotool',
   // Makes a certificate for the preview's test.
   openssl: 'openssl',
-  // Claude Code's sandbox needs these two.
+  // Claude Code's sandbox needs these two, and so does the machine that stands in for a host.
   bwrap: 'bubblewrap',
   socat: 'socat',
 };

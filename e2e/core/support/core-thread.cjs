@@ -3,7 +3,7 @@
 const disk = require('node:fs/promises');
 const { parentPort, workerData } = require('node:worker_threads');
 
-const { corePath, root, heartbeatMs, hostOrigin, faults } = workerData;
+const { built, root, heartbeatMs, hostOrigin, faults } = workerData;
 const [FAIL_EVERY, WRITES_LEFT, CLOCK_SECONDS] = [0, 1, 2];
 
 // Every write ends in a rename or a removal.
@@ -24,19 +24,36 @@ disk.rename = async (from, to) => {
 const { now } = Date;
 Date.now = () => now() + faults[CLOCK_SECONDS] * 1000;
 
-const { openCore, Home } = require(corePath);
+const { openCore, Home } = require(`${built}/core.js`);
+const { openFleet } = require(`${built}/fleet.js`);
 const home = new Home(root);
 const trash = async (path) => {
   await disk.mkdir(home.path('trash'), { recursive: true });
   await disk.rename(path, home.path('trash', `${Math.random()}`));
 };
-const opening = openCore({ home, heartbeatMs, hostOrigin, trash });
+const opening = openCore({ home, heartbeatMs, hostOrigin, trash }).then((core) =>
+  openFleet(core, { home, canPrompt: true }),
+);
+
+// What a test may ask beyond the requests: what the window does by other ways.
+const screens = new Map();
+const extras = (fleet) => ({
+  'test.wake': () => fleet.wake(),
+  'test.type'({ terminalId, data }) {
+    if (!screens.has(terminalId))
+      screens.set(
+        terminalId,
+        fleet.viewTerminal(terminalId, () => {}),
+      );
+    screens.get(terminalId).send({ type: 'input', data });
+  },
+});
 
 async function answer({ call, name, input }) {
   try {
     const core = await opening;
     await core.restored;
-    parentPort.postMessage({ reply: call, value: await core.requests[name](input) });
+    parentPort.postMessage({ reply: call, value: await (core.requests[name] ?? extras(core)[name])(input) });
   } catch (error) {
     parentPort.postMessage({ reply: call, error: error.code === 'ENOSPC' ? 'The disk is full.' : error.message });
   }

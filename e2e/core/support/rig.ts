@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { request } from '@shared/calls';
 import { coreRequests } from '@shared/contract';
+import { hostRequests } from '@shared/hosts';
 import type { Answer, PageRef } from '@shared/page';
 import type { SessionSummary } from '@shared/session';
 import { expect, onTestFinished } from 'vitest';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { type AnswerQuery, SessionClient } from '../../../electron/cli/session-client';
 import { Home } from '../../../electron/system/home/home';
 import { threadChannel } from '../../../electron/system/link/channel';
@@ -14,7 +16,13 @@ import { isAlive } from '../../../electron/system/processes/process-list';
 import { repository, Sandbox } from '../../support/sandbox';
 import { OPENCODE, report } from '../../support/stand-in-agent';
 
-type Requests = typeof coreRequests;
+const requests = {
+  ...coreRequests,
+  ...hostRequests,
+  'test.wake': request(z.void()),
+  'test.type': request(z.object({ terminalId: z.string(), data: z.string() })),
+};
+type Requests = typeof requests;
 
 export const FORM = '<form><input name="why"><button>Go</button></form>';
 
@@ -55,7 +63,7 @@ export class Rig {
   async start(hostOrigin?: object): Promise<void> {
     const workerData = {
       hostOrigin,
-      corePath: join(repository, 'out/main/core.js'),
+      built: join(repository, 'out/main'),
       root: this.home.root,
       heartbeatMs: this.heartbeatMs,
       faults: this.faults,
@@ -70,7 +78,7 @@ export class Rig {
     worker.on('error', (error) => (this.log += `CRASH ${error.stack}\n`));
     const channel = threadChannel(worker);
     const core = {
-      link: new Link(coreRequests, channel, { peer: 'The core', deadlineMs: 50_000 }),
+      link: new Link(requests, channel, { peer: 'The core', deadlineMs: 50_000 }),
       closed: channel.closed,
     };
     this.core = core;
@@ -115,7 +123,7 @@ export class Rig {
     input?: z.input<Requests[Name]['input']>,
   ): Promise<z.output<Requests[Name]['output']>> {
     if (!this.core) throw new Error('The core is not running.');
-    return this.core.link.call(name, coreRequests[name].input.parse(input));
+    return this.core.link.call(name, requests[name].input.parse(input));
   }
 
   state() {
@@ -156,7 +164,7 @@ export class Rig {
 
   /** What `webpane` and the MCP server use, with the session's variables. */
   client(id: string): Promise<SessionClient> {
-    const RECTO_DROP = join(this.sandbox.env.TMPDIR, this.home.tag, id);
+    const RECTO_DROP = this.sandbox.dropFolder(id);
     return SessionClient.open(undefined, { RECTO_HOME: this.home.root, RECTO_SESSION: id, RECTO_DROP });
   }
 

@@ -19,11 +19,24 @@ export interface FilePlace {
   column?: number;
 }
 
-async function editorWords(setting: string, env: Environment, dir: string): Promise<string[]> {
-  const named = [setting, env.VISUAL, env.EDITOR].find((line) => line?.trim());
+/** A user who is on another computer can be shown only a terminal. */
+export type Editors = 'any' | 'terminal';
+
+function isForTerminal([name = '', ...own]: string[]): boolean {
+  const isEmacsInTerminal = basename(name).startsWith('emacs') && own.some((word) => EMACS_IN_TERMINAL.includes(word));
+  return IN_TERMINAL.test(basename(name, '.exe')) || isEmacsInTerminal;
+}
+
+async function editorWords(setting: string, env: Environment, dir: string, editors: Editors): Promise<string[]> {
+  const fits = (words: string[]): boolean => editors === 'any' || isForTerminal(words);
+  const named = [setting, env.VISUAL, env.EDITOR].find((line) => line?.trim() && fits(splitWords(line)));
   if (named) return splitWords(named);
-  for (const name of USUAL) if (await findProgram(name, env, dir)) return [name];
-  throw new Error('No editor was found. Name yours in the settings.');
+  for (const name of USUAL) if (fits([name]) && (await findProgram(name, env, dir))) return [name];
+  throw new Error(
+    editors === 'any'
+      ? 'No editor was found. Name yours in the settings.'
+      : 'Your editor cannot open a file on a host, and the host has none for a terminal. Set EDITOR there.',
+  );
 }
 
 /** The command that opens a place in the user's editor. The system is never asked to open a file: it might run it. */
@@ -32,14 +45,39 @@ export async function editorCommand(
   { path, line, column }: FilePlace,
   env: Environment,
   dir: string,
+  editors: Editors = 'any',
 ): Promise<{ words: string[]; needsTerminal: boolean }> {
-  const [name = '', ...own] = await editorWords(setting, env, dir);
+  const words = await editorWords(setting, env, dir, editors);
+  const [name = '', ...own] = words;
   const program = await findProgram(name, env, dir);
   if (!program) throw new Error(`The editor "${name}" was not found. Name another in the settings.`);
   const takesPlus = IN_TERMINAL.test(basename(name, '.exe'));
   const place = takesPlus ? [...(line ? [`+${line}`] : []), path] : argumentsFor(name, path, line, column).map(String);
-  const isEmacsInTerminal = basename(name).startsWith('emacs') && own.some((word) => EMACS_IN_TERMINAL.includes(word));
-  return { words: [program, ...own, ...place], needsTerminal: takesPlus || isEmacsInTerminal };
+  return { words: [program, ...own, ...place], needsTerminal: isForTerminal(words) };
+}
+
+/** Undefined unless the user's editor is one that reaches a host by itself. It gives the command for a place there. */
+export async function editorForHost(
+  setting: string,
+  host: string,
+  env: Environment,
+  dir: string,
+): Promise<((place: FilePlace) => string[]) | undefined> {
+  const [name = '', ...own] = await editorWords(setting, env, dir, 'any').catch(() => []);
+  const program = name && (await findProgram(name, env, dir));
+  const kind = basename(name).replace(/\.(exe|cmd)$/i, '');
+  const authority = host.replace(/^ssh:\/\//, '');
+  const at = (path: string, { line, column }: FilePlace): string =>
+    [path, line, line && column].filter(Boolean).join(':');
+  if (program && /^(code|code-insiders|codium|cursor|windsurf)$/.test(kind))
+    return (place) => [program, ...own, '--remote', `ssh-remote+${authority}`, '--goto', at(place.path, place)];
+  if (program && /^zed(itor)?$/.test(kind))
+    return (place) => [
+      program,
+      ...own,
+      at(`ssh://${authority}${place.path.split('/').map(encodeURIComponent).join('/')}`, place),
+    ];
+  return undefined;
 }
 
 /** It is the user's from then on, and outlives the app. */

@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import type { PageRef } from '@shared/page';
+import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import type { Agent } from '../../agents/agent';
 import { command } from '../../agents/command/command';
@@ -15,7 +16,7 @@ import type { Session } from '../sessions/session';
 import { checkoutRootOf, type SessionDetails, workingDirOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import { until } from '../sessions/waiting';
-import { editorCommand, type FilePlace, startEditor } from './editor';
+import { type Editors, editorCommand, type FilePlace, startEditor } from './editor';
 
 interface Parts {
   sessions: Sessions;
@@ -24,6 +25,8 @@ interface Parts {
   loginEnvironment(): Promise<Environment>;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
+
+type ClickedPlace = FilePlace & { isBehindLink?: boolean };
 
 /** Opens the files that a terminal, page or diff names. */
 export class FileLinks {
@@ -44,29 +47,36 @@ export class FileLinks {
     return undefined;
   }
 
-  /** Markdown and images open in the pane unless a line or the editor is asked for. Gives the page, if so. */
-  async open(
+  /** Markdown and images are for the pane, unless a line or the editor is asked for. */
+  async resolve(
     session: Session,
-    place: FilePlace & { isBehindLink?: boolean },
+    place: ClickedPlace,
     prefersEditor: boolean,
-  ): Promise<PageRef | undefined> {
+  ): Promise<{ path: string; paneFormat?: PageFormat }> {
     const path = await this.find(session, place.path);
     if (!path) throw new Error(`There is no file ${place.path} in ${workingDirOf(session.record)}.`);
     const folder = checkoutRootOf(session.record) ?? session.record.dir;
     if (place.isBehindLink && !isInside(await realpath(folder), await realpath(path)))
       throw new Error(`That link leads to ${path}, which is outside ${folder}, so it was not opened.`);
     const format = formatByEnding(path);
-    if (format && (format === 'markdown' || isImage(format)) && !place.line && !prefersEditor)
-      return this.show(session, path, format);
-    await this.edit(session, { ...place, path });
+    const isForPane = format && (format === 'markdown' || isImage(format)) && !place.line && !prefersEditor;
+    return { path, paneFormat: isForPane ? format : undefined };
+  }
+
+  /** Gives the page, if it opened in the pane. */
+  async open(
+    session: Session,
+    place: ClickedPlace,
+    prefersEditor: boolean,
+    editors: Editors = 'any',
+  ): Promise<PageRef | undefined> {
+    const { path, paneFormat } = await this.resolve(session, place, prefersEditor);
+    if (paneFormat) return this.show(session, path, paneFormat);
+    await this.edit(session, { ...place, path }, editors);
     return undefined;
   }
 
-  private async show(
-    { conversation }: Session,
-    path: string,
-    format: NonNullable<ReturnType<typeof formatByEnding>>,
-  ): Promise<PageRef> {
+  private async show({ conversation }: Session, path: string, format: PageFormat): Promise<PageRef> {
     const read = await readRegularFile(await realpath(path), LIMITS.pageBytes);
     const bytes =
       format === 'markdown' ? await (await import('../../formats/embed')).embedFiles(read, format, path) : read;
@@ -85,11 +95,11 @@ export class FileLinks {
     return { conversation, name: await pages.publish({ ...page, origin: 'file' }) };
   }
 
-  private async edit(session: Session, place: FilePlace): Promise<void> {
+  private async edit(session: Session, place: FilePlace, editors: Editors): Promise<void> {
     const { sessions, editor, loginEnvironment, openSession } = this.parts;
     const [env, dir] = [await loginEnvironment(), workingDirOf(session.record)];
     // Not from the session's folder, where a relative name would find a program of the repository's.
-    const { words, needsTerminal } = await editorCommand(editor(), place, env, homedir());
+    const { words, needsTerminal } = await editorCommand(editor(), place, env, homedir(), editors);
     if (!needsTerminal) return startEditor(words, env, dir);
     const tab = await openSession(command, dir, words, {
       workspace: session.record.workspace,

@@ -1,4 +1,5 @@
-import { AS_LONG_AS_IT_TAKES, coreRequests, historyQuestions, within } from '@shared/contract';
+import { AS_LONG_AS_IT_TAKES, within } from '@shared/calls';
+import { coreRequests, historyQuestions } from '@shared/contract';
 import { Deletion } from '@shared/history';
 import { ConversationRef } from '@shared/page';
 import { SessionSummary } from '@shared/session';

@@ -2,7 +2,7 @@ import type { Home } from '../../system/home/home';
 import type { MessageQueue } from '../delivery/message-queue';
 import type { Sessions } from '../sessions/sessions';
 import { sendDraft, typeForUser } from '../sessions/typing';
-import { storeImage, storeText } from '../sessions/uploads';
+import { storeFile, storeImage, storeText } from '../sessions/uploads';
 import type { HandlersOf } from './handlers';
 
 export function composerHandlers(
@@ -17,6 +17,7 @@ export function composerHandlers(
     },
     'composer.save': ({ id, draft }) => sessions.get(id).keepDraft(draft),
     'composer.storeImage': ({ name, bytes }) => storeImage(home, name, bytes),
+    'composer.storeFile': ({ name, bytes }) => storeFile(home, name, bytes),
     'composer.storeText': ({ text }) => storeText(home, text),
     'composer.paste': ({ id, draft }) => typeForUser(sessions.get(id), { ...draft, pressEnter: false }),
     'composer.send': ({ id, draft }) => sendDraft(sessions.get(id), draft),

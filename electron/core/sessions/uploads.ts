@@ -23,6 +23,13 @@ export async function storeText(home: Home, text: string): Promise<Attachment> {
   return store(home, `Text, ${size}`, '.txt', bytes);
 }
 
+/** Its own name stays at the end of the path, since that tells an agent what it is. */
+export async function storeFile(home: Home, name: string, bytes: Uint8Array): Promise<Attachment> {
+  if (bytes.length > LIMITS.imageBytes)
+    throw new Error(`${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)}.`);
+  return store(home, name, `-${name.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(-60)}`, bytes);
+}
+
 async function store(home: Home, name: string, ending: string, bytes: Uint8Array): Promise<Attachment> {
   const path = home.path('uploads', `${Date.now()}-${randomBytes(3).toString('hex')}${ending}`);
   await writeAtomically(path, bytes);

@@ -1,7 +1,6 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import type { ViewStatus } from '@shared/preview';
 import type { WebContents } from 'electron';
+import { type Dial, dialHere, portOf } from '../../remote/forwards';
 import { inTime } from './contained-view';
 
 const LOOK_MS = 1000;
@@ -10,16 +9,12 @@ const HUNG_MS = 4000;
 type Condition = Pick<ViewStatus, 'condition' | 'cause'>;
 
 /** By a connection alone, which puts no line in the server's log. */
-async function isListening(address: string): Promise<boolean> {
-  const { hostname, port, protocol } = new URL(address);
-  const host = hostname.endsWith('localhost') ? 'localhost' : hostname.replace(/^\[|\]$/g, '');
-  const socket = connect({ host, port: Number(port) || (protocol === 'https:' ? 443 : 80), autoSelectFamily: true });
-  return inTime(once(socket, 'connect'))
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => socket.destroy());
+async function isListening(address: string, dial: Dial = dialHere): Promise<boolean> {
+  const url = new URL(address);
+  return inTime(dial(url.hostname, portOf(url)).then((socket) => socket.destroy())).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** Tells whether a preview's server and page are alive, and loads it again when the server is back. It looks only while the preview is on show. */
@@ -30,7 +25,7 @@ export class Health {
 
   constructor(
     private readonly contents: WebContents,
-    private readonly preview: { address(): string | undefined; reload(): void; changed(): void },
+    private readonly preview: { dial?: Dial; address(): string | undefined; reload(): void; changed(): void },
   ) {
     contents.on('did-navigate', () => this.set({ condition: 'shown' }));
     contents.on('did-fail-load', (_event, _code, reason, _url, isMainFrame) => {
@@ -53,7 +48,7 @@ export class Health {
     if (this.isLooking || !address || this.current.condition === 'crashed') return;
     this.isLooking = true;
     try {
-      const isUp = await isListening(address);
+      const isUp = await isListening(address, this.preview.dial);
       if (this.contents.isDestroyed()) return;
       const { condition } = this.current;
       if (!isUp) this.set({ condition: 'down' });

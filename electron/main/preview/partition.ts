@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isLoopback } from '@shared/preview';
 import { type Session, session } from 'electron';
+import { hostOfPlace } from '../../remote/translate';
 
 export interface RequestWatcher {
   mayShow(url: string): boolean;
@@ -37,12 +38,14 @@ export function partitionFor(scope: string): Session {
   partition.on('will-download', (event) => event.preventDefault());
   // A development server's certificate is its own, and nobody stands between us and it. -3 leaves it to Chromium.
   partition.setCertificateVerifyProc(({ hostname }, decide) => decide(isLoopback(`https://${hostname}`) ? 0 : -3));
-  partition.protocol.handle('https', (request) =>
-    (isLoopback(request.url)
-      ? partition.fetch(request, { bypassCustomProtocolHandlers: true })
-      : fetchFromOutside(request)
-    ).catch(() => Response.error()),
-  );
+  // A host's preview gets all of that through the host.
+  if (!hostOfPlace(scope))
+    partition.protocol.handle('https', (request) =>
+      (isLoopback(request.url)
+        ? partition.fetch(request, { bypassCustomProtocolHandlers: true })
+        : fetchFromOutside(request)
+      ).catch(() => Response.error()),
+    );
 
   const { webRequest } = partition;
   webRequest.onBeforeRequest(({ url, resourceType, webContentsId }, decide) => {

@@ -2,6 +2,7 @@ import { Rect } from '@shared/page';
 import { Found, isLoopback, type Pin, type Seek, type TabPreview, type ViewStatus } from '@shared/preview';
 import { type BrowserWindow, type Event, type Input, shell, type WebContentsView } from 'electron';
 import { z } from 'zod';
+import type { Dial } from '../../remote/forwards';
 import { batch } from '../../system/scheduling';
 import { containedView, inspect, inTime, pictureOf } from './contained-view';
 import { ErrorList } from './error-list';
@@ -15,6 +16,8 @@ const LOAD_MS = 15_000;
 
 export interface ViewOwner {
   window: BrowserWindow;
+  /** For a preview of a host's. */
+  dial?: Dial;
   onStatus(status: ViewStatus): void;
   onAddress(url: string): void;
   /** It has tried to go to a loopback origin that the user has not opened. */
@@ -52,6 +55,7 @@ export class PreviewView {
     });
     const { contents } = this;
     this.health = new Health(contents, {
+      dial: owner.dial,
       address: () => this.preview.url,
       reload: () => this.load(),
       changed: () => this.update(),

@@ -1,8 +1,9 @@
 import type { AppState } from '@shared/app-state';
 import type { previewViewRequests } from '@shared/contract';
-import type { Core } from '../../core/core';
+import type { Fleet } from '../../remote/fleet';
 import type { Handlers } from '../../system/link/calls';
 import type { AppWindow } from '../window';
+import { endRoutesExcept, routeThroughHost } from './host-routes';
 import { PreviewView } from './preview-view';
 import { sourcePlaceOf } from './source-place';
 
@@ -11,7 +12,7 @@ const VIEWS_KEPT = 3;
 
 /** Keeps a view for each preview that the window has shown, in line with what the core says of it. */
 export function previewViewHandlers(
-  { events, requests: core }: Pick<Core, 'events' | 'requests'>,
+  { events, requests: core, hostOf }: Fleet,
   appWindow: AppWindow,
 ): Handlers<typeof previewViewRequests> {
   /** By the session's id, the one shown last at the end. */
@@ -19,9 +20,15 @@ export function previewViewHandlers(
   const followed = new WeakSet<object>();
   let wantedId: string | undefined;
 
+  /** Of the views that are about to be made. */
+  const awaited: string[] = [];
+
+  const endUnusedRoutes = (): void =>
+    endRoutesExcept([...awaited, ...[...views.values()].map(({ preview }) => preview.scope)]);
   const drop = (id: string): void => {
     views.get(id)?.dispose();
     views.delete(id);
+    endUnusedRoutes();
   };
   const follow = ({ tabs }: AppState): void => {
     for (const [id, view] of views) {
@@ -54,6 +61,7 @@ export function previewViewHandlers(
         void (async () => core[name]({ id, url }))().catch(() => {});
     return new PreviewView(preview, {
       window,
+      dial: hostOf(id)?.dial,
       onStatus: (status) => appWindow.send('previewStatus', { id, status }),
       onAddress: tellCore('previews.noteAddress'),
       onOtherOrigin: (url) => url !== views.get(id)?.preview.offered && tellCore('previews.offer')(url),
@@ -73,8 +81,15 @@ export function previewViewHandlers(
       const state = await core['app.state']();
       follow(state);
       const { preview } = state.tabs.find((tab) => tab.id === id) ?? {};
+      const host = hostOf(id);
+      if (host && preview?.url) {
+        awaited.push(preview.scope);
+        await routeThroughHost(preview.scope, host.dial).finally(() =>
+          awaited.splice(awaited.indexOf(preview.scope), 1),
+        );
+      }
       // It may have been hidden again meanwhile, and would then lie over another tab.
-      if (!preview?.url || wantedId !== id) return;
+      if (!preview?.url || wantedId !== id) return endUnusedRoutes();
       const view = views.get(id) ?? create(id, preview);
       views.delete(id);
       for (const other of views.keys()) hide(other);

@@ -5,8 +5,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 /** macOS allows 104 bytes for a socket's path, Linux 108. */
 const SOCKET_PATH_BYTES = 100;
 
-/** The last two are followed by a session's id. */
-export type SocketName = 'host' | 'control' | `ask-${string}` | `server-${string}`;
+/** `ask-` and `server-` are followed by a session's id, and `ssh-` by a host's key. */
+export type SocketName = 'host' | 'control' | 'link' | `ssh-${string}` | `ask-${string}` | `server-${string}`;
 
 /** Where each piece of state lives. */
 export class Home {
@@ -34,7 +34,7 @@ export class Home {
     return Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES ? inHome : join('/tmp', `${this.tag}-run`, `${name}.sock`);
   }
 
-  launcher(name: 'recto' | 'webpane' | 'recto-hook'): string {
+  launcher(name: 'recto' | 'webpane' | 'recto-hook' | 'recto-askpass'): string {
     return this.path('bin', process.platform === 'win32' ? `${name}.cmd` : name);
   }
 }

@@ -47,6 +47,7 @@ export async function installLaunchers(home: Home): Promise<void> {
     ['recto', 'recto'],
     ['webpane', 'webpane'],
     ['recto-hook', 'hook'],
+    ['recto-askpass', 'askpass'],
   ] as const;
   await Promise.all(
     scripts.map(([name, script]) =>

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { connect, createServer, type Server } from 'node:net';
+import { connect, createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { codeOf } from '@shared/errors';
@@ -31,6 +31,8 @@ export class FrameDecoder {
   private buffered = 0;
   private needed = HEADER_BYTES;
 
+  constructor(private readonly maxBytes: number = MAX_FRAME_BYTES) {}
+
   /** The messages that this chunk completes. Throws on anything that is not a frame. */
   push(chunk: Buffer): unknown[] {
     this.chunks.push(chunk);
@@ -42,7 +44,7 @@ export class FrameDecoder {
       this.needed = HEADER_BYTES;
       if (rest.length < this.needed) break;
       this.needed += rest.readUInt32BE(0);
-      if (this.needed > MAX_FRAME_BYTES || (rest[4] ?? 0) > BYTES_FRAME) throw new Error('Not a frame.');
+      if (this.needed > this.maxBytes || (rest[4] ?? 0) > BYTES_FRAME) throw new Error('Not a frame.');
       if (rest.length < this.needed) break;
       const payload = rest.subarray(HEADER_BYTES, this.needed);
       messages.push(rest[4] === BYTES_FRAME ? payload : JSON.parse(payload.toString()));
@@ -59,8 +61,11 @@ export class FrameSocket implements Channel {
   onMessage: (message: unknown) => void = () => {};
   readonly closed: Promise<void>;
 
-  constructor(private readonly stream: Duplex) {
-    const decoder = new FrameDecoder();
+  constructor(
+    private readonly stream: Duplex,
+    maxFrameBytes?: number,
+  ) {
+    const decoder = new FrameDecoder(maxFrameBytes);
     this.closed = new Promise((resolve) => stream.once('close', () => resolve()));
     stream.on('error', () => stream.destroy()).on('end', () => this.close());
     stream.on('data', (chunk: Buffer) => {
@@ -97,7 +102,12 @@ export class FrameSocket implements Channel {
 }
 
 /** Listens on a socket that only this user can reach. Refuses if a live process already does. */
-export async function listenPrivately(path: string, onConnection: (socket: FrameSocket) => void): Promise<Server> {
+export function listenPrivately(path: string, onConnection: (socket: FrameSocket) => void): Promise<Server> {
+  return listenForStreams(path, (socket) => onConnection(new FrameSocket(socket)));
+}
+
+/** The same, for a protocol other than our frames. */
+export async function listenForStreams(path: string, onConnection: (socket: Socket) => void): Promise<Server> {
   if (process.platform !== 'win32') {
     await ensurePrivateFolder(dirname(path));
     const other = await FrameSocket.connectIfListening(path);
@@ -105,7 +115,7 @@ export async function listenPrivately(path: string, onConnection: (socket: Frame
     if (other) throw new Error(`Another process is listening on ${path}.`);
     await rm(path, { force: true });
   }
-  const server = createServer((socket) => onConnection(new FrameSocket(socket)));
+  const server = createServer(onConnection);
   await once(server.listen(path), 'listening');
   return server;
 }

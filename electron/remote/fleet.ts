@@ -1,0 +1,129 @@
+import { EventEmitter } from 'node:events';
+import type { InboxItem } from '@shared/app-state';
+import type { CoreEvents } from '@shared/contract';
+import type { HistoryActivity } from '@shared/history';
+import type { hostRequests } from '@shared/hosts';
+import type { Core } from '../core/core';
+import type { Home } from '../system/home/home';
+import type { Handlers } from '../system/link/calls';
+import { batch } from '../system/scheduling';
+import { handlersAcrossHosts } from './across-hosts';
+import type { Host } from './host';
+import { hostHandlers } from './host-handlers';
+import { Hosts } from './hosts';
+import { Overview } from './overview';
+import { Presence } from './presence';
+import { Router } from './router';
+
+/** However fast a host talks, the window is drawn, and the user alerted, no more than this. */
+const HOST_NEWS_MS = 15;
+const HOST_LISTS_MS = 250;
+const ALERTS_AT_ONCE = 5;
+
+/** This machine's core and the hosts', as one. */
+export interface Fleet extends Core {
+  requests: Core['requests'] & Handlers<typeof hostRequests>;
+  /** Undefined for a session of this machine's. */
+  hostOf(sessionId: string | undefined): Host | undefined;
+  /** Call when the machine has woken from sleep. */
+  wake(): void;
+}
+
+interface Telling {
+  events: Core['events'];
+  tellState(): void;
+  onLateHistory(): void;
+  onLateRuns(): void;
+}
+
+function joinEvents(local: Core, hosts: Hosts, overview: Overview, presence: Presence): Telling {
+  const events = new EventEmitter<CoreEvents>();
+  let ownWaiting: InboxItem[] = [];
+  let hostsWaiting: InboxItem[] = [];
+  let known: Set<string> | undefined;
+  let activity: HistoryActivity = {};
+  let hostsAt: number | undefined;
+
+  const tellState = (): void => {
+    const state = overview.merged;
+    presence.tellAll();
+    events.emit('state', state);
+    if (hosts.all.length === 0 && hostsWaiting.length === 0) return;
+    hostsWaiting = overview.waitingIn(state);
+    const arrived = hostsWaiting.filter(({ key }) => known?.has(key) === false).slice(-ALERTS_AT_ONCE);
+    known = new Set(state.inbox.map(({ key }) => key));
+    events.emit('inbox', { waiting: [...ownWaiting, ...hostsWaiting], arrived });
+  };
+  const tellHistory = (): void => void events.emit('history', { ...activity, hostsAt });
+  const onChange = batch(tellState, HOST_NEWS_MS);
+  const onLateRuns = batch(() => events.emit('runs', undefined), HOST_LISTS_MS);
+  const onLateHistory = batch(() => {
+    hostsAt = Date.now();
+    tellHistory();
+  }, HOST_LISTS_MS);
+
+  local.events
+    .on('state', (state) => {
+      overview.local = state;
+      tellState();
+    })
+    .on('inbox', ({ waiting, arrived }) => {
+      ownWaiting = waiting;
+      events.emit('inbox', { waiting: [...waiting, ...hostsWaiting], arrived });
+    })
+    .on('history', (latest) => {
+      activity = latest;
+      tellHistory();
+    })
+    .on('pages', (change) => events.emit('pages', change))
+    .on('runs', () => events.emit('runs', undefined))
+    .on('copy', (copied) => overview.front || events.emit('copy', copied));
+  hosts.on('change', onChange).on('added', (host) => {
+    host.on('change', onChange).on('history', onLateHistory).on('runs', onLateRuns);
+    host.on('pages', (change) => events.emit('pages', change));
+    host.on('copy', (text) => overview.front === host && events.emit('copy', { text }));
+  });
+  return { events, tellState, onLateHistory, onLateRuns };
+}
+
+/** It reads this machine's disk only: hosts connect in their own time. */
+export async function openFleet(local: Core, options: { home: Home; canPrompt: boolean }): Promise<Fleet> {
+  const own = local.requests;
+  const warn = (text: string): void => void own['app.warn']({ text });
+  const hosts = await Hosts.open({ ...options, loginEnvironment: local.loginEnvironment }, warn);
+  const overview = new Overview(hosts, await own['app.state']());
+  const presence = new Presence(own, hosts, overview);
+  const { events, tellState, ...late } = joinEvents(local, hosts, overview, presence);
+  const runOwners = new Map<string, Host>();
+  const router = new Router({ local, hosts, overview, runOwners, onChange: () => void state().then(tellState) });
+  const state = async (): Promise<void> => {
+    overview.local = await own['app.state']();
+  };
+  hosts.on('added', (host) => host.line.on('connected', () => router.catchUp(host)));
+  await hosts.restore();
+
+  return {
+    ...local,
+    events,
+    requests: {
+      ...router.handlers,
+      ...handlersAcrossHosts({ local: own, hosts, overview, runOwners, ...late }),
+      ...presence.handlers,
+      ...hostHandlers(hosts),
+      'app.state': () => state().then(() => overview.merged),
+      async 'app.prepareToQuit'(choice) {
+        await own['app.prepareToQuit'](choice);
+        await hosts.close();
+      },
+    },
+    viewTerminal(terminalId, onMessage) {
+      const { host, tab } = overview.ownerOf((each) => each.terminalId === terminalId);
+      const isHosts = host && tab && router.hostOf(tab.id) === host;
+      return isHosts ? host.viewTerminal(tab.id, terminalId, onMessage) : local.viewTerminal(terminalId, onMessage);
+    },
+    hostOf: (sessionId) => router.hostOf(sessionId),
+    wake() {
+      for (const { line } of hosts.all) line.wake();
+    },
+  };
+}

@@ -1,0 +1,191 @@
+import { EventEmitter } from 'node:events';
+import { messageOf, Refusal } from '@shared/errors';
+import type { HostView } from '@shared/hosts';
+import type { Home } from '../system/home/home';
+import { UnansweredError } from '../system/link/link';
+import { childEnvironment, type Environment } from '../system/processes/environment';
+import { Connection } from './connection';
+import { reachCore } from './install/reach-core';
+import { Prompts } from './ssh/prompts';
+import { RemoteShell } from './ssh/remote-shell';
+import { sshCommand } from './ssh/ssh-command';
+import type { Call, HostEvent } from './wire';
+
+/** The wait before another try is a tenth of the time since the link was last sound, within these. */
+const RETRY_MS = { least: 250, most: 30_000 };
+/** A connection that lasts less than this does not count as the link being back. */
+const SOUND_MS = 3000;
+const AFTER_SLEEP_MS = 2000;
+
+export interface LineOptions {
+  home: Home;
+  loginEnvironment(): Promise<Environment>;
+  /** False where there is no window to ask in. */
+  canPrompt: boolean;
+}
+
+type Status = Pick<HostView, 'state' | 'problem' | 'progress' | 'isHalted' | 'isAskedFor' | 'notes'>;
+
+interface Attempt {
+  cancel: AbortController;
+  done: Promise<void>;
+  hasPrompted: boolean;
+}
+
+/** The way to one host: it connects, and connects again by itself unless that would need the user. */
+export class Line extends EventEmitter<{ change: []; connected: [Connection]; event: [HostEvent] }> {
+  status: Status = { state: 'connecting', isHalted: false, isAskedFor: false, notes: [] };
+  connection: Connection | undefined;
+  readonly prompts: Prompts;
+  private attempt: Attempt | undefined;
+  private retry: NodeJS.Timeout | undefined;
+  private downSince = Date.now();
+
+  constructor(
+    private readonly target: { name: string; key: string; folder?: string; isKnown: boolean },
+    private readonly options: LineOptions,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.prompts = new Prompts(options.home, `ssh-${target.key}`, () => this.onPrompt());
+  }
+
+  /** Throws if there is none. */
+  get connected(): Connection {
+    if (this.connection) return this.connection;
+    throw new UnansweredError(`${this.target.name} is not reachable now.`);
+  }
+
+  readonly call: Call = async (name, input) => this.connected.call(name, input);
+
+  /** For the user's own request. Throws the reason if it fails. */
+  async connect(): Promise<void> {
+    if (this.connection) return;
+    this.set({ state: 'connecting', problem: undefined, isHalted: false, isAskedFor: true });
+    await this.begin();
+    if (!this.connection) throw new Error(`${this.target.name}: ${this.status.problem}`);
+  }
+
+  /** Tries at once, unless it waits for the user. */
+  hurry(): void {
+    if (!this.connection && !this.status.isHalted) void this.begin();
+  }
+
+  /** A connection from before a sleep is most likely dead, and the heartbeat would take a while to say so. */
+  wake(): void {
+    const { connection } = this;
+    this.downSince = Date.now();
+    this.hurry();
+    if (!connection) return;
+    const timer = setTimeout(() => connection.close('It did not answer after the sleep.'), AFTER_SLEEP_MS);
+    connection.greet().then(
+      () => clearTimeout(timer),
+      () => {},
+    );
+  }
+
+  /** The next loss of the connection is the last. */
+  stayDown(): void {
+    this.set({ isHalted: true });
+  }
+
+  /** Until the next `connect`. Its sessions go on. */
+  async halt(problem: string): Promise<void> {
+    clearTimeout(this.retry);
+    this.set({ state: 'unreachable', problem, isHalted: true });
+    this.attempt?.cancel.abort(new Refusal(problem));
+    this.connection?.close(problem);
+    await Promise.all([this.attempt?.done, this.connection?.closed]);
+  }
+
+  private set(change: Partial<Status>): void {
+    this.status = { ...this.status, ...change };
+    this.emit('change');
+  }
+
+  private onPrompt(): void {
+    const { shown } = this.prompts;
+    if (shown && this.attempt) this.attempt.hasPrompted = true;
+    if (shown && shown.kind !== 'notice' && !this.options.canPrompt)
+      this.attempt?.cancel.abort(new Refusal(`ssh has a question, which only the window can ask:\n${shown.text}`));
+    this.emit('change');
+  }
+
+  private begin(): Promise<void> {
+    if (this.attempt) return this.attempt.done;
+    clearTimeout(this.retry);
+    const cancel = new AbortController();
+    const end = (): void => {
+      this.attempt = undefined;
+      this.prompts.clear();
+    };
+    const done = this.reach(cancel.signal).then(
+      (connection) => {
+        end();
+        this.use(connection);
+      },
+      (error: unknown) => {
+        const needsUser = this.attempt?.hasPrompted || !this.target.isKnown;
+        const cause: unknown = cancel.signal.reason ?? error;
+        end();
+        this.lose(messageOf(cause), needsUser || cause instanceof Refusal);
+      },
+    );
+    this.attempt = { cancel, done, hasPrompted: false };
+    return done;
+  }
+
+  private async reach(signal: AbortSignal): Promise<Connection> {
+    const { name, folder } = this.target;
+    const { home, loginEnvironment } = this.options;
+    const env = childEnvironment(await loginEnvironment());
+    const [command, asking] = await Promise.all([sshCommand(name, env), this.prompts.listen(env)]);
+    signal.throwIfAborted();
+    const shell = new RemoteShell(command, { ...env, ...asking }, () => this.prompts.shown !== undefined);
+    const bePatient = (): void => shell.bePatient();
+    signal.addEventListener('abort', () => shell.close());
+    this.on('change', bePatient);
+    try {
+      const onProgress = (progress: string): void => this.set({ progress });
+      const notes = await reachCore(shell, folder, { home, env, signal, onProgress });
+      const connection = await new Promise<Connection>((resolve, reject) => {
+        const opened: Connection = new Connection(shell.intoStream(), name, (event) => {
+          this.emit('event', event);
+          // Its first word, so that nothing is shown as reachable in a state from before.
+          if (event.event === 'state') resolve(opened);
+        });
+        const timer = setTimeout(() => opened.close('Its core did not answer.'), RETRY_MS.most).unref();
+        const stop = (): void => clearTimeout(timer);
+        this.once('event', stop);
+        void opened.closed.then((reason) => reject(new Error(reason ?? 'The connection was closed.')));
+      });
+      this.status.notes = [...command.notes, ...notes];
+      return connection;
+    } catch (error) {
+      shell.close();
+      throw error;
+    } finally {
+      this.off('change', bePatient);
+    }
+  }
+
+  private use(connection: Connection): void {
+    const began = Date.now();
+    this.connection = connection;
+    this.target.isKnown = true;
+    this.set({ state: 'connected', problem: undefined, progress: undefined, isAskedFor: false });
+    this.emit('connected', connection);
+    void connection.closed.then((reason) => {
+      this.connection = undefined;
+      if (Date.now() - began > SOUND_MS) this.downSince = Date.now();
+      this.lose(reason ?? 'The connection was lost.', false);
+    });
+  }
+
+  private lose(problem: string, needsUser: boolean): void {
+    const isHalted = needsUser || this.status.isHalted;
+    const waitMs = Math.min(RETRY_MS.most, Math.max(RETRY_MS.least, (Date.now() - this.downSince) / 10));
+    if (!isHalted) this.retry = setTimeout(() => this.hurry(), waitMs);
+    this.set({ state: 'unreachable', problem, progress: undefined, isHalted, isAskedFor: false });
+  }
+}

@@ -1,0 +1,62 @@
+// A host's requests that end in something on this machine: a file, an editor, or markup in the window.
+import { homedir } from 'node:os';
+import type { Transcript } from '@shared/history';
+import { formatBytes, LIMITS } from '@shared/limits';
+import type { PageRef } from '@shared/page';
+import { editorForHost, startEditor } from '../core/links/editor';
+import { writeAtomically } from '../system/files/atomic-file';
+import type { Environment } from '../system/processes/environment';
+import type { Host } from './host';
+import type { InputOf } from './wire';
+
+/** The window puts this HTML straight into its own document, so it is made here and never taken from a host. */
+export async function readTranscript(host: Host, input: InputOf<'history.transcript'>): Promise<Transcript> {
+  const [transcript, { messageHtml }] = await Promise.all([
+    host.call('history.transcript', input),
+    import('../formats/message-markdown'),
+  ]);
+  const entries = transcript.entries.map((entry) => ({
+    ...entry,
+    html: entry.kind === 'agent' ? messageHtml(entry.text) : undefined,
+  }));
+  return { ...transcript, entries };
+}
+
+/** `path` is where the user chose to save it. The host never learns it. */
+export async function exportFrom(
+  host: Host,
+  { conversation, format, path }: InputOf<'history.exportTo'>,
+): Promise<void> {
+  const { agent, id } = conversation;
+  const lane = await host.line.connected.openOnceAgreed('/export', { agent, id, format });
+  async function* bounded(): AsyncGenerator<Buffer> {
+    let size = 0;
+    let isWhole = false;
+    lane.once('trailers', () => {
+      isWhole = true;
+    });
+    for await (const chunk of lane.end()) {
+      size += chunk.length;
+      if (size > LIMITS.exportBytes) throw new Error(`It is over the limit of ${formatBytes(LIMITS.exportBytes)}.`);
+      yield chunk;
+    }
+    if (!isWhole) throw new Error(`${host.name} closed the connection before all of it had come.`);
+  }
+  await writeAtomically(path, bounded());
+}
+
+/** In the user's own editor if that can reach a host, and otherwise in a terminal's editor there. */
+export async function openFileOn(
+  host: Host,
+  input: InputOf<'files.open'>,
+  editor: string,
+  env: Environment,
+): Promise<PageRef | undefined> {
+  const commandFor = await editorForHost(editor, host.name, env, homedir());
+  const path = commandFor && (await host.call('files.findForEditor', input));
+  if (!commandFor || !path) return host.call('files.openInTerminal', input);
+  // Anything else could be an option of the editor's.
+  if (!/^\/[^\0-\x1f]*$/.test(path)) throw new Error(`${host.name} gave no usable path for that file.`);
+  await startEditor(commandFor({ ...input, path }), env, homedir());
+  return undefined;
+}

@@ -1,0 +1,83 @@
+import type { HostView, KeptAnswer } from '@shared/hosts';
+import { TriangleAlert, X } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { act } from '../base/failures';
+import { confirmFirst } from '../ui/Dialog';
+import { IconButton } from '../ui/IconButton';
+import './hosts.css';
+
+/** `onDismiss` only hides it. */
+function Notice({
+  text,
+  children,
+  onDismiss,
+}: {
+  text: string;
+  children?: ReactNode;
+  onDismiss?(): void;
+}): ReactElement {
+  return (
+    <div className="message" role="alert">
+      <TriangleAlert size={14} className="warn" aria-hidden />
+      <div className="grow">
+        <p className="selectable">{text}</p>
+        {children && <p className="row message-buttons">{children}</p>}
+      </div>
+      {onDismiss && <IconButton label="Dismiss" icon={X} onClick={onDismiss} />}
+    </div>
+  );
+}
+
+function RefusedAnswer({
+  name,
+  answer: { key, title, words, refusal },
+}: {
+  name: string;
+  answer: KeptAnswer;
+}): ReactElement {
+  const discard = (): void =>
+    confirmFirst('Discard this answer?', `${name} does not have it, so it is then gone.`, {
+      label: 'Discard',
+      run: () => act('hosts.discardAnswer', { name, key }),
+    });
+  return (
+    <Notice text={`${name} has not taken your answer to “${title}”. ${refusal} It is kept here, and tried again.`}>
+      <button type="button" className="button" onClick={() => act('clipboard.write', { text: words })}>
+        Copy it
+      </button>
+      <button type="button" className="button" onClick={discard}>
+        Discard…
+      </button>
+    </Notice>
+  );
+}
+
+function NoticesOf({ host: { name, prompt, isAskedFor, notes, keptAnswers } }: { host: HostView }): ReactElement {
+  const [read, setRead] = useState(() => localStorage.getItem(`host-notes ${name}`) ?? '');
+  const markRead = (note: string): void => {
+    localStorage.setItem(`host-notes ${name}`, read + note);
+    setRead(read + note);
+  };
+  return (
+    <>
+      {prompt && !isAskedFor && (
+        <Notice text={prompt.kind === 'notice' ? `${name}: ${prompt.text}` : `${name} needs you to sign in.`}>
+          <button type="button" className="button" onClick={() => act('hosts.connect', { name })}>
+            Sign in…
+          </button>
+        </Notice>
+      )}
+      {notes.map(
+        (note) =>
+          !read.includes(note) && <Notice key={note} text={`${name}: ${note}`} onDismiss={() => markRead(note)} />,
+      )}
+      {keptAnswers.map((answer) => answer.refusal && <RefusedAnswer key={answer.key} name={name} answer={answer} />)}
+    </>
+  );
+}
+
+/** What a host needs of the user. None of it takes the keyboard. */
+export function HostNotices(): ReactElement[] {
+  return useApp((state) => state.hosts).map((host) => <NoticesOf key={host.name} host={host} />);
+}

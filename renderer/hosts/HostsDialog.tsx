@@ -1,0 +1,105 @@
+import type { HostView } from '@shared/hosts';
+import { isLive } from '@shared/session';
+import { type ReactElement, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act } from '../base/failures';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { formatCount } from '../ui/format';
+import { StateMark } from '../ui/StateMark';
+import { StayingButtons } from '../ui/StayingButtons';
+import { OpenOnHost, openFolderOn } from './OpenOnHost';
+import './hosts.css';
+
+const MARKS = { connected: 'idle', connecting: 'working', unreachable: 'error' } as const;
+
+function RemovalDialog({ host: { name, keptAnswers } }: { host: HostView }): ReactElement {
+  const running = useApp(({ tabs }) => tabs.filter(({ host, state }) => host === name && isLive(state)).length);
+  const [erases, setErases] = useState(false);
+  const remove = async (): Promise<void> => {
+    await request('hosts.remove', { name, erases });
+    closeDialog();
+  };
+  return (
+    <Dialog title={`Remove ${name}?`}>
+      <label className="row">
+        <input type="checkbox" checked={erases} onChange={({ target }) => setErases(target.checked)} />
+        Also stop and delete Recto there
+      </label>
+      <p className="dim">
+        {erases
+          ? `That stops its ${formatCount(running, 'session')} and any runs, and deletes Recto’s files there, with its pages and answers. Your projects, worktrees and the agents’ own conversations stay.`
+          : 'Its sessions go on there, and are back here when you open it again.'}
+      </p>
+      {keptAnswers.length > 0 && (
+        <p className="warn">
+          It does not have {formatCount(keptAnswers.length, 'answer')} of yours yet, which would be lost:{' '}
+          {keptAnswers.map(({ title }) => `“${title}”`).join(', ')}.
+        </p>
+      )}
+      <StayingButtons label="Remove" run={remove} />
+    </Dialog>
+  );
+}
+
+function HostRow({ host }: { host: HostView }): ReactElement {
+  const { name, state, problem, progress, isHalted, notes, keptAnswers, forwards } = host;
+  const isConnected = state === 'connected';
+  const waiting = keptAnswers.length > 0 && `${formatCount(keptAnswers.length, 'answer')} to go`;
+  return (
+    <li aria-label={name}>
+      <p className="row">
+        <StateMark state={MARKS[state]} />
+        <b className="clip">{name}</b>
+        <span className="grow dim clip">{[progress ?? state, waiting].filter(Boolean).join(' · ')}</span>
+        <button type="button" className="button" onClick={() => openFolderOn(name)}>
+          {isConnected ? 'Open folder…' : 'Connect…'}
+        </button>
+        {(isConnected || !isHalted) && (
+          <button type="button" className="button" onClick={() => act('hosts.disconnect', { name })}>
+            Disconnect
+          </button>
+        )}
+        <button type="button" className="button" onClick={() => showDialog(<RemovalDialog host={host} />)}>
+          Remove…
+        </button>
+      </p>
+      {problem && <p className="warn selectable host-words">{problem}</p>}
+      {notes.map((note) => (
+        <p key={note} className="dim selectable host-words">
+          {note}
+        </p>
+      ))}
+      {forwards.map(({ port, localPort }) => (
+        <p key={port} className="row dim host-words">
+          Its port {port} is at localhost:{localPort}.
+          <button type="button" className="link" onClick={() => act('hosts.stopForward', { name, port })}>
+            Stop
+          </button>
+        </p>
+      ))}
+    </li>
+  );
+}
+
+export function HostsDialog(): ReactElement {
+  const hosts = useApp((state) => state.hosts);
+  return (
+    <Dialog title="Hosts" className="wide">
+      {hosts.length === 0 && <p className="dim">Any machine that you reach with ssh can run your agents.</p>}
+      <ul className="host-list">
+        {hosts.map((host) => (
+          <HostRow key={host.name} host={host} />
+        ))}
+      </ul>
+      <footer>
+        <button type="button" className="button" onClick={() => showDialog(<OpenOnHost />)}>
+          Add a host…
+        </button>
+        <button type="button" className="button primary" onClick={closeDialog}>
+          Close
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
