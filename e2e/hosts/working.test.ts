@@ -61,7 +61,7 @@ describe.runIf(canHaveHost)('on a host', () => {
     await near.call('workspaces.open', { dir: 'mill:~/bakery' });
     expect(await near.call('workspaces.offer', { dir: rig.dir })).toEqual({ kind: 'start', count: 1 });
     const starting = near.call('tasks.start', { dir: rig.dir, agents: ['opencode'], prompt: 'Fix the till' });
-    await expect.poll(async () => (await near.state()).consent).toMatchObject({ root: rig.dir });
+    await expect.poll(async () => (await near.state()).consent).toMatchObject({ plan: { root: rig.dir } });
     await near.call('workspaces.decide', { digest: (await near.state()).consent.digest, isAgreed: true });
     expect(await starting).toBe(true);
     await expect.poll(async () => (await near.state()).tabs).toMatchObject([{ agent: 'opencode', state: 'idle' }]);
@@ -119,7 +119,7 @@ describe.runIf(canHaveHost)('on a host', () => {
   });
 
   test('a path opens in an editor that can reach the host, and otherwise in a terminal there', async () => {
-    const rig = await HostRig.start();
+    const rig = await HostRig.start(({ home }) => void writeFile(home.path('settings.json'), { version: 1, editor: 'nano' }));
     const { near, far } = rig;
     const path = far.sandbox.write('my till.ts', '');
     const { id } = await rig.open('shell');
@@ -131,9 +131,9 @@ describe.runIf(canHaveHost)('on a host', () => {
     await expect.poll(() => near.sandbox.read('opened')).toBe(`--remote\nssh-remote+mill\n--goto\n${path}:7\n`);
 
     far.sandbox.script('nano', `printf '%s\\n' "$@" > ${far.sandbox.project}/opened; exec cat`);
-    writeFile(far.home.path('settings.json'), { version: 1, editor: 'nano' });
     await near.call('settings.change', { editor: 'gedit' });
-    await expect.poll(() => open().then(() => far.sandbox.read('opened'), String)).toBe(`+7\n${path}\n`);
+    await open();
+    await expect.poll(() => far.sandbox.read('opened')).toBe(`+7\n${path}\n`);
   });
 
   test('removing it leaves its sessions alone, or stops them and deletes all that was put there', async () => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { type ClientHttp2Session, type ClientHttp2Stream, connect } from 'node:http2';
+import { type ClientHttp2Session, type ClientHttp2Stream, connect, type IncomingHttpHeaders } from 'node:http2';
 import type { Duplex } from 'node:stream';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
@@ -76,10 +76,10 @@ export class Connection {
   }
 
   /** Resolves once the host has agreed, and throws its reason if it has not. */
-  async openOnceAgreed(path: string, query: Record<string, string>): Promise<ClientHttp2Stream> {
+  async openOnceAgreed(path: string, query: Record<string, string>): Promise<[ClientHttp2Stream, IncomingHttpHeaders]> {
     const lane = this.open(path, query);
     const [headers] = await Promise.race([once(lane, 'response'), once(lane, 'close')]).catch(() => []);
-    if (headers?.[':status'] === 200) return lane;
+    if (headers?.[':status'] === 200) return [lane, headers];
     lane.destroy();
     if (!headers) throw new UnansweredError(`${this.peer} closed the connection before it replied.`);
     throw new Error(new URLSearchParams(String(headers.refusal)).get('text') ?? `${this.peer} refused.`);

@@ -127,7 +127,7 @@ export class Host extends EventEmitter<Events> {
   };
 
   readonly dial: Dial = async (hostname, port) =>
-    this.line.connected.openOnceAgreed('/port', { hostname, port: String(port) });
+    (await this.line.connected.openOnceAgreed('/port', { hostname, port: String(port) }))[0];
 
   /** For the user's own request. */
   connect(folder?: string): Promise<void> {

@@ -28,19 +28,17 @@ export async function exportFrom(
   { conversation, format, path }: InputOf<'history.exportTo'>,
 ): Promise<void> {
   const { agent, id } = conversation;
-  const lane = await host.line.connected.openOnceAgreed('/export', { agent, id, format });
+  const [lane, headers] = await host.line.connected.openOnceAgreed('/export', { agent, id, format });
   async function* bounded(): AsyncGenerator<Buffer> {
     let size = 0;
-    let isWhole = false;
-    lane.once('trailers', () => {
-      isWhole = true;
-    });
     for await (const chunk of lane.end()) {
       size += chunk.length;
       if (size > LIMITS.exportBytes) throw new Error(`It is over the limit of ${formatBytes(LIMITS.exportBytes)}.`);
       yield chunk;
     }
-    if (!isWhole) throw new Error(`${host.name} closed the connection before all of it had come.`);
+    // A lane that is cut just ends.
+    if (size !== Number(headers['content-length']))
+ throw new Error(`${host.name} closed the connection before all of it had come.`);
   }
   await writeAtomically(path, bounded());
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { performServerHandshake, type ServerHttp2Stream } from 'node:http2';
 import { pipeline } from 'node:stream/promises';
 import { coreRequests } from '@shared/contract';
@@ -65,8 +65,7 @@ function lanesOf(home: Home, core: Core, handlers: Handlers<typeof linkRequests>
       const [conversation, format] = [ConversationRef.parse(query), ExportFormat.parse(query.format)];
       try {
         await core.requests['history.exportTo']({ conversation, format, path });
-        // A lane that is cut just ends, so a trailer says that it was whole.
-        lane.once('wantTrailers', () => lane.sendTrailers({ whole: 'yes' })).respond({}, { waitForTrailers: true });
+        lane.respond({ 'content-length': (await stat(path)).size });
         await pipeline(createReadStream(path), lane.resume());
       } finally {
         await rm(path, { force: true });
