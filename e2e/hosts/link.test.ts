@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { FORM, Rig } from '../core/support/rig';
 import { PNG } from '../support/desktop';
 import { seededRandom } from '../support/random';
@@ -117,18 +117,23 @@ describe.runIf(canHaveHost)('when the link goes', () => {
     await other.call('test.type', { terminalId, data: 'echo two-$((1+1))\r' });
     await near.shows(id, 'two-2');
 
-    const corePid = async () => (await host.run(near.sandbox, `pgrep -f '${far.home.root}/.* [s]erve' || true`)).trim();
-    const first = await corePid();
+    // Both computers may start one, and the later of the two then leaves.
+    const onlyCoreAfter = (before = '') =>
+      vi.waitFor(async () => {
+        const pids = (await host.run(near.sandbox, `pgrep -f '${far.home.root}/.* [s]erve'`)).trim();
+        expect([pids, pids === before]).toEqual([expect.stringMatching(/^\d+$/), false]);
+        return pids;
+      }, 30_000);
+    const first = await onlyCoreAfter();
     // This build, under another name and sent later, is an upgrade.
     await other.call('hosts.disconnect', { name: 'works' });
     await host.run(near.sandbox, `cd ${far.home.path('remote')}; mv 0.* older`);
     await other.call('hosts.connect', { name: 'works' });
-    const second = await corePid();
-    expect([first, second]).toEqual([expect.stringMatching(/^\d+$/), expect.not.stringMatching(`^${first}$|^$`)]);
+    const second = await onlyCoreAfter(first);
     await other.reaches(id, { pid, reachable: true });
 
     await host.run(near.sandbox, `kill -9 ${second}`);
-    await expect.poll(corePid).not.toMatch(new RegExp(`^${second}$|^$`));
+    await onlyCoreAfter(second);
     await expect
       .poll(() => near.call('sessions.send', { id, text: 'echo three-$((1+2))' }).catch(String))
       .toBeUndefined();

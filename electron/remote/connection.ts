@@ -27,6 +27,8 @@ export class Connection {
     private readonly peer: string,
     onEvent: (event: HostEvent) => void,
   ) {
+    // Before http2 hears of the end: it would shut the stream, then write its goodbye to it, and Node asserts.
+    stream.once('end', () => this.close());
     this.session = connect('http://host', { ...SESSION_OPTIONS, createConnection: () => stream }, widen);
     this.session.on('error', () => this.close());
     const control = callChannel(this.open('/control'), LIMITS.hostEventBytes);
