@@ -33,7 +33,7 @@ export class HostRig {
   }
 
   get dir(): string {
-    return `mill:${this.far.sandbox.project}`;
+    return this.host.project;
   }
 
   connect(folder?: string): Promise<void> {

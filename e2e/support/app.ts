@@ -12,6 +12,7 @@ import {
   type Page,
 } from '@playwright/test';
 import type { Answer } from '@shared/page';
+import { splitPlace } from '@shared/places';
 import type { SessionState, SessionSummary } from '@shared/session';
 import { type Control, connectToCore } from '../../electron/core/control-socket';
 import { Home } from '../../electron/system/home/home';
@@ -126,13 +127,19 @@ export class App {
 
   /** Opens a tab, without waiting for its program. */
   async create(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
-    if (this.installsAgents && AGENTS.includes(agent as AgentId)) this.sandbox.installAgents([agent as AgentId]);
+    const isNeededHere = this.installsAgents && !splitPlace(dir).host && AGENTS.includes(agent as AgentId);
+    if (isNeededHere) this.sandbox.installAgents([agent as AgentId]);
     return (await this.control.call('sessions.create', { agent, dir, args })).id;
   }
 
   /** Opens a tab and waits until it is ready. */
-  async open(agent: string, ...args: string[]): Promise<string> {
-    const id = await this.create(agent, [...(ASKING[agent] ?? []), ...args]);
+  open(agent: string, ...args: string[]): Promise<string> {
+    return this.openIn(this.sandbox.project, agent, ...args);
+  }
+
+  /** The folder may be a host's, as `mill:/path`. */
+  async openIn(dir: string, agent: string, ...args: string[]): Promise<string> {
+    const id = await this.create(agent, [...(ASKING[agent] ?? []), ...args], dir);
     await this.reaches(id, 'idle');
     return id;
   }

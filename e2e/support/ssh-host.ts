@@ -65,6 +65,11 @@ export class SshHost {
     return host;
   }
 
+  /** Its project, as a computer that knows it as "mill" names that. */
+  get project(): string {
+    return `mill:${this.sandbox.project}`;
+  }
+
   /** Each connection reads this afresh, so call it again after a change to the sandbox's variables. */
   configure(more = ''): string {
     const { DISPLAY: _display, SHELL: _shell, ...env } = this.sandbox.env;

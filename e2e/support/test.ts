@@ -3,6 +3,7 @@ import { ModelServer } from '../model/server';
 import { App } from './app';
 import { startDisplay } from './display';
 import { Sandbox } from './sandbox';
+import { canHaveHost, type HostOptions, NEEDS_HOST, SshHost } from './ssh-host';
 
 interface Fixtures {
   model: ModelServer;
@@ -11,6 +12,8 @@ interface Fixtures {
   recto: App;
   /** The app, launched. */
   app: App;
+  /** Starts the test's host, which has a home of its own and the same model. */
+  startHost(options?: HostOptions): Promise<SshHost>;
 }
 
 export const test = base.extend<Fixtures, { display: string | undefined }>({
@@ -46,6 +49,22 @@ export const test = base.extend<Fixtures, { display: string | undefined }>({
   app: async ({ recto }, use) => {
     await recto.launch();
     await use(recto);
+  },
+  startHost: async ({ model, recto }, use, info) => {
+    const far = new Sandbox(model.url, undefined);
+    let host: SshHost | undefined;
+    await use(async (options) => {
+      info.skip(!canHaveHost, NEEDS_HOST);
+      far.installAgents();
+      host = await SshHost.start(far, options);
+      return host;
+    });
+    const logs = far.logs();
+    if (info.status !== info.expectedStatus) await describeFailure(recto, info.outputPath('with-host.png'));
+    // First: the app would start the host's core again.
+    host?.relay.close();
+    await far.dispose();
+    expect(logs, 'nothing failed on the host').toBe('');
   },
 });
 
