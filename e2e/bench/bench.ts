@@ -9,6 +9,7 @@ import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
 import { previewSuite } from './preview-suite';
+import { remoteSuite } from './remote-suite';
 import { asTable, isMet, type Result } from './results';
 import { reviewSuite } from './review-suite';
 import { terminalSuite } from './terminal-suite';
@@ -23,6 +24,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   review: reviewSuite,
   preview: previewSuite,
   history: historySuite,
+  remote: remoteSuite,
 };
 
 async function main(): Promise<void> {

@@ -37,7 +37,8 @@ export function installProbes(): void {
 
   const probes = {
     async prompt(): Promise<void> {
-      while (!find() || cursorLine(front()) !== '$') await pause(4);
+      for (const start = performance.now(); !find() || cursorLine(front()) !== '$'; await pause(4))
+        if (performance.now() - start > 20_000) throw new Error(`No prompt after: ${cursorLine(front(), 1)}`);
     },
     async size(): Promise<string> {
       await pause(500);

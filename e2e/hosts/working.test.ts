@@ -119,7 +119,9 @@ describe.runIf(canHaveHost)('on a host', () => {
   });
 
   test('a path opens in an editor that can reach the host, and otherwise in a terminal there', async () => {
-    const rig = await HostRig.start(({ home }) => void writeFile(home.path('settings.json'), { version: 1, editor: 'nano' }));
+    const rig = await HostRig.start(
+      ({ home }) => void writeFile(home.path('settings.json'), { version: 1, editor: 'nano' }),
+    );
     const { near, far } = rig;
     const path = far.sandbox.write('my till.ts', '');
     const { id } = await rig.open('shell');

@@ -3,7 +3,7 @@ import type { App } from '../support/app';
 import { QUESTION } from '../support/asking';
 import { catchOpenedLinks, dropFiles, PNG, seriousViolations } from '../support/desktop';
 import { agreeToPreview, DevApp } from '../support/dev-app';
-import { answerForm, askForForm, chip, expectDelivered } from '../support/pages';
+import { answerForm, askForForm, expectDelivered } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { repository } from '../support/sandbox';
 import { cellPoint, expectViewToMatchHost } from '../support/terminal';
@@ -24,8 +24,8 @@ test('from a host that is new, through the main job, a closed lid and a restart,
   await app.launch();
   const { window } = app;
   const signIn = async () => {
-    await window.getByLabel('Reply to ssh').fill('rye and spelt');
-    await window.keyboard.press('Enter');
+    await app.window.getByLabel('Reply to ssh').fill('rye and spelt');
+    await app.window.keyboard.press('Enter');
   };
   let id = '';
 
@@ -41,7 +41,7 @@ test('from a host that is new, through the main job, a closed lid and a restart,
     await expect(window.getByRole('option').first()).toHaveText('~/bakery');
     await picture(app, 'folder');
     await window.keyboard.press('Enter');
-    await app.button(/^Claude Code \d/).click();
+    await app.button('Claude Code').click();
     await expect(app.tabs).toHaveCount(1);
     [{ id }] = await app.sessions();
     await app.reaches(id, 'idle');
@@ -84,8 +84,7 @@ test('from a host that is new, through the main job, a closed lid and a restart,
     await expect(app.button('Sign in…')).toBeVisible();
     await expect(app.window.getByRole('dialog')).toBeHidden();
     await app.button('Sign in…').click();
-    await app.window.getByLabel('Reply to ssh').fill('rye and spelt');
-    await app.window.keyboard.press('Enter');
+    await signIn();
     await expectDelivered(app, model, 'from the train');
     await app.reaches(id, 'idle');
     expect(model.results.join().match(/"why":"from the train"/g)).toHaveLength(1);
@@ -144,8 +143,11 @@ test('Codex and OpenCode on a host publish, ask and are answered, beside a sessi
   expect((await sandbox.run('recto', ['doctor'])).stdout).toMatch(/mill[\s\S]*Codex/);
 
   await app.button('History').click();
-  await app.window.getByRole('combobox').first().fill('options');
-  await app.window.getByRole('option', { name: /mill/ }).click();
+  await app.window.getByRole('searchbox').fill('options');
+  await app.window
+    .getByRole('listbox', { name: 'Conversations' })
+    .getByRole('option', { name: /options.*codex.*mill/ })
+    .click();
   await expect(app.window.getByText('what are our options?').last()).toBeVisible();
   await picture(app, 'history');
 });
@@ -182,14 +184,14 @@ test('a preview has the host’s network and not this machine’s, and a port is
   await app.window.keyboard.press('Enter');
   await expect(app.window.getByRole('listitem').filter({ hasText: 'Say how much' }).getByRole('img')).toBeVisible();
   await app.button('Send to agent').click();
-  await expect(chip(app, 'localhost:5199').or(app.window.getByRole('status')).first()).toBeVisible();
   const env = { RECTO_SESSION: id, RECTO_DROP: host.sandbox.dropFolder(id) };
   await expect
     .poll(async () => (await host.sandbox.run('webpane', ['answers', '--all'], { env })).stdout)
     .toMatch(/src\/Shop\.jsx/);
 
   const opened = await catchOpenedLinks(app);
-  await app.button('Open in the browser').click();
+  await app.button('More for the preview').click();
+  await app.window.getByRole('menuitem', { name: 'Open in browser' }).click();
   await expect.poll(opened).toHaveLength(1);
   const [address] = await opened();
   expect(await (await fetch(`${address}src/Shop.jsx`)).text()).toContain('The mill');

@@ -7,7 +7,9 @@ import { listProcesses } from '../../electron/system/processes/process-list';
 import type { ModelServer } from '../model/server';
 import type { App } from '../support/app';
 import { answerForm, askForForm, chip, expectDelivered, showPage } from '../support/pages';
-import { electronPath, repository } from '../support/sandbox';
+import { lines, Repository } from '../support/repository';
+import { electronPath, repository, type Sandbox } from '../support/sandbox';
+import type { SshHost } from '../support/ssh-host';
 import { expect, test } from '../support/test';
 
 const run = promisify(execFile);
@@ -30,17 +32,38 @@ async function drawWithLibrary(app: App, id: string): Promise<void> {
   await expect(app.page.locator('p')).toHaveText('Drawn');
 }
 
+async function reviewOnce(app: App, model: ModelServer, { project, env }: Sandbox, words: string): Promise<void> {
+  Repository.at(project, env, { 'a.txt': lines(30) }).write({ 'a.txt': lines(30).replace('line 10', 'retries = 99') });
+  await app.button('Changes').click();
+  await expect(app.changes.getByText('retries = 99')).toBeVisible();
+  await app.window.keyboard.type(`njc${words}\n`);
+  await app.button('Send to agent').click();
+  await expect.poll(() => model.results.join()).toContain(`"text":"${words}"`);
+  await app.button('Back to the terminal').click();
+}
+
+/** The host runs the core that this copy of the app has sent it. */
+async function workOnHost(app: App, host: SshHost): Promise<void> {
+  host.introduce(app.sandbox);
+  const id = await app.openIn(host.project, 'shell');
+  await app.send(id, 'echo "# From $USER" | webpane - --title Afar');
+  await expect(app.page.getByRole('heading')).toHaveText('From miller');
+  await app.recto('close', id);
+}
+
 async function startApp(app: App, program: string, args: string[] = [], env = {}): Promise<void> {
   const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--remote-debugging-port=0'];
   spawn(program, [...flags, ...args], { env: { ...app.sandbox.env, ...env }, stdio: 'ignore' });
   await app.attach();
 }
 
-test('the Linux build does the main job with no Node, and its sessions outlive its files', async ({
+test('the Linux build does the main job, a review and a host with no Node, and its sessions outlive its files', async ({
   recto: app,
   sandbox,
   model,
+  startHost,
 }) => {
+  const host = await startHost();
   const built = join(sandbox.root, 'dist', 'linux-unpacked');
   await run('npm', ['run', 'package', '--', '--dir', '--out', dirname(built)], { cwd: repository });
   const { listPackage } = await import('@electron/asar');
@@ -49,7 +72,7 @@ test('the Linux build does the main job with no Node, and its sessions outlive i
     packed.filter(
       (path) =>
         !/^\/(out(\/(main|preload|renderer)|$)|package\.json|node_modules(\/node-pty|$))/.test(path) ||
-        /\.(test|spec)\.|win32|darwin/.test(path),
+        /\.(test|spec)\.|win32/.test(path),
     ),
   ).toEqual([]);
 
@@ -66,6 +89,8 @@ test('the Linux build does the main job with no Node, and its sessions outlive i
   await startApp(app, join(mount, 'recto'), [], { APPIMAGE: join(upgraded, 'recto') });
   const id = await doMainJob(app, model, 'packaged');
   await drawWithLibrary(app, id);
+  await reviewOnce(app, model, sandbox, 'Use 3');
+  await workOnHost(app, host);
   const { pid } = await app.session(id);
   const direct = await run(join(mount, 'recto'), ['--no-sandbox', 'ls', '--json'], { env: sandbox.env });
   expect(JSON.parse(direct.stdout)).toMatchObject([{ id }]);
@@ -98,7 +123,13 @@ test('the Linux build does the main job with no Node, and its sessions outlive i
 });
 
 for (const source of ['a packed file', 'a git URL']) {
-  test(`npm install -g of ${source} does the main job`, async ({ recto: app, sandbox, model }) => {
+  test(`npm install -g of ${source} does the main job, a review and a host`, async ({
+    recto: app,
+    sandbox,
+    model,
+    startHost,
+  }) => {
+    const host = await startHost();
     // The files as they are now, committed or not.
     const clone = join(sandbox.root, 'clone');
     const names = (
@@ -129,6 +160,8 @@ for (const source of ['a packed file', 'a git URL']) {
     await recto('quit');
     await startApp(app, electronPath, [join(prefix, 'lib', 'node_modules', 'recto')]);
     await drawWithLibrary(app, await doMainJob(app, model, 'installed'));
+    await reviewOnce(app, model, sandbox, 'Use 3');
+    await workOnHost(app, host);
     expect(sandbox.read(sandbox.data('bin', 'webpane'))).toContain(prefix);
     await recto('quit', '--stop-agents');
   });

@@ -53,7 +53,10 @@ export class SshHost {
     const [passwd, socket] = [join(host.folder, 'passwd'), join(host.folder, 'socket')];
     sandbox.uid = UID;
     writeFile(passwd, `miller:x:${UID}:${UID}::${sandbox.home}:${shell}\n`);
-    const account = ['--unshare-user', '--uid', `${UID}`, '--gid', `${UID}`, '--ro-bind', passwd, '/etc/passwd'];
+    // With no group "tty", sshd does not try to give a terminal to one.
+    const group = writeFile(join(host.folder, 'group'), `miller:x:${UID}:\n`);
+    const files = ['--ro-bind', passwd, '/etc/passwd', '--ro-bind', group, '/etc/group'];
+    const account = ['--unshare-user', '--uid', `${UID}`, '--gid', `${UID}`, ...files];
     const server = ['socat', `UNIX-LISTEN:${socket},fork`, `EXEC:${SSHD} -i -f ${host.configure()},nofork`];
     const words = ['--bind', '/', '/', '--dev', '/dev', ...account, ...confinement, ...server];
     const machine = spawn('bwrap', words, { env: sandbox.env, stdio: ['ignore', 'ignore', 'inherit'] });

@@ -38,7 +38,7 @@ export async function exportFrom(
     }
     // A lane that is cut just ends.
     if (size !== Number(headers['content-length']))
- throw new Error(`${host.name} closed the connection before all of it had come.`);
+      throw new Error(`${host.name} closed the connection before all of it had come.`);
   }
   await writeAtomically(path, bounded());
 }

@@ -46,9 +46,9 @@ export function SessionHeading({
   hasButtons: boolean;
   isInSplit: boolean;
 }): ReactElement {
-  const { id, title, dir, branch, conflicts } = tab;
+  const { id, title, dir, host, branch, conflicts } = tab;
   const folder = lastSegment(dir);
-  const place = [folder !== title && folder !== branch && folder, branch].filter(Boolean).join(' · ');
+  const place = [host, folder !== title && folder !== branch && folder, branch].filter(Boolean).join(' · ');
   const conflict = conflicts.map(describeConflict).join('. ');
   return (
     <div className="session-heading">
