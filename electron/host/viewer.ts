@@ -26,7 +26,7 @@ export class Viewer {
   private unacknowledged = 0;
   private held: Update[] = [];
   private heldBytes = 0;
-  private isDrawing = false;
+  private undrawnSnapshots = 0;
   private bytesSinceFrame = 0;
   private calmFrames = 0;
   private frameTimer: NodeJS.Timeout | undefined;
@@ -60,7 +60,7 @@ export class Viewer {
   }
 
   snapshotDrawn(): void {
-    this.isDrawing = false;
+    this.undrawnSnapshots = Math.max(0, this.undrawnSnapshots - 1);
   }
 
   setVisible(isVisible: boolean): void {
@@ -99,7 +99,9 @@ export class Viewer {
       this.frameTimer = undefined;
       if (!this.isVisible || !this.isSkipping) return;
       this.calmFrames = this.bytesSinceFrame < CALM_BYTES ? this.calmFrames + 1 : 0;
-      if (!this.isDrawing) this.sendSnapshot(this.calmFrames >= CALM_FRAMES);
+      // The screen at a flood's end does not wait for word of the last one, which from a host takes a round trip.
+      const mayBeUndrawn = this.calmFrames === 1 ? 1 : 0;
+      if (this.undrawnSnapshots <= mayBeUndrawn) this.sendSnapshot(this.calmFrames >= CALM_FRAMES);
       this.bytesSinceFrame = 0;
       this.scheduleFrame();
     }, FRAME_MS);
@@ -107,7 +109,7 @@ export class Viewer {
 
   private sendSnapshot(complete: boolean): void {
     const { cols, rows } = this.emulator.terminal;
-    this.isDrawing = true;
+    this.undrawnSnapshots++;
     this.isSkipping = !complete;
     this.bytesSinceFrame = 0;
     this.send({ type: 'snapshot', cols, rows, ...this.emulator.snapshot(complete) });

@@ -5,7 +5,8 @@ import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import { describeInvalid } from '../system/files/stored-file';
 import { Link, UnansweredError } from '../system/link/link';
-import { type Call, callChannel, HEARTBEAT_MS, HostEvent, linkRequests, SESSION_OPTIONS, widen } from './wire';
+import { callChannel } from './call-channel';
+import { type Call, HEARTBEAT_MS, HostEvent, linkRequests, SESSION_OPTIONS, widen } from './wire';
 
 /** A little more than git is given. A host that has stalled is noticed by the heartbeat. */
 const CALL_MS = 400_000;

@@ -1,8 +1,6 @@
 // What both ends of an ssh stream agree on. The stream is HTTP/2, which gives each terminal, page and port a lane of its
 // own with its own flow control, and in which only this computer can open one.
 import type { Http2Session } from 'node:http2';
-import type { Duplex } from 'node:stream';
-import { decode, encode } from '@msgpack/msgpack';
 import { AppState, Tab } from '@shared/app-state';
 import { request, within } from '@shared/calls';
 import { coreEvents, coreRequests } from '@shared/contract';
@@ -10,8 +8,6 @@ import { Check } from '@shared/hosts';
 import { Folder, Id } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
-import type { Channel } from '../system/link/channel';
-import { FrameSocket } from '../system/link/frame-socket';
 
 export const HEARTBEAT_MS = 2500;
 /** No lane has more than this on its way, so a key's echo never queues behind much. */
@@ -68,25 +64,3 @@ export type LinkName = keyof typeof linkRequests;
 export type InputOf<Name extends LinkName> = z.output<(typeof linkRequests)[Name]['input']>;
 export type OutputOf<Name extends LinkName> = z.output<(typeof linkRequests)[Name]['output']>;
 export type Call = <Name extends LinkName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
-
-/** Calls over a lane, in MessagePack, since JSON has no place for an image's bytes. */
-export function callChannel(lane: Duplex, maxBytes: number): Channel {
-  const frames = new FrameSocket(lane, maxBytes);
-  const channel: Channel = {
-    onMessage: () => {},
-    send: (message) => frames.send(encode(message, { ignoreUndefined: true })),
-    close: () => frames.close(),
-    // After the messages that came before it.
-    closed: frames.closed.then(() => new Promise((resolve) => setImmediate(resolve))),
-  };
-  // Each in a turn of its own, so that whoever awaits a reply has it before the event that followed it.
-  frames.onMessage = (bytes) =>
-    setImmediate(() => {
-      try {
-        channel.onMessage(decode(bytes as Uint8Array, { maxArrayLength: 1_000_000, maxMapLength: 100_000 }));
-      } catch {
-        frames.close();
-      }
-    });
-  return channel;
-}

@@ -8,7 +8,8 @@ import { logError } from '../../system/files/log';
 import { type Handlers, serveCalls } from '../../system/link/calls';
 import type { Channel } from '../../system/link/channel';
 import { batch, coalesce } from '../../system/scheduling';
-import { callChannel, HEARTBEAT_MS, type HostEvent, linkRequests, SCREEN_CHARACTERS } from '../wire';
+import { callChannel } from '../call-channel';
+import { HEARTBEAT_MS, type HostEvent, linkRequests, SCREEN_CHARACTERS } from '../wire';
 
 const STATE_MS = 50;
 const SCREENS_MS = 3000;
