@@ -47,7 +47,7 @@ const run = z.object({ id: Id });
 const directory = z.object({ dir: Folder });
 const revision = z.object({ page: PageRef, revision: z.int() });
 /** With `since`, what has changed since that revision is marked. */
-const comparison = revision.extend({ since: z.int().optional() });
+const comparison = revision.extend({ since: z.int().optional(), mayBeLead: z.boolean().optional() });
 const address = session.extend({ url: z.string() });
 const ask = z.object({ sessionId: z.string(), askId: z.string() });
 const fileToOpen = session.extend({
@@ -332,7 +332,7 @@ export const coreRequests = {
   'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() })),
   'pages.render': request(
     comparison,
-    OpenedPage.pick({ changes: true, draft: true, answers: true }).extend({ rendered: RenderedPage }),
+    OpenedPage.pick({ changes: true, isLead: true, draft: true, answers: true }).extend({ rendered: RenderedPage }),
   ),
   'history.exportTo': request(z.object({ conversation: ConversationRef, path: z.string(), format: ExportFormat })),
   'history.restoreFrom': request(z.object({ path: z.string() }), ConversationRef),

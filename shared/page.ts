@@ -140,6 +140,8 @@ export const OpenedPage = z.object({
   hasScripts: z.boolean(),
   /** How many places differ from the revision that it was compared with. */
   changes: z.int().optional(),
+  /** It is only the beginning of a long page, to show until the whole has been asked for and has come. */
+  isLead: z.boolean().optional(),
   draft: Draft,
   answers: z.array(Answer),
 });

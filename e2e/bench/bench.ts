@@ -12,6 +12,7 @@ import { previewSuite } from './preview-suite';
 import { remoteSuite } from './remote-suite';
 import { asTable, isMet, type Result } from './results';
 import { reviewSuite } from './review-suite';
+import { sizeSuite } from './size-suite';
 import { terminalSuite } from './terminal-suite';
 import { wakeSuite } from './wake-suite';
 
@@ -20,6 +21,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   crowd: crowdSuite,
   launch: launchSuite,
   pages: pagesSuite,
+  size: sizeSuite,
   wake: wakeSuite,
   review: reviewSuite,
   preview: previewSuite,

@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { App } from '../support/app';
 import { CACHE_FORM } from '../support/pages';
 import type { Sandbox } from '../support/sandbox';
+import { nextPaint } from './paint';
 import { medianOf, percentile, type Result } from './results';
 
 const RUNS = 9;
@@ -42,6 +43,13 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
   let count = 0;
   const form = (): string => `${CACHE_FORM}\nNumber ${++count}.`;
 
+  const timeToPaint = async (publish: () => Promise<unknown>): Promise<number> => {
+    await delay(2200);
+    const [start, painted] = [Date.now(), nextPaint(app.window)];
+    await publish();
+    return (await painted) - start;
+  };
+
   const measure = async (): Promise<number[]> => {
     const times: number[][] = [];
     const title = `Shown ${count}`;
@@ -50,19 +58,10 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
     for (let run = 0; run < RUNS; run++) {
       // A new page does not always replace the one on show, so a new revision stands in for it.
       const file = sandbox.write('shown.md', form());
-      await delay(2200);
-      const start = Date.now();
-      await once(spawn(webpane, [file, '--replace', shown], { env, stdio: 'ignore' }), 'exit');
-      // Looking into the frame costs CPU, so not while it loads.
-      await delay(1000);
-      await app.page.getByText(new RegExp(`Number \\d*${count}\\.`)).waitFor();
-      const paintedAt = await app.page
-        .locator('body')
-        .evaluate(
-          () =>
-            performance.timeOrigin +
-            (performance.getEntriesByName('first-contentful-paint')[0]?.startTime ?? Number.NaN),
-        );
+      const byCommand = await timeToPaint(() =>
+        once(spawn(webpane, [file, '--replace', shown], { env, stdio: 'ignore' }), 'exit'),
+      );
+      const byMcp = await timeToPaint(() => mcp.call('publish_page', { title, content: form(), replace: shown }));
 
       const waiting = mcp.call('get_answers', { wait_seconds: 30 }).then(() => Date.now());
       await app.pane.getByText('is waiting for an answer').waitFor();
@@ -72,7 +71,7 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
         button.click();
         return now;
       });
-      times.push([paintedAt - start, (await waiting) - clickedAt]);
+      times.push([byCommand, byMcp, (await waiting) - clickedAt]);
     }
     const publish = await medianOf(RUNS, async () => {
       await delay(200);
@@ -80,13 +79,13 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
       await mcp.call('publish_page', { title: 'Cache', content: form() });
       return performance.now() - start;
     });
-    const [paint = 0, send = 0] = [0, 1].map((at) =>
+    const [byCommand = 0, byMcp = 0, send = 0] = [0, 1, 2].map((at) =>
       percentile(
         times.map((each) => each[at] ?? 0),
         0.5,
       ),
     );
-    return [paint, publish, send];
+    return [byCommand, byMcp, publish, send];
   };
 
   const few = await measure();
@@ -97,7 +96,12 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
   mcp.close();
   await app.quit('--stop-agents');
 
-  const targets = { 'webpane call to painted page': 300, 'MCP publish': 100, 'Send to a waiting agent': 50 };
+  const targets = {
+    'webpane call to painted page': 150,
+    'MCP publish to painted page': 80,
+    'MCP publish': 100,
+    'Send to a waiting agent': 50,
+  };
   return Object.entries(targets).flatMap(([measure, target], at) => [
     { measure, unit: 'ms', value: few[at] ?? Number.NaN, target },
     { measure: `${measure}, 2,000 pages stored`, unit: 'ms', value: many[at] ?? Number.NaN, target },

@@ -3,9 +3,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { App } from '../support/app';
 import { Sandbox } from '../support/sandbox';
 import { SshHost } from '../support/ssh-host';
+import { FLOOD_LINE } from '../support/workloads';
 import { medianOf, percentile, type Result } from './results';
 import { launchBaseline, prepareRecto, promptShown } from './subjects';
-import { FLOOD_LINE } from './workloads';
 
 const DELAY_MS = 50;
 const KEYS = 100;

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Sandbox } from '../support/sandbox';
+import { colouredLog, FLOOD_LINE } from '../support/workloads';
 import { medianOf, percentile, type Result } from './results';
 import { launchBaseline, launchRecto, prepareRecto, promptShown, type Subject } from './subjects';
 import { cpuPercent, memoryMiB } from './usage';
-import { colouredLog, FLOOD_LINE } from './workloads';
 
 const KEYS = 400;
 const IDLE_SECONDS = 30;

@@ -214,7 +214,7 @@ export class App {
   }
 
   get page(): FrameLocator {
-    return this.pane.frameLocator('iframe');
+    return this.pane.frameLocator('iframe.sandbox');
   }
 
   get changes(): Locator {

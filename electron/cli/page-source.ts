@@ -36,7 +36,7 @@ export async function readPageSource(
   if (
     name &&
     ['html', 'markdown', 'svg'].includes(format) &&
-    /src|href|url\(|poster|@import|!\[/i.test(decodeText(bytes))
+    /(src|srcset|href|poster)\s*=|url\(|@import|!\[/i.test(decodeText(bytes))
   ) {
     bytes = await (await import('../formats/embed')).embedFiles(bytes, format, file);
     checkPageSize(bytes, `With its images, ${file}`);

@@ -50,7 +50,7 @@ export async function typesetMath(tokens: Token[]): Promise<{ hasMath: boolean; 
     } catch (error) {
       warnings.push(`A formula is shown as its source. ${error instanceof Error ? error.message : String(error)}`);
     }
-    Object.assign(formula, { type: 'html_inline', content: block ? `<p>${html}</p>\n` : html });
+    Object.assign(formula, { type: 'rendered', content: block ? `<p>${html}</p>\n` : html });
   }
   return { hasMath: true, warnings };
 }

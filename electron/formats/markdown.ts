@@ -1,13 +1,16 @@
 import { alert } from '@mdit/plugin-alert';
+import type { RenderedPage } from '@shared/page-format';
 import { libraryPath } from '@shared/page-libraries';
 import MarkdownIt, { type StateCore, type Token } from 'markdown-it';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { splitFrontMatter } from './front-matter';
 import { type Highlighter, loadHighlighter, plainText } from './highlight';
+import { inspectHtml } from './inspect';
 import { limitDepth } from './markdown-depth';
 import { footnotes } from './markdown-footnotes';
 import { findMath, typesetMath } from './markdown-math';
+import { renderInParts } from './markdown-parts';
 import { keepWholeRows } from './markdown-tables';
 import { keepNamedTags } from './markdown-tags';
 
@@ -22,7 +25,7 @@ function taskLists({ tokens, Token }: StateCore): void {
     const mark = first?.type === 'text' && /^\[([ xX])\]\s/.exec(first.content);
     if (!first || !mark) continue;
     const isDone = mark[1] !== ' ';
-    const box = new Token('task_box', '', 0);
+    const box = new Token('rendered', '', 0);
     box.content = `<input type="checkbox" disabled aria-label="${isDone ? 'Done" checked' : 'To do"'}>`;
     first.content = first.content.slice(mark[0].length);
     children?.unshift(box);
@@ -76,7 +79,7 @@ markdown.linkify.set({ fuzzyLink: false }).add('www.', {
     Math.max(0, linkify.testSchemaAt(`//${text.slice(at, at + MAX_LINK_CHARACTERS)}`, 'http:', 0) - 2),
   normalize: (match) => void Object.assign(match, { url: `https://${match.url}` }),
 });
-markdown.renderer.rules.task_box = (tokens, at) => tokens[at]?.content ?? '';
+markdown.renderer.rules.rendered = (tokens, at) => tokens[at]?.content ?? '';
 // The page's policy and the frame decide what loads and what opens.
 markdown.validateLink = (url) => !/^\s*(javascript|vbscript):/i.test(url);
 for (const rule of [taskLists, indentedFormControls, headingIds, alertLabels])
@@ -93,7 +96,7 @@ export function parseMarkdown(saved: string): { matter: ReturnType<typeof splitF
   return { matter, tokens: markdown.parse(matter.body, {}) };
 }
 
-export async function renderMarkdown(saved: string): Promise<{ html: string; title?: string; warnings: string[] }> {
+export async function renderMarkdown(saved: string): Promise<RenderedPage> {
   const { matter, tokens } = parseMarkdown(saved);
   const languageOf = (info: string): string => /[\w+#-]*/.exec(info.trim().toLowerCase())?.[0] ?? '';
   for (const token of tokens)
@@ -102,13 +105,17 @@ export async function renderMarkdown(saved: string): Promise<{ html: string; tit
   const fences = tokens.filter(({ type }) => type === 'fence');
   const hasCode = fences.some(({ info }) => !['', 'mermaid', 'text'].includes(languageOf(info)));
   const highlighter = hasCode ? await loadHighlighter() : plainText;
-  for (const fence of fences) {
+  for (const fence of fences)
     Object.assign(fence, {
-      type: 'html_block',
+      type: 'rendered',
       content: renderFence(fence.content, languageOf(fence.info), highlighter),
     });
-  }
   const mathStyles = hasMath ? `<link rel="stylesheet" href="${libraryPath('katex.css')}">` : '';
-  const html = mathStyles + matter.html + markdown.renderer.render(tokens, markdown.options, {});
-  return { html, title: matter.title, warnings };
+  const head = mathStyles + matter.html;
+  const { html, toInspect } = renderInParts(tokens, (some) => markdown.renderer.render(some, markdown.options, {}));
+  const found = inspectHtml(head + toInspect, { warnings });
+  // Inspecting may rewrite a page, as when it names a library. That takes all of it.
+  const page =
+    found.html === head + toInspect ? { ...found, html: head + html } : inspectHtml(head + html, { warnings });
+  return { ...page, title: matter.title || page.title };
 }

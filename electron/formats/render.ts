@@ -6,6 +6,7 @@ import { loadHighlighter } from './highlight';
 import { inspectHtml } from './inspect';
 import { renderMarkdown } from './markdown';
 import { decodePage } from './page-text';
+import { inParts, LONG_PAGE_LINES } from './parts';
 
 /** A page that we wrote all the markup of. */
 function ownMarkup(html: string): RenderedPage {
@@ -19,11 +20,7 @@ function image(type: string, bytes: Uint8Array): string {
 export async function renderText(text: string, format: PageFormat): Promise<RenderedPage> {
   if (format === 'html') return inspectHtml(text, { mayHaveOwnLook: true });
   if (format === 'diff') return ownMarkup(`<body class="wide">${renderDiff(text, await loadHighlighter())}`);
-  if (format === 'markdown') {
-    const { html, title, warnings } = await renderMarkdown(text);
-    const page = inspectHtml(html, { warnings });
-    return { ...page, title: title || page.title };
-  }
+  if (format === 'markdown') return renderMarkdown(text);
   if (format === 'csv' || format === 'tsv') {
     const { renderDelimited } = await import('./delimited');
     const { html, warnings } = renderDelimited(withoutColors(text), format === 'tsv' ? '\t' : undefined);
@@ -36,7 +33,10 @@ export async function renderText(text: string, format: PageFormat): Promise<Rend
       : text;
     return inspectHtml(`<body class="wide"><figure class="drawing">${drawing}</figure>`);
   }
-  return ownMarkup(`<body class="wide"><pre class="plain">${escapeHtml(withoutColors(text))}</pre>`);
+  const lines = escapeHtml(withoutColors(text)).split(/(?<=\n)/);
+  return ownMarkup(
+    `<body class="wide"><pre class="plain">${lines.length > LONG_PAGE_LINES ? inParts(lines) : lines.join('')}</pre>`,
+  );
 }
 
 export async function renderPage(bytes: Uint8Array, format: PageFormat): Promise<RenderedPage> {

@@ -40,9 +40,10 @@ function readers({ name: host, line, seen, outbox, lists }: Parts): AwayHandlers
     name: Name,
     input: InputOf<Name>,
     key: string,
+    isWhole = (_value: OutputOf<Name>): boolean => true,
   ): Promise<OutputOf<Name>> => {
     const keep = (value: OutputOf<Name>): OutputOf<Name> => {
-      seen.put(`${name} ${key}`, value);
+      if (isWhole(value)) seen.put(`${name} ${key}`, value);
       return value;
     };
     const recall = async (): Promise<OutputOf<Name>> => {
@@ -85,7 +86,7 @@ function readers({ name: host, line, seen, outbox, lists }: Parts): AwayHandlers
     async 'pages.render'(input) {
       const subject = pageKey(input.page);
       const page = await withDraft(subject, Draft, () =>
-        remembered('pages.render', input, `${subject} ${input.revision}`),
+        remembered('pages.render', input, `${subject} ${input.revision}`, ({ isLead }) => !isLead),
       );
       const kept = outbox.answers.filter((answer) => answer.subject === subject).map(asAnswer);
       return { ...page, answers: [...page.answers, ...kept] };

@@ -1,6 +1,7 @@
 import type { Anchor } from '@shared/page';
 import { pointAt } from '@shared/point';
-import { childrenOf, closest, findAll, matches, TextIndex } from './dom';
+import { childrenOf, closest, findAll, matches } from './dom';
+import { TextIndex } from './text-index';
 import { asSorted, writtenPlaceOf } from './written-order';
 
 const ELEMENT_QUOTE_CHARACTERS = 300;

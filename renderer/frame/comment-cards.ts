@@ -25,8 +25,24 @@ const STYLE = `
   .changed { color: light-dark(#23693a, #7fbf8e) }`;
 
 const pins = new Layer();
-let hosts = new Map<Element, HTMLElement>();
-let shown: { comment: ShownComment; range?: Range; card?: HTMLElement }[] = [];
+/** What was drawn under each block, and where each anchor was found: only what has changed is done again. */
+const hosts = new Map<Element, { host: HTMLElement; drawnFrom: string; cards: HTMLElement[] }>();
+let places = new Map<string, Place>();
+let shown: Shown[] = [];
+
+interface Place {
+  range?: Range;
+  /** What the range held. A page's script may change that, and a row that is sorted leaves it. */
+  text?: string;
+  /** Its card goes under this. */
+  block: Element;
+}
+
+interface Shown extends Place {
+  comment: ShownComment;
+  pin?: number;
+  card?: HTMLElement;
+}
 
 export function isOnCard({ target }: Event): boolean {
   return target instanceof Element && matches(target, HOST);
@@ -58,28 +74,21 @@ function pastWhatIsGone(block: Element): Element {
   return next && matches(next, '[data-recto-block="gone"]') ? pastWhatIsGone(next) : block;
 }
 
-function hostUnder(block: Element): ShadowRoot | null {
-  const known = hosts.get(block);
-  if (known) return known.shadowRoot;
+function newHostUnder(block: Element): HTMLElement {
   const host = document.createElement(HOST);
-  add(host.attachShadow({ mode: 'open' }), 'style', '', STYLE);
-  hosts.set(block, host);
   if (matches(block, 'html, body')) document.body.append(host);
   else if (matches(block, 'li')) block.insertBefore(host, block.querySelector(':scope > :is(ul, ol)'));
   else block.after(host);
-  return host.shadowRoot;
+  return host;
 }
 
-function drawCard(comment: ShownComment, range: Range | undefined, number: number): HTMLElement | undefined {
+function drawCard(root: ShadowRoot, { comment, range, pin }: Shown): HTMLElement {
   const { anchor, quote, words, draftIndex, madeOn } = comment;
-  const block = range ? blockAtEnd(range) : document.body;
-  const root = words !== '' && hostUnder(comment.fate === 'gone' ? pastWhatIsGone(block) : block);
-  if (!root) return undefined;
   const isDraft = draftIndex !== undefined;
   const fate = comment.fate ?? (range ? 'unchanged' : 'gone');
   const card = add(root, isDraft ? 'button' : 'article', 'card');
   const stage = [isDraft ? 'draft' : !madeOn && 'sent', madeOn && `on revision ${madeOn}`];
-  const facts = [anchor.point && `pin ${number}`, ...stage].filter(Boolean);
+  const facts = [pin && `pin ${pin}`, ...stage].filter(Boolean);
   const about = add(card, 'span', 'about', ` · ${facts.join(' · ')}`);
   about.prepend(add(about, 'b', '', 'You'));
   if (madeOn || fate === 'gone') about.append(' · ', add(about, 'span', fate, FATES[fate]));
@@ -93,14 +102,15 @@ function drawCard(comment: ShownComment, range: Range | undefined, number: numbe
 /** For what has no text to highlight. */
 function drawPins(): void {
   pins.clear();
-  let number = 0;
-  for (const { comment, range, card } of shown) {
+  for (const { comment, range, card, pin: number } of shown) {
     const { point } = comment.anchor;
-    if (point) number++;
-    const box = range?.getBoundingClientRect();
-    if (!range || !box?.height || comment.fate === 'gone') continue;
-    if (!point && !range.toString().trim() && comment.draftIndex !== undefined) pins.outline(box);
-    if (!point) continue;
+    const isOutlined = comment.draftIndex !== undefined && !range?.toString().trim();
+    const box = point || isOutlined ? range?.getBoundingClientRect() : undefined;
+    if (!box?.height || comment.fate === 'gone') continue;
+    if (!point) {
+      pins.outline(box);
+      continue;
+    }
     const pin = pins.add('button', 'pin', box.left + point.x * box.width - 9, box.top + point.y * box.height - 9);
     pin.textContent = String(number);
     pin.ariaLabel = `Pin ${number}`;
@@ -108,21 +118,50 @@ function drawPins(): void {
   }
 }
 
-function rangeOf({ anchor, fate }: ShownComment): Range | undefined {
+function find({ anchor, fate }: ShownComment): Place {
   const [element] = fate && anchor.selector ? findAll(anchor.selector) : [];
-  return (anchor.selector ? locate(anchor) : undefined) ?? (element && rangeOver(element));
+  const range = (anchor.selector ? locate(anchor) : undefined) ?? (element && rangeOver(element));
+  const block = range ? blockAtEnd(range) : document.body;
+  return { range, text: range?.toString(), block: fate === 'gone' ? pastWhatIsGone(block) : block };
+}
+
+function drawCards(block: Element, group: Shown[]): void {
+  const drawnFrom = JSON.stringify(group.map(({ comment, pin, range }) => [comment, pin, !range]));
+  let drawn = hosts.get(block);
+  if (drawn?.drawnFrom !== drawnFrom || !drawn.host.isConnected) {
+    drawn?.host.remove();
+    const host = newHostUnder(block);
+    const root = host.attachShadow({ mode: 'open' });
+    add(root, 'style', '', STYLE);
+    drawn = { host, drawnFrom, cards: group.map((each) => drawCard(root, each)) };
+    hosts.set(block, drawn);
+  }
+  for (const [at, each] of group.entries()) each.card = drawn.cards[at];
+}
+
+function forget(block: Element): void {
+  hosts.get(block)?.host.remove();
+  hosts.delete(block);
 }
 
 function show(comments: ShownComment[]): void {
-  for (const host of hosts.values()) host.remove();
-  hosts = new Map();
+  const known = places;
   let points = 0;
-  shown = comments
-    .map((comment) => ({ comment, range: rangeOf(comment) }))
-    .map(({ comment, range }) => {
-      if (comment.anchor.point) points++;
-      return { comment, range, card: drawCard(comment, range, points) };
-    });
+  places = new Map();
+  shown = comments.map((comment) => {
+    const key = JSON.stringify([comment.anchor, comment.fate]);
+    const old = known.get(key);
+    const place = old?.range && old.text === String(old.range) && !old.range.collapsed ? old : find(comment);
+    if (old?.range && old !== place) forget(old.block);
+    places.set(key, place);
+    return { ...place, comment, pin: comment.anchor.point && ++points };
+  });
+  const groups = Map.groupBy(
+    shown.filter(({ comment }) => comment.words !== ''),
+    ({ block }) => block,
+  );
+  for (const block of hosts.keys()) if (!groups.has(block)) forget(block);
+  for (const [block, group] of groups) drawCards(block, group);
   const quoted = shown.filter(({ comment: { fate } }) => fate !== 'changed' && fate !== 'gone');
   CSS.highlights.set('recto-comment', new Highlight(...quoted.flatMap(({ range }) => range ?? [])));
   drawPins();

@@ -1,5 +1,6 @@
 import { listen, tell } from './channel';
-import { reveal, TextIndex } from './dom';
+import { reveal } from './dom';
+import { TextIndex } from './text-index';
 
 const MAX_MATCHES = 1000;
 

@@ -1,5 +1,6 @@
 import { listen, tell } from './channel';
-import { findAll, TextIndex } from './dom';
+import { closest, findAll, scrollUntilSettled } from './dom';
+import { TextIndex } from './text-index';
 
 const LEAST_HEADINGS = 3;
 const MOST_HEADINGS = 500;
@@ -7,13 +8,26 @@ const HEADING_CHARACTERS = 200;
 /** A page of fewer screens than this is taken in by scrolling. */
 const LONG_SCREENS = 1.5;
 
+/** Of too many, the deepest levels are left out, so that the list still reaches the page's end if it can. */
+function mainHeadings(): Element[] {
+  const levels = ['h1, h2, h3, h4', 'h1, h2, h3', 'h1, h2'].map((selector) => findAll(selector));
+  const found =
+    levels.findLast(
+      (each, at) => at === 0 || ((levels[at - 1]?.length ?? 0) > MOST_HEADINGS && each.length >= LEAST_HEADINGS),
+    ) ?? [];
+  // Asking whether it is visible would lay its part out.
+  return found
+    .slice(0, MOST_HEADINGS)
+    .filter((heading) => closest(heading, '.recto-part') || heading.checkVisibility());
+}
+
 /** Tells the window the headings of a long page. */
 export function watchOutline(): void {
   let headings: Element[] = [];
   const report = (): void => {
-    const all = findAll('h1, h2, h3, h4').filter((heading) => heading.checkVisibility());
+    const all = mainHeadings();
     const isLong = document.documentElement.scrollHeight > window.innerHeight * LONG_SCREENS;
-    headings = isLong && all.length >= LEAST_HEADINGS ? all.slice(0, MOST_HEADINGS) : [];
+    headings = isLong && all.length >= LEAST_HEADINGS ? all : [];
     tell({
       type: 'outline',
       headings: headings.map((heading) => ({
@@ -24,7 +38,7 @@ export function watchOutline(): void {
   };
   listen('restore', report);
   listen('go-to-heading', ({ index }) => {
-    const top = headings[index]?.getBoundingClientRect().top;
-    if (top !== undefined) window.scrollBy({ top: top - 16, behavior: 'instant' });
+    const heading = headings[index];
+    if (heading) scrollUntilSettled(() => heading.getBoundingClientRect().top - 16);
   });
 }

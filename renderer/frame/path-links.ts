@@ -1,6 +1,7 @@
 import { pathsIn, type WrittenPath } from '@shared/path-links';
 import { listen, tell } from './channel';
-import { closest, TextIndex } from './dom';
+import { closest } from './dom';
+import { TextIndex } from './text-index';
 
 /** How much of a long text is read on each side of the pointer. */
 const AROUND = 1000;

@@ -1,5 +1,6 @@
 import { sortedOrder } from './cell-order';
-import { closest, findAll, TextIndex } from './dom';
+import { closest, findAll } from './dom';
+import { TextIndex } from './text-index';
 import { noteWrittenOrder } from './written-order';
 
 /** Raised on the window when rows have moved, which empties any range that was in them. */

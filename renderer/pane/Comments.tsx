@@ -1,5 +1,6 @@
+import type { Draft } from '@shared/page';
 import { Pencil, X } from 'lucide-react';
-import { type ReactElement, useEffect, useRef } from 'react';
+import { memo, type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { CommentBox } from '../answering/Boxes';
 import { showPins } from '../answering/DraftImages';
@@ -36,28 +37,40 @@ export function CommentEditor({ controller }: { controller: PageController }): R
   );
 }
 
-export function CommentList({ controller }: { controller: PageController }): ReactElement | null {
-  const comments = useStore(controller.store, (state) => state.draft.comments);
+interface RowProps {
+  controller: PageController;
+  comment: Draft['comments'][number];
+  index: number;
+}
+
+/** A key changes one comment, so the others are not drawn again. */
+const CommentRow = memo(function CommentRow({ controller, comment, index }: RowProps): ReactElement {
   const revision = useStore(controller.store, (state) => state.opened?.revision);
-  const written = comments.map((comment, index) => ({ comment, index })).filter(({ comment }) => comment.text.trim());
-  if (written.length === 0) return null;
-  const edit = (index: number): void => {
-    const image = comments[index]?.image;
+  const edit = (): void => {
     controller.link.tell({ type: 'reveal', index });
-    if (image) showPins(controller, image);
+    if (comment.image) showPins(controller, comment.image);
     else controller.editComment(index, { top: Number.MAX_SAFE_INTEGER, bottom: Number.MAX_SAFE_INTEGER });
   };
   return (
+    <li className="row">
+      <span className="count">{index + 1}</span>
+      <span className="dim clip comment-place">{placeOf(comment, revision)}</span>
+      <span className="grow clip">{previewOf(comment.text)}</span>
+      <IconButton label={`Edit comment ${index + 1}`} icon={Pencil} onClick={edit} />
+      <IconButton label={`Remove comment ${index + 1}`} icon={X} onClick={() => controller.tidyComments(index)} />
+    </li>
+  );
+});
+
+export function CommentList({ controller }: { controller: PageController }): ReactElement | null {
+  const comments = useStore(controller.store, (state) => state.draft.comments);
+  if (!comments.some(({ text }) => text.trim())) return null;
+  return (
     <ul className="answer-panel comment-list" aria-label="Comments">
-      {written.map(({ comment, index }) => (
-        <li key={index} className="row">
-          <span className="count">{index + 1}</span>
-          <span className="dim clip comment-place">{placeOf(comment, revision)}</span>
-          <span className="grow clip">{previewOf(comment.text)}</span>
-          <IconButton label={`Edit comment ${index + 1}`} icon={Pencil} onClick={() => edit(index)} />
-          <IconButton label={`Remove comment ${index + 1}`} icon={X} onClick={() => controller.tidyComments(index)} />
-        </li>
-      ))}
+      {comments.map(
+        (comment, index) =>
+          comment.text.trim() && <CommentRow key={index} controller={controller} comment={comment} index={index} />,
+      )}
     </ul>
   );
 }

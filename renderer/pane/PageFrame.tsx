@@ -1,9 +1,13 @@
-import { type ReactElement, useEffect, useState } from 'react';
+import { type CSSProperties, type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { usePaneView } from '../base/pane-view';
 import { BlockedNote } from './BlockedNote';
 import type { PageController } from './page-controller';
 import './page-frame.css';
+
+export function zoomedFrame(zoom: number): CSSProperties {
+  return { width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) };
+}
 
 /** The page itself, in its sandbox, or why it is not there. */
 export function PageFrame({
@@ -52,7 +56,7 @@ export function PageFrame({
           sandbox="allow-scripts allow-forms"
           // With no scripts of the page's own only ours runs, and it has to put the caret back after a revision.
           allow={`focus-without-user-activation ${opened.hasScripts ? "'none'" : '*'}`}
-          style={{ width: `${100 / zoom}%`, height: `${100 / zoom}%`, scale: zoom === 1 ? undefined : String(zoom) }}
+          style={zoomedFrame(zoom)}
           ref={(frame) => {
             controller.link.frame = frame;
           }}

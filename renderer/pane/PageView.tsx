@@ -6,6 +6,7 @@ import { AnswerBar } from './AnswerBar';
 import { CommentEditor } from './Comments';
 import { PageFind } from './PageFind';
 import { PageFrame } from './PageFrame';
+import { PageLead } from './PageLead';
 import { PageController } from './page-controller';
 import { followFileLinks } from './page-links';
 import type { PanePage } from './pages-store';
@@ -53,6 +54,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
     <>
       <div className="page">
         <PageFrame title={page.title} revision={revision} controller={controller} />
+        <PageLead controller={controller} />
         <PageFind link={controller.link} />
         <CommentEditor controller={controller} />
         {isPicking && (

@@ -133,12 +133,12 @@ export class PageController extends DraftEditor {
     while (Date.now() - this.typedAt < TYPING_PAUSE_MS) await new Promise((resolve) => setTimeout(resolve, 250));
     try {
       const { page } = this;
-      const opened = await openPage({
-        page,
-        revision,
-        withScripts,
-        since: this.state.isClean ? undefined : this.since,
-      });
+      const wanted = { page, revision, withScripts, since: this.state.isClean ? undefined : this.since };
+      let opened = await openPage({ ...wanted, mayBeLead: !this.state.opened });
+      if (opened.isLead) {
+        if (load === this.loads) this.set({ leadUrl: opened.url, failure: undefined });
+        opened = await openPage(wanted);
+      }
       const following = await followComments(
         page,
         revision,
@@ -217,6 +217,7 @@ export class PageController extends DraftEditor {
 
   private restore(): void {
     const { draft, opened } = this.state;
+    this.set({ leadUrl: undefined });
     // First, since they take room above the place that is scrolled to.
     this.showComments();
     this.link.tell({

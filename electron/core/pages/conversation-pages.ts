@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageSummary } from '@shared/page';
-import type { PageFormat, RenderedPage } from '@shared/page-format';
+import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { formatByEnding } from '../../formats/formats';
 import { readRegularFile } from '../../system/files/files';
@@ -17,7 +17,7 @@ import { HandEdits } from './hand-edits';
 import { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
 import { type NewPage, noSuchPage, Publisher } from './publisher';
-import { Revisions } from './revisions';
+import { Revisions, type Showing, type Shown } from './revisions';
 
 const SCRIPT_ERRORS_KEPT = 20;
 
@@ -138,12 +138,8 @@ export class ConversationPages {
   }
 
   /** All that is needed to show a page. */
-  async render(
-    name: string,
-    revision: number,
-    since?: number,
-  ): Promise<Pick<OpenedPage, 'changes' | 'draft' | 'answers'> & { rendered: RenderedPage }> {
-    const shown = await this.revisions.render(name, revision, since);
+  async render(name: string, showing: Showing): Promise<Shown & Pick<OpenedPage, 'draft' | 'answers'>> {
+    const shown = await this.revisions.render(name, showing);
     return { ...shown, draft: this.drafts.get(name), answers: await this.answersTo(name) };
   }
 

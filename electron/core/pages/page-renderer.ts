@@ -14,6 +14,8 @@ const DEADLINE_MS = 30_000;
 const MOST_THREADS = 4;
 /** About what starting another thread costs, so a page waits this long for one that is busy. */
 const PATIENCE_MS = 300;
+/** After work this long a thread's heap is large, and only the thread's end gives it back. */
+const HEAVY_MS = 1500;
 /** A page is rendered to be published and again, moments later, to be shown. */
 const CACHED_PAGES = 4;
 
@@ -65,10 +67,11 @@ export class WorkerRenderer implements PageRenderer {
       await Promise.race([...this.jobs, delay(deadline - performance.now())]);
     const thread = this.idle ?? startThread();
     this.idle = undefined;
+    const began = performance.now();
     const result = work(thread);
     const job: Promise<unknown> = result
       .then(
-        () => this.keepOne(thread),
+        () => (performance.now() - began > HEAVY_MS ? thread.close() : this.keepOne(thread)),
         () => thread.close(),
       )
       .finally(() => this.jobs.delete(job));

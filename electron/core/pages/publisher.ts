@@ -1,4 +1,4 @@
-import { Refusal } from '@shared/errors';
+import { messageOf, Refusal } from '@shared/errors';
 import type { PageOrigin } from '@shared/page';
 import { isForReading } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
@@ -6,6 +6,7 @@ import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
 import { cameOf } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
+import { leadOf } from './lead';
 import { pageName } from './page-names';
 import type { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
@@ -51,12 +52,14 @@ export class Publisher {
     const { requestId, replace } = page;
     const begun = records.findName((each) => cameOf(each, requestId));
     const record = records.all.get(begun ?? this.find(replace) ?? '');
-    if (begun && record?.stamp) return begun;
     const twin = this.byRequest.get(requestId);
     if (twin) return twin;
+    if (begun && record?.stamp) return this.inspectRest(begun, page);
     // The page to replace may itself still be on its way, and its name begins with its number.
     const number = record?.number ?? (replace === undefined ? records.claimNumber() : Number.parseInt(replace, 10));
-    const publishing = this.renderAndStore(page, number, begun, this.underWay.get(number));
+    const publishing = this.renderAndStore(page, number, begun, this.underWay.get(number)).then((name) =>
+      this.inspectRest(name, page),
+    );
     this.underWay.set(number, publishing);
     this.byRequest.set(requestId, publishing);
     try {
@@ -80,7 +83,7 @@ export class Publisher {
     await earlier?.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
     });
-    const rendered = await renderer.render(bytes, format);
+    const rendered = await renderer.render(leadOf(bytes, format) ?? bytes, format);
     return inTurn(async () => {
       const replaced = replace === undefined ? undefined : (this.find(replace) ?? noSuchPage(replace));
       const old = records.all.get(replaced ?? '');
@@ -113,6 +116,25 @@ export class Publisher {
       onPublished(name);
       return name;
     });
+  }
+
+  /** A long page is stored and shown by its lead. Its writer still hears of all that is in it. */
+  private async inspectRest(name: string, { bytes, format, requestId, origin, warnings }: NewPage): Promise<string> {
+    if (!leadOf(bytes, format)) return name;
+    const { records, renderer, inTurn } = this.parts;
+    const whole = await renderer
+      .render(bytes, format)
+      .catch((error: unknown) => ({ hasForm: false, warnings: [messageOf(error)] }));
+    await inTurn(async () => {
+      const record = records.all.get(name);
+      if (record?.requestId === requestId)
+        await records.save(name, {
+          ...record,
+          asks: whole.hasForm && !origin,
+          warnings: [...warnings, ...whole.warnings],
+        });
+    });
+    return name;
   }
 
   private find(page: string | undefined): string | undefined {

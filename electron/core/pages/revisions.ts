@@ -1,8 +1,17 @@
 // Reading one revision of a page against another.
-import type { Anchor, Followed } from '@shared/page';
+import type { Anchor, Followed, OpenedPage } from '@shared/page';
 import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { logError } from '../../system/files/log';
+import { leadOf } from './lead';
 import type { PageRenderer } from './page-renderer';
+
+export interface Showing {
+  revision: number;
+  since?: number;
+  mayBeLead?: boolean;
+}
+
+export type Shown = Pick<OpenedPage, 'changes' | 'isLead'> & { rendered: RenderedPage };
 
 export class Revisions {
   constructor(
@@ -11,8 +20,10 @@ export class Revisions {
   ) {}
 
   /** `changes` is absent where the two could not be compared. The page is then shown clean. */
-  async render(name: string, revision: number, since?: number): Promise<{ rendered: RenderedPage; changes?: number }> {
+  async render(name: string, { revision, since, mayBeLead }: Showing): Promise<Shown> {
     const { bytes, format } = await this.pages.read(name, revision);
+    const lead = mayBeLead && leadOf(bytes, format);
+    if (lead) return { rendered: await this.renderer.render(lead, format), isLead: true };
     const rendered = await this.renderer.render(bytes, format);
     // A diff shows changes already, and marks on top of those could not be read.
     const earlier = since !== undefined && format !== 'diff' && (await this.htmlOf(name, since));

@@ -21,7 +21,7 @@ export function pageHandlers(
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
     'pages.welcome': () => openWelcomePage(store),
     'pages.read': ({ page, revision }) => store.at(page, (pages, name) => pages.read(name, revision)),
-    'pages.render': ({ page, revision, since }) => store.at(page, (pages, name) => pages.render(name, revision, since)),
+    'pages.render': ({ page, ...showing }) => store.at(page, (pages, name) => pages.render(name, showing)),
     'pages.follow': ({ page, revision, comments }) =>
       store.at(page, (pages, name) => pages.revisions.follow(name, revision, comments)),
     'pages.storeImage': ({ page, name, bytes, scaled }) =>
