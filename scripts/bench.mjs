@@ -8,7 +8,7 @@ import { ensureTestPrograms } from './setup/system.mjs';
 
 if (process.platform !== 'linux') fail('the benchmarks read /proc, so they run on Linux only.');
 prepare({ virtualDisplay: true });
-ensureTestPrograms();
+ensureTestPrograms(['xterm', 'alacritty', 'kitty', 'tmux']);
 ensureBuild();
 ensurePackages(join(root, 'e2e', 'agents'));
 

@@ -8,6 +8,7 @@ import { crowdSuite } from './crowd-suite';
 import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
+import { peersSuite } from './peers-suite';
 import { previewSuite } from './preview-suite';
 import { remoteSuite } from './remote-suite';
 import { asTable, isMet, type Result } from './results';
@@ -18,6 +19,7 @@ import { wakeSuite } from './wake-suite';
 
 const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   terminal: terminalSuite,
+  peers: peersSuite,
   crowd: crowdSuite,
   launch: launchSuite,
   pages: pagesSuite,

@@ -1,29 +1,35 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Sandbox } from '../support/sandbox';
+import { BARE_WINDOW, type Command, Outside, RECTO } from './outside';
 import { percentile, type Result } from './results';
-import { launchBaseline, launchRecto, prepareRecto, type Subject } from './subjects';
 
 const RUNS = 7;
+const SESSIONS = 16;
 
-async function time(launch: () => Promise<Subject>): Promise<number> {
-  await delay(500);
-  const start = performance.now();
-  const subject = await launch();
-  const ms = performance.now() - start;
-  await subject.quit();
-  return ms;
+/** Each is started in turn with the other. */
+async function timeLaunches(outside: Outside, measure: string, keepsSessions: boolean): Promise<Result> {
+  const time = async (command: Command): Promise<number> => {
+    const { ms, quit } = await outside.launch(command);
+    await quit(keepsSessions);
+    return ms;
+  };
+  const [bare, ours]: [number[], number[]] = [[], []];
+  for (let run = 0; run <= RUNS; run++) {
+    bare.push(await time(BARE_WINDOW));
+    ours.push(await time(RECTO));
+  }
+  const baseline = percentile(bare.slice(1), 0.5);
+  return { measure, unit: 'ms', value: percentile(ours.slice(1), 0.5), baseline, target: 1.25 * baseline };
 }
 
-/** The cold case: no host is running, and the one shell tab must be started again. */
 export async function launchSuite(sandbox: Sandbox): Promise<Result[]> {
-  const size = await prepareRecto(sandbox);
-  const [bare, ours]: [number[], number[]] = [[], []];
-  for (let run = 0; run < RUNS; run++) {
-    bare.push(await time(() => launchBaseline(sandbox, size)));
-    ours.push(await time(() => launchRecto(sandbox)));
+  const outside = await Outside.start(sandbox);
+  try {
+    const cold = await timeLaunches(outside, 'Launch to a prompt, with nothing running', false);
+    const { quit } = await outside.launch(RECTO);
+    for (let count = 1; count < SESSIONS; count++) await sandbox.run('recto', ['new', '--agent', 'shell']);
+    await quit(true);
+    return [cold, await timeLaunches(outside, 'Launch to a prompt, with 16 sessions running', true)];
+  } finally {
+    outside.screen.stop();
   }
-  const baseline = percentile(bare, 0.5);
-  return [
-    { measure: 'Launch to a prompt', unit: 'ms', value: percentile(ours, 0.5), baseline, target: 1.5 * baseline },
-  ];
 }

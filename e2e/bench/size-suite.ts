@@ -24,13 +24,11 @@ function timeOfReply(frame: HTMLIFrameElement, [message, reply]: [object, string
 function timeKeys(): void {
   const times: number[] = [];
   Object.assign(window, { keyTimes: times });
-  const note = ({ timeStamp }: Event): void => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => document.body.offsetHeight && times.push(performance.now() - timeStamp);
-    port2.postMessage(0);
-  };
-  addEventListener('input', note, true);
-  addEventListener('keydown', (event) => event.key === 'Enter' && note(event), true);
+  // The window hears of an event last, after React has drawn what came of it.
+  const note = ({ timeStamp }: Event): unknown =>
+    document.body.offsetHeight && times.push(performance.now() - timeStamp);
+  addEventListener('input', note);
+  addEventListener('keydown', (event) => event.key === 'Enter' && note(event));
 }
 
 /** Publishes a tab's first page, and waits until all of it is ready. Each is new, so that no cache has it. */
@@ -41,7 +39,7 @@ async function show(app: App, file: string, content: string) {
   const [start, painted] = [Date.now(), nextPaint(app.window)];
   await app.webpane(id, [path]);
   const first = (await painted) - start;
-  await app.window.waitForFunction("!document.querySelector('.page-lead')", null, { polling: 50 });
+  await app.window.waitForFunction(() => !document.querySelector('.page-lead'), null, { polling: 50 });
   return { id, first, whole: Date.now() - start };
 }
 

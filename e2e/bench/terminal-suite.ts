@@ -52,13 +52,14 @@ async function measure(launch: () => Promise<Subject>) {
   for (let count = 0; count < 3; count++) await subject.open(['yes', FLOOD_LINE]);
   await show(0);
   await delay(1000);
-  const floodEchoes = await probe<number[]>(`echoes(${KEYS})`);
+  const floodRuns: number[] = [];
+  for (let run = 0; run < 5; run++) floodRuns.push(percentile(await probe<number[]>(`echoes(${KEYS})`), 0.99));
   await subject.quit();
 
   const echoes = {
     echo: percentile(idleEchoes, 0.5),
     idleP99: percentile(idleEchoes, 0.99),
-    floodP99: percentile(floodEchoes, 0.99),
+    floodP99: Math.max(...floodRuns),
   };
   return { ...echoes, idleCpu, memory, memoryBefore, memoryAfter, cat, catComplete, interrupt, tabSwitch };
 }
@@ -76,14 +77,14 @@ export async function terminalSuite(sandbox: Sandbox): Promise<Result[]> {
     target,
   });
   return [
-    row('Key to echo, p50', 'ms', 'echo', bare.echo + 2),
+    row('Key to echo, p50', 'ms', 'echo', bare.echo + 0.3),
     row('Key to echo, p99', 'ms', 'idleP99'),
-    row('Key to echo, p99, three hidden floods', 'ms', 'floodP99', Math.max(3 * ours.idleP99, 16)),
+    row('Key to echo, p99, three hidden floods, worst of five runs', 'ms', 'floodP99', 10),
     row('cat of 20 MB, last line shown', 'ms', 'cat', bare.cat),
     row('cat of 20 MB, scrollback whole', 'ms', 'catComplete'),
     row('Ctrl-C in a flood, prompt shown', 'ms', 'interrupt', 100),
     row('Tab switch to a full scrollback', 'ms', 'tabSwitch', 50),
-    row('Memory, 8 shells', 'MiB', 'memory', 1.5 * bare.memory),
+    row('Memory, 8 shells', 'MiB', 'memory', 1.15 * bare.memory),
     row('Memory before a 200 MB flood', 'MiB', 'memoryBefore'),
     row('Memory after it (flat: within 10%)', 'MiB', 'memoryAfter', 1.1 * ours.memoryBefore),
     row('Idle CPU, 8 shells', '%', 'idleCpu', 1),

@@ -64,11 +64,14 @@ export function ensureSystemPackages(electron, { virtualDisplay }) {
 
 /**
  * Installs the shells and tools that some tests need, when root. Otherwise it says that those tests are skipped.
+ * @param {string[]} [more] other programs, each in the package of its name
  * @returns {void}
  */
-export function ensureTestPrograms() {
+export function ensureTestPrograms(more = []) {
   if (process.platform !== 'linux') return;
-  const packages = Object.entries(TEST_PROGRAMS).flatMap(([program, name]) => (isOnPath(program) ? [] : name));
+  const packages = [...Object.entries(TEST_PROGRAMS), ...more.map((name) => [name, name])].flatMap(
+    ([program = '', name = '']) => (isOnPath(program) ? [] : name),
+  );
   if (packages.length === 0) return;
   const [program, ...flags] = INSTALLERS.find(({ command }) => isOnPath(command[0] ?? ''))?.command ?? [];
   if (!program || !isRoot) {

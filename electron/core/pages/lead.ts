@@ -1,6 +1,6 @@
 import type { PageFormat } from '@shared/page-format';
 
-const LONG_BYTES = 256 << 10;
+const LONG_BYTES = 128 << 10;
 const LEAD_BYTES = 16 << 10;
 
 /** The beginning of a page that takes long to render, to show meanwhile. Undefined for any other page. */

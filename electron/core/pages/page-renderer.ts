@@ -12,6 +12,8 @@ import { renderCalls } from './render-calls';
 
 const DEADLINE_MS = 30_000;
 const MOST_THREADS = 4;
+/** Unbounded, V8's young heap adds much to a long page's peak. */
+const THREAD_HEAP = { maxYoungGenerationSizeMb: 12 };
 /** About what starting another thread costs, so a page waits this long for one that is busy. */
 const PATIENCE_MS = 300;
 /** After work this long a thread's heap is large, and only the thread's end gives it back. */
@@ -28,7 +30,7 @@ export interface PageRenderer {
 }
 
 function startThread(): Thread {
-  const worker = new Worker(entryScript('render-worker')).on('error', logError);
+  const worker = new Worker(entryScript('render-worker'), { resourceLimits: THREAD_HEAP }).on('error', logError);
   return new Link(renderCalls, threadChannel(worker), { peer: 'Its renderer', deadlineMs: DEADLINE_MS });
 }
 
