@@ -24,17 +24,22 @@ function peersOf(sandbox: Sandbox, size: string): Record<string, Command> {
   const [cols, rows] = size.split('x');
   const xterm: Command = ['xterm', '-geometry', size, '-sl', '10000', '-fa', 'monospace', '-fs', '10', '-e'];
   const options = (...all: string[]): string[] => all.flatMap((option) => ['-o', option]);
+  // Alacritty would set HOME to the real one.
+  const shell = ['env', `HOME=${sandbox.home}`, 'bash'];
   const tmuxSettings = sandbox.write('tmux.conf', 'set -g history-limit 10000\nset -g destroy-unattached on\n');
   return {
-    xterm: [...xterm, 'bash'],
+    xterm: [...xterm, ...shell],
     alacritty: [
       'alacritty',
       ...options(`window.dimensions.columns=${cols}`, `window.dimensions.lines=${rows}`, 'font.size=10'),
+      '-e',
+      ...shell,
     ],
     kitty: [
       'kitty',
       ...options('remember_window_size=no', `initial_window_width=${cols}c`, `initial_window_height=${rows}c`),
       ...options('font_size=10', 'scrollback_lines=10000'),
+      ...shell,
     ],
     'tmux in xterm': [...xterm, 'tmux', '-S', join(sandbox.root, 'tmux'), '-f', tmuxSettings],
   };
@@ -45,7 +50,7 @@ async function measure(outside: Outside, command: Command) {
   await (await outside.launch(command)).quit();
   const { ms: launch, mark, quit } = await outside.launch(command);
   await delay(3000);
-  screen.focusAt(mark);
+  screen.focus();
   await delay(500);
   const time = async (key: string, pauseMs: number): Promise<number> => {
     const ms = await screen.time(() => screen.press(key), mark, key === 'a' || key === 'c');

@@ -10,7 +10,7 @@ export const MARK = String.raw`\e[48;5;196m    \e[0m`;
 /** As the screen's memory holds it: blue, green, red. */
 const RED = Buffer.from([0, 0, 255]);
 const PIXEL_BYTES = 4;
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 /** Where the numbers stand in the header of the file that Xvfb draws into. */
 const XWD = { headerBytes: 0, rowBytes: 48, colors: 76 };
 const COLOR_BYTES = 12;
@@ -71,8 +71,8 @@ export class Screen {
   }
 
   /** There is no window manager to do it. */
-  focusAt({ x, y }: Point): void {
-    const words = ['mousemove', x + 200, y + 200, 'getmouselocation', 'windowfocus'].map(String);
+  focus(): void {
+    const words = ['search', '--onlyvisible', '--maxdepth', '1', '--class', '.', 'windowfocus'];
     execFileSync('xdotool', words, { env: this.env, stdio: 'ignore' });
   }
 

@@ -2,6 +2,7 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFile } from '../support/agent-homes';
+import { longMarkdown } from '../support/workloads';
 import { FORM, Rig } from './support/rig';
 
 const list = (rig: Rig, id: string) => rig.call('sessions.pages', { id });
@@ -177,7 +178,25 @@ test('a page that is slow to render, published or dropped in, holds up no answer
   await rig.call('pages.render', { page: small, revision: 1 });
   await expect
     .poll(() => rig.call('pages.list', form.conversation))
-    .toMatchObject([{ title: 'Form', answers: [{ stage: 'delivered' }] }, { title: 'Small' }]);
+    .toMatchObject([{ title: 'Form', answers: [{ stage: 'delivered' }] }, { title: 'Published' }, { title: 'Small' }]);
+});
+
+test('a long page has a lead to show, and its writer still hears of what is at its end', async () => {
+  const rig = await Rig.start();
+  const { id } = await rig.open('shell');
+  const text = `${longMarkdown(300_000)}\n![](https://example.com/oven.png)\n\n${FORM}`;
+  const { name, warnings } = await rig.leavePage(id, text, {}, AbortSignal.timeout(50_000));
+  expect(warnings).toEqual([expect.stringContaining('oven.png will not load')]);
+  expect(await list(rig, id)).toMatchObject([{ title: 'The year in the bakery', awaitsAnswer: true, warnings }]);
+  const wanted = { page: { conversation: { agent: 'shell', id }, name }, revision: 1 };
+  const [lead, whole] = [
+    await rig.call('pages.render', { ...wanted, mayBeLead: true }),
+    await rig.call('pages.render', wanted),
+  ];
+  expect([lead.isLead, whole.isLead]).toEqual([true, undefined]);
+  expect(lead.rendered.html).not.toContain('Caraway');
+  expect(whole.rendered.html).toContain('Caraway');
+  expect(whole.rendered.html.startsWith(lead.rendered.html.slice(0, 5000))).toBe(true);
 });
 
 test('pages that wait for the app are numbered in the order of writing, even if the clock goes back between them', async () => {

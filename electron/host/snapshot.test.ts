@@ -98,6 +98,26 @@ test('a view that skips ends with the same screen and scrollback as one that saw
   );
 });
 
+test('a view that is slow to reply gets one picture during a flood, and one more as soon as that ends', () => {
+  vi.useFakeTimers();
+  const [host, view] = [0, 1].map(() => new Emulator(COLS, ROWS, SCROLLBACK));
+  let pictures = 0;
+  const viewer = new Viewer(host, (message) => {
+    pictures++;
+    play(view, message);
+  });
+  host.write('flood\r\n'.repeat(2 * ROWS));
+  viewer.setVisible(true);
+  for (let frame = 0; frame < 10; frame++) {
+    viewer.output(FLOOD);
+    vi.advanceTimersByTime(33);
+  }
+  expect(pictures).toBe(1);
+  host.write('$');
+  vi.advanceTimersByTime(1000);
+  expect([pictures, view.screen().lines.at(-1)]).toEqual([2, '$']);
+});
+
 test('a snapshot taken in the middle of an escape sequence is finished by the output that follows', () => {
   const [host, view] = [new Emulator(COLS, ROWS, 0), new Emulator(COLS, ROWS, 0)];
   host.write('a\x1b[38;2;1');
