@@ -44,7 +44,7 @@ export class Outside {
       stdio: 'ignore',
     });
     const exited = once(child, 'exit');
-    const mark = known ?? (await screen.findMark());
+    const mark = known ?? (await screen.findMark(command.join(' ')));
     await screen.time(() => {}, mark);
     const ms = known ? performance.now() - began : Number.NaN;
     this.marks.set(command, mark);

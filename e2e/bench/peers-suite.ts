@@ -41,7 +41,7 @@ function peersOf(sandbox: Sandbox, size: string): Record<string, Command> {
       ...options('font_size=10', 'scrollback_lines=10000'),
       ...shell,
     ],
-    'tmux in xterm': [...xterm, 'tmux', '-S', join(sandbox.root, 'tmux'), '-f', tmuxSettings],
+    'tmux in xterm': [...xterm, 'tmux', '-S', join(sandbox.root, 'tmux'), '-f', tmuxSettings, 'new', ...shell],
   };
 }
 

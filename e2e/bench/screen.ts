@@ -48,15 +48,15 @@ export class Screen {
   }
 
   /** A point inside the mark, once there is one. */
-  async findMark(): Promise<Point> {
-    for (const began = performance.now(); performance.now() - began < PATIENCE_MS / 4; await delay(100)) {
+  async findMark(drawer: string): Promise<Point> {
+    for (const began = performance.now(); performance.now() - began < PATIENCE_MS / 6; await delay(100)) {
       const pixels = readFileSync(this.path).subarray(this.start);
       for (let at = pixels.indexOf(RED); at >= 0; at = pixels.indexOf(RED, at + 1)) {
         const point = { x: Math.floor((at % this.rowBytes) / PIXEL_BYTES) + 10, y: Math.floor(at / this.rowBytes) + 6 };
         if (at % PIXEL_BYTES === 0 && this.isMarked(point)) return point;
       }
     }
-    throw new Error('The mark did not appear.');
+    throw new Error(`No mark was drawn by: ${drawer}`);
   }
 
   /** Milliseconds from `act` until the mark is at this point, or has left it. */

@@ -39,7 +39,7 @@ test.each([
   ['- ![](oven.png)', { warnings: [expect.stringContaining('oven.png')] }],
   [
     '<script src="https://d3js.org/d3.v7.min.js"></script>',
-    { html: expect.stringMatching(/Day 99<[^]*src="\/recto\//) },
+    { html: expect.stringMatching(/Day 99<.*src="\/recto\//s) },
   ],
 ])('what stands deep in a long page is found: %s', async (markup, found) => {
   expect(await renderText(`${LONG}\n${markup}\n\n${LONG}`, 'markdown')).toMatchObject(found);
