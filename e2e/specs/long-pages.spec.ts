@@ -10,8 +10,7 @@ test('a long page is searched, commented on and answered at its far end, and com
   await expect(app.window.getByText('Loading the rest')).toBeHidden();
   expect(await last.evaluate((element) => element.checkVisibility({ contentVisibilityAuto: true }))).toBe(false);
 
-  await app.page.locator('h1').click();
-  await app.press('Control+Shift+F');
+  await app.button('Find').click();
   const find = app.window.getByLabel('Find in page');
   await find.fill('on day 500 4 trays went');
   await expect(app.window.getByText('1 of 1')).toBeVisible();

@@ -1,23 +1,11 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { listHistory, rectoJson, searchHistory } from '../support/conversations';
 import { chip } from '../support/pages';
-import { repository, type Sandbox } from '../support/sandbox';
+import { unpackDataFolder } from '../support/stored-data';
 import { expect, test } from '../support/test';
 
-/** Data folders as releases wrote them, with `/sandbox` for the folder that they were written under. Never change one. */
-const FIXTURES = join(repository, 'e2e', 'fixtures', 'data');
-
-function unpack(version: string, sandbox: Sandbox): void {
-  cpSync(join(FIXTURES, version), sandbox.data(), { recursive: true });
-  for (const name of readdirSync(sandbox.data(), { recursive: true, encoding: 'utf8' })) {
-    const path = sandbox.data(name);
-    if (name.endsWith('.json')) writeFileSync(path, sandbox.read(path).replaceAll('/sandbox', sandbox.root));
-  }
-}
-
 test('the data folder of 0.1.0 opens whole', async ({ recto: app, sandbox }) => {
-  unpack('0.1.0', sandbox);
+  unpackDataFolder('0.1.0', sandbox);
   await app.launch();
   await expect(app.tabs).toHaveText([/Menu work/, /sleep 600/]);
   expect(await app.window.evaluate(() => [innerWidth, matchMedia('(prefers-color-scheme: dark)').matches])).toEqual([
