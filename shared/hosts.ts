@@ -4,12 +4,11 @@ import { UsageError } from './errors';
 import { HistoryFilter, SearchHit } from './history';
 
 /** One row of `recto hosts --json`. */
-export const HostSummary = z.object({
+const HostSummary = z.object({
   name: z.string(),
   state: z.enum(['connected', 'connecting', 'unreachable']),
   problem: z.string().optional(),
 });
-export type HostSummary = z.infer<typeof HostSummary>;
 
 /** What ssh asks. A `notice`, such as "touch your key", takes no answer. */
 export const SshPrompt = z.object({

@@ -15,7 +15,7 @@ export interface Build {
   installedAt: number;
 }
 
-export function ownBuildFolder(): string {
+function ownBuildFolder(): string {
   return dirname(entryScript('recto'));
 }
 
