@@ -30,7 +30,7 @@ async function withLiar() {
     liar.say = channel.send;
     liar.say({ event: 'state', state: liar.state });
   };
-  const server = createServer(async (socket) => {
+  const serve = async (socket) => {
     let script = '';
     socket.on('error', () => {});
     for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
@@ -41,7 +41,8 @@ async function withLiar() {
     performServerHandshake(socket, SESSION_OPTIONS)
       .on('error', () => {})
       .on('stream', serve);
-  });
+  };
+  const server = createServer((socket) => void serve(socket));
   await once(server.listen(path), 'listening');
   onTestFinished(() => near.dispose().then(() => void server.close()));
   near.sandbox.script('ssh', `[ "$1" = -G ] || exec socat - UNIX-CONNECT:${path}`);
