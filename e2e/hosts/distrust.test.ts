@@ -30,7 +30,7 @@ async function withLiar() {
     liar.say = channel.send;
     liar.say({ event: 'state', state: liar.state });
   };
-  const serve = async (socket) => {
+  const greet = async (socket) => {
     let script = '';
     socket.on('error', () => {});
     for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
@@ -42,7 +42,7 @@ async function withLiar() {
       .on('error', () => {})
       .on('stream', serve);
   };
-  const server = createServer((socket) => void serve(socket));
+  const server = createServer((socket) => void greet(socket));
   await once(server.listen(path), 'listening');
   onTestFinished(() => near.dispose().then(() => void server.close()));
   near.sandbox.script('ssh', `[ "$1" = -G ] || exec socat - UNIX-CONNECT:${path}`);
