@@ -13,6 +13,7 @@ import { previewSuite } from './preview-suite';
 import { remoteSuite } from './remote-suite';
 import { asTable, isMet, type Result } from './results';
 import { reviewSuite } from './review-suite';
+import { scaleSuite } from './scale-suite';
 import { sizeSuite } from './size-suite';
 import { terminalSuite } from './terminal-suite';
 import { wakeSuite } from './wake-suite';
@@ -24,6 +25,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   launch: launchSuite,
   pages: pagesSuite,
   size: sizeSuite,
+  scale: scaleSuite,
   wake: wakeSuite,
   review: reviewSuite,
   preview: previewSuite,
@@ -43,7 +45,14 @@ async function main(): Promise<void> {
       if (named.length > 0 && !named.includes(name)) continue;
       console.error(`Measuring: ${name}`);
       const sandbox = new Sandbox('http://127.0.0.1:9', display?.name);
-      results.push(...(await suite(sandbox).finally(() => sandbox.dispose())));
+      try {
+        results.push(...(await suite(sandbox)));
+      } catch (error) {
+        // The other suites' figures took long to get.
+        console.error(error);
+        process.exitCode = 1;
+      }
+      await sandbox.dispose();
     }
   } finally {
     display?.stop();

@@ -2,33 +2,18 @@ import { execFile } from 'node:child_process';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Page } from '@playwright/test';
 import { App } from '../support/app';
 import { electronPath, type Sandbox } from '../support/sandbox';
 import type { Result } from './results';
 import { medianOf, percentile } from './results';
 import { promptShown } from './subjects';
+import { timed, timeRequest } from './timing';
 import { peakKiBOf } from './usage';
 
 const run = promisify(execFile);
 /** A word that stands once, at the end of the largest transcript; common ones; one letter; none; and Japanese. */
 const SEARCHES = ['needle0x', 'the', 'return error', 's', 'nowhereatall', 'パン'];
 const KEYS = 200;
-
-function timeRequest(window: Page, name: string, input: object): Promise<number> {
-  return window.evaluate(`(async () => {
-    const start = performance.now();
-    const { error } = await recto.request('${name}', ${JSON.stringify(input)});
-    if (error) throw new Error(error);
-    return performance.now() - start;
-  })()`);
-}
-
-async function timed(task: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await task();
-  return performance.now() - start;
-}
 
 function bytesUnder(folder: string): number {
   return readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce(

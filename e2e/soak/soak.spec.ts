@@ -151,5 +151,5 @@ test(`seed ${process.env.SOAK_SEED}: nothing accepted is lost, nothing is orphan
   });
   expect(pages.length).toBeGreaterThan(PAGES * 0.95);
   expect(answers.length).toBeGreaterThan(PAGES * 0.05);
-  expect(third).toBeLessThan(second * 1.1);
+  expect(third).toBeLessThan(second * 1.05);
 });
