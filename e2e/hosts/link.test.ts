@@ -78,8 +78,13 @@ describe.runIf(canHaveHost)('when the link goes', () => {
     }
     await expect.poll(() => rig.view(), { timeout: 40_000 }).toMatchObject({ state: 'connected', keptAnswers: [] });
     expect((await far.fetch(id)).sort()).toEqual(said.sort());
-    const pages = await near.call('pages.list', { agent: 'opencode', id: 'ses_a', host: 'mill' });
-    expect([pages.length, pages.flatMap(({ answers }) => answers).length]).toEqual([24, 12]);
+    // The last cut may be noticed only now.
+    await expect
+      .poll(async () => {
+        const pages = await near.call('pages.list', { agent: 'opencode', id: 'ses_a', host: 'mill' });
+        return [pages.length, pages.flatMap(({ answers }) => answers).length];
+      })
+      .toEqual([24, 12]);
     expect(await near.call('sessions.list')).toMatchObject([{ id, pid, state: 'idle' }]);
     expect(near.log + far.sandbox.logs()).toBe('');
   });
