@@ -49,6 +49,7 @@ async function workOnHost(app: App, host: SshHost): Promise<void> {
   await app.send(id, 'echo "# From $USER" | webpane - --title Afar');
   await expect(app.page.getByRole('heading')).toHaveText('From miller');
   await app.recto('close', id);
+  await app.tabs.first().click();
 }
 
 async function startApp(app: App, program: string, args: string[] = [], env = {}): Promise<void> {
