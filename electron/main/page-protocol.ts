@@ -66,6 +66,7 @@ export class PageProtocol {
       'content-security-policy': `${policyFor(page, (path) => `${PAGE_SCHEME}://${host}${path}`)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
-    return new Response(documentOf(page), { headers });
+    // A Response would check a string and copy bytes, and for a large page keys would wait for that.
+    return new Response(ReadableStream.from([Buffer.from(documentOf(page))]), { headers });
   }
 }

@@ -8,7 +8,7 @@ const extensionCodec = new ExtensionCodec();
 extensionCodec.register({
   type: LONG_TEXT.type,
   encode: () => null,
-  decode: (bytes) => new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes),
+  decode: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString(),
 });
 const DECODING = { extensionCodec, maxArrayLength: 1_000_000, maxMapLength: 100_000 };
 
