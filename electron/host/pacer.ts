@@ -2,9 +2,10 @@ import type { IPty } from 'node-pty';
 
 /** The user counts as typing for this long after a key. */
 const TYPING_MS = 1000;
-/** Meanwhile, another terminal that takes WORK_MS to parse within REST_MS counts as a flood, and is paused for REST_MS. */
+/** Meanwhile, another terminal that takes WORK_MS to parse within WINDOW_MS counts as a flood, and is paused for REST_MS. */
 const WORK_MS = 1;
-const REST_MS = 12;
+const WINDOW_MS = 12;
+const REST_MS = 40;
 
 type Program = Pick<IPty, 'pause' | 'resume'>;
 
@@ -22,7 +23,7 @@ export class Pacer {
     const now = performance.now();
     if (!this.typing || this.typing.into === program || now - this.typing.at > TYPING_MS) return;
     let turn = this.turns.get(program);
-    if (!turn || began - turn.since > REST_MS) {
+    if (!turn || began - turn.since > WINDOW_MS) {
       turn = { since: began, worked: 0 };
       this.turns.set(program, turn);
     }

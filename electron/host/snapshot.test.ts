@@ -108,13 +108,14 @@ test('a view that is slow to reply gets one picture during a flood, and one more
   });
   host.write('flood\r\n'.repeat(2 * ROWS));
   viewer.setVisible(true);
-  for (let frame = 0; frame < 10; frame++) {
+  for (let burst = 0; burst < 100; burst++) {
     viewer.output(FLOOD);
-    vi.advanceTimersByTime(33);
+    vi.advanceTimersByTime(2);
   }
   expect(pictures).toBe(1);
   host.write('$');
-  vi.advanceTimersByTime(1000);
+  viewer.output('$');
+  vi.advanceTimersByTime(10);
   expect([pictures, view.screen().lines.at(-1)]).toEqual([2, '$']);
 });
 

@@ -9,6 +9,9 @@ const FRAME_MS = 33;
 const CALM_BYTES = 4 * 1024;
 /** It takes a while to draw a whole scrollback, so a pause in a flood should not pass for its end. */
 const CALM_FRAMES = 2;
+/** Output that stops for this long may have ended, as after Ctrl-C. */
+const PAUSE_MS = 6;
+const MOST_UNDRAWN = 3;
 /** What a held resize counts as, so that those cannot pile up either. */
 const RESIZE_BYTES = 64;
 
@@ -30,6 +33,7 @@ export class Viewer {
   private bytesSinceFrame = 0;
   private calmFrames = 0;
   private frameTimer: NodeJS.Timeout | undefined;
+  private pauseTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly emulator: Emulator,
@@ -40,6 +44,9 @@ export class Viewer {
   output(data: string): void {
     this.bytesSinceFrame += data.length;
     this.pass(data);
+    if (!this.isSkipping || !this.isVisible) return;
+    this.pauseTimer ??= setTimeout(() => this.showPause(), PAUSE_MS);
+    this.pauseTimer.refresh();
   }
 
   resized(size: TerminalSize): void {
@@ -70,12 +77,14 @@ export class Viewer {
     for (const update of this.held.splice(0)) this.pass(update);
     if (!this.isSkipping) return;
     this.calmFrames = 0;
+    this.bytesSinceFrame = 0;
     this.sendSnapshot(!this.emulator.hasScrollback);
     this.scheduleFrame();
   }
 
   dispose(): void {
     clearTimeout(this.frameTimer);
+    clearTimeout(this.pauseTimer);
   }
 
   private pass(update: Update): void {
@@ -99,19 +108,21 @@ export class Viewer {
       this.frameTimer = undefined;
       if (!this.isVisible || !this.isSkipping) return;
       this.calmFrames = this.bytesSinceFrame < CALM_BYTES ? this.calmFrames + 1 : 0;
-      // The screen at a flood's end does not wait for word of the last one, which from a host takes a round trip.
-      const mayBeUndrawn = this.calmFrames === 1 ? 1 : 0;
-      if (this.undrawnSnapshots <= mayBeUndrawn) this.sendSnapshot(this.calmFrames >= CALM_FRAMES);
+      if (this.undrawnSnapshots === 0) this.sendSnapshot(this.calmFrames >= CALM_FRAMES);
       this.bytesSinceFrame = 0;
       this.scheduleFrame();
     }, FRAME_MS);
+  }
+
+  /** It waits neither for the next frame nor for word of the last one, which from a host takes a round trip. */
+  private showPause(): void {
+    if (this.isVisible && this.isSkipping && this.undrawnSnapshots < MOST_UNDRAWN) this.sendSnapshot(false);
   }
 
   private sendSnapshot(complete: boolean): void {
     const { cols, rows } = this.emulator.terminal;
     this.undrawnSnapshots++;
     this.isSkipping = !complete;
-    this.bytesSinceFrame = 0;
     this.send({ type: 'snapshot', cols, rows, ...this.emulator.snapshot(complete) });
   }
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { ReadableStream } from 'node:stream/web';
 import type { OpenedPage } from '@shared/page';
 import type { RenderedPage } from '@shared/page-format';
 import { protocol } from 'electron';
@@ -67,6 +68,6 @@ export class PageProtocol {
       'x-dns-prefetch-control': 'off',
     };
     // A Response would check a string and copy bytes, and for a large page keys would wait for that.
-    return new Response(ReadableStream.from([Buffer.from(documentOf(page))]), { headers });
+    return new Response(ReadableStream.from([Buffer.from(documentOf(page))]) as BodyInit, { headers });
   }
 }
