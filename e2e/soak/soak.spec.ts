@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RequestName } from '@shared/contract';
-import { commandLineOf } from '../../electron/system/processes/process-list';
+import { processDetails } from '../../electron/system/processes/process-details';
 import { processesOf } from '../../electron/system/processes/process-tree';
 import { percentile } from '../bench/results';
 import { memoryMiB, rootPidsOf } from '../bench/usage';
@@ -33,7 +33,7 @@ async function ask<T>(app: App, name: RequestName, input: object): Promise<T> {
 
 async function processesIn(sandbox: Sandbox, word = ''): Promise<string[]> {
   const pids = await processesOf({ marker: `TEST_SANDBOX=${sandbox.root}` });
-  return (await Promise.all(pids.map(commandLineOf)))
+  return (await Promise.all(pids.map((pid) => processDetails.commandLineOf(pid))))
     .map((words) => words.join(' '))
     .filter((line) => line.includes(word));
 }
