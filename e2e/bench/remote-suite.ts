@@ -41,8 +41,7 @@ async function measureRecto(sandbox: Sandbox, host: SshHost) {
   const app = new App(sandbox);
   await app.launch();
   const { window } = app;
-  const slowEcho = async (): Promise<number> =>
-    percentile(await window.evaluate<number[]>(`probes.echoes(${KEYS})`), 0.99);
+  const type = (): Promise<number[]> => window.evaluate<number[]>(`probes.echoes(${KEYS})`);
   const openShell = async (): Promise<string> => {
     const id = await app.openIn(host.project, 'shell');
     await window.locator('[role=tab][aria-selected=true]').and(app.tabs.last()).waitFor();
@@ -55,13 +54,13 @@ async function measureRecto(sandbox: Sandbox, host: SshHost) {
 
   const flood = await app.create('command', ['yes', FLOOD_LINE], host.project);
   const id = await openShell();
-  const inFlood = await slowEcho();
+  const inFlood = await type();
   await app.recto('close', flood);
 
   const file = host.sandbox.write('big.html', `<h1>Big</h1><!--${randomBytes(PAGE_BYTES).toString('base64')}-->`);
   const env = { RECTO_SESSION: id, RECTO_DROP: host.sandbox.dropFolder(id) };
   const [withPage] = await Promise.all([
-    slowEcho(),
+    type(),
     host.sandbox.run('webpane', [file], { env }).then(() => app.page.getByText('Big').waitFor()),
   ]);
 
@@ -82,11 +81,19 @@ export async function remoteSuite(sandbox: Sandbox): Promise<Result[]> {
     const ssh = await measureTyping(plain.window);
     await plain.quit();
     const ours = await measureRecto(sandbox, host);
-    const busy = { baseline: ssh.p99, target: ssh.p99 + 50 };
+    const busy = (when: string, times: number[]) => [
+      {
+        measure: `key to echo, p50, ${when}`,
+        value: percentile(times, 0.5),
+        baseline: ssh.echo,
+        target: ssh.echo + 50,
+      },
+      { measure: `key to echo, p99, ${when}`, value: percentile(times, 0.99), baseline: ssh.p99, target: ssh.p99 + 50 },
+    ];
     return [
       { measure: 'key to echo, p50', value: ours.echo, baseline: ssh.echo, target: ssh.echo + 5 },
-      { measure: 'key to echo, p99, a flood in another tab', value: ours.inFlood, ...busy },
-      { measure: 'key to echo, p99, while a 16 MiB page comes', value: ours.withPage, ...busy },
+      ...busy('a flood in another tab', ours.inFlood),
+      ...busy('while a 16 MiB page comes', ours.withPage),
       { measure: 'Ctrl-C in a flood', value: ours.interrupt, baseline: ssh.interrupt, target: ssh.interrupt },
       { measure: '16 sessions usable after the link’s return', value: ours.back, target: 2000 },
     ].map((result) => ({ ...result, measure: `On a host: ${result.measure}`, unit: 'ms' }));
