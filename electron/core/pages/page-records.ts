@@ -7,6 +7,9 @@ import { readStoredFolder, writeStored } from '../../system/files/stored-file';
 import { type ConversationFiles, type PageRecord, RECORD_FORMAT } from './conversation-files';
 import { numberIn } from './page-names';
 
+/** For a file that was removed as soon as it was written. With no stamp it would count as never stored, and lose its revisions. */
+const ALREADY_GONE = 'gone';
+
 /** Undefined for a folder, or for nothing. */
 export async function stampOf(path: string): Promise<string | undefined> {
   const entry = await lstat(path).catch(() => undefined);
@@ -100,7 +103,7 @@ export class PageRecords {
     if (!old) await this.save(name, record, false);
     else if (old.revision < record.revision) await this.keepRevision(name, old);
     await writeAtomically(path, bytes);
-    await this.save(name, { ...record, stamp: (await stampOf(path)) ?? '' }, true);
+    await this.save(name, { ...record, stamp: (await stampOf(path)) ?? ALREADY_GONE }, true);
     if (old && old.file !== record.file) await rm(this.files.page(old.file), { force: true });
   }
 
