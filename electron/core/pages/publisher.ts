@@ -1,10 +1,10 @@
 import { messageOf, Refusal } from '@shared/errors';
 import type { PageOrigin } from '@shared/page';
 import { isForReading } from '@shared/page';
-import type { PageFormat } from '@shared/page-format';
+import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
-import { cameOf } from './conversation-files';
+import { cameOf, type PageRecord } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
 import { leadOf } from './lead';
 import { pageName } from './page-names';
@@ -37,6 +37,14 @@ interface Parts {
 
 export function noSuchPage(name: string): never {
   throw new Refusal(`This conversation has no page "${name}". \`webpane list\` shows its pages.`);
+}
+
+function foundIn(
+  { origin, warnings }: NewPage,
+  rendered: Pick<RenderedPage, 'hasForm' | 'warnings'>,
+): Pick<PageRecord, 'asks' | 'warnings'> {
+  // Whether an ask is open is the agent's to say, and a form that a reply quotes is not put to the user.
+  return { asks: rendered.hasForm && !origin, warnings: [...warnings, ...rendered.warnings] };
 }
 
 /** Publishes one conversation's pages. The revisions of one page keep their order; different pages never wait for each other. */
@@ -107,9 +115,7 @@ export class Publisher {
         earlierRequestIds: earlierRequestIds?.slice(-REQUESTS_REMEMBERED),
         // A review's page holds only what the user has just read.
         unread: page.origin !== 'review' && isForReading(page),
-        // Whether an ask is open is the agent's to say, and a form that a reply quotes is not put to the user.
-        asks: rendered.hasForm && !page.origin,
-        warnings: [...page.warnings, ...rendered.warnings],
+        ...foundIn(page, rendered),
         scriptErrors: [],
       };
       await records.store(name, record, bytes);
@@ -119,7 +125,8 @@ export class Publisher {
   }
 
   /** A long page is stored and shown by its lead. Its writer still hears of all that is in it. */
-  private async inspectRest(name: string, { bytes, format, requestId, origin, warnings }: NewPage): Promise<string> {
+  private async inspectRest(name: string, page: NewPage): Promise<string> {
+    const { bytes, format, requestId } = page;
     if (!leadOf(bytes, format)) return name;
     const { records, renderer, inTurn } = this.parts;
     const whole = await renderer
@@ -127,12 +134,7 @@ export class Publisher {
       .catch((error: unknown) => ({ hasForm: false, warnings: [messageOf(error)] }));
     await inTurn(async () => {
       const record = records.all.get(name);
-      if (record?.requestId === requestId)
-        await records.save(name, {
-          ...record,
-          asks: whole.hasForm && !origin,
-          warnings: [...warnings, ...whole.warnings],
-        });
+      if (record?.requestId === requestId) await records.save(name, { ...record, ...foundIn(page, whole) });
     });
     return name;
   }
