@@ -148,7 +148,7 @@ test('Codex and OpenCode on a host publish, ask and are answered, beside a sessi
     .getByRole('listbox', { name: 'Conversations' })
     .getByRole('option', { name: /options.*codex.*mill/ })
     .click();
-  await expect(app.window.getByText('what are our options?').last()).toBeVisible();
+  await expect(app.window.getByRole('region', { name: 'Transcript' })).toContainText('what are our options?');
   await picture(app, 'history');
 });
 

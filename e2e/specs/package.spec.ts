@@ -33,7 +33,7 @@ async function drawWithLibrary(app: App, id: string): Promise<void> {
 }
 
 async function reviewOnce(app: App, model: ModelServer, { project, env }: Sandbox, words: string): Promise<void> {
-  Repository.at(project, env, { 'a.txt': lines(30) }).write({ 'a.txt': lines(30).replace('line 10', 'retries = 99') });
+  Repository.at(project, env, { 'a.txt': lines(30) }).write({ 'a.txt': lines(30, { 10: 'retries = 99' }) });
   await app.button('Changes').click();
   await expect(app.changes.getByText('retries = 99')).toBeVisible();
   await app.window.keyboard.type(`njc${words}\n`);
@@ -73,7 +73,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
     packed.filter(
       (path) =>
         !/^\/(out(\/(main|preload|renderer)|$)|package\.json|node_modules(\/node-pty|$))/.test(path) ||
-        /\.(test|spec)\.|win32/.test(path),
+        /\.(test|spec)\.|win32|(?<!node-pty\/prebuilds\/)darwin/.test(path),
     ),
   ).toEqual([]);
 
