@@ -4,15 +4,14 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { writeFile } from '../support/agent-homes';
-import { electronPath, repository, type Sandbox } from '../support/sandbox';
+import { electronFlags, electronPath, repository, type Sandbox } from '../support/sandbox';
 import { MARK, type Point, Screen } from './screen';
 import { prepareRecto } from './subjects';
 
 export type Command = [file: string, ...args: string[]];
 
-const FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-export const RECTO: Command = [electronPath, ...FLAGS, repository];
-export const BARE_WINDOW: Command = [electronPath, ...FLAGS, join(__dirname, 'main.js')];
+export const RECTO: Command = [electronPath, ...electronFlags, repository];
+export const BARE_WINDOW: Command = [electronPath, ...electronFlags, join(__dirname, 'main.js')];
 
 /** Starts terminals whose shell's prompt is the mark, one at a time. */
 export class Outside {

@@ -5,14 +5,27 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { App } from '../support/app';
 import { CACHE_FORM } from '../support/pages';
 import type { Sandbox } from '../support/sandbox';
-import { nextPaint } from './paint';
-import { medianOf, percentile, type Result } from './results';
+import { medianOf, type Result } from './results';
+import { Screen } from './screen';
+import { timed } from './timing';
 
 const RUNS = 9;
 const STORED_PAGES = 2000;
+/** Long enough for the next page's process to be ready, as it is between two of an agent's pages. */
+const PAUSE_MS = 1700;
+
+interface Mcp {
+  call(name: string, args: object): Promise<string>;
+  close(): void;
+}
+
+interface Publisher {
+  env: NodeJS.ProcessEnv;
+  mcp: Mcp;
+}
 
 /** Plays the agent's part over stdio. */
-async function connectMcp(webpane: string, env: NodeJS.ProcessEnv) {
+async function connectMcp(webpane: string, env: NodeJS.ProcessEnv): Promise<Mcp> {
   const server = spawn(webpane, ['mcp'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface({ input: server.stdout });
   let id = 0;
@@ -33,77 +46,89 @@ async function connectMcp(webpane: string, env: NodeJS.ProcessEnv) {
   };
 }
 
-export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
-  const app = new App(sandbox);
-  await app.launch();
-  const id = await app.open('shell');
-  const env = { ...sandbox.env, RECTO_SESSION: id, RECTO_DROP: app.sandbox.dropFolder(id) };
-  const webpane = sandbox.data('bin', 'webpane');
-  const mcp = await connectMcp(webpane, env);
-  let count = 0;
-  const form = (): string => `${CACHE_FORM}\nNumber ${++count}.`;
-
-  const timeToPaint = async (publish: () => Promise<unknown>): Promise<number> => {
-    await delay(2200);
-    const [start, painted] = [Date.now(), nextPaint(app.window)];
-    await publish();
-    return (await painted) - start;
-  };
-
-  const measure = async (): Promise<number[]> => {
-    const times: number[][] = [];
-    const title = `Shown ${count}`;
-    const shown = await app.publish(id, 'shown.md', form(), '--title', title);
-    await app.pane.getByRole('navigation').getByRole('button', { name: title }).click();
-    for (let run = 0; run < RUNS; run++) {
-      // A new page does not always replace the one on show, so a new revision stands in for it.
-      const file = sandbox.write('shown.md', form());
-      const byCommand = await timeToPaint(() =>
-        once(spawn(webpane, [file, '--replace', shown], { env, stdio: 'ignore' }), 'exit'),
-      );
-      const byMcp = await timeToPaint(() => mcp.call('publish_page', { title, content: form(), replace: shown }));
-
-      const waiting = mcp.call('get_answers', { wait_seconds: 30 }).then(() => Date.now());
-      await app.pane.getByText('is waiting for an answer').waitFor();
-      await delay(200);
-      const clickedAt = await app.button('Send to agent').evaluate((button: HTMLElement) => {
-        const now = Date.now();
-        button.click();
-        return now;
-      });
-      times.push([byCommand, byMcp, (await waiting) - clickedAt]);
-    }
-    const publish = await medianOf(RUNS, async () => {
-      await delay(200);
-      const start = performance.now();
-      await mcp.call('publish_page', { title: 'Cache', content: form() });
-      return performance.now() - start;
-    });
-    const [byCommand = 0, byMcp = 0, send = 0] = [0, 1, 2].map((at) =>
-      percentile(
-        times.map((each) => each[at] ?? 0),
-        0.5,
-      ),
-    );
-    return [byCommand, byMcp, publish, send];
-  };
-
-  const few = await measure();
-  for (let page = 0; page < STORED_PAGES; page++)
+/** `recto new` starts the app too, with no debugger, which would hold up each new frame. */
+async function openPublisher(sandbox: Sandbox, storedPages: number): Promise<Publisher> {
+  const id = (await sandbox.run('recto', ['new', '--agent', 'shell'])).stdout.trim();
+  const env = { ...sandbox.env, RECTO_SESSION: id, RECTO_DROP: sandbox.dropFolder(id) };
+  const mcp = await connectMcp(sandbox.data('bin', 'webpane'), env);
+  for (let page = 0; page < storedPages; page++)
     await mcp.call('publish_page', { title: `Page ${page}`, content: `Page ${page}` });
-  await delay(3000);
-  const many = await measure();
-  mcp.close();
-  await app.quit('--stop-agents');
+  return { env, mcp };
+}
 
-  const targets = {
-    'webpane call to painted page': 150,
-    'MCP publish to painted page': 80,
-    'MCP publish': 100,
-    'Send to a waiting agent': 50,
+/** Each timed revision turns a large letter red, which shows only once the page's font has loaded. */
+async function timePublishing(sandbox: Sandbox, screen: Screen, { env, mcp }: Publisher, replace: string) {
+  let count = 0;
+  const form = (color: string): string =>
+    `<div style="color:${color};font-size:300px;font-weight:900;line-height:1">I</div>\n\n${CACHE_FORM}\nNumber ${++count}.`;
+  const publish = (color: string): Promise<string> =>
+    mcp.call('publish_page', { title: 'Shown', content: form(color), replace: count > 1 ? replace : undefined });
+  await publish('red');
+  const mark = await screen.findMark('the page');
+  const timeToPaint = (act: () => unknown): Promise<number> =>
+    medianOf(RUNS, async () => {
+      await screen.time(() => void publish('gray'), mark, false);
+      sandbox.write('shown.md', form('red'));
+      await delay(PAUSE_MS);
+      return screen.time(act, mark);
+    });
+  const webpane = (): unknown =>
+    spawn(sandbox.data('bin', 'webpane'), ['shown.md', '--replace', replace], {
+      env,
+      cwd: sandbox.project,
+      stdio: 'ignore',
+    });
+  return {
+    byCommand: await timeToPaint(webpane),
+    byMcp: await timeToPaint(() => publish('red')),
+    reply: await medianOf(RUNS, () => delay(200).then(() => timed(() => publish('gray')))),
   };
-  return Object.entries(targets).flatMap(([measure, target], at) => [
-    { measure, unit: 'ms', value: few[at] ?? Number.NaN, target },
-    { measure: `${measure}, 2,000 pages stored`, unit: 'ms', value: many[at] ?? Number.NaN, target },
-  ]);
+}
+
+async function timeSend(app: App, { mcp }: Publisher, replace: string): Promise<number> {
+  return medianOf(RUNS, async () => {
+    await mcp.call('publish_page', { title: 'Shown', content: CACHE_FORM, replace });
+    const waiting = mcp.call('get_answers', { wait_seconds: 30 }).then(() => Date.now());
+    await app.pane.getByText('is waiting for an answer').waitFor();
+    await delay(PAUSE_MS);
+    const clickedAt = await app.button('Send to agent').evaluate((button: HTMLElement) => {
+      const now = Date.now();
+      button.click();
+      return now;
+    });
+    return (await waiting) - clickedAt;
+  });
+}
+
+export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
+  const screen = await Screen.start(sandbox);
+  const results: Result[] = [];
+  try {
+    for (const stored of [0, STORED_PAGES]) {
+      const publisher = await openPublisher(sandbox, stored);
+      const shown = String(stored + 1);
+      const { byCommand, byMcp, reply } = await timePublishing(sandbox, screen, publisher, shown);
+      await sandbox.run('recto', ['quit']);
+      const app = new App(sandbox);
+      await app.launch();
+      const send = await timeSend(app, publisher, shown);
+      publisher.mcp.close();
+      await app.quit('--stop-agents');
+      const row = (measure: string, value: number, target: number): Result => ({
+        measure: stored ? `${measure}, 2,000 pages stored` : measure,
+        unit: 'ms',
+        value,
+        target,
+      });
+      results.push(
+        row('webpane call to painted page', byCommand, 150),
+        row('MCP publish to painted page', byMcp, 80),
+        row('MCP publish', reply, 100),
+        row('Send to a waiting agent', send, 50),
+      );
+    }
+  } finally {
+    screen.stop();
+  }
+  return results;
 }

@@ -6,6 +6,7 @@ import { App } from '../support/app';
 import { Repository } from '../support/repository';
 import type { Sandbox } from '../support/sandbox';
 import { medianOf, percentile, type Result } from './results';
+import { timed } from './timing';
 import { memoryMiB, rootPidsOf } from './usage';
 
 const FILES = 50_000;
@@ -26,12 +27,8 @@ function sourceOf(file: number, isEdited = false): string {
   return Array.from({ length: file % (FILES / CHANGED) === 0 ? 80 : 4 }, (_, at) => line(at)).join('');
 }
 
-function timed(work: () => unknown): Promise<number> {
-  return medianOf(RUNS, async () => {
-    const start = performance.now();
-    await work();
-    return performance.now() - start;
-  });
+function medianTime(work: () => unknown): Promise<number> {
+  return medianOf(RUNS, () => timed(work));
 }
 
 /** Runs in the window. From the click to the end of the frame that has a line of code. */
@@ -68,16 +65,19 @@ export async function reviewSuite(sandbox: Sandbox): Promise<Result[]> {
   repository.write({ 'video.bin': '' });
   truncateSync(repository.path('video.bin'), 600 * 2 ** 20);
   await delay(2100);
-  const [status, diff] = [await timed(() => repository.git('status')), await timed(() => repository.git('diff'))];
+  const [status, diff] = [
+    await medianTime(() => repository.git('status')),
+    await medianTime(() => repository.git('diff')),
+  ];
 
   const folder = join(sandbox.root, 'snapshots');
   let stores = 0;
   const newStore = (): Snapshots => new Snapshots(`${folder}-${++stores}`, async () => sandbox.env);
   const take = async (snapshots: Snapshots): Promise<unknown> => snapshots.take(await snapshots.open(repository.dir));
-  const first = await timed(() => take(newStore()));
+  const first = await medianTime(() => take(newStore()));
   const store = newStore();
   await take(store);
-  const next = await timed(() => {
+  const next = await medianTime(() => {
     for (let file = 0; file < 10; file++)
       repository.write({ [pathOf(file * 100)]: `${sourceOf(file * 100, true)}// ${performance.now()}\n` });
     return take(store);

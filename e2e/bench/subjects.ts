@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import { App } from '../support/app';
-import { electronPath, repository, type Sandbox } from '../support/sandbox';
+import { electronFlags, electronPath, repository, type Sandbox } from '../support/sandbox';
 import { installProbes } from './probes';
 import { rootPidsOf } from './usage';
 
@@ -23,7 +23,7 @@ export async function promptShown(window: Page): Promise<void> {
 }
 
 async function launchElectron(sandbox: Sandbox, folder: string, env = {}): Promise<[ElectronApplication, Page]> {
-  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), folder];
+  const args = [...electronFlags, folder];
   const electron = await _electron.launch({
     executablePath: electronPath,
     args,

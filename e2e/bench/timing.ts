@@ -9,7 +9,7 @@ export function timeRequest(window: Page, name: string, input: object): Promise<
   })()`);
 }
 
-export async function timed(task: () => Promise<unknown>): Promise<number> {
+export async function timed(task: () => unknown): Promise<number> {
   const start = performance.now();
   await task();
   return performance.now() - start;

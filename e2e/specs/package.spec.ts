@@ -8,7 +8,7 @@ import type { ModelServer } from '../model/server';
 import type { App } from '../support/app';
 import { answerForm, askForForm, chip, expectDelivered, showPage } from '../support/pages';
 import { lines, Repository } from '../support/repository';
-import { electronPath, repository, type Sandbox } from '../support/sandbox';
+import { electronFlags, electronPath, repository, type Sandbox } from '../support/sandbox';
 import type { SshHost } from '../support/ssh-host';
 import { expect, test } from '../support/test';
 
@@ -53,7 +53,7 @@ async function workOnHost(app: App, host: SshHost): Promise<void> {
 }
 
 async function startApp(app: App, program: string, args: string[] = [], env = {}): Promise<void> {
-  const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), '--remote-debugging-port=0'];
+  const flags = [...electronFlags, '--remote-debugging-port=0'];
   spawn(program, [...flags, ...args], { env: { ...app.sandbox.env, ...env }, stdio: 'ignore' });
   await app.attach();
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { answerForm, CACHE_FORM } from '../support/pages';
-import { electronPath, repository } from '../support/sandbox';
+import { electronFlags, electronPath, repository } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
 test('recto serve hands its sessions over when the app starts, and refuses while the app runs', async ({
@@ -44,7 +44,7 @@ test('when the app ends as it starts, recto gives its last words', async ({ sand
 test('an app that cannot write its data folder says so', async ({ sandbox }) => {
   // Root can write in a read-only folder, but nobody can write under a file.
   const RECTO_HOME = `${sandbox.write('a-file', '')}/data`;
-  const app = spawn(electronPath, [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), repository], {
+  const app = spawn(electronPath, [...electronFlags, repository], {
     env: { ...sandbox.env, RECTO_HOME },
   });
   let said = '';

@@ -8,7 +8,7 @@ import { listProcesses } from '../../electron/system/processes/process-list';
 import { windowText } from '../support/frames';
 import { answerForm, askForForm, CACHE_FORM, expectDelivered } from '../support/pages';
 import { cutPower, isRunning, killHost, releaseAgentsLocks } from '../support/processes';
-import { AGENTS, electronPath, repository } from '../support/sandbox';
+import { AGENTS, electronFlags, electronPath, repository } from '../support/sandbox';
 import { expectViewToMatchHost, viewText } from '../support/terminal';
 import { expect, test } from '../support/test';
 
@@ -297,11 +297,7 @@ test('closing a tab asks if it is working, and ends all that it started and noth
 
 test('starting the app twice shows the first', async ({ app, sandbox }) => {
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.hide());
-  const second = spawn(
-    electronPath,
-    [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), repository, sandbox.project],
-    { env: sandbox.env },
-  );
+  const second = spawn(electronPath, [...electronFlags, repository, sandbox.project], { env: sandbox.env });
   expect(await once(second, 'exit')).toEqual([0, null]);
   await expect(app.button('Workspace: bakery')).toBeVisible();
   expect(

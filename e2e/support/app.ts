@@ -18,7 +18,15 @@ import { type Control, connectToCore } from '../../electron/core/control-socket'
 import { Home } from '../../electron/system/home/home';
 import { processDetails } from '../../electron/system/processes/process-details';
 import { listProcesses } from '../../electron/system/processes/process-list';
-import { AGENTS, type AgentId, type CommandResult, electronPath, repository, type Sandbox } from './sandbox';
+import {
+  AGENTS,
+  type AgentId,
+  type CommandResult,
+  electronFlags,
+  electronPath,
+  repository,
+  type Sandbox,
+} from './sandbox';
 
 /** Claude Code starts in a mode that never asks. */
 const ASKING: Record<string, string[]> = { claude: ['--permission-mode', 'manual'] };
@@ -67,7 +75,7 @@ export class App {
   }
 
   private get words(): string[] {
-    return [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), this.folder];
+    return [...electronFlags, this.folder];
   }
 
   /** Drives an app that was started some other way, with `--remote-debugging-port=0`. */

@@ -1,4 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+import type Axe from 'axe-core';
 import type { App } from './app';
 
 /** A red square of 8 × 8 pixels. */
@@ -55,14 +56,17 @@ export function resize(app: App, width: number, height: number): Promise<void> {
   );
 }
 
+declare const axe: typeof Axe;
+
 /** A page's frame admits no script from outside, axe included. */
-export async function seriousViolations(app: App): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page: app.window })
-    .setLegacyMode()
-    .options({ iframes: false })
-    .exclude('.xterm-rows')
-    .analyze();
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`);
+export async function seriousViolations({ window }: App): Promise<string[]> {
+  // Once for each load of the window: sending and compiling axe takes longer than a check.
+  if (!(await window.evaluate(() => 'axe' in globalThis)))
+    await window.evaluate(readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8'));
+  return window.evaluate(async () => {
+    const { violations } = await axe.run({ exclude: ['.xterm-rows'] }, { iframes: false, resultTypes: ['violations'] });
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html.slice(0, 120))}`);
+  });
 }

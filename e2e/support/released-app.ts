@@ -4,7 +4,7 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { _electron, type ElectronApplication, type FrameLocator, type Locator, type Page } from '@playwright/test';
-import { electronPath, type Sandbox } from './sandbox';
+import { electronFlags, electronPath, type Sandbox } from './sandbox';
 
 /**
  * The released version, which `npm test` builds. It is driven only through its own window and its own `recto`,
@@ -25,7 +25,7 @@ export class ReleasedApp {
     cpSync(built, folder, { recursive: true });
     const electron = await _electron.launch({
       executablePath: electronPath,
-      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), folder],
+      args: [...electronFlags, folder],
       env: sandbox.env,
     });
     const window = await electron.firstWindow();

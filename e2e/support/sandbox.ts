@@ -8,6 +8,8 @@ import { configureAgents, writeFile } from './agent-homes';
 
 export const repository = resolve(__dirname, '..', '..');
 export const electronPath: string = createRequire(__filename)('electron');
+/** Chromium's sandbox refuses root. */
+export const electronFlags: string[] = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 export const AGENTS = ['claude', 'codex', 'opencode'] as const;
 export type AgentId = (typeof AGENTS)[number];
 

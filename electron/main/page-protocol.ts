@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { ReadableStream } from 'node:stream/web';
 import type { OpenedPage } from '@shared/page';
 import type { RenderedPage } from '@shared/page-format';
-import { protocol } from 'electron';
+import { type ProtocolResponse, protocol } from 'electron';
+import { logError } from '../system/files/log';
 import { PAGE_SCHEME } from './lockdown';
 import { documentOf, policyFor } from './page-document';
 import { readOwnFile } from './page-files';
@@ -33,7 +33,14 @@ export class PageProtocol {
 
   /** No page is served until `lockedDown` has resolved. */
   constructor(lockedDown: Promise<void>) {
-    protocol.handle(PAGE_SCHEME, (request) => lockedDown.then(() => this.respond(new URL(request.url))));
+    protocol.registerBufferProtocol(PAGE_SCHEME, ({ url }, reply) => {
+      lockedDown
+        .then(() => this.respond(new URL(url)))
+        .then(reply, (error: unknown) => {
+          logError(error);
+          reply({ statusCode: 500, data: Buffer.alloc(0) });
+        });
+    });
   }
 
   /** A frame with this address starts the process that the next page will get. */
@@ -49,7 +56,7 @@ export class PageProtocol {
     return { url: `${PAGE_SCHEME}://${host}/` };
   }
 
-  private async respond({ host, pathname }: URL): Promise<Response> {
+  private async respond({ host, pathname }: URL): Promise<ProtocolResponse> {
     const own = await readOwnFile(pathname);
     if (own) {
       // A sandboxed frame has no origin, and fonts and modules are fetched across origins.
@@ -58,16 +65,15 @@ export class PageProtocol {
         'access-control-allow-origin': '*',
         'cache-control': 'max-age=86400, immutable',
       };
-      return new Response(new Uint8Array(own.bytes), { headers });
+      return { data: own.bytes, headers };
     }
     const page = pathname === '/' ? this.served.get(host) : pathname === SPARE_PATH && SPARE_PAGE;
-    if (!page) return new Response(null, { status: 404 });
+    if (!page) return { statusCode: 404, data: Buffer.alloc(0) };
     const headers = {
       'content-type': 'text/html; charset=utf-8',
       'content-security-policy': `${policyFor(page, (path) => `${PAGE_SCHEME}://${host}${path}`)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
-    // A Response would check a string and copy bytes, and for a large page keys would wait for that.
-    return new Response(ReadableStream.from([Buffer.from(documentOf(page))]) as BodyInit, { headers });
+    return { data: Buffer.from(documentOf(page)), headers };
   }
 }

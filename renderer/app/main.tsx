@@ -1,17 +1,20 @@
 import './no-eval';
 import '../ui/theme.css';
 import { createRoot } from 'react-dom/client';
-import { followAppState } from '../base/app-store';
+import { followAppState, shownTabs, useApp } from '../base/app-store';
 import { act } from '../base/failures';
 import { followTabs } from '../base/view';
 import { loadTerminalFonts } from '../terminal/fonts';
+import { viewOf } from '../terminal/terminal-views';
 import { faultBlock, Guard } from '../ui/Guard';
 import { App } from './App';
 import { listenForCommands } from './commands';
 import { guardInput } from './input-guards';
 
 // A terminal measures its cells once, so its font must be there first.
-await Promise.all([followAppState(), loadTerminalFonts()]);
+await Promise.all([followAppState(), loadTerminalFonts(), document.fonts.load("13px 'Inter Variable'")]);
+// Now, so that their screens are on the way while the window is first laid out.
+for (const { terminalId } of shownTabs(useApp.getState())) if (terminalId) viewOf(terminalId);
 guardInput();
 listenForCommands();
 followTabs();

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { z } from 'zod';
@@ -24,7 +23,7 @@ export async function listenOn(
   platform: NodeJS.Platform = process.platform,
 ): Promise<Server> {
   if (platform !== 'win32') return listenPrivately(home.socket(name), accept);
-  const key = { suffix: `-${randomUUID().slice(0, 8)}`, secret: randomUUID() };
+  const key = { suffix: `-${crypto.randomUUID().slice(0, 8)}`, secret: crypto.randomUUID() };
   const server = await listenPrivately(home.socket(name) + key.suffix, (socket) =>
     checkClient(socket, key.secret, () => accept(socket)),
   );
