@@ -14,7 +14,7 @@ export default defineConfig({
       ...(runsCoreTests ? ['e2e/{core,asks,hosts}/*.test.ts'] : []),
     ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
-    maxWorkers: 2,
+    maxWorkers: 3,
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 15 } },

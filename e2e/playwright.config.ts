@@ -5,7 +5,8 @@ export default defineConfig({
   outputDir: '../test-results',
   globalSetup: './support/global-setup.ts',
   fullyParallel: true,
-  workers: 2,
+  // One more than there are cores here, since a test waits for a fifth of its time.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   // These only bound a hang: two agents starting at once on two cores are slow.
   timeout: 180_000,

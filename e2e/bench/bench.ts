@@ -45,6 +45,8 @@ async function main(): Promise<void> {
       if (named.length > 0 && !named.includes(name)) continue;
       console.error(`Measuring: ${name}`);
       const sandbox = new Sandbox('http://127.0.0.1:9', display?.name);
+      // Compiled code is kept as it is on a user's machine.
+      delete sandbox.env.NODE_COMPILE_CACHE;
       try {
         results.push(...(await suite(sandbox)));
       } catch (error) {

@@ -47,6 +47,8 @@ export class Sandbox {
       PATH: `${this.bin}:${join(testRoot, 'tools')}`,
       SHELL: '/bin/bash',
       LANG: 'C.UTF-8',
+      // Each data folder is new, and would have all of Recto's code compiled afresh.
+      NODE_COMPILE_CACHE: join(testRoot, 'compiled'),
       // Every process of this test carries it, which is how they are found at the end.
       TEST_SANDBOX: this.root,
       ...configureAgents(this.home, this.project, modelUrl),
