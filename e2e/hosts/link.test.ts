@@ -139,8 +139,9 @@ describe.runIf(canHaveHost)('when the link goes', () => {
 
     await host.run(near.sandbox, `kill -9 ${second}`);
     await onlyCoreAfter(second);
+    const whyNot = async () => (await near.state()).hosts;
     await expect
-      .poll(() => near.call('sessions.send', { id, text: 'echo three-$((1+2))' }).catch(String))
+      .poll(() => near.call('sessions.send', { id, text: 'echo three-$((1+2))' }).catch(whyNot))
       .toBeUndefined();
     await other.shows(id, 'three-3');
     expect(await near.call('sessions.list')).toMatchObject([{ id, pid }]);

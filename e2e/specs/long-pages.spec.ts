@@ -32,6 +32,33 @@ test('a long page is searched, commented on and answered at its far end, and com
   ]);
 });
 
+test('keys pick the blocks that are in view on a long page, and lay out no others', async ({ app }) => {
+  const id = await app.open('shell');
+  await app.publish(id, 'year.md', longMarkdown(1e6));
+  await expect(app.page.locator('#day-500')).toBeAttached();
+  await expect(app.window.getByText('Loading the rest')).toBeHidden();
+  await app.page.locator('body').evaluate(() => {
+    const day = document.getElementById('day-500');
+    day.scrollIntoView();
+    const measure = Element.prototype.getBoundingClientRect;
+    Element.prototype.getBoundingClientRect = function () {
+      if (this.id === 'day-20') document.title = 'measured';
+      return measure.call(this);
+    };
+  });
+  await expect(app.page.locator('#day-500 + p')).toBeInViewport();
+  await app.button('Add a comment').click();
+  await expect(app.pane.getByText('use the arrows and Enter')).toBeVisible();
+  for (const key of ['ArrowDown', 'Enter']) await app.window.keyboard.press(key);
+  await app.window.getByRole('textbox', { name: 'Comment', exact: true }).fill('This day');
+  await app.window.keyboard.press('Enter');
+  expect(await app.page.locator('body').evaluate(() => document.title)).toBe('');
+  await app.button('Send to agent').click();
+  expect(await answersOnceThereAre(1, app, id)).toMatchObject([
+    { comments: [{ quote: expect.stringMatching(/day 500/i) }] },
+  ]);
+});
+
 test('a comment at the end of a long diff names its file and line', async ({ app }) => {
   const id = await app.open('shell');
   await app.publish(id, 'prices.diff', longDiff(4000));

@@ -9,7 +9,7 @@ import type { App } from '../support/app';
 import { answerForm, askForForm, chip, expectDelivered, showPage } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { electronFlags, electronPath, repository, type Sandbox } from '../support/sandbox';
-import type { SshHost } from '../support/ssh-host';
+import { canHaveHost, type SshHost } from '../support/ssh-host';
 import { expect, test } from '../support/test';
 
 const run = promisify(execFile);
@@ -64,7 +64,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
   model,
   startHost,
 }) => {
-  const host = await startHost();
+  const host = canHaveHost ? await startHost() : undefined;
   const built = join(sandbox.root, 'dist', 'linux-unpacked');
   await run('npm', ['run', 'package', '--', '--dir', '--out', dirname(built)], { cwd: repository });
   const { listPackage } = await import('@electron/asar');
@@ -91,7 +91,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
   const id = await doMainJob(app, model, 'packaged');
   await drawWithLibrary(app, id);
   await reviewOnce(app, model, sandbox, 'Use 3');
-  await workOnHost(app, host);
+  if (host) await workOnHost(app, host);
   const { pid } = await app.session(id);
   const direct = await run(join(mount, 'recto'), ['--no-sandbox', 'ls', '--json'], { env: sandbox.env });
   expect(JSON.parse(direct.stdout)).toMatchObject([{ id }]);
@@ -130,7 +130,7 @@ for (const source of ['a packed file', 'a git URL']) {
     model,
     startHost,
   }) => {
-    const host = await startHost();
+    const host = canHaveHost ? await startHost() : undefined;
     // The files as they are now, committed or not.
     const clone = join(sandbox.root, 'clone');
     const names = (
@@ -162,7 +162,7 @@ for (const source of ['a packed file', 'a git URL']) {
     await startApp(app, electronPath, [join(prefix, 'lib', 'node_modules', 'recto')]);
     await drawWithLibrary(app, await doMainJob(app, model, 'installed'));
     await reviewOnce(app, model, sandbox, 'Use 3');
-    await workOnHost(app, host);
+    if (host) await workOnHost(app, host);
     expect(sandbox.read(sandbox.data('bin', 'webpane'))).toContain(prefix);
     await recto('quit', '--stop-agents');
   });

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { connectToCore, hasWindow, serveControlSocket } from '../core/control-socket';
+import { connectToCore, describeCore, serveControlSocket } from '../core/control-socket';
 import { type Core, openCore } from '../core/core';
 import { ownBuild } from '../remote/far/builds';
 import { openFleet } from '../remote/fleet';
@@ -22,7 +22,7 @@ async function claim(home: Home): Promise<void> {
   // The socket first, since Recto 0.1.0 takes no lock.
   const other = await connectToCore(home);
   if (!other && lockHome(home)) return;
-  const who = other && ((await hasWindow(other)) ? 'The Recto app' : 'Another "recto serve"');
+  const who = other && ((await describeCore(other)).hasWindow ? 'The Recto app' : 'Another "recto serve"');
   other?.close();
   throw new Error(`${who ?? 'Another Recto'} is running on the data folder ${home.root}. To stop it: recto quit`);
 }

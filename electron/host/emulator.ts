@@ -9,6 +9,9 @@ import type { Screen } from './protocol';
 import { snapshot } from './snapshot';
 import { coreOf } from './xterm-internals';
 
+/** Braille dots too: a program may scatter them over its blank cells as twinkling stars. */
+const BLANK = /^[\s\u2800-\u28ff]*$/;
+
 /** Long enough that a view which is given this much of a string drops it as too long, even in surrogate pairs. */
 const MAX_UNFINISHED_CHARACTERS = 4 * TERMINAL_LIMITS.stringCharacters;
 /** ESC, and the single characters that open a DCS, SOS, CSI, OSC, PM or APC sequence. */
@@ -87,7 +90,7 @@ export class Emulator {
     const line = active.getLine(active.baseY + active.cursorY);
     for (let x = this.terminal.cols - 1; x >= 0; x--) {
       const cell = line?.getCell(x);
-      if (cell?.getChars().trim()) return cell.isDim() !== 0;
+      if (cell && !BLANK.test(cell.getChars())) return cell.isDim() !== 0;
     }
     return false;
   }

@@ -15,10 +15,6 @@ export function configureChromium(): void {
   ]);
   // Without this, a page's script can take the keyboard in the middle of a word.
   app.commandLine.appendSwitch('enable-blink-features', 'BlockingFocusWithoutUserActivation');
-  // Unbounded, V8's young heap grows for minutes in a busy window, and is not given back.
-  app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=4');
-  // Only a preview uses the network, and a process for that would cost every start some time and memory.
-  app.commandLine.appendSwitch('enable-features', 'NetworkServiceInProcess2');
   // A name look-up is itself a message to the network. Loopback's names, which a preview needs, take none.
   const rules = ['MAP * ~NOTFOUND', ...LOOPBACK_PATTERNS.map((host) => `EXCLUDE ${host}`)];
   app.commandLine.appendSwitch('host-resolver-rules', rules.join(', '));

@@ -14,6 +14,7 @@ import { desktopHandlers } from './desktop-handlers';
 import { isInPassingPlace, offerMoveToApplications } from './install-place';
 import { serveWindow } from './ipc';
 import { keepAwakeWhileWorking } from './keep-awake';
+import { keepChromiumLean } from './lean-chromium';
 import { configureChromium, lockDown } from './lockdown';
 import { installMenu } from './menu';
 import { notifyOfInbox } from './notifications';
@@ -97,6 +98,7 @@ try {
   ensureWritable(home, 'electron');
   for (const name of ['userData', 'sessionData', 'crashDumps'] as const) app.setPath(name, home.path('electron'));
   configureChromium();
+  keepChromiumLean();
   // Or Electron builds its default one first.
   Menu.setApplicationMenu(null);
   if (app.requestSingleInstanceLock({ dir: workspaceArgument() })) start(home).catch(fail);

@@ -15,26 +15,34 @@ const STEPS = new Map([
   ['Home', -Infinity],
 ]);
 
-function blockAround(element: Element): Element {
-  const parent = element.parentElement;
-  if (!parent) return element;
-  if (closest(parent, WHOLES)) return blockAround(parent);
-  return matches(element, WHOLES) || getComputedStyle(element).display !== 'inline' ? element : blockAround(parent);
-}
-
 function hasOwnText(element: Element): boolean {
   return [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
 }
 
-/** Moves through a page's paragraphs, rows, controls and diff lines by key. With Shift it takes in several. */
+function isInline(element: Element): boolean {
+  return !matches(element, WHOLES) && getComputedStyle(element).display === 'inline';
+}
+
+/** Text in a block further in is that block's. */
+function holdsText(element: Element): boolean {
+  return (
+    hasOwnText(element) ||
+    [...element.childNodes].some((node) => node instanceof Element && isInline(node) && holdsText(node))
+  );
+}
+
+function isBlock(element: Element): boolean {
+  if (element.parentElement && closest(element.parentElement, WHOLES)) return false;
+  const isOne = matches(element, WHOLES) || (!isInline(element) && holdsText(element));
+  return isOne && element.checkVisibility() && !closest(element, '[data-recto-block="gone"]');
+}
+
+/**
+ * Moves through a page's paragraphs, rows, controls and diff lines by key. With Shift it takes in several.
+ * It looks only at the elements that it passes: asking about all of a long page's would lay it out whole.
+ */
 export class BlockCursor {
-  private readonly blocks = [
-    ...new Set(
-      findAll('body, body *')
-        .filter((each) => matches(each, WHOLES) || hasOwnText(each))
-        .map(blockAround),
-    ),
-  ].filter((block) => block.checkVisibility() && !closest(block, '[data-recto-block="gone"]'));
+  private readonly elements = findAll('body, body *');
   private from = -1;
   private at = -1;
 
@@ -49,13 +57,9 @@ export class BlockCursor {
     const step = STEPS.get(key);
     if (!step) return false;
     const isFirst = this.at < 0;
-    const wanted =
-      isFirst && Number.isFinite(step)
-        ? this.blocks.findIndex((block) => block.getBoundingClientRect().top >= 0)
-        : this.at + step;
-    this.at = Math.max(0, Math.min(this.blocks.length - 1, wanted));
+    this.at = (isFirst && Number.isFinite(step) ? this.firstInView() : this.after(step)) ?? -1;
     if (isFirst || !shiftKey) this.from = this.at;
-    const block = this.blocks[this.at];
+    const block = this.elements[this.at];
     if (block) reveal(rangeOver(block));
     return true;
   }
@@ -71,6 +75,25 @@ export class BlockCursor {
   }
 
   private get ends(): (Element | undefined)[] {
-    return [this.blocks[Math.min(this.from, this.at)], this.blocks[Math.max(this.from, this.at)]];
+    return [this.elements[Math.min(this.from, this.at)], this.elements[Math.max(this.from, this.at)]];
+  }
+
+  private firstInView(): number | undefined {
+    const partAbove = findAll('.recto-part').findLast((part) => part.getBoundingClientRect().top < 0);
+    const start = partAbove ? this.elements.indexOf(partAbove) : 0;
+    return this.seek(start, 1, (each) => isBlock(each) && each.getBoundingClientRect().top >= 0) ?? this.seek(0, 1);
+  }
+
+  private after(step: number): number | undefined {
+    const direction = Math.sign(step);
+    if (!Number.isFinite(step)) return this.seek(direction > 0 ? this.elements.length - 1 : 0, -direction);
+    let { at } = this;
+    for (let count = 0; count < Math.abs(step); count++) at = this.seek(at + direction, direction) ?? at;
+    return at;
+  }
+
+  private seek(start: number, direction: number, suits = isBlock): number | undefined {
+    for (let at = start; this.elements[at]; at += direction) if (suits(this.elements[at] as Element)) return at;
+    return undefined;
   }
 }

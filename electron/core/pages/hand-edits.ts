@@ -1,6 +1,7 @@
 import { join, parse } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
+import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import pLimit from 'p-limit';
 import { detectFormat, formatByEnding } from '../../formats/formats';
@@ -9,6 +10,7 @@ import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { ConversationFiles } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
+import { inspectWhole, leadOf } from './lead';
 import { isPageFile, numberIn } from './page-names';
 import { digestOf, type PageRecords, stampOf } from './page-records';
 import type { PageRenderer } from './page-renderer';
@@ -119,7 +121,7 @@ export class HandEdits {
     const known = records.all.get(found.name);
     // Copying or syncing a folder changes its files' times and nothing else.
     const format = known?.digest === digest ? undefined : detectFormat(bytes, file);
-    const rendered = format && (await renderer.render(bytes, format));
+    const rendered = format && (await renderer.render(leadOf(bytes, format) ?? bytes, format));
 
     await inTurn(async () => {
       // Another file with the same stem may have taken the name meanwhile.
@@ -139,6 +141,17 @@ export class HandEdits {
         { number, revision: 1, ...old, ...content, publishedAt, unread: true, scriptErrors: [] },
         true,
       );
+    });
+    if (format && leadOf(bytes, format)) await this.inspectRest(file, stamp, bytes, format);
+  }
+
+  private async inspectRest(file: string, stamp: string, bytes: Buffer, format: PageFormat): Promise<void> {
+    const { records, renderer, inTurn } = this.parts;
+    const { hasForm, warnings } = await inspectWhole(renderer, bytes, format);
+    await inTurn(async () => {
+      const name = records.findName((record) => record.file === file && record.stamp === stamp);
+      const record = name && records.isPresent(name) && records.all.get(name);
+      if (record) await records.save(name, { ...record, asks: hasForm, warnings });
     });
   }
 }

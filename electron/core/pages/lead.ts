@@ -1,4 +1,6 @@
-import type { PageFormat } from '@shared/page-format';
+import { messageOf } from '@shared/errors';
+import type { PageFormat, RenderedPage } from '@shared/page-format';
+import type { PageRenderer } from './page-renderer';
 
 const LONG_BYTES = 128 << 10;
 const LEAD_BYTES = 16 << 10;
@@ -7,4 +9,13 @@ const LEAD_BYTES = 16 << 10;
 export function leadOf(bytes: Buffer, format: PageFormat): Buffer | undefined {
   const isLong = bytes.length > LONG_BYTES && (format === 'markdown' || format === 'diff');
   return isLong ? bytes.subarray(0, LEAD_BYTES) : undefined;
+}
+
+/** What is in all of a page that was stored by its lead. It is too late to refuse it, so a failure is a warning. */
+export function inspectWhole(
+  renderer: PageRenderer,
+  bytes: Buffer,
+  format: PageFormat,
+): Promise<Pick<RenderedPage, 'hasForm' | 'warnings'>> {
+  return renderer.render(bytes, format).catch((error: unknown) => ({ hasForm: false, warnings: [messageOf(error)] }));
 }

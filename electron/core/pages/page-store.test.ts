@@ -51,8 +51,8 @@ const page = (text: string, more: Partial<NewPage> = {}): NewPage => ({
   ...more,
 });
 
-function storeAt(root = mkdtempSync(join(tmpdir(), 'pages'))) {
-  const store = new PageStore(new Home(root), { renderer: { render: renderPage }, warn: () => {} });
+function storeAt(root = mkdtempSync(join(tmpdir(), 'pages')), render = renderPage) {
+  const store = new PageStore(new Home(root), { renderer: { render }, warn: () => {} });
   const close = (): void => [A, B].forEach((each) => void store.release(each));
   onTestFinished(close);
   return { store, root, close };
@@ -153,6 +153,23 @@ test('a move that was cut short ends where it began, though the session has left
   await store.move(A, A);
   expect((await store.open(B)).list()).toMatchObject([{ name: '01-one', answers: [{ revision: 1 }] }]);
   expect((await store.open(A)).list()).toEqual([]);
+});
+
+test('a long page that is put in the folder by hand is listed before all of it is rendered', async () => {
+  const whole = Promise.withResolvers<void>();
+  const text = `# The year\n\n${'Rye again.\n\n'.repeat(15_000)}<form><input name="why"></form>`;
+  const { store } = storeAt(undefined, async (bytes, format) => {
+    if (bytes.length === text.length) await whole.promise;
+    return renderPage(bytes, format);
+  });
+  const pages = await store.open(A);
+  await pages.publish(page('# First'));
+  writeFileSync(pages.files.page('year.md'), text);
+  const read = pages.catchUp();
+  await expect.poll(() => pages.summary('year')).toMatchObject({ title: 'The year', awaitsAnswer: false });
+  whole.resolve();
+  await read;
+  expect(pages.summary('year')).toMatchObject({ title: 'The year', awaitsAnswer: true });
 });
 
 test('a copied data folder opens with nothing changed', async () => {

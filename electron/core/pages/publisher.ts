@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '@shared/errors';
+import { Refusal } from '@shared/errors';
 import type { PageOrigin } from '@shared/page';
 import { isForReading } from '@shared/page';
 import type { PageFormat, RenderedPage } from '@shared/page-format';
@@ -6,7 +6,7 @@ import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
 import { cameOf, type PageRecord } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
-import { leadOf } from './lead';
+import { inspectWhole, leadOf } from './lead';
 import { pageName } from './page-names';
 import type { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
@@ -129,9 +129,7 @@ export class Publisher {
     const { bytes, format, requestId } = page;
     if (!leadOf(bytes, format)) return name;
     const { records, renderer, inTurn } = this.parts;
-    const whole = await renderer
-      .render(bytes, format)
-      .catch((error: unknown) => ({ hasForm: false, warnings: [messageOf(error)] }));
+    const whole = await inspectWhole(renderer, bytes, format);
     await inTurn(async () => {
       const record = records.all.get(name);
       if (record?.requestId === requestId) await records.save(name, { ...record, ...foundIn(page, whole) });

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { quoteOn } from '@shared/quote';
 import { cleanTitle } from '@shared/titles';
 import type { Plan, PlannedSession } from '@shared/workspace';
 import type { AgentRegistry } from '../../agents/registry';
-import { resolveFolder } from '../../system/files/files';
+import { expandHome, resolveFolder } from '../../system/files/files';
 import type { Environment } from '../../system/processes/environment';
 import { splitWords } from '../../system/processes/shell-words';
 import { findWorkspaceFiles } from './workspace-paths';
@@ -26,7 +25,7 @@ export function keysOf(root: string, entries: SessionEntry[]): string[] {
 
 function folderOf(root: string, dir: string): string {
   // A file that was written on Windows is used elsewhere too.
-  return resolve(root, dir.replaceAll('\\', '/').replace(/^~(?=\/|$)/, homedir()));
+  return resolve(root, expandHome(dir.replaceAll('\\', '/')));
 }
 
 function commandOf(

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { open, readFile, rename, rm, symlink } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { Refusal } from '@shared/errors';
-import { connectToCore } from '../../core/control-socket';
+import { connectToCore, describeCore } from '../../core/control-socket';
 import type { Home } from '../../system/home/home';
 import { ensureWritable } from '../../system/home/lock';
 import { entryScript } from '../../system/home/runtime';
@@ -33,9 +33,7 @@ async function hasUsableCore(home: Home): Promise<boolean> {
   const control = await connectToCore(home);
   if (!control) return false;
   try {
-    const { hasWindow, build } = await control
-      .call('app.describe', undefined)
-      .catch(() => ({ hasWindow: true, build: undefined }));
+    const { hasWindow, build } = await describeCore(control);
     if (hasWindow)
       throw new Refusal(
         `The Recto app is open there, on ${home.root}. Quit it there, or name another folder for Recto.`,
@@ -79,7 +77,8 @@ export async function joinCore(home: Home): Promise<{ socket: Socket; notes: str
   }, AbortSignal.timeout(START_MS));
   if (!isUp) {
     const said = await readFile(home.path('run', 'serve.log'), 'utf8').catch(() => '');
-    throw new Refusal(
+    // Not a refusal, which is never tried again: another computer's core may only be slow to start.
+    throw new Error(
       `Recto did not start there. ${said.trim().slice(-1000) || `See ${home.path('logs', 'main.log')}.`}`,
     );
   }

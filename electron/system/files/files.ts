@@ -31,9 +31,9 @@ export async function resolveFolder(dir: string): Promise<string> {
   return realpath(dir);
 }
 
-/** A path as people write it, with `~/` for their home folder. */
+/** A path as people write it, with `~` for their home folder. */
 export function expandHome(path: string): string {
-  return path.replace(/^~(?=[\\/])/, homedir());
+  return path.replace(/^~(?=[\\/]|$)/, homedir());
 }
 
 export function isInside(folder: string, path: string): boolean {
