@@ -7,7 +7,7 @@ import { connectToHost } from '../../electron/host/host-client';
 import { hostCalls } from '../../electron/host/protocol';
 import { Link } from '../../electron/system/link/link';
 import { processDetails } from '../../electron/system/processes/process-details';
-import { processesOf } from '../../electron/system/processes/process-tree';
+import { processesOfEach } from '../../electron/system/processes/process-tree';
 import { Rig } from '../core/support/rig';
 import type { Step } from '../model/dialect';
 import { ModelServer } from '../model/server';
@@ -134,7 +134,7 @@ export class AgentRig extends Rig {
 
   /** The command lines of all that runs on this machine. */
   async processes(): Promise<string[]> {
-    const pids = await processesOf({ marker: `TEST_SANDBOX=${this.sandbox.root}` });
+    const [pids] = await processesOfEach([{ marker: `TEST_SANDBOX=${this.sandbox.root}` }]);
     return Promise.all(pids.map(async (pid) => (await processDetails.commandLineOf(pid)).join(' ')));
   }
 

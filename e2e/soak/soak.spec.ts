@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RequestName } from '@shared/contract';
 import { processDetails } from '../../electron/system/processes/process-details';
-import { processesOf } from '../../electron/system/processes/process-tree';
+import { processesOfEach } from '../../electron/system/processes/process-tree';
 import { percentile } from '../bench/results';
 import { memoryMiB, rootPidsOf } from '../bench/usage';
 import type { App } from '../support/app';
@@ -32,7 +32,7 @@ async function ask<T>(app: App, name: RequestName, input: object): Promise<T> {
 }
 
 async function processesIn(sandbox: Sandbox, word = ''): Promise<string[]> {
-  const pids = await processesOf({ marker: `TEST_SANDBOX=${sandbox.root}` });
+  const [pids] = await processesOfEach([{ marker: `TEST_SANDBOX=${sandbox.root}` }]);
   return (await Promise.all(pids.map((pid) => processDetails.commandLineOf(pid))))
     .map((words) => words.join(' '))
     .filter((line) => line.includes(word));

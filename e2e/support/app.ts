@@ -175,7 +175,9 @@ export class App {
   }
 
   async reaches(id: string, state: SessionState): Promise<void> {
-    await expect.poll(async () => (await this.session(id)).state, { intervals: [50], timeout: 90_000 }).toBe(state);
+    await expect
+      .poll(async () => (await this.session(id)).state, { intervals: [50, 100], timeout: 90_000 })
+      .toBe(state);
   }
 
   /** What the host holds. */
@@ -184,7 +186,7 @@ export class App {
   }
 
   async shows(id: string, text: string | RegExp): Promise<void> {
-    await expect.poll(() => this.screen(id).catch(String), { intervals: [50] }).toMatch(text);
+    await expect.poll(() => this.screen(id).catch(String), { intervals: [50, 100] }).toMatch(text);
   }
 
   send(id: string, text: string): Promise<void> {

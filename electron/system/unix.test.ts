@@ -25,7 +25,7 @@ test('on macOS a process’s command line, folder and variables come from ps and
   const mac = new ProcessDetails('darwin', async (_file, args) => answers[args.find((word) => word in answers)]);
   expect(await mac.commandLineOf(7)).toEqual(['/Applications/My Apps/codex', 'resume', '7']);
   expect(await mac.workingFolderOf(7)).toBe('/Users/me/my shop');
-  expect(await mac.withVariable('RECTO_SESSION=ab')).toEqual([7, 19]);
+  expect((await mac.readVariables())('RECTO_SESSION=ab')).toEqual([7, 19]);
 });
 
 test('on macOS a host is stale once its login session or executable is not ours', async () => {

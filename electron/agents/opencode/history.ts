@@ -81,9 +81,8 @@ export class OpencodeHistory implements HistoryStore {
       });
       return /opencode\.exe/i.test(running) ? 'OpenCode is running, and may have it open.' : undefined;
     }
-    const inKnownTabs = (
-      await Promise.all(knownTabs.map((tab) => processDetails.withVariable(`RECTO_SESSION=${tab}`)))
-    ).flat();
+    const withVariable = await processDetails.readVariables();
+    const inKnownTabs = knownTabs.flatMap((tab) => withVariable(`RECTO_SESSION=${tab}`));
     for (const pid of holders) {
       const [words, folder] = await Promise.all([
         processDetails.commandLineOf(pid),

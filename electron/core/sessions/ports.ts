@@ -5,7 +5,7 @@ import { logError } from '../../system/files/log';
 import type { Listeners } from '../../system/processes/listening-ports';
 import { readListeners } from '../../system/processes/listening-ports';
 import { processDetails } from '../../system/processes/process-details';
-import { processesOf } from '../../system/processes/process-tree';
+import { processesOfEach } from '../../system/processes/process-tree';
 import { batch, coalesce } from '../../system/scheduling';
 import type { Session } from './session';
 import { processTreeOf } from './session-record';
@@ -54,10 +54,13 @@ export class PortWatcher extends EventEmitter<{ change: [] }> {
       const stamp = [listeners.stamp, ...running.map(({ terminal }) => terminal?.id)].join(' ');
       if (stamp === this.stamp) return;
       this.stamp = stamp;
-      for (const session of running) {
-        const pids = listeners.stamp
-          ? await processesOf({ ...processTreeOf(session.record, session.terminal?.pid), spareDetached: false })
-          : [];
+      const trees = running.map(({ record, terminal }) => ({
+        ...processTreeOf(record, terminal?.pid),
+        spareDetached: false,
+      }));
+      const families = listeners.stamp ? await processesOfEach(trees) : [];
+      for (const [at, session] of running.entries()) {
+        const pids = families[at] ?? [];
         const ports = [
           ...new Set((await Promise.all(pids.map((pid) => portsToShow(session, pid, listeners)))).flat()),
         ].sort((a, b) => a - b);

@@ -1,5 +1,6 @@
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readFile, readlink } from 'node:fs/promises';
 import { childEnvironment } from './environment';
+import { listProcesses } from './process-list';
 import { runProgram } from './programs';
 
 /** Linux has these in /proc. macOS has none, so there `ps` and `lsof` are asked. On Windows nothing is known. */
@@ -9,15 +10,16 @@ export class ProcessDetails {
     private readonly run: typeof runProgram = runProgram,
   ) {}
 
-  /** The processes that were started with this NAME=value. */
-  async withVariable(assignment: string): Promise<number[]> {
+  /** Reads every process's environment. The result gives those that were started with a NAME=value. */
+  async readVariables(): Promise<(assignment: string) => number[]> {
     if (this.platform !== 'linux') {
       const lines = (await this.ask('/bin/ps', '-axwwE', '-o', 'pid=,command=')).split('\n');
-      return lines.filter((line) => `${line} `.includes(` ${assignment} `)).map((line) => Number.parseInt(line, 10));
+      return (assignment) =>
+        lines.filter((line) => `${line} `.includes(` ${assignment} `)).map((line) => Number.parseInt(line, 10));
     }
-    const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+    const pids = (await listProcesses()).map(({ pid }) => pid);
     const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')));
-    return pids.filter((_pid, at) => environments[at]?.split('\0').includes(assignment)).map(Number);
+    return (assignment) => pids.filter((_pid, at) => `\0${environments[at]}\0`.includes(`\0${assignment}\0`));
   }
 
   async workingFolderOf(pid: number): Promise<string | undefined> {

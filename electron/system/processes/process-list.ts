@@ -1,8 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf } from '@shared/errors';
 import { childEnvironment } from './environment';
 import { runProgram } from './programs';
+
+/** About a millisecond's worth. Reading them on other threads would cost ten times the processor time. */
+const READS_A_TURN = 50;
+const KERNEL_THREAD_FLAG = 0x200000;
 
 export interface ProcessEntry {
   pid: number;
@@ -17,21 +22,33 @@ export interface ProcessEntry {
   ignoresHangup: boolean;
 }
 
-/** Every live process, zombies left out. Not for Windows. */
+/** Every live process, without zombies and the kernel's threads. Not for Windows. */
 export async function listProcesses(): Promise<ProcessEntry[]> {
   if (process.platform !== 'linux') {
     const columns = 'pid=,ppid=,pgid=,tpgid=,state=,lstart=';
     return parsePs(await runProgram('/bin/ps', ['-axo', columns], { env: childEnvironment(process.env) }));
   }
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  const stats = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/stat`, 'latin1').catch(() => '')));
-  return stats.flatMap((line) => parseProcStat(line) ?? []);
+  const entries: ProcessEntry[] = [];
+  for (let at = 0; at < pids.length; at += READS_A_TURN) {
+    entries.push(...pids.slice(at, at + READS_A_TURN).flatMap((pid) => readProcStat(Number(pid)) ?? []));
+    await nextTurn();
+  }
+  return entries;
+}
+
+function readProcStat(pid: number): ProcessEntry | undefined {
+  try {
+    return parseProcStat(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return undefined;
+  }
 }
 
 function parseProcStat(line: string): ProcessEntry | undefined {
   // The name, in brackets, may hold spaces and brackets of its own.
   const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
-  if (!line || fields[0] === 'Z') return undefined;
+  if (!line || fields[0] === 'Z' || Number(fields[6]) & KERNEL_THREAD_FLAG) return undefined;
   return {
     pid: Number.parseInt(line, 10),
     parent: Number(fields[1]),
@@ -54,11 +71,7 @@ export function parsePs(output: string): ProcessEntry[] {
 
 /** When a process started, which tells it from a later one with its pid. Known on Linux only. */
 export function startTimeOf(pid: number): string | undefined {
-  try {
-    return parseProcStat(readFileSync(`/proc/${pid}/stat`, 'latin1'))?.started;
-  } catch {
-    return undefined;
-  }
+  return readProcStat(pid)?.started;
 }
 
 export function isAlive({ pid, started }: { pid: number; started?: string }): boolean {

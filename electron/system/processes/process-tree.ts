@@ -18,6 +18,11 @@ export interface ProcessTree {
   spareDetached?: boolean;
 }
 
+interface Look {
+  all: ProcessEntry[];
+  withVariable(assignment: string): number[];
+}
+
 /** Asks a process and all that it started to end, then kills what remains. */
 export async function endProcessTree(tree: ProcessTree): Promise<void> {
   if (process.platform === 'win32') {
@@ -28,7 +33,7 @@ export async function endProcessTree(tree: ProcessTree): Promise<void> {
   const startedAt = performance.now();
   const signalled = new Map<number, string>();
   while (performance.now() - startedAt < GIVE_UP_MS) {
-    const members = await findMembers(tree, signalled);
+    const members = membersOf(tree, await lookFor([tree]), signalled);
     if (members.length === 0) return;
     for (const { pid, started } of members) {
       if (performance.now() - startedAt > GRACE_MS) signal(pid, 'SIGKILL');
@@ -40,12 +45,22 @@ export async function endProcessTree(tree: ProcessTree): Promise<void> {
   }
 }
 
-export async function processesOf(tree: ProcessTree): Promise<number[]> {
-  return (await findMembers(tree, new Map())).map(({ pid }) => pid);
+/** For each tree, its processes. One look at the machine serves them all. */
+export async function processesOfEach(trees: ProcessTree[]): Promise<number[][]> {
+  const look = await lookFor(trees);
+  return trees.map((tree) => membersOf(tree, look, new Map()).map(({ pid }) => pid));
 }
 
-async function findMembers(tree: ProcessTree, known: Map<number, string>): Promise<ProcessEntry[]> {
+function markerOf({ marker, spareDetached }: ProcessTree): string | undefined {
+  return spareDetached ? undefined : marker;
+}
+
+async function lookFor(trees: ProcessTree[]): Promise<Look> {
   const all = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
+  return { all, withVariable: trees.some(markerOf) ? await processDetails.readVariables() : () => [] };
+}
+
+function membersOf(tree: ProcessTree, { all, withVariable }: Look, known: Map<number, string>): ProcessEntry[] {
   const leader = all.find(({ pid }) => pid === tree.pid);
   const wasReused = leader && known.has(leader.pid) && known.get(leader.pid) !== leader.started;
   const root = wasReused ? undefined : tree.pid;
@@ -56,8 +71,8 @@ async function findMembers(tree: ProcessTree, known: Map<number, string>): Promi
     ((entry.session ?? root) !== root || (entry.ignoresHangup && entry.group !== entry.foreground));
   const candidates = tree.spareDetached ? all.filter((entry) => !isDetached(entry)) : all;
 
-  const { marker } = tree;
-  const marked = marker === undefined || tree.spareDetached ? [] : await processDetails.withVariable(marker);
+  const marker = markerOf(tree);
+  const marked = marker ? withVariable(marker) : [];
   const members = new Set(
     candidates.filter(
       (entry) =>
