@@ -5,7 +5,7 @@ export default defineConfig({
   outputDir: '../test-results',
   globalSetup: './support/global-setup.ts',
   fullyParallel: true,
-  // One more than there are cores here, since a test waits for a fifth of its time.
+  // One more than there are cores here, since some tests mostly wait.
   workers: 3,
   forbidOnly: Boolean(process.env.CI),
   // These only bound a hang: two agents starting at once on two cores are slow.

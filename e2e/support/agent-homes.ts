@@ -70,6 +70,12 @@ trust_level = "trusted"
     OPENCODE_DISABLE_MODELS_FETCH: '1',
     OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
     OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    // A third of OpenCode's work in a test would go on its catalogue of models, and on optimising code that is soon done.
+    OPENCODE_MODELS_PATH: writeFile(join(home, '.config', 'no-models.json'), {}),
+    BUN_JSC_useFTLJIT: '0',
+    BUN_JSC_thresholdForOptimizeAfterWarmUp: '10000',
+    BUN_JSC_thresholdForOptimizeAfterLongWarmUp: '10000',
+    BUN_JSC_thresholdForOptimizeSoon: '10000',
     // OpenCode installs a package at start; this answers 404 at once.
     npm_config_registry: modelUrl,
   };
