@@ -34,7 +34,7 @@ const TIME_LIMIT: Record<AgentId, string> = { claude: '10s', codex: '10s', openc
 
 async function sleepers(sandbox: Sandbox): Promise<number[]> {
   const found: number[] = [];
-  for (const pid of await processDetails.withVariable(`TEST_SANDBOX=${sandbox.root}`)) {
+  for (const pid of (await processDetails.readVariables())(`TEST_SANDBOX=${sandbox.root}`)) {
     if (/sleep 700|runner\.js/.test((await processDetails.commandLineOf(pid)).join(' '))) found.push(pid);
   }
   return found;
