@@ -118,7 +118,8 @@ test('bad input gets a clear message and a non-zero exit, and disturbs nothing',
   expect(await app.webpane(id, [page, '--replace', '07-nope'])).toEqual(failure(1, 'no page "07-nope"'));
   rmSync(join(sandbox.project, 'huge.html'));
 
-  expect(await app.sessions()).toEqual(before);
+  // A `webpane` that was running at the last look counts as the session's memory.
+  expect(await app.sessions()).toEqual([{ ...before[0], memoryBytes: expect.any(Number) }]);
   expect(await app.pageNames(id)).toEqual([]);
 });
 
