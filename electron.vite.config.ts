@@ -32,6 +32,8 @@ export default defineConfig({
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
         output: {
           format: 'cjs',
+          // Apart, or the PTY host would load these tables along with a helper that it shares with their users.
+          codeSplitting: { groups: [{ name: 'encodings', test: /@exodus|encoding-sniffer|text-encoding\.ts/ }] },
           chunkFileNames: 'chunk-[name]-[hash].js',
           banner: ({ name }) => (['host', 'webpane', 'history', 'bridge'].includes(name) ? KEEP_COMPILED_CODE : ''),
         },

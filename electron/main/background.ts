@@ -1,7 +1,7 @@
 import type { InboxItem } from '@shared/app-state';
 import { isLive } from '@shared/session';
 import { app, Menu, type NativeImage, Notification, nativeImage, Tray } from 'electron';
-import icon from '../../resources/package/icon.png?asset';
+import icon from '../../resources/window-icon.png?asset';
 import type { Core } from '../core/core';
 import { logError } from '../system/files/log';
 import type { AppWindow } from './window';

@@ -15,7 +15,7 @@ import {
   type OpenDialogOptions,
   type SaveDialogOptions,
 } from 'electron';
-import icon from '../../resources/package/icon.png?asset';
+import icon from '../../resources/window-icon.png?asset';
 import type { Core } from '../core/core';
 import { logError } from '../system/files/log';
 import type { StoredFile } from '../system/files/stored-file';
