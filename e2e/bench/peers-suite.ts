@@ -41,7 +41,8 @@ function peersOf(sandbox: Sandbox, size: string): Record<string, Command> {
       ...options('font_size=10', 'scrollback_lines=10000'),
       ...shell,
     ],
-    'tmux in xterm': [...xterm, 'tmux', '-S', join(sandbox.root, 'tmux'), '-f', tmuxSettings, 'new', ...shell],
+    // Without -2 it has only 16 colours until xterm has told it otherwise, and may draw the mark in another red.
+    'tmux in xterm': [...xterm, 'tmux', '-2', '-S', join(sandbox.root, 'tmux'), '-f', tmuxSettings, 'new', ...shell],
   };
 }
 
