@@ -1,6 +1,6 @@
 import { readFile, readlink } from 'node:fs/promises';
 import { childEnvironment } from './environment';
-import { listProcesses } from './process-list';
+import { listProcesses, type ProcessEntry } from './process-list';
 import { runProgram } from './programs';
 
 /** Linux has these in /proc. macOS has none, so there `ps` and `lsof` are asked. On Windows nothing is known. */
@@ -11,13 +11,13 @@ export class ProcessDetails {
   ) {}
 
   /** Reads every process's environment. The result gives those that were started with a NAME=value. */
-  async readVariables(): Promise<(assignment: string) => number[]> {
+  async readVariables(listed?: ProcessEntry[]): Promise<(assignment: string) => number[]> {
     if (this.platform !== 'linux') {
       const lines = (await this.ask('/bin/ps', '-axwwE', '-o', 'pid=,command=')).split('\n');
       return (assignment) =>
         lines.filter((line) => `${line} `.includes(` ${assignment} `)).map((line) => Number.parseInt(line, 10));
     }
-    const pids = (await listProcesses()).map(({ pid }) => pid);
+    const pids = (listed ?? (await listProcesses())).map(({ pid }) => pid);
     const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')));
     return (assignment) => pids.filter((_pid, at) => `\0${environments[at]}\0`.includes(`\0${assignment}\0`));
   }

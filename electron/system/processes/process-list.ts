@@ -5,7 +5,7 @@ import { codeOf } from '@shared/errors';
 import { childEnvironment } from './environment';
 import { runProgram } from './programs';
 
-/** About a millisecond's worth. Reading them on other threads would cost ten times the processor time. */
+/** About a millisecond's worth. Reading them on other threads would cost far more processor time. */
 const READS_A_TURN = 50;
 const KERNEL_THREAD_FLAG = 0x200000;
 

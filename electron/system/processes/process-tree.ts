@@ -57,7 +57,7 @@ function markerOf({ marker, spareDetached }: ProcessTree): string | undefined {
 
 async function lookFor(trees: ProcessTree[]): Promise<Look> {
   const all = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
-  return { all, withVariable: trees.some(markerOf) ? await processDetails.readVariables() : () => [] };
+  return { all, withVariable: trees.some(markerOf) ? await processDetails.readVariables(all) : () => [] };
 }
 
 function membersOf(tree: ProcessTree, { all, withVariable }: Look, known: Map<number, string>): ProcessEntry[] {
