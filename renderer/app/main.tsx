@@ -13,8 +13,12 @@ import { guardInput } from './input-guards';
 
 // A terminal measures its cells once, so its font must be there first.
 await Promise.all([followAppState(), loadTerminalFonts(), document.fonts.load("13px 'Inter Variable'")]);
-// Now, so that their screens are on the way while the window is first laid out.
-for (const { terminalId } of shownTabs(useApp.getState())) if (terminalId) viewOf(terminalId);
+try {
+  // Now, so that their screens are on the way while the window is first laid out.
+  for (const { terminalId } of shownTabs(useApp.getState())) if (terminalId) viewOf(terminalId);
+} catch {
+  // The tab meets the same fault when it is drawn, and there it costs only its own place.
+}
 guardInput();
 listenForCommands();
 followTabs();
