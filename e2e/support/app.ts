@@ -65,8 +65,7 @@ export class App {
     this.window = await this.electron.firstWindow();
     const child = this.electron.process();
     this.main = { child, pid: await programUnder(child.pid as number) };
-    this.window.setDefaultTimeout(Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000));
-    await this.connect();
+    await Promise.all([this.connectControl(), this.isDrawn()]);
   }
 
   /** Starts a second copy, as a launcher's icon does, and waits until that has handed over. */
@@ -80,14 +79,20 @@ export class App {
 
   /** Drives an app that was started some other way, with `--remote-debugging-port=0`. */
   async attach(): Promise<void> {
-    await this.connect();
+    await this.connectControl();
     const [port] = this.sandbox.read(this.sandbox.data('electron', 'DevToolsActivePort')).split('\n');
     const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts();
     this.window = context?.pages()[0] as Page;
-    this.window.setDefaultTimeout(45_000);
+    await this.isDrawn();
   }
 
-  private async connect(): Promise<void> {
+  /** The core is ready before the window is, and a user would wait to see it. */
+  private async isDrawn(): Promise<void> {
+    this.window.setDefaultTimeout(Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000));
+    await this.window.locator('main').waitFor();
+  }
+
+  private async connectControl(): Promise<void> {
     await expect(async () => {
       const control = await connectToCore(new Home(this.sandbox.data()));
       if (!control) throw new Error('The app is not listening.');
@@ -249,8 +254,6 @@ export class App {
 
   /** Runs a command from the palette, by keyboard. */
   async command(title: string): Promise<void> {
-    // The core is ready before the window hears keys.
-    await this.window.locator('main').waitFor();
     await this.window.keyboard.press('Control+Shift+P');
     await this.window.getByRole('combobox', { name: 'Go to' }).fill(title);
     await this.window.keyboard.press('Enter');
