@@ -59,3 +59,14 @@ test('the window is sandboxed and isolated', async ({ app }) => {
   const refused = await app.window.evaluate("window.recto.request('pages.list', { agent: 'shell', id: '../..' })");
   expect(refused).toMatchObject({ error: 'id: is not a valid id' });
 });
+
+test('a shortcut that is pressed while the window loads takes effect once it has', async ({ app }) => {
+  await app.electron.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    webContents.once('did-navigate', () =>
+      webContents.sendInputEvent({ type: 'keyDown', keyCode: 'S', modifiers: ['control', 'shift'] }),
+    );
+    webContents.reload();
+  });
+  await expect(app.window.getByText('No conversations')).toBeVisible();
+});

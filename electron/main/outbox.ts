@@ -9,6 +9,10 @@ export class Outbox {
 
   constructor(private readonly deliver: (name: EventName, payload: unknown) => void) {}
 
+  get isHolding(): boolean {
+    return this.held !== undefined;
+  }
+
   send(name: EventName, payload: unknown): void {
     if (this.held && KEPT_FOR_LATER.includes(name)) this.held.push([name, payload]);
     else this.deliver(name, payload);

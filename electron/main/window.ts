@@ -149,9 +149,10 @@ export class AppWindow {
       this.outbox.hold();
       setInFront(false);
     });
-    // Keys pressed in a page's frame never reach the window's own listeners.
+    // The window's own listeners miss the keys that are pressed in a page's frame, or while it loads.
     window.webContents.on('before-input-event', (event, input) => {
-      if (window.webContents.focusedFrame !== window.webContents.mainFrame) this.takeShortcut(event, input);
+      const { focusedFrame, mainFrame } = window.webContents;
+      if (focusedFrame !== mainFrame || this.outbox.isHolding) this.takeShortcut(event, input);
     });
     stopPagesThatLoadFrames(window.webContents, (url) => this.send('pageStopped', { url }));
     // Main and the host hold all state, so a new renderer loses nothing.
