@@ -1,4 +1,5 @@
-import type { EventName, EventPayload, RequestInput, RequestName, RequestOutput } from './contract';
+import type { RequestInput, RequestName, RequestOutput } from './contract';
+import type { EventName, EventPayload } from './events';
 
 export const CHANNELS = { request: 'recto:request', event: 'recto:event', terminal: 'recto:terminal' } as const;
 

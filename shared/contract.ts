@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import { AppState, InboxItem, Side } from './app-state';
+import { AppState, Side } from './app-state';
 import { AskSummary, Detail } from './ask';
 import { AS_LONG_AS_IT_TAKES, request, within } from './calls';
-import { COMMANDS, type CommandId } from './commands';
+import { Attachment, ComposerDraft } from './composer';
+import { desktopRequests, previewViewRequests } from './desktop-requests';
 import {
   ConversationSummary,
   Deletion,
   ExportFormat,
-  HistoryActivity,
   HistoryFilter,
   SearchHit,
   Transcript,
   TranscriptPlace,
 } from './history';
 import { hostQuestions, hostRequests } from './hosts';
-import { FileName, Folder, Id } from './ids';
+import { Folder, Id } from './ids';
 import {
   Anchor,
   Answer,
@@ -26,10 +26,10 @@ import {
   PageRef,
   PageSummary,
   PreviewError,
-  Rect,
 } from './page';
 import { PageFormat, RenderedPage } from './page-format';
-import { Found, Pin, PreviewNotes, Seek, ViewStatus } from './preview';
+import { PreviewNotes } from './preview';
+import { bytes, comparison, nothing, revision, run, session } from './request-parts';
 import { ChangedFile, ChangeList, Changes, Hunk, ObjectId, ReviewDraft, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
@@ -41,13 +41,7 @@ import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from '.
 /** A little more than git itself is given. */
 const GIT_SECONDS = 360;
 
-const nothing = z.void();
-const session = z.object({ id: z.string() });
-const run = z.object({ id: Id });
 const directory = z.object({ dir: Folder });
-const revision = z.object({ page: PageRef, revision: z.int() });
-/** With `since`, what has changed since that revision is marked. */
-const comparison = revision.extend({ since: z.int().optional(), mayBeLead: z.boolean().optional() });
 const address = session.extend({ url: z.string() });
 const ask = z.object({ sessionId: z.string(), askId: z.string() });
 const fileToOpen = session.extend({
@@ -58,20 +52,6 @@ const fileToOpen = session.extend({
   /** The words that were clicked need not be the path. */
   isBehindLink: z.boolean().optional(),
 });
-const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes');
-
-export const Attachment = z.object({ path: z.string(), name: z.string() });
-export type Attachment = z.infer<typeof Attachment>;
-
-export const ComposerDraft = z.object({
-  text: z.string(),
-  /** Attached text files too. */
-  images: z.array(Attachment),
-  /** Sent messages that were recalled and edited while `text` held a draft. */
-  rewrites: z.array(z.string()).optional(),
-});
-export type ComposerDraft = z.infer<typeof ComposerDraft>;
-
 /** What both `recto` and the window ask of a core. An agent can run `recto`, so nothing here speaks for the user. */
 const commandRequests = {
   /** A worktree's set-up takes as long as it takes. Each other step has a deadline of its own. */
@@ -339,50 +319,6 @@ export const coreRequests = {
   'runs.logPath': request(run, z.string()),
 };
 
-/** What needs the desktop: a dialog, the clipboard, the browser or the page protocol. */
-export const desktopRequests = {
-  /** The window has loaded, and hears events. */
-  'app.listening': request(nothing),
-  'app.isSandboxed': request(nothing, z.boolean()),
-  /** With the `id` of a session on a host, a loopback address means that host's. */
-  'app.openLink': request(session.partial().extend({ url: z.url({ protocol: /^https?$/ }) })),
-  'clipboard.paste': request(nothing),
-  'clipboard.write': request(z.object({ text: z.string() })),
-  'workspaces.pick': request(nothing),
-  'pages.open': request(comparison.extend({ withScripts: z.boolean() }), OpenedPage),
-  'pages.spareUrl': request(nothing, z.string()),
-  'pages.copy': request(revision),
-  'pages.saveAs': request(revision),
-  /** This and `history.restore` ask for a file, and give nothing if the user picks none. */
-  'history.export': request(
-    z.object({ conversation: ConversationRef, title: z.string(), format: ExportFormat }),
-    z.string().optional(),
-  ),
-  'history.restore': request(nothing, ConversationRef.optional()),
-  'runs.showLog': request(run),
-};
-
-/** What the window asks of the view that shows a session's preview. */
-export const previewViewRequests = {
-  'previewView.place': request(
-    session.extend({ bounds: Rect, pageWidth: z.int().positive().optional(), isCovered: z.boolean() }),
-  ),
-  'previewView.hide': request(session),
-  'previewView.act': request(
-    session.extend({ action: z.enum(['back', 'reload', 'focus', 'devTools', 'clearErrors']) }),
-  ),
-  'previewView.showPins': request(session.extend({ pins: z.array(Pin) })),
-  'previewView.selectorsNow': request(session, z.array(z.string().nullable())),
-  'previewView.picture': request(session, bytes),
-  'previewView.freeze': request(session, z.object({ picture: bytes, url: z.string(), pins: z.array(Rect.nullable()) })),
-  'previewView.seek': request(session.extend({ wanted: Seek }), Found.optional()),
-  'previewView.source': request(session.extend({ selector: z.string() }), Anchor.pick({ file: true, line: true })),
-  'previewView.pictureWith': request(
-    session.extend({ pin: Pin }),
-    z.object({ picture: bytes, rect: Rect, width: z.number() }).optional(),
-  ),
-};
-
 /** All that the window may ask. */
 export const requests = {
   ...windowRequests,
@@ -392,38 +328,6 @@ export const requests = {
   ...previewViewRequests,
 };
 
-/** What a core tells the window. */
-const windowEvents = {
-  state: AppState,
-  history: HistoryActivity,
-  /** Some run has moved on. */
-  runs: nothing,
-  pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
-};
-
-/** All that a core tells. */
-export const coreEvents = {
-  ...windowEvents,
-  /** The items that the user is not looking at, and which of them are new. */
-  inbox: z.object({ waiting: z.array(InboxItem), arrived: z.array(InboxItem) }),
-  /** The program in the tab in front has asked for this to be on the clipboard. */
-  copy: z.object({ text: z.string() }),
-};
-
-/** All that the window hears. */
-const events = {
-  ...windowEvents,
-  /** The page at this address loaded a frame of its own. */
-  pageStopped: z.object({ url: z.string() }),
-  previewStatus: z.object({ id: Id, status: ViewStatus }),
-  /** A notification was clicked. */
-  reveal: InboxItem.pick({ key: true, sessionId: true, runId: true }),
-  command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),
-};
-
 export type RequestName = keyof typeof requests;
 export type RequestInput<Name extends RequestName> = z.input<(typeof requests)[Name]['input']>;
 export type RequestOutput<Name extends RequestName> = z.output<(typeof requests)[Name]['output']>;
-export type EventName = keyof typeof events;
-export type EventPayload<Name extends EventName> = z.output<(typeof events)[Name]>;
-export type CoreEvents = { [Name in keyof typeof coreEvents]: [z.output<(typeof coreEvents)[Name]>] };

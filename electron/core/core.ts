@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
-import type { CoreEvents } from '@shared/contract';
 import { messageOf } from '@shared/errors';
+import type { CoreEvents } from '@shared/events';
 import type { StreamMessage } from '@shared/terminal-stream';
 import { TerminalView } from '../host/terminal-view';
 import { logError } from '../system/files/log';

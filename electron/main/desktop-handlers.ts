@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { desktopRequests } from '@shared/contract';
+import type { desktopRequests } from '@shared/desktop-requests';
 import type { ExportFormat } from '@shared/history';
 import { isLoopback } from '@shared/preview';
 import { slugOf } from '@shared/titles';

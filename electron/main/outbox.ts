@@ -1,4 +1,4 @@
-import type { EventName } from '@shared/contract';
+import type { EventName } from '@shared/events';
 
 /** What the user asked for. The other events are state, which a window reads for itself once it has loaded. */
 const KEPT_FOR_LATER: EventName[] = ['command', 'reveal'];

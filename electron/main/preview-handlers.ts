@@ -1,4 +1,4 @@
-import { previewViewRequests } from '@shared/contract';
+import { previewViewRequests } from '@shared/desktop-requests';
 import type { Fleet } from '../remote/fleet';
 import type { Handlers } from '../system/link/calls';
 import type { AppWindow } from './window';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { AppState } from '@shared/app-state';
 import { CHANNELS } from '@shared/bridge';
-import type { EventName, EventPayload } from '@shared/contract';
+import type { EventName, EventPayload } from '@shared/events';
 import type { Settings } from '@shared/settings';
 import { commandFor } from '@shared/shortcuts';
 import { TERMINAL_COLORS } from '@shared/terminal-colors';

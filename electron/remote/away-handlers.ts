@@ -1,6 +1,6 @@
 // The requests that work while a host is unreachable, from what was seen and into the outbox. All others fail then.
 import { setTimeout as delay } from 'node:timers/promises';
-import { ComposerDraft } from '@shared/contract';
+import { ComposerDraft } from '@shared/composer';
 import { Answer, Draft, type PageRef, pageKey } from '@shared/page';
 import { PreviewNotes } from '@shared/preview';
 import { type Changes, ReviewDraft } from '@shared/review';

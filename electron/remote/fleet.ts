@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { InboxItem } from '@shared/app-state';
-import type { CoreEvents } from '@shared/contract';
+import type { CoreEvents } from '@shared/events';
 import type { HistoryActivity } from '@shared/history';
 import type { hostRequests } from '@shared/hosts';
 import type { Core } from '../core/core';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { coreEvents, type EventPayload } from '@shared/contract';
+import { coreEvents, type EventPayload } from '@shared/events';
 import type { HostView } from '@shared/hosts';
 import type { StreamMessage } from '@shared/terminal-stream';
 import { z } from 'zod';

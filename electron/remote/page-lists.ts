@@ -1,4 +1,4 @@
-import type { EventPayload } from '@shared/contract';
+import type { EventPayload } from '@shared/events';
 import { LIMITS } from '@shared/limits';
 import { type ConversationRef, conversationKey, PageSummary, pageKey } from '@shared/page';
 import { UnansweredError } from '../system/link/link';

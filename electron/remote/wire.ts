@@ -3,7 +3,8 @@
 import type { Http2Session } from 'node:http2';
 import { AppState, Tab } from '@shared/app-state';
 import { request, within } from '@shared/calls';
-import { coreEvents, coreRequests } from '@shared/contract';
+import { coreRequests } from '@shared/contract';
+import { coreEvents } from '@shared/events';
 import { Check } from '@shared/hosts';
 import { Folder, Id } from '@shared/ids';
 import { LIMITS } from '@shared/limits';

@@ -1,4 +1,4 @@
-import type { Attachment } from '@shared/contract';
+import type { Attachment } from '@shared/composer';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { quoteOn, quoteWord } from '@shared/quote';
 import { useApp } from './app-store';

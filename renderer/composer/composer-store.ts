@@ -1,4 +1,4 @@
-import type { ComposerDraft } from '@shared/contract';
+import type { ComposerDraft } from '@shared/composer';
 import { messageOf } from '@shared/errors';
 import { create } from 'zustand';
 import { takeFiles } from '../base/attachments';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ComposerDraft } from '@shared/contract';
+import type { ComposerDraft } from '@shared/composer';
 import { messageOf } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { isBusy, isLive, type QueuedMessage, type Sending } from '@shared/session';

@@ -1,4 +1,4 @@
-import type { EventPayload } from '@shared/contract';
+import type { EventPayload } from '@shared/events';
 import { batch } from '../../system/scheduling';
 import type { ConversationPages } from './conversation-pages';
 import type { PageStore } from './page-store';

@@ -1,5 +1,7 @@
+import type { ConversationRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import type { Observation } from '../../agents/agent';
+import { pendingConversationId } from '../../exchange/exchange';
 import type { SessionRecord } from './session-record';
 
 const EARLIER_CONVERSATIONS = 8;
@@ -43,4 +45,9 @@ export function withObservation(
     said: activity?.said || record.said,
     status: status ?? record.status,
   };
+}
+
+/** The conversation that its pages go to now; a stand-in until the agent names one. */
+export function conversationOf({ agent, id, conversationId }: SessionRecord): ConversationRef {
+  return { agent, id: conversationId ?? pendingConversationId(id) };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { ComposerDraft } from '@shared/contract';
+import { ComposerDraft } from '@shared/composer';
 import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
 import { z } from 'zod';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import type { ComposerDraft } from '@shared/contract';
+import type { ComposerDraft } from '@shared/composer';
 import { messageOf } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
 import { type Exit, isLive, type SessionState } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
 import type { Agent, Observation, SessionContext, Watcher } from '../../agents/agent';
-import { Exchange, pendingConversationId, type SessionCard } from '../../exchange/exchange';
+import { Exchange } from '../../exchange/exchange';
 import type { HostLink } from '../../host/host-link';
 import type { Screen, SpawnRequest, TerminalInfo } from '../../host/protocol';
 import { writeIfChanged } from '../../system/files/atomic-file';
@@ -13,15 +13,16 @@ import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
 import { UnansweredError } from '../../system/link/link';
-import { processDetails } from '../../system/processes/process-details';
 import { endProcessTree } from '../../system/processes/process-tree';
 import { coalesce, TaskQueue } from '../../system/scheduling';
-import { inConversation, withEarlierConversation, withObservation } from './conversation-trail';
+import { conversationOf, inConversation, withEarlierConversation, withObservation } from './conversation-trail';
 import { type Attempt, attemptAt, type PreparedLaunch, prepareLaunch, sessionContext, type UserShell } from './launch';
 import { canLaunch, exitOf, firstPhase, type LifeEvent, nextPhase, type Phase, stateOf, terminalOf } from './life';
 import { checkMessageSize, withSentMessage } from './message-box';
 import { Observer, readLastReports } from './observer';
+import { cardOf } from './session-card';
 import { launchOf, processTreeOf, type SessionRecord, terminalFor, terminalIdOf } from './session-record';
+import { shellFolderOf } from './shell-folder';
 import { leftOutAfter } from './shortfall';
 
 export interface SessionServices extends UserShell {
@@ -112,10 +113,8 @@ export class Session {
     return title || agentTitle || cleanTitle(this.#agent.isCommandLine ? args.join(' ') : basename(dir) || dir);
   }
 
-  /** The conversation that its pages go to now; a stand-in until the agent names one. */
   get conversation(): ConversationRef {
-    const { agent, id, conversationId } = this.#record;
-    return { agent, id: conversationId ?? pendingConversationId(id) };
+    return conversationOf(this.#record);
   }
 
   /** The present one, then those that it was in before. */
@@ -396,18 +395,8 @@ export class Session {
     return this.terminal.id;
   }
 
-  /** A shell's tab goes where its user goes. */
   private async followWorkingFolder(): Promise<void> {
-    const phase = this.#phase;
-    // Elsewhere each look would start a process.
-    if (
-      process.platform !== 'linux' ||
-      !this.#agent.isShell ||
-      phase.name !== 'running' ||
-      phase.terminal.signals.output === 'none'
-    )
-      return;
-    const dir = await processDetails.workingFolderOf(phase.terminal.pid);
+    const dir = await shellFolderOf(this.#agent, this.#phase);
     if (dir && dir !== this.#record.dir && (await exists(dir))) this.change({ dir });
   }
 
@@ -416,18 +405,8 @@ export class Session {
   }
 
   private readonly writeCard = coalesce(async () => {
-    const { agent, conversationId, status, terminalId } = this.#record;
-    if (!terminalId) return;
-    const { answeredAt } = this;
-    const { homeVariables } = this.#agent;
-    const card: SessionCard = {
-      agent,
-      conversationId,
-      folderId: this.conversation.id,
-      status,
-      answeredAt,
-      homeVariables,
-    };
+    if (!this.#record.terminalId) return;
+    const card = cardOf(this.#record, this.#agent, this.answeredAt);
     await writeIfChanged(this.exchange.card, JSON.stringify(card)).catch(logError);
   });
 }

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Attachment, ComposerDraft } from '@shared/contract';
+import type { Attachment, ComposerDraft } from '@shared/composer';
 import { quoteOn } from '@shared/quote';
 import { isLive } from '@shared/session';
 import { formatByEnding, isImage } from '../../formats/formats';

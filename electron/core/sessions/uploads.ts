@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import type { Attachment } from '@shared/contract';
+import type { Attachment } from '@shared/composer';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { endingOfAttachedImage } from '../../formats/attached-image';
 import { writeAtomically } from '../../system/files/atomic-file';

@@ -1,5 +1,5 @@
 import type { AppState } from '@shared/app-state';
-import type { previewViewRequests } from '@shared/contract';
+import type { previewViewRequests } from '@shared/desktop-requests';
 import type { Fleet } from '../../remote/fleet';
 import type { Handlers } from '../../system/link/calls';
 import type { AppWindow } from '../window';

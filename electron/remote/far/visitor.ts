@@ -1,7 +1,7 @@
 import type { ServerHttp2Stream } from 'node:http2';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AppState } from '@shared/app-state';
-import type { CoreEvents } from '@shared/contract';
+import type { CoreEvents } from '@shared/events';
 import { LIMITS } from '@shared/limits';
 import type { Core } from '../../core/core';
 import { logError } from '../../system/files/log';
