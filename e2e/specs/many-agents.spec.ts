@@ -75,6 +75,11 @@ test('twenty sessions show at a glance, keep their order, are reached by keys, a
 
   await keyboard.press('Control+Shift+M');
   await expect(app.tabs).toHaveCount(7);
+  await resize(app, 1920, 600);
+  await app.tabs.last().click();
+  await resize(app, 900, 600);
+  await expect.poll(() => app.window.evaluate(() => innerWidth)).toBeLessThan(1000);
+  await expect(app.tabs.last()).toBeInViewport({ ratio: 0.98 });
   await app.window.reload();
   await expect(app.tabs).toHaveCount(7);
   expect(await seriousViolations(app)).toEqual([]);

@@ -64,6 +64,18 @@ test('a revision shows what changed since it was last read, and earlier comments
   await expect(chip(app, 'First form').getByRole('img', { name: 'Unread' })).toBeVisible();
 });
 
+test('the page on show keeps its chip in view when a revision’s buttons take room', async ({ app }) => {
+  const id = await app.open('shell');
+  await showPage(app, id, 'first.md', '# The plan for the first half of the year');
+  const title = 'The plan for the second half of the year';
+  const name = await app.publish(id, 'second.md', `# ${title}\n\nUse rye.`);
+  await chip(app, title).click();
+  await expect(app.page.getByText('Use rye.')).toBeVisible();
+  await app.publish(id, 'second.md', `# ${title}\n\nUse spelt.`, '--replace', name);
+  await expect(app.button('1 change')).toBeVisible();
+  await expect(chip(app, title)).toBeInViewport({ ratio: 0.98 });
+});
+
 test('images are dropped or pasted into an answer and pinned, and a bad one costs nothing else', async ({
   app,
   sandbox,

@@ -13,6 +13,7 @@ const STYLE = `
   [data-recto-block] { --recto-bar: #5fb377; --recto-gap: -14px; position: relative }
   [data-recto-block="gone"] { --recto-bar: #d9736d }
   li[data-recto-block], :is(ul, ol) > del[data-recto-block] { --recto-gap: -36px }
+  li.task[data-recto-block] { --recto-gap: -16px }
   pre[data-recto-block] { --recto-gap: 0px }
   [data-recto-block]:not(tr)::after, tr[data-recto-block] > :first-child::after {
     content: ""; position: absolute; inset: 0 auto 0 var(--recto-gap); width: 2px; background: var(--recto-bar) }

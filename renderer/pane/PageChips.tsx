@@ -8,12 +8,14 @@ import { formatAge } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Picker } from '../ui/Picker';
 import { StateMark } from '../ui/StateMark';
+import { useKeepInView } from '../ui/use-keep-in-view';
 import { useNow } from '../ui/use-now';
 import { askOn, isFinished, type PanePage } from './pages-store';
 
 /** Older pages are reached through the list, so that the strip costs the same with thousands. */
 const CHIPS = 30;
 const LISTED_FROM = 3;
+const SELECTED = '[aria-current="true"]';
 
 function Marks({ page, tab }: { page: PanePage; tab: Tab }): ReactElement {
   return (
@@ -63,12 +65,10 @@ export function PageChips({
   // A new chip comes into view, so that its arrival is seen; then the selected one, when that changes.
   useEffect(() => void (count && strip.current?.lastElementChild?.scrollIntoView({ inline: 'nearest' })), [count]);
   useEffect(
-    () =>
-      void (
-        selectedKey && strip.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ inline: 'nearest' })
-      ),
+    () => void (selectedKey && strip.current?.querySelector(SELECTED)?.scrollIntoView({ inline: 'nearest' })),
     [selectedKey],
   );
+  useKeepInView(strip, SELECTED);
   // The last to be finished stays, as the user may want another look at it.
   const finished = pages.filter((page) => isFinished(tab, page) && (!page.unread || page.origin));
   const folded = new Set(finished.slice(0, -1).filter((page) => page !== selected));

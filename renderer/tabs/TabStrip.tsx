@@ -8,6 +8,7 @@ import { activateTab } from '../base/view';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
 import { markOf, StateMark } from '../ui/StateMark';
+import { useKeepInView } from '../ui/use-keep-in-view';
 import { SessionTab } from './SessionTab';
 
 export function TabStrip(): ReactElement {
@@ -23,6 +24,7 @@ export function TabStrip(): ReactElement {
     sizes.observe(element);
     return () => sizes.disconnect();
   }, [count]);
+  useKeepInView(strip, '[aria-selected="true"]');
 
   return (
     <>
