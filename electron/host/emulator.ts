@@ -19,6 +19,10 @@ const SEQUENCE_OPENERS = '\x1b\x90\x98\x9b\x9d\x9e\x9f';
 /** A line feed in the middle of a sequence acts at once, so a view must not be given it again. */
 const CONTROLS_BUT_ESC = /[\x00-\x1a\x1c-\x1f]/g;
 
+/** xterm reads bytes faster than text. It is done with them when a write returns, so every terminal shares these. */
+const bytes = new Uint8Array(8 * 1024);
+const encoder = new TextEncoder();
+
 /** The host's own picture of a terminal. It parses at once, so a snapshot holds all that was written. */
 export class Emulator {
   readonly terminal: Terminal;
@@ -48,7 +52,11 @@ export class Emulator {
   write(data: string): void {
     const core = coreOf(this.terminal);
     this.sequence++;
-    core._writeBuffer.writeSync(data);
+    for (let done = 0; done < data.length; ) {
+      const { read, written } = encoder.encodeInto(data.slice(done), bytes);
+      core._writeBuffer.writeSync(bytes.subarray(0, written));
+      done += read;
+    }
     if (core._inputHandler._parser.currentState === 0) {
       this.unfinished = '';
       return;

@@ -175,7 +175,9 @@ test('no output makes the host throw, overwork, swell or differ from the view', 
           // In insert mode each character shifts its row, and each control character may start a row.
           const perCharacter = 2 * terminal.cols + 4;
           workLeft = (piece.length + cells) * perCharacter;
-          const cut = cutAt % (piece.length + 1);
+          // The host's output queue never cuts a surrogate pair.
+          const anywhere = cutAt % (piece.length + 1);
+          const cut = piece.codePointAt(anywhere - 1) > 0xffff ? anywhere + 1 : anywhere;
           host.write(piece.slice(0, cut));
           host.write(piece.slice(cut));
           workLeft = Number.POSITIVE_INFINITY;

@@ -47,7 +47,7 @@ export interface Core {
   mouseStateService: { activeEncoding: string };
   _charsetService: { glevel: number; charsets: Charsets };
   _oscLinkService: { getLinkData(id: number): { uri: string } | undefined };
-  _writeBuffer: { writeSync(data: string): void };
+  _writeBuffer: { writeSync(data: Uint8Array): void };
   _inputHandler: {
     _curAttrData: Attributes & { extended: ExtendedAttributes };
     _parser: { currentState: number };
