@@ -119,6 +119,26 @@ test('a view that is slow to reply gets one picture during a flood, and one more
   expect([pictures, view.screen().lines.at(-1)]).toEqual([2, '$']);
 });
 
+test('a flood that is too fast to read is drawn seldom, and a slower one in every frame', () => {
+  vi.useFakeTimers();
+  let pictures = 0;
+  const viewer: Viewer = new Viewer(new Emulator(COLS, ROWS, SCROLLBACK), () => {
+    pictures++;
+    viewer.snapshotDrawn();
+  });
+  viewer.setVisible(true);
+  const picturesInASecondOf = (output: string): number => {
+    pictures = 0;
+    for (let burst = 0; burst < 500; burst++) {
+      viewer.output(output);
+      vi.advanceTimersByTime(2);
+    }
+    return pictures;
+  };
+  expect(picturesInASecondOf(FLOOD)).toBeOneOf([7, 8]);
+  expect(picturesInASecondOf(FLOOD.slice(0, 1000))).toBeOneOf([29, 30]);
+});
+
 test('a snapshot taken in the middle of an escape sequence is finished by the output that follows', () => {
   const [host, view] = [new Emulator(COLS, ROWS, 0), new Emulator(COLS, ROWS, 0)];
   host.write('a\x1b[38;2;1');

@@ -5,6 +5,8 @@ import type { Emulator } from './emulator';
 const BACKLOG_BYTES = 128 * 1024;
 /** A view that is skipping gets the screen this often. */
 const FRAME_MS = 33;
+/** A whole backlog in one frame is a blur, and drawing it would only slow the program. It is drawn this often. */
+const BLUR_MS = 125;
 /** With less output than this in one frame the flood is over, and the view gets its scrollback back. */
 const CALM_BYTES = 4 * 1024;
 /** It takes a while to draw a whole scrollback, so a pause in a flood should not pass for its end. */
@@ -30,6 +32,7 @@ export class Viewer {
   private held: Update[] = [];
   private heldBytes = 0;
   private undrawnSnapshots = 0;
+  private lastSnapshotAt = 0;
   private bytesSinceFrame = 0;
   private calmFrames = 0;
   private frameTimer: NodeJS.Timeout | undefined;
@@ -108,7 +111,8 @@ export class Viewer {
       this.frameTimer = undefined;
       if (!this.isVisible || !this.isSkipping) return;
       this.calmFrames = this.bytesSinceFrame < CALM_BYTES ? this.calmFrames + 1 : 0;
-      if (this.undrawnSnapshots === 0) this.sendSnapshot(this.calmFrames >= CALM_FRAMES);
+      const canWait = this.bytesSinceFrame > BACKLOG_BYTES && performance.now() - this.lastSnapshotAt < BLUR_MS;
+      if (this.undrawnSnapshots === 0 && !canWait) this.sendSnapshot(this.calmFrames >= CALM_FRAMES);
       this.bytesSinceFrame = 0;
       this.scheduleFrame();
     }, FRAME_MS);
@@ -122,6 +126,7 @@ export class Viewer {
   private sendSnapshot(complete: boolean): void {
     const { cols, rows } = this.emulator.terminal;
     this.undrawnSnapshots++;
+    this.lastSnapshotAt = performance.now();
     this.isSkipping = !complete;
     this.send({ type: 'snapshot', cols, rows, ...this.emulator.snapshot(complete) });
   }
