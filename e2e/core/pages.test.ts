@@ -110,6 +110,8 @@ test('a record or draft from a newer Recto is left alone, and costs only its own
   const rig = await Rig.start();
   const { id } = await rig.open('shell');
   const folder = dirname(rig.pathOf(await rig.publish(id, '# Later')));
+  // The reply comes before the request goes, and only the record that is overwritten here says that it was taken.
+  await expect.poll(() => rig.files('exchange', id, 'requests').size).toBe(0);
   await rig.quit();
   const newer = ['records', 'drafts'].map((kind) =>
     writeFile(`${folder}/.recto/${kind}/01-later.json`, '{"version":2}'),
