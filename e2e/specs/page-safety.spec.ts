@@ -196,7 +196,7 @@ test('a page that spins or crashes leaves the terminal and other pages usable, a
   await app.page.getByLabel('Why').fill('kept');
   await expect(app.pane).toContainText('draft kept');
 
-  process.kill(await pageProcess(app), 'SIGKILL');
+  process.kill((await pageProcess(app)) || Number.NaN, 'SIGKILL');
   await expect.poll(() => windowText(app)).toMatch(/alive 4[\s\S]*not responding[\s\S]*draft kept/);
 });
 

@@ -294,16 +294,22 @@ test('it gives way to menus, takes a width, tells the source in Vue and Svelte, 
   await expect(app.terminal).toContainText('still 2');
   await app.button('Load it again').click();
   await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
-  await app.electron.evaluate(({ BrowserWindow }) =>
-    process.kill(BrowserWindow.getAllWindows()[0].contentView.children[0].webContents.getOSProcessId(), 'SIGKILL'),
-  );
+  // A view is on show before it has a process, and its process id is 0 until then.
+  const loadedProcess = () =>
+    app.electron.evaluate(({ BrowserWindow }) => {
+      const { webContents } = BrowserWindow.getAllWindows()[0].contentView.children[0];
+      return webContents.isLoading() ? 0 : webContents.getOSProcessId();
+    });
+  await expect.poll(loadedProcess).toBeGreaterThan(0);
+  process.kill((await loadedProcess()) || Number.NaN, 'SIGKILL');
   await expect(previewOf(app).getByRole('alert')).toContainText('has crashed');
 
   await app.quit();
   await app.launch();
   await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
-  const again = app.electron.windows().find((each) => each !== app.window);
-  expect(await again.evaluate(() => [document.cookie, localStorage.getItem('basket')])).toEqual(['loaf=rye', 'full']);
+  const again = () => app.electron.windows().find((each) => each.url().includes(at));
+  await expect.poll(again).toBeDefined();
+  expect(await again().evaluate(() => [document.cookie, localStorage.getItem('basket')])).toEqual(['loaf=rye', 'full']);
   await previewOf(app).getByRole('checkbox', { name: 'Send along' }).uncheck();
   await app.button('Send to agent').click();
   const [answer] = await answersOnceThereAre(1, app, id);
