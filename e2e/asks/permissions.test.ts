@@ -106,16 +106,25 @@ test('codex: an MCP tool is allowed from here, and its server ends with it even 
   await eventually(async () => expect(await running()).toBe(''));
 });
 
-test('codex: a first turn has our tools even if their server is slow to start', async () => {
-  const slowly = ['command="/bin/sh"', 'args=["-c","sleep 2.5; exec $RECTO_WEBPANE mcp"]'];
-  const rig = await AgentRig.with(
-    'codex',
-    slowly.flatMap((setting) => ['-c', `mcp_servers.recto.${setting}`]),
-  );
+const SLOW_TO_ANSWER = '(sleep 7; cat) | $RECTO_WEBPANE mcp';
+const SLOW_SERVERS = {
+  claude: [
+    '--mcp-config',
+    JSON.stringify({ mcpServers: { recto: { command: '/bin/sh', args: ['-c', SLOW_TO_ANSWER], alwaysLoad: true } } }),
+  ],
+  codex: ['command="/bin/sh"', 'args=["-c","sleep 2.5; exec $RECTO_WEBPANE mcp"]'].flatMap((setting) => [
+    '-c',
+    `mcp_servers.recto.${setting}`,
+  ]),
+};
+
+test.each(['claude', 'codex'])('%s: a first turn has our tools even if their server is slow', async (agent) => {
+  const rig = await AgentRig.with(agent, SLOW_SERVERS[agent]);
   rig.model.on('any news', { mcp: 'get_answers' });
   await rig.say('any news?');
   await eventually(() => expect(rig.model.results).toHaveLength(1));
   expect(rig.model.results[0]).toContain('[]');
+  expect(rig.model.requests[0].body).toContain('Offer the user a live preview');
 });
 
 test('codex: with an argument that rules out a server, an ask is shown and left to the terminal', async () => {

@@ -1,18 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import { type CallToolResult, type JSONRPCMessage, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
-import { Exchange, SessionCard } from '../exchange/exchange';
-import { mcpReadyPath } from '../exchange/mcp-ready';
 import { detectFormat, imageFormat } from '../formats/formats';
 import { encodePage } from '../formats/page-text';
-import { writeJson } from '../system/files/atomic-file';
-import { readJson } from '../system/files/files';
-import { Home } from '../system/home/home';
 import { splitIntoParts } from './answer-parts';
+import { reportReady } from './mcp-reports';
 import { checkPageSize } from './page-source';
 import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
 
@@ -119,12 +115,11 @@ async function getAnswers(input: z.infer<typeof AnswersInput>, context: ServerCo
   return { content: [...result(part, ...place).content, ...images] };
 }
 
-/** An alias or a script of the user's may have sent the agent to another store, and only its children can tell. */
-async function reportReady(exchange: Exchange): Promise<void> {
-  const names = (await readJson(exchange.card, SessionCard))?.homeVariables ?? [];
-  const values = Object.fromEntries(names.map((name) => [name, process.env[name]]));
-  // The first is the tab's own agent, and any later one is nested.
-  await writeJson(mcpReadyPath(exchange.agentFolder), values, { durable: false, isNew: true });
+class ReportingTransport extends StdioServerTransport {
+  override async send(message: JSONRPCMessage): Promise<void> {
+    await super.send(message);
+    if ('result' in message && 'tools' in message.result) await reportReady();
+  }
 }
 
 /** The `recto` MCP server. Its tools read no file that the agent names, which is why they can be approved in advance. */
@@ -168,9 +163,5 @@ export async function serveMcp(): Promise<void> {
     },
     async ({ url }, context) => result(await (await clientFor(context)).offerPreview(url)),
   );
-  server.server.oninitialized = () => {
-    const exchange = Exchange.fromEnvironment(new Home(), process.env);
-    if (exchange) reportReady(exchange).catch(() => {});
-  };
-  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
+  await server.connect(new ReportingTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
 }

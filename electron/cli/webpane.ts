@@ -2,6 +2,7 @@ import { UsageError } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import skill from '../../resources/agents/skill.md?raw';
 import { cutsLongOutput } from '../agents/caller';
+import { reportStarted } from './mcp-reports';
 import { printPages } from './page-listing';
 import { readPageSource } from './page-source';
 import { interruption, newProgram, parseSeconds, printable, printJson, runCommandLine } from './program';
@@ -93,6 +94,9 @@ program
 program
   .command('mcp')
   .description('serve the MCP tools on standard input and output')
-  .action(async () => (await import('./mcp-server')).serveMcp());
+  .action(async () => {
+    await reportStarted();
+    await (await import('./mcp-server')).serveMcp();
+  });
 
 runCommandLine(program);

@@ -6,7 +6,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import { mcpReadyPath } from '../../exchange/mcp-ready';
+import { mcpReadyPath, mcpStartedPath } from '../../exchange/mcp-ready';
 import { writeJson } from '../../system/files/atomic-file';
 import { withoutNodeMode } from '../../system/processes/node-mode';
 import { takeNotices } from '../notice-folder';
@@ -14,7 +14,10 @@ import { claudeFiles } from './reports';
 
 /** The exit code with which an asyncRewake hook wakes the model, with its stderr as the message. */
 const WAKE = 2;
-const MCP_WAIT_MS = 5000;
+/** A policy may keep the server from starting at all, and then the first turn waits this long for nothing. */
+const MCP_START_MS = 5000;
+/** Many sessions that start together make each other slow. */
+const MCP_READY_MS = 25_000;
 
 // A session that Recto 0.1.0 started gives the user's status command here.
 const [kind, agentFolder = '', givenCommand] = process.argv.slice(2);
@@ -22,10 +25,14 @@ const files = claudeFiles({ agentFolder });
 
 /** Claude Code holds its first turn for this hook but not for MCP servers, and that turn would lack our tools. */
 async function waitForMcpServer(): Promise<void> {
-  const deadline = performance.now() + MCP_WAIT_MS;
-  while (!existsSync(mcpReadyPath(agentFolder)) && performance.now() < deadline) await delay(20);
-  // The server is up, but Claude Code has yet to ask it for its tools.
-  await delay(150);
+  const began = performance.now();
+  const waitedMs = (): number => performance.now() - began;
+  while (!existsSync(mcpReadyPath(agentFolder))) {
+    if (waitedMs() > (existsSync(mcpStartedPath(agentFolder)) ? MCP_READY_MS : MCP_START_MS)) return;
+    await delay(20);
+  }
+  // Claude Code does not say when it has taken the tools in. A machine that kept us waiting is slow at that too.
+  await delay(150 + waitedMs() / 5);
 }
 
 async function onSessionStart(payload: Record<string, unknown>): Promise<void> {

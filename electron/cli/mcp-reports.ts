@@ -1,0 +1,26 @@
+// How far the MCP server has come, for the app and for Claude Code's start hook. It serves even if a report fails.
+
+import { Exchange, SessionCard } from '../exchange/exchange';
+import { mcpReadyPath, mcpStartedPath } from '../exchange/mcp-ready';
+import { writeJson } from '../system/files/atomic-file';
+import { readJson } from '../system/files/files';
+import { Home } from '../system/home/home';
+
+async function report(write: (exchange: Exchange) => Promise<unknown>): Promise<void> {
+  const exchange = Exchange.fromEnvironment(new Home(), process.env);
+  if (exchange) await write(exchange).catch(() => {});
+}
+
+export function reportStarted(): Promise<void> {
+  return report(({ agentFolder }) => writeJson(mcpStartedPath(agentFolder), {}, { durable: false }));
+}
+
+/** An alias or a script of the user's may have sent the agent to another store, and only its children can tell. */
+export function reportReady(): Promise<void> {
+  return report(async ({ card, agentFolder }) => {
+    const names = (await readJson(card, SessionCard))?.homeVariables ?? [];
+    const values = Object.fromEntries(names.map((name) => [name, process.env[name]]));
+    // The first is the tab's own agent, and any later one is nested.
+    await writeJson(mcpReadyPath(agentFolder), values, { durable: false, isNew: true });
+  });
+}
