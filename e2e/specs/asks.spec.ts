@@ -55,6 +55,7 @@ test('a question and two rounds of a plan are answered in the pane, across a cra
     { sessionId: id, kind: 'plan', title: 'Discount codes at checkout', answerable: true },
   ]);
   await commentOn(app, 'Redis', 'No new server for this, please.');
+  await expect(app.pane).toContainText('draft kept');
   await app.crash();
   await app.launch();
   await expect(app.page.getByRole('button', { name: 'You · draft No new server' })).toBeVisible();

@@ -63,6 +63,8 @@ test('a review goes by keyboard, and its next round shows only what is new and a
   await keys(app, 'vnjc', 'Keep this a const');
   await keys(app, 'vv');
   await expect(app.changes).toContainText('3 of 4 files viewed2 comments · draft kept');
+  // A mark is shown at once, and "kept" speaks only of the draft.
+  await expect.poll(() => JSON.parse(sandbox.read(sandbox.data('reviews', `${id}.json`))).viewed).toHaveLength(3);
   await app.crash();
   await app.launch();
   await openChanges(app, 'a.txt');

@@ -108,6 +108,9 @@ test('a split is made by key or by dragging; the keyboard, pane and message box 
   await terminals(app).first().click();
   await expect(app.composer).toHaveValue('for the first');
   await expect(app.page.getByText('Of the first')).toBeVisible();
+  await expect
+    .poll(() => JSON.parse(app.sandbox.read(app.sandbox.data('sessions.json'))).splits[0]?.ids)
+    .toHaveLength(3);
   await app.crash();
   await app.launch();
   await expect(terminals(app)).toHaveCount(3);
