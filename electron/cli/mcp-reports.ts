@@ -1,4 +1,4 @@
-// How far the MCP server has come, for the app and for Claude Code's start hook. It serves even if a report fails.
+// How far the MCP server has come, for the app and for Claude Code's start hook.
 
 import { Exchange, SessionCard } from '../exchange/exchange';
 import { mcpReadyPath, mcpStartedPath } from '../exchange/mcp-ready';
@@ -7,8 +7,12 @@ import { readJson } from '../system/files/files';
 import { Home } from '../system/home/home';
 
 async function report(write: (exchange: Exchange) => Promise<unknown>): Promise<void> {
-  const exchange = Exchange.fromEnvironment(new Home(), process.env);
-  if (exchange) await write(exchange).catch(() => {});
+  try {
+    const exchange = Exchange.fromEnvironment(new Home(), process.env);
+    if (exchange) await write(exchange);
+  } catch {
+    // The server must still serve: its tools say what is wrong with the data folder.
+  }
 }
 
 export function reportStarted(): Promise<void> {
