@@ -324,6 +324,30 @@ test('a tab keeps its place in the scrollback, and one at the bottom stays there
   expect(Math.abs((await notch()) - lines)).toBeLessThanOrEqual(1);
 });
 
+test('a program’s frame is drawn whole when it ends, and only the rows that it changed', async ({ app }) => {
+  const [begin, end] = ['\\033[?2026h', '\\033[?2026l'];
+  const frames = [
+    `read -rn1; printf '${begin}\\033[5Hfirst'; read -rn1; printf '\\033[7Hsecond${end}'`,
+    `read -rn1; printf '${begin}\\033[7Hthird!${end}'`,
+    `read -rn1; printf '${begin}\\033[2J\\033[?2026;25l'`,
+  ];
+  await openStub(app, '', `${frames.join('; ')}; cat`);
+  await app.press('a');
+  await expect.poll(() => viewText(app)).toContain('first');
+  await app.press('b');
+  await expect(app.terminal).toContainText(/first\s*second/);
+
+  await onView(app, (terminal) => {
+    const drawn = Object.assign(terminal, { drawn: [] }).drawn;
+    terminal.onRender(({ start, end }) => drawn.push(start, end));
+  });
+  await app.window.keyboard.press('c');
+  await expect(app.terminal).toContainText(/first\s*third!/);
+  expect(new Set(await onView(app, (terminal) => terminal.drawn))).toEqual(new Set([6]));
+  await app.press('d');
+  await expect(app.terminal).not.toContainText('first');
+});
+
 test('twenty tabs are all readable', async ({ app }) => {
   await app.window.evaluate("window.recto.request('settings.change', { liveSessions: 20 })");
   for (let tab = 1; tab <= 20; tab++) await app.create('command', ['sh', '-c', `echo "this is tab ${tab}."; cat`]);

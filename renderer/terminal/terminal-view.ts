@@ -8,6 +8,7 @@ import { bridge } from '../base/bridge';
 import { roundCellWidth, sizeThatFits } from './cell-size';
 import { leavePaddingOutOfCopies } from './copying';
 import { terminalFonts } from './fonts';
+import { drawOnlyChangedRows } from './frames';
 import { chooseRenderer, releaseGpu } from './gpu-renderer';
 import { handleInput } from './input';
 import { handleKeys } from './keys';
@@ -42,6 +43,7 @@ export class TerminalView {
     // The host meets the same fault, and then sends a snapshot.
     boundOutput(this.terminal, console.error);
     silenceQueries(this.terminal);
+    drawOnlyChangedRows(this.terminal);
     handleKeys(this.terminal);
     handleInput(this.terminal, this.element, terminalId);
     handleLinks(this.terminal, this.element, terminalId);

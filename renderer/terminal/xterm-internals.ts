@@ -4,6 +4,7 @@ import type { Terminal } from '@xterm/xterm';
 
 /** These exist once the terminal is open. */
 interface Core {
+  coreService: { decPrivateModes: { synchronizedOutput: boolean } };
   /** While this is set, xterm drops the next key that it would send, and waits for the character to be typed. */
   _unprocessedDeadKey: boolean;
   /** `keydown` sends any text that an input method has just finished. */
