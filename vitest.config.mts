@@ -17,6 +17,6 @@ export default defineConfig({
     maxWorkers: 3,
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 60_000,
-    expect: { poll: { timeout: 20_000, interval: 15 } },
+    expect: { poll: { timeout: 20_000, interval: 40 } },
   },
 });

@@ -11,10 +11,11 @@ import { processesOfEach } from '../../electron/system/processes/process-tree';
 import { Rig } from '../core/support/rig';
 import type { Step } from '../model/dialect';
 import { ModelServer } from '../model/server';
+import { turnOffAnimations } from '../support/agent-homes';
 import type { AgentId } from '../support/sandbox';
 
 export function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  return vi.waitFor(check, { timeout: Number(process.env.RECTO_TEST_WAIT_MS ?? 60_000), interval: 20 });
+  return vi.waitFor(check, { timeout: Number(process.env.RECTO_TEST_WAIT_MS ?? 60_000), interval: 60 });
 }
 
 /** One tab of a real agent, in a core with no window. Its terminal can be used while the core is down. */
@@ -24,6 +25,7 @@ export class AgentRig extends Rig {
 
   private constructor(readonly model: ModelServer) {
     super(undefined, model.url);
+    turnOffAnimations(this.sandbox.home);
   }
 
   /** With these agents installed, and no tab yet. */

@@ -5,6 +5,8 @@ import { answerForm, CACHE_FORM, expectDelivered, PUBLISH_FORM } from '../suppor
 import { AGENTS } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
+test.use({ hasAnimations: true });
+
 const EXPECTED = {
   claude: {
     name: 'Claude Code',

@@ -144,14 +144,17 @@ for (const source of ['a packed file', 'a git URL']) {
         'git init -q && git add . && git -c user.name=Test -c user.email=test@example.invalid commit -qm All';
       await run('sh', ['-c', commit], { cwd: clone, env: sandbox.env });
     } else {
+      // A checkout that has been built. The git URL has the same script build it from nothing.
       symlinkSync(join(repository, 'node_modules'), join(clone, 'node_modules'));
+      cpSync(join(repository, 'out'), join(clone, 'out'), { recursive: true });
       spec = join(
         clone,
         (await run('npm', ['pack', '--silent'], { cwd: clone })).stdout.trim().split('\n').at(-1) ?? '',
       );
     }
     const prefix = join(sandbox.root, 'global');
-    await run('npm', ['install', '--global', '--prefix', prefix, spec], { cwd: sandbox.root });
+    // The checkout's own installation has just put the same packages in npm's cache.
+    await run('npm', ['install', '--global', '--prefer-offline', '--prefix', prefix, spec], { cwd: sandbox.root });
     rmSync(clone, { recursive: true });
 
     // In place of a second download of Electron.

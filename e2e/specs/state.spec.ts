@@ -5,6 +5,8 @@ import { SUBAGENT_STEPS } from '../support/conversations';
 import { AGENTS } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
+test.use({ hasAnimations: true });
+
 for (const agent of AGENTS) {
   test(`${agent}: the state is right after Esc, a denial, a subagent, a closed app, an error and a limit`, async ({
     app,

@@ -1,5 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+
+const CLAUDE_SETTINGS = { disableDeepLinkRegistration: 'disable' };
 
 export function writeFile(path: string, content: string | Uint8Array | object, mode?: number): string {
   mkdirSync(dirname(path), { recursive: true });
@@ -17,7 +19,7 @@ export function configureAgents(home: string, project: string, modelUrl: string)
     hasCompletedOnboarding: true,
     projects: { [project]: { hasTrustDialogAccepted: true } },
   });
-  writeFile(join(home, '.claude', 'settings.json'), { disableDeepLinkRegistration: 'disable' });
+  writeFile(join(home, '.claude', 'settings.json'), CLAUDE_SETTINGS);
   writeFile(
     join(home, '.codex', 'config.toml'),
     `model = "gpt-6.3-astra"
@@ -79,4 +81,11 @@ trust_level = "trusted"
     // OpenCode installs a package at start; this answers 404 at once.
     npm_config_registry: modelUrl,
   };
+}
+
+/** Each agent's own setting. Drawing spinners without a GPU is much of a test's work. */
+export function turnOffAnimations(home: string): void {
+  writeFile(join(home, '.claude', 'settings.json'), { ...CLAUDE_SETTINGS, prefersReducedMotion: true });
+  appendFileSync(join(home, '.codex', 'config.toml'), '[tui]\nanimations = false\n');
+  writeFile(join(home, '.local', 'state', 'opencode', 'kv.json'), { animations_enabled: false });
 }

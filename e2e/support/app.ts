@@ -180,9 +180,11 @@ export class App {
   }
 
   async reaches(id: string, state: SessionState): Promise<void> {
-    await expect
-      .poll(async () => (await this.session(id)).state, { intervals: [50, 100], timeout: 90_000 })
-      .toBe(state);
+    // Not by the list, which looks for ports each time. Again and again, since a wait ends at an exit or a cut link.
+    await expect(() => this.control.call('sessions.wait', { id, states: [state], timeoutMs: 5000 })).toPass({
+      intervals: [50, 100],
+      timeout: 90_000,
+    });
   }
 
   /** What the host holds. */
@@ -191,7 +193,7 @@ export class App {
   }
 
   async shows(id: string, text: string | RegExp): Promise<void> {
-    await expect.poll(() => this.screen(id).catch(String), { intervals: [50, 100] }).toMatch(text);
+    await expect.poll(() => this.screen(id).catch(String), { intervals: [50, 100, 100, 250] }).toMatch(text);
   }
 
   send(id: string, text: string): Promise<void> {

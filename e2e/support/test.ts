@@ -1,11 +1,14 @@
 import { test as base, expect } from '@playwright/test';
 import { ModelServer } from '../model/server';
+import { turnOffAnimations } from './agent-homes';
 import { App } from './app';
 import { startDisplay } from './display';
 import { Sandbox } from './sandbox';
 import { canHaveHost, type HostOptions, NEEDS_HOST, SshHost } from './ssh-host';
 
 interface Fixtures {
+  /** Whether the agents animate, as they do unless the user says otherwise. */
+  hasAnimations: boolean;
   model: ModelServer;
   sandbox: Sandbox;
   /** The app, not yet launched, for a test that prepares the machine first. */
@@ -32,8 +35,10 @@ export const test = base.extend<Fixtures, { display: string | undefined }>({
     await use(model);
     model.stop();
   },
-  sandbox: async ({ model, display }, use) => {
+  hasAnimations: [false, { option: true }],
+  sandbox: async ({ model, display, hasAnimations }, use) => {
     const sandbox = new Sandbox(model.url, display);
+    if (!hasAnimations) turnOffAnimations(sandbox.home);
     await use(sandbox);
     await sandbox.dispose();
   },
@@ -56,6 +61,7 @@ export const test = base.extend<Fixtures, { display: string | undefined }>({
     await use(async (options) => {
       info.skip(!canHaveHost, NEEDS_HOST);
       far.installAgents();
+      turnOffAnimations(far.home);
       host = await SshHost.start(far, options);
       return host;
     });

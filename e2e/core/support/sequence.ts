@@ -45,7 +45,7 @@ interface Tab {
 }
 
 function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  return vi.waitFor(check, { timeout: 30_000, interval: 10 });
+  return vi.waitFor(check, { timeout: 30_000, interval: 30 });
 }
 
 /**
