@@ -68,9 +68,9 @@ test('sessions of the released version carry on in its PTY host, with the same p
   });
 
   const before: SessionSummary[] = JSON.parse(await old.recto('ls', '--json'));
-  const pagesBefore = await Promise.all(
-    before.map(async ({ id }) => JSON.parse(await old.recto('pages', id, '--json'))),
-  );
+  const pagesIn = (version: Pick<ReleasedApp, 'recto'>) =>
+    Promise.all(before.map(async ({ id }) => JSON.parse(await version.recto('pages', id, '--json'))));
+  const pagesBefore = await pagesIn(old);
   expect(pagesBefore).toMatchObject([
     [{ hasDraft: true, answers: [{ stage: 'saved' }] }],
     [{ answers: [{ stage: 'delivered' }, { stage: 'queued' }] }],
@@ -86,8 +86,9 @@ test('sessions of the released version carry on in its PTY host, with the same p
     await app.reaches(shell, 'idle');
     await app.reaches(claude, 'working');
     expect((await app.sessions()).map(identityOf)).toEqual(before.map(identityOf));
-    const pages = await Promise.all(before.map(async ({ id }) => JSON.parse(await app.recto('pages', id, '--json'))));
-    expect(pages).toMatchObject(pagesBefore);
+    // 0.1.0 at times puts a sent answer back in its draft. Showing the page takes it out again.
+    const [shellPages, [answered]] = pagesBefore;
+    await expect.poll(() => pagesIn(app)).toMatchObject([shellPages, [{ ...answered, hasDraft: false }]]);
   });
 
   await test.step('the old MCP server fetches only the waiting answer, then publishes and fetches again', async () => {
