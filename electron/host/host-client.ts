@@ -1,4 +1,6 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { messageOf } from '@shared/errors';
 import type { Home } from '../system/home/home';
 import { entryScript, lastingRuntime } from '../system/home/runtime';
 import { connectTo } from '../system/home/sockets';
@@ -60,7 +62,11 @@ export async function startHost(home: Home): Promise<HostConnection> {
     detached: true,
     stdio: 'ignore',
   });
-  child.on('error', () => {}).unref();
+  child.unref();
+  // A host that never ran has no log to point to.
+  await once(child, 'spawn').catch((error: unknown) => {
+    throw new Error(`The PTY host could not be started in ${home.root}: ${messageOf(error)}.`);
+  });
   const timeUp = AbortSignal.timeout(START_TIMEOUT_MS);
   const started = await keepTrying(async () => {
     // It also exits when another host got there first, and that one will do.

@@ -1,5 +1,6 @@
 // The built core on a thread of its own, with a disk and a clock that the test controls.
 // Ending the thread is a kill -9: nothing more of it runs, and its sockets close.
+const { mkdirSync } = require('node:fs');
 const disk = require('node:fs/promises');
 const { parentPort, workerData } = require('node:worker_threads');
 
@@ -27,6 +28,8 @@ Date.now = () => now() + faults[CLOCK_SECONDS] * 1000;
 const { openCore, Home } = require(`${built}/core.js`);
 const { openFleet } = require(`${built}/fleet.js`);
 const home = new Home(root);
+// In the app, taking the lock makes this. The PTY host cannot start without a data folder.
+mkdirSync(home.path('run'), { recursive: true, mode: 0o700 });
 const trash = async (path) => {
   await disk.mkdir(home.path('trash'), { recursive: true });
   await disk.rename(path, home.path('trash', `${Math.random()}`));
