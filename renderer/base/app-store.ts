@@ -11,7 +11,12 @@ export function reuse<T>(old: T | undefined, next: T): T {
   return old !== undefined && JSON.stringify(old) === JSON.stringify(next) ? old : next;
 }
 
-function apply(next: AppState): void {
+/** The user's latest switch of tab, until main has heard of it. A state that main sent before then must not undo it. */
+let chosen: Pick<AppState, 'activeId' | 'activeWorkspace'> | undefined;
+
+function apply(sent: AppState): void {
+  if (sent.activeId === chosen?.activeId || !sent.tabs.some(({ id }) => id === chosen?.activeId)) chosen = undefined;
+  const next = { ...sent, ...chosen };
   const old: Partial<AppState> = useApp.getState();
   const tabs = next.tabs.map((tab) =>
     reuse(
@@ -29,6 +34,22 @@ function apply(next: AppState): void {
 export async function followAppState(): Promise<void> {
   bridge.on('state', apply);
   apply(await request('app.state', undefined));
+}
+
+/** Shows the tab at once, so that a held key keeps moving and the terminal does not wait for the reply. */
+export async function bringToFront(id: string): Promise<void> {
+  const tab = useApp.getState().tabs.find((each) => each.id === id);
+  const choice = tab && { activeId: id, activeWorkspace: tab.workspace };
+  chosen = choice;
+  if (choice) useApp.setState(choice);
+  await request('sessions.activate', { id }).finally(async () => {
+    if (!choice || chosen !== choice) return;
+    // Main may have refused, or have moved on already, and then no state would ever agree.
+    const state = await request('app.state', undefined);
+    if (chosen !== choice) return;
+    chosen = undefined;
+    apply(state);
+  });
 }
 
 export function activeTab({ tabs, activeId }: AppState): Tab | undefined {

@@ -1,8 +1,8 @@
 import type { AppState, Tab } from '@shared/app-state';
 import { create } from 'zustand';
-import { useApp } from './app-store';
+import { bringToFront, useApp } from './app-store';
 import { runCommand } from './commands';
-import { act } from './failures';
+import { act, showFailure } from './failures';
 import { togglePane, usePaneView } from './pane-view';
 import { tabsInOrder } from './sidebar-view';
 
@@ -46,10 +46,7 @@ export function tabsByUse(state: AppState): Tab[] {
 }
 
 export function activateTab(id: string): void {
-  // At once, so that a held key keeps moving and the terminal does not wait for the reply.
-  const tab = useApp.getState().tabs.find((each) => each.id === id);
-  if (tab) useApp.setState({ activeId: id, activeWorkspace: tab.workspace });
-  act('sessions.activate', { id });
+  bringToFront(id).catch(showFailure);
   showView('tabs');
 }
 
