@@ -44,7 +44,6 @@ async function measureRecto(sandbox: Sandbox, host: SshHost) {
   const type = (): Promise<number[]> => window.evaluate<number[]>(`probes.echoes(${KEYS})`);
   const openShell = async (): Promise<string> => {
     const id = await app.openIn(host.project, 'shell');
-    await window.locator('[role=tab][aria-selected=true]').and(app.tabs.last()).waitFor();
     await promptShown(window);
     return id;
   };

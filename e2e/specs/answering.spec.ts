@@ -215,6 +215,7 @@ test('only what the user chose is sent, and once; a new page follows one that is
     await app.button('Earlier revision').click();
     await expect(app.page.getByRole('radio', { name: 'sqlite' })).toBeChecked();
     await app.button('Later revision').click();
+    await expect(app.page.locator('input[value=postgres]')).toBeVisible();
     await app.page.getByLabel('backup').selectOption('postgres-dump');
     await expect(unplaced).toHaveText(['sqlite', 'one file']);
     await app.button('Put it in the reply').click();

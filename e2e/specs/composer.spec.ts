@@ -31,6 +31,7 @@ test('each session has its own draft and history, and a message may have several
     await expect(app.composer).toHaveValue('a draft');
     await expect.poll(() => sandbox.read(sandbox.data('sessions.json'))).toContain('1))0');
     await app.window.reload();
+    await expect(app.composer).toHaveValue('a draft');
     for (const key of ['Home', 'ArrowUp']) await app.composer.press(key);
     await expect(app.composer).toHaveValue(/1\)\)0$/);
     await app.composer.press('Enter');

@@ -13,13 +13,16 @@ function stubEditor({ sandbox }: App): () => string[] {
   return () => sandbox.read(`${sandbox.root}/opened`).replaceAll(`${sandbox.project}/`, '').split('\n').filter(Boolean);
 }
 
-async function clickInTerminal(app: App, column: number, row: number): Promise<void> {
+async function pointAt(app: App, column: number, row: number, { isLink }): Promise<void> {
   await app.window.mouse.move(...(await cellPoint(app, column, row)));
-  await expect(app.terminal.locator('.xterm-cursor-pointer')).toHaveCount(1);
+  await expect(app.terminal.locator('.xterm-cursor-pointer')).toHaveCount(isLink ? 1 : 0);
+}
+
+async function clickInTerminal(app: App, column: number, row: number, { isLink } = { isLink: true }): Promise<void> {
+  await pointAt(app, column, row, { isLink });
   await app.window.mouse.down();
   await app.window.mouse.up();
-  await app.window.mouse.move(...(await cellPoint(app, 60, 20)));
-  await expect(app.terminal.locator('.xterm-cursor-pointer')).toHaveCount(0);
+  await pointAt(app, 60, 20, { isLink: false });
 }
 
 test('a path in a terminal opens the editor at its line and is never run; Markdown opens in the pane', async ({
@@ -31,7 +34,9 @@ test('a path in a terminal opens the editor at its line and is never run; Markdo
   sandbox.write('docs/plan.md', '# The plan\n\n![Logo](logo.png)');
   sandbox.write('docs/logo.png', PNG);
   await openStub(app, `printf '日本 src/run.sh:2:5 and src/gone.ts:1\\r\\nsee docs/plan.md.\\r\\n'`);
-  await app.window.mouse.click(...(await cellPoint(app, 28, 0)));
+  // Once one path of the row is a link, the missing file has been looked for too.
+  await pointAt(app, 8, 0, { isLink: true });
+  await clickInTerminal(app, 28, 0, { isLink: false });
   await clickInTerminal(app, 8, 0);
   await expect.poll(opened).toEqual(['-r -g src/run.sh:2:5']);
   await clickInTerminal(app, 8, 1);

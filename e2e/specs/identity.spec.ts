@@ -166,7 +166,9 @@ test('codex: two tabs started together, and a third Codex outside, each keep the
     cwd: sandbox.project,
     stdio: 'ignore',
   });
-  const [ids] = await Promise.all([Promise.all([app.open('codex'), app.open('codex')]), once(outside, 'exit')]);
+  const opening = Promise.all([app.requestTab('codex'), app.requestTab('codex')]);
+  const [ids] = await Promise.all([opening, once(outside, 'exit')]);
+  for (const id of ids) await app.reaches(id, 'idle');
   for (const id of ids) await app.ask(id, `I am ${id}`);
   const conversations = await Promise.all(ids.map((id) => app.conversationOtherThan(id)));
   expect(new Set(conversations).size).toBe(2);

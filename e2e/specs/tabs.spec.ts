@@ -209,6 +209,7 @@ test('what cannot be drawn or reached costs only its own place', async ({ app })
   await app.window.keyboard.press('Control+,');
   await expect(app.window.getByRole('dialog', { name: 'This dialog could not be drawn.' })).toBeVisible();
   await showTab({ title: undrawable });
+  await expect(app.window.getByText('This tab could not be drawn.')).toBeVisible();
   await app.button('Try again').click();
   await app.button('Done').click();
 

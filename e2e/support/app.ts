@@ -138,11 +138,23 @@ export class App {
     return stdout.trim();
   }
 
-  /** Opens a tab, without waiting for its program. */
-  async create(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
+  /** Asks the core for a tab, and waits for neither the window nor the program. */
+  async requestTab(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
     const isNeededHere = this.installsAgents && !splitPlace(dir).host && AGENTS.includes(agent as AgentId);
     if (isNeededHere) this.sandbox.installAgents([agent as AgentId]);
     return (await this.control.call('sessions.create', { agent, dir, args })).id;
+  }
+
+  /** Opens a tab and waits until the window shows it, but not for its program. */
+  async create(agent: string, args?: string[], dir?: string): Promise<string> {
+    const id = await this.requestTab(agent, args, dir);
+    await this.isInFront(id);
+    return id;
+  }
+
+  /** The window hears of a change after the core has made it. Until then, keys and clicks go to the tab before. */
+  async isInFront(id: string): Promise<void> {
+    await this.window.locator(`[data-session="${id}"][aria-selected="true"]`).waitFor({ state: 'attached' });
   }
 
   /** Opens a tab and waits until it is ready. */

@@ -35,7 +35,6 @@ export async function openStub(app: App, setUp = '', reader = 'cat'): Promise<{ 
     `stty raw -echo opost; : > ${name}.log; ${setUp || ':'}; printf 'ready\\r\\n'; ${reader} >> ${name}.log`,
   );
   const id = await app.create('command', [name]);
-  await expect(app.tabs.last()).toContainText(name);
   await expect.poll(() => viewText(app), { intervals: [50] }).toContain('ready');
   return { id, input: () => app.sandbox.read(`${name}.log`) };
 }

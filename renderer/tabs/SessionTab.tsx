@@ -89,6 +89,7 @@ function WholeTab({ tab, isActive, nextId, row }: Props): ReactElement {
         aria-selected={isActive}
         tabIndex={isActive ? 0 : -1}
         title={[tab.title, `${tab.agentName} · ${doing}`, tab.dir].join('\n')}
+        data-session={tab.id}
         data-is-in-split={isInSplit}
         onClick={show}
         onDoubleClick={() => renameTab(tab)}
