@@ -11,7 +11,7 @@ export default defineConfig({
   test: {
     include: [
       '{electron,renderer,shared,scripts}/**/*.test.ts',
-      ...(runsCoreTests ? ['e2e/{core,asks,hosts}/*.test.ts'] : []),
+      ...(runsCoreTests ? ['e2e/{core,asks,hosts,oracle}/*.test.ts'] : []),
     ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 3,

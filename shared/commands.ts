@@ -44,6 +44,7 @@ export const COMMANDS = {
   review: { title: 'Review changes', keys: 'App+D' },
   commit: { title: 'Commit…' },
   land: { title: 'Merge or open a pull request…' },
+  'undo-history': { title: 'Undo history…' },
   'second-opinion': { title: 'Ask another agent to review…' },
   'continue-with': { title: 'Continue with another agent…' },
   'open-port': { title: 'Preview a port or address…' },

@@ -33,15 +33,17 @@ import { bytes, comparison, nothing, revision, run, session } from './request-pa
 import { ChangedFile, ChangeList, Changes, Hunk, ObjectId, ReviewDraft, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
-import { Conflict, Landed, Landing } from './task';
+import { CommitOrder, Conflict, Landed, Landing, MergeOrder, PushOrder } from './task';
 import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
 import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
+import { RunningWrite, Write } from './writes';
 
 /** A little more than git itself is given. */
 const GIT_SECONDS = 360;
 
 const directory = z.object({ dir: Folder });
+const write = directory.extend({ writeId: Id });
 const address = session.extend({ url: z.string() });
 const ask = z.object({ sessionId: z.string(), askId: z.string() });
 const fileToOpen = session.extend({
@@ -149,7 +151,8 @@ const windowRequests = {
   'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
   'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
   'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
-  'worktrees.list': request(directory, z.array(Worktree)),
+  /** With `isAlone`, only the worktree that `dir` is. */
+  'worktrees.list': request(directory.extend({ isAlone: z.boolean().optional() }), z.array(Worktree)),
   'worktrees.remove': within(
     AS_LONG_AS_IT_TAKES,
     request(directory.extend({ worktree: Worktree, skipsTeardown: z.boolean().default(false) })),
@@ -165,17 +168,30 @@ const windowRequests = {
   ),
   'tasks.skipSetUp': request(directory),
   'tasks.landing': request(session, Landing),
-  'tasks.commit': request(session.extend({ tree: ObjectId, message: z.string() }), Landed),
-  'tasks.merge': request(session, Landed),
-  'tasks.push': request(session, Landed),
+  'tasks.commit': within(AS_LONG_AS_IT_TAKES, request(session.extend(CommitOrder.shape), Landed)),
+  'tasks.merge': within(AS_LONG_AS_IT_TAKES, request(session.extend(MergeOrder.shape), Landed)),
+  'tasks.push': within(AS_LONG_AS_IT_TAKES, request(session.extend(PushOrder.shape), Landed)),
+
+  // These are about one machine, and `dir` is any folder on it.
+  'writes.list': request(directory.partial(), z.array(Write)),
+  'writes.running': request(directory.partial(), z.array(RunningWrite)),
+  'writes.stop': request(write),
+  'writes.undo': within(AS_LONG_AS_IT_TAKES, request(write)),
+  'writes.redo': within(AS_LONG_AS_IT_TAKES, request(write)),
+  /** Gives the folder that holds them. */
+  'writes.oldFiles': request(write, Folder),
+  'writes.forget': request(write),
 
   /** By default since the last review, if there was one. `known` is the key of the diff that the window has. */
   'review.read': request(
     session.extend({ scope: Scope.optional(), ignoresWhitespace: z.boolean(), known: z.string().optional() }),
     Changes,
   ),
-  /** With a `path`, `blob` is the snapshot that holds it. */
-  'review.blob': request(session.extend({ blob: ObjectId, path: z.string().optional() }), bytes),
+  'review.blob': request(session.extend({ blob: ObjectId }), bytes),
+  /** A file's text, as its hunks show it. With a `path`, `blob` is the snapshot that holds it. */
+  'review.text': request(session.extend({ blob: ObjectId, path: z.string().optional() }), z.string()),
+  /** Has a partial clone download what this scope needs. */
+  'review.fetch': within(AS_LONG_AS_IT_TAKES, request(session.extend({ scope: Scope }))),
   'review.hunks': request(
     session.extend({ ...ChangedFile.pick({ before: true, after: true }).shape, ignoresWhitespace: z.boolean() }),
     z.string(),
@@ -193,13 +209,13 @@ const windowRequests = {
     session.extend({
       from: ObjectId,
       to: ObjectId,
+      details: ObjectId.optional(),
       path: z.string().optional(),
       hunk: Hunk.optional(),
       label: z.string(),
     }),
   ),
-  'review.undoRevert': request(session),
-  'review.forgetReverts': request(session),
+  'review.dismissReverts': request(session),
 
   'files.exist': request(session.extend({ paths: z.array(z.string().max(4096)).max(100) }), z.array(z.boolean())),
   /** Gives the page, if the file opened in the pane. */

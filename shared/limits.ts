@@ -49,6 +49,11 @@ export const LIMITS = {
   /** Snapshots are a cache: past these two the oldest turns' go, but never those of an open round. */
   snapshotTurns: 50,
   snapshotBytes: 2 * GiB,
+  /** Of a checkout's unchanged files that have a filter, how much is copied so that their later edits can be shown. */
+  unfilteredBytes: 64 * MiB,
+  /** What the writer keeps of what one act overwrites or removes, and for how long. */
+  keptBytes: 2 * GiB,
+  keptDays: 30,
   /** A first prompt or a queued message may be one argument of a command line, which Linux holds to 128 KiB. */
   promptBytes: 100 * KiB,
   exportBytes: 2 * GiB,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AnswerStage, Draft, DraftComment, PageRef } from './page';
+import { Write } from './writes';
 
 /** A git object's id. Nothing else that comes from the window or from a file reaches git's command line as one. */
 export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
@@ -22,6 +23,8 @@ export const ChangedFile = FileSummary.extend({
   before: FileVersion.optional(),
   after: FileVersion.optional(),
   isGenerated: z.boolean().optional(),
+  /** A partial clone has not downloaded one of its versions. */
+  isUnfetched: z.boolean().optional(),
   /** Git's text, from the first "@@" on. Absent until it is asked for, in a very large change. */
   hunks: z.string().optional(),
 });
@@ -88,6 +91,10 @@ export const Diff = z.object({
   key: z.string(),
   from: ObjectId,
   to: ObjectId,
+  /** What a revert needs to know of `from` besides its tree. */
+  details: ObjectId.optional(),
+  /** Another session was in the checkout during this turn. */
+  isShared: z.boolean().optional(),
   files: z.array(ChangedFile),
   /** In any scope, all the files that differ from the base, without their hunks. */
   againstBase: z.array(ChangedFile),
@@ -105,6 +112,8 @@ export const Changes = z.object({
   diff: Diff.optional(),
   /** Why this scope cannot be shown. */
   problem: z.string().optional(),
+  /** The problem is that a partial clone has not downloaded enough. */
+  needsFetch: z.boolean().optional(),
   notes: z.array(z.string()),
   turns: z.array(z.object({ number: z.int(), startedAt: z.string(), isUnderWay: z.boolean() })),
   rounds: z.int(),
@@ -119,10 +128,17 @@ export const Changes = z.object({
   /** The ids of the sessions that are reviewing these changes now. */
   reviewers: z.array(z.string()),
   sent: z.object({ page: PageRef, stage: AnswerStage }).optional(),
-  /** What the last revert took back, while it can be undone. */
-  reverted: z.string().optional(),
+  /** The last revert that is in force, and the one that was just undone, until they are dismissed. */
+  reverted: Write.optional(),
+  undone: Write.optional(),
 });
 export type Changes = z.infer<typeof Changes>;
+
+export function describeUnfetched(files: ChangedFile[]): string | undefined {
+  const count = files.filter(({ isUnfetched }) => isUnfetched).length;
+  const which = count === 1 ? '1 file' : `${count} files`;
+  return count > 0 ? `This is a partial clone, which has not fetched the earlier version of ${which}.` : undefined;
+}
 
 /** A mark is on one version of a file, so it is gone when the file changes again. */
 export function viewedKey({ path, after }: ChangedFile): string {

@@ -47,8 +47,8 @@ export type Activity = z.infer<typeof Activity>;
 export const LineCounts = z.object({ added: z.int(), removed: z.int() });
 export type LineCounts = z.infer<typeof LineCounts>;
 
-/** How many files the last turn changed, and the first few. */
-export const TurnFiles = z.object({ count: z.int(), paths: z.array(z.string()) });
+/** How many files the last turn changed, and the first few. With `isShared`, another session may have changed them. */
+export const TurnFiles = z.object({ count: z.int(), paths: z.array(z.string()), isShared: z.boolean().optional() });
 export type TurnFiles = z.infer<typeof TurnFiles>;
 
 /** It names the session's largest process. */

@@ -6,8 +6,12 @@ import { ObjectId } from './review';
 export const Conflict = z.object({ sessions: z.array(Id).min(1).max(2), files: z.array(z.string()) });
 export type Conflict = z.infer<typeof Conflict>;
 
-/** `other` is a branch. */
-export const TabConflict = z.object({ other: z.string(), files: z.array(z.string()) });
+/** `other` is a branch. With `isMerging`, its merge has been begun, and these files are still unresolved. */
+export const TabConflict = z.object({
+  other: z.string(),
+  files: z.array(z.string()),
+  isMerging: z.boolean().optional(),
+});
 export type TabConflict = z.infer<typeof TabConflict>;
 
 /** What can be done with a checkout's work. */
@@ -17,7 +21,15 @@ export const Landing = z.object({
   branch: z.string().optional(),
   /** The branch that it would be merged into. */
   base: z.string().optional(),
+  /** The commits that the checkout and its base are on. A click names them, and stops if either has moved. */
+  commit: ObjectId.optional(),
+  baseCommit: ObjectId.optional(),
+  /** A merge has been begun in the checkout, so there is a commit to make even if no file differs. */
+  isMerging: z.boolean(),
+  /** A renamed file is one entry, as in Changes. */
   uncommitted: z.array(z.string()),
+  /** What the user should know before landing, such as edits that a commit here leaves out. */
+  warnings: z.array(z.string()),
   /** How many the base lacks. */
   commits: z.int(),
   remote: z.string().optional(),
@@ -35,9 +47,30 @@ export const Landed = z.object({
   output: z.string(),
   /** A message with which the agent could be asked to clear the way. */
   request: z.string().optional(),
+  /** It stopped at these files, and goes on if it is asked again with them as `accepted`. */
+  doubtful: z.array(z.string()).optional(),
   url: z.string().optional(),
 });
 export type Landed = z.infer<typeof Landed>;
+
+/** What the user saw when they pressed Commit. */
+export const CommitOrder = Landing.pick({ tree: true, branch: true, commit: true }).extend({
+  message: z.string(),
+  accepted: z.array(z.string()).default([]),
+});
+export type CommitOrder = z.infer<typeof CommitOrder>;
+
+/** What the user saw when they pressed Merge. */
+export const MergeOrder = Landing.pick({ branch: true, commit: true, base: true, baseCommit: true })
+  .required()
+  .extend({ accepted: z.array(z.string()).default([]) });
+export type MergeOrder = z.infer<typeof MergeOrder>;
+
+/** What the user saw when they pressed Push. */
+export const PushOrder = Landing.pick({ branch: true, commit: true, remote: true })
+  .required()
+  .extend({ base: z.string().optional(), accepted: z.array(z.string()).default([]) });
+export type PushOrder = z.infer<typeof PushOrder>;
 
 const FILES_NAMED = 3;
 
@@ -46,6 +79,7 @@ export function nameFiles(files: string[], count: number = FILES_NAMED): string 
   return files.slice(0, count).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-export function describeConflict({ other, files }: TabConflict): string {
+export function describeConflict({ other, files, isMerging }: TabConflict): string {
+  if (isMerging) return `Merging ${other}: ${files.length} ${files.length === 1 ? 'file' : 'files'} unresolved`;
   return `Would conflict with ${other} in ${nameFiles(files)}`;
 }

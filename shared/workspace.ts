@@ -73,6 +73,8 @@ export const Worktree = z.object({
   isWaiting: z.boolean().optional(),
   /** The command that runs before it is removed. */
   teardown: z.string().optional(),
+  /** That command has run already, for a removal that then stopped. */
+  isTornDown: z.boolean().optional(),
 });
 export type Worktree = z.infer<typeof Worktree>;
 

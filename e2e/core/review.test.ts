@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { ReviewDraft, viewedKey } from '@shared/review';
 import { expect, test } from 'vitest';
 import { PNG } from '../support/desktop';
@@ -168,8 +168,8 @@ test('an earlier turn can be shown and reverted, and the revert undone after a r
   repository.write({ 'mine.txt': 'mine\n' });
   await turn({ 'a.ts': lines(20, { 1: 'first', 20: 'second' }) });
   expect(await list('turn')).toEqual(['a.ts +1 -1']);
-  const { from, to } = (await read({ since: 'turn', turn: 1 })).diff;
-  await rig.call('review.revert', { id, from, to, label: 'turn 1' });
+  const { from, to, details } = (await read({ since: 'turn', turn: 1 })).diff;
+  await rig.call('review.revert', { id, from, to, details, label: 'turn 1' });
   expect([repository.read('a.ts'), await list('base')]).toEqual([
     lines(20, { 20: 'second' }),
     ['a.ts +1 -1', 'mine.txt +1 -0'],
@@ -177,11 +177,78 @@ test('an earlier turn can be shown and reverted, and the revert undone after a r
 
   await rig.kill();
   await rig.start();
-  expect((await read()).reverted).toBe('turn 1');
-  await rig.call('review.undoRevert', { id });
+  const { reverted } = await read();
+  expect(reverted).toMatchObject({ subject: 'turn 1', paths: ['a.ts', 'new.ts'] });
+  await rig.call('writes.undo', { dir: reverted.root, writeId: reverted.id });
   expect([await list('base'), (await read()).reverted]).toEqual([
     ['a.ts +2 -2', 'mine.txt +1 -0', 'new.ts +1 -0'],
     undefined,
+  ]);
+});
+
+test('a turn holds neither what its base brought nor what was only ignored, while it runs and afterwards', async () => {
+  const { main, repository, enter, list, read } = await reviewing({ '.gitignore': '.env\n', 'a.ts': 'a\n' }, 'topic');
+  repository.write({ '.env': 'KEY=1\n' });
+  main.commit({ 'theirs.ts': 't\n' });
+  await enter('working');
+  await expect.poll(() => list('turn').catch(String)).toEqual([]);
+  repository.git('merge', '--quiet', 'main');
+  repository.write({ '.gitignore': 'node_modules\n' });
+  expect(await list('turn')).toEqual(['.gitignore +1 -1']);
+  await enter('idle');
+  expect([await list('turn'), (await read({ since: 'turn' })).notes]).toEqual([
+    ['.gitignore +1 -1'],
+    [expect.stringContaining('from main. What they changed is left out.')],
+  ]);
+});
+
+test.each(['', 'rubbish'])(
+  'snapshots that a power cut has left as "%s" are dropped and made again',
+  async (content) => {
+    const { rig, repository, list, turn } = await reviewing({ 'a.ts': 'a\n' });
+    await turn({ 'a.ts': 'b\n' });
+    await turn({ 'a.ts': 'c\n' });
+    await rig.kill();
+    for (const path of rig.files('snapshots').keys()) {
+      rmSync(path);
+      writeFileSync(path, content);
+    }
+    await rig.start();
+    expect(await list('base')).toEqual(['a.ts +1 -1']);
+    await expect(list('turn')).rejects.toThrow('has expired');
+    await turn({ 'b.ts': 'b\n' });
+    expect([await list('turn'), repository.git('fsck')]).toEqual([['b.ts +1 -0'], '']);
+  },
+);
+
+test('the reverts that 0.2.0 kept in a review can still be undone, but not one that it had refused', async () => {
+  const { rig, id, repository, read, send } = await reviewing({
+    '.gitattributes': '* text=auto\n',
+    'a.ts': lines(9),
+    'b.ts': 'b\n',
+  });
+  const crlf = (text: string) => text.replaceAll('\n', '\r\n');
+  repository.write({ 'a.ts': crlf(lines(9, { 2: 'agent' })), 'b.ts': 'at the click\n' });
+  const { tree: before } = await read();
+  repository.write({ 'a.ts': crlf(lines(9)), 'b.ts': 'at the click\nand much later\n' });
+  const { tree: after } = await read();
+  await send([]);
+  await rig.kill();
+  const [root, path] = [repository.dir, rig.home.path('reviews', `${id}.json`)];
+  const reverts = [
+    { root, label: 'a.ts', before, after, paths: ['a.ts'] },
+    { root, label: 'b.ts', before, paths: ['b.ts'] },
+  ];
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(rig.sandbox.read(path)), reverts }));
+  await rig.start();
+  await expect.poll(() => rig.sandbox.read(path)).not.toContain('reverts');
+  const [refused, made] = await rig.call('writes.list', {});
+  expect([refused.state, (await read()).reverted, (await read()).rounds]).toEqual(['cut-short', made, 1]);
+  await rig.call('writes.undo', { dir: root, writeId: made.id });
+  await expect(rig.call('writes.undo', { dir: root, writeId: refused.id })).rejects.toThrow('nothing was changed');
+  expect([repository.read('a.ts'), repository.read('b.ts')]).toEqual([
+    crlf(lines(9, { 2: 'agent' })),
+    'at the click\nand much later\n',
   ]);
 });
 
@@ -190,6 +257,7 @@ test('a turn says when it has no snapshot, when it ended unseen, when it has exp
   const tab = await rig.tab(id);
   const other = await rig.open('shell');
   await turn({ 'a.ts': 'b\n' });
+  await rig.reaches(id, { turnFiles: { paths: ['a.ts'], isShared: true } });
   await rig.call('sessions.close', { id: other.id });
   expect((await read({ since: 'turn' })).notes).toEqual([
     expect.stringMatching(/^Another session shares this checkout.*\(Shell\)/),

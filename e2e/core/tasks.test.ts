@@ -1,5 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lines, Repository } from '../support/repository';
 import { Rig } from './support/rig';
@@ -17,7 +17,10 @@ async function withRepository(files: Record<string, string> = {}) {
     await rig.call('workspaces.decide', { digest: (await rig.state()).consent.digest, isAgreed });
   };
   const tabs = async () => (await rig.state()).tabs;
-  return { rig, main, task, decide, tabs };
+  /** Presses a button of a landing dialog that has just been opened. */
+  const land = async (name: 'tasks.commit' | 'tasks.merge' | 'tasks.push', id: string, more = {}) =>
+    rig.call(name, { id, ...(await rig.call('tasks.landing', { id })), ...more });
+  return { rig, main, task, decide, tabs, land };
 }
 
 const WORKSPACE = `worktree:
@@ -118,15 +121,14 @@ test('after a turn, uncommitted work that would conflict with another task or th
 });
 
 test('a commit runs the user’s hooks and signing and shows their output, and a refused one leaves the index as it was', async () => {
-  const { rig, main, task } = await withRepository();
+  const { rig, main, task, land } = await withRepository();
   const { id, repository } = await task('topic');
   repository.write({ 'staged.ts': 'x\n', 'new.ts': 'new\n' });
   repository.git('add', 'staged.ts');
-  const commit = async () =>
-    rig.call('tasks.commit', { id, tree: (await rig.call('tasks.landing', { id })).tree, message: '--amend; $(x)' });
+  const commit = () => land('tasks.commit', id, { message: '--amend; $(x)' });
   const { tree } = await rig.call('tasks.landing', { id });
   repository.write({ 'unseen.ts': 'x\n' });
-  expect(await rig.call('tasks.commit', { id, tree, message: 'x' })).toMatchObject({
+  expect(await land('tasks.commit', id, { tree, message: 'x' })).toMatchObject({
     isDone: false,
     summary: expect.stringContaining('have changed'),
   });
@@ -151,9 +153,9 @@ test('a commit runs the user’s hooks and signing and shows their output, and a
 });
 
 test('a dirty base, a conflict or a hook stops a merge with nothing changed; then it lands, wherever the base is', async () => {
-  const { rig, main, task } = await withRepository();
+  const { main, task, land } = await withRepository();
   const { id, repository } = await task('topic');
-  const merge = () => rig.call('tasks.merge', { id });
+  const merge = () => land('tasks.merge', id);
   repository.commit({ 'a.ts': lines(20, { 2: 'topic' }) });
   const stops = async (summary: string, request: unknown) => {
     const before = main.fingerprint();
@@ -184,18 +186,128 @@ test('a dirty base, a conflict or a hook stops a merge with nothing changed; the
 });
 
 test('a branch is pushed, and gh opens its pull request', async () => {
-  const { rig, main, task } = await withRepository();
+  const { rig, main, task, land } = await withRepository();
   const { id, repository } = await task('topic');
   repository.commit({ 'b.ts': 'b\n' });
-  expect((await rig.call('tasks.push', { id })).summary).toContain('no remote');
+  expect((await rig.call('tasks.landing', { id })).remote).toBeUndefined();
   const remote = join(rig.sandbox.home, 'remote.git');
   main.git('init', '--quiet', '--bare', remote);
   main.git('remote', 'add', 'origin', remote);
   rig.sandbox.script('gh', 'echo "$@" >&2; echo https://example.invalid/shop/pull/7');
-  expect(await rig.call('tasks.push', { id })).toMatchObject({
+  expect(await land('tasks.push', id)).toMatchObject({
     isDone: true,
     url: 'https://example.invalid/shop/pull/7',
     output: expect.stringContaining('pr create --fill --head topic --base main'),
   });
   expect(main.in(remote).git('show', 'topic:b.ts')).toBe('b');
+  expect(repository.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/topic');
+});
+
+test('landing counts a rename once, and offers no merge once its base has gone', async () => {
+  const { rig, main, task } = await withRepository();
+  const { id, repository } = await task('topic');
+  renameSync(repository.path('a.ts'), repository.path('b.ts'));
+  main.git('branch', '-m', 'release');
+  const { uncommitted, base, warnings } = await rig.call('tasks.landing', { id });
+  expect([uncommitted, base, warnings]).toEqual([
+    ['a.ts → b.ts'],
+    undefined,
+    [expect.stringContaining('Its base, main, is gone.')],
+  ]);
+});
+
+test.each(['main', 'elsewhere'])(
+  'a merge that a crash cuts off is cleared at the next start, with %s checked out',
+  async (branch) => {
+    const { rig, main, task, land } = await withRepository();
+    const { id, repository } = await task('topic');
+    repository.commit({ 'a.ts': 'topic\n', 'new/e.ts': 'e\n' });
+    main.commit({ 'b.ts': 'b\n' });
+    if (branch !== 'main') main.git('switch', '--quiet', '-c', branch);
+    main.hook('pre-merge-commit', 'echo checking; sleep 900');
+    const state = () => [
+      main.git('status'),
+      main.git('worktree', 'list'),
+      main.read('a.ts'),
+      existsSync(main.path('new')),
+    ];
+    const before = state();
+    land('tasks.merge', id).catch(() => {});
+    await expect.poll(() => rig.call('writes.running', {})).toMatchObject([{ output: 'checking' }]);
+    await rig.kill();
+    await rig.start();
+    await expect
+      .poll(() => rig.messages())
+      .toEqual([expect.stringMatching(/merge \(topic into main\).*interrupted. It was not made/)]);
+    expect(state()).toEqual(before);
+    main.hook('pre-merge-commit', 'true');
+    expect((await land('tasks.merge', id)).isDone).toBe(true);
+  },
+);
+
+test('a tear-down runs once though the removal is refused, and the task comes back with its base', async () => {
+  const { rig, main, task, decide } = await withRepository({
+    '.recto/workspace.yml': 'worktree:\n  teardown: echo dropped | tee dump.sql >> ../../log\n',
+  });
+  main.git('switch', '--quiet', '-c', 'dev');
+  const { id, repository } = await task('topic');
+  main.git('switch', '--quiet', 'main');
+  const remove = async () => {
+    const [worktree] = await rig.call('worktrees.list', { dir: main.dir });
+    await rig.call('worktrees.remove', { dir: main.dir, worktree });
+  };
+  const refused = expect(remove()).rejects.toThrow(/dump.sql. Nothing was removed. Its tear-down has run/);
+  await decide(true);
+  await refused;
+  expect((await rig.tab(id)).state).toBe('idle');
+  await remove();
+  expect([existsSync(repository.dir), rig.sandbox.read('../log')]).toEqual([false, 'dropped\n']);
+
+  const [{ id: writeId }] = await rig.call('writes.list', {});
+  await rig.call('writes.undo', { dir: main.dir, writeId });
+  const again = await rig.call('sessions.create', { agent: 'shell', dir: repository.dir });
+  expect(await rig.call('tasks.landing', again)).toMatchObject({
+    branch: 'topic',
+    base: 'dev',
+    uncommitted: ['dump.sql'],
+  });
+});
+
+test('a half-done merge is named until its files are resolved', async () => {
+  const { rig, main, task } = await withRepository();
+  const { id, repository } = await task('topic');
+  main.commit({ 'a.ts': 'main\n' });
+  repository.commit({ 'a.ts': 'topic\n' });
+  repository.mergeWithConflict('main');
+  await rig.reaches(id, { conflicts: [{ other: 'main', files: ['a.ts'], isMerging: true }] });
+  repository.write({ 'a.ts': 'both\n' });
+  expect(await rig.call('tasks.conflicts')).toEqual([]);
+});
+
+test('a look for conflicts reads only the task that was edited, and merges only tasks with something in common', async () => {
+  const { rig, main } = await withRepository({ 'docs/a.md': lines(9) });
+  const log = rig.sandbox.write('../git-log', '');
+  rig.sandbox.script('git', `echo "$1 $PWD" >> ${log}; exec /usr/bin/git "$@"`);
+  const tasks = [];
+  for (const name of ['one', 'two', 'three']) {
+    const repository = main.worktree(name);
+    repository.write({ [`${name}.ts`]: name });
+    tasks.push({ repository, ...(await rig.call('sessions.create', { agent: 'shell', dir: repository.dir })) });
+    await rig.reaches(tasks.at(-1).id, { changes: { added: 1 } });
+  }
+  const look = async () => {
+    rig.sandbox.write('../git-log', '');
+    const found = await rig.call('tasks.conflicts');
+    const ran = rig.sandbox.read(log).split('\n');
+    const where = (command: string) => ran.filter((line) => line.startsWith(command)).map((line) => basename(line));
+    return { found, read: where('diff-files'), merges: where('merge-tree').length };
+  };
+  await look();
+  expect(await look()).toEqual({ found: [], read: [], merges: 0 });
+  const [one, two] = tasks;
+  one.repository.write({ 'docs/new.md': 'new\n' });
+  expect(await look()).toEqual({ found: [], read: ['one'], merges: 0 });
+  renameSync(two.repository.path('docs'), two.repository.path('manual'));
+  expect(await look()).toMatchObject({ found: [{ sessions: [one.id, two.id] }], read: ['two'], merges: 1 });
+  expect(await look()).toMatchObject({ found: [{}], read: [], merges: 0 });
 });

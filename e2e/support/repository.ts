@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,6 +15,8 @@ allow = always
 [gc]
 auto = 0
 `;
+
+export const hasLfs = spawnSync('git', ['lfs', 'version']).status === 0;
 
 /** As many numbered lines, some of them replaced. */
 export function lines(count: number, replaced: Record<number, string> = {}): string {
@@ -61,6 +63,14 @@ export class Repository {
     return new Repository(dir, this.env);
   }
 
+  withIndex(path: string): Repository {
+    return new Repository(this.dir, { ...this.env, GIT_INDEX_FILE: path });
+  }
+
+  useLfs(): void {
+    this.git('lfs', 'install', '--local', '--skip-repo');
+  }
+
   write(files: Record<string, string | Uint8Array>): void {
     for (const [name, content] of Object.entries(files)) writeFile(this.path(name), content);
   }
@@ -79,6 +89,20 @@ export class Repository {
     const dir = join(this.dir, '..', branch);
     this.git('worktree', 'add', '--quiet', '-b', branch, dir);
     return this.in(dir);
+  }
+
+  /** Adds and commits one, and gives its checkout. */
+  submodule(name: string, files: Record<string, string>): Repository {
+    const { dir } = Repository.at(mkdtempSync(join(this.env.HOME as string, 'submodule')), this.env, files);
+    this.git('submodule', 'add', '--quiet', dir, name);
+    this.commit();
+    return this.in(this.path(name));
+  }
+
+  /** It leaves the merge half done. */
+  mergeWithConflict(branch: string): void {
+    if (spawnSync('git', ['merge', branch], { cwd: this.dir, env: this.env }).status !== 1)
+      throw new Error(`${branch} was meant to conflict.`);
   }
 
   hook(name: string, body: string): void {

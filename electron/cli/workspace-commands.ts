@@ -5,6 +5,8 @@ import type { Command } from 'commander';
 import { AgentRegistry } from '../agents/registry';
 import { Home } from '../system/home/home';
 import { readSettings } from '../system/home/read-settings';
+import { childEnvironment, type Environment } from '../system/processes/environment';
+import type { Writer } from '../writer/writer';
 import { withApp } from './app-client';
 import type { Reporting } from './program';
 import { printable, printJson, printTable, warn } from './program';
@@ -34,8 +36,21 @@ async function check(dir: string, { json }: Reporting): Promise<void> {
   printTable([...lines, ...sessions]);
 }
 
+/** This command works with no app running. */
+async function ownWriter(): Promise<Writer> {
+  const [{ Writer }, { Snapshots }] = await Promise.all([import('../writer/writer'), import('../git/snapshots')]);
+  const home = new Home();
+  const environmentIn = async (): Promise<Environment> => childEnvironment(process.env);
+  const snapshots = new Snapshots(home.path('snapshots'), environmentIn);
+  const trash = (): Promise<void> => Promise.reject(new Error('This command has no trash.'));
+  return new Writer({ folder: home.path('writes'), snapshots, environmentIn, trash, warn });
+}
+
 async function importTmuxIde(dir: string, { write = false, json }: Reporting & { write?: boolean }): Promise<void> {
-  const conversion = await (await import('../core/workspaces/tmux-ide')).importTmuxIde(resolve(dir), write);
+  const conversion = await (await import('../core/workspaces/tmux-ide')).importTmuxIde(
+    resolve(dir),
+    write ? await ownWriter() : undefined,
+  );
   if (json) return printJson({ ...conversion, written: write });
   const { files, dropped } = conversion;
   const lines = [

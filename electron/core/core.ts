@@ -25,6 +25,7 @@ import { runHandlers } from './requests/runs';
 import { sessionHandlers } from './requests/sessions';
 import { taskHandlers } from './requests/tasks';
 import { workspaceHandlers } from './requests/workspaces';
+import { writeHandlers } from './requests/writes';
 import { launchOf, workingDirOf } from './sessions/session-record';
 import { sweepUploads } from './sessions/uploads';
 
@@ -75,7 +76,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 function handlersOf(parts: Parts): CoreHandlers {
   const { home, host, login, messages, settings, agentChoices, sessions, restorer, afterLimit } = parts;
   const { pages, runs, delivery, sessionPages, attention, opener, workingSets, tasks, review, history } = parts;
-  const { agents, worktrees, conflicts, landings, memory } = parts;
+  const { agents, worktrees, conflicts, landings, memory, writer } = parts;
   const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
     await restorer.prepareToQuit(stopAgents);
     await Promise.all([sessions.save(), settings.save(), pages.settled()]);
@@ -99,8 +100,9 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...askHandlers(parts.asks, parts.replies, sessions),
     ...historyHandlers(history, opener),
     ...runHandlers(home, runs, opener, login.shellIn),
-    ...workspaceHandlers(opener, workingSets, parts.consents, sessions.layout),
-    ...reviewHandlers(review, sessions, agents),
+    ...workspaceHandlers(opener, workingSets, parts.consents, sessions.layout, writer),
+    ...writeHandlers(writer, worktrees),
+    ...reviewHandlers(review, writer, sessions, agents),
     ...taskHandlers({ sessions, agents, tasks, worktrees, conflicts, landings }),
     ...previewHandlers(parts.previews, sessions),
     ...fileHandlers(parts.links, sessions),
@@ -167,6 +169,8 @@ async function restore({
   runs,
   delivery,
   conflicts,
+  writer,
+  review,
 }: Parts): Promise<void> {
   agentChoices.find().catch(logError);
   fireHooksOnEvents(sessions, pages, delivery, (event) => {
@@ -175,6 +179,7 @@ async function restore({
       .then((env) => runHook(settings.current.hooks, event, home, env))
       .catch((error: unknown) => messages.add(messageOf(error)));
   });
+  writer.recover().then(review.upgrade).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
   void conflicts.look();
@@ -188,6 +193,7 @@ async function restore({
       ]),
     ).catch(logError);
     sweepRuntimes(home).catch(logError);
+    writer.sweep().catch(logError);
   };
   sweep();
   setInterval(sweep, SWEEP_MS);

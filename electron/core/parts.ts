@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
 import { AgentChoices } from '../agents/agent-choices';
 import { AgentRegistry } from '../agents/registry';
+import { branchOf, headsOf } from '../git/checkout';
 import { BranchWatcher } from '../git/git-branch';
 import { Snapshots } from '../git/snapshots';
 import { HostLink } from '../host/host-link';
@@ -10,6 +11,8 @@ import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
 import type { Environment } from '../system/processes/environment';
+import { batch } from '../system/scheduling';
+import { Writer } from '../writer/writer';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
 import { Delivery } from './delivery/delivery';
@@ -43,6 +46,9 @@ import { buildTasks, type TaskParts } from './tasks/task-parts';
 import { TaskRecords } from './tasks/task-records';
 import { Consents } from './workspaces/consents';
 import { Trust } from './workspaces/trust';
+
+/** Git's own work comes in bursts. */
+const GIT_SETTLE_MS = 1500;
 
 export interface CoreOptions {
   home: Home;
@@ -79,6 +85,7 @@ export interface Parts extends TaskParts {
   opener: Opener;
   workingSets: WorkingSets;
   consents: Consents;
+  writer: Writer;
   review: ReviewParts;
   links: FileLinks;
   previews: Previews;
@@ -140,7 +147,9 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const replies = new Replies(history, pages);
   const consents = new Consents(new Trust(home, warn));
   const snapshots = new Snapshots(home.path('snapshots'), loginEnvironment);
-  const common = { sessions, pages, snapshots, loginEnvironment, openSession, warn };
+  const environmentIn = async (dir: string): Promise<Environment> => (await shellIn(dir)).env;
+  const writer = new Writer({ folder: home.path('writes'), snapshots, environmentIn, trash, warn });
+  const common = { sessions, pages, snapshots, writer, loginEnvironment, openSession, warn };
   const review: ReviewParts = buildReview({
     ...common,
     home,
@@ -149,18 +158,16 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     taskBaseIn: (dir) => records.at(dir)?.base,
     taskPromptIn: (dir) => records.at(dir)?.prompt,
   });
-  const environmentIn = async (dir: string): Promise<Environment> => (await shellIn(dir)).env;
   const taskParts = buildTasks({
     ...common,
     agents,
     runs,
     records,
     consents,
-    environmentIn,
     baseOf: review.changes.baseOf,
   });
-  review.turns.on('ended', () => void taskParts.conflicts.look());
-  review.changes.on('moved', () => void taskParts.conflicts.look());
+  review.turns.on('ended', (session) => void taskParts.conflicts.lookAt(session));
+  review.changes.on('moved', (session) => void taskParts.conflicts.lookAt(session));
 
   const previews = new Previews({
     file: previewsFile,
@@ -170,12 +177,16 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     taskAt: (dir) => records.at(dir)?.top,
   });
   sessionPages.on('preview', (session, url) => void previews.open(session, url, 'agent'));
-  const branches = new BranchWatcher();
-  branches.on('git-ran', (dir) =>
-    review.tallies.recount(
-      sessions.all.filter(({ record, state }) => state !== 'working' && workingDirOf(record) === dir),
-    ),
-  );
+  const branches = new BranchWatcher(async (root) => {
+    const checkout = await snapshots.open(root);
+    return (await branchOf(checkout)) ?? (await headsOf(checkout))[0]?.slice(0, 7);
+  });
+  const rehearseSoon = batch(() => void taskParts.conflicts.look(), GIT_SETTLE_MS);
+  branches.on('git-ran', (dir) => {
+    const atRest = sessions.all.filter(({ record, state }) => state !== 'working' && workingDirOf(record) === dir);
+    review.tallies.recount(atRest);
+    if (atRest.length > 0) rehearseSoon();
+  });
 
   redirectTwinTabs(sessions, warn);
   keepTabNames(sessions, new Names(home), warn);
@@ -217,11 +228,13 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
       sessions,
       agents,
       consents,
+      writer,
       defaultArguments: (agent) => settings.argumentsOf(agent),
       loginEnvironment,
       openSession,
     }),
     consents,
+    writer,
     review,
     previews,
     links: new FileLinks({ ...common, editor: () => settings.current.editor }),

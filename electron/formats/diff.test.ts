@@ -5,6 +5,7 @@ import { lines, Repository } from '../../e2e/support/repository';
 import { renderDiff } from './diff';
 import { readDiff } from './diff-files';
 import { plainText } from './highlight';
+import { decodePage } from './page-text';
 
 /** Each line as "kind old new text". */
 function shown(text: string): string[] {
@@ -133,4 +134,10 @@ test('no mixture of a diff’s lines is refused', () => {
     ),
     { numRuns: 5000, seed: 1 },
   );
+});
+
+test('only LF ends a line of a diff, so a lone CR moves no number', async () => {
+  const patch = '--- a/a.txt\r\n+++ b/a.txt\r\n@@ -1 +1,3 @@\r\n+wait\r done\r\n same\r\n+last\r\n';
+  const [{ hunks }] = readDiff(decodePage(Buffer.from(patch), 'diff'));
+  expect(hunks).toMatchObject([{ lines: ['+wait\r done', ' same', '+last'] }]);
 });

@@ -8,7 +8,9 @@ export function isMarkup(format: PageFormat): boolean {
 }
 
 export function decodePage(bytes: Uint8Array, format: PageFormat): string {
-  return withUnixLineEndings(isMarkup(format) ? decodeMarkup(bytes) : decodeText(bytes));
+  const text = isMarkup(format) ? decodeMarkup(bytes) : decodeText(bytes);
+  // As in git, a lone CR in a diff is part of its line.
+  return format === 'diff' && text.includes('\n') ? text.replaceAll('\r\n', '\n') : withUnixLineEndings(text);
 }
 
 /** As UTF-8. A page that declares another charset gets a BOM, or it would be read back in that charset. */

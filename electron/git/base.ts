@@ -7,6 +7,8 @@ export interface Base {
   commit: string;
   /** It is the checkout's own HEAD, so it moves with each commit. */
   isOwn: boolean;
+  /** The base that was wanted, if that no longer exists and this one stands in for it. */
+  gone?: string;
 }
 
 /** The branch that the main checkout is on, or that a bare repository names. */
@@ -44,10 +46,16 @@ export async function baseNamed(checkout: Checkout, name: string): Promise<Base 
  * and any other's are those not yet committed.
  */
 export async function baseOf(checkout: Checkout, wanted: (string | undefined)[]): Promise<Base> {
-  for (const name of wanted) {
-    const base = name && (await baseNamed(checkout, name));
-    if (base) return base;
+  let gone: string | undefined;
+  for (const name of wanted.filter((each) => each !== undefined)) {
+    const base = await baseNamed(checkout, name);
+    if (base) return { ...base, gone };
+    gone ??= name;
   }
+  return { ...(await usualBaseOf(checkout)), gone };
+}
+
+async function usualBaseOf(checkout: Checkout): Promise<Base> {
   const main =
     isLinked(checkout) && (await baseNamed(checkout, (await mainBranchOf(checkout)) ?? 'main-worktree/HEAD'));
   if (main) return main;

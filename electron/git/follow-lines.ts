@@ -1,7 +1,9 @@
 import { remembering } from '../system/scheduling';
 import type { Checkout } from './checkout';
 import { editsIn, type LineRange, linesOf, moveRange } from './line-ranges';
-import { type Change, hunksOf, listChanges, readBlob } from './tree-diff';
+import type { Change } from './listing';
+import { readBlob } from './objects';
+import { hunksOf, listChanges } from './tree-diff';
 
 /** A file, or some of its lines, in one snapshot. */
 export interface Spot {

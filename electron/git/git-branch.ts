@@ -1,57 +1,55 @@
 import { EventEmitter } from 'node:events';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { watchPath } from '../system/files/watch';
 import { coalesce } from '../system/scheduling';
+import { gitFolderOf, gitRootOf } from './git-folder';
 
-/** The top of the checkout that holds a folder. */
-export function gitRootOf(dir: string): string | undefined {
-  // An empty .git, such as a sandbox leaves, makes no repository.
-  const git = join(dir, '.git');
-  if (existsSync(git) && (existsSync(join(git, 'HEAD')) || statSync(git, { throwIfNoEntry: false })?.isFile()))
-    return dir;
-  return dirname(dir) === dir ? undefined : gitRootOf(dirname(dir));
-}
-
-async function gitFolderOf(dir: string): Promise<string | undefined> {
-  const root = gitRootOf(dir);
-  // A worktree or a submodule has a file that names the real one.
-  const named = root && /^gitdir: (.+)$/m.exec(await readFile(join(root, '.git'), 'utf8').catch(() => ''))?.[1];
-  return root && resolve(root, named?.trim() ?? '.git');
-}
+/** Asks git for the branch of a checkout, or for its commit if it is on none. */
+type AskForBranch = (root: string) => Promise<string | undefined>;
 
 async function readBranch(gitFolder: string): Promise<string | undefined> {
   const head = (await readFile(join(gitFolder, 'HEAD'), 'utf8').catch(() => '')).trim();
-  // With the reftable format, HEAD names a placeholder.
-  return /^ref: refs\/heads\/(?!\.invalid$)(.+)$/.exec(head)?.[1] ?? /^[0-9a-f]{7}(?=[0-9a-f]{33,}$)/.exec(head)?.[0];
+  return /^ref: refs\/heads\/(.+)$/.exec(head)?.[1] ?? /^[0-9a-f]{7}(?=[0-9a-f]{33,}$)/.exec(head)?.[0];
 }
 
-/** Follows one folder's branch by its files: no process is started. */
+/** Follows one folder's branch by its files. Git is started only for the reftable format, whose files we cannot read. */
 class FollowedBranch {
   name: string | undefined;
-  private stopWatching: (() => void) | undefined;
+  private stops: (() => void)[] = [];
   private isDisposed = false;
 
   constructor(
     private readonly dir: string,
     private readonly events: BranchWatcher,
+    private readonly ask: AskForBranch,
   ) {}
 
   dispose(): void {
     this.isDisposed = true;
-    this.stopWatching?.();
+    this.stopWatching();
+  }
+
+  private stopWatching(): void {
+    for (const stop of this.stops) stop();
   }
 
   readonly look: () => Promise<void> = coalesce(async () => {
-    const gitFolder = await gitFolderOf(this.dir);
     if (this.isDisposed) return;
-    this.stopWatching?.();
-    this.stopWatching = watchPath(gitFolder ?? join(this.dir, '.git'), (name) => {
-      if (!name || name === 'HEAD') void this.look();
-      if (name === 'HEAD' || name === 'index') this.events.emit('git-ran', this.dir);
-    });
-    const name = gitFolder && (await readBranch(gitFolder));
+    const root = gitRootOf(this.dir);
+    const gitFolder = root && gitFolderOf(root);
+    const tables = gitFolder && existsSync(join(gitFolder, 'reftable')) ? join(gitFolder, 'reftable') : undefined;
+    const onChange = (name?: string): void => {
+      const mayHaveMoved = name === 'HEAD' || name === 'tables.list';
+      if (!name || mayHaveMoved) void this.look();
+      if (mayHaveMoved || name === 'index') this.events.emit('git-ran', this.dir);
+    };
+    this.stopWatching();
+    this.stops = [gitFolder ?? join(this.dir, '.git'), ...(tables ? [tables] : [])].map((path) =>
+      watchPath(path, onChange),
+    );
+    const name = root && gitFolder && (await (tables ? this.ask(root).catch(() => undefined) : readBranch(gitFolder)));
     if (name === this.name) return;
     this.name = name;
     this.events.emit('change');
@@ -62,6 +60,10 @@ class FollowedBranch {
 export class BranchWatcher extends EventEmitter<{ change: []; 'git-ran': [dir: string] }> {
   private readonly followed = new Map<string, FollowedBranch>();
 
+  constructor(private readonly ask: AskForBranch) {
+    super();
+  }
+
   of(dir: string): string | undefined {
     return this.followed.get(dir)?.name;
   }
@@ -70,7 +72,7 @@ export class BranchWatcher extends EventEmitter<{ change: []; 'git-ran': [dir: s
   async follow(dirs: string[]): Promise<void> {
     for (const [dir, branch] of this.followed) if (!dirs.includes(dir) && this.followed.delete(dir)) branch.dispose();
     const added = [...new Set(dirs)].filter((dir) => !this.followed.has(dir));
-    for (const dir of added) this.followed.set(dir, new FollowedBranch(dir, this));
+    for (const dir of added) this.followed.set(dir, new FollowedBranch(dir, this, this.ask));
     await Promise.all(added.map((dir) => this.followed.get(dir)?.look()));
   }
 }

@@ -2,7 +2,9 @@ import type { Environment } from '../system/processes/environment';
 import { childEnvironment } from '../system/processes/environment';
 import { type Finished, findProgram, type ProgramOptions, runToEnd } from '../system/processes/programs';
 import { remembering } from '../system/scheduling';
+import { DamagedSnapshot, gitFailure, tellsOfDamage } from './failures';
 
+/** For git's quick commands. The user's own acts, which run their hooks, have no deadline. */
 const TIMEOUT_MS = 300_000;
 
 /** The app may have been started from a hook or an alias of git's, whose variables point at another repository. */
@@ -21,18 +23,13 @@ export interface GitOptions extends Pick<ProgramOptions, 'input' | 'maxBytes'> {
   variables?: Environment;
 }
 
-export function gitFailure(args: string[], { stderr, ending }: Finished): Error {
-  const lines = stderr.trim().split('\n');
-  const cause = lines.find((line) => /^(fatal|error): /.test(line)) ?? lines.at(-1);
-  return new Error(`git ${args[0]} failed: ${cause?.replace(/^(fatal|error): /, '') || `it ${ending}`}`);
-}
-
-/** The user's own git in one folder, with their hooks, filters and signing. To only look, use a `Checkout`. */
+/** The user's own git in one folder. As found it runs their hooks and filters, so only the writer uses it that way. */
 export class Git {
   private constructor(
-    private readonly program: string,
+    readonly program: string,
     readonly dir: string,
     readonly env: Environment,
+    private readonly dropDamaged?: () => Promise<boolean>,
   ) {}
 
   static async find(userEnv: Environment, dir: string): Promise<Git> {
@@ -44,11 +41,16 @@ export class Git {
   }
 
   in(dir: string): Git {
-    return new Git(this.program, dir, this.env);
+    return new Git(this.program, dir, this.env, this.dropDamaged);
   }
 
   withVariables(variables: Environment): Git {
-    return new Git(this.program, this.dir, { ...this.env, ...variables });
+    return new Git(this.program, this.dir, { ...this.env, ...variables }, this.dropDamaged);
+  }
+
+  /** `dropDamaged` is called when git meets a damaged object, and gives whether that was one of our own. */
+  mendedBy(dropDamaged: () => Promise<boolean>): Git {
+    return new Git(this.program, this.dir, this.env, dropDamaged);
   }
 
   /** Through the environment, because `-c` cannot spell a name that has "=" in it. */
@@ -71,9 +73,12 @@ export class Git {
       throw new Error(`${purpose} needs git ${needed} or later, and this is ${found || version}.`);
   }
 
-  run(args: string[], { variables, ...options }: GitOptions = {}): Promise<Finished> {
-    const env = { ...this.env, ...variables };
-    return runToEnd(this.program, args, { ...options, env, cwd: this.dir, timeoutMs: TIMEOUT_MS, isDetached: true });
+  async run(args: string[], { variables, ...options }: GitOptions = {}): Promise<Finished> {
+    const how = { env: { ...this.env, ...variables }, cwd: this.dir, timeoutMs: TIMEOUT_MS, isDetached: true };
+    const finished = await runToEnd(this.program, args, { ...options, ...how });
+    if (tellsOfDamage(finished.stderr) && (await this.dropDamaged?.()))
+      throw new DamagedSnapshot('A snapshot was damaged, as a power cut can do, and has been dropped. Try again.');
+    return finished;
   }
 
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
@@ -90,6 +95,10 @@ export class Git {
   /** For a question whose answer may be "none", which git says by failing. */
   ask(args: string[], options?: GitOptions): Promise<string | undefined> {
     return this.text(args, options).catch(() => undefined);
+  }
+
+  async lines(args: string[], options?: GitOptions): Promise<string[]> {
+    return (await this.text(args, options)).split('\n').filter(Boolean);
   }
 
   /** The fields of an output that was asked for with -z. A name among them is as `names.ts` has it. */

@@ -19,3 +19,24 @@ export function fileAt(root: string, name: string): Buffer {
 export function asFields(fields: string[]): Buffer {
   return Buffer.from(fields.map((field) => `${field}\0`).join(''), 'latin1');
 }
+
+/** The input for a command that reads a name or an id from each line. */
+export function asLines(lines: string[]): Buffer {
+  return Buffer.from(lines.map((line) => `${line}\n`).join(''), 'latin1');
+}
+
+export function nameOf(path: string): string {
+  return Buffer.from(path).toString('latin1');
+}
+
+/** As git writes a name that has a quote, a backslash or a control character in it. */
+export function quoted(name: string): string {
+  const spell = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  const spelt = name.replace(/[\x00-\x1f"\\]/g, spell);
+  return spelt === name ? name : `"${spelt}"`;
+}
+
+/** The folders that a name is in, the outermost first. */
+export function foldersOf(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+}

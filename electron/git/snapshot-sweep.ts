@@ -1,26 +1,25 @@
-import { readdir, rm, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Checkout } from './checkout';
+import { unfilteredIn } from './filtered-files';
+import { asLines, pathOf } from './names';
+import { objectsAt } from './objects';
 
-/** A younger object may be part of a snapshot that is on screen, or that is still being written. */
-const SPARED_MS = 600_000;
-
-/** The ids of all the objects that these snapshots are made of. */
-export async function objectsOf({ look }: Checkout, trees: string[]): Promise<string[]> {
-  const listing = ['rev-list', '--objects', '--no-object-names', '--ignore-missing', '--missing=allow-any', '--stdin'];
-  return (await look.text(listing, { input: trees.map((tree) => `${tree}\n`).join('') })).split('\n');
+/** The ids of all the objects that these trees and commits are made of, without the commits' history. */
+export function objectsOf({ look }: Checkout, ids: string[]): Promise<string[]> {
+  const tolerant = ['--ignore-missing', '--missing=allow-any'];
+  const listing = ['rev-list', '--objects', '--no-walk', '--no-object-names', ...tolerant, '--stdin'];
+  return look.lines(listing, { input: asLines(ids) });
 }
 
-/** Removes the objects that are not `kept`, and gives the size of the rest. `git prune` would also tidy the repository. */
-export async function sweepObjects(folder: string, kept: Set<string>): Promise<number> {
-  let bytes = 0;
-  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
-    const path = join(entry.parentPath, entry.name);
-    const stats = entry.isFile() ? await stat(path).catch(() => undefined) : undefined;
-    if (!stats) continue;
-    if (kept.has(basename(entry.parentPath) + entry.name) || Date.now() - stats.mtimeMs < SPARED_MS)
-      bytes += stats.size;
-    else await rm(path, { force: true });
+/** What a checkout needs in its store besides these snapshots' own objects: its submodules' states, and its notes. */
+export async function extrasOf(checkout: Checkout, trees: string[]): Promise<string[]> {
+  const { root, store, submodules } = checkout;
+  let ids = [store.notesIdOf(root), ...Array.from((await unfilteredIn(checkout)).values(), ({ id }) => id)];
+  for (const { name } of submodules.filter(({ isNested }) => !isNested)) {
+    const places = trees.map((tree) => `${tree}:${name}`);
+    const commits = (await objectsAt(checkout, places)).flatMap((object) => object?.id ?? []);
+    const inner = await checkout.open(join(root, pathOf(name)));
+    ids = ids.concat(await objectsOf(inner, commits), await extrasOf(inner, commits));
   }
-  return bytes;
+  return ids;
 }

@@ -16,8 +16,9 @@ import { writeFile } from '../../e2e/support/agent-homes';
 import { seededRandom } from '../../e2e/support/random';
 import { lines, Repository } from '../../e2e/support/repository';
 import { baseOf } from './base';
-import { asCommit, rehearse } from './merges';
+import { rehearse } from './merges';
 import { fileAt, pathOf } from './names';
+import { asCommit } from './objects';
 import { Snapshots } from './snapshots';
 import { changesWithHunks } from './tree-diff';
 
@@ -145,7 +146,7 @@ test('looking writes nothing in the repository, and runs none of its hooks, filt
   const snapshots = snapshotsFor(repository);
   const checkout = await snapshots.open(repository.dir);
   const commit = await asCommit(checkout, (await snapshots.take(checkout)).tree, ['HEAD']);
-  expect((await rehearse(checkout, commit, 'other')).conflicts).toEqual(['a.txt']);
+  expect((await rehearse(checkout.look, commit, 'other')).conflicts).toEqual(['a.txt']);
   expect([repository.fingerprint(), existsSync(ran)]).toEqual([before, false]);
 });
 
@@ -215,6 +216,8 @@ test('a snapshot that builds on the last is the one that git itself would make',
     () => remove('nested/.git'),
     () => repository.git('add', '--force', 'out'),
     () => repository.git('stash', '--quiet'),
+    () => renameSync(repository.path('dir'), repository.path('dir.off')),
+    () => renameSync(repository.path('dir.off'), repository.path('dir')),
   ]) {
     step();
     const own = new Repository(repository.dir, {

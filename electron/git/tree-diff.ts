@@ -1,132 +1,106 @@
+// The changes between two snapshots as the user is shown them: readable, and with the edits inside submodules.
+import { join } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import type { ChangedFile, FileVersion } from '@shared/review';
+import { attributesOf } from './attributes';
 import type { Checkout } from './checkout';
-import { gitFailure } from './git';
-import { asFields, pathOf } from './names';
-import { SUBMODULE_MODE, sizeOfStandIn } from './stand-in';
+import { gitFailure } from './failures';
+import {
+  argumentsOf,
+  type Change,
+  type Comparison,
+  listAsStored,
+  measure,
+  PLAIN,
+  TREES,
+  withoutUnfetched,
+} from './listing';
+import { nameOf, pathOf } from './names';
+import { objectsAt, realCommitOf, storeBlob } from './objects';
+import { makeReadable, readableBlob } from './readable';
+import { SUBMODULE_MODE } from './stand-in';
+import { submoduleOf } from './submodules';
+import { visibleText } from './text';
 
-const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
-const IMAGE = /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i;
 const GENERATED =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|[^/]+\.(lock|lockb|lockfile|min\.js|min\.css|js\.map|css\.map|pb\.go)|[^/]+_pb2\.py)$/;
 
-const PLAIN = ['--no-ext-diff', '--no-textconv', '--no-color'];
-const TREES = ['diff-tree', '-r', '--find-renames', '--ignore-submodules=none', ...PLAIN];
-
-export interface Comparison {
-  from: string;
-  to: string;
-  ignoresWhitespace?: boolean;
+interface Compared {
+  changes: Change[];
+  /** The pairs of trees whose patches, together, are those of `changes`. */
+  parts: Comparison[];
 }
 
-/** A changed file, with its names as git has them. */
-export interface Change extends ChangedFile {
-  name: string;
-  oldName: string;
+function inSubmodule(submodule: string, change: Change): Change {
+  const [name, oldName] = [`${submodule}/${change.name}`, `${submodule}/${change.oldName}`];
+  return { ...change, name, oldName, path: pathOf(name), oldPath: change.oldPath && pathOf(oldName) };
 }
 
-function argumentsOf({ from, to, ignoresWhitespace }: Comparison): string[] {
-  return [...(ignoresWhitespace ? ['--ignore-all-space'] : []), from, to];
+/** A submodule's own entry, if its commit has moved, and then the files that differ inside it. */
+async function enterSubmodule(
+  checkout: Checkout,
+  change: Change,
+  { ignoresWhitespace }: Comparison,
+): Promise<Compared> {
+  const { name, before, after } = change;
+  const realOf = async (version: FileVersion | undefined): Promise<string | undefined> =>
+    version?.mode === SUBMODULE_MODE ? realCommitOf(checkout, version.id) : undefined;
+  const [was, is] = await Promise.all([realOf(before), realOf(after)]);
+  const entry = {
+    ...change,
+    before: before && { ...before, id: was ?? before.id },
+    after: after && { ...after, id: is ?? after.id },
+  };
+  const own = was && was === is && change.status === 'modified' ? [] : [entry];
+  // Of one that is new, only what is not committed in it.
+  const from = was && before ? before.id : is;
+  if (!after || !is || !from || from === after.id) return { changes: own, parts: [] };
+  const inner = await checkout.open(join(checkout.root, pathOf(name)));
+  const { changes, parts } = await compare(inner, { from, to: after.id, ignoresWhitespace });
+  if (changes.length > LIMITS.reviewFiles) return { changes: [entry], parts: [] };
+  return { changes: [...own, ...changes.map((each) => inSubmodule(name, each))], parts };
 }
 
-function versionOf(mode: string, id: string): FileVersion | undefined {
-  return Number(mode) === 0 ? undefined : { mode, id, bytes: sizeOfStandIn(id) };
-}
-
-/** First an entry for each file, then the counts. A rename has two names in both. */
-function parseListing(fields: string[]): Change[] {
-  const changes = new Map<string, Change>();
-  let at = 0;
-  const next = (): string => fields[at++] ?? '';
-  while (fields[at]?.startsWith(':')) {
-    const [oldMode = '', newMode = '', oldId = '', newId = '', letters = ''] = next().slice(1).split(' ');
-    const status = STATUSES[letters.charAt(0)] ?? 'modified';
-    const oldName = next();
-    const name = status === 'renamed' ? next() : oldName;
-    const [before, after] = [versionOf(oldMode, oldId), versionOf(newMode, newId)];
-    const oldPath = status === 'renamed' ? pathOf(oldName) : undefined;
-    changes.set(name, {
-      name,
-      oldName,
-      path: pathOf(name),
-      oldPath,
-      status,
-      added: 0,
-      removed: 0,
-      kind: 'text',
-      before,
-      after,
-    });
+async function compare(checkout: Checkout, asked: Comparison): Promise<Compared> {
+  const comparison = await withoutUnfetched(checkout, asked);
+  const stored = await listAsStored(checkout, comparison);
+  if (stored.length === 0) return { changes: [], parts: [] };
+  const names = stored.map(({ name }) => name);
+  const [attributes] = await Promise.all([
+    attributesOf(checkout, names, ['linguist-generated', 'filter']),
+    measure(checkout, stored),
+  ]);
+  for (const [at, change] of stored.entries()) {
+    const said = attributes[at]?.['linguist-generated'];
+    change.isGenerated = said === undefined ? GENERATED.test(change.name) : ['set', 'true'].includes(said);
   }
-  while (at < fields.length) {
-    const [, added, removed, name] = /^(.+?)\t(.+?)\t(.*)$/s.exec(next()) ?? [];
-    const change = changes.get(name || (next() && next()));
-    if (change)
-      Object.assign(change, added === '-' ? { kind: 'binary' } : { added: Number(added), removed: Number(removed) });
+  const filters = attributes.map(({ filter }) => filter);
+  const readable = await makeReadable(checkout, stored, filters, comparison);
+  const found: Compared[] = [{ changes: [], parts: [comparison, ...readable.parts] }];
+  for (const change of readable.changes) {
+    const isSubmodule = change.kind === 'repository' && checkout.submodules.some(({ name }) => name === change.name);
+    found.push(isSubmodule ? await enterSubmodule(checkout, change, comparison) : { changes: [change], parts: [] });
   }
-  return [...changes.values()];
-}
-
-function versionsOf({ before, after }: Change): FileVersion[] {
-  return [before, after].filter((version) => version !== undefined);
-}
-
-async function measure({ look }: Checkout, changes: Change[]): Promise<void> {
-  const blobs = changes
-    .filter(({ kind }) => kind === 'binary')
-    .flatMap(versionsOf)
-    .filter(({ mode }) => mode !== SUBMODULE_MODE);
-  const input = blobs.map(({ id }) => `${id}\n`).join('');
-  const sizes = input ? (await look.text(['cat-file', '--batch-check=%(objectsize)'], { input })).split('\n') : [];
-  for (const [at, blob] of blobs.entries()) blob.bytes = Number(sizes[at]) || 0;
-  for (const change of changes) {
-    const versions = versionsOf(change);
-    const isUnread = versions.some(
-      ({ mode, bytes }) => bytes !== undefined && (mode === SUBMODULE_MODE || bytes > LIMITS.reviewFileBytes),
-    );
-    if (isUnread) Object.assign(change, { kind: 'unread', added: 0, removed: 0 });
-    else if (versions.some(({ mode }) => mode === SUBMODULE_MODE)) change.kind = 'repository';
-    else if (change.kind === 'binary' && IMAGE.test(change.name)) change.kind = 'image';
-  }
-}
-
-async function markGenerated({ look }: Checkout, changes: Change[]): Promise<void> {
-  const input = asFields(changes.map(({ name }) => name));
-  const fields = await look.fields(['check-attr', '-z', '--stdin', 'linguist-generated'], { input });
-  for (const [at, change] of changes.entries()) {
-    const said = fields[at * 3 + 2] ?? '';
-    change.isGenerated = said === 'unspecified' ? GENERATED.test(change.name) : ['set', 'true'].includes(said);
-  }
+  return { changes: found.flatMap(({ changes }) => changes), parts: found.flatMap(({ parts }) => parts) };
 }
 
 export async function listChanges(checkout: Checkout, comparison: Comparison): Promise<Change[]> {
-  const changes = parseListing(
-    await checkout.look.fields([...TREES, '--raw', '--numstat', '-z', ...argumentsOf(comparison)]),
-  );
-  if (changes.length > 0) await Promise.all([measure(checkout, changes), markGenerated(checkout, changes)]);
-  return changes;
+  return (await compare(checkout, comparison)).changes;
 }
 
-/** Git's text for each file, in the order of `listChanges`, as far as `maxBytes` goes. */
-export async function readPatches(
+/** Git's text for each file, as far as `maxBytes` goes. */
+async function readPatches(
   { look }: Checkout,
   comparison: Comparison,
   maxBytes: number,
-): Promise<{ patches: string[]; isCut: boolean }> {
-  const args = [...TREES, '--patch', '--full-index', ...argumentsOf(comparison)];
+): Promise<{ patches: string[]; bytes: number }> {
+  const args = [...TREES, '--find-renames', '--patch', '--full-index', ...argumentsOf(comparison)];
   const finished = await look.run(args, { maxBytes });
   const isCut = finished.stdout.length > maxBytes;
   if (finished.code !== 0 && !isCut) throw gitFailure(args, finished);
   // Not "^", which also matches after a carriage return inside a line.
-  const parts = finished.stdout
-    .toString('utf8', 0, maxBytes)
-    .split(/(?<=\n)(?=diff --git )/)
-    .filter(Boolean);
-  const patches: string[] = [];
-  // A file that became a link, or the other way round, comes in two parts under the same heading.
-  for (const part of parts)
-    patches.push((patches.at(-1)?.startsWith(part.slice(0, part.indexOf('\n') + 1)) ? patches.pop() : '') + part);
-  return { patches: isCut ? patches.slice(0, -1) : patches, isCut };
+  const patches = visibleText(finished.stdout.subarray(0, maxBytes)).split(/(?<=\n)(?=diff --git )/);
+  return { patches: isCut ? patches.slice(0, -1) : patches, bytes: finished.stdout.length };
 }
 
 function hunksIn(patch: string): string {
@@ -138,9 +112,7 @@ function hunksIn(patch: string): string {
 function indexPatches(patches: string[]): (change: Change) => string | undefined {
   const keyOf = (...ids: (string | undefined)[]): string => ids.map((id = '') => id.replace(/^0+$/, '')).join();
   const byContents = new Map(
-    patches
-      .filter((patch) => !patch.includes('\ndiff --git '))
-      .map((patch) => [keyOf(...(/\nindex (\w+)\.\.(\w+)/.exec(patch)?.slice(1) ?? [])), patch]),
+    patches.map((patch) => [keyOf(...(/\nindex (\w+)\.\.(\w+)/.exec(patch)?.slice(1) ?? [])), patch]),
   );
   return ({ before, after }) => byContents.get(keyOf(before?.id, after?.id));
 }
@@ -151,34 +123,48 @@ export async function changesWithHunks(
   comparison: Comparison,
   maxBytes: number,
 ): Promise<Change[]> {
-  const [changes, { patches, isCut }] = await Promise.all([
-    listChanges(checkout, comparison),
-    readPatches(checkout, comparison, maxBytes),
-  ]);
-  const patchOf = indexPatches(patches);
+  // In a partial clone this may fail, and is then not needed.
+  const early = readPatches(checkout, comparison, maxBytes);
+  early.catch(() => {});
+  const { changes, parts } = await compare(checkout, comparison);
+  const patches: string[][] = [];
+  let bytesLeft = maxBytes;
+  for (const part of parts) {
+    if (bytesLeft < 0) break;
+    const read = await (part === comparison ? early : readPatches(checkout, part, bytesLeft));
+    patches.push(read.patches);
+    bytesLeft -= read.bytes;
+  }
+  const patchOf = indexPatches(patches.flat());
   for (const change of changes) {
     const patch = change.kind === 'text' && change.added + change.removed > 0 ? patchOf(change) : '';
     change.hunks =
-      patch === undefined && !isCut ? await hunksOf(checkout, change, comparison) : patch && hunksIn(patch);
+      patch === undefined && bytesLeft >= 0 ? await hunksOf(checkout, change, comparison) : patch && hunksIn(patch);
   }
   return changes;
 }
 
 export async function hunksOf(
-  { look }: Checkout,
+  checkout: Checkout,
   { before, after }: Pick<ChangedFile, 'before' | 'after'>,
   { ignoresWhitespace = false, context = 3 } = {},
 ): Promise<string> {
-  const empty = before && after ? '' : await look.text(['hash-object', '-w', '--stdin'], { input: '' });
+  const empty = before && after ? '' : await storeBlob(checkout, '');
   const shape = [...PLAIN, '--text', `--unified=${context}`, '--inter-hunk-context=0'];
   const args = argumentsOf({ from: before?.id ?? empty, to: after?.id ?? empty, ignoresWhitespace });
-  return hunksIn((await look.bytes(['diff', ...shape, ...args])).toString());
+  return hunksIn(visibleText(await checkout.look.bytes(['diff', ...shape, ...args])));
 }
 
-export async function readBlob({ look }: Checkout, name: string): Promise<Buffer> {
-  const args = ['cat-file', 'blob', name];
-  const finished = await look.run(args, { maxBytes: LIMITS.reviewFileBytes });
-  if (finished.stdout.length > LIMITS.reviewFileBytes) throw new Error('That file is too large to show.');
-  if (finished.code !== 0) throw gitFailure(args, finished);
-  return finished.stdout;
+/** A file of a snapshot, as a diff would show it. It may be in a submodule. */
+export async function readFileIn(checkout: Checkout, tree: string, path: string): Promise<Buffer> {
+  const name = nameOf(path);
+  const submodule = submoduleOf(checkout.submodules, name)?.name;
+  const [[file, commit], [attributes]] = await Promise.all([
+    objectsAt(checkout, [`${tree}:${name}`, ...(submodule ? [`${tree}:${submodule}`] : [])]),
+    attributesOf(checkout, [name], ['filter']),
+  ]);
+  if (file) return readableBlob(checkout, name, file.id, attributes?.filter);
+  if (!submodule || !commit) throw new Error(`${path} is not in that snapshot.`);
+  const inner = await checkout.open(join(checkout.root, pathOf(submodule)));
+  return readFileIn(inner, commit.id, pathOf(name.slice(submodule.length + 1)));
 }

@@ -12,7 +12,7 @@ import { type Call, HEARTBEAT_MS, HostEvent, linkRequests, SESSION_OPTIONS, wide
 const CALL_MS = 400_000;
 /** These can be large, and would hold up the events and the heartbeat. */
 const BULKY =
-  /^(history\.(list|search|transcript|usage)|runs\.(list|progress)|pages\.(read|render)|review\.(read|list|blob|hunks)|sessions\.screen|asks\.details|link\.search|composer\.(load|store\w+)|\w+\.(read|store)Image)$/;
+  /^(history\.(list|search|transcript|usage)|runs\.(list|progress)|pages\.(read|render)|review\.(read|list|blob|text|hunks)|writes\.(list|running)|sessions\.screen|asks\.details|link\.search|composer\.(load|store\w+)|\w+\.(read|store)Image)$/;
 
 /** One ssh stream to a host's core, for as long as it lasts. All that comes over it is checked. */
 export class Connection {

@@ -43,6 +43,7 @@ import { focusTerminal } from '../terminal/terminal-views';
 import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
 import { previewImport, saveWorkspace } from '../workspace/actions';
 import { offerRemoval, WorktreesDialog } from '../workspace/WorktreesDialog';
+import { WritesDialog } from '../writes/WritesDialog';
 import { quit } from './quit';
 
 function withActiveTab(action: typeof closeTab): () => void {
@@ -134,6 +135,7 @@ const ACTIONS: Commands = {
   review: withActiveTab(() => toggleView('changes')),
   commit: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Commit" />)),
   land: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Land this work" />)),
+  'undo-history': () => showDialog(<WritesDialog dir={useApp.getState().activeWorkspace} />),
   'second-opinion': withActiveTab((tab) => chooseAgentFor(tab, true)),
   'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),
   'open-port': withActiveTab(choosePreview),

@@ -1,6 +1,6 @@
 import './changes.css';
 import type { Tab } from '@shared/app-state';
-import type { Changes } from '@shared/review';
+import { type Changes, describeUnfetched } from '@shared/review';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { showView } from '../base/view';
@@ -22,6 +22,22 @@ function nothingIn({ scope, rounds, base }: Omit<Changes, 'diff'>): string {
     : `No changes against ${base}`;
 }
 
+function FetchOffer({ controller }: { controller: ReviewController }): ReactElement | null {
+  const isFetching = useStore(controller.store, (state) => state.isFetching);
+  const lack = useStore(controller.store, ({ changes, diff }) =>
+    changes?.needsFetch ? 'This is a partial clone.' : describeUnfetched(diff?.files ?? []),
+  );
+  if (!lack) return null;
+  return (
+    <p className="view-note dim">
+      {lack}{' '}
+      <button type="button" className="link" disabled={isFetching} onClick={() => void controller.fetch()}>
+        {isFetching ? 'Fetching…' : 'Fetch what is missing'}
+      </button>
+    </p>
+  );
+}
+
 function Body({ reader }: { reader: DiffReader }): ReactElement | null {
   const { store } = reader.controller;
   const failure = useStore(store, (state) => state.failure);
@@ -30,7 +46,7 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
   const hasComments = useStore(store, (state) => placesOf(state).length > 0);
   if (failure)
     return (
-      <Empty title="There are no changes to show" isFailure>
+      <Empty title="The changes cannot be shown" isFailure>
         {failure}
       </Empty>
     );
@@ -45,6 +61,7 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
             {note}
           </p>
         ))}
+        <FetchOffer controller={reader.controller} />
         {changes.problem ? (
           <Empty title="This cannot be shown">{changes.problem}</Empty>
         ) : hasFiles || hasComments ? (

@@ -75,6 +75,7 @@ function describeSizes({ before, after }: ChangedFile): string {
 
 function whyNoLines(file: ChangedFile): string {
   const { kind, before, after, status } = file;
+  if (file.isUnfetched) return 'Its earlier version has not been fetched.';
   if (kind === 'binary') return `A binary file, ${describeSizes(file)}.`;
   if (kind === 'unread')
     return `${describeSizes(file)}. It was not read: it is over ${formatBytes(LIMITS.reviewFileBytes)}, or closed to you.`;

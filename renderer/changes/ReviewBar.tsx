@@ -1,4 +1,5 @@
 import type { Tab } from '@shared/app-state';
+import type { Changes } from '@shared/review';
 import { describeConflict } from '@shared/task';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
@@ -6,8 +7,35 @@ import { ReplyBox } from '../answering/Boxes';
 import { DeliveryStage } from '../answering/DeliveryStage';
 import { DraftImages } from '../answering/DraftImages';
 import { formatCount } from '../ui/format';
+import { inPlainSight } from '../ui/plain-sight';
 import type { ReviewController } from './review-controller';
 import { isViewed } from './review-state';
+
+function Reverts({
+  controller,
+  changes,
+}: {
+  controller: ReviewController;
+  changes: Omit<Changes, 'diff'>;
+}): ReactElement | null {
+  const { reverted, undone } = changes;
+  if (!reverted && !undone) return null;
+  // Another button may take this one's place between the two clicks of a double click.
+  const link = (label: string, run: () => void, title?: string): ReactElement => (
+    <button type="button" className="link" title={title} onClick={({ detail }) => detail < 2 && run()}>
+      {label}
+    </button>
+  );
+  return (
+    <span className="row">
+      {undone && <span className="clip">Restored {inPlainSight(undone.subject)}</span>}
+      {undone && link('Redo', () => controller.reverse('writes.redo'), `Revert ${undone.subject} again`)}
+      {reverted && <span className="clip">Reverted {inPlainSight(reverted.subject)}</span>}
+      {reverted && link('Undo', () => controller.reverse('writes.undo'))}
+      {link('Dismiss', () => void controller.act('review.dismissReverts', {}), 'They stay in "Undo history…"')}
+    </span>
+  );
+}
 
 export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {
   const { changes, diff, draft, isDraftSaved, isSending, attaching, refusal } = useStore(controller.store);
@@ -40,17 +68,7 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
         ) : (
           <span className="grow" />
         )}
-        {changes?.reverted && (
-          <span className="row">
-            Reverted {changes.reverted}
-            <button type="button" className="link" onClick={() => void controller.act('review.undoRevert', {})}>
-              Undo
-            </button>
-            <button type="button" className="link" onClick={() => void controller.act('review.forgetReverts', {})}>
-              Dismiss
-            </button>
-          </span>
-        )}
+        {changes && <Reverts controller={controller} changes={changes} />}
         {hasDraft && <span className="dim">{summary.filter(Boolean).join(' · ')}</span>}
         {tab.conflicts.map((conflict) => (
           <span key={conflict.other} className="bad selectable">

@@ -7,10 +7,11 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { commandItem, runCommand } from '../base/commands';
 import { activateTab, showView } from '../base/view';
-import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
+import { closeDialog, Dialog, DialogButtons, showDialog } from '../ui/Dialog';
 import { formatCount, formatTime } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { PathList } from '../ui/PathList';
 import { Picker, type PickerItem } from '../ui/Picker';
 import { StateMark } from '../ui/StateMark';
 import { useAnswer } from '../ui/use-answer';
@@ -89,13 +90,23 @@ function confirmRevertOfTurn(controller: ReviewController): void {
   const { changes, diff } = controller.state;
   const label = `turn ${changes?.scope.turn ?? changes?.turns.at(-1)?.number}`;
   if (!diff) return;
-  confirmFirst(
-    `Revert ${label}?`,
-    `Its changes to ${formatCount(diff.files.length, 'file')} are taken back. Later edits are kept, and you can undo this.`,
-    {
-      label: 'Revert',
-      run: () => void controller.act('review.revert', { from: diff.from, to: diff.to, label }),
-    },
+  const paths = diff.files.map(({ path, oldPath, status }) => {
+    const effect = { added: 'is deleted', deleted: 'comes back', renamed: `is ${oldPath} again`, modified: '' }[status];
+    return effect ? `${path} ${effect}` : path;
+  });
+  showDialog(
+    <Dialog title={`Revert ${label}?`}>
+      <p className="dim">
+        The changes to {formatCount(paths.length, 'file')} are taken back. Later edits are kept, and you can undo this.
+      </p>
+      <PathList label="Files to revert" paths={paths} />
+      {diff.isShared && (
+        <p className="warn">
+          Another session shares this checkout. What it changed during the turn is in this list, and is reverted too.
+        </p>
+      )}
+      <DialogButtons choices={[{ label: 'Revert', run: () => controller.revert(label, undefined, undefined, diff) }]} />
+    </Dialog>,
   );
 }
 
@@ -175,6 +186,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
           <Menu trigger={<IconButton label="More for these changes" icon={Ellipsis} />} align="end">
             <MenuItem {...commandItem('second-opinion')} />
             <MenuItem {...commandItem('continue-with')} />
+            <MenuItem {...commandItem('undo-history')} />
             <MenuSeparator />
             <MenuItem hint="?" onSelect={showKeys}>
               Keys

@@ -80,11 +80,11 @@ export class DiffReader {
     const { before, after } = this.itemAt(name)?.file ?? {};
     const [oldFile, newFile] = await Promise.all(
       [before, after].map(async (version) => {
-        const bytes = await request(
-          'review.blob',
+        const contents = await request(
+          'review.text',
           version ? { id, blob: version.id } : { id, blob: state.diff?.to ?? '', path: name },
         );
-        return { name, contents: new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes) };
+        return { name, contents };
       }),
     );
     if (!oldFile || !newFile) throw new Error(`${name} could not be read.`);

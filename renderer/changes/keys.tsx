@@ -66,9 +66,9 @@ const KEYS: Key[] = [
     run: (reader, _step, range) => range && reader.revertHunk(reader.current, range.end, range.endSide),
   },
   {
-    keys: ['u'],
-    does: 'Undo the last revert',
-    run: ({ controller }) => controller.state.changes?.reverted && void controller.act('review.undoRevert', {}),
+    keys: ['u', 'U'],
+    does: 'Undo the last revert, or redo it',
+    run: ({ controller }, step) => controller.reverse(step > 0 ? 'writes.undo' : 'writes.redo'),
   },
   { keys: ['s'], does: 'Side by side, or unified', run: () => toggleLook('isSplit') },
   { keys: ['w'], does: 'Ignore whitespace', run: () => toggleLook('ignoresWhitespace') },

@@ -29,6 +29,7 @@ export class ReviewController extends DraftEditor {
   scrolledAt = Number.NEGATIVE_INFINITY;
   private looks = 0;
   private hasDraft = false;
+  private isChangingFiles = false;
   private isConnected = false;
   private timer: number | undefined;
 
@@ -136,10 +137,27 @@ export class ReviewController extends DraftEditor {
     }
   }
 
-  /** With no file, all that is on show. */
-  revert(label: string, file?: ChangedFile, hunk?: Hunk): void {
-    const { diff } = this.state;
-    if (diff) void this.act('review.revert', { from: diff.from, to: diff.to, path: file?.path, hunk, label });
+  /** With no file, all of `diff`. */
+  revert(label: string, file?: ChangedFile, hunk?: Hunk, diff = this.state.diff): void {
+    if (!diff) return;
+    const { from, to, details } = diff;
+    this.write(() => this.act('review.revert', { from, to, details, path: file?.path, hunk, label }));
+  }
+
+  /** Undoes the last revert that is in force, or redoes the one that was just undone. */
+  reverse(name: 'writes.undo' | 'writes.redo'): void {
+    const write = this.state.changes?.[name === 'writes.undo' ? 'reverted' : 'undone'];
+    if (write) this.write(() => this.act(name, { dir: write.root, writeId: write.id }));
+  }
+
+  /** For a partial clone. */
+  async fetch(): Promise<void> {
+    const { scope = { since: 'base' } } = this.state;
+    this.set({ isFetching: true });
+    // The two snapshots are the same as before, so the core would not send the diff again.
+    if (await this.act('review.fetch', { scope })) this.set(({ diff }) => ({ diff: diff && { ...diff, key: '' } }));
+    await this.look();
+    this.set({ isFetching: false });
   }
 
   addComment(given: Omit<ReviewComment, 'text'> & { text?: string }, isEdited = !given.image): string {
@@ -217,6 +235,15 @@ export class ReviewController extends DraftEditor {
   /** New changes could move the comment's box, and the keys that were meant for it would then be commands. */
   private get isWriting(): boolean {
     return this.state.editing !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
+  }
+
+  /** Until its result is on screen, another click or key would be aimed at what the first is taking away. */
+  private write(work: () => Promise<boolean>): void {
+    if (this.isChangingFiles) return;
+    this.isChangingFiles = true;
+    void work().finally(() => {
+      this.isChangingFiles = false;
+    });
   }
 
   private lookIfFree(): void {

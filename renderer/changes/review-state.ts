@@ -32,6 +32,7 @@ export interface ReviewState extends DraftState {
   /** The id of the comment that the user has gone to by key, until its first button has the keyboard. */
   visited?: string;
   isSending: boolean;
+  isFetching?: boolean;
 }
 
 export function firstState(): ReviewState {

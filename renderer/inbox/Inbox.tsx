@@ -53,7 +53,8 @@ function CatchUp({ tab, takesReply }: { tab: Tab; takesReply: boolean }): ReactE
       {said && <p className="inbox-said selectable">{said.replace(/\n\s*\n/g, '\n')}</p>}
       {turnFiles && (
         <Popover.Close className="link clip" title="Review changes" onClick={review}>
-          Changed {inPlainSight(turnFiles.paths.map(lastSegment).join(', '))}
+          {turnFiles.isShared ? 'Changed in this folder:' : 'Changed'}{' '}
+          {inPlainSight(turnFiles.paths.map(lastSegment).join(', '))}
           {more > 0 && ` and ${more} more`}
         </Popover.Close>
       )}

@@ -29,6 +29,7 @@ export function NewSessionButtons(): ReactElement {
         <MenuItem {...commandItem('new-task')} />
         <MenuItem {...commandItem('new-session-in')} />
         <MenuItem {...commandItem('worktrees')} />
+        <MenuItem {...commandItem('undo-history')} />
         <MenuItem {...commandItem('new-run')} />
         <MenuItem {...commandItem('reopen-tab')} disabled={!canReopen} />
       </Menu>

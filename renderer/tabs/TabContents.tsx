@@ -98,7 +98,11 @@ export function RowContents({ tab }: { tab: Tab }): ReactElement {
       {hasFactsLine && (
         <span className="under row small dim">
           <span className="grow clip" title={conflicts.map(describeConflict).join('\n') || undefined}>
-            {conflicts[0] && <span className="bad">conflicts with {conflicts[0].other} · </span>}
+            {conflicts[0] && (
+              <span className="bad">
+                {conflicts[0].isMerging ? describeConflict(conflicts[0]) : `conflicts with ${conflicts[0].other}`} ·{' '}
+              </span>
+            )}
             {inPlainSight([branch, hasTurns && tab.agent].filter(Boolean).join(' · '))}
           </span>
           {counts && (

@@ -1,23 +1,25 @@
 import './tasks.css';
 import type { Tab } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
-import { type Landed, type Landing, nameFiles } from '@shared/task';
-import { type ReactElement, useState } from 'react';
+import type { Landed, Landing } from '@shared/task';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
-import { act } from '../base/failures';
+import { act, showFailure } from '../base/failures';
+import { HookOutput, RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { showView } from '../base/view';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
+import { PathList } from '../ui/PathList';
 import { useAnswer } from '../ui/use-answer';
 
-const FILES_NAMED = 12;
 const SUBJECT_CHARACTERS = 72;
 
 interface Step {
   label: string;
-  run(): Promise<Landed> | undefined;
+  /** `accepted` are the files that the step stopped at before, and that the user wants as they are. */
+  run(accepted: string[]): Promise<Landed> | undefined;
 }
 
 /** A message outlasts a stray Escape, and a hook that refuses it. */
@@ -25,9 +27,9 @@ function keptMessage(root: string): string {
   return `commit-message ${root}`;
 }
 
-function describeStanding({ branch, base, commits, uncommitted }: Landing): string {
-  if (uncommitted.length > 0)
-    return `${formatCount(uncommitted.length, 'file')} to commit: ${nameFiles(uncommitted, FILES_NAMED)}`;
+function describeStanding({ branch, base, commits, uncommitted, isMerging }: Landing): string {
+  if (uncommitted.length > 0) return `${formatCount(uncommitted.length, 'file')} to commit:`;
+  if (isMerging) return 'The merge changes no file, and is yet to be committed.';
   if (!branch) return 'Everything is committed. This checkout is on no branch.';
   if (!base) return `Everything is committed. To merge ${branch}, choose another branch as the base in Changes.`;
   return commits > 0
@@ -35,31 +37,35 @@ function describeStanding({ branch, base, commits, uncommitted }: Landing): stri
     : `${base} has all of ${branch}.`;
 }
 
-function landingSteps(
-  id: string,
-  { root, base, commits, remote, hasGh, isWorktree }: Landing,
-  isLanded: boolean,
-): Step[] {
+function landingSteps(id: string, landing: Landing, isLanded: boolean): Step[] {
+  const { root, branch, commit, base, baseCommit, commits, remote, hasGh, isWorktree } = landing;
   const isDone = isLanded || (base !== undefined && commits === 0);
+  const work = branch && commit && !isDone && { id, branch, commit };
   const steps = [
-    remote &&
-      !isDone && {
+    work &&
+      remote && {
         label: hasGh ? 'Push and open a pull request' : `Push to ${remote}`,
-        run: () => request('tasks.push', { id }),
+        run: (accepted: string[]) => request('tasks.push', { ...work, remote, base, accepted }),
       },
-    base && !isDone && { label: `Merge into ${base}`, run: () => request('tasks.merge', { id }) },
+    work &&
+      base &&
+      baseCommit && {
+        label: `Merge into ${base}`,
+        run: (accepted: string[]) => request('tasks.merge', { ...work, base, baseCommit, accepted }),
+      },
     isWorktree && isDone && { label: 'Remove the worktree…', run: () => void runCommand('remove-worktree', root) },
   ];
   return steps.filter((step) => typeof step === 'object');
 }
 
-function Outcome({
-  tab,
-  outcome: { isDone, summary, output, request: text, url },
-}: {
+interface OutcomeProps {
   tab: Tab;
   outcome: Landed;
-}): ReactElement {
+  /** Takes the step again, in spite of the files that it stopped at. */
+  goOn?(): void;
+}
+
+function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }, goOn }: OutcomeProps): ReactElement {
   const canBeAsked = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.takesPrompt);
   const [problem, setProblem] = useState<string>();
   const ask = (message: string): void => {
@@ -73,12 +79,17 @@ function Outcome({
   };
   return (
     <>
-      {output && <pre className="listing output">{output}</pre>}
+      <HookOutput text={output} />
       <p className="row" role="status">
         <span className={`grow selectable ${isDone ? 'ok' : 'warn'}`}>{problem ?? summary}</span>
         {url && (
           <button type="button" className="link" onClick={() => act('app.openLink', { url })}>
             Open it
+          </button>
+        )}
+        {goOn && (
+          <button type="button" className="link" onClick={goOn}>
+            Go on anyway
           </button>
         )}
         {text && canBeAsked && (
@@ -94,15 +105,27 @@ function Outcome({
 /** From uncommitted work to a worktree that can go, a step at a time. */
 export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactElement {
   const { id } = tab;
-  const [outcome, setOutcome] = useState<Landed & { isPush?: boolean }>();
-  const [running, setRunning] = useState<string>();
+  const [outcome, setOutcome] = useState<Landed & { step: Step; accepted: string[] }>();
+  const [taking, setTaking] = useState<string>();
   const [typed, setTyped] = useState<string>();
+  const isOpen = useRef(true);
+  useEffect(() => {
+    isOpen.current = true;
+    return () => {
+      isOpen.current = false;
+    };
+  }, []);
+  // A step goes on when its dialog is closed, and is shown again in the next one.
+  const root = useRef<string>(undefined);
+  const running = useRunningWrites(tab.workspace).filter((write) => write.root === root.current);
+  const isRunningAlone = taking === undefined && running.length > 0;
   const { value: looked, failure } = useAnswer(
     async () => ({ landing: await request('tasks.landing', { id }), after: outcome }),
-    [id, outcome],
+    [id, outcome, isRunningAlone],
   );
   const landing = looked?.landing;
-  const isBusy = running !== undefined || !looked || looked.after !== outcome;
+  root.current = landing?.root ?? root.current;
+  const isBusy = taking !== undefined || isRunningAlone || !looked || looked.after !== outcome;
   const subject = landing?.prompt?.trim().split('\n', 1)[0]?.slice(0, SUBJECT_CHARACTERS);
   const message =
     typed ??
@@ -110,33 +133,42 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
     (landing?.commits ? undefined : subject) ??
     '';
 
-  const commit = async ({ root, tree }: Landing): Promise<Landed> => {
-    const committed = await request('tasks.commit', { id, tree, message });
-    if (committed.isDone) localStorage.removeItem(keptMessage(root));
-    return committed;
-  };
-  const hasUncommitted = Boolean(landing?.uncommitted.length);
-  const steps = !landing
-    ? []
-    : hasUncommitted
-      ? [{ label: 'Commit', run: () => commit(landing) }]
-      : landingSteps(id, landing, Boolean(outcome?.isDone && outcome.isPush));
-  const take = ({ label, run }: Step): void => {
-    const taking = !isBusy && run();
-    if (!taking) return;
-    setRunning(label);
-    void taking
-      .catch((error: unknown) => ({ isDone: false, summary: messageOf(error), output: '' }))
+  const commitStep = ({ root, tree, branch, commit }: Landing): Step => ({
+    label: 'Commit',
+    async run(accepted) {
+      const committed = await request('tasks.commit', { id, tree, branch, commit, message, accepted });
+      if (committed.isDone) localStorage.removeItem(keptMessage(root));
+      return committed;
+    },
+  });
+  const hasUncommitted = Boolean(landing?.uncommitted.length || landing?.isMerging);
+  const isPushed = Boolean(outcome?.isDone && outcome.step.label.startsWith('Push'));
+  const steps = !landing ? [] : hasUncommitted ? [commitStep(landing)] : landingSteps(id, landing, isPushed);
+  const take = (step: Step, accepted: string[] = []): void => {
+    const taken = !isBusy && step.run(accepted);
+    if (!taken) return;
+    setTaking(step.label);
+    void taken
+      .catch((error: unknown): Landed => ({ isDone: false, summary: messageOf(error), output: '' }))
       .then((landed) => {
-        setOutcome({ ...landed, isPush: label.startsWith('Push') });
-        setRunning(undefined);
+        // Nobody would see it in a dialog that has been closed.
+        if (!isOpen.current && !landed.isDone) showFailure(`${tab.title}: ${landed.summary}`);
+        setOutcome({ ...landed, step, accepted: [...accepted, ...(landed.doubtful ?? [])] });
+        setTaking(undefined);
       });
   };
+  const stoppedStep = outcome?.doubtful && steps.find(({ label }) => label === outcome.step.label);
   return (
-    <Dialog title={title} className="wide task-dialog" onDismiss={() => running === undefined && closeDialog()}>
-      <p className={failure ? 'warn' : 'dim selectable'}>
+    <Dialog title={title} className="wide task-dialog" onDismiss={() => taking === undefined && closeDialog()}>
+      <p className={failure ? 'warn selectable' : 'dim selectable'}>
         {failure ?? (landing ? describeStanding(landing) : 'Looking…')}
       </p>
+      {landing && landing.uncommitted.length > 0 && <PathList label="Files to commit" paths={landing.uncommitted} />}
+      {landing?.warnings.map((warning) => (
+        <p key={warning} className="warn selectable">
+          {warning}
+        </p>
+      ))}
       {landing && hasUncommitted && (
         <textarea
           autoFocus
@@ -153,9 +185,19 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
           }
         />
       )}
-      {outcome && <Outcome key={outcome.summary} tab={tab} outcome={outcome} />}
+      {running.map((write) => (
+        <RunningWriteView key={write.id} write={write} />
+      ))}
+      {outcome && !taking && (
+        <Outcome
+          key={outcome.summary}
+          tab={tab}
+          outcome={outcome}
+          goOn={stoppedStep && (() => take(stoppedStep, outcome.accepted))}
+        />
+      )}
       <footer className="row">
-        <span className="grow dim">{running && `${running}…`}</span>
+        <span className="grow dim">{taking && running.length === 0 && `${taking}…`}</span>
         <button type="button" className="button" onClick={closeDialog}>
           Close
         </button>
@@ -165,7 +207,8 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
             type="button"
             className={step === steps.at(-1) ? 'button primary' : 'button'}
             disabled={isBusy}
-            onClick={() => take(step)}
+            // The next step's button takes this one's place, and a double click must not reach it.
+            onClick={({ detail }) => detail < 2 && take(step)}
           >
             {step.label}
           </button>

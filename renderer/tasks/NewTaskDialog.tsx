@@ -1,9 +1,11 @@
 import './tasks.css';
 import { formatBytes, LIMITS } from '@shared/limits';
+import { MAKING_WORKTREE } from '@shared/writes';
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
@@ -23,10 +25,14 @@ export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
   const [prompt, setPrompt] = useState(localStorage.getItem(KEPT_PROMPT) ?? '');
   const [branch, setBranch] = useState('');
   const [isTooLong, setTooLong] = useState(false);
+  const [isStarting, setStarting] = useState(false);
+  const making = useRunningWrites(dir, isStarting).filter(({ doing }) => doing.startsWith(MAKING_WORKTREE));
   const start = async (): Promise<void> => {
     if (chosen.length === 0)
       throw new Error(choices.length > 0 ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.');
-    if (!(await request('tasks.start', { dir, agents: chosen, prompt, branch: branch.trim() || undefined }))) return;
+    setStarting(true);
+    const starting = request('tasks.start', { dir, agents: chosen, prompt, branch: branch.trim() || undefined });
+    if (!(await starting.finally(() => setStarting(false)))) return;
     localStorage.removeItem(KEPT_PROMPT);
     closeDialog();
   };
@@ -79,6 +85,9 @@ export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
         />
       </fieldset>
       <p className="dim">Each agent gets a branch and a worktree of its own, from the last commit here.</p>
+      {making.map((write) => (
+        <RunningWriteView key={write.id} write={write} />
+      ))}
       <StayingButtons label={chosen.length > 1 ? `Start ${chosen.length} tasks` : 'Start task'} run={start} />
     </Dialog>
   );

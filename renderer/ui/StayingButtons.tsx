@@ -26,7 +26,7 @@ export function StayingButtons({ label, run }: Props): ReactElement {
       <button type="button" className="button" onClick={closeDialog}>
         Cancel
       </button>
-      <button type="button" className="button primary" disabled={isBusy} onClick={act}>
+      <button type="button" className="button primary" disabled={isBusy} onClick={({ detail }) => detail < 2 && act()}>
         {label}
       </button>
     </footer>

@@ -1,17 +1,18 @@
-import { nameFiles } from '@shared/task';
+import { formatBytes, LIMITS } from '@shared/limits';
 import type { Worktree } from '@shared/workspace';
+import { MAKING_WORKTREE } from '@shared/writes';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
+import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
+import { PathList } from '../ui/PathList';
 import { StayingButtons } from '../ui/StayingButtons';
 import { useAnswer } from '../ui/use-answer';
-
-const FILES_NAMED = 8;
 
 function describeRisks({ uncommitted, ignored, unmerged, submodules = [] }: Worktree['risks']): string {
   const folders = ignored.filter((path) => path.endsWith('/')).length;
@@ -25,27 +26,35 @@ function describeRisks({ uncommitted, ignored, unmerged, submodules = [] }: Work
   return parts.filter(Boolean).join(', ') || 'nothing of its own';
 }
 
-function RemovalDialog({
-  dir,
-  worktree,
-  onRemoved,
-}: {
-  dir: string;
-  worktree: Worktree;
-  onRemoved(): void;
-}): ReactElement {
-  const { branch, risks, teardown } = worktree;
+/** Files before folders, since one file such as a database is easily missed among many caches. */
+function filesAtRisk({ uncommitted, ignored }: Worktree['risks']): string[] {
+  const all = [...uncommitted, ...ignored];
+  return [...all.filter((path) => !path.endsWith('/')), ...all.filter((path) => path.endsWith('/'))];
+}
+
+function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktree; onRemoved(): void }): ReactElement {
+  const [worktree, setWorktree] = useState(listed);
+  const { branch, risks, teardown, isTornDown } = worktree;
   const [skipsTeardown, setSkipsTeardown] = useState(false);
-  const lost = [...risks.uncommitted, ...risks.ignored];
-  const isLosing = lost.length > 0 || risks.submodules || (risks.unmerged > 0 && !branch);
+  const files = filesAtRisk(risks);
+  const isLosing = files.length > 0 || risks.submodules || (risks.unmerged > 0 && !branch);
   const remove = async (): Promise<void> => {
-    await request('worktrees.remove', { dir, worktree, skipsTeardown });
+    await request('worktrees.remove', { dir, worktree, skipsTeardown }).catch(async (error: unknown) => {
+      // The next click is then for what is there now.
+      const [now] = await request('worktrees.list', { dir: worktree.dir, isAlone: true }).catch(() => []);
+      if (now) setWorktree(now);
+      throw error;
+    });
     onRemoved();
   };
   return (
     <Dialog title={`Remove the worktree ${lastSegment(worktree.dir)}?`}>
-      <p className="dim">Its tabs are closed, and its folder is deleted.</p>
-      {teardown && (
+      <p className="dim">
+        Its tabs are closed. "Undo history…" can bring its folder back for {LIMITS.keptDays} days; one that holds over{' '}
+        {formatBytes(LIMITS.keptBytes)} goes to the trash.
+      </p>
+      {teardown && isTornDown && <p className="dim">Its tear-down has run already.</p>}
+      {teardown && !isTornDown && (
         <label className="row" title={teardown}>
           <input
             type="checkbox"
@@ -56,17 +65,18 @@ function RemovalDialog({
         </label>
       )}
       {risks.submodules && (
-        <p className="warn">
-          These submodules have commits that are on no remote, and will be lost: {risks.submodules.join(', ')}.
-        </p>
+        <p className="warn">These submodules have commits that are on no remote: {risks.submodules.join(', ')}.</p>
       )}
-      {lost.length > 0 && (
-        <p className="warn">These are in no commit, and will be lost: {nameFiles(lost, FILES_NAMED)}.</p>
+      {files.length > 0 && (
+        <>
+          <p className="warn">These are in no commit, and go with it:</p>
+          <PathList label="Files in no commit" paths={files} />
+        </>
       )}
       {risks.unmerged > 0 && (
         <p className="warn">
-          It has {formatCount(risks.unmerged, 'unmerged commit')},{' '}
-          {branch ? `so the branch ${branch} is kept` : 'on no branch, which will be lost'}.
+          It has {formatCount(risks.unmerged, 'unmerged commit')}
+          {branch ? `, so the branch ${branch} is kept` : ' on no branch'}.
         </p>
       )}
       <StayingButtons label={isLosing ? 'Discard and remove' : 'Remove'} run={remove} />
@@ -75,9 +85,8 @@ function RemovalDialog({
 }
 
 export function offerRemoval(dir: string): void {
-  request('worktrees.list', { dir }).then((worktrees) => {
-    const worktree = worktrees.find((each) => each.dir === dir);
-    if (worktree) showDialog(<RemovalDialog dir={dir} worktree={worktree} onRemoved={closeDialog} />);
+  request('worktrees.list', { dir, isAlone: true }).then(([worktree]) => {
+    if (worktree) showDialog(<RemovalDialog dir={dir} listed={worktree} onRemoved={closeDialog} />);
     else showFailure(`${dir} is not a worktree.`);
   }, showFailure);
 }
@@ -85,6 +94,7 @@ export function offerRemoval(dir: string): void {
 export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
   const { value: worktrees, failure } = useAnswer(() => request('worktrees.list', { dir }), [dir]);
   const [branch, setBranch] = useState('');
+  const making = useRunningWrites(dir).filter(({ doing }) => doing.startsWith(MAKING_WORKTREE));
   const start = async (where: { dir: string; worktree?: string }): Promise<void> => {
     await request('sessions.create', where);
     closeDialog();
@@ -134,7 +144,7 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
                 showDialog(
                   <RemovalDialog
                     dir={dir}
-                    worktree={worktree}
+                    listed={worktree}
                     onRemoved={() => showDialog(<WorktreesDialog dir={dir} />)}
                   />,
                 )
@@ -143,6 +153,9 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
           </li>
         ))}
       </ul>
+      {making.map((write) => (
+        <RunningWriteView key={write.id} write={write} />
+      ))}
       <StayingButtons label="Start in a new worktree" run={() => start({ dir, worktree: branch.trim() })} />
     </Dialog>
   );

@@ -32,6 +32,7 @@ const TEST_PROGRAMS = {
   // Claude Code's sandbox needs these two, and so does the machine that stands in for a host.
   bwrap: 'bubblewrap',
   socat: 'socat',
+  'git-lfs': 'git-lfs',
 };
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);

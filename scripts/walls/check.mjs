@@ -1,9 +1,10 @@
-// Checks that imports point down the layers and form no circle, in the repository that it is run from.
+// Checks that imports point down the layers and form no circle, and that only the writer can change a checkout.
 // It is our own because dependency-cruiser reads TSX only through an API that TypeScript 7 no longer has.
 import { isBuiltin } from 'node:module';
 import { findCircles, folderEdges } from './circles.mjs';
 import { importsOf, listSources } from './imports.mjs';
 import { mayImport, partOf } from './layers.mjs';
+import { writesIn } from './writes.mjs';
 
 /** Tests and tools, which may import from any layer. */
 const OUTSIDE_LAYERS = /^(e2e|scripts|bin)\/|^[^/]+\.config\.m?ts$|\.test\.tsx?$/;
@@ -44,6 +45,9 @@ const faults = [
     const fault = faultOf(each);
     return fault ? [`${each.file}:${each.line}: ${fault}`] : [];
   }),
+  ...sources
+    .filter((file) => file.startsWith('electron/') && !IS_TEST.test(file))
+    .flatMap((file) => writesIn(file).map((fault) => `${file}:${fault}`)),
   ...findCircles(edges).map((circle) => `files in a circle: ${circle.join(' -> ')}`),
   ...findCircles(edges.flatMap((edge) => folderEdges(...edge))).map(
     (circle) => `folders in a circle: ${circle.join(' -> ')}`,
@@ -51,6 +55,6 @@ const faults = [
 ];
 for (const fault of faults) console.log(fault);
 if (faults.length > 0) {
-  console.error('The layers are listed in scripts/walls/layers.mjs.');
+  console.error('The layers are listed in scripts/walls/layers.mjs, and what may write files in writes.mjs beside it.');
   process.exitCode = 1;
 }

@@ -16,7 +16,7 @@ const NODE_LAYERS = [
     'electron/core/workspaces',
     'electron/core/settings',
   ],
-  ['electron/agents'],
+  ['electron/agents', 'electron/writer'],
   ['electron/host', 'electron/exchange', 'electron/git', 'electron/formats'],
   ['electron/system/home'],
   ['electron/system/link', 'electron/system/shell'],

@@ -139,6 +139,44 @@ describe('imports', () => {
   });
 });
 
+test('only the writer can change a checkout', () => {
+  const WAYS_ROUND = [
+    "import { writeFile } from 'node:fs/promises';",
+    "import { readFileSync, rmSync as tidy } from 'fs';",
+    "import * as disk from 'node:fs';",
+    "await import('node:fs/promises');",
+    "process.getBuiltinModule('node:fs');",
+    "export { spawn } from 'node:child_process';",
+    "import { writeAtomically } from '../../system/files/atomic-file';",
+    "import { runToEnd } from '../../system/processes/programs';",
+    "import { Git } from '../../git/git';",
+    "import { swapFiles } from '../../writer/swap';",
+    "import type { A } from '../../git/checkout'; await look.run(['reset', '--hard']);",
+    "import type { A } from '../../git/checkout'; const args = ['worktree', 'remove', dir];",
+    "import type { A } from '../../git/checkout'; await look.run(['read-tree', 'HEAD']);",
+  ];
+  const inFolder = (folder: string, lines: string[]) =>
+    Object.fromEntries(lines.map((line, at) => [`electron/${folder}/way${at}.ts`, line]));
+  const { status, output } = lint(WALLS, {
+    ...inFolder('core/tasks', WAYS_ROUND),
+    'electron/cli/a.ts': "runProgram('git', ['stash']);",
+  });
+  expect([status, output.match(/^\S+(?=:1: )/gm)?.sort()]).toEqual([
+    1,
+    ['electron/cli/a.ts', ...Object.keys(inFolder('core/tasks', WAYS_ROUND))].sort(),
+  ]);
+  const allowed = lint(WALLS, {
+    ...inFolder('core/tasks', [
+      "import { readFile, type FileHandle } from 'node:fs/promises';",
+      "import { Writer } from '../../writer/writer'; await look.run(['worktree', 'list']);",
+    ]),
+    ...inFolder('writer', [
+      "import { rm } from 'node:fs/promises'; import { Git } from '../git/git'; run(['commit']);",
+    ]),
+  });
+  expect(allowed).toEqual({ status: 0, output: '' });
+});
+
 test('a promise may not float, stand for a condition, or go to a caller that drops it', () => {
   const check = (...lines: string[]) =>
     lint(

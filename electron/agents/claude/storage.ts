@@ -1,10 +1,9 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { exists, listFolder } from '../../system/files/files';
-import type { Environment } from '../../system/processes/environment';
+import { type Environment, homeFolderIn } from '../../system/processes/environment';
 
 export function configFolder(env: Environment): string {
-  return env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
+  return env.CLAUDE_CONFIG_DIR || join(homeFolderIn(env), '.claude');
 }
 
 /** A conversation has a transcript from its first message on. It may be under any project. */

@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { listFolder } from '../../system/files/files';
-import type { Environment } from '../../system/processes/environment';
+import { type Environment, homeFolderIn } from '../../system/processes/environment';
 
 const DAY_MS = 86_400_000;
 export const ROLLOUT_NAME = /^rollout-[\d-]{10}(?:T[\d-]{8})?-([0-9a-f-]{32,36})(_[\w-]+)?\.json(l|l\.zst)?$/;
@@ -12,7 +11,7 @@ export interface Rollout {
 }
 
 export function codexHome(env: Environment): string {
-  return env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+  return env.CODEX_HOME || join(homeFolderIn(env), '.codex');
 }
 
 export function threadOfRollout(name: string): string | undefined {

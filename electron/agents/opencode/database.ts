@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Id } from '@shared/ids';
 import { z } from 'zod';
-import type { Environment } from '../../system/processes/environment';
+import { type Environment, homeFolderIn } from '../../system/processes/environment';
 import type { StoredConversation } from '../history-store';
 import { lenient } from '../reported-values';
 import { messageOfSecondRow } from './second-tables';
@@ -166,7 +165,7 @@ export class OpencodeDatabase {
 }
 
 export function dataFolder(env: Environment): string {
-  return join(env.XDG_DATA_HOME || join(env.HOME || homedir(), '.local', 'share'), 'opencode');
+  return join(env.XDG_DATA_HOME || join(homeFolderIn(env), '.local', 'share'), 'opencode');
 }
 
 export function openDatabase(env: Environment): OpencodeDatabase {

@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { exists, isInside, readJson } from '../../system/files/files';
-import type { Environment } from '../../system/processes/environment';
-import { childEnvironment } from '../../system/processes/environment';
+import { childEnvironment, type Environment, homeFolderIn } from '../../system/processes/environment';
 import { holdersOf } from '../../system/processes/open-files';
 import { processDetails } from '../../system/processes/process-details';
 import { runProgram } from '../../system/processes/programs';
@@ -29,7 +28,7 @@ export class OpencodeHistory implements HistoryStore {
     this.root = dataFolder(env);
     this.database = openDatabase(env);
     this.older = new JsonStorage(this.root);
-    const state = env.XDG_STATE_HOME || join(env.HOME || homedir(), '.local', 'state');
+    const state = env.XDG_STATE_HOME || join(homeFolderIn(env), '.local', 'state');
     this.keptElsewhere = `OpenCode keeps the prompts in ${join(state, 'opencode', 'prompt-history.jsonl')}, and its snapshots of the project's files.`;
   }
 

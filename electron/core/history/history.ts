@@ -12,7 +12,7 @@ import type {
 import { type ConversationRef, conversationKey } from '@shared/page';
 import type { UsageRow } from '@shared/usage';
 import type { Source } from '../../agents/history-store';
-import { gitRootOf } from '../../git/git-branch';
+import { gitRootOf } from '../../git/git-folder';
 import { isInside } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 import type { Environment } from '../../system/processes/environment';

@@ -15,6 +15,7 @@ import { checkFolder, exists, resolveFolder } from '../../system/files/files';
 import { shellCommand } from '../../system/processes/command-line';
 import type { Environment } from '../../system/processes/environment';
 import { TaskQueue } from '../../system/scheduling';
+import type { Writer } from '../../writer/writer';
 import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
@@ -25,6 +26,7 @@ import { findTmuxIde, findWorkspaceFiles } from '../workspaces/workspace-paths';
 interface Services {
   sessions: Sessions;
   agents: AgentRegistry;
+  writer: Pick<Writer, 'save'>;
   consents: Pick<Consents, 'isAgreed' | 'put'>;
   defaultArguments(agent: string): string[];
   loginEnvironment(): Promise<Environment>;
@@ -63,7 +65,7 @@ export class WorkingSets {
   }
 
   async save(workspace: string, removesUnopened: boolean): Promise<SavedWorkspace> {
-    const { sessions, defaultArguments } = this.services;
+    const { sessions, writer, defaultArguments } = this.services;
     // Or saving would make the folder again.
     await checkFolder(workspace);
     const tabs = sessions.inWorkspace(workspace).filter(({ record }) => !record.planKey?.startsWith('before '));
@@ -76,7 +78,7 @@ export class WorkingSets {
       args,
       planKey,
     }));
-    const { planKeys, ...outcome } = await saveWorkspace(workspace, saved, defaultArguments, removesUnopened);
+    const { planKeys, ...outcome } = await saveWorkspace(writer, workspace, saved, defaultArguments, removesUnopened);
     for (const [at, tab] of tabs.entries()) tab.note({ planKey: planKeys[at] });
     return outcome;
   }

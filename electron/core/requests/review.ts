@@ -1,12 +1,16 @@
 import type { AgentRegistry } from '../../agents/registry';
 import { listBranches } from '../../git/base';
-import { hunksOf, readBlob } from '../../git/tree-diff';
+import { readBlob } from '../../git/objects';
+import { visibleText } from '../../git/text';
+import { hunksOf, readFileIn } from '../../git/tree-diff';
+import type { Writer } from '../../writer/writer';
 import type { ReviewParts } from '../review/review-parts';
 import type { Sessions } from '../sessions/sessions';
 import type { HandlersOf } from './handlers';
 
 export function reviewHandlers(
-  { changes, rounds, reverts, handoffs }: ReviewParts,
+  { changes, rounds, handoffs }: ReviewParts,
+  writer: Pick<Writer, 'revert' | 'dismissReverts'>,
   sessions: Pick<Sessions, 'get'>,
   agents: Pick<AgentRegistry, 'get'>,
 ): HandlersOf<'review'> {
@@ -14,7 +18,12 @@ export function reviewHandlers(
   return {
     'review.list': ({ id, since }) => changes.list(sessions.get(id), { since }),
     'review.read': ({ id, ...question }) => changes.read(sessions.get(id), question),
-    'review.blob': async ({ id, blob, path }) => readBlob(await checkoutOf(id), path ? `${blob}:${path}` : blob),
+    'review.blob': async ({ id, blob }) => readBlob(await checkoutOf(id), blob),
+    async 'review.text'({ id, blob, path }) {
+      const checkout = await checkoutOf(id);
+      return visibleText(await (path ? readFileIn(checkout, blob, path) : readBlob(checkout, blob)));
+    },
+    'review.fetch': ({ id, scope }) => changes.fetch(sessions.get(id), scope),
     'review.hunks': async ({ id, ignoresWhitespace, ...file }) =>
       hunksOf(await checkoutOf(id), file, { ignoresWhitespace }),
     'review.branches': async ({ id }) => listBranches(await checkoutOf(id)),
@@ -26,9 +35,9 @@ export function reviewHandlers(
     'review.send': ({ id, tree, draft }) => rounds.send(sessions.get(id), tree, draft),
     'review.resolve': ({ id, threadId, isResolved }) => rounds.resolve(sessions.get(id), threadId, isResolved),
     'review.dropFinding': ({ id, findingId }) => rounds.dropFinding(sessions.get(id), findingId),
-    'review.revert': ({ id, ...reverting }) => reverts.revert(sessions.get(id), reverting),
-    'review.undoRevert': ({ id }) => reverts.undo(sessions.get(id)),
-    'review.forgetReverts': ({ id }) => reverts.forget(sessions.get(id)),
+    'review.revert': async ({ id, label, ...reverting }) =>
+      writer.revert(await changes.checkoutToWrite(sessions.get(id)), label, reverting),
+    'review.dismissReverts': async ({ id }) => writer.dismissReverts((await checkoutOf(id)).root),
     async 'review.handOff'({ id, to, isReview, isBehind }) {
       const [session, agent] = [sessions.get(id), agents.get(to)];
       const opened = await (isReview

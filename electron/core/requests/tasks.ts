@@ -32,10 +32,10 @@ export function taskHandlers({
     'tasks.skipSetUp': ({ dir }) => tasks.skipSetUp(dir),
     'tasks.conflicts': () => conflicts.list(),
     'tasks.landing': ({ id }) => landings.describe(sessions.get(id)),
-    'tasks.commit': ({ id, tree, message }) => landings.commit(sessions.get(id), tree, message),
-    'tasks.merge': ({ id }) => landings.merge(sessions.get(id)),
-    'tasks.push': ({ id }) => landings.push(sessions.get(id)),
-    'worktrees.list': ({ dir }) => worktrees.list(dir),
+    'tasks.commit': ({ id, ...order }) => landings.commit(sessions.get(id), order),
+    'tasks.merge': ({ id, ...order }) => landings.merge(sessions.get(id), order),
+    'tasks.push': ({ id, ...order }) => landings.push(sessions.get(id), order),
+    'worktrees.list': ({ dir, isAlone }) => worktrees.list(dir, isAlone),
     'worktrees.remove': ({ dir, worktree, skipsTeardown }) => worktrees.remove(dir, worktree, skipsTeardown),
   };
 }

@@ -1,3 +1,4 @@
+import type { Writer } from '../../writer/writer';
 import type { Opener } from '../opening/opener';
 import type { WorkingSets } from '../opening/working-sets';
 import type { Layout } from '../sessions/layout';
@@ -10,6 +11,7 @@ export function workspaceHandlers(
   workingSets: WorkingSets,
   consents: Pick<Consents, 'decide'>,
   layout: Pick<Layout, 'move'>,
+  writer: Pick<Writer, 'save'>,
 ): HandlersOf<'workspaces'> {
   return {
     'workspaces.open': ({ dir }) => opener.openWorkspace(dir),
@@ -21,6 +23,6 @@ export function workspaceHandlers(
     'workspaces.save': ({ dir, removesUnopened }) => workingSets.save(dir, removesUnopened),
     'workspaces.up': ({ dir }) => workingSets.up(dir),
     'workspaces.import': async ({ dir, isWritten }) =>
-      (await import('../workspaces/tmux-ide')).importTmuxIde(dir, isWritten),
+      (await import('../workspaces/tmux-ide')).importTmuxIde(dir, isWritten ? writer : undefined),
   };
 }

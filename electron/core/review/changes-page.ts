@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageRef } from '@shared/page';
 import type { Checkout } from '../../git/checkout';
-import { type Change, type Comparison, listChanges, readPatches } from '../../git/tree-diff';
+import type { Change, Comparison } from '../../git/listing';
+import { patchOf } from '../../git/patches';
+import { changesWithHunks } from '../../git/tree-diff';
 import type { PageStore } from '../pages/page-store';
 import type { Standing } from './scopes';
 
@@ -21,13 +23,8 @@ export async function diffText(
   comparison: Comparison,
   { maxBytes = PATCH_BYTES, wanted = (_change: Change): boolean => true } = {},
 ): Promise<string> {
-  const [all, { patches }] = await Promise.all([
-    listChanges(checkout, comparison),
-    readPatches(checkout, comparison, maxBytes),
-  ]);
-  const parts = all.flatMap((change, at) =>
-    wanted(change) ? { change, patch: change.kind === 'unread' ? undefined : patches[at] } : [],
-  );
+  const all = await changesWithHunks(checkout, comparison, maxBytes);
+  const parts = all.filter(wanted).map((change) => ({ change, patch: patchOf(change) }));
   return [
     ...parts.map(({ change, patch }) => (patch ? '' : describeUnshown(change))),
     ...parts.map(({ patch }) => patch ?? ''),

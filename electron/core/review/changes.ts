@@ -2,11 +2,15 @@ import { EventEmitter } from 'node:events';
 import type { RequestInput } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
-import type { ChangeList, Changes, Diff, Place, Scope } from '@shared/review';
+import { type ChangeList, type Changes, type Diff, describeUnfetched, type Place, type Scope } from '@shared/review';
 import { type Base, baseNamed, baseOf } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
-import type { Snapshots } from '../../git/snapshots';
-import { type Change, type Comparison, changesWithHunks, listChanges } from '../../git/tree-diff';
+import { DamagedSnapshot, NotFetched } from '../../git/failures';
+import type { Change, Comparison } from '../../git/listing';
+import { despiteDamage, type Snapshots } from '../../git/snapshots';
+import { changesWithHunks, listChanges } from '../../git/tree-diff';
+import { warningsAbout } from '../../git/warnings';
+import type { Writer } from '../../writer/writer';
 import { lastCarried } from '../pages/carrier-page';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
@@ -23,6 +27,7 @@ interface Parts {
   sessions: Sessions;
   pages: PageStore;
   snapshots: Snapshots;
+  writer: Writer;
   reviews: ReviewFiles;
   turns: Pick<Turns, 'settled'>;
   /** The branch that the task in this folder was started from. */
@@ -32,16 +37,29 @@ interface Parts {
 type ChangesQuestion = Omit<RequestInput<'review.read'>, 'id'>;
 
 function explained(error: unknown): string {
+  // The damaged part has been dropped, so `despiteDamage` will get further.
+  if (error instanceof DamagedSnapshot) throw error;
   const message = messageOf(error);
   return /unable to read|bad object|bad tree/i.test(message) ? `This snapshot ${EXPIRED}` : message;
 }
 
-function forWindow({ name: _name, oldName: _oldName, ...file }: Change): Diff['files'][number] {
+function forWindow({
+  name: _name,
+  oldName: _oldName,
+  stored: _stored,
+  unfiltered: _unfiltered,
+  ...file
+}: Change): Diff['files'][number] {
   return file;
 }
 
+/** The other sessions that are in the checkout, or that were during a turn. */
+function sharersOf(sessions: Sessions, { session, checkout }: Standing, { sharedWith = [] }: Span): string[] {
+  return [...new Set([...sharedWith, ...othersIn(sessions, session, checkout.root)])];
+}
+
 /** Works out what has changed in a session's checkout. */
-export class SessionChanges extends EventEmitter<{ moved: [] }> {
+export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
   constructor(private readonly parts: Parts) {
     super();
   }
@@ -64,7 +82,26 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
     return { session, checkout, base, tree, review: await reviews.of(session) };
   }
 
-  async list(session: Session, scope: Scope): Promise<ChangeList> {
+  list(session: Session, scope: Scope): Promise<ChangeList> {
+    return despiteDamage(() => this.listOnce(session, scope));
+  }
+
+  read(session: Session, question: ChangesQuestion): Promise<Changes> {
+    return despiteDamage(() => this.readOnce(session, question));
+  }
+
+  /** With the variables of the user's own terminal, which their filters and their way to a remote may need. */
+  checkoutToWrite({ record }: Session): Promise<Checkout> {
+    return this.parts.writer.open(workingDirOf(record));
+  }
+
+  async fetch(session: Session, scope: Scope): Promise<void> {
+    const standing = await this.standingOf(session);
+    const comparisons = [{ from: standing.base.commit, to: standing.tree }, await spanOf(standing, scope)];
+    await this.parts.writer.fetch(await this.checkoutToWrite(session), comparisons);
+  }
+
+  private async listOnce(session: Session, scope: Scope): Promise<ChangeList> {
     const standing = await this.standingOf(session);
     const span = await spanOf(standing, scope);
     const changes = await listChanges(standing.checkout, span).catch((error: unknown) => {
@@ -73,15 +110,17 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
     const files = changes.map(({ path, oldPath, status, added, removed, kind, before, after }) => {
       return { path, oldPath, status, added, removed, kind, bytes: (after ?? before)?.bytes };
     });
-    return { base: span.name, files, notes: this.notesOn(standing, span) };
+    const notes = [...(await this.notesOn(standing, span)), describeUnfetched(changes) ?? []].flat();
+    return { base: span.name, files, notes };
   }
 
-  async read(session: Session, question: ChangesQuestion): Promise<Changes> {
+  private async readOnce(session: Session, question: ChangesQuestion): Promise<Changes> {
     const standing = await this.standingOf(session);
     const { checkout, review, base, tree } = standing;
     const scope = question.scope ?? { since: roundsIn(standing).length > 0 ? 'review' : 'base' };
     const shown = await this.shownIn(standing, scope, question).catch((error: unknown) => ({
       problem: explained(error),
+      needsFetch: error instanceof NotFetched,
       notes: [],
       places: {},
     }));
@@ -102,7 +141,7 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
       findings: review.findings,
       reviewers: await this.reviewersOf(session),
       sent: lastCarried(this.parts.pages, session, 'review'),
-      reverted: review.reverts.findLast(({ root }) => root === checkout.root)?.label,
+      ...(await this.parts.writer.revertsIn(checkout.root)),
     };
   }
 
@@ -111,7 +150,7 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
     if (name !== undefined && !(await baseNamed(await this.checkoutOf(session), name)))
       throw new Error(`This repository has no branch, tag or commit "${name}".`);
     await this.parts.reviews.change(session, () => ({ base: name }));
-    this.emit('moved');
+    this.emit('moved', session);
   }
 
   markViewed(session: Session, key: string, isViewed: boolean): Promise<void> {
@@ -127,11 +166,12 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
   ): Promise<Pick<Changes, 'diff' | 'notes' | 'places'>> {
     const { checkout, base, tree, review } = standing;
     const span = await spanOf(standing, scope);
-    const { from, to } = span;
-    const key = [from, to, base.commit, tree, ignoresWhitespace].join();
-    const diff =
-      key === known ? undefined : { key, from, to, ...(await this.filesOf(standing, { from, to, ignoresWhitespace })) };
-    if (diff && known) this.emit('moved');
+    const { from, to, details } = span;
+    const isShared = sharersOf(this.parts.sessions, standing, span).length > 0;
+    const key = [from, to, details, base.commit, tree, ignoresWhitespace, isShared].join();
+    const files = key !== known && (await this.filesOf(standing, { from, to, ignoresWhitespace }));
+    const diff = files ? { key, from, to, details, isShared, ...files } : undefined;
+    if (diff && known) this.emit('moved', standing.session);
 
     const places: Record<string, Place> = {};
     const spots = [
@@ -145,7 +185,7 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
     ];
     for (const { id, spot, side } of spots)
       if (id && spot) places[id] = await placeOf(checkout, spot, span, side === 'old');
-    return { diff, places, notes: this.notesOn(standing, span) };
+    return { diff, places, notes: await this.notesOn(standing, span) };
   }
 
   private async filesOf(
@@ -163,8 +203,9 @@ export class SessionChanges extends EventEmitter<{ moved: [] }> {
     };
   }
 
-  private notesOn({ session, checkout }: Standing, { notes, sharedWith }: Span): string[] {
-    const others = [...new Set([...(sharedWith ?? []), ...othersIn(this.parts.sessions, session, checkout.root)])];
+  private async notesOn(standing: Standing, span: Span): Promise<string[]> {
+    const notes = [...span.notes, ...(await warningsAbout(standing.checkout, standing.tree))];
+    const others = sharersOf(this.parts.sessions, standing, span);
     if (others.length === 0) return notes;
     const who = others.length > 1 ? 'Other sessions share' : 'Another session shares';
     return [...notes, `${who} this checkout, and may have made some of these changes: ${others.join(', ')}.`];

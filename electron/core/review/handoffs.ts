@@ -4,7 +4,8 @@ import type { Entry } from '@shared/history';
 import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
 import { linesOf } from '../../git/line-ranges';
-import { listChanges, readBlob } from '../../git/tree-diff';
+import { visibleText } from '../../git/text';
+import { listChanges, readFileIn } from '../../git/tree-diff';
 import { decodeText } from '../../system/files/text-encoding';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
@@ -114,8 +115,8 @@ export class Handoffs {
       snapshot: tree,
       by: reviewer.agent.name,
       linesOf: (path) =>
-        readBlob(checkout, `${tree}:${path}`).then(
-          (bytes) => linesOf(bytes.toString()),
+        readFileIn(checkout, tree, path).then(
+          (bytes) => linesOf(visibleText(bytes)),
           () => undefined,
         ),
     });

@@ -2,7 +2,8 @@ import type { Fate, Place, ReviewComment, Thread } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
 import { type FollowedSpot, followSpot, type Spot } from '../../git/follow-lines';
 import { linesOf } from '../../git/line-ranges';
-import { readBlob } from '../../git/tree-diff';
+import { visibleText } from '../../git/text';
+import { readFileIn } from '../../git/tree-diff';
 import { remembering } from '../../system/scheduling';
 
 const EXCERPT_LINES = 8;
@@ -35,7 +36,7 @@ async function placeAt(checkout: Checkout, { tree, path, range }: Spot): Promise
   const line = Math.max(1, range.end);
   const start = Math.max(0, Math.min(range.start, line - 1), line - EXCERPT_LINES);
   const excerpt = await excerpts([tree, path, start, line], async () =>
-    linesOf((await readBlob(checkout, `${tree}:${path}`)).toString()).slice(start, line),
+    linesOf(visibleText(await readFileIn(checkout, tree, path))).slice(start, line),
   ).catch(() => []);
   return { file: path, line: excerpt.length > 0 ? start + excerpt.length : undefined, side: 'new', excerpt };
 }

@@ -1,6 +1,7 @@
 import { conversationKey } from '@shared/page';
 import { ObjectId, ReviewComment, ReviewDraft, Thread } from '@shared/review';
 import { z } from 'zod';
+import { Outset } from '../../git/own-work';
 import { readStoredFolder, writeStored } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { coalesce } from '../../system/scheduling';
@@ -13,6 +14,10 @@ const Turn = z.object({
   isUnderWay: z.boolean(),
   start: ObjectId.optional(),
   end: ObjectId.optional(),
+  /** Once the turn has ended, `start` leaves out what was not its own work, and only `details` is still of use. */
+  outset: Outset.optional(),
+  /** Commits came in from the base during it, and are left out. */
+  hasBrought: z.boolean().optional(),
   /** Why it has no `start`, as the end of a sentence. */
   lack: z.string().optional(),
   /** Recto was not running when it ended. */
@@ -33,11 +38,14 @@ const Review = z.looseObject({
   /** The launch and the agent's own count of turns, as last seen. */
   progress: z.tuple([z.int(), z.int()]).optional(),
   /** Each is the snapshot that the user read, and the commit that it was based on. */
-  rounds: z.array(z.object({ root: z.string(), tree: ObjectId, base: ObjectId })).default([]),
+  rounds: z
+    .array(z.object({ root: z.string(), tree: ObjectId, base: ObjectId, details: ObjectId.optional() }))
+    .default([]),
   threads: z.array(Thread).default([]),
   findings: z.array(ReviewComment).default([]),
   viewed: z.array(z.string()).default([]),
   draft: ReviewDraft.prefault({}),
+  /** Written by Recto 0.2.0. They move to the writer's journal at the first start. */
   reverts: z
     .array(
       z.object({
@@ -48,7 +56,7 @@ const Review = z.looseObject({
         paths: z.array(z.string()),
       }),
     )
-    .default([]),
+    .optional(),
   /** This session gives a second opinion on another's changes. `taken` is its last reply that was read. */
   opinion: z.object({ sessionId: z.string(), taken: z.string().optional() }).optional(),
 });
@@ -95,18 +103,26 @@ export class ReviewFiles {
     session: Pick<Session, 'id' | 'conversation'>,
     change: (review: Review) => Partial<Review>,
   ): Promise<void> {
-    const { id } = session;
-    const { values, newer } = await this.load();
-    const path = this.home.path('reviews', `${id}.json`);
-    if (newer.has(id)) throw new Error(`${path} is from a newer Recto, and is left untouched.`);
     const known = await this.of(session);
-    const review = values.get(id) ?? known;
-    values.set(id, {
+    await this.changeStored(session.id, (review = known) => ({
       ...review,
       ...change(review),
       conversation: conversationKey(session.conversation),
       savedAt: Date.now(),
-    });
+    }));
+  }
+
+  /** For a review whose session may have been closed. */
+  forgetReverts(id: string): Promise<void> {
+    return this.changeStored(id, (review) => Review.parse({ ...review, reverts: undefined }));
+  }
+
+  private async changeStored(id: string, change: (review: Review | undefined) => Review): Promise<void> {
+    const { values, newer } = await this.load();
+    const path = this.home.path('reviews', `${id}.json`);
+    if (newer.has(id)) throw new Error(`${path} is from a newer Recto, and is left untouched.`);
+    const review = change(values.get(id));
+    values.set(id, review);
     const write = this.writers.get(id) ?? coalesce(() => writeStored(path, FORMAT, values.get(id) ?? review));
     this.writers.set(id, write);
     await write();

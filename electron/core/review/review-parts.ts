@@ -5,7 +5,7 @@ import { batch } from '../../system/scheduling';
 import { checkoutRootOf } from '../sessions/session-record';
 import { SessionChanges } from './changes';
 import { Handoffs } from './handoffs';
-import { Reverts } from './reverts';
+import { moveRevertsToWriter } from './released-reverts';
 import { ReviewFiles } from './review-files';
 import { Rounds } from './rounds';
 import { sweepSnapshots } from './sweep';
@@ -24,16 +24,17 @@ export interface ReviewParts {
   turns: Turns;
   changes: SessionChanges;
   rounds: Rounds;
-  reverts: Reverts;
   handoffs: Handoffs;
   tallies: Tallies;
+  /** Takes up what an earlier release has stored. */
+  upgrade(): Promise<void>;
 }
 
 export function buildReview(given: Given & { home: Home; snapshots: Snapshots }): ReviewParts {
   const { home, sessions, snapshots, warn } = given;
   const reviews = new ReviewFiles(home, warn, (id) => sessions.find(id) !== undefined);
-  const turns = new Turns(sessions, snapshots, reviews);
-  const changes = new SessionChanges({ ...given, reviews, turns });
+  const turns = new Turns(sessions, snapshots, reviews, (session, checkout) => changes.baseOf(session, checkout));
+  const changes: SessionChanges = new SessionChanges({ ...given, reviews, turns });
   const handoffs = new Handoffs({ ...given, reviews, changes });
   const tallies = new Tallies(sessions, changes);
   turns.on('ended', (session) => {
@@ -61,7 +62,7 @@ export function buildReview(given: Given & { home: Home; snapshots: Snapshots })
     changes,
     handoffs,
     tallies,
+    upgrade: () => moveRevertsToWriter(reviews, snapshots, given.writer),
     rounds: new Rounds({ ...given, reviews, changes }),
-    reverts: new Reverts(snapshots, reviews, changes),
   };
 }

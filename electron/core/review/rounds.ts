@@ -3,6 +3,8 @@ import { LIMITS } from '@shared/limits';
 import type { AnswerContent } from '@shared/page';
 import { type ReviewComment, type ReviewDraft, type Thread, withoutSent } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
+import { takeDetails } from '../../git/snapshot-details';
+import type { Snapshots } from '../../git/snapshots';
 import { answerOnCarrier, holderOf, type SendAnswer } from '../pages/carrier-page';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
@@ -14,6 +16,7 @@ import type { ReviewFiles } from './review-files';
 interface Parts {
   pages: PageStore;
   reviews: ReviewFiles;
+  snapshots: Snapshots;
   changes: Pick<SessionChanges, 'checkoutOf' | 'baseOf'>;
   answer: SendAnswer;
 }
@@ -95,7 +98,12 @@ export class Rounds {
   async send(session: Session, tree: string, draft: ReviewDraft): Promise<void> {
     const { reviews, changes } = this.parts;
     const checkout = await changes.checkoutOf(session);
-    const [base, review] = await Promise.all([changes.baseOf(session, checkout), reviews.of(session)]);
+    // Before the agent hears of it and edits again.
+    const [base, review, details] = await Promise.all([
+      changes.baseOf(session, checkout),
+      reviews.of(session),
+      this.detailsOf(checkout, tree).catch(() => undefined),
+    ]);
     const round = review.rounds.length + 1;
     const sent: Sent[] = [];
     for (const comment of draft.comments.filter(({ text }) => text.trim()))
@@ -127,9 +135,15 @@ export class Rounds {
       [...sent.flatMap(({ thread }) => thread ?? []), ...whole].map((thread) => [thread.id, thread]),
     );
     await reviews.change(session, (now) => ({
-      rounds: [...now.rounds, { root: checkout.root, tree, base: base.commit }],
+      rounds: [...now.rounds, { root: checkout.root, tree, base: base.commit, details }],
       threads: [...now.threads.filter(({ id }) => !renewed.has(id)), ...renewed.values()],
       draft: withoutSent(now.draft, draft),
     }));
+  }
+
+  /** Undefined if the checkout is no longer as the user read it. */
+  private async detailsOf(checkout: Checkout, tree: string): Promise<string | undefined> {
+    const snapshot = await this.parts.snapshots.take(checkout);
+    return snapshot.tree === tree ? takeDetails(checkout, snapshot) : undefined;
   }
 }

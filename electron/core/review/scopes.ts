@@ -1,8 +1,9 @@
 import type { Scope } from '@shared/review';
 import type { Base } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
-import { asCommit, rehearse } from '../../git/merges';
-import { isKept } from '../../git/snapshots';
+import { withCommitsMerged } from '../../git/merges';
+import { isKept } from '../../git/objects';
+import { ownStartOf } from '../../git/own-work';
 import type { Session } from '../sessions/session';
 import type { Review } from './review-files';
 
@@ -23,6 +24,8 @@ export interface Span {
   name: string;
   from: string;
   to: string;
+  /** The details of the snapshot that `from` is, or was made from. */
+  details?: string;
   notes: string[];
   sharedWith?: string[];
 }
@@ -36,19 +39,24 @@ async function sinceReview(standing: Standing): Promise<Span> {
   const round = roundsIn(standing).at(-1);
   if (!round)
     return { name: base.name, from: base.commit, to, notes: ['You have sent no review yet, so this is everything.'] };
-  const span = { name: `round ${standing.review.rounds.length}`, from: round.tree, to, notes: [] };
+  const span = {
+    name: `round ${standing.review.rounds.length}`,
+    from: round.tree,
+    to,
+    details: round.details,
+    notes: [],
+  };
   if (!(await isKept(checkout, round.tree))) throw new Error(`The snapshot of your last review ${EXPIRED}`);
   if (base.isOwn || base.commit === round.base) return span;
   // After a rebase or a merge, what the base has gained is not the agent's work, and need not be read.
-  const moved = await asCommit(checkout, round.tree, [round.base])
-    .then((commit) => rehearse(checkout, base.commit, commit))
-    .catch(() => undefined);
-  return moved?.conflicts.length === 0
-    ? { ...span, from: moved.tree }
+  const reviewed = { tree: round.tree, parents: [round.base] };
+  const from = await withCommitsMerged(checkout, reviewed, [base.commit]).catch(() => undefined);
+  return from
+    ? { ...span, from }
     : { ...span, notes: [`${base.name} has moved since, and what it gained is in this too.`] };
 }
 
-async function ofTurn({ session, checkout, review, tree }: Standing, number: number | undefined): Promise<Span> {
+async function ofTurn({ session, checkout, review, base, tree }: Standing, number: number | undefined): Promise<Span> {
   const { agent } = session;
   if (!agent.hasConversations) throw new Error(`${agent.name} does not tell Recto of its turns.`);
   const turn = review.turns.findLast((each) => number === undefined || each.number === number);
@@ -60,18 +68,28 @@ async function ofTurn({ session, checkout, review, tree }: Standing, number: num
   if (turn.root !== checkout.root) throw new Error(`Turn ${turn.number} was in ${turn.root}.`);
   if (!(await isKept(checkout, from)) || !(await isKept(checkout, to)))
     throw new Error(`The snapshot of turn ${turn.number} ${EXPIRED}`);
-  const notes = turn.isLate
-    ? ['This turn ended while Recto was not running, so edits made after it may be in it.']
-    : [];
-  return { name: `turn ${turn.number}`, from, to, notes, sharedWith: turn.isUnderWay ? undefined : turn.sharedWith };
+  const { outset, isUnderWay, isLate } = turn;
+  const { start, hasBrought } =
+    isUnderWay && outset
+      ? await ownStartOf(checkout, { start: from, end: to, outset, base })
+      : { start: from, hasBrought: turn.hasBrought };
+  const notes = [
+    ...(isLate ? ['This turn ended while Recto was not running, so edits made after it may be in it.'] : []),
+    ...(hasBrought
+      ? [
+          `Commits came in during this turn, from ${base.isOwn ? 'elsewhere' : base.name}. What they changed is left out.`,
+        ]
+      : []),
+  ];
+  const sharedWith = isUnderWay ? undefined : turn.sharedWith;
+  return { name: `turn ${turn.number}`, from: start, to, details: outset?.details, notes, sharedWith };
 }
 
 /** Throws why the scope cannot be shown. */
 export async function spanOf(standing: Standing, { since, turn }: Scope): Promise<Span> {
   if (since === 'turn') return ofTurn(standing, turn);
   if (since === 'review') return sinceReview(standing);
-  const { review, base, tree } = standing;
-  const notes =
-    review.base && review.base !== base.name ? [`${review.base} is gone, so this is against ${base.name}.`] : [];
+  const { base, tree } = standing;
+  const notes = base.gone ? [`${base.gone} is gone, so this is against ${base.name}.`] : [];
   return { name: base.name, from: base.commit, to: tree, notes };
 }

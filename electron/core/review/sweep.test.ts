@@ -1,9 +1,11 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Desk } from '../../../e2e/support/desk';
 import { Repository } from '../../../e2e/support/repository';
-import { isKept, Snapshots } from '../../git/snapshots';
-import { readBlob } from '../../git/tree-diff';
+import { isKept } from '../../git/objects';
+import { Snapshots } from '../../git/snapshots';
+import { readFileIn } from '../../git/tree-diff';
 import { sweepSnapshots } from './sweep';
 
 test('the sweep takes what nothing names, then the turns, and never an open round', async () => {
@@ -21,7 +23,6 @@ test('the sweep takes what nothing names, then the turns, and never an open roun
     rounds: [{ root, tree: trees[2] }],
     threads: [],
     findings: [],
-    reverts: [],
     draft: { comments: [] },
   };
   const keptAfter = async (limit: number) => {
@@ -33,5 +34,32 @@ test('the sweep takes what nothing names, then the turns, and never an open roun
     utimesSync(join(snapshots.folder, path), 1000, 1000);
   expect(await keptAfter(1 << 20)).toEqual([false, true, true]);
   expect(await keptAfter(0)).toEqual([false, false, true]);
-  expect(String(await readBlob(checkout, `${trees[2]}:deep/a.txt`))).toBe('round');
+  expect(String(await readFileIn(checkout, trees[2], 'deep/a.txt'))).toBe('round');
+});
+
+test('a round keeps the edits inside a submodule, and what was seen of a filtered file', async () => {
+  const repository = Repository.alone({ '.gitattributes': '*.secret filter=coded\n' });
+  repository.git('config', 'filter.coded.clean', 'base64');
+  repository.commit({ 'a.secret': 'one\n' });
+  const inner = repository.submodule('lib', { 'lib.c': 'c\n' });
+  const desk = new Desk(repository);
+  inner.write({ 'lib.c': 'edited\n' });
+  const { to: tree } = await desk.all(repository);
+  for (const path of readdirSync(desk.snapshots.folder, { recursive: true }))
+    utimesSync(join(desk.snapshots.folder, path), 1000, 1000);
+  inner.write({ 'lib.c': 'edited again\n' });
+  repository.write({ 'a.secret': 'one\ntwo\n' });
+  const review = {
+    turns: [],
+    rounds: [{ root: repository.dir, tree }],
+    threads: [],
+    findings: [],
+    draft: { comments: [] },
+  };
+  await sweepSnapshots(desk.snapshots, [review], []);
+  const { to } = await desk.all(repository);
+  expect((await desk.changes(repository, { from: tree, to })).map(({ hunks }) => hunks)).toEqual([
+    '@@ -1 +1,2 @@\n one\n+two\n',
+    '@@ -1 +1 @@\n-edited\n+edited again\n',
+  ]);
 });

@@ -1,14 +1,17 @@
 import { join } from 'node:path';
 import { LIMITS } from '@shared/limits';
-import { objectsOf, sweepObjects } from '../../git/snapshot-sweep';
+import { gitFolderOf, gitRootOf } from '../../git/git-folder';
+import { sweepObjects } from '../../git/snapshot-store';
+import { extrasOf, objectsOf } from '../../git/snapshot-sweep';
 import type { Snapshots } from '../../git/snapshots';
 import { exists, listFolder } from '../../system/files/files';
 import type { Review } from './review-files';
 
-/** Those that what the user has written, or may yet undo, stands on. */
-function pinnedBy({ rounds, threads, findings, draft, reverts }: Review): (string | undefined)[] {
+/** The snapshots that must be kept: the last round's, open comments', and those of reverts that are yet to be copied. */
+function pinnedBy({ rounds, threads, findings, draft, reverts = [] }: Review): (string | undefined)[] {
   return [
     rounds.at(-1)?.tree,
+    rounds.at(-1)?.details,
     ...[...threads.filter(({ isResolved }) => !isResolved), ...findings, ...draft.comments].map(
       ({ snapshot }) => snapshot,
     ),
@@ -16,7 +19,7 @@ function pinnedBy({ rounds, threads, findings, draft, reverts }: Review): (strin
   ];
 }
 
-function rootsOf({ turns, rounds, reverts }: Review): string[] {
+function rootsOf({ turns, rounds, reverts = [] }: Review): string[] {
   return [...turns, ...rounds, ...reverts].map(({ root }) => root);
 }
 
@@ -32,15 +35,17 @@ async function keepOnly(
       ...pinnedBy(review),
       ...review.turns
         .slice(review.turns.length - Math.min(turnsKept, review.turns.length))
-        .flatMap(({ start, end }) => [start, end]),
+        .flatMap(({ start, end, outset }) => [start, end, outset?.details]),
     ])
     .filter((tree) => tree !== undefined);
   const kept = new Map<string, Set<string>>();
   for (const root of roots) {
     // The snapshots of a repository that has gone cannot be read, and go too.
-    const checkout = (await exists(join(root, '.git'))) && (await snapshots.open(root));
-    if (checkout && !kept.has(snapshots.folderOf(checkout)))
-      kept.set(snapshots.folderOf(checkout), new Set(await objectsOf(checkout, trees)));
+    const checkout = gitRootOf(root) === root && (await exists(gitFolderOf(root))) && (await snapshots.open(root));
+    if (!checkout) continue;
+    const ids = kept.get(checkout.store.folder) ?? new Set(await objectsOf(checkout, trees));
+    for (const id of await extrasOf(checkout, trees)) ids.add(id);
+    kept.set(checkout.store.folder, ids);
   }
   let bytes = 0;
   snapshots.forget();

@@ -9,6 +9,7 @@ import { checkoutRootOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import type { SessionChanges } from './changes';
 import { spanOf } from './scopes';
+import { othersIn } from './turns';
 
 const FILES_NAMED = 6;
 /** Git's own work comes in bursts, and the app's start should not wait for any of this. */
@@ -78,16 +79,16 @@ export class Tallies extends EventEmitter<{ change: [] }> {
     const standing = await this.changes.standingOf(session);
     const { checkout, base, tree } = standing;
     const all = await listChanges(checkout, { from: base.commit, to: tree });
-    const ofTurn = await spanOf(standing, { since: 'turn' })
-      .then((span) => listChanges(checkout, span))
-      .catch(() => []);
+    const turn = await spanOf(standing, { since: 'turn' }).catch(() => undefined);
+    const ofTurn = turn ? await listChanges(checkout, turn).catch(() => []) : [];
+    const isShared = (turn?.sharedWith ?? othersIn(this.sessions, session, checkout.root)).length > 0;
     const sum = (key: keyof LineCounts): number => all.reduce((total, change) => total + change[key], 0);
     return {
       subject: `${checkout.root} ${base.name}`,
       changes: { added: sum('added'), removed: sum('removed') },
       turnFiles:
         ofTurn.length > 0
-          ? { count: ofTurn.length, paths: ofTurn.slice(0, FILES_NAMED).map(({ path }) => path) }
+          ? { count: ofTurn.length, paths: ofTurn.slice(0, FILES_NAMED).map(({ path }) => path), isShared }
           : undefined,
     };
   }

@@ -3,7 +3,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { isBusy, isLive } from '@shared/session';
-import { baseOf } from '../../git/base';
+import { type Base, baseOf } from '../../git/base';
+import { type Checkout, headsOf } from '../../git/checkout';
+import { ownStartOf } from '../../git/own-work';
+import { takeDetails } from '../../git/snapshot-details';
 import type { Snapshots } from '../../git/snapshots';
 import { logError } from '../../system/files/log';
 import { TaskQueue } from '../../system/scheduling';
@@ -16,7 +19,12 @@ import type { ReviewFiles, Turn } from './review-files';
 const START_WITHIN_MS = 20_000;
 const NOT_RUNNING = 'it began while Recto was not running';
 
-type Start = Pick<Turn, 'root' | 'start' | 'lack'>;
+type Start = Pick<Turn, 'root' | 'start' | 'outset' | 'lack'>;
+
+interface End {
+  root: string;
+  taken?: { checkout: Checkout; tree: string };
+}
 
 interface Track {
   isInTurn: boolean;
@@ -41,6 +49,7 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     private readonly sessions: Sessions,
     private readonly snapshots: Snapshots,
     private readonly reviews: ReviewFiles,
+    private readonly baseFor: (session: Session, checkout: Checkout) => Promise<Base>,
   ) {
     super();
     sessions.on('added', (session) => this.follow(session, true));
@@ -69,17 +78,21 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     const track = this.tracks.get(session);
     const root = track && !track.isInTurn && checkoutRootOf(session.record);
     if (!root) return undefined;
-    track.ready = { start: this.startIn(root, isHeld), at: performance.now() };
+    track.ready = { start: this.startIn(session, root, isHeld), at: performance.now() };
     return track.ready.start;
   }
 
-  private startIn(root: string, isHeld: boolean): Promise<Start> {
+  private startIn(session: Session, root: string, isHeld: boolean): Promise<Start> {
     const since = Date.now();
     const taking = this.snapshots.open(root).then(async (checkout): Promise<Start> => {
-      const { tree, changedAt } = await this.snapshots.take(checkout);
-      return isHeld || changedAt <= since
-        ? { root, start: tree }
-        : { root, lack: 'files changed while it was being taken' };
+      const [snapshot, heads, base] = await Promise.all([
+        this.snapshots.take(checkout),
+        headsOf(checkout),
+        this.baseFor(session, checkout),
+      ]);
+      if (!isHeld && snapshot.changedAt > since) return { root, lack: 'files changed while it was being taken' };
+      const details = await takeDetails(checkout, snapshot);
+      return { root, start: snapshot.tree, outset: { at: since, heads, baseName: base.name, details } };
     });
     const tooSlow = { root, lack: `taking one needed more than ${LIMITS.snapshotHoldMs / 1000} seconds` };
     return Promise.race([
@@ -131,7 +144,8 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     Object.assign(track, { isInTurn: true, ready: undefined });
     const root = checkoutRootOf(session.record);
     if (!root) return;
-    const start = ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startIn(root, false);
+    const start =
+      ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startIn(session, root, false);
     track.writes.run(async () => this.add(session, await start)).catch(logError);
   }
 
@@ -143,9 +157,24 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     track.writes.run(() => this.close(session, end, false)).catch(logError);
   }
 
-  private async endIn(root: string): Promise<Pick<Turn, 'root' | 'end'>> {
-    const taking = this.snapshots.open(root).then((checkout) => this.snapshots.take(checkout));
-    return { root, end: (await taking.catch(() => undefined))?.tree };
+  private async endIn(root: string): Promise<End> {
+    const taking = this.snapshots
+      .open(root)
+      .then(async (checkout) => ({ checkout, tree: (await this.snapshots.take(checkout)).tree }));
+    return { root, taken: await taking.catch(() => undefined) };
+  }
+
+  /** Where the turn's own work starts from. */
+  private async ownStartOf(session: Session, turn: Turn, { root, taken }: End): Promise<Partial<Turn>> {
+    // The agent has moved to a worktree of its own, all of whose changes are its own.
+    if (root !== turn.root)
+      return { start: (await baseOf(await this.snapshots.open(root), [])).commit, outset: undefined };
+    const { start, outset } = turn;
+    if (!start || !outset || !taken || taken.tree === start) return {};
+    const { checkout, tree: end } = taken;
+    return this.baseFor(session, checkout)
+      .then((base) => ownStartOf(checkout, { start, end, outset, base }))
+      .catch((error: unknown) => ({ start: undefined, lack: messageOf(error).replace(/\.$/, '') }));
   }
 
   private add(session: Session, start: Start): Promise<void> {
@@ -160,17 +189,16 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     }));
   }
 
-  private async close(session: Session, ending: Promise<Pick<Turn, 'root' | 'end'>>, isLate: boolean): Promise<void> {
-    const { root, end } = await ending;
+  private async close(session: Session, ending: Promise<End>, isLate: boolean): Promise<void> {
+    const { root, taken } = await ending;
     const turn = (await this.reviews.of(session)).turns.at(-1);
     if (!turn?.isUnderWay) return;
-    // The agent has moved to a worktree of its own, all of whose changes are its own.
-    const start = root === turn.root ? turn.start : (await baseOf(await this.snapshots.open(root), [])).commit;
+    const start = await this.ownStartOf(session, turn, { root, taken });
     const sharedWith = [
       ...new Set([...(root === turn.root ? turn.sharedWith : []), ...othersIn(this.sessions, session, root)]),
     ];
     await this.reviews.change(session, ({ turns }) => ({
-      turns: turns.with(-1, { ...turn, root, start, end, sharedWith, isLate, isUnderWay: false }),
+      turns: turns.with(-1, { ...turn, ...start, root, end: taken?.tree, sharedWith, isLate, isUnderWay: false }),
       progress: [session.record.launches, this.tracks.get(session)?.count ?? 0],
     }));
     this.emit('ended', session);

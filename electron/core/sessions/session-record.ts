@@ -3,7 +3,7 @@ import { ComposerDraft } from '@shared/composer';
 import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
 import { z } from 'zod';
-import { gitRootOf } from '../../git/git-branch';
+import { gitRootOf } from '../../git/git-folder';
 import type { TerminalInfo } from '../../host/protocol';
 import type { ProcessTree } from '../../system/processes/process-tree';
 

@@ -1,34 +1,51 @@
 import { EventEmitter } from 'node:events';
 import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { setImmediate as afterPendingEvents } from 'node:timers/promises';
 import type { Conflict, TabConflict } from '@shared/task';
 import type { Base } from '../../git/base';
-import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../git/checkout';
-import { asCommit, rehearse } from '../../git/merges';
+import type { Checkout } from '../../git/checkout';
+import { rehearse } from '../../git/merges';
 import type { Snapshots } from '../../git/snapshots';
 import { coalesce } from '../../system/scheduling';
 import type { Session } from '../sessions/session';
 import { checkoutRootOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
+import { type Footing, footingOf, mayConflict, readBranches, readWork, type Watched, type Work } from './task-work';
 
-/** A worktree's work as it stands, committed or not. */
-interface Work {
+interface Task {
   session: Session;
-  checkout: Checkout;
-  name: string;
-  commit: string;
-  base: Base;
+  work: Work;
+  footing: Footing;
+}
+
+/** What the last look found in a worktree. `branches` are the lines of `readBranches` that it depended on. */
+interface Known extends Watched {
+  task?: Task;
+  branches?: string;
 }
 
 interface Clash {
-  works: Work[];
+  /** One task against its base, or two against each other. */
+  sides: { sessionId: string; root: string; other: string }[];
   files: string[];
+  isMerging?: boolean;
+}
+
+function branchesFor({ work, footing: { base } }: Task, lines: string[]): string {
+  const endings = [work.name, base.name, base.gone].map((name) => `/${name} `);
+  return lines.filter((line) => line.endsWith('*') || endings.some((ending) => line.includes(ending))).join();
 }
 
 /** Rehearses each task's merge with its base and with the repository's other tasks. */
 export class Conflicts extends EventEmitter<{ change: [] }> {
   private clashes: Clash[] = [];
   private failure: unknown;
+  private readonly known = new Map<string, Known>();
+  /** The conflicts of each pair of commits that the last look needed. */
+  private rehearsed = new Map<string, string[]>();
+  /** The next look also reads the checkouts that are too large to watch. */
+  private readsUnwatched = false;
 
   constructor(
     private readonly sessions: Sessions,
@@ -36,36 +53,42 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
     private readonly baseOf: (session: Session, checkout: Checkout) => Promise<Base>,
   ) {
     super();
-    sessions.on('removed', () => this.clashes.length > 0 && void this.look());
+    sessions.on('removed', () => this.known.size > 0 && void this.look());
   }
 
   of({ record }: Session): TabConflict[] {
     const root = this.clashes.length > 0 && checkoutRootOf(record);
-    return this.clashes.flatMap(({ works, files }) => {
-      const [own, other] = works[0]?.checkout.root === root ? works : works.toReversed();
-      return own && own.checkout.root === root ? { other: other?.name ?? own.base.name, files } : [];
-    });
+    return this.clashes.flatMap(({ sides, ...clash }) =>
+      sides.filter((side) => side.root === root).map(({ other }) => ({ other, ...clash })),
+    );
   }
 
   async list(): Promise<Conflict[]> {
+    this.readsUnwatched = true;
     await this.look();
     if (this.failure) throw this.failure;
-    return this.clashes.map(({ works, files }) => ({ sessions: works.map(({ session }) => session.id), files }));
+    return this.clashes.map(({ sides, files }) => ({ sessions: sides.map(({ sessionId }) => sessionId), files }));
+  }
+
+  /** Call when a session's checkout or base may have changed. It never rejects. */
+  lookAt({ record }: Session): Promise<void> {
+    this.known.get(checkoutRootOf(record) ?? '')?.watch.stop();
+    return this.look();
   }
 
   /** It never rejects. */
   readonly look: () => Promise<void> = coalesce(async () => {
-    const works: Work[] = [];
-    // One whose folder has gone, or that has no commit, has nothing to merge.
-    for (const [root, session] of this.candidates()) works.push(...(await this.workIn(root, session).catch(() => [])));
+    // A watch may be about to tell of an edit that was made just before this was asked for.
+    await afterPendingEvents().then(() => afterPendingEvents());
+    const tasks = await this.readTasks();
+    const earlier = this.rehearsed;
+    [this.rehearsed, this.failure] = [new Map(), undefined];
     const clashes: Clash[] = [];
-    try {
-      for (const [at, work] of works.entries()) clashes.push(...(await clashesOf(work, works.slice(at + 1))));
-      this.failure = undefined;
-    } catch (error) {
-      this.failure = error;
-    }
-    this.clashes = clashes.filter(({ files }) => files.length > 0);
+    for (const [at, task] of tasks.entries())
+      clashes.push(...(await this.clashesOf(task, tasks.slice(at + 1), earlier)));
+    const found = clashes.filter(({ files }) => files.length > 0);
+    if (JSON.stringify(found) === JSON.stringify(this.clashes)) return;
+    this.clashes = found;
     this.emit('change');
   });
 
@@ -84,25 +107,76 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
     return found;
   }
 
-  private async workIn(root: string, session: Session): Promise<Work[]> {
-    const checkout = await this.snapshots.open(root);
-    if (!isLinked(checkout)) return [];
-    const [{ tree }, heads, branch, base] = await Promise.all([
-      this.snapshots.take(checkout),
-      headsOf(checkout),
-      branchOf(checkout),
-      this.baseOf(session, checkout),
-    ]);
-    const commit = heads.length > 0 && (await asCommit(checkout, tree, heads));
-    return commit ? [{ session, checkout, name: branch ?? basename(root), commit, base }] : [];
+  private async readTasks(): Promise<Task[]> {
+    const [candidates, readsUnwatched] = [this.candidates(), this.readsUnwatched];
+    this.readsUnwatched = false;
+    const earlier = [...this.known.values()].flatMap(({ task }) => task ?? []);
+    const bases = earlier.flatMap(({ footing: { base } }) => [base.name, base.gone ?? []].flat());
+    const listings = new Map<string, Promise<string[]>>();
+    const branchesIn = (checkout: Checkout): Promise<string[]> => {
+      const listing = listings.get(checkout.commonDir) ?? readBranches(checkout, bases);
+      listings.set(checkout.commonDir, listing);
+      return listing;
+    };
+    for (const [root, { watch, edition, work }] of this.known) {
+      const isUnchanged = watch.state === 'unchanged' || (watch.state === 'blind' && !readsUnwatched);
+      if (candidates.has(root) && isUnchanged && edition === (work?.checkout.store.edition ?? edition)) continue;
+      watch.stop();
+      this.known.delete(root);
+    }
+    const tasks: Task[] = [];
+    // One whose folder has gone has nothing to merge.
+    for (const [root, session] of candidates)
+      tasks.push(...(await this.taskIn(root, session, branchesIn).catch(() => [])));
+    return tasks;
   }
-}
 
-async function clashesOf(work: Work, others: Work[]): Promise<Clash[]> {
-  const { checkout, commit, base } = work;
-  const [tip] = base.isOwn ? [] : await commitsNamed(checkout, [base.name]);
-  const clashes = tip ? [{ works: [work], files: (await rehearse(checkout, tip, commit)).conflicts }] : [];
-  for (const other of others.filter((each) => each.checkout.commonDir === checkout.commonDir))
-    clashes.push({ works: [work, other], files: (await rehearse(checkout, commit, other.commit)).conflicts });
-  return clashes;
+  private async taskIn(
+    root: string,
+    session: Session,
+    branchesIn: (checkout: Checkout) => Promise<string[]>,
+  ): Promise<Task[]> {
+    const known: Known = this.known.get(root) ?? (await readWork(this.snapshots, root));
+    this.known.set(root, known);
+    const { work } = known;
+    if (!work) return [];
+    const lines = await branchesIn(work.checkout);
+    if (known.task?.session !== session || known.branches !== branchesFor(known.task, lines)) {
+      known.task = { session, work, footing: await footingOf(work, await this.baseOf(session, work.checkout)) };
+      known.branches = branchesFor(known.task, lines);
+    }
+    return [known.task];
+  }
+
+  private async clashesOf(task: Task, others: Task[], earlier: Map<string, string[]>): Promise<Clash[]> {
+    const { checkout, commit, merging } = task.work;
+    const { base, tip } = task.footing;
+    const conflictsOf = async (ours: string, theirs: string): Promise<string[]> => {
+      const key = `${ours} ${theirs}`;
+      try {
+        const files = earlier.get(key) ?? (await rehearse(checkout.look, ours, theirs)).conflicts;
+        this.rehearsed.set(key, files);
+        return files;
+      } catch (error) {
+        // The other merges can still be tried.
+        this.failure ??= error;
+        return [];
+      }
+    };
+    const sideOf = ({ session, work }: Task, other: string): Clash['sides'][number] => ({
+      sessionId: session.id,
+      root: work.checkout.root,
+      other,
+    });
+    const clashes: Clash[] = [];
+    if (merging?.files.length)
+      clashes.push({ sides: [sideOf(task, merging.other)], files: merging.files, isMerging: true });
+    else if (tip) clashes.push({ sides: [sideOf(task, base.name)], files: await conflictsOf(tip, commit) });
+    for (const other of others) {
+      if (other.work.checkout.commonDir !== checkout.commonDir || !mayConflict(task.footing, other.footing)) continue;
+      const sides = [sideOf(task, other.work.name), sideOf(other, task.work.name)];
+      clashes.push({ sides, files: await conflictsOf(commit, other.work.commit) });
+    }
+    return clashes;
+  }
 }

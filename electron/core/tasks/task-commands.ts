@@ -5,7 +5,7 @@ import { cleanTitle } from '@shared/titles';
 import type { Plan } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
 import type { AgentRegistry } from '../../agents/registry';
-import { gitRootOf } from '../../git/git-branch';
+import { gitRootOf } from '../../git/git-folder';
 import { shellCommand } from '../../system/processes/command-line';
 import type { Environment } from '../../system/processes/environment';
 import type { Session } from '../sessions/session';

@@ -1,4 +1,3 @@
-import type { Checkout } from '../../git/checkout';
 import { Conflicts } from './conflicts';
 import { Landings } from './landings';
 import { TaskCommands } from './task-commands';
@@ -17,14 +16,10 @@ export interface TaskParts {
   landings: Landings;
 }
 
-export function buildTasks(given: Omit<Needs, 'commands' | 'checkoutIn' | 'onLanded'>): TaskParts {
+export function buildTasks(given: Omit<Needs, 'commands' | 'onLanded'>): TaskParts {
   const { sessions, snapshots, baseOf } = given;
   const conflicts = new Conflicts(sessions, snapshots, baseOf);
-  const parts = {
-    ...given,
-    commands: new TaskCommands(given),
-    checkoutIn: (dir: string): Promise<Checkout> => snapshots.open(dir),
-  };
+  const parts = { ...given, commands: new TaskCommands(given) };
   return {
     tasks: new Tasks(parts),
     worktrees: new WorktreeRemoval(parts),

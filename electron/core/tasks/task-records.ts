@@ -10,7 +10,7 @@ const FIRST_PORT = 21_000;
 const LAST_PORT = 32_000;
 const PORTS_EACH = 10;
 
-const TaskRecord = z.looseObject({
+export const TaskRecord = z.looseObject({
   /** Its worktree's top. */
   top: z.string(),
   branch: z.string(),
@@ -20,6 +20,8 @@ const TaskRecord = z.looseObject({
   base: z.string().optional(),
   port: z.int(),
   prompt: z.string().optional(),
+  /** Its tear-down has run, for a removal that then stopped. */
+  isTornDown: z.boolean().optional(),
   /** The session that starts once the set-up has succeeded. */
   waiting: z.object({ agent: z.string(), dir: z.string(), args: z.array(z.string()) }).optional(),
 });
@@ -39,6 +41,11 @@ export class TaskRecords {
     return this.file.value.tasks.find(({ top }) => isInside(top, dir));
   }
 
+  /** Not the task around an agent's own worktree, which may lie inside one. */
+  withTop(dir: string): TaskRecord | undefined {
+    return this.file.value.tasks.find(({ top }) => top === dir);
+  }
+
   variablesIn(dir: string): Record<string, string> | undefined {
     const task = this.at(dir);
     return task && { RECTO_PORT: String(task.port) };
@@ -46,7 +53,7 @@ export class TaskRecords {
 
   /** Gives it ten ports that no other task has, and that nothing listens on. */
   async add(
-    given: Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'workspace' | 'base' | 'prompt' | 'waiting'>,
+    given: Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'workspace' | 'base' | 'prompt' | 'waiting' | 'isTornDown'>,
   ): Promise<TaskRecord> {
     const { ports } = await readListeners();
     const others = this.file.value.tasks.filter(({ top }) => top !== given.top && existsSync(top));
@@ -59,8 +66,8 @@ export class TaskRecords {
     return task;
   }
 
-  async setWaiting(task: TaskRecord, waiting: TaskRecord['waiting']): Promise<void> {
-    task.waiting = waiting;
+  async change(task: TaskRecord, change: Pick<TaskRecord, 'waiting' | 'isTornDown'>): Promise<void> {
+    Object.assign(task, change);
     await this.file.save();
   }
 

@@ -6,8 +6,9 @@ import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
 import type { AgentRegistry } from '../../agents/registry';
 import { branchOf, type Checkout } from '../../git/checkout';
-import { addWorktree, checkNewWorktree, freeBranchName, removeWorktree } from '../../git/worktrees';
+import { checkNewWorktree, freeBranchName, listWorktrees } from '../../git/worktrees';
 import { resolveFolder } from '../../system/files/files';
+import type { Writer } from '../../writer/writer';
 import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
@@ -24,7 +25,7 @@ interface Parts {
   commands: TaskCommands;
   consents: Pick<Consents, 'isAgreed' | 'ask'>;
   warn(message: string): void;
-  checkoutIn(dir: string): Promise<Checkout>;
+  writer: Writer;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
@@ -107,7 +108,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   private async prepare(agents: Agent[], { dir, args, prompt, branch }: NewTask): Promise<Prepared> {
     const origin = await resolveFolder(dir);
     const [checkout, plan] = await Promise.all([
-      this.parts.checkoutIn(origin),
+      this.parts.writer.open(origin),
       this.parts.commands.planWith('setup', origin),
     ]);
     const stem =
@@ -134,31 +135,32 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     prompt,
     each,
   }: Prepared): Promise<{ task: TaskRecord; setUp?: Session }[]> {
-    const { sessions, records, commands, warn } = this.parts;
+    const { sessions, records, commands, writer, warn } = this.parts;
     const shared = { origin, prompt, base: await branchOf(checkout), workspace: sessions.layout.workspaceFor(origin) };
     const made = [];
     for (const { agent, branch, args } of each) {
-      const top = await addWorktree(checkout, branch);
+      const { top, remarks } = await writer.addWorktree(checkout, branch);
       try {
         const waiting = { agent: agent.id, dir: sameFolderIn(top, origin), args };
         const task = await records.add({ ...shared, top, branch, waiting });
-        const lacks = await (await import('../../git/worktree-files')).fillWorktree(checkout, top);
         const setUp = plan && (await commands.start('setup', task, plan));
         if (!setUp) await this.startAgent(task);
-        for (const lack of lacks) warn(`${branch}: ${lack}`);
+        for (const remark of remarks) warn(`${branch}: ${remark}`);
         made.push({ task, setUp });
       } catch (error) {
-        // Nothing has run in it yet.
-        await removeWorktree(checkout, {
-          dir: top,
-          branch,
-          risks: { uncommitted: [], ignored: [], unmerged: 0 },
-        }).catch(() => {});
+        await this.takeAway(checkout, top).catch(() => {});
         await records.remove(top);
         throw error;
       }
     }
     return made;
+  }
+
+  /** For a worktree in which nothing has run yet, so that there is nothing to keep. */
+  private async takeAway(checkout: Checkout, top: string): Promise<void> {
+    const { writer } = this.parts;
+    const [worktree] = await listWorktrees(checkout, top);
+    if (worktree) await writer.forget(await writer.removeWorktree(checkout, { worktree, dropsBranch: true }));
   }
 
   private startAgent(task: TaskRecord): Promise<Session> {
@@ -181,7 +183,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
         throw error;
       },
     );
-    await records.setWaiting(task, undefined);
+    await records.change(task, { waiting: undefined });
     this.emit('change');
     // It may have started a database for the task to use.
     setUp?.note({ sparesDetached: true });

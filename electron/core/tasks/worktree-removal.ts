@@ -1,14 +1,15 @@
+import { messageOf } from '@shared/errors';
 import type { Worktree } from '@shared/workspace';
-import type { Checkout } from '../../git/checkout';
-import { checkRemoval, listWorktrees, removeWorktree } from '../../git/worktrees';
+import { checkRemoval, listWorktrees } from '../../git/worktrees';
 import { exists, isInside } from '../../system/files/files';
+import type { Writer } from '../../writer/writer';
 import type { RunBoard } from '../runs/run-board';
 import type { Session } from '../sessions/session';
 import { workingDirOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import type { Consents } from '../workspaces/consents';
 import type { TaskCommands } from './task-commands';
-import type { TaskRecords } from './task-records';
+import { TaskRecord, type TaskRecords } from './task-records';
 
 interface Parts {
   sessions: Sessions;
@@ -16,37 +17,55 @@ interface Parts {
   records: TaskRecords;
   commands: TaskCommands;
   consents: Pick<Consents, 'isAgreed' | 'ask'>;
-  checkoutIn(dir: string): Promise<Checkout>;
+  writer: Writer;
 }
 
 /** Lists a repository's worktrees with what each holds, and removes one. */
 export class WorktreeRemoval {
   constructor(private readonly parts: Parts) {}
 
-  async list(dir: string): Promise<Worktree[]> {
-    const { records, commands, checkoutIn } = this.parts;
-    const described = (await listWorktrees(await checkoutIn(dir))).map(async (worktree) => {
-      const task = records.at(worktree.dir);
+  async list(dir: string, isAlone = false): Promise<Worktree[]> {
+    const { records, commands, writer } = this.parts;
+    const described = (await listWorktrees(await writer.open(dir), isAlone ? dir : undefined)).map(async (worktree) => {
+      const task = records.withTop(worktree.dir);
       // A file that cannot be read is reported by the removal itself.
       const plan = task && (await commands.planWith('teardown', task.origin).catch(() => undefined));
-      return { ...worktree, isWaiting: task?.waiting && true, teardown: plan?.worktree?.teardown };
+      return {
+        ...worktree,
+        isWaiting: task?.waiting && true,
+        teardown: plan?.worktree?.teardown,
+        isTornDown: task?.isTornDown,
+      };
     });
     return Promise.all(described);
   }
 
   async remove(dir: string, worktree: Worktree, skipsTeardown: boolean): Promise<void> {
-    const { sessions, runs, records, checkoutIn } = this.parts;
+    const { sessions, runs, records, writer } = this.parts;
     if (runs.all.some(({ options, result }) => !result && isInside(worktree.dir, options.dir)))
       throw new Error('A run is working there. Stop it first.');
-    const repository = await checkoutIn(dir);
+    const repository = await writer.open(dir);
     await checkRemoval(repository, worktree);
-    if (!skipsTeardown) await this.tearDown(worktree.dir);
+    const task = records.withTop(worktree.dir);
+    const hasTornDown = task && !skipsTeardown && !task.isTornDown && (await this.tearDown(task));
     const tabs = this.tabsIn(worktree.dir);
-    // Before the last look, so that nothing writes there after it. They are closed only once it has gone.
-    await Promise.all(tabs.map((tab) => tab.stop()));
-    await removeWorktree(repository, await checkRemoval(repository, worktree));
+    try {
+      // The tear-down may have written there, and then no tab should be stopped.
+      if (hasTornDown) await checkRemoval(repository, worktree);
+      // Before the writer's last look, so that nothing writes there after it. They are closed only once it has gone.
+      await Promise.all(tabs.map((tab) => tab.stop()));
+      await writer.removeWorktree(repository, { worktree, note: task });
+    } catch (error) {
+      throw task?.isTornDown ? new Error(`${messageOf(error)} Its tear-down has run, and will not run again.`) : error;
+    }
     await records.remove(worktree.dir);
     await Promise.all(tabs.map((tab) => sessions.close(tab)));
+  }
+
+  /** A worktree that has been brought back is a task again, with its base and prompt. `note` is what its removal kept. */
+  async restoreTask(note: unknown): Promise<void> {
+    const task = TaskRecord.safeParse(note).data;
+    if (task) await this.parts.records.add(task);
   }
 
   private tabsIn(top: string): Session[] {
@@ -55,15 +74,17 @@ export class WorktreeRemoval {
     );
   }
 
-  private async tearDown(top: string): Promise<void> {
+  /** Gives whether there was one to run. */
+  private async tearDown(task: TaskRecord): Promise<boolean> {
     const { sessions, records, commands, consents } = this.parts;
-    const task = records.at(top);
-    const plan = task && (await exists(top)) && (await commands.planWith('teardown', task.origin));
-    if (!task || !plan) return;
+    const plan = (await exists(task.top)) && (await commands.planWith('teardown', task.origin));
+    if (!plan) return false;
     if (!(await consents.isAgreed(plan)) && !(await consents.ask(plan)))
       throw new Error('The tear-down was not agreed to, so nothing was removed.');
     const tab = await commands.start('teardown', task, plan);
     await commands.succeeds('teardown', tab);
+    await records.change(task, { isTornDown: true });
     await sessions.close(tab, { canReopen: false });
+    return true;
   }
 }

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, realpath, stat } from 'node:fs/promises';
-import { dirname, relative, sep } from 'node:path';
+import { relative, sep } from 'node:path';
 import type { SavedWorkspace } from '@shared/workspace';
 import { type Document, isAlias, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
 import type { Agent } from '../../agents/agent';
-import { writeAtomically } from '../../system/files/atomic-file';
 import { isInside } from '../../system/files/files';
+import type { Writer } from '../../writer/writer';
 import { keysOf } from './plan';
 import { findWorkspaceFiles, pathsIn } from './workspace-paths';
 import { type SessionEntry, WorkspaceFile } from './workspace-schema';
@@ -54,6 +53,7 @@ function setKey(document: Document, node: unknown, key: string, value: unknown):
  * `planKeys` names each tab's entry.
  */
 export async function saveWorkspace(
+  writer: Pick<Writer, 'save'>,
   workspace: string,
   tabs: SessionToSave[],
   defaultsOf: (agent: string) => string[],
@@ -99,9 +99,8 @@ export async function saveWorkspace(
   const text = document.toString(YAML_STYLE);
   const newKeys = keysOf(root, new YamlFile(file.path, text).parse(WorkspaceFile).sessions ?? []);
   const planKeys = tabItems.map((item) => newKeys[list.items.indexOf(item)]);
-  const target = existing ? await realpath(file.path) : file.path;
-  const mode = existing ? (await stat(target)).mode & 0o777 : 0o666;
-  await mkdir(dirname(target), { recursive: true });
-  await writeAtomically(target, file.usesCrlf ? text.replaceAll('\n', '\r\n') : text, { mode, isNew: !existing });
+  await writer.save([
+    { path: file.path, text: file.usesCrlf ? text.replaceAll('\n', '\r\n') : text, replaces: file.bytes },
+  ]);
   return { path: file.path, unopened, planKeys };
 }

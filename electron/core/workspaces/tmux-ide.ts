@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Conversion } from '@shared/workspace';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { CODING_AGENTS } from '../../agents/registry';
-import { writeAtomically } from '../../system/files/atomic-file';
 import { resolveFolder } from '../../system/files/files';
 import { splitWords } from '../../system/processes/shell-words';
+import type { Writer } from '../../writer/writer';
 import { YAML_STYLE } from './save-workspace';
 import { findTmuxIde, pathsIn, yamlPath } from './workspace-paths';
 import { Flag, type SessionEntry, Text, Variables } from './workspace-schema';
@@ -90,7 +89,7 @@ function convert(file: YamlFile, isOverlay: boolean): { text: string; dropped: C
 }
 
 /** What importing would write. The local file stays a file of its own, because it is not meant to be shared. */
-export async function convertTmuxIde(dir: string): Promise<Conversion> {
+async function convertTmuxIde(dir: string): Promise<Conversion> {
   const found = findTmuxIde(await resolveFolder(dir));
   if (!found) throw new Error(`There is no .tmux-ide/workspace.yml or ide.yml in ${dir} or above it.`);
   const { root, source } = found;
@@ -106,17 +105,9 @@ export async function convertTmuxIde(dir: string): Promise<Conversion> {
   };
 }
 
-export async function importTmuxIde(dir: string, isWritten: boolean): Promise<Conversion> {
+/** With a `writer` it also saves the result, in files that must be new. */
+export async function importTmuxIde(dir: string, writer?: Pick<Writer, 'save'>): Promise<Conversion> {
   const conversion = await convertTmuxIde(dir);
-  if (isWritten) await writeConversion(conversion);
+  await writer?.save(conversion.files);
   return conversion;
-}
-
-export async function writeConversion({ files }: Conversion): Promise<void> {
-  const taken = files.find(({ path }) => existsSync(path));
-  if (taken) throw new Error(`${taken.path} already exists, and was left as it is.`);
-  for (const { path, text } of files) {
-    await mkdir(dirname(path), { recursive: true });
-    await writeAtomically(path, text, { mode: 0o666, isNew: true });
-  }
 }

@@ -3,9 +3,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import schema from '../../../docs/workspace.schema.json';
+import { Desk } from '../../../e2e/support/desk';
+import { Repository } from '../../../e2e/support/repository';
 import { AgentRegistry } from '../../agents/registry';
 import { readPlan } from './plan';
-import { convertTmuxIde, writeConversion } from './tmux-ide';
+import { importTmuxIde } from './tmux-ide';
 import { workspaceJsonSchema } from './workspace-schema';
 
 const agents = new AgentRegistry(() => []);
@@ -102,7 +104,7 @@ missions: { reviewer: critic }
     '.tmux-ide/workspace.local.yml': 'before: KEY=secret make',
     'ide.yml': 'rows: []',
   });
-  const conversion = await convertTmuxIde(root);
+  const conversion = await importTmuxIde(root);
   const panes = 'terminal.rows[0].panes';
   expect(conversion.dropped.map(({ key, line }) => `${line} ${key}`)).toEqual([
     '2 name',
@@ -113,7 +115,8 @@ missions: { reviewer: critic }
     '12 missions.reviewer',
   ]);
   expect(conversion.files[0].text).not.toContain('secret');
-  await writeConversion(conversion);
+  const { writer } = new Desk(new Repository(root, { HOME: root }));
+  await importTmuxIde(root, writer);
   expect(await readPlan(root, agents)).toMatchObject({
     before: 'KEY=secret make',
     sessions: [
@@ -122,18 +125,18 @@ missions: { reviewer: critic }
       { agent: 'shell' },
     ],
   });
-  await expect(writeConversion(conversion)).rejects.toThrow('already exists');
+  await expect(importTmuxIde(root, writer)).rejects.toThrow('already exists');
   expect(readFileSync(join(root, '.tmux-ide/workspace.yml'), 'utf8')).toBe(source);
 });
 
 test('a legacy ide.yml is imported, and its secrets are named but not shown', async () => {
-  const conversion = await convertTmuxIde(
+  const conversion = await importTmuxIde(
     project({ 'ide.yml': 'auth: {secret: hush}\nrows:\n  - panes:\n      - {command: opencode, role: lead}' }),
   );
   expect(conversion.dropped.map(({ key }) => key)).toEqual(['auth.secret', 'rows[0].panes[0].role']);
   expect(conversion.files[0].text).toContain('agent: opencode');
   expect(JSON.stringify(conversion)).not.toContain('hush');
-  await expect(convertTmuxIde(project({ 'ide.yml': 'rows:\n  - panes: 3' }))).rejects.toThrow(
+  await expect(importTmuxIde(project({ 'ide.yml': 'rows:\n  - panes: 3' }))).rejects.toThrow(
     'ide.yml:2: rows[0].panes: expected a list',
   );
 });

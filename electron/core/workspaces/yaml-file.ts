@@ -44,7 +44,8 @@ export class YamlFile {
   constructor(
     readonly path: string,
     private readonly text: string,
-    readonly usesCrlf = false,
+    /** As they are on disk, if it was read from there. */
+    readonly bytes?: Buffer,
   ) {
     const parse = (source: string): Document => {
       this.lines = new LineCounter();
@@ -61,7 +62,11 @@ export class YamlFile {
 
   static async read(path: string): Promise<YamlFile> {
     const bytes = await readRegularFile(await realpath(path), MAX_BYTES);
-    return new YamlFile(path, withUnixLineEndings(decodeText(bytes)), bytes.includes('\r'));
+    return new YamlFile(path, withUnixLineEndings(decodeText(bytes)), bytes);
+  }
+
+  get usesCrlf(): boolean {
+    return this.bytes?.includes('\r') ?? false;
   }
 
   /** The content with every scalar as it was written, so that `1.10` and `007` stay that. A key with no value is absent. */

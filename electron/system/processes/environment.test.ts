@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { expect, test } from 'vitest';
-import { childEnvironment } from './environment';
+import { childEnvironment, homeFolderIn } from './environment';
 import { inNodeMode } from './node-mode';
 
 test('a child gets the user’s variables and none that describe what launched us', () => {
@@ -10,6 +10,8 @@ test('a child gets the user’s variables and none that describe what launched u
     CODEX_HOME: '/x',
     CLAUDE_CODE_USE_BEDROCK: '1',
     npm_config_prefix: '/n',
+    ELECTRON_MIRROR: 'https://mirror.example.invalid/',
+    GIT_ASKPASS: '/own/askpass.sh',
   };
   const left = [
     'ELECTRON_RUN_AS_NODE',
@@ -56,4 +58,14 @@ test('the user’s Node variables pass through our processes unseen, and reach t
   const ours = inNodeMode(childEnvironment(inNodeMode(own)));
   expect(Object.keys(ours).filter((name) => name.startsWith('NODE_'))).toEqual([]);
   expect(childEnvironment(ours)).toEqual(own);
+});
+
+test('VS Code’s helpers for git go with the variables that they need', () => {
+  const helpers = { GIT_ASKPASS: '/code/git/dist/askpass.sh', GIT_EDITOR: '"/code/git/dist/git-editor.sh"' };
+  expect(childEnvironment({ ...helpers, VSCODE_GIT_ASKPASS_MAIN: 'a', VSCODE_GIT_EDITOR_MAIN: 'b' })).toEqual({});
+});
+
+test('on Windows an agent’s home folder is the profile, whatever HOME says', () => {
+  const env = { HOME: '/msys/home', USERPROFILE: 'C:\\Users\\baker' };
+  expect([homeFolderIn(env, 'win32'), homeFolderIn(env, 'linux')]).toEqual([env.USERPROFILE, env.HOME]);
 });

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import { withoutNodeMode } from './node-mode';
 
@@ -7,7 +8,8 @@ export type Environment = Record<string, string>;
 const LEFTOVERS = new RegExp(
   `^(${[
     // Recto and Electron
-    'RECTO_.*|ELECTRON_.*|CHROME_DESKTOP|CHROME_CRASHPAD_.*|ORIGINAL_XDG_CURRENT_DESKTOP|FC_FONTATIONS|NODE_CHANNEL_.*',
+    'RECTO_.*|ELECTRON_(RUN_AS_NODE|NO_ATTACH_CONSOLE|NO_ASAR|EXEC_PATH|RENDERER_URL|ENTRY|CLI_ARGS|MAJOR_VER)',
+    'CHROME_DESKTOP|CHROME_CRASHPAD_.*|ORIGINAL_XDG_CURRENT_DESKTOP|FC_FONTATIONS|NODE_CHANNEL_.*',
     'APPIMAGE|APPDIR|ARGV0|OWD|DESKTOP_STARTUP_ID|XDG_ACTIVATION_TOKEN|GIO_LAUNCHED_.*|__CFBundleIdentifier',
     // A terminal or multiplexer
     'TERM|TERM_PROGRAM.*|TERM_SESSION_ID|COLORTERM|COLORFGBG|COLUMNS|LINES|WINDOWID|GPG_TTY|TMUX|TMUX_PANE|STY|ZELLIJ(_PANE_ID|_SESSION_NAME)?',
@@ -43,6 +45,9 @@ export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
   const env = Object.fromEntries(kept.map(([name, value]) => [name.toUpperCase() === 'PATH' ? 'PATH' : name, value]));
   if (byNpm) env.PATH = joinPaths(pathEntries(env).filter((entry) => !NPM_SCRIPT_FOLDERS.test(entry)));
   if (source.APPDIR) removeEntriesUnder(source.APPDIR, env);
+  // VS Code's helper for passwords, and its editor for git, work only with the variables of its own that are left out.
+  if (source.VSCODE_GIT_ASKPASS_MAIN && /askpass(-empty)?\.sh$/.test(env.GIT_ASKPASS ?? '')) delete env.GIT_ASKPASS;
+  if (source.VSCODE_GIT_EDITOR_MAIN && /git-editor(-empty)?\.sh"?$/.test(env.GIT_EDITOR ?? '')) delete env.GIT_EDITOR;
   // `npm run dev` sets both.
   if (env.NODE_ENV_ELECTRON_VITE) for (const name of ['NODE_ENV', 'NODE_ENV_ELECTRON_VITE']) delete env[name];
   // Chromium's stand-in for a missing session bus.
@@ -90,4 +95,9 @@ export function joinPaths(entries: string[]): string {
 export function withOverrides(env: Environment, added: Environment): Environment {
   const before = Object.keys(added).map((name) => [name, env[name] ?? null]);
   return before.length ? { ...env, ...added, [OVERRIDES_VARIABLE]: JSON.stringify(Object.fromEntries(before)) } : env;
+}
+
+/** The home folder as a program with these variables finds it. On Windows that is never HOME, which Git Bash sets. */
+export function homeFolderIn(env: Environment, platform: NodeJS.Platform = process.platform): string {
+  return (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }

@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { nameFiles } from '@shared/task';
 import ignore from 'ignore';
+import { type Checkout, checkoutsOf } from '../git/checkout';
+import { pathOf } from '../git/names';
+import { statusOf } from '../git/worktrees';
 import { isInside } from '../system/files/files';
 import { decodeText } from '../system/files/text-encoding';
-import { type Checkout, checkoutsOf, openCheckout } from './checkout';
-import { pathOf } from './names';
-import { statusOf } from './worktrees';
 
 /** As in Claude Code: a bare `.env` must not reach into node_modules, so an ignored folder has to be named. */
 function namesFolder(pattern: string, folder: string): boolean {
@@ -46,26 +46,13 @@ async function copyInto(top: string, root: string, path: string): Promise<void> 
   await copyFile(join(root, path), join(top, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
 }
 
-async function copyIncluded(origin: Checkout, top: string): Promise<void> {
+/** Gives a new worktree the files of `.worktreeinclude`. It overwrites nothing. */
+export async function copyIncluded(origin: Checkout, top: string): Promise<void> {
   const [listed] = await checkoutsOf(origin);
   // A bare repository has no files of its own.
-  const main = await openCheckout(origin.act.env, listed?.head ? listed.dir : origin.root);
+  const main = await origin.open(listed?.head ? listed.dir : origin.root);
   const failures: string[] = [];
   for (const path of await includedIn(main))
     await copyInto(top, main.root, path).catch((error: unknown) => failures.push(`${path} (${messageOf(error)})`));
   if (failures.length > 0) throw new Error(nameFiles(failures));
-}
-
-/** Gives a new worktree the files of `.worktreeinclude` and its submodules. Gives what it still lacks. */
-export async function fillWorktree(origin: Checkout, top: string): Promise<string[]> {
-  const lacks: string[] = [];
-  await copyIncluded(origin, top).catch((error: unknown) =>
-    lacks.push(`Not all of .worktreeinclude was copied: ${messageOf(error)}`),
-  );
-  if (existsSync(join(top, '.gitmodules')))
-    await origin.act
-      .in(top)
-      .text(['submodule', 'update', '--init', '--recursive'])
-      .catch((error: unknown) => lacks.push(`Its submodules could not be fetched. ${messageOf(error)}`));
-  return lacks;
 }

@@ -1,0 +1,3 @@
+import { testHalf } from './oracle';
+
+testHalf(1);

@@ -1,0 +1,15 @@
+import type { Writer } from '../../writer/writer';
+import type { WorktreeRemoval } from '../tasks/worktree-removal';
+import type { HandlersOf } from './handlers';
+
+export function writeHandlers(writer: Writer, worktrees: Pick<WorktreeRemoval, 'restoreTask'>): HandlersOf<'writes'> {
+  return {
+    'writes.list': () => writer.list(),
+    'writes.running': () => writer.running,
+    'writes.stop': ({ writeId }) => writer.stop(writeId),
+    'writes.undo': async ({ writeId }) => worktrees.restoreTask(await writer.reverse(writeId)),
+    'writes.redo': async ({ writeId }) => void (await writer.reverse(writeId, { isRedo: true })),
+    'writes.oldFiles': ({ writeId }) => writer.oldFilesOf(writeId),
+    'writes.forget': ({ writeId }) => writer.forget(writeId),
+  };
+}

@@ -1,0 +1,175 @@
+import { type Landed, type MergeOrder, nameFiles } from '@shared/task';
+import { branchOf, type Checkout, checkoutsOf, commitsNamed, headsOf, isAncestor } from '../git/checkout';
+import type { Git } from '../git/git';
+import { differencesBetween, isPartialClone } from '../git/listing';
+import { type Rehearsal, rehearse } from '../git/merges';
+import { pathOf } from '../git/names';
+import { uncommittedIn } from '../git/uncommitted';
+import type { ProcessIdentity } from '../system/processes/identity';
+import { type Act, gitFor } from './acts';
+import { copyIndex, keepIndex } from './git-index';
+import type { Entry } from './journal';
+import { doubtAbout, refusedByGit, unfitToLand } from './landing-checks';
+import { OWN_WORKTREE } from './merge-ending';
+import { inTheWayOf, keepBeforeMerge } from './merge-steps';
+import { reserveRoom } from './swap';
+import { stopped, type Tools } from './tools';
+
+const NOTHING = 'Nothing was merged.';
+
+/** Why the two branches are not as the user saw them. */
+async function movedSince(
+  checkout: Checkout,
+  { branch, commit, base, baseCommit }: MergeOrder,
+): Promise<Landed | undefined> {
+  const [[baseNow], [head], branchNow] = await Promise.all([
+    commitsNamed(checkout, [`refs/heads/${base}`]),
+    headsOf(checkout),
+    branchOf(checkout),
+  ]);
+  if (!baseNow) return stopped(`There is no branch ${base} any more. ${NOTHING}`);
+  if (branchNow !== branch) return stopped(`This checkout has left ${branch} since this opened. ${NOTHING}`);
+  const moved = head !== commit ? branch : baseNow !== baseCommit && base;
+  return moved ? stopped(`${moved} has moved on since this opened. ${NOTHING} Check it again.`) : undefined;
+}
+
+async function uncommittedStop(
+  { snapshots }: Tools,
+  checkout: Checkout,
+  order: MergeOrder,
+): Promise<Landed | undefined> {
+  const { files, inSubmodules } = await uncommittedIn(checkout, await snapshots.take(checkout), order.commit);
+  if (files.length > 0)
+    return stopped(`${nameFiles(files.map(({ path }) => path))} must be committed first. ${NOTHING}`);
+  return doubtAbout(
+    inSubmodules.map(({ name }) => name),
+    order.accepted,
+    (names) => ({
+      summary: `The edits to ${names} are not committed in their submodule, so they would not land. ${NOTHING}`,
+      request: `The edits to ${names} are not committed in their submodule. Commit them there, and then commit the submodule's new commit here.`,
+    }),
+  );
+}
+
+/** Why the checkout that has the base cannot take a merge now, if it cannot. */
+async function obstacleIn(host: Checkout, base: string): Promise<Landed | undefined> {
+  // With the user's filters, since only they can tell whether a file has changed.
+  const status = ['status', '--porcelain', '-z', '--untracked-files=no', '--ignore-submodules=dirty', '--no-renames'];
+  const [lines, midway] = await Promise.all([
+    (await gitFor(host)).fields(status, { variables: { GIT_OPTIONAL_LOCKS: '0' } }),
+    commitsNamed(host, ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']),
+  ]);
+  if (lines.length === 0 && !midway.some(Boolean)) return undefined;
+  const files = nameFiles(lines.map((line) => pathOf(line.slice(3))));
+  return hostStop(host, base, lines.length > 0 ? `uncommitted changes in ${files}` : 'a merge under way');
+}
+
+function hostStop({ root }: Checkout, base: string, what: string): Landed {
+  return stopped(`${base} has ${what}. ${NOTHING}`, {
+    request: `This branch cannot be merged, because ${base}, checked out in ${root}, has ${what}. Look at that work, and ask me before you commit, move or stash it. Discard nothing.`,
+  });
+}
+
+async function overwriteStop(host: Checkout, order: MergeOrder, tree: string): Promise<Landed | undefined> {
+  const names = await inTheWayOf(host, await differencesBetween(host, order.baseCommit, tree));
+  if (names.length === 0) return undefined;
+  return hostStop(
+    host,
+    order.base,
+    `its own ${nameFiles(names.map(pathOf))}, which no commit holds and the merge would overwrite`,
+  );
+}
+
+/** As the real merge will be, with the user's merge drivers. */
+async function rehearseInEarnest(checkout: Checkout, { baseCommit, commit }: MergeOrder): Promise<Rehearsal> {
+  const { GIT_OBJECT_DIRECTORY = '', GIT_ALTERNATE_OBJECT_DIRECTORIES = '' } = checkout.look.env;
+  const git = await gitFor(checkout);
+  // What a partial clone fetches on the way belongs in the repository.
+  const inStore = { GIT_OBJECT_DIRECTORY, GIT_ALTERNATE_OBJECT_DIRECTORIES };
+  return rehearse(isPartialClone(checkout) ? git : git.withVariables(inStore), baseCommit, commit);
+}
+
+async function mergeArguments(checkout: Checkout, { branch, commit, base, baseCommit }: MergeOrder): Promise<string[]> {
+  const { settings } = checkout;
+  const neverForwards =
+    /^(false|no|off|0)$/i.test(settings.get('merge.ff') ?? '') ||
+    settings.get(`branch.${base}.mergeoptions`)?.includes('--no-ff');
+  const goesForward = !neverForwards && (await isAncestor(checkout, baseCommit, commit));
+  // These override a branch's `mergeoptions`, with which git would report success and commit nothing.
+  const whole = ['--no-edit', '--commit', '--no-squash', '--no-overwrite-ignore'];
+  return ['merge', ...whole, ...(goesForward ? [] : ['-m', `Merge branch '${branch}'`]), commit];
+}
+
+/** Git merges only into a branch that is checked out. */
+async function addOwnWorktree(act: Act, git: Git, entry: Entry, base: string): Promise<Git | undefined> {
+  const dir = entry.path(OWN_WORKTREE);
+  const withoutHooks = git.withSettings({ 'core.hooksPath': '/dev/null' });
+  const onStart = (process: ProcessIdentity): Promise<void> => entry.save({ process });
+  return (await act.run(withoutHooks, ['worktree', 'add', '--quiet', dir, base], { onStart }))
+    ? git.in(dir)
+    : undefined;
+}
+
+/** The checkout that has the base, if one has. */
+export async function hostOf(checkout: Checkout, base: string): Promise<string | undefined> {
+  return (await checkoutsOf(checkout)).find(({ branch }) => branch === base)?.dir;
+}
+
+/** `host` is the checkout that has the base. */
+export async function mergeIntoBase(
+  tools: Tools,
+  act: Act,
+  checkout: Checkout,
+  host: Checkout | undefined,
+  order: MergeOrder,
+): Promise<Landed> {
+  const { branch, commit, base, baseCommit, accepted } = order;
+  const early =
+    (await movedSince(checkout, order)) ??
+    (await uncommittedStop(tools, checkout, order)) ??
+    (host && (await obstacleIn(host, base)));
+  if (early) return early;
+  if (await isAncestor(checkout, commit, baseCommit)) return stopped(`${base} has all of ${branch} already.`);
+  const { tree, conflicts } = await rehearseInEarnest(host ?? checkout, order);
+  if (conflicts.length > 0)
+    return stopped(`It conflicts with ${base} in ${nameFiles(conflicts)}. ${NOTHING}`, {
+      request: `This branch conflicts with ${base} in ${nameFiles(conflicts, 20)}. Merge ${base} into it, resolve the conflicts so that both sides' work is kept, and commit.`,
+    });
+  const late =
+    (await unfitToLand(checkout, { parents: [baseCommit], tree, accepted }, NOTHING)) ??
+    (host && (await overwriteStop(host, order, tree)));
+  if (late) return late;
+
+  // The task's own worktree may be removed while this can still be undone.
+  const [main] = await checkoutsOf(checkout);
+  const entry = await tools.journal.create({
+    kind: 'merge',
+    subject: `${branch} into ${base}`,
+    root: host?.root ?? (main?.head ? main.dir : checkout.root),
+    commonDir: checkout.commonDir,
+    move: { ref: `refs/heads/${base}`, from: baseCommit },
+    merge: { commit, tree, isInOwnWorktree: !host },
+  });
+  let lastStop: Landed | undefined;
+  const work = async (): Promise<void> => {
+    const args = await mergeArguments(host ?? checkout, order);
+    const steps = host ? await keepBeforeMerge(entry, host, await differencesBetween(host, baseCommit, tree)) : [];
+    const index = host && { before: await keepIndex(entry, await copyIndex(host, 'before')), after: '' };
+    await entry.save({ steps, index });
+    if (host) await reserveRoom(entry);
+    const git = host ? await gitFor(host) : await addOwnWorktree(act, await gitFor(checkout), entry, base);
+    // Keeping the files took time, and so may a checkout of the base have.
+    lastStop =
+      (await movedSince(checkout, order)) ??
+      (host && (await branchOf(host)) !== base ? stopped(`${host.root} has left ${base}. ${NOTHING}`) : undefined) ??
+      (host && (await overwriteStop(host, order, tree)));
+    // Git has not run, so whatever differs from the kept files is someone else's.
+    if (lastStop) await entry.save({ steps: [] });
+    if (git && !lastStop) await act.run(git, args, { onStart: (process) => entry.save({ process }) });
+  };
+  const { isMade, left = [] } = await tools.carryOut(entry, work, host ?? checkout);
+  if (isMade) return { isDone: true, summary: `Merged into ${base}.`, output: act.output };
+  const edited = nameFiles(left.map(({ name }) => pathOf(name)));
+  const leftAlone = edited && ` ${edited} was edited meanwhile, and is left as it is.`;
+  return lastStop ?? refusedByGit(act, `Nothing was merged into ${base}.${leftAlone}`);
+}

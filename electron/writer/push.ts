@@ -1,0 +1,71 @@
+// The acts that reach a remote.
+import type { Landed, PushOrder } from '@shared/task';
+import { asAlternates, type Checkout, commitsNamed } from '../git/checkout';
+import { type Comparison, TREES } from '../git/listing';
+import { findGh, remoteFor } from '../git/remotes';
+import { type Act, gitFor } from './acts';
+import { refusedByGit, unfitToLand } from './landing-checks';
+import { stopped } from './tools';
+
+async function obstacleTo(
+  checkout: Checkout,
+  { branch, commit, remote, base, accepted }: PushOrder,
+): Promise<Landed | undefined> {
+  const [[tip], remoteNow, fork] = await Promise.all([
+    commitsNamed(checkout, [`refs/heads/${branch}`]),
+    remoteFor(checkout, branch),
+    checkout.look.ask(['merge-base', commit, base ? `refs/heads/${base}` : `refs/remotes/${remote}/${branch}`]),
+  ]);
+  if (!remoteNow) return stopped('This repository has no remote to push to.');
+  if (tip !== commit || remoteNow !== remote)
+    return stopped(`${tip === commit ? 'Its remote' : branch} has changed since this opened. Nothing was pushed.`);
+  return fork ? unfitToLand(checkout, { parents: [fork], tree: commit, accepted }, 'Nothing was pushed.') : undefined;
+}
+
+export async function pushForReview(act: Act, checkout: Checkout, order: PushOrder): Promise<Landed> {
+  const { branch, commit, remote, base } = order;
+  const obstacle = await obstacleTo(checkout, order);
+  if (obstacle) return obstacle;
+  const git = await gitFor(checkout);
+  // By its id, so that a commit which the agent makes meanwhile stays here.
+  if (!(await act.run(git, ['push', '--', remote, `${commit}:refs/heads/${branch}`])))
+    return refusedByGit(act, `Nothing was pushed to ${remote}.`);
+  await git.run(['config', `branch.${branch}.remote`, remote]);
+  await git.run(['config', `branch.${branch}.merge`, `refs/heads/${branch}`]);
+  const program = await findGh(checkout);
+  if (!program) {
+    const summary = `Pushed to ${remote}. With gh installed, Recto would also open the pull request.`;
+    return { isDone: true, summary, output: act.output };
+  }
+
+  const gh = { program, dir: git.dir, env: { ...git.env, GH_PROMPT_DISABLED: '1' } };
+  const pushed = act.output;
+  const isOpened = await act.run(gh, ['pr', 'create', '--fill', '--head', branch, ...(base ? ['--base', base] : [])]);
+  // For a branch that has one already, gh fails and gives its address.
+  const url = /https:\/\/\S+\/pull\/\d+/.exec(act.output.replace(pushed, ''))?.[0];
+  const outcome = isOpened
+    ? 'and opened a pull request'
+    : url
+      ? 'for its open pull request'
+      : 'but no pull request was opened';
+  return {
+    isDone: isOpened || url !== undefined,
+    summary: `Pushed to ${remote}, ${outcome}.`,
+    output: act.output,
+    url,
+  };
+}
+
+/** Has a partial clone download what these comparisons need, which git does when it is asked for their sizes. */
+export async function fetchFor(act: Act, checkout: Checkout, comparisons: Comparison[]): Promise<void> {
+  const variables = { GIT_ALTERNATE_OBJECT_DIRECTORIES: asAlternates([checkout.store.folder]) };
+  const git = (await gitFor(checkout)).withVariables(variables);
+  for (const { from, to } of comparisons)
+    if (!(await act.run(git, [...TREES, '--shortstat', from, to])) && !act.isStopped) {
+      const cause = act.output
+        .split('\n')
+        .find((line) => line.startsWith('fatal: '))
+        ?.slice('fatal: '.length);
+      throw new Error(`The missing files could not be fetched: ${cause ?? act.output}`);
+    }
+}

@@ -1,0 +1,32 @@
+import type { Landed } from '@shared/task';
+import type { Checkout } from '../git/checkout';
+import type { Snapshots } from '../git/snapshots';
+import type { Environment } from '../system/processes/environment';
+import type { Step } from './file-states';
+import type { Entry, Journal } from './journal';
+
+/** What the writer gives each kind of write to work with. */
+export interface Tools {
+  journal: Journal;
+  snapshots: Pick<Snapshots, 'take'>;
+  /** How long a file must have been left alone before it is replaced. */
+  quietMs: number;
+  open(dir: string): Promise<Checkout>;
+  environmentIn(dir: string): Promise<Environment>;
+  trash(path: string): Promise<void>;
+  /**
+   * Runs `work`, which begins `entry` before it changes anything. Then, whether that succeeded or not, it finds out how
+   * far the write got, and finishes it or rolls it back. The next start does the same after a crash.
+   */
+  carryOut(entry: Entry, work: () => Promise<unknown>, checkout?: Checkout): Promise<Ending>;
+}
+
+/** What became of a write. `left` are the steps that could not be rolled back. */
+export interface Ending {
+  isMade: boolean;
+  left?: Step[];
+}
+
+export function stopped(summary: string, more: Partial<Landed> = {}): Landed {
+  return { isDone: false, summary, output: '', ...more };
+}

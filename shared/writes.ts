@@ -1,0 +1,39 @@
+// What Recto has written in the user's checkouts, and is writing now.
+import { z } from 'zod';
+import { Folder, Id } from './ids';
+
+/** `save` is of a workspace file. */
+export const WriteKind = z.enum(['revert', 'save', 'commit', 'merge', 'removal']);
+export type WriteKind = z.infer<typeof WriteKind>;
+
+/** One write, as it stands after any undos and redos. */
+export const Write = z.object({
+  id: Id,
+  kind: WriteKind,
+  subject: z.string(),
+  root: Folder,
+  at: z.number(),
+  /** `cut-short`: it failed, and something else had written to these files before it could be rolled back. */
+  state: z.enum(['made', 'undone', 'cut-short']),
+  /** How many files it changed, and the first of them. */
+  fileCount: z.int(),
+  paths: z.array(z.string()),
+  /** It keeps files as they were, which can be copied out even when it cannot be undone. */
+  hasOldFiles: z.boolean(),
+  keptBytes: z.number(),
+  /** A removed worktree that was too large to keep. */
+  isInTrash: z.boolean(),
+});
+export type Write = z.infer<typeof Write>;
+
+/** An act that runs the user's hooks, and so may take any time. `doing` is as in "Committing". */
+export const RunningWrite = z.object({ id: Id, root: Folder, doing: z.string(), output: z.string() });
+export type RunningWrite = z.infer<typeof RunningWrite>;
+
+/** How `doing` begins for a new task's worktree. */
+export const MAKING_WORKTREE = 'Making the worktree';
+
+export function describeWrite({ kind, subject }: Pick<Write, 'kind' | 'subject'>): string {
+  const verb = { revert: 'Reverted', save: 'Saved', commit: 'Committed', merge: 'Merged', removal: 'Removed' }[kind];
+  return kind === 'commit' ? `${verb} “${subject}”` : `${verb} ${kind === 'removal' ? 'the worktree ' : ''}${subject}`;
+}
