@@ -17,6 +17,7 @@ import { scaleSuite } from './scale-suite';
 import { sizeSuite } from './size-suite';
 import { terminalSuite } from './terminal-suite';
 import { wakeSuite } from './wake-suite';
+import { writesSuite } from './writes-suite';
 
 const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   terminal: terminalSuite,
@@ -28,6 +29,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   scale: scaleSuite,
   wake: wakeSuite,
   review: reviewSuite,
+  writes: writesSuite,
   preview: previewSuite,
   history: historySuite,
   remote: remoteSuite,

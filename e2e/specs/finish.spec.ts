@@ -73,6 +73,7 @@ for (const appearance of ['light', 'dark']) {
       'Split',
       'New session in a folder',
       'Worktrees',
+      'Undo history',
       'Rename tab',
       'Import a tmux-ide',
     ])

@@ -78,3 +78,48 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   await expect.poll(() => existsSync(dir)).toBe(false);
   expect(main.read('cart.txt')).toBe(lines(5, { 2: 'rounded' }));
 });
+
+test('a hook is watched and stopped, and a revert, a merge and a removal are each taken back after a crash', async ({
+  app,
+  sandbox,
+}) => {
+  const main = Repository.at(sandbox.project, sandbox.env, { 'cart.txt': lines(5), '.gitignore': '.env\n' });
+  const { dir } = await app.session(await app.recto('new', '--agent', 'shell', '--worktree', 'till'));
+  const task = main.in(dir);
+  task.write({ 'cart.txt': lines(5, { 2: 'rounded' }), 'notes.txt': 'mine\n', '.env': 'KEY=1\n' });
+  const dialog = () => app.window.getByRole('dialog');
+  await app.button('Changes').click();
+  await app.button('Revert notes.txt').click();
+  await expect(app.changes).toContainText('Reverted notes.txt');
+
+  main.hook('pre-commit', 'echo linting; sleep 900');
+  await app.button('Merge…').click();
+  await expect(dialog().getByLabel('Files to commit')).toHaveText('cart.txt');
+  await dialog().getByLabel('Commit message').fill('Round');
+  await app.button('Commit').click();
+  await expect(dialog()).toContainText('linting');
+  await app.button('Close').click();
+  await app.button('Merge…').click();
+  await app.button('Stop').click();
+  await expect(app.window.getByText('Stopped. Nothing was committed.')).toBeVisible();
+  main.hook('pre-commit', 'true');
+  for (const name of ['Commit', 'Merge into main', 'Remove the worktree…', 'Discard and remove'])
+    await app.button(name).click();
+  await expect(app.tabs).toHaveCount(0);
+  expect([existsSync(dir), main.read('cart.txt')]).toEqual([false, lines(5, { 2: 'rounded' })]);
+
+  await app.crash();
+  await app.launch();
+  await app.command('Undo history');
+  for (const name of ['Removed the worktree till', 'Merged till into main', 'Reverted notes.txt']) {
+    const row = dialog().getByRole('listitem', { name });
+    await row.getByRole('button', { name: 'Undo' }).click();
+    await expect(row).toContainText(/undone|brought back/);
+  }
+  expect([
+    main.read('cart.txt'),
+    task.read('.env'),
+    task.git('status', '--porcelain'),
+    task.git('log', '-1', '--format=%s'),
+  ]).toEqual([lines(5), 'KEY=1\n', '?? notes.txt', 'Round']);
+});

@@ -125,11 +125,11 @@ test('a worktree is reviewed as a page, and is removed only with the user’s wo
   await app.command('Worktrees');
   await app.button('Remove try-spelt').click();
   const dialog = app.window.getByRole('dialog');
-  await expect(dialog).toContainText(/will be lost: neu é.txt.*1 unmerged commit/);
+  await expect(dialog).toContainText(/in no commit.*neu é.txt.*1 unmerged commit/);
   writeFile(join(dir, 'late.txt'), 'late');
   await app.button('Discard and remove').click();
   await expect(dialog).toContainText('work that you were not shown');
-  rmSync(join(dir, 'late.txt'));
+  await expect(dialog.getByLabel('Files in no commit')).toContainText('late.txt');
   await app.button('Discard and remove').click();
   await expect(dialog).toContainText('no worktrees yet');
   expect([existsSync(dir), git('show', 'try/spelt:menu.txt'), sandbox.read('menu.txt')]).toEqual([

@@ -109,22 +109,24 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   const [taking, setTaking] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const isOpen = useRef(true);
+  const ownSteps = useRef(new Set<string>());
   useEffect(() => {
     isOpen.current = true;
     return () => {
       isOpen.current = false;
     };
   }, []);
-  // A step goes on when its dialog is closed, and is shown again in the next one.
-  const root = useRef<string>(undefined);
-  const running = useRunningWrites(tab.workspace).filter((write) => write.root === root.current);
-  const isRunningAlone = taking === undefined && running.length > 0;
+  const [stepsEnded, setStepsEnded] = useState(0);
   const { value: looked, failure } = useAnswer(
     async () => ({ landing: await request('tasks.landing', { id }), after: outcome }),
-    [id, outcome, isRunningAlone],
+    [id, outcome, stepsEnded],
   );
   const landing = looked?.landing;
-  root.current = landing?.root ?? root.current;
+  const running = useRunningWrites(landing?.root, landing !== undefined).filter(({ root }) => root === landing?.root);
+  // A step goes on when its dialog is closed. The next dialog shows it, and looks again when it ends.
+  const isRunningAlone = taking === undefined && running.some(({ id }) => !ownSteps.current.has(id));
+  if (taking) for (const { id } of running) ownSteps.current.add(id);
+  useEffect(() => (isRunningAlone ? () => setStepsEnded((count) => count + 1) : undefined), [isRunningAlone]);
   const isBusy = taking !== undefined || isRunningAlone || !looked || looked.after !== outcome;
   const subject = landing?.prompt?.trim().split('\n', 1)[0]?.slice(0, SUBJECT_CHARACTERS);
   const message =
@@ -185,7 +187,7 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
           }
         />
       )}
-      {running.map((write) => (
+      {(taking || isRunningAlone ? running : []).map((write) => (
         <RunningWriteView key={write.id} write={write} />
       ))}
       {outcome && !taking && (
