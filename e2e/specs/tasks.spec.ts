@@ -105,7 +105,7 @@ test('a hook is watched and stopped, and a revert, a merge and a removal are eac
   main.hook('pre-commit', 'true');
   for (const name of ['Commit', 'Merge into main', 'Remove the worktree…', 'Discard and remove'])
     await app.button(name).click();
-  await expect(app.tabs).toHaveCount(0);
+  await expect(dialog()).toBeHidden();
   expect([existsSync(dir), main.read('cart.txt')]).toEqual([false, lines(5, { 2: 'rounded' })]);
 
   await app.crash();
