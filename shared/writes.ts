@@ -37,3 +37,7 @@ export function describeWrite({ kind, subject }: Pick<Write, 'kind' | 'subject'>
   const verb = { revert: 'Reverted', save: 'Saved', commit: 'Committed', merge: 'Merged', removal: 'Removed' }[kind];
   return kind === 'commit' ? `${verb} “${subject}”` : `${verb} ${kind === 'removal' ? 'the worktree ' : ''}${subject}`;
 }
+
+export function describeBusy({ root, doing }: Pick<RunningWrite, 'root' | 'doing'>): string {
+  return `Recto is busy in ${root} (${doing}). Wait for that to end, or stop it in "Undo history…".`;
+}

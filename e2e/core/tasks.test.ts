@@ -311,3 +311,20 @@ test('a look for conflicts reads only the task that was edited, and merges only 
   expect(await look()).toMatchObject({ found: [{ sessions: [one.id, two.id] }], read: ['two'], merges: 1 });
   expect(await look()).toMatchObject({ found: [{}], read: [], merges: 0 });
 });
+
+test.skipIf(!process.env.RECTO_TEST_NEW_GIT)('in a reftable repository the branch is shown and followed', async () => {
+  const rig = await Rig.start();
+  rig.sandbox.script('git', `exec ${process.env.RECTO_TEST_NEW_GIT} "$@"`);
+  const main = Repository.at(
+    rig.sandbox.project,
+    { ...rig.sandbox.env, GIT_DEFAULT_REF_FORMAT: 'reftable' },
+    { 'a.ts': 'a\n' },
+  );
+  const { id } = await rig.open('shell');
+  expect([existsSync(main.path('.git/reftable')), (await rig.reaches(id, { branch: 'main' })).branch]).toEqual([
+    true,
+    'main',
+  ]);
+  main.git('branch', '-m', 'trunk');
+  await rig.reaches(id, { branch: 'trunk' });
+});

@@ -86,6 +86,13 @@ describe.runIf(canHaveHost)('on a host', () => {
     expect(answers).toMatchObject([{ comments: [{ file: 'a.ts', line: 10, text: 'Use 3' }] }]);
     expect(await near.call('tasks.landing', { id })).toMatchObject({ root: `mill:${dir}`, branch: 'fix-the-till' });
     expect(await near.call('worktrees.list', { dir: rig.dir })).toMatchObject([{ dir: `mill:${dir}` }]);
+
+    for (const name of ['tasks.commit', 'tasks.merge'])
+      await near.call(name, { id, ...(await near.call('tasks.landing', { id })), message: 'Retry' });
+    expect(main.read('a.ts')).toContain('retries');
+    const [merge] = await near.call('writes.list', { dir: rig.dir });
+    await near.call('writes.undo', { dir: merge.root, writeId: merge.id });
+    expect([merge.root, main.read('a.ts'), await near.call('writes.list', {})]).toEqual([rig.dir, lines(20), []]);
   });
 
   test('one search covers every machine, and a conversation is read here and exported here', async () => {

@@ -54,6 +54,7 @@ export class Sequence {
     const { dice, main, task } = this;
     // The copy has new times. Git's index has them too after this, as it has in any repository that is in use.
     for (const checkout of [main, task]) this.git(checkout, 'update-index', '-q', '--refresh');
+    await this.desk.snapshots.noteFilteredFiles(task.dir);
     for (let count = dice.below(3); count > 0; count--) this.change(task);
     for (let rounds = 1 + dice.below(2); rounds > 0 && existsSync(task.dir); rounds--) {
       const name = dice.pick(['revert', 'revert', 'revert', 'commit', 'merge', 'merge', 'removal'] as const);

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { existsSync, type Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Environment } from '../system/processes/environment';
@@ -83,6 +84,12 @@ export class Snapshots extends EventEmitter<{ written: [] }> {
         submodules,
       };
     });
+  }
+
+  /** A filtered file can be told from an edited one only if it was seen untouched, so this should come before any edit. */
+  async noteFilteredFiles(root: string): Promise<void> {
+    const rules = await readFile(join(root, '.gitattributes'), 'latin1').catch(() => '');
+    if (/\sfilter=(?!lfs\b)/.test(rules)) await this.take(await this.open(root));
   }
 
   /** The next snapshots start afresh, as they must when objects are swept away. */

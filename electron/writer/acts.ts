@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { Refusal } from '@shared/errors';
-import type { RunningWrite } from '@shared/writes';
+import { describeBusy, type RunningWrite } from '@shared/writes';
 import type { Checkout } from '../git/checkout';
 import { Git } from '../git/git';
 import { uniqueName } from '../system/files/unique-name';
@@ -106,10 +106,7 @@ export class Acts {
   async claim<T>(act: Act, keys: string[], work: () => Promise<T>): Promise<T> {
     for (let other = this.holderOf(keys); other; other = this.holderOf(keys)) {
       const { doing, root } = other.act;
-      if (doing)
-        throw new Refusal(
-          `Recto is busy in ${root}: ${doing.toLowerCase()}. Wait for that to end, or stop it in "Undo history…".`,
-        );
+      if (doing) throw new Refusal(describeBusy({ root, doing }));
       await other.ended;
     }
     const { promise: ended, resolve: end } = Promise.withResolvers<void>();

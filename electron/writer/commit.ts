@@ -114,7 +114,7 @@ async function followHooks(checkout: Checkout, staged: string, commit: string): 
 export async function concludeCommit(entry: Entry, checkout: Checkout): Promise<Ending> {
   const { move, index, staged } = entry.record;
   if (!move || !index) return { isMade: false };
-  await releaseOwnLock(checkout);
+  await Promise.all([releaseOwnLock(checkout), checkout.store.prepare()]);
   const [tip] = await commitsNamed(checkout, [move.ref]);
   // A hook may have rewritten the message, and then only git's word tells that the commit is ours.
   const own = (tip && (await ownMoveOf(entry, checkout, tip))) || (move.to && { from: move.from, to: move.to });

@@ -6,7 +6,7 @@ import type { Entry } from './journal';
 import type { Kept } from './kept-bytes';
 
 /** Keeps what `tips` have and `others` lack, as a git pack. */
-export async function keepCommits(entry: Entry, { look }: Checkout, tips: string[], others: string[]): Promise<Kept> {
+export async function keepPack(entry: Entry, { look }: Checkout, tips: string[], others: string[]): Promise<Kept> {
   const input = asLines([...tips, ...others.map((other) => `^${other}`)]);
   const args = ['pack-objects', '--revs', '--stdout', '--quiet', '--missing=allow-any'];
   return entry.kept.add(await look.bytes(args, { input }));

@@ -55,8 +55,8 @@ const WriteRecord = z.looseObject({
   commits: Kept.optional(),
   /** For the commit of a merge: MERGE_HEAD and the like, by name. */
   mergeFiles: z.array(z.tuple([z.string(), z.string()])).default([]),
-  /** For a merge: the commit that is merged, and the tree that git should make. */
-  merge: z.object({ commit: ObjectId, tree: ObjectId, isInOwnWorktree: z.boolean() }).optional(),
+  /** For a merge: the commit that is merged, the tree that git should make, and a pack of what only that tree has. */
+  merge: z.object({ commit: ObjectId, tree: ObjectId, pack: Kept.optional(), isInOwnWorktree: z.boolean() }).optional(),
   /** The git that is doing the work, which outlives a crash of ours. */
   process: ProcessIdentity.optional(),
   removal: z

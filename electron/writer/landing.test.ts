@@ -120,6 +120,7 @@ test.each(['pre-commit', 'pre-merge-commit'])(
     const other = Repository.at(join(main.env.HOME, 'other'), main.env);
     other.write({ 'first.txt': '1\n' });
     expect(await desk.commit(other)).toMatchObject({ isDone: true });
+    rmSync(desk.snapshots.folder, { recursive: true });
     await desk.writer.stop(desk.writer.running[0].id);
     expect(await landing).toMatchObject({ ...stop('Stopped.'), output: expect.stringContaining('waiting') });
     expect([state(), hook.isRunning()]).toEqual([before, false]);

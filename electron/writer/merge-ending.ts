@@ -49,6 +49,7 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
   const { move, merge, index } = entry.record;
   if (!move?.from || !merge) return { isMade: false };
   const { from } = move;
+  await host.store.prepare();
   if (merge.isInOwnWorktree) await removeOwnWorktree(entry, host);
   const [tip, head, merging] = await commitsNamed(host, [move.ref, 'HEAD', 'MERGE_HEAD']);
   const to = tip && tip !== from ? await resultOf(host, from, merge.commit, tip) : undefined;
@@ -68,6 +69,7 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
   } else if (head === from && isOnBase) {
     const hasConflicts = merging === merge.commit && (await host.look.text(['ls-files', '--unmerged'])) !== '';
     if (hasConflicts) await git.run(['merge', '--abort']);
+    if (merge.pack) await host.look.bytes(['unpack-objects', '-q'], { input: await entry.kept.read(merge.pack) });
     const stuck = await rollBack(entry, await writtenByGit(host, from, merge.tree));
     await unstageMerge(host, from, merge.tree);
     await git.run(['update-index', '-q', '--refresh']);

@@ -8,6 +8,7 @@ import { uncommittedIn } from '../git/uncommitted';
 import type { ProcessIdentity } from '../system/processes/identity';
 import { type Act, gitFor } from './acts';
 import { copyIndex, keepIndex } from './git-index';
+import { keepPack } from './git-objects';
 import type { Entry } from './journal';
 import { doubtAbout, refusedByGit, unfitToLand } from './landing-checks';
 import { OWN_WORKTREE } from './merge-ending';
@@ -148,14 +149,15 @@ export async function mergeIntoBase(
     root: host?.root ?? (main?.head ? main.dir : checkout.root),
     commonDir: checkout.commonDir,
     move: { ref: `refs/heads/${base}`, from: baseCommit },
-    merge: { commit, tree, isInOwnWorktree: !host },
   });
   let lastStop: Landed | undefined;
   const work = async (): Promise<void> => {
     const args = await mergeArguments(host ?? checkout, order);
     const steps = host ? await keepBeforeMerge(entry, host, await differencesBetween(host, baseCommit, tree)) : [];
     const index = host && { before: await keepIndex(entry, await copyIndex(host, 'before')), after: '' };
-    await entry.save({ steps, index });
+    // A hook may run for so long that the snapshot store is swept meanwhile.
+    const pack = host && (await keepPack(entry, host, [tree], [`${baseCommit}^{tree}`, `${commit}^{tree}`]));
+    await entry.save({ steps, index, merge: { commit, tree, pack, isInOwnWorktree: !host } });
     if (host) await reserveRoom(entry);
     const git = host ? await gitFor(host) : await addOwnWorktree(act, await gitFor(checkout), entry, base);
     // Keeping the files took time, and so may a checkout of the base have.

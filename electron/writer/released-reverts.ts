@@ -8,7 +8,7 @@ import { carryOver, hasSameText } from './carry-over';
 import { DiskForms } from './disk-forms';
 import { type FileState, type Step, Survey, usualMode } from './file-states';
 import type { Journal } from './journal';
-import { readAsSeen } from './revert';
+import { readAsSeen } from './revert-file';
 
 export interface ReleasedRevert {
   label: string;

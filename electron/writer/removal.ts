@@ -13,7 +13,7 @@ import { listFolder } from '../system/files/files';
 import { gitFor } from './acts';
 import { copyFolder, moveFolder, removeFolder, settleMove, sizeOfFolder } from './folders';
 import { keepStaged } from './git-index';
-import { keepCommits, restoreObjects } from './git-objects';
+import { keepPack, restoreObjects } from './git-objects';
 import type { Entry, WriteRecord } from './journal';
 import { recordOfReversal } from './reversal';
 import type { Ending, Tools } from './tools';
@@ -73,7 +73,7 @@ async function keepObjects(
   const refs = await repository.look.lines(['for-each-ref', '--format=%(refname) %(objectname)', 'refs/heads']);
   const others = refs.map((line) => line.split(' ')).flatMap(([ref = '', id = '']) => (own.includes(ref) ? [] : id));
   const born = worktrees.filter(({ head }) => /[^0]/.test(head));
-  const commits = await keepCommits(
+  const commits = await keepPack(
     entry,
     repository,
     born.map(({ head }) => head),

@@ -20,9 +20,9 @@ import {
   releaseOwnLock,
   removeOwnIndexes,
 } from './git-index';
-import { keepCommits, restoreObjects } from './git-objects';
+import { keepPack, restoreObjects } from './git-objects';
 import type { Entry, NewRecord } from './journal';
-import { LATER_EDIT, readAsSeen } from './revert';
+import { LATER_EDIT, readAsSeen } from './revert-file';
 import { rollBack, swapFiles } from './swap';
 import type { Ending, Tools } from './tools';
 
@@ -68,8 +68,9 @@ async function planReversal(entry: Entry): Promise<FilePlan> {
 }
 
 export function recordOfReversal({ id, record }: Entry): NewRecord {
-  const { kind, subject, root, commonDir, reverses = id, isUndo } = record;
-  return { kind, subject, root, commonDir, reverses, isUndo: !isUndo };
+  const { kind, subject, root, commonDir, reverses = id, isUndo, isCutShort } = record;
+  // A write that was cut short has a row of its own in the list, even if it was an undo.
+  return { kind, subject, root, commonDir, reverses: isCutShort ? id : reverses, isUndo: isCutShort || !isUndo };
 }
 
 /** Writes files, all or none. */
@@ -149,8 +150,7 @@ export async function reverseMove(tools: Tools, earlier: Entry, checkout: Checko
   const entry = await tools.journal.create({ ...recordOfReversal(earlier), move: { ref, from, to }, mergeFiles });
   const work = async (): Promise<void> => {
     const { steps, seen } = await stepsFor(entry, plan, tools.quietMs);
-    const commits =
-      from && entry.record.isUndo ? await keepCommits(entry, checkout, [from], to ? [to] : []) : undefined;
+    const commits = from && entry.record.isUndo ? await keepPack(entry, checkout, [from], to ? [to] : []) : undefined;
     if (isHere) {
       const before = await copyIndex(checkout, 'before');
       await prepareIndex(earlier, checkout, await indexDigestOf(checkout, before));

@@ -1,25 +1,19 @@
-// Works out the edits that take changes back out of a checkout.
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LIMITS } from '@shared/limits';
-import type { FileVersion, Hunk } from '@shared/review';
+import type { Hunk } from '@shared/review';
 import type { Checkout } from '../git/checkout';
 import { type Change, versionsOf } from '../git/listing';
-import { fileAt, foldersOf, pathOf } from '../git/names';
+import { foldersOf, pathOf } from '../git/names';
 import { objectsAt } from '../git/objects';
 import { type Details, readDetails } from '../git/snapshot-details';
-import { LINK_MODE, PROGRAM_MODE, SUBMODULE_MODE, standInFor } from '../git/stand-in';
+import { SUBMODULE_MODE } from '../git/stand-in';
 import { submoduleOf } from '../git/submodules';
 import { listChanges } from '../git/tree-diff';
 import { gitFor } from './acts';
-import { carryOver, hasSameText } from './carry-over';
 import { DiskForms } from './disk-forms';
-import { checkKeptSize, type FileEdit, type FilePlan, type Wanted } from './file-edits';
-import { type FileState, refuse, Survey, usualMode } from './file-states';
-import { digestOf } from './kept-bytes';
-import { BEING_WRITTEN } from './swap';
+import { checkKeptSize, type FileEdit, type FilePlan } from './file-edits';
+import { refuse, Survey } from './file-states';
+import { editsFor, type Place } from './revert-file';
 
-export const LATER_EDIT = 'has a later edit that this would overwrite';
 /** A folder that is no older than this beside its first file was made for that file. */
 const MADE_TOGETHER_MS = 1000;
 
@@ -31,130 +25,6 @@ export interface Reverting {
   details?: string;
   path?: string;
   hunk?: Hunk;
-}
-
-/** One checkout's part in a revert. A submodule's names begin with `prefix` in the details. */
-interface Place {
-  checkout: Checkout;
-  survey: Survey;
-  forms: DiskForms;
-  prefix: string;
-  details?: Details;
-  hunk?: Hunk;
-}
-
-/** A file's bytes, checked against the state that they are said to be of. */
-export async function readAsSeen(root: string, name: string, seen: FileState | undefined): Promise<Buffer | undefined> {
-  if (seen?.type !== 'file' || seen.size > LIMITS.reviewFileBytes) return undefined;
-  const bytes = await readFile(fileAt(root, name));
-  return digestOf(bytes) === seen.digest ? bytes : refuse(name, BEING_WRITTEN);
-}
-
-function isLink({ checkout }: Place, { mode }: FileVersion): boolean {
-  return mode === LINK_MODE && checkout.settings.get('core.symlinks') !== 'false';
-}
-
-/** The file keeps its permissions, but for those that the change gave it. */
-function modeFor({ details, prefix }: Place, { oldName, stored }: Change, now: FileState | undefined): number {
-  const [wasProgram, isProgram] = [stored.before?.mode === PROGRAM_MODE, stored.after?.mode === PROGRAM_MODE];
-  const earlier = details?.permissions.get(prefix + oldName);
-  if (now?.type !== 'file') return earlier ?? usualMode(wasProgram);
-  const mode = earlier === undefined ? now.mode : now.mode & (earlier | 0o700);
-  if (wasProgram === isProgram) return mode;
-  return wasProgram ? mode | ((earlier ?? (mode & 0o444) >> 2) & 0o111) : mode & ~0o111;
-}
-
-/** Whether a file on disk is still this version, but for what git converts. */
-async function isStill(
-  place: Place,
-  name: string,
-  now: FileState | undefined,
-  stored: FileVersion,
-  unfiltered?: FileVersion,
-): Promise<boolean> {
-  const { survey, forms } = place;
-  if (now?.type !== (isLink(place, stored) ? 'link' : 'file')) return false;
-  if (stored.mode === SUBMODULE_MODE) {
-    const stats = await survey.statsOf(name);
-    return stats !== undefined && standInFor(stats, stored.id.length) === stored.id;
-  }
-  if (now.type === 'link') return now.target === forms.blob(stored.id)?.toString('latin1');
-  const [blob, bytes] = [forms.blob(stored.id), await readAsSeen(survey.root, name, now)];
-  if (now.type !== 'file' || (blob && digestOf(blob) === now.digest)) return now.type === 'file';
-  const from = await forms.contentOf(name, stored, unfiltered);
-  return bytes ? hasSameText({ now: bytes, from, ...forms.rulesOf(name) }) : digestOf(from) === now.digest;
-}
-
-/** The change's earlier version, whole. `now` is the file that it replaces, which has no later edit. */
-async function earlierVersion(
-  place: Place,
-  change: Change,
-  before: FileVersion,
-  now: FileState | undefined,
-): Promise<Wanted> {
-  const { forms, details, prefix, survey } = place;
-  const { name, oldName, stored, unfiltered } = change;
-  if (isLink(place, before))
-    return { type: 'link', target: (await forms.contentOf(oldName, before)).toString('latin1') };
-  const mode = modeFor(place, change, now);
-  const exact = forms.blob(details?.exact.get(prefix + oldName) ?? '');
-  if (exact) return { type: 'file', mode, content: exact };
-  const [to, bytes] = [
-    await forms.contentOf(oldName, before, unfiltered?.before),
-    await readAsSeen(survey.root, name, now),
-  ];
-  const from =
-    bytes && stored.after?.mode.startsWith('100') && (await forms.contentOf(name, stored.after, unfiltered?.after));
-  // A file that is as git stores it needs no line ends of its own, which spares comparing the two versions.
-  const likely =
-    bytes && from
-      ? bytes.equals(from) && bytes.includes('\n') && !forms.rulesOf(name).encoding
-        ? to
-        : carryOver({ now: bytes, from, to, ...forms.rulesOf(name) })
-      : undefined;
-  return { type: 'file', mode, content: await forms.wholeForm(oldName, before, to, likely) };
-}
-
-/** The file as it is now, without the change or one hunk of it. */
-async function withoutChange(place: Place, change: Change, now: FileState | undefined): Promise<Wanted> {
-  const { forms, survey, hunk } = place;
-  const { name, oldName, stored, unfiltered } = change;
-  const bytes = await readAsSeen(survey.root, name, now);
-  const { before, after } = stored;
-  if (!bytes || now?.type !== 'file' || !before?.mode.startsWith('100') || !after?.mode.startsWith('100'))
-    refuse(name, LATER_EDIT);
-  const [to, from] = [
-    await forms.contentOf(oldName, before, unfiltered?.before),
-    await forms.contentOf(name, after, unfiltered?.after),
-  ];
-  const rules = forms.rulesOf(name);
-  const isAsShown = (content: Buffer, shown: FileVersion | undefined): boolean =>
-    hasSameText({ now: content, from: forms.blob(shown?.id ?? '') ?? content, ...rules });
-  if (hunk && rules.isFiltered && !rules.encoding && !(isAsShown(to, change.before) && isAsShown(from, change.after)))
-    refuse(name, 'is shown as its filter stores it, and can be reverted only as a whole');
-  const content = carryOver({ now: bytes, from, to, hunk, ...rules }) ?? refuse(name, LATER_EDIT);
-  return { type: 'file', mode: hunk ? now.mode : modeFor(place, change, now), content };
-}
-
-async function editsFor(place: Place, change: Change): Promise<FileEdit[]> {
-  const { survey, hunk } = place;
-  const { name, oldName, stored, unfiltered } = change;
-  const { before, after } = stored;
-  const now = after && (await survey.stateOf(name));
-  if (hunk && before?.mode.startsWith('100') && after?.mode.startsWith('100'))
-    return [{ name, seen: now, to: await withoutChange(place, change, now) }];
-
-  const hasNoLaterEdit = after ? await isStill(place, name, now, after, unfiltered?.after) : true;
-  if (!before) return hasNoLaterEdit ? [{ name, seen: now, to: undefined }] : now ? refuse(name, LATER_EDIT) : [];
-  const atOldName = after && name === oldName ? now : await survey.stateOf(oldName);
-  const isBack = (): Promise<boolean> => isStill(place, oldName, atOldName, before, unfiltered?.before);
-  if ((!hasNoLaterEdit || !after) && (name === oldName || !now) && (await isBack())) return [];
-  if (atOldName !== now && atOldName?.type !== 'folder' && atOldName)
-    refuse(oldName, 'is there again, and would be overwritten');
-  const to = hasNoLaterEdit
-    ? await earlierVersion(place, change, before, now)
-    : await withoutChange(place, change, now);
-  return [{ name: oldName, seen: atOldName, to }, ...(name === oldName ? [] : [{ name, seen: now, to: undefined }])];
 }
 
 function checkRevertible({ name, kind, isUnfetched, stored }: Change): void {

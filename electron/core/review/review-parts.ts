@@ -41,6 +41,11 @@ export function buildReview(given: Given & { home: Home; snapshots: Snapshots })
     void handoffs.takeFindings(session);
     tallies.recount([session]);
   });
+  sessions.on('added', ({ record }) => {
+    const root = checkoutRootOf(record);
+    // The Changes view says why, if it cannot be read.
+    if (root) snapshots.noteFilteredFiles(root).catch(() => {});
+  });
   changes.on('moved', () => tallies.recount(sessions.shown));
 
   const sweep = async (): Promise<void> => {

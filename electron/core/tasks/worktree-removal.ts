@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/errors';
 import type { Worktree } from '@shared/workspace';
+import { describeBusy } from '@shared/writes';
 import { checkRemoval, listWorktrees } from '../../git/worktrees';
 import { exists, isInside } from '../../system/files/files';
 import type { Writer } from '../../writer/writer';
@@ -44,6 +45,8 @@ export class WorktreeRemoval {
     const { sessions, runs, records, writer } = this.parts;
     if (runs.all.some(({ options, result }) => !result && isInside(worktree.dir, options.dir)))
       throw new Error('A run is working there. Stop it first.');
+    const busy = writer.running.find(({ root }) => root === worktree.dir);
+    if (busy) throw new Error(describeBusy(busy));
     const repository = await writer.open(dir);
     await checkRemoval(repository, worktree);
     const task = records.withTop(worktree.dir);
