@@ -16,8 +16,8 @@ import { type Fault, withFault } from './faults';
 import { checkoutsIn, type Dice, doSomething, editLine, filesIn } from './generator';
 import { filesUnder, type PlainCopy, plainCopyOf } from './plain-copy';
 
-/** About how many steps each act has, so that a fault falls on any of them. */
-const STEPS = { revert: 34, commit: 62, merge: 58, removal: 72, undo: 62, redo: 62 };
+/** About how many steps each act has, so that a fault falls on any of them. With a submodule it has up to three times as many. */
+const STEPS = { revert: 22, commit: 40, merge: 50, removal: 40, undo: 44, redo: 44 };
 type ActName = keyof typeof STEPS;
 
 /** What git says by itself, a failure that is not in our words, and the mark of a bug. */
@@ -228,7 +228,7 @@ export class Sequence {
     isInMain: boolean,
   ): { fault?: Fault; kind: string; written?: { path: string; text: string } } {
     const { dice, main, task } = this;
-    const at = 1 + dice.below(STEPS[name]);
+    const at = 1 + dice.below(STEPS[name] * (dice.chance(0.1) ? 3 : 1));
     const hasHooks = name === 'commit' || name === 'merge';
     const kind = dice.pick([
       'none',

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { foldersOf } from '../git/names';
-import { byName, type FileState, isSameState, refuse, type Step, Survey, usualMode } from './file-states';
+import { byName, type FileState, forEachFile, isSameState, refuse, type Step, Survey, usualMode } from './file-states';
 import type { Entry } from './journal';
 import type { Content } from './kept-bytes';
 import { BEING_WRITTEN } from './swap';
@@ -90,12 +90,12 @@ export async function stepsFor(
   checkKeptSize(edits.reduce((sum, { seen }) => sum + (seen?.type === 'file' ? seen.size : 0), 0));
   const stats = await Promise.all(edits.map(({ name }) => survey.statsOf(name)));
   await waitForQuiet(stats, quietMs);
-  const steps: Step[] = [];
-  for (const { name, seen, to } of edits) {
+  const all = await forEachFile(edits, async ({ name, seen, to }): Promise<Step> => {
     const before = await survey.stateOf(name, entry.kept);
     if (!isSameState(before, seen)) refuse(name, BEING_WRITTEN);
     const after = to?.type === 'file' ? { type: to.type, mode: to.mode, ...(await entry.kept.add(to.content)) } : to;
-    if (!isSameState(before, after)) steps.push({ name, before, after });
-  }
+    return { name, before, after };
+  });
+  const steps = all.filter(({ before, after }) => !isSameState(before, after));
   return { steps, seen: new Map(edits.map(({ name }, at) => [name, stats[at]])) };
 }

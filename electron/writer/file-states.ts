@@ -1,13 +1,17 @@
 // What is at a name in a checkout, exactly: no filter or line-end rule has a say, and no link is followed.
 import { createReadStream, type Stats } from 'node:fs';
-import { readdir, readlink } from 'node:fs/promises';
+import { readdir, readFile, readlink } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { Refusal } from '@shared/errors';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { permissionsOf, statsOf } from '../git/file-stats';
 import { fileAt, foldersOf, pathOf } from '../git/names';
 import { digestOfFile } from '../system/files/digest';
-import { Kept, type KeptBytes } from './kept-bytes';
+import { digestOf, Kept, type KeptBytes } from './kept-bytes';
+
+const READ_WHOLE_BYTES = 1 << 20;
+const FILES_AT_ONCE = 16;
 
 /** A link's `target` is bytes, as a name is. Where a state is undefined, nothing is there. */
 export const FileState = z.discriminatedUnion('type', [
@@ -45,6 +49,16 @@ export function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : 1;
 }
 
+/** Works on several files at once. If one fails it waits for the rest, so that none is still at work during a rollback. */
+export async function forEachFile<T, Result>(items: T[], work: (item: T) => Promise<Result>): Promise<Result[]> {
+  const limit = pLimit(FILES_AT_ONCE);
+  const all = await Promise.allSettled(items.map((item) => limit(() => work(item))));
+  return all.map((each) => {
+    if (each.status === 'rejected') throw each.reason;
+    return each.value;
+  });
+}
+
 /** One look at the files under `root`. It remembers what it has found of their folders. */
 export class Survey {
   private readonly folders = new Map<string, Promise<Stats | undefined>>();
@@ -70,8 +84,9 @@ export class Survey {
     if (stats.isDirectory()) return { type: 'folder', mode };
     if (stats.isSymbolicLink()) return { type: 'link', target: await readlink(path, 'latin1') };
     if (!stats.isFile()) refuse(name, 'is not a plain file');
-    if (!kept) return { type: 'file', mode, at: 0, size: stats.size, digest: await digestOfFile(path) };
-    return { type: 'file', mode, ...(await kept.add(createReadStream(path))) };
+    const bytes = stats.size <= READ_WHOLE_BYTES ? await readFile(path) : undefined;
+    if (kept) return { type: 'file', mode, ...(await kept.add(bytes ?? createReadStream(path))) };
+    return { type: 'file', mode, at: 0, size: stats.size, digest: bytes ? digestOf(bytes) : await digestOfFile(path) };
   }
 
   namesIn(folder: string): Promise<string[]> {

@@ -2,12 +2,10 @@
 import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, lstat, mkdir, open, readdir, readlink, rm, symlink, utimes } from 'node:fs/promises';
 import { codeOf } from '@shared/errors';
-import pLimit from 'p-limit';
 import { permissionsOf } from '../git/file-stats';
 import { fileAt } from '../git/names';
 import { renamePatiently } from '../system/files/rename';
-
-const FILES_AT_ONCE = 16;
+import { forEachFile } from './file-states';
 
 /** Gives each folder under `top`, itself first, with the names of what else is in it. `enter` runs before it is read. */
 async function* walk(top: string, enter?: (folder: Buffer) => Promise<void>): AsyncGenerator<[string, string[]]> {
@@ -66,7 +64,7 @@ export async function copyFolder(from: string, to: string): Promise<void> {
     for await (const [folder, names] of walk(from)) {
       await mkdir(fileAt(part, folder), { recursive: true, mode: 0o700 });
       folders.unshift(folder);
-      await pLimit(FILES_AT_ONCE).map(names, (name) => copyEntry(fileAt(from, name), fileAt(part, name)));
+      await forEachFile(names, (name) => copyEntry(fileAt(from, name), fileAt(part, name)));
     }
     for (const folder of folders) await chmod(fileAt(part, folder), permissionsOf(await lstat(fileAt(from, folder))));
     await renamePatiently(part, to);

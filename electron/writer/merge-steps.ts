@@ -11,7 +11,7 @@ import { readBlob } from '../git/objects';
 import { LINK_MODE, PROGRAM_MODE, SUBMODULE_MODE } from '../git/stand-in';
 import { gitFor } from './acts';
 import { checkKeptSize } from './file-edits';
-import { byName, type FileState, isSameState, type Step, Survey, usualMode } from './file-states';
+import { byName, type FileState, forEachFile, isSameState, type Step, Survey, usualMode } from './file-states';
 import type { Entry } from './journal';
 import type { IsOurs } from './swap';
 
@@ -53,9 +53,7 @@ export async function keepBeforeMerge(entry: Entry, host: Checkout, differences:
   const names = [...new Set([...differences.flatMap(({ name }) => [...foldersOf(name), name]), ...flagged])].sort();
   const sizes = await Promise.all(names.map(async (name) => (await survey.statsOf(name))?.size ?? 0));
   checkKeptSize(sizes.reduce((sum, size) => sum + size, 0));
-  const steps: Step[] = [];
-  for (const name of names) steps.push({ name, before: await survey.stateOf(name, entry.kept) });
-  return steps;
+  return forEachFile(names, async (name) => ({ name, before: await survey.stateOf(name, entry.kept) }));
 }
 
 /** What git makes of the files that differ from one tree to another. */
@@ -122,24 +120,18 @@ export async function stepsOfMerge(entry: Entry, host: Checkout, from: string, t
   const written = await Written.read(host, from, to);
   const survey = new Survey(host.root);
   const planned = new Map(entry.record.steps.map((step) => [step.name, step]));
-  const steps: Step[] = [];
-  for (const name of new Set([...planned.keys(), ...written.differences.keys()])) {
+  const stateOf = (name: string, version: FileVersion | undefined): Promise<FileState> | undefined =>
+    isFileOrLink(version) ? written.stateOf(entry, name, version) : undefined;
+  const names = [...new Set([...planned.keys(), ...written.differences.keys()])];
+  const steps = await forEachFile(names, async (name): Promise<Step[]> => {
     const { before: was, after: is } = written.differences.get(name) ?? {};
     // With a strategy of the user's own, git may have written more than was planned.
-    const before = planned.has(name)
-      ? planned.get(name)?.before
-      : isFileOrLink(was)
-        ? await written.stateOf(entry, name, was)
-        : undefined;
+    const before = planned.has(name) ? planned.get(name)?.before : await stateOf(name, was);
     const stats = await survey.statsOf(name);
     const isAsGitLeftIt = stats?.isDirectory() ? !isFileOrLink(is) : !stats || written.matching.has(name);
-    if (!isAsGitLeftIt && !was && !is) continue;
-    const after = isAsGitLeftIt
-      ? await survey.stateOf(name, entry.kept)
-      : isFileOrLink(is)
-        ? await written.stateOf(entry, name, is)
-        : undefined;
-    if (!isSameState(before, after)) steps.push({ name, before, after });
-  }
-  return steps.sort(byName);
+    if (!isAsGitLeftIt && !was && !is) return [];
+    const after = await (isAsGitLeftIt ? survey.stateOf(name, entry.kept) : stateOf(name, is));
+    return isSameState(before, after) ? [] : [{ name, before, after }];
+  });
+  return steps.flat().sort(byName);
 }

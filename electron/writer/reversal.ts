@@ -8,7 +8,7 @@ import { branchOf, type Checkout, checkoutsOf, commitsNamed } from '../git/check
 import { gitFor } from './acts';
 import { carryOver } from './carry-over';
 import { type FileEdit, type FilePlan, stepsFor, type Wanted } from './file-edits';
-import { type FileState, hasSameContent, refuse, type Step, Survey } from './file-states';
+import { type FileState, forEachFile, hasSameContent, refuse, type Step, Survey } from './file-states';
 import {
   copyIndex,
   indexDigestOf,
@@ -51,10 +51,10 @@ async function withLaterEdits(
 async function planReversal(entry: Entry): Promise<FilePlan> {
   const { root, steps } = entry.record;
   const survey = new Survey(root);
-  const plan = { edits: [] as FileEdit[], spareFolders: [] as string[], folderModes: new Map<string, number>() };
-  for (const step of steps) {
-    const { name, before, after } = step;
-    const now = await survey.stateOf(name);
+  const plan = { edits: [] as FileEdit[], spareFolders: [] as string[] };
+  const states = await forEachFile(steps, ({ name }) => survey.stateOf(name));
+  for (const [at, step] of steps.entries()) {
+    const [{ name, before, after }, now] = [step, states[at]];
     const isAllFiles = [before, after, now].every((state) => state?.type === 'file');
     // A folder that the write made stays, if it has been put to use since.
     if (!before && after?.type === 'folder') plan.spareFolders.push(name);

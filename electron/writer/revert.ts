@@ -11,7 +11,7 @@ import { listChanges } from '../git/tree-diff';
 import { gitFor } from './acts';
 import { DiskForms } from './disk-forms';
 import { checkKeptSize, type FileEdit, type FilePlan } from './file-edits';
-import { refuse, Survey } from './file-states';
+import { forEachFile, refuse, Survey } from './file-states';
 import { editsFor, type Place } from './revert-file';
 
 /** A folder that is no older than this beside its first file was made for that file. */
@@ -50,8 +50,7 @@ async function editsIn(
   const names = [...new Set(own.flatMap(({ name, oldName }) => [name, oldName]))];
   const forms = await DiskForms.load(checkout, await gitFor(checkout), names, ids);
   const place = { ...given, checkout, forms, survey: new Survey(checkout.root) };
-  const edits: FileEdit[][] = [];
-  for (const change of own) edits.push(await editsFor(place, change));
+  const edits = await forEachFile(own, (change) => editsFor(place, change));
   for (const [submodule, inside] of groups) {
     if (submodule === undefined) continue;
     const cut = (name: string): string => name.slice(submodule.length + 1);

@@ -17,13 +17,11 @@ import { mkdir, open, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { codeOf } from '@shared/errors';
-import pLimit from 'p-limit';
 import { stampOf } from '../git/file-stats';
 import { fileAt, foldersOf } from '../git/names';
-import { type FileState, isSameState, refuse, type Step, Survey } from './file-states';
+import { type FileState, forEachFile, isSameState, refuse, type Step, Survey } from './file-states';
 import type { Entry } from './journal';
 
-const FILES_AT_ONCE = 16;
 const RENAMES_AT_ONCE = 200;
 const RESERVE = 'reserve';
 const BLOCK_BYTES = 4096;
@@ -169,12 +167,7 @@ export async function swapFiles(entry: Entry, seen: Map<string, Stats | undefine
   }));
   if (swaps.length === 0) return;
   await makeStaging(entry);
-  // All are waited for, or one could still be writing while the staging folder is removed.
-  const limit = pLimit(FILES_AT_ONCE);
-  const staged = await Promise.allSettled(
-    swaps.map(({ after, fresh, seen }) => limit(() => after && makeFile(entry, after, fresh, seen))),
-  );
-  for (const each of staged) if (each.status === 'rejected') throw each.reason;
+  await forEachFile(swaps, async ({ after, fresh, seen }) => after && makeFile(entry, after, fresh, seen));
   // The steps are in the order of their names, so a folder comes before what is in it.
   await swapEach(swaps.toReversed(), clear);
   await swapEach(swaps, place);
