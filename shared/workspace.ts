@@ -69,6 +69,8 @@ export const Worktree = z.object({
     /** Those with commits that no remote has. */
     submodules: z.array(z.string()).optional(),
   }),
+  /** Its branch goes with it, because Recto made that and every commit is on another. */
+  dropsBranch: z.boolean().optional(),
   /** Its set-up has not succeeded, so its agent has not started. */
   isWaiting: z.boolean().optional(),
   /** The command that runs before it is removed. */

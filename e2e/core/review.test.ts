@@ -1,4 +1,4 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { ReviewDraft, viewedKey } from '@shared/review';
 import { expect, test } from 'vitest';
 import { PNG } from '../support/desktop';
@@ -250,6 +250,20 @@ test('the reverts that 0.2.0 kept in a review can still be undone, but not one t
     crlf(lines(9, { 2: 'agent' })),
     'at the click\nand much later\n',
   ]);
+});
+
+test('a private file that was deleted outside any turn comes back private, after a restart too', async () => {
+  const { rig, id, repository, read } = await reviewing({ 'key.pem': 'k\n' });
+  chmodSync(repository.path('key.pem'), 0o600);
+  repository.commit({ 'other.txt': 'x\n' });
+  await read();
+  await expect.poll(() => [...rig.files('snapshots').values()].some((text) => text.includes('"key.pem"'))).toBe(true);
+  await rig.kill();
+  rmSync(repository.path('key.pem'));
+  await rig.start();
+  const { from, to } = (await read()).diff;
+  await rig.call('review.revert', { id, from, to, label: 'key.pem' });
+  expect(statSync(repository.path('key.pem')).mode & 0o777).toBe(0o600);
 });
 
 test('a turn says when it has no snapshot, when it ended unseen, when it has expired and who shared its checkout', async () => {

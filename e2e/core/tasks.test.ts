@@ -269,7 +269,7 @@ test('a tear-down runs once though the removal is refused, and the task comes ba
   expect(await rig.call('tasks.landing', again)).toMatchObject({
     branch: 'topic',
     base: 'dev',
-    uncommitted: ['dump.sql'],
+    uncommitted: ['dump.sql (new)'],
   });
 });
 

@@ -98,10 +98,10 @@ test('a hook is watched and stopped, and a revert, a merge and a removal are eac
   await dialog().getByLabel('Commit message').fill('Round');
   await app.button('Commit').click();
   await expect(dialog()).toContainText('linting');
-  await app.button('Close').click();
-  await app.button('Merge…').click();
+  await app.window.keyboard.press('Escape');
+  await app.button('Commit running…').click();
   await app.button('Stop').click();
-  await expect(app.window.getByText('Stopped. Nothing was committed.')).toBeVisible();
+  await expect(dialog()).toContainText(/linting.*Stopped. Nothing was committed./s);
   main.hook('pre-commit', 'true');
   for (const name of ['Commit', 'Merge into main', 'Remove the worktree…', 'Discard and remove'])
     await app.button(name).click();

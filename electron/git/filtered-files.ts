@@ -8,7 +8,7 @@ import type { Checkout } from './checkout';
 import { type DirtyFile, stampOf, statsOf } from './file-stats';
 import { entriesMatching, type IndexEntry, indexStampOf, isAsIndexed } from './index-entries';
 import { pointersAmong } from './lfs';
-import { fileAt } from './names';
+import { fileAt, pathOf } from './names';
 import { objectsAt, storeFiles } from './objects';
 
 /** The file system's clock runs a little behind ours. */
@@ -143,4 +143,13 @@ export async function namesFilteredIn(checkout: Checkout, listing: Listing): Pro
   const entries = [...(await filteredEntries(checkout, listing)).values()];
   const known = await unfilteredIn(checkout);
   return entries.filter(({ name, id }) => known.has(versionKey(name, id))).map(({ name }) => name);
+}
+
+/** Notes what a stored version is on disk, when the user's own act has had its filter run. */
+export async function noteSmudged(checkout: Checkout, name: string, storedId: string, input: Buffer): Promise<void> {
+  if (input.length > LIMITS.reviewFileBytes) return;
+  const known = await unfilteredIn(checkout);
+  const id = await checkout.look.text(['hash-object', '-w', '--stdin', `--path=${pathOf(name)}`], { input });
+  known.set(versionKey(name, storedId), { id, stamp: '' });
+  await checkout.store.writeNotes(checkout.root, [...known].slice(-VERSIONS_KEPT));
 }

@@ -1,20 +1,15 @@
-// What a snapshot's git tree leaves out, and a revert needs: files' exact bytes and permissions, folders, and what was ignored.
-import { lstatSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Checkout } from './checkout';
 import { ignoredIn, isLeftUnread } from './dirty-files';
 import { permissionsOf, stampOf, statsOf } from './file-stats';
 import { namesFilteredIn } from './filtered-files';
-import { indexStampOf } from './index-entries';
-import { fileAt, foldersOf } from './names';
+import { fileAt } from './names';
 import { flatTree, storeBlob, storeFiles } from './objects';
+import { notePrivateFiles, privateFilesIn } from './private-files';
 import type { Snapshot } from './snapshots';
 
 const LISTING = 'listing.json';
-const READABLE_BY_ALL = 0o044;
-const FILES_AT_ONCE = 2000;
 
 const Listing = z.object({
   /** The snapshot that these are the details of. */
@@ -33,27 +28,6 @@ export interface Details {
   exact: Map<string, string>;
   permissions: Map<string, number>;
   ignored: Set<string>;
-}
-
-/** Git records no permissions but "executable", so a private file would come back readable by all. */
-async function privateFilesIn(checkout: Checkout): Promise<Lists['permissions']> {
-  const { root, look, store } = checkout;
-  // Git lists a file as dirty once its permissions change, until the index is next written.
-  return store.rememberLatest(`private ${root}`, [await indexStampOf(checkout)], async () => {
-    const files = await look.fields(['ls-files', '-z']);
-    const found: Lists['permissions'] = [];
-    for (const [at, name] of [...new Set(files.flatMap(foldersOf)), ...files].entries()) {
-      if (at % FILES_AT_ONCE === 0) await yieldToOthers();
-      try {
-        // Many times faster than the asynchronous call, which matters in a large repository.
-        const stats = lstatSync(fileAt(root, name));
-        if ((stats.mode & READABLE_BY_ALL) !== READABLE_BY_ALL) found.push([name, permissionsOf(stats)]);
-      } catch {
-        // It has been deleted.
-      }
-    }
-    return found;
-  });
 }
 
 /** Empty ones too, which git never lists by themselves. */
@@ -95,7 +69,7 @@ async function listsOf(checkout: Checkout, snapshot: Snapshot): Promise<Lists> {
   const [ignored, { exact, permissions }, privateFiles, folders] = await Promise.all([
     ignoring,
     exactFilesIn(checkout, snapshot),
-    privateFilesIn(checkout),
+    notePrivateFiles(checkout, snapshot.files).then(() => privateFilesIn(checkout)),
     ignoring.then((names) => untrackedFoldersIn(checkout, new Set(names))),
   ]);
   const lists = { exact, ignored, permissions: [...privateFiles, ...folders, ...permissions] };

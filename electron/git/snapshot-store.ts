@@ -69,17 +69,17 @@ export class SnapshotStore {
     return rm(path, { force: true });
   }
 
-  /** Each checkout has one file of notes here. `sweep` knows it by this id. */
-  notesIdOf(root: string): string {
-    return `notes${digestOf(root)}`;
+  /** Small files of notes are kept here too, each on one subject. `sweepObjects` knows one by this id. */
+  notesIdOf(subject: string): string {
+    return `notes${digestOf(subject)}`;
   }
 
-  readNotes<T>(root: string, schema: z.ZodType<T>): Promise<T | undefined> {
-    return readJson(join(this.folder, 'notes', digestOf(root)), schema);
+  readNotes<T>(subject: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    return readJson(join(this.folder, 'notes', digestOf(subject)), schema);
   }
 
-  writeNotes(root: string, notes: unknown): Promise<void> {
-    return writeJson(join(this.folder, 'notes', digestOf(root)), notes, { durable: false });
+  writeNotes(subject: string, notes: unknown): Promise<void> {
+    return writeJson(join(this.folder, 'notes', digestOf(subject)), notes, { durable: false });
   }
 
   /** Removes the objects that cannot be read, so that git writes them again. Gives whether there were any. */

@@ -14,7 +14,7 @@ type Risks = Worktree['risks'];
 type Contents = Required<Omit<Risks, 'unmerged'>>;
 
 /** Beside the repository, where its own tools will not take the copies for source. */
-export async function worktreeFor(checkout: Checkout, branch: string): Promise<string> {
+async function worktreeFor(checkout: Checkout, branch: string): Promise<string> {
   return join(`${(await checkoutsOf(checkout))[0]?.dir}.worktrees`, branch.replaceAll('/', '-'));
 }
 
@@ -127,12 +127,22 @@ async function risksOf(
   return { ...files, unmerged, ...(submodules.length > 0 && { submodules }) };
 }
 
+async function describeWorktree(
+  repository: Checkout,
+  all: ListedCheckout[],
+  listed: ListedCheckout,
+): Promise<Worktree> {
+  const [{ dir, branch }, risks] = [listed, await risksOf(repository, all, listed)];
+  const dropsBranch = branch !== undefined && risks.unmerged === 0 && dir === (await worktreeFor(repository, branch));
+  return { dir, branch, risks, dropsBranch };
+}
+
 /** With a `dir`, only the one that is there. */
 export async function listWorktrees(repository: Checkout, dir?: string): Promise<Worktree[]> {
   const all = (await checkoutsOf(repository)).slice(1);
   const worktrees: Worktree[] = [];
   for (const each of all.filter((listed) => dir === undefined || listed.dir === dir))
-    worktrees.push({ dir: each.dir, branch: each.branch, risks: await risksOf(repository, all, each) });
+    worktrees.push(await describeWorktree(repository, all, each));
   return worktrees;
 }
 
@@ -146,7 +156,8 @@ export async function checkRemoval(repository: Checkout, { dir, risks: accepted 
     const which = locked === dir ? dir : `The worktree ${locked}, which is inside it,`;
     throw new Error(`${which} is locked. Run "git worktree unlock" on it first.`);
   }
-  const risks = await risksOf(repository, all, listed);
+  const worktree = await describeWorktree(repository, all, listed);
+  const { risks } = worktree;
   const namesIn = ({ uncommitted, ignored, submodules = [] }: Risks): string[] => [
     ...uncommitted,
     ...ignored,
@@ -156,5 +167,5 @@ export async function checkRemoval(repository: Checkout, { dir, risks: accepted 
   const unseen = namesIn(risks).find((name) => !shown.has(name));
   if (unseen || risks.unmerged > accepted.unmerged)
     throw new Error(`It has work that you were not shown, such as ${unseen ?? 'a new commit'}. Nothing was removed.`);
-  return { dir, branch: listed.branch, risks };
+  return worktree;
 }

@@ -195,7 +195,22 @@ async function commitStaged(tools: Tools, act: Act, checkout: Checkout, order: C
   const commit = (await tools.carryOut(entry, work, checkout)).isMade && entry.record.move?.to;
   return commit
     ? { isDone: true, summary: await describeCommit(checkout, tree, commit), output: act.output }
-    : refused();
+    : withEditsNamed(tools, checkout, order, refused());
+}
+
+/** A hook that fails may have edited files first, as a formatter does. */
+async function withEditsNamed(
+  { snapshots }: Tools,
+  checkout: Checkout,
+  { tree }: CommitOrder,
+  landed: Landed,
+): Promise<Landed> {
+  const edited = await snapshots
+    .take(checkout)
+    .then(({ outerTree }) => differencesBetween(checkout, tree, outerTree))
+    .catch(() => []);
+  const files = nameFiles(edited.map(({ name }) => pathOf(name)));
+  return files ? { ...landed, summary: `${landed.summary} ${files} changed meanwhile, and is left so.` } : landed;
 }
 
 export async function commitAll(tools: Tools, act: Act, checkout: Checkout, order: CommitOrder): Promise<Landed> {

@@ -4,6 +4,7 @@ import { LIMITS } from '@shared/limits';
 import type { FileVersion } from '@shared/review';
 import { type Attributes, attributesOf, isFilter } from '../git/attributes';
 import { type Checkout, isOn } from '../git/checkout';
+import { noteSmudged } from '../git/filtered-files';
 import type { Git } from '../git/git';
 import { entriesNamed, type IndexEntry } from '../git/index-entries';
 import { pathOf } from '../git/names';
@@ -53,8 +54,11 @@ export class DiskForms {
     const blob = this.blobs.get(id) ?? refuse(name, 'has an earlier version that has expired');
     if (stored.mode === LINK_MODE) return blob;
     // A snapshot holds a file as it was on disk, so only what came from the repository is smudged.
-    if (isFiltered && !isKnown && this.act && (await this.isInRepository(id)))
-      return this.checkedOut(this.act, name, id);
+    if (isFiltered && !isKnown && this.act && (await this.isInRepository(id))) {
+      const smudged = await this.checkedOut(this.act, name, id);
+      await noteSmudged(this.checkout, name, id, smudged);
+      return smudged;
+    }
     return encoding ? this.checkedOut(this.checkout.look, name, id) : blob;
   }
 

@@ -1,18 +1,16 @@
 // Brings a write to its end, after its own work or after a crash: it is finished, or it is rolled back.
 import { existsSync } from 'node:fs';
 import { messageOf, Refusal } from '@shared/errors';
-import { nameFiles } from '@shared/task';
 import type { Checkout } from '../git/checkout';
-import { pathOf } from '../git/names';
 import { isStillRunning } from '../system/processes/identity';
 import { endProcessTree } from '../system/processes/process-tree';
 import { concludeCommit } from './commit';
 import type { Entry } from './journal';
 import { concludeMerge } from './merge-ending';
 import { concludeRemoval } from './removal';
-import { concludeFiles, concludeMove } from './reversal';
+import { concludeFiles, concludeMove, reverseFiles } from './reversal';
 import { removeStaging } from './swap';
-import type { Ending, Tools } from './tools';
+import { describeLeft, type Ending, type Tools } from './tools';
 
 async function conclude(tools: Tools, entry: Entry, given: Checkout | undefined): Promise<Ending> {
   const { removal, move, reverses, merge, root } = entry.record;
@@ -41,12 +39,14 @@ export async function settle(tools: Tools, entry: Entry, checkout?: Checkout): P
   if (isKept) await entry.advance('made');
   if (!entry.record.removal) await removeStaging(entry);
   await (isKept ? entry.advance('done') : entry.discard());
-  return ending;
+  return left?.length && (await takeOutLines(tools, entry)) ? { isMade: false } : ending;
 }
 
-export function describeLeft({ left = [] }: Ending): string {
-  const files = nameFiles(left.map(({ name }) => pathOf(name)));
-  return files && ` ${files} was written to meanwhile, and is left as it is. "Undo history…" has what it held before.`;
+/** Takes a failed write out of the files that were edited meanwhile, and keeps those edits. Gives whether it could. */
+async function takeOutLines(tools: Tools, entry: Entry): Promise<boolean> {
+  const undo = await reverseFiles(tools, entry).catch(() => undefined);
+  if (undo) for (const each of [entry, undo]) await each.discard();
+  return undo !== undefined;
 }
 
 /** See `Tools.carryOut`. */

@@ -56,7 +56,15 @@ const WriteRecord = z.looseObject({
   /** For the commit of a merge: MERGE_HEAD and the like, by name. */
   mergeFiles: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** For a merge: the commit that is merged, the tree that git should make, and a pack of what only that tree has. */
-  merge: z.object({ commit: ObjectId, tree: ObjectId, pack: Kept.optional(), isInOwnWorktree: z.boolean() }).optional(),
+  merge: z
+    .object({
+      branch: z.string(),
+      commit: ObjectId,
+      tree: ObjectId,
+      pack: Kept.optional(),
+      isInOwnWorktree: z.boolean(),
+    })
+    .optional(),
   /** The git that is doing the work, which outlives a crash of ours. */
   process: ProcessIdentity.optional(),
   removal: z

@@ -2,6 +2,7 @@
 import { type Landed, nameFiles } from '@shared/task';
 import type { Checkout } from '../git/checkout';
 import { tellsOfFullDisk } from '../git/failures';
+import { differencesBetween } from '../git/listing';
 import { pathOf } from '../git/names';
 import { filesWithMarkers, newNestedRepositories } from '../git/unfinished';
 import type { Act } from './acts';
@@ -53,11 +54,32 @@ export async function unfitToLand(
   );
 }
 
+/** Whoever gets a commit needs its submodules' commits too, and those that were made in this checkout are only here. */
+export async function unsharedSubmoduleStop(
+  checkout: Checkout,
+  { from, to, accepted }: { from: string; to: string; accepted: string[] },
+  nothingDone: string,
+): Promise<Landed | undefined> {
+  const names: string[] = [];
+  for (const { name, after } of checkout.submodules.length > 0 ? await differencesBetween(checkout, from, to) : []) {
+    const variables = { GIT_DIR: checkout.submodules.find((each) => each.name === name)?.gitDir ?? '' };
+    const unshared = ['rev-list', '--max-count=1', after?.id ?? '', '--not', '--remotes', '--tags'];
+    if (after && variables.GIT_DIR && (await checkout.look.ask(unshared, { variables }))) names.push(name);
+  }
+  return doubtAbout(names, accepted, (folders) => ({
+    summary: `The submodule ${folders} is at a commit that is on no remote, so no other checkout could get it. ${nothingDone} Push it there first.`,
+    request: `The submodule ${folders} is at a commit that is on no remote, so this branch cannot land. Ask me where to push it.`,
+  }));
+}
+
 /** For an act that git did not carry out. */
 export function refusedByGit(act: Act, nothingDone: string, request?: string): Landed {
   const { output, isStopped } = act;
   if (isStopped) return stopped(`Stopped. ${nothingDone}`, { output });
   if (tellsOfFullDisk(output))
     return stopped(`The disk is full. ${nothingDone} Free some room, and try again.`, { output });
-  return stopped(nothingDone, { output, request: request && `${request}\n\n${output.slice(-4000)}` });
+  return stopped(`Git or a hook refused. ${nothingDone}`, {
+    output,
+    request: request && `${request}\n\n${output.slice(-4000)}`,
+  });
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { filesUnder } from '../../e2e/oracle/plain-copy';
@@ -178,7 +178,7 @@ test('a new nested repository stops a commit, and a merge if the agent has commi
   expect(await desk.merge(task)).toMatchObject(stop('app has a .git of its own'));
 });
 
-test('edits that are not committed in a submodule stop a merge', async () => {
+test('edits that are not committed and pushed in a submodule stop a merge', async () => {
   const main = Repository.alone({ 'a.txt': 'a\n' });
   main.submodule('lib', { 'lib.c': 'c\n' });
   const [task, desk] = [main.worktree('task'), new Desk(main)];
@@ -186,6 +186,11 @@ test('edits that are not committed in a submodule stop a merge', async () => {
   task.write({ 'a.txt': 'b\n', 'lib/lib.c': 'edited\n' });
   expect(await desk.commit(task)).toMatchObject({ isDone: true });
   expect(await desk.merge(task)).toMatchObject(stop('lib/lib.c are not committed in their submodule'));
+  const inner = task.in(task.path('lib'));
+  for (const each of [inner, task]) each.commit();
+  expect(await desk.merge(task)).toMatchObject(stop('lib is at a commit that is on no remote'));
+  inner.git('push', '--quiet', 'origin', 'HEAD:refs/heads/better');
+  expect(await desk.merge(task)).toMatchObject({ isDone: true });
 });
 
 test('a merge goes by the user’s drivers, is whole whatever mergeoptions say, and has no remark on our options', async () => {
@@ -237,4 +242,42 @@ test('a repository’s first commit can be undone and redone', async () => {
   expect(repository.git('status', '--porcelain', '--branch')).toBe('## No commits yet on main\n?? a.txt');
   await desk.reverseLatest();
   expect([repository.git('status', '--porcelain'), repository.git('show', 'HEAD:a.txt')]).toEqual(['', 'a']);
+});
+
+test('an edit that is made during a merge’s hook stays when it is stopped, and the merge’s own lines go', async () => {
+  const { main, task, desk } = withTask();
+  main.commit({ 'main.txt': 'm\n' });
+  task.commit({ 'a.txt': lines(9, { 1: 'task' }) });
+  main.hook('pre-merge-commit', 'echo mine >> a.txt; exit 1');
+  expect((await desk.merge(task)).summary).toBe('Git or a hook refused. Nothing was merged into main.');
+  expect([main.read('a.txt'), main.git('status', '--porcelain'), await desk.writer.list()]).toEqual([
+    `${lines(9)}mine\n`,
+    ' M a.txt',
+    [],
+  ]);
+});
+
+test('what a refusing hook has edited is named', async () => {
+  const { main, task, desk } = withTask();
+  task.write({ 'b.txt': 'b\n' });
+  main.hook('pre-commit', 'echo formatted | tee a.txt; exit 1');
+  expect(await desk.commit(task)).toMatchObject(stop('Nothing was committed. a.txt changed meanwhile'));
+});
+
+test('a merged file stays private', async () => {
+  const { main, task, desk } = withTask();
+  chmodSync(main.path('a.txt'), 0o600);
+  task.commit({ 'a.txt': 'b\n' });
+  await desk.merge(task);
+  expect(filesUnder(main.dir)['a.txt']).toBe('file 600 b\n');
+});
+
+test('undoing a merge whose branch has been deleted makes the branch again', async () => {
+  const { main, task, desk } = withTask();
+  task.commit({ 'b.txt': 'b\n' });
+  await desk.merge(task);
+  main.git('worktree', 'remove', task.dir);
+  main.git('branch', '-D', 'task');
+  await desk.reverseLatest();
+  expect([existsSync(main.path('b.txt')), main.git('show', 'task:b.txt')]).toEqual([false, 'b']);
 });

@@ -7,7 +7,7 @@ import { gitFor } from './acts';
 import { removeFolder } from './folders';
 import { indexDigestOf, installIndex, ownIndex, releaseOwnLock, removeOwnIndexes } from './git-index';
 import type { Entry } from './journal';
-import { stepsOfMerge, writtenByGit } from './merge-steps';
+import { asMerged, keepPrivate, stepsOfMerge, writtenByGit } from './merge-steps';
 import { rollBack } from './swap';
 import type { Ending } from './tools';
 
@@ -62,6 +62,7 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
   await releaseOwnLock(host);
   let left: Ending['left'];
   if (to) {
+    await keepPrivate(entry);
     const steps = await stepsOfMerge(entry, host, from, to);
     const isUntouched = head === to && (await host.look.run(['diff-index', '--cached', '--quiet', to])).code === 0;
     const after = isUntouched ? await indexDigestOf(host) : '';
@@ -73,7 +74,7 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
     const stuck = await rollBack(entry, await writtenByGit(host, from, merge.tree));
     await unstageMerge(host, from, merge.tree);
     await git.run(['update-index', '-q', '--refresh']);
-    left = stuck.length > 0 ? stuck : undefined;
+    left = stuck.length > 0 ? await asMerged(entry, host, from, merge.tree, stuck) : undefined;
   }
   // A hook that refuses, or is stopped, leaves git thinking that the merge is under way.
   if (merging === merge.commit) await git.run(['merge', '--quit']);

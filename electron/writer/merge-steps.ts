@@ -1,6 +1,6 @@
 // Git writes a merge's files itself. This finds what it would overwrite, keeps that first, and afterwards tells what
 // git wrote from what anyone else did.
-import { readFile } from 'node:fs/promises';
+import { chmod, readFile } from 'node:fs/promises';
 import type { FileVersion } from '@shared/review';
 import { attributesOf, isFilter } from '../git/attributes';
 import { asAlternates, type Checkout } from '../git/checkout';
@@ -8,6 +8,7 @@ import { entriesNamed, flaggedEntries, overlookedEditsIn } from '../git/index-en
 import { type Difference, differencesBetween } from '../git/listing';
 import { asLines, fileAt, foldersOf, pathOf, quoted } from '../git/names';
 import { readBlob } from '../git/objects';
+import { isPrivate } from '../git/private-files';
 import { LINK_MODE, PROGRAM_MODE, SUBMODULE_MODE } from '../git/stand-in';
 import { gitFor } from './acts';
 import { checkKeptSize } from './file-edits';
@@ -134,4 +135,33 @@ export async function stepsOfMerge(entry: Entry, host: Checkout, from: string, t
     return isSameState(before, after) ? [] : [{ name, before, after }];
   });
   return steps.flat().sort(byName);
+}
+
+/** Git writes a merged file anew, and a private one would then be readable by all. */
+export async function keepPrivate({ record: { root, steps } }: Entry): Promise<void> {
+  const survey = new Survey(root);
+  for (const { name, before } of steps) {
+    if (before?.type !== 'file' || !isPrivate(before.mode)) continue;
+    const stats = await survey.statsOf(name);
+    if (stats?.isFile()) await chmod(fileAt(root, name), stats.mode & (before.mode | 0o700));
+  }
+}
+
+/** Gives steps that could not be rolled back their `after`, so that the merge's lines can be taken out of them. */
+export async function asMerged(
+  entry: Entry,
+  host: Checkout,
+  from: string,
+  tree: string,
+  steps: Step[],
+): Promise<Step[]> {
+  const written = await Written.read(host, from, tree);
+  return forEachFile(steps, async (step) => {
+    const difference = written.differences.get(step.name);
+    if (!difference) return { ...step, after: step.before };
+    return {
+      ...step,
+      after: isFileOrLink(difference.after) ? await written.stateOf(entry, step.name, difference.after) : undefined,
+    };
+  });
 }

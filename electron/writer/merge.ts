@@ -10,11 +10,11 @@ import { type Act, gitFor } from './acts';
 import { copyIndex, keepIndex } from './git-index';
 import { keepPack } from './git-objects';
 import type { Entry } from './journal';
-import { doubtAbout, refusedByGit, unfitToLand } from './landing-checks';
+import { doubtAbout, refusedByGit, unfitToLand, unsharedSubmoduleStop } from './landing-checks';
 import { OWN_WORKTREE } from './merge-ending';
 import { inTheWayOf, keepBeforeMerge } from './merge-steps';
 import { reserveRoom } from './swap';
-import { stopped, type Tools } from './tools';
+import { describeLeft, stopped, type Tools } from './tools';
 
 const NOTHING = 'Nothing was merged.';
 
@@ -138,6 +138,7 @@ export async function mergeIntoBase(
     });
   const late =
     (await unfitToLand(checkout, { parents: [baseCommit], tree, accepted }, NOTHING)) ??
+    (await unsharedSubmoduleStop(checkout, { from: baseCommit, to: tree, accepted }, NOTHING)) ??
     (host && (await overwriteStop(host, order, tree)));
   if (late) return late;
 
@@ -157,7 +158,7 @@ export async function mergeIntoBase(
     const index = host && { before: await keepIndex(entry, await copyIndex(host, 'before')), after: '' };
     // A hook may run for so long that the snapshot store is swept meanwhile.
     const pack = host && (await keepPack(entry, host, [tree], [`${baseCommit}^{tree}`, `${commit}^{tree}`]));
-    await entry.save({ steps, index, merge: { commit, tree, pack, isInOwnWorktree: !host } });
+    await entry.save({ steps, index, merge: { branch, commit, tree, pack, isInOwnWorktree: !host } });
     if (host) await reserveRoom(entry);
     const git = host ? await gitFor(host) : await addOwnWorktree(act, await gitFor(checkout), entry, base);
     // Keeping the files took time, and so may a checkout of the base have.
@@ -169,9 +170,7 @@ export async function mergeIntoBase(
     if (lastStop) await entry.save({ steps: [] });
     if (git && !lastStop) await act.run(git, args, { onStart: (process) => entry.save({ process }) });
   };
-  const { isMade, left = [] } = await tools.carryOut(entry, work, host ?? checkout);
-  if (isMade) return { isDone: true, summary: `Merged into ${base}.`, output: act.output };
-  const edited = nameFiles(left.map(({ name }) => pathOf(name)));
-  const leftAlone = edited && ` ${edited} was edited meanwhile, and is left as it is.`;
-  return lastStop ?? refusedByGit(act, `Nothing was merged into ${base}.${leftAlone}`);
+  const ending = await tools.carryOut(entry, work, host ?? checkout);
+  if (ending.isMade) return { isDone: true, summary: `Merged into ${base}.`, output: act.output };
+  return lastStop ?? refusedByGit(act, `Nothing was merged into ${base}.${describeLeft(ending)}`);
 }

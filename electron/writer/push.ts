@@ -4,8 +4,10 @@ import { asAlternates, type Checkout, commitsNamed } from '../git/checkout';
 import { type Comparison, TREES } from '../git/listing';
 import { findGh, remoteFor } from '../git/remotes';
 import { type Act, gitFor } from './acts';
-import { refusedByGit, unfitToLand } from './landing-checks';
+import { refusedByGit, unfitToLand, unsharedSubmoduleStop } from './landing-checks';
 import { stopped } from './tools';
+
+const NOTHING = 'Nothing was pushed.';
 
 async function obstacleTo(
   checkout: Checkout,
@@ -18,8 +20,12 @@ async function obstacleTo(
   ]);
   if (!remoteNow) return stopped('This repository has no remote to push to.');
   if (tip !== commit || remoteNow !== remote)
-    return stopped(`${tip === commit ? 'Its remote' : branch} has changed since this opened. Nothing was pushed.`);
-  return fork ? unfitToLand(checkout, { parents: [fork], tree: commit, accepted }, 'Nothing was pushed.') : undefined;
+    return stopped(`${tip === commit ? 'Its remote' : branch} has changed since this opened. ${NOTHING}`);
+  if (!fork) return undefined;
+  return (
+    (await unfitToLand(checkout, { parents: [fork], tree: commit, accepted }, NOTHING)) ??
+    unsharedSubmoduleStop(checkout, { from: fork, to: commit, accepted }, NOTHING)
+  );
 }
 
 export async function pushForReview(act: Act, checkout: Checkout, order: PushOrder): Promise<Landed> {

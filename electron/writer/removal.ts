@@ -8,7 +8,7 @@ import { formatBytes, LIMITS } from '@shared/limits';
 import type { Worktree } from '@shared/workspace';
 import { type Checkout, checkoutsOf } from '../git/checkout';
 import type { Git } from '../git/git';
-import { checkRemoval, worktreeFor, worktreesUnder } from '../git/worktrees';
+import { checkRemoval, worktreesUnder } from '../git/worktrees';
 import { listFolder } from '../system/files/files';
 import { gitFor } from './acts';
 import { copyFolder, moveFolder, removeFolder, settleMove, sizeOfFolder } from './folders';
@@ -87,16 +87,13 @@ async function keepObjects(
 export async function removeWorktree(tools: Tools, repository: Checkout, order: RemovalOrder): Promise<Entry> {
   const { dir } = order.worktree;
   const bytes = await sizeOfFolder(dir, LIMITS.keptBytes);
-  const { branch, risks } = await checkRemoval(repository, order.worktree);
+  const { branch, dropsBranch } = await checkRemoval(repository, order.worktree);
   const worktrees = await describeWorktrees(repository, dir);
-  // Its branch goes too only if Recto made it and every commit is on another.
-  const isOwnBranch = branch !== undefined && dir === (await worktreeFor(repository, branch));
-  const dropsBranch = isOwnBranch && (risks.unmerged === 0 || order.dropsBranch);
   const settings = [...repository.settings].filter(([key]) => key.replace(/\.\w+$/, '') === `branch.${branch}`);
   const isInTrash = bytes > LIMITS.keptBytes;
   const removal = {
     worktrees,
-    branchSettings: dropsBranch ? settings : undefined,
+    branchSettings: dropsBranch || order.dropsBranch ? settings : undefined,
     bytes: isInTrash ? 0 : bytes,
     isInTrash,
     note: order.note,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { branchOf, type Checkout, checkoutsOf, commitsNamed } from '../git/checkout';
+import { freeBranchName } from '../git/worktrees';
 import { gitFor } from './acts';
 import { carryOver } from './carry-over';
 import { type FileEdit, type FilePlan, stepsFor, type Wanted } from './file-edits';
@@ -91,8 +92,8 @@ export async function concludeFiles(entry: Entry): Promise<Ending> {
   return { isMade: false, left: left.length > 0 ? left : undefined };
 }
 
-export async function reverseFiles(tools: Tools, earlier: Entry): Promise<void> {
-  await writeFiles(tools, recordOfReversal(earlier), await planReversal(earlier));
+export async function reverseFiles(tools: Tools, earlier: Entry): Promise<Entry> {
+  return writeFiles(tools, recordOfReversal(earlier), await planReversal(earlier));
 }
 
 /** Throws unless the branch is where the write left it. Gives whether its files are checked out, and must follow. */
@@ -166,6 +167,15 @@ export async function reverseMove(tools: Tools, earlier: Entry, checkout: Checko
     await (await gitFor(checkout)).bytes(['update-ref', '-m', reason, ...(to ? [ref, to] : ['-d', ref]), from ?? '']);
   };
   await tools.carryOut(entry, work, checkout);
+  if (entry.record.isUndo) await keepOnBranch(tools, entry, checkout);
+}
+
+/** A task's branch is deleted with its worktree, and after an undo of its merge no branch would have its commits. */
+async function keepOnBranch({ journal }: Tools, { record }: Entry, checkout: Checkout): Promise<void> {
+  const { merge } = (await journal.all()).find(({ id }) => id === record.reverses)?.record ?? {};
+  if (!merge || (await checkout.look.ask(['for-each-ref', '--count=1', `--contains=${merge.commit}`, 'refs/heads'])))
+    return;
+  await (await gitFor(checkout)).run(['branch', await freeBranchName(checkout, merge.branch), merge.commit]);
 }
 
 export async function concludeMove(entry: Entry, checkout: Checkout): Promise<Ending> {

@@ -23,6 +23,8 @@ export interface Place {
   forms: DiskForms;
   prefix: string;
   details?: Details;
+  /** The files that were private when last seen, by their names in `checkout`. */
+  privateFiles: Map<string, number>;
   hunk?: Hunk;
 }
 
@@ -38,10 +40,14 @@ function isLink({ checkout }: Place, { mode }: FileVersion): boolean {
 }
 
 /** The file keeps its permissions, but for those that the change gave it. */
-function modeFor({ details, prefix }: Place, { oldName, stored }: Change, now: FileState | undefined): number {
+function modeFor(
+  { details, prefix, privateFiles }: Place,
+  { oldName, stored }: Change,
+  now: FileState | undefined,
+): number {
   const [wasProgram, isProgram] = [stored.before?.mode === PROGRAM_MODE, stored.after?.mode === PROGRAM_MODE];
   const earlier = details?.permissions.get(prefix + oldName);
-  if (now?.type !== 'file') return earlier ?? usualMode(wasProgram);
+  if (now?.type !== 'file') return earlier ?? privateFiles.get(oldName) ?? usualMode(wasProgram);
   const mode = earlier === undefined ? now.mode : now.mode & (earlier | 0o700);
   if (wasProgram === isProgram) return mode;
   return wasProgram ? mode | ((earlier ?? (mode & 0o444) >> 2) & 0o111) : mode & ~0o111;

@@ -243,3 +243,17 @@ test('a damaged copy is not written back', async () => {
   await expect(desk.reverseLatest()).rejects.toThrow('is damaged or gone');
   expect(repository.read('a.txt')).toBe('a\n');
 });
+
+test('a filtered file that was edited before it was first seen is no change once it is reverted', async () => {
+  const repository = Repository.alone({ '.gitattributes': 's.txt filter=x\n' });
+  for (const [key, value] of [
+    ['clean', 'base64'],
+    ['smudge', 'base64 -d'],
+  ])
+    repository.git('config', `filter.x.${key}`, value);
+  repository.commit({ 's.txt': 'one\n' });
+  repository.write({ 's.txt': 'edited\n' });
+  const desk = new Desk(repository);
+  await desk.writer.revert(await desk.open(repository), 'it', await desk.all(repository));
+  expect([repository.read('s.txt'), await desk.summary(repository)]).toEqual(['one\n', []]);
+});

@@ -4,6 +4,7 @@ import type { Checkout } from '../git/checkout';
 import { type Change, versionsOf } from '../git/listing';
 import { foldersOf, pathOf } from '../git/names';
 import { objectsAt } from '../git/objects';
+import { privateFilesIn } from '../git/private-files';
 import { type Details, readDetails } from '../git/snapshot-details';
 import { SUBMODULE_MODE } from '../git/stand-in';
 import { submoduleOf } from '../git/submodules';
@@ -49,7 +50,13 @@ async function editsIn(
   checkKeptSize(own.reduce((sum, change) => sum + Math.max(...versionsOf(change).map(({ bytes = 0 }) => bytes)), 0));
   const names = [...new Set(own.flatMap(({ name, oldName }) => [name, oldName]))];
   const forms = await DiskForms.load(checkout, await gitFor(checkout), names, ids);
-  const place = { ...given, checkout, forms, survey: new Survey(checkout.root) };
+  const place = {
+    ...given,
+    checkout,
+    forms,
+    privateFiles: await privateFilesIn(checkout),
+    survey: new Survey(checkout.root),
+  };
   const edits = await forEachFile(own, (change) => editsFor(place, change));
   for (const [submodule, inside] of groups) {
     if (submodule === undefined) continue;
@@ -108,6 +115,6 @@ export async function planRevert(checkout: Checkout, reverting: Reverting): Prom
   return {
     edits,
     spareFolders: await foldersMadeFor(checkout, removed, from, details),
-    folderModes: details?.permissions,
+    folderModes: details?.permissions ?? (await privateFilesIn(checkout)),
   };
 }

@@ -1,5 +1,6 @@
-import type { Landed } from '@shared/task';
+import { type Landed, nameFiles } from '@shared/task';
 import type { Checkout } from '../git/checkout';
+import { pathOf } from '../git/names';
 import type { Snapshots } from '../git/snapshots';
 import type { Environment } from '../system/processes/environment';
 import type { Step } from './file-states';
@@ -29,4 +30,10 @@ export interface Ending {
 
 export function stopped(summary: string, more: Partial<Landed> = {}): Landed {
   return { isDone: false, summary, output: '', ...more };
+}
+
+export function describeLeft({ left = [] }: Ending): string {
+  const files = nameFiles(left.map(({ name }) => pathOf(name)));
+  const where = '"Undo history…" has what it held before.';
+  return files && ` ${files} was edited meanwhile and is left as it is, so it may hold part of that write. ${where}`;
 }

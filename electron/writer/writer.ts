@@ -11,7 +11,7 @@ import { logError } from '../system/files/log';
 import type { Environment } from '../system/processes/environment';
 import { Act, Acts } from './acts';
 import { commitAll } from './commit';
-import { carryOut, describeLeft, settle } from './endings';
+import { carryOut, settle } from './endings';
 import { type Entry, expiryOf, Journal, type WriteRecord } from './journal';
 import { hostOf, mergeIntoBase } from './merge';
 import { addWorktree, type NewWorktree } from './new-worktree';
@@ -21,7 +21,7 @@ import { bringWorktreeBack, type RemovalOrder, removeWorktree } from './removal'
 import { reverseFiles, reverseMove, writeFiles } from './reversal';
 import { planRevert, type Reverting } from './revert';
 import { planSave, type SavedFile } from './save';
-import type { Tools } from './tools';
+import { describeLeft, type Tools } from './tools';
 import { type Chain, chainsOf, copyOldFiles, describeChain } from './write-list';
 
 const QUIET_MS = 100;
@@ -157,7 +157,7 @@ export class Writer {
       .reverse();
   }
 
-  /** Of a checkout's reverts that have not been dismissed: the last one in force, and the one that was just undone. */
+  /** Of a checkout's reverts since its last commit, unless dismissed: the last one in force, and the one that was just undone. */
   async revertsIn(root: string): Promise<{ reverted?: Write; undone?: Write }> {
     const chains = await this.offeredIn(root);
     const reverted = chains.findLast(({ last }) => !last.record.isUndo);
@@ -240,15 +240,17 @@ export class Writer {
     if (!wasOpen) return;
     const outcome = ending.isMade
       ? 'It had been made, and stands.'
-      : 'It was not made, and its files are as they were.';
+      : 'It was not made, and what Recto had done for it has been taken back.';
     this.options.warn(`${what}. ${outcome}${describeLeft(ending)}`);
   }
 
   private async offeredIn(root: string): Promise<Chain[]> {
-    const own = (await this.tools.journal.all()).filter(
-      ({ record }) => record.kind === 'revert' && record.root === root,
+    const own = (await this.tools.journal.all()).filter(({ record }) => record.root === root);
+    const sinceCommit = own.slice(own.findLastIndex(({ record }) => record.kind === 'commit') + 1);
+    return chainsOf(sinceCommit).filter(
+      ({ first, last: { record } }) =>
+        !first.record.reverses && record.kind === 'revert' && !record.isDismissed && !record.isCutShort,
     );
-    return chainsOf(own).filter(({ last }) => !last.record.isDismissed && !last.record.isCutShort);
   }
 
   private async chainOf(id: string): Promise<Chain> {

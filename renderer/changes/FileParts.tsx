@@ -22,8 +22,9 @@ export function Counts({ added, removed }: Pick<ChangedFile, 'added' | 'removed'
   );
 }
 
-function factsOf({ status, before, after, isGenerated }: ChangedFile): string {
-  const mode = after && after.mode !== (before?.mode ?? '100644') && MODES[after.mode];
+function factsOf({ status, kind, before, after, isGenerated }: ChangedFile): string {
+  // What stands in for a version that was not read has no mode of its own.
+  const mode = kind !== 'unread' && after && after.mode !== (before?.mode ?? '100644') && MODES[after.mode];
   const facts = [
     { added: 'new', deleted: 'deleted' }[status as string],
     mode && (before ? `now ${mode}` : mode),
@@ -77,8 +78,11 @@ function whyNoLines(file: ChangedFile): string {
   const { kind, before, after, status } = file;
   if (file.isUnfetched) return 'Its earlier version has not been fetched.';
   if (kind === 'binary') return `A binary file, ${describeSizes(file)}.`;
-  if (kind === 'unread')
-    return `${describeSizes(file)}. It was not read: it is over ${formatBytes(LIMITS.reviewFileBytes)}, or closed to you.`;
+  if (kind === 'unread') {
+    const isLarge = [before, after].some((version) => (version?.bytes ?? 0) > LIMITS.reviewFileBytes);
+    const why = isLarge ? `it is over ${formatBytes(LIMITS.reviewFileBytes)}` : 'you have no permission to';
+    return `${describeSizes(file)}. It was not read: ${why}.`;
+  }
   if (kind === 'repository')
     return `A repository of its own, at ${[before, after].flatMap((each) => each?.id.slice(0, 8) ?? []).join(' → ')}.`;
   if (!before || !after) return 'An empty file.';

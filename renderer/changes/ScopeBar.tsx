@@ -6,6 +6,7 @@ import { useStore } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { commandItem, runCommand } from '../base/commands';
+import { useLandings } from '../base/landings';
 import { activateTab, showView } from '../base/view';
 import { closeDialog, Dialog, DialogButtons, showDialog } from '../ui/Dialog';
 import { formatCount, formatTime } from '../ui/format';
@@ -98,6 +99,7 @@ function confirmRevertOfTurn(controller: ReviewController): void {
     <Dialog title={`Revert ${label}?`}>
       <p className="dim">
         The changes to {formatCount(paths.length, 'file')} are taken back. Later edits are kept, and you can undo this.
+        What the turn did to files that git ignores is not known, and stays.
       </p>
       <PathList label="Files to revert" paths={paths} />
       {diff.isShared && (
@@ -148,6 +150,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
     controller.store,
     ({ changes, diff }) => changes?.scope.since === 'turn' && Boolean(diff?.files.length),
   );
+  const taking = useLandings((all) => all[tab.id]?.taking);
   const isRepository = useStore(controller.store, ({ changes, failure }) => changes !== undefined && !failure);
   return (
     <header className="scope-bar">
@@ -178,7 +181,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
           )}
           <SecondOpinion tab={tab} controller={controller} />
           <button type="button" className="button" onClick={() => runCommand('commit')}>
-            Commit…
+            {taking ? `${taking.split(' ')[0]} running…` : 'Commit…'}
           </button>
           <button type="button" className="button" onClick={() => runCommand('land')}>
             Merge…

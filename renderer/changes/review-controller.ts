@@ -29,7 +29,9 @@ export class ReviewController extends DraftEditor {
   scrolledAt = Number.NEGATIVE_INFINITY;
   private looks = 0;
   private hasDraft = false;
-  private isChangingFiles = false;
+  private writes: Promise<unknown> = Promise.resolve();
+  /** The reverts that have been asked for and are not on screen yet, so that a double click makes one. */
+  private readonly reverting = new Set<string>();
   private isConnected = false;
   private timer: number | undefined;
 
@@ -141,13 +143,19 @@ export class ReviewController extends DraftEditor {
   revert(label: string, file?: ChangedFile, hunk?: Hunk, diff = this.state.diff): void {
     if (!diff) return;
     const { from, to, details } = diff;
-    this.write(() => this.act('review.revert', { from, to, details, path: file?.path, hunk, label }));
+    const reverting = { from, to, details, path: file?.path, hunk, label };
+    const key = JSON.stringify(reverting);
+    if (this.reverting.has(key)) return;
+    this.reverting.add(key);
+    this.afterWrites(() => this.act('review.revert', reverting).then(() => this.reverting.delete(key)));
   }
 
   /** Undoes the last revert that is in force, or redoes the one that was just undone. */
   reverse(name: 'writes.undo' | 'writes.redo'): void {
-    const write = this.state.changes?.[name === 'writes.undo' ? 'reverted' : 'undone'];
-    if (write) this.write(() => this.act(name, { dir: write.root, writeId: write.id }));
+    this.afterWrites(async () => {
+      const write = this.state.changes?.[name === 'writes.undo' ? 'reverted' : 'undone'];
+      if (write) await this.act(name, { dir: write.root, writeId: write.id });
+    });
   }
 
   /** For a partial clone. */
@@ -237,13 +245,9 @@ export class ReviewController extends DraftEditor {
     return this.state.editing !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
   }
 
-  /** Until its result is on screen, another click or key would be aimed at what the first is taking away. */
-  private write(work: () => Promise<boolean>): void {
-    if (this.isChangingFiles) return;
-    this.isChangingFiles = true;
-    void work().finally(() => {
-      this.isChangingFiles = false;
-    });
+  /** One after another, so that each press of Undo takes back the revert before the last. */
+  private afterWrites(work: () => Promise<unknown>): void {
+    this.writes = this.writes.then(work);
   }
 
   private lookIfFree(): void {

@@ -1,12 +1,13 @@
 import './tasks.css';
 import type { Tab } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
-import type { Landed, Landing } from '@shared/task';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { describeConflict, type Landed, type Landing } from '@shared/task';
+import { type ReactElement, useEffect, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
-import { act, showFailure } from '../base/failures';
+import { act, showFailure, useFailure } from '../base/failures';
+import { useLandings } from '../base/landings';
 import { HookOutput, RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { showView } from '../base/view';
 import { closeDialog, Dialog } from '../ui/Dialog';
@@ -30,8 +31,9 @@ function keptMessage(root: string): string {
 function describeStanding({ branch, base, commits, uncommitted, isMerging }: Landing): string {
   if (uncommitted.length > 0) return `${formatCount(uncommitted.length, 'file')} to commit:`;
   if (isMerging) return 'The merge changes no file, and is yet to be committed.';
-  if (!branch) return 'Everything is committed. This checkout is on no branch.';
-  if (!base) return `Everything is committed. To merge ${branch}, choose another branch as the base in Changes.`;
+  if (!branch) return 'There is nothing to commit here. This checkout is on no branch.';
+  if (!base)
+    return `There is nothing to commit here. To merge ${branch}, choose another branch as the base in Changes.`;
   return commits > 0
     ? `${branch} has ${formatCount(commits, 'commit')} that ${base} lacks.`
     : `${base} has all of ${branch}.`;
@@ -102,20 +104,40 @@ function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }
   );
 }
 
+const openFor = new Set<string>();
+const SEE_WHY = 'Open "Commit…" there to see why.';
+
+/** Gives the function to call when the dialog closes. An outcome that it has shown is then forgotten. */
+function followWhileOpen(id: string): () => void {
+  openFor.add(id);
+  if (useFailure.getState().text?.endsWith(SEE_WHY)) useFailure.setState({ text: undefined });
+  return () => {
+    openFor.delete(id);
+    useLandings.setState((all) => ({ [id]: { taking: all[id]?.taking } }));
+  };
+}
+
+async function follow(
+  { id, title, branch }: Tab,
+  label: string,
+  accepted: string[],
+  step: Promise<Landed>,
+): Promise<void> {
+  useLandings.setState({ [id]: { taking: label } });
+  const landed = await step.catch(
+    (error: unknown): Landed => ({ isDone: false, summary: messageOf(error), output: '' }),
+  );
+  const outcome = { ...landed, label, accepted: [...accepted, ...(landed.doubtful ?? [])] };
+  useLandings.setState({ [id]: { outcome: openFor.has(id) || !landed.isDone ? outcome : undefined } });
+  if (!openFor.has(id) && !landed.isDone) showFailure(`${branch ?? title}: ${landed.summary} ${SEE_WHY}`);
+}
+
 /** From uncommitted work to a worktree that can go, a step at a time. */
 export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactElement {
   const { id } = tab;
-  const [outcome, setOutcome] = useState<Landed & { step: Step; accepted: string[] }>();
-  const [taking, setTaking] = useState<string>();
+  const { taking, outcome } = useLandings((all) => all[id]) ?? {};
   const [typed, setTyped] = useState<string>();
-  const isOpen = useRef(true);
-  const ownSteps = useRef(new Set<string>());
-  useEffect(() => {
-    isOpen.current = true;
-    return () => {
-      isOpen.current = false;
-    };
-  }, []);
+  useEffect(() => followWhileOpen(id), [id]);
   const [stepsEnded, setStepsEnded] = useState(0);
   const { value: looked, failure } = useAnswer(
     async () => ({ landing: await request('tasks.landing', { id }), after: outcome }),
@@ -123,11 +145,10 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   );
   const landing = looked?.landing;
   const running = useRunningWrites(landing?.root, landing !== undefined).filter(({ root }) => root === landing?.root);
-  // A step goes on when its dialog is closed. The next dialog shows it, and looks again when it ends.
-  const isRunningAlone = taking === undefined && running.some(({ id }) => !ownSteps.current.has(id));
-  if (taking) for (const { id } of running) ownSteps.current.add(id);
-  useEffect(() => (isRunningAlone ? () => setStepsEnded((count) => count + 1) : undefined), [isRunningAlone]);
-  const isBusy = taking !== undefined || isRunningAlone || !looked || looked.after !== outcome;
+  // Another session in this checkout may have begun a step, and this looks again when that ends.
+  const isOthers = !taking && !outcome && running.length > 0;
+  useEffect(() => (isOthers ? () => setStepsEnded((count) => count + 1) : undefined), [isOthers]);
+  const isBusy = taking !== undefined || isOthers || !looked || looked.after !== outcome;
   const subject = landing?.prompt?.trim().split('\n', 1)[0]?.slice(0, SUBJECT_CHARACTERS);
   const message =
     typed ??
@@ -144,29 +165,23 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
     },
   });
   const hasUncommitted = Boolean(landing?.uncommitted.length || landing?.isMerging);
-  const isPushed = Boolean(outcome?.isDone && outcome.step.label.startsWith('Push'));
+  const isPushed = Boolean(outcome?.isDone && outcome.label.startsWith('Push'));
   const steps = !landing ? [] : hasUncommitted ? [commitStep(landing)] : landingSteps(id, landing, isPushed);
   const take = (step: Step, accepted: string[] = []): void => {
     const taken = !isBusy && step.run(accepted);
-    if (!taken) return;
-    setTaking(step.label);
-    void taken
-      .catch((error: unknown): Landed => ({ isDone: false, summary: messageOf(error), output: '' }))
-      .then((landed) => {
-        // Nobody would see it in a dialog that has been closed.
-        if (!isOpen.current && !landed.isDone) showFailure(`${tab.title}: ${landed.summary}`);
-        setOutcome({ ...landed, step, accepted: [...accepted, ...(landed.doubtful ?? [])] });
-        setTaking(undefined);
-      });
+    if (taken) void follow(tab, step.label, accepted, taken);
   };
-  const stoppedStep = outcome?.doubtful && steps.find(({ label }) => label === outcome.step.label);
+  const conflicts = tab.conflicts
+    .filter(({ other, isMerging }) => other === landing?.base && !isMerging)
+    .map(describeConflict);
+  const stoppedStep = outcome?.doubtful && steps.find(({ label }) => label === outcome.label);
   return (
-    <Dialog title={title} className="wide task-dialog" onDismiss={() => taking === undefined && closeDialog()}>
+    <Dialog title={title} className="wide task-dialog">
       <p className={failure ? 'warn selectable' : 'dim selectable'}>
         {failure ?? (landing ? describeStanding(landing) : 'Looking…')}
       </p>
       {landing && landing.uncommitted.length > 0 && <PathList label="Files to commit" paths={landing.uncommitted} />}
-      {landing?.warnings.map((warning) => (
+      {[...(landing?.warnings ?? []), ...conflicts].map((warning) => (
         <p key={warning} className="warn selectable">
           {warning}
         </p>
@@ -187,7 +202,7 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
           }
         />
       )}
-      {(taking || isRunningAlone ? running : []).map((write) => (
+      {(taking || isOthers ? running : []).map((write) => (
         <RunningWriteView key={write.id} write={write} />
       ))}
       {outcome && !taking && (

@@ -79,6 +79,7 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
           {branch ? `, so the branch ${branch} is kept` : ' on no branch'}.
         </p>
       )}
+      {worktree.dropsBranch && <p className="dim">The branch {branch} is deleted too: its commits are on another.</p>}
       <StayingButtons label={isLosing ? 'Discard and remove' : 'Remove'} run={remove} />
     </Dialog>
   );

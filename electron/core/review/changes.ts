@@ -7,6 +7,7 @@ import { type Base, baseNamed, baseOf } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
 import { DamagedSnapshot, NotFetched } from '../../git/failures';
 import type { Change, Comparison } from '../../git/listing';
+import { notePrivateFiles } from '../../git/private-files';
 import { despiteDamage, type Snapshots } from '../../git/snapshots';
 import { changesWithHunks, listChanges } from '../../git/tree-diff';
 import { warningsAbout } from '../../git/warnings';
@@ -74,11 +75,13 @@ export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
   async standingOf(session: Session): Promise<Standing> {
     const { snapshots, reviews, turns } = this.parts;
     const checkout = await this.checkoutOf(session);
-    const [{ tree }, base] = await Promise.all([
+    const [{ tree, files }, base] = await Promise.all([
       snapshots.take(checkout),
       this.baseOf(session, checkout),
       turns.settled([session]),
     ]);
+    // For a revert to come. In a large repository it takes a while, and nothing here needs it.
+    notePrivateFiles(checkout, files).catch(() => {});
     return { session, checkout, base, tree, review: await reviews.of(session) };
   }
 

@@ -1,3 +1,4 @@
+import type { ChangedFile } from '@shared/review';
 import { type CommitOrder, type Landed, type Landing, type MergeOrder, nameFiles, type PushOrder } from '@shared/task';
 import type { Base } from '../../git/base';
 import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../git/checkout';
@@ -16,6 +17,12 @@ interface Parts {
   records: TaskRecords;
   baseOf(session: Session, checkout: Checkout): Promise<Base>;
   onLanded(): void;
+}
+
+function describeFile({ path, oldPath, status }: ChangedFile): string {
+  return { added: `${path} (new)`, deleted: `${path} (deleted)`, renamed: `${oldPath} → ${path}`, modified: path }[
+    status
+  ];
 }
 
 /** Commits, merges and pushes a session's work, at the user's click. */
@@ -74,7 +81,7 @@ export class Landings {
       commit,
       baseCommit,
       isMerging: heads.length > 1,
-      uncommitted: files.map(({ path, oldPath }) => (oldPath ? `${oldPath} → ${path}` : path)),
+      uncommitted: files.map(describeFile),
       warnings,
       commits: baseCommit && commit ? Number(await look.text(['rev-list', '--count', `${baseCommit}..${commit}`])) : 0,
       remote,
