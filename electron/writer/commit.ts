@@ -111,6 +111,17 @@ async function followHooks(checkout: Checkout, staged: string, commit: string): 
   return committed;
 }
 
+/** Over a HEAD that has other files, the old index would stage the reverse of what has been committed since. */
+async function oldIndexFits(checkout: Checkout, from: string = checkout.emptyTree): Promise<boolean> {
+  const [head = checkout.emptyTree] = await headsOf(checkout);
+  if ((await differencesBetween(checkout, from, head)).length === 0) return true;
+  const variables = { GIT_INDEX_FILE: ownIndex(checkout, 'before') };
+  const compared = await checkout.look.run(['diff-index', '--cached', '--quiet', '--ita-invisible-in-index', head], {
+    variables,
+  });
+  return compared.code === 0;
+}
+
 export async function concludeCommit(entry: Entry, checkout: Checkout): Promise<Ending> {
   const { move, index, staged } = entry.record;
   if (!move || !index) return { isMade: false };
@@ -125,9 +136,7 @@ export async function concludeCommit(entry: Entry, checkout: Checkout): Promise<
     await removeOwnIndexes(checkout, ['next', 'before']);
     return { isMade: true };
   }
-  const [head] = await headsOf(checkout);
-  // Over another HEAD, the old index would stage the reverse of what has been committed since.
-  if (head === move.from && (!index.before || existsSync(ownIndex(checkout, 'before'))))
+  if ((!index.before || existsSync(ownIndex(checkout, 'before'))) && (await oldIndexFits(checkout, move.from)))
     await installIndex(checkout, 'before', index.after);
   const isAsBefore = (await indexDigestOf(checkout)) === (await indexDigestOf(checkout, ownIndex(checkout, 'before')));
   await removeOwnIndexes(checkout, ['commit', 'next', 'before']);
