@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { ensureCondaPrograms } from './setup/conda.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
-import { ensureRelease } from './setup/release.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
 import { sandboxFlags } from './setup/sandbox.mjs';
 import { ensureTestPrograms } from './setup/system.mjs';
@@ -31,12 +30,8 @@ if (suite !== 'e2e') {
 if (suite !== 'unit') {
   sandboxFlags(electron);
   const specs = args.filter((arg) => arg.includes('.spec'));
-  const runs = (/** @type {string} */ name) => specs.length === 0 || specs.some((spec) => spec.includes(name));
+  const needsWebgl = specs.length === 0 || specs.some((spec) => spec.includes('webgl'));
   run(process.execPath, ['node_modules/@playwright/test/cli.js', 'test', '--config', 'e2e', ...args], {
-    env: {
-      ...env,
-      RECTO_TEST_RELEASE: runs('upgrade') ? ensureRelease() : undefined,
-      RECTO_TEST_WEBGL: runs('webgl') ? ensureWebgl(electron) : undefined,
-    },
+    env: { ...env, RECTO_TEST_WEBGL: needsWebgl ? ensureWebgl(electron) : undefined },
   });
 }

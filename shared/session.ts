@@ -77,7 +77,7 @@ export const Sending = z.object({
 });
 export type Sending = z.infer<typeof Sending>;
 
-/** One row of `recto ls --json`. The defaults are for an earlier Recto that is still running, and does not say. */
+/** One row of `recto ls --json`. */
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
@@ -86,24 +86,24 @@ export const SessionSummary = z.object({
   pid: z.number().nullable(),
   state: SessionState,
   /** False while the PTY host, or its host, does not answer. `state` is then the last one known. */
-  reachable: z.boolean().default(true),
+  reachable: z.boolean(),
   conversationId: Id.nullable(),
   status: Status,
   ports: z.array(z.number()),
   exit: Exit.optional(),
-  workspace: Folder.default(''),
+  workspace: Folder,
   /** Null for this machine. */
-  host: z.string().nullable().default(null),
+  host: z.string().nullable(),
   /** When its state began, ISO 8601. */
-  since: z.string().nullable().default(null),
-  activity: z.string().nullable().default(null),
+  since: z.string().nullable(),
+  activity: z.string().nullable(),
   todos: Todos.optional(),
-  branch: z.string().nullable().default(null),
+  branch: z.string().nullable(),
   /** Against its base. */
   changes: LineCounts.optional(),
-  conflicts: z.array(TabConflict).default([]),
-  memoryBytes: z.number().nullable().default(null),
-  paused: z.boolean().default(false),
+  conflicts: z.array(TabConflict),
+  memoryBytes: z.number().nullable(),
+  paused: z.boolean(),
 });
 export type SessionSummary = z.infer<typeof SessionSummary>;
 

@@ -19,9 +19,6 @@ jobs:
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-        with:
-          # The upgrade test builds an earlier commit.
-          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 24

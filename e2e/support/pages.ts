@@ -40,13 +40,13 @@ export async function askForForm(app: App, model: ModelServer, id: string): Prom
   await expect(app.page.getByLabel('Why')).toBeVisible();
 }
 
-export async function answerForm(app: Pick<App, 'page'>, why: string): Promise<void> {
+export async function answerForm(app: App, why: string): Promise<void> {
   await app.page.getByLabel('Redis').check();
   await app.page.getByLabel('Why').fill(why);
   await app.page.getByRole('button', { name: 'Build it' }).click();
 }
 
-export async function expectDelivered(app: Pick<App, 'pane'>, model: ModelServer, why: string): Promise<void> {
+export async function expectDelivered(app: App, model: ModelServer, why: string): Promise<void> {
   await expect.poll(() => model.results.join()).toContain(`"fields":{"cache":"redis","why":"${why}"}`);
   await expect(app.pane.getByRole('status')).toHaveText('Delivered');
 }

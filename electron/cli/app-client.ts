@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { type Control, connectToCore, describeCore } from '../core/control-socket';
+import { type Control, connectToCore } from '../core/control-socket';
 import { sandboxFault } from '../system/home/chromium-sandbox';
 import { Home } from '../system/home/home';
 import { ensureWritable } from '../system/home/lock';
@@ -17,7 +17,7 @@ const LAST_LINES_SHOWN = 3;
 /** Undefined if there is no window yet. */
 async function connectToWindow(home: Home): Promise<Control | undefined> {
   const control = await connectToCore(home);
-  if (control && (await describeCore(control)).hasWindow) return control;
+  if (control && (await control.call('app.describe', undefined)).hasWindow) return control;
   control?.close();
   return undefined;
 }

@@ -25,7 +25,7 @@ async function trySigningIn(host: string): Promise<Check> {
 export async function checkHosts(): Promise<Check[]> {
   try {
     const stored = await readJson(hostsPath(new Home()), HostsFile);
-    // An app that has stalled, or is of an earlier version, cannot say.
+    // An app that has stalled cannot say.
     const fromApp =
       (await isAppRunning()) && (await withApp((app) => app.call('hosts.check', undefined)).catch(() => undefined));
     return fromApp || (await Promise.all((stored?.hosts ?? []).map(({ name }) => trySigningIn(name))));

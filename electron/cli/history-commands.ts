@@ -66,7 +66,7 @@ async function tellApp(conversation: ConversationRef): Promise<void> {
   await withApp((app) => app.call('history.changed', conversation)).catch(() => {});
 }
 
-/** Only a running Recto is connected to them, and one of an earlier version has none. */
+/** Only a running Recto is connected to the hosts. */
 async function searchHosts(text: string, filter: HistoryFilter, limit = HITS_FROM_A_HOST): Promise<SearchHit[]> {
   if (filter.dir || !existsSync(hostsPath(new Home()))) return [];
   const { hits, problems } = await withApp((app) => app.call('hosts.search', { text, filter, limit })).catch(

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { connectToCore, describeCore, serveControlSocket } from '../core/control-socket';
+import { connectToCore, serveControlSocket } from '../core/control-socket';
 import { type Core, openCore } from '../core/core';
 import { ownBuild } from '../remote/far/builds';
 import { openFleet } from '../remote/fleet';
@@ -19,10 +19,10 @@ async function trash(home: Home, path: string): Promise<void> {
 }
 
 async function claim(home: Home): Promise<void> {
-  // The socket first, since Recto 0.1.0 takes no lock.
+  if (lockHome(home)) return;
   const other = await connectToCore(home);
-  if (!other && lockHome(home)) return;
-  const who = other && ((await describeCore(other)).hasWindow ? 'The Recto app' : 'Another "recto serve"');
+  const who =
+    other && ((await other.call('app.describe', undefined)).hasWindow ? 'The Recto app' : 'Another "recto serve"');
   other?.close();
   throw new Error(`${who ?? 'Another Recto'} is running on the data folder ${home.root}. To stop it: recto quit`);
 }

@@ -52,7 +52,7 @@ let requestsWritten = 0;
 /** How `webpane` and the MCP server reach the app from inside a session. It works while the app is closed. */
 export class SessionClient {
   /** When the call began, before any publish. From this the core tells whether the agent has since abandoned it. */
-  private readonly began = { since: Date.now(), waitingSince: machineTime() };
+  private readonly began = machineTime();
 
   private constructor(
     private readonly exchange: Exchange,
@@ -94,7 +94,7 @@ export class SessionClient {
   }
 
   async fetchAnswers(query: AnswerQuery): Promise<Fetched> {
-    const began = query.wait ? this.began : { ...this.began, waitingSince: null };
+    const waitingSince = query.wait ? this.began : null;
     let found = await this.findAnswers(query);
     if (!found && query.wait) {
       const waitId = uniqueName(8);
@@ -105,7 +105,7 @@ export class SessionClient {
     const { answers = [], conversationId = this.ownConversationId } = found ?? {};
     const confirm = async (): Promise<void> => {
       if (answers.length)
-        await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), ...began }, conversationId);
+        await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), waitingSince }, conversationId);
     };
     return { answers, confirm, readImage: (path) => this.filesOf(conversationId).readImage(path) };
   }

@@ -1,11 +1,10 @@
 import type { Server } from 'node:net';
 import { controlRequests } from '@shared/contract';
-import type { z } from 'zod';
 import type { Home } from '../system/home/home';
 import { lockHome } from '../system/home/lock';
 import { connectTo, listenOn } from '../system/home/sockets';
 import { type Handlers, serveCalls } from '../system/link/calls';
-import { Link, UnansweredError } from '../system/link/link';
+import { Link } from '../system/link/link';
 import { keepTrying } from '../system/link/reconnect';
 
 /** These make a command fail within 20 seconds if the core has stalled. */
@@ -32,20 +31,12 @@ export async function connectToCore(home: Home): Promise<Control | undefined> {
   return control;
 }
 
-/** Throws if no answer comes, as from a core that has just ended. Recto 0.1.0 refuses the question, and had a window. */
-export function describeCore(control: Control): Promise<z.output<(typeof controlRequests)['app.describe']['output']>> {
-  return control.call('app.describe', undefined).catch((error: unknown) => {
-    if (error instanceof UnansweredError) throw error;
-    return { hasWindow: true };
-  });
-}
-
 /** Takes the data folder from a `recto serve`, which leaves its sessions running, or waits for an app that is quitting. */
 export async function takeOverHome(home: Home): Promise<void> {
   const taken = await keepTrying(async () => {
     if (lockHome(home)) return true;
     const control = await connectToCore(home).catch(() => undefined);
-    const other = control && (await describeCore(control).catch(() => undefined));
+    const other = control && (await control.call('app.describe', undefined).catch(() => undefined));
     if (other && !other.hasWindow) await control.call('app.quit', { stopAgents: false }).catch(() => {});
     control?.close();
     return undefined;

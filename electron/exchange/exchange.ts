@@ -8,7 +8,7 @@ import type { Home } from '../system/home/home';
 export const SessionCard = z.object({
   agent: Id,
   conversationId: Id.optional(),
-  /** The conversation that its pages go to now, or the stand-in. Running MCP servers of 0.1.0 read it by this name. */
+  /** The conversation that its pages go to now, or the stand-in. */
   folderId: Id,
   status: Status,
   answeredAt: z.number().optional(),

@@ -23,10 +23,8 @@ export type PublishRequest = z.infer<typeof PublishRequest>;
 export const Receipt = z.object({
   kind: z.literal('receipt'),
   answers: z.array(FileName),
-  /** When the fetch began, by the wall clock. It counts only from Recto 0.1.0, which sends no `waitingSince`. */
-  since: z.number(),
-  /** When it began by `machineTime`, which tells a call that its agent has since abandoned; null if it did not wait. */
-  waitingSince: z.number().nullable().optional(),
+  /** When the fetch began, by `machineTime`, which shows whether its agent has abandoned it. Null if it did not wait. */
+  waitingSince: z.number().nullable().default(null),
 });
 
 export type Receipt = z.infer<typeof Receipt>;

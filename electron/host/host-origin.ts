@@ -24,7 +24,7 @@ export async function presentOrigin(
   return { loginSession: /^asid=(\d+)/m.exec(audit)?.[1], executable: `${ino} ${mtimeMs}` };
 }
 
-/** A host with no noted origin is from an earlier version, and so from another executable. */
+/** A PTY host whose origin was not noted counts as started from another executable. */
 export function stalenessOf(noted: HostOrigin | undefined, present: HostOrigin | undefined): HostStaleness | undefined {
   if (!present) return undefined;
   if (noted?.loginSession && present.loginSession && noted.loginSession !== present.loginSession) return 'login';

@@ -41,8 +41,8 @@ export type TerminalInfo = z.infer<typeof TerminalInfo>;
 export const Screen = z.object({
   lines: z.array(z.string()),
   cursor: z.object({ x: z.int(), y: z.int(), visible: z.boolean() }),
-  /** The cursor's line ends in faint text, as a placeholder does. An older PTY host does not say. */
-  endsFaint: z.boolean().optional(),
+  /** The cursor's line ends in faint text, as a placeholder does. */
+  endsFaint: z.boolean(),
   bracketedPaste: z.boolean(),
   /** Grows with each piece of output. */
   sequence: z.int(),

@@ -1,7 +1,7 @@
 // The rules for Windows, with the platform passed in. None has been run there.
 
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -101,10 +101,6 @@ test('a pipe has a random name, and neither side hears from one that lacks the s
   const record = (socket) => (socket.onMessage = (message) => heard.push(message));
   const early = await listenPrivately(home.socket('host'), record);
   expect(await connectTo(home, 'host', 'win32'), 'whoever took the guessable name').toBeUndefined();
-  mkdirSync(home.path('exchange'));
-  const toReleased = await connectTo(home, 'host', 'win32');
-  expect(toReleased, 'a host of 0.1.0').toBeDefined();
-  toReleased.close();
   early.close();
 
   const server = await listenOn(home, 'host', record, 'win32');

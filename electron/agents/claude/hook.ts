@@ -19,8 +19,7 @@ const MCP_START_MS = 5000;
 /** Many sessions that start together make each other slow. */
 const MCP_READY_MS = 25_000;
 
-// A session that Recto 0.1.0 started gives the user's status command here.
-const [kind, agentFolder = '', givenCommand] = process.argv.slice(2);
+const [kind, agentFolder = ''] = process.argv.slice(2);
 const files = claudeFiles({ agentFolder });
 
 /** Claude Code holds its first turn for this hook but not for MCP servers, and that turn would lack our tools. */
@@ -54,11 +53,9 @@ async function onFileChanged(payload: Record<string, unknown>): Promise<void> {
 
 /** It gets the same input, and the same shell, that it would get without us. */
 async function runUserStatusCommand(input: string): Promise<void> {
-  const [file, ...args]: string[] = givenCommand
-    ? [givenCommand]
-    : JSON.parse(await readFile(files.userStatusCommand, 'utf8').catch(() => '[]'));
+  const [file, ...args]: string[] = JSON.parse(await readFile(files.userStatusCommand, 'utf8').catch(() => '[]'));
   if (!file) return;
-  const options = { shell: Boolean(givenCommand), env: withoutNodeMode(process.env), input };
+  const options = { env: withoutNodeMode(process.env), input };
   process.exitCode = spawnSync(file, args, { ...options, stdio: ['pipe', 'inherit', 'inherit'] }).status ?? 0;
 }
 

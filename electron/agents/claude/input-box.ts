@@ -15,5 +15,5 @@ export function claudeInputBox({ lines, cursor }: Screen): string | undefined {
 
 export function isClaudeBoxEmpty(screen: Screen): boolean {
   const box = claudeInputBox(screen) ?? '';
-  return /^[❯>]\s*$/.test(box) || (/^[❯>].*$/.test(box) && screen.cursor.x === 2 && Boolean(screen.endsFaint));
+  return /^[❯>]\s*$/.test(box) || (/^[❯>].*$/.test(box) && screen.cursor.x === 2 && screen.endsFaint);
 }

@@ -9,7 +9,7 @@ export function codexInputBox({ lines, cursor }: Screen): string | undefined {
 
 export function isCodexBoxEmpty(screen: Screen): boolean {
   const box = codexInputBox(screen) ?? '';
-  return /^[›»]$/.test(box) || (/^[›»].*$/.test(box) && screen.cursor.x === 2 && Boolean(screen.endsFaint));
+  return /^[›»]$/.test(box) || (/^[›»].*$/.test(box) && screen.cursor.x === 2 && screen.endsFaint);
 }
 
 /** On Windows Codex gets a paste as keys, and for 120 ms after the last it takes Enter for a new line. */

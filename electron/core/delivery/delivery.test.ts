@@ -72,16 +72,3 @@ test('a call that began in an unreported turn is abandoned, but not one just ahe
   await delivery.noteReceipt(pages, { answers: [id], waitingSince: machineTime() - 300 });
   expect(pages.answers.get(id).isDelivered).toBe(true);
 });
-
-test('a receipt from Recto 0.1.0, which has only the wall clock, is judged the same way', async () => {
-  const { session, delivery, pages, answer } = await setUp();
-  const turnEnd = Date.now();
-  delivery.noteProgress(session);
-  session.state = 'working';
-  vi.advanceTimersByTime(100);
-  const { id } = await answer();
-  await delivery.noteReceipt(pages, { answers: [id], since: turnEnd - 5 });
-  expect(pages.answers.get(id).isDelivered).toBe(false);
-  await delivery.noteReceipt(pages, { answers: [id], since: turnEnd + 5 });
-  expect(pages.answers.get(id).isDelivered).toBe(true);
-});

@@ -78,8 +78,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     });
   }
 
-  async noteReceipt(pages: ConversationPages, { answers, since, waitingSince }: Receipt): Promise<void> {
-    const began = waitingSince === undefined ? machineTime() - (Date.now() - since) : waitingSince;
+  async noteReceipt(pages: ConversationPages, { answers, waitingSince: began }: Receipt): Promise<void> {
     for (const mark of answers.flatMap((id) => pages.answers.get(id) ?? [])) {
       if (began !== null && began < (this.abandonedBefore.get(mark.id) ?? began)) continue;
       await pages.answers.markDelivered(mark);

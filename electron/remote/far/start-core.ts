@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { open, readFile, rename, rm, symlink } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { Refusal } from '@shared/errors';
-import { connectToCore, describeCore } from '../../core/control-socket';
+import { connectToCore } from '../../core/control-socket';
 import type { Home } from '../../system/home/home';
 import { ensureWritable } from '../../system/home/lock';
 import { entryScript } from '../../system/home/runtime';
@@ -33,7 +33,7 @@ async function hasUsableCore(home: Home): Promise<boolean> {
   const control = await connectToCore(home);
   if (!control) return false;
   try {
-    const { hasWindow, build } = await describeCore(control);
+    const { hasWindow, build } = await control.call('app.describe', undefined);
     if (hasWindow)
       throw new Refusal(
         `The Recto app is open there, on ${home.root}. Quit it there, or name another folder for Recto.`,

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { z } from 'zod';
 import { writeJson } from '../files/atomic-file';
@@ -39,9 +38,7 @@ export async function connectTo(
 ): Promise<FrameSocket | undefined> {
   if (platform !== 'win32') return FrameSocket.connectIfListening(home.socket(name));
   const key = await readJson(keyPath(home, name), PipeKey);
-  // Sessions of Recto 0.1.0, which had no key, may still be running.
-  const mayBeKeyless = (name === 'host' || name === 'control') && existsSync(home.path('exchange'));
-  if (!key) return mayBeKeyless ? FrameSocket.connectIfListening(home.socket(name)) : undefined;
+  if (!key) return undefined;
   const socket = await FrameSocket.connectIfListening(home.socket(name) + key.suffix);
   let isOurs = false;
   try {

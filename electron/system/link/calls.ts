@@ -14,7 +14,7 @@ export type Handlers<Table extends CallTable> = {
 
 /** Of the calls and replies themselves. Raise it only if an older peer could not read them. */
 export const LINK_VERSION = 1;
-/** The handshake and the heartbeat. Recto 0.1.0 answers it with an error, which is as good a sign of life. */
+/** The handshake and the heartbeat. */
 export const HELLO = 'link.hello';
 
 const Call = z.object({ call: z.int(), name: z.string(), input: z.unknown().optional() });

@@ -45,7 +45,7 @@ export class Link<Table extends CallTable> {
 
   /** Makes sure that the peer is listening, so that a call is not left for it to carry out after we have given up. */
   async greet(): Promise<void> {
-    const { value: version = LINK_VERSION } = await this.ask(HELLO, undefined, this.options.deadlineMs);
+    const { value: version } = await this.ask(HELLO, undefined, this.options.deadlineMs);
     if (version !== LINK_VERSION) throw new Error(`${this.options.peer} is from another version. Restart it.`);
   }
 
