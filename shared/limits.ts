@@ -38,6 +38,8 @@ export const LIMITS = {
   /** What the models take. The bytes are under 5 MB in base 64. */
   modelImagePixels: 2000,
   modelImageBytes: 3_700_000,
+  /** In base 64, for one MCP reply. Claude Code disconnects a server that writes a message of over 16 MiB. */
+  replyImageBytes: 8 * MiB,
   /** A longer command or edit could not be read in the pane, and is left to the terminal. */
   permissionCharacters: 500_000,
   /** Then the turn goes on, and has no snapshot. */

@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { App } from '../support/app';
+import { connectMcp, type Mcp, sessionEnvironment } from '../support/mcp';
 import { CACHE_FORM } from '../support/pages';
 import type { Sandbox } from '../support/sandbox';
 import { medianOf, type Result } from './results';
@@ -14,43 +12,16 @@ const STORED_PAGES = 2000;
 /** Long enough for the next page's process to be ready, as it is between two of an agent's pages. */
 const PAUSE_MS = 1700;
 
-interface Mcp {
-  call(name: string, args: object): Promise<string>;
-  close(): void;
-}
-
 interface Publisher {
   env: NodeJS.ProcessEnv;
   mcp: Mcp;
 }
 
-/** Plays the agent's part over stdio. */
-async function connectMcp(webpane: string, env: NodeJS.ProcessEnv): Promise<Mcp> {
-  const server = spawn(webpane, ['mcp'], { env, stdio: ['pipe', 'pipe', 'inherit'] });
-  const lines = createInterface({ input: server.stdout });
-  let id = 0;
-  const ask = async (method: string, params: object): Promise<string> => {
-    server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`);
-    const [line] = await once(lines, 'line');
-    if (line.includes('"isError":true')) throw new Error(line);
-    return line;
-  };
-  await ask('initialize', {
-    protocolVersion: '2025-06-18',
-    capabilities: {},
-    clientInfo: { name: 'bench', version: '1' },
-  });
-  return {
-    call: (name: string, args: object) => ask('tools/call', { name, arguments: args }),
-    close: () => server.stdin.end(),
-  };
-}
-
 /** `recto new` starts the app too, with no debugger, which would hold up each new frame. */
 async function openPublisher(sandbox: Sandbox, storedPages: number): Promise<Publisher> {
   const id = (await sandbox.run('recto', ['new', '--agent', 'shell'])).stdout.trim();
-  const env = { ...sandbox.env, RECTO_SESSION: id, RECTO_DROP: sandbox.dropFolder(id) };
-  const mcp = await connectMcp(sandbox.data('bin', 'webpane'), env);
+  const env = sessionEnvironment(sandbox, id);
+  const mcp = await connectMcp(sandbox, id);
   for (let page = 0; page < storedPages; page++)
     await mcp.call('publish_page', { title: `Page ${page}`, content: `Page ${page}` });
   return { env, mcp };
@@ -112,7 +83,7 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
       const app = new App(sandbox);
       await app.launch();
       const send = await timeSend(app, publisher, shown);
-      publisher.mcp.close();
+      await publisher.mcp.close();
       await app.quit('--stop-agents');
       const row = (measure: string, value: number, target: number): Result => ({
         measure: stored ? `${measure}, 2,000 pages stored` : measure,

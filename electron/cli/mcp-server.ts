@@ -1,16 +1,20 @@
-import { randomBytes } from 'node:crypto';
-import { type CallToolResult, type JSONRPCMessage, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  type JSONRPCMessage,
+  McpServer,
+  type RequestId,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
-import { detectFormat, imageFormat } from '../formats/formats';
+import { detectFormat } from '../formats/formats';
 import { encodePage } from '../formats/page-text';
-import { splitIntoParts } from './answer-parts';
+import { AnswersInput, getAnswers } from './answer-tool';
 import { reportReady } from './mcp-reports';
 import { checkPageSize } from './page-source';
-import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
+import { APP_CLOSED, SessionClient } from './session-client';
 
 /** Room for the largest page with every character escaped. */
 const MAX_MESSAGE_BYTES = LIMITS.pageBytes * 6 + 65_536;
@@ -29,12 +33,6 @@ const PublishInput = z.object({
     .optional()
     .describe('Told from the content if left out'),
   replace: z.string().optional().describe('The name of a page to publish a new revision of'),
-});
-
-const AnswersInput = z.object({
-  wait_seconds: z.number().min(0).optional().describe(`Wait this long for an answer, at most ${LIMITS.waitSeconds}`),
-  all: z.boolean().optional().describe('Include answers that were fetched before'),
-  cursor: z.string().optional().describe('From the previous result, to get the next part of a long one'),
 });
 
 function result(...texts: string[]): CallToolResult {
@@ -65,66 +63,36 @@ async function publishPage(
   );
 }
 
-/** Each after a line that says which it is. */
-async function imagesOf({ answers, readImage }: Fetched): Promise<CallToolResult['content']> {
-  const content: CallToolResult['content'] = [];
-  for (const path of answers.flatMap(({ images = [] }) => images)) {
-    try {
-      const bytes = await readImage(path);
-      const format = imageFormat(bytes);
-      if (!format) throw new Error('It is not an image.');
-      content.push({ type: 'text', text: `Image ${path}:` });
-      content.push({ type: 'image', mimeType: `image/${format}`, data: bytes.toString('base64') });
-    } catch (error) {
-      content.push({ type: 'text', text: `Image ${path} could not be read. ${messageOf(error)}` });
-    }
-  }
-  return content;
-}
-
-/** Results too long for one call, by the first half of their cursor. */
-const inParts = new Map<string, { parts: string[]; fetched: Fetched; served: Set<number> }>();
-
-async function getAnswers(input: z.infer<typeof AnswersInput>, context: ServerContext): Promise<CallToolResult> {
-  const { signal } = context.mcpReq;
-  let [token = '', index = '0'] = input.cursor?.split('-') ?? [];
-  if (!input.cursor) {
-    const waitMs = Math.ceil(Math.min(input.wait_seconds ?? 0, LIMITS.waitSeconds) * 1000);
-    const wait = waitMs ? AbortSignal.any([signal, AbortSignal.timeout(waitMs)]) : undefined;
-    const fetched = await (await clientFor(context)).fetchAnswers({ all: input.all, wait });
-    if (fetched.answers.length === 0) return result('[]');
-    token = randomBytes(3).toString('hex');
-    inParts.set(token, { parts: splitIntoParts(JSON.stringify(fetched.answers)), fetched, served: new Set() });
-  }
-  const entry = inParts.get(token);
-  const at = Number(index);
-  const part = entry?.parts[at];
-  if (!entry || part === undefined)
-    throw new Error('That cursor is not known. Call get_answers with no cursor to start again.');
-
-  const { parts, fetched, served } = entry;
-  const images = at === parts.length - 1 ? await imagesOf(fetched) : [];
-  if (!signal.aborted) served.add(at);
-  if (served.size === parts.length) {
-    inParts.delete(token);
-    await fetched.confirm();
-  }
-  const next =
-    at + 1 < parts.length ? `Call get_answers with {"cursor":"${token}-${at + 1}"} for the next.` : 'That is all.';
-  const place = parts.length > 1 ? [`\n[Part ${at + 1} of ${parts.length} of one JSON list. ${next}]`] : [];
-  return { content: [...result(part, ...place).content, ...images] };
-}
-
+/** Tells others when a reply has been written. */
 class ReportingTransport extends StdioServerTransport {
+  private readonly onSent = new Map<RequestId | undefined, (isResult: boolean) => void>();
+
   override async send(message: JSONRPCMessage): Promise<void> {
-    await super.send(message);
+    const report = 'method' in message ? undefined : this.onSent.get(message.id);
+    let isResult = false;
+    try {
+      await super.send(message);
+      isResult = 'result' in message;
+    } finally {
+      report?.(isResult);
+    }
     if ('result' in message && 'tools' in message.result) await reportReady();
+  }
+
+  /** True once the call's result has been written; false if the call is cancelled first, or the write fails. */
+  isReplySent({ mcpReq: { id, signal } }: ServerContext): Promise<boolean> {
+    return new Promise<boolean>((resolve) => {
+      this.onSent.set(id, resolve);
+      if (signal.aborted) resolve(false);
+      signal.addEventListener('abort', () => resolve(false));
+    }).finally(() => this.onSent.delete(id));
   }
 }
 
 /** The `recto` MCP server. Its tools read no file that the agent names, which is why they can be approved in advance. */
 export async function serveMcp(): Promise<void> {
   const server = new McpServer({ name: 'recto', version: __APP_VERSION__ }, { instructions });
+  const transport = new ReportingTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
   server.registerTool(
     'publish_page',
     {
@@ -142,7 +110,10 @@ export async function serveMcp(): Promise<void> {
       inputSchema: AnswersInput,
       annotations,
     },
-    getAnswers,
+    async (input, context) => {
+      const isReplySent = transport.isReplySent(context);
+      return getAnswers(input, { client: await clientFor(context), signal: context.mcpReq.signal, isReplySent });
+    },
   );
   server.registerTool(
     'get_status',
@@ -163,5 +134,5 @@ export async function serveMcp(): Promise<void> {
     },
     async ({ url }, context) => result(await (await clientFor(context)).offerPreview(url)),
   );
-  await server.connect(new ReportingTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }));
+  await server.connect(transport);
 }

@@ -53,6 +53,7 @@ let requestsWritten = 0;
 export class SessionClient {
   /** When the call began, before any publish. From this the core tells whether the agent has since abandoned it. */
   private readonly began = machineTime();
+  private hasWaited = false;
 
   private constructor(
     private readonly exchange: Exchange,
@@ -94,7 +95,8 @@ export class SessionClient {
   }
 
   async fetchAnswers(query: AnswerQuery): Promise<Fetched> {
-    const waitingSince = query.wait ? this.began : null;
+    if (query.wait) this.hasWaited = true;
+    const waitingSince = this.hasWaited ? this.began : null;
     let found = await this.findAnswers(query);
     if (!found && query.wait) {
       const waitId = uniqueName(8);
