@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { Folder, Id } from './ids';
 
-/** `save` is of a workspace file. */
-export const WriteKind = z.enum(['revert', 'save', 'commit', 'merge', 'removal']);
+/** `save` is of a workspace file. `teardown` is what that command has deleted or changed in a worktree. */
+export const WriteKind = z.enum(['revert', 'save', 'commit', 'merge', 'removal', 'teardown']);
 export type WriteKind = z.infer<typeof WriteKind>;
 
 /** One write, as it stands after any undos and redos. */
@@ -34,8 +34,14 @@ export type RunningWrite = z.infer<typeof RunningWrite>;
 export const MAKING_WORKTREE = 'Making the worktree';
 
 export function describeWrite({ kind, subject }: Pick<Write, 'kind' | 'subject'>): string {
-  const verb = { revert: 'Reverted', save: 'Saved', commit: 'Committed', merge: 'Merged', removal: 'Removed' }[kind];
-  return kind === 'commit' ? `${verb} “${subject}”` : `${verb} ${kind === 'removal' ? 'the worktree ' : ''}${subject}`;
+  return {
+    revert: `Reverted ${subject}`,
+    save: `Saved ${subject}`,
+    commit: `Committed “${subject}”`,
+    merge: `Merged ${subject}`,
+    removal: `Removed the worktree ${subject}`,
+    teardown: `Tore down ${subject}`,
+  }[kind];
 }
 
 export function describeBusy({ root, doing }: Pick<RunningWrite, 'root' | 'doing'>): string {

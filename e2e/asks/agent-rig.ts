@@ -4,7 +4,8 @@ import type { OpenAsk } from '@shared/ask';
 import type { AnswerContent } from '@shared/page';
 import { expect, onTestFinished, vi } from 'vitest';
 import { connectToHost } from '../../electron/host/host-client';
-import { hostCalls } from '../../electron/host/protocol';
+import { hostCalls, PROTOCOL_VERSION } from '../../electron/host/protocol';
+import { connectTo } from '../../electron/system/home/sockets';
 import { Link } from '../../electron/system/link/link';
 import { processDetails } from '../../electron/system/processes/process-details';
 import { processesOfEach } from '../../electron/system/processes/process-tree';
@@ -132,6 +133,15 @@ export class AgentRig extends Rig {
 
   async press(data: string): Promise<void> {
     await this.onTerminal((host, id) => host.call('write', { id, data }));
+  }
+
+  /** As the window does when the terminal's place changes. */
+  async resize(cols: number, rows: number): Promise<void> {
+    const view = await connectTo(this.home, 'host');
+    view.send({ hello: PROTOCOL_VERSION, view: (await this.tab(this.id)).terminalId });
+    view.send({ type: 'resize', cols, rows });
+    await eventually(async () => expect((await this.screen()).split('\n')).toHaveLength(rows));
+    view.close();
   }
 
   /** The command lines of all that runs on this machine. */

@@ -105,6 +105,16 @@ test('a message that cannot go is kept, says why, and can be taken back', async 
   await rig.reaches(id, { queue: [{ obstacle: expect.stringContaining('may not have arrived') }] });
 });
 
+test('on a full disk a message is refused, and does not go later by itself', async () => {
+  const rig = await Rig.start();
+  const { id } = await atWork(rig);
+  rig.failEvery(1);
+  await expect(rig.call('composer.queue', { id, draft: draftOf('then deploy') })).rejects.toThrow('could not be saved');
+  await expect(rig.call('previews.saveDraft', { id, draft: { text: 'Larger' } })).rejects.toThrow('could not be saved');
+  rig.failEvery(0);
+  expect((await rig.tab(id)).queue).toEqual([]);
+});
+
 test('a runaway is named even once its parent has gone, and is paused or ended only when asked', async () => {
   const rig = await Rig.start();
   await rig.call('settings.change', { memoryWarningMiB: 100 });

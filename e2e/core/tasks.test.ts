@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { filesUnder } from '../oracle/plain-copy';
 import { lines, Repository } from '../support/repository';
 import { Rig } from './support/rig';
 
@@ -271,6 +272,27 @@ test('a tear-down runs once though the removal is refused, and the task comes ba
     base: 'dev',
     uncommitted: ['dump.sql (new)'],
   });
+});
+
+test('what a tear-down deletes or changes comes back with the worktree', async () => {
+  const { rig, main, task, decide } = await withRepository({
+    '.gitignore': '.env\ndata/\n',
+    '.recto/workspace.yml': 'worktree:\n  teardown: git clean -qfdx && echo > .env\n',
+  });
+  const { repository } = await task('topic');
+  repository.write({ '.env': 'KEY=1\n', 'notes/today.md': 'mine\n', 'data/db/rows': 'rows' });
+  const before = filesUnder(repository.dir);
+  const [worktree] = await rig.call('worktrees.list', { dir: main.dir });
+  const removing = rig.call('worktrees.remove', { dir: main.dir, worktree });
+  await decide(true);
+  await removing;
+  await rig.kill();
+  await rig.start();
+  const writes = await rig.call('writes.list', {});
+  expect(writes).toMatchObject([{ kind: 'removal' }, { kind: 'teardown', fileCount: 3 }]);
+  await rig.call('writes.undo', { dir: main.dir, writeId: writes[0].id });
+  expect(filesUnder(repository.dir)).toEqual(before);
+  expect((await rig.call('worktrees.list', { dir: main.dir }))[0].isTornDown).toBeUndefined();
 });
 
 test('a half-done merge is named until its files are resolved', async () => {

@@ -96,6 +96,8 @@ export interface WatchContext extends SessionContext {
   changed(): void;
   /** Undefined if the terminal cannot be read now. */
   readScreen(): Promise<Screen | undefined>;
+  /** Whether one of the session's processes listens on a port. */
+  isServing(): boolean;
 }
 
 /** Follows one running agent. */
@@ -134,6 +136,8 @@ export interface Observation {
   asks?: Ask[];
   /** How many turns have ended since launch. */
   turns?: number;
+  /** It is idle because the user stopped its turn. */
+  wasInterrupted?: boolean;
   /** Null when the agent is known to be in none, as on a home screen. */
   conversation?: { id: string; hasMessages: boolean; forkedFrom?: string } | null;
   title?: string;

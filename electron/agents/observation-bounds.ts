@@ -35,6 +35,7 @@ const Bounded = z.object({
   // These are shown whole or not at all, which whoever shows them sees to.
   asks: z.custom<Observation['asks']>().optional(),
   turns: lenient(z.int().min(0)),
+  wasInterrupted: lenient(z.boolean()),
   conversation: lenient(z.object({ id: Id, hasMessages: z.boolean(), forkedFrom: lenient(Id) }).nullable()),
   title: Text,
   dir: lenient(z.string().max(MAX_PATH_CHARACTERS).refine(isAbsolute)),

@@ -32,9 +32,9 @@ type Shown = Pick<
   | 'review'
 >;
 
-function findingsOn({ asks, ports, branches, conflicts, memory, review }: Shown, session: Session): Findings {
+function findingsOn({ asks, branches, conflicts, memory, review }: Shown, session: Session): Findings {
   return {
-    ports: ports.of(session),
+    ports: session.ports,
     activity: activityLineOf(session, asks.of(session)),
     branch: branches.of(workingDirOf(session.record)) ?? null,
     changes: review.tallies.of(session).changes,

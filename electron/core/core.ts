@@ -79,7 +79,7 @@ function handlersOf(parts: Parts): CoreHandlers {
   const { agents, worktrees, conflicts, landings, memory, writer } = parts;
   const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
     await restorer.prepareToQuit(stopAgents);
-    await Promise.all([sessions.save(), settings.save(), pages.settled()]);
+    await Promise.all([sessions.saveOrWarn(), settings.save(), pages.settled()]);
   };
   const state = (): ReturnType<typeof appStateOf> => appStateOf(parts);
   return {

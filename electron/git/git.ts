@@ -19,7 +19,7 @@ const INHERITED = {
 
 const versions = remembering<string>(4);
 
-export interface GitOptions extends Pick<ProgramOptions, 'input' | 'maxBytes'> {
+export interface GitOptions extends Pick<ProgramOptions, 'input' | 'maxBytes' | 'timeoutMs'> {
   variables?: Environment;
 }
 
@@ -74,8 +74,8 @@ export class Git {
   }
 
   async run(args: string[], { variables, ...options }: GitOptions = {}): Promise<Finished> {
-    const how = { env: { ...this.env, ...variables }, cwd: this.dir, timeoutMs: TIMEOUT_MS, isDetached: true };
-    const finished = await runToEnd(this.program, args, { ...options, ...how });
+    const how = { env: { ...this.env, ...variables }, cwd: this.dir, isDetached: true };
+    const finished = await runToEnd(this.program, args, { timeoutMs: TIMEOUT_MS, ...options, ...how });
     if (tellsOfDamage(finished.stderr) && (await this.dropDamaged?.()))
       throw new DamagedSnapshot('A snapshot was damaged, as a power cut can do, and has been dropped. Try again.');
     return finished;

@@ -75,7 +75,7 @@ async function start(home: Home): Promise<void> {
   app.once('will-quit', (event) => {
     event.preventDefault();
     control.close();
-    void Promise.all([core.requests['app.prepareToQuit']({ stopAgents: false }), place.save()])
+    void Promise.all([core.requests['app.prepareToQuit']({ stopAgents: false }), place.saveOrWarn()])
       .catch(logError)
       .then(() => app.exit());
   });

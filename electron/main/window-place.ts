@@ -39,7 +39,7 @@ export function boundsFor({ x, y, width, height }: WindowPlace): {
 }
 
 export function rememberPlace(window: BrowserWindow, file: StoredFile<WindowPlace>): void {
-  const saveSoon = batch(() => void file.save(), SAVE_DELAY_MS);
+  const saveSoon = batch(() => void file.saveOrWarn(), SAVE_DELAY_MS);
   const note = (): void => {
     if (window.isFullScreen() || window.isMinimized()) return;
     file.value = { ...window.getNormalBounds(), isMaximized: window.isMaximized() };

@@ -42,7 +42,7 @@ export class Hosts extends EventEmitter<{ added: [Host]; change: [] }> {
   set front(host: Host | undefined) {
     if (host?.name === this.file.value.front) return;
     this.file.value.front = host?.name;
-    void this.file.save();
+    void this.file.saveOrWarn();
     this.emit('change');
   }
 
@@ -78,11 +78,11 @@ export class Hosts extends EventEmitter<{ added: [Host]; change: [] }> {
     this.file.value.hosts = this.file.value.hosts.filter(({ name }) => name !== host.name);
     this.opening.delete(host.name);
     this.emit('change');
-    await Promise.all([this.file.save(), host.forget()]);
+    await Promise.all([this.file.saveOrWarn(), host.forget()]);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.file.save(), ...this.all.map((host) => host.close())]);
+    await Promise.all([this.file.saveOrWarn(), ...this.all.map((host) => host.close())]);
   }
 
   private save(): Promise<void> {
@@ -90,7 +90,7 @@ export class Hosts extends EventEmitter<{ added: [Host]; change: [] }> {
     for (const { name, folder, isKnown } of this.all.map((host) => host.stored))
       if (isKnown) stored.set(name, { ...stored.get(name), name, folder });
     this.file.value.hosts = [...stored.values()];
-    return this.file.save();
+    return this.file.saveOrWarn();
   }
 
   private async add(given: HostTarget): Promise<Host> {

@@ -59,6 +59,7 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
   private entries: Entry[] = [];
   private readonly writes = new TaskQueue();
   private retry: NodeJS.Timeout | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly folder: string,
@@ -124,11 +125,12 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
     void this.flush();
   }
 
-  /** Nothing more is sent or written. */
+  /** Finishes the writes that have been asked for. Nothing more is sent or written after that. */
   async close(): Promise<void> {
     clearTimeout(this.retry);
-    this.entries = [];
-    await this.writes.run(async () => {});
+    await this.writes.run(async () => {
+      this.isClosed = true;
+    });
   }
 
   readonly flush = coalesce(async () => {
@@ -139,7 +141,7 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
     }
     clearTimeout(this.retry);
     const retryAt = Math.min(...this.entries.flatMap(({ refusal }) => refusal?.retryAt ?? []));
-    if (this.line.connection && Number.isFinite(retryAt))
+    if (this.line.connection && !this.isClosed && Number.isFinite(retryAt))
       this.retry = setTimeout(() => void this.flush(), Math.max(RETRY_MS.first / 10, retryAt - Date.now()));
   });
 
@@ -148,6 +150,7 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
   }
 
   private nextDue(): Entry | undefined {
+    if (this.isClosed) return undefined;
     const held = new Set<string>();
     for (const entry of this.entries.filter(({ path }) => !path)) {
       if (!held.has(entry.subject) && entry.isStored && (entry.refusal?.retryAt ?? 0) <= Date.now()) return entry;
@@ -171,6 +174,7 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
   /** Brings a key's file in line with the latest entry that has that key. */
   private store(key: string): Promise<void> {
     return this.writes.run(async () => {
+      if (this.isClosed) throw new Error('Recto has disconnected from this host, so nothing more can be kept for it.');
       const [entry, path] = [this.find(key), join(this.folder, `${key}.json`)];
       if (!entry) return rm(path, { force: true });
       const { isStored, refusal: _refusal, waiter: _waiter, ...kept } = entry;

@@ -39,7 +39,7 @@ export async function settle(tools: Tools, entry: Entry, checkout?: Checkout): P
   if (isKept) await entry.advance('made');
   if (!entry.record.removal) await removeStaging(entry);
   await (isKept ? entry.advance('done') : entry.discard());
-  return left?.length && (await takeOutLines(tools, entry)) ? { isMade: false } : ending;
+  return left?.length && (await takeOutLines(tools, entry)) ? { ...ending, left: undefined } : ending;
 }
 
 /** Takes a failed write out of the files that were edited meanwhile, and keeps those edits. Gives whether it could. */

@@ -278,6 +278,48 @@ test('undoing a merge whose branch has been deleted makes the branch again', asy
   await desk.merge(task);
   main.git('worktree', 'remove', task.dir);
   main.git('branch', '-D', 'task');
+  main.git('remote', 'add', 'origin', '../nowhere');
+  main.git('update-ref', 'refs/remotes/origin/task', 'main~');
   await desk.reverseLatest();
   expect([existsSync(main.path('b.txt')), main.git('show', 'task:b.txt')]).toEqual([false, 'b']);
+});
+
+test('a new file of a refused merge stays if it has been edited, and is named', async () => {
+  const { main, task, desk } = withTask();
+  main.commit({ 'main.txt': 'm\n' });
+  task.commit({ 'b.txt': 'b\n', 'c.txt': 'c\n' });
+  main.hook('pre-merge-commit', 'echo mine >> b.txt; exit 1');
+  expect(await desk.merge(task)).toMatchObject(stop('main. b.txt, which it adds, was edited meanwhile and stays.'));
+  expect([main.read('b.txt'), main.git('status', '--porcelain')]).toEqual(['b\nmine\n', '?? b.txt']);
+});
+
+async function withRemote() {
+  const { main, task, desk } = withTask();
+  const remote = main.in(join(main.env.HOME, 'remote'));
+  main.git('init', '--quiet', remote.dir);
+  main.git('remote', 'add', 'origin', remote.dir);
+  task.write({ 'b.txt': 'b\n' });
+  await desk.commit(task);
+  const push = async () => desk.writer.push(await desk.open(task), { ...desk.mergeOrder(task), remote: 'origin' });
+  return { main, task, desk, remote, push };
+}
+
+test.each([
+  ['post-receive', 'Stopped, but the push had arrived', 'origin/task'],
+  ['pre-receive', 'origin does not have this commit now', ''],
+])('a push that is stopped in the remote’s %s hook says what became of it', async (name, words, known) => {
+  const { task, desk, remote, push } = await withRemote();
+  const hook = holdIn(remote, name);
+  const pushing = push();
+  await hook.reached(desk);
+  await desk.writer.stop(desk.writer.running[0].id);
+  expect(await pushing).toMatchObject(stop(words));
+  expect(task.git('branch', '--remotes', '--contains', 'HEAD').trim()).toBe(known);
+});
+
+test('a push to a branch that has moved on says so', async () => {
+  const { main, push } = await withRemote();
+  main.commit({ 'theirs.txt': 't\n' });
+  main.git('push', '--quiet', 'origin', 'main:refs/heads/task');
+  expect(await push()).toMatchObject(stop('task on origin has commits that this one lacks'));
 });

@@ -4,6 +4,7 @@ import { branchOf, type Checkout, commitsNamed, isAncestor } from '../git/checko
 import { differencesBetween, parseDifferences } from '../git/listing';
 import { asIndexInfo } from '../git/objects';
 import { gitFor } from './acts';
+import { forEachFile, Survey } from './file-states';
 import { removeFolder } from './folders';
 import { indexDigestOf, installIndex, ownIndex, releaseOwnLock, removeOwnIndexes } from './git-index';
 import type { Entry } from './journal';
@@ -45,6 +46,14 @@ async function resultOf(host: Checkout, from: string, commit: string, tip: strin
   return (await isAncestor(host, from, commit)) ? commit : undefined;
 }
 
+/** After a rollback: the files that are now where the merge had found nothing. */
+async function filesLeftOver({ record: { root, steps } }: Entry): Promise<string[]> {
+  const survey = new Survey(root);
+  const names = steps.filter(({ before }) => !before).map(({ name }) => name);
+  const found = await forEachFile(names, (name) => survey.statsOf(name));
+  return names.filter((_name, at) => found[at]?.isFile());
+}
+
 export async function concludeMerge(entry: Entry, host: Checkout): Promise<Ending> {
   const { move, merge, index } = entry.record;
   if (!move?.from || !merge) return { isMade: false };
@@ -60,7 +69,7 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
   const git = await gitFor(host);
   const isOnBase = `refs/heads/${await branchOf(host)}` === move.ref;
   await releaseOwnLock(host);
-  let left: Ending['left'];
+  const ending: Ending = { isMade: to !== undefined };
   if (to) {
     await keepPrivate(entry);
     const steps = await stepsOfMerge(entry, host, from, to);
@@ -74,10 +83,11 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
     const stuck = await rollBack(entry, await writtenByGit(host, from, merge.tree));
     await unstageMerge(host, from, merge.tree);
     await git.run(['update-index', '-q', '--refresh']);
-    left = stuck.length > 0 ? await asMerged(entry, host, from, merge.tree, stuck) : undefined;
+    if (stuck.length > 0) ending.left = await asMerged(entry, host, from, merge.tree, stuck);
+    ending.added = await filesLeftOver(entry);
   }
   // A hook that refuses, or is stopped, leaves git thinking that the merge is under way.
   if (merging === merge.commit) await git.run(['merge', '--quit']);
   await removeOwnIndexes(host, ['before']);
-  return { isMade: to !== undefined, left };
+  return ending;
 }

@@ -1,6 +1,7 @@
 // The acts that reach a remote.
 import type { Landed, PushOrder } from '@shared/task';
 import { asAlternates, type Checkout, commitsNamed } from '../git/checkout';
+import type { Git } from '../git/git';
 import { type Comparison, TREES } from '../git/listing';
 import { findGh, remoteFor } from '../git/remotes';
 import { type Act, gitFor } from './acts';
@@ -8,6 +9,7 @@ import { refusedByGit, unfitToLand, unsharedSubmoduleStop } from './landing-chec
 import { stopped } from './tools';
 
 const NOTHING = 'Nothing was pushed.';
+const ASKING_MS = 10_000;
 
 async function obstacleTo(
   checkout: Checkout,
@@ -28,6 +30,31 @@ async function obstacleTo(
   );
 }
 
+/** A push that was stopped or cut off may have arrived all the same, so the remote is asked. */
+async function failedPush(act: Act, git: Git, { branch, commit, remote }: PushOrder): Promise<Landed> {
+  const { output, isStopped } = act;
+  if (/^ ! \[rejected\].*\((fetch first|non-fast-forward)\)/m.test(output))
+    return stopped(`${branch} on ${remote} has commits that this one lacks. Pull them first. ${NOTHING}`, { output });
+  const ref = `refs/heads/${branch}`;
+  const address = (await git.ask(['remote', 'get-url', '--push', '--', remote])) ?? remote;
+  const listed = await git.ask(['ls-remote', '--', address, ref], { timeoutMs: ASKING_MS });
+  if (listed?.split('\n').includes(`${commit}\t${ref}`)) {
+    // As git does after a push. By this an undo knows that the commit has left this machine.
+    await git.run(['update-ref', '-m', 'update by push', `refs/remotes/${remote}/${branch}`, commit]);
+    return stopped(`${isStopped ? 'Stopped' : 'Git failed'}, but the push had arrived: ${remote} has this commit.`, {
+      output,
+    });
+  }
+  if (listed === undefined)
+    return refusedByGit(act, `${remote} does not answer, so it is not known whether the push arrived.`);
+  return refusedByGit(
+    act,
+    isStopped
+      ? `${remote} does not have this commit now. If it was still checking the push, it may yet accept it.`
+      : `Nothing was pushed to ${remote}.`,
+  );
+}
+
 export async function pushForReview(act: Act, checkout: Checkout, order: PushOrder): Promise<Landed> {
   const { branch, commit, remote, base } = order;
   const obstacle = await obstacleTo(checkout, order);
@@ -35,7 +62,7 @@ export async function pushForReview(act: Act, checkout: Checkout, order: PushOrd
   const git = await gitFor(checkout);
   // By its id, so that a commit which the agent makes meanwhile stays here.
   if (!(await act.run(git, ['push', '--', remote, `${commit}:refs/heads/${branch}`])))
-    return refusedByGit(act, `Nothing was pushed to ${remote}.`);
+    return failedPush(act, git, order);
   await git.run(['config', `branch.${branch}.remote`, remote]);
   await git.run(['config', `branch.${branch}.merge`, `refs/heads/${branch}`]);
   const program = await findGh(checkout);

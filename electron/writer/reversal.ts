@@ -175,7 +175,9 @@ async function keepOnBranch({ journal }: Tools, { record }: Entry, checkout: Che
   const { merge } = (await journal.all()).find(({ id }) => id === record.reverses)?.record ?? {};
   if (!merge || (await checkout.look.ask(['for-each-ref', '--count=1', `--contains=${merge.commit}`, 'refs/heads'])))
     return;
-  await (await gitFor(checkout)).run(['branch', await freeBranchName(checkout, merge.branch), merge.commit]);
+  const [isTaken] = await commitsNamed(checkout, [`refs/heads/${merge.branch}`]);
+  const name = isTaken ? await freeBranchName(checkout, merge.branch) : merge.branch;
+  await (await gitFor(checkout)).run(['branch', name, merge.commit]);
 }
 
 export async function concludeMove(entry: Entry, checkout: Checkout): Promise<Ending> {

@@ -168,6 +168,9 @@ export async function swapFiles(entry: Entry, seen: Map<string, Stats | undefine
   if (swaps.length === 0) return;
   await makeStaging(entry);
   await forEachFile(swaps, async ({ after, fresh, seen }) => after && makeFile(entry, after, fresh, seen));
+  // Putting a folder back would need room, which the disk may not have by then.
+  for (const [at, { before }] of swaps.entries())
+    if (before?.type === 'folder') await mkdir(stagedAs(entry, 'back', at));
   // The steps are in the order of their names, so a folder comes before what is in it.
   await swapEach(swaps.toReversed(), clear);
   await swapEach(swaps, place);
@@ -203,8 +206,9 @@ async function putBack(entry: Entry, at: number, name: string, before: FileState
     await makeFile(entry, before, back);
   }
   if (statsAt(path) || !foldersOf(name).every((folder) => statsAt(fileAt(root, folder))?.isDirectory())) return false;
-  if (before.type === 'folder') makeFolder(path, before.mode);
+  if (before.type === 'folder' && !statsAt(back)) mkdirSync(path);
   else renameSync(statsAt(old) ? old : back, path);
+  if (before.type === 'folder') chmodSync(path, before.mode);
   return true;
 }
 

@@ -26,14 +26,19 @@ export interface Tools {
 export interface Ending {
   isMade: boolean;
   left?: Step[];
+  /** The names of new files that stay, because they were edited before they could be taken away. */
+  added?: string[];
 }
 
 export function stopped(summary: string, more: Partial<Landed> = {}): Landed {
   return { isDone: false, summary, output: '', ...more };
 }
 
-export function describeLeft({ left = [] }: Ending): string {
-  const files = nameFiles(left.map(({ name }) => pathOf(name)));
+export function describeLeft({ left = [], added = [] }: Ending): string {
+  const [files, newFiles] = [left.map(({ name }) => name), added].map((names) => nameFiles(names.map(pathOf)));
   const where = '"Undo history…" has what it held before.';
-  return files && ` ${files} was edited meanwhile and is left as it is, so it may hold part of that write. ${where}`;
+  return [
+    files && ` ${files} was edited meanwhile and is left as it is, so it may hold part of that write. ${where}`,
+    newFiles && ` ${newFiles}, which it adds, was edited meanwhile and stays.`,
+  ].join('');
 }

@@ -2,6 +2,7 @@
 // A write is told what the user saw, keeps all that it would overwrite, and is then made whole or not at all.
 import { codeOf, messageOf, Refusal } from '@shared/errors';
 import type { CommitOrder, Landed, MergeOrder, PushOrder } from '@shared/task';
+import type { Worktree } from '@shared/workspace';
 import { MAKING_WORKTREE, type RunningWrite, type Write } from '@shared/writes';
 import type { Checkout } from '../git/checkout';
 import type { Comparison } from '../git/listing';
@@ -21,6 +22,7 @@ import { bringWorktreeBack, type RemovalOrder, removeWorktree } from './removal'
 import { reverseFiles, reverseMove, writeFiles } from './reversal';
 import { planRevert, type Reverting } from './revert';
 import { planSave, type SavedFile } from './save';
+import { keepForTearDown, noteTearDown } from './teardown';
 import { describeLeft, type Tools } from './tools';
 import { type Chain, chainsOf, copyOldFiles, describeChain } from './write-list';
 
@@ -131,6 +133,26 @@ export class Writer {
   removeWorktree(repository: Checkout, order: RemovalOrder): Promise<string> {
     const { dir } = order.worktree;
     return this.run(new Act(dir), [dir], async () => (await removeWorktree(this.tools, repository, order)).id);
+  }
+
+  /**
+   * Has `tearDown` run with the worktree's files kept. If it deletes or changes any, whether or not it then succeeds,
+   * `onKept` is given the write that brings them back.
+   */
+  async guardTearDown(
+    worktree: Worktree,
+    tearDown: () => Promise<void>,
+    onKept: (id: string) => Promise<void>,
+  ): Promise<void> {
+    const [{ journal }, { dir }] = [this.tools, worktree];
+    const all = await this.run(new Act(dir), [dir], () => keepForTearDown(journal, worktree));
+    try {
+      await tearDown();
+    } finally {
+      // If it cannot be cut down to what has changed, the whole copy stays.
+      const kept = await this.run(new Act(dir), [dir], () => noteTearDown(journal, worktree, all)).catch(() => all);
+      if (kept) await onKept(kept.id);
+    }
   }
 
   /** Undoes a write, or with `isRedo` redoes one that was undone. Gives a removal's `note`. */

@@ -19,7 +19,7 @@ export function StayingButtons({ label, run }: Props): ReactElement {
       .finally(() => setBusy(false));
   };
   return (
-    <footer className="row">
+    <footer className="row staying">
       <span className="grow warn selectable" role="alert">
         {problem}
       </span>

@@ -50,8 +50,8 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
   return (
     <Dialog title={`Remove the worktree ${lastSegment(worktree.dir)}?`}>
       <p className="dim">
-        Its tabs are closed. "Undo history…" can bring its folder back for {LIMITS.keptDays} days; one that holds over{' '}
-        {formatBytes(LIMITS.keptBytes)} goes to the trash.
+        Its tabs will be closed. "Undo history…" can bring its folder back for {LIMITS.keptDays} days; one that holds
+        over {formatBytes(LIMITS.keptBytes)} goes to the trash.
       </p>
       {teardown && isTornDown && <p className="dim">Its tear-down has run already.</p>}
       {teardown && !isTornDown && (
@@ -61,7 +61,7 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
             checked={!skipsTeardown}
             onChange={({ target }) => setSkipsTeardown(!target.checked)}
           />
-          Run the workspace’s tear-down first
+          Run the workspace’s tear-down first. The files that it deletes are kept too.
         </label>
       )}
       {risks.submodules && (
@@ -79,7 +79,9 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
           {branch ? `, so the branch ${branch} is kept` : ' on no branch'}.
         </p>
       )}
-      {worktree.dropsBranch && <p className="dim">The branch {branch} is deleted too: its commits are on another.</p>}
+      {worktree.dropsBranch && (
+        <p className="dim">The branch {branch} is deleted too: another branch has all of its commits.</p>
+      )}
       <StayingButtons label={isLosing ? 'Discard and remove' : 'Remove'} run={remove} />
     </Dialog>
   );

@@ -33,9 +33,11 @@ function Details({ write, run }: { write: Write; run(work: () => Promise<string 
     <>
       <p className="dim small selectable">In {dir}</p>
       {fileCount > 0 && <PathList label="Its files" paths={more > 0 ? [...paths, `and ${more} more`] : paths} />}
-      <p className="row">
+      <p className="row kept">
         <span className="grow dim small">
-          {isDeleting ? 'It can then no longer be undone.' : keptBytes > 0 && `${formatBytes(keptBytes)} kept`}
+          {isDeleting
+            ? `It can then no longer be undone${hasOldFiles ? ', and the folder with its old files goes too' : ''}.`
+            : keptBytes > 0 && `${formatBytes(keptBytes)} kept`}
         </span>
         {hasOldFiles && !isDeleting && (
           <button type="button" className="link" onClick={() => run(showOldFiles)}>

@@ -2,15 +2,18 @@ import type { Screen } from '../../host/protocol';
 
 /** The rule above the box may carry the conversation's name. */
 const RULE = /^─{3,}/;
+/** The upper rule of a box whose first rows, and with them the prompt sign, have scrolled away. */
+const SCROLLED = /^─+ ↑ \d+ more/;
 
 /** The input box is the rows around the cursor between two rules, opened by the prompt sign. */
 export function claudeInputBox({ lines, cursor }: Screen): string | undefined {
   const top = lines.findLastIndex((line, row) => row < cursor.y && RULE.test(line));
-  const bottom = lines.findIndex((line, row) => row > cursor.y && RULE.test(line));
-  if (top < 0 || bottom < 0) return undefined;
-  const rows = lines.slice(top + 1, bottom);
+  const below = lines.findIndex((line, row) => row > cursor.y && RULE.test(line));
+  // In a low terminal the box ends below the screen.
+  if (top < 0 || (below < 0 && cursor.y < lines.length - 1) || cursor.x < 2) return undefined;
+  const rows = lines.slice(top + 1, below < 0 ? undefined : below);
   // A menu marks its choice with the same sign, but never in the first row under a rule with the cursor after it.
-  return /^[❯>!](\s|$)/.test(rows[0] ?? '') && cursor.x >= 2 ? rows.join('\n') : undefined;
+  return /^[❯>!](\s|$)/.test(rows[0] ?? '') || SCROLLED.test(lines[top] ?? '') ? rows.join('\n') : undefined;
 }
 
 export function isClaudeBoxEmpty(screen: Screen): boolean {

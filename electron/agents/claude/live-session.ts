@@ -6,6 +6,7 @@ import type { Observation, WatchContext } from '../agent';
 import { readReport } from '../report-file';
 import { TurnCounter } from '../turn-counter';
 import { LiveSession } from './payloads';
+import { ServingTurns } from './serving-turns';
 import { configFolder } from './storage';
 
 /** Follows `<config>/sessions/<pid>.json`, which Claude Code keeps even with hooks and terminal reports off. */
@@ -14,11 +15,13 @@ export class LiveSessionFile {
   readonly dispose: () => void;
   private readonly folder: string;
   private readonly turns: TurnCounter;
+  private readonly servingTurns: ServingTurns;
   private name: string | undefined;
 
   constructor(private readonly context: WatchContext) {
     this.folder = join(configFolder(context.env), 'sessions');
     this.turns = new TurnCounter(context.exchange);
+    this.servingTurns = new ServingTurns(context.exchange);
     this.dispose = watchPath(this.folder, (name) => (!name || !this.name || name === this.name) && context.changed());
   }
 
@@ -49,10 +52,18 @@ export class LiveSessionFile {
     return { state, turns: this.turns.count(state) };
   }
 
+  /** Claude Code counts a background job as work, but a server never ends, so with one the turn is over. */
+  withServer(observed: Observation): Observation {
+    const isOver = observed.state === 'working' && this.current?.status === 'shell' && this.context.isServing();
+    if (isOver) this.servingTurns.noteEnd(this.current?.statusUpdatedAt ?? 0);
+    const turns = observed.turns === undefined ? undefined : observed.turns + this.servingTurns.count;
+    return { ...observed, state: isOver ? 'idle' : observed.state, turns };
+  }
+
   async refresh(conversationId: string | undefined): Promise<void> {
     if (this.context.pid === undefined) return;
     this.name ??= await this.find(conversationId);
-    await this.turns.load();
+    await Promise.all([this.turns.load(), this.servingTurns.load()]);
     // It is unreadable for a moment while it is rewritten.
     if (this.name) this.current = (await readReport(join(this.folder, this.name), LiveSession)) ?? this.current;
   }

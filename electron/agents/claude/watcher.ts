@@ -81,12 +81,14 @@ export class ClaudeWatcher implements Watcher {
   observe(signals: Signals): Observation {
     const id = this.conversationId;
     const reported = reportedState(signals);
-    const state = reported.state ? reported : this.live.activity;
+    const state = this.live.withServer(reported.state ? reported : this.live.activity);
     const status = this.statusLine && this.statusLine.session_id === id ? statusOf(this.statusLine) : undefined;
     const isLimit = state.state === 'error' && /hit your .*limit/i.test(state.detail ?? '');
     const title = signals.title.replace(/^[^\p{L}\p{N}\s]\s/u, '');
     return bounded({
       ...state,
+      // A turn that runs to its end is reported as "done".
+      wasInterrupted: Boolean(reported.turns) && /(^|:)state=idle/.test(signals.programStatus ?? ''),
       hasDialog: state.hasDialog || this.live.hasPicker,
       asks: this.asks.follow(this.dialogOf(reported, signals)),
       conversation: id ? { id, hasMessages: this.transcriptOf === id, forkedFrom: this.forkedFrom() } : undefined,

@@ -64,6 +64,8 @@ export class RolloutSummary {
   error: { message: string; kind: Failure['outcome'] } | undefined;
   /** After Esc, Codex holds its queue until another turn has finished. */
   isQueuePaused = false;
+  /** The last turn has begun and not run to its end. The terminal hears of an Esc before the rollout is read. */
+  isTurnUnfinished = false;
   /** The latest, while Codex stays in Plan mode. */
   plan: z.infer<typeof Plan> | undefined;
   /** The latest call of its question tool in this turn. */
@@ -89,6 +91,7 @@ export class RolloutSummary {
 
   private readTurn({ type, error, collaboration_mode_kind: mode }: z.infer<typeof TurnEvent>): void {
     this.error = error && { message: error.message, kind: kindOfError(error.codex_error_info) };
+    this.isTurnUnfinished = type !== 'task_complete';
     if (type !== 'task_started') this.isQueuePaused = type === 'turn_aborted';
     else {
       this.question = undefined;

@@ -15,12 +15,15 @@ const Message = z.object({
 });
 export type ServerMessage = z.infer<typeof Message>;
 
+/** The call was sent and no reply came, so the server may have carried it out. */
+export class NoReplyError extends Error {}
+
 /** JSON-RPC with a Codex server, over a WebSocket on its Unix socket. */
 export class ServerClient {
   /** A request if it has an id, and otherwise a notification. */
   onMessage: (message: ServerMessage) => void = () => {};
   readonly closed: Promise<void>;
-  private readonly pending = new Map<unknown, (reply: ServerMessage) => void>();
+  private readonly pending = new Map<unknown, PromiseWithResolvers<ServerMessage>>();
   private calls = 0;
 
   private constructor(private readonly socket: WebSocket) {
@@ -29,10 +32,10 @@ export class ServerClient {
     socket.on('message', (data) => {
       const message = parseJson(String(data), Message);
       if (message?.method) this.onMessage(message);
-      else if (message) this.pending.get(message.id)?.(message);
+      else if (message) this.pending.get(message.id)?.resolve(message);
     });
     void this.closed.then(() => {
-      for (const settle of this.pending.values()) settle({ error: { message: 'Codex’s server has ended.' } });
+      for (const { reject } of this.pending.values()) reject(new NoReplyError('Codex’s server has ended.'));
     });
   }
 
@@ -56,12 +59,11 @@ export class ServerClient {
   async call(method: string, params: object): Promise<unknown> {
     const id = ++this.calls;
     const reply = Promise.withResolvers<ServerMessage>();
-    const late = { error: { message: `Codex’s server did not answer within ${CALL_MS / 1000} seconds.` } };
-    const timer = setTimeout(reply.resolve, CALL_MS, late);
-    this.pending.set(id, reply.resolve);
+    const late = new NoReplyError(`Codex’s server did not answer within ${CALL_MS / 1000} seconds.`);
+    const timer = setTimeout(reply.reject, CALL_MS, late);
+    this.pending.set(id, reply);
     try {
-      await this.send({ id, method, params });
-      const { result, error } = await reply.promise;
+      const [{ result, error }] = await Promise.all([reply.promise, this.send({ id, method, params })]);
       if (error) throw new Error(error.message);
       return result;
     } finally {

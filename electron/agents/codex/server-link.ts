@@ -4,7 +4,7 @@ import { exists } from '../../system/files/files';
 import { coalesce } from '../../system/scheduling';
 import { type Ask, AskClosedError, type Verdict } from '../ask';
 import { lenient } from '../reported-values';
-import { ServerClient, type ServerMessage } from './server-client';
+import { NoReplyError, ServerClient, type ServerMessage } from './server-client';
 import { FileChange, type ReadRequest, RequestParams, readRequest } from './server-requests';
 
 const Status = z.object({ activeFlags: z.array(z.string()).catch([]) });
@@ -82,19 +82,31 @@ export class ServerLink {
     const { threadId, turnId: expectedTurnId } = request.params;
     await client
       .call('turn/steer', { threadId, expectedTurnId, input: [{ type: 'text', text: verdict.words }] })
-      .catch(() => this.queue(threadId, verdict.words, false));
+      .catch(async (error: unknown) => {
+        if (error instanceof NoReplyError || !(await this.queue(threadId, verdict.words, false))) throw error;
+      });
     return true;
   }
 
-  /** After Esc the queue is paused, and `isPaused` has this message start all the same. */
-  async queue(threadId: string, text: string, isPaused: boolean): Promise<void> {
+  /**
+   * Gives false if the message is certainly not queued: there is no server, or it refused, as an older one does. Throws
+   * if that is not known. After Esc the queue is paused, and `isPaused` has this message start all the same.
+   */
+  async queue(threadId: string, text: string, isPaused: boolean): Promise<boolean> {
     const { client } = this;
-    if (!client) throw new Error('Codex’s server cannot be reached.');
+    if (!client) return false;
     const message = { threadId, clientUserMessageId: randomUUID(), input: [{ type: 'text', text }] };
-    const { queuedSubmission } = Queued.parse(await client.call('thread/queue/add', message));
+    let reply: unknown;
+    try {
+      reply = await client.call('thread/queue/add', message);
+    } catch (error) {
+      if (error instanceof NoReplyError) throw new Error(`${error.message} The message may or may not have arrived.`);
+      return false;
+    }
+    const queuedSubmissionId = Queued.safeParse(reply).data?.queuedSubmission.id;
     // It fails if a turn has begun meanwhile, after which the queue moves again.
-    if (isPaused)
-      await client.call('thread/queue/start', { threadId, queuedSubmissionId: queuedSubmission.id }).catch(() => {});
+    if (isPaused) await client.call('thread/queue/start', { threadId, queuedSubmissionId }).catch(() => {});
+    return true;
   }
 
   dispose(): void {

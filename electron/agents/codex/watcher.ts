@@ -79,6 +79,7 @@ export class CodexWatcher implements Watcher {
     return bounded({
       ...activity,
       detail: error?.message ?? activity.detail,
+      wasInterrupted: activity.state === 'idle' && summary?.isTurnUnfinished,
       conversation: thread && { id: thread.id, hasMessages: thread.hasRollout, forkedFrom: summary?.forkedFrom },
       title: thread?.id.startsWith(title.idPrefix ?? '') ? title.name : undefined,
       dir: summary?.dir,
@@ -95,12 +96,7 @@ export class CodexWatcher implements Watcher {
     const { env, dir } = this.context;
     await this.server.follow();
     const isPaused = Boolean(this.thread?.summary.isQueuePaused);
-    // An older server has no queue.
-    const isQueued = await this.server.queue(conversationId, text, isPaused).then(
-      () => true,
-      () => false,
-    );
-    if (isQueued) return;
+    if (await this.server.queue(conversationId, text, isPaused)) return;
     if (!this.thread?.hasRollout) throw new Error('Codex takes a notice only after the first message.');
     await runOnStore(CODEX, ['queue', '--thread', conversationId, '--message', text], {
       env: childEnvironment(env),

@@ -18,6 +18,7 @@ export const Report = z.object({
   detail: z.string().optional(),
   hasDialog: z.boolean(),
   turns: z.int(),
+  wasInterrupted: z.boolean().optional(),
   status: Status,
   activity: Activity.optional().catch(undefined),
   /** `retriesAt` is there while OpenCode is waiting to try again by itself. */

@@ -31,7 +31,7 @@ function refusalOf({ agent }: Session, text: string): string | undefined {
 }
 
 /** Why a message cannot go, whether or not a turn is under way. */
-function obstacleTo(session: Session, { problem, launch, conversationId }: Queued): string | undefined {
+function obstacleTo(session: Session, { problem, launch, conversationId, idleAfterTurn }: Queued): string | undefined {
   const { record, state, observation, unreachable, agent } = session;
   if (problem ?? unreachable) return problem ?? unreachable;
   if (!isLive(state)) return `${agent.name} is not running.`;
@@ -41,6 +41,7 @@ function obstacleTo(session: Session, { problem, launch, conversationId }: Queue
     return 'It was written for the conversation before this one.';
   if (record.isPaused) return 'The session is paused.';
   if (state === 'error') return 'The turn failed.';
+  if (observation.wasInterrupted && idleAfterTurn !== observation.turns) return 'The turn was interrupted.';
   if (state === 'needs-you' || observation.hasDialog) return `${agent.name} is waiting for you.`;
   return state === 'idle' && !session.canQueueNotice
     ? `${agent.name} takes no queued message until you have sent it one.`
@@ -131,9 +132,13 @@ export class MessageQueue {
       problem,
       conversationId,
       launch: isLive(session.state) ? launches : undefined,
+      idleAfterTurn: session.state === 'idle' ? session.observation.turns : undefined,
     };
     session.note({ queued: [...queued, message] });
-    await this.sessions.save();
+    await this.sessions.save().catch((error: unknown) => {
+      this.change(session, message.id, undefined);
+      throw error;
+    });
     return message;
   }
 

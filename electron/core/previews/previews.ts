@@ -101,8 +101,10 @@ export class Previews extends EventEmitter<{ change: [] }> {
     return PreviewNotes.parse(this.entryOf(session) ?? {});
   }
 
-  saveDraft(session: Session, draft: Draft): Promise<void> {
-    return this.change(session, { draft });
+  /** Rejects if the draft is not on disk. */
+  async saveDraft(session: Session, draft: Draft): Promise<void> {
+    await this.change(session, { draft });
+    await this.parts.file.save();
   }
 
   forgetSent(session: Session): Promise<void> {
@@ -169,6 +171,6 @@ export class Previews extends EventEmitter<{ change: [] }> {
       entry,
     ];
     this.emit('change');
-    return file.save();
+    return file.saveOrWarn();
   }
 }

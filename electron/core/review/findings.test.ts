@@ -25,11 +25,12 @@ test.each([
 
 test('nothing of a reply is lost: its opening, a place that does not exist, or a line past the end', async () => {
   const findings = await read(
-    'Two things.\nmy notes.md:2-9: Unclear\nSee also gone.ts:4\ngone.ts:4: here\nsrc/cart.ts:70: No test',
+    'Two things.\nmy notes.md:2-9: Unclear\nSee also gone.ts:4\nhttp://shop.test:80 shows it\ngone.ts:4: here\nsrc/cart.ts:70: No test',
   );
   expect(findings.map(({ file, line, endLine, text }) => [file, line, endLine, text])).toEqual([
     [undefined, undefined, undefined, 'Two things.'],
-    ['my notes.md', 2, 3, 'Unclear\nSee also gone.ts:4\ngone.ts:4: here'],
+    ['my notes.md', 2, 3, 'Unclear\nSee also gone.ts:4\nhttp://shop.test:80 shows it'],
+    [undefined, undefined, undefined, 'gone.ts:4: here'],
     ['src/cart.ts', undefined, undefined, 'No test'],
   ]);
 });

@@ -6,6 +6,8 @@ const QUOTED_LINES = 40;
 const MARKERS = /^[\s>#*•-]*(\d+[.)]\s+)?[\s*]*(\[P\d\]\s*)?/;
 const LINK = /\[([^\]\n]{0,300})\]\(<?([^)\n>]{0,500})>?\)/;
 const PLACE = /^(.{1,500}?)(?::L?|#L)(\d{1,7})(?:[-–]L?(\d{1,7})|:\d+)?/;
+/** One word with a folder or an ending, and so no time of day or web address. */
+const FILE_NAME = /^(?!\w+:\/\/)\S*(\/|\.[a-z])[^\s:]*$/i;
 
 interface Source {
   root: string;
@@ -32,7 +34,10 @@ function placeIn(row: string): { path: string; line: number; endLine: number; wo
   };
 }
 
-/** Reads a reviewer's reply. A line that begins with a place begins a finding; what comes before the first is about the whole. */
+/**
+ * Reads a reviewer's reply. A line that begins with a place begins a finding. The opening words, and a finding whose file
+ * does not exist, are each about the whole.
+ */
 export async function findingsIn(reply: string, { root, snapshot, by, linesOf }: Source): Promise<ReviewComment[]> {
   const findings: ReviewComment[] = [{ id: randomUUID(), by, selector: '', quote: '', text: '' }];
   for (const row of reply.split('\n')) {
@@ -51,7 +56,9 @@ export async function findingsIn(reply: string, { root, snapshot, by, linesOf }:
         .replace(/\n$/, '');
       const range = line >= 1 && line <= endLine ? { line, endLine, side: 'new' as const } : {};
       findings.push({ id: randomUUID(), by, selector: '', quote, text: place.words, file, snapshot, ...range });
-    } else if (last) last.text += `\n${row}`;
+    } else if (place && FILE_NAME.test(place.path))
+      findings.push({ id: randomUUID(), by, selector: '', quote: '', text: row });
+    else if (last) last.text += `\n${row}`;
   }
   return findings.map((finding) => ({ ...finding, text: finding.text.trim() })).filter(({ text }) => text);
 }

@@ -120,8 +120,8 @@ export class Handoffs {
           () => undefined,
         ),
     });
-    // In later turns the user is talking to it, and only what names a place is a finding.
-    const found = opinion.taken === undefined ? all : all.filter(({ file }) => file);
+    // In later turns the user is talking to it, so a reply is a review only if it names a place.
+    const found = opinion.taken === undefined || all.some(({ file }) => file) ? all : [];
     await reviews.change(session, ({ findings }) => ({ findings: [...findings, ...found] }));
     await reviews.change(reviewer, () => ({ opinion: { ...opinion, taken } }));
     return true;

@@ -73,7 +73,11 @@ export class MemoryWatcher extends EventEmitter<{ change: [] }> {
     if (!pids) throw new Error(`The processes of "${session.title}" cannot be found.`);
     session.note({ isPaused: isPaused || undefined });
     // Stored first, or a crash could leave it stopped with nothing to say so.
-    if (isPaused) await this.sessions.save();
+    if (isPaused)
+      await this.sessions.save().catch((error: unknown) => {
+        session.note({ isPaused: undefined });
+        throw error;
+      });
     // Parents stop first and go on last, so that a shell never sees its job stop, and leaves it in the foreground.
     for (const pid of isPaused ? pids : pids.toReversed()) signal(pid, isPaused ? 'SIGSTOP' : 'SIGCONT');
   }

@@ -15,7 +15,12 @@ const NO_SERVER =
 /** What an agent that is not being followed last said of itself. */
 export async function readLastReports(agent: Agent, context: SessionContext): Promise<Observation> {
   const signals = (await readJson(context.exchange.signals, Signals)) ?? { title: '', output: 'quiet', turns: 0 };
-  const watcher = agent.watch({ ...context, changed: () => {}, readScreen: async () => undefined });
+  const watcher = agent.watch({
+    ...context,
+    changed: () => {},
+    readScreen: async () => undefined,
+    isServing: () => false,
+  });
   await watcher.refresh(signals).catch(logError);
   watcher.dispose();
   return watcher.observe(signals);

@@ -28,7 +28,6 @@ async function portsToShow({ agent, record }: Session, pid: number, listeners: L
 
 /** Follows the TCP ports that each session's processes listen on. */
 export class PortWatcher extends EventEmitter<{ change: [] }> {
-  private readonly ports = new WeakMap<Session, number[]>();
   private stamp = '';
   private readonly lookSoon = batch(() => void this.look(), AFTER_ACTIVITY_MS);
 
@@ -39,10 +38,6 @@ export class PortWatcher extends EventEmitter<{ change: [] }> {
     super();
     host.on('terminal', this.lookSoon);
     if (WHILE_IDLE_MS) setInterval(() => void this.look(), WHILE_IDLE_MS);
-  }
-
-  of(session: Session): number[] {
-    return this.ports.get(session) ?? [];
   }
 
   readonly look: () => Promise<void> = coalesce(async () => {
@@ -64,8 +59,8 @@ export class PortWatcher extends EventEmitter<{ change: [] }> {
         const ports = [
           ...new Set((await Promise.all(pids.map((pid) => portsToShow(session, pid, listeners)))).flat()),
         ].sort((a, b) => a - b);
-        if (ports.join() === this.of(session).join()) continue;
-        this.ports.set(session, ports);
+        if (ports.join() === session.ports.join()) continue;
+        session.notePorts(ports);
         this.emit('change');
       }
     } catch (error) {

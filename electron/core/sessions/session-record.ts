@@ -17,6 +17,8 @@ const Queued = z.object({
   text: z.string(),
   launch: z.int().optional(),
   conversationId: Id.optional(),
+  /** How many turns had ended, if it was queued between turns. An interruption before then does not hold it back. */
+  idleAfterTurn: z.int().optional(),
   /** Which of the agent's queues has it, and how many turns had ended by then. */
   handed: z.object({ queue: z.string(), turns: z.int() }).optional(),
   /** Why it will not go by itself. */

@@ -47,6 +47,7 @@ type Notes = Pick<
 export class Session {
   readonly exchange: Exchange;
   #record: SessionRecord;
+  #ports: number[] = [];
   #phase: Phase;
   #agent: Agent;
   private observed: { terminalId: string; observer?: Observer } | undefined;
@@ -231,6 +232,16 @@ export class Session {
     this.change(withEarlierConversation(this.#record, id));
   }
 
+  /** The TCP ports that its processes listen on. */
+  get ports(): number[] {
+    return this.#ports;
+  }
+
+  notePorts(ports: number[]): void {
+    this.#ports = ports;
+    void this.observed?.observer?.refresh();
+  }
+
   keepDraft(draft: ComposerDraft): void {
     checkMessageSize(draft.text);
     this.change({ draft });
@@ -351,7 +362,12 @@ export class Session {
     const observed: NonNullable<Session['observed']> = { terminalId: terminal.id };
     this.observed = observed;
     const begin = async (): Promise<void> => {
-      const context = { ...(await this.context()), pid: terminal.pid, conversationId: this.#record.conversationId };
+      const context = {
+        ...(await this.context()),
+        pid: terminal.pid,
+        conversationId: this.#record.conversationId,
+        isServing: () => this.#ports.length > 0,
+      };
       if (this.observed !== observed) return;
       const { signals } = this.terminal ?? terminal;
       observed.observer = new Observer(

@@ -43,7 +43,7 @@ export class Sessions extends EventEmitter<Events> {
   private closedRecords: readonly SessionRecord[];
   private readonly closings = new Map<Session, Promise<void>>();
   private readonly services: SessionServices;
-  private readonly saveSoon = batch(() => void this.save(), SAVE_DELAY_MS);
+  private readonly saveSoon = batch(() => void this.saveOrWarn(), SAVE_DELAY_MS);
 
   constructor(private readonly dependencies: Dependencies) {
     super();
@@ -57,7 +57,7 @@ export class Sessions extends EventEmitter<Events> {
       loginEnvironment,
       shellIn,
       beforeMessage,
-      save: () => this.save(),
+      save: () => this.saveOrWarn(),
       terminalOptions: () => ({ ...this.layout.terminalSize, scrollback: settings().scrollbackLines }),
       changed: (session) => {
         if (this.all.includes(session)) this.emit('session-change', session);
@@ -226,12 +226,17 @@ export class Sessions extends EventEmitter<Events> {
     this.layout.unsplit(session.id);
   }
 
-  /** Resolves once the records are on disk, or the failure has been reported. */
+  /** Rejects if the records could not be written. */
   save(): Promise<void> {
     const { file } = this.dependencies;
     file.value.sessions = this.all.map(({ record }) => record);
     file.value.closed = [...this.closedRecords];
     return file.save();
+  }
+
+  /** For a change that holds whether or not it is on disk yet. The user has been told of a failure. */
+  saveOrWarn(): Promise<void> {
+    return this.save().catch(() => {});
   }
 
   private async resume(session: Session): Promise<Session> {
@@ -281,7 +286,7 @@ export class Sessions extends EventEmitter<Events> {
     this.layout.unsplit(session.id);
     this.setOrder(this.all.filter((each) => each !== session));
     this.emit('removed', session);
-    await Promise.all([this.save(), removeExchange(session.exchange).catch(logError)]);
+    await Promise.all([this.saveOrWarn(), removeExchange(session.exchange).catch(logError)]);
   }
 
   private showNeighbourOf(session: Session): void {

@@ -36,6 +36,8 @@ interface Typed {
 const keyboards = new WeakMap<Session, TaskQueue>();
 /** The watchers, one for each launch, whose input box has been seen. */
 const withBox = new WeakSet<object>();
+/** What was pasted for a message whose Enter never followed. It may still be in the box when the user tries again. */
+const unsentPastes = new WeakMap<Session, Set<string>>();
 
 /**
  * The one way that Recto types. It refuses while the agent is starting or shows a dialog, pastes, and presses
@@ -57,7 +59,7 @@ export async function sendDraft(session: Session, { text, images }: ComposerDraf
 /** Returns once the agent has begun, so that a "recto wait --state idle" that follows waits for this turn. */
 export async function sendAndAwaitTurn(sessions: Sessions, session: Session, text: string): Promise<void> {
   const { turns } = session.observation;
-  await typeForUser(session, { text, pressEnter: true });
+  await typeForUser(session, { text, pressEnter: true, needsEmptyBox: true });
   // A slash command or a "!" command starts no turn.
   if (turns === undefined || !session.agent.hasConversations || /^\s*[/!]/.test(text)) return;
   const hasBegun = (): boolean => !['idle', 'error'].includes(session.state) || session.observation.turns !== turns;
@@ -83,7 +85,7 @@ class Typist {
   constructor(private readonly session: Session) {}
 
   async type({ text, images: attachments = [], pressEnter, needsEmptyBox }: Typed): Promise<void> {
-    if (needsEmptyBox && !(await isBoxEmpty(this.session))) throw new Error('Its terminal has a draft or a dialog.');
+    if (needsEmptyBox) await this.checkBoxIsEmpty();
     const paths = attachments.map(({ path }) => path);
     const { watcher } = this.session;
     // Any other file goes by its path, and so do images for a program that takes none.
@@ -103,7 +105,7 @@ class Typist {
     for (const [index, paste] of pastes.entries()) {
       hasArrived = await this.paste(paste, index < attached.length);
     }
-    if (!pressEnter) return;
+    if (!pressEnter) return void unsentPastes.delete(this.session);
     await Promise.all([mayGo, watcher?.pasteRestMs && delay(watcher.pasteRestMs)]);
 
     const sent = await this.waitFor(
@@ -111,6 +113,7 @@ class Typist {
       async (screen) => hasArrived(screen) && (await this.session.write('\r', screen.sequence)),
     );
     if (!sent) throw this.notArrived();
+    unsentPastes.delete(this.session);
     // So that the next message does not take this one, still on screen, for its own.
     await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== this.region(sent)).catch(() => {});
   }
@@ -125,20 +128,41 @@ class Typist {
     return found;
   }
 
-  /** Gives the test that the paste passed. */
+  private async requireBox(): Promise<Screen> {
+    const screen = await this.findBox();
+    if (screen) return screen;
+    throw new Error(
+      `${this.session.agent.name} shows no input box. Close its dialog or picker in the terminal, or make the terminal larger.`,
+    );
+  }
+
+  /** Passes for a program whose box we don't know, such as a shell. */
+  private async checkBoxIsEmpty(): Promise<void> {
+    const { watcher, agent } = this.session;
+    if (!watcher?.isBoxEmpty || watcher.isBoxEmpty(await this.requireBox())) return;
+    // The message before may still be on its way out of the box.
+    if (await this.waitFor(BOX_WAIT_MS, (screen) => Boolean(watcher.isBoxEmpty?.(screen)))) return;
+    throw new Error(
+      `${agent.name} has unsent text in its input box, which would go with this. Send or clear it first.`,
+    );
+  }
+
+  /** Gives a test of whether a screen shows the paste. */
   private async paste(text: string, isAnImage: boolean): Promise<(screen: Screen) => boolean> {
-    const before = await this.findBox();
-    if (!before)
-      throw new Error(`${this.session.agent.name} is showing a dialog or picker. Close it in the terminal first.`);
+    const before = await this.requireBox();
+    const tail = [...squash(text)].slice(-TAIL_CHARACTERS).join('');
+    const unsent = unsentPastes.get(this.session) ?? new Set();
+    const isStillThere = (screen: Screen): boolean => this.holds(screen, tail);
+    if (unsent.has(text) && isStillThere(before)) return isStillThere;
     // Without the paste's markers a line break is an Enter, and the next line would answer whatever is asked then.
     if (!before.bracketedPaste && text.includes('\n'))
       throw new Error(
         'This program would take each line break as Enter, so nothing was sent. Send one line at a time.',
       );
+    unsentPastes.set(this.session, unsent.add(text));
     await this.session.write(before.bracketedPaste ? `\x1b[200~${text}\x1b[201~` : text);
 
     const was = this.region(before) ?? '';
-    const tail = [...squash(text)].slice(-TAIL_CHARACTERS).join('');
     const count = (within: string, part: string | RegExp): number => squash(within).split(part).length;
     const hasArrived = (screen: Screen): boolean => {
       const now = this.region(screen);
@@ -147,13 +171,18 @@ class Typist {
       if (isAnImage) return false;
       if (this.session.watcher?.inputBox) return now !== was && squash(now).includes(tail);
       // With no box to go by, the text must be new on the screen, or stand right before the cursor.
-      return (
-        count(now, tail) > count(was, tail) ||
-        squash(screen.lines.slice(0, screen.cursor.y + 1).join('')).endsWith(tail)
-      );
+      return count(now, tail) > count(was, tail) || this.holds(screen, tail);
     };
     if (!(await this.waitFor(PASTE_WAIT_MS, hasArrived))) throw this.notArrived();
     return hasArrived;
+  }
+
+  /** Whether the input box has a chip or a paste's tail. With no box to go by, the tail must stand before the cursor. */
+  private holds(screen: Screen, tail: string): boolean {
+    const { inputBox } = this.session.watcher ?? {};
+    if (!inputBox) return squash(screen.lines.slice(0, screen.cursor.y + 1).join('')).endsWith(tail);
+    const box = squash(inputBox(screen) ?? '');
+    return box.includes(tail) || box.search(CHIP) >= 0;
   }
 
   /** The input box, or the whole screen of a program whose box we don't know. */

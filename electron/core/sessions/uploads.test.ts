@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Home } from '../../system/home/home';
-import { storeImage, sweepUploads } from './uploads';
+import { storeFile, storeImage, storeText, sweepUploads } from './uploads';
 
 test('images are swept after seven days, unless a draft still holds them', async () => {
   const home = new Home();
@@ -12,4 +12,11 @@ test('images are swept after seven days, unless a draft still holds them', async
   };
   expect(await kept(6)).toEqual([true, true]);
   expect(await kept(8)).toEqual([false, true]);
+});
+
+test('attached text and dropped files stay, since a conversation names their paths', async () => {
+  const home = new Home();
+  const files = [await storeText(home, 'a log'), await storeFile(home, 'shot.gif', Buffer.from('GIF89a'))];
+  await sweepUploads(home, [], Date.now() + 400 * 86_400_000);
+  expect(files.map(({ path }) => existsSync(path))).toEqual([true, true]);
 });

@@ -8,6 +8,8 @@ import { listFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 
 const DAY_MS = 86_400_000;
+/** An attached image's file: the time, a random part and the image's ending. A dropped file has its own name too. */
+const ATTACHED_IMAGE = /^(\d{13})-[0-9a-f]{6}\.(?!txt$)\w+$/;
 
 /** Keeps a copy of an attached image, under a name that no agent can misread. The original may be gone by sending time. */
 export async function storeImage(home: Home, name: string, bytes: Uint8Array): Promise<Attachment> {
@@ -36,7 +38,10 @@ async function store(home: Home, name: string, ending: string, bytes: Uint8Array
   return { path, name };
 }
 
-/** Removes old attachments, except those that an unsent message still holds. */
+/**
+ * Removes old attached images, of which the agent has its own copy, unless an unsent message still holds them. Text and
+ * dropped files stay, since the conversation has only their paths.
+ */
 export async function sweepUploads(
   home: Home,
   inUse: Pick<Attachment, 'path'>[],
@@ -44,7 +49,7 @@ export async function sweepUploads(
 ): Promise<void> {
   for (const name of await listFolder(home.path('uploads'))) {
     const path = home.path('uploads', name);
-    const isOld = now - Number(/^\d{13}(?=-)/.exec(name)?.[0]) > LIMITS.imageKeptDays * DAY_MS;
+    const isOld = now - Number(ATTACHED_IMAGE.exec(name)?.[1]) > LIMITS.imageKeptDays * DAY_MS;
     if (isOld && !inUse.some((image) => image.path === path)) await rm(path, { force: true });
   }
 }

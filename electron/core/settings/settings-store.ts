@@ -68,6 +68,6 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
   }
 
   save(): Promise<void> {
-    return this.file.save();
+    return this.file.saveOrWarn();
   }
 }

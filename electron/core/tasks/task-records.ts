@@ -22,6 +22,8 @@ export const TaskRecord = z.looseObject({
   prompt: z.string().optional(),
   /** Its tear-down has run, for a removal that then stopped. */
   isTornDown: z.boolean().optional(),
+  /** The writes that hold what its tear-downs have deleted or changed, the oldest first. */
+  teardownWrites: z.array(z.string()).optional(),
   /** The session that starts once the set-up has succeeded. */
   waiting: z.object({ agent: z.string(), dir: z.string(), args: z.array(z.string()) }).optional(),
 });
@@ -53,7 +55,7 @@ export class TaskRecords {
 
   /** Gives it ten ports that no other task has, and that nothing listens on. */
   async add(
-    given: Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'workspace' | 'base' | 'prompt' | 'waiting' | 'isTornDown'>,
+    given: Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'workspace' | 'base' | 'prompt' | 'waiting'>,
   ): Promise<TaskRecord> {
     const { ports } = await readListeners();
     const others = this.file.value.tasks.filter(({ top }) => top !== given.top && existsSync(top));
@@ -62,17 +64,17 @@ export class TaskRecords {
     while (port < LAST_PORT && taken.some((each) => each >= port && each < port + PORTS_EACH)) port += PORTS_EACH;
     const task = { ...given, port };
     this.file.value.tasks = [...others, task];
-    await this.file.save();
+    await this.file.saveOrWarn();
     return task;
   }
 
-  async change(task: TaskRecord, change: Pick<TaskRecord, 'waiting' | 'isTornDown'>): Promise<void> {
+  async change(task: TaskRecord, change: Pick<TaskRecord, 'waiting' | 'isTornDown' | 'teardownWrites'>): Promise<void> {
     Object.assign(task, change);
-    await this.file.save();
+    await this.file.saveOrWarn();
   }
 
   async remove(dir: string): Promise<void> {
     this.file.value.tasks = this.file.value.tasks.filter(({ top }) => top !== dir);
-    await this.file.save();
+    await this.file.saveOrWarn();
   }
 }

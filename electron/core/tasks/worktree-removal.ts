@@ -50,7 +50,7 @@ export class WorktreeRemoval {
     const repository = await writer.open(dir);
     await checkRemoval(repository, worktree);
     const task = records.withTop(worktree.dir);
-    const hasTornDown = task && !skipsTeardown && !task.isTornDown && (await this.tearDown(task));
+    const hasTornDown = task && !skipsTeardown && !task.isTornDown && (await this.tearDown(task, worktree));
     const tabs = this.tabsIn(worktree.dir);
     try {
       // The tear-down may have written there, and then no tab should be stopped.
@@ -65,10 +65,23 @@ export class WorktreeRemoval {
     await Promise.all(tabs.map((tab) => sessions.close(tab)));
   }
 
-  /** A worktree that has been brought back is a task again, with its base and prompt. `note` is what its removal kept. */
+  /**
+   * A worktree that has been brought back is a task again, with its base, its prompt and the files that its tear-down
+   * took. `note` is what its removal kept.
+   */
   async restoreTask(note: unknown): Promise<void> {
-    const task = TaskRecord.safeParse(note).data;
-    if (task) await this.parts.records.add(task);
+    const { records, writer } = this.parts;
+    const stored = TaskRecord.safeParse(note).data;
+    if (!stored) return;
+    const { isTornDown: _isTornDown, teardownWrites = [], ...task } = stored;
+    await records.add(task);
+    const inForce = (await writer.list()).filter(({ id, state }) => teardownWrites.includes(id) && state === 'made');
+    for (const { id } of inForce)
+      await writer.reverse(id).catch((error: unknown) => {
+        throw new Error(
+          `The worktree is back, but not what its tear-down took. ${messageOf(error)} Those files are in the row "Tore down ${task.branch}".`,
+        );
+      });
   }
 
   private tabsIn(top: string): Session[] {
@@ -78,16 +91,21 @@ export class WorktreeRemoval {
   }
 
   /** Gives whether there was one to run. */
-  private async tearDown(task: TaskRecord): Promise<boolean> {
-    const { sessions, records, commands, consents } = this.parts;
+  private async tearDown(task: TaskRecord, worktree: Worktree): Promise<boolean> {
+    const { sessions, records, commands, consents, writer } = this.parts;
     const plan = (await exists(task.top)) && (await commands.planWith('teardown', task.origin));
     if (!plan) return false;
     if (!(await consents.isAgreed(plan)) && !(await consents.ask(plan)))
       throw new Error('The tear-down was not agreed to, so nothing was removed.');
-    const tab = await commands.start('teardown', task, plan);
-    await commands.succeeds('teardown', tab);
-    await records.change(task, { isTornDown: true });
-    await sessions.close(tab, { canReopen: false });
+    const run = async (): Promise<void> => {
+      const tab = await commands.start('teardown', task, plan);
+      await commands.succeeds('teardown', tab);
+      await records.change(task, { isTornDown: true });
+      await sessions.close(tab, { canReopen: false });
+    };
+    await writer.guardTearDown(worktree, run, (id) =>
+      records.change(task, { teardownWrites: [...(task.teardownWrites ?? []), id] }),
+    );
     return true;
   }
 }

@@ -32,7 +32,7 @@ export class Receipts {
   private async take(key: string, take: () => Promise<unknown>): Promise<unknown> {
     const reply = await take();
     this.file.value.keys = [...this.file.value.keys, key].slice(-KEYS_KEPT);
-    await this.file.save();
+    await this.file.saveOrWarn();
     return reply;
   }
 }

@@ -114,19 +114,29 @@ export class StoredFile<T extends object> {
     }
   }
 
-  /** Resolves once the present value is on disk, or the failure is reported. It then keeps trying. */
+  /**
+   * Resolves once the present value is on disk, and rejects if it could not be written. The first failure is also shown
+   * to the user, and the write is then tried again until it succeeds.
+   */
   readonly save: () => Promise<void> = coalesce(async () => {
     const text = JSON.stringify(this.value);
-    if (this.isReadOnly || text === this.written) return;
+    if (text === this.written) return;
+    if (this.isReadOnly) throw new Error(`${basename(this.path)} could not be read, so changes to it are not saved.`);
     clearTimeout(this.retry);
     try {
       await writeStored(this.path, this.format, this.value);
       this.written = text;
       this.retry = undefined;
     } catch (error) {
-      if (!this.retry)
-        this.warn(`${basename(this.path)} could not be saved. ${messageOf(error)} Its last copy is intact.`);
-      this.retry = setTimeout(() => void this.save(), RETRY_MS).unref();
+      const message = `${basename(this.path)} could not be saved. ${messageOf(error)}`;
+      if (!this.retry) this.warn(`${message} Its last copy is intact.`);
+      this.retry = setTimeout(() => void this.saveOrWarn(), RETRY_MS).unref();
+      throw new Error(message);
     }
   });
+
+  /** For a change that holds whether or not it is on disk yet. The user has been told of a failure. */
+  saveOrWarn(): Promise<void> {
+    return this.save().catch(() => {});
+  }
 }

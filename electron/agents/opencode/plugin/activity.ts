@@ -5,7 +5,7 @@ const LIMIT_WORDS = /rate.?limit|usage limit|quota|limit (reached|exceeded)/i;
 /** A shorter wait before a retry is a hiccup, not a limit. */
 const LONG_RETRY_MS = 60_000;
 
-type State = Pick<Report, 'state' | 'detail' | 'limit'>;
+type State = Pick<Report, 'state' | 'detail' | 'limit' | 'wasInterrupted'>;
 
 /** A server's wait can be past any date, and `toISOString` would throw. */
 function isoTime(ms: number): string | undefined {
@@ -32,9 +32,7 @@ export class Activity {
       });
     on('session.status', ({ properties }) => this.noteStatus(properties.sessionID, properties.status));
     on('session.error', ({ properties: { sessionID, error } }) => {
-      if (sessionID && error && error.name !== 'MessageAbortedError') {
-        this.failures.set(sessionID, { failure: error, at: Date.now() });
-      }
+      if (sessionID && error) this.failures.set(sessionID, { failure: error, at: Date.now() });
     });
     on('permission.asked', ({ properties: asked }) => {
       this.questions.set(asked.id, { asked, text: `Approve ${asked.permission}: ${asked.patterns?.join(', ') ?? ''}` });
@@ -78,6 +76,7 @@ export class Activity {
 
     const failed = this.failures.get(root);
     if (!failed) return { state: 'idle' };
+    if (failed.failure.name === 'MessageAbortedError') return { state: 'idle', wasInterrupted: true };
     const { message = failed.failure.name, statusCode, responseHeaders } = failed.failure.data ?? {};
     const waitSeconds = Number(responseHeaders?.['retry-after']);
     const resetsAt = waitSeconds ? isoTime(failed.at + waitSeconds * 1000) : undefined;
