@@ -1,5 +1,6 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bundleEntry } from './bundle-entry.mjs';
 import { ensureCondaPrograms } from './setup/conda.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
@@ -12,23 +13,9 @@ ensureTestPrograms(['xterm', 'alacritty', 'kitty', 'tmux']);
 ensureBuild();
 ensurePackages(join(root, 'e2e', 'agents'));
 
-const { build } = await import('vite');
 const out = join(root, 'out', 'bench');
-for (const entry of ['bench', 'make-store', 'baseline/main', 'baseline/preload', 'baseline/renderer']) {
-  const isForWindow = entry === 'baseline/renderer';
-  await build({
-    configFile: false,
-    logLevel: 'warn',
-    resolve: { alias: { '@shared': join(root, 'shared') } },
-    ssr: { noExternal: isForWindow || undefined },
-    build: {
-      ssr: join(root, 'e2e', 'bench', `${entry}.ts`),
-      outDir: out,
-      emptyOutDir: false,
-      rolldownOptions: { output: { format: isForWindow ? 'iife' : 'cjs', entryFileNames: '[name].js' } },
-    },
-  });
-}
+for (const entry of ['bench', 'make-store', 'baseline/main', 'baseline/preload', 'baseline/renderer'])
+  await bundleEntry(`bench/${entry}`, out, { isForWindow: entry === 'baseline/renderer' });
 copyFileSync(join(root, 'node_modules/@xterm/xterm/css/xterm.css'), join(out, 'xterm.css'));
 writeFileSync(
   join(out, 'index.html'),

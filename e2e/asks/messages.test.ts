@@ -65,3 +65,14 @@ test('with a server in the background Claude Code’s turn ends, and a queued me
   expect((await rig.tab(rig.id)).ports).toHaveLength(1);
   await eventually(async () => expect((await rig.state()).inbox).toMatchObject([{ kind: 'finished' }]));
 });
+
+test('after a hand-off at a usage limit the first agent does not go on by itself, and its row says why', async () => {
+  const rig = await AgentRig.with('claude');
+  rig.sandbox.installAgents(['opencode']);
+  rig.model.on('bake;', { fail: 'limit' });
+  await rig.say('bake;');
+  await eventually(async () => expect((await rig.tab(rig.id)).limit).toMatchObject({ continuation: 'by-itself' }));
+  rig.model.on('bake;', { say: 'On it.' });
+  await rig.call('review.handOff', { id: rig.id, to: 'opencode', isReview: false });
+  expect(await rig.tab(rig.id)).toMatchObject({ state: 'suspended', activity: 'OpenCode took over' });
+});

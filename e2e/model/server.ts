@@ -20,6 +20,8 @@ export interface ModelRequest extends Turn {
  */
 export class ModelServer {
   readonly requests: ModelRequest[] = [];
+  /** What it does when it has no step left to take. */
+  otherwise: (request: ModelRequest) => Step[] = () => [];
   private readonly scripts = new Map<string, Step[]>();
   private readonly stepsAfterCall = new Map<string, Step[]>();
   private calls = 0;
@@ -65,7 +67,9 @@ export class ModelServer {
     const turn = dialect.read(parsed);
     if (turn.isMain) this.requests.push({ ...turn, body });
 
-    const [step = { say: 'Done.' }, ...rest] = turn.isMain ? this.stepsFor(turn) : [{ say: dialect.titleReply }];
+    const [step = { say: 'Done.' }, ...rest] = turn.isMain
+      ? this.stepsFor({ ...turn, body })
+      : [{ say: dialect.titleReply }];
     if ('fail' in step) {
       const { headers, error } =
         step.fail === 'limit'
@@ -80,7 +84,7 @@ export class ModelServer {
     response.end();
   }
 
-  private stepsFor(turn: Turn): Step[] {
+  private stepsFor(turn: ModelRequest): Step[] {
     // The phrase said last: a message that failed is sent again with the next.
     const [phrase] = [...this.scripts.keys()]
       .filter((each) => turn.text.includes(each))
@@ -98,6 +102,6 @@ export class ModelServer {
     const cursor = /get_answers with {"cursor":"([^"]+)"}/.exec(result?.text ?? '')?.[1];
     if (cursor) return [{ mcp: 'get_answers', args: { cursor } }, ...remaining];
     if (turn.text.includes('The user answered page')) return [{ mcp: 'get_answers' }, ...remaining];
-    return remaining;
+    return remaining.length > 0 ? remaining : this.otherwise(turn);
   }
 }

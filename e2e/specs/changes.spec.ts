@@ -191,6 +191,29 @@ test('by mouse: lines, more context, a file, an image, a revert and its undo, wh
   await expect(app.terminal).toBeVisible();
 });
 
+test('keys never go into a comment that is out of sight', async ({ app, sandbox }) => {
+  const names = Array.from({ length: 12 }, (_, at) => `file-${String(at).padStart(2, '0')}.txt`);
+  Repository.at(sandbox.project, sandbox.env, { 'a.txt': 'a\n' }).write(
+    Object.fromEntries(names.map((name) => [name, lines(150)])),
+  );
+  await app.open('shell');
+  await openChanges(app, 'file-00.txt');
+  const box = app.changes.locator('.review-card textarea');
+  await keys(app, 'jcToo long');
+  await expect(box).toHaveValue('Too long');
+  await heading(app, 'file-00.txt').hover();
+  await app.window.mouse.wheel(0, 15_000);
+  await expect(box).toHaveCount(0);
+  await keys(app, '!');
+  await expect(box).toBeInViewport();
+
+  await app.changes.locator('.side-row', { hasText: 'file-10.txt' }).click();
+  await expect(heading(app, 'file-10.txt')).toBeInViewport();
+  await keys(app, 'v');
+  await expect(app.changes.getByRole('img', { name: 'viewed' })).toHaveCount(1);
+  await expect(app.changes.locator('.side-row', { hasText: 'Too long' })).toHaveText('Too long!');
+});
+
 test('outside a repository the view says so, and shows the changes once there is one', async ({ app, sandbox }) => {
   const id = await app.open('shell');
   await app.button('Changes').click();

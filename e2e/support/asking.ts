@@ -34,9 +34,14 @@ export const PLAN_MODE: Record<AgentId, string[]> = {
 /** Call it once the model has had a message in plan mode, which names the file for the plan. */
 export function proposing(agent: AgentId, model: ModelServer, plan: string): Step[] {
   if (agent === 'codex') return [{ say: `<proposed_plan>\n${plan}\n</proposed_plan>\n` }];
-  const [write = ''] = /\/[^\s"]*plans\/[\w-]+\.md/.exec(model.requests.at(-1)?.body ?? '') ?? [];
+  return planSteps(model.requests.at(-1)?.body ?? '', plan, agent === 'claude' ? 'ExitPlanMode' : 'plan_exit');
+}
+
+/** Writes the plan to the file that a request in plan mode names, and asks to leave that mode. */
+export function planSteps(body: string, plan: string, tool: 'ExitPlanMode' | 'plan_exit'): Step[] {
+  const [write = ''] = /\/[^\s"]*plans\/[\w-]+\.md/.exec(body) ?? [];
   return [
     { write, content: plan },
-    { tool: agent === 'claude' ? 'ExitPlanMode' : 'plan_exit', args: {} },
+    { tool, args: {} },
   ];
 }

@@ -53,6 +53,7 @@ function DraftWords({ reader, comment }: { reader: DiffReader; comment: ReviewCo
     box.current?.parentElement?.scrollIntoView({ block: 'nearest' });
     box.current?.setSelectionRange(Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
     controller.boxOnShow = comment.id;
+    controller.lastBox = comment.id;
     return () => {
       if (controller.boxOnShow === comment.id) controller.boxOnShow = undefined;
     };

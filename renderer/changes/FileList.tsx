@@ -25,6 +25,8 @@ const FileRow = memo(function FileRow({
   const row = useRef<HTMLButtonElement>(null);
   useEffect(() => void (isCurrent && row.current?.scrollIntoView({ block: 'nearest' })), [isCurrent]);
   const show = async (): Promise<void> => {
+    // A comment that is being written is finished as it stands, or the next keys would still be its words.
+    controller.tidyComments();
     if (reader.itemAt(file.path)?.isExcerpt !== false) await controller.showScope({ since: 'base' });
     const item = reader.itemAt(file.path);
     if (item) controller.fold(item.file, false);

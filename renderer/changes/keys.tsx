@@ -113,6 +113,9 @@ export function handleKey(reader: DiffReader, event: KeyboardEvent): void {
   if (!isOurs || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (reader.controller.takeEarlyKey(event.key)) {
     event.preventDefault();
+    // Typing brings a box that was scrolled away back into sight, as in any other text field.
+    const { lastBox, state } = reader.controller;
+    if (lastBox && lastBox === state.editing) reader.goToComment(lastBox);
     return;
   }
   const arrow = ARROWS[event.key];

@@ -26,6 +26,8 @@ export class ReviewController extends DraftEditor {
   readonly set = this.store.setState;
   /** The id of the comment whose box is drawn. */
   boxOnShow: string | undefined;
+  /** The id of the comment whose box was drawn last, even if that has since been scrolled away. */
+  lastBox: string | undefined;
   scrolledAt = Number.NEGATIVE_INFINITY;
   private looks = 0;
   private hasDraft = false;

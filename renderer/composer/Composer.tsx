@@ -11,6 +11,7 @@ import {
   attachFiles,
   editDraft,
   loadComposer,
+  noteReadiness,
   recall,
   sendDraft,
   setOverflow,
@@ -26,6 +27,8 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
   const textBox = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   useEffect(() => void loadComposer(id).catch(() => {}), [id]);
+  const isReady = (tab.state === 'idle' || tab.state === 'working') && tab.reachable && !tab.paused;
+  useEffect(() => noteReadiness(id, isReady, tab.agentName), [id, isReady, tab.agentName, refusal]);
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     const { key, shiftKey, altKey, nativeEvent, currentTarget: box } = event;

@@ -13,10 +13,13 @@ export interface ComposerState {
   isSending: boolean;
   /** Why the message is still here. */
   refusal?: string;
+  /** The session could take no message when this one was refused, or since. */
+  awaitsReadiness?: boolean;
   /** Text that the box had no room for. It is offered as a file. */
   overflow?: Overflow;
 }
 
+const NOT_SENT = 'Not sent.';
 const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isSending: false };
 
 const useComposers = create<ReadonlyMap<string, ComposerState>>()(() => new Map());
@@ -139,10 +142,19 @@ export async function sendDraft(id: string, way: 'composer.send' | 'composer.que
     if (draft.text.trim())
       updateComposer(id, { history: [...history.filter((each) => each !== draft.text), draft.text] });
   } catch (error) {
-    updateComposer(id, { refusal: `Not sent. ${messageOf(error)}` });
+    updateComposer(id, { refusal: `${NOT_SENT} ${messageOf(error)}` });
   } finally {
     updateComposer(id, { isSending: false });
   }
+}
+
+/** A refusal such as "still starting" is replaced once the session can take a message. */
+export function noteReadiness(id: string, isReady: boolean, agentName: string): void {
+  const { refusal, awaitsReadiness = false } = composerOf(id);
+  const isNotSent = Boolean(refusal?.startsWith(NOT_SENT));
+  if (isNotSent && isReady && awaitsReadiness)
+    updateComposer(id, { awaitsReadiness: false, refusal: `${NOT_SENT} ${agentName} is ready for it now.` });
+  else if (awaitsReadiness !== (isNotSent && !isReady)) updateComposer(id, { awaitsReadiness: !awaitsReadiness });
 }
 
 /** Takes a message out of the queue: into the box if it `isEdited`, and in any case to where Up finds it. */

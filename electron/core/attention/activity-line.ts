@@ -1,4 +1,5 @@
 import type { OpenAsk } from '@shared/ask';
+import { isBusy } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
 import type { Session } from '../sessions/session';
 
@@ -9,6 +10,7 @@ function withoutMarks(text: string | undefined): string | undefined {
 
 /** What a session is asking, doing or last said, in one line. Null if it has reported none of these. */
 export function activityLineOf({ state, observation, record }: Session, [ask]: OpenAsk[]): string | null {
+  if (record.takenOverBy && !isBusy(state)) return `${record.takenOverBy} took over`;
   const { detail, activity } = observation;
   const lines: Partial<Record<typeof state, string>> = {
     'needs-you':

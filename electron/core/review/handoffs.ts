@@ -83,6 +83,7 @@ export class Handoffs {
     }
     const next = await this.open(session, agent, continuationBrief(work, { plan, messages, threads }), {});
     await reviews.change(next, () => handedOver(review));
+    await this.standDown(session, agent);
     return next;
   }
 
@@ -98,6 +99,13 @@ export class Handoffs {
         `The findings of "${reviewer.title}" could not be read. ${messageOf(error)} They are in its tab.`,
       );
     }
+  }
+
+  /** An agent that went on by itself once its limit resets would then work in the same files as the new one. */
+  private async standDown(session: Session, successor: Agent): Promise<void> {
+    session.note({ continueAt: undefined, takenOverBy: successor.name });
+    if (!session.observation.limit?.continuesByItself) return;
+    await session.stop().catch((error: unknown) => this.parts.warn(`${messageOf(error)} It will continue by itself.`));
   }
 
   /** Gives whether there is no more to wait for. */

@@ -73,6 +73,8 @@ export const SessionRecord = z.looseObject({
   queued: z.array(Queued).default([]),
   /** When to continue after a usage limit. */
   continueAt: z.string().optional(),
+  /** The name of the agent that its work was handed to, until it works again itself. */
+  takenOverBy: z.string().optional(),
   draft: ComposerDraft.default({ text: '', images: [] }),
   sentMessages: z.array(z.string()).default([]),
 });

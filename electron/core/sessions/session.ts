@@ -40,7 +40,16 @@ export interface SessionServices extends UserShell {
 /** The parts of a record that say nothing of the program or its conversation, which others may ask to have changed. */
 type Notes = Pick<
   SessionRecord,
-  'title' | 'planKey' | 'seen' | 'dismissed' | 'since' | 'isPaused' | 'queued' | 'continueAt' | 'sparesDetached'
+  | 'title'
+  | 'planKey'
+  | 'seen'
+  | 'dismissed'
+  | 'since'
+  | 'isPaused'
+  | 'queued'
+  | 'continueAt'
+  | 'takenOverBy'
+  | 'sparesDetached'
 >;
 
 /** One tab. It alone changes its record, and its phase changes only as `life.ts` allows. */
@@ -392,6 +401,7 @@ export class Session {
       return;
     }
     this.change(withObservation(this.#record, this.observation));
+    if (this.state === 'working' && this.#record.takenOverBy) this.change({ takenOverBy: undefined });
     if (!startingUp || this.state === 'starting') return;
     this.startingUp = undefined;
     // Only now, because some agents take a second of the processor to say it.
