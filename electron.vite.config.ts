@@ -19,7 +19,7 @@ export default defineConfig({
           main: 'electron/main/boot.ts',
           core: 'electron/core/core.ts',
           fleet: 'electron/remote/fleet.ts',
-          host: 'electron/host/host.ts',
+          host: 'electron/pty-host/host.ts',
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',
           bridge: 'electron/cli/bridge.ts',

@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
+const isQuick = Boolean(process.env.RECTO_TEST_QUICK);
 // They read /proc, and take their tools from /usr/bin.
-const runsCoreTests = process.platform === 'linux';
+const runsCoreTests = process.platform === 'linux' && !isQuick;
 
 export default defineConfig({
   resolve: { alias },
@@ -11,6 +12,7 @@ export default defineConfig({
   test: {
     include: [
       '{electron,renderer,shared,scripts}/**/*.test.ts',
+      ...(isQuick ? [] : ['e2e/{repository,stress}/*.test.ts']),
       ...(runsCoreTests ? ['e2e/{core,asks,hosts,oracle}/*.test.ts'] : []),
     ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],

@@ -63,8 +63,8 @@ export const InboxItem = z.object({
 });
 export type InboxItem = z.infer<typeof InboxItem>;
 
-const HostStaleness = z.enum(['login', 'replaced']);
-export type HostStaleness = z.infer<typeof HostStaleness>;
+const PtyHostStaleness = z.enum(['login', 'replaced']);
+export type PtyHostStaleness = z.infer<typeof PtyHostStaleness>;
 
 /** All that the window shows, apart from terminals and pages. */
 export const AppState = z.object({
@@ -83,7 +83,7 @@ export const AppState = z.object({
   terminalTheme: TerminalTheme,
   messages: z.array(Message),
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
-  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: HostStaleness.optional() }).optional(),
+  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: PtyHostStaleness.optional() }).optional(),
   homeFolder: z.string(),
   hosts: z.array(HostView),
 });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { OpenAsk } from '@shared/ask';
 import type { AnswerContent } from '@shared/page';
 import { expect, onTestFinished, vi } from 'vitest';
-import { connectToHost } from '../../electron/host/host-client';
-import { hostCalls, PROTOCOL_VERSION } from '../../electron/host/protocol';
+import { connectToPtyHost } from '../../electron/pty-host/host-client';
+import { PROTOCOL_VERSION, ptyHostCalls } from '../../electron/pty-host/protocol';
 import { connectTo } from '../../electron/system/home/sockets';
 import { Link } from '../../electron/system/link/link';
 import { processDetails } from '../../electron/system/processes/process-details';
@@ -154,9 +154,9 @@ export class AgentRig extends Rig {
     return eventually(async () => expect((await this.processes()).filter((line) => / ask \//.test(line))).toEqual([]));
   }
 
-  private async onTerminal<T>(use: (host: Link<typeof hostCalls>, id: string) => Promise<T>): Promise<T> {
-    const { socket, welcome } = await connectToHost(this.home);
-    const host = new Link(hostCalls, socket, { peer: 'The PTY host', deadlineMs: 30_000 });
+  private async onTerminal<T>(use: (host: Link<typeof ptyHostCalls>, id: string) => Promise<T>): Promise<T> {
+    const { socket, welcome } = await connectToPtyHost(this.home);
+    const host = new Link(ptyHostCalls, socket, { peer: 'The PTY host', deadlineMs: 30_000 });
     return use(host, welcome.running[0]?.id).finally(() => host.close());
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ElectronApplication } from '@playwright/test';
-import { connectToHost } from '../../electron/host/host-client';
+import { connectToPtyHost } from '../../electron/pty-host/host-client';
 import { Home } from '../../electron/system/home/home';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import { electronPath, type Sandbox } from '../support/sandbox';
@@ -16,7 +16,7 @@ function unlessGone(read: () => string): string {
 
 /** Main and the host. */
 export async function rootPidsOf(electron: ElectronApplication, sandbox: Sandbox): Promise<number[]> {
-  const host = await connectToHost(new Home(sandbox.data()));
+  const host = await connectToPtyHost(new Home(sandbox.data()));
   host?.socket.close();
   return [await electron.evaluate(() => process.pid), ...(host ? [host.welcome.pid] : [])];
 }

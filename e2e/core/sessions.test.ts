@@ -2,7 +2,7 @@ import { linkSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { LIMITS } from '@shared/limits';
 import { expect, onTestFinished, test } from 'vitest';
-import { TerminalView } from '../../electron/host/terminal-view';
+import { TerminalView } from '../../electron/pty-host/terminal-view';
 import { isAlive } from '../../electron/system/processes/process-list';
 import { OPENCODE } from '../support/stand-in-agent';
 import { Rig } from './support/rig';

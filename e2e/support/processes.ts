@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectToHost } from '../../electron/host/host-client';
+import { connectToPtyHost } from '../../electron/pty-host/host-client';
 import { Home } from '../../electron/system/home/home';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import type { App } from './app';
@@ -13,7 +13,7 @@ export async function isRunning(pid: number | null): Promise<boolean> {
 
 /** Kills this sandbox's host, and with `andPrograms` its programs at the same instant. */
 export async function killHost(sandbox: Sandbox, andPrograms = false): Promise<void> {
-  const host = await connectToHost(new Home(sandbox.data()));
+  const host = await connectToPtyHost(new Home(sandbox.data()));
   if (!host) throw new Error('No host is running.');
   const pids = [host.welcome.pid, ...(andPrograms ? host.welcome.running.map(({ pid }) => -pid) : [])];
   for (const pid of pids) process.kill(pid, 'SIGKILL');

@@ -1,6 +1,6 @@
 import type { Activity, SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
-import type { Screen, Signals } from '../host/protocol';
+import type { Screen, Signals } from '../pty-host/protocol';
 import type { Environment } from '../system/processes/environment';
 import type { Ask, Verdict } from './ask';
 import type { HeadlessContext, HeadlessRun } from './headless';

@@ -1,4 +1,4 @@
-import type { Signals } from '../host/protocol';
+import type { Signals } from '../pty-host/protocol';
 import type { Observation } from './agent';
 
 // Maps, because in a plain object a program's word such as "constructor" would find something.

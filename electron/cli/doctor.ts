@@ -10,7 +10,7 @@ import type { z } from 'zod';
 import { commandNamesOf, isOlder, versionOf } from '../agents/locate';
 import { CODING_AGENTS } from '../agents/registry';
 import { SessionsFile } from '../core/sessions/sessions-file';
-import { connectToHost, isUsable } from '../host/host-client';
+import { connectToPtyHost, isUsable } from '../pty-host/host-client';
 import { checkFolder } from '../system/files/files';
 import { parseJsonc } from '../system/files/jsonc';
 import { describeInvalid } from '../system/files/stored-file';
@@ -137,7 +137,7 @@ async function checkHome(home: Home): Promise<Check[]> {
 async function checkHost(home: Home): Promise<Check> {
   // Released under this name in the JSON output.
   const name = 'Terminal host';
-  const host = await connectToHost(home, AbortSignal.timeout(5000)).catch(() => 'silent' as const);
+  const host = await connectToPtyHost(home, AbortSignal.timeout(5000)).catch(() => 'silent' as const);
   if (host === 'silent')
     return {
       name,

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { RunFiles } from '../core/runs/run-files';
-import { connectToHost, stopHost } from '../host/host-client';
+import { connectToPtyHost, stopPtyHost } from '../pty-host/host-client';
 import { Home } from '../system/home/home';
 import { installShim, shimPath, shimText } from '../system/home/launchers';
 import { moveHome } from '../system/home/move-home';
@@ -19,7 +19,7 @@ async function release(home: Home): Promise<void> {
     if (record && !record.result) throw new Error(`A run is still going. Wait for it, or: recto runs stop ${files.id}`);
   }
   const sessionsInHost = async (): Promise<number | undefined> => {
-    const host = await connectToHost(home);
+    const host = await connectToPtyHost(home);
     host?.socket.close();
     return host?.welcome.running.length;
   };
@@ -29,9 +29,9 @@ async function release(home: Home): Promise<void> {
   if (await sessionsInHost()) refuse();
   await quit({});
   for (const deadline = performance.now() + HOST_EXIT_MS; ; await delay(50)) {
-    const host = await connectToHost(home);
+    const host = await connectToPtyHost(home);
     if (!host) return;
-    if (host.welcome.running.length === 0 && performance.now() < deadline) await stopHost(host);
+    if (host.welcome.running.length === 0 && performance.now() < deadline) await stopPtyHost(host);
     else {
       host.socket.close();
       refuse();

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { processTreeOf } from '../core/sessions/session-record';
 import { readSessionRecords } from '../core/sessions/sessions-file';
-import { connectToHost, stopHost } from '../host/host-client';
+import { connectToPtyHost, stopPtyHost } from '../pty-host/host-client';
 import { Home } from '../system/home/home';
 import { listProcesses } from '../system/processes/process-list';
 import { endProcessTree } from '../system/processes/process-tree';
@@ -17,10 +17,10 @@ async function isRunning(pid: number): Promise<boolean> {
 /** With the app closed, the host is still holding its agents. */
 async function stopAgentsWithoutApp(): Promise<void> {
   const home = new Home();
-  const host = await connectToHost(home);
+  const host = await connectToPtyHost(home);
   if (!host) return;
   const sessions = await readSessionRecords(home);
-  await stopHost(host);
+  await stopPtyHost(host);
   await Promise.all(sessions.map((record) => endProcessTree(processTreeOf(record))));
 }
 

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { messageOf } from '@shared/errors';
 import type { CoreEvents } from '@shared/events';
 import type { StreamMessage } from '@shared/terminal-stream';
-import { TerminalView } from '../host/terminal-view';
+import { TerminalView } from '../pty-host/terminal-view';
 import { logError } from '../system/files/log';
 import { runHook } from '../system/home/hooks';
 import { sweepRuntimes } from '../system/home/runtime';

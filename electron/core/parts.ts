@@ -5,8 +5,8 @@ import { AgentRegistry } from '../agents/registry';
 import { branchOf, headsOf } from '../git/checkout';
 import { BranchWatcher } from '../git/git-branch';
 import { Snapshots } from '../git/snapshots';
-import { HostLink } from '../host/host-link';
-import type { HostOrigin } from '../host/host-origin';
+import { PtyHostLink } from '../pty-host/host-link';
+import type { PtyHostOrigin } from '../pty-host/host-origin';
 import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
@@ -57,7 +57,7 @@ export interface CoreOptions {
   /** How often the PTY host is asked for a sign of life. */
   heartbeatMs?: number;
   /** In place of this process's own. */
-  hostOrigin?: HostOrigin;
+  hostOrigin?: PtyHostOrigin;
 }
 
 /** Only `core.ts` has them all. Each part, and each group of handlers, names those that it uses. */
@@ -66,7 +66,7 @@ export interface Parts extends TaskParts {
   agents: AgentRegistry;
   login: Login;
   messages: Messages;
-  host: HostLink;
+  host: PtyHostLink;
   settings: SettingsStore;
   agentChoices: AgentChoices;
   branches: BranchWatcher;
@@ -97,7 +97,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const messages = new Messages();
   const warn = messages.add;
   // Before any file is awaited: in the app Chromium is about to hold this thread, and these two can start meanwhile.
-  const host = new HostLink(home, heartbeatMs, hostOrigin && Promise.resolve(hostOrigin));
+  const host = new PtyHostLink(home, heartbeatMs, hostOrigin && Promise.resolve(hostOrigin));
   host.ready().catch(() => {});
   const login = new Login(warn);
   const { environment: loginEnvironment, shellIn } = login;

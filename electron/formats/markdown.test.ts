@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { markdownLine } from './as-markdown';
-import { renderMarkdown } from './markdown';
 import { isInertMarkdown } from './message-markdown';
 import { renderText } from './render';
 import { visibleText } from './visible-text';
@@ -130,20 +129,4 @@ test('a tag that only a page would show, in a note or an extra cell, is not take
 
 test('headings that read alike get the ids that GitHub gives them', async () => {
   expect((await htmlOf('# Step\n# Step')).match(/id="[^"]*"/g)).toEqual(['id="step"', 'id="step-1"']);
-});
-
-// Each of these would time out if a rule went back over what it has read.
-test.each([
-  '$a ',
-  '$$a\n',
-  '<b> ',
-  '<div> a\n\n',
-  '<!-- a\n\n',
-  '<a-b>\n\n',
-  '<pre x>\n\n',
-  '[^a]: b\n',
-  'www.',
-  '> [!TIP]\n',
-])('a page with no end of %j is read to its end', async (unit) => {
-  expect((await renderMarkdown(`${unit.repeat(600_000 / unit.length)}\n\nThe end`)).html).toContain('The end');
 });

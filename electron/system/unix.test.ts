@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFile } from '../../e2e/support/agent-homes';
-import { presentOrigin, stalenessOf } from '../host/host-origin';
+import { presentOrigin, stalenessOf } from '../pty-host/host-origin';
 import { sandboxFault } from './home/chromium-sandbox';
 import { Home } from './home/home';
 import { launcherText } from './home/launchers';

@@ -9,7 +9,7 @@ import { showFailure } from '../base/failures';
 import { answerInTerminal } from '../base/view';
 import { inPlainSight } from '../ui/plain-sight';
 import { StateMark } from '../ui/StateMark';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { useSteady } from '../ui/use-steady';
 import { AskDetails } from './AskDetails';
 
@@ -68,7 +68,7 @@ function Decision({ ask }: { ask: OpenAsk }): ReactElement {
 function Card({ ask, heading }: { ask: OpenAsk; heading?: string }): ReactElement {
   const { id: askId, sessionId } = ask;
   // It fails only for an ask that has just closed, whose card is about to go.
-  const { value: details } = useAnswer(() => request('asks.details', { sessionId, askId }), [askId, ask.answerable]);
+  const { value: details } = useLoaded(() => request('asks.details', { sessionId, askId }), [askId, ask.answerable]);
   return (
     <section className="ask" aria-label={ask.kind === 'permission' ? 'Permission' : 'Ask'}>
       {heading && (

@@ -15,14 +15,14 @@ import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { PathList } from '../ui/PathList';
 import { Picker, type PickerItem } from '../ui/Picker';
 import { StateMark } from '../ui/StateMark';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import type { DiffReader } from './diff-reader';
 import { showKeys } from './keys';
 import type { ReviewController } from './review-controller';
 import { toggleLook, useDiffLook } from './review-state';
 
 function BaseDialog({ controller }: { controller: ReviewController }): ReactElement {
-  const { value: branches = [] } = useAnswer(() => request('review.branches', { id: controller.id }), [controller]);
+  const { value: branches = [] } = useLoaded(() => request('review.branches', { id: controller.id }), [controller]);
   const items = [
     { id: '', label: 'The usual base' },
     { id: 'HEAD', label: 'HEAD', hint: 'only what is not committed' },

@@ -9,7 +9,7 @@ import { Empty } from '../ui/Empty';
 import { formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { deleteConversation, exportConversation, openConversation, toggleArchived } from './actions';
 import { TranscriptView } from './TranscriptView';
 
@@ -64,7 +64,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
   const opened = moved?.from === start ? moved.to : start;
   const go = (to: Opened): void => setMoved({ from: start, to });
 
-  const { value, failure } = useAnswer(
+  const { value, failure } = useLoaded(
     async () => ({
       opened,
       transcript: await request('history.transcript', {

@@ -10,7 +10,7 @@ import { Empty } from '../ui/Empty';
 import { faultBlock, Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
 import { itemAfterKey, RowList } from '../ui/RowList';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { useNow } from '../ui/use-now';
 import { View } from '../ui/View';
 import { deleteConversation, openConversation, restoreArchive, toggleArchived, undoArchiving } from './actions';
@@ -48,8 +48,8 @@ export function HistoryView(): ReactElement {
   const isSearch = text.trim() !== '';
   const limit = steps * (isSearch ? HITS_A_STEP : ROWS_A_STEP);
 
-  const listing = useAnswer(() => request('history.list', filter), [filter, edition, hostsAt]);
-  const found = useAnswer(
+  const listing = useLoaded(() => request('history.list', filter), [filter, edition, hostsAt]);
+  const found = useLoaded(
     async () => (isSearch ? request('history.search', { text, filter, limit: limit + 1 }) : undefined),
     [text, listing, limit, progress],
   );

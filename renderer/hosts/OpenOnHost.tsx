@@ -10,7 +10,7 @@ import { showView } from '../base/view';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker, type PickerItem } from '../ui/Picker';
 import { isPath, typedFolder } from '../ui/typed-folder';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import './hosts.css';
 
 function itemOf(Icon: typeof Folder, label: string, hint?: string): PickerItem {
@@ -28,7 +28,7 @@ function Problem({ text }: { text?: string }): ReactElement | null {
 function ChooseFolder({ name }: { name: string }): ReactElement {
   const recent = useApp(({ hosts }) => hosts.find((host) => host.name === name)?.recentFolders) ?? [];
   const home = placeOn(name, '~');
-  const { value } = useAnswer(() => request('workspaces.folders', { dir: home }), [home]);
+  const { value } = useLoaded(() => request('workspaces.folders', { dir: home }), [home]);
   const [problem, setProblem] = useState<string>();
   const items = [
     ...recent.map((dir) => itemOf(Folder, splitPlace(dir).path, 'recent')),
@@ -60,7 +60,7 @@ function Connecting({ name }: { name: string }): ReactElement {
   const host = useApp(({ hosts }) => hosts.find((each) => each.name === name));
   const [attempt, setAttempt] = useState<{ folder?: string }>({});
   const [ended, setEnded] = useState<{ attempt: object; problem?: string }>();
-  useAnswer(async () => {
+  useLoaded(async () => {
     const problem = await request('hosts.connect', { name, ...attempt }).then(() => undefined, messageOf);
     setEnded({ attempt, problem });
   }, [attempt]);
@@ -114,7 +114,7 @@ export function openFolderOn(name: string): void {
 
 export function OpenOnHost(): ReactElement {
   const hosts = useApp((state) => state.hosts);
-  const { value: configured = [] } = useAnswer(() => request('hosts.configured', undefined), []);
+  const { value: configured = [] } = useLoaded(() => request('hosts.configured', undefined), []);
   const [problem, setProblem] = useState<string>();
   const items = [
     ...hosts.map(({ name, state }) => itemOf(Server, name, state)),

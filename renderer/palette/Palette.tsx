@@ -3,7 +3,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { commandPlaces, conversationPlaces, pagePlaces, sessionPlaces, workspacePlaces } from './places';
 
 export function Palette(): ReactElement {
@@ -11,8 +11,8 @@ export function Palette(): ReactElement {
   const [state] = useState(useApp.getState);
   // Listing the past starts a process, which most visits here have no need of.
   const [isPastWanted, setPastWanted] = useState(false);
-  const { value: pages } = useAnswer(() => request('pages.titles', undefined), []);
-  const { value: past } = useAnswer(
+  const { value: pages } = useLoaded(() => request('pages.titles', undefined), []);
+  const { value: past } = useLoaded(
     async () => (isPastWanted ? request('history.list', { archived: false }) : undefined),
     [isPastWanted],
   );

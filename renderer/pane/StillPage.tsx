@@ -1,12 +1,12 @@
 import { pageKey } from '@shared/page';
 import type { ReactElement } from 'react';
 import type { StillPageProps } from '../base/still-page';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { openPage } from './open-page';
 
 /** A page to read, away from its tab: its scripts do not run, and it cannot be answered. */
 export function StillPage({ page, revision, title }: StillPageProps): ReactElement | null {
-  const { value, failure } = useAnswer(
+  const { value, failure } = useLoaded(
     () => openPage({ page, revision, withScripts: false }),
     [pageKey(page), revision],
   );

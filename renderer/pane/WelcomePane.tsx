@@ -6,13 +6,13 @@ import { act } from '../base/failures';
 import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { IconButton } from '../ui/IconButton';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { PageView } from './PageView';
 import { loadPages, usePages } from './pages-store';
 import { commentOnPage, takesDroppedImages } from './shown-page';
 
 export function WelcomePane(): ReactElement {
-  const { value: key = '', failure } = useAnswer(async () => {
+  const { value: key = '', failure } = useLoaded(async () => {
     const conversation = await request('pages.welcome', undefined);
     await loadPages(conversation);
     return conversationKey(conversation);

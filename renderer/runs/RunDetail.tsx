@@ -10,7 +10,7 @@ import { confirmFirst } from '../ui/Dialog';
 import { formatClock, formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { describeRun, openRun, useRuns } from './runs-store';
 
 /** Within this much of the end, the list keeps to the end as steps come. */
@@ -18,7 +18,7 @@ const FOLLOW_PIXELS = 80;
 
 function Steps({ id }: { id: string }): ReactElement {
   const edition = useRuns((state) => state.edition);
-  const { value, failure } = useAnswer(() => request('runs.progress', { id }), [id, edition]);
+  const { value, failure } = useLoaded(() => request('runs.progress', { id }), [id, edition]);
   const scroller = useRef<HTMLElement>(null);
   const isFollowing = useRef(true);
   useLayoutEffect(() => {

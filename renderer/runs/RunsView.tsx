@@ -9,7 +9,7 @@ import { formatAge, lastSegment } from '../ui/format';
 import { faultBlock, Guard } from '../ui/Guard';
 import { RowList } from '../ui/RowList';
 import { StateMark } from '../ui/StateMark';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { useNow } from '../ui/use-now';
 import { View } from '../ui/View';
 import { RunDetail } from './RunDetail';
@@ -36,7 +36,7 @@ function RunRow({ run, now }: { run: RunSummary; now: number }): ReactElement {
 export function RunsView(): ReactElement {
   const { selectedId, edition } = useRuns();
   const now = useNow();
-  const { value: runs, failure } = useAnswer(() => request('runs.list', undefined), [edition]);
+  const { value: runs, failure } = useLoaded(() => request('runs.list', undefined), [edition]);
   const selected = runs?.find(({ id }) => id === selectedId) ?? runs?.[0];
 
   const nothing = (): ReactElement => {

@@ -13,7 +13,7 @@ import { showView } from '../base/view';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { PathList } from '../ui/PathList';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 
 const SUBJECT_CHARACTERS = 72;
 
@@ -139,7 +139,7 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   const [typed, setTyped] = useState<string>();
   useEffect(() => followWhileOpen(id), [id]);
   const [stepsEnded, setStepsEnded] = useState(0);
-  const { value: looked, failure } = useAnswer(
+  const { value: looked, failure } = useLoaded(
     async () => ({ landing: await request('tasks.landing', { id }), after: outcome }),
     [id, outcome, stepsEnded],
   );

@@ -8,7 +8,7 @@ import { showView } from '../base/view';
 import { Empty } from '../ui/Empty';
 import { formatCost, formatTokens, shortenPath } from '../ui/format';
 import { Select } from '../ui/Select';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { View } from '../ui/View';
 import { colorOf, UsageChart } from './UsageChart';
 import './usage.css';
@@ -81,8 +81,8 @@ export function UsageView({ indexStatus }: { indexStatus: ReactElement }): React
   const [by, setBy] = useState<UsageDimension>('agent');
   const [days, setDays] = useState('30');
   const { indexing, indexedAt, hostsAt } = useHistoryActivity();
-  const listing = useAnswer(() => request('history.list', {}), []);
-  const { value, failure = listing.failure } = useAnswer(
+  const listing = useLoaded(() => request('history.list', {}), []);
+  const { value, failure = listing.failure } = useLoaded(
     async () => listing.value && request('history.usage', undefined),
     [listing, indexedAt, hostsAt],
   );

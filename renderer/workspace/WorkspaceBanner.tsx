@@ -7,7 +7,7 @@ import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
 import { formatCount } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 import { previewImport, useWorkspaceFiles } from './actions';
 
 /** Offers what a workspace's files make possible. Nothing in them runs unasked. */
@@ -15,7 +15,7 @@ export function WorkspaceBanner({ dir }: { dir: string }): ReactElement | null {
   const edition = useWorkspaceFiles((files) => files.edition);
   const tabCount = useApp((state) => state.tabs.length);
   const [isDismissed, setDismissed] = useState(false);
-  const { value: offer } = useAnswer(
+  const { value: offer } = useLoaded(
     async () => (isDismissed ? undefined : request('workspaces.offer', { dir })),
     [dir, edition, tabCount],
   );

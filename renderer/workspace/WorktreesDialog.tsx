@@ -12,7 +12,7 @@ import { formatCount, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { PathList } from '../ui/PathList';
 import { StayingButtons } from '../ui/StayingButtons';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 
 function describeRisks({ uncommitted, ignored, unmerged, submodules = [] }: Worktree['risks']): string {
   const folders = ignored.filter((path) => path.endsWith('/')).length;
@@ -95,7 +95,7 @@ export function offerRemoval(dir: string): void {
 }
 
 export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
-  const { value: worktrees, failure } = useAnswer(() => request('worktrees.list', { dir }), [dir]);
+  const { value: worktrees, failure } = useLoaded(() => request('worktrees.list', { dir }), [dir]);
   const [branch, setBranch] = useState('');
   const making = useRunningWrites(dir).filter(({ doing }) => doing.startsWith(MAKING_WORKTREE));
   const start = async (where: { dir: string; worktree?: string }): Promise<void> => {

@@ -12,7 +12,7 @@ import { formatCount, formatTime, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { PathList } from '../ui/PathList';
 import { inPlainSight } from '../ui/plain-sight';
-import { useAnswer } from '../ui/use-answer';
+import { useLoaded } from '../ui/use-loaded';
 
 const ROWS_AT_FIRST = 50;
 
@@ -126,7 +126,7 @@ export function WritesDialog({ dir }: { dir?: string }): ReactElement {
   const [edition, setEdition] = useState(0);
   const [rows, setRows] = useState(ROWS_AT_FIRST);
   const running = useRunningWrites(dir);
-  const { value: writes, failure } = useAnswer(() => request('writes.list', { dir }), [dir, edition, running.length]);
+  const { value: writes, failure } = useLoaded(() => request('writes.list', { dir }), [dir, edition, running.length]);
   return (
     <Dialog title="Undo history" className="wide">
       <p className={failure ? 'warn' : 'dim'}>

@@ -54,7 +54,7 @@ onLinux('with no display, starting says what to do', () => {
 });
 
 onLinux('the shells that tests need are installed by root; anyone else is told that those tests are skipped', () => {
-  const programs = { ...BARE_DEBIAN, zsh: '', xdotool: '', openssl: '', bwrap: '', socat: '' };
+  const programs = { ...BARE_DEBIAN, zsh: '', xdotool: '', openssl: '', bwrap: '', socat: '', 'git-lfs': '' };
   expect(runSetUp('system.mjs', 'ensureTestPrograms()', 0, programs).stdout).toMatch(
     /ran apt-get install .* fish direnv\n/,
   );

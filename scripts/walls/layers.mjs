@@ -17,7 +17,7 @@ const NODE_LAYERS = [
     'electron/core/settings',
   ],
   ['electron/agents', 'electron/writer'],
-  ['electron/host', 'electron/exchange', 'electron/git', 'electron/formats'],
+  ['electron/pty-host', 'electron/exchange', 'electron/git', 'electron/formats'],
   ['electron/system/home'],
   ['electron/system/link', 'electron/system/shell'],
   ['electron/system/processes'],

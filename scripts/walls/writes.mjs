@@ -26,7 +26,7 @@ const WRITES_ELSEWHERE = [
   'electron/core/runs/',
   'electron/core/sessions/',
   'electron/git/git.ts',
-  'electron/host/',
+  'electron/pty-host/',
   'electron/main/',
   'electron/remote/',
   'electron/system/',

@@ -1,4 +1,4 @@
-import type { Screen } from '../../host/protocol';
+import type { Screen } from '../../pty-host/protocol';
 
 /** The rule above the box may carry the conversation's name. */
 const RULE = /^─{3,}/;

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Signals } from '../../host/protocol';
+import type { Signals } from '../../pty-host/protocol';
 import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Emulator } from '../../host/emulator';
+import { Emulator } from '../../pty-host/emulator';
 import { isCodexBoxEmpty } from './input-box';
 
 const PLACEHOLDER = '\x1b[2mAsk Codex to do anything\x1b[m';

@@ -1,4 +1,4 @@
-import type { Screen } from '../../host/protocol';
+import type { Screen } from '../../pty-host/protocol';
 
 /** The input box starts with the prompt sign and holds the cursor. Dialogs and pickers hide the cursor. */
 export function codexInputBox({ lines, cursor }: Screen): string | undefined {

@@ -1,6 +1,6 @@
 import { quoteOn } from '@shared/quote';
 import { z } from 'zod';
-import type { Signals } from '../../host/protocol';
+import type { Signals } from '../../pty-host/protocol';
 import { parseJson } from '../../system/files/files';
 import { childEnvironment } from '../../system/processes/environment';
 import type { Observation, WatchContext, Watcher } from '../agent';

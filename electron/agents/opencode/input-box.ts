@@ -1,4 +1,4 @@
-import type { Screen } from '../../host/protocol';
+import type { Screen } from '../../pty-host/protocol';
 
 const PLACEHOLDER = /^Ask\s+anything(…|\.\.\.)\s+"/;
 

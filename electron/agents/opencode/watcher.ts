@@ -1,4 +1,4 @@
-import type { Signals } from '../../host/protocol';
+import type { Signals } from '../../pty-host/protocol';
 import { watchPath } from '../../system/files/watch';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import type { Verdict } from '../ask';

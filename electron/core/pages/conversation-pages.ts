@@ -58,11 +58,11 @@ export class ConversationPages {
     this.images = new ConversationImages(files);
     this.revisions = new Revisions(this, services.renderer);
     const parts = { ...services, files, records: this.records, quota: this.quota };
-    this.publisher = new Publisher({ ...parts, inTurn: this.inTurn, onPublished: (name) => onChange(name, true) });
+    this.publisher = new Publisher({ ...parts, inQueue: this.inQueue, onPublished: (name) => onChange(name, true) });
     // After a move the files are gone, and the look finds nothing to write.
     this.handEdits = new HandEdits({
       ...parts,
-      inTurn: (task) => this.writes.run(task),
+      inQueue: (task) => this.writes.run(task),
       reload: () => this.readFolder(),
     });
   }
@@ -78,7 +78,7 @@ export class ConversationPages {
 
   /** Takes in what another process has put in the folder, as a restore does. */
   reload(): Promise<void> {
-    return this.inTurn(() => this.readFolder());
+    return this.inQueue(() => this.readFolder());
   }
 
   dispose(): void {
@@ -86,7 +86,7 @@ export class ConversationPages {
   }
 
   /** Runs a task in turn with every other write to the folder. */
-  readonly inTurn = <T>(task: () => Promise<T>): Promise<T> =>
+  readonly inQueue = <T>(task: () => Promise<T>): Promise<T> =>
     this.writes.run(() => (this.hasMoved ? Promise.reject(new MovedError('The pages have moved.')) : task()));
 
   /** Resolves once the files that were put in the folder by hand are pages. */
@@ -98,7 +98,7 @@ export class ConversationPages {
   async moveAway(move: () => Promise<void>): Promise<void> {
     await this.catchUp();
     this.isMoveBegun = true;
-    await this.inTurn(async () => {
+    await this.inQueue(async () => {
       await this.drafts.settled();
       await move();
       this.hasMoved = true;
@@ -172,10 +172,10 @@ export class ConversationPages {
   async saveDraft(name: string, draft: Draft): Promise<void> {
     const dropped = this.drafts.get(name).images.filter((had) => !draft.images.some(({ path }) => path === had.path));
     const save = (): Promise<void> => this.drafts.save(name, draft);
-    await (this.isMoveBegun ? this.inTurn(save) : save());
+    await (this.isMoveBegun ? this.inQueue(save) : save());
     if (dropped.length === 0) return;
     // In turn, since an answer with the image may be on its way to the disk.
-    await this.inTurn(async () => {
+    await this.inQueue(async () => {
       const sent = (await this.answersTo(name)).flatMap(({ images = [] }) => images);
       for (const { path } of dropped) if (!sent.includes(this.files.image(path))) await this.images.remove(path);
     });
@@ -184,7 +184,7 @@ export class ConversationPages {
   /** Its answers stay, since the agent may not have them yet, and so does its record, which keeps its number taken. */
   remove(name: string): Promise<void> {
     const { trash } = this.services;
-    return this.inTurn(async () => {
+    return this.inQueue(async () => {
       await trash(this.files.page(this.record(name).file));
       this.records.setPresent(name, false);
       for (const file of await this.files.revisionFiles(name)) await trash(this.files.own('revisions', file));
@@ -193,7 +193,7 @@ export class ConversationPages {
 
   /** Resolves once the answer is on the disk itself. */
   answer(name: string, revision: number, content: AnswerContent): Promise<Answer> {
-    return this.inTurn(async () => {
+    return this.inQueue(async () => {
       const { title, revision: latest } = this.record(name);
       if (revision < 1 || revision > latest) throw new Error(`This page has no revision ${revision}.`);
       const id = this.answers.nextId(name);
@@ -229,7 +229,7 @@ export class ConversationPages {
   }
 
   private amend(name: string, change: (record: PageRecord) => Partial<PageRecord>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.inQueue(async () => {
       const record = this.records.all.get(name);
       const changed = record && { ...record, ...change(record) };
       if (changed && JSON.stringify(changed) !== JSON.stringify(record)) await this.records.save(name, changed);

@@ -71,7 +71,7 @@ async function copyPage(
 ): Promise<string> {
   const path = source.files.page(record.file);
   const bytes = (await exists(path)) ? await readRegularFile(path, LIMITS.pageBytes) : undefined;
-  const copy = await target.inTurn(() => adopt(target, name, record, bytes));
+  const copy = await target.inQueue(() => adopt(target, name, record, bytes));
   // Even a first revision can have one: a crash may have cut its replacement short, and left that the only copy.
   for (const file of await source.files.revisionFiles(name)) {
     const revision = await readFile(source.files.own('revisions', file));

@@ -24,7 +24,7 @@ interface Parts {
   renderer: PageRenderer;
   warn(message: string): void;
   /** Runs a task in turn with the conversation's other writes. */
-  inTurn<T>(task: () => Promise<T>): Promise<T>;
+  inQueue<T>(task: () => Promise<T>): Promise<T>;
   /** Reads the records, answers and drafts again. */
   reload(): Promise<void>;
 }
@@ -41,9 +41,9 @@ export class HandEdits {
 
   /** Does not wait for files to be rendered, which may take long. */
   async start(): Promise<void> {
-    const { files, inTurn } = this.parts;
-    await inTurn(() => this.look());
-    this.stopWatching = watchPath(files.root, (file) => void inTurn(() => this.look(file)).catch(logError));
+    const { files, inQueue } = this.parts;
+    await inQueue(() => this.look());
+    this.stopWatching = watchPath(files.root, (file) => void inQueue(() => this.look(file)).catch(logError));
   }
 
   stop(): void {
@@ -53,7 +53,7 @@ export class HandEdits {
 
   /** Resolves once every file that is there now has been read. */
   async catchUp(): Promise<void> {
-    await this.parts.inTurn(() => this.look());
+    await this.parts.inQueue(() => this.look());
     await Promise.all(this.readings);
   }
 
@@ -110,7 +110,7 @@ export class HandEdits {
     stem: string;
     number: number;
   }): Promise<void> {
-    const { files, records, quota, renderer, inTurn } = this.parts;
+    const { files, records, quota, renderer, inQueue } = this.parts;
     const { file, stamp, stem, number } = found;
     const isAsFound = async (): Promise<boolean> => (await stampOf(files.page(file))) === stamp;
     const bytes = await readRegularFile(files.page(file), LIMITS.pageBytes).catch(async (error: unknown) => {
@@ -123,7 +123,7 @@ export class HandEdits {
     const format = known?.digest === digest ? undefined : detectFormat(bytes, file);
     const rendered = format && (await renderer.render(leadOf(bytes, format) ?? bytes, format));
 
-    await inTurn(async () => {
+    await inQueue(async () => {
       // Another file with the same stem may have taken the name meanwhile.
       const isTaken = records.isPresent(found.name) && records.all.get(found.name)?.file !== file;
       const name = isTaken ? file : found.name;
@@ -146,9 +146,9 @@ export class HandEdits {
   }
 
   private async inspectRest(file: string, stamp: string, bytes: Buffer, format: PageFormat): Promise<void> {
-    const { records, renderer, inTurn } = this.parts;
+    const { records, renderer, inQueue } = this.parts;
     const { hasForm, warnings } = await inspectWhole(renderer, bytes, format);
-    await inTurn(async () => {
+    await inQueue(async () => {
       const name = records.findName((record) => record.file === file && record.stamp === stamp);
       const record = name && records.isPresent(name) && records.all.get(name);
       if (record) await records.save(name, { ...record, asks: hasForm, warnings });

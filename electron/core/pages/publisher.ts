@@ -31,7 +31,7 @@ interface Parts {
   records: PageRecords;
   quota: ConversationQuota;
   renderer: PageRenderer;
-  inTurn<T>(task: () => Promise<T>): Promise<T>;
+  inQueue<T>(task: () => Promise<T>): Promise<T>;
   onPublished(name: string): void;
 }
 
@@ -85,14 +85,14 @@ export class Publisher {
     begun: string | undefined,
     earlier: Promise<string> | undefined,
   ): Promise<string> {
-    const { records, quota, renderer, inTurn, onPublished } = this.parts;
+    const { records, quota, renderer, inQueue, onPublished } = this.parts;
     const { bytes, format, requestId, replace } = page;
     // An earlier revision that was not refused will be tried again, and this one must not overtake it.
     await earlier?.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
     });
     const rendered = await renderer.render(leadOf(bytes, format) ?? bytes, format);
-    return inTurn(async () => {
+    return inQueue(async () => {
       const replaced = replace === undefined ? undefined : (this.find(replace) ?? noSuchPage(replace));
       const old = records.all.get(replaced ?? '');
       await quota.reserve(bytes.length);
@@ -128,9 +128,9 @@ export class Publisher {
   private async inspectRest(name: string, page: NewPage): Promise<string> {
     const { bytes, format, requestId } = page;
     if (!leadOf(bytes, format)) return name;
-    const { records, renderer, inTurn } = this.parts;
+    const { records, renderer, inQueue } = this.parts;
     const whole = await inspectWhole(renderer, bytes, format);
-    await inTurn(async () => {
+    await inQueue(async () => {
       const record = records.all.get(name);
       if (record?.requestId === requestId) await records.save(name, { ...record, ...foundIn(page, whole) });
     });

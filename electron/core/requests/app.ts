@@ -1,6 +1,6 @@
 import type { AppState } from '@shared/app-state';
 import type { AgentChoices } from '../../agents/agent-choices';
-import type { HostLink } from '../../host/host-link';
+import type { PtyHostLink } from '../../pty-host/host-link';
 import type { Home } from '../../system/home/home';
 import { installCommand } from '../../system/home/launchers';
 import type { Environment } from '../../system/processes/environment';
@@ -11,7 +11,7 @@ import type { HandlersOf } from './handlers';
 
 interface Parts {
   home: Home;
-  host: Pick<HostLink, 'setColors'>;
+  host: Pick<PtyHostLink, 'setColors'>;
   restorer: Pick<Restorer, 'update'>;
   attention: Pick<Attention, 'notePresence' | 'dismiss'>;
   settings: Pick<SettingsStore, 'change'>;

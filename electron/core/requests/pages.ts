@@ -25,7 +25,7 @@ export function pageHandlers(
     'pages.follow': ({ page, revision, comments }) =>
       store.at(page, (pages, name) => pages.revisions.follow(name, revision, comments)),
     'pages.storeImage': ({ page, name, bytes, scaled }) =>
-      store.at(page, (pages) => pages.inTurn(() => pages.images.store(name, bytes, scaled))),
+      store.at(page, (pages) => pages.inQueue(() => pages.images.store(name, bytes, scaled))),
     'pages.readImage': ({ page, path }) => store.at(page, (pages) => pages.files.readImage(path)),
     'pages.remove': ({ page }) => store.at(page, (pages, name) => pages.remove(name)),
     'pages.markRead': ({ page }) => store.at(page, (pages, name) => pages.markRead(name)),

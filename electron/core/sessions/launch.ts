@@ -4,7 +4,7 @@ import { type Agent, homeVariablesOf, type LaunchContext, type SessionContext } 
 import { commandFor, commandNamesOf, versionOf } from '../../agents/locate';
 import type { Exchange } from '../../exchange/exchange';
 import { prepareExchange } from '../../exchange/exchange-folders';
-import type { SpawnRequest } from '../../host/protocol';
+import type { SpawnRequest } from '../../pty-host/protocol';
 import { checkFolder, ensurePrivateFolder } from '../../system/files/files';
 import {
   childEnvironment,

@@ -1,6 +1,6 @@
 import type { Exit, SessionState } from '@shared/session';
 import type { Observation } from '../../agents/agent';
-import type { TerminalInfo } from '../../host/protocol';
+import type { TerminalInfo } from '../../pty-host/protocol';
 import type { SessionRecord } from './session-record';
 
 /** Where a session is in its life. Wherever `terminal` is optional, it is the last one seen, whose screen still shows. */

@@ -1,6 +1,6 @@
 import type { Agent, Observation, SessionContext, WatchContext, Watcher } from '../../agents/agent';
 import { guessedState } from '../../agents/program-status';
-import { type Screen, Signals } from '../../host/protocol';
+import { type Screen, Signals } from '../../pty-host/protocol';
 import { readJson } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { coalesce } from '../../system/scheduling';

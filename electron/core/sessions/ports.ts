@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { basename } from 'node:path';
-import type { HostLink } from '../../host/host-link';
+import type { PtyHostLink } from '../../pty-host/host-link';
 import { logError } from '../../system/files/log';
 import type { Listeners } from '../../system/processes/listening-ports';
 import { readListeners } from '../../system/processes/listening-ports';
@@ -33,7 +33,7 @@ export class PortWatcher extends EventEmitter<{ change: [] }> {
 
   constructor(
     private readonly sessions: Pick<Sessions, 'live'>,
-    host: HostLink,
+    host: PtyHostLink,
   ) {
     super();
     host.on('terminal', this.lookSoon);

@@ -3,8 +3,8 @@ import type { AppState } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
 import { isBusy } from '@shared/session';
 import { Exchange } from '../../exchange/exchange';
-import type { HostLink } from '../../host/host-link';
-import type { TerminalInfo } from '../../host/protocol';
+import type { PtyHostLink } from '../../pty-host/host-link';
+import type { TerminalInfo } from '../../pty-host/protocol';
 import { readJson } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { listProcesses } from '../../system/processes/process-list';
@@ -22,7 +22,7 @@ export class Restorer extends EventEmitter<{ change: [] }> {
 
   constructor(
     private readonly sessions: Sessions,
-    private readonly host: HostLink,
+    private readonly host: PtyHostLink,
     private readonly warn: (message: string) => void,
   ) {
     super();

@@ -4,7 +4,7 @@ import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
 import { z } from 'zod';
 import { gitRootOf } from '../../git/git-folder';
-import type { TerminalInfo } from '../../host/protocol';
+import type { TerminalInfo } from '../../pty-host/protocol';
 import type { ProcessTree } from '../../system/processes/process-tree';
 
 /** Why each of our flags that a launch did not pass was left out. */

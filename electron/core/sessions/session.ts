@@ -6,8 +6,8 @@ import { type Exit, isLive, type SessionState } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
 import type { Agent, Observation, SessionContext, Watcher } from '../../agents/agent';
 import { Exchange } from '../../exchange/exchange';
-import type { HostLink } from '../../host/host-link';
-import type { Screen, SpawnRequest, TerminalInfo } from '../../host/protocol';
+import type { PtyHostLink } from '../../pty-host/host-link';
+import type { Screen, SpawnRequest, TerminalInfo } from '../../pty-host/protocol';
 import { writeIfChanged } from '../../system/files/atomic-file';
 import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
@@ -27,7 +27,7 @@ import { leftOutAfter } from './shortfall';
 
 export interface SessionServices extends UserShell {
   home: Home;
-  host: HostLink;
+  host: PtyHostLink;
   agentOf(id: string): Agent;
   terminalOptions(): Pick<SpawnRequest, 'cols' | 'rows' | 'scrollback'>;
   /** Resolves once the records are on disk. */

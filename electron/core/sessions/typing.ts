@@ -3,7 +3,7 @@ import type { Attachment, ComposerDraft } from '@shared/composer';
 import { quoteOn } from '@shared/quote';
 import { isLive } from '@shared/session';
 import { formatByEnding, isImage } from '../../formats/formats';
-import type { Screen } from '../../host/protocol';
+import type { Screen } from '../../pty-host/protocol';
 import { TaskQueue } from '../../system/scheduling';
 import { checkMessageSize } from './message-box';
 import type { Session } from './session';

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Core } from '../../core/core';
-import { connectToHost, stopHost } from '../../host/host-client';
+import { connectToPtyHost, stopPtyHost } from '../../pty-host/host-client';
 import type { Home } from '../../system/home/home';
 import { keepTrying } from '../../system/link/reconnect';
 import { CREATED_MARK } from './builds';
@@ -16,8 +16,8 @@ export async function eraseHost(home: Home, { requests }: Core): Promise<void> {
   for (const { id } of await liveRuns()) await requests['runs.stop']({ id });
   await keepTrying(async () => (await liveRuns()).length === 0 || undefined, AbortSignal.timeout(RUNS_STOP_MS));
   await requests['app.prepareToQuit']({ stopAgents: true });
-  const ptyHost = await connectToHost(home);
-  if (ptyHost) await stopHost(ptyHost);
+  const ptyHost = await connectToPtyHost(home);
+  if (ptyHost) await stopPtyHost(ptyHost);
 
   // The app writes window.json, and has then been opened on this folder too.
   const isOurs = existsSync(home.path('remote', CREATED_MARK)) && !existsSync(home.path('window.json'));

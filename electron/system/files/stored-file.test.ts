@@ -55,7 +55,7 @@ test.each([
 
 test('a newer version’s file is refused and never written', async () => {
   const { path, warnings, change } = await openWith('{"version": 2, "fontSize": 15}');
-  await change();
+  await expect(change()).rejects.toThrow('changes to it are not saved');
   expect(readFileSync(path, 'utf8')).toBe('{"version": 2, "fontSize": 15}');
   expect(warnings).toEqual([expect.stringContaining('newer Recto')]);
 });
@@ -71,7 +71,7 @@ test.runIf(process.platform === 'linux')(
   async () => {
     const { folder, path, warnings, change } = await openWith('{"fontSize": 15}');
     disk.isFull = true;
-    await change();
+    await expect(change()).rejects.toThrow('The disk is full');
     disk.isFull = false;
     expect(warnings).toEqual([expect.stringContaining('The disk is full')]);
     expect([readdirSync(folder), readFileSync(path, 'utf8')]).toEqual([['settings.json'], '{"fontSize": 15}']);

@@ -45,7 +45,7 @@ export class Link<Table extends CallTable> {
 
   /** Makes sure that the peer is listening, so that a call is not left for it to carry out after we have given up. */
   async greet(): Promise<void> {
-    const { value: version } = await this.ask(HELLO, undefined, this.options.deadlineMs);
+    const { value: version } = await this.sendCall(HELLO, undefined, this.options.deadlineMs);
     if (version !== LINK_VERSION) throw new Error(`${this.options.peer} is from another version. Restart it.`);
   }
 
@@ -54,7 +54,7 @@ export class Link<Table extends CallTable> {
     input: z.input<Table[Name]['input']>,
   ): Promise<z.output<Table[Name]['output']>> {
     const { output, deadlineMs = this.options.deadlineMs } = this.table[name] as Table[Name];
-    const { value, error, usage } = await this.ask(name, input, deadlineMs);
+    const { value, error, usage } = await this.sendCall(name, input, deadlineMs);
     if (error !== undefined) throw usage ? new UsageError(error) : new Error(error);
     return output.parse(value) as z.output<Table[Name]['output']>;
   }
@@ -63,7 +63,7 @@ export class Link<Table extends CallTable> {
     this.channel.close();
   }
 
-  private async ask(name: string, input: unknown, deadlineMs: number): Promise<Reply> {
+  private async sendCall(name: string, input: unknown, deadlineMs: number): Promise<Reply> {
     if (this.isClosed) throw this.closedError();
     const call = ++this.calls;
     const reply = new Promise<Reply>((resolve, reject) => this.pending.set(call, { resolve, reject }));

@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesUnder } from '../../e2e/oracle/plain-copy';
-import { Desk } from '../../e2e/support/desk';
-import { hasLfs, lines, Repository } from '../../e2e/support/repository';
-import { isAlive } from '../system/processes/process-list';
+import { isAlive } from '../../electron/system/processes/process-list';
+import { filesUnder } from '../oracle/plain-copy';
+import { Desk } from '../support/desk';
+import { hasLfs, lines, Repository } from '../support/repository';
 
 function withTask(files: Record<string, string> = {}) {
   const main = Repository.alone({ 'a.txt': lines(9), ...files });

@@ -12,15 +12,15 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { writeFile } from '../../e2e/support/agent-homes';
-import { seededRandom } from '../../e2e/support/random';
-import { lines, Repository } from '../../e2e/support/repository';
-import { baseOf } from './base';
-import { rehearse } from './merges';
-import { fileAt, pathOf } from './names';
-import { asCommit } from './objects';
-import { Snapshots } from './snapshots';
-import { changesWithHunks } from './tree-diff';
+import { baseOf } from '../../electron/git/base';
+import { rehearse } from '../../electron/git/merges';
+import { fileAt, pathOf } from '../../electron/git/names';
+import { asCommit } from '../../electron/git/objects';
+import { Snapshots } from '../../electron/git/snapshots';
+import { changesWithHunks } from '../../electron/git/tree-diff';
+import { writeFile } from '../support/agent-homes';
+import { seededRandom } from '../support/random';
+import { lines, Repository } from '../support/repository';
 
 function snapshotsFor({ env }: Repository): Snapshots {
   return new Snapshots(join(env.HOME, 'snap: shots'), async () => env);

@@ -1,11 +1,11 @@
 import { renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Desk } from '../../e2e/support/desk';
-import { hasLfs, lines, Repository } from '../../e2e/support/repository';
-import { patchOf } from './patches';
-import { readFileIn } from './tree-diff';
-import { warningsAbout } from './warnings';
+import { patchOf } from '../../electron/git/patches';
+import { readFileIn } from '../../electron/git/tree-diff';
+import { warningsAbout } from '../../electron/git/warnings';
+import { Desk } from '../support/desk';
+import { hasLfs, lines, Repository } from '../support/repository';
 
 const hunksOf = async (desk: Desk, repository: Repository, scope?) =>
   Object.fromEntries((await desk.changes(repository, scope)).map(({ path, hunks }) => [path, hunks]));

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import type { HostStaleness } from '@shared/app-state';
+import type { PtyHostStaleness } from '@shared/app-state';
 import { z } from 'zod';
 import { childEnvironment } from '../system/processes/environment';
 import { runProgram } from '../system/processes/programs';
@@ -8,14 +8,14 @@ import { runProgram } from '../system/processes/programs';
  * What macOS ties a process's rights to. A PTY host that outlives its login session loses DNS and the keychain, and one
  * whose app was replaced loses the user's privacy grants. So do the programs in it, although it answers as ever.
  */
-export const HostOrigin = z.object({ loginSession: z.string().optional(), executable: z.string() });
-export type HostOrigin = z.infer<typeof HostOrigin>;
+export const PtyHostOrigin = z.object({ loginSession: z.string().optional(), executable: z.string() });
+export type PtyHostOrigin = z.infer<typeof PtyHostOrigin>;
 
 /** The origin of a host that would be started now. Undefined where it does not matter. */
 export async function presentOrigin(
   platform: NodeJS.Platform = process.platform,
   run: typeof runProgram = runProgram,
-): Promise<HostOrigin | undefined> {
+): Promise<PtyHostOrigin | undefined> {
   if (platform !== 'darwin') return undefined;
   const [audit, { ino, mtimeMs }] = await Promise.all([
     run('/usr/bin/id', ['-A'], { env: childEnvironment(process.env) }).catch(() => ''),
@@ -25,7 +25,10 @@ export async function presentOrigin(
 }
 
 /** A PTY host whose origin was not noted counts as started from another executable. */
-export function stalenessOf(noted: HostOrigin | undefined, present: HostOrigin | undefined): HostStaleness | undefined {
+export function stalenessOf(
+  noted: PtyHostOrigin | undefined,
+  present: PtyHostOrigin | undefined,
+): PtyHostStaleness | undefined {
   if (!present) return undefined;
   if (noted?.loginSession && present.loginSession && noted.loginSession !== present.loginSession) return 'login';
   return noted?.executable === present.executable ? undefined : 'replaced';

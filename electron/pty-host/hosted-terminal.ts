@@ -14,7 +14,7 @@ import { InputQueue } from './input-queue';
 import { keepLastOutput } from './last-output';
 import { OutputQueue } from './output-queue';
 import type { Pacer } from './pacer';
-import type { HostEvent, SpawnRequest, TerminalInfo } from './protocol';
+import type { PtyHostEvent, SpawnRequest, TerminalInfo } from './protocol';
 import { answerQueries } from './queries';
 import { isFocusReport, SignalTracker } from './signal-tracker';
 import type { Viewer } from './viewer';
@@ -40,7 +40,7 @@ export class HostedTerminal {
     private readonly request: SpawnRequest,
     private readonly pacer: Pacer,
     colors: () => TerminalColors,
-    emit: (event: HostEvent) => void,
+    emit: (event: PtyHostEvent) => void,
     platform: NodeJS.Platform = process.platform,
   ) {
     const { id, file, args, cwd, env, cols, rows, scrollback, signalsFile } = request;

@@ -2,7 +2,7 @@ import { StreamEvent, type StreamMessage, type ViewerMessage } from '@shared/ter
 import { connectTo } from '../system/home/sockets';
 import type { FrameSocket } from '../system/link/frame-socket';
 import { keepTrying } from '../system/link/reconnect';
-import type { HostLink } from './host-link';
+import type { PtyHostLink } from './host-link';
 import { PROTOCOL_VERSION } from './protocol';
 
 /**
@@ -19,7 +19,7 @@ export class TerminalView {
   private readonly unsentInput: ViewerMessage[] = [];
 
   constructor(
-    private readonly host: Pick<HostLink, 'home' | 'terminals'>,
+    private readonly host: Pick<PtyHostLink, 'home' | 'terminals'>,
     private readonly terminalId: string,
     private readonly onMessage: (message: StreamMessage) => void,
   ) {

@@ -48,15 +48,15 @@ const BORDERS = [
   ['electron/core/pages/$', 'electron/core/delivery/$', 'electron/formats/$'],
   ['electron/core/sessions/$', 'electron/core/pages/$', 'electron/agents/claude/$'],
   ['electron/core/history/export/$', 'electron/core/settings/$', 'electron/core/history/$'],
-  ['electron/agents/$', 'electron/core/runs/$', 'electron/host/$'],
+  ['electron/agents/$', 'electron/core/runs/$', 'electron/pty-host/$'],
   ['electron/exchange/$', 'electron/agents/$', 'electron/system/home/$'],
   ['electron/git/$', 'electron/formats/$', 'electron/system/$'],
-  ['electron/system/home/$', 'electron/host/$', 'electron/system/link/$'],
+  ['electron/system/home/$', 'electron/pty-host/$', 'electron/system/link/$'],
   ['electron/system/link/$', 'electron/system/home/$', 'electron/system/processes/$'],
   ['electron/system/processes/$', 'electron/system/link/$', 'electron/system/files/$'],
   ['electron/system/files/$', 'electron/system/processes/$', 'electron/system/$'],
   ['electron/system/$', 'electron/system/files/$', '@shared/limits'],
-  ['electron/host/$', 'e2e/support/$', 'electron/host/$'],
+  ['electron/pty-host/$', 'e2e/support/$', 'electron/pty-host/$'],
   ['shared/$', 'electron/system/$', 'shared/$'],
   ['shared/$', 'node:path', 'zod'],
   ['shared/$', 'fs/promises', '@shared/limits'],
@@ -98,7 +98,7 @@ describe('imports', () => {
   beforeAll(() => {
     wrong = lint(WALLS, {
       ...Object.fromEntries(BORDERS.map(({ file, wrong }) => [file, `\n${importLine(file, wrong)}`])),
-      ...Object.fromEntries(Object.entries(SPELLINGS).map(([name, line]) => [`electron/host/${name}`, line])),
+      ...Object.fromEntries(Object.entries(SPELLINGS).map(([name, line]) => [`electron/pty-host/${name}`, line])),
       ...Object.fromEntries(UNLAYERED.map((file) => [file, ''])),
     });
   });
@@ -118,7 +118,7 @@ describe('imports', () => {
   });
 
   test.for(Object.entries(SPELLINGS))('count however they are written: %s', ([name]) => {
-    expect(wrong.output).toContain(`electron/host/${name}:1: electron/host may not import electron/main\n`);
+    expect(wrong.output).toContain(`electron/pty-host/${name}:1: electron/pty-host may not import electron/main\n`);
   });
 
   test.for(UNLAYERED)('%s is in no layer', (file) => {

@@ -5,11 +5,11 @@ import { type Handlers, serveCalls } from '../system/link/calls';
 import type { FrameSocket } from '../system/link/frame-socket';
 import { HostedTerminal } from './hosted-terminal';
 import { Pacer } from './pacer';
-import { Hello, type HostEvent, hostCalls, PROTOCOL_VERSION, type Welcome } from './protocol';
+import { Hello, PROTOCOL_VERSION, type PtyHostEvent, ptyHostCalls, type Welcome } from './protocol';
 import { Viewer } from './viewer';
 
 /** Serves terminals to whoever connects. It knows no agent and no product rule. */
-export class HostServer {
+export class PtyHostServer {
   private readonly terminals = new Map<string, HostedTerminal>();
   private readonly connections = new Set<FrameSocket>();
   private readonly clients = new Set<FrameSocket>();
@@ -40,7 +40,7 @@ export class HostServer {
     const running = [...this.terminals.values()].flatMap(({ info: { id, pid, exit } }) => (exit ? [] : { id, pid }));
     socket.send({ protocol: PROTOCOL_VERSION, pid: process.pid, running } satisfies Welcome);
     this.clients.add(socket);
-    serveCalls(socket, hostCalls, this.handlers);
+    serveCalls(socket, ptyHostCalls, this.handlers);
   }
 
   private serveView(socket: FrameSocket, id: string): void {
@@ -62,11 +62,11 @@ export class HostServer {
     });
   }
 
-  private readonly handlers: Handlers<typeof hostCalls> = {
+  private readonly handlers: Handlers<typeof ptyHostCalls> = {
     list: () => [...this.terminals.values()].map(({ info }) => info),
     spawn: (request) => {
       if (this.terminals.has(request.id)) throw new Error(`The terminal ${request.id} already exists.`);
-      const emit = (event: HostEvent): void => {
+      const emit = (event: PtyHostEvent): void => {
         for (const client of this.clients) client.send(event);
       };
       const terminal = new HostedTerminal(request, this.pacer, () => this.colors, emit);

@@ -12,9 +12,9 @@ import {
   truncateSync,
 } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesUnder } from '../../e2e/oracle/plain-copy';
-import { Desk } from '../../e2e/support/desk';
-import { hasLfs, lines, Repository } from '../../e2e/support/repository';
+import { filesUnder } from '../oracle/plain-copy';
+import { Desk } from '../support/desk';
+import { hasLfs, lines, Repository } from '../support/repository';
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 

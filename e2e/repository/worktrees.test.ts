@@ -1,10 +1,10 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { filesUnder } from '../../e2e/oracle/plain-copy';
-import { Desk } from '../../e2e/support/desk';
-import { Repository } from '../../e2e/support/repository';
-import { checkRemoval, freeBranchName, listWorktrees } from '../git/worktrees';
+import { checkRemoval, freeBranchName, listWorktrees } from '../../electron/git/worktrees';
+import { filesUnder } from '../oracle/plain-copy';
+import { Desk } from '../support/desk';
+import { Repository } from '../support/repository';
 
 async function addTo(repository: Repository, desk = new Desk(repository), branch = 'task') {
   const checkout = await desk.open(repository);

@@ -4,10 +4,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesUnder } from '../../e2e/oracle/plain-copy';
-import { Desk } from '../../e2e/support/desk';
-import { lines, Repository } from '../../e2e/support/repository';
-import { digestOf } from './kept-bytes';
+import { digestOf } from '../../electron/writer/kept-bytes';
+import { filesUnder } from '../oracle/plain-copy';
+import { Desk } from '../support/desk';
+import { lines, Repository } from '../support/repository';
 
 test.for([0, 40, 300])(
   'with %i KiB free, a revert, a commit and a merge say that the disk is full, and change nothing',

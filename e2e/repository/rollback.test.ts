@@ -1,9 +1,9 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { installFaults, withFault } from '../../e2e/oracle/faults';
-import { filesUnder } from '../../e2e/oracle/plain-copy';
-import { Desk } from '../../e2e/support/desk';
-import { Repository } from '../../e2e/support/repository';
+import { installFaults, withFault } from '../oracle/faults';
+import { filesUnder } from '../oracle/plain-copy';
+import { Desk } from '../support/desk';
+import { Repository } from '../support/repository';
 
 test('a revert that removes one folder and makes another changes nothing, at whichever step the disk fills', async () => {
   installFaults();

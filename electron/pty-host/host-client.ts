@@ -17,7 +17,7 @@ const START_TIMEOUT_MS = 15_000;
 const HOST_HEAP = '--max-semi-space-size=4';
 
 /** One connection to the PTY host, just after its greeting. */
-export interface HostConnection {
+export interface PtyHostConnection {
   socket: FrameSocket;
   welcome: Welcome;
 }
@@ -27,10 +27,10 @@ export function isUsable({ protocol }: Welcome): boolean {
 }
 
 /** Undefined if the connection ends first. */
-function greet(socket: FrameSocket, signal: AbortSignal): Promise<HostConnection | undefined> {
+function greet(socket: FrameSocket, signal: AbortSignal): Promise<PtyHostConnection | undefined> {
   const giveUp = (): void => socket.close();
   signal.addEventListener('abort', giveUp);
-  return new Promise<HostConnection | undefined>((resolve) => {
+  return new Promise<PtyHostConnection | undefined>((resolve) => {
     socket.onMessage = (message) => {
       socket.onMessage = () => {};
       resolve({ socket, welcome: Welcome.parse(message) });
@@ -41,10 +41,10 @@ function greet(socket: FrameSocket, signal: AbortSignal): Promise<HostConnection
 }
 
 /** Undefined if nothing listens on the host's socket. Throws if something does, and has not answered when `signal` aborts. */
-export async function connectToHost(
+export async function connectToPtyHost(
   home: Home,
   signal: AbortSignal = AbortSignal.timeout(GREETING_MS),
-): Promise<HostConnection | undefined> {
+): Promise<PtyHostConnection | undefined> {
   const found = await keepTrying(async () => {
     const socket = await connectTo(home, 'host').catch(() => 'busy' as const);
     if (socket === 'busy') return undefined;
@@ -54,7 +54,7 @@ export async function connectToHost(
   return found === 'nobody' ? undefined : found;
 }
 
-export async function startHost(home: Home): Promise<HostConnection> {
+export async function startPtyHost(home: Home): Promise<PtyHostConnection> {
   const runtime = await lastingRuntime(home);
   const child = spawn(runtime.executable, [HOST_HEAP, entryScript('host', runtime)], {
     cwd: home.root,
@@ -71,14 +71,14 @@ export async function startHost(home: Home): Promise<HostConnection> {
   const started = await keepTrying(async () => {
     // It also exits when another host got there first, and that one will do.
     const hasExited = child.exitCode !== null;
-    return (await connectToHost(home, timeUp)) ?? (hasExited ? false : undefined);
+    return (await connectToPtyHost(home, timeUp)) ?? (hasExited ? false : undefined);
   }, timeUp);
   if (!started) throw new Error(`The PTY host did not start. See ${home.path('logs', 'host.log')}.`);
   return started;
 }
 
 /** Ends a host of any version, and the programs in it. */
-export async function stopHost({ welcome, socket }: HostConnection): Promise<void> {
+export async function stopPtyHost({ welcome, socket }: PtyHostConnection): Promise<void> {
   await Promise.all(welcome.running.map(({ pid }) => endProcessTree({ pid, spareDetached: true })));
   process.kill(welcome.pid, 'SIGTERM');
   await socket.closed;

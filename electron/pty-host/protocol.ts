@@ -64,7 +64,7 @@ export type SpawnRequest = z.infer<typeof SpawnRequest>;
 
 const Target = z.object({ id: Id });
 
-export const hostCalls = {
+export const ptyHostCalls = {
   list: { input: z.void(), output: z.array(TerminalInfo) },
   spawn: { input: SpawnRequest, output: TerminalInfo },
   remove: { input: Target, output: z.void() },
@@ -74,9 +74,9 @@ export const hostCalls = {
   setColors: { input: TerminalColors, output: z.void() },
 };
 
-export const HostEvent = z.discriminatedUnion('event', [
+export const PtyHostEvent = z.discriminatedUnion('event', [
   z.object({ event: z.literal('changed'), terminal: TerminalInfo }),
   /** OSC 52. It is an event and not part of the stream, so a replay can never repeat it. */
   z.object({ event: z.literal('copy'), id: Id, text: z.string() }),
 ]);
-export type HostEvent = z.infer<typeof HostEvent>;
+export type PtyHostEvent = z.infer<typeof PtyHostEvent>;

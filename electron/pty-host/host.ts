@@ -7,7 +7,7 @@ import { Home } from '../system/home/home';
 import { listenOn } from '../system/home/sockets';
 import { releaseChromiumDescriptors } from '../system/processes/inherited';
 import { coalesce } from '../system/scheduling';
-import { HostServer } from './host-server';
+import { PtyHostServer } from './host-server';
 
 /** How long a new host waits for the app that started it. */
 const FIRST_CLIENT_MS = 15_000;
@@ -23,7 +23,7 @@ async function serve(): Promise<void> {
   const exitIfUnused = (): void => {
     if (host.isUnused) server.close(() => process.exit(0));
   };
-  const host = new HostServer(exitIfUnused);
+  const host = new PtyHostServer(exitIfUnused);
   const listen = (): Promise<Server> => listenOn(home, 'host', (socket) => host.accept(socket));
   let server = await listen();
   setTimeout(exitIfUnused, FIRST_CLIENT_MS);

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import type { HostStaleness } from '@shared/app-state';
+import type { PtyHostStaleness } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
 import type { TerminalColors } from '@shared/terminal-colors';
 import type { z } from 'zod';
@@ -11,18 +11,25 @@ import type { Home } from '../system/home/home';
 import { Link, UnansweredError } from '../system/link/link';
 import { keepTrying } from '../system/link/reconnect';
 import { identityOf, isStillRunning, ProcessIdentity } from '../system/processes/identity';
-import { connectToHost, type HostConnection, isUsable, startHost, stopHost } from './host-client';
-import { HostOrigin, presentOrigin, stalenessOf } from './host-origin';
-import { HostEvent, hostCalls, type Screen, type SpawnRequest, type TerminalInfo, type Welcome } from './protocol';
+import { connectToPtyHost, isUsable, type PtyHostConnection, startPtyHost, stopPtyHost } from './host-client';
+import { PtyHostOrigin, presentOrigin, stalenessOf } from './host-origin';
+import {
+  PtyHostEvent,
+  ptyHostCalls,
+  type Screen,
+  type SpawnRequest,
+  type TerminalInfo,
+  type Welcome,
+} from './protocol';
 
 const HEARTBEAT_MS = 2000;
 const CALL_MS = 10_000;
 const OUTDATED =
   'Sessions are running under another version of Recto. Choose "Restart sessions to update" in the window first.';
 
-const NotedHost = ProcessIdentity.extend({ origin: HostOrigin.optional() });
+const NotedHost = ProcessIdentity.extend({ origin: PtyHostOrigin.optional() });
 
-type HostCalls = Link<typeof hostCalls>;
+type HostCalls = Link<typeof ptyHostCalls>;
 
 type Status =
   /** It is known that no host is running. */
@@ -31,9 +38,9 @@ type Status =
   /** Nothing is known yet. It becomes `unreachable` if that lasts. */
   | { name: 'connecting' }
   | { name: 'unreachable'; problem: string }
-  | { name: 'connected'; link: HostCalls; connection: HostConnection }
+  | { name: 'connected'; link: HostCalls; connection: PtyHostConnection }
   /** A running host that this core cannot use. It carries on until the user agrees to replace it. */
-  | { name: 'outdated'; connection: HostConnection };
+  | { name: 'outdated'; connection: PtyHostConnection };
 
 interface Events {
   /** `terminals` or `problem` has changed as a whole. */
@@ -43,19 +50,19 @@ interface Events {
 }
 
 /** The core's lasting link to the PTY host. It starts one when needed, and never takes a slow one for dead. */
-export class HostLink extends EventEmitter<Events> {
+export class PtyHostLink extends EventEmitter<Events> {
   private status: Status = { name: 'connecting' };
   private known = new Map<string, TerminalInfo>();
   /** The last host that any core of this data folder met. */
   private identity: z.infer<typeof NotedHost> | undefined;
-  private staleness: HostStaleness | undefined;
+  private staleness: PtyHostStaleness | undefined;
   private colors: TerminalColors | undefined;
   private patience: NodeJS.Timeout | undefined;
 
   constructor(
     readonly home: Home,
     private readonly heartbeatMs: number = HEARTBEAT_MS,
-    private readonly origin: Promise<HostOrigin | undefined> = presentOrigin(),
+    private readonly origin: Promise<PtyHostOrigin | undefined> = presentOrigin(),
   ) {
     super();
     this.setMaxListeners(0);
@@ -79,7 +86,7 @@ export class HostLink extends EventEmitter<Events> {
   }
 
   /** Why a host that works should be replaced all the same. */
-  get stale(): HostStaleness | undefined {
+  get stale(): PtyHostStaleness | undefined {
     return this.status.name === 'connected' ? this.staleness : undefined;
   }
 
@@ -130,7 +137,7 @@ export class HostLink extends EventEmitter<Events> {
   async replace(): Promise<void> {
     const { status } = this;
     if (!('connection' in status) || !(this.outdated || this.stale)) return;
-    await stopHost(status.connection);
+    await stopPtyHost(status.connection);
     while (this.status === status || !this.terminals) await once(this, 'status');
   }
 
@@ -159,7 +166,7 @@ export class HostLink extends EventEmitter<Events> {
 
   private async start(): Promise<void> {
     this.enter({ name: 'starting' });
-    await startHost(this.home).then(
+    await startPtyHost(this.home).then(
       (connection) => this.use(connection, true),
       (error: unknown) => this.enter({ name: 'failed', problem: messageOf(error) }),
     );
@@ -169,7 +176,7 @@ export class HostLink extends EventEmitter<Events> {
   private async reconnect(): Promise<void> {
     this.enter({ name: 'connecting' });
     const found = await keepTrying(async () => {
-      const connection = await connectToHost(this.home, new AbortController().signal);
+      const connection = await connectToPtyHost(this.home, new AbortController().signal);
       // A pipe on Windows cannot be removed from under its process.
       return connection ?? (process.platform !== 'win32' && this.isProcessAlive ? undefined : 'gone');
     });
@@ -178,7 +185,7 @@ export class HostLink extends EventEmitter<Events> {
     this.enter({ name: 'absent' });
   }
 
-  private async use(connection: HostConnection, isNew: boolean): Promise<void> {
+  private async use(connection: PtyHostConnection, isNew: boolean): Promise<void> {
     const { socket, welcome } = connection;
     const present = await this.origin;
     const origin = isNew ? present : this.identity?.pid === welcome.pid ? this.identity.origin : undefined;
@@ -189,10 +196,10 @@ export class HostLink extends EventEmitter<Events> {
     if (!isUsable(welcome) || (this.staleness && welcome.running.length === 0)) {
       this.known = new Map();
       if (welcome.running.length > 0) this.enter({ name: 'outdated', connection });
-      else await stopHost(connection).catch(logError);
+      else await stopPtyHost(connection).catch(logError);
       return;
     }
-    const link: HostCalls = new Link(hostCalls, socket, {
+    const link: HostCalls = new Link(ptyHostCalls, socket, {
       peer: this.peer,
       deadlineMs: CALL_MS,
       heartbeatMs: this.heartbeatMs,
@@ -203,7 +210,7 @@ export class HostLink extends EventEmitter<Events> {
   }
 
   /** The host answers in order, so its list includes whatever came of calls that we gave up on. */
-  private async catchUp(link: HostCalls, connection: HostConnection): Promise<void> {
+  private async catchUp(link: HostCalls, connection: PtyHostConnection): Promise<void> {
     const earlier = new Map(this.known);
     try {
       const listed = await link.call('list', undefined);
@@ -221,7 +228,7 @@ export class HostLink extends EventEmitter<Events> {
 
   private onEvent(message: unknown): void {
     // A newer host may have events that we don't know.
-    const event = HostEvent.safeParse(message).data;
+    const event = PtyHostEvent.safeParse(message).data;
     if (event?.event === 'copy') this.emit('copy', event.id, event.text);
     if (event?.event !== 'changed') return;
     this.known.set(event.terminal.id, event.terminal);

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { reportedState } from '../agents/program-status';
-import { Emulator } from './emulator';
-import { HostedTerminal } from './hosted-terminal';
-import { Pacer } from './pacer';
-import { Viewer } from './viewer';
-import { coreOf } from './xterm-internals';
+import { reportedState } from '../../electron/agents/program-status';
+import { Emulator } from '../../electron/pty-host/emulator';
+import { HostedTerminal } from '../../electron/pty-host/hosted-terminal';
+import { Pacer } from '../../electron/pty-host/pacer';
+import { Viewer } from '../../electron/pty-host/viewer';
+import { coreOf } from '../../electron/pty-host/xterm-internals';
 
 const [COLS, ROWS] = [80, 24];
 
