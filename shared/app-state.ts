@@ -23,7 +23,7 @@ export const Tab = SessionView.extend({
   queue: z.array(QueuedMessage),
   turnFiles: TurnFiles.optional(),
   memoryWarning: MemoryWarning.optional(),
-  /** It runs a task's set-up, and the task's agent waits for it. */
+  /** The tab runs a task's set-up, and the task's agent waits for it. */
   isSetUp: z.boolean(),
   /** The conversations that this tab has been in: the present one first, then earlier ones. */
   conversations: z.array(z.object({ id: Id, hold: Hold.optional() })),
@@ -51,10 +51,10 @@ export type Message = z.infer<typeof Message>;
 
 export const InboxItem = z.object({
   key: z.string(),
-  /** It is about one of these two. */
+  /** An item is about either a session or a run. */
   sessionId: Id.optional(),
   runId: Id.optional(),
-  /** Of the tab or the run. */
+  /** The tab's or the run's title. */
   title: z.string(),
   kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished']),
   text: z.string(),

@@ -172,7 +172,7 @@ const windowRequests = {
   'tasks.merge': within(AS_LONG_AS_IT_TAKES, request(session.extend(MergeOrder.shape), Landed)),
   'tasks.push': within(AS_LONG_AS_IT_TAKES, request(session.extend(PushOrder.shape), Landed)),
 
-  // These are about one machine, and `dir` is any folder on it.
+  // These requests are about one machine, and `dir` is any folder on it.
   'writes.list': request(directory.partial(), z.array(Write)),
   'writes.running': request(directory.partial(), z.array(RunningWrite)),
   'writes.stop': request(write),
@@ -233,7 +233,7 @@ const windowRequests = {
   'sessions.turnSplit': request(session),
   'sessions.unsplit': request(session),
   'sessions.setPaused': request(session.extend({ isPaused: z.boolean() })),
-  /** Its tab stays. */
+  /** The session's tab stays. */
   'sessions.end': request(session),
   'sessions.sleep': request(session),
   'sessions.ignoreMemory': request(session),
@@ -262,7 +262,7 @@ const windowRequests = {
   'composer.takeBack': request(session.extend({ messageId: z.string() }), z.string()),
   'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending)),
 
-  /** Of every open tab. */
+  /** The titles of the pages of every open tab. */
   'pages.titles': request(nothing, z.array(z.object({ sessionId: Id, page: PageRef, title: z.string() }))),
   'pages.list': request(ConversationRef, z.array(PageSummary)),
   'pages.welcome': request(nothing, ConversationRef),

@@ -17,7 +17,7 @@ export const FromFrame = z.discriminatedUnion('type', [
     answer: Fields,
     /** The same fields by their draft keys, empty ones included, so that they can be shown again as they were sent. */
     covered: Fields,
-    /** Those that the user has changed, in any form on the page. */
+    /** The fields that the user has changed, in any form on the page. */
     edited: Fields,
   }),
   /** The draft's values that this revision has no place for. */
@@ -58,7 +58,7 @@ export interface ShownComment {
   quote: string;
   /** Absent on a page with scripts, which could read it. */
   words?: string;
-  /** Its place in the draft. Absent once it is sent. */
+  /** The comment's place in the draft. Absent once it is sent. */
   draftIndex?: number;
   /** The revision that it was made on, if that is not the one on show. */
   madeOn?: number;

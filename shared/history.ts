@@ -8,7 +8,7 @@ export const Entry = z.object({
   /** Epoch milliseconds. */
   at: z.number(),
   text: z.string(),
-  /** Of the tool, the page or the subagent. */
+  /** The name of the tool, the page or the subagent. */
   title: z.string().optional(),
   /** The tool call's id, the page's name or the subagent's id. */
   ref: z.string().optional(),
@@ -88,7 +88,7 @@ export const HistoryActivity = z.object({
   indexing: IndexProgress.optional(),
   /** When the index last took in something new. */
   indexedAt: z.number().optional(),
-  /** Of the export or deletion under way. */
+  /** How much the export or deletion under way has written. */
   writtenBytes: z.number().optional(),
   failure: z.string().optional(),
   /** When a host last came or went, or gave an answer that was too late to be shown. */

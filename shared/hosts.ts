@@ -81,7 +81,7 @@ export const hostQuestions = {
 /** What the window asks about hosts. */
 export const hostRequests = {
   ...hostQuestions,
-  /** Those in the user's ssh config. */
+  /** The hosts in the user's ssh config. */
   'hosts.configured': request(z.void(), z.array(z.string())),
   /** Resolves once it is connected. An empty `folder` is the usual one. */
   'hosts.connect': request(host.extend({ folder: z.string().optional() })),

@@ -32,7 +32,7 @@ export const LIMITS = {
   imageBytes: 25 * MiB,
   imageKeptDays: 7,
   answerImages: 10,
-  /** Of different ones. Further errors are only counted, and a longer one is cut. */
+  /** The most distinct errors that a preview keeps. Further ones are only counted, and a longer one is cut. */
   previewErrors: 30,
   previewErrorCharacters: 600,
   /** What the models take. The bytes are under 5 MB in base 64. */
@@ -46,12 +46,12 @@ export const LIMITS = {
   snapshotHoldMs: 2000,
   /** A larger file is listed by name and size, and never read. */
   reviewFileBytes: 5 * MiB,
-  /** Of those that differ from git's index. */
+  /** The most files that may differ from git's index. */
   reviewFiles: 20_000,
   /** Snapshots are a cache: past these two the oldest turns' go, but never those of an open round. */
   snapshotTurns: 50,
   snapshotBytes: 2 * GiB,
-  /** Of a checkout's unchanged files that have a filter, how much is copied so that their later edits can be shown. */
+  /** How much of a checkout's unchanged files that have a filter is copied, so that their later edits can be shown. */
   unfilteredBytes: 64 * MiB,
   /** What the writer keeps of what one act overwrites or removes, and for how long. */
   keptBytes: 2 * GiB,

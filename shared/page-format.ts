@@ -23,9 +23,9 @@ export const RenderedPage = z.object({
   hasForm: z.boolean(),
   /** If we miss one, it does not run: a page without scripts is served with a policy that admits only ours. */
   hasScripts: z.boolean(),
-  /** It has Mermaid blocks that are ours to draw. */
+  /** The page has Mermaid blocks that are ours to draw. */
   hasDiagram: z.boolean(),
-  /** It is shown as a browser would show it, with none of the pane's styles. */
+  /** The page is shown as a browser would show it, with none of the pane's styles. */
   hasOwnLook: z.boolean().optional(),
   warnings: z.array(z.string()),
 });

@@ -1,7 +1,7 @@
 // The libraries that come with the app, and the CDN addresses that each stands in for. scripts/page-libraries.mts builds the files.
 
 export interface Library {
-  /** Its name in the app's folder of libraries. */
+  /** The library's name in the app's folder of libraries. */
   file: string;
   /** For a page that was written for a version too old to be like ours. */
   warning?: string;

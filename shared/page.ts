@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { FileName, Id } from './ids';
 import { PageFormat } from './page-format';
 
-/** It has a `host` only outside that host's own core. */
+/** A conversation has a `host` only outside that host's own core. */
 export const ConversationRef = z.object({ agent: Id, id: Id, host: z.string().optional() });
 export type ConversationRef = z.infer<typeof ConversationRef>;
 
@@ -103,7 +103,7 @@ export const PageSummary = z.object({
   origin: PageOrigin.optional(),
   publishedAt: z.string(),
   unread: z.boolean(),
-  /** It has a form, and this revision has no answer yet. */
+  /** The page has a form, and this revision has no answer yet. */
   awaitsAnswer: z.boolean(),
   hasDraft: z.boolean(),
   answers: z.array(z.object({ id: FileName, revision: z.int(), stage: AnswerStage })),
@@ -140,7 +140,7 @@ export const OpenedPage = z.object({
   hasScripts: z.boolean(),
   /** How many places differ from the revision that it was compared with. */
   changes: z.int().optional(),
-  /** It is only the beginning of a long page, to show until the whole has been asked for and has come. */
+  /** This is only the beginning of a long page, to show until the whole has been asked for and has come. */
   isLead: z.boolean().optional(),
   draft: Draft,
   answers: z.array(Answer),

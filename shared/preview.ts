@@ -73,7 +73,7 @@ export const ViewStatus = z.object({
   condition: z.enum(['loading', 'shown', 'down', 'hung', 'crashed']),
   /** Why it is down. */
   cause: z.string().optional(),
-  /** Of the last link that was not followed. */
+  /** Says why the last link was not followed. */
   note: z.string().optional(),
   canGoBack: z.boolean(),
   errors: z.array(PreviewError),

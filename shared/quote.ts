@@ -9,6 +9,6 @@ export function quoteOn(platform: string, word: string): string {
   if (/^[\w@+:./\\-]+$/.test(word)) return word;
   const inQuotes = (part: string): string =>
     `"${part.replace(/(\\*)("|$)/g, (_all, slashes: string, quote: string) => slashes + slashes + (quote && '\\"'))}"`;
-  // It would expand %NAME% even in quotes.
+  // cmd.exe would expand %NAME% even in quotes.
   return /%.+%/.test(word) ? word.split('%').map(inQuotes).join('^%') : inQuotes(word);
 }

@@ -59,7 +59,7 @@ export const RunResult = z.object({
   /** Why it is not `ok`. */
   error: z.string().optional(),
   resetsAt: z.string().optional(),
-  /** Its process died before it could write a result. */
+  /** The run's process died before it could write a result. */
   crashed: z.boolean().optional(),
 });
 export type RunResult = z.infer<typeof RunResult>;

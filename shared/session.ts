@@ -51,7 +51,7 @@ export type LineCounts = z.infer<typeof LineCounts>;
 export const TurnFiles = z.object({ count: z.int(), paths: z.array(z.string()), isShared: z.boolean().optional() });
 export type TurnFiles = z.infer<typeof TurnFiles>;
 
-/** It names the session's largest process. */
+/** The warning names the session's largest process. */
 export const MemoryWarning = z.object({
   process: z.string(),
   pid: z.int(),
@@ -109,7 +109,7 @@ export type SessionSummary = z.infer<typeof SessionSummary>;
 
 export const SessionView = SessionSummary.extend({
   agentName: z.string(),
-  /** It is an agent that reports its turns and conversations. */
+  /** The session is an agent that reports its turns and conversations. */
   hasTurns: z.boolean(),
   /** The start of its last reply. */
   said: z.string().optional(),

@@ -43,11 +43,11 @@ export type Landing = z.infer<typeof Landing>;
 export const Landed = z.object({
   isDone: z.boolean(),
   summary: z.string(),
-  /** Of git, the user's hooks and gh. */
+  /** What git, the user's hooks and gh have printed. */
   output: z.string(),
   /** A message with which the agent could be asked to clear the way. */
   request: z.string().optional(),
-  /** It stopped at these files, and goes on if it is asked again with them as `accepted`. */
+  /** The step stopped at these files, and goes on if it is asked again with them as `accepted`. */
   doubtful: z.array(z.string()).optional(),
   url: z.string().optional(),
 });

@@ -9,7 +9,7 @@ export const TERMINAL_LIMITS = {
   stringCharacters: 16 * KiB,
   /** What OSC 52 may put on the clipboard. */
   copyBytes: MiB,
-  /** Of the copies that come within this time, the last one counts. */
+  /** When several copies come within this time, only the last one counts. */
   copyIntervalMs: 100,
   /** An OSC 8 link's address and id. */
   linkCharacters: 4 * KiB,

@@ -66,12 +66,12 @@ export const Worktree = z.object({
     uncommitted: z.array(z.string()),
     ignored: z.array(z.string()),
     unmerged: z.int(),
-    /** Those with commits that no remote has. */
+    /** The submodules with commits that no remote has. */
     submodules: z.array(z.string()).optional(),
   }),
-  /** Its branch goes with it, because Recto made that and every commit is on another. */
+  /** The worktree's branch goes with it, because Recto made that and every commit is on another. */
   dropsBranch: z.boolean().optional(),
-  /** Its set-up has not succeeded, so its agent has not started. */
+  /** The task's set-up has not succeeded, so its agent has not started. */
   isWaiting: z.boolean().optional(),
   /** The command that runs before it is removed. */
   teardown: z.string().optional(),

@@ -18,7 +18,7 @@ export const Write = z.object({
   /** How many files it changed, and the first of them. */
   fileCount: z.int(),
   paths: z.array(z.string()),
-  /** It keeps files as they were, which can be copied out even when it cannot be undone. */
+  /** The write keeps files as they were, which can be copied out even when it cannot be undone. */
   hasOldFiles: z.boolean(),
   keptBytes: z.number(),
   /** A removed worktree that was too large to keep. */

@@ -28,7 +28,7 @@ export interface Agent {
   asksBeforeRestart?: boolean;
   /** What the user detached on purpose outlives the tab, and a restored tab returns to its last folder. */
   isShell?: boolean;
-  /** Its arguments are a whole command line, which names the tab. */
+  /** The session's arguments are a whole command line, which names the tab. */
   isCommandLine?: boolean;
   /** The existing conversation that these arguments open, if they name one. */
   conversationNamedBy?(args: string[]): string | undefined;
@@ -73,7 +73,7 @@ export interface LaunchContext extends SessionContext {
    * repeated. `wasUsed` says that the conversation had messages, so that it must not silently start blank.
    */
   again?: { conversationId?: string; wasUsed: boolean };
-  /** Those of `optionalFlags` that must be left out. */
+  /** The flags among `optionalFlags` that must be left out. */
   without: string[];
   /** The agent's name is an alias or function in the user's shell. */
   isWrapped?: boolean;
@@ -116,7 +116,7 @@ export interface Watcher {
   pasteRestMs?: number;
   /** Hands a line to the agent's own queue, never to its keyboard. */
   queueNotice?(conversationId: string, text: string): Promise<void>;
-  /** It tells its model that a notice is not from the user, so their words must come by `get_answers`. */
+  /** The agent tells its model that a notice is not from the user, so their words must come by `get_answers`. */
   disownsNotices?: boolean;
   /** Whether a queued notice survives the agent's exit. */
   keepsNotices?: boolean;
@@ -136,7 +136,7 @@ export interface Observation {
   asks?: Ask[];
   /** How many turns have ended since launch. */
   turns?: number;
-  /** It is idle because the user stopped its turn. */
+  /** The agent is idle because the user stopped its turn. */
   wasInterrupted?: boolean;
   /** Null when the agent is known to be in none, as on a home screen. */
   conversation?: { id: string; hasMessages: boolean; forkedFrom?: string } | null;

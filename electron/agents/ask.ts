@@ -11,7 +11,7 @@ export interface Question {
 
 /** A plan, question or permission of the agent's own, that it is waiting on. */
 export interface Ask {
-  /** Of this very request. It stays the same across a restart of the app. */
+  /** Names this very request, and stays the same across a restart of the app. */
   id: string;
   kind: AskKind;
   title: string;

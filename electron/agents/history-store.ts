@@ -26,10 +26,10 @@ export interface Family {
 }
 
 export interface StoreFile {
-  /** Its name in an archive, with "/" between the parts. */
+  /** The file's name in an archive, with "/" between the parts. */
   name: string;
   path: string;
-  /** It belongs to the conversation that this one was forked from, and is never deleted with this one. */
+  /** The file belongs to the conversation that this one was forked from, and is never deleted with this one. */
   isBorrowed?: boolean;
 }
 
@@ -74,7 +74,7 @@ export interface ModelShare extends Tokens {
 export interface UsageRecord extends ModelShare {
   key: string;
   request?: string;
-  /** It may be a copy under another `request`, and counts only if no sure record has its `key`. */
+  /** The record may be a copy under another `request`, and counts only if no sure record has its `key`. */
   mayRepeat?: boolean;
   at: number;
 }

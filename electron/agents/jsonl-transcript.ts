@@ -103,7 +103,7 @@ export function jsonlTranscript<State>(paths: string[], format: LineFormat<State
         isCutOff = rest.toString().trim() !== '' && !parseLine(rest);
         if (isCutOff) continue;
         yield* passagesOf([rest], mark, index);
-        // It had no newline.
+        // The last line had no newline.
         mark.offset--;
       }
       const canGoOn = !last.endsWith('.zst');

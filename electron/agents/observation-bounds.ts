@@ -32,7 +32,7 @@ const Bounded = z.object({
   detail: Text,
   hasDialog: lenient(z.boolean()),
   waitsFor: lenient(z.enum(['question', 'permission'])),
-  // These are shown whole or not at all, which whoever shows them sees to.
+  // Asks are shown whole or not at all, so they are never cut here.
   asks: z.custom<Observation['asks']>().optional(),
   turns: lenient(z.int().min(0)),
   wasInterrupted: lenient(z.boolean()),

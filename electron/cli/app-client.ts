@@ -47,7 +47,7 @@ async function startApp(home: Home): Promise<Control> {
   });
   child.unref();
   const started = await keepTrying(async () => {
-    // It exits 0 when another copy is starting at the same moment.
+    // The app exits 0 when another copy is starting at the same moment.
     const hasFailed = child.exitCode || child.signalCode;
     return (await connectToWindow(home).catch(() => undefined)) ?? (hasFailed ? false : undefined);
   }, AbortSignal.timeout(START_TIMEOUT_MS));

@@ -8,7 +8,7 @@ import { Home } from '../system/home/home';
 import { childEnvironment } from '../system/processes/environment';
 import { isAppRunning, withApp } from './app-client';
 
-/** It asks nothing and installs nothing. */
+/** Tries to sign in to a host, without asking the user anything or installing anything. */
 async function trySigningIn(host: string): Promise<Check> {
   const [name, env] = [`Host ${host}`, childEnvironment(process.env)];
   try {
@@ -17,7 +17,7 @@ async function trySigningIn(host: string): Promise<Check> {
     await shell.run(`printf '\\n%s here\\n' "$mark"`).finally(() => shell.close());
     return { name, status: 'ok', detail: 'ssh signs in. With the app running, its agents and disk are checked too' };
   } catch (error) {
-    // It may only need a passphrase or a code, which the app would ask for.
+    // The host may only need a passphrase or a code, which the app would ask for.
     return { name, status: 'warn', detail: messageOf(error), fix: `See that "ssh ${host}" works` };
   }
 }

@@ -29,7 +29,7 @@ async function claim(home: Home): Promise<void> {
 
 async function serveOverSsh(home: Home, core: Core): Promise<() => Promise<void>> {
   return (await import('../remote/far/link-server')).serveComputers(home, core, {
-    // Its sessions have `recto` on their PATH.
+    // A host's sessions have `recto` on their PATH.
     'link.check': async () => (await checkMachine()).filter(({ name }) => name !== 'PATH'),
     'link.search': ({ text, filter, limit }) => searchHere(text, filter, limit),
   });

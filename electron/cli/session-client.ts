@@ -163,7 +163,7 @@ export class SessionClient {
     return (await Promise.all(listings)).flat();
   }
 
-  /** It sorts after every request that is still waiting, even if the clock has been set back since those were written. */
+  /** An id that sorts after every request that is still waiting, even if the clock has been set back since. */
   private async nextRequestId(): Promise<string> {
     const times = (await this.unreadRequests()).map((path) =>
       Number(REQUEST_FILE.exec(basename(path))?.[1]?.slice(0, 13) ?? 0),

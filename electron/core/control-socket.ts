@@ -7,7 +7,7 @@ import { type Handlers, serveCalls } from '../system/link/calls';
 import { Link } from '../system/link/link';
 import { keepTrying } from '../system/link/reconnect';
 
-/** These make a command fail within 20 seconds if the core has stalled. */
+/** With this heartbeat a command fails within 20 seconds if the core has stalled. */
 const HEARTBEAT_MS = 3000;
 const CALL_MS = 30_000;
 const HAND_OVER_MS = 20_000;

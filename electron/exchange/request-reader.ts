@@ -48,7 +48,7 @@ export class RequestReader {
   private readonly beginnings = new TaskQueue();
   /** Why each request that failed is still there, by its id. */
   private readonly kept = new Map<string, string>();
-  /** Those that were there before we were: their writers were told that Recto is closed. */
+  /** The requests that were written before this reader started. Their writers were told that Recto is closed. */
   private leftWaiting: Set<string> | undefined;
   private retry: NodeJS.Timeout | undefined;
   private isFinishing = false;

@@ -36,7 +36,7 @@ class Reading {
     }
   }
 
-  /** Of several places with these words, the one that the selector names. */
+  /** If several places have these words, gives the one that the selector names. */
   pairsQuoted(quote: string, selector: string): Pair[] | undefined {
     let first: Pair[] | undefined;
     for (let at = quote ? this.text.indexOf(quote) : -1; at >= 0; at = this.text.indexOf(quote, at + 1)) {

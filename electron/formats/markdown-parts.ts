@@ -5,7 +5,7 @@ import { asPart, LONG_PAGE_LINES, PART_LINES } from './parts';
 interface Run {
   tokens: Token[];
   lines: number;
-  /** It is a block of the author's HTML, which may open or close an element around others. */
+  /** The run is a block of the author's HTML, which may open or close an element around others. */
   isRaw: boolean;
 }
 

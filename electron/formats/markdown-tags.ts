@@ -9,7 +9,7 @@ const ELEMENTS = new Set(htmlTagNames);
 const VOID = names('area base br col embed hr img input link meta source track wbr');
 const MEANT_WHEN_BARE = names('br hr wbr');
 const END_IS_OPTIONAL = names('p li dt dd tr td th thead tbody tfoot caption colgroup option optgroup rt rp');
-/** These show nothing, so in the middle of a sentence they are being talked about. */
+/** Tags that show nothing. In the middle of a sentence they are being talked about, and not used. */
 const UNSEEN = names('title script style template noscript noembed noframes iframe meta link base html head body');
 /** Left open, these hide the rest of the page or take it as their own text. */
 const SWALLOWING = names(
@@ -26,7 +26,7 @@ interface Tag {
   name: string;
   isEnd: boolean;
   isBare: boolean;
-  /** It is among Markdown's own text, and not in a block of HTML. */
+  /** The tag is among Markdown's own text, and not in a block of HTML. */
   isInline: boolean;
   followsWords: boolean;
   block: Token;

@@ -5,7 +5,7 @@ export interface Base {
   name: string;
   /** Where the checkout left it; the empty tree before the first commit. */
   commit: string;
-  /** It is the checkout's own HEAD, so it moves with each commit. */
+  /** The base is the checkout's own HEAD, so it moves with each commit. */
   isOwn: boolean;
   /** The base that was wanted, if that no longer exists and this one stands in for it. */
   gone?: string;

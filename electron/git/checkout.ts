@@ -15,7 +15,7 @@ const OLDEST_GIT = '2.31';
 const LOOKING = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
-  // It would write its shared part in .git.
+  // A split index would write its shared part in .git.
   'core.splitIndex': 'false',
   'core.createObject': 'rename',
   'core.safecrlf': 'false',

@@ -6,7 +6,7 @@ export function statsOf(root: string, name: string): Promise<Stats | undefined> 
   return lstat(fileAt(root, name)).catch(() => undefined);
 }
 
-/** It differs once the file has been written to, replaced or removed. */
+/** A stamp that differs once the file has been written to, replaced or removed. */
 export function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : 'gone';
 }
@@ -20,6 +20,6 @@ export interface DirtyFile {
   name: string;
   stats?: Stats;
   isTracked?: boolean;
-  /** It has become, or ceased to be, executable or a link. */
+  /** The file has become, or ceased to be, executable or a link. */
   hasNewMode?: boolean;
 }

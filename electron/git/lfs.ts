@@ -12,7 +12,7 @@ export interface Pointer {
   bytes: number;
 }
 
-/** Those of these blobs that are pointers, by id. */
+/** The blobs among these that are LFS pointers, by id. */
 export async function pointersAmong(checkout: Checkout, ids: string[]): Promise<Map<string, Pointer>> {
   const short = (await objectsAt(checkout, ids)).flatMap((each) => (each && each.bytes < POINTER_BYTES ? each.id : []));
   const pointers = new Map<string, Pointer>();

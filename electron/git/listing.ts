@@ -60,7 +60,7 @@ export function parseDifferences(fields: string[]): Difference[] {
   return fields.flatMap((field, at) => (at % 2 === 0 ? { name: fields[at + 1] ?? '', ...versionsIn(field) } : []));
 }
 
-/** It reads no file, so it is quick, and works in a partial clone. With `withFolders`, changed folders are listed too. */
+/** This reads no file, so it is quick, and works in a partial clone. With `withFolders`, changed folders are listed too. */
 export async function differencesBetween(
   { look }: Checkout,
   from: string,

@@ -16,7 +16,7 @@ const Listing = z.object({
   tree: z.string(),
   /** The blobs that hold, byte for byte, the files that the repository cannot give back. */
   exact: z.array(z.tuple([z.string(), z.string()])),
-  /** Of those files, of untracked folders, and of tracked files and folders that are private. */
+  /** The permissions of the `exact` files, of untracked folders, and of tracked files and folders that are private. */
   permissions: z.array(z.tuple([z.string(), z.int()])),
   /** A folder has a "/" after its name. */
   ignored: z.array(z.string()),

@@ -12,7 +12,7 @@ export interface Submodule {
   /** From the top of the checkout that it was listed for. */
   name: string;
   gitDir: string;
-  /** It belongs to another submodule, and not to that checkout itself. */
+  /** The submodule belongs to another submodule, and not to that checkout itself. */
   isNested: boolean;
 }
 

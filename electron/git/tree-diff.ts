@@ -52,7 +52,7 @@ async function enterSubmodule(
     after: after && { ...after, id: is ?? after.id },
   };
   const own = was && was === is && change.status === 'modified' ? [] : [entry];
-  // Of one that is new, only what is not committed in it.
+  // For a new submodule, show only what is not committed in it.
   const from = was && before ? before.id : is;
   if (!after || !is || !from || from === after.id) return { changes: own, parts: [] };
   const inner = await checkout.open(join(checkout.root, pathOf(name)));

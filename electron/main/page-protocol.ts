@@ -12,7 +12,7 @@ const SERVED_PAGES = 4;
 /** Not for a saved page, which has no guards. `guardDocument` says what the Trusted Types are for. */
 const FRAME_POLICY = "sandbox allow-scripts allow-forms; require-trusted-types-for 'script'";
 const SPARE_PATH = '/recto/spare';
-/** It has a little of everything, and its script lays that out, so that its process loads the code and fonts for it. */
+/** A page with a little of everything. Laying it out has the spare process load the code and fonts that pages need. */
 const SPARE_PAGE: RenderedPage = {
   html: `<h1>a</h1><p>a <b>a</b> <code>a</code><form><input><select></select><textarea></textarea><button>a</button></form>
 <script>document.body.offsetHeight</script>`,

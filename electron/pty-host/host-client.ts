@@ -69,7 +69,7 @@ export async function startPtyHost(home: Home): Promise<PtyHostConnection> {
   });
   const timeUp = AbortSignal.timeout(START_TIMEOUT_MS);
   const started = await keepTrying(async () => {
-    // It also exits when another host got there first, and that one will do.
+    // The new PTY host also exits when another host got there first, and that one will do.
     const hasExited = child.exitCode !== null;
     return (await connectToPtyHost(home, timeUp)) ?? (hasExited ? false : undefined);
   }, timeUp);

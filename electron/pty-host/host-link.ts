@@ -32,7 +32,7 @@ const NotedHost = ProcessIdentity.extend({ origin: PtyHostOrigin.optional() });
 type HostCalls = Link<typeof ptyHostCalls>;
 
 type Status =
-  /** It is known that no host is running. */
+  /** No PTY host is running, for certain. */
   | { name: 'absent' | 'starting' }
   | { name: 'failed'; problem: string }
   /** Nothing is known yet. It becomes `unreachable` if that lasts. */

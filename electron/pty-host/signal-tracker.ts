@@ -42,7 +42,7 @@ export class SignalTracker {
       if (!isJustAfter(this.touchedAt) && !this.signals.alert) this.update({ alert: { at: Date.now() } });
     });
     terminal.parser.registerOscHandler(9, (text) => {
-      // Those that start with a number are progress reports and the like.
+      // Notifications that start with a number are progress reports and the like.
       if (!/^\d+(;|$)/.test(text)) this.update({ alert: { text: cut(text), at: Date.now() } });
       return true;
     });

@@ -9,7 +9,7 @@ const FRAME_MS = 33;
 const BLUR_MS = 125;
 /** With less output than this in one frame the flood is over, and the view gets its scrollback back. */
 const CALM_BYTES = 4 * 1024;
-/** It takes a while to draw a whole scrollback, so a pause in a flood should not pass for its end. */
+/** Drawing a whole scrollback takes a while, so a pause in a flood should not pass for its end. */
 const CALM_FRAMES = 2;
 /** Output that stops for this long may have ended, as after Ctrl-C. */
 const PAUSE_MS = 6;
@@ -118,7 +118,7 @@ export class Viewer {
     }, FRAME_MS);
   }
 
-  /** It waits neither for the next frame nor for word of the last one, which from a host takes a round trip. */
+  /** Waits neither for the next frame nor for word of the last one, which from a host takes a round trip. */
   private showPause(): void {
     if (this.isVisible && this.isSkipping && this.undrawnSnapshots < MOST_UNDRAWN) this.sendSnapshot(false);
   }

@@ -10,7 +10,7 @@ import { type Call, HEARTBEAT_MS, HostEvent, linkRequests, SESSION_OPTIONS, wide
 
 /** A little more than git is given. A host that has stalled is noticed by the heartbeat. */
 const CALL_MS = 400_000;
-/** These can be large, and would hold up the events and the heartbeat. */
+/** Requests that can be large. On the control lane they would hold up the events and the heartbeat. */
 const BULKY =
   /^(history\.(list|search|transcript|usage)|runs\.(list|progress)|pages\.(read|render)|review\.(read|list|blob|text|hunks)|writes\.(list|running)|sessions\.screen|asks\.details|link\.search|composer\.(load|store\w+)|\w+\.(read|store)Image)$/;
 

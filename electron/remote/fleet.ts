@@ -86,7 +86,7 @@ function joinEvents(local: Core, hosts: Hosts, overview: Overview, presence: Pre
   return { events, tellState, onLateHistory, onLateRuns };
 }
 
-/** It reads this machine's disk only: hosts connect in their own time. */
+/** Reads only this machine's disk: hosts connect in their own time. */
 export async function openFleet(local: Core, options: { home: Home; canPrompt: boolean }): Promise<Fleet> {
   const own = local.requests;
   const warn = (text: string): void => void own['app.warn']({ text });

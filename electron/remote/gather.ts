@@ -42,7 +42,7 @@ export class Gatherer {
     return Promise.all(hosts.map(askOne)) as Promise<Gathered<OutputOf<Name>>[]>;
   }
 
-  /** It waits as long as that takes, and never rejects. */
+  /** Waits as long as the host takes, and never rejects. */
   static answerOf<Name extends LinkName>(
     host: Host,
     name: Name,

@@ -26,7 +26,7 @@ const SAVE_MS = 1000;
 export interface HostTarget {
   name: string;
   folder?: string;
-  /** It has been connected before. */
+  /** The host has been connected before. */
   isKnown: boolean;
 }
 
@@ -78,7 +78,7 @@ export class Host extends EventEmitter<Events> {
     outbox.on('change', this.noteChange);
   }
 
-  /** It reads this machine's disk only. */
+  /** Reads only this machine's disk, and does not connect. */
   static async open(target: HostTarget, options: LineOptions, warn: (message: string) => void): Promise<Host> {
     const host = new Host(target, options);
     await host.outbox.load(warn);
@@ -158,7 +158,7 @@ export class Host extends EventEmitter<Events> {
   };
 
   private readonly save = coalesce(async () => {
-    // It is only a cache.
+    // The stored state is only a cache, so a failed write does no harm.
     if (!this.isForgotten && this.said !== NO_STATE)
       await writeJson(join(this.folder, 'state.json'), this.said, { durable: false }).catch(() => {});
   });

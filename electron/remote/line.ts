@@ -151,7 +151,7 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
       const connection = await new Promise<Connection>((resolve, reject) => {
         const opened: Connection = new Connection(shell.intoStream(), name, (event) => {
           this.emit('event', event);
-          // Its first word, so that nothing is shown as reachable in a state from before.
+          // Wait for the host's first state before saying "connected", or stale tabs would look live.
           if (event.event === 'state') resolve(opened);
         });
         const timer = setTimeout(() => opened.close('Its core did not answer.'), RETRY_MS.most).unref();

@@ -33,7 +33,7 @@ const Kept = z.looseObject({
   subject: z.string(),
   title: z.string().default(''),
   page: PageRef.optional(),
-  /** Of an image that has gone: its path there, which takes the place of its key in all that follows. */
+  /** For an image that has been sent: its path on the host, which replaces its key in all that is sent later. */
   path: z.string().optional(),
 });
 export type Kept = z.infer<typeof Kept>;

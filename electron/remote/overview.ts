@@ -93,7 +93,7 @@ export class Overview {
     };
   }
 
-  /** Their ids are below zero, where this machine has none. */
+  /** The hosts' messages get ids below zero, which this machine's never have. */
   private hostMessages(): AppState['messages'] {
     const before = new Map(this.messageIds);
     this.messageIds.clear();

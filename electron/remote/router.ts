@@ -18,7 +18,7 @@ const FOR_THE_FRONT: Name[] = [
   'agents.findVersions',
   'app.restartHost',
 ];
-/** These bring their machine to the front. */
+/** Requests that bring their machine to the front. */
 const FRONTING: Name[] = [
   'sessions.create',
   'sessions.activate',
@@ -154,7 +154,7 @@ export class Router {
     }
   }
 
-  /** It shows at once, and stands until the host's own state says the same. */
+  /** The choice shows at once, and stands until the host's own state says the same. */
   private async choose(chosen: Chosen): Promise<void> {
     const { hosts, overview, onChange } = this.parts;
     const { host, activeId: id, activeWorkspace: dir } = chosen;

@@ -3,7 +3,7 @@ import { currentStatus } from '@shared/session';
 import { fromHost } from './translate';
 import { HostState } from './wire';
 
-/** Of a host that has never been reached. */
+/** The state of a host that has never been reached. */
 export const NO_STATE: HostState = {
   tabs: [],
   workspaces: [],
@@ -17,7 +17,7 @@ export const NO_STATE: HostState = {
   waiting: [],
 };
 
-/** Its last state stands: it is most likely still running. */
+/** The tab keeps its last state, since its program is most likely still running. */
 function asUnreachable(tab: Tab, host: string): Tab {
   const hold = { reason: `It is on this computer, and goes when ${host} is back.` };
   return {

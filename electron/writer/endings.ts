@@ -15,14 +15,14 @@ import { describeLeft, type Ending, type Tools } from './tools';
 async function conclude(tools: Tools, entry: Entry, given: Checkout | undefined): Promise<Ending> {
   const { removal, move, reverses, merge, root } = entry.record;
   if (removal) return concludeRemoval(tools, entry, removal);
-  // Its disk may only be unplugged, and the entry has to wait for it.
+  // The checkout's disk may only be unplugged, and the entry has to wait for it.
   if (!existsSync(root)) throw new Error(`${root} is not there.`);
   if (!move) return concludeFiles(entry);
   const checkout = given ?? (await tools.open(root));
   return (reverses ? concludeMove : merge ? concludeMerge : concludeCommit)(entry, checkout);
 }
 
-/** It is safe to repeat. If it throws, the entry stays as it is, for another try. */
+/** Safe to repeat. If this throws, the entry stays as it is, for another try. */
 export async function settle(tools: Tools, entry: Entry, checkout?: Checkout): Promise<Ending> {
   if (!entry.phase) {
     await entry.discard();

@@ -18,7 +18,7 @@ async function* walk(top: string, enter?: (folder: Buffer) => Promise<void>): As
   }
 }
 
-/** It stops counting once it is past `limit`. A folder that cannot be read counts as past it. */
+/** Stops counting once the size is past `limit`. A folder that cannot be read counts as past it. */
 export async function sizeOfFolder(top: string, limit: number): Promise<number> {
   let bytes = 0;
   try {

@@ -25,7 +25,7 @@ function realIndex({ gitDir }: Checkout): string {
   return join(gitDir, 'index');
 }
 
-/** Of an index's entries and their flags, but not of the file times that git refreshes whenever it likes. */
+/** A digest of an index's entries and their flags, but not of the file times that git refreshes whenever it likes. */
 export async function indexDigestOf(checkout: Checkout, path: string = realIndex(checkout)): Promise<string> {
   const variables = { GIT_INDEX_FILE: path };
   return digestOf(await checkout.look.bytes(['ls-files', '--stage', '-v', '-z'], { variables }));

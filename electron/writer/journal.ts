@@ -20,7 +20,7 @@ const DAY_MS = 86_400_000;
 
 const RemovedWorktree = z.object({
   dir: z.string(),
-  /** Its folder in `.git/worktrees`. */
+  /** The worktree's folder in `.git/worktrees`. */
   gitDir: z.string(),
   head: z.string(),
   branch: z.string().optional(),
@@ -38,7 +38,7 @@ const WriteRecord = z.looseObject({
   /** The first write of those that undo and redo each other. That one has none. */
   reverses: z.string().optional(),
   isUndo: z.boolean().optional(),
-  /** It failed and could not be rolled back whole, because something else had written there meanwhile. */
+  /** The write failed and could not be rolled back whole, because something else had written there meanwhile. */
   isCutShort: z.boolean().optional(),
   /** Changes no longer offers to undo it. */
   isDismissed: z.boolean().optional(),
@@ -140,7 +140,7 @@ export class Journal {
     private readonly warn: (message: string) => void,
   ) {}
 
-  /** It is in the journal once it has been saved. */
+  /** The new entry is in the journal once it has been saved. */
   async create(given: NewRecord & { at?: number }): Promise<Entry> {
     this.lastTime = Math.max(Date.now(), this.lastTime + 1);
     const record = WriteRecord.parse({ at: this.lastTime, ...given });

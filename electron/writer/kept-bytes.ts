@@ -27,7 +27,7 @@ export class KeptBytes {
 
   constructor(private readonly path: string) {}
 
-  /** They are safe, and can be read, only after `close`. */
+  /** The bytes are safe, and can be read, only after `close`. */
   add(content: Content): Promise<Kept> {
     return this.queue.run(async () => {
       if (!this.file) {
@@ -72,7 +72,7 @@ export class KeptBytes {
     });
   }
 
-  /** It throws at the end if the bytes are not those that were kept. */
+  /** Throws at the end if the bytes are not those that were kept. */
   async *blocksOf({ at, size, digest }: Kept): AsyncGenerator<Uint8Array> {
     const hash = createHash('sha256');
     try {

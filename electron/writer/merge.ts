@@ -96,7 +96,7 @@ async function mergeArguments(checkout: Checkout, { branch, commit, base, baseCo
     /^(false|no|off|0)$/i.test(settings.get('merge.ff') ?? '') ||
     settings.get(`branch.${base}.mergeoptions`)?.includes('--no-ff');
   const goesForward = !neverForwards && (await isAncestor(checkout, baseCommit, commit));
-  // These override a branch's `mergeoptions`, with which git would report success and commit nothing.
+  // These flags override a branch's `mergeoptions`, with which git would report success and commit nothing.
   const whole = ['--no-edit', '--commit', '--no-squash', '--no-overwrite-ignore'];
   return ['merge', ...whole, ...(goesForward ? [] : ['-m', `Merge branch '${branch}'`]), commit];
 }

@@ -57,6 +57,6 @@ export async function adoptRevert(journal: Journal, checkout: Checkout, revert: 
     };
     steps.push({ name, before: await stateOf(versions.before), after: await stateOf(versions.after) });
   }
-  // It is never `begun`, since the next start would take that for a write to roll back.
+  // The entry is never `begun`, since the next start would take that for a write to roll back.
   await entry.save({ steps }, 'done');
 }

@@ -28,7 +28,7 @@ export interface RemovalOrder {
   worktree: Worktree;
   /** Is given back when the worktree is. */
   note?: unknown;
-  /** Its branch goes too, even if no other branch has its commits. */
+  /** The worktree's branch goes too, even if no other branch has its commits. */
   dropsBranch?: boolean;
 }
 
@@ -156,7 +156,7 @@ async function concludeReturning(tools: Tools, entry: Entry, removal: Removal): 
   await settleMove(kept, dir);
   const isLinked = removal.worktrees.every(({ gitDir }) => existsSync(gitDir));
   if (isLinked && existsSync(dir) && !existsSync(kept)) {
-    // Its index may name trees that `git gc` has taken since, and this makes them again.
+    // The worktree's index may name trees that `git gc` has taken since, and this makes them again.
     await (await gitFor({ env: await tools.environmentIn(dir), root: dir })).run(['write-tree']);
     return { isMade: true };
   }
@@ -190,7 +190,7 @@ export async function bringWorktreeBack(tools: Tools, earlier: Entry, removal: R
   await checkReturn(git, earlier, removal);
   await restoreObjects(earlier, git);
   const [{ branch: own = '', head = '' } = {}] = removal.worktrees;
-  // Its commits were on the base, and have gone from there if that merge has been undone since.
+  // The worktree's commits were on the base, and have gone from there if that merge has been undone since.
   if ((await git.run(['cat-file', '-e', head])).code !== 0)
     for (const other of await tools.journal.all())
       if (other.record.commonDir === commonDir && other.record.commits) await restoreObjects(other, git);

@@ -179,7 +179,7 @@ export class Writer {
       .reverse();
   }
 
-  /** Of a checkout's reverts since its last commit, unless dismissed: the last one in force, and the one that was just undone. */
+  /** Among a checkout's undismissed reverts since its last commit: the last one in force, and the one just undone. */
   async revertsIn(root: string): Promise<{ reverted?: Write; undone?: Write }> {
     const chains = await this.offeredIn(root);
     const reverted = chains.findLast(({ last }) => !last.record.isUndo);

@@ -17,7 +17,7 @@ export interface DraftState {
 /** Keeps the words, comments and images that the user has entered and not yet sent, on a page or on changes. */
 export abstract class DraftEditor {
   abstract readonly store: Pick<StoreApi<DraftState>, 'getState' | 'getInitialState' | 'subscribe'>;
-  /** Its images are stored with this page's conversation. */
+  /** The draft's images are stored with this page's conversation. */
   abstract readonly page: PageRef;
   protected abstract readonly set: (change: Partial<DraftState>) => void;
 

@@ -9,7 +9,7 @@ import { IconButton } from '../ui/IconButton';
 import { useSteady } from '../ui/use-steady';
 
 function Warning({ tab: { id, title, memoryBytes, memoryWarning } }: { tab: Tab }): ReactElement | null {
-  // It comes unasked, over whatever the user was about to click.
+  // The warning comes unasked, over whatever the user was about to click.
   const { ref, isSteady, ifSteady } = useSteady<HTMLParagraphElement>(id);
   if (!memoryWarning) return null;
   const { process, pid, processBytes, limitBytes } = memoryWarning;

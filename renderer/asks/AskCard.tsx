@@ -67,7 +67,7 @@ function Decision({ ask }: { ask: OpenAsk }): ReactElement {
 
 function Card({ ask, heading }: { ask: OpenAsk; heading?: string }): ReactElement {
   const { id: askId, sessionId } = ask;
-  // It fails only for an ask that has just closed, whose card is about to go.
+  // The request fails only for an ask that has just closed, whose card is about to go.
   const { value: details } = useLoaded(() => request('asks.details', { sessionId, askId }), [askId, ask.answerable]);
   return (
     <section className="ask" aria-label={ask.kind === 'permission' ? 'Permission' : 'Ask'}>

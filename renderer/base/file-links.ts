@@ -7,7 +7,7 @@ import { showView } from './view';
 
 const PATHS_ASKED = 100;
 
-/** Those that are files of a session's, and do not overlap an earlier one. */
+/** The candidates that name files of the session's, and do not overlap an earlier one. */
 export async function existingPaths(id: string, candidates: WrittenPath[]): Promise<WrittenPath[]> {
   const asked = candidates.slice(0, PATHS_ASKED);
   const exist =

@@ -28,7 +28,7 @@ export function tabsInOrder({ tabs, workspaces }: AppState): Tab[] {
   return workspaces.flatMap(({ dir }) => tabs.filter(({ workspace }) => workspace === dir));
 }
 
-/** Those in the sidebar, or in the row of tabs. */
+/** The tabs that are listed: in the sidebar, or else in the row of tabs. */
 export function listedTabs(state: AppState): Tab[] {
   const { isFolded, isNarrow } = useSidebar.getState();
   return isFolded || isNarrow ? workspaceTabs(state) : tabsInOrder(state);

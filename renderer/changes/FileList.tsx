@@ -57,7 +57,7 @@ const FileRow = memo(function FileRow({
   );
 });
 
-/** Its rows are drawn only while it is open. */
+/** A group whose rows are drawn only while it is open. */
 function Folded({
   count,
   label,

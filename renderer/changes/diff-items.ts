@@ -13,7 +13,7 @@ export type AtLine = { ids: string[] };
 /** A file as the diff library takes it. Its `id` is its path. */
 export interface DiffItem extends CodeViewDiffItem<AtLine> {
   file: ChangedFile;
-  /** It has not changed in this scope, and is there for its comments. */
+  /** The file has not changed in this scope, and is there for its comments. */
   isExcerpt: boolean;
 }
 

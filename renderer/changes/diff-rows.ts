@@ -9,7 +9,7 @@ export interface Row {
   line: number;
   oldLine?: number;
   hunk: number;
-  /** It is the first of a run of changed lines. */
+  /** The row is the first of a run of changed lines. */
   beginsChange: boolean;
 }
 

@@ -4,7 +4,7 @@ const HEADING = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
 interface Stretch {
   text: string;
-  /** Its first line in the new file, and the first after it. */
+  /** The stretch's first line in the new file, and the first after it. */
   start: number;
   end: number;
   /** How much further down the old file's lines are after it. */

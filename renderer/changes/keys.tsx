@@ -8,7 +8,7 @@ interface Key {
   /** As `KeyboardEvent.key` has them. Where there are two, the first goes on and the second back. */
   keys: string[];
   does: string;
-  /** It may go on while the key is held. */
+  /** The action may go on while the key is held. */
   repeats?: boolean;
   run(reader: DiffReader, step: -1 | 1, range: SelectedLineRange | undefined): void;
 }

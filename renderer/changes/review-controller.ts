@@ -201,7 +201,7 @@ export class ReviewController extends DraftEditor {
     else this.addComment({ threadId, text, quote: '', selector: '' }, !text);
   }
 
-  /** It is the user's own from then on, and says whose it was. */
+  /** A kept finding becomes the user's own comment, and still says whose it was. */
   settleFinding(finding: ReviewComment, isKept: boolean): void {
     const { changes } = this.state;
     if (!changes) return;

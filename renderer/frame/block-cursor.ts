@@ -2,7 +2,7 @@ import type { Anchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfSelection, rangeOver } from './anchors';
 import { closest, findAll, matches, reveal } from './dom';
 
-/** These are commented on as one, whatever is inside them. */
+/** Elements that are commented on as one, whatever is inside them. */
 const WHOLES = '.diff-line, tr, label, svg, pre, img, button, input, select, textarea';
 const STEPS = new Map([
   ['ArrowDown', 1],

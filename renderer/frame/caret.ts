@@ -2,7 +2,7 @@ import type { Caret } from '@shared/frame-messages';
 import { listen, tell } from './channel';
 import { type Control, pageFields } from './fields';
 
-/** These do not tell where their caret is, so it goes to the end. */
+/** Fields that do not tell where their caret is, so it goes to the end. */
 const NO_CARET = '[type=email], [type=number]';
 
 function currentCaret(): Caret | undefined {

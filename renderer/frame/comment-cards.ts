@@ -34,7 +34,7 @@ interface Place {
   range?: Range;
   /** What the range held. A page's script may change that, and a row that is sorted leaves it. */
   text?: string;
-  /** Its card goes under this. */
+  /** The element that the comment's card goes under. */
   block: Element;
 }
 

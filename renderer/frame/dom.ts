@@ -1,8 +1,8 @@
 const SETTLING_FRAMES = 3;
 let settling = 0;
 
-// These go through the prototypes, because a field named "children" or "matches" hides its form's member of that name,
-// and a named form hides the document's.
+// These functions go through the prototypes, because a field named "children" or "matches" hides its form's
+// member of that name, and a named form hides the document's.
 export function findAll<Found extends Element>(selector: string): Found[] {
   return [...(Document.prototype.querySelectorAll.call(document, selector) as NodeListOf<Found>)];
 }

@@ -77,7 +77,7 @@ export function savedValues(fields: Field[]): Fields {
   return Object.fromEntries(fields.map(({ key, controls }) => [key, fieldValue(controls) ?? []]));
 }
 
-/** Those of the saved values that an answer would now go without. */
+/** The saved values that an answer would now go without. */
 export function unplacedValues(saved: Fields): Fields {
   const fields = pageFields();
   // A hidden field is the page's own to set.
@@ -121,7 +121,7 @@ function restoreControl(control: Control, values: string[]): void {
   } else if (isChoice(control)) {
     control.checked = take(control.value);
   } else if (control.type === 'hidden' || control.type === 'file') {
-    // These are the page's to set.
+    // Hidden and file fields are the page's to set.
     take(control.value);
   } else {
     control.value = values.shift() ?? '';

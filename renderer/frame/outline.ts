@@ -8,7 +8,7 @@ const HEADING_CHARACTERS = 200;
 /** A page of fewer screens than this is taken in by scrolling. */
 const LONG_SCREENS = 1.5;
 
-/** Of too many, the deepest levels are left out, so that the list still reaches the page's end if it can. */
+/** With too many headings, the deepest levels are left out, so that the list still reaches the page's end if it can. */
 function mainHeadings(): Element[] {
   const levels = ['h1, h2, h3, h4', 'h1, h2, h3', 'h1, h2'].map((selector) => findAll(selector));
   const found =

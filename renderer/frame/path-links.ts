@@ -54,7 +54,7 @@ export function watchPathLinks(): void {
     if (event.buttons === 0) show();
   });
   listen('file', ({ path, exists }) => {
-    // It may be there by the next look.
+    // A missing file may be there by the next look.
     if (exists) files.add(path);
     else setTimeout(() => asked.delete(path), 2000);
     show();

@@ -13,7 +13,7 @@ function memoryStorage(): Storage {
     removeItem: (key: unknown): void => void items.delete(String(key)),
     clear: (): void => items.clear(),
   };
-  // Its items are also its properties.
+  // A storage's items are also its properties.
   return new Proxy(Object.create(Object.setPrototypeOf(members, Storage.prototype)), {
     get: (target, key) => (key in target ? target[key] : items.get(String(key))),
     set: (_, key, value) => Boolean(items.set(String(key), String(value))),
@@ -44,7 +44,7 @@ function memoryCookies(): PropertyDescriptor {
   };
 }
 
-/** Its methods fail as they may in any browser: by their promise. */
+/** An object whose methods fail as they may in any browser: by rejecting their promise. */
 function refusing(what: string, methods: string[]): EventTarget {
   const refuse = (): Promise<never> => Promise.reject(new DOMException(`A page has no ${what}.`, 'SecurityError'));
   return Object.assign(new EventTarget(), Object.fromEntries(methods.map((name) => [name, refuse])));

@@ -44,7 +44,7 @@ export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): R
   const StillPage = use(StillPageContext);
   switch (kind) {
     case 'agent':
-      // It is rendered from Markdown with HTML and images turned off.
+      // The reply is rendered from Markdown with HTML and images turned off.
       return <div className="prose" onClickCapture={followLink} dangerouslySetInnerHTML={{ __html: html }} />;
     case 'user':
     case 'answer':

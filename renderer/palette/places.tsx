@@ -79,7 +79,7 @@ export function pagePlaces({ tabs }: AppState, pages: RequestOutput<'pages.title
   }));
 }
 
-/** Those that have no tab. */
+/** The conversations that have no tab. */
 export function conversationPlaces({ tabs }: AppState, conversations: ConversationSummary[]): Place[] {
   return conversations
     .filter(({ agent, id }) => !tabs.some((tab) => tab.agent === agent && tab.conversationId === id))

@@ -54,7 +54,7 @@ interface SentProps {
   showsComments: boolean;
 }
 
-/** It starts open when the latest has words that the page does not show, and no revision has come of them yet. */
+/** The list starts open if the latest answer has words that the page does not show, and no revision has followed. */
 export function SentAnswers({ answers, page, showsComments }: SentProps): ReactElement | null {
   const { conversation, name } = page;
   const latest = answers.at(-1);

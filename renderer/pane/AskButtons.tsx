@@ -7,7 +7,7 @@ import { Menu, MenuItem } from '../ui/Menu';
 import { useSteady } from '../ui/use-steady';
 import type { PageController } from './page-controller';
 
-/** Of the agent's modes, the one that goes on asking. */
+/** The agent's permission mode in which it goes on asking. */
 const CAUTIOUS_MODE = 'default';
 
 interface Props {

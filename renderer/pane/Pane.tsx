@@ -15,7 +15,7 @@ import { useTabPages } from './use-tab-pages';
 
 interface Props {
   tab: Tab;
-  /** They stand above the page. */
+  /** What stands above the page. */
   children: ReactNode;
   /** The chip of the tab's preview; and the preview itself, while that is in front of the pages. */
   previewChip?: ReactNode;

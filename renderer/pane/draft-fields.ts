@@ -15,7 +15,7 @@ export function fieldsAfterEdits(draft: Draft, revision: number | undefined, edi
   return Object.fromEntries(Object.entries({ ...draft.fields, ...edited }).filter(isUnsent));
 }
 
-/** Of the values that the page has no place for, those that the user has not since replaced or discarded. */
+/** The values that the page has no place for, and that the user has not since replaced or discarded. */
 export function stillUnplaced({ fields }: Draft, unplaced: Fields): [key: string, values: string[]][] {
   return Object.entries(unplaced)
     .map(([key, values]): [string, string[]] => [

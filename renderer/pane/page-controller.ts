@@ -77,7 +77,7 @@ export class PageController extends DraftEditor {
         openAddress(useView.getState().name === 'tabs' ? useApp.getState().activeId : undefined, url),
     );
     link.on('error', ({ message }) => this.errors++ < ERRORS_REPORTED && this.reportError(message));
-    // These move the keyboard to the comment box, which a script must not be able to do.
+    // These messages move the keyboard to the comment box, which a script must not be able to do.
     link.on(
       'comment',
       ({ anchor, top, bottom }, isByUser) =>

@@ -35,7 +35,7 @@ export function askOn({ asks }: Tab, page: PanePage): OpenAsk | undefined {
   return asks.find(({ shownAs }) => shownAs && pageKey(shownAs.page) === pageKey(page));
 }
 
-/** It has been answered, here or in the terminal, and the agent has all of that. */
+/** The page has been answered, here or in the terminal, and the agent has all of that. */
 export function isFinished(tab: Tab, page: PanePage): boolean {
   const wasAsked = page.origin === 'plan' || page.origin === 'question';
   const isAnswered = wasAsked ? !askOn(tab, page) : page.answers.some(({ revision }) => revision === page.revision);

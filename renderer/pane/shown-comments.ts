@@ -16,7 +16,7 @@ function keyOf({ anchor, revision }: Written): string {
   return JSON.stringify([revision, anchor.selector, anchor.quote]);
 }
 
-/** Those that were sent, oldest first, and then the draft's. One on an attached image has no place in the page. */
+/** The comments that were sent, oldest first, and then the draft's. One on an attached image has no place in the page. */
 function commentsOn(shown: number, answers: Answer[], draft: Draft): Written[] {
   const sent = answers.flatMap(({ comments, revision }) =>
     comments.map((each) => ({ revision, ...each, draftIndex: undefined })),
@@ -57,7 +57,7 @@ export function shownComments(
     return {
       anchor: followed ? (followed.anchor ?? { quote: '', selector: '' }) : anchor,
       quote: anchor.quote,
-      // They are for the agent, and the page's scripts would hear them.
+      // The comment's words are for the agent, and the page's scripts would hear them.
       words: hasScripts && words ? undefined : words,
       draftIndex,
       madeOn: revision === shown ? undefined : revision,

@@ -9,7 +9,7 @@ import { useShownPage } from './shown-page';
 /** The revisions that have had their chance to come to the front. Each gets one, so that the user can leave it. */
 const offered = new Set<string>();
 
-/** Those that wait for the user, the most pressing last. */
+/** The pages that wait for the user, the most pressing last. */
 function needyAmong(tab: Tab, pages: PanePage[]): PanePage[] {
   const forms = pages.filter(({ awaitsAnswer, unread }) => awaitsAnswer && unread);
   return [...forms, ...pages.filter((page) => askOn(tab, page))];

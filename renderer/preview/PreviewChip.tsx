@@ -31,7 +31,7 @@ export function PreviewChip({ tab, isPageInUse }: { tab: Tab; isPageInUse(): boo
   );
 }
 
-/** Its code is loaded with the first preview. */
+/** The preview's code is loaded with the first preview. */
 export function LazyPreview({ tab }: { tab: Tab }): ReactElement {
   return (
     <Suspense>

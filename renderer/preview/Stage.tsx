@@ -73,7 +73,7 @@ function Condition({ controller, url }: { controller: PreviewController; url: st
 interface Props {
   controller: PreviewController;
   url: string;
-  /** It is placed again whenever this grows, which loads the address. */
+  /** The view is placed again whenever this grows, which loads the address. */
   loads: number;
   pageWidth?: number;
 }

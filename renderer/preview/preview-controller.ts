@@ -27,7 +27,7 @@ interface PreviewState extends DraftState, Pick<PreviewNotes, 'sent'> {
   isSending: boolean;
 }
 
-/** Those of a draft's comments that are on the preview, and not on an attached image. */
+/** The draft's comments that are on the preview, and not on an attached image. */
 function pinsIn({ comments }: Draft): Pin[] {
   return comments.flatMap(({ url, selector, quote, region }) => (url ? { url, selector, quote, region } : []));
 }
@@ -86,7 +86,7 @@ export class PreviewController extends DraftEditor {
     }
   }
 
-  /** Its box opens at once, and its screenshot and source follow. */
+  /** The pin's box opens at once, and its screenshot and source follow. */
   pin({ rect, ...spot }: Found, viewWidth: number): void {
     const { frozen } = this.state;
     if (!frozen) return;

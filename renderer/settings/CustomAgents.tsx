@@ -8,7 +8,7 @@ import { request } from '../base/bridge';
 import { IconButton } from '../ui/IconButton';
 
 const NO_ENTRY = { name: '', command: '' };
-/** It outlasts the dialog, so that "Done" in place of "Add" loses nothing. */
+/** What was typed outlasts the dialog, so that "Done" in place of "Add" loses nothing. */
 const useEntry = create<typeof NO_ENTRY>()(() => NO_ENTRY);
 
 function idFor(name: string): string {

@@ -20,7 +20,7 @@ interface Props {
   tab: Tab;
   isActive: boolean;
   nextId?: string;
-  /** Its row in the sidebar. Without one it is in the row of tabs. */
+  /** The tab's row in the sidebar. Without one it is in the row of tabs. */
   row?: number;
 }
 

@@ -21,7 +21,7 @@ export function handleKeys(terminal: Terminal): void {
   const core = coreOf(terminal);
   terminal.attachCustomKeyEventHandler((event) => {
     if (event.type !== 'keydown' || event.isComposing || event.keyCode === INPUT_METHOD_KEY) return true;
-    // These type no character, so xterm would lose one that follows a dead key or a tap on AltGr.
+    // Editing keys type no character, so xterm would lose one that follows a dead key or a tap on AltGr.
     if (EDITING_KEY.test(event.key)) core._unprocessedDeadKey = false;
     const action = clipboardActionFor(event, bridge.platform, terminal.hasSelection());
     const sequence = sequenceFor(event, bridge.platform);

@@ -14,6 +14,6 @@ const CSI_QUERIES: IFunctionIdentifier[] = [
 export function silenceQueries({ parser }: Terminal): void {
   for (const query of CSI_QUERIES) parser.registerCsiHandler(query, () => true);
   parser.registerDcsHandler({ intermediates: '$', final: 'q' }, () => true);
-  // These ask for colours, or set them. Setting is ignored too, since a reload could not bring the colours back.
+  // These sequences ask for colours, or set them. Setting is ignored too, since a reload could not bring the colours back.
   for (const number of [4, 10, 11, 12]) parser.registerOscHandler(number, () => true);
 }

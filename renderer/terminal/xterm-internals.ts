@@ -2,7 +2,7 @@ import type { Terminal } from '@xterm/xterm';
 
 // What only the view uses of xterm.js beyond its public API. The version is pinned, and the window's tests cover it.
 
-/** These exist once the terminal is open. */
+/** The parts of xterm that exist once the terminal is open. */
 interface Core {
   coreService: { decPrivateModes: { synchronizedOutput: boolean } };
   /** While this is set, xterm drops the next key that it would send, and waits for the character to be typed. */

@@ -14,7 +14,7 @@ export interface Matchable {
   label: string;
   /** More words that find it, when the query is among them whole. */
   alsoBy?: string;
-  /** It comes while the user is typing, so it must not push aside what holds the query whole. */
+  /** The item comes while the user is typing, so it must not push aside what holds the query whole. */
   isLate?: boolean;
 }
 

@@ -1,7 +1,7 @@
 import type { Agent } from '../agent';
 import { watchTerminal } from '../command/command';
 
-/** It has no known way to report its conversation, so it is followed like any other command. */
+/** Antigravity has no known way to report its conversation, so it is followed like any other command. */
 export const antigravity: Agent = {
   id: 'antigravity',
   name: 'Antigravity',

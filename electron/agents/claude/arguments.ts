@@ -20,7 +20,7 @@ const OPTIONS: OptionTable = {
 
 const PICK_CONVERSATION = names('-c --continue -r --resume --from-pr --teleport --cloud');
 
-/** These act once, on the first launch. */
+/** Options that act once, and are left out when the session is launched again. */
 export const FIRST_LAUNCH_ONLY = [
   ...PICK_CONVERSATION,
   ...names('--session-id --fork-session -n --name -w --worktree --file'),

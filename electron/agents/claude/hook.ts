@@ -51,7 +51,7 @@ async function onFileChanged(payload: Record<string, unknown>): Promise<void> {
   process.exitCode = WAKE;
 }
 
-/** It gets the same input, and the same shell, that it would get without us. */
+/** The user's own status command gets the same input and shell that it would get without Recto. */
 async function runUserStatusCommand(input: string): Promise<void> {
   const [file, ...args]: string[] = JSON.parse(await readFile(files.userStatusCommand, 'utf8').catch(() => '[]'));
   if (!file) return;

@@ -64,7 +64,7 @@ export class LiveSessionFile {
     if (this.context.pid === undefined) return;
     this.name ??= await this.find(conversationId);
     await Promise.all([this.turns.load(), this.servingTurns.load()]);
-    // It is unreadable for a moment while it is rewritten.
+    // The file cannot be read for a moment while Claude Code rewrites it.
     if (this.name) this.current = (await readReport(join(this.folder, this.name), LiveSession)) ?? this.current;
   }
 

@@ -23,7 +23,7 @@ async function parentOf(path: string): Promise<string | undefined> {
     const glance = await Glance.at(path, statSync(path).size);
     return glance.first('"sessionId"', ({ sessionId }) => Id.safeParse(sessionId).data);
   } catch {
-    // It names no conversation to report this on, and must not hide the rest of its project.
+    // A file that cannot be read names no conversation to report this on, and must not hide the rest of its project.
     return undefined;
   }
 }

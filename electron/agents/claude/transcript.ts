@@ -9,7 +9,7 @@ import { REMINDER, userEntries } from './user-text';
 
 const BOOKKEEPING =
   /^(ai-title|custom-title|agent-.*|last-prompt|.*mode|queue-operation|file-history-.*|tools-used|api-request.*|atis-latch|call-started|summary|tag|pr-link|worktree-state|content-replacement|attribution-snapshot)$/;
-/** These hold the system prompt and whole requests, and are most of a transcript's bytes. */
+/** The start of the records that hold the system prompt and whole requests, which are most of a transcript's bytes. */
 const REQUEST_RECORD = Buffer.from('{"type":"api-request');
 
 const Block = z.object({

@@ -10,7 +10,7 @@ const OPTIONS: OptionTable = {
   many: names('-i --image'),
 };
 
-/** These act once, on the first launch. */
+/** Options that act once, and are left out when the session is launched again. */
 export const FIRST_LAUNCH_ONLY = names('--last --all --include-non-interactive -i --image --worktree');
 
 export interface CodexArguments extends ParsedArguments {

@@ -21,7 +21,7 @@ function configFlags({ exchange, env }: LaunchContext): string[] {
     'mcp_servers.recto.default_tools_approval_mode': 'approve',
     // By default a first turn waits a second for a server, and on a busy machine would lack our tools.
     mcp_optional_startup_grace_ms: 6000,
-    // Its commands run in a login shell, which resets PATH, and under a policy that may drop our variables.
+    // Codex's commands run in a login shell, which resets PATH, and under a policy that may drop our variables.
     ...Object.fromEntries(
       Object.entries({ ...variables, PATH: env.PATH }).map(([name, value]) => [
         `shell_environment_policy.set.${name}`,

@@ -109,7 +109,7 @@ export class CodexRun implements HeadlessRun {
     return event.type === 'item.started' ? [{ kind: 'tool', at, title: call.tool, text: call.input }] : [];
   }
 
-  /** Its events name no model and no kind of failure, and give no figures for a turn that did not finish. The rollout does. */
+  /** Reads the rollout, since Codex's events name no model or kind of failure, and have no figures for an unfinished turn. */
   async finish(): Promise<'ok' | Failure | undefined> {
     const { conversationId: id, ending } = this;
     const rollout = id && (await findRollouts(codexHome(this.context.env), id)).at(-1);

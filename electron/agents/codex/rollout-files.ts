@@ -30,7 +30,7 @@ export interface RolloutFile {
   size: number;
   mtimeMs: number;
   isArchived: boolean;
-  /** Its first line; absent if that cannot be read, or it is early. */
+  /** The file's first line. Absent if that cannot be read, or the rollout has the early format. */
   meta?: z.infer<typeof Meta>;
   /** In a format from before September 2025, which Codex itself no longer manages. */
   isEarly?: boolean;

@@ -104,7 +104,7 @@ export class ServerLink {
       return false;
     }
     const queuedSubmissionId = Queued.safeParse(reply).data?.queuedSubmission.id;
-    // It fails if a turn has begun meanwhile, after which the queue moves again.
+    // Starting fails if a turn has begun meanwhile, after which the queue moves again.
     if (isPaused) await client.call('thread/queue/start', { threadId, queuedSubmissionId }).catch(() => {});
     return true;
   }

@@ -19,7 +19,7 @@ export function parseTitle(title: string): CodexTitle {
 
 function stateOf(head: string): Observation['state'] {
   if (head.endsWith('Action Required')) return 'needs-you';
-  // It says "Starting" while its MCP servers connect, after the prompt is there and takes messages.
+  // Codex says "Starting" while its MCP servers connect, after the prompt is there and takes messages.
   if (/(Ready|Starting)$/.test(head)) return 'idle';
   return /(Working|Thinking|Waiting)$/.test(head) ? 'working' : undefined;
 }

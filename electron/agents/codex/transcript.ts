@@ -104,7 +104,7 @@ export function codexLines(
   return {
     initial: { ...newTally(threadId), isPaginated: false },
 
-    // These repeat the items, as they were sent to the model.
+    // Response items only repeat the other items, as they were sent to the model.
     skips: (line, { isPaginated }) =>
       isPaginated && line.toString('latin1', 0, 90).includes(',"type":"response_item",'),
 

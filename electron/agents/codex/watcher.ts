@@ -157,7 +157,7 @@ export class CodexWatcher implements Watcher {
     // Codex can ask a question and keep working. Only this notification tells us of it.
     if (alert?.text?.startsWith('Question:'))
       return { state: 'needs-you', detail: alert.text, waitsFor: 'question', turns };
-    // It reports idle before it has a thread, and may yet open a start-up dialog.
+    // Codex reports idle before it has a thread, and may yet open a start-up dialog.
     const state = reported.state ?? title.state;
     if (turns === 0 && state === 'idle' && !title.idPrefix) return {};
     // Codex drops its error report at the next key press; the failure stands until another turn.

@@ -56,7 +56,7 @@ export function customAgent({ id, name, command: line }: CustomAgent): Agent {
   try {
     program = splitWords(line)[0] ?? line;
   } catch {
-    // It is listed as missing, and launching it gives the reason.
+    // The agent is listed as missing, and launching it gives the reason.
   }
   return {
     ...command,

@@ -7,7 +7,7 @@ const OPTIONS: OptionTable = {
   many: names('--cors'),
 };
 
-/** These act once, on the first launch. */
+/** Options that act once, and are left out when the session is launched again. */
 export const FIRST_LAUNCH_ONLY = names('-c --continue -s --session --fork --prompt');
 
 export function parseOpencodeArguments(args: string[]): ParsedArguments {

@@ -16,7 +16,7 @@ const Permission = z.object({
   patterns: z.array(z.string()).catch([]),
   always: z.array(z.string()).catch([]),
   metadata: Values,
-  /** Of the tool that asks. */
+  /** The input of the tool that asks. */
   input: Values,
 });
 type Permission = z.infer<typeof Permission>;

@@ -52,7 +52,7 @@ export class OpencodeRun implements HeadlessRun {
   command({ resumes, title, timeLimitMs }: PartContext): ReturnType<HeadlessRun['command']> {
     const { options, env, runId } = this.context;
     const parsed = parseOpencodeArguments(options.args);
-    // It names its session only once the model replies. Until then, the run's id in the title tells which it is.
+    // OpenCode names its session only once the model replies. Until then, the run's id in the title tells which it is.
     this.title ||= findOption(parsed, '--title') ? '' : `${title} (run ${runId})`;
     this.ending = undefined;
     return {
@@ -93,7 +93,7 @@ export class OpencodeRun implements HeadlessRun {
         costUsd: addCosts(costUsd, step.cost || undefined),
         turns: turns + 1,
       });
-      // It exits 0 however its last step ended.
+      // OpenCode exits 0 however its last step ended.
       this.ending =
         step.reason === 'stop'
           ? 'ok'

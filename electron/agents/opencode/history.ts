@@ -124,7 +124,7 @@ export class OpencodeHistory implements HistoryStore {
       if (!file || this.database.has(id)) continue;
       if ((await readJson(file.path, Export))?.info.id !== id)
         throw new Error(`The archive's export of ${id} is of another session.`);
-      // It joins the project of the folder that it is imported in.
+      // An imported session joins the project of the folder that it is imported in.
       await this.run(['import', file.path], { cwd: (await exists(dir)) ? dir : undefined });
     }
   }

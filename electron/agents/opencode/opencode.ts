@@ -34,7 +34,7 @@ export const opencode: Agent = {
     const forkOf = !again && findOption(parsed, '--fork') ? namedSession(parsed) : undefined;
     return {
       command: 'opencode',
-      // Its one positional is the project folder, which holds for every launch.
+      // OpenCode's one positional is the project folder, which holds for every launch.
       args: again ? [...parsed.positionals, ...resumed, ...optionWords(parsed, FIRST_LAUNCH_ONLY)] : args,
       env: await launchVariables(context, forkOf),
       conversationId: again ? again.conversationId : opencode.conversationNamedBy?.(args),

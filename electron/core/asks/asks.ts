@@ -66,7 +66,7 @@ export class Asks extends EventEmitter<{ change: [] }> {
       .map((entry) => this.viewOf(session, entry));
   }
 
-  /** It waits for those that are on their way, so that it can follow a wait for "needs-you". */
+  /** Waits for the asks that are still on their way, so that a listing can follow a wait for "needs-you". */
   async list(sessionId: string | undefined): Promise<AskSummary[]> {
     const sessions = sessionId === undefined ? this.sessions.all : [this.sessions.get(sessionId)];
     const signal = AbortSignal.timeout(LISTING_MS);

@@ -21,7 +21,7 @@ function fieldNames(questions: Question[]): { chosen: string; other: string }[] 
   });
 }
 
-/** It has no `<form>`, and so no way to be sent from inside the frame. */
+/** The page has no `<form>`, and so no way to be sent from inside the frame. */
 export function questionPage(questions: Question[]): string {
   const names = fieldNames(questions);
   const fieldsets = questions.map(({ header, text, options, isMultiple, takesOther }, at) => {

@@ -112,7 +112,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   /** Call at once when the state changes or a turn ends: the next turn may begin before `notify` is reached. */
   noteProgress(session: Session): void {
     const line = this.lineTo(session);
-    // It was idle until just now, even if a turn passed meanwhile that was too short to be reported.
+    // The agent was idle until just now, even if a turn passed meanwhile that was too short to be reported.
     if (line.isIdle) line.idleAt = Math.max(line.idleAt ?? 0, machineTime() - REPORT_LAG_MS);
     line.isIdle = isBetweenTurns(session);
     if (!line.isIdle) return;

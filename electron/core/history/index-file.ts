@@ -74,7 +74,7 @@ export class IndexFile {
   private connection(): DatabaseSync {
     if (this.db) return this.db;
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    // It holds what was said, so it is as private as the agents' own files.
+    // The index holds what was said, so it is as private as the agents' own files.
     closeSync(openSync(this.path, 'a', 0o600));
     const db = new DatabaseSync(this.path, { timeout: LOCK_WAIT_MS });
     this.db = db;

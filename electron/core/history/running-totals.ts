@@ -9,7 +9,7 @@ export interface HeldTotal extends RunningTotal {
 /** What the index knows of the responses that totals include. */
 export interface Responses {
   holds(source: number, key: string): boolean;
-  /** Those of the conversations that hold these totals, and of their subagents, up to each total. Each is there once. */
+  /** The responses of the conversations that hold these totals, and of their subagents, up to each total and each once. */
   under(totals: HeldTotal[]): ModelShare[];
 }
 

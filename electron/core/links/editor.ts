@@ -8,7 +8,7 @@ import { splitWords } from '../../system/processes/shell-words';
 
 /** Looked for when the user has named none. */
 const USUAL = ['code', 'cursor', 'zed', 'codium', 'subl', 'idea', 'webstorm', 'nvim', 'vim', 'nano'];
-/** These need a terminal, and all take "+LINE". */
+/** Editors that need a terminal. All of them take "+LINE". */
 const IN_TERMINAL = /^(n?vim?|nano|pico|micro|hx|helix|kak|joe|mg|ne|mcedit)$/;
 const EMACS_IN_TERMINAL = ['-nw', '-t', '--tty', '--no-window-system'];
 
@@ -80,7 +80,7 @@ export async function editorForHost(
   return undefined;
 }
 
-/** It is the user's from then on, and outlives the app. */
+/** The editor is the user's from then on, and outlives the app. */
 export async function startEditor([program = '', ...args]: string[], env: Environment, dir: string): Promise<void> {
   const child = spawnProgram(program, args, { env: childEnvironment(env), cwd: dir, detached: true, stdio: 'ignore' });
   child.unref();

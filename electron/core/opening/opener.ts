@@ -23,7 +23,7 @@ interface Parts {
   runs: Pick<RunBoard, 'get' | 'markSeen'>;
   /** What History reads the agents' stores by. */
   homeEnvironment(): Promise<Environment>;
-  /** Those of the task whose worktree holds this folder. */
+  /** The variables of the task whose worktree holds this folder. */
   variablesIn(dir: string): Environment | undefined;
 }
 
@@ -34,7 +34,7 @@ export class Opener {
   async openWorkspace(given: string): Promise<void> {
     const { sessions, settings } = this.parts;
     const dir = await resolveFolder(given).catch(async (error: unknown) => {
-      // Its folder has gone, and its tabs would run on out of reach.
+      // The workspace's folder has gone, and its tabs would run on out of reach.
       if (sessions.inWorkspace(given).length > 0) return given;
       if (sessions.layout.workspaces.includes(given)) await this.closeWorkspace(given);
       throw error;
@@ -106,7 +106,7 @@ export class Opener {
     const agent = agents.get(options.agent);
     if (!result) throw new Error('The run is still going. Stop it, or wait for its end.');
     if (!result.conversationId || !agent.history) throw new Error('This run has no conversation to open.');
-    // Its permissions were for a run with nobody to ask, and do not carry over.
+    // The run's permissions were for a run with nobody to ask, and do not carry over.
     const args = [
       ...agent.history.argumentsFor(result.conversationId, false),
       ...(options.model ? ['--model', options.model] : []),

@@ -59,7 +59,7 @@ export class WorkingSets {
     const isAgreed = await this.services.consents.isAgreed(plan);
     this.services.sessions.showWorkspace(plan.root);
     if (isAgreed || this.missing(plan).length === 0) return this.start(plan);
-    // It starts the plan that the user was shown, whatever the file says by then.
+    // Agreeing starts the plan that the user was shown, whatever the file says by then.
     await this.services.consents.put(plan, async (hasAgreed) => void (hasAgreed && (await this.start(plan))));
     return undefined;
   }
@@ -135,7 +135,7 @@ export class WorkingSets {
       throw new Error(
         `The "before" command ${code === undefined ? 'was stopped' : `failed with code ${code}`}, so no session was started: ${line}`,
       );
-    // It may have started a database for the sessions to use.
+    // The command may have started a database for the sessions to use.
     tab.note({ sparesDetached: true });
     await sessions.close(tab, { canReopen: false });
   }
@@ -154,7 +154,7 @@ export class WorkingSets {
         env,
         title: title ?? (line && cleanTitle(line)),
       });
-    // Its conversation goes on, as the file now has it.
+    // The tab's conversation goes on, as the file now has it.
     tab.setCommand({ env, dir: await resolveFolder(dir), args: [...defaultArguments(agent), ...args] });
     await sessions.start(tab);
     return tab;

@@ -15,7 +15,7 @@ export const PageRecord = z.looseObject({
   format: PageFormat,
   number: z.int(),
   title: z.string(),
-  /** Its publisher named it, so a revision's heading does not. Recto 0.1.0 did not say. */
+  /** The publisher gave the title, so a revision's heading does not change it. Absent in pages from Recto 0.1.0. */
   isTitleGiven: z.boolean().optional(),
   revision: z.int(),
   /** The last revision before this one that the user read. */
@@ -27,10 +27,10 @@ export const PageRecord = z.looseObject({
   digest: z.string().optional(),
   /** The request that published it. A request may be seen again after a crash. */
   requestId: z.string().optional(),
-  /** Those of its latest earlier revisions, which may be seen again too. */
+  /** The request ids of the page's latest earlier revisions, since those requests may be read again too. */
   earlierRequestIds: z.array(z.string()).optional(),
   unread: z.boolean(),
-  /** It has a form that this conversation put to the user; a fork's copy has not. */
+  /** The page has a form that this conversation put to the user; a fork's copy has not. */
   asks: z.boolean(),
   warnings: z.array(z.string()),
   scriptErrors: z.array(z.string()),

@@ -28,7 +28,7 @@ export interface PageServices {
   trash(path: string): Promise<void>;
 }
 
-/** These pages have moved to another conversation since they were opened. Look for them again. */
+/** Thrown when pages have moved to another conversation since they were opened. The caller looks for them again. */
 export class MovedError extends Error {}
 
 /** One conversation's pages. It is the only writer of their folder, and no write waits for a page to be rendered. */
@@ -181,7 +181,7 @@ export class ConversationPages {
     });
   }
 
-  /** Its answers stay, since the agent may not have them yet, and so does its record, which keeps its number taken. */
+  /** The page's answers stay, since the agent may not have them yet. Its record stays too, to keep its number taken. */
   remove(name: string): Promise<void> {
     const { trash } = this.services;
     return this.inQueue(async () => {

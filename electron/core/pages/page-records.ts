@@ -47,7 +47,7 @@ export class PageRecords {
     return this.records;
   }
 
-  /** Those whose file is there, in the order of their numbers. */
+  /** The pages whose file exists, in the order of their numbers. */
   get present(): [name: string, record: PageRecord][] {
     return [...this.records].filter(([name]) => !this.absent.has(name)).sort(([, a], [, b]) => a.number - b.number);
   }
@@ -109,7 +109,7 @@ export class PageRecords {
 
   private async keepRevision(name: string, { file, format, revision }: PageRecord): Promise<void> {
     const path = this.files.own('revisions', `${name}.r${revision}${endingOf(format)}`);
-    // It is there already if a crash interrupted this replacement, and the page's file may by now be the new one.
+    // The copy is there already if a crash interrupted this replacement, and the page's file may by now be the new one.
     if (!(await exists(path))) await writeAtomically(path, await readFile(this.files.page(file)));
   }
 

@@ -92,7 +92,7 @@ export class Previews extends EventEmitter<{ change: [] }> {
     return this.change(session, { offered: undefined });
   }
 
-  /** Its draft stays, for the next time. */
+  /** The preview's draft stays, for the next time. */
   close(session: Session): Promise<void> {
     return this.change(session, { url: undefined, offered: undefined, sent: undefined });
   }

@@ -15,7 +15,7 @@ import type { PageStore } from '../pages/page-store';
 import type { Sessions } from '../sessions/sessions';
 import { historyCalls } from './calls';
 
-/** It holds a listing and a cache, which are not worth their memory once the user has moved on. */
+/** The history process ends after this long unused. Its listing and cache are then not worth their memory. */
 const IDLE_MS = 120_000;
 const CALL_MS = 300_000;
 /** Long, because it runs at a low priority, and cannot answer in the middle of a database query. */
@@ -113,7 +113,7 @@ export class HistoryProcess extends EventEmitter<{ activity: [HistoryActivity] }
       peer: 'The history process',
       deadlineMs: CALL_MS,
       heartbeatMs: HEARTBEAT_MS,
-      // It holds nothing that cannot be read again, so the next call starts another.
+      // The process holds nothing that cannot be read again, so the next call starts another.
       onSilence: () => channel.close(),
       onEvent: (message) => {
         const activity = HistoryActivity.parse(message);

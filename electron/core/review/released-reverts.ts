@@ -11,12 +11,12 @@ export async function moveRevertsToWriter(reviews: ReviewFiles, snapshots: Snaps
     let isWhole = reverts.length > 0;
     for (const [index, { root, ...revert }] of reverts.entries()) {
       try {
-        // They had no times, and get the full time that a write is kept, in their order.
+        // Reverts had no times in 0.2.0. Each now gets the full time that a write is kept, in their order.
         const at = Date.now() - reverts.length + index;
         if (await exists(root)) await writer.adopt(await snapshots.open(root), { ...revert, at });
         else isWhole = false;
       } catch (error) {
-        // It stays in the review, and is tried again at the next start.
+        // The revert stays in the review, and is tried again at the next start.
         logError(new Error(`The revert of ${revert.label} in ${root} cannot be undone: ${messageOf(error)}`));
         isWhole = false;
       }

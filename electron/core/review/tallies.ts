@@ -16,7 +16,7 @@ const FILES_NAMED = 6;
 const SETTLE_MS = 1500;
 
 interface Tally {
-  /** Its checkout and base. Sessions that share those have the same `changes`. */
+  /** The session's checkout and base. Sessions that share those have the same `changes`. */
   subject: string;
   changes: LineCounts;
   turnFiles?: TurnFiles;

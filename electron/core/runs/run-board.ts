@@ -52,7 +52,7 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
     return [...this.runs.values()].filter(({ record }) => record && !record.result).length;
   }
 
-  /** Those that have finished and have not been looked at. */
+  /** The runs that have finished and have not been looked at. */
   get unseen(): RunRecord[] {
     return [...this.runs.values()].flatMap(({ record, isSeen }) => (record?.result && !isSeen ? record : []));
   }
@@ -82,7 +82,7 @@ export class RunBoard extends EventEmitter<{ change: [] }> {
     await writeAtomically(run.files.file('seen'), '', { durable: false });
   }
 
-  /** Its conversation and its page stay. */
+  /** The run's conversation and its page stay. */
   async remove(id: string): Promise<void> {
     const { files, record } = this.get(id);
     if (!record.result) throw new Error('Stop the run first.');

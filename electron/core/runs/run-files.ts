@@ -81,7 +81,7 @@ export class RunFiles {
   async current(warn?: (message: string) => void): Promise<RunRecord | undefined> {
     const seen = await this.read(warn);
     if (!seen || seen.result || isRunnerAlive(seen)) return seen;
-    // It may have finished between the two looks.
+    // The run may have finished between the two looks.
     const record = await this.read(warn);
     if (!record || record.result) return record;
     await endProcessTree({ marker: this.marker });

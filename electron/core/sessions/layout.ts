@@ -80,7 +80,7 @@ export class Layout {
     this.onChange();
   }
 
-  /** It is among them. */
+  /** The sessions that are on screen together with this one, which is among them. */
   shownWith(id: string): string[] {
     return this.splits.find(({ ids }) => ids.includes(id))?.ids ?? [id];
   }
@@ -111,7 +111,7 @@ export class Layout {
     this.setSplits(this.splits.map((split) => ({ ...split, ids: split.ids.filter((each) => each !== id) })));
   }
 
-  /** It is saved with the next change: a drag of the window's edge brings hundreds. */
+  /** The size is only saved with the next other change, since a drag of the window's edge brings hundreds. */
   noteTerminalSize({ cols, rows }: TerminalSize): void {
     this.stored.terminalSize = { cols, rows };
   }

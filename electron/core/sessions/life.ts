@@ -49,7 +49,7 @@ export function canLaunch({ name }: Phase): boolean {
 /** Every transition. An event that means nothing in a phase leaves it as it is. */
 export function nextPhase(phase: Phase, event: LifeEvent): Phase {
   const terminal = terminalOf(phase);
-  // These two are our own doing, and only we end them. An exit that we caused is not the program's own.
+  // Launching and stopping are our own doing, and only we end them. An exit that we caused is not the program's own.
   const isChanging = phase.name === 'launching' || phase.name === 'stopping';
   switch (event.type) {
     case 'launch':

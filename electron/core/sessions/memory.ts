@@ -95,7 +95,7 @@ export class MemoryWatcher extends EventEmitter<{ change: [] }> {
     if (this.isDue(LOOK_MS.whenAsked)) await this.look();
   }
 
-  /** It never rejects. */
+  /** Measures every session again. Never rejects. */
   readonly look: () => Promise<void> = coalesce(async () => {
     const running = process.platform === 'win32' ? [] : this.running;
     const leaders = new Map(running.map(({ session, terminal }) => [terminal.pid, session.id]));

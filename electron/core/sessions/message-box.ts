@@ -1,7 +1,7 @@
 import { formatBytes, LIMITS } from '@shared/limits';
 
 const SENT_MESSAGES_KEPT = 100;
-/** They are stored with every change to any tab, so their size is held down as well as their number. */
+/** Sent messages are stored with every change to any tab, so their size is limited as well as their number. */
 const SENT_CHARACTERS_KEPT = 256 * 1024;
 
 export function checkMessageSize(text: string): void {

@@ -48,7 +48,7 @@ export const SessionRecord = z.looseObject({
   /** The host's terminal for the latest launch. Absent once we have stopped it. */
   terminalId: Id.optional(),
   exit: Exit.optional(),
-  /** These two are of the latest launch. */
+  /** The version and `leftOut` describe the latest launch. */
   agentVersion: z.string().optional(),
   leftOut: LeftOut.optional().catch(undefined),
   /** What the user detached on purpose outlives this tab. */
@@ -65,7 +65,7 @@ export const SessionRecord = z.looseObject({
   /** The latest turn or exit that the user has seen, and the one whose error they dismissed. */
   seen: z.string().optional(),
   dismissed: z.string().optional(),
-  /** Its last known state, and when that began. */
+  /** The session's last known state, and when that began. */
   since: z.object({ key: z.string(), at: z.string() }).optional().catch(undefined),
   /** The start of the conversation's last reply. */
   said: z.string().optional().catch(undefined),
@@ -96,9 +96,9 @@ export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: numbe
 
 export interface SessionDetails
   extends Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables'>> {
-  /** It opens without coming to the front. */
+  /** The session opens without coming to the front. */
   isBehind?: boolean;
-  /** Its arguments start a turn. */
+  /** The session's arguments start a turn. */
   hasPrompt?: boolean;
 }
 

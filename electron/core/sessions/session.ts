@@ -351,7 +351,7 @@ export class Session {
     await host
       .spawn({ id, ...command, ...terminalOptions(), signalsFile: this.exchange.signals })
       .catch((error: unknown) => {
-        // It may have started, or may yet. The host will say.
+        // The program may have started, or may yet. The host will say.
         if (!(error instanceof UnansweredError)) throw error;
       });
   }

@@ -72,7 +72,7 @@ export class Sessions extends EventEmitter<Events> {
     return this.sessions;
   }
 
-  /** Those that can be reopened, the latest last. */
+  /** The closed tabs that can be reopened, the latest last. */
   get closed(): readonly SessionRecord[] {
     return this.closedRecords;
   }
@@ -260,7 +260,7 @@ export class Sessions extends EventEmitter<Events> {
       await removeExchange(session.exchange).catch(logError);
       throw error;
     }
-    // It may have been closed while it started.
+    // The tab may have been closed while it started.
     if (this.all.includes(session)) {
       this.emit('added', session);
       if (!isBehind) this.activate(session);
@@ -276,7 +276,7 @@ export class Sessions extends EventEmitter<Events> {
       await session.stop();
       await this.dependencies.takeLastRequests(session);
     } catch (error) {
-      // It stays, so it must stay within reach.
+      // The tab could not be closed, so its workspace must stay within reach.
       this.layout.add(session.record.workspace);
       if (wasInFront) this.layout.show(session.record.workspace, session.id);
       throw error;

@@ -5,7 +5,7 @@ import type { LeftOut, SessionRecord } from './session-record';
 const NAMES_A_POLICY = /polic|managed|enterprise|organi[sz]ation|administrator/i;
 const list = new Intl.ListFormat('en');
 
-/** Those of our flags that would discard one that the user's alias or function passes. */
+/** Our flags that would discard one that the user's alias or function passes. */
 export function flagsInWrapper({ optionalFlags = [] }: Agent, definition = ''): LeftOut {
   const clashing = optionalFlags.filter(({ flag, replacesTheirs }) => replacesTheirs && definition.includes(flag));
   return Object.fromEntries(clashing.map(({ flag }) => [flag, 'wrapper']));

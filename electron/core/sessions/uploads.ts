@@ -25,7 +25,7 @@ export async function storeText(home: Home, text: string): Promise<Attachment> {
   return store(home, `Text, ${size}`, '.txt', bytes);
 }
 
-/** Its own name stays at the end of the path, since that tells an agent what it is. */
+/** The file's own name stays at the end of the path, since that tells an agent what it is. */
 export async function storeFile(home: Home, name: string, bytes: Uint8Array): Promise<Attachment> {
   if (bytes.length > LIMITS.imageBytes)
     throw new Error(`${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)}.`);

@@ -27,7 +27,7 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
 
   static async open(home: Home, warn: (message: string) => void): Promise<SettingsStore> {
     const file = await StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, warn);
-    // These stay in the file, for the user to mend.
+    // Wrong key bindings stay in the file, for the user to fix.
     for (const problem of problemsWith(file.value))
       warn(`"keys" in settings.json: ${problem} The usual keys apply there.`);
     const theme = await loadTerminalTheme(file.value.terminalTheme).catch((error: unknown) => {

@@ -76,7 +76,7 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
     return this.look();
   }
 
-  /** It never rejects. */
+  /** Looks for conflicts again. Never rejects. */
   readonly look: () => Promise<void> = coalesce(async () => {
     // A watch may be about to tell of an edit that was made just before this was asked for.
     await afterPendingEvents().then(() => afterPendingEvents());

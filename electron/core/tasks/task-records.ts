@@ -11,7 +11,7 @@ const LAST_PORT = 32_000;
 const PORTS_EACH = 10;
 
 export const TaskRecord = z.looseObject({
-  /** Its worktree's top. */
+  /** The top folder of the task's worktree. */
   top: z.string(),
   branch: z.string(),
   /** The folder that it was started from. The workspace file is read there, where its agent does not work. */
@@ -20,7 +20,7 @@ export const TaskRecord = z.looseObject({
   base: z.string().optional(),
   port: z.int(),
   prompt: z.string().optional(),
-  /** Its tear-down has run, for a removal that then stopped. */
+  /** The task's tear-down has run, for a removal that then stopped. */
   isTornDown: z.boolean().optional(),
   /** The writes that hold what its tear-downs have deleted or changed, the oldest first. */
   teardownWrites: z.array(z.string()).optional(),

@@ -185,7 +185,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     );
     await records.change(task, { waiting: undefined });
     this.emit('change');
-    // It may have started a database for the task to use.
+    // The set-up may have started a database for the task to use.
     setUp?.note({ sparesDetached: true });
     if (setUp) await sessions.close(setUp, { canReopen: false });
     return session;

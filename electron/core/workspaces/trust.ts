@@ -6,7 +6,7 @@ import type { Home } from '../../system/home/home';
 
 const FORMAT = { version: 1, schema: z.looseObject({ digests: z.record(z.string(), z.string()).default({}) }) };
 
-/** Of all that decides what runs. Titles, focus, order and comments may change freely. */
+/** A digest of all that decides what runs. Titles, focus, order and comments may change freely. */
 export function digestOf({ before, env, sessions, worktree }: Plan): string {
   const commands = sessions
     .map((each) => JSON.stringify([each.agent, each.args, each.line, each.dir, each.env]))

@@ -61,7 +61,7 @@ export class Health {
 
   private async lookAtPage(): Promise<void> {
     const { contents, current } = this;
-    // It may be standing at a breakpoint.
+    // The page may be standing at a breakpoint.
     const answers =
       contents.isDevToolsOpened() ||
       (await inTime(contents.mainFrame.executeJavaScript('true'), HUNG_MS).then(

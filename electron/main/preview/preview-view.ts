@@ -20,7 +20,7 @@ export interface ViewOwner {
   dial?: Dial;
   onStatus(status: ViewStatus): void;
   onAddress(url: string): void;
-  /** It has tried to go to a loopback origin that the user has not opened. */
+  /** The page has tried to go to a loopback origin that the user has not opened. */
   onOtherOrigin(url: string): void;
   onKey(event: Event, input: Input): void;
 }

@@ -20,7 +20,7 @@ export function previewViewHandlers(
   const followed = new WeakSet<object>();
   let wantedId: string | undefined;
 
-  /** Of the views that are about to be made. */
+  /** The scopes of the views that are about to be made, whose routes must not be ended. */
   const awaited: string[] = [];
 
   const endUnusedRoutes = (): void =>
@@ -54,7 +54,7 @@ export function previewViewHandlers(
       window.webContents.on('did-navigate', hideAll).on('render-process-gone', hideAll);
       window.once('closed', () => [...views.keys()].forEach(drop));
     }
-    // These fail only if the session has just closed, or the page's address is too long to keep.
+    // These requests fail only if the session has just closed, or the page's address is too long to keep.
     const tellCore =
       (name: 'previews.noteAddress' | 'previews.offer') =>
       (url: string): void =>
@@ -88,7 +88,7 @@ export function previewViewHandlers(
           awaited.splice(awaited.indexOf(preview.scope), 1),
         );
       }
-      // It may have been hidden again meanwhile, and would then lie over another tab.
+      // The preview may have been hidden again meanwhile, and would then lie over another tab.
       if (!preview?.url || wantedId !== id) return endUnusedRoutes();
       const view = views.get(id) ?? create(id, preview);
       views.delete(id);

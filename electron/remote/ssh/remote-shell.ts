@@ -96,7 +96,7 @@ export class RemoteShell {
       // The whole group: a ProxyCommand, and a prompt that is open.
       if (pid && exitCode === null && signalCode === null) process.kill(process.platform === 'win32' ? pid : -pid);
     } catch {
-      // It has just ended by itself.
+      // The process has just ended by itself.
     }
     for (const stream of [stdin, stdout]) stream.destroy();
   }

@@ -7,7 +7,7 @@ import { findProgram, runProgram } from '../../system/processes/programs';
 const OPTIONS = [
   'PermitLocalCommand=no',
   'ClearAllForwardings=yes',
-  // Their master connection is still used. Ours must not become one, since we end it when it stalls.
+  // The user's own master connection is still used. Ours must not become one, since we end it when it stalls.
   'ControlMaster=no',
   'ServerAliveInterval=10',
 ];

@@ -12,7 +12,7 @@ export type Handlers<Table extends CallTable> = {
   ) => z.output<Table[Name]['output']> | Promise<z.output<Table[Name]['output']>>;
 };
 
-/** Of the calls and replies themselves. Raise it only if an older peer could not read them. */
+/** The version of the calls and replies themselves. Raise it only if an older peer could not read them. */
 export const LINK_VERSION = 1;
 /** The handshake and the heartbeat. */
 export const HELLO = 'link.hello';

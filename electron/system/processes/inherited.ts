@@ -15,7 +15,7 @@ export function releaseChromiumDescriptors(): void {
       const isSharedMemory = opened.isFile() && opened.nlink === 0;
       if (opened.isSocket() || isSharedMemory) closeSync(descriptor);
     } catch {
-      // It was the listing's own.
+      // That descriptor was the listing's own, and is closed already.
     }
   }
 }

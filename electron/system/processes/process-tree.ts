@@ -90,6 +90,6 @@ export function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {
-    // It has just gone.
+    // The process has just gone.
   }
 }

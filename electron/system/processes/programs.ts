@@ -27,9 +27,9 @@ export interface ProgramOptions {
   cwd?: string;
   input?: string | Uint8Array;
   timeoutMs?: number;
-  /** Its output goes to this new file, and is not given back. */
+  /** The program's output goes to this new file, and is not given back. */
   outputFile?: string;
-  /** It is ended once it has printed more than this. */
+  /** The program is ended once it has printed more than this. */
   maxBytes?: number;
   /** Without our terminal, which an interactive shell would take from us. */
   isDetached?: boolean;

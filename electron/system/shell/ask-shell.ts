@@ -6,7 +6,7 @@ import { endProcessTree } from '../processes/process-tree';
 
 export interface ShellStart {
   file: string;
-  /** They end with the one that takes a command. */
+  /** The last of these flags is the one that takes a command. */
   flags: string[];
   env: Environment;
 }

@@ -9,7 +9,7 @@ export interface Command {
 
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const SHELL_OWN = ['_', 'PWD', 'OLDPWD', 'SHLVL'];
-/** It goes in a variable because any user can read a command line, and it holds the values of others. */
+/** The script holds the values of variables. It goes in a variable too, because any user can read a command line. */
 const SCRIPT_VARIABLE = 'RECTO_SCRIPT';
 /** Start-up files get no terminal, as when they were first read: they then print nothing, and ask nothing. */
 const KEEP_STREAMS = 'exec "$@" 7<&0 8>&1 9>&2 </dev/null >/dev/null 2>&1';

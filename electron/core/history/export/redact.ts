@@ -11,7 +11,7 @@ const SHAPES = [
   /\beyJ\w{10}\w*\.[\w-]{10}[\w-]*\.[\w-]{10}[\w-]*/g,
 ];
 
-/** Those that are known by what stands before them, which is kept. */
+/** Secrets that are recognised by the label before them. The label is kept. */
 const LABELLED = [
   /(\b(?:Bearer|Authorization: Basic) )[\w.~+/=-]{12}[\w.~+/=-]*/g,
   /(:\/\/[^\s:@/]{1,100}:)[^\s@/]{1,200}(?=@)/g,
