@@ -1,4 +1,5 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive } from '../../electron/system/processes/process-list';
@@ -291,6 +292,24 @@ test('a new file of a refused merge stays if it has been edited, and is named', 
   main.hook('pre-merge-commit', 'echo mine >> b.txt; exit 1');
   expect(await desk.merge(task)).toMatchObject(stop('main. b.txt, which it adds, was edited meanwhile and stays.'));
   expect([main.read('b.txt'), main.git('status', '--porcelain')]).toEqual(['b\nmine\n', '?? b.txt']);
+});
+
+test.each([
+  ['is made', 'true', 'a.txt was written to just as git replaced it'],
+  ['is refused', 'exit 1', 'Nothing was merged'],
+])('what is written to a file as git replaces it is not lost, when the merge %s', async (_how, ending, words) => {
+  const { main, task, desk } = withTask();
+  main.commit({ 'main.txt': 'm\n' });
+  task.commit({ 'a.txt': 'task\n' });
+  const hook = holdIn(main, 'pre-merge-commit', ending);
+  const file = await open(main.path('a.txt'), 'a');
+  const merging = desk.merge(task);
+  await hook.reached(desk);
+  await file.appendFile('late\n').finally(() => file.close());
+  hook.release();
+  const { isDone, summary } = await merging;
+  if (isDone) await desk.reverseLatest();
+  expect([summary, main.read('a.txt')]).toEqual([expect.stringContaining(words), `${lines(9)}late\n`]);
 });
 
 async function withRemote() {

@@ -144,7 +144,9 @@ test('codex: a tab follows new, resume, compact, rewind and fork, and ignores a 
   await app.press('Enter');
   await app.shows(id, /› to be undone\n\n.*GPT/);
   const { updatedAt } = (await app.session(id)).status;
-  await app.ask(id, ' and redone');
+  await app.type(' and redone');
+  await app.shows(id, '› to be undone and redone');
+  await app.press('Enter');
   await expect
     .poll(async () => (await app.session(id)).status.updatedAt, 'status comes from the new rollout')
     .not.toBe(updatedAt);

@@ -11,6 +11,7 @@ import { copyIndex, keepIndex } from './git-index';
 import { keepPack } from './git-objects';
 import type { Entry } from './journal';
 import { doubtAbout, refusedByGit, unfitToLand, unsharedSubmoduleStop } from './landing-checks';
+import { keepingLateWrites } from './late-writes';
 import { OWN_WORKTREE } from './merge-ending';
 import { inTheWayOf, keepBeforeMerge } from './merge-steps';
 import { reserveRoom } from './swap';
@@ -152,6 +153,7 @@ export async function mergeIntoBase(
     move: { ref: `refs/heads/${base}`, from: baseCommit },
   });
   let lastStop: Landed | undefined;
+  let writtenLate: string[] = [];
   const work = async (): Promise<void> => {
     const args = await mergeArguments(host ?? checkout, order);
     const steps = host ? await keepBeforeMerge(entry, host, await differencesBetween(host, baseCommit, tree)) : [];
@@ -161,16 +163,20 @@ export async function mergeIntoBase(
     await entry.save({ steps, index, merge: { branch, commit, tree, pack, isInOwnWorktree: !host } });
     if (host) await reserveRoom(entry);
     const git = host ? await gitFor(host) : await addOwnWorktree(act, await gitFor(checkout), entry, base);
-    // Keeping the files took time, and so may a checkout of the base have.
-    lastStop =
-      (await movedSince(checkout, order)) ??
-      (host && (await branchOf(host)) !== base ? stopped(`${host.root} has left ${base}. ${NOTHING}`) : undefined) ??
-      (host && (await overwriteStop(host, order, tree)));
-    // Git has not run, so whatever differs from the kept files is someone else's.
-    if (lastStop) await entry.save({ steps: [] });
-    if (git && !lastStop) await act.run(git, args, { onStart: (process) => entry.save({ process }) });
+    writtenLate = await keepingLateWrites(entry, async () => {
+      // Keeping the files took time, and so may a checkout of the base have.
+      lastStop =
+        (await movedSince(checkout, order)) ??
+        (host && (await branchOf(host)) !== base ? stopped(`${host.root} has left ${base}. ${NOTHING}`) : undefined) ??
+        (host && (await overwriteStop(host, order, tree)));
+      // Git has not run, so whatever differs from the kept files is someone else's.
+      if (lastStop) await entry.save({ steps: [] });
+      if (git && !lastStop) await act.run(git, args, { onStart: (process) => entry.save({ process }) });
+    });
   };
   const ending = await tools.carryOut(entry, work, host ?? checkout);
-  if (ending.isMade) return { isDone: true, summary: `Merged into ${base}.`, output: act.output };
+  const overtaken = nameFiles(writtenLate.map(pathOf));
+  const note = overtaken && ` ${overtaken} was written to just as git replaced it. "Undo history…" has what it held.`;
+  if (ending.isMade) return { isDone: true, summary: `Merged into ${base}.${note}`, output: act.output };
   return lastStop ?? refusedByGit(act, `Nothing was merged into ${base}.${describeLeft(ending)}`);
 }

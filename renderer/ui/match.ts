@@ -28,9 +28,11 @@ function scoreOf({ label, alsoBy, isLate }: Matchable, query: string): number {
 /** The items that match what was typed, the best first and otherwise in their order. */
 export function matching<Item extends Matchable>(items: Item[], typed: string): Item[] {
   const query = typed.trim().toLowerCase();
+  // "History" must find that, and not "Undo history…".
+  const isNamed = ({ label }: Item): boolean => label.toLowerCase() === query;
   return items
     .map((item) => ({ item, score: scoreOf(item, query) }))
     .filter(({ score }) => score >= 0)
-    .sort((a, b) => a.score - b.score)
+    .sort((a, b) => a.score - b.score || Number(isNamed(b.item)) - Number(isNamed(a.item)))
     .map(({ item }) => item);
 }
