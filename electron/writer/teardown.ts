@@ -7,10 +7,22 @@ import type { Worktree } from '@shared/workspace';
 import { foldersOf, nameOf, pathOf } from '../git/names';
 import { byName, forEachFile, isSameState, type Step, Survey } from './file-states';
 import { sizeOfFolder } from './folders';
-import type { Entry, Journal, NewRecord } from './journal';
+import type { Entry, Journal } from './journal';
 
-function recordOf({ dir, branch }: Worktree): NewRecord {
-  return { kind: 'teardown', subject: branch ?? basename(dir), root: dir };
+/** Saves a finished entry with the steps that `stepsOf` keeps in it. If that fails, no entry is left. */
+async function withNewEntry(
+  journal: Journal,
+  { dir, branch }: Worktree,
+  stepsOf: (entry: Entry) => Promise<Step[]>,
+): Promise<Entry> {
+  const entry = await journal.create({ kind: 'teardown', subject: branch ?? basename(dir), root: dir });
+  try {
+    await entry.save({ steps: await stepsOf(entry) }, 'done');
+    return entry;
+  } catch (error) {
+    await entry.discard();
+    throw error;
+  }
 }
 
 /** A server that is still running may delete its own files, and a container's may be another user's. */
@@ -58,18 +70,25 @@ async function namesUnder(survey: Survey, paths: Set<string>): Promise<string[]>
 export async function keepForTearDown(journal: Journal, worktree: Worktree): Promise<Entry> {
   const survey = new Survey(worktree.dir);
   const names = await namesUnder(survey, await pathsToKeep(worktree));
-  const entry = await journal.create(recordOf(worktree));
-  try {
+  return withNewEntry(journal, worktree, async ({ kept }) => {
     const steps = await forEachFile(names, async (name) => ({
       name,
-      before: await survey.stateOf(name, entry.kept).catch(passOver),
+      before: await survey.stateOf(name, kept).catch(passOver),
     }));
-    await entry.save({ steps: steps.filter(({ before }) => before).sort(byName) }, 'done');
-    return entry;
-  } catch (error) {
-    await entry.discard();
-    throw error;
-  }
+    return steps.filter(({ before }) => before).sort(byName);
+  });
+}
+
+/** A new entry with these steps of `all`, and with what is at their names now. */
+async function keepChanged(journal: Journal, worktree: Worktree, all: Entry, changed: Step[]): Promise<Entry> {
+  const survey = new Survey(worktree.dir);
+  return withNewEntry(journal, worktree, ({ kept }) =>
+    forEachFile(changed, async ({ name, before }) => ({
+      name,
+      before: before?.type === 'file' ? { ...before, ...(await kept.add(all.kept.blocksOf(before))) } : before,
+      after: await survey.stateOf(name, kept),
+    })),
+  );
 }
 
 /** Gives an entry with just the files that the tear-down has deleted or changed, if there are any. */
@@ -77,17 +96,7 @@ export async function noteTearDown(journal: Journal, worktree: Worktree, all: En
   const survey = new Survey(worktree.dir);
   const states = await forEachFile(all.record.steps, ({ name }) => survey.stateOf(name));
   const changed = all.record.steps.filter(({ before }, at) => !isSameState(before, states[at]));
-  const entry = changed.length > 0 ? await journal.create(recordOf(worktree)) : undefined;
-  try {
-    const steps = await forEachFile(changed, async ({ name, before }): Promise<Step> => {
-      const copy = before?.type === 'file' && (await entry?.kept.add(all.kept.blocksOf(before)));
-      return { name, before: copy ? { ...before, ...copy } : before, after: await survey.stateOf(name, entry?.kept) };
-    });
-    await entry?.save({ steps }, 'done');
-  } catch (error) {
-    await entry?.discard();
-    throw error;
-  }
+  const entry = changed.length > 0 ? await keepChanged(journal, worktree, all, changed) : undefined;
   await all.discard();
   return entry;
 }
