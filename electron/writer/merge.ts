@@ -1,7 +1,7 @@
 import { type Landed, type MergeOrder, nameFiles } from '@shared/task';
 import { branchOf, type Checkout, checkoutsOf, commitsNamed, headsOf, isAncestor } from '../git/checkout';
 import type { Git } from '../git/git';
-import { differencesBetween, isPartialClone } from '../git/listing';
+import { type Difference, differencesBetween, isPartialClone } from '../git/listing';
 import { type Rehearsal, rehearse } from '../git/merges';
 import { pathOf } from '../git/names';
 import { uncommittedIn } from '../git/uncommitted';
@@ -72,12 +72,12 @@ function hostStop({ root }: Checkout, base: string, what: string): Landed {
   });
 }
 
-async function overwriteStop(host: Checkout, order: MergeOrder, tree: string): Promise<Landed | undefined> {
-  const names = await inTheWayOf(host, await differencesBetween(host, order.baseCommit, tree));
+async function overwriteStop(host: Checkout, base: string, differences: Difference[]): Promise<Landed | undefined> {
+  const names = await inTheWayOf(host, differences);
   if (names.length === 0) return undefined;
   return hostStop(
     host,
-    order.base,
+    base,
     `its own ${nameFiles(names.map(pathOf))}, which no commit holds and the merge would overwrite`,
   );
 }
@@ -137,10 +137,11 @@ export async function mergeIntoBase(
     return stopped(`It conflicts with ${base} in ${nameFiles(conflicts)}. ${NOTHING}`, {
       request: `This branch conflicts with ${base} in ${nameFiles(conflicts, 20)}. Merge ${base} into it, resolve the conflicts so that both sides' work is kept, and commit.`,
     });
+  const differences = host ? await differencesBetween(host, baseCommit, tree) : [];
   const late =
     (await unfitToLand(checkout, { parents: [baseCommit], tree, accepted }, NOTHING)) ??
     (await unsharedSubmoduleStop(checkout, { from: baseCommit, to: tree, accepted }, NOTHING)) ??
-    (host && (await overwriteStop(host, order, tree)));
+    (host && (await overwriteStop(host, base, differences)));
   if (late) return late;
 
   // The task's own worktree may be removed while this can still be undone.
@@ -156,7 +157,7 @@ export async function mergeIntoBase(
   let writtenLate: string[] = [];
   const work = async (): Promise<void> => {
     const args = await mergeArguments(host ?? checkout, order);
-    const steps = host ? await keepBeforeMerge(entry, host, await differencesBetween(host, baseCommit, tree)) : [];
+    const steps = host ? await keepBeforeMerge(entry, host, differences) : [];
     const index = host && { before: await keepIndex(entry, await copyIndex(host, 'before')), after: '' };
     // A hook may run for so long that the snapshot store is swept meanwhile.
     const pack = host && (await keepPack(entry, host, [tree], [`${baseCommit}^{tree}`, `${commit}^{tree}`]));
@@ -168,7 +169,7 @@ export async function mergeIntoBase(
       lastStop =
         (await movedSince(checkout, order)) ??
         (host && (await branchOf(host)) !== base ? stopped(`${host.root} has left ${base}. ${NOTHING}`) : undefined) ??
-        (host && (await overwriteStop(host, order, tree)));
+        (host && (await overwriteStop(host, base, differences)));
       // Git has not run, so whatever differs from the kept files is someone else's.
       if (lastStop) await entry.save({ steps: [] });
       if (git && !lastStop) await act.run(git, args, { onStart: (process) => entry.save({ process }) });
