@@ -1,7 +1,7 @@
 // One seeded sequence of turns and writes, with faults in between, checked after every write against a plain copy.
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, existsSync, lstatSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import type { Write } from '@shared/writes';
 import { expect } from 'vitest';
 import { headsOf } from '../../electron/git/checkout';
@@ -9,16 +9,13 @@ import { editsIn } from '../../electron/git/line-ranges';
 import { hunksOf, listChanges } from '../../electron/git/tree-diff';
 import { uncommittedIn } from '../../electron/git/uncommitted';
 import { listWorktrees } from '../../electron/git/worktrees';
-import { writeFile } from '../support/agent-homes';
 import { Desk, type Turn } from '../support/desk';
 import type { Repository } from '../support/repository';
-import { type Fault, withFault } from './faults';
+import { type ActName, faultFor } from './fault-choice';
+import { withFault } from './faults';
 import { checkoutsIn, type Dice, doSomething, editLine, filesIn } from './generator';
 import { filesUnder, type PlainCopy, plainCopyOf } from './plain-copy';
-
-/** About how many steps each act has, so that a fault falls on any of them. With a submodule it has up to three times as many. */
-const STEPS = { revert: 22, commit: 40, merge: 50, removal: 40, undo: 44, redo: 44 };
-type ActName = keyof typeof STEPS;
+import { gitIn } from './plain-git';
 
 /** What git says by itself, a failure that is not in our words, and the mark of a bug. */
 const RAW_FAILURE = /^git \S+ failed|\bE[A-Z]{4,}\b|undefined|is not a function/;
@@ -53,7 +50,7 @@ export class Sequence {
   async run(): Promise<void> {
     const { dice, main, task } = this;
     // The copy has new times. Git's index has them too after this, as it has in any repository that is in use.
-    for (const checkout of [main, task]) this.git(checkout, 'update-index', '-q', '--refresh');
+    for (const checkout of [main, task]) gitIn(checkout, 'update-index', '-q', '--refresh');
     await this.desk.snapshots.noteFilteredFiles(task.dir);
     for (let count = dice.below(3); count > 0; count--) this.change(task);
     for (let rounds = 1 + dice.below(2); rounds > 0 && existsSync(task.dir); rounds--) {
@@ -61,10 +58,6 @@ export class Sequence {
       const attempt = await this[name]();
       if (attempt?.write) await this.takeBack(attempt, attempt.write);
     }
-  }
-
-  private git({ dir, env }: Repository, ...args: string[]): string {
-    return spawnSync('git', args, { cwd: dir, env }).stdout?.toString() ?? '';
   }
 
   private change(checkout: Repository, count = 1): void {
@@ -75,7 +68,7 @@ export class Sequence {
   private async revert(): Promise<Attempt | undefined> {
     const { dice, task } = this;
     const atStart = filesUnder(task.dir);
-    const ignored = this.git(task, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard').split('\0');
+    const ignored = gitIn(task, 'ls-files', '-z', '--others', '--ignored', '--exclude-standard').split('\0');
     this.log.push('a turn begins');
     const turn = await this.desk.turn(task, () => this.change(task, 1 + dice.below(4)));
     this.log.push('it ends');
@@ -123,10 +116,10 @@ export class Sequence {
     const index = join(this.home, 'index');
     spawnSync('cp', ['-p', join(checkout.gitDir, 'index'), index]);
     const own = task.withIndex(index);
-    this.git(own, 'add', '--all');
+    gitIn(own, 'add', '--all');
     const expected = own.git('diff', '--cached', '--name-only', '--no-renames', '-z').split('\0').filter(Boolean);
     // What a one-way filter strips is on disk all the same, and git status lists it for its size.
-    const status = this.git(task, '--no-optional-locks', 'status', '--porcelain', '-z', '-uall');
+    const status = gitIn(task, '--no-optional-locks', 'status', '--porcelain', '-z', '-uall');
     const listed = files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
     const isStripped = (path: string): boolean => path.endsWith('.book') && !expected.includes(path);
     expect(listed.filter((path) => !isStripped(path)).sort(), status).toEqual(expected.sort());
@@ -139,7 +132,7 @@ export class Sequence {
     const attempt = await this.attempt('commit', () => this.desk.writer.commit(checkout, order));
     if (attempt.write && !attempt.wasInterleaved) {
       expect(attempt.after.files).toEqual(attempt.before.files);
-      expect(this.git(task, '--no-optional-locks', 'diff', '--cached', '--name-only')).toBe('');
+      expect(gitIn(task, '--no-optional-locks', 'diff', '--cached', '--name-only')).toBe('');
     }
     return attempt;
   }
@@ -152,10 +145,10 @@ export class Sequence {
       this.change(main);
       if (dice.chance(0.85)) main.commit();
     }
-    if (dice.chance(0.15)) this.log.push(`main is left${this.git(main, 'switch', '--quiet', '-c', dice.word())}`);
+    if (dice.chance(0.15)) this.log.push(`main is left${gitIn(main, 'switch', '--quiet', '-c', dice.word())}`);
     const [checkout, order] = [await desk.open(task), desk.mergeOrder(task, 'main')];
     const attempt = await this.attempt('merge', () => this.desk.writer.merge(checkout, order));
-    if (attempt.write) expect(this.git(main, 'branch', '--contains', order.commit, '--list', 'main')).toContain('main');
+    if (attempt.write) expect(gitIn(main, 'branch', '--contains', order.commit, '--list', 'main')).toContain('main');
     return attempt;
   }
 
@@ -182,7 +175,7 @@ export class Sequence {
       if (dice.chance(0.3)) this.restart();
       if (dice.chance(0.2)) {
         this.log.push('git gc');
-        this.git(
+        gitIn(
           main,
           '-c',
           'gc.reflogExpire=now',
@@ -222,57 +215,14 @@ export class Sequence {
     this.desk = new Desk(this.main);
   }
 
-  /** Gives a fault, and what an agent will have written by way of it. */
-  private faultFor(
-    name: ActName,
-    isInMain: boolean,
-  ): { fault?: Fault; kind: string; written?: { path: string; text: string } } {
-    const { dice, main, task } = this;
-    const at = 1 + dice.below(STEPS[name] * (dice.chance(0.1) ? 3 : 1));
-    const hasHooks = name === 'commit' || name === 'merge';
-    const kind = dice.pick([
-      'none',
-      'none',
-      'kill',
-      'kill',
-      'full',
-      'write',
-      'commit',
-      ...(hasHooks ? ['hook', 'hook'] : []),
-    ]);
-    const where = isInMain || !existsSync(task.dir) ? main : task;
-    if (kind === 'kill' || kind === 'full') return { kind, fault: { kind, at } };
-    if (kind === 'commit') {
-      const act = (): void =>
-        void this.git(task, 'commit', '--quiet', '--no-verify', '--all', '--allow-empty', '-m', 'Theirs');
-      return { kind, fault: { kind: 'agent', at, act } };
-    }
-    if (kind === 'hook') {
-      const body = dice.pick(['exit 1', 'kill $PPID; exit 1']);
-      writeFile(join(this.home, 'in-hook'), body);
-      return { kind };
-    }
-    if (kind === 'none') return { kind };
-    const names = filesIn(where).filter((file) => !/wide|\.rc|flagged|\.env|\.log|build/.test(file));
-    const written = { path: where.path(dice.pick([...names, 'agent.txt'])), text: `${dice.word()}\n` };
-    const act = (): void => {
-      const stats =
-        existsSync(dirname(written.path)) &&
-        statSync(dirname(written.path)).isDirectory() &&
-        lstatSync(written.path, { throwIfNoEntry: false });
-      const isThere = stats ? stats.isFile() : stats === undefined && written.path.endsWith('agent.txt');
-      if (isThere) appendFileSync(written.path, written.text);
-      else written.text = '';
-    };
-    return { kind, written, fault: { kind: 'agent', at, act } };
-  }
-
   private async attempt(name: ActName, act: () => Promise<unknown>, { isSafe = false } = {}): Promise<Attempt> {
     const { main, task } = this;
     const [before, listed] = [plainCopyOf(main, task), await this.desk.writer.list()];
     const staged = this.stagedFiles();
     const isInMain = name === 'merge' || ((name === 'undo' || name === 'redo') && listed[0]?.kind === 'merge');
-    const { fault, kind, written } = isSafe ? { kind: 'none' } : this.faultFor(name, isInMain);
+    const { fault, kind, written } = isSafe
+      ? { kind: 'none' }
+      : faultFor({ home: this.home, dice: this.dice, main, task }, name, isInMain);
     const { value, error, hasStruck } = await withFault(fault, act);
     rmSync(join(this.home, 'in-hook'), { force: true });
     const said = error?.message ?? (value as { summary?: string } | undefined)?.summary ?? 'done';
@@ -309,7 +259,7 @@ export class Sequence {
       if (struck !== 'commit') expect(after.git, 'nor anything of git’s').toEqual(before.git);
       else if (name === 'commit')
         expect(
-          this.git(task, '--no-optional-locks', 'diff', '--cached', '--name-only'),
+          gitIn(task, '--no-optional-locks', 'diff', '--cached', '--name-only'),
           'nothing is staged over the agent’s commit',
         ).toBe('');
     }
@@ -326,9 +276,9 @@ export class Sequence {
   private stagedFiles(): string[] {
     const { task } = this;
     const ids = existsSync(task.dir)
-      ? this.git(task, 'diff-index', '--cached', '--no-abbrev', 'HEAD').match(/(?<= )\w{40}(?= [AM])/g)
+      ? gitIn(task, 'diff-index', '--cached', '--no-abbrev', 'HEAD').match(/(?<= )\w{40}(?= [AM])/g)
       : [];
-    return (ids ?? []).map((id) => this.git(task, 'cat-file', 'blob', id)).filter(Boolean);
+    return (ids ?? []).map((id) => gitIn(task, 'cat-file', 'blob', id)).filter(Boolean);
   }
 
   /** Each file is still there, or is among the old files of a write that the user can see in the list. */
@@ -354,7 +304,7 @@ export class Sequence {
     if (news.length === 0 || news[0]?.kind === 'removal' || staged.length === 0) return;
     const inGit = [
       ...this.stagedFiles(),
-      this.git(this.main, 'log', '-p', '--text', '-m', '--format=', '--all', '-3'),
+      gitIn(this.main, 'log', '-p', '--text', '-m', '--format=', '--all', '-3'),
     ].join();
     for (const word of staged.join().match(/\bw[0-9a-z]{5,}/g) ?? [])
       expect(`${everything} ${inGit}`.includes(word) || news[0]?.state === 'undone', `the staged ${word} is kept`).toBe(
