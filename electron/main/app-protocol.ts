@@ -1,16 +1,24 @@
 import { join } from 'node:path';
 import { protocol } from 'electron';
-import { APP_SCHEME } from './lockdown';
+import { respondWithWindowFile } from '../serving/own-files';
+import { PageServer } from '../serving/page-server';
+import { logError } from '../system/files/log';
+import { APP_SCHEME, lockDown, PAGE_SCHEME } from './lockdown';
 
+/** Unlike `file:`, a scheme of our own lets Chromium keep the window's compiled code, and reaches no other file. */
 export const APP_URL = `${APP_SCHEME}://window/index.html`;
 
-/**
- * Serves the window's own files. Unlike `file:`, this lets Chromium keep their compiled code, and reaches nothing else.
- * The newer `protocol.handle` would load all of Node's `fetch` first, and pass every byte through this thread.
- */
-export function serveAppFiles(): void {
-  // The URL parser has already resolved any "..".
-  protocol.registerFileProtocol(APP_SCHEME, ({ url }, respond) =>
-    respond(join(__dirname, '..', 'renderer', new URL(url).pathname)),
+/** Serves the window's files at once, and pages as soon as their network is cut off. */
+export function serveSchemes(): PageServer {
+  const pages = new PageServer(PAGE_SCHEME);
+  const lockedDown = lockDown();
+  const fail = (error: unknown): Response => {
+    logError(error);
+    return Response.error();
+  };
+  protocol.handle(APP_SCHEME, (request) =>
+    respondWithWindowFile(join(__dirname, '..', 'renderer'), request).catch(fail),
   );
+  protocol.handle(PAGE_SCHEME, (request) => lockedDown.then(() => pages.respond(request)).catch(fail));
+  return pages;
 }

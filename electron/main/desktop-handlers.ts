@@ -7,11 +7,11 @@ import { app, clipboard, shell } from 'electron';
 import { endingOf, isImage } from '../formats/formats';
 import { decodePage } from '../formats/page-text';
 import type { Fleet } from '../remote/fleet';
+import { standaloneDocumentOf } from '../serving/page-document';
+import type { PageServer } from '../serving/page-server';
 import { writeAtomically } from '../system/files/atomic-file';
 import type { Home } from '../system/home/home';
 import type { Handlers } from '../system/link/calls';
-import { standaloneDocumentOf } from './page-document';
-import type { PageProtocol } from './page-protocol';
 import type { AppWindow } from './window';
 
 const FILE_TYPES: Record<ExportFormat, { name: string; ending: string }> = {
@@ -29,7 +29,7 @@ export function desktopHandlers(
   home: Home,
   { requests: core, hostOf }: Fleet,
   window: AppWindow,
-  protocol: PageProtocol,
+  protocol: PageServer,
 ): Handlers<typeof desktopRequests> {
   return {
     'app.listening': () => window.outbox.release(),

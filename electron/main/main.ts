@@ -8,17 +8,16 @@ import { logError, logTo } from '../system/files/log';
 import { Home } from '../system/home/home';
 import { ensureWritable, lockHome } from '../system/home/lock';
 import { appHandlers } from './app-handlers';
-import { serveAppFiles } from './app-protocol';
+import { serveSchemes } from './app-protocol';
 import { runInBackground } from './background';
 import { desktopHandlers } from './desktop-handlers';
 import { isInPassingPlace, offerMoveToApplications } from './install-place';
 import { serveWindow } from './ipc';
 import { keepAwakeWhileWorking } from './keep-awake';
 import { keepChromiumLean } from './lean-chromium';
-import { configureChromium, lockDown } from './lockdown';
+import { configureChromium } from './lockdown';
 import { installMenu } from './menu';
 import { notifyOfInbox } from './notifications';
-import { PageProtocol } from './page-protocol';
 import { lazyPreviewHandlers } from './preview-handlers';
 import { AppWindow } from './window';
 import { openPlaceFile } from './window-place';
@@ -44,9 +43,8 @@ async function start(home: Home): Promise<void> {
   serveWindow(core, window, {
     ...handlers,
     ...lazyPreviewHandlers(core, window),
-    ...desktopHandlers(home, core, window, new PageProtocol(lockDown())),
+    ...desktopHandlers(home, core, window, serveSchemes()),
   });
-  serveAppFiles();
   installMenu(core.events, window);
   window.show();
 

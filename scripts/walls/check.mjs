@@ -9,6 +9,12 @@ import { writesIn } from './writes.mjs';
 /** Tests and tools, which may import from any layer. */
 const OUTSIDE_LAYERS = /^(e2e|scripts|bin)\/|^[^/]+\.config\.m?ts$|\.test\.tsx?$/;
 const IS_TEST = /\.test\.tsx?$/;
+/** The scripts that run inside a page or a preview, each with the part that puts it there as text and never runs it. */
+const FRAME_SCRIPTS = new Map([
+  ['renderer/frame/frame.ts', 'electron/serving'],
+  ['renderer/frame/preview/inspector.ts', 'electron/main'],
+  ['renderer/frame/preview/source.ts', 'electron/main'],
+]);
 
 /**
  * @param {import('./imports.mjs').Import} anImport
@@ -23,13 +29,7 @@ function faultOf({ file, specifier, target }) {
       return 'only electron/main and electron/preload may import Electron';
     return isBuiltin(specifier) && !file.startsWith('electron/') ? `${from.name} may not import Node` : undefined;
   }
-  // Main serves this script to pages as text, and never runs it.
-  if (
-    from.name === 'electron/main' &&
-    /^renderer\/frame\/(frame|preview\/(inspector|source))\.ts$/.test(target) &&
-    specifier.endsWith('?bundle=iife')
-  )
-    return undefined;
+  if (FRAME_SCRIPTS.get(target) === from.name && specifier.endsWith('?bundle=iife')) return undefined;
   const to = OUTSIDE_LAYERS.test(target) ? undefined : partOf(target);
   return to && mayImport(from, to) ? undefined : `${from.name} may not import ${to?.name ?? target}`;
 }

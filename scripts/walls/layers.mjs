@@ -16,7 +16,7 @@ const NODE_LAYERS = [
     'electron/core/workspaces',
     'electron/core/settings',
   ],
-  ['electron/agents', 'electron/writer'],
+  ['electron/agents', 'electron/writer', 'electron/serving'],
   ['electron/pty-host', 'electron/exchange', 'electron/git', 'electron/formats'],
   ['electron/system/home'],
   ['electron/system/link', 'electron/system/shell'],

@@ -4,7 +4,7 @@ import { libraryPath } from '@shared/page-libraries';
 import frameScript from '../../renderer/frame/frame.ts?bundle=iife';
 import frameStyles from '../../resources/page-frame.css?raw';
 import { lookOf } from '../formats/page-look';
-import { readOwnFile } from './page-files';
+import { readOwnFile } from './own-files';
 
 const FRAME_SCRIPT_HASH = `'sha256-${createHash('sha256').update(frameScript).digest('base64')}'`;
 const MERMAID = libraryPath('mermaid.js');

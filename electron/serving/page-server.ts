@@ -1,11 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { OpenedPage } from '@shared/page';
 import type { RenderedPage } from '@shared/page-format';
-import { type ProtocolResponse, protocol } from 'electron';
-import { logError } from '../system/files/log';
-import { PAGE_SCHEME } from './lockdown';
+import { readOwnFile } from './own-files';
 import { documentOf, policyFor } from './page-document';
-import { readOwnFile } from './page-files';
 
 /** Older pages are forgotten, to bound memory. A frame asks for its page right after it is opened. */
 const SERVED_PAGES = 4;
@@ -27,25 +24,15 @@ function newHost(): string {
 }
 
 /** Serves each opened page at an address of its own, which gives it a process of its own and which no other can guess. */
-export class PageProtocol {
+export class PageServer {
   private readonly served = new Map<string, RenderedPage>();
   private nextHost = newHost();
 
-  /** No page is served until `lockedDown` has resolved. */
-  constructor(lockedDown: Promise<void>) {
-    protocol.registerBufferProtocol(PAGE_SCHEME, ({ url }, reply) => {
-      lockedDown
-        .then(() => this.respond(new URL(url)))
-        .then(reply, (error: unknown) => {
-          logError(error);
-          reply({ statusCode: 500, data: Buffer.alloc(0) });
-        });
-    });
-  }
+  constructor(private readonly scheme: string) {}
 
   /** A frame with this address starts the process that the next page will get. */
   get spareUrl(): string {
-    return `${PAGE_SCHEME}://${this.nextHost}${SPARE_PATH}`;
+    return `${this.scheme}://${this.nextHost}${SPARE_PATH}`;
   }
 
   serve(page: RenderedPage): Pick<OpenedPage, 'url'> {
@@ -53,10 +40,11 @@ export class PageProtocol {
     this.nextHost = newHost();
     this.served.set(host, page);
     for (const old of [...this.served.keys()].slice(0, -SERVED_PAGES)) this.served.delete(old);
-    return { url: `${PAGE_SCHEME}://${host}/` };
+    return { url: `${this.scheme}://${host}/` };
   }
 
-  private async respond({ host, pathname }: URL): Promise<ProtocolResponse> {
+  async respond({ url }: Request): Promise<Response> {
+    const { host, pathname } = new URL(url);
     const own = await readOwnFile(pathname);
     if (own) {
       // A sandboxed frame has no origin, and fonts and modules are fetched across origins.
@@ -65,15 +53,15 @@ export class PageProtocol {
         'access-control-allow-origin': '*',
         'cache-control': 'max-age=86400, immutable',
       };
-      return { data: own.bytes, headers };
+      return new Response(own.bytes, { headers });
     }
     const page = pathname === '/' ? this.served.get(host) : pathname === SPARE_PATH && SPARE_PAGE;
-    if (!page) return { statusCode: 404, data: Buffer.alloc(0) };
+    if (!page) return new Response(null, { status: 404 });
     const headers = {
       'content-type': 'text/html; charset=utf-8',
-      'content-security-policy': `${policyFor(page, (path) => `${PAGE_SCHEME}://${host}${path}`)}; ${FRAME_POLICY}`,
+      'content-security-policy': `${policyFor(page, (path) => `${this.scheme}://${host}${path}`)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
-    return { data: Buffer.from(documentOf(page)), headers };
+    return new Response(documentOf(page), { headers });
   }
 }
