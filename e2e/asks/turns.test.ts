@@ -5,7 +5,7 @@ import { AgentRig, eventually } from './agent-rig';
 
 const WRITING = {
   claude: ['--allowedTools=Bash,EnterWorktree'],
-  codex: ['--sandbox', 'workspace-write'],
+  codex: [],
   opencode: [],
 };
 

@@ -34,7 +34,7 @@ export interface Agent {
   conversationNamedBy?(args: string[]): string | undefined;
   launch(context: LaunchContext): Promise<Launch>;
   watch(context: WatchContext): Watcher;
-  /** The last arguments of a first launch, which have it start on this message. */
+  /** The last arguments of a session that is to start on this message. `launch` keeps it off the command line. */
   promptArguments?(prompt: string): string[];
   /** The arguments that hold for any conversation: without a prompt, and without those that pick one. */
   lastingArguments?(args: string[]): string[];
@@ -83,6 +83,8 @@ export interface Launch {
   command: string;
   args: string[];
   env?: Record<string, string>;
+  /** A file to give the program as its standard input, in place of the terminal. Not on Windows. */
+  input?: string;
   /** Where it is known before the agent starts. */
   conversationId?: string;
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
@@ -30,17 +30,21 @@ async function launch(agent: Agent, args: string[], again?: LaunchContext['again
   const launched = await agent.launch({ exchange, dir, env: { HOME: dir, PATH: '/bin' }, args, again, without });
   const isOurs = (word = ''): boolean =>
     word.includes(dir) || /^(tui|mcp_servers\.recto|shell_environment_policy)\.|^mcp_optional/.test(word);
-  const own = launched.args.filter((word, at) => !isOurs(word) && !isOurs(launched.args[at + 1]));
+  // A prompt that went into its file is shown in its place on the line.
+  const kept = existsSync(exchange.prompt) ? readFileSync(exchange.prompt, 'utf8') : '';
+  const words = launched.args.map((word) => word.replace(/My message is in the file .*/, `file:${kept}`));
+  if (launched.input) words.push(`input:${kept}`);
+  const own = words.filter((word, at) => !isOurs(word) && !isOurs(words[at + 1]));
   return { ...launched, line: own.join(' '), exchange };
 }
 
 test.each([
   [claude, '--continue --model opus', '--continue --model opus', `--resume ${ID} --model opus`],
-  [claude, `-r ${OTHER} --fork-session hello`, `-r ${OTHER} --fork-session -- hello`, `--resume ${ID}`],
+  [claude, `-r ${OTHER} --fork-session hello`, `-r ${OTHER} --fork-session input:hello`, `--resume ${ID}`],
   [
     claude,
     `--session-id ${ID} --add-dir a b -- -c`,
-    `--session-id ${ID} --add-dir a b -- -c`,
+    `--session-id ${ID} --add-dir a b input:-c`,
     `--resume ${ID} --add-dir a b`,
   ],
   [
@@ -50,16 +54,17 @@ test.each([
     `--resume ${ID} --append-system-prompt --resume`,
   ],
   [claude, '--resume --later-option value', '--resume --later-option value', `--resume ${ID} --later-option value`],
+  [codex, 'resume --last go', 'resume --no-daemon --last -- file:go', `resume --no-daemon -- ${ID}`],
   [codex, 'resume --last -m resume', 'resume --no-daemon --last -m resume', `resume --no-daemon -m resume -- ${ID}`],
   [
     codex,
     `-s read-only fork ${OTHER} go`,
-    `fork --no-daemon -s read-only -- ${OTHER} go`,
+    `fork --no-daemon -s read-only -- ${OTHER} file:go`,
     `resume --no-daemon -s read-only -- ${ID}`,
   ],
-  [codex, '-c a=1 -i x.png -- fork', '--no-daemon -c a=1 -i x.png -- fork', `resume --no-daemon -c a=1 -- ${ID}`],
+  [codex, '-c a=1 -i x.png -- fork', '--no-daemon -c a=1 -i x.png -- file:fork', `resume --no-daemon -c a=1 -- ${ID}`],
   [opencode, 'shop -s ses_1 --fork -m a/b', 'shop -s ses_1 --fork -m a/b', `shop --session ${ID} -m a/b`],
-  [opencode, '--prompt hi --continue', '--prompt hi --continue', `--session ${ID}`],
+  [opencode, '--prompt hi --continue', '--continue --prompt=file:hi', `--session ${ID}`],
 ])('case %#: arguments hold on a first launch, and are not repeated wrongly', async (agent, given, first, restored) => {
   expect((await launch(agent, given.split(' '))).line).toBe(first);
   expect((await launch(agent, given.split(' '), RESUMED)).line).toBe(restored);
@@ -96,7 +101,7 @@ test('Codex gets a server of its own, with the user’s settings, unless an argu
   ]);
   const socket = `unix://${exchange.home.socket('server-tab')}`;
   expect(args.slice(3, 7)).toEqual(['--remote', socket, '--cd', join(exchange.dropFolder, 'shop')]);
-  expect(args.slice(-5)).toEqual(['-c', given[1], '--search', '--', 'go']);
+  expect(args.slice(-3)).toEqual(['-c', given[1], '--search']);
   for (const line of ['--add-dir x', '-p work', '--worktree', '--no-daemon', '--newer', '--yolo', '-c sandbox_mode=x'])
     expect((await launch(codex, line.split(' '), undefined, [])).command, line).toBe('codex');
   expect(canHaveServer(parseArguments([], { none: [], one: [] }), { without: [] }, 'win32')).toBe(false);

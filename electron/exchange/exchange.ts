@@ -59,6 +59,11 @@ export class Exchange {
     return join(this.root, 'record.json');
   }
 
+  /** The message that the agent was started on. */
+  get prompt(): string {
+    return join(this.root, 'prompt.txt');
+  }
+
   get requests(): string {
     return join(this.root, 'requests');
   }

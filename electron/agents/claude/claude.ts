@@ -4,6 +4,7 @@ import { Id } from '@shared/ids';
 import { writeIfChanged } from '../../system/files/atomic-file';
 import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
 import { afterOptions, findOption, optionWords, type ParsedArguments } from '../arguments';
+import { keepPrompt } from '../prompt';
 import { FIRST_LAUNCH_ONLY, parseClaudeArguments, picksConversation, resumedId } from './arguments';
 import { writePlugin } from './plugin';
 import { claudeFiles } from './reports';
@@ -64,6 +65,10 @@ export const claude: Agent = {
     const settingsPath = join(exchange.agentFolder, 'settings.json');
     await writeIfChanged(settingsPath, JSON.stringify(await launchSettings(parsed, context)));
     await writeIfChanged(claudeFiles(exchange).bell, '');
+    const pointer =
+      again || !parsed.positionals.length ? [] : [await keepPrompt(context, parsed.positionals.join(' '))];
+    // Claude Code takes its standard input for a first message, and then reads its keys from the terminal.
+    const input = pointer.length > 0 && process.platform !== 'win32' ? exchange.prompt : undefined;
     const server = { command: exchange.home.launcher('webpane'), args: ['mcp'], alwaysLoad: true };
     const ours = [
       ['--mcp-config', JSON.stringify({ mcpServers: { recto: server } })],
@@ -80,8 +85,9 @@ export const claude: Agent = {
           ...(without.includes('--settings') ? [] : ['--settings']),
           ...(again ? FIRST_LAUNCH_ONLY : []),
         ]),
-        ...afterOptions(again ? [] : parsed.positionals),
+        ...afterOptions(input ? [] : pointer),
       ],
+      input,
       conversationId: without.includes('--session-id') && !again ? undefined : conversation.conversationId,
     };
   },

@@ -17,6 +17,8 @@ export interface CodexArguments extends ParsedArguments {
   subcommand?: 'resume' | 'fork';
   /** Whether the thread lives in a server elsewhere, with no files on this machine. */
   isRemote: boolean;
+  /** The first message. It is not among the positionals. */
+  prompt?: string;
 }
 
 export function parseCodexArguments(args: string[]): CodexArguments {
@@ -24,13 +26,15 @@ export function parseCodexArguments(args: string[]): CodexArguments {
   const isRemote = Boolean(findOption(parsed, '--remote', '--cloud'));
   const beforeDashes = parseArguments(args.slice(0, args.includes('--') ? args.indexOf('--') : undefined), OPTIONS);
   const [first] = beforeDashes.positionals;
-  if (first !== 'resume' && first !== 'fork') return { ...parsed, isRemote };
-  return { options: parsed.options, positionals: parsed.positionals.slice(1), subcommand: first, isRemote };
+  const subcommand = first === 'resume' || first === 'fork' ? first : undefined;
+  const words = parsed.positionals.slice(subcommand ? 1 : 0);
+  const positionals = words.splice(0, subcommand && !findOption(parsed, '--last') ? 1 : 0);
+  return { options: parsed.options, positionals, subcommand, isRemote, prompt: words.join(' ') || undefined };
 }
 
-/** `resume` also takes a thread's name, and after `--last` the word is a prompt. */
+/** `resume` also takes a thread's name. */
 export function resumedThread(parsed: CodexArguments): string | undefined {
   const [id] = parsed.positionals;
   const isThread = isId(id) && /^[0-9a-f-]{36}$/i.test(id);
-  return parsed.subcommand === 'resume' && isThread && !findOption(parsed, '--last') ? id : undefined;
+  return parsed.subcommand === 'resume' && isThread ? id : undefined;
 }

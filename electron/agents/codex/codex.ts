@@ -1,7 +1,9 @@
+import { writeAtomically } from '../../system/files/atomic-file';
 import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
-import { afterOptions, optionWords } from '../arguments';
-import { FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
-import { canHaveServer, launchWithServer, removeServerSocket } from './own-server';
+import { afterOptions, findOption, optionWords } from '../arguments';
+import { keepPrompt } from '../prompt';
+import { type CodexArguments, FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
+import { canHaveServer, launchWithServer, removeServerSocket, unsentPrompt } from './own-server';
 import { CODEX } from './program';
 import { codexHome, findRollouts } from './storage';
 import { TITLE_ITEMS } from './title';
@@ -41,6 +43,19 @@ async function threadToResume({ again, env }: LaunchContext): Promise<string | u
   return undefined;
 }
 
+/** Leaves the first prompt for the watcher to send through the server. Failing that, gives the argument for it. */
+async function passPrompt(parsed: CodexArguments, context: LaunchContext): Promise<string[]> {
+  const { prompt } = parsed;
+  if (!prompt) return [];
+  // A Codex on another machine could not read a file of ours.
+  if (parsed.isRemote) return [prompt];
+  // Codex sends the images at once, and only a prompt among its arguments goes with them.
+  if (!canHaveServer(parsed, context) || findOption(parsed, '-i', '--image'))
+    return [await keepPrompt(context, prompt)];
+  await writeAtomically(unsentPrompt(context.exchange), prompt, { durable: false });
+  return [];
+}
+
 export const codex: Agent = {
   id: 'codex',
   ...CODEX,
@@ -58,7 +73,7 @@ export const codex: Agent = {
     const resumed = await threadToResume(context);
     const [subcommand, positionals] = context.again
       ? [resumed && 'resume', resumed ? [resumed] : []]
-      : [parsed.subcommand, parsed.positionals];
+      : [parsed.subcommand, [...parsed.positionals, ...(await passPrompt(parsed, context))]];
     const ours = configFlags(context);
     const spent = context.again ? FIRST_LAUNCH_ONLY : [];
     const line = (flags: string[], except: string[]): string[] => [

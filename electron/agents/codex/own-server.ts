@@ -23,6 +23,11 @@ export function serverSocket({ home, sessionId }: Exchange): string {
   return home.socket(`server-${sessionId}`);
 }
 
+/** Holds the first prompt until the TUI has a thread to send it to. */
+export function unsentPrompt({ agentFolder }: Exchange): string {
+  return join(agentFolder, 'unsent-prompt.txt');
+}
+
 export function canHaveServer(
   { options }: ParsedArguments,
   { without, isWrapped }: Pick<LaunchContext, 'without' | 'isWrapped'>,

@@ -109,6 +109,13 @@ export class ServerLink {
     return true;
   }
 
+  /** Starts a turn in the loaded thread whose id begins with `idPrefix`. */
+  async startTurn(idPrefix: string, text: string): Promise<void> {
+    const loaded = Loaded.parse(await this.client?.call('thread/loaded/list', {})).data;
+    const threadId = loaded.find((id) => id.startsWith(idPrefix));
+    await this.client?.call('turn/start', { threadId, input: [{ type: 'text', text }] });
+  }
+
   dispose(): void {
     this.isDisposed = true;
     this.client?.close();

@@ -1,7 +1,8 @@
+import { readFile, rename } from 'node:fs/promises';
 import { quoteOn } from '@shared/quote';
 import { z } from 'zod';
 import type { Signals } from '../../pty-host/protocol';
-import { parseJson } from '../../system/files/files';
+import { exists, parseJson } from '../../system/files/files';
 import { childEnvironment } from '../../system/processes/environment';
 import type { Observation, WatchContext, Watcher } from '../agent';
 import type { Ask, Verdict } from '../ask';
@@ -12,7 +13,7 @@ import { limitResetOf } from '../reported-values';
 import { TurnCounter } from '../turn-counter';
 import { parseCodexArguments } from './arguments';
 import { codexInputBox, isCodexBoxEmpty, pasteRestOn } from './input-box';
-import { serverSocket } from './own-server';
+import { serverSocket, unsentPrompt } from './own-server';
 import { CODEX } from './program';
 import { ServerLink } from './server-link';
 import { CodexQuestions, questionAsk } from './server-requests';
@@ -39,6 +40,9 @@ export class CodexWatcher implements Watcher {
   private readonly server: ServerLink;
   private showsPlanPrompt = false;
   private thread: FollowedThread | undefined;
+  /** Whether the launch's prompt has yet to start its turn. Undefined until the first look. */
+  private awaitsPrompt: boolean | undefined;
+  private promptProblem: string | undefined;
   private lastOccasion = '';
   private isDisposed = false;
 
@@ -62,6 +66,8 @@ export class CodexWatcher implements Watcher {
     await (isNews ? this.thread?.search() : this.thread?.read());
     // Not before the TUI has its thread: Codex records the server's first client as the thread's origin.
     if (isNews && idPrefix && this.context.pid !== undefined) void this.server.follow();
+    this.awaitsPrompt ??= this.context.pid !== undefined && (await exists(unsentPrompt(this.context.exchange)));
+    if (this.awaitsPrompt && idPrefix && state === 'idle') await this.sendPrompt(idPrefix);
     const screen = this.thread?.summary.plan && state === 'idle' ? await this.context.readScreen() : undefined;
     this.showsPlanPrompt = Boolean(
       screen && codexInputBox(screen) === undefined && screen.lines.some((line) => line.trim() === PLAN_PROMPT),
@@ -87,7 +93,7 @@ export class CodexWatcher implements Watcher {
       activity: summary?.activity,
       limit:
         error?.kind === 'limit' ? { resetsAt: limitResetOf(summary?.status), continuesByItself: false } : undefined,
-      unavailable: this.isRemote ? REMOTE : !thread && hasHadTurn ? UNKNOWN_THREAD : undefined,
+      unavailable: this.isRemote ? REMOTE : !thread && hasHadTurn ? UNKNOWN_THREAD : this.promptProblem,
       noticeHeld: summary?.isQueuePaused && activity.state !== 'working' ? QUEUE_PAUSED : undefined,
     });
   }
@@ -112,6 +118,18 @@ export class CodexWatcher implements Watcher {
     this.isDisposed = true;
     this.server.dispose();
     this.thread?.dispose();
+  }
+
+  private async sendPrompt(idPrefix: string): Promise<void> {
+    const { exchange } = this.context;
+    await this.server.follow();
+    if (!this.server.isConnected || !(await exists(unsentPrompt(exchange)))) return;
+    // The file is moved first, so that a crash cannot have the prompt sent twice.
+    await rename(unsentPrompt(exchange), exchange.prompt);
+    await this.server.startTurn(idPrefix, await readFile(exchange.prompt, 'utf8')).catch(() => {
+      this.awaitsPrompt = false;
+      this.promptProblem = `Codex did not take its first prompt, which is in ${exchange.prompt}.`;
+    });
   }
 
   /** The title also names a side conversation, which has no files, and a subagent that the user is looking at. */
@@ -160,6 +178,8 @@ export class CodexWatcher implements Watcher {
     // Codex reports idle before it has a thread, and may yet open a start-up dialog.
     const state = reported.state ?? title.state;
     if (turns === 0 && state === 'idle' && !title.idPrefix) return {};
+    if (turns > 0 || this.thread?.summary.isTurnUnfinished) this.awaitsPrompt = false;
+    if (this.awaitsPrompt && state === 'idle') return { state: 'starting', turns };
     // Codex drops its error report at the next key press; the failure stands until another turn.
     return { state: state === 'idle' && turns > 0 && this.thread?.summary.error ? 'error' : state, turns };
   }

@@ -23,7 +23,10 @@ const TuiConfig = z.looseObject({
 });
 
 /** The variables that add our MCP server and plugin, on top of what the user already has in them. */
-export async function launchVariables(context: SessionContext, forkOf?: string): Promise<Record<string, string>> {
+export async function launchVariables(
+  context: SessionContext,
+  start: Pick<PluginOptions, 'forkOf' | 'prompt'>,
+): Promise<Record<string, string>> {
   const { exchange } = context;
   const [pluginPath, tuiPath] = [join(exchange.agentFolder, 'plugin.mjs'), join(exchange.agentFolder, 'tui.json')];
   const options: PluginOptions = {
@@ -31,7 +34,7 @@ export async function launchVariables(context: SessionContext, forkOf?: string):
     sessionId: exchange.sessionId,
     folder: exchange.agentFolder,
     report: reportPath(exchange),
-    forkOf,
+    ...start,
   };
   const tui = await userTuiConfig(context);
   await writeIfChanged(pluginPath, pluginSource);

@@ -1,6 +1,7 @@
 import type { Agent } from '../agent';
 import { findOption, optionWords } from '../arguments';
 import { watchTerminal } from '../command/command';
+import { keepPrompt } from '../prompt';
 import { FIRST_LAUNCH_ONLY, namedSession, parseOpencodeArguments } from './arguments';
 import { launchVariables } from './configuration';
 import { OPENCODE } from './program';
@@ -32,11 +33,20 @@ export const opencode: Agent = {
     const parsed = parseOpencodeArguments(args);
     const resumed = again?.conversationId ? ['--session', again.conversationId] : [];
     const forkOf = !again && findOption(parsed, '--fork') ? namedSession(parsed) : undefined;
+    const prompt = again ? undefined : findOption(parsed, '--prompt')?.values[0];
+    const pointer = prompt && (await keepPrompt(context, prompt));
+    // The plugin sends a prompt from the home screen, which some launches skip.
+    const isForPlugin = pointer && !findOption(parsed, '--pure', '--mini', '-c', '--continue', '-s', '--session');
     return {
       command: 'opencode',
       // OpenCode's one positional is the project folder, which holds for every launch.
-      args: again ? [...parsed.positionals, ...resumed, ...optionWords(parsed, FIRST_LAUNCH_ONLY)] : args,
-      env: await launchVariables(context, forkOf),
+      args: [
+        ...parsed.positionals,
+        ...resumed,
+        ...optionWords(parsed, again ? FIRST_LAUNCH_ONLY : ['--prompt']),
+        ...(pointer && !isForPlugin ? [`--prompt=${pointer}`] : []),
+      ],
+      env: await launchVariables(context, { forkOf, prompt: isForPlugin ? context.exchange.prompt : undefined }),
       conversationId: again ? again.conversationId : opencode.conversationNamedBy?.(args),
     };
   },

@@ -86,8 +86,13 @@ export async function prepareLaunch(
     isWrapped: Boolean(wrapper),
   });
   const env = withOverrides(context.env, launch.env ?? {});
+  const command = await commandFor(agent, [launch.command, ...launch.args], { ...asTyped, env }, dir);
+  const redirected = launch.input && {
+    file: '/bin/sh',
+    args: ['-c', 'exec "$@" <"$0"', launch.input, command.file, ...command.args],
+  };
   return {
-    command: { ...(await commandFor(agent, [launch.command, ...launch.args], { ...asTyped, env }, dir)), cwd: dir },
+    command: { ...command, ...redirected, cwd: dir },
     conversationId: launch.conversationId,
     homeVariables,
     leftOut,

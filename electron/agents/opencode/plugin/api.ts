@@ -56,7 +56,9 @@ export interface PluginApi {
   route: { current: { name: string; params?: { sessionID?: string } } };
   ui: { dialog: { open: boolean } };
   event: { on<Name extends keyof Events>(name: Name, handler: (event: { properties: Events[Name] }) => void): void };
+  renderer: { currentFocusedEditor: object | null };
   state: {
+    ready: boolean;
     provider: { id: string; models: Record<string, { name?: string; limit?: { context?: number } }> }[];
     path: { worktree: string };
     part(
@@ -68,5 +70,10 @@ export interface PluginApi {
       todo?(id: string): { content: string; status: string }[];
     };
   };
-  client: { session: { promptAsync: Call }; permission: { reply: Call }; question: { reply: Call } };
+  client: {
+    session: { promptAsync: Call };
+    permission: { reply: Call };
+    question: { reply: Call };
+    tui: { appendPrompt: Call; submitPrompt: Call };
+  };
 }

@@ -1,5 +1,5 @@
 // Runs inside OpenCode's TUI. It reports the session on screen, offers its asks and hands it notices.
-import { existsSync, watch } from 'node:fs';
+import { existsSync, readFileSync, watch } from 'node:fs';
 import { writeAtomically } from '../../../system/files/atomic-file';
 import { coalesce } from '../../../system/scheduling';
 import { leaveNotice, takeNotices } from '../../notice-folder';
@@ -22,6 +22,8 @@ export interface PluginOptions {
   report: string;
   /** The session that `--fork` copies. */
   forkOf?: string;
+  /** The file that holds the first prompt, until that has been sent. */
+  prompt?: string;
 }
 
 class Reporter {
@@ -45,6 +47,7 @@ class Reporter {
 
   private readonly update = coalesce(async () => {
     try {
+      await this.sendFirstPrompt();
       const report = this.report();
       const text = JSON.stringify(report);
       if (text !== this.written) await writeAtomically(this.options.report, text, { durable: false });
@@ -57,6 +60,17 @@ class Reporter {
       // An error of ours must not disturb OpenCode's screen. The next poll tries again.
     }
   });
+
+  /** The prompt goes through the input box, so that it runs under the agent, model and effort that the box shows. */
+  private async sendFirstPrompt(): Promise<void> {
+    const { state, ui, renderer, client } = this.api;
+    const { prompt } = this.options;
+    if (!prompt || !state.ready || ui.dialog.open || !renderer.currentFocusedEditor) return;
+    this.options.prompt = undefined;
+    // Without the space, a last word such as "@cart" would open the list of files, and nothing would be sent.
+    await client.tui.appendPrompt({ text: `${readFileSync(prompt, 'utf8')} ` });
+    await client.tui.submitPrompt({});
+  }
 
   private report(): Report {
     const { api, activity } = this;
