@@ -14,6 +14,8 @@ export interface Caller {
   isOwn: boolean;
   /** Another agent CLI, started from inside the session. It may publish, but takes no answers. */
   isNested?: boolean;
+  /** Set for a subagent. It sees only the answers to its own pages, and those stay due for the main conversation. */
+  subagentId?: string;
 }
 
 export interface CallerRule {

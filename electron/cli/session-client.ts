@@ -76,7 +76,9 @@ export class SessionClient {
 
   /** Undefined if the app is closed: the page then waits for it. */
   async publish(page: Omit<PublishRequest, 'kind'>, waitForApp?: AbortSignal): Promise<Published | undefined> {
-    const path = join(this.exchange.replies, `${await this.send({ kind: 'publish', ...page })}.json`);
+    const requestId = await this.send({ kind: 'publish', ...page });
+    await this.markForSubagent(requestId);
+    const path = join(this.exchange.replies, `${requestId}.json`);
     const waitMs = waitForApp ? 0 : await this.replyTimeMs();
     const signal = waitForApp ?? AbortSignal.timeout(waitMs);
     const reply = await waitForFiles([this.exchange.replies], () => readJson(path, Reply), signal);
@@ -106,7 +108,8 @@ export class SessionClient {
     }
     const { answers = [], conversationId = this.ownConversationId } = found ?? {};
     const confirm = async (): Promise<void> => {
-      if (answers.length)
+      if (this.subagentFolder) await Promise.all(answers.map(({ id }) => this.markForSubagent(id)));
+      else if (answers.length)
         await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), waitingSince }, conversationId);
     };
     return { answers, confirm, readImage: (path) => this.filesOf(conversationId).readImage(path) };
@@ -123,6 +126,17 @@ export class SessionClient {
     return this.caller.conversationId ?? pendingConversationId(this.exchange.sessionId);
   }
 
+  /** Holds an empty file for each publish request of the calling subagent, and each answer that it has had. */
+  private get subagentFolder(): string | undefined {
+    return this.caller.subagentId && join(this.exchange.agentFolder, 'subagents', this.caller.subagentId);
+  }
+
+  private async markForSubagent(name: string): Promise<void> {
+    // A sandbox forbids the write. The subagent then gets an answer only by waiting as it publishes.
+    if (this.subagentFolder)
+      await writeAtomically(join(this.subagentFolder, name), '', { durable: false }).catch(() => {});
+  }
+
   private filesOf(id: string): ConversationFiles {
     return new ConversationFiles(this.exchange.home, { agent: this.card.agent, id });
   }
@@ -132,17 +146,25 @@ export class SessionClient {
     to,
   }: AnswerQuery): Promise<{ answers: Answer[]; conversationId: string } | undefined> {
     if (this.caller.isNested && !to) return undefined;
-    let conversationId = to?.folderId ?? this.ownConversationId;
+    const marks = this.subagentFolder ? await listFolder(this.subagentFolder) : undefined;
+    let conversationId = to?.folderId ?? (marks && !this.caller.isOwn ? this.card.folderId : this.ownConversationId);
     if (conversationId === pendingConversationId(this.exchange.sessionId)) {
       conversationId = (await readJson(this.exchange.card, SessionCard))?.folderId ?? conversationId;
     }
     const files = this.filesOf(conversationId);
     // Receipts first: the app marks an answer before it removes the receipt.
-    const taken = new Set(all ? [] : [...(await this.unreadReceipts()), ...(await listFolder(files.own('delivered')))]);
+    const taken = new Set(
+      all ? [] : (marks ?? [...(await this.unreadReceipts()), ...(await listFolder(files.own('delivered')))]),
+    );
     const found = await files.readAnswers((await files.answerIds()).filter((id) => !taken.has(id)));
-    const answers = to
-      ? found.filter(({ page, revision }) => page === to.name && revision >= to.revision).slice(0, 1)
-      : found;
+    let answers = found;
+    if (to) answers = found.filter(({ page, revision }) => page === to.name && revision >= to.revision).slice(0, 1);
+    else if (marks) {
+      const own = (await files.readRecords()).filter(([, { requestId = '' }]) => marks.includes(requestId));
+      answers = found.filter(({ page, revision }) =>
+        own.some(([name, record]) => name === page && record.revision === revision),
+      );
+    }
     return answers.length ? { answers, conversationId } : undefined;
   }
 

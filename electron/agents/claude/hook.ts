@@ -3,7 +3,7 @@
 
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { appendFile, readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { mcpReadyPath, mcpStartedPath } from '../../exchange/mcp-ready';
@@ -18,6 +18,8 @@ const WAKE = 2;
 const MCP_START_MS = 5000;
 /** Many sessions that start together make each other slow. */
 const MCP_READY_MS = 25_000;
+/** Enough to tell commands apart. One may hold a whole page. */
+const COMMAND_CHARACTERS = 1000;
 
 const [kind, agentFolder = ''] = process.argv.slice(2);
 const files = claudeFiles({ agentFolder });
@@ -51,6 +53,11 @@ async function onFileChanged(payload: Record<string, unknown>): Promise<void> {
   process.exitCode = WAKE;
 }
 
+async function onToolCall({ tool_use_id, agent_id, tool_input }: Record<string, unknown>): Promise<void> {
+  const command = (tool_input as { command?: string }).command?.slice(0, COMMAND_CHARACTERS);
+  await appendFile(files.calls, `${JSON.stringify({ tool_use_id, agent_id, command })}\n`, { mode: 0o600 });
+}
+
 /** The user's own status command gets the same input and shell that it would get without Recto. */
 async function runUserStatusCommand(input: string): Promise<void> {
   const [file, ...args]: string[] = JSON.parse(await readFile(files.userStatusCommand, 'utf8').catch(() => '[]'));
@@ -65,6 +72,7 @@ async function main(): Promise<void> {
     const payload = JSON.parse(input);
     if (kind === 'start') await onSessionStart(payload);
     else if (kind === 'bell') await onFileChanged(payload);
+    else if (kind === 'call') await onToolCall(payload);
     else if (kind === 'ask') await (await import('./ask-hook')).awaitAnswer(agentFolder, payload);
     else await writeJson(files.status, { ...payload, reported_at: new Date().toISOString() }, { durable: false });
   } catch {

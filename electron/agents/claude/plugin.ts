@@ -21,6 +21,11 @@ export async function writePlugin({ exchange, env }: SessionContext): Promise<st
   const hooks = {
     SessionStart: [{ hooks: [hook('start')] }],
     PermissionRequest: [{ hooks: [{ ...hook('ask'), timeout: ASK_SECONDS }] }],
+    // Claude Code tests the matcher and the `if` itself, so other tool calls start no process.
+    PreToolUse: [
+      { matcher: 'mcp__recto__get_answers|mcp__recto__publish_page', hooks: [hook('call')] },
+      { matcher: 'Bash', hooks: [{ ...hook('call'), if: 'Bash(*webpane*)' }] },
+    ],
     FileChanged: [{ hooks: [{ ...hook('bell'), ...wake }] }],
   };
   await Promise.all([

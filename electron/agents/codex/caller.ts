@@ -10,6 +10,8 @@ export const codexCaller: CallerRule = {
     const conversationId = Id.safeParse(mcpMeta ? mcpMeta.threadId : env.CODEX_THREAD_ID).data ?? card.conversationId;
     // A subagent shares the MCP server, but has a thread of its own.
     const isUserThread = FromUser.safeParse(mcpMeta?.['x-codex-turn-metadata']).success;
-    return { conversationId, isOwn: isUserThread || conversationId === card.conversationId };
+    const isOwn = isUserThread || conversationId === card.conversationId;
+    const rootId = (mcpMeta ? mcpMeta.sessionId : env.CODEX_SESSION_ID) ?? conversationId;
+    return { conversationId, isOwn, subagentId: isOwn || rootId === conversationId ? undefined : conversationId };
   },
 };

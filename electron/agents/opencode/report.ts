@@ -11,6 +11,8 @@ export const Report = z.object({
   sessionId: Id.optional(),
   /** The root of the session that is running a tool, which need not be the one on screen. */
   actingId: Id.optional(),
+  /** While a subagent is at work: the running tool calls that may reach Recto, the likeliest last. */
+  calls: z.array(z.object({ isMcp: z.boolean(), subagentId: Id.optional() })).optional(),
   forkedFrom: Id.optional(),
   title: z.string().optional(),
   dir: z.string().optional(),

@@ -1,5 +1,5 @@
 import type { Report } from '../report';
-import type { Asked, Failure, PluginApi, SessionStatus } from './api';
+import type { Asked, Failure, Part, PluginApi, SessionStatus } from './api';
 
 const LIMIT_WORDS = /rate.?limit|usage limit|quota|limit (reached|exceeded)/i;
 /** A shorter wait before a retry is a hiccup, not a limit. */
@@ -19,6 +19,8 @@ export class Activity {
   private readonly failures = new Map<string, { failure: Failure; at: number }>();
   /** The status stays "busy" under a dialog, and a subagent's dialog carries the subagent's id. */
   private readonly questions = new Map<string, { asked: Asked; text: string }>();
+  /** The running calls of our MCP tools, and of the shell. */
+  private readonly running = new Map<string, Part>();
   private lastToolUser: string | undefined;
 
   constructor(
@@ -44,7 +46,11 @@ export class Activity {
       on(name, ({ properties }) => this.questions.delete(properties.requestID));
     }
     api.event.on('message.part.updated', ({ properties: { part } }) => {
-      if (part.type !== 'tool' || part.sessionID === this.lastToolUser) return;
+      if (part.type !== 'tool') return;
+      const runningBefore = this.running.size;
+      if (part.state?.status === 'running' && /^(recto_|bash$)/.test(part.tool ?? '')) this.running.set(part.id, part);
+      else this.running.delete(part.id);
+      if (part.sessionID === this.lastToolUser && this.running.size === runningBefore) return;
       this.lastToolUser = part.sessionID;
       onChange();
     });
@@ -57,6 +63,18 @@ export class Activity {
 
   get actingRoot(): string | undefined {
     return this.lastToolUser && this.statuses.has(this.lastToolUser) ? this.rootOf(this.lastToolUser) : undefined;
+  }
+
+  get calls(): Report['calls'] {
+    const isSubagent = (id: string): boolean => this.rootOf(id) !== id;
+    if (![...this.statuses.keys()].some(isSubagent)) return undefined;
+    const namesWebpane = ({ state }: Part): number => Number(/webpane/i.test(JSON.stringify(state?.input)));
+    return [...this.running.values()]
+      .sort((a, b) => namesWebpane(a) - namesWebpane(b))
+      .map(({ tool, sessionID }) => ({
+        isMcp: tool !== 'bash',
+        subagentId: isSubagent(sessionID) ? sessionID : undefined,
+      }));
   }
 
   questionsIn(root: string | undefined): { asked: Asked; text: string }[] {

@@ -39,6 +39,16 @@ export interface Asked {
   tool?: { messageID: string; callID: string };
 }
 
+export interface Part {
+  id: string;
+  sessionID: string;
+  type: string;
+  text?: string;
+  callID?: string;
+  tool?: string;
+  state?: { status?: string; input?: unknown };
+}
+
 interface Events {
   'session.status': { sessionID: string; status: SessionStatus };
   'session.error': { sessionID?: string; error?: Failure };
@@ -47,7 +57,7 @@ interface Events {
   'question.asked': Asked & { questions?: { question: string }[] };
   'question.replied': { requestID: string };
   'question.rejected': { requestID: string };
-  'message.part.updated': { part: { type: string; sessionID: string } };
+  'message.part.updated': { part: Part };
 }
 
 type Call = (request: object) => Promise<{ error?: unknown }>;
@@ -61,9 +71,7 @@ export interface PluginApi {
     ready: boolean;
     provider: { id: string; models: Record<string, { name?: string; limit?: { context?: number } }> }[];
     path: { worktree: string };
-    part(
-      messageId: string,
-    ): { type: string; text?: string; callID?: string; tool?: string; state?: { status?: string; input?: unknown } }[];
+    part(messageId: string): Part[];
     session: {
       get(id: string): SessionInfo | undefined;
       messages(id: string): Message[];

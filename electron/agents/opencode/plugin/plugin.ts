@@ -87,6 +87,7 @@ class Reporter {
       pid: process.pid,
       sessionId: shown,
       actingId: activity.actingRoot,
+      calls: activity.calls,
       forkedFrom: isFreshFork ? this.previous : undefined,
       title: info && !DEFAULT_TITLE.test(info.title) ? info.title : undefined,
       dir: info?.directory,
