@@ -34,6 +34,8 @@ export const HostView = HostSummary.extend({
   isHalted: z.boolean(),
   /** The user has asked for this attempt, so its prompt may take the keyboard. */
   isAskedFor: z.boolean(),
+  /** Recto was found to be gone from there, with its sessions. */
+  isRemoved: z.boolean().optional(),
   prompt: SshPrompt.optional(),
   /** What the user should know of a host that works. */
   notes: z.array(z.string()),

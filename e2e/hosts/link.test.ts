@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { FORM, Rig } from '../core/support/rig';
@@ -145,5 +146,37 @@ describe.runIf(canHaveHost)('when the link goes', () => {
       .toBeUndefined();
     await other.shows(id, 'three-3');
     expect(await near.call('sessions.list')).toMatchObject([{ id, pid }]);
+  });
+
+  test('a reconnect upgrades a host, and does not install again what another computer has erased', async () => {
+    const rig = await HostRig.start();
+    const { near, far, host } = rig;
+    const remote = far.home.path('remote');
+    await rig.connect();
+    await near.quit();
+    await host.run(near.sandbox, `cd ${remote}; mv 0.* older`);
+    await near.start();
+    await rig.is('connected');
+
+    const other = new Rig();
+    onTestFinished(() => other.dispose());
+    host.introduce(other.sandbox, 'works');
+    await other.start();
+    await other.call('hosts.connect', { name: 'works' });
+    await other.call('hosts.remove', { name: 'works', erases: true });
+    const isTold = async (): Promise<void> => {
+      await expect
+        .poll(() => rig.view(), { timeout: 30_000 })
+        .toMatchObject({ isHalted: true, isRemoved: true, problem: expect.stringContaining('has been removed') });
+      expect(existsSync(remote)).toBe(false);
+    };
+    await isTold();
+    // A computer that was away finds the same.
+    await near.quit();
+    await near.start();
+    await isTold();
+
+    await rig.connect();
+    expect(await rig.view()).toMatchObject({ state: 'connected', isRemoved: false });
   });
 });

@@ -5,7 +5,7 @@ import type { Home } from '../system/home/home';
 import { UnansweredError } from '../system/link/link';
 import { childEnvironment, type Environment } from '../system/processes/environment';
 import { Connection } from './connection';
-import { reachCore } from './install/reach-core';
+import { RemovedError, reachCore } from './install/reach-core';
 import { Prompts } from './ssh/prompts';
 import { RemoteShell } from './ssh/remote-shell';
 import { sshCommand } from './ssh/ssh-command';
@@ -24,7 +24,7 @@ export interface LineOptions {
   canPrompt: boolean;
 }
 
-type Status = Pick<HostView, 'state' | 'problem' | 'progress' | 'isHalted' | 'isAskedFor' | 'notes'>;
+type Status = Pick<HostView, 'state' | 'problem' | 'progress' | 'isHalted' | 'isAskedFor' | 'isRemoved' | 'notes'>;
 
 interface Attempt {
   cancel: AbortController;
@@ -128,6 +128,7 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
         const needsUser = this.attempt?.hasPrompted || !this.target.isKnown;
         const cause: unknown = cancel.signal.reason ?? error;
         end();
+        if (cause instanceof RemovedError) this.status.isRemoved = true;
         this.lose(messageOf(cause), needsUser || cause instanceof Refusal);
       },
     );
@@ -138,6 +139,8 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
   private async reach(signal: AbortSignal): Promise<Connection> {
     const { name, folder } = this.target;
     const { home, loginEnvironment } = this.options;
+    // Only an attempt that the user began may install Recto where there is none: someone may have erased it.
+    const isUpgradeOnly = !this.status.isAskedFor;
     const env = childEnvironment(await loginEnvironment());
     const [command, asking] = await Promise.all([sshCommand(name, env), this.prompts.listen(env)]);
     signal.throwIfAborted();
@@ -147,7 +150,7 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
     this.on('change', bePatient);
     try {
       const onProgress = (progress: string): void => this.set({ progress });
-      const notes = await reachCore(shell, folder, { home, env, signal, onProgress });
+      const notes = await reachCore(shell, folder, { home, env, signal, onProgress, isUpgradeOnly });
       const connection = await new Promise<Connection>((resolve, reject) => {
         const opened: Connection = new Connection(shell.intoStream(), name, (event) => {
           this.emit('event', event);
@@ -173,7 +176,7 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
     const began = Date.now();
     this.connection = connection;
     this.target.isKnown = true;
-    this.set({ state: 'connected', problem: undefined, progress: undefined, isAskedFor: false });
+    this.set({ state: 'connected', problem: undefined, progress: undefined, isAskedFor: false, isRemoved: false });
     this.emit('connected', connection);
     void connection.closed.then((reason) => {
       this.connection = undefined;

@@ -3,8 +3,9 @@ import { TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
-import { confirmFirst } from '../ui/Dialog';
+import { confirmFirst, showDialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
+import { RemovalDialog } from './HostsDialog';
 import './hosts.css';
 
 /** `onDismiss` only hides it. */
@@ -53,7 +54,8 @@ function RefusedAnswer({
   );
 }
 
-function NoticesOf({ host: { name, prompt, isAskedFor, notes, keptAnswers } }: { host: HostView }): ReactElement {
+function NoticesOf({ host }: { host: HostView }): ReactElement {
+  const { name, problem, prompt, isAskedFor, isRemoved, notes, keptAnswers } = host;
   const [read, setRead] = useState(() => localStorage.getItem(`host-notes ${name}`) ?? '');
   const markRead = (note: string): void => {
     localStorage.setItem(`host-notes ${name}`, read + note);
@@ -65,6 +67,16 @@ function NoticesOf({ host: { name, prompt, isAskedFor, notes, keptAnswers } }: {
         <Notice text={prompt.kind === 'notice' ? `${name}: ${prompt.text}` : `${name} needs you to sign in.`}>
           <button type="button" className="button" onClick={() => act('hosts.connect', { name })}>
             Sign in…
+          </button>
+        </Notice>
+      )}
+      {isRemoved && problem && (
+        <Notice text={`${name}: ${problem}`}>
+          <button type="button" className="button" onClick={() => act('hosts.connect', { name })}>
+            Install it again
+          </button>
+          <button type="button" className="button" onClick={() => showDialog(<RemovalDialog host={host} />)}>
+            Remove {name}…
           </button>
         </Notice>
       )}

@@ -13,7 +13,7 @@ import './hosts.css';
 
 const MARKS = { connected: 'idle', connecting: 'working', unreachable: 'error' } as const;
 
-function RemovalDialog({ host: { name, keptAnswers } }: { host: HostView }): ReactElement {
+export function RemovalDialog({ host: { name, keptAnswers } }: { host: HostView }): ReactElement {
   const running = useApp(({ tabs }) => tabs.filter(({ host, state }) => host === name && isLive(state)).length);
   const [erases, setErases] = useState(false);
   const remove = async (): Promise<void> => {
@@ -28,7 +28,7 @@ function RemovalDialog({ host: { name, keptAnswers } }: { host: HostView }): Rea
       </label>
       <p className="dim">
         {erases
-          ? `That stops its ${formatCount(running, 'session')} and any runs, and deletes Recto’s files there, with its pages and answers. Your projects, worktrees and the agents’ own conversations stay.`
+          ? `That stops its ${formatCount(running, 'session')} and any runs, and deletes Recto’s files there, with its pages and answers, for every computer that connects to it. Your projects, worktrees and the agents’ own conversations stay.`
           : 'Its sessions go on there, and are back here when you open it again.'}
       </p>
       {keptAnswers.length > 0 && (

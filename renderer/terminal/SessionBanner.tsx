@@ -23,7 +23,7 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   if (unreachable)
     return (
       <div className="banner" role="status">
-        <span className="grow selectable">{unreachable}</span>
+        <span className="grow selectable">{(host?.isRemoved && host.problem) || unreachable}</span>
         {host && host.state !== 'connected' && (
           <button
             type="button"

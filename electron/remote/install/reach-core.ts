@@ -16,6 +16,10 @@ const BridgeReport = z.object({
 });
 export type BridgeReport = z.input<typeof BridgeReport>;
 
+export class RemovedError extends Refusal {
+  override message = 'Recto has been removed there, perhaps from another computer. Connecting installs it again.';
+}
+
 async function install(shell: RemoteShell, facts: string, options: Download): Promise<string> {
   const { platform, hasNode } = judgeHost(facts);
   const onProgress = (text: string): void => {
@@ -36,8 +40,13 @@ async function install(shell: RemoteShell, facts: string, options: Download): Pr
 }
 
 /** Installs this build if the host lacks it, and leaves the shell's stream joined to the core. Gives notes for the user. */
-export async function reachCore(shell: RemoteShell, folder: string | undefined, options: Download): Promise<string[]> {
-  const first = await shell.run(startOrDescribe(await buildName(), folder));
+export async function reachCore(
+  shell: RemoteShell,
+  folder: string | undefined,
+  options: Download & { isUpgradeOnly: boolean },
+): Promise<string[]> {
+  const first = await shell.run(startOrDescribe(await buildName(), folder, options.isUpgradeOnly));
+  if (first === 'removed') throw new RemovedError();
   const line = first.startsWith('facts|') ? await install(shell, first, options) : first;
   const { notes, problem, isLasting } = parseJson(line, BridgeReport) ?? {};
   if (!notes) throw new Refusal('It answered with what Recto cannot read.');

@@ -16,8 +16,11 @@ else root=\${XDG_DATA_HOME:-$HOME/.local/share}/recto; fi
 root=\${RECTO_HOME:-$root}`;
 }
 
-/** Starts this build if it is there. Otherwise it writes nothing, and says "facts" about the host. */
-export function startOrDescribe(digest: string, folder: string | undefined): string {
+/**
+ * Starts this build if it is there. Otherwise it writes nothing, and says "facts" about the host. With `isUpgradeOnly`
+ * it says "removed" instead, if Recto is not there at all.
+ */
+export function startOrDescribe(digest: string, folder: string | undefined, isUpgradeOnly = false): string {
   return `say() { printf '\\n%s %s\\n' "$mark" "$*"; }
 fail() { printf '%s\\n' "$*" >&2; exit 1; }
 start() { RECTO_HOME=$root; export RECTO_HOME; exec "$node" "$build/bridge.js" "$mark"; }
@@ -38,6 +41,7 @@ done
 lacks=; for each in tar gzip head wc; do command -v $each >/dev/null || lacks="$lacks $each"; done
 base=$({ getconf GNU_LIBC_VERSION || sw_vers -productVersion || ldd --version 2>&1; } 2>/dev/null | grep . | head -n 1)
 set -- $(df -Pk "$near" 2>/dev/null | tail -n 1)
+if ${isUpgradeOnly} && [ ! -d "$root/remote" ]; then say removed; exit; fi
 say "facts|$system|$(uname -m)|$base|$4|\${node:+yes}|$lacks|$root"`;
 }
 
