@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { messageOf } from './errors';
 import { Folder, Id } from './ids';
 import { ObjectId } from './review';
 
@@ -53,8 +54,17 @@ export const Landed = z.object({
 });
 export type Landed = z.infer<typeof Landed>;
 
+export function notLanded(reason: unknown): Landed {
+  return { isDone: false, summary: messageOf(reason), output: '' };
+}
+
+/** `stepId` names one click. With `isRecall` nothing is done, and the reply is how that click's step ended. */
+export const StepMark = z.object({ stepId: Id.optional(), isRecall: z.boolean().optional() });
+export type StepMark = z.infer<typeof StepMark>;
+
 /** What the user saw when they pressed Commit. */
 export const CommitOrder = Landing.pick({ tree: true, branch: true, commit: true }).extend({
+  ...StepMark.shape,
   message: z.string(),
   accepted: z.array(z.string()).default([]),
 });
@@ -63,13 +73,13 @@ export type CommitOrder = z.infer<typeof CommitOrder>;
 /** What the user saw when they pressed Merge. */
 export const MergeOrder = Landing.pick({ branch: true, commit: true, base: true, baseCommit: true })
   .required()
-  .extend({ accepted: z.array(z.string()).default([]) });
+  .extend({ ...StepMark.shape, accepted: z.array(z.string()).default([]) });
 export type MergeOrder = z.infer<typeof MergeOrder>;
 
 /** What the user saw when they pressed Push. */
 export const PushOrder = Landing.pick({ branch: true, commit: true, remote: true })
   .required()
-  .extend({ base: z.string().optional(), accepted: z.array(z.string()).default([]) });
+  .extend({ ...StepMark.shape, base: z.string().optional(), accepted: z.array(z.string()).default([]) });
 export type PushOrder = z.infer<typeof PushOrder>;
 
 const FILES_NAMED = 3;

@@ -199,3 +199,53 @@ test('a preview has the host’s network and not this machine’s, and a port is
   await expect.poll(() => reach(address)).toBe('refused');
   await own.stop();
 });
+
+test('a commit and a push that the link is cut in are reported once it is back, and so is an erased host', async ({
+  app,
+  sandbox,
+  startHost,
+}) => {
+  const host = await startHost();
+  const far = host.sandbox;
+  host.introduce(sandbox);
+  const repo = Repository.at(far.project, far.env, { 'a.txt': lines(3) });
+  const origin = join(far.home, 'origin.git');
+  repo.git('init', '--bare', origin);
+  repo.git('remote', 'add', 'origin', origin);
+  repo.git('checkout', '-b', 'rye');
+  repo.write({ 'a.txt': lines(4) });
+  for (const name of ['pre-commit', 'pre-push'])
+    repo.hook(name, `echo in ${name}; until [ -e .git/${name}-may-end ]; do sleep 0.1; done; echo ${name} >> .git/ran`);
+  await app.openIn(host.project, 'shell');
+  await app.press('Control+Shift+D');
+  await app.button('Commit…').click();
+  const dialog = app.window.getByRole('dialog');
+  await dialog.getByLabel('Commit message').fill('Add a line');
+  const cutDuring = async (button: string, hook: string): Promise<void> => {
+    await app.button(button).click();
+    await expect(dialog).toContainText(`in ${hook}`);
+    host.relay.cut();
+    await expect(dialog).toContainText('mill is not reachable');
+  };
+
+  // The commit ends while the host is away, and the push only after it is back.
+  await cutDuring('Commit', 'pre-commit');
+  repo.write({ '.git/pre-commit-may-end': '' });
+  await expect.poll(() => repo.git('log', '-1', '--format=%s')).toContain('Add a line');
+  host.relay.restore();
+  await expect(dialog.getByRole('status')).toContainText('Committed');
+  await cutDuring('Push to origin', 'pre-push');
+  host.relay.restore();
+  await expect(dialog).toContainText('in pre-push');
+  repo.write({ '.git/pre-push-may-end': '' });
+  await expect(dialog.getByRole('status')).toContainText('Pushed');
+  expect(far.read(repo.path('.git/ran'))).toBe('pre-commit\npre-push\n');
+  await app.button('Close').click();
+
+  await host.run(sandbox, `rm -r ${far.data('remote')}`);
+  host.relay.cut();
+  host.relay.restore();
+  await expect(app.window.getByRole('alert')).toContainText('mill: Recto has been removed there');
+  await app.button('Install it again').click();
+  await expect.poll(async () => JSON.parse(await app.recto('hosts', '--json'))).toMatchObject([{ state: 'connected' }]);
+});

@@ -1,7 +1,7 @@
 import './tasks.css';
-import type { Tab } from '@shared/app-state';
+import type { AppState, Tab } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
-import { describeConflict, type Landed, type Landing } from '@shared/task';
+import { describeConflict, type Landed, type Landing, notLanded, type StepMark } from '@shared/task';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -16,11 +16,13 @@ import { PathList } from '../ui/PathList';
 import { useLoaded } from '../ui/use-loaded';
 
 const SUBJECT_CHARACTERS = 72;
+const RECALL_MS = 500;
+const RECALLS = 5;
 
 interface Step {
   label: string;
   /** `accepted` are the files that the step stopped at before, and that the user wants as they are. */
-  run(accepted: string[]): Promise<Landed> | undefined;
+  run(order: StepMark & { accepted: string[] }): Promise<Landed> | undefined;
 }
 
 /** A message outlasts a stray Escape, and a hook that refuses it. */
@@ -43,17 +45,17 @@ function landingSteps(id: string, landing: Landing, isLanded: boolean): Step[] {
   const { root, branch, commit, base, baseCommit, commits, remote, hasGh, isWorktree } = landing;
   const isDone = isLanded || (base !== undefined && commits === 0);
   const work = branch && commit && !isDone && { id, branch, commit };
-  const steps = [
+  const steps: (Step | false | '' | undefined)[] = [
     work &&
       remote && {
         label: hasGh ? 'Push and open a pull request' : `Push to ${remote}`,
-        run: (accepted: string[]) => request('tasks.push', { ...work, remote, base, accepted }),
+        run: (order) => request('tasks.push', { ...work, remote, base, ...order }),
       },
     work &&
       base &&
       baseCommit && {
         label: `Merge into ${base}`,
-        run: (accepted: string[]) => request('tasks.merge', { ...work, base, baseCommit, accepted }),
+        run: (order) => request('tasks.merge', { ...work, base, baseCommit, ...order }),
       },
     isWorktree && isDone && { label: 'Remove the worktree…', run: () => void runCommand('remove-worktree', root) },
   ];
@@ -117,6 +119,21 @@ function followWhileOpen(id: string): () => void {
   };
 }
 
+function isAway({ hosts }: AppState, { host }: Tab): boolean {
+  return hosts.some(({ name, state }) => name === host && state !== 'connected');
+}
+
+/** A step goes on at its host when the link is cut, so after a failure the host is asked how the step ended. */
+async function recall(tab: Tab, failure: unknown, ask: () => Promise<Landed> | undefined): Promise<Landed> {
+  for (let tries = 0; tab.host && tries < RECALLS; tries++) {
+    do await new Promise((resolve) => setTimeout(resolve, RECALL_MS));
+    while (isAway(useApp.getState(), tab));
+    const landed = await ask()?.catch(() => undefined);
+    if (landed) return landed;
+  }
+  return notLanded(failure);
+}
+
 async function follow(
   { id, title, branch }: Tab,
   label: string,
@@ -124,9 +141,7 @@ async function follow(
   step: Promise<Landed>,
 ): Promise<void> {
   useLandings.setState({ [id]: { taking: label } });
-  const landed = await step.catch(
-    (error: unknown): Landed => ({ isDone: false, summary: messageOf(error), output: '' }),
-  );
+  const landed = await step;
   const outcome = { ...landed, label, accepted: [...accepted, ...(landed.doubtful ?? [])] };
   useLandings.setState({ [id]: { outcome: openFor.has(id) || !landed.isDone ? outcome : undefined } });
   if (!openFor.has(id) && !landed.isDone) showFailure(`${branch ?? title}: ${landed.summary} ${SEE_WHY}`);
@@ -139,9 +154,10 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   const [typed, setTyped] = useState<string>();
   useEffect(() => followWhileOpen(id), [id]);
   const [stepsEnded, setStepsEnded] = useState(0);
+  const isHostAway = useApp((state) => isAway(state, tab));
   const { value: looked, failure } = useLoaded(
     async () => ({ landing: await request('tasks.landing', { id }), after: outcome }),
-    [id, outcome, stepsEnded],
+    [id, outcome, stepsEnded, isHostAway],
   );
   const landing = looked?.landing;
   const running = useRunningWrites(landing?.root, landing !== undefined).filter(({ root }) => root === landing?.root);
@@ -158,8 +174,8 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
 
   const commitStep = ({ root, tree, branch, commit }: Landing): Step => ({
     label: 'Commit',
-    async run(accepted) {
-      const committed = await request('tasks.commit', { id, tree, branch, commit, message, accepted });
+    async run(order) {
+      const committed = await request('tasks.commit', { id, tree, branch, commit, message, ...order });
       if (committed.isDone) localStorage.removeItem(keptMessage(root));
       return committed;
     },
@@ -168,7 +184,10 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   const isPushed = Boolean(outcome?.isDone && outcome.label.startsWith('Push'));
   const steps = !landing ? [] : hasUncommitted ? [commitStep(landing)] : landingSteps(id, landing, isPushed);
   const take = (step: Step, accepted: string[] = []): void => {
-    const taken = !isBusy && step.run(accepted);
+    const order = { accepted, stepId: crypto.randomUUID() };
+    const taken =
+      !isBusy &&
+      step.run(order)?.catch((error: unknown) => recall(tab, error, () => step.run({ ...order, isRecall: true })));
     if (taken) void follow(tab, step.label, accepted, taken);
   };
   const conflicts = tab.conflicts

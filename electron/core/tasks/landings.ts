@@ -1,5 +1,14 @@
 import type { ChangedFile } from '@shared/review';
-import { type CommitOrder, type Landed, type Landing, type MergeOrder, nameFiles, type PushOrder } from '@shared/task';
+import {
+  type CommitOrder,
+  type Landed,
+  type Landing,
+  type MergeOrder,
+  nameFiles,
+  notLanded,
+  type PushOrder,
+  type StepMark,
+} from '@shared/task';
 import type { Base } from '../../git/base';
 import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../git/checkout';
 import { findGh, remoteFor } from '../../git/remotes';
@@ -10,6 +19,9 @@ import type { Writer } from '../../writer/writer';
 import type { Session } from '../sessions/session';
 import { workingDirOf } from '../sessions/session-record';
 import type { TaskRecords } from './task-records';
+
+const UNKNOWN_STEP =
+  'The connection was lost, and the host has no record of this step. See above for how the checkout stands.';
 
 interface Parts {
   snapshots: Snapshots;
@@ -27,23 +39,42 @@ function describeFile({ path, oldPath, status }: ChangedFile): string {
 
 /** Commits, merges and pushes a session's work, at the user's click. */
 export class Landings {
+  /** Kept for a computer whose link was cut before the reply. */
+  private readonly lastSteps = new WeakMap<Session, { stepId?: string; ended: Promise<Landed> }>();
+
   constructor(private readonly parts: Parts) {}
 
   describe(session: Session): Promise<Landing> {
     return despiteDamage(async () => this.landingIn(session, await this.checkoutOf(session)));
   }
 
-  async commit(session: Session, order: CommitOrder): Promise<Landed> {
-    if (!order.message.trim()) throw new Error('A commit needs a message.');
-    return this.parts.writer.commit(await this.checkoutOf(session), order).finally(this.parts.onLanded);
+  commit(session: Session, order: CommitOrder): Promise<Landed> {
+    return this.take(session, order, (checkout) => {
+      if (!order.message.trim()) throw new Error('A commit needs a message.');
+      return this.parts.writer.commit(checkout, order);
+    });
   }
 
-  async merge(session: Session, order: MergeOrder): Promise<Landed> {
-    return this.parts.writer.merge(await this.checkoutOf(session), order).finally(this.parts.onLanded);
+  merge(session: Session, order: MergeOrder): Promise<Landed> {
+    return this.take(session, order, (checkout) => this.parts.writer.merge(checkout, order));
   }
 
-  async push(session: Session, order: PushOrder): Promise<Landed> {
-    return this.parts.writer.push(await this.checkoutOf(session), order).finally(this.parts.onLanded);
+  push(session: Session, order: PushOrder): Promise<Landed> {
+    return this.take(session, order, (checkout) => this.parts.writer.push(checkout, order));
+  }
+
+  private async take(
+    session: Session,
+    { stepId, isRecall }: StepMark,
+    act: (checkout: Checkout) => Promise<Landed>,
+  ): Promise<Landed> {
+    if (isRecall) {
+      const last = this.lastSteps.get(session);
+      return last && last.stepId === stepId ? last.ended.catch(notLanded) : notLanded(UNKNOWN_STEP);
+    }
+    const ended = this.checkoutOf(session).then(act).finally(this.parts.onLanded);
+    this.lastSteps.set(session, { stepId, ended });
+    return ended;
   }
 
   private checkoutOf({ record }: Session): Promise<Checkout> {
