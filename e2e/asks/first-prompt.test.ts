@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { writeFile } from '../support/agent-homes';
+import { Repository } from '../support/repository';
 import type { AgentId } from '../support/sandbox';
 import { AgentRig, eventually } from './agent-rig';
 
@@ -77,4 +78,30 @@ test('Claude Code takes a first prompt after its trust dialog, and its editor st
   await rig.isIdle();
   await rig.press('\x07');
   await eventually(async () => expect(await rig.screen()).toContain('on a terminal'));
+});
+
+test('a first prompt reaches Claude Code through the user’s own function', { timeout: 120_000 }, async () => {
+  const rig = await AgentRig.empty(['claude']);
+  const { sandbox } = rig;
+  writeFile(join(sandbox.home, '.bashrc'), 'claude() { touch wrapped; command claude "$@"; }\n');
+  rig.id = (await rig.call('sessions.create', { agent: 'claude', dir: sandbox.project, prompt: PROMPT })).id;
+  await rig.hears('Check the pumpernickel');
+  expect(rig.has('wrapped')).toBe(true);
+  await expectNoLeak(rig);
+});
+
+test('Codex gets a first prompt after its trust dialog, even if that is answered while Recto is closed', {
+  timeout: 120_000,
+}, async () => {
+  const rig = await AgentRig.empty(['codex']);
+  const { dir } = Repository.at(join(rig.sandbox.home, 'mill'), rig.sandbox.env, { 'a.txt': 'a\n' });
+  rig.id = (await rig.call('sessions.create', { agent: 'codex', dir, prompt: PROMPT })).id;
+  await eventually(async () => expect(await rig.screen()).toMatch(/trust/i));
+  await rig.quit();
+  await eventually(async () => {
+    await rig.press('\r');
+    expect(await rig.screen()).toContain('Ask Codex');
+  });
+  await rig.start();
+  await rig.hears('Check the pumpernickel');
 });
