@@ -17,6 +17,7 @@ export default defineConfig({
       rolldownOptions: {
         input: {
           main: 'electron/main/boot.ts',
+          'preview-proxy': 'electron/main/preview/proxy-process.ts',
           core: 'electron/core/core.ts',
           fleet: 'electron/remote/fleet.ts',
           host: 'electron/pty-host/host.ts',

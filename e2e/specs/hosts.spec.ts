@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { App } from '../support/app';
 import { QUESTION } from '../support/asking';
 import { catchOpenedLinks, dropFiles, PNG, seriousViolations } from '../support/desktop';
-import { agreeToPreview, DevApp } from '../support/dev-app';
+import { agreeToPreview, DevApp, previewProxies } from '../support/dev-app';
 import { answerForm, askForForm, expectDelivered } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { repository } from '../support/sandbox';
@@ -162,6 +162,11 @@ test('a preview has the host’s network and not this machine’s, and a port is
   const [shop, own] = [new DevApp(host.sandbox), new DevApp(sandbox)];
   await own.start();
   shop.url = 'http://localhost:5199/';
+  host.sandbox.write(
+    'vite.config.js',
+    `const echo = ({ middlewares }) => void middlewares.use('/echo', (request, response) => request.pipe(response));
+    export default { plugins: [{ name: 'echo', configureServer: echo }] };`,
+  );
   const id = await app.openIn(host.project, 'shell');
   const vite = join(repository, 'node_modules/vite/bin/vite.js');
   await app.send(id, `webpane preview ${shop.url}; ${process.execPath} ${vite} --port 5199`);
@@ -176,6 +181,12 @@ test('a preview has the host’s network and not this machine’s, and a port is
       () => 'refused',
     );
   expect(await page.evaluate(reach, own.url)).toBe('refused');
+  const isEchoed = async (length: number) => {
+    const body = Uint8Array.from({ length }, (_, index) => index % 251);
+    const back = await (await fetch('/echo', { method: 'POST', body })).bytes();
+    return back.length === length && back.every((byte, index) => byte === body[index]);
+  };
+  for (const length of [1, 300_000]) expect(await page.evaluate(isEchoed, length), `${length} bytes`).toBe(true);
 
   await app.button('Comment on an element or region').click();
   const { x, y } = await page.getByRole('button').boundingBox();
@@ -197,6 +208,7 @@ test('a preview has the host’s network and not this machine’s, and a port is
   expect(await (await fetch(`${address}src/Shop.jsx`)).text()).toContain('The mill');
   await app.recto('close', id);
   await expect.poll(() => reach(address)).toBe('refused');
+  await expect.poll(() => previewProxies(app)).toEqual([]);
   await own.stop();
 });
 

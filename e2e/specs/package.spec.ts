@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import type { ModelServer } from '../model/server';
 import type { App } from '../support/app';
+import { listenForContact } from '../support/listener';
 import { answerForm, askForForm, chip, expectDelivered, showPage } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { electronFlags, electronPath, repository, type Sandbox } from '../support/sandbox';
@@ -30,6 +31,16 @@ async function drawWithLibrary(app: App, id: string): Promise<void> {
   const page = `<script src="https://d3js.org/d3.v7.min.js"></script><p></p><script>d3.select('p').text('Drawn')</script>`;
   await showPage(app, id, 'plot.html', page);
   await expect(app.page.locator('p')).toHaveText('Drawn');
+}
+
+/** A preview loads only once its proxy's process has started. */
+async function openPreview(app: App, id: string): Promise<void> {
+  let contacts = 0;
+  const server = await listenForContact(() => contacts++);
+  await app.webpane(id, ['preview', server.at]);
+  await app.button('Open preview').click();
+  await expect.poll(() => contacts).toBeGreaterThan(0);
+  server.close();
 }
 
 async function reviewOnce(app: App, model: ModelServer, { project, env }: Sandbox, words: string): Promise<void> {
@@ -114,6 +125,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
   model.on('once more', { mcp: 'publish_page', args: { title: 'After the upgrade', content: '# Still here' } });
   await app.ask(id, 'once more');
   await expect(chip(app, 'After the upgrade')).toBeVisible();
+  await openPreview(app, id);
   await app.button('History').click();
   await expect(app.window.getByRole('option', { name: /claude · bakery/ })).toHaveCount(2);
 

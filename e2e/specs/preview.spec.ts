@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createHash, X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
@@ -6,8 +7,11 @@ import { createServer as createSecureServer } from 'node:https';
 import type { Locator } from '@playwright/test';
 import type { App } from '../support/app';
 import { catchOpenedLinks, seriousViolations } from '../support/desktop';
-import { agreeToPreview, DevApp, viewsOnShow } from '../support/dev-app';
+import { agreeToPreview, DevApp, previewProxies, viewsOnShow } from '../support/dev-app';
+import { listenForContact } from '../support/listener';
 import { answersOnceThereAre } from '../support/pages';
+import { isRunning } from '../support/processes';
+import type { Sandbox } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
 const previewOf = (app: App) => app.window.getByRole('region', { name: 'Preview', exact: true });
@@ -51,6 +55,24 @@ async function serve(
   });
   await once(server.listen(0, host).unref(), 'listening');
   return { asked, at: `${host}:${server.address().port}` };
+}
+
+/** To Recto this address is not loopback, so it stands for the internet. */
+const OUTSIDE = '127.0.0.2';
+
+/** Makes https servers with a new certificate, which Chromium accepts if it is started with the switch `trust`. */
+function secureOutside({ root }: Sandbox) {
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => `${root}/${name}`);
+  const subject = ['-subj', '/CN=outside', '-addext', `subjectAltName=IP:${OUTSIDE}`];
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], {
+    stdio: 'ignore',
+  });
+  const pems = { key: readFileSync(key), cert: readFileSync(cert) };
+  const publicKey = new X509Certificate(pems.cert).publicKey.export({ type: 'spki', format: 'der' });
+  return {
+    make: (listener: RequestListener) => createSecureServer(pems, listener),
+    trust: `--ignore-certificate-errors-spki-list=${createHash('sha256').update(publicKey).digest('base64')}`,
+  };
 }
 
 test('in a Vite and React app the user pins and sends, the model sees the images and edits, and the preview shows before and after', async ({
@@ -155,22 +177,12 @@ test('nothing is requested before the user agrees; then it has the network, and 
   recto: app,
   sandbox,
 }) => {
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => `${sandbox.root}/${name}`);
-  const subject = ['-subj', '/CN=outside', '-addext', 'subjectAltName=IP:127.0.0.2'];
-  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], {
-    stdio: 'ignore',
-  });
-  // To Recto this address is not loopback, so it stands for the internet.
-  const outside = await serve(
-    'a font',
-    (listener) => createSecureServer({ key: readFileSync(key), cert: readFileSync(cert) }, listener),
-    '127.0.0.2',
-  );
+  const { make, trust } = secureOutside(sandbox);
+  const outside = await serve('a font', make, OUTSIDE);
   const other = await serve('another app');
   const own = await serve(`<input autofocus><a href="https://${outside.at}/docs">Docs</a>
     <script>setInterval(() => { focus(); document.querySelector('input').focus(); }, 20)</script>`);
-  sandbox.env.NODE_EXTRA_CA_CERTS = cert;
-  await app.launch();
+  await app.launch(trust);
   const opened = await catchOpenedLinks(app);
   const id = await app.open('shell');
   expect(await app.webpane(id, ['preview', `https://${outside.at}`])).toMatchObject({
@@ -249,6 +261,82 @@ test('nothing is requested before the user agrees; then it has the network, and 
   await app.pane.getByRole('navigation').getByRole('button').click();
   await expect(app.page.getByText('TypeError')).toBeVisible();
   expect([other.asked, await viewsOnShow(app), await app.savedAnswers(id)]).toEqual([['/api'], [], []]);
+});
+
+test('other machines are reached as in a browser, but only encrypted, through a process that ends with the preview', async ({
+  recto: app,
+  sandbox,
+}) => {
+  const untrusted = secureOutside(sandbox).make;
+  const [stranger, ownApi] = [await serve('a stranger', untrusted, OUTSIDE), await serve('own API', untrusted)];
+  const { make, trust } = secureOutside(sandbox);
+  let plainContacts = 0;
+  const plain = await listenForContact(() => plainContacts++, OUTSIDE);
+  const server = make((request, response) => {
+    if (request.url !== '/private') response.setHeader('access-control-allow-origin', '*');
+    if (request.url === '/moved') response.writeHead(302, { location: `http://${plain.at}/` });
+    request.pipe(response);
+  }).on('upgrade', ({ headers }, socket) => {
+    const key = `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`;
+    const accept = `sec-websocket-accept: ${createHash('sha1').update(key).digest('base64')}`;
+    socket.on('error', () => {}).end(`HTTP/1.1 101 \r\nupgrade: websocket\r\nconnection: upgrade\r\n${accept}\r\n\r\n`);
+  });
+  await once(server.listen(0, OUTSIDE).unref(), 'listening');
+  const outside = `${OUTSIDE}:${server.address().port}`;
+  const own = await serve('<h1>Shop</h1>');
+  await app.launch(trust);
+  const id = await app.open('shell');
+  await app.webpane(id, ['preview', own.at]);
+  await expect(app.button('Open preview')).toBeEnabled();
+  expect(await previewProxies(app)).toEqual([]);
+  const page = await agreeToPreview(app);
+  await expect(page.getByText('Shop')).toBeVisible();
+  const post = (url: string) =>
+    page.evaluate(
+      (address) =>
+        fetch(address, { method: 'POST', body: 'rye', credentials: 'omit' }).then(
+          (response) => response.text(),
+          () => 'refused',
+        ),
+      url,
+    );
+  const connect = (url: string) =>
+    page.evaluate(
+      (address) =>
+        new Promise<Event>((done) => Object.assign(new WebSocket(address), { onopen: done, onerror: done })).then(
+          ({ type }) => type,
+        ),
+      url,
+    );
+
+  // First, so that it is a socket that the proxy asks for its password.
+  expect(await connect(`wss://${outside}`)).toBe('open');
+  expect(await post(`https://${outside}/echo`)).toBe('rye');
+  expect(await post(`https://${ownApi.at}`)).toBe('own API');
+  for (const url of [
+    `https://${outside}/private`,
+    `https://${outside}/moved`,
+    `https://${stranger.at}`,
+    `http://${plain.at}`,
+  ])
+    expect(await post(url), url).toBe('refused');
+  expect(await connect(`ws://${plain.at}`)).toBe('error');
+  expect([plainContacts, stranger.asked]).toEqual([0, []]);
+  const services = await app.electron.evaluate(({ app }) => app.getAppMetrics().map(({ serviceName }) => serviceName));
+  expect(services).toContain('network.mojom.NetworkService');
+
+  const [first] = await previewProxies(app);
+  process.kill(first, 'SIGKILL');
+  await expect.poll(() => isRunning(first)).toBe(false);
+  await expect.poll(() => post(`https://${outside}/echo`), 'a proxy that is killed starts again').toBe('rye');
+  const [second] = await previewProxies(app);
+  await app.crash();
+  await expect.poll(() => isRunning(second), 'it does not outlive the app').toBe(false);
+  await app.launch(trust);
+  await expect.poll(() => previewProxies(app)).toHaveLength(1);
+  await app.recto('close', id);
+  await expect.poll(() => previewProxies(app)).toEqual([]);
+  plain.close();
 });
 
 test('it gives way to menus, takes a width, tells the source in Vue and Svelte, and comes back from a hang, a crash and a restart', async ({

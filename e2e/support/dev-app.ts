@@ -78,3 +78,10 @@ export function viewsOnShow(app: App): Promise<{ x: number; y: number; width: nu
       .map((view) => view.getBounds()),
   );
 }
+
+/** The process ids of the previews' proxies. */
+export function previewProxies(app: App): Promise<number[]> {
+  return app.electron.evaluate((electron) =>
+    electron.app.getAppMetrics().flatMap(({ name, pid }) => (name === 'Preview proxy' ? [pid] : [])),
+  );
+}

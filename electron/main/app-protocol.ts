@@ -8,7 +8,10 @@ import { APP_SCHEME, lockDown, PAGE_SCHEME } from './lockdown';
 /** Unlike `file:`, a scheme of our own lets Chromium keep the window's compiled code, and reaches no other file. */
 export const APP_URL = `${APP_SCHEME}://window/index.html`;
 
-/** Serves the window's files at once, and pages as soon as their network is cut off. */
+/**
+ * Serves the window's files at once, and pages as soon as their network is cut off. The first request loads Node's
+ * `fetch`, while this thread is waiting for the window's process anyway. Using `Response` any earlier would slow the start.
+ */
 export function serveSchemes(): PageServer {
   const pages = new PageServer(PAGE_SCHEME);
   const lockedDown = lockDown();

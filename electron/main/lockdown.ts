@@ -3,6 +3,8 @@ import { app, protocol, session, type WebContents } from 'electron';
 
 export const APP_SCHEME = 'recto-app';
 export const PAGE_SCHEME = 'recto-page';
+/** Its name never resolves. */
+export const DEAD_PROXY = 'http://nowhere.invalid:9';
 
 /** Set by `npm run dev`. */
 export const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
@@ -28,9 +30,9 @@ export async function lockDown(): Promise<void> {
   defaultSession.setPermissionCheckHandler(() => false);
   defaultSession.setSpellCheckerLanguages([]);
   defaultSession.on('will-download', (event) => event.preventDefault());
-  // WebRTC ignores a content security policy, but not a proxy. This one's name never resolves.
+  // WebRTC ignores a content security policy, but not a proxy.
   const bypass = ['<-loopback>', ...(devServer ? [new URL(devServer).host] : [])];
-  await defaultSession.setProxy({ proxyRules: 'http://nowhere.invalid:9', proxyBypassRules: bypass.join(';') });
+  await defaultSession.setProxy({ proxyRules: DEAD_PROXY, proxyBypassRules: bypass.join(';') });
 }
 
 function confine(contents: WebContents): void {

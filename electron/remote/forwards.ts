@@ -28,6 +28,14 @@ export function splice(one: Duplex, other: Duplex): void {
   }
 }
 
+/** A failed dial ends the socket, and a socket that has ended meanwhile ends what was dialled. */
+export function spliceOnceDialled(socket: Duplex, dialling: Promise<Duplex>): void {
+  dialling.then(
+    (lane) => (socket.destroyed ? lane.destroy() : splice(socket, lane)),
+    () => socket.destroy(),
+  );
+}
+
 /** On loopback only. The function that it gives also ends the connections that are open. */
 export async function listenLocally(server: Server, wantedPort = 0): Promise<{ port: number; close(): void }> {
   const sockets = new Set<Socket>();
@@ -60,12 +68,9 @@ export class Forwards {
   async addressFor(sessionId: string, address: string): Promise<string> {
     const url = new URL(address);
     const port = portOf(url);
-    const server = createServer({ allowHalfOpen: true }, (socket) => {
-      this.dial('localhost', port).then(
-        (lane) => (socket.destroyed ? lane.destroy() : splice(socket, lane)),
-        () => socket.destroy(),
-      );
-    });
+    const server = createServer({ allowHalfOpen: true }, (socket) =>
+      spliceOnceDialled(socket, this.dial('localhost', port)),
+    );
     const made = this.open.get(port) ?? (await listenLocally(server, port));
     const local = this.open.get(port) ?? made;
     if (made !== local) made.close();

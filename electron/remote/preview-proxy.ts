@@ -7,14 +7,13 @@ export interface PreviewProxy {
   port: number;
   username: string;
   password: string;
-  close(): void;
 }
 
 const CHALLENGE = 'Basic realm="Recto"';
 
 /**
- * Gives a preview the host's network in place of this machine's. Its addresses then need no rewriting, and a host's page
- * cannot reach what listens here. The password keeps this machine's other programs out.
+ * An HTTP proxy into the network that `dial` reaches. For a host's preview that is the host's, so its addresses need no
+ * rewriting, and it cannot reach what listens here. The password keeps this machine's other programs out.
  */
 export async function openPreviewProxy(dial: Dial): Promise<PreviewProxy> {
   const [username, password] = ['recto', randomBytes(16).toString('hex')];
@@ -54,5 +53,5 @@ export async function openPreviewProxy(dial: Dial): Promise<PreviewProxy> {
     };
     dialTo(`http://${asked.url}`).then(join, () => socket.destroy());
   });
-  return { ...(await listenLocally(server)), username, password };
+  return { port: (await listenLocally(server)).port, username, password };
 }

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isLoopback } from '@shared/preview';
 import { type Session, session } from 'electron';
-import { hostOfPlace } from '../../remote/translate';
 
 export interface RequestWatcher {
   mayShow(url: string): boolean;
@@ -12,18 +11,6 @@ export interface RequestWatcher {
 export const watchers = new Map<number | undefined, RequestWatcher>();
 
 const prepared = new WeakSet<Session>();
-
-/**
- * Chromium is set to look up no name, for the sake of pages, and that holds for every partition. So Node fetches what a
- * preview wants from elsewhere, such as a font or a script. No cookie goes with it.
- */
-async function fetchFromOutside(request: Request): Promise<Response> {
-  const response = await fetch(request, { redirect: 'follow' });
-  const headers = new Headers(response.headers);
-  // Node has unpacked it.
-  for (const name of ['content-encoding', 'content-length']) headers.delete(name);
-  return new Response(response.body, { status: response.status, headers });
-}
 
 /** The cookies and storage of one workspace or task, with no permission and no way to a file. */
 export function partitionFor(scope: string): Session {
@@ -38,14 +25,6 @@ export function partitionFor(scope: string): Session {
   partition.on('will-download', (event) => event.preventDefault());
   // A development server's certificate is its own, and nobody stands between us and it. -3 leaves it to Chromium.
   partition.setCertificateVerifyProc(({ hostname }, decide) => decide(isLoopback(`https://${hostname}`) ? 0 : -3));
-  // A host's preview gets all of that through the host.
-  if (!hostOfPlace(scope))
-    partition.protocol.handle('https', (request) =>
-      (isLoopback(request.url)
-        ? partition.fetch(request, { bypassCustomProtocolHandlers: true })
-        : fetchFromOutside(request)
-      ).catch(() => Response.error()),
-    );
 
   const { webRequest } = partition;
   webRequest.onBeforeRequest(({ url, resourceType, webContentsId }, decide) => {

@@ -3,8 +3,8 @@ import type { previewViewRequests } from '@shared/desktop-requests';
 import type { Fleet } from '../../remote/fleet';
 import type { Handlers } from '../../system/link/calls';
 import type { AppWindow } from '../window';
-import { endRoutesExcept, routeThroughHost } from './host-routes';
 import { PreviewView } from './preview-view';
+import { endRoutesExcept, openRoute } from './routes';
 import { sourcePlaceOf } from './source-place';
 
 /** Each is a process. One that has been let go loads again when it is next shown. */
@@ -81,10 +81,9 @@ export function previewViewHandlers(
       const state = await core['app.state']();
       follow(state);
       const { preview } = state.tabs.find((tab) => tab.id === id) ?? {};
-      const host = hostOf(id);
-      if (host && preview?.url) {
+      if (preview?.url) {
         awaited.push(preview.scope);
-        await routeThroughHost(preview.scope, host.dial).finally(() =>
+        await openRoute(preview.scope, hostOf(id)?.dial).finally(() =>
           awaited.splice(awaited.indexOf(preview.scope), 1),
         );
       }
