@@ -14,6 +14,11 @@ export const Hold = z.object({ reason: z.string(), remedy: z.enum(['resume', 'pa
 export type Hold = z.infer<typeof Hold>;
 
 export const Tab = SessionView.extend({
+  /** The top of the checkout that it works in, or else its workspace. */
+  checkout: Folder.default(''),
+  /** The session that gets a review or a preview's answer sent from this tab. Absent if the user has to choose one. */
+  recipientId: Id.optional(),
+  isClosing: z.boolean().optional(),
   hasPages: z.boolean(),
   unreadPages: z.int(),
   /** The agent is inside a call that waits for an answer. */
@@ -66,25 +71,28 @@ export type InboxItem = z.infer<typeof InboxItem>;
 const PtyHostStaleness = z.enum(['login', 'replaced']);
 export type PtyHostStaleness = z.infer<typeof PtyHostStaleness>;
 
-/** All that the window shows, apart from terminals and pages. */
-export const AppState = z.object({
-  tabs: z.array(Tab),
-  activeId: Id.optional(),
-  workspaces: z.array(Workspace),
-  activeWorkspace: Folder.optional(),
-  splits: z.array(Split),
-  inbox: z.array(InboxItem),
+/** What each machine has of its own, and a viewer shows for the one whose workspace is in front. */
+export const MachineState = z.object({
   canReopen: z.boolean(),
-  liveRuns: z.int(),
   consent: Consent.optional(),
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
+  /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
+  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: PtyHostStaleness.optional() }).optional(),
+});
+export type MachineState = z.infer<typeof MachineState>;
+
+/** All that any viewer shows, apart from terminals and pages. It does not say what is in front: each viewer has that. */
+export const AppState = MachineState.extend({
+  tabs: z.array(Tab),
+  workspaces: z.array(Workspace),
+  splits: z.array(Split),
+  inbox: z.array(InboxItem),
+  liveRuns: z.int(),
   settings: Settings,
   terminalTheme: TerminalTheme,
   messages: z.array(Message),
-  /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
-  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: PtyHostStaleness.optional() }).optional(),
   homeFolder: z.string(),
-  hosts: z.array(HostView),
+  hosts: z.array(HostView.extend({ machine: MachineState })),
 });
 export type AppState = z.infer<typeof AppState>;

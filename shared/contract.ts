@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { Answering, Outgoing, Target } from './answering';
 import { AppState, Side } from './app-state';
 import { AskSummary, Detail } from './ask';
-import { AS_LONG_AS_IT_TAKES, request, within } from './calls';
+import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
+import { Edit } from './draft-edits';
 import {
   ConversationSummary,
   Deletion,
@@ -14,38 +16,40 @@ import {
   TranscriptPlace,
 } from './history';
 import { hostQuestions, hostRequests } from './hosts';
-import { Folder, Id } from './ids';
-import {
-  Anchor,
-  Answer,
-  AnswerContent,
-  ConversationRef,
-  Draft,
-  Followed,
-  OpenedPage,
-  PageRef,
-  PageSummary,
-  PreviewError,
-} from './page';
+import { Folder, Id, ObjectId } from './ids';
+import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
-import { PreviewNotes } from './preview';
-import { bytes, comparison, nothing, revision, run, session } from './request-parts';
-import { ChangedFile, ChangeList, Changes, Hunk, ObjectId, ReviewDraft, Scope, Since } from './review';
+import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
+import { ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
 import { CommitOrder, Conflict, Landed, Landing, MergeOrder, PushOrder } from './task';
 import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
+import { Look } from './viewers';
 import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
 import { RunningWrite, Write } from './writes';
 
 /** A little more than git itself is given. */
 const GIT_SECONDS = 360;
+const command = { askers: 'viewers and commands' } as const;
+const app = { askers: 'app' } as const;
+const bulk = { lane: 'bulk' } as const;
+const skipped = { away: 'skipped' } as const;
+const handled = { away: 'handled' } as const;
+const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
 
 const directory = z.object({ dir: Folder });
+/** Any folder on a machine. With none, this machine. */
+const machine = directory.partial();
 const write = directory.extend({ writeId: Id });
 const address = session.extend({ url: z.string() });
-const ask = z.object({ sessionId: z.string(), askId: z.string() });
+const ask = session.extend({ askId: z.string() });
+const message = session.extend({ draft: ComposerDraft });
+const upload = session.extend({ name: z.string(), bytes });
+const page = z.object({ page: PageRef });
+const target = z.object({ target: Target });
+const conversation = z.object({ conversation: ConversationRef });
 const fileToOpen = session.extend({
   path: z.string().max(4096),
   line: z.int().optional(),
@@ -53,156 +57,83 @@ const fileToOpen = session.extend({
   prefersEditor: z.boolean(),
   /** The words that were clicked need not be the path. */
   isBehindLink: z.boolean().optional(),
+  ...shownTo,
 });
-/** What both `recto` and the window ask of a core. An agent can run `recto`, so nothing here speaks for the user. */
-const commandRequests = {
-  /** A worktree's set-up takes as long as it takes. Each other step has a deadline of its own. */
-  'sessions.create': within(
-    AS_LONG_AS_IT_TAKES,
-    request(
-      z.object({
-        agent: z.string().optional(),
-        dir: Folder.optional(),
-        args: z.array(z.string()).default([]),
-        /** More arguments, written as in a shell. */
-        argumentLine: z.string().default(''),
-        /** A new branch, to be checked out in a new worktree. */
-        worktree: z.string().optional(),
-        prompt: z.string().optional(),
-      }),
-      z.object({ id: Id }),
+
+/** `editor` is any name for the one who asks. It comes back in the event that tells the other viewers. */
+const answerRequests = ownedBy(
+  ({ target }: { target: Target }) => (target.kind === 'page' ? target.page.conversation : { folder: target.checkout }),
+  {
+    'answers.read': request(target, Answering, { ...handled, ...bulk }),
+    'answers.edit': request(target.extend({ edits: z.array(Edit), editor: z.string().optional() }), nothing, handled),
+    /** Gives the path to put in the draft. `scaled` is what the model gets, if the image is too large for it. */
+    'answers.storeImage': request(
+      target.extend({ id: Id, name: z.string(), bytes, scaled: bytes.optional() }),
+      z.string(),
+      { ...handled, ...bulk },
     ),
+    'answers.readImage': request(target.extend({ path: z.string() }), bytes, { ...handled, ...bulk }),
+    /** Gives nothing if there was nothing to tell the agent, or the answer waits here for its host. */
+    'answers.send': request(Outgoing, Answer.optional(), handled),
+  },
+);
+
+const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
+  'sessions.screen': request(session.extend({ scrollback: z.boolean().optional() }), z.array(z.string()), {
+    ...command,
+    ...handled,
+    ...bulk,
+  }),
+  'sessions.send': request(session.extend({ text: z.string() }), nothing, { ...command, seconds: 120 }),
+  'sessions.wait': request(
+    session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }),
+    SessionState,
+    { ...command, ...handled, ...unhurried },
   ),
-  'sessions.list': request(nothing, z.array(SessionSummary)),
-  'sessions.screen': request(session.extend({ scrollback: z.boolean().optional() }), z.array(z.string())),
-  'sessions.send': within(120, request(session.extend({ text: z.string() }))),
-  'sessions.wait': within(
-    AS_LONG_AS_IT_TAKES,
-    request(session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }), SessionState),
+  'sessions.close': request(session, nothing, { ...command, seconds: 120 }),
+  'sessions.pages': request(session, z.array(PageSummary), { ...command, seconds: 120 }),
+  'sessions.review': request(session, PageRef, { ...command, seconds: GIT_SECONDS }),
+  'sessions.foregroundJob': request(session, z.string().optional()),
+  'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
+  'sessions.rename': request(session.extend({ title: z.string().max(200) })),
+  'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
+  'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
+  'sessions.split': request(session.extend({ besideId: z.string(), side: Side, ...shownTo })),
+  'sessions.openShellBeside': request(session.extend({ side: Side, ...shownTo })),
+  'sessions.turnSplit': request(session),
+  'sessions.unsplit': request(session),
+  'sessions.setPaused': request(session.extend({ isPaused: z.boolean() })),
+  /** The session's tab stays. */
+  'sessions.end': request(session),
+  'sessions.sleep': request(session),
+  'sessions.ignoreMemory': request(session),
+  'sessions.makeLead': request(session),
+
+  'review.list': request(session.extend({ since: Since }), ChangeList, { ...command, ...bulk, seconds: GIT_SECONDS }),
+  'review.handOff': request(
+    session.extend({ to: z.string(), isReview: z.boolean(), isBehind: z.boolean().default(false), ...shownTo }),
+    z.object({ id: Id }),
+    { ...command, seconds: GIT_SECONDS },
   ),
-  'sessions.close': within(120, request(session)),
-  'sessions.pages': within(120, request(session, z.array(PageSummary))),
-  'sessions.review': within(GIT_SECONDS, request(session, PageRef)),
-  'review.list': within(GIT_SECONDS, request(session.extend({ since: Since }), ChangeList)),
-  'review.handOff': within(
-    GIT_SECONDS,
-    request(
-      session.extend({ to: z.string(), isReview: z.boolean(), isBehind: z.boolean().default(false) }),
-      z.object({ id: Id }),
-    ),
-  ),
-  'tasks.conflicts': within(GIT_SECONDS, request(nothing, z.array(Conflict))),
-  'asks.list': request(session.partial(), z.array(AskSummary)),
-  /** Gives nothing if the user has to agree first. */
-  'workspaces.up': within(AS_LONG_AS_IT_TAKES, request(directory, Started.optional())),
-  /** A command has deleted or restored this conversation's pages. */
-  'history.changed': request(ConversationRef),
-};
-
-/** What is asked of the process that hosts a core: the app, or `recto serve`. */
-export const processRequests = {
-  'app.describe': request(
-    nothing,
-    z.object({
-      hasWindow: z.boolean(),
-      /** Only of a core that serves other computers over ssh. */
-      build: z.object({ version: z.string(), installedAt: z.number() }).optional(),
-    }),
-  ),
-  'app.open': request(directory.partial()),
-  'app.quit': within(120, request(z.object({ stopAgents: z.boolean() }), z.object({ pid: z.int() }))),
-};
-
-/** All that `recto` may ask. */
-export const controlRequests = { ...commandRequests, ...processRequests, ...hostQuestions };
-
-/** What the window asks of the history process, by way of the core. */
-export const historyQuestions = {
-  'history.list': request(
-    HistoryFilter,
-    z.object({ conversations: z.array(ConversationSummary), problems: z.array(z.string()) }),
-  ),
-  'history.search': request(z.object({ text: z.string(), filter: HistoryFilter, limit: z.int() }), z.array(SearchHit)),
-  'history.transcript': request(z.object({ conversation: ConversationRef, place: TranscriptPlace }), Transcript),
-  'history.usage': request(nothing, z.array(UsageRow)),
-  'history.setArchived': request(z.object({ conversation: ConversationRef, isArchived: z.boolean() })),
-  /** Stops the export or deletion under way. */
-  'history.cancel': request(nothing),
-};
-
-/** What the window asks of a core. */
-const windowRequests = {
-  ...commandRequests,
-  ...historyQuestions,
-  'app.state': request(nothing, AppState),
-  'app.dismiss': request(z.object({ id: z.int() })),
-  'app.restartHost': request(nothing),
-  'app.installCommand': request(nothing, z.object({ path: z.string(), isOnPath: z.boolean() })),
-  /** Another view is over the tabs, so none of them is being looked at. */
-  'app.coverTabs': request(z.object({ isCovered: z.boolean() })),
-  'agents.refresh': request(nothing),
-  'agents.findVersions': request(nothing),
-  'settings.change': request(z.record(z.string(), z.unknown())),
-
-  'workspaces.folders': request(directory, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
-  'workspaces.close': request(directory),
-  'workspaces.move': request(directory.extend({ beforeDir: Folder.optional() })),
-  'workspaces.offer': request(directory, WorkspaceOffer.optional()),
-  'workspaces.decide': request(z.object({ digest: z.string(), isAgreed: z.boolean() })),
-  'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
-  'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
-  /** With `isAlone`, only the worktree that `dir` is. */
-  'worktrees.list': request(directory.extend({ isAlone: z.boolean().optional() }), z.array(Worktree)),
-  'worktrees.remove': within(
-    AS_LONG_AS_IT_TAKES,
-    request(directory.extend({ worktree: Worktree, skipsTeardown: z.boolean().default(false) })),
-  ),
-
-  /** Gives false if the user did not agree to the set-up. */
-  'tasks.start': within(
-    AS_LONG_AS_IT_TAKES,
-    request(
-      directory.extend({ agents: z.array(z.string()).min(1), prompt: z.string(), branch: z.string().optional() }),
-      z.boolean(),
-    ),
-  ),
-  'tasks.skipSetUp': request(directory),
-  'tasks.landing': request(session, Landing),
-  'tasks.commit': within(AS_LONG_AS_IT_TAKES, request(session.extend(CommitOrder.shape), Landed)),
-  'tasks.merge': within(AS_LONG_AS_IT_TAKES, request(session.extend(MergeOrder.shape), Landed)),
-  'tasks.push': within(AS_LONG_AS_IT_TAKES, request(session.extend(PushOrder.shape), Landed)),
-
-  // These requests are about one machine, and `dir` is any folder on it.
-  'writes.list': request(directory.partial(), z.array(Write)),
-  'writes.running': request(directory.partial(), z.array(RunningWrite)),
-  'writes.stop': request(write),
-  'writes.undo': within(AS_LONG_AS_IT_TAKES, request(write)),
-  'writes.redo': within(AS_LONG_AS_IT_TAKES, request(write)),
-  /** Gives the folder that holds them. */
-  'writes.oldFiles': request(write, Folder),
-  'writes.forget': request(write),
-
-  /** By default since the last review, if there was one. `known` is the key of the diff that the window has. */
+  /** By default since the last review, if there was one. `known` is the key of the diff that the viewer has. */
   'review.read': request(
     session.extend({ scope: Scope.optional(), ignoresWhitespace: z.boolean(), known: z.string().optional() }),
     Changes,
+    { ...handled, ...bulk },
   ),
-  'review.blob': request(session.extend({ blob: ObjectId }), bytes),
+  'review.blob': request(session.extend({ blob: ObjectId }), bytes, bulk),
   /** A file's text, as its hunks show it. With a `path`, `blob` is the snapshot that holds it. */
-  'review.text': request(session.extend({ blob: ObjectId, path: z.string().optional() }), z.string()),
+  'review.text': request(session.extend({ blob: ObjectId, path: z.string().optional() }), z.string(), bulk),
   /** Has a partial clone download what this scope needs. */
-  'review.fetch': within(AS_LONG_AS_IT_TAKES, request(session.extend({ scope: Scope }))),
+  'review.fetch': request(session.extend({ scope: Scope }), nothing, unhurried),
   'review.hunks': request(
     session.extend({ ...ChangedFile.pick({ before: true, after: true }).shape, ignoresWhitespace: z.boolean() }),
     z.string(),
+    bulk,
   ),
   'review.branches': request(session, z.array(z.string())),
   'review.setBase': request(session.extend({ name: z.string().optional() })),
   'review.markViewed': request(session.extend({ key: z.string(), isViewed: z.boolean() })),
-  'review.draft': request(session, ReviewDraft),
-  'review.saveDraft': request(session.extend({ draft: ReviewDraft })),
-  'review.readImage': request(session.extend({ path: z.string() }), bytes),
-  'review.send': request(session.extend({ tree: ObjectId, draft: ReviewDraft })),
   'review.resolve': request(session.extend({ threadId: z.string(), isResolved: z.boolean() })),
   'review.dropFinding': request(session.extend({ findingId: z.string() })),
   'review.revert': request(
@@ -217,127 +148,241 @@ const windowRequests = {
   ),
   'review.dismissReverts': request(session),
 
+  'tasks.landing': request(session, Landing),
+  'tasks.commit': request(session.extend(CommitOrder.shape), Landed, unhurried),
+  'tasks.merge': request(session.extend(MergeOrder.shape), Landed, unhurried),
+  'tasks.push': request(session.extend(PushOrder.shape), Landed, unhurried),
+
   'files.exist': request(session.extend({ paths: z.array(z.string().max(4096)).max(100) }), z.array(z.boolean())),
   /** Gives the page, if the file opened in the pane. */
   'files.open': request(fileToOpen, PageRef.optional()),
+  /** Gives the file's whole path, unless it would open in the pane. */
+  'files.findForEditor': request(fileToOpen, z.string().optional(), app),
+  /** As `files.open`, for a user who is not at this machine's screen. */
+  'files.openInTerminal': request(fileToOpen, PageRef.optional(), app),
 
-  'sessions.activate': request(session),
-  'sessions.foregroundJob': request(session, z.string().optional()),
-  'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
-  'sessions.rename': request(session.extend({ title: z.string().max(200) })),
-  'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
-  'sessions.reopen': request(nothing),
-  'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
-  'sessions.split': request(session.extend({ besideId: z.string(), side: Side })),
-  'sessions.openShellBeside': request(session.extend({ side: Side })),
-  'sessions.turnSplit': request(session),
-  'sessions.unsplit': request(session),
-  'sessions.setPaused': request(session.extend({ isPaused: z.boolean() })),
-  /** The session's tab stays. */
-  'sessions.end': request(session),
-  'sessions.sleep': request(session),
-  'sessions.ignoreMemory': request(session),
-  'inbox.dismiss': request(z.object({ key: z.string() })),
-
-  'asks.details': request(ask, z.array(Detail)),
+  'asks.details': request(ask, z.array(Detail), bulk),
   'asks.decide': request(ask.extend({ isAllowed: z.boolean(), choice: z.string().optional(), reason: z.string() })),
-  /** For a plan or a question. A plan's `action` is one of `PLAN_ACTIONS`, and its mode is the field "mode". */
-  'asks.answer': request(ask.extend({ revision: z.int(), content: AnswerContent }), Answer),
-
   'replies.list': request(session, z.array(z.object({ key: z.string(), title: z.string(), at: z.number() }))),
   /** With no key it opens the last, or else the one before the reply that the page `before` shows. */
   'replies.open': request(session.extend({ key: z.string().optional(), before: PageRef.optional() }), PageRef),
+  'pages.pasteNotice': request(session.extend(page.shape)),
+  'pages.resumeConversation': request(session.extend({ ...conversation.shape, ...shownTo })),
 
-  'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) })),
-  'composer.save': request(session.extend({ draft: ComposerDraft })),
-  'composer.storeImage': request(session.partial().extend({ name: z.string(), bytes }), Attachment),
-  'composer.storeText': request(session.partial().extend({ text: z.string() }), Attachment),
+  'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) }), {
+    ...handled,
+    ...bulk,
+  }),
+  'composer.save': request(message, nothing, handled),
+  'composer.storeImage': request(upload, Attachment, bulk),
+  'composer.storeText': request(session.extend({ text: z.string() }), Attachment, bulk),
   /** For a session on a host, where a dropped file's own path would lead nowhere. */
-  'composer.storeFile': request(session.extend({ name: z.string(), bytes }), Attachment),
+  'composer.storeFile': request(upload, Attachment, bulk),
   /** Puts it in the agent's own input box, without Enter. */
-  'composer.paste': request(session.extend({ draft: ComposerDraft })),
-  'composer.send': request(session.extend({ draft: ComposerDraft })),
-  'composer.queue': request(session.extend({ draft: ComposerDraft })),
+  'composer.paste': request(message),
+  'composer.send': request(message),
+  'composer.queue': request(message),
   /** Gives the message's text. */
   'composer.takeBack': request(session.extend({ messageId: z.string() }), z.string()),
-  'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending)),
-
-  /** The titles of the pages of every open tab. */
-  'pages.titles': request(nothing, z.array(z.object({ sessionId: Id, page: PageRef, title: z.string() }))),
-  'pages.list': request(ConversationRef, z.array(PageSummary)),
-  'pages.welcome': request(nothing, ConversationRef),
-  'pages.reportError': request(revision.extend({ message: z.string() })),
-  'pages.remove': request(z.object({ page: PageRef })),
-  'pages.markRead': request(z.object({ page: PageRef })),
-  'pages.saveDraft': request(z.object({ page: PageRef, draft: Draft })),
-  'pages.answer': request(revision.extend({ content: AnswerContent }), Answer),
-  /** Gives null for a comment whose text was not in its revision's source, as when a script wrote it. */
-  'pages.follow': request(
-    revision.extend({ comments: z.array(Anchor.extend({ revision: z.int() })) }),
-    z.array(Followed.nullable()),
-  ),
-  /** `scaled` is what the model gets, if the image is too large for it. Gives the path. */
-  'pages.storeImage': request(
-    z.object({ page: PageRef, name: z.string(), bytes, scaled: bytes.optional() }),
-    z.string(),
-  ),
-  'pages.readImage': request(z.object({ page: PageRef, path: z.string() }), bytes),
-  'pages.pasteNotice': request(session.extend({ page: PageRef })),
-  'pages.resumeConversation': request(session.extend({ conversation: ConversationRef })),
 
   'previews.open': request(address),
   /** The user has pressed "Open preview". */
   'previews.agree': request(address),
+  'previews.offer': request(address, nothing, app),
+  'previews.noteAddress': request(address, nothing, app),
   'previews.decline': request(session),
   'previews.close': request(session),
-  'previews.notes': request(session, PreviewNotes),
-  'previews.saveDraft': request(session.extend({ draft: Draft })),
-  'previews.forgetSent': request(session),
-  'previews.readImage': request(session.extend({ path: z.string() }), bytes),
-  'previews.send': request(session.extend({ draft: Draft, errors: z.array(PreviewError) })),
+  'previews.dismiss': request(session.extend({ answerId: z.string() })),
+});
 
-  'history.open': request(directory.extend({ conversation: ConversationRef, isFork: z.boolean() })),
-  'history.delete': within(AS_LONG_AS_IT_TAKES, request(ConversationRef, Deletion)),
-
-  'runs.list': request(nothing, z.array(RunSummary)),
-  'runs.progress': request(run, z.object({ prompt: z.string(), steps: z.array(RunStep), isCut: z.boolean() })),
-  'runs.start': request(
-    z.object({ options: RunOptions, prompt: z.string(), argumentLine: z.string(), addDirLine: z.string() }),
-    run,
+const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }), {
+  /** A worktree's set-up takes as long as it takes. Each other step has a deadline of its own. */
+  'sessions.create': request(
+    machine.extend({
+      agent: z.string().optional(),
+      args: z.array(z.string()).default([]),
+      /** More arguments, written as in a shell. */
+      argumentLine: z.string().default(''),
+      /** A new branch, to be checked out in a new worktree. */
+      worktree: z.string().optional(),
+      prompt: z.string().optional(),
+      ...shownTo,
+    }),
+    z.object({ id: Id }),
+    { ...command, ...unhurried },
   ),
-  'runs.stop': request(run),
-  'runs.open': request(run),
-  'runs.markSeen': request(run),
-  'runs.remove': request(run),
+  'sessions.reopen': request(machine.extend(shownTo)),
+  'app.restartHost': request(machine),
+  'agents.refresh': request(machine),
+  'agents.findVersions': request(machine, nothing, skipped),
+
+  'workspaces.open': request(directory.extend(shownTo)),
+  /** Gives nothing if the user has to agree first. */
+  'workspaces.up': request(directory.extend(shownTo), Started.optional(), { ...command, ...unhurried }),
+  'workspaces.folders': request(directory, z.object({ folders: z.array(z.string()), isCut: z.boolean() })),
+  'workspaces.close': request(directory),
+  'workspaces.move': request(directory.extend({ beforeDir: Folder.optional() })),
+  'workspaces.offer': request(directory, WorkspaceOffer.optional(), skipped),
+  'workspaces.decide': request(directory.extend({ digest: z.string(), isAgreed: z.boolean() })),
+  'workspaces.save': request(directory.extend({ removesUnopened: z.boolean().default(false) }), SavedWorkspace),
+  'workspaces.import': request(directory.extend({ isWritten: z.boolean() }), Conversion),
+  /** With `isAlone`, only the worktree that `dir` is. */
+  'worktrees.list': request(directory.extend({ isAlone: z.boolean().optional() }), z.array(Worktree)),
+  'worktrees.remove': request(
+    directory.extend({ worktree: Worktree, skipsTeardown: z.boolean().default(false), ...shownTo }),
+    nothing,
+    unhurried,
+  ),
+
+  /** Gives false if the user did not agree to the set-up. */
+  'tasks.start': request(
+    directory.extend({
+      agents: z.array(z.string()).min(1),
+      prompt: z.string(),
+      branch: z.string().optional(),
+      ...shownTo,
+    }),
+    z.boolean(),
+    unhurried,
+  ),
+  'tasks.skipSetUp': request(directory.extend(shownTo)),
+  'history.open': request(directory.extend({ ...conversation.shape, isFork: z.boolean(), ...shownTo })),
+
+  'writes.list': request(machine, z.array(Write), bulk),
+  'writes.running': request(machine, z.array(RunningWrite), bulk),
+  'writes.stop': request(write),
+  'writes.undo': request(write, nothing, unhurried),
+  'writes.redo': request(write, nothing, unhurried),
+  /** Gives the folder that holds them. */
+  'writes.oldFiles': request(write, Folder),
+  'writes.forget': request(write),
+});
+
+const conversationRequests = {
+  ...ownedBy(({ host }: ConversationRef) => ({ host }), {
+    'pages.list': request(ConversationRef, z.array(PageSummary), handled),
+    'history.delete': request(ConversationRef, Deletion, unhurried),
+    /** A command has deleted or restored this conversation's pages. */
+    'history.changed': request(ConversationRef, nothing, command),
+  }),
+  ...ownedBy(({ conversation }: { conversation: ConversationRef }) => conversation, {
+    'history.transcript': request(conversation.extend({ place: TranscriptPlace }), Transcript, bulk),
+    'history.setArchived': request(conversation.extend({ isArchived: z.boolean() })),
+    'history.exportTo': request(conversation.extend({ path: z.string(), format: ExportFormat }), nothing, app),
+  }),
+  ...ownedBy(({ page }: { page: PageRef }) => page.conversation, {
+    'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() }), {
+      ...app,
+      ...handled,
+      ...bulk,
+    }),
+    'pages.render': request(
+      comparison,
+      OpenedPage.pick({ changes: true, isLead: true }).extend({ rendered: RenderedPage }),
+      { ...app, ...handled, ...bulk },
+    ),
+    'pages.reportError': request(revision.extend({ message: z.string() })),
+    'pages.remove': request(page),
+    'pages.markRead': request(page, nothing, skipped),
+    /** Gives null for a comment whose text was not in its revision's source, as when a script wrote it. */
+    'pages.follow': request(
+      revision.extend({ comments: z.array(PageAnchor.extend({ revision: z.int() })) }),
+      z.array(Followed.nullable()),
+    ),
+  }),
 };
 
-/** All that a core does. Those added here take a path or speak for the desktop, so the window cannot ask them itself. */
-export const coreRequests = {
-  ...windowRequests,
-  'app.warn': request(z.object({ text: z.string() })),
-  'app.noteFocus': request(z.object({ isWindowInFront: z.boolean() })),
-  'app.setColors': request(TerminalColors),
-  'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() })),
-  'workspaces.open': request(directory),
-  'previews.offer': request(address),
-  /** Gives the file's whole path, unless it would open in the pane. */
-  'files.findForEditor': request(fileToOpen, z.string().optional()),
-  /** As `files.open`, for a user who is not at this machine's screen. */
-  'files.openInTerminal': request(fileToOpen, PageRef.optional()),
-  'previews.noteAddress': request(address),
-  'pages.read': request(revision, z.object({ bytes, format: PageFormat, path: z.string() })),
-  'pages.render': request(
-    comparison,
-    OpenedPage.pick({ changes: true, isLead: true, draft: true, answers: true }).extend({ rendered: RenderedPage }),
-  ),
-  'history.exportTo': request(z.object({ conversation: ConversationRef, path: z.string(), format: ExportFormat })),
-  'history.restoreFrom': request(z.object({ path: z.string() }), ConversationRef),
-  'runs.logPath': request(run, z.string()),
+const runRequests = {
+  ...ownedBy(({ id }: { id: string }) => ({ run: id }), {
+    'runs.progress': request(run, z.object({ prompt: z.string(), steps: z.array(RunStep), isCut: z.boolean() }), bulk),
+    'runs.stop': request(run),
+    'runs.open': request(run.extend(shownTo)),
+    'runs.markSeen': request(run),
+    'runs.remove': request(run),
+    'runs.logPath': request(run, z.string(), app),
+  }),
+  ...ownedBy(({ options }: { options: { dir: string } }) => ({ folder: options.dir }), {
+    'runs.start': request(
+      z.object({ options: RunOptions, prompt: z.string(), argumentLine: z.string(), addDirLine: z.string() }),
+      run,
+    ),
+  }),
 };
+
+const thisMachineRequests = ownedBy(() => ({}), {
+  'app.warn': request(z.object({ text: z.string() }), nothing, app),
+  'app.installCommand': request(nothing, z.object({ path: z.string(), isOnPath: z.boolean() })),
+  'settings.change': request(z.record(z.string(), z.unknown())),
+  'pages.welcome': request(nothing, ConversationRef),
+  'history.restoreFrom': request(z.object({ path: z.string() }), ConversationRef, app),
+});
+
+/** The requests that one machine carries out. */
+export const routedRequests = {
+  ...answerRequests,
+  ...sessionRequests,
+  ...folderRequests,
+  ...conversationRequests,
+  ...runRequests,
+  ...thisMachineRequests,
+};
+
+/** The requests that concern every machine, or whose owner only the joined state tells. The fleet has a handler for each. */
+export const joinedRequests = {
+  'app.state': request(nothing, AppState),
+  'app.dismiss': request(z.object({ id: z.int() })),
+  'app.setColors': request(TerminalColors, nothing, app),
+  'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() }), nothing, app),
+  'viewers.look': request(Look, nothing, app),
+  'inbox.dismiss': request(z.object({ key: z.string() })),
+  'sessions.list': request(nothing, z.array(SessionSummary), command),
+  'asks.list': request(session.partial(), z.array(AskSummary), command),
+  'tasks.conflicts': request(nothing, z.array(Conflict), { ...command, seconds: GIT_SECONDS }),
+  'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending)),
+  /** The titles of the pages of every open tab. */
+  'pages.titles': request(nothing, z.array(page.extend({ sessionId: Id, title: z.string() }))),
+  'runs.list': request(nothing, z.array(RunSummary), bulk),
+  'history.list': request(
+    HistoryFilter,
+    z.object({ conversations: z.array(ConversationSummary), problems: z.array(z.string()) }),
+    bulk,
+  ),
+  'history.search': request(
+    z.object({ text: z.string(), filter: HistoryFilter, limit: z.int() }),
+    z.array(SearchHit),
+    bulk,
+  ),
+  'history.usage': request(nothing, z.array(UsageRow), bulk),
+  /** Stops the export or deletion under way. */
+  'history.cancel': request(nothing),
+};
+
+/** All that a core does. */
+export const coreRequests = { ...routedRequests, ...joinedRequests };
+
+/** What is asked of the process that hosts a core: the app, or `recto serve`. */
+export const processRequests = {
+  'app.describe': request(
+    nothing,
+    z.object({
+      hasWindow: z.boolean(),
+      /** Only of a core that serves other computers over ssh. */
+      build: z.object({ version: z.string(), installedAt: z.number() }).optional(),
+    }),
+  ),
+  'app.open': request(machine),
+  'app.quit': request(z.object({ stopAgents: z.boolean() }), z.object({ pid: z.int() }), { seconds: 120 }),
+};
+
+const [commandRequests] = byAskers(coreRequests, 'viewers and commands');
+const [, viewerRequests] = byAskers(coreRequests, 'app');
+
+/** All that `recto` may ask. An agent can run it, so nothing here speaks for the user. */
+export const controlRequests = { ...commandRequests, ...processRequests, ...hostQuestions };
 
 /** All that the window may ask. */
 export const requests = {
-  ...windowRequests,
+  ...viewerRequests,
   ...processRequests,
   ...hostRequests,
   ...desktopRequests,

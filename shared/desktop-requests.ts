@@ -2,20 +2,26 @@
 import { z } from 'zod';
 import { request } from './calls';
 import { ExportFormat } from './history';
-import { Anchor, ConversationRef, OpenedPage, Rect } from './page';
+import { ConversationRef, OpenedPage, PageAnchor, Rect } from './page';
 import { Found, Pin, Seek } from './preview';
 import { bytes, comparison, nothing, revision, run, session } from './request-parts';
+import { Front } from './viewers';
 
 /** What needs the desktop: a dialog, the clipboard, the browser or the page protocol. */
 export const desktopRequests = {
   /** The window has loaded, and hears events. */
   'app.listening': request(nothing),
+  /** The tab or workspace that the window last had in front. */
+  'app.lastFront': request(nothing, Front),
+  /** With `isCovered`, another view is over the tabs. */
+  'app.look': request(Front.extend({ isCovered: z.boolean(), visits: z.int() })),
   'app.isSandboxed': request(nothing, z.boolean()),
   /** With the `id` of a session on a host, a loopback address means that host's. */
   'app.openLink': request(session.partial().extend({ url: z.url({ protocol: /^https?$/ }) })),
   'clipboard.paste': request(nothing),
   'clipboard.write': request(z.object({ text: z.string() })),
-  'workspaces.pick': request(nothing),
+  /** Gives the folder that was opened, if the user picked one. */
+  'workspaces.pick': request(nothing, z.string().optional()),
   'pages.open': request(comparison.extend({ withScripts: z.boolean() }), OpenedPage),
   'pages.spareUrl': request(nothing, z.string()),
   'pages.copy': request(revision),
@@ -29,7 +35,7 @@ export const desktopRequests = {
   'runs.showLog': request(run),
 };
 
-/** What the window asks of the view that shows a session's preview. */
+/** What the window asks of the view that shows the preview of a session's checkout. */
 export const previewViewRequests = {
   'previewView.place': request(
     session.extend({ bounds: Rect, pageWidth: z.int().positive().optional(), isCovered: z.boolean() }),
@@ -43,7 +49,7 @@ export const previewViewRequests = {
   'previewView.picture': request(session, bytes),
   'previewView.freeze': request(session, z.object({ picture: bytes, url: z.string(), pins: z.array(Rect.nullable()) })),
   'previewView.seek': request(session.extend({ wanted: Seek }), Found.optional()),
-  'previewView.source': request(session.extend({ selector: z.string() }), Anchor.pick({ file: true, line: true })),
+  'previewView.source': request(session.extend({ selector: z.string() }), PageAnchor.pick({ file: true, line: true })),
   'previewView.pictureWith': request(
     session.extend({ pin: Pin }),
     z.object({ picture: bytes, rect: Rect, width: z.number() }).optional(),

@@ -5,11 +5,15 @@ import { HistoryActivity } from './history';
 import { FileName, Id } from './ids';
 import { ConversationRef, PageSummary } from './page';
 import { ViewStatus } from './preview';
+import { Invitation } from './viewers';
 
 /** What a core tells the window. */
 const windowEvents = {
   state: AppState,
   history: HistoryActivity,
+  /** A draft has changed, or an answer has moved on. `editor` made the change, and so knows of it. */
+  answers: z.object({ editor: z.string().optional() }),
+  show: Invitation,
   /** Some run has moved on. */
   runs: z.void(),
   pages: z.object({ conversation: ConversationRef, changed: z.array(PageSummary), removed: z.array(FileName) }),
@@ -20,8 +24,8 @@ export const coreEvents = {
   ...windowEvents,
   /** The items that the user is not looking at, and which of them are new. */
   inbox: z.object({ waiting: z.array(InboxItem), arrived: z.array(InboxItem) }),
-  /** The program in the tab in front has asked for this to be on the clipboard. */
-  copy: z.object({ text: z.string() }),
+  /** The program in a viewer's front tab has asked for this to be on the clipboard. */
+  copy: z.object({ id: Id, text: z.string() }),
 };
 
 /** All that the window hears. */
@@ -29,7 +33,7 @@ const events = {
   ...windowEvents,
   /** The page at this address loaded a frame of its own. */
   pageStopped: z.object({ url: z.string() }),
-  previewStatus: z.object({ id: Id, status: ViewStatus }),
+  previewStatus: z.object({ checkout: z.string(), status: ViewStatus }),
   /** A notification was clicked. */
   reveal: InboxItem.pick({ key: true, sessionId: true, runId: true }),
   command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),

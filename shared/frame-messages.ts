@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Anchor, Fields, type Followed } from './page';
+import { Fields, type Followed, PageAnchor } from './page';
 
 /** Where something is in the frame's viewport. */
 const place = { top: z.number(), bottom: z.number() };
@@ -25,7 +25,7 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('caret'), caret: Caret.optional() }),
   z.object({ type: z.literal('submit'), action: z.string().nullable() }),
   z.object({ type: z.literal('validated'), isValid: z.boolean() }),
-  z.object({ type: z.literal('comment'), anchor: Anchor, ...place }),
+  z.object({ type: z.literal('comment'), anchor: PageAnchor, ...place }),
   z.object({ type: z.literal('pin'), index: z.int(), ...place }),
   z.object({ type: z.literal('found'), index: z.int(), count: z.int() }),
   z.object({
@@ -53,7 +53,7 @@ export type FromFrame = z.infer<typeof FromFrame>;
 
 /** A comment, as it stands in the page. */
 export interface ShownComment {
-  anchor: Anchor;
+  anchor: PageAnchor;
   /** What it quoted when it was made. */
   quote: string;
   /** Absent on a page with scripts, which could read it. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { request, within } from './calls';
+import { request } from './calls';
 import { UsageError } from './errors';
 import { HistoryFilter, SearchHit } from './history';
 
@@ -70,13 +70,11 @@ const host = z.object({ name: z.string() });
 /** What `recto` may ask about hosts. */
 export const hostQuestions = {
   'hosts.list': request(z.void(), z.array(HostSummary)),
-  'hosts.check': within(120, request(z.void(), z.array(Check))),
-  'hosts.search': within(
-    120,
-    request(
-      z.object({ text: z.string(), filter: HistoryFilter, limit: z.int() }),
-      z.object({ hits: z.array(SearchHit), problems: z.array(z.string()) }),
-    ),
+  'hosts.check': request(z.void(), z.array(Check), { seconds: 120 }),
+  'hosts.search': request(
+    z.object({ text: z.string(), filter: HistoryFilter, limit: z.int() }),
+    z.object({ hits: z.array(SearchHit), problems: z.array(z.string()) }),
+    { seconds: 120 },
   ),
 };
 

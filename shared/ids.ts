@@ -12,3 +12,6 @@ export function isId(text: unknown): text is string {
 
 /** A folder's path. A host's becomes `host:path` on its way to the window, wherever a schema has this very object. */
 export const Folder = z.string();
+
+/** A git object's id. Nothing else that comes from the window or from a file reaches git's command line as one. */
+export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);

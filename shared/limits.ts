@@ -74,3 +74,12 @@ export function formatBytes(bytes: number): string {
   // Rounded up, so that a size just past a limit never reads as the limit itself.
   return `${Math.ceil(size * 10) / 10} ${unit}`;
 }
+
+/** Node and the DOM both have it, and this folder may name neither. */
+declare const TextEncoder: new () => { encode(text: string): Uint8Array };
+
+export function bytesOf(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+export const DAY_MS = 86_400_000;

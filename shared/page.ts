@@ -25,7 +25,8 @@ export const PreviewError = z.object({
 });
 export type PreviewError = z.infer<typeof PreviewError>;
 
-const Comment = z.object({
+/** A comment as the agent gets it. Which keys it has depends on what it is about. */
+export const AnswerComment = z.object({
   quote: z.string(),
   selector: z.string(),
   text: z.string(),
@@ -49,11 +50,17 @@ const Comment = z.object({
   by: z.string().optional(),
 });
 
-/** What a comment points at. `offset` tells a selection from others like it, and is absent for a whole element. */
-export const Anchor = Comment.omit({ text: true, revision: true, inReplyTo: true, by: true }).extend({
-  offset: z.int().optional(),
-});
-export type Anchor = z.infer<typeof Anchor>;
+/** A place in a page. `offset` tells a selection from others like it, and is absent for a whole element. */
+export const PageAnchor = AnswerComment.pick({
+  quote: true,
+  selector: true,
+  file: true,
+  line: true,
+  endLine: true,
+  side: true,
+  point: true,
+}).extend({ offset: z.int().optional() });
+export type PageAnchor = z.infer<typeof PageAnchor>;
 
 /** What the user says in an answer. */
 export const AnswerContent = z.object({
@@ -61,7 +68,7 @@ export const AnswerContent = z.object({
   action: z.string().nullable(),
   fields: Fields,
   text: z.string(),
-  comments: z.array(Comment),
+  comments: z.array(AnswerComment),
   /** Paths. Absent if there are none. */
   images: z.array(z.string()).optional(),
   errors: z.array(PreviewError).optional(),
@@ -82,11 +89,11 @@ export type Answer = z.infer<typeof Answer>;
 export const AnswerStage = z.enum(['saved', 'queued', 'delivered']);
 export type AnswerStage = z.infer<typeof AnswerStage>;
 
-/** What Recto made a page from. One that the agent published has no origin. */
-export const PageOrigin = z.enum(['plan', 'question', 'reply', 'review', 'file', 'message', 'preview']);
+/** What Recto made a page from. One that the agent published has no origin. Only 0.2.0 made the last three kinds. */
+export const PageOrigin = z.enum(['plan', 'question', 'reply', 'file', 'review', 'message', 'preview']);
 export type PageOrigin = z.infer<typeof PageOrigin>;
 
-/** A page that only carries queued messages or a preview's answers is nothing to read. */
+/** Recto 0.2.0 stored pages that only carried queued messages or a preview's answers, and are nothing to read. */
 export function isForReading({ origin }: { origin?: PageOrigin }): boolean {
   return origin !== 'message' && origin !== 'preview';
 }
@@ -120,21 +127,6 @@ export function pageKey({ conversation, name }: PageRef): string {
   return `${conversationKey(conversation)}/${name}`;
 }
 
-export const DraftComment = Anchor.extend(Comment.shape);
-
-/** What the user has entered on a page and not yet sent. */
-export const Draft = z.object({
-  fields: Fields.default({}),
-  text: z.string().default(''),
-  comments: z.array(DraftComment).default([]),
-  /** `name` is the one that it had when it was attached. */
-  images: z.array(z.object({ path: z.string(), name: z.string() })).default([]),
-  /** What was last sent, so that the form goes on showing it. */
-  sent: z.object({ revision: z.int(), fields: Fields }).optional(),
-  scrollY: z.number().default(0),
-});
-export type Draft = z.infer<typeof Draft>;
-
 export const OpenedPage = z.object({
   url: z.string(),
   hasScripts: z.boolean(),
@@ -142,11 +134,9 @@ export const OpenedPage = z.object({
   changes: z.int().optional(),
   /** This is only the beginning of a long page, to show until the whole has been asked for and has come. */
   isLead: z.boolean().optional(),
-  draft: Draft,
-  answers: z.array(Answer),
 });
 export type OpenedPage = z.infer<typeof OpenedPage>;
 
 /** What became of the text that a comment on another revision quotes, and where that comment stands now. */
-export const Followed = z.object({ fate: z.enum(['unchanged', 'changed', 'gone']), anchor: Anchor.optional() });
+export const Followed = z.object({ fate: z.enum(['unchanged', 'changed', 'gone']), anchor: PageAnchor.optional() });
 export type Followed = z.infer<typeof Followed>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Folder } from './ids';
-import { AnswerStage, Draft, DraftComment, PageRef, PreviewError, Rect } from './page';
+import { AnswerComment, PreviewError, Rect } from './page';
 
 /** Node and the DOM both have it, and this folder may name neither. */
 declare const URL: { parse(text: string): { protocol: string; hostname: string; href: string } | null };
@@ -29,23 +29,23 @@ export function previewAddress(written: string): string {
   return url.href;
 }
 
-/** A session's preview. Nothing is requested from `offered` until the user has agreed. */
+/** A checkout's preview, as one of its sessions shows it. Nothing is requested from `offered` until the user has agreed. */
 export const TabPreview = z.object({
   url: z.string().optional(),
   offered: z.string().optional(),
-  /** Each grows when `url` is to be loaded, or the preview to come to the front. */
-  loads: z.int(),
-  calls: z.int(),
+  reloadCount: z.int().default(0),
+  showCount: z.int().default(0),
   /** The folder of the workspace or task whose cookies it has, and the origins that the user has opened for that. */
   scope: Folder,
   origins: z.array(z.string()),
   hasDraft: z.boolean(),
-  sent: z.object({ page: PageRef, stage: AnswerStage }).optional(),
+  /** The id of the answer whose pictures of before and after the user is done with. */
+  dismissed: z.string().optional(),
 });
 export type TabPreview = z.infer<typeof TabPreview>;
 
 /** An element, or a region that is measured from an element's top left. */
-export const Spot = DraftComment.pick({ selector: true, quote: true, region: true });
+export const Spot = AnswerComment.pick({ selector: true, quote: true, region: true });
 export type Spot = z.infer<typeof Spot>;
 
 /** Where a spot is now, in the view's own pixels. A page supplies this, so each part has a bound. */
@@ -61,13 +61,6 @@ export type Seek = z.infer<typeof Seek>;
 
 export const Pin = Spot.extend({ url: z.string() });
 export type Pin = z.infer<typeof Pin>;
-
-/** The draft, and the comments of the last answer with when that went. */
-export const PreviewNotes = z.object({
-  draft: Draft.prefault({}),
-  sent: z.object({ at: z.string(), comments: z.array(DraftComment) }).optional(),
-});
-export type PreviewNotes = z.infer<typeof PreviewNotes>;
 
 export const ViewStatus = z.object({
   condition: z.enum(['loading', 'shown', 'down', 'hung', 'crashed']),

@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { AnswerStage, Draft, DraftComment, PageRef } from './page';
+import { ChangesComment } from './answering';
+import { ObjectId } from './ids';
 import { Write } from './writes';
-
-/** A git object's id. Nothing else that comes from the window or from a file reaches git's command line as one. */
-export const ObjectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
 
 /** `bytes` is known for a file that is not shown as text. */
 export const FileVersion = z.object({ id: ObjectId, mode: z.string(), bytes: z.number().optional() });
@@ -39,7 +37,7 @@ export type ChangeList = z.infer<typeof ChangeList>;
 
 export const Since = z.enum(['base', 'turn', 'review']);
 
-/** With no `turn`, the last. */
+/** With no `turn`, the session's own last, or else the checkout's. */
 export const Scope = z.object({ since: Since, turn: z.int().optional() });
 export type Scope = z.infer<typeof Scope>;
 
@@ -47,18 +45,6 @@ export type Scope = z.infer<typeof Scope>;
 const Lines = z.object({ start: z.int().min(0), end: z.int().min(0) });
 export const Hunk = z.object({ before: Lines, after: Lines });
 export type Hunk = z.infer<typeof Hunk>;
-
-export const ReviewComment = DraftComment.extend({
-  id: z.string().optional(),
-  /** The tree that its file and lines are of. */
-  snapshot: ObjectId.optional(),
-  /** The thread that it goes on with. */
-  threadId: z.string().optional(),
-});
-export type ReviewComment = z.infer<typeof ReviewComment>;
-
-export const ReviewDraft = Draft.extend({ comments: z.array(ReviewComment).default([]) });
-export type ReviewDraft = z.infer<typeof ReviewDraft>;
 
 /** All that has been sent about one place. With no `file` it is about the whole. */
 export const Thread = z.object({
@@ -74,14 +60,14 @@ export const Thread = z.object({
 export type Thread = z.infer<typeof Thread>;
 
 /** Where a comment stands in the changes on show. With no `line` it is at the top of its file. */
-export const Place = z.object({
+export const Position = z.object({
   file: z.string(),
   line: z.int().optional(),
   side: z.enum(['old', 'new']),
   /** The lines that end with `line`, for when no hunk shows them. */
   excerpt: z.array(z.string()),
 });
-export type Place = z.infer<typeof Place>;
+export type Position = z.infer<typeof Position>;
 
 export const Fate = z.enum(['unchanged', 'changed', 'gone', 'unknown']);
 export type Fate = z.infer<typeof Fate>;
@@ -93,6 +79,7 @@ export const Diff = z.object({
   to: ObjectId,
   /** What a revert needs to know of `from` besides its tree. */
   details: ObjectId.optional(),
+  turn: z.int().optional(),
   /** Another session was in the checkout during this turn. */
   isShared: z.boolean().optional(),
   files: z.array(ChangedFile),
@@ -115,19 +102,18 @@ export const Changes = z.object({
   /** The problem is that a partial clone has not downloaded enough. */
   needsFetch: z.boolean().optional(),
   notes: z.array(z.string()),
-  turns: z.array(z.object({ number: z.int(), startedAt: z.string(), isUnderWay: z.boolean() })),
+  turns: z.array(z.object({ number: z.int(), agentName: z.string(), startedAt: z.string(), isUnderWay: z.boolean() })),
   rounds: z.int(),
   /** Nothing has changed since the last round. */
   isReviewed: z.boolean(),
   viewed: z.array(z.string()),
   threads: z.array(Thread.extend({ fate: Fate })),
   /** Another agent's comments, which the user has yet to keep or drop. */
-  findings: z.array(ReviewComment),
+  findings: z.array(ChangesComment),
   /** By the id of a thread or comment. */
-  places: z.record(z.string(), Place),
+  positions: z.record(z.string(), Position),
   /** The ids of the sessions that are reviewing these changes now. */
   reviewers: z.array(z.string()),
-  sent: z.object({ page: PageRef, stage: AnswerStage }).optional(),
   /** The last revert that is in force, and the one that was just undone, until they are dismissed. */
   reverted: Write.optional(),
   undone: Write.optional(),
@@ -143,16 +129,4 @@ export function describeUnfetched(files: ChangedFile[]): string | undefined {
 /** A mark is on one version of a file, so it is gone when the file changes again. */
 export function viewedKey({ path, after }: ChangedFile): string {
   return `${after?.id ?? ''} ${after?.mode ?? ''} ${path}`;
-}
-
-/** Only what went leaves the draft, and not what was typed meanwhile. */
-export function withoutSent(draft: ReviewDraft, sent: ReviewDraft): ReviewDraft {
-  const hasGone = ({ id, text }: ReviewComment): boolean =>
-    sent.comments.some((each) => each.id === id && each.text === text);
-  return {
-    ...draft,
-    text: draft.text.startsWith(sent.text) ? draft.text.slice(sent.text.length) : draft.text,
-    comments: draft.comments.filter((comment) => !hasGone(comment)),
-    images: draft.images.filter(({ path }) => !sent.images.some((each) => each.path === path)),
-  };
 }

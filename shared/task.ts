@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from './errors';
-import { Folder, Id } from './ids';
-import { ObjectId } from './review';
+import { Folder, Id, ObjectId } from './ids';
 
 /** One row of `recto conflicts --json`. One session means against its base. */
 export const Conflict = z.object({ sessions: z.array(Id).min(1).max(2), files: z.array(z.string()) });

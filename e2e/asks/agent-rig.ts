@@ -86,16 +86,15 @@ export class AgentRig extends Rig {
   }
 
   decide({ id }: OpenAsk, isAllowed: boolean, more = {}): Promise<void> {
-    return this.call('asks.decide', { sessionId: this.id, askId: id, isAllowed, reason: '', ...more });
+    return this.call('asks.decide', { id: this.id, askId: id, isAllowed, reason: '', ...more });
   }
 
-  answerAsk({ id, shownAs }: OpenAsk, said: Partial<AnswerContent>) {
-    const content = { action: null, fields: {}, text: '', comments: [], ...said };
-    return this.call('asks.answer', { sessionId: this.id, askId: id, revision: shownAs?.revision ?? 0, content });
+  answerAsk({ id, shownAs }: OpenAsk, { action = null, fields = {}, ...said }: Partial<AnswerContent>) {
+    return this.viewer.send({ kind: 'page', ...shownAs, action, fields, ask: { sessionId: this.id, id } }, said);
   }
 
   async details({ id }: OpenAsk): Promise<string> {
-    const details = await this.call('asks.details', { sessionId: this.id, askId: id });
+    const details = await this.call('asks.details', { id: this.id, askId: id });
     return details.map(({ label = '', text }) => `${label} ${text}`).join('\n');
   }
 

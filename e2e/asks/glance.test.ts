@@ -69,7 +69,7 @@ test.each(AGENTS)(
     const { conversationId } = await rig.tab(id);
     await eventually(() => rig.call('sessions.sleep', { id }));
     await shows({ state: 'suspended', pid: null, activity: 'Buttered.' });
-    await rig.call('sessions.activate', { id });
+    await rig.viewer.look({ id });
     await shows({ state: 'idle', conversationId });
   },
 );

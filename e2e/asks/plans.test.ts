@@ -30,7 +30,7 @@ test.for(AGENTS)('%s: a question is answered with a picture, and a plan is revis
   const { page } = question.shownAs;
   expect(rig.sandbox.read(rig.pathOf(page, '.html'))).toContain('Dense &amp; &lt;dark&gt;');
   await expect(rig.answerAsk(question, {})).rejects.toThrow('Choose or write an answer');
-  const images = [await rig.call('pages.storeImage', { page, name: 'crumb.png', bytes: PNG })];
+  const images = [await rig.storeImage(page, PNG)];
   const fields = { 'Which flour?': agent === 'codex' ? 'Spelt' : ['Rye', 'Spelt'], 'Which flour? (other)': 'Emmer' };
   await rig.answerAsk(question, { fields, text: 'Stone ground', images });
   await rig.hears(
@@ -53,7 +53,7 @@ test.for(AGENTS)('%s: a question is answered with a picture, and a plan is revis
   expect(await rig.tab(rig.id)).toMatchObject({ state: 'needs-you' });
   const changes = { action: 'request-changes', comments: [COMMENT] };
   if (first.answerable) await rig.answerAsk(first, changes);
-  else await rig.call('pages.answer', { ...first.shownAs, content: { fields: {}, text: '', ...changes } });
+  else await rig.viewer.send({ kind: 'page', ...first.shownAs, action: changes.action }, changes);
   await rig.hears(/in Redis.*No new server/s);
 
   const second = await rig.nextAsk(first);

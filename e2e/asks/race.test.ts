@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { PLAN_MODE, proposing } from '../support/asking';
 import { seededRandom } from '../support/random';
 import { AGENTS, type AgentId } from '../support/sandbox';
 import { AgentRig, eventually } from './agent-rig';
@@ -10,6 +11,8 @@ const SEED = Number(process.env.SOAK_SEED ?? 1);
 const SKEW_MS = 120;
 /** The agents ignore keys for a moment after a dialog opens, and the terminal would never win. */
 const DEAF_MS = 700;
+/** The only reasons for which the pane's click may come to nothing. */
+const MAY_LOSE = /no longer waiting|The core (is not running|closed the connection)|Answer this in the terminal/;
 const ESC = '\x1b';
 
 /** What the user does while their click in the pane is on its way. Only the first can let a command run. */
@@ -51,10 +54,13 @@ test.concurrent.for(AGENTS)(
     const random = seededRandom(SEED * AGENTS.length + AGENTS.indexOf(agent));
     const names = Object.keys(RIVALS);
     const forbidden: string[] = [];
+    let paneWins = 0;
     for (let round = 0; round < ROUNDS; round++) {
       // Each rival comes at least once.
       const rival = names[round < names.length ? round : Math.floor(random() * names.length)];
-      const [isAllowed, lead] = [random() < 0.5, (random() * 2 - 1) * SKEW_MS];
+      const [isAllowed, skew] = [random() < 0.5, (random() * 2 - 1) * SKEW_MS];
+      // In the first round the pane is well ahead, so that it has to win one.
+      const lead = round === 0 ? 20 * SKEW_MS : skew;
       const [asked, next] = [`asked-${round}`, `next-${round}`];
       const story = `round ${round}: the pane ${isAllowed ? 'allows' : 'denies'}, and ${Math.round(lead)} ms later the user ${rival}`;
       const terminalAllows = rival === names[0];
@@ -69,10 +75,14 @@ test.concurrent.for(AGENTS)(
           .then(() => rig.decide(ask, isAllowed))
           .then(
             () => true,
-            () => false,
+            (error) => {
+              expect(error.message, story).toMatch(MAY_LOSE);
+              return false;
+            },
           ),
         delay(Math.max(0, lead)).then(() => RIVALS[rival](rig, agent)),
       ]);
+      if (wasTaken) paneWins++;
       await denyTheRest(rig).catch((error) => expect.fail(`${story}: ${error.message}`));
       await rig.hasNoWaitingHook();
 
@@ -84,7 +94,40 @@ test.concurrent.for(AGENTS)(
       // Claude Code may have put an interrupted message back in its box.
       await rig.press('\x15');
     }
+    expect(paneWins, 'rounds that the pane won').toBeGreaterThan(0);
     expect((await rig.processes()).filter((line) => /bin\/codex app-server/.test(line)).length).toBeLessThan(3);
     expect(rig.log).toBe('');
+  },
+);
+
+test.concurrent.for(['claude', 'opencode'])(
+  '%s: when Approve races a No in the terminal, the plan is approved only if the pane was told so',
+  { timeout: 240_000 },
+  async (agent, { onTestFinished }) => {
+    const rig = await AgentRig.with(agent, PLAN_MODE[agent], undefined, {}, onTestFinished);
+    await rig.say('look around');
+    await rig.hears('look around');
+    const random = seededRandom(SEED);
+    // The terminal is well ahead in the first round and the pane in the last. An approval ends plan mode, and the race.
+    const leads = [-1000, -random() * SKEW_MS, -random() * 20, 1000];
+    const stored = async () => (await rig.call('sessions.pages', { id: rig.id })).flatMap(({ answers }) => answers);
+    for (const [round, lead] of leads.entries()) {
+      await rig.isIdle();
+      const plan = await rig.raise(...proposing(agent, rig.model, `# Plan ${round}`));
+      await delay(DEAF_MS);
+      const approval = { action: 'approve', fields: { mode: plan.choices[0].id } };
+      const [answer] = await Promise.all([
+        delay(Math.max(0, -lead))
+          .then(() => rig.answerAsk(plan, approval))
+          .catch((error) => void expect(error.message).toMatch(MAY_LOSE)),
+        lead < 1000 && delay(Math.max(0, lead)).then(() => rig.press(ESC)),
+      ]);
+      if (round === 0 || lead === 1000) expect(Boolean(answer), `the pane won round ${round}`).toBe(lead > 0);
+      expect(await stored(), `round ${round}`).toMatchObject(answer ? [{ stage: 'delivered' }] : []);
+      if (answer) break;
+      expect(rig.model.results.join()).not.toMatch(/has approved|User approved/);
+      await rig.press('\x15');
+    }
+    expect(rig.model.heard, 'no approval goes as a message').not.toContain('The user answered');
   },
 );

@@ -89,7 +89,7 @@ test('Codex’s findings come back as its own, and OpenCode goes on with the tas
 
   rig.model.on('+total = 99', { say: 'One thing.\n\n- `cart.ts:6`: The total is made up.' });
   const reviewer = await rig.call('review.handOff', { id, to: 'codex', isReview: true, isBehind: true });
-  expect((await rig.state()).activeId).toBe(id);
+  expect((await rig.viewer.front()).id).toBe(id);
   await eventually(async () =>
     expect((await read()).findings).toMatchObject([
       { by: 'Codex', text: 'One thing.' },
@@ -99,7 +99,7 @@ test('Codex’s findings come back as its own, and OpenCode goes on with the tas
   await rig.call('sessions.close', reviewer);
 
   const { tree, findings } = await read();
-  await rig.call('review.send', { id, tree, draft: { comments: [findings[1]] } });
+  await rig.viewer.send({ kind: 'changes', checkout: repository.dir, to: id, tree }, { comments: [findings[1]] });
   await rig.hears('"by":"Codex"');
   await rig.isIdle();
   const next = await rig.call('review.handOff', { id, to: 'opencode', isReview: false });

@@ -13,12 +13,14 @@ const ANIMATION = `document.body.animate({ rotate: ['0deg', '1deg'] }, { duratio
 
 /** Runs in the window. From the release of the button on an element until its screenshot is stored. */
 async function timeOfPin(): Promise<number> {
-  const before = await window.recto.request('previews.notes', { id: window.sessionId });
+  const { tabs } = (await window.recto.request('app.state')).value;
+  const target = { kind: 'preview', checkout: tabs.find(({ id }) => id === window.sessionId).checkout };
+  const before = await window.recto.request('answers.read', { target });
   const { timeStamp } = await new Promise<Event>((released) =>
     addEventListener('pointerup', released, { once: true, capture: true }),
   );
   const count = (notes) => notes.value.draft.comments.filter(({ image }) => image).length;
-  while (count(await window.recto.request('previews.notes', { id: window.sessionId })) === count(before))
+  while (count(await window.recto.request('answers.read', { target })) === count(before))
     await new Promise((next) => setTimeout(next, 4));
   return performance.now() - timeStamp;
 }

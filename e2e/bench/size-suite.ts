@@ -79,12 +79,17 @@ async function measureComments(app: App, count: number) {
   const { id } = await show(app, 'days.md', longMarkdown(1200 * count));
   const [{ name }] = JSON.parse(await app.recto('pages', id, '--json'));
   const comments = Array.from({ length: count }, (_, at) => ({
+    id: String(at),
+    on: 'page',
     quote: `Day ${at + 1}`,
     selector: `#day-${at + 1}`,
     text: COMMENT,
   }));
-  const input = { page: { conversation: { agent: 'shell', id }, name }, draft: { comments } };
-  await app.window.evaluate((draft) => recto.request('pages.saveDraft', draft), input);
+  const input = {
+    target: { kind: 'page', page: { conversation: { agent: 'shell', id }, name } },
+    edits: comments.map((value) => ({ part: 'comments', key: value.id, value })),
+  };
+  await app.window.evaluate((edit) => recto.request('answers.edit', edit), input);
   await app.window.reload();
   await app.button(`${count} comments`).click();
   await delay(3000);

@@ -7,24 +7,21 @@ test('an answer’s images move with it to the conversation, and one taken out o
   const rig = await Rig.start();
   const session = await rig.open('opencode');
   const page = await rig.publish(session.id, '# Shop');
-  const store = (name: string, bytes = PNG) => rig.call('pages.storeImage', { page, name, bytes });
-  const send = (images: string[]) =>
-    rig.call('pages.answer', {
-      page,
-      revision: 1,
-      content: { action: null, fields: {}, text: '', comments: [], images },
-    });
+  const target = { kind: 'page', page };
+  const store = (name: string, bytes = PNG) => rig.storeImage(page, bytes, name);
+  const send = (images: string[]) => rig.answer(page, '', 1, { images });
+  const isStored = (path: string) => [...rig.files('pages').keys()].some((each) => each.endsWith(`/images/${path}`));
   await expect(store('notes.png', Buffer.from('words'))).rejects.toThrow('notes.png is not a PNG');
   const [sent, dropped] = [await store('a.png'), await store('b.png')];
-  await rig.call('pages.saveDraft', { page, draft: { images: [sent, dropped].map((path) => ({ path, name: 'a' })) } });
+  await rig.viewer.write(target, { images: [sent, dropped] });
   await expect(send(Array(11).fill(sent))).rejects.toThrow('11 images, over the limit of 10');
   await expect(send([rig.sandbox.write('secret.png', PNG)]), 'no path leads elsewhere').rejects.toThrow('is gone');
   await send([sent]);
-  await rig.call('pages.saveDraft', { page, draft: {} });
-  expect([sent, dropped].map((path) => existsSync(path))).toEqual([true, false]);
+  await rig.call('answers.edit', { target, edits: [{ part: 'images', key: dropped }] });
+  expect([sent, dropped].map(isStored)).toEqual([true, false]);
 
   rig.enterConversation(session, 'ses_first');
-  await expect.poll(() => existsSync(sent)).toBe(false);
+  await expect.poll(() => existsSync(rig.pathOf(page))).toBe(false);
   const { answers } = await (await rig.client(session.id)).fetchAnswers({});
   expect(answers).toMatchObject([{ images: [expect.stringContaining('/ses_first/')] }]);
   expect(readFileSync(answers[0].images[0])).toEqual(PNG);

@@ -29,7 +29,7 @@ test.each([
   const before = await rig.call('pages.list', conversation);
   await rig.call('sessions.close', { id });
   const { archive } = await rig.call('history.delete', conversation);
-  await rig.call('sessions.reopen');
+  await rig.call('sessions.reopen', {});
   expect(await rig.call('pages.list', conversation)).toEqual([]);
 
   await restore(rig, archive);

@@ -19,11 +19,12 @@ test('only a file is a link; a terminal editor gets a tab until it ends, and a m
   rig.sandbox.script('nvim', 'printf "<%s>" "$@"; read');
   await rig.call('settings.change', { editor: 'nvim -R' });
   await open();
-  const { activeId } = await rig.state();
+  const { id: activeId } = await rig.viewer.front();
   await expect
     .poll(async () => (await rig.call('sessions.screen', { id: activeId })).join(''))
     .toContain(`<-R><+7><${file}>`);
   await rig.reaches(activeId, { state: 'idle' });
   await rig.call('sessions.send', { id: activeId, text: 'q' });
-  await expect.poll(() => rig.state()).toMatchObject({ activeId: id, tabs: [{ id }] });
+  await expect.poll(() => rig.state()).toMatchObject({ tabs: [{ id }] });
+  expect(await rig.viewer.front()).toMatchObject({ id });
 });

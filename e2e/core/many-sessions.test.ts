@@ -110,7 +110,9 @@ test('on a full disk a message is refused, and does not go later by itself', asy
   const { id } = await atWork(rig);
   rig.failEvery(1);
   await expect(rig.call('composer.queue', { id, draft: draftOf('then deploy') })).rejects.toThrow('could not be saved');
-  await expect(rig.call('previews.saveDraft', { id, draft: { text: 'Larger' } })).rejects.toThrow('could not be saved');
+  await expect(
+    rig.viewer.write({ kind: 'preview', checkout: rig.sandbox.project }, { text: 'Larger' }),
+  ).rejects.toThrow('The disk is full');
   rig.failEvery(0);
   expect((await rig.tab(id)).queue).toEqual([]);
 });
@@ -149,7 +151,7 @@ test('a split holds four, survives a restart, resumes together and closes up', a
   await expect(rig.call('sessions.split', { id: outside.id, besideId: first.id, side: 'left' })).rejects.toThrow(
     tooMany,
   );
-  const { splits, activeId } = await rig.state();
+  const [{ splits }, { id: activeId }] = [await rig.state(), await rig.viewer.front()];
   expect(splits).toEqual([{ ids: [first.id, activeId, expect.any(String), expect.any(String)], isStacked: true }]);
 
   await rig.quit(true);
@@ -158,9 +160,11 @@ test('a split holds four, survives a restart, resumes together and closes up', a
     .poll(async () => (await rig.state()).tabs.map(({ state }) => state))
     .toEqual(['idle', 'suspended', 'idle', 'idle', 'idle']);
   await rig.call('sessions.close', { id: activeId });
+  expect(await rig.viewer.front()).toMatchObject({ id: first.id });
   await rig.call('sessions.unsplit', { id: first.id });
   const rest = splits[0].ids.slice(2);
-  expect(await rig.state()).toMatchObject({ splits: [{ ids: rest }], activeId: rest[0] });
+  expect(await rig.state()).toMatchObject({ splits: [{ ids: rest }] });
+  expect(await rig.viewer.front()).toMatchObject({ id: rest[0] });
 });
 
 test('a program that asks is told when the terminal turns light', async () => {

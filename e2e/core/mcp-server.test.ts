@@ -32,9 +32,8 @@ test.each([
   const { rig, page, mcp, due } = await withPage();
   const photos = [1, 2, 3, 4, 5].map((fill) => Buffer.concat([PNG, Buffer.alloc(2_600_000, fill)]));
   const images = [];
-  for (const bytes of photos) images.push(await rig.call('pages.storeImage', { page, name: 'a.png', bytes }));
-  const content = { action: null, fields: {}, text, comments: [], images };
-  await rig.call('pages.answer', { page, revision: 1, content });
+  for (const bytes of photos) images.push(await rig.storeImage(page, bytes));
+  await rig.answer(page, text, 1, { images });
 
   const [received, parts] = [[], []];
   let cursor: string | undefined;

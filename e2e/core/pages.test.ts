@@ -44,7 +44,7 @@ test('an answer and a draft for a page that has just moved follow it, and a file
   writeFile(`${dirname(rig.pathOf(page))}/feedback/01-pick-1.json`, '{"version": 2, "text": "from the future"}');
   rig.enterConversation(session, 'ses_first');
   await expect.poll(() => rig.call('pages.list', { agent: 'opencode', id: 'ses_first' })).toHaveLength(1);
-  await rig.call('pages.saveDraft', { page, draft: { text: 'later' } });
+  await rig.viewer.write({ kind: 'page', page }, { text: 'later' });
   await rig.answer(page, 'late');
   expect(await list(rig, session.id)).toMatchObject([{ hasDraft: true, answers: [{}] }]);
   expect(await rig.fetch(session.id)).toEqual(['late']);

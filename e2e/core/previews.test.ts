@@ -22,20 +22,20 @@ test('an agent only offers; an origin is agreed to for its workspace; the draft 
   for (const each of [near, far]) await rig.call('previews.open', { id: each.id, url: cart });
   expect([(await rig.tab(near.id)).preview.url, (await rig.tab(far.id)).preview.url]).toEqual([cart, undefined]);
 
-  const page = { conversation: { agent: 'opencode', id: 'ses_a' }, name: 'preview' };
-  const image = await rig.call('pages.storeImage', { page, name: 'screenshot.png', bytes: PNG });
-  await rig.call('previews.saveDraft', {
-    id,
-    draft: { comments: [{ url: cart, selector: '#pay', quote: 'Pay', text: 'Larger', image }] },
-  });
+  const target = { kind: 'preview', checkout: rig.sandbox.project };
+  const image = await rig.viewer.storeImage(target, PNG);
+  await rig.viewer.write(target, { comments: [{ url: cart, selector: '#pay', quote: 'Pay', text: 'Larger', image }] });
   await rig.kill();
   await rig.start();
   rig.enterConversation(session, 'ses_b');
-  await rig.reaches(id, { conversationId: 'ses_b', preview: { url: home, hasDraft: true } });
-  const { draft } = await rig.call('previews.notes', { id });
-  await rig.call('previews.send', { id, draft, errors: [] });
+  await rig.reaches(id, { conversationId: 'ses_b', preview: { url: cart, hasDraft: true } });
+  await rig.viewer.send({ ...target, to: (await rig.tab(near.id)).recipientId }, (await rig.viewer.read(target)).draft);
   const { answers, readImage } = await (await rig.client(id)).fetchAnswers({});
   expect(answers).toMatchObject([{ comments: [{ url: cart, text: 'Larger', image: answers[0].images[0] }] }]);
   expect(await readImage(answers[0].images[0])).toEqual(PNG);
   await rig.reaches(id, { hasPages: false, preview: { hasDraft: false } });
+  expect([
+    await rig.call('sessions.pages', { id }),
+    [...rig.files('checkouts').keys()].filter((path) => path.endsWith('.png')),
+  ]).toEqual([[], []]);
 });

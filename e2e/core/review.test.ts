@@ -1,5 +1,5 @@
 import { chmodSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { ReviewDraft, viewedKey } from '@shared/review';
+import { viewedKey } from '@shared/review';
 import { expect, test } from 'vitest';
 import { PNG } from '../support/desktop';
 import { lines, Repository } from '../support/repository';
@@ -17,9 +17,11 @@ async function reviewing(files: Record<string, string>, worktree?: string) {
   };
   await enter('idle');
   const read = (scope?) => rig.call('review.read', { id, scope, ignoresWhitespace: false });
+  const target = { kind: 'changes', checkout: repository.dir };
   return {
     rig,
     id,
+    target,
     main,
     repository,
     enter,
@@ -45,9 +47,7 @@ async function reviewing(files: Record<string, string>, worktree?: string) {
         snapshot: tree,
         ...comment,
       }));
-      const draft = ReviewDraft.parse({ comments: full, ...more });
-      await rig.call('review.saveDraft', { id, draft });
-      await rig.call('review.send', { id, tree, draft });
+      await rig.viewer.send({ ...target, to: id, tree }, await rig.viewer.write(target, { comments: full, ...more }));
     },
     async answers() {
       const { answers, confirm } = await (await rig.client(id)).fetchAnswers({});
@@ -58,7 +58,7 @@ async function reviewing(files: Record<string, string>, worktree?: string) {
 }
 
 test('each comment stands at its moved line in the next round and says what became of it, across a restart', async () => {
-  const { rig, id, repository, read, list, send, answers } = await reviewing({
+  const { rig, id, target, repository, read, list, send, answers } = await reviewing({
     'a.ts': lines(30),
     'b.ts': lines(30),
     'c.ts': lines(3),
@@ -100,9 +100,9 @@ test('each comment stands at its moved line in the next round and says what beca
   rmSync(repository.path('c.ts'));
   await rig.kill();
   await rig.start();
-  const { scope, threads, places, diff, viewed } = await read();
+  const { scope, threads, positions, diff, viewed } = await read();
   expect([scope.since, await list('review')]).toEqual(['review', ['b.ts +1 -0', 'c.ts +0 -1', 'moved.ts +3 -1']]);
-  expect(threads.map(({ id, fate }) => [fate, places[id]?.file, places[id]?.line])).toEqual([
+  expect(threads.map(({ id, fate }) => [fate, positions[id]?.file, positions[id]?.line])).toEqual([
     ['changed', 'moved.ts', 12],
     ['unchanged', 'moved.ts', 22],
     ['changed', 'b.ts', 5],
@@ -110,7 +110,7 @@ test('each comment stands at its moved line in the next round and says what beca
     ['changed', undefined, undefined],
   ]);
   expect([viewed.length, diff.files.filter((file) => viewed.includes(viewedKey(file)))]).toEqual([1, []]);
-  expect((await rig.call('review.draft', { id })).comments).toEqual([]);
+  expect((await rig.viewer.read(target)).draft.comments).toEqual([]);
 
   await rig.call('review.resolve', { id, threadId: threads[0].id, isResolved: true });
   await send([{ threadId: threads[1].id, text: 'Still a let' }]);
@@ -126,11 +126,11 @@ test('each comment stands at its moved line in the next round and says what beca
 });
 
 test('a round is what the user saw, so an edit that came just before Send is in the next', async () => {
-  const { rig, id, repository, read, list, answers } = await reviewing({ 'a.ts': 'a\n' });
+  const { rig, id, target, repository, read, list, answers } = await reviewing({ 'a.ts': 'a\n' });
   repository.write({ 'a.ts': 'seen\n' });
   const { tree } = await read();
   repository.write({ 'late.ts': 'unseen\n' });
-  await rig.call('review.send', { id, tree, draft: {} });
+  await rig.viewer.send({ ...target, to: id, tree }, {});
   expect([await list('review'), await answers()]).toEqual([['late.ts +1 -0'], []]);
 });
 
@@ -145,19 +145,19 @@ test('what the base gained is not in the next round, after the task is rebased o
 });
 
 test('a draft and its image outlast /clear, and a review that cannot be stored is refused and kept', async () => {
-  const { rig, id, repository, enter, read, answers } = await reviewing({ 'a.ts': 'a\n' });
+  const { rig, id, target, repository, enter, read, answers } = await reviewing({ 'a.ts': 'a\n' });
   repository.write({ 'a.ts': 'b\n' });
-  const page = { conversation: { agent: 'opencode', id: 'ses_one' }, name: 'review' };
-  const path = await rig.call('pages.storeImage', { page, name: 'shot.png', bytes: PNG });
-  const draft = ReviewDraft.parse({ text: 'Like this', images: [{ path, name: 'shot.png' }] });
-  await rig.call('review.saveDraft', { id, draft });
+  const draft = await rig.viewer.write(target, {
+    text: 'Like this',
+    images: [await rig.viewer.storeImage(target, PNG)],
+  });
   await enter('idle', 'ses_two');
   const { tree } = await read();
   rig.failEvery(1);
-  await expect(rig.call('review.send', { id, tree, draft })).rejects.toThrow('The disk is full.');
+  await expect(rig.viewer.send({ ...target, to: id, tree }, draft)).rejects.toThrow('The disk is full.');
   rig.failEvery(0);
-  expect([await rig.call('review.draft', { id }), (await read()).rounds]).toEqual([draft, 0]);
-  await rig.call('review.send', { id, tree, draft });
+  expect([(await rig.viewer.read(target)).draft, (await read()).rounds]).toEqual([draft, 0]);
+  await rig.viewer.send({ ...target, to: id, tree }, draft);
   expect(await answers()).toMatchObject([{ text: 'Like this', images: [expect.stringContaining('ses_two')] }]);
 });
 
@@ -239,7 +239,7 @@ test('the reverts that 0.2.0 kept in a review can still be undone, but not one t
     { root, label: 'a.ts', before, after, paths: ['a.ts'] },
     { root, label: 'b.ts', before, paths: ['b.ts'] },
   ];
-  writeFileSync(path, JSON.stringify({ ...JSON.parse(rig.sandbox.read(path)), reverts }));
+  rig.sandbox.write(path, JSON.stringify({ version: 1, savedAt: 1, reverts }));
   await rig.start();
   await expect.poll(() => rig.sandbox.read(path)).not.toContain('reverts');
   const [refused, made] = await rig.call('writes.list', {});
@@ -299,7 +299,7 @@ test('a turn says when it has no snapshot, when it ended unseen, when it has exp
     `while [ "$1" = diff-files ] && [ -e ${gate} ]; do sleep 0.05; done; exec /usr/bin/git "$@"`,
   );
   await enter('working');
-  await expect.poll(() => rig.sandbox.read(rig.home.path('reviews', `${id}.json`))).toContain('"lack"');
+  await expect.poll(() => [...rig.files('checkouts').values()].join()).toContain('"lack"');
   rmSync(gate);
   await enter('idle');
   await expect(list('turn')).rejects.toThrow('Turn 3 has no snapshot: taking one needed more than 2 seconds.');

@@ -111,7 +111,7 @@ test('the control socket cannot speak for the user', async () => {
     peer: 'It',
     deadlineMs: 50_000,
   });
-  for (const name of ['settings.change', 'pages.answer', 'workspaces.decide'])
+  for (const name of ['settings.change', 'answers.send', 'workspaces.decide'])
     await expect(link.call(name, {})).rejects.toThrow(`no request "${name}"`);
   link.close();
 });

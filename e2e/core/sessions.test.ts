@@ -39,7 +39,7 @@ test('a host that is stalled across a restart is unreachable, not dead, and its 
   await rig.quit();
   process.kill(rig.hostPid, 'SIGSTOP');
   await rig.start();
-  await rig.call('sessions.activate', { id });
+  await rig.viewer.look({ id });
   await rig.call('sessions.restart', { id });
   await rig.reaches(id, UNREACHABLE);
   for (const name of ['sessions.screen', 'sessions.close'])
@@ -49,7 +49,7 @@ test('a host that is stalled across a restart is unreachable, not dead, and its 
 
   process.kill(rig.hostPid, 'SIGCONT');
   await rig.reaches(id, { reachable: true, unreachable: undefined, state: 'idle', pid });
-  expect([isAlive({ pid }), (await rig.state()).activeId, await rig.messages()]).toEqual([true, id, []]);
+  expect([isAlive({ pid }), (await rig.viewer.front()).id, await rig.messages()]).toEqual([true, id, []]);
 });
 
 test('a host that stalls under a running core keeps its last state, and a session begun meanwhile starts once', async () => {
@@ -149,7 +149,7 @@ test('a damaged sessions file is set aside and running tabs are recovered; a new
   writeFileSync(rig.home.path('settings.json'), '{"version":99}');
   await rig.start();
   expect((await rig.messages()).join()).toMatch(/(?=.*sessions.json is damaged)(?=.*written by a newer Recto)/);
-  expect(await rig.state()).toMatchObject({ activeId: id, tabs: [{ id, pid }] });
+  expect(await rig.state()).toMatchObject({ tabs: [{ id, pid }] });
   await rig.open('shell');
   await rig.quit();
   const aside = [...rig.files()].filter(([path]) => path.includes('damaged'));
@@ -164,17 +164,6 @@ test('a state that a program makes up is ignored, before and after a restart', a
   await rig.quit();
   await rig.start();
   await rig.reaches(id, { state: 'idle' });
-});
-
-test('whichever two tabs close together, a neighbour is shown', async () => {
-  const rig = await Rig.start();
-  const open = async () => (await rig.call('sessions.create', { agent: 'opencode', dir: rig.sandbox.project })).id;
-  const staying = await open();
-  for (const order of [(ids) => ids, (ids) => ids.toReversed()]) {
-    const ids = [await open(), await open()];
-    await Promise.all(order(ids).map((id) => rig.call('sessions.close', { id })));
-    expect(await rig.state()).toMatchObject({ activeId: staying, tabs: [{ id: staying }] });
-  }
 });
 
 test('a line break is never an Enter: without bracketed paste the message is refused, and nothing is typed', async () => {
@@ -232,7 +221,7 @@ test.each([
   await rig.reaches(id, { pid, state: 'working' });
   expect((await rig.state()).hostUpdate).toEqual({ stale, sessions: 1, busy: ['bakery'] });
   const host = rig.hostPid;
-  await rig.call('app.restartHost');
+  await rig.call('app.restartHost', {});
   await rig.reaches(id, { state: 'idle', conversationId: 'ses_first' });
   expect([isAlive({ pid }), isAlive({ pid: host }), (await rig.state()).hostUpdate]).toEqual([false, false, undefined]);
 });

@@ -29,17 +29,23 @@ test('the data folder of 0.2.0 opens whole', async () => {
   expect(await rig.call('tasks.landing', { id: task.id })).toMatchObject({ branch: 'till' });
 
   const page = { conversation: { agent: 'opencode', id: 'ses_menu' }, name: '01-plan' };
-  const { draft, ...shown } = await rig.call('pages.render', { page, revision: 2, since: 1 });
-  expect(shown).toMatchObject({
-    rendered: { html: expect.stringMatching(/First.*Second/s) },
-    answers: [{ text: 'Shorter' }],
-  });
+  const { rendered } = await rig.call('pages.render', { page, revision: 2, since: 1 });
+  expect(rendered.html).toMatch(/First.*Second/s);
+  const target = { kind: 'page', page };
+  const { draft, sent } = await rig.viewer.read(target);
+  expect(sent).toMatchObject([{ answer: { text: 'Shorter' } }]);
   expect(draft).toMatchObject({ fields: { why: 'not sent yet' }, comments: [{ text: 'Third?' }] });
-  expect([...(await rig.call('pages.readImage', { page, path: draft.images[0].path }))]).toEqual([...PNG]);
+  expect([...(await rig.call('answers.readImage', { target, path: draft.images[0].path }))]).toEqual([...PNG]);
   expect(await rig.fetch(id)).toHaveLength(1);
 
-  expect(await rig.call('review.draft', { id })).toMatchObject({ comments: [{ text: 'And name it' }] });
+  expect((await rig.viewer.read({ kind: 'changes', checkout: main.dir })).draft).toMatchObject({
+    comments: [{ text: 'And name it' }],
+  });
   expect(JSON.stringify(await rig.call('review.read', { id, ignoresWhitespace: false }))).toContain('Use 3');
-  expect(await rig.call('previews.notes', { id })).toMatchObject({ draft: { comments: [{ text: 'Larger' }] } });
+  expect(await rig.viewer.read({ kind: 'preview', checkout: main.dir })).toMatchObject({
+    draft: { comments: [{ text: 'Larger' }] },
+  });
+  expect((await rig.tab(id)).preview).toMatchObject({ url: 'http://localhost:5173/', hasDraft: true });
+  expect((await rig.call('pages.list', page.conversation)).map(({ title }) => title)).toContain('Review');
   expect([await rig.messages(), rig.log]).toEqual([[], '']);
 });

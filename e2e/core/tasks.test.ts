@@ -15,7 +15,11 @@ async function withRepository(files: Record<string, string> = {}) {
   };
   const decide = async (isAgreed: boolean) => {
     await expect.poll(async () => (await rig.state()).consent).toBeDefined();
-    await rig.call('workspaces.decide', { digest: (await rig.state()).consent.digest, isAgreed });
+    await rig.call('workspaces.decide', {
+      dir: rig.sandbox.project,
+      digest: (await rig.state()).consent.digest,
+      isAgreed,
+    });
   };
   const tabs = async () => (await rig.state()).tabs;
   /** Presses a button of a landing dialog that has just been opened. */

@@ -14,7 +14,7 @@ test('a workspace whose folder has gone can still be shown, says so, and is forg
   rmSync(dir, { recursive: true });
 
   await rig.call('workspaces.open', { dir });
-  expect(await rig.state()).toMatchObject({ activeWorkspace: dir, activeId: id });
+  expect(await rig.viewer.front()).toEqual({ workspace: dir, id });
   expect(await rig.call('workspaces.offer', { dir })).toEqual({ kind: 'gone' });
   await expect(rig.call('workspaces.save', { dir })).rejects.toThrow('does not exist');
   await rig.call('workspaces.close', { dir });

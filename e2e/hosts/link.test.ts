@@ -24,9 +24,8 @@ describe.runIf(canHaveHost)('when the link goes', () => {
     await near.call('test.type', { terminalId: shell.terminalId, data: 'touch replayed\r' });
     await expect(near.call('sessions.send', { id, text: 'hello' })).rejects.toThrow('mill is not reachable');
     await expect(near.call('pages.render', { page: unseen, revision: 1 })).rejects.toThrow('not opened here before');
-    const images = [await near.call('pages.storeImage', { page, name: 'a.png', bytes: PNG })];
-    const content = { action: null, fields: {}, text: 'Spelt', comments: [], images };
-    await near.call('pages.answer', { page, revision: 1, content });
+    const images = [await near.storeImage(page, PNG)];
+    await near.answer(page, 'Spelt', 1, { images });
     const late = await rig.publish(id, '# Meanwhile');
 
     await near.kill();
@@ -35,8 +34,10 @@ describe.runIf(canHaveHost)('when the link goes', () => {
     await near.shows(shell.id, 'before-2');
     expect(await near.call('pages.render', { page, revision: 1 })).toMatchObject({
       rendered: { html: expect.stringContaining('Rye') },
-      answers: [{ text: 'Spelt' }],
     });
+    expect((await near.viewer.read({ kind: 'page', page })).sent).toMatchObject([
+      { answer: { text: 'Spelt' }, stage: 'saved' },
+    ]);
     expect(await rig.view()).toMatchObject({ keptAnswers: [{ title: 'Plan', words: 'Spelt' }] });
 
     host.relay.restore();
@@ -122,6 +123,13 @@ describe.runIf(canHaveHost)('when the link goes', () => {
     await other.reaches(id, { pid, host: 'works' });
     await other.call('test.type', { terminalId, data: 'echo two-$((1+1))\r' });
     await near.shows(id, 'two-2');
+    const own = await other.call('sessions.create', { agent: 'shell', dir: rig.dir.replace('mill:', 'works:') });
+    await near.reaches(own.id, { state: 'idle' });
+    expect([(await near.viewer.front()).id, (await other.viewer.front()).id], 'each has its own view').toEqual([
+      id,
+      own.id,
+    ]);
+    await other.call('sessions.close', own);
 
     // Both computers may start one, and the later of the two then leaves.
     const onlyCoreAfter = (before = '') =>

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ReviewDraft } from '@shared/review';
 import { describe, expect, test } from 'vitest';
 import { isAlive } from '../../electron/system/processes/process-list';
 import { FORM } from '../core/support/rig';
@@ -24,18 +23,18 @@ describe.runIf(canHaveHost)('on a host', () => {
       { id: own.id, host: null },
       { id, host: 'mill', dir: far.sandbox.project, reachable: true },
     ]);
-    expect(await near.state()).toMatchObject({ activeId: id, activeWorkspace: rig.dir });
+    expect(await near.viewer.front()).toEqual({ id, workspace: rig.dir });
 
     const page = await rig.publish(id, `# Plan\n\nThere\n\n${FORM}`);
     expect(page.name).toBe(ownPage.name);
     expect((await near.call('pages.render', { page, revision: 1 })).rendered.html).toContain('There');
     expect((await near.call('pages.render', { page: ownPage, revision: 1 })).rendered.html).toContain('Here');
     await expect.poll(async () => (await near.state()).inbox).toContainEqual(expect.objectContaining({ page }));
-    const images = [await near.call('pages.storeImage', { page, name: 'a.png', bytes: PNG })];
-    const content = { action: null, fields: { dir: '/not/a/folder' }, text: 'Rye', comments: [], images };
-    await near.call('pages.answer', { page, revision: 1, content });
+    const images = [await near.storeImage(page, PNG)];
+    const fields = { dir: '/not/a/folder' };
+    await near.viewer.send({ kind: 'page', page, fields }, { text: 'Rye', images });
     const { answers } = await (await far.client(id)).fetchAnswers({});
-    expect(answers).toMatchObject([{ text: 'Rye', fields: content.fields }]);
+    expect(answers).toMatchObject([{ text: 'Rye', fields }]);
     expect([answers[0].images[0].startsWith(far.home.root), readFileSync(answers[0].images[0])]).toEqual([true, PNG]);
     expect(await near.fetch(own.id)).toEqual([]);
 
@@ -61,8 +60,12 @@ describe.runIf(canHaveHost)('on a host', () => {
     await near.call('workspaces.open', { dir: 'mill:~/bakery' });
     expect(await near.call('workspaces.offer', { dir: rig.dir })).toEqual({ kind: 'start', count: 1 });
     const starting = near.call('tasks.start', { dir: rig.dir, agents: ['opencode'], prompt: 'Fix the till' });
-    await expect.poll(async () => (await near.state()).consent).toMatchObject({ plan: { root: rig.dir } });
-    await near.call('workspaces.decide', { digest: (await near.state()).consent.digest, isAgreed: true });
+    await expect.poll(async () => (await rig.view()).machine.consent).toMatchObject({ plan: { root: rig.dir } });
+    await near.call('workspaces.decide', {
+      dir: rig.dir,
+      digest: (await rig.view()).machine.consent.digest,
+      isAgreed: true,
+    });
     expect(await starting).toBe(true);
     await expect.poll(async () => (await near.state()).tabs).toMatchObject([{ agent: 'opencode', state: 'idle' }]);
     const [{ id, dir }] = await near.call('sessions.list');
@@ -81,7 +84,7 @@ describe.runIf(canHaveHost)('on a host', () => {
       line: 10,
       text: 'Use 3',
     };
-    await near.call('review.send', { id, tree, draft: ReviewDraft.parse({ comments: [comment] }) });
+    await near.viewer.send({ kind: 'changes', checkout: `mill:${dir}`, to: id, tree }, { comments: [comment] });
     const { answers } = await (await far.client(id)).fetchAnswers({});
     expect(answers).toMatchObject([{ comments: [{ file: 'a.ts', line: 10, text: 'Use 3' }] }]);
     expect(await near.call('tasks.landing', { id })).toMatchObject({ root: `mill:${dir}`, branch: 'fix-the-till' });

@@ -101,7 +101,7 @@ export class ModelServer {
     this.stepsAfterCall.delete(result?.callId ?? '');
     const cursor = /get_answers with {"cursor":"([^"]+)"}/.exec(result?.text ?? '')?.[1];
     if (cursor) return [{ mcp: 'get_answers', args: { cursor } }, ...remaining];
-    if (turn.text.includes('The user answered page')) return [{ mcp: 'get_answers' }, ...remaining];
+    if (turn.text.includes('The user answered ')) return [{ mcp: 'get_answers' }, ...remaining];
     return remaining.length > 0 ? remaining : this.otherwise(turn);
   }
 }

@@ -38,6 +38,14 @@ async function processesIn(sandbox: Sandbox, word = ''): Promise<string[]> {
     .filter((line) => line.includes(word));
 }
 
+function show(app: App, id: string): Promise<unknown> {
+  return app.electron.evaluate(
+    ({ BrowserWindow }, sessionId) =>
+      BrowserWindow.getAllWindows()[0].webContents.send('recto:event', 'reveal', { key: '', sessionId }),
+    id,
+  );
+}
+
 test(`seed ${process.env.SOAK_SEED}: nothing accepted is lost, nothing is orphaned, and memory levels off`, async ({
   app,
   sandbox,
@@ -73,14 +81,15 @@ test(`seed ${process.env.SOAK_SEED}: nothing accepted is lost, nothing is orphan
     for (let count = 0; asked < PAGES; count++, await delay(250)) {
       const [id, share, text] = [pick(forAnswers, ids), forAnswers(), `answer-${count}-token`];
       try {
-        await ask(app, 'sessions.activate', { id });
+        await show(app, id);
         const { agent, conversationId } = await app.session(id);
         const names = await app.pageNames(id);
         const page = { conversation: { agent, id: conversationId }, name: names[Math.floor(share * names.length)] };
-        await ask(app, 'pages.answer', {
-          page,
-          revision: 1,
-          content: { action: null, fields: {}, text, comments: [] },
+        await ask(app, 'answers.send', {
+          key: text,
+          sentAt: Date.now(),
+          target: { kind: 'page', page, revision: 1, action: null, fields: {} },
+          draft: { text },
         });
         answers.push(text);
       } catch {
@@ -107,7 +116,7 @@ test(`seed ${process.env.SOAK_SEED}: nothing accepted is lost, nothing is orphan
       const before = (await app.sessions()).map(({ pid }) => pid);
       await killHost(sandbox);
       await expect.poll(async () => (await app.sessions()).filter(({ pid }) => before.includes(pid))).toEqual([]);
-      for (const id of ids) await ask(app, 'sessions.activate', { id });
+      for (const id of ids) await show(app, id);
       for (const id of ids) await expect.poll(async () => (await app.session(id)).state).toMatch(/idle|working/);
       expect(await processesIn(sandbox, 'bin/flood'), 'what outlived the host').toEqual([]);
       await startFloods();

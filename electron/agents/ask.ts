@@ -1,4 +1,5 @@
 import type { AskKind, Choice, Detail } from '@shared/ask';
+import { Refusal } from '@shared/errors';
 
 export interface Question {
   header?: string;
@@ -33,7 +34,7 @@ export type Verdict = { words: string } & (
 );
 
 /** The terminal's dialog was answered first, or the agent has moved on. */
-export class AskClosedError extends Error {
+export class AskClosedError extends Refusal {
   constructor() {
     super('The agent is no longer waiting for this.');
   }

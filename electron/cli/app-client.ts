@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
+import { FOR_THE_WINDOW } from '@shared/viewers';
 import { type Control, connectToCore } from '../core/control-socket';
 import { sandboxFault } from '../system/home/chromium-sandbox';
 import { Home } from '../system/home/home';
@@ -80,3 +81,6 @@ export async function withApp<T>(
   if (!control) throw new Error('Recto is not running. Start it with "recto".');
   return use(control).finally(() => control.close());
 }
+
+/** A tab that a session's program opens stays behind, since the user may be typing to that program. */
+export const viewer = process.env.RECTO_SESSION ? undefined : FOR_THE_WINDOW;

@@ -2,7 +2,7 @@ import { formatBytes } from '@shared/limits';
 import { Since } from '@shared/review';
 import { type Command, Option } from 'commander';
 import type { z } from 'zod';
-import { withApp } from './app-client';
+import { viewer, withApp } from './app-client';
 import { printJson, printTable, type Reporting, warn } from './program';
 
 async function changes(id: string, { since, json }: Reporting & { since: z.infer<typeof Since> }): Promise<void> {
@@ -28,7 +28,7 @@ async function handOff(
   id: string,
   { to, review = false, json }: Reporting & { to: string; review?: boolean },
 ): Promise<void> {
-  const opened = await withApp((app) => app.call('review.handOff', { id, to, isReview: review, isBehind: false }));
+  const opened = await withApp((app) => app.call('review.handOff', { id, to, isReview: review, viewer }));
   await (json ? printJson(opened) : console.log(opened.id));
 }
 

@@ -27,7 +27,7 @@ async function claim(home: Home): Promise<void> {
   throw new Error(`${who ?? 'Another Recto'} is running on the data folder ${home.root}. To stop it: recto quit`);
 }
 
-async function serveOverSsh(home: Home, core: Core): Promise<() => Promise<void>> {
+async function serveOverSsh(home: Home, core: Core): Promise<() => void> {
   return (await import('../remote/far/link-server')).serveComputers(home, core, {
     // A host's sessions have `recto` on their PATH.
     'link.check': async () => (await checkMachine()).filter(({ name }) => name !== 'PATH'),
@@ -56,7 +56,7 @@ export async function serve({ forSsh = false }: { forSsh?: boolean }): Promise<v
 
   const quit = async ({ stopAgents }: { stopAgents: boolean }): Promise<{ pid: number }> => {
     await requests['app.prepareToQuit']({ stopAgents });
-    await stopServingComputers?.();
+    stopServingComputers?.();
     control.close();
     console.error(stopAgents ? 'Stopped, and so have the sessions.' : 'Stopped. Any sessions keep running.');
     // After the reply has gone.

@@ -112,7 +112,7 @@ export class SessionClient {
       else if (answers.length)
         await this.send({ kind: 'receipt', answers: answers.map(({ id }) => id), waitingSince }, conversationId);
     };
-    return { answers, confirm, readImage: (path) => this.filesOf(conversationId).readImage(path) };
+    return { answers, confirm, readImage: (path) => this.filesOf(conversationId).images.read(path) };
   }
 
   async listPages(): Promise<PageSummary[]> {

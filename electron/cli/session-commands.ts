@@ -5,7 +5,7 @@ import { placeOn } from '@shared/places';
 import { SessionState } from '@shared/session';
 import { type Command, InvalidArgumentError } from 'commander';
 import { checkMessageSize } from '../core/sessions/message-box';
-import { withApp } from './app-client';
+import { viewer, withApp } from './app-client';
 import { printPages } from './page-listing';
 import type { Reporting } from './program';
 import { parseSeconds, printJson, printTable } from './program';
@@ -52,6 +52,7 @@ export function addSessionCommands(program: Command): void {
           dir: host === undefined ? resolve(dir) : folderOn(hostName(host), dir),
           worktree,
           args,
+          viewer,
           prompt: prompt === '-' ? await readText(process.stdin) : prompt,
         };
         const created = await withApp((app) => app.call('sessions.create', request), { start: 'core' });

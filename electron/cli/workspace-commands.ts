@@ -7,7 +7,7 @@ import { Home } from '../system/home/home';
 import { readSettings } from '../system/home/read-settings';
 import { childEnvironment, type Environment } from '../system/processes/environment';
 import type { Writer } from '../writer/writer';
-import { withApp } from './app-client';
+import { viewer, withApp } from './app-client';
 import type { Reporting } from './program';
 import { printable, printJson, printTable, warn } from './program';
 
@@ -62,7 +62,7 @@ async function importTmuxIde(dir: string, { write = false, json }: Reporting & {
 }
 
 async function up(dir: string, { json }: Reporting): Promise<void> {
-  const result = await withApp((app) => app.call('workspaces.up', { dir: resolve(dir) }), { start: 'core' });
+  const result = await withApp((app) => app.call('workspaces.up', { dir: resolve(dir), viewer }), { start: 'core' });
   if (!result)
     throw new Error(
       'The workspace file’s commands are new or have changed. They start once you agree to them in the window.',

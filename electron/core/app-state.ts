@@ -4,39 +4,16 @@ import { isForReading } from '@shared/page';
 import type { SessionSummary } from '@shared/session';
 import { activityLineOf } from './attention/activity-line';
 import type { Parts } from './parts';
+import { recipientFor } from './sessions/lead';
 import type { Session } from './sessions/session';
-import { workingDirOf } from './sessions/session-record';
 import { type Findings, summaryOf, viewOf } from './sessions/session-view';
 import { nameWorkspaces } from './workspaces/names';
 
-type Shown = Pick<
-  Parts,
-  | 'sessions'
-  | 'pages'
-  | 'delivery'
-  | 'asks'
-  | 'ports'
-  | 'branches'
-  | 'attention'
-  | 'runs'
-  | 'consents'
-  | 'tasks'
-  | 'conflicts'
-  | 'agentChoices'
-  | 'settings'
-  | 'messages'
-  | 'restorer'
-  | 'memory'
-  | 'queue'
-  | 'previews'
-  | 'review'
->;
-
-function findingsOn({ asks, branches, conflicts, memory, review }: Shown, session: Session): Findings {
+function findingsOn({ asks, branches, conflicts, memory, review }: Parts, session: Session): Findings {
   return {
     ports: session.ports,
     activity: activityLineOf(session, asks.of(session)),
-    branch: branches.of(workingDirOf(session.record)) ?? null,
+    branch: branches.of(session.folders.working) ?? null,
     changes: review.tallies.of(session).changes,
     conflicts: conflicts.of(session),
     memoryBytes: memory.of(session)?.bytes ?? null,
@@ -44,45 +21,48 @@ function findingsOn({ asks, branches, conflicts, memory, review }: Shown, sessio
 }
 
 /** For `recto ls`. */
-export async function listSessions(parts: Shown): Promise<SessionSummary[]> {
+export async function listSessions(parts: Parts): Promise<SessionSummary[]> {
   const { sessions, ports, memory, branches, review } = parts;
   await Promise.all([
     ports.look(),
     memory.lookIfStale(),
-    branches.follow(sessions.all.map(({ record }) => workingDirOf(record))),
+    branches.follow(sessions.all.map(({ folders }) => folders.working)),
   ]);
   const summaries = sessions.all.map((session) => summaryOf(session, findingsOn(parts, session)));
   await review.turns.settled();
   return summaries;
 }
 
-function tabOf(parts: Shown, session: Session): Tab {
-  const { pages, delivery, asks, tasks, memory, queue, review } = parts;
+function tabOf(parts: Parts, session: Session): Tab {
+  const { sessions, pages, delivery, asks, tasks, memory, queue, review, previews } = parts;
+  const { checkout } = session.folders;
   const present =
     pages.ifOpen(session.conversation)?.records.present.filter(([, record]) => isForReading(record)) ?? [];
+  const isWaiting = delivery.isWaiting(session);
+  const hasUsedWebpane = previews.hasOffered(session) || present.some(([, { origin }]) => !origin);
   return {
     ...viewOf(session, { ...findingsOn(parts, session), memoryBytes: memory.of(session)?.shownBytes ?? null }),
+    checkout,
+    recipientId: recipientFor(session, sessions.inCheckout(checkout), { isWaiting, hasUsedWebpane })?.id,
+    isClosing: sessions.isClosing(session) || undefined,
     hasPages: present.length > 0,
     unreadPages: present.filter(([, { unread }]) => unread).length,
-    preview: parts.previews.of(session),
+    preview: previews.of(session),
     queue: queue.of(session),
     turnFiles: review.tallies.of(session).turnFiles,
     memoryWarning: memory.warningFor(session),
-    awaitsAnswer: delivery.isWaiting(session),
+    awaitsAnswer: isWaiting,
     asks: asks.of(session),
     isSetUp: tasks.waitingOn(session) !== undefined,
     conversations: session.conversations.map((each) => ({ id: each.id, hold: delivery.holdOf(session, each) })),
   };
 }
 
-export function appStateOf(parts: Shown): AppState {
+export function appStateOf(parts: Parts): AppState {
   const { sessions } = parts;
-  const { activeId, activeWorkspace, workspaces } = sessions.layout;
   return {
     tabs: sessions.all.map((session) => tabOf(parts, session)),
-    activeId,
-    workspaces: nameWorkspaces(workspaces),
-    activeWorkspace,
+    workspaces: nameWorkspaces(sessions.layout.workspaces),
     splits: sessions.layout.splits,
     inbox: parts.attention.items,
     canReopen: sessions.closed.length > 0,

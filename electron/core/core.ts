@@ -12,6 +12,7 @@ import { appStateOf, listSessions } from './app-state';
 import { fireHooksOnEvents } from './attention/event-hooks';
 import { followPages } from './pages/page-events';
 import { buildParts, type CoreOptions, type Parts } from './parts';
+import { answerHandlers } from './requests/answers';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
 import { composerHandlers } from './requests/composer';
@@ -26,7 +27,7 @@ import { sessionHandlers } from './requests/sessions';
 import { taskHandlers } from './requests/tasks';
 import { workspaceHandlers } from './requests/workspaces';
 import { writeHandlers } from './requests/writes';
-import { launchOf, workingDirOf } from './sessions/session-record';
+import { launchOf } from './sessions/session-record';
 import { sweepUploads } from './sessions/uploads';
 
 export { Home } from '../system/home/home';
@@ -74,27 +75,17 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 }
 
 function handlersOf(parts: Parts): CoreHandlers {
-  const { home, host, login, messages, settings, agentChoices, sessions, restorer, afterLimit } = parts;
-  const { pages, runs, delivery, sessionPages, attention, opener, workingSets, tasks, review, history } = parts;
-  const { agents, worktrees, conflicts, landings, memory, writer } = parts;
+  const { home, login, settings, sessions, restorer, pages, runs, delivery, opener } = parts;
+  const { workingSets, review, history, agents, worktrees, writer } = parts;
   const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
     await restorer.prepareToQuit(stopAgents);
-    await Promise.all([sessions.saveOrWarn(), settings.save(), pages.settled()]);
+    await Promise.all([sessions.saveOrWarn(), settings.save(), pages.settled(), parts.checkouts.settled()]);
   };
   const state = (): ReturnType<typeof appStateOf> => appStateOf(parts);
   return {
-    ...appHandlers({ home, host, restorer, attention, settings, agentChoices, messages, login, state, prepareToQuit }),
-    ...sessionHandlers({
-      review,
-      sessions,
-      pages,
-      memory,
-      afterLimit,
-      opener,
-      tasks,
-      sessionPages,
-      list: () => listSessions(parts),
-    }),
+    ...appHandlers({ ...parts, state, prepareToQuit }),
+    ...answerHandlers(parts.answers),
+    ...sessionHandlers({ ...parts, list: () => listSessions(parts) }),
     ...composerHandlers(home, sessions, parts.queue),
     ...pageHandlers(pages, delivery, sessions),
     ...askHandlers(parts.asks, parts.replies, sessions),
@@ -103,7 +94,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...workspaceHandlers(opener, workingSets, parts.consents, sessions.layout, writer),
     ...writeHandlers(writer, worktrees),
     ...reviewHandlers(review, writer, sessions, agents),
-    ...taskHandlers({ sessions, agents, tasks, worktrees, conflicts, landings }),
+    ...taskHandlers(parts),
     ...previewHandlers(parts.previews, sessions),
     ...fileHandlers(parts.links, sessions),
   };
@@ -116,7 +107,7 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
 
   let lastState = '';
   const tellSoon = batch(() => {
-    void branches.follow(sessions.all.map(({ record }) => workingDirOf(record)));
+    void branches.follow(sessions.all.map(({ folders }) => folders.working));
     const inbox = attention.update();
     const state = appStateOf(parts);
     const text = JSON.stringify(state);
@@ -137,22 +128,29 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     delivery,
     sessionPages,
     asks,
-    attention,
+    parts.viewers,
     consents,
     tasks,
     conflicts,
     parts.memory,
-    parts.previews,
+    parts.checkouts,
     parts.review.tallies,
   ];
   for (const part of shown as EventEmitter[]) part.on('change', tellSoon);
 
   followPages(pages, (change) => events.emit('pages', change));
+  parts.answers.on('change', (editor) => events.emit('answers', { editor }));
+  pages.on(
+    'change',
+    batch(() => events.emit('answers', {}), 0),
+  );
+  sessions.on('show', (invitation) => events.emit('show', invitation));
   runs.on('change', () => events.emit('runs', undefined));
   history.on('activity', (activity) => events.emit('history', activity));
   host.on('copy', (terminalId, text) => {
     // Only the tab in front: a program in another must not replace what the user has just copied.
-    if (terminalId === sessions.active?.terminal?.id) events.emit('copy', { text });
+    const front = parts.viewers.fronts.find(({ terminal }) => terminal?.id === terminalId);
+    if (front) events.emit('copy', { id: front.id, text });
   });
   return events;
 }
@@ -170,7 +168,8 @@ async function restore({
   delivery,
   conflicts,
   writer,
-  review,
+  checkouts,
+  takeReverts,
 }: Parts): Promise<void> {
   agentChoices.find().catch(logError);
   fireHooksOnEvents(sessions, pages, delivery, (event) => {
@@ -179,7 +178,7 @@ async function restore({
       .then((env) => runHook(settings.current.hooks, event, home, env))
       .catch((error: unknown) => messages.add(messageOf(error)));
   });
-  writer.recover().then(review.upgrade).catch(logError);
+  writer.recover().then(takeReverts).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
   void conflicts.look();
@@ -194,6 +193,7 @@ async function restore({
     ).catch(logError);
     sweepRuntimes(home).catch(logError);
     writer.sweep().catch(logError);
+    checkouts.sweep().catch(logError);
   };
   sweep();
   setInterval(sweep, SWEEP_MS);

@@ -13,8 +13,11 @@ import { installLaunchers } from '../system/home/launchers';
 import type { Environment } from '../system/processes/environment';
 import { batch } from '../system/scheduling';
 import { Writer } from '../writer/writer';
+import { Answers } from './answering/answers';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
+import { Checkouts } from './checkouts/checkouts';
+import { answerableOfCheckout, answerablePage } from './delivery/answerables';
 import { Delivery } from './delivery/delivery';
 import { MessageQueue } from './delivery/message-queue';
 import { SessionPages } from './delivery/session-pages';
@@ -30,17 +33,24 @@ import { openPreviewsFile, Previews } from './previews/previews';
 import { HistoryProcess } from './recall/history-process';
 import { Replies } from './recall/replies';
 import { keepTabNames } from './recall/tab-names';
+import {
+  ReleasedPreview,
+  takeReleasedPreviews,
+  takeReleasedReverts,
+  takeReleasedReviews,
+} from './review/released-reviews';
 import { buildReview, type ReviewParts } from './review/review-parts';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
 import { MemoryWatcher } from './sessions/memory';
 import { PortWatcher } from './sessions/ports';
 import { Restorer } from './sessions/restore';
-import { workingDirOf } from './sessions/session-record';
+import type { Session } from './sessions/session';
 import { Sessions } from './sessions/sessions';
 import { openSessionsFile } from './sessions/sessions-file';
 import { keepStateTimes } from './sessions/state-clock';
 import { redirectTwinTabs } from './sessions/twin-tabs';
+import { Viewers } from './sessions/viewers';
 import { SettingsStore } from './settings/settings-store';
 import { buildTasks, type TaskParts } from './tasks/task-parts';
 import { TaskRecords } from './tasks/task-records';
@@ -71,6 +81,9 @@ export interface Parts extends TaskParts {
   agentChoices: AgentChoices;
   branches: BranchWatcher;
   sessions: Sessions;
+  viewers: Viewers;
+  checkouts: Checkouts;
+  answers: Answers;
   restorer: Restorer;
   ports: PortWatcher;
   memory: MemoryWatcher;
@@ -91,6 +104,8 @@ export interface Parts extends TaskParts {
   previews: Previews;
   history: HistoryProcess;
   replies: Replies;
+  /** Hands the reverts that an earlier release stored to the writer, which must have recovered first. */
+  takeReverts(): Promise<void>;
 }
 
 export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreOptions): Promise<Parts> {
@@ -128,10 +143,15 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     takeLastRequests: (session) => sessionPages.takeLastRequests(session),
   });
   keepStateTimes(sessions);
+  const viewers = new Viewers(sessions);
+  const checkouts = new Checkouts({ home, warn, trash });
+  const openCheckout = ({ folders }: Session): void =>
+    void (checkouts.ifOpen(folders.checkout) ?? checkouts.open(folders.checkout).catch(logError));
+  sessions.on('added', openCheckout).on('session-change', openCheckout);
   const memory = new MemoryWatcher(sessions, () => settings.current.memoryWarningMiB);
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
-  const asks = new Asks(sessions, pages, (...answer) => delivery.answer(...answer), warn);
+  const asks = new Asks(sessions, pages, warn);
   const history = new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment });
   const opener = new Opener({
     home,
@@ -149,11 +169,10 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const snapshots = new Snapshots(home.path('snapshots'), loginEnvironment);
   const environmentIn = async (dir: string): Promise<Environment> => (await shellIn(dir)).env;
   const writer = new Writer({ folder: home.path('writes'), snapshots, environmentIn, trash, warn });
-  const common = { sessions, pages, snapshots, writer, loginEnvironment, openSession, warn };
+  const common = { sessions, pages, checkouts, snapshots, writer, loginEnvironment, openSession, warn };
   const review: ReviewParts = buildReview({
     ...common,
-    home,
-    answer: (...answer) => delivery.answer(...answer),
+    viewers,
     endsOf: (session) => replies.endsOf(session),
     taskBaseIn: (dir) => records.at(dir)?.base,
     taskPromptIn: (dir) => records.at(dir)?.prompt,
@@ -169,21 +188,40 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   review.turns.on('ended', (session) => void taskParts.conflicts.lookAt(session));
   review.changes.on('moved', (session) => void taskParts.conflicts.lookAt(session));
 
-  const previews = new Previews({
-    file: previewsFile,
-    sessions,
-    pages,
-    answer: (...answer) => delivery.answer(...answer),
-    taskAt: (dir) => records.at(dir)?.top,
+  const previews = new Previews({ ...common, file: previewsFile, taskAt: (dir) => records.at(dir)?.top });
+  sessionPages.on('preview', (session, url) => void previews.open(session, url, 'program').catch(logError));
+  const answers = new Answers({
+    page: answerablePage(pages, delivery, asks.carry),
+    changes: answerableOfCheckout({ ...common, delivery }, 'changes', review.rounds.send),
+    preview: answerableOfCheckout({ ...common, delivery }, 'preview', previews.send),
   });
-  sessionPages.on('preview', (session, url) => void previews.open(session, url, 'agent'));
+
+  const released = { ...common, home, agentNameOf: (id: string) => agents.forStoredSession(id).name };
+  const upgrade = async (): Promise<void> => {
+    await takeReleasedReviews(released);
+    const left = await takeReleasedPreviews(released, ReleasedPreview.array().parse(previewsFile.value.previews ?? []));
+    previewsFile.value.previews = left.length > 0 ? left : undefined;
+    await previewsFile.save();
+  };
+  checkouts.upgraded = upgrade().catch((error: unknown) =>
+    warn(
+      `Some reviews or previews from an earlier Recto are not shown yet. ${messageOf(error)} This is tried again at the next start.`,
+    ),
+  );
+  const takeReverts = (): Promise<void> =>
+    checkouts.upgraded.then(() => takeReleasedReverts(released, snapshots, writer));
+
   const branches = new BranchWatcher(async (root) => {
     const checkout = await snapshots.open(root);
     return (await branchOf(checkout)) ?? (await headsOf(checkout))[0]?.slice(0, 7);
   });
   const rehearseSoon = batch(() => void taskParts.conflicts.look(), GIT_SETTLE_MS);
+  // A folder may have become a repository, or a worktree may have gone.
+  branches.on('change', (dir) => {
+    for (const session of sessions.all) if (session.folders.working === dir) void session.locate();
+  });
   branches.on('git-ran', (dir) => {
-    const atRest = sessions.all.filter(({ record, state }) => state !== 'working' && workingDirOf(record) === dir);
+    const atRest = sessions.all.filter(({ folders, state }) => state !== 'working' && folders.working === dir);
     review.tallies.recount(atRest);
     if (atRest.length > 0) rehearseSoon();
   });
@@ -208,9 +246,13 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     agentChoices,
     branches,
     memory,
-    queue: new MessageQueue(sessions, pages, delivery),
+    queue: new MessageQueue(sessions, delivery),
     sessions,
-    restorer: new Restorer(sessions, host, warn),
+    viewers,
+    checkouts,
+    answers,
+    takeReverts,
+    restorer: new Restorer(sessions, viewers, host, warn),
     ports: new PortWatcher(sessions, host),
     afterLimit: new AfterLimit(sessions, warn),
     pages,
@@ -218,7 +260,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     delivery,
     sessionPages,
     asks,
-    attention: new Attention(sessions, pages, runs, {
+    attention: new Attention(sessions, viewers, pages, runs, {
       isAwaitingAnswer: (session) => delivery.isWaiting(session),
       asksOf: (session) => asks.of(session),
       memory,

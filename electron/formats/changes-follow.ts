@@ -1,4 +1,4 @@
-import type { Anchor, Followed } from '@shared/page';
+import type { Followed, PageAnchor } from '@shared/page';
 import { alignBlocks, type Block, type Pair, textIn } from './changes-blocks';
 import { attribute, type Element, parseHtml } from './html-tree';
 
@@ -20,7 +20,7 @@ function selectorOf(element: Element): string {
   return `${selectorOf(parent)} > ${PLAIN_ID.test(element.tagName) ? element.tagName : '*'}${place}`;
 }
 
-function anchorOf({ element, tokens }: Block): Anchor {
+function anchorOf({ element, tokens }: Block): PageAnchor {
   return { selector: selectorOf(element), quote: textIn(tokens).trim().slice(0, QUOTE_CHARACTERS) };
 }
 
@@ -51,7 +51,7 @@ class Reading {
 }
 
 /** Finds in a later revision's HTML the places that comments on an earlier one point at. */
-export function followComments(earlier: string, later: string, comments: Anchor[]): (Followed | null)[] {
+export function followComments(earlier: string, later: string, comments: PageAnchor[]): (Followed | null)[] {
   const all = alignBlocks(parseHtml(earlier).document, parseHtml(later).document);
   const reading = new Reading(all);
   return comments.map((comment) => {

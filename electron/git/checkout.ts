@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { LIMITS } from '@shared/limits';
-import { checkFolder } from '../system/files/files';
+import { checkFolder, exists } from '../system/files/files';
 import type { Environment } from '../system/processes/environment';
 import { Git } from './git';
 import { gitFolderOf, gitRootOf } from './git-folder';
@@ -81,14 +80,14 @@ export function asAlternates(folders: string[]): string {
 
 async function requireRoot(dir: string): Promise<string> {
   await checkFolder(dir);
-  const root = gitRootOf(dir);
-  const gitFolder = root && gitFolderOf(root);
-  if (gitFolder && !existsSync(gitFolder))
+  const root = await gitRootOf(dir);
+  const gitFolder = root && (await gitFolderOf(root));
+  if (gitFolder && !(await exists(gitFolder)))
     throw new Error(
       `The repository that ${root} belongs to has moved, or was deleted: ${gitFolder} is not there. If it has moved, run "git worktree repair ${root}" in its new place.`,
     );
   if (root) return root;
-  const isBare = ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(dir, name)));
+  const isBare = (await Promise.all(['HEAD', 'objects', 'refs'].map((name) => exists(join(dir, name))))).every(Boolean);
   throw new Error(
     isBare
       ? `${dir} is a bare repository, which has no files of its own. Open one of its worktrees.`

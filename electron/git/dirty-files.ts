@@ -26,8 +26,8 @@ export async function isLeftUnread(root: string, { name, stats }: DirtyFile): Pr
 }
 
 /** An agent's own worktree may lie inside the checkout, and is reviewed by itself. */
-export function isOwnWorktree({ root, commonDir }: Checkout, name: string): boolean {
-  return isInside(join(commonDir, 'worktrees'), gitFolderOf(join(root, pathOf(name))));
+export async function isOwnWorktree({ root, commonDir }: Checkout, name: string): Promise<boolean> {
+  return isInside(join(commonDir, 'worktrees'), await gitFolderOf(join(root, pathOf(name))));
 }
 
 /** By sizes and times: only a filtered file may be read. A repository that is not tracked has a "/" after its name. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { exists } from '../system/files/files';
 import { watchPath } from '../system/files/watch';
 import { coalesce } from '../system/scheduling';
 import { gitFolderOf, gitRootOf } from './git-folder';
@@ -18,6 +18,7 @@ async function readBranch(gitFolder: string): Promise<string | undefined> {
 class FollowedBranch {
   name: string | undefined;
   private stops: (() => void)[] = [];
+  private watched = '';
   private isDisposed = false;
 
   constructor(
@@ -36,28 +37,29 @@ class FollowedBranch {
   }
 
   readonly look: () => Promise<void> = coalesce(async () => {
+    const root = await gitRootOf(this.dir);
+    const gitFolder = root && (await gitFolderOf(root));
+    const tables = gitFolder && (await exists(join(gitFolder, 'reftable'))) ? join(gitFolder, 'reftable') : undefined;
     if (this.isDisposed) return;
-    const root = gitRootOf(this.dir);
-    const gitFolder = root && gitFolderOf(root);
-    const tables = gitFolder && existsSync(join(gitFolder, 'reftable')) ? join(gitFolder, 'reftable') : undefined;
     const onChange = (name?: string): void => {
       const mayHaveMoved = name === 'HEAD' || name === 'tables.list';
       if (!name || mayHaveMoved) void this.look();
       if (mayHaveMoved || name === 'index') this.events.emit('git-ran', this.dir);
     };
-    this.stopWatching();
-    this.stops = [gitFolder ?? join(this.dir, '.git'), ...(tables ? [tables] : [])].map((path) =>
-      watchPath(path, onChange),
-    );
+    const paths = [gitFolder ?? join(this.dir, '.git'), ...(tables ? [tables] : [])];
+    if (paths.join() !== this.watched) {
+      this.stopWatching();
+      [this.stops, this.watched] = [paths.map((path) => watchPath(path, onChange)), paths.join()];
+    }
     const name = root && gitFolder && (await (tables ? this.ask(root).catch(() => undefined) : readBranch(gitFolder)));
     if (name === this.name) return;
     this.name = name;
-    this.events.emit('change');
+    this.events.emit('change', this.dir);
   });
 }
 
 /** Follows the branches of some folders, and says when a commit, a checkout or the like may have happened in one. */
-export class BranchWatcher extends EventEmitter<{ change: []; 'git-ran': [dir: string] }> {
+export class BranchWatcher extends EventEmitter<{ change: [dir: string]; 'git-ran': [dir: string] }> {
   private readonly followed = new Map<string, FollowedBranch>();
 
   constructor(private readonly ask: AskForBranch) {

@@ -1,21 +1,21 @@
 // Finds a checkout's top and its .git folder by their files, with no process started.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { exists } from '../system/files/files';
+
+/** In a worktree or a submodule, `.git` is a file that names the real folder. */
+export async function hasGitFile(root: string): Promise<boolean> {
+  return Boolean((await stat(join(root, '.git')).catch(() => undefined))?.isFile());
+}
 
 /** The top of the checkout that holds a folder. */
-export function gitRootOf(dir: string): string | undefined {
+export async function gitRootOf(dir: string): Promise<string | undefined> {
   // An empty .git, such as a sandbox leaves, makes no repository.
-  const git = join(dir, '.git');
-  if (existsSync(git) && (existsSync(join(git, 'HEAD')) || statSync(git, { throwIfNoEntry: false })?.isFile()))
-    return dir;
+  if ((await exists(join(dir, '.git', 'HEAD'))) || (await hasGitFile(dir))) return dir;
   return dirname(dir) === dir ? undefined : gitRootOf(dirname(dir));
 }
 
-/** In a worktree or a submodule, `.git` is a file that names the real folder. */
-export function gitFolderOf(root: string): string {
-  try {
-    return resolve(root, /^gitdir: (.+)$/m.exec(readFileSync(join(root, '.git'), 'utf8'))?.[1]?.trim() ?? '.git');
-  } catch {
-    return join(root, '.git');
-  }
+export async function gitFolderOf(root: string): Promise<string> {
+  const text = await readFile(join(root, '.git'), 'utf8').catch(() => '');
+  return resolve(root, /^gitdir: (.+)$/m.exec(text)?.[1]?.trim() ?? '.git');
 }

@@ -1,6 +1,6 @@
 // Not all that changes during a turn is the turn's work. This moves the turn's start, so that the rest is in no diff.
 import { join } from 'node:path';
-import { ObjectId } from '@shared/review';
+import { ObjectId } from '@shared/ids';
 import { z } from 'zod';
 import type { Base } from './base';
 import { type Checkout, headsOf } from './checkout';

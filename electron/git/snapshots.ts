@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
-import { existsSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { exists } from '../system/files/files';
 import type { Environment } from '../system/processes/environment';
 import { TaskQueue } from '../system/scheduling';
 import { type Checkout, openCheckout } from './checkout';
@@ -146,7 +147,7 @@ async function record(checkout: Checkout, userIndex: string, files: DirtyFile[],
   const unlisted = [...(known?.files ?? [])].filter(([name]) => !listed.has(name));
   // A tracked file that is no longer listed is as the user's index has it again, so that index is the place to start.
   const canBuildOn =
-    known?.basis === basis && existsSync(known.index) && !unlisted.some(([, { isTracked }]) => isTracked);
+    known?.basis === basis && (await exists(known.index)) && !unlisted.some(([, { isTracked }]) => isTracked);
   const latest = canBuildOn ? known : undefined;
   const due = [
     // An untracked file that has gone, or that git now ignores.
@@ -157,7 +158,7 @@ async function record(checkout: Checkout, userIndex: string, files: DirtyFile[],
 
   const began = Date.now();
   const own = join(gitDir, 'index');
-  const index = await store.newIndex(latest?.index ?? (existsSync(own) ? own : undefined));
+  const index = await store.newIndex(latest?.index ?? ((await exists(own)) ? own : undefined));
   const tree = await writeTree(checkout, index, due).catch(async (error: unknown) => {
     await store.removeIndex(index);
     throw error;
@@ -196,6 +197,7 @@ async function entriesFor(checkout: Checkout, file: DirtyFile): Promise<TreeEntr
     return [{ name, version: { mode: SUBMODULE_MODE, id: standInFor(stats, emptyTree.length) } }];
   if (name === file.name) return undefined;
   const id =
-    !isOwnWorktree(checkout, name) && (await look.in(join(root, pathOf(name))).ask(['rev-parse', '--verify', 'HEAD']));
+    !(await isOwnWorktree(checkout, name)) &&
+    (await look.in(join(root, pathOf(name))).ask(['rev-parse', '--verify', 'HEAD']));
   return id ? [{ name, version: { mode: SUBMODULE_MODE, id } }] : [];
 }

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isInside } from '../system/files/files';
+import { exists, isInside } from '../system/files/files';
 import { remembering } from '../system/scheduling';
 import { stampOf, statsOf } from './file-stats';
 import type { Git } from './git';
@@ -33,9 +32,9 @@ export async function submodulesIn(git: Git): Promise<Submodule[]> {
   const found: Submodule[] = [];
   for (const name of await listings([root, stampOf(stats)], () => namesInGitmodules(git, '--file=.gitmodules'))) {
     const dir = join(root, pathOf(name));
-    const gitDir = gitFolderOf(dir);
+    const gitDir = await gitFolderOf(dir);
     // The file is the agent's to edit, and must not lead out of the checkout or in a circle.
-    if (dir === root || !isInside(root, dir) || !existsSync(join(gitDir, 'objects'))) continue;
+    if (dir === root || !isInside(root, dir) || !(await exists(join(gitDir, 'objects')))) continue;
     if ((await realpath(dir)) !== dir) continue;
     const inner = await submodulesIn(git.in(dir));
     found.push(

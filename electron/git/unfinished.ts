@@ -1,7 +1,8 @@
 // Finds work that is not fit to be committed or merged as it stands.
-import { existsSync } from 'node:fs';
+
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { exists } from '../system/files/files';
 import { attributesOf } from './attributes';
 import { type Checkout, headsOf } from './checkout';
 import { differencesBetween, parseDifferences, TREES, versionsOf, withoutUnfetched } from './listing';
@@ -75,7 +76,7 @@ export async function mergeUnderWay(
   checkout: Checkout,
   tree: string,
 ): Promise<{ other: string; files: string[] } | undefined> {
-  if (!existsSync(join(checkout.gitDir, 'MERGE_HEAD'))) return undefined;
+  if (!(await exists(join(checkout.gitDir, 'MERGE_HEAD')))) return undefined;
   const [marked, unmarked, message] = await Promise.all([
     headsOf(checkout).then((heads) => filesWithMarkers(checkout, heads, tree)),
     conflictsWithoutMarkers(checkout),

@@ -1,9 +1,8 @@
 // Where a task's worktree goes, and what a worktree holds that would go with it.
-import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { UsageError } from '@shared/errors';
 import type { Worktree } from '@shared/workspace';
-import { isInside } from '../system/files/files';
+import { exists, isInside } from '../system/files/files';
 import { type Checkout, checkoutsOf, commitsNamed, headsOf, type ListedCheckout } from './checkout';
 import { dirtyFilesOf } from './dirty-files';
 import { overlookedEditsIn } from './index-entries';
@@ -33,7 +32,7 @@ export async function freeBranchName(checkout: Checkout, wanted: string): Promis
     const name = count === 1 ? wanted : `${wanted}-${count}`;
     const [taken] = await commitsNamed(checkout, [`refs/heads/${name}`]);
     const isFree = !taken && (await remoteBranchesNamed(checkout, name)).length === 0;
-    if (isFree && !existsSync(await worktreeFor(checkout, name))) return name;
+    if (isFree && !(await exists(await worktreeFor(checkout, name)))) return name;
   }
 }
 
@@ -48,7 +47,7 @@ export async function checkNewWorktree(checkout: Checkout, branch: string): Prom
   if ((await headsOf(checkout)).length === 0)
     throw new Error(`${root} has no commit yet, so there is nothing to branch from.`);
   const top = await worktreeFor(checkout, branch);
-  if (existsSync(top)) throw new Error(`${top} already exists. Choose another name for the branch.`);
+  if (await exists(top)) throw new Error(`${top} already exists. Choose another name for the branch.`);
   if ((await commitsNamed(checkout, [`refs/heads/${branch}`]))[0])
     throw new Error(`A branch named ${branch} already exists. Choose another name.`);
   const remote = await remoteBranchesNamed(checkout, branch);
@@ -100,7 +99,7 @@ async function contentsOf(checkout: Checkout, prefix: string, isSubmodule = fals
   ];
   for (const entry of entries.filter((each) => each.startsWith(SUBMODULE_MODE))) {
     const path = pathOf(entry.slice(entry.indexOf('\t') + 1));
-    if (existsSync(join(root, path, '.git')))
+    if (await exists(join(root, path, '.git')))
       all.push(await contentsOf(await checkout.open(join(root, path)), `${prefix}${path}/`, true));
   }
   return joined(all);
@@ -119,7 +118,8 @@ async function risksOf(
   const others = [...(branch ? [`--exclude=${branch}`] : []), '--branches'];
   const unmerged = Number(await repository.look.text(['rev-list', '--count', head, '--not', ...others]));
   const contents: Contents[] = [];
-  for (const each of worktreesUnder(all, dir).filter((each) => existsSync(join(each.dir, '.git')))) {
+  for (const each of worktreesUnder(all, dir)) {
+    if (!(await exists(join(each.dir, '.git')))) continue;
     const prefix = each.dir === dir ? '' : `${relative(dir, each.dir).replaceAll(sep, '/')}/`;
     contents.push(await contentsOf(await repository.open(each.dir), prefix));
   }

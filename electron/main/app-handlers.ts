@@ -1,4 +1,5 @@
 import type { processRequests } from '@shared/contract';
+import { FOR_THE_WINDOW } from '@shared/viewers';
 import { app } from 'electron';
 import type { Fleet } from '../remote/fleet';
 import type { Handlers } from '../system/link/calls';
@@ -14,7 +15,7 @@ export function appHandlers(
     'app.describe': () => ({ hasWindow: true }),
     async 'app.open'({ dir }) {
       await restored;
-      if (dir) await core['workspaces.open']({ dir });
+      if (dir) await core['workspaces.open']({ dir, viewer: FOR_THE_WINDOW });
       window.show();
     },
     async 'app.quit'(choice) {

@@ -33,6 +33,8 @@ export function desktopHandlers(
 ): Handlers<typeof desktopRequests> {
   return {
     'app.listening': () => window.outbox.release(),
+    'app.lastFront': () => window.view.front,
+    'app.look': ({ isCovered, visits, ...front }) => window.view.note({ isCovered, visits }, front),
     'app.isSandboxed': () => !app.commandLine.hasSwitch('no-sandbox'),
     'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),
@@ -53,7 +55,8 @@ export function desktopHandlers(
         defaultPath: latest ? dirname(latest) : app.getPath('home'),
         properties: ['openDirectory', 'createDirectory'],
       });
-      if (dir) await core['workspaces.open']({ dir });
+      if (dir) await core['workspaces.open']({ dir, viewer: window.view.name });
+      return dir;
     },
 
     async 'pages.open'({ withScripts, ...revision }) {

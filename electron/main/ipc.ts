@@ -3,14 +3,24 @@ import { requests } from '@shared/contract';
 import { Id } from '@shared/ids';
 import { ViewerMessage } from '@shared/terminal-stream';
 import { clipboard, ipcMain, type MessagePortMain } from 'electron';
+import { z } from 'zod';
 import type { Core } from '../core/core';
 import { dispatch, type Handlers } from '../system/link/calls';
 import type { AppWindow } from './window';
 
 /** Connects the window to the core: its requests, its terminals, and the events that keep it current. */
 export function serveWindow(core: Core, window: AppWindow, handlers: Handlers<typeof requests>): void {
+  /** What the window asks to open is for the window to show. */
+  const asWindows = (name: string, input: unknown): unknown => {
+    const schema = Object.hasOwn(requests, name) && requests[name as keyof typeof requests].input;
+    return schema instanceof z.ZodObject && 'viewer' in schema.shape
+      ? { ...Object(input), viewer: window.view.name }
+      : input;
+  };
   ipcMain.handle(CHANNELS.request, (event, name: string, input: unknown) =>
-    window.isSender(event) ? dispatch(requests, handlers, name, input) : { error: 'Only the window may ask that.' },
+    window.isSender(event)
+      ? dispatch(requests, handlers, name, asWindows(name, input))
+      : { error: 'Only the window may ask that.' },
   );
   ipcMain.on(CHANNELS.terminal, (event, terminalId: unknown) => {
     const [port] = event.ports;
@@ -22,7 +32,9 @@ export function serveWindow(core: Core, window: AppWindow, handlers: Handlers<ty
     .on('pages', (change) => window.send('pages', change))
     .on('history', (activity) => window.send('history', activity))
     .on('runs', () => window.send('runs', undefined))
-    .on('copy', ({ text }) => void clipboard.writeText(text));
+    .on('answers', (change) => window.send('answers', change))
+    .on('show', (invitation) => window.view.isMeant(invitation) && window.send('show', invitation))
+    .on('copy', ({ id, text }) => void (id === window.view.front.id && clipboard.writeText(text)));
 }
 
 /** Joins a visible terminal's port to its stream, until either end closes. */

@@ -21,6 +21,7 @@ import { notifyOfInbox } from './notifications';
 import { lazyPreviewHandlers } from './preview-handlers';
 import { AppWindow } from './window';
 import { openPlaceFile } from './window-place';
+import { openViewFile, WindowView } from './window-view';
 
 /** The workspace named on the command line, as in `npm start -- DIR`. */
 function workspaceArgument(): string | undefined {
@@ -36,9 +37,14 @@ async function start(home: Home): Promise<void> {
   const opening = openCore({ home, trash: (path) => shell.trashItem(path) });
   const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
   const joining = opening.then((local) => openFleet(local, { home, canPrompt: true }));
-  const [core, place] = await Promise.all([joining, openPlaceFile(home, warn), app.whenReady()]);
+  const [core, place, viewFile] = await Promise.all([
+    joining,
+    openPlaceFile(home, warn),
+    openViewFile(home, warn),
+    app.whenReady(),
+  ]);
 
-  const window = new AppWindow(core, place, await core.requests['app.state']());
+  const window = new AppWindow(core, new WindowView(core, viewFile), place, await core.requests['app.state']());
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
@@ -73,7 +79,11 @@ async function start(home: Home): Promise<void> {
   app.once('will-quit', (event) => {
     event.preventDefault();
     control.close();
-    void Promise.all([core.requests['app.prepareToQuit']({ stopAgents: false }), place.saveOrWarn()])
+    void Promise.all([
+      core.requests['app.prepareToQuit']({ stopAgents: false }),
+      place.saveOrWarn(),
+      viewFile.saveOrWarn(),
+    ])
       .catch(logError)
       .then(() => app.exit());
   });

@@ -1,7 +1,7 @@
 import type { EventName } from '@shared/events';
 
 /** What the user asked for. The other events are state, which a window reads for itself once it has loaded. */
-const KEPT_FOR_LATER: EventName[] = ['command', 'reveal'];
+const KEPT_FOR_LATER: EventName[] = ['command', 'reveal', 'show'];
 
 /** Holds events for a window that is not listening yet, as when a menu's command has had to open one. */
 export class Outbox {

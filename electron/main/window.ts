@@ -24,6 +24,7 @@ import { stopPagesThatLoadFrames } from './inner-frames';
 import { devServer } from './lockdown';
 import { Outbox } from './outbox';
 import { boundsFor, rememberPlace, type WindowPlace } from './window-place';
+import type { WindowView } from './window-view';
 
 function appearanceNow(): 'dark' | 'light' {
   return nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
@@ -38,7 +39,8 @@ export class AppWindow {
   private window: BrowserWindow | undefined;
 
   constructor(
-    private readonly core: Pick<Core, 'requests' | 'events'>,
+    core: Pick<Core, 'requests' | 'events'>,
+    readonly view: WindowView,
     private readonly place: StoredFile<WindowPlace>,
     private state: Pick<AppState, 'settings' | 'terminalTheme'>,
   ) {
@@ -140,8 +142,7 @@ export class AppWindow {
       if (isMainFrame && reason && reason !== 'ERR_ABORTED') logError(new Error(`${reason} loading ${url}`));
     });
     window.webContents.on('did-navigate', () => this.outbox.hold());
-    const setInFront = (isWindowInFront: boolean): void =>
-      void this.core.requests['app.noteFocus']({ isWindowInFront });
+    const setInFront = (isFocused: boolean): void => this.view.note({ isFocused });
     window.on('focus', () => setInFront(true)).on('blur', () => setInFront(false));
     window.on('page-title-updated', (event) => event.preventDefault());
     window.on('closed', () => {

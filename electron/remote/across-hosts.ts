@@ -1,9 +1,11 @@
-// The requests whose answer joins every machine's.
+// The requests that concern every machine.
+import type { joinedRequests } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import type { HistoryFilter } from '@shared/history';
 import { splitPlace } from '@shared/places';
 import { type Sending, SessionSummary } from '@shared/session';
 import type { CoreHandlers } from '../core/requests/handlers';
+import type { Handlers } from '../system/link/calls';
 import { type Gathered, Gatherer } from './gather';
 import type { Host } from './host';
 import type { Hosts } from './hosts';
@@ -35,13 +37,28 @@ export function handlersAcrossHosts({
   runOwners,
   onLateHistory,
   onLateRuns,
-}: Parts): Partial<CoreHandlers> {
+}: Parts): Omit<Handlers<typeof joinedRequests>, 'viewers.look' | 'app.setColors'> {
   const gatherer = new Gatherer();
   const known = (): Host[] => hosts.all.filter(({ stored }) => stored.isKnown);
   const hostsFor = ({ dir }: HistoryFilter): Host[] => known().filter(({ name }) => !dir || hostOfPlace(dir) === name);
   const isElsewhere = ({ dir }: HistoryFilter): boolean => Boolean(dir && hostOfPlace(dir));
-  const owns = (host: Host, id: string): boolean => overview.ownerOf((tab) => tab.id === id).host === host;
+  const owns = (host: Host, id: string): boolean => overview.hostOf(id) === host;
   return {
+    async 'app.state'() {
+      overview.local = await local['app.state']();
+      return overview.merged;
+    },
+    async 'app.prepareToQuit'(choice) {
+      await local['app.prepareToQuit'](choice);
+      await hosts.close();
+    },
+    'app.dismiss'({ id }) {
+      const owner = overview.ownerOfMessage(id);
+      return owner ? owner.host.call('app.dismiss', { id: owner.ownId }) : local['app.dismiss']({ id });
+    },
+    'inbox.dismiss': (input) =>
+      overview.ownerOfItem(({ key }) => key === input.key)?.call('inbox.dismiss', input) ??
+      local['inbox.dismiss'](input),
     async 'sessions.list'() {
       const [own, others] = await Promise.all([
         local['sessions.list'](),
@@ -56,7 +73,7 @@ export function handlersAcrossHosts({
     },
     async 'asks.list'({ id }) {
       if (id !== undefined) {
-        const { host } = overview.ownerOf((tab) => tab.id === id);
+        const host = overview.hostOf(id);
         return host ? host.call('asks.list', { id }) : local['asks.list']({ id });
       }
       const [own, others] = await Promise.all([local['asks.list']({}), gatherer.ask(known(), 'asks.list', {})]);
@@ -129,7 +146,7 @@ export function handlersAcrossHosts({
       return [...runs.values()].sort((a, b) => b.startedAt.localeCompare(a.startedAt));
     },
     async 'composer.sendToEach'({ ids: all, text }) {
-      const groups = Map.groupBy(all, (id) => overview.ownerOf((tab) => tab.id === id).host);
+      const groups = Map.groupBy(all, (id) => overview.hostOf(id));
       const send = async ([host, ids]: [Host | undefined, string[]]): Promise<Sending[]> => {
         if (!host) return local['composer.sendToEach']({ ids, text });
         return host.call('composer.sendToEach', { ids, text }).then(

@@ -1,15 +1,17 @@
-// The requests that work while a host is unreachable, from what was seen and into the outbox. All others fail then.
+// The requests that work while a host is unreachable, from what was seen and into the outbox.
 import { setTimeout as delay } from 'node:timers/promises';
+import { Answering, Draft, type Seen as SeenTarget, targetKey } from '@shared/answering';
+import type { Where } from '@shared/calls';
 import { ComposerDraft } from '@shared/composer';
-import { Answer, Draft, type PageRef, pageKey } from '@shared/page';
-import { PreviewNotes } from '@shared/preview';
-import { type Changes, ReviewDraft } from '@shared/review';
+import { pageKey } from '@shared/page';
+import type { Changes } from '@shared/review';
 import { z } from 'zod';
+import { endingOfAttachedImage } from '../formats/attached-image';
 import type { Handlers } from '../system/link/calls';
 import { UnansweredError } from '../system/link/link';
-import { asAnswer } from './kept-answers';
+import { answersIn, asAnswer, type KeptRequest, subjectOf, withKept } from './kept-answers';
 import type { Line } from './line';
-import type { DraftName, Outbox } from './outbox';
+import type { Outbox } from './outbox';
 import type { PageLists } from './page-lists';
 import type { Seen } from './seen';
 import { type HostState, type InputOf, type LinkName, linkRequests, type OutputOf } from './wire';
@@ -25,90 +27,119 @@ interface Parts {
   state(): HostState;
 }
 
-export type AwayHandlers = Partial<Handlers<typeof linkRequests>>;
+/** One for each request that the contract says is `handled` while its host is away. */
+export type AwayHandlers = Handlers<Where<typeof linkRequests, { away: 'handled' }>>;
 
 /** For a promise's `catch`. A refusal by the host still throws. */
-function ifUnreachable<T>(instead: () => T | Promise<T>): (error: unknown) => Promise<T> {
+export function ifUnreachable<T>(instead: () => T | Promise<T>): (error: unknown) => Promise<T> {
   return async (error) => {
     if (error instanceof UnansweredError) return instead();
     throw error;
   };
 }
 
-function readers({ name: host, line, seen, outbox, lists }: Parts): AwayHandlers {
-  const remembered = async <Name extends LinkName>(
-    name: Name,
-    input: InputOf<Name>,
-    key: string,
-    isWhole = (_value: OutputOf<Name>): boolean => true,
-  ): Promise<OutputOf<Name>> => {
-    const keep = (value: OutputOf<Name>): OutputOf<Name> => {
-      if (isWhole(value)) seen.put(`${name} ${key}`, value);
-      return value;
-    };
-    const recall = async (): Promise<OutputOf<Name>> => {
-      const old = await seen.get<unknown>(`${name} ${key}`, linkRequests[name].output);
-      if (!old) throw new UnansweredError(`${host} is not reachable now, and this was not opened here before.`);
-      return old as OutputOf<Name>;
-    };
-    return line.call(name, input).then(keep, ifUnreachable(recall));
+function remembered<Name extends LinkName>(
+  { name: host, line, seen }: Parts,
+  name: Name,
+  input: InputOf<Name>,
+  key: string,
+  isWhole = (_value: OutputOf<Name>): boolean => true,
+): Promise<OutputOf<Name>> {
+  const keep = (value: OutputOf<Name>): OutputOf<Name> => {
+    if (isWhole(value)) seen.put(`${name} ${key}`, value);
+    return value;
   };
-
-  /** The latest draft is one that is still on its way, else the host's, else the last that was seen here. */
-  const withDraft = async <D, T extends { draft: D }>(
-    subject: string,
-    schema: z.ZodType<D>,
-    read: () => Promise<T>,
-  ): Promise<T> => {
-    const sentMeanwhile = outbox.draftOf(subject);
-    const value = await read();
-    const unsent = outbox.draftOf(subject) ?? sentMeanwhile;
-    const kept = unsent
-      ? schema.parse(unsent)
-      : line.connection
-        ? undefined
-        : await seen.get(`draft ${subject}`, schema);
-    seen.put(`draft ${subject}`, kept ?? value.draft);
-    return { ...value, draft: kept ?? value.draft };
+  const recall = async (): Promise<OutputOf<Name>> => {
+    const old = await seen.get<unknown>(`${name} ${key}`, linkRequests[name].output);
+    if (!old) throw new UnansweredError(`${host} is not reachable now, and this was not opened here before.`);
+    return old as OutputOf<Name>;
   };
+  return line.call(name, input).then(keep, ifUnreachable(recall));
+}
 
-  const readImage =
-    <Name extends 'pages.readImage' | 'review.readImage' | 'previews.readImage'>(name: Name) =>
-    async (input: InputOf<Name>): Promise<Uint8Array> => {
-      const path = outbox.imageAt(input.path);
-      return typeof path === 'string' ? remembered(name, { ...input, path }, path) : path;
-    };
-
-  let lastReview: { id: string; changes: Changes } | undefined;
+function answering(parts: Parts): Pick<AwayHandlers, keyof AwayHandlers & `answers.${string}`> {
+  const { line, seen, outbox, lists, state } = parts;
+  const waitingFor = (subject: string): KeptRequest[] => outbox.waiting.filter((each) => subjectOf(each) === subject);
+  /** The cache has each draft as the viewer last had it, with all that was kept for the host since. */
+  const noteKept = async (request: KeptRequest): Promise<void> => {
+    const key = `answers ${subjectOf(request)}`;
+    const known = await seen.get(key, Answering);
+    if (known) seen.put(key, withKept(known, request));
+  };
+  const titleOf = (target: SeenTarget): string =>
+    target.kind === 'page'
+      ? (lists.pagesOf(target.page.conversation).find(({ name }) => name === target.page.name)?.title ??
+        target.page.name)
+      : `${target.kind === 'changes' ? 'Review' : 'Preview'} of ${state().tabs.find(({ id }) => id === target.to)?.title ?? target.checkout}`;
   return {
-    'pages.list': (conversation) => lists.list(conversation),
-    'pages.read': (input) => remembered('pages.read', input, `${pageKey(input.page)} ${input.revision}`),
-    async 'pages.render'(input) {
-      const subject = pageKey(input.page);
-      const page = await withDraft(subject, Draft, () =>
-        remembered('pages.render', input, `${subject} ${input.revision}`, ({ isLead }) => !isLead),
-      );
-      const kept = outbox.answers.filter((answer) => answer.subject === subject).map(asAnswer);
-      return { ...page, answers: [...page.answers, ...kept] };
+    async 'answers.read'(input) {
+      const subject = targetKey(input.target);
+      const withWaiting = (told: Answering): Answering => waitingFor(subject).reduce(withKept, told);
+      if (waitingFor(subject).length > 0) await outbox.flush();
+      const recall = async (): Promise<Answering> =>
+        (await seen.get(`answers ${subject}`, Answering)) ?? withWaiting({ draft: Draft.parse({}), sent: [] });
+      const { draft, sent } = await line.call('answers.read', input).then(withWaiting, ifUnreachable(recall));
+      seen.put(`answers ${subject}`, { draft, sent });
+      const kept = answersIn(outbox.waiting).filter(({ target }) => targetKey(target) === subject);
+      return { draft, sent: [...sent, ...kept.map((each) => ({ answer: asAnswer(each), stage: 'saved' as const }))] };
     },
-    'pages.readImage': readImage('pages.readImage'),
-    'review.readImage': readImage('review.readImage'),
-    'previews.readImage': readImage('previews.readImage'),
-    'composer.load': (input) =>
-      withDraft(`message ${input.id}`, ComposerDraft, () =>
-        line
-          .call('composer.load', input)
-          .catch(ifUnreachable(() => ({ draft: { text: '', images: [] }, history: [] }))),
-      ),
-    'previews.notes': (input) =>
-      withDraft(`preview ${input.id}`, Draft, () =>
-        line.call('previews.notes', input).catch(ifUnreachable(() => PreviewNotes.parse({}))),
-      ),
-    async 'review.draft'(input) {
-      const read = async (): Promise<{ draft: ReviewDraft }> => ({
-        draft: await remembered('review.draft', input, input.id),
+    async 'answers.edit'(input) {
+      await outbox.keep({ name: 'answers.edit', input });
+      await noteKept({ name: 'answers.edit', input });
+    },
+    async 'answers.send'(input) {
+      const answer = await outbox.keepAnswer({ name: 'answers.send', input }, titleOf(input.target));
+      await noteKept({ name: 'answers.send', input });
+      return answer;
+    },
+    'answers.storeImage'(input) {
+      const keep = async (): Promise<string> => {
+        const path = input.id + endingOfAttachedImage(input.name, input.bytes);
+        const [bytes = '', scaled] = [input.bytes, input.scaled].map(
+          (each) => each && Buffer.from(each).toString('base64'),
+        );
+        await outbox.keep({ name: 'answers.storeImage', input: { ...input, bytes, scaled } });
+        return path;
+      };
+      return line.call('answers.storeImage', input).catch(ifUnreachable(keep));
+    },
+    'answers.readImage'(input) {
+      for (const { name, input: image } of waitingFor(targetKey(input.target)))
+        if (name === 'answers.storeImage' && input.path.startsWith(image.id))
+          return Buffer.from(image.scaled ?? image.bytes, 'base64');
+      return remembered(parts, 'answers.readImage', input, input.path);
+    },
+  };
+}
+
+export function awayHandlers(parts: Parts): AwayHandlers {
+  const { name: host, line, seen, outbox, lists } = parts;
+  let lastReview: { id: string; changes: Changes } | undefined;
+  const unsentMessage = (id: string): ComposerDraft | undefined =>
+    outbox.waiting
+      .flatMap(({ name, input }) => (name === 'composer.save' && input.id === id ? input.draft : []))
+      .at(-1);
+  return {
+    ...answering(parts),
+    'pages.list': (conversation) => lists.list(conversation),
+    'pages.read': (input) => remembered(parts, 'pages.read', input, `${pageKey(input.page)} ${input.revision}`),
+    'pages.render': (input) =>
+      remembered(parts, 'pages.render', input, `${pageKey(input.page)} ${input.revision}`, ({ isLead }) => !isLead),
+    /** The latest draft is one that is still on its way, else the host's, else the last that was seen here. */
+    async 'composer.load'({ id }) {
+      const [key, sentMeanwhile] = [`draft message ${id}`, unsentMessage(id)];
+      const recall = async (): Promise<OutputOf<'composer.load'>> => ({
+        draft: (await seen.get(key, ComposerDraft)) ?? { text: '', images: [] },
+        history: [],
       });
-      return (await withDraft(`review ${input.id}`, ReviewDraft, read)).draft;
+      const loaded = await line.call('composer.load', { id }).catch(ifUnreachable(recall));
+      const draft = unsentMessage(id) ?? sentMeanwhile ?? loaded.draft;
+      seen.put(key, draft);
+      return { ...loaded, draft };
+    },
+    'composer.save'(input) {
+      seen.put(`draft message ${input.id}`, input.draft);
+      return outbox.keep({ name: 'composer.save', input });
     },
     async 'review.read'(input) {
       const last = lastReview?.id === input.id ? lastReview.changes : undefined;
@@ -122,57 +153,6 @@ function readers({ name: host, line, seen, outbox, lists }: Parts): AwayHandlers
         return { ...last, diff: input.known === last.diff?.key ? undefined : last.diff, notes: [note] };
       }
     },
-  };
-}
-
-function writers({ line, seen, outbox, lists, state }: Parts): AwayHandlers {
-  const keepDraft = (name: DraftName, subject: string, input: Record<string, unknown>): Promise<void> => {
-    seen.put(`draft ${subject}`, input.draft);
-    return outbox.keepDraft(name, subject, input);
-  };
-  const answerPage = async (
-    name: 'pages.answer' | 'asks.answer',
-    page: PageRef,
-    input: Record<string, unknown>,
-  ): Promise<Answer> => {
-    const title = lists.pagesOf(page.conversation).find((each) => each.name === page.name)?.title ?? page.name;
-    const [kept, reply] = await outbox.keepAnswer({ name, subject: pageKey(page), input, title, page });
-    return Answer.safeParse(reply).data ?? asAnswer(kept);
-  };
-  const titleOf = (id: string): string => state().tabs.find((tab) => tab.id === id)?.title ?? id;
-  return {
-    'pages.saveDraft': (input) => keepDraft('pages.saveDraft', pageKey(input.page), input),
-    'review.saveDraft': (input) => keepDraft('review.saveDraft', `review ${input.id}`, input),
-    'previews.saveDraft': (input) => keepDraft('previews.saveDraft', `preview ${input.id}`, input),
-    'composer.save': (input) => keepDraft('composer.save', `message ${input.id}`, input),
-    'pages.storeImage': (input) =>
-      line.call('pages.storeImage', input).catch(ifUnreachable(() => outbox.keepImage(input))),
-    'pages.answer': (input) => answerPage('pages.answer', input.page, input),
-    'asks.answer'(input) {
-      const { asks = [] } = state().tabs.find(({ id }) => id === input.sessionId) ?? {};
-      const { shownAs } = asks.find(({ id }) => id === input.askId) ?? {};
-      return shownAs ? answerPage('asks.answer', shownAs.page, input) : line.call('asks.answer', input);
-    },
-    async 'review.send'(input) {
-      const title = `Review of ${titleOf(input.id)}`;
-      await outbox.keepAnswer({ name: 'review.send', subject: `review ${input.id}`, input, title });
-    },
-    async 'previews.send'(input) {
-      const [subject, title] = [`preview ${input.id}`, `Preview of ${titleOf(input.id)}`];
-      await outbox.keepAnswer({ name: 'previews.send', subject, input, title });
-      // The host empties the draft too, but the window reads it again before that.
-      await keepDraft('previews.saveDraft', subject, { id: input.id, draft: Draft.parse({}) });
-    },
-  };
-}
-
-function watchers({ line, seen }: Parts): AwayHandlers {
-  const skipped = ifUnreachable(() => undefined);
-  return {
-    // The window asks these by itself, and asks again.
-    'pages.markRead': (input) => line.call('pages.markRead', input).catch(skipped),
-    'workspaces.offer': (input) => line.call('workspaces.offer', input).catch(skipped),
-    'agents.findVersions': () => line.call('agents.findVersions', undefined).catch(skipped),
     async 'sessions.screen'(input) {
       try {
         const lines = await line.call('sessions.screen', input);
@@ -196,8 +176,4 @@ function watchers({ line, seen }: Parts): AwayHandlers {
       }
     },
   };
-}
-
-export function awayHandlers(parts: Parts): AwayHandlers {
-  return { ...readers(parts), ...writers(parts), ...watchers(parts) };
 }

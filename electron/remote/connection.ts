@@ -10,9 +10,6 @@ import { type Call, HEARTBEAT_MS, HostEvent, linkRequests, SESSION_OPTIONS, wide
 
 /** A little more than git is given. A host that has stalled is noticed by the heartbeat. */
 const CALL_MS = 400_000;
-/** Requests that can be large. On the control lane they would hold up the events and the heartbeat. */
-const BULKY =
-  /^(history\.(list|search|transcript|usage)|runs\.(list|progress)|pages\.(read|render)|review\.(read|list|blob|text|hunks)|writes\.(list|running)|sessions\.screen|asks\.details|link\.search|composer\.(load|store\w+)|\w+\.(read|store)Image)$/;
 
 /** One ssh stream to a host's core, for as long as it lasts. All that comes over it is checked. */
 export class Connection {
@@ -61,7 +58,8 @@ export class Connection {
 
   readonly call: Call = async (name, input) => {
     try {
-      return await (BULKY.test(name) ? this.bulk : this.control).call(name, input as never);
+      const { lane }: { input: unknown; lane?: string } = linkRequests[name];
+      return await (lane === 'bulk' ? this.bulk : this.control).call(name, input as never);
     } catch (error) {
       if (!(error instanceof z.ZodError)) throw error;
       throw new Error(`${this.peer} sent a reply that Recto cannot read (${describeInvalid(error)}).`);

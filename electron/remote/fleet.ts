@@ -15,6 +15,11 @@ import { Overview } from './overview';
 import { Presence } from './presence';
 import { Router } from './router';
 
+// The tests run the built fleet with no window, and check its requests as the app does.
+export { coreRequests } from '@shared/contract';
+export { hostRequests } from '@shared/hosts';
+export { dispatch } from '../system/link/calls';
+
 /** However fast a host talks, the window is drawn, and the user alerted, no more than this. */
 const HOST_NEWS_MS = 15;
 const HOST_LISTS_MS = 250;
@@ -31,12 +36,11 @@ export interface Fleet extends Core {
 
 interface Telling {
   events: Core['events'];
-  tellState(): void;
   onLateHistory(): void;
   onLateRuns(): void;
 }
 
-function joinEvents(local: Core, hosts: Hosts, overview: Overview, presence: Presence): Telling {
+function joinEvents(local: Core, hosts: Hosts, overview: Overview, router: Router): Telling {
   const events = new EventEmitter<CoreEvents>();
   let ownWaiting: InboxItem[] = [];
   let hostsWaiting: InboxItem[] = [];
@@ -46,7 +50,6 @@ function joinEvents(local: Core, hosts: Hosts, overview: Overview, presence: Pre
 
   const tellState = (): void => {
     const state = overview.merged;
-    presence.tellAll();
     events.emit('state', state);
     if (hosts.all.length === 0 && hostsWaiting.length === 0) return;
     hostsWaiting = overview.waitingIn(state);
@@ -77,13 +80,17 @@ function joinEvents(local: Core, hosts: Hosts, overview: Overview, presence: Pre
     })
     .on('pages', (change) => events.emit('pages', change))
     .on('runs', () => events.emit('runs', undefined))
-    .on('copy', (copied) => overview.front || events.emit('copy', copied));
+    .on('answers', (change) => events.emit('answers', change))
+    .on('show', (invitation) => events.emit('show', invitation))
+    .on('copy', (copied) => events.emit('copy', copied));
   hosts.on('change', onChange).on('added', (host) => {
     host.on('change', onChange).on('history', onLateHistory).on('runs', onLateRuns);
     host.on('pages', (change) => events.emit('pages', change));
-    host.on('copy', (text) => overview.front === host && events.emit('copy', { text }));
+    host.on('answers', (change) => events.emit('answers', change));
+    host.on('show', (invitation) => router.mayInvite(host, invitation) && events.emit('show', invitation));
+    host.on('copy', (copied) => overview.hostOf(copied.id) === host && events.emit('copy', copied));
   });
-  return { events, tellState, onLateHistory, onLateRuns };
+  return { events, onLateHistory, onLateRuns };
 }
 
 /** Reads only this machine's disk: hosts connect in their own time. */
@@ -92,14 +99,10 @@ export async function openFleet(local: Core, options: { home: Home; canPrompt: b
   const warn = (text: string): void => void own['app.warn']({ text });
   const hosts = await Hosts.open({ ...options, loginEnvironment: local.loginEnvironment }, warn);
   const overview = new Overview(hosts, await own['app.state']());
-  const presence = new Presence(own, hosts, overview);
-  const { events, tellState, ...late } = joinEvents(local, hosts, overview, presence);
+  const presence = new Presence(own, hosts);
   const runOwners = new Map<string, Host>();
-  const router = new Router({ local, hosts, overview, runOwners, onChange: () => void state().then(tellState) });
-  const state = async (): Promise<void> => {
-    overview.local = await own['app.state']();
-  };
-  hosts.on('added', (host) => host.line.on('connected', () => router.catchUp(host)));
+  const router = new Router({ local, hosts, overview, presence, runOwners });
+  const { events, ...late } = joinEvents(local, hosts, overview, router);
   await hosts.restore();
 
   return {
@@ -110,18 +113,13 @@ export async function openFleet(local: Core, options: { home: Home; canPrompt: b
       ...handlersAcrossHosts({ local: own, hosts, overview, runOwners, ...late }),
       ...presence.handlers,
       ...hostHandlers(hosts),
-      'app.state': () => state().then(() => overview.merged),
-      async 'app.prepareToQuit'(choice) {
-        await own['app.prepareToQuit'](choice);
-        await hosts.close();
-      },
     },
     viewTerminal(terminalId, onMessage) {
       const { host, tab } = overview.ownerOf((each) => each.terminalId === terminalId);
-      const isHosts = host && tab && router.hostOf(tab.id) === host;
+      const isHosts = host && tab && overview.hostOf(tab.id) === host;
       return isHosts ? host.viewTerminal(tab.id, terminalId, onMessage) : local.viewTerminal(terminalId, onMessage);
     },
-    hostOf: (sessionId) => router.hostOf(sessionId),
+    hostOf: (sessionId) => overview.hostOf(sessionId),
     wake() {
       for (const { line } of hosts.all) line.wake();
     },

@@ -5,13 +5,14 @@ import { join } from 'node:path';
 import { coreEvents, type EventPayload } from '@shared/events';
 import type { HostView } from '@shared/hosts';
 import type { StreamMessage } from '@shared/terminal-stream';
+import { Invitation } from '@shared/viewers';
 import { z } from 'zod';
 import { writeJson } from '../system/files/atomic-file';
 import { readJson } from '../system/files/files';
 import { batch, coalesce } from '../system/scheduling';
-import { type AwayHandlers, awayHandlers } from './away-handlers';
+import { type AwayHandlers, awayHandlers, ifUnreachable } from './away-handlers';
 import { type Dial, Forwards } from './forwards';
-import { describeKept, withoutAnswered } from './kept-answers';
+import { answersIn, withoutAnswered, wordsIn } from './kept-answers';
 import { Line, type LineOptions } from './line';
 import { Outbox } from './outbox';
 import { PageLists } from './page-lists';
@@ -35,7 +36,9 @@ interface Events {
   pages: [EventPayload<'pages'>];
   history: [];
   runs: [];
-  copy: [text: string];
+  copy: [{ id: string; text: string }];
+  answers: [EventPayload<'answers'>];
+  show: [Invitation];
 }
 
 /** One host as this machine sees it, reachable or not. What goes in and out has the host's name on its folders. */
@@ -70,19 +73,19 @@ export class Host extends EventEmitter<Events> {
     this.away = awayHandlers({ name, line, seen, outbox, lists, state: () => this.said });
     line.on('change', this.noteChange).on('event', (event) => this.hear(event));
     line.on('connected', (connection) => {
-      const listAgain = (): void => void [this.emit('history'), this.emit('runs')];
+      const listAgain = (): void => void [this.emit('history'), this.emit('runs'), this.emit('answers', {})];
       void outbox.flush();
       listAgain();
       void connection.closed.then(listAgain);
     });
-    outbox.on('change', this.noteChange);
+    outbox.on('change', this.noteChange).on('change', () => this.emit('answers', {}));
   }
 
   /** Reads only this machine's disk, and does not connect. */
   static async open(target: HostTarget, options: LineOptions, warn: (message: string) => void): Promise<Host> {
     const host = new Host(target, options);
-    await host.outbox.load(warn);
     host.said = (await readJson(join(host.folder, 'state.json'), HostState)) ?? NO_STATE;
+    await host.outbox.load(host.said.tabs, warn);
     return host;
   }
 
@@ -94,7 +97,7 @@ export class Host extends EventEmitter<Events> {
   get state(): HostState {
     this.shown ??= shownState(
       this.name,
-      withoutAnswered(this.said, this.outbox.answers),
+      withoutAnswered(this.said, answersIn(this.outbox.waiting)),
       this.line.status.state === 'connected',
     );
     return this.shown;
@@ -102,7 +105,12 @@ export class Host extends EventEmitter<Events> {
 
   get view(): HostView {
     const { name, line, target, outbox, forwards, state } = this;
-    const keptAnswers = outbox.answers.map(describeKept);
+    const keptAnswers = outbox.shown.map((kept) => ({
+      key: kept.key,
+      title: kept.title,
+      refusal: kept.refusal,
+      words: wordsIn(kept),
+    }));
     const { recentFolders } = state;
     return {
       name,
@@ -116,14 +124,13 @@ export class Host extends EventEmitter<Events> {
   }
 
   readonly call: Call = async (name, given) => {
-    const { input, output } = linkRequests[name];
+    const { input, output, away }: { input: z.ZodType; output: z.ZodType; away?: string } = linkRequests[name];
     const sent = toHost({ name: this.name, homeFolder: this.said.homeFolder }, input, given);
-    const own = this.away[name];
-    return fromHost(
-      this.name,
-      output,
-      await (own ? Reflect.apply(own, undefined, [sent]) : this.line.call(name, sent)),
-    );
+    const reply =
+      away === 'handled'
+        ? Reflect.apply(this.away[name as keyof AwayHandlers], undefined, [sent])
+        : this.line.call(name, sent).catch(away === 'skipped' ? ifUnreachable(() => undefined) : undefined);
+    return fromHost(this.name, output, await reply);
   };
 
   readonly dial: Dial = async (hostname, port) =>
@@ -168,7 +175,9 @@ export class Host extends EventEmitter<Events> {
   private hear(event: HostEvent): void {
     if (event.event === 'indexed') this.emit('history');
     else if (event.event === 'runs') this.emit('runs');
-    else if (event.event === 'copy') this.emit('copy', event.text);
+    else if (event.event === 'copy') this.emit('copy', { id: event.id, text: event.text });
+    else if (event.event === 'answers') this.emit('answers', { editor: event.editor });
+    else if (event.event === 'show') this.emit('show', fromHost(this.name, Invitation, event.invitation));
     else if (event.event === 'screen' && this.said.tabs.some(({ id }) => id === event.id))
       this.seen.put(`screen ${event.id}`, event.text);
     if (event.event !== 'state') return;

@@ -8,8 +8,6 @@ import type { LineOptions } from './line';
 
 export const HostsFile = z.looseObject({
   hosts: z.array(z.looseObject({ name: z.string(), folder: z.string().optional() })).default([]),
-  /** The host whose workspace is in front. */
-  front: z.string().optional(),
 });
 type HostsFile = z.infer<typeof HostsFile>;
 
@@ -33,17 +31,6 @@ export class Hosts extends EventEmitter<{ added: [Host]; change: [] }> {
   static async open(options: LineOptions, warn: (message: string) => void): Promise<Hosts> {
     const file = await StoredFile.open(hostsPath(options.home), { version: 1, schema: HostsFile }, warn);
     return new Hosts(file, options, warn);
-  }
-
-  get front(): Host | undefined {
-    return this.find(this.file.value.front);
-  }
-
-  set front(host: Host | undefined) {
-    if (host?.name === this.file.value.front) return;
-    this.file.value.front = host?.name;
-    void this.file.saveOrWarn();
-    this.emit('change');
   }
 
   /** Takes up the stored hosts as they were last seen. It waits for none of them. */
@@ -73,7 +60,6 @@ export class Hosts extends EventEmitter<{ added: [Host]; change: [] }> {
   }
 
   async remove(host: Host): Promise<void> {
-    if (this.front === host) this.front = undefined;
     this.all = this.all.filter((each) => each !== host);
     this.file.value.hosts = this.file.value.hosts.filter(({ name }) => name !== host.name);
     this.opening.delete(host.name);

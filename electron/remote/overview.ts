@@ -1,33 +1,16 @@
-import type { AppState, InboxItem, Tab } from '@shared/app-state';
+import { type AppState, type InboxItem, MachineState, type Tab } from '@shared/app-state';
 import type { Host } from './host';
 import type { Hosts } from './hosts';
 
-/** What the user has chosen on a host, until that host has heard of it. */
-export interface Chosen {
-  host: Host;
-  activeId?: string;
-  activeWorkspace: string;
-}
-
 /** Joins this machine's state and the hosts' into the one that the window shows, and knows whose each thing is. */
 export class Overview {
-  chosen: Chosen | undefined;
-  /** The hosts that are at work on a request of the user's, and so may ask for their consent. */
-  readonly asked: Host[] = [];
   private readonly messageIds = new Map<string, { id: number; host: Host; ownId: number }>();
   private lastMessageId = 0;
 
   constructor(
-    private readonly hosts: Pick<Hosts, 'all' | 'front'>,
+    private readonly hosts: Pick<Hosts, 'all'>,
     public local: AppState,
   ) {}
-
-  /** Undefined for this machine. One with no workspace open gives way to one that has. */
-  get front(): Host | undefined {
-    const { front, all } = this.hosts;
-    if (front?.state.activeWorkspace) return front;
-    return this.local.activeWorkspace ? undefined : all.find(({ state }) => state.activeWorkspace);
-  }
 
   /** This machine's sessions come first, so no host can take one's keys or requests by claiming its id. */
   ownerOf(isIt: (tab: Tab) => boolean): { host?: Host; tab?: Tab } {
@@ -38,17 +21,17 @@ export class Overview {
     return {};
   }
 
+  /** Undefined for a session of this machine's. */
+  hostOf(sessionId: string | undefined): Host | undefined {
+    return this.ownerOf(({ id }) => id === sessionId).host;
+  }
+
   ownerOfItem(isIt: (item: InboxItem) => boolean): Host | undefined {
     return this.local.inbox.some(isIt) ? undefined : this.hosts.all.find(({ state }) => state.inbox.some(isIt));
   }
 
   ownerOfMessage(id: number): { host: Host; ownId: number } | undefined {
     return [...this.messageIds.values()].find((each) => each.id === id);
-  }
-
-  /** Undefined if it is this machine's question that is on show, or none. */
-  get consenting(): Host | undefined {
-    return this.local.consent ? undefined : [this.front, ...this.asked].find((host) => host?.state.consent);
   }
 
   /** The hosts' items that the user is not looking at. */
@@ -59,8 +42,11 @@ export class Overview {
   }
 
   get merged(): AppState {
-    const { local, front, chosen } = this;
-    const merged = { ...local, hosts: this.hosts.all.map(({ view }) => view) };
+    const { local } = this;
+    const merged = {
+      ...local,
+      hosts: this.hosts.all.map(({ view, state }) => ({ ...view, machine: MachineState.parse(state) })),
+    };
     const taken = new Set([...local.tabs.map(({ id }) => id), ...local.inbox.map(({ key }) => key)]);
     const isFirst = (id: string): boolean => !taken.has(id) && Boolean(taken.add(id));
     for (const host of this.hosts.all) {
@@ -75,22 +61,8 @@ export class Overview {
         (a, b) => Number(b.kind === 'memory') - Number(a.kind === 'memory') || a.since.localeCompare(b.since),
       );
       merged.liveRuns += Math.max(0, state.liveRuns);
-      if (host !== front) continue;
-      const { activeId, activeWorkspace } = chosen?.host === host ? chosen : state;
-      const { agents, canReopen, hostUpdate } = state;
-      Object.assign(merged, {
-        activeId: isOwn(activeId) ? activeId : undefined,
-        activeWorkspace,
-        agents,
-        canReopen,
-        hostUpdate,
-      });
     }
-    return {
-      ...merged,
-      messages: [...local.messages, ...this.hostMessages()],
-      consent: (this.consenting?.state ?? local).consent,
-    };
+    return { ...merged, messages: [...local.messages, ...this.hostMessages()] };
   }
 
   /** The hosts' messages get ids below zero, which this machine's never have. */

@@ -2,6 +2,7 @@ import type { EventPayload } from '@shared/events';
 import { LIMITS } from '@shared/limits';
 import { type ConversationRef, conversationKey, PageSummary, pageKey } from '@shared/page';
 import { UnansweredError } from '../system/link/link';
+import { answersIn } from './kept-answers';
 import type { Line } from './line';
 import type { Outbox } from './outbox';
 import type { Seen } from './seen';
@@ -23,7 +24,9 @@ export class PageLists {
       // If this fails, the link is down again, and it is done at its next return.
       for (const { conversation } of this.lists.values()) this.catchUp(conversation).catch(() => {});
     });
-    outbox.on('change', ({ page }) => {
+    outbox.on('change', (kept) => {
+      const target = answersIn([kept])[0]?.target;
+      const page = target?.kind === 'page' && target.page;
       const summary = page && this.pagesOf(page.conversation).find(({ name }) => name === page.name);
       if (summary) this.follow({ conversation: page.conversation, changed: [summary], removed: [] });
     });
@@ -65,11 +68,13 @@ export class PageLists {
   }
 
   private withKeptAnswers(conversation: ConversationRef, pages: PageSummary[]): PageSummary[] {
-    const { answers } = this.outbox;
+    const answers = answersIn(this.outbox.waiting);
     return pages.map((summary) => {
-      const kept = answers
-        .filter(({ subject }) => subject === pageKey({ conversation, name: summary.name }))
-        .map(({ key, input }) => ({ id: key, revision: Number(input.revision), stage: 'saved' as const }));
+      const kept = answers.flatMap(({ key, target }) =>
+        target.kind === 'page' && pageKey(target.page) === pageKey({ conversation, name: summary.name })
+          ? { id: key, revision: target.revision, stage: 'saved' as const }
+          : [],
+      );
       const isAnswered = kept.some(({ revision }) => revision === summary.revision);
       return { ...summary, answers: [...summary.answers, ...kept], awaitsAnswer: summary.awaitsAnswer && !isAnswered };
     });

@@ -19,13 +19,14 @@ export const NO_STATE: HostState = {
 
 /** The tab keeps its last state, since its program is most likely still running. */
 function asUnreachable(tab: Tab, host: string): Tab {
-  const hold = { reason: `It is on this computer, and goes when ${host} is back.` };
+  const hold = { reason: `It is stored on ${host}, which is not reachable now.` };
   return {
     ...tab,
     reachable: false,
     unreachable: `${host} is not reachable. This session carries on there. What you type here is not sent.`,
     status: currentStatus(tab.status, Date.now()),
     memoryWarning: undefined,
+    isClosing: undefined,
     conversations: tab.conversations.map(({ id }) => ({ id, hold })),
   };
 }
@@ -37,12 +38,12 @@ export function shownState(host: string, said: HostState, isConnected: boolean):
   const tabs = state.tabs.map((tab) => ({
     ...(isConnected ? tab : asUnreachable(tab, host)),
     terminalId: tab.terminalId?.replace(/-\d+$/, '') === tab.id ? tab.terminalId : undefined,
+    recipientId: ids.has(tab.recipientId ?? '') ? tab.recipientId : undefined,
     asks: tab.asks.map((ask) => ({ ...ask, sessionId: tab.id })),
   }));
   return {
     ...state,
     tabs,
-    activeId: ids.has(state.activeId ?? '') ? state.activeId : undefined,
     workspaces: state.workspaces.map(({ dir, name }) => ({ dir, name: `${host}: ${name}` })),
     splits: state.splits.filter((split) => split.ids.every((id) => ids.has(id))),
     inbox: state.inbox.filter(({ sessionId }) => !sessionId || ids.has(sessionId)),

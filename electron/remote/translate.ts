@@ -16,6 +16,12 @@ function change(schema: z.core.$ZodType, value: unknown, changes: Changes): unkn
   const { def } = schema._zod;
   if ('innerType' in def) return change(def.innerType as z.core.$ZodType, value, changes);
   if (schema instanceof z.ZodArray) return (value as unknown[]).map((each) => change(schema.element, each, changes));
+  if (schema instanceof z.ZodDiscriminatedUnion) {
+    const { discriminator, options } = schema.def;
+    const isIt = (option: z.core.$ZodType): boolean =>
+      Boolean(option._zod.propValues?.[discriminator]?.has(Object(value)[discriminator]));
+    return change(options.find(isIt) ?? z.unknown(), value, changes);
+  }
   if (!(schema instanceof z.ZodObject)) return value;
   const changed: Record<string, unknown> = { ...value };
   for (const [key, part] of Object.entries<z.core.$ZodType>(schema.shape)) {
@@ -44,17 +50,4 @@ export function toHost<T>({ name, homeFolder }: { name: string; homeFolder: stri
 export function hostOfPlace(place: string): string | undefined {
   const { host } = splitPlace(place);
   return process.platform === 'win32' && host?.length === 1 ? undefined : host;
-}
-
-/** The machine of the first folder or conversation in a value: a host's name, or null for this one. */
-export function machineNamedIn(schema: z.ZodType, value: unknown): string | null | undefined {
-  const named: (string | undefined)[] = [];
-  change(schema, value, {
-    folder(place) {
-      named.push(hostOfPlace(place));
-      return place;
-    },
-    host: (name) => void named.push(name),
-  });
-  return named.length > 0 ? (named[0] ?? null) : undefined;
 }

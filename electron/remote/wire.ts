@@ -2,12 +2,13 @@
 // own with its own flow control, and in which only this computer can open one.
 import type { Http2Session } from 'node:http2';
 import { AppState, Tab } from '@shared/app-state';
-import { request, within } from '@shared/calls';
+import { request } from '@shared/calls';
 import { coreRequests } from '@shared/contract';
 import { coreEvents } from '@shared/events';
 import { Check } from '@shared/hosts';
 import { Folder, Id } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
+import { Invitation } from '@shared/viewers';
 import { z } from 'zod';
 
 export const HEARTBEAT_MS = 2500;
@@ -43,21 +44,18 @@ export const HostEvent = z.discriminatedUnion('event', [
   z.object({ event: z.literal('pages'), change: coreEvents.pages }),
   z.object({ event: z.literal('indexed') }),
   z.object({ event: z.literal('runs') }),
-  z.object({ event: z.literal('copy'), text: z.string() }),
+  z.object({ event: z.literal('copy'), id: Id, text: z.string() }),
+  z.object({ event: z.literal('answers'), editor: z.string().max(200).optional() }),
+  z.object({ event: z.literal('show'), invitation: Invitation }),
   z.object({ event: z.literal('screen'), id: Id, text: z.string().max(SCREEN_CHARACTERS) }),
 ]);
 export type HostEvent = z.infer<typeof HostEvent>;
 
-export const AnswerName = z.enum(['pages.answer', 'asks.answer', 'review.send', 'previews.send']);
-export type AnswerName = z.infer<typeof AnswerName>;
-
 export const linkRequests = {
   ...coreRequests,
-  /** Safe to repeat: of the answers with one key, only the first is taken. */
-  'link.answer': request(z.object({ key: Id, name: AnswerName, input: z.unknown() }), z.unknown()),
-  'link.check': within(100, request(z.void(), z.array(Check).max(50))),
+  'link.check': request(z.void(), z.array(Check).max(50), { seconds: 100 }),
   /** As `history.search`, once the index has caught up. */
-  'link.search': within(100, request(coreRequests['history.search'].input, coreRequests['history.search'].output)),
+  'link.search': { ...coreRequests['history.search'], seconds: 100 },
   /** Stops all that runs there, deletes what Recto put there, and exits. */
   'link.erase': request(z.void()),
 };

@@ -58,7 +58,9 @@ async function obstacleTo(
   accepted: string[],
 ): Promise<Landed | undefined> {
   // One that has no commit yet is in no tree.
-  const untracked = files.filter(({ name }) => name.endsWith('/') && !isOwnWorktree(checkout, name));
+  const untracked: typeof files = [];
+  for (const file of files)
+    if (file.name.endsWith('/') && !(await isOwnWorktree(checkout, file.name))) untracked.push(file);
   const undeclared = untracked
     .map(({ name }) => name.slice(0, -1))
     .filter((name) => !checkout.submodules.some((each) => each.name === name));

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { LIMITS } from '@shared/limits';
-import { ObjectId } from '@shared/review';
+import { ObjectId } from '@shared/ids';
+import { DAY_MS, LIMITS } from '@shared/limits';
 import { WriteKind } from '@shared/writes';
 import { z } from 'zod';
 import { listFolder } from '../system/files/files';
@@ -15,8 +15,6 @@ import { ProcessIdentity } from '../system/processes/identity';
 import { Step } from './file-states';
 import { removeFolder } from './folders';
 import { Kept, KeptBytes } from './kept-bytes';
-
-const DAY_MS = 86_400_000;
 
 const RemovedWorktree = z.object({
   dir: z.string(),

@@ -22,7 +22,7 @@ export async function planSave(files: SavedFile[]): Promise<{ root: string; subj
   const paths = files.map(({ path }) => canonicalPath(path));
   let folder = dirname(paths[0] ?? '');
   while (!existsSync(folder) || !paths.every((path) => isInside(folder, path))) folder = dirname(folder);
-  const root = gitRootOf(folder) ?? folder;
+  const root = (await gitRootOf(folder)) ?? folder;
   const edits: FileEdit[] = [];
   for (const [at, { path, text, replaces }] of files.entries()) {
     const name = nameOf(relative(root, paths[at] ?? '').replaceAll(sep, '/'));

@@ -1,23 +1,31 @@
-import './answering.css';
+import type { Comment } from '@shared/answering';
 import { LIMITS } from '@shared/limits';
-import type { ComponentProps, KeyboardEvent, ReactElement, RefObject } from 'react';
+import { type ComponentProps, type KeyboardEvent, type ReactElement, type RefObject, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { pastedFiles } from '../base/attachments';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
-import type { DraftEditor } from './draft-editor';
+import { describeExcess } from '../ui/text-size';
+import type { AnswerController } from './answer-controller';
 
-interface BoxProps {
-  editor: DraftEditor;
-  ref?: RefObject<HTMLTextAreaElement | null>;
+function limitsFor(
+  controller: AnswerController,
+): Pick<ComponentProps<typeof LimitedTextArea>, 'limitBytes' | 'onOverflow'> {
+  return {
+    limitBytes: LIMITS.answerBytes,
+    onOverflow: ({ bytes }) =>
+      controller.set({ refusal: `That would make the answer ${describeExcess(bytes, LIMITS.answerBytes)}.` }),
+  };
 }
 
-interface ReplyProps extends BoxProps, Pick<ComponentProps<'textarea'>, 'placeholder' | 'disabled'> {
+interface ReplyProps extends Pick<ComponentProps<'textarea'>, 'placeholder' | 'disabled'> {
+  controller: AnswerController;
+  ref?: RefObject<HTMLTextAreaElement | null>;
   onSend(): void;
 }
 
 /** The words and images that go with an answer. */
-export function ReplyBox({ editor, onSend, ...rest }: ReplyProps): ReactElement {
-  const text = useStore(editor.store, ({ draft }) => draft.text);
+export function ReplyBox({ controller, onSend, ...rest }: ReplyProps): ReactElement {
+  const text = useStore(controller.store, ({ draft }) => draft.text);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -26,30 +34,42 @@ export function ReplyBox({ editor, onSend, ...rest }: ReplyProps): ReactElement 
   return (
     <LimitedTextArea
       {...rest}
+      {...limitsFor(controller)}
       className="field grow reply"
       rows={1}
       aria-label="Reply to this page"
       value={text}
-      onChange={({ target }) => editor.writeReply(target.value)}
-      limitBytes={LIMITS.answerBytes}
-      onOverflow={({ bytes }) => editor.refuseText(bytes)}
+      onChange={({ target }) => controller.writeReply(target.value)}
       onKeyDown={onKeyDown}
       onPaste={(event) => {
         const files = pastedFiles(event.clipboardData);
         if (files.length === 0) return;
         event.preventDefault();
-        void editor.attach(files);
+        void controller.attach(files);
       }}
     />
   );
 }
 
-/** The words of the draft's comment at `index`. Enter and Escape both keep them. */
-export function CommentBox({ editor, index, ref, onDone }: BoxProps & { index: number; onDone(): void }): ReactElement {
-  const text = useStore(editor.store, ({ draft }) => draft.comments[index]?.text ?? '');
-  const finish = (removed?: number): void => {
-    editor.tidyComments(removed);
-    onDone();
+/** The words of one of the draft's comments. It takes the keyboard. Enter and Escape both keep the words. */
+export function CommentBox({
+  controller,
+  comment: { id, text },
+  onDone,
+}: {
+  controller: AnswerController;
+  comment: Comment;
+  onDone?(): void;
+}): ReactElement {
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    box.current?.focus({ preventScroll: true });
+    box.current?.parentElement?.scrollIntoView({ block: 'nearest' });
+    box.current?.setSelectionRange(Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+  }, []);
+  const finish = (removed?: string): void => {
+    controller.tidyComments(removed);
+    onDone?.();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing || (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey))) return;
@@ -59,18 +79,17 @@ export function CommentBox({ editor, index, ref, onDone }: BoxProps & { index: n
   return (
     <>
       <LimitedTextArea
-        ref={ref}
+        {...limitsFor(controller)}
+        ref={box}
         className="field"
         aria-label="Comment"
         placeholder="Comment"
         value={text}
-        onChange={({ target }) => editor.writeComment(index, target.value)}
-        limitBytes={LIMITS.answerBytes}
-        onOverflow={({ bytes }) => editor.refuseText(bytes)}
+        onChange={({ target }) => controller.changeComment(id, { text: target.value })}
         onKeyDown={onKeyDown}
       />
       <footer className="row">
-        <button type="button" className="button" onClick={() => finish(index)}>
+        <button type="button" className="button" onClick={() => finish(id)}>
           Remove
         </button>
         <button type="button" className="button primary" onClick={() => finish()}>

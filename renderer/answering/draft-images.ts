@@ -1,10 +1,7 @@
-import { messageOf } from '@shared/errors';
+import type { Target } from '@shared/answering';
 import { LIMITS } from '@shared/limits';
-import type { Draft, PageRef } from '@shared/page';
 import { request } from '../base/bridge';
 import { describeExcess } from '../ui/text-size';
-
-type DraftImage = Draft['images'][number];
 
 async function bytesIn(blob: Blob): Promise<Uint8Array> {
   return new Uint8Array(await blob.arrayBuffer());
@@ -30,31 +27,13 @@ async function scaledForModels(file: File, image: ImageBitmap): Promise<Uint8Arr
   );
 }
 
-async function store(page: PageRef, file: File): Promise<DraftImage> {
+/** Gives the path. */
+export async function storeImage(target: Target, file: File): Promise<string> {
   const { name, size } = file;
   if (size > LIMITS.imageBytes) throw new Error(`${name} is ${describeExcess(size, LIMITS.imageBytes)} for an image.`);
   const image = await createImageBitmap(file).catch(() => {
     throw new Error(`${name} cannot be read as a PNG, JPEG, GIF or WebP image.`);
   });
   const scaled = await scaledForModels(file, image).finally(() => image.close());
-  return { name, path: await request('pages.storeImage', { page, name, bytes: await bytesIn(file), scaled }) };
-}
-
-/** Stores each file that can be and hands it to `add`. Gives why the others were refused. */
-export async function attachImages(
-  page: PageRef,
-  files: File[],
-  draft: { count(): number; add(image: DraftImage): void },
-): Promise<string | undefined> {
-  const refusals: string[] = [];
-  for (const file of files) {
-    try {
-      if (draft.count() >= LIMITS.answerImages)
-        throw new Error(`${file.name} was left out: an answer takes ${LIMITS.answerImages} images.`);
-      draft.add(await store(page, file));
-    } catch (error) {
-      refusals.push(messageOf(error));
-    }
-  }
-  return refusals.join(' ') || undefined;
+  return request('answers.storeImage', { target, id: crypto.randomUUID(), name, bytes: await bytesIn(file), scaled });
 }

@@ -31,7 +31,7 @@ function Content(): ReactElement {
   const showsWelcome = useApp((state) => state.settings.showsWelcome);
   const name = useView((view) => view.name);
   if (name === 'tabs' && tab) return <SessionLayout tab={tab} />;
-  if (name === 'changes' && tab) return <Changes key={tab.id} tab={tab} />;
+  if (name === 'changes' && tab) return <Changes key={`${tab.id} ${tab.checkout}`} tab={tab} />;
   if (name === 'tabs' || name === 'changes' || name === 'welcome')
     return (
       <div className="first-screen">

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { useApp } from '../base/app-store';
+import { inFront, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { formatCount } from '../ui/format';
@@ -18,7 +18,7 @@ export function HostUpdate(): ReactElement | null {
   const [be, them] = update.sessions === 1 ? ['is', 'it'] : ['are', 'them'];
   const restart = (): void => {
     setRestarting(true);
-    request('app.restartHost', undefined)
+    request('app.restartHost', inFront())
       .catch(showFailure)
       .finally(() => setRestarting(false));
   };

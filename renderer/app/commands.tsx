@@ -1,7 +1,7 @@
 import type { CommandId } from '@shared/commands';
 import { Settings } from '@shared/settings';
 import { commandFor } from '@shared/shortcuts';
-import { activeTab, useApp } from '../base/app-store';
+import { activeTab, inFront, useApp } from '../base/app-store';
 import { bridge, isMac, request } from '../base/bridge';
 import { type Commands, registerCommands, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
@@ -94,10 +94,10 @@ function installCommand(): void {
 }
 
 const ACTIONS: Commands = {
-  'new-session': inWorkspace(() => act('sessions.create', {})),
+  'new-session': inWorkspace((dir) => act('sessions.create', { dir })),
   'new-session-in': inWorkspace(() => showDialog(<NewSessionDialog />)),
   'close-tab': withActiveTab(closeTab),
-  'reopen-tab': () => act('sessions.reopen', undefined),
+  'reopen-tab': () => act('sessions.reopen', inFront()),
   'rename-tab': withActiveTab(renameTab),
   'next-tab': () => switchTab(1),
   'previous-tab': () => switchTab(-1),

@@ -27,7 +27,7 @@ function Decision({ ask }: { ask: OpenAsk }): ReactElement {
   const decide = (isAllowed: boolean, choice?: string): (() => void) =>
     ifSteady(() => {
       setSending(true);
-      request('asks.decide', { sessionId, askId, isAllowed, choice, reason })
+      request('asks.decide', { id: sessionId, askId, isAllowed, choice, reason })
         .catch(showFailure)
         .finally(() => setSending(false));
     });
@@ -68,7 +68,10 @@ function Decision({ ask }: { ask: OpenAsk }): ReactElement {
 function Card({ ask, heading }: { ask: OpenAsk; heading?: string }): ReactElement {
   const { id: askId, sessionId } = ask;
   // The request fails only for an ask that has just closed, whose card is about to go.
-  const { value: details } = useLoaded(() => request('asks.details', { sessionId, askId }), [askId, ask.answerable]);
+  const { value: details } = useLoaded(
+    () => request('asks.details', { id: sessionId, askId }),
+    [askId, ask.answerable],
+  );
   return (
     <section className="ask" aria-label={ask.kind === 'permission' ? 'Permission' : 'Ask'}>
       {heading && (

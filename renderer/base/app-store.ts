@@ -1,72 +1,87 @@
-import { type AppState, conversationOf, type Tab } from '@shared/app-state';
-import type { ConversationRef } from '@shared/page';
+import type { AppState, MachineState, Tab } from '@shared/app-state';
+import { splitPlace } from '@shared/places';
+import type { Front } from '@shared/viewers';
 import { create } from 'zustand';
 import { bridge, request } from './bridge';
+import { frontAfter } from './front';
 
-/** Main's state, as last sent. It is filled before anything is drawn. */
-export const useApp = create<AppState>()(() => ({}) as AppState);
+/** The state that main sent, with this window's own front tab, and with the `MachineState` of that tab's machine. */
+export type WindowState = AppState & { activeId?: string; activeWorkspace?: string };
+
+/** It is filled before anything is drawn. */
+export const useApp = create<WindowState>()(() => ({}) as WindowState);
 
 /** Keeps the old object where nothing in it changed, so that what shows it is not drawn again. */
 export function reuse<T>(old: T | undefined, next: T): T {
   return old !== undefined && JSON.stringify(old) === JSON.stringify(next) ? old : next;
 }
 
-/** The user's latest switch of tab, until main has heard of it. A state that main sent before then must not undo it. */
-let chosen: Pick<AppState, 'activeId' | 'activeWorkspace'> | undefined;
+let told: AppState;
+/** A tab or workspace that the window was asked to show, until a state has it. */
+let awaited: Front | undefined;
+/** The sessions that have been in front, the latest first. */
+let used: string[] = [];
 
 function apply(sent: AppState): void {
-  if (sent.activeId === chosen?.activeId || !sent.tabs.some(({ id }) => id === chosen?.activeId)) chosen = undefined;
-  const next = { ...sent, ...chosen };
-  const old: Partial<AppState> = useApp.getState();
-  const tabs = next.tabs.map((tab) =>
+  const old: Partial<WindowState> = useApp.getState();
+  const { id, workspace } = awaited ?? {};
+  const hasArrived = id ? sent.tabs.some((tab) => tab.id === id) : sent.workspaces.some(({ dir }) => dir === workspace);
+  const wanted = (hasArrived && awaited) || { id: old.activeId, workspace: old.activeWorkspace };
+  if (hasArrived) awaited = undefined;
+  const front = frontAfter(wanted, old, sent, used);
+  told = sent;
+  used = [...new Set([front.id ?? '', ...used])].filter((each) => sent.tabs.some((tab) => tab.id === each));
+
+  const machine = sent.hosts.find(({ name }) => name === splitPlace(front.workspace ?? '').host)?.machine ?? sent;
+  const { agents, canReopen, hostUpdate, consent }: MachineState = machine;
+  const tabs = sent.tabs.map((tab) =>
     reuse(
-      old.tabs?.find(({ id }) => id === tab.id),
+      old.tabs?.find((each) => each.id === tab.id),
       tab,
     ),
   );
-  const parts = Object.entries({ ...next, tabs }).map(([key, value]) => [
-    key,
-    reuse(old[key as keyof AppState], value),
-  ]);
-  useApp.setState(Object.fromEntries(parts), true);
+  const next = { ...sent, agents, canReopen, hostUpdate, consent: sent.consent ?? consent, tabs };
+  const parts = Object.entries(next).map(([key, value]) => [key, reuse(old[key as keyof AppState], value)]);
+  useApp.setState({ ...Object.fromEntries(parts), activeId: front.id, activeWorkspace: front.workspace }, true);
 }
 
 export async function followAppState(): Promise<void> {
+  const front = await request('app.lastFront', undefined);
+  useApp.setState({ activeId: front.id, activeWorkspace: front.workspace });
   bridge.on('state', apply);
   apply(await request('app.state', undefined));
 }
 
-/** Shows the tab at once, so that a held key keeps moving and the terminal does not wait for the reply. */
-export async function bringToFront(id: string): Promise<void> {
-  const tab = useApp.getState().tabs.find((each) => each.id === id);
-  const choice = tab && { activeId: id, activeWorkspace: tab.workspace };
-  chosen = choice;
-  if (choice) useApp.setState(choice);
-  await request('sessions.activate', { id }).finally(async () => {
-    if (!choice || chosen !== choice) return;
-    // Main may have refused, or have moved on already, and then no state would ever agree.
-    const state = await request('app.state', undefined);
-    if (chosen !== choice) return;
-    chosen = undefined;
-    apply(state);
-  });
+/** Goes to a tab, or to the tab that was last in front in a workspace. If it is not there yet, it does once it is. */
+export function bringToFront(front: Front): void {
+  awaited = front;
+  apply(told);
 }
 
-export function activeTab({ tabs, activeId }: AppState): Tab | undefined {
+/** The tab that is in front, or is about to be. */
+export function isFront(id: string): boolean {
+  return id === (awaited?.id ?? useApp.getState().activeId);
+}
+
+export function recentlyUsed(): string[] {
+  return used;
+}
+
+/** For a request that goes to the machine in front. */
+export function inFront(): { dir?: string } {
+  return { dir: useApp.getState().activeWorkspace };
+}
+
+export function activeTab({ tabs, activeId }: WindowState): Tab | undefined {
   return tabs.find(({ id }) => id === activeId);
 }
 
-export function workspaceTabs({ tabs, activeWorkspace }: AppState): Tab[] {
+export function workspaceTabs({ tabs, activeWorkspace }: WindowState): Tab[] {
   return tabs.filter(({ workspace }) => workspace === activeWorkspace);
 }
 
 /** The tab in front, and those in a split with it. */
-export function shownTabs({ tabs, splits, activeId = '' }: AppState): Tab[] {
+export function shownTabs({ tabs, splits, activeId = '' }: WindowState): Tab[] {
   const { ids = [activeId] } = splits.find((split) => split.ids.includes(activeId)) ?? {};
   return ids.flatMap((id) => tabs.find((tab) => tab.id === id) ?? []);
-}
-
-export function presentConversationOf(sessionId: string): ConversationRef {
-  const tab = useApp.getState().tabs.find(({ id }) => id === sessionId);
-  return conversationOf(tab ?? { agent: '', host: null }, tab?.conversations[0]?.id ?? '');
 }

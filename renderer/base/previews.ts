@@ -1,6 +1,7 @@
 import type { Tab } from '@shared/app-state';
 import { isLoopback } from '@shared/preview';
 import { create } from 'zustand';
+import { activeTab, useApp } from './app-store';
 import { request } from './bridge';
 import { act, showFailure } from './failures';
 import { unfoldPane } from './pane-view';
@@ -20,8 +21,13 @@ export function useIsPreviewInFront({ id, preview, hasPages }: Tab): boolean {
   return useFronts((all) => preview !== undefined && (all.get(id) ?? (preview.hasDraft || !hasPages)));
 }
 
-/** Call only for the user's own click or key. */
-export function openPreview(id: string, url: string): void {
+/**
+ * Call only for the user's own click or key. A server often has a tab of its own, so the preview opens in the tab in front
+ * if that is in the same checkout, and otherwise beside the checkout's agent.
+ */
+export function openPreview(serverId: string, url: string): void {
+  const [front, server] = [activeTab(useApp.getState()), useApp.getState().tabs.find((tab) => tab.id === serverId)];
+  const id = (front?.checkout === server?.checkout ? front?.id : server?.recipientId) ?? serverId;
   request('previews.open', { id, url }).then(() => {
     setPreviewInFront(id, true);
     unfoldPane();

@@ -1,7 +1,7 @@
 import type { AppState, Tab } from '@shared/app-state';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { workspaceTabs } from './app-store';
+import { type WindowState, workspaceTabs } from './app-store';
 
 /** Any narrower, and there is no room for a terminal and a pane beside it. */
 const narrow = window.matchMedia('(width < 860px)');
@@ -29,7 +29,7 @@ export function tabsInOrder({ tabs, workspaces }: AppState): Tab[] {
 }
 
 /** The tabs that are listed: in the sidebar, or else in the row of tabs. */
-export function listedTabs(state: AppState): Tab[] {
+export function listedTabs(state: WindowState): Tab[] {
   const { isFolded, isNarrow } = useSidebar.getState();
   return isFolded || isNarrow ? workspaceTabs(state) : tabsInOrder(state);
 }

@@ -1,53 +1,87 @@
-import type { AppState, Tab } from '@shared/app-state';
+import type { Tab } from '@shared/app-state';
+import { FOR_THE_WINDOW, type Invitation } from '@shared/viewers';
 import { create } from 'zustand';
-import { bringToFront, useApp } from './app-store';
+import { bringToFront, isFront, recentlyUsed, useApp, type WindowState } from './app-store';
+import { bridge, request } from './bridge';
 import { runCommand } from './commands';
-import { act, showFailure } from './failures';
+import { act } from './failures';
 import { togglePane, usePaneView } from './pane-view';
 import { tabsInOrder } from './sidebar-view';
 
+/** For this long after a key, the user is taken to be typing. */
+const TYPING_MS = 1500;
+
 export type ViewName = 'tabs' | 'changes' | 'history' | 'usage' | 'runs' | 'welcome';
 
-/** The sessions that have been in front, the latest first. */
-let used: string[] = [];
+let typedAt = Number.NEGATIVE_INFINITY;
+let visits = 0;
 
 /** What fills the window beside the sidebar. */
 export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));
 
+function tellLook(): void {
+  const { activeId: id, activeWorkspace: workspace } = useApp.getState();
+  act('app.look', { id, workspace, visits, isCovered: useView.getState().name !== 'tabs' });
+}
+
 export function showView(name: ViewName): void {
   if (useView.getState().name === name) return;
   useView.setState({ name });
-  act('app.coverTabs', { isCovered: name !== 'tabs' });
+  tellLook();
 }
 
 export function toggleView(name: ViewName): void {
   showView(useView.getState().name === name ? 'tabs' : name);
 }
 
+export function noteTyping(): void {
+  typedAt = performance.now();
+}
+
+/** What a command opens comes to the front only if the user is not typing, since it would take the keyboard. */
+function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
+  const [lastKey, visit] = [typedAt, visits];
+  const go = (): void => {
+    bringToFront(front);
+    if (front.id) showView('tabs');
+  };
+  const waitMs = viewer === FOR_THE_WINDOW ? typedAt + TYPING_MS - performance.now() : 0;
+  if (inPlaceOf) {
+    if (isFront(inPlaceOf)) bringToFront(front);
+  } else if (waitMs > 0) setTimeout(() => typedAt === lastKey && visits === visit && go(), waitMs);
+  else go();
+}
+
 export function followTabs(): void {
-  // A reload starts on the tabs, but the main process would go on taking them for covered.
-  act('app.coverTabs', { isCovered: false });
-  // A new tab is shown once it comes to the front. One that opens behind leaves the user where they are.
-  const fresh = new Set<string | undefined>();
-  useApp.subscribe(({ tabs, activeId }, before) => {
-    const left = before.activeId;
-    if (left && left !== activeId)
-      used = [left, ...used.filter((id) => id !== left && tabs.some((tab) => tab.id === id))];
-    if (tabs !== before.tabs) for (const { id } of tabs) if (!before.tabs.some((old) => old.id === id)) fresh.add(id);
-    if (fresh.delete(activeId) || (!activeId && useView.getState().name === 'changes')) showView('tabs');
+  tellLook();
+  window.addEventListener('keydown', noteTyping, true);
+  bridge.on('show', heed);
+  useApp.subscribe(({ activeId, activeWorkspace }, before) => {
+    if (activeId !== before.activeId || activeWorkspace !== before.activeWorkspace) tellLook();
+    if (!activeId && useView.getState().name === 'changes') showView('tabs');
   });
 }
 
 /** The one that was in front last comes first, and the one that is now comes last. */
-export function tabsByUse(state: AppState): Tab[] {
-  const placeOf = ({ id }: Tab): number =>
+export function tabsByUse(state: WindowState): Tab[] {
+  const used = recentlyUsed();
+  const rankOf = ({ id }: Tab): number =>
     id === state.activeId ? used.length + 1 : used.includes(id) ? used.indexOf(id) : used.length;
-  return tabsInOrder(state).sort((a, b) => placeOf(a) - placeOf(b));
+  return tabsInOrder(state).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 export function activateTab(id: string): void {
-  bringToFront(id).catch(showFailure);
+  visits++;
+  // Choosing the tab that is in front wakes it, if it sleeps.
+  if (id === useApp.getState().activeId) tellLook();
+  bringToFront({ id });
   showView('tabs');
+}
+
+/** One that is open already comes to the front at once, even if its host is away. */
+export function openWorkspace(dir: string): Promise<void> {
+  if (useApp.getState().workspaces.some((each) => each.dir === dir)) bringToFront({ workspace: dir });
+  return request('workspaces.open', { dir });
 }
 
 /** Puts the keyboard in a tab's terminal, where its agent's own dialog is. */

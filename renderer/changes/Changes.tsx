@@ -6,7 +6,7 @@ const ChangesView = lazy(async () => ({ default: (await import('./ChangesView'))
 
 /** Has git look for the changes while the diff library is still loading. */
 export function Changes({ tab }: { tab: Tab }): ReactElement {
-  const [controller] = useState(() => new ReviewController(tab.id));
+  const [controller] = useState(() => new ReviewController(tab.id, tab.checkout));
   useEffect(() => controller.connect(), [controller]);
   return (
     <Suspense>

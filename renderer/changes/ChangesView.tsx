@@ -11,7 +11,7 @@ import { FileList } from './FileList';
 import { handleKey } from './keys';
 import { ReviewBar } from './ReviewBar';
 import type { ReviewController } from './review-controller';
-import { placesOf } from './review-state';
+import { positionsOf } from './review-state';
 import { ScopeBar } from './ScopeBar';
 import { shownChanges } from './shown-changes';
 
@@ -43,7 +43,7 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
   const failure = useStore(store, (state) => state.failure);
   const changes = useStore(store, (state) => state.changes);
   const hasFiles = useStore(store, ({ diff }) => Boolean(diff?.files.length));
-  const hasComments = useStore(store, (state) => placesOf(state).length > 0);
+  const hasComments = useStore(store, (state) => positionsOf(state).length > 0);
   if (failure)
     return (
       <Empty title="The changes cannot be shown" isFailure>

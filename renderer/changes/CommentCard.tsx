@@ -1,7 +1,8 @@
-import type { Changes, Fate, ReviewComment } from '@shared/review';
-import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import { type ChangesComment, commentsOn } from '@shared/answering';
+import type { Changes, Fate } from '@shared/review';
+import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
-import { CommentBox } from '../answering/Boxes';
+import { DraftMessage, Message } from '../answering/Thread';
 import type { DiffReader } from './diff-reader';
 
 type ShownThread = Changes['threads'][number];
@@ -18,134 +19,91 @@ export function describeFate({ fate, file, lines }: ShownThread): { words: strin
   return { ...FATES[fate], words };
 }
 
-function Action({ children, onClick }: { children: string; onClick(): void }): ReactElement {
-  return (
-    <button type="button" className="button" onClick={onClick}>
-      {children}
-    </button>
-  );
-}
-
-function Heading({ who, about, children }: { who: string; about: ReactNode; children?: ReactNode }): ReactElement {
-  return (
-    <header className="row">
-      <span className="grow">
-        <b>{who}</b>
-        <span className="dim"> · {about}</span>
-      </span>
-      <span className="row">{children}</span>
-    </header>
-  );
-}
-
-function linesIn({ file, line, endLine = line }: ReviewComment): string {
+function linesIn({ file, line, endLine = line }: ChangesComment): string {
   return line ? (line === endLine ? `line ${line}` : `lines ${line}–${endLine}`) : file ? 'this file' : 'the whole';
 }
 
-function DraftWords({ reader, comment }: { reader: DiffReader; comment: ReviewComment }): ReactElement {
+function DraftWords({ reader, comment }: { reader: DiffReader; comment: ChangesComment }): ReactElement {
   const { controller } = reader;
   const isEditing = useStore(controller.store, ({ editing }) => editing === comment.id);
-  const index = useStore(controller.store, ({ draft }) => draft.comments.indexOf(comment));
-  const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     if (!isEditing) return;
-    box.current?.focus({ preventScroll: true });
-    box.current?.parentElement?.scrollIntoView({ block: 'nearest' });
-    box.current?.setSelectionRange(Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
     controller.boxOnShow = comment.id;
     controller.lastBox = comment.id;
     return () => {
       if (controller.boxOnShow === comment.id) controller.boxOnShow = undefined;
     };
   }, [isEditing, controller, comment.id]);
-  const remove = (): void => {
-    controller.tidyComments(index);
-    reader.focus();
-  };
-  const about = comment.threadId ? 'reply, not sent yet' : `${linesIn(comment)}, not sent yet`;
   return (
-    <>
-      <Heading who={comment.by ? `${comment.by}, kept by you` : 'You'} about={about}>
-        {!isEditing && <Action onClick={() => controller.set({ editing: comment.id })}>Edit</Action>}
-        {!isEditing && <Action onClick={remove}>Remove</Action>}
-      </Heading>
-      {isEditing ? (
-        <CommentBox ref={box} editor={controller} index={index} onDone={() => reader.finishComment()} />
-      ) : (
-        <p>{comment.text}</p>
-      )}
-    </>
+    <DraftMessage
+      controller={controller}
+      comment={comment}
+      who={comment.by && `${comment.by}, kept by you`}
+      about={`${comment.threadId ? 'reply' : linesIn(comment)}, not sent yet`}
+      onDone={() => reader.finishComment()}
+    />
   );
+}
+
+/** The card may go with what its button does, so the keyboard goes back to the diff first. */
+function leaving(reader: DiffReader, action: () => unknown): () => void {
+  return () => {
+    reader.focus();
+    action();
+  };
 }
 
 function ThreadWords({ reader, thread }: { reader: DiffReader; thread: ShownThread }): ReactElement {
   const { controller } = reader;
-  const reply = useStore(controller.store, ({ draft }) =>
-    draft.comments.find(({ threadId }) => threadId === thread.id),
-  );
   const { id, messages, fate, quote } = thread;
+  const reply = useStore(controller.store, ({ draft }) =>
+    commentsOn(draft, 'changes').find(({ threadId }) => threadId === id),
+  );
   const { words, tone } = describeFate(thread);
-  const then = (action: () => unknown) => (): void => {
-    reader.focus();
-    action();
+  const again = `Still open: ${messages.findLast(({ text }) => !text.startsWith('Still open: '))?.text}`;
+  const actions = {
+    Reply: () => controller.reply(id),
+    'Ask again': leaving(reader, () => controller.reply(id, again)),
+    Resolve: leaving(reader, () => controller.act('review.resolve', { threadId: id, isResolved: true })),
   };
   return (
     <>
-      {messages.map((message) => (
-        <div key={`${message.round} ${message.text}`}>
-          {message === messages.at(-1) ? (
-            <Heading
-              who={message.by ?? 'You'}
-              about={
-                <>
-                  round {message.round} · <span className={tone}>{words}</span>
-                </>
-              }
-            >
-              {!reply && <Action onClick={() => controller.reply(id)}>Reply</Action>}
-              {!reply && (
-                <Action
-                  onClick={then(() =>
-                    controller.reply(
-                      id,
-                      `Still open: ${messages.findLast(({ text }) => !text.startsWith('Still open: '))?.text}`,
-                    ),
-                  )}
-                >
-                  Ask again
-                </Action>
-              )}
-              {!reply && (
-                <Action onClick={then(() => controller.act('review.resolve', { threadId: id, isResolved: true }))}>
-                  Resolve
-                </Action>
-              )}
-            </Heading>
-          ) : (
-            <Heading who={message.by ?? 'You'} about={`round ${message.round}`} />
-          )}
-          <p>{message.text}</p>
-        </div>
-      ))}
+      {messages.map(({ by = 'You', round, text }, at) => {
+        const isLast = at === messages.length - 1;
+        const about = (
+          <>
+            round {round}
+            {isLast && (
+              <>
+                {' '}
+                · <span className={tone}>{words}</span>
+              </>
+            )}
+          </>
+        );
+        return (
+          <Message key={`${round} ${text}`} who={by} about={about} actions={isLast && !reply ? actions : {}}>
+            <p>{text}</p>
+          </Message>
+        );
+      })}
       {(fate === 'gone' || fate === 'unknown') && quote && <pre className="dim">{quote}</pre>}
       {reply && <DraftWords reader={reader} comment={reply} />}
     </>
   );
 }
 
-function FindingWords({ reader, finding }: { reader: DiffReader; finding: ReviewComment }): ReactElement {
-  const settle = (isKept: boolean) => (): void => {
-    reader.focus();
-    reader.controller.settleFinding(finding, isKept);
-  };
+function FindingWords({ reader, finding }: { reader: DiffReader; finding: ChangesComment }): ReactElement {
+  const settle = (isKept: boolean): (() => void) =>
+    leaving(reader, () => reader.controller.settleFinding(finding, isKept));
   return (
-    <>
-      <Heading who={finding.by ?? ''} about="second opinion, sent only if you keep it">
-        <Action onClick={settle(true)}>Keep</Action>
-        <Action onClick={settle(false)}>Drop</Action>
-      </Heading>
+    <Message
+      who={finding.by}
+      about="second opinion, sent only if you keep it"
+      actions={{ Keep: settle(true), Drop: settle(false) }}
+    >
       <p>{finding.text}</p>
-    </>
+    </Message>
   );
 }
 
@@ -154,7 +112,7 @@ export function CommentCard({ reader, id }: { reader: DiffReader; id: string }):
   const { store, set } = reader.controller;
   const thread = useStore(store, ({ changes }) => changes?.threads.find((each) => each.id === id));
   const finding = useStore(store, ({ changes }) => changes?.findings.find((each) => each.id === id));
-  const comment = useStore(store, ({ draft }) => draft.comments.find((each) => each.id === id));
+  const comment = useStore(store, ({ draft }) => commentsOn(draft, 'changes').find((each) => each.id === id));
   const isVisited = useStore(store, ({ visited }) => visited === id);
   const card = useRef<HTMLElement>(null);
   useEffect(() => {

@@ -10,7 +10,7 @@ import type { AtLine, DiffItem } from './diff-items';
 import type { DiffReader } from './diff-reader';
 import { FileHeading, FileNote } from './FileParts';
 import innerStyles from './inner.css?inline';
-import { placesOf, useDiffLook } from './review-state';
+import { positionsOf, useDiffLook } from './review-state';
 
 type Options = CodeViewReactOptions<AtLine, undefined>;
 
@@ -67,7 +67,7 @@ function optionsFor(reader: DiffReader, isSplit: boolean): Options {
 function OnTheWhole({ reader }: { reader: DiffReader }): ReactElement {
   const ids = useStore(
     reader.controller.store,
-    useShallow((state) => placesOf(state).flatMap(([id, place]) => (place ? [] : id))),
+    useShallow((state) => positionsOf(state).flatMap(([id, position]) => (position ? [] : id))),
   );
   return (
     <div className="on-the-whole">
@@ -89,8 +89,8 @@ function LineButtons({
 }): ReactElement {
   const isHalf = useDiffLook(({ isSplit }) => isSplit && item.fileDiff.type === 'change');
   const atLine = (act: (line: number, side: 'additions' | 'deletions') => void) => (): void => {
-    const place = hovered();
-    if (place) act(place.lineNumber, place.side);
+    const position = hovered();
+    if (position) act(position.lineNumber, position.side);
   };
   return (
     <span className="line-buttons" data-is-half={isHalf}>

@@ -1,3 +1,4 @@
+import { commentsOn } from '@shared/answering';
 import type { ChangedFile } from '@shared/review';
 import { Check } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
@@ -8,7 +9,7 @@ import { previewOf } from '../ui/text-size';
 import { describeFate } from './CommentCard';
 import type { DiffReader } from './diff-reader';
 import { Counts } from './FileParts';
-import { isViewed, placesOf } from './review-state';
+import { isViewed, positionsOf } from './review-state';
 
 const FileRow = memo(function FileRow({
   reader,
@@ -82,9 +83,10 @@ function Folded({
 function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
   const { controller } = reader;
   const { threads = [], findings = [] } = useStore(controller.store, (state) => state.changes) ?? {};
-  const drafts = useStore(controller.store, (state) => state.draft.comments).filter(
-    ({ text, image }) => text.trim() && !image,
-  );
+  const drafts = commentsOn(
+    useStore(controller.store, (state) => state.draft),
+    'changes',
+  ).filter(({ text }) => text.trim());
   const rowFor = (
     id: string,
     text: string,
@@ -116,7 +118,7 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
       )}
       {findings.map(({ id = '', text }) => rowFor(id, text, <i className="dot work" />))}
       {drafts.length > 0 && <h3 className="dim">Not sent yet</h3>}
-      {drafts.map(({ id = '', threadId = id, text }) =>
+      {drafts.map(({ id, threadId = id, text }) =>
         rowFor(id, text, <i className="dot note" />, () => reader.goToComment(threadId)),
       )}
       <Folded count={resolved.length} label="resolved">
@@ -145,7 +147,7 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
   const changes = useStore(store, (state) => state.changes);
   useStore(store, ({ draft }) => draft.comments.length);
   const { files = [], againstBase = [] } = diff ?? {};
-  const comments = Map.groupBy(placesOf(store.getState()), ([, place]) => place?.file);
+  const comments = Map.groupBy(positionsOf(store.getState()), ([, position]) => position?.file);
   const rowsOf = (some: ChangedFile[]): ReactNode =>
     some.map((file) => (
       <FileRow key={file.path} reader={reader} file={file} comments={comments.get(file.path)?.length} />

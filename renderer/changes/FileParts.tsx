@@ -3,7 +3,7 @@ import type { ChangedFile } from '@shared/review';
 import { ChevronDown, ChevronRight, MessageSquarePlus, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
-import { StoredImage } from '../answering/StoredImage';
+import { StoredImage } from '../answering/Picture';
 import { request } from '../base/bridge';
 import { IconButton } from '../ui/IconButton';
 import { inPlainSight } from '../ui/plain-sight';
@@ -95,6 +95,9 @@ function whyNoLines(file: ChangedFile): string {
 
 /** Stands in for the lines of a file that has none to show. */
 export function FileNote({ controller, file }: { controller: ReviewController; file: ChangedFile }): ReactElement {
+  const blobs = {
+    readImage: (blob: string): Promise<Uint8Array> => request('review.blob', { id: controller.id, blob }),
+  };
   if (file.kind === 'image')
     return (
       <div className="file-images">
@@ -102,11 +105,7 @@ export function FileNote({ controller, file }: { controller: ReviewController; f
           ([name, version]) =>
             version && (
               <figure key={name}>
-                <StoredImage
-                  id={version.id}
-                  name={name}
-                  read={() => request('review.blob', { id: controller.id, blob: version.id })}
-                />
+                <StoredImage controller={blobs} path={version.id} name={name} />
                 <figcaption className="dim">
                   {name} · {formatBytes(version.bytes ?? 0)}
                 </figcaption>

@@ -1,11 +1,11 @@
+import { hasWords } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
 import type { Changes } from '@shared/review';
 import { describeConflict } from '@shared/task';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
-import { ReplyBox } from '../answering/Boxes';
-import { DeliveryStage } from '../answering/DeliveryStage';
-import { DraftImages } from '../answering/DraftImages';
+import { AnswerBar } from '../answering/AnswerBar';
+import { sendFrom } from '../answering/Recipient';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import type { ReviewController } from './review-controller';
@@ -38,66 +38,46 @@ function Reverts({
 }
 
 export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {
-  const { changes, diff, draft, isDraftSaved, isSending, attaching, refusal } = useStore(controller.store);
-  const comments = draft.comments.filter(({ text }) => text.trim()).length;
-  const hasDraft = comments > 0 || draft.text.trim() !== '' || draft.images.length > 0;
-  const isReady = changes !== undefined && !isSending && attaching === 0;
+  const { changes, diff, draft, isLoaded, isSending } = useStore(controller.store);
   const files = diff?.againstBase ?? [];
   const viewed = files.filter((file) => isViewed(changes?.viewed, file)).length;
   const hasUnreviewed = Boolean(diff?.files.length) && changes?.scope.since !== 'turn' && !changes?.isReviewed;
-  const send = (): void => void (hasDraft && isReady && controller.send());
-  const summary = [
-    comments > 0 && formatCount(comments, 'comment'),
-    hasDraft && (isDraftSaved ? 'draft kept' : 'keeping draft'),
-  ];
-  return (
+  const progress = files.length > 0 && (
+    <span className="dim">
+      {viewed} of {formatCount(files.length, 'file')} viewed
+    </span>
+  );
+  const notes = (
     <>
-      <DraftImages editor={controller} />
-      <div className="strip">
-        {files.length > 0 && (
-          <span className="dim">
-            {viewed} of {formatCount(files.length, 'file')} viewed
-          </span>
-        )}
-        {refusal ? (
-          <span className="grow warn selectable" role="alert">
-            {refusal}
-          </span>
-        ) : changes?.sent ? (
-          <DeliveryStage tab={tab} {...changes.sent} />
-        ) : (
-          <span className="grow" />
-        )}
-        {changes && <Reverts controller={controller} changes={changes} />}
-        {hasDraft && <span className="dim">{summary.filter(Boolean).join(' · ')}</span>}
-        {tab.conflicts.map((conflict) => (
-          <span key={conflict.other} className="bad selectable">
-            {describeConflict(conflict)}
-          </span>
-        ))}
-      </div>
-      <div className="bar answer-bar">
-        <ReplyBox
-          editor={controller}
-          placeholder="Anything else? Paste an image to attach it"
-          disabled={!changes}
-          onSend={send}
-        />
-        {!hasDraft && hasUnreviewed && (
-          <button
-            type="button"
-            className="button send"
-            title="Ends this round, and tells the agent nothing"
-            disabled={!isReady}
-            onClick={() => void controller.send()}
-          >
-            Mark as reviewed
-          </button>
-        )}
-        <button type="button" className="button primary send" disabled={!hasDraft || !isReady} onClick={send}>
-          Send to agent
-        </button>
-      </div>
+      {changes && <Reverts controller={controller} changes={changes} />}
+      {tab.conflicts.map((conflict) => (
+        <span key={conflict.other} className="bad selectable">
+          {describeConflict(conflict)}
+        </span>
+      ))}
     </>
+  );
+  const markReviewed = !hasWords(draft) && hasUnreviewed && (
+    <button
+      type="button"
+      className="button send"
+      title="Ends this round, and tells the agent nothing"
+      disabled={!isLoaded || isSending}
+      onClick={() => void controller.sendTo(tab.recipientId ?? tab.id)}
+    >
+      Mark as reviewed
+    </button>
+  );
+  return (
+    <AnswerBar
+      tab={tab}
+      controller={controller}
+      placeholder="Anything else? Paste an image to attach it"
+      isReady={changes !== undefined}
+      onSend={() => sendFrom(tab, (to) => controller.sendTo(to))}
+      before={progress}
+      after={notes}
+      buttons={markReviewed}
+    />
   );
 }

@@ -46,7 +46,7 @@ function BaseDialog({ controller }: { controller: ReviewController }): ReactElem
   );
 }
 
-function Scopes({ tab, reader }: { tab: Tab; reader: DiffReader }): ReactElement {
+function Scopes({ reader }: { reader: DiffReader }): ReactElement {
   const { controller } = reader;
   const scope = useStore(controller.store, (state) => state.scope);
   const { base, turns = [] } = useStore(controller.store, (state) => state.changes) ?? {};
@@ -65,10 +65,10 @@ function Scopes({ tab, reader }: { tab: Tab; reader: DiffReader }): ReactElement
       {chip('turn', scope?.turn ? `Turn ${scope.turn}` : 'Last turn')}
       {turns.length > 1 && (
         <Menu trigger={<IconButton label="Choose a turn" icon={ChevronDown} className="narrow" />}>
-          {turns.toReversed().map(({ number, startedAt, isUnderWay }) => (
+          {turns.toReversed().map(({ number, agentName, startedAt, isUnderWay }) => (
             <MenuItem
               key={number}
-              hint={isUnderWay ? `${tab.agentName} is at work` : formatTime(Date.parse(startedAt))}
+              hint={isUnderWay ? `${agentName} is at work` : `${agentName}, ${formatTime(Date.parse(startedAt))}`}
               onSelect={() => show({ since: 'turn', turn: number })}
             >
               Turn {number}
@@ -88,8 +88,8 @@ function Scopes({ tab, reader }: { tab: Tab; reader: DiffReader }): ReactElement
 }
 
 function confirmRevertOfTurn(controller: ReviewController): void {
-  const { changes, diff } = controller.state;
-  const label = `turn ${changes?.scope.turn ?? changes?.turns.at(-1)?.number}`;
+  const { diff } = controller.state;
+  const label = `turn ${diff?.turn}`;
   if (!diff) return;
   const paths = diff.files.map(({ path, oldPath, status }) => {
     const effect = { added: 'is deleted', deleted: 'comes back', renamed: `is ${oldPath} again`, modified: '' }[status];
@@ -155,7 +155,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
   return (
     <header className="scope-bar">
       <h2 className="clip">{tab.title}</h2>
-      {isRepository && <Scopes tab={tab} reader={reader} />}
+      {isRepository && <Scopes reader={reader} />}
       <span className="grow" />
       {isRepository && (
         <div className="row">

@@ -1,7 +1,7 @@
 import { type CodeViewDiffItem, type DiffLineAnnotation, type FileDiffMetadata, processFile } from '@pierre/diffs';
-import { type ChangedFile, type Place, viewedKey } from '@shared/review';
+import { type ChangedFile, type Position, viewedKey } from '@shared/review';
 import { withExcerpts } from './excerpts';
-import { isViewed, placesOf, type ReviewState } from './review-state';
+import { isViewed, positionsOf, type ReviewState } from './review-state';
 
 /** Such a line is minified code or data, and wrapping it takes seconds. */
 const LONG_LINE = /(^|\n)[^\n]{10000}/;
@@ -35,7 +35,11 @@ function parse({ path, oldPath, status }: ChangedFile, text: string): FileDiffMe
   );
 }
 
-function annotationsOf(comments: [string, Place][], hasNote: boolean, isGone: boolean): DiffLineAnnotation<AtLine>[] {
+function annotationsOf(
+  comments: [string, Position][],
+  hasNote: boolean,
+  isGone: boolean,
+): DiffLineAnnotation<AtLine>[] {
   const byLine = new Map<string, DiffLineAnnotation<AtLine>>();
   const at = (lineNumber: number, isOld: boolean): AtLine => {
     const side = isOld ? 'deletions' : 'additions';
@@ -64,7 +68,7 @@ export class DiffItems {
 
   of(state: Pick<ReviewState, 'changes' | 'diff' | 'draft' | 'folds'>): DiffItem[] {
     const { changes, diff, folds } = state;
-    const placed = placesOf(state).filter((entry): entry is [string, Place] => entry[1] !== undefined);
+    const placed = positionsOf(state).filter((entry): entry is [string, Position] => entry[1] !== undefined);
     const byFile = Map.groupBy(placed, ([, { file }]) => file);
     const changed = new Set(diff?.files.map(({ path }) => path));
     const files = [
@@ -89,7 +93,7 @@ export class DiffItems {
 
   private build(
     file: ChangedFile,
-    comments: [string, Place][],
+    comments: [string, Position][],
     isExcerpt: boolean,
     isFolded: (isHeavy: boolean) => boolean,
   ): Built | undefined {
@@ -107,13 +111,15 @@ export class DiffItems {
       hidden.length > 0 && file.hunks !== undefined
         ? withExcerpts(
             hunks,
-            hidden.map(([, place]) => place),
+            hidden.map(([, position]) => position),
           )
         : hunks;
     const fileDiff = isSameFile && old.text === text ? old.item.fileDiff : parse(file, text);
     if (!fileDiff) return undefined;
     const isHeavy = isSameFile ? old.isHeavy : Boolean(file.isGenerated) || LONG_LINE.test(hunks);
-    const shown = text ? comments : comments.map(([id, place]): [string, Place] => [id, { ...place, line: 0 }]);
+    const shown = text
+      ? comments
+      : comments.map(([id, position]): [string, Position] => [id, { ...position, line: 0 }]);
     const annotations = annotationsOf(shown, !isExcerpt && hunks === '', file.status === 'deleted');
     const collapsed = isFolded(isHeavy);
     const marks = JSON.stringify([annotations, collapsed, isExcerpt]);

@@ -13,7 +13,7 @@ import { lastSegment } from '../ui/format';
 import { type AtLine, type DiffItem, DiffItems } from './diff-items';
 import { anchorOf, hunkAt, indexOfRow, type Row, rowsOf } from './diff-rows';
 import type { ReviewController } from './review-controller';
-import { isViewed, placesOf } from './review-state';
+import { isViewed, positionsOf } from './review-state';
 
 const CONTEXT_LINES = 20;
 const SCROLLING_KEYS = [' ', 'PageDown', 'PageUp', 'Home', 'End'];
@@ -117,12 +117,12 @@ export class DiffReader {
   }
 
   goToComment(id: string): void {
-    const place = new Map(placesOf(this.controller.state)).get(id);
-    const item = this.itemAt(place?.file);
+    const position = new Map(positionsOf(this.controller.state)).get(id);
+    const item = this.itemAt(position?.file);
     if (item) this.controller.fold(item.file, false);
-    if (!place || !item) this.view?.scrollTo({ type: 'position', position: 0 });
-    else if (place.line)
-      this.select(item, { side: place.side === 'old' ? 'deletions' : 'additions', line: place.line }, 'center');
+    if (!position || !item) this.view?.scrollTo({ type: 'position', position: 0 });
+    else if (position.line)
+      this.select(item, { side: position.side === 'old' ? 'deletions' : 'additions', line: position.line }, 'center');
     else this.goToFile(item);
   }
 
@@ -160,9 +160,9 @@ export class DiffReader {
     const { path, oldPath = path, status } = item.file;
     const anchor = range && anchorOf(this.shownDiff(item), range);
     const isOld = anchor ? anchor.side === 'old' : status === 'deleted';
-    const place = isOld ? { file: oldPath, snapshot: diff.from } : { file: path, snapshot: diff.to };
+    const position = isOld ? { file: oldPath, snapshot: diff.from } : { file: path, snapshot: diff.to };
     this.controller.fold(item.file, false);
-    this.builder.noteMade(this.controller.addComment({ selector: '', quote: '', ...anchor, ...place }), item);
+    this.builder.noteMade(this.controller.addComment({ on: 'changes', quote: '', ...anchor, ...position }), item);
     if (!range) this.goToFile(item);
   }
 

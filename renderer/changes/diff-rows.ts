@@ -1,5 +1,6 @@
 import type { FileDiffMetadata, SelectedLineRange, SelectionSide } from '@pierre/diffs';
-import type { Hunk, ReviewComment } from '@shared/review';
+import type { ChangesComment } from '@shared/answering';
+import type { Hunk } from '@shared/review';
 
 const QUOTED_LINES = 60;
 
@@ -71,7 +72,7 @@ function textOf(diff: FileDiffMetadata, side: SelectionSide, line: number): stri
 export function anchorOf(
   diff: FileDiffMetadata,
   range: SelectedLineRange,
-): Required<Pick<ReviewComment, 'line' | 'endLine' | 'side' | 'quote'>> {
+): Required<Pick<ChangesComment, 'line' | 'endLine' | 'side' | 'quote'>> {
   const { start, end, side: startSide = 'additions', endSide = startSide } = range;
   const rows = rowsOf(diff);
   const ends = [indexOfRow(rows, start, startSide), indexOfRow(rows, end, endSide)];

@@ -1,4 +1,4 @@
-import type { Place } from '@shared/review';
+import type { Position } from '@shared/review';
 
 const HEADING = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 
@@ -22,12 +22,12 @@ function stretchOf(text: string): Stretch {
 }
 
 /** Adds unchanged lines to a file's hunks, so that each of these places is on show. */
-export function withExcerpts(hunks: string, places: Place[]): string {
+export function withExcerpts(hunks: string, positions: Position[]): string {
   const stretches = hunks
     .split(/(?<=\n)(?=@@ )/)
     .filter(Boolean)
     .map(stretchOf);
-  for (const { line = 0, excerpt } of places.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
+  for (const { line = 0, excerpt } of positions.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))) {
     const at = stretches.findLastIndex(({ start }) => start <= line);
     const { end = 1, shift = 0 } = stretches[at] ?? {};
     const shown = line < end ? [] : excerpt.slice(end - line - 1);

@@ -2,7 +2,7 @@ import type { SelectedLineRange } from '@pierre/diffs';
 import type { KeyboardEvent } from 'react';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import type { DiffReader } from './diff-reader';
-import { placesOf, toggleLook } from './review-state';
+import { positionsOf, toggleLook } from './review-state';
 
 interface Key {
   /** As `KeyboardEvent.key` has them. Where there are two, the first goes on and the second back. */
@@ -18,7 +18,7 @@ const lastVisited = new WeakMap<DiffReader, string>();
 
 function stepComment(reader: DiffReader, step: -1 | 1): void {
   const order = (path: string | undefined): number => reader.items.findIndex(({ id }) => id === path);
-  const ids = placesOf(reader.controller.state)
+  const ids = positionsOf(reader.controller.state)
     .sort(([, a], [, b]) => order(a?.file) - order(b?.file) || (a?.line ?? 0) - (b?.line ?? 0))
     .map(([id]) => id);
   const from = ids.indexOf(lastVisited.get(reader) ?? '');

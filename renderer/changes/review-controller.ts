@@ -1,67 +1,48 @@
+import { type ChangesComment, commentsOn } from '@shared/answering';
 import type { RequestInput, RequestName } from '@shared/contract';
 import { messageOf } from '@shared/errors';
-import type { PageRef } from '@shared/page';
-import {
-  type ChangedFile,
-  type Hunk,
-  type ReviewComment,
-  type ReviewDraft,
-  type Scope,
-  viewedKey,
-  withoutSent,
-} from '@shared/review';
-import { createStore } from 'zustand';
-import { DraftEditor } from '../answering/draft-editor';
-import { presentConversationOf, reuse } from '../base/app-store';
-import { bridge, request } from '../base/bridge';
-import { firstState, type ReviewState, useDiffLook } from './review-state';
+import { type ChangedFile, type Hunk, type Scope, viewedKey } from '@shared/review';
+import { AnswerController } from '../answering/answer-controller';
+import { reuse } from '../base/app-store';
+import { request } from '../base/bridge';
+import { type OfChanges, useDiffLook } from './review-state';
 
 const LOOK_MS = 1000;
 /** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
 const REST_FACTOR = 4;
 
-/** One session's changes on show: it follows them, and keeps the draft of their review. */
-export class ReviewController extends DraftEditor {
-  readonly store = createStore<ReviewState>()(firstState);
-  readonly set = this.store.setState;
+/** A checkout's changes, on show in the session `id`. */
+export class ReviewController extends AnswerController<OfChanges> {
   /** The id of the comment whose box is drawn. */
   boxOnShow: string | undefined;
   /** The id of the comment whose box was drawn last, even if that has since been scrolled away. */
   lastBox: string | undefined;
   scrolledAt = Number.NEGATIVE_INFINITY;
   private looks = 0;
-  private hasDraft = false;
   private writes: Promise<unknown> = Promise.resolve();
   /** The reverts that have been asked for and are not on screen yet, so that a double click makes one. */
   private readonly reverting = new Set<string>();
   private isConnected = false;
   private timer: number | undefined;
 
-  constructor(readonly id: string) {
-    super();
+  constructor(
+    readonly id: string,
+    private readonly checkout: string,
+  ) {
+    super({ kind: 'changes', checkout }, { folds: {}, selection: null });
   }
 
-  get state(): ReviewState {
-    return this.store.getState();
-  }
-
-  get page(): PageRef {
-    return { conversation: presentConversationOf(this.id), name: 'review' };
-  }
-
-  /** Starts following, and gives the function that stops. */
-  connect(): () => void {
+  override connect(): () => void {
     this.isConnected = true;
     void this.look();
     const stops = [
-      bridge.on('pages', ({ changed }) => changed.some(({ origin }) => origin === 'review') && this.lookIfFree()),
+      super.connect(),
       useDiffLook.subscribe((look, before) => look.ignoresWhitespace !== before.ignoresWhitespace && void this.look()),
     ];
     return () => {
       this.isConnected = false;
       clearTimeout(this.timer);
       for (const stop of stops) stop();
-      this.tidyComments();
     };
   }
 
@@ -72,12 +53,8 @@ export class ReviewController extends DraftEditor {
     clearTimeout(this.timer);
     try {
       const { ignoresWhitespace } = useDiffLook.getState();
-      const [{ diff, ...changes }, stored] = await Promise.all([
-        request('review.read', { id, scope, ignoresWhitespace, known: known?.key }),
-        this.hasDraft ? undefined : request('review.draft', { id }),
-      ]);
+      const { diff, ...changes } = await request('review.read', { id, scope, ignoresWhitespace, known: known?.key });
       if (look !== this.looks) return;
-      this.hasDraft = true;
       const old = this.state.changes;
       const next = { ...changes, viewed: reuse(old?.viewed, changes.viewed) };
       const shown = {
@@ -85,7 +62,7 @@ export class ReviewController extends DraftEditor {
         changes: reuse(old, next),
         diff: changes.problem ? undefined : (diff ?? this.state.diff),
       };
-      if (!this.isWriting) this.set({ ...shown, failure: undefined, ...(stored && { draft: stored }) });
+      if (!this.isWriting) this.set({ ...shown, failure: undefined });
     } catch (error) {
       if (look !== this.looks) return;
       if (!this.isWriting) this.set({ failure: messageOf(error) });
@@ -123,7 +100,7 @@ export class ReviewController extends DraftEditor {
   }
 
   fold(file: ChangedFile, isFolded: boolean): void {
-    this.set(({ folds }) => ({ folds: { ...folds, [viewedKey(file)]: isFolded } }));
+    this.set({ folds: { ...this.state.folds, [viewedKey(file)]: isFolded } });
   }
 
   async loadHunks({ path, before, after }: ChangedFile): Promise<void> {
@@ -165,18 +142,10 @@ export class ReviewController extends DraftEditor {
     const { scope = { since: 'base' } } = this.state;
     this.set({ isFetching: true });
     // The two snapshots are the same as before, so the core would not send the diff again.
-    if (await this.act('review.fetch', { scope })) this.set(({ diff }) => ({ diff: diff && { ...diff, key: '' } }));
+    if ((await this.act('review.fetch', { scope })) && this.state.diff)
+      this.set({ diff: { ...this.state.diff, key: '' } });
     await this.look();
     this.set({ isFetching: false });
-  }
-
-  addComment(given: Omit<ReviewComment, 'text'> & { text?: string }, isEdited = !given.image): string {
-    const id = crypto.randomUUID();
-    this.editDraft({
-      comments: [...this.state.draft.comments.filter(({ text }) => text.trim()), { text: '', ...given, id }],
-    });
-    this.set({ editing: isEdited ? id : undefined });
-    return id;
   }
 
   /**
@@ -185,61 +154,41 @@ export class ReviewController extends DraftEditor {
    */
   takeEarlyKey(key: string): boolean {
     const { editing, draft } = this.state;
-    const index = draft.comments.findIndex(({ id }) => id === editing);
-    const comment = draft.comments[index];
-    if (!comment || this.boxOnShow === editing) return false;
+    const { id, text = '' } = draft.comments.find((comment) => comment.id === editing) ?? {};
+    if (!id || this.boxOnShow === id) return false;
     if (key === 'Enter' || key === 'Escape') this.tidyComments();
-    else if (key === 'Backspace') this.writeComment(index, [...comment.text].slice(0, -1).join(''));
-    else if ([...key].length === 1) this.writeComment(index, comment.text + key);
+    else if (key === 'Backspace') this.changeComment(id, { text: [...text].slice(0, -1).join('') });
+    else if ([...key].length === 1) this.changeComment(id, { text: text + key });
     return true;
   }
 
   /** Begins a reply in a thread, or goes back to the one that is there. */
   reply(threadId: string, text = ''): void {
-    const begun = this.state.draft.comments.find((comment) => comment.threadId === threadId);
+    const begun = commentsOn(this.state.draft, 'changes').find((comment) => comment.threadId === threadId);
     if (begun) this.set({ editing: begun.id });
-    else this.addComment({ threadId, text, quote: '', selector: '' }, !text);
+    else this.addComment({ on: 'changes', threadId, quote: '' }, text);
   }
 
   /** A kept finding becomes the user's own comment, and still says whose it was. */
-  settleFinding(finding: ReviewComment, isKept: boolean): void {
+  settleFinding(finding: ChangesComment, isKept: boolean): void {
     const { changes } = this.state;
     if (!changes) return;
-    const kept = isKept && this.addComment(finding, false);
-    const place = changes.places[finding.id ?? ''];
-    const places = kept && place ? { ...changes.places, [kept]: place } : changes.places;
-    this.set({ changes: { ...changes, places, findings: changes.findings.filter(({ id }) => id !== finding.id) } });
-    void this.act('review.dropFinding', { findingId: finding.id ?? '' });
+    const kept = isKept && this.addComment(finding, finding.text);
+    const position = changes.positions[finding.id];
+    const positions = kept && position ? { ...changes.positions, [kept]: position } : changes.positions;
+    this.set({ changes: { ...changes, positions, findings: changes.findings.filter(({ id }) => id !== finding.id) } });
+    void this.act('review.dropFinding', { findingId: finding.id });
   }
 
   /** With nothing in the draft it only ends the round. */
-  async send(): Promise<void> {
-    this.tidyComments();
-    const { changes, draft, isSending, attaching } = this.state;
-    if (!changes || isSending || attaching > 0) return;
+  async sendTo(to: string): Promise<boolean> {
+    const { changes } = this.state;
+    if (!changes) return false;
     this.looks++;
-    this.set({ isSending: true, refusal: undefined });
-    try {
-      await request('review.send', { id: this.id, tree: changes.tree, draft });
-      this.editDraft(withoutSent(this.state.draft, draft));
-      this.set({ scope: { since: 'review' }, selection: null });
-    } catch (error) {
-      this.set({ refusal: `Not sent. ${messageOf(error)}` });
-    }
+    const isSent = await this.send(() => ({ kind: 'changes', checkout: this.checkout, to, tree: changes.tree }));
+    if (isSent) this.set({ scope: { since: 'review' }, selection: null });
     await this.look();
-    this.set({ isSending: false });
-  }
-
-  readImage(path: string): Promise<Uint8Array> {
-    return request('review.readImage', { id: this.id, path });
-  }
-
-  protected async save(draft: ReviewDraft): Promise<void> {
-    if (this.hasDraft) await request('review.saveDraft', { id: this.id, draft });
-  }
-
-  protected afterComments(): void {
-    this.set({ editing: undefined });
+    return isSent;
   }
 
   /** New changes could move the comment's box, and the keys that were meant for it would then be commands. */

@@ -1,21 +1,12 @@
 import type { CodeViewLineSelection } from '@pierre/diffs';
-import {
-  type ChangedFile,
-  type Changes,
-  type Diff,
-  type Place,
-  type ReviewComment,
-  ReviewDraft,
-  type Scope,
-  viewedKey,
-} from '@shared/review';
+import { type ChangesComment, commentsOn } from '@shared/answering';
+import { type ChangedFile, type Changes, type Diff, type Position, type Scope, viewedKey } from '@shared/review';
 import { z } from 'zod';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { DraftState } from '../answering/draft-editor';
+import type { AnswerState } from '../answering/answer-controller';
 
-export interface ReviewState extends DraftState {
-  draft: ReviewDraft;
+export interface OfChanges {
   /** The one that the user chose. */
   scope?: Scope;
   changes?: Omit<Changes, 'diff'>;
@@ -27,24 +18,12 @@ export interface ReviewState extends DraftState {
   selection: CodeViewLineSelection | null;
   /** The path of the file that is being read. */
   current?: string;
-  /** The id of the comment that is being written. */
-  editing?: string;
   /** The id of the comment that the user has gone to by key, until its first button has the keyboard. */
   visited?: string;
-  isSending: boolean;
   isFetching?: boolean;
 }
 
-export function firstState(): ReviewState {
-  return {
-    draft: ReviewDraft.parse({}),
-    isDraftSaved: true,
-    attaching: 0,
-    folds: {},
-    selection: null,
-    isSending: false,
-  };
-}
+export type ReviewState = AnswerState & OfChanges;
 
 const DiffLook = z.object({ isSplit: z.boolean().catch(true), ignoresWhitespace: z.boolean().catch(false) });
 type DiffLook = z.infer<typeof DiffLook>;
@@ -71,31 +50,31 @@ export function isViewed(viewed: string[] | undefined, file: ChangedFile): boole
 }
 
 /** A comment that was made a moment ago stands where it was made, until the core has placed it. */
-function ownPlaceOf(
-  { file, line, endLine = line, side = 'new' }: ReviewComment,
+function ownPositionOf(
+  { file, line, endLine = line, side = 'new' }: ChangesComment,
   diff: Diff | undefined,
-): Place | undefined {
+): Position | undefined {
   const renamed = side === 'old' ? diff?.files.find(({ oldPath }) => oldPath === file)?.path : undefined;
   return file === undefined ? undefined : { file: renamed ?? file, line: endLine, side, excerpt: [] };
 }
 
 /** Every open thread, finding and draft comment by its id. One with no place is about the whole. */
-export function placesOf({
+export function positionsOf({
   changes,
   draft,
   diff,
-}: Pick<ReviewState, 'changes' | 'draft' | 'diff'>): [id: string, place: Place | undefined][] {
-  const { threads = [], findings = [], places = {} } = changes ?? {};
+}: Pick<ReviewState, 'changes' | 'draft' | 'diff'>): [id: string, position: Position | undefined][] {
+  const { threads = [], findings = [], positions = {} } = changes ?? {};
   const open = threads.filter(({ isResolved }) => !isResolved);
   // A reply is shown in its thread.
-  const comments = [...findings, ...draft.comments].filter(
-    ({ image, threadId }) => !image && !open.some(({ id }) => id === threadId),
+  const comments = [...findings, ...commentsOn(draft, 'changes')].filter(
+    ({ threadId }) => !open.some(({ id }) => id === threadId),
   );
   return [
-    ...open.map(({ id }): [string, Place | undefined] => [id, places[id]]),
-    ...comments.map(({ id = '', ...comment }): [string, Place | undefined] => [
-      id,
-      places[id] ?? ownPlaceOf(comment, diff),
+    ...open.map(({ id }): [string, Position | undefined] => [id, positions[id]]),
+    ...comments.map((comment): [string, Position | undefined] => [
+      comment.id,
+      positions[comment.id] ?? ownPositionOf(comment, diff),
     ]),
   ];
 }

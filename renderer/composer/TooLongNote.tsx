@@ -1,9 +1,9 @@
-import { LIMITS } from '@shared/limits';
+import { bytesOf, LIMITS } from '@shared/limits';
 import { X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { confirmFirst } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
-import { bytesOf, describeExcess } from '../ui/text-size';
+import { describeExcess } from '../ui/text-size';
 import { attachAsFile, editDraft, setOverflow, useComposer } from './composer-store';
 
 /** Says that a message would be too long, or already is, and offers to attach the text as a file. */

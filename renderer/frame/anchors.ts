@@ -1,4 +1,4 @@
-import type { Anchor } from '@shared/page';
+import type { PageAnchor } from '@shared/page';
 import { pointAt } from '@shared/point';
 import { childrenOf, closest, findAll, matches } from './dom';
 import { TextIndex } from './text-index';
@@ -27,7 +27,7 @@ export function elementAround(node: Node): Element {
 }
 
 /** Whole lines of one file of a diff, from `from` to `to` in either order. */
-export function anchorOfLines(from: Element, to: Element): Anchor {
+export function anchorOfLines(from: Element, to: Element): PageAnchor {
   const file = closest(from, '.diff');
   const all = [...(file?.querySelectorAll('.diff-line') ?? [])];
   const ends = [from, to].map((line) => (all.includes(line) ? all.indexOf(line) : all.length - 1));
@@ -45,7 +45,7 @@ export function anchorOfLines(from: Element, to: Element): Anchor {
   };
 }
 
-export function anchorOfSelection(): Anchor | undefined {
+export function anchorOfSelection(): PageAnchor | undefined {
   const selection = window.getSelection();
   const quote = selection?.toString().trim();
   if (!selection || !quote || selection.isCollapsed) return undefined;
@@ -59,7 +59,7 @@ export function anchorOfSelection(): Anchor | undefined {
   return { quote, selector: selectorOf(element), offset: new TextIndex(element).offsetOf(range) };
 }
 
-export function anchorOfElement(element: Element): Anchor {
+export function anchorOfElement(element: Element): PageAnchor {
   const line = closest(element, '.diff-line');
   if (line) return anchorOfLines(line, line);
   const label = ['alt', 'aria-label', 'title', 'name'].map((name) => element.getAttribute(name)).find(Boolean);
@@ -68,7 +68,7 @@ export function anchorOfElement(element: Element): Anchor {
   return { quote: quote || label || `<${element.localName}>`, selector: selectorOf(element) };
 }
 
-export function anchorOfPoint(image: Element, { clientX, clientY }: MouseEvent): Anchor {
+export function anchorOfPoint(image: Element, { clientX, clientY }: MouseEvent): PageAnchor {
   const { left, top, width, height } = image.getBoundingClientRect();
   return { ...anchorOfElement(image), point: pointAt((clientX - left) / width, (clientY - top) / height) };
 }
@@ -81,7 +81,7 @@ export function rangeOver(first: Element, last: Element = first): Range {
 }
 
 /** Finds what an anchor points at: in its old place, or wherever a new revision has moved it. */
-export function locate(anchor: Anchor): Range | undefined {
+export function locate(anchor: PageAnchor): Range | undefined {
   const [element] = findAll(asSorted(anchor.selector));
   if (element && anchor.offset === undefined && anchorOfElement(element).quote === anchor.quote)
     return rangeOver(element);

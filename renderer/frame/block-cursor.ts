@@ -1,4 +1,4 @@
-import type { Anchor } from '@shared/page';
+import type { PageAnchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfSelection, rangeOver } from './anchors';
 import { closest, findAll, matches, reveal } from './dom';
 
@@ -64,7 +64,7 @@ export class BlockCursor {
     return true;
   }
 
-  anchor(): Anchor | undefined {
+  anchor(): PageAnchor | undefined {
     const [first, last] = this.ends;
     if (!first || !last) return undefined;
     if (first === last) return anchorOfElement(first);

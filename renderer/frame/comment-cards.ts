@@ -1,6 +1,6 @@
 // Comments, standing in the page under what they are about.
 import type { ShownComment } from '@shared/frame-messages';
-import type { Anchor } from '@shared/page';
+import type { PageAnchor } from '@shared/page';
 import { elementAround, locate, rangeOver } from './anchors';
 import { listen, tell } from './channel';
 import { closest, findAll, matches, reveal } from './dom';
@@ -49,7 +49,7 @@ export function isOnCard({ target }: Event): boolean {
 }
 
 /** Where in the viewport a comment points. */
-export function placeOf({ point }: Anchor, range: Range | undefined): { top: number; bottom: number } {
+export function placeOf({ point }: PageAnchor, range: Range | undefined): { top: number; bottom: number } {
   const { top = 0, bottom = 0, height = 0 } = range?.getBoundingClientRect() ?? {};
   return point ? { top: top + point.y * height - 10, bottom: top + point.y * height + 10 } : { top, bottom };
 }

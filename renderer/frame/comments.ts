@@ -1,4 +1,4 @@
-import type { Anchor } from '@shared/page';
+import type { PageAnchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfPoint, anchorOfSelection, elementAround, locate } from './anchors';
 import { BlockCursor } from './block-cursor';
 import { listen, tell } from './channel';
@@ -13,7 +13,7 @@ let cursor: BlockCursor | undefined;
 let dragStart: Element | undefined;
 let lastLine: Element | undefined;
 
-function askForComment(anchor: Anchor): void {
+function askForComment(anchor: PageAnchor): void {
   setPicking(false);
   offer.clear();
   window.getSelection()?.removeAllRanges();

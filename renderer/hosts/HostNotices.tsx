@@ -43,7 +43,7 @@ function RefusedAnswer({
       run: () => act('hosts.discardAnswer', { name, key }),
     });
   return (
-    <Notice text={`${name} has not taken your answer to “${title}”. ${refusal} It is kept here, and tried again.`}>
+    <Notice text={`${name} has not taken your answer to “${title}”. ${refusal} It is kept here.`}>
       <button type="button" className="button" onClick={() => act('clipboard.write', { text: words })}>
         Copy it
       </button>

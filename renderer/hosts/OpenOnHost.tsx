@@ -6,7 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
-import { showView } from '../base/view';
+import { openWorkspace, showView } from '../base/view';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker, type PickerItem } from '../ui/Picker';
 import { isPath, typedFolder } from '../ui/typed-folder';
@@ -39,7 +39,7 @@ function ChooseFolder({ name }: { name: string }): ReactElement {
     return isPath(typed) ? [itemOf(Folder, typed), ...others] : [...others, itemOf(Folder, typed)];
   };
   const open = (typed: string): void => {
-    request('app.open', { dir: typedFolder(typed, home, '') }).then(
+    openWorkspace(typedFolder(typed, home, '')).then(
       () => {
         closeDialog();
         showView('tabs');

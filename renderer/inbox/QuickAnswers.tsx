@@ -67,8 +67,14 @@ export function QuickChoice({ ask, short }: { ask: OpenAsk; short: NonNullable<O
   const { field, otherField, options } = short;
   const { ref, isSteady, ifSteady } = useSteady<HTMLDivElement>(askId);
   const answer = async (name: string, value: string): Promise<undefined> => {
-    const content = { action: null, fields: { [name]: value }, text: '', comments: [] };
-    await request('asks.answer', { sessionId, askId, revision: shownAs?.revision ?? 0, content });
+    if (!shownAs) throw new Error('Answer this in the terminal.');
+    const seen = { ...shownAs, action: null, fields: { [name]: value }, ask: { sessionId, id: askId } };
+    await request('answers.send', {
+      key: crypto.randomUUID(),
+      sentAt: Date.now(),
+      target: { kind: 'page', ...seen },
+      draft: {},
+    });
   };
   return (
     <>

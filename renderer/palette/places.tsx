@@ -5,10 +5,10 @@ import type { ConversationSummary } from '@shared/history';
 import { conversationKey, pageKey } from '@shared/page';
 import { ChevronRight, FileText, Folder, History } from 'lucide-react';
 import { keysOf, runCommand } from '../base/commands';
-import { act } from '../base/failures';
+import { showFailure } from '../base/failures';
 import { selectPage } from '../base/page-selection';
 import { unfoldPane } from '../base/pane-view';
-import { activateTab, showView, tabsByUse } from '../base/view';
+import { activateTab, openWorkspace, showView, tabsByUse } from '../base/view';
 import { formatAge, lastSegment, shortenPath } from '../ui/format';
 import type { PickerItem } from '../ui/Picker';
 import { markOf, StateMark } from '../ui/StateMark';
@@ -46,7 +46,7 @@ export function workspacePlaces({ workspaces, settings, homeFolder }: AppState):
     hint: shortenPath(dir, homeFolder),
     before: <Folder {...ICON} />,
     go() {
-      act('app.open', { dir });
+      openWorkspace(dir).catch(showFailure);
       showView('tabs');
     },
   }));

@@ -1,7 +1,8 @@
+import { hasWords } from '@shared/answering';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
-import { AnswerContents } from './AnswerContents';
-import { hasUntouchedValues, hasWords, stillUnplaced } from './draft-fields';
+import { AnswerContents } from '../answering/AnswerContents';
+import { hasUntouchedValues, stillUnplaced } from './draft-fields';
 import type { PageController } from './page-controller';
 import { sendsWordsAlone } from './page-state';
 

@@ -2,8 +2,8 @@ import type { Tab } from '@shared/app-state';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { act } from '../base/failures';
-import { AnswerBar } from './AnswerBar';
-import { CommentEditor } from './Comments';
+import { CommentEditor } from './CommentEditor';
+import { PageBar } from './PageBar';
 import { PageFind } from './PageFind';
 import { PageFrame } from './PageFrame';
 import { PageLead } from './PageLead';
@@ -66,7 +66,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
           </div>
         )}
       </div>
-      <AnswerBar tab={tab} page={page} controller={controller} />
+      <PageBar tab={tab} page={page} controller={controller} />
     </>
   );
 }

@@ -1,13 +1,11 @@
+import { hasWords } from '@shared/answering';
 import type { OpenAsk } from '@shared/ask';
-import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
-import type { Draft, Fields, PageRef } from '@shared/page';
-import type { StoreApi } from 'zustand';
-import { request } from '../base/bridge';
+import type { Fields, PageRef } from '@shared/page';
+import type { AnswerController } from '../answering/answer-controller';
 import { lookUp } from '../ui/look-up';
-import { hasWords, sentFields } from './draft-fields';
 import type { FrameLink } from './frame-link';
-import { NO_FIELDS, type PageState, sendsWordsAlone } from './page-state';
+import { NO_FIELDS, type OfPage, type PageState, sendsWordsAlone } from './page-state';
 
 /** A page that is stuck must not keep its answer from being sent. */
 const VALIDATION_WAIT_MS = 1500;
@@ -15,13 +13,11 @@ const VALIDATION_WAIT_MS = 1500;
 interface Parts {
   page: PageRef;
   link: FrameLink;
-  store: StoreApi<PageState>;
-  editDraft(change: Partial<Draft>): void;
-  beforeSending(): void;
+  controller: AnswerController<OfPage>;
   onSent(): void;
 }
 
-/** The rules for sending a page's draft as an answer. */
+/** Which of a page's fields go with its answer, and when its own button may send. */
 export class AnswerSender {
   private lastPress = { said: '', at: 0 };
 
@@ -33,7 +29,7 @@ export class AnswerSender {
   }
 
   private get state(): PageState {
-    return this.parts.store.getState();
+    return this.parts.controller.state;
   }
 
   leaveFormOut(isFormLeftOut: boolean): void {
@@ -97,45 +93,24 @@ export class AnswerSender {
     action: string | null,
     ask?: OpenAsk,
   ): Promise<void> {
-    if (this.state.isSending || !this.state.opened) return;
-    this.parts.beforeSending();
-    const { draft, opened } = this.state;
-    const { revision } = opened;
-    this.set({ isSending: true, refusal: undefined });
-    try {
-      const comments = draft.comments.map(({ revision: madeOn, ...rest }) =>
-        madeOn && madeOn !== revision ? { ...rest, revision: madeOn } : rest,
-      );
-      const images = draft.images.length > 0 ? draft.images.map(({ path }) => path) : undefined;
-      const content = { action, fields, text: draft.text, comments, images };
-      const answer = await (ask
-        ? request('asks.answer', { sessionId: ask.sessionId, askId: ask.id, revision, content })
-        : request('pages.answer', { page: this.parts.page, revision, content }));
-      // Only what went leaves the draft: not another form's fields, nor what was typed meanwhile.
-      const now = this.state.draft;
-      const sentKeys = Object.keys(covered).filter(
-        (key) => String(lookUp(now.fields, key)) === String(lookUp(draft.fields, key)),
-      );
-      this.parts.editDraft({
-        fields: Object.fromEntries(Object.entries(now.fields).filter(([key]) => !sentKeys.includes(key))),
-        text: now.text.startsWith(draft.text) ? now.text.slice(draft.text.length) : now.text,
-        comments: now.comments.filter((comment) => !draft.comments.includes(comment)),
-        images: now.images.filter((image) => !draft.images.includes(image)),
-        sent: { revision, fields: { ...sentFields(now, revision), ...covered } },
-      });
-      // The next revision may have loaded meanwhile, with this answer already.
-      const answers = [...this.state.answers.filter(({ id }) => id !== answer.id), answer];
-      this.set({ answers, staged: undefined, isFormLeftOut: false });
-      this.parts.link.tell({ type: 'settled', sentKeys });
-      this.parts.onSent();
-    } catch (error) {
-      this.set({ refusal: `Not sent. ${messageOf(error)}` });
-    } finally {
-      this.set({ isSending: false });
-    }
+    const { page, link, controller, onSent } = this.parts;
+    const revision = this.state.opened?.revision;
+    const asked = ask && { sessionId: ask.sessionId, id: ask.id };
+    if (
+      !revision ||
+      !(await controller.send(() => ({ kind: 'page', page, revision, action, fields, covered, ask: asked })))
+    )
+      return;
+    this.set({ staged: undefined, isFormLeftOut: false });
+    // A field that was changed meanwhile is still in the draft.
+    link.tell({
+      type: 'settled',
+      sentKeys: Object.keys(covered).filter((key) => !Object.hasOwn(this.state.draft.fields, key)),
+    });
+    onSent();
   }
 
   private set(change: Partial<PageState>): void {
-    this.parts.store.setState(change);
+    this.parts.controller.set(change);
   }
 }

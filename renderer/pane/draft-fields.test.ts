@@ -1,4 +1,4 @@
-import { Draft } from '@shared/page';
+import { Draft } from '@shared/answering';
 import { expect, test } from 'vitest';
 import { fieldsAfterEdits, fieldsWithout, stillUnplaced } from './draft-fields';
 

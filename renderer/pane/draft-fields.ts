@@ -1,4 +1,5 @@
-import type { Draft, Fields } from '@shared/page';
+import type { Draft } from '@shared/answering';
+import type { Fields } from '@shared/page';
 import { lookUp } from '../ui/look-up';
 
 /** What the last answers to this revision said, which its form goes on showing. */
@@ -38,9 +39,4 @@ export function fieldsWithout(draft: Draft, unplaced: Fields, shown: Fields): Fi
 /** Whether the answer holds a value that the user did not enter for it, such as a preselected choice. */
 export function hasUntouchedValues({ fields }: Draft, answer: Fields): boolean {
   return Object.entries(answer).some(([key, value]) => value.length > 0 && !Object.hasOwn(fields, key));
-}
-
-/** An image counts, since it too is said beside the form. */
-export function hasWords({ text, comments, images }: Draft): boolean {
-  return images.length > 0 || [text, ...comments.map((comment) => comment.text)].some((words) => words.trim());
 }

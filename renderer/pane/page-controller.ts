@@ -1,17 +1,19 @@
+import { hasWords } from '@shared/answering';
 import { messageOf } from '@shared/errors';
-import type { Anchor, Draft, PageRef } from '@shared/page';
-import { createStore } from 'zustand';
-import { DraftEditor } from '../answering/draft-editor';
+import type { PageRef } from '@shared/page';
+import { AnswerController } from '../answering/answer-controller';
+import { showPins } from '../answering/DraftImages';
 import { useApp } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
 import { openAddress } from '../base/previews';
-import { useView } from '../base/view';
+import { noteTyping, useView } from '../base/view';
 import { AnswerSender } from './answer-sender';
-import { fieldsAfterEdits, fieldsWithout, hasWords, sentFields } from './draft-fields';
+import { fieldsAfterEdits, fieldsWithout, sentFields } from './draft-fields';
 import { FrameLink } from './frame-link';
 import { KeyboardKeeper } from './keyboard-keeper';
 import { openPage } from './open-page';
-import { firstState, NO_FIELDS, type PageState } from './page-state';
+import { FIRST_STATE, NO_FIELDS, type OfPage } from './page-state';
+import { noteScroll, scrollOf } from './scroll-positions';
 import { followComments, shownComments } from './shown-comments';
 
 /** A new revision reloads the frame, which would cut off typing, so it waits for a pause this long. */
@@ -22,13 +24,10 @@ const ERRORS_REPORTED = 20;
 const LOADED_A_FRAME = 'It loaded a frame of its own, which a page cannot have.';
 
 /** One page on show: its frame, its draft and its comments. */
-export class PageController extends DraftEditor {
+export class PageController extends AnswerController<OfPage> {
   readonly link = new FrameLink();
-  readonly store = createStore<PageState>()(firstState);
   readonly sender: AnswerSender;
-  protected readonly set = this.store.setState;
   private readonly keyboard = new KeyboardKeeper(this.link);
-  private hasDraft = false;
   private typedAt = 0;
   private touchedAt = 0;
   private withScripts = true;
@@ -37,21 +36,14 @@ export class PageController extends DraftEditor {
   private errors = 0;
 
   constructor(readonly page: PageRef) {
-    super();
-    const { link, store } = this;
-    this.sender = new AnswerSender({
-      page,
-      link,
-      store,
-      editDraft: (change) => this.editDraft(change),
-      beforeSending: () => this.tidyComments(),
-      onSent: () => {
-        [this.typedAt, this.touchedAt] = [0, 0];
-        this.showComments();
-      },
-    });
+    super({ kind: 'page', page }, FIRST_STATE);
+    const { link } = this;
+    const onSent = (): void => {
+      [this.typedAt, this.touchedAt] = [0, 0];
+    };
+    this.sender = new AnswerSender({ page, link, controller: this, onSent });
     link.on('ready', () => this.restore());
-    link.on('scroll', ({ y }) => this.editDraft({ scrollY: y }));
+    link.on('scroll', ({ y }) => noteScroll(page, y));
     link.on('touched', () => {
       this.touchedAt = Date.now();
     });
@@ -66,6 +58,7 @@ export class PageController extends DraftEditor {
       const fields = fieldsAfterEdits(this.state.draft, this.state.opened?.revision, edited);
       if (!this.editDraft({ fields }) || !isByUser) return;
       this.typedAt = Date.now();
+      noteTyping();
       this.set({ isFormLeftOut: false });
     });
     link.on('unplaced', ({ fields }) => this.set({ unplaced: fields }));
@@ -78,28 +71,24 @@ export class PageController extends DraftEditor {
     );
     link.on('error', ({ message }) => this.errors++ < ERRORS_REPORTED && this.reportError(message));
     // These messages move the keyboard to the comment box, which a script must not be able to do.
-    link.on(
-      'comment',
-      ({ anchor, top, bottom }, isByUser) =>
-        (isByUser || this.state.isPicking) && this.addComment({ ...anchor, image: undefined }, { top, bottom }),
-    );
-    link.on('pin', (place, isByUser) => isByUser && this.editComment(place.index, place));
-  }
-
-  private get state(): PageState {
-    return this.store.getState();
+    link.on('comment', ({ anchor, top, bottom }, isByUser) => {
+      if (!isByUser && !this.state.isPicking) return;
+      this.addComment({ ...anchor, on: 'page', revision: this.state.opened?.revision });
+      this.set({ isPicking: false, editorAt: { top, bottom } });
+    });
+    link.on('pin', ({ index, top, bottom }, isByUser) => isByUser && this.editComment(index, { top, bottom }));
   }
 
   /** Whether the user is in the middle of this page, so that no other should take its place. */
   isInUse(countsFields: boolean): boolean {
-    const { draft, isPicking, editing, attaching } = this.state;
+    const { draft, isPicking, editing } = this.state;
     const hasDraft = hasWords(draft) || (countsFields && Object.keys(draft.fields).length > 0);
-    return hasDraft || isPicking || editing !== undefined || attaching > 0 || Date.now() - this.touchedAt < READING_MS;
+    return hasDraft || isPicking || editing !== undefined || Date.now() - this.touchedAt < READING_MS;
   }
 
   /** Starts listening to the frame, and gives the function that stops. */
-  connect(): () => void {
-    const disconnect = this.link.connect();
+  override connect(): () => void {
+    const stops = [super.connect(), this.link.connect()];
     const stopListening = bridge.on('pageStopped', ({ url }) => {
       if (!this.state.opened || !url.startsWith(this.state.opened.url)) return;
       this.stop(LOADED_A_FRAME);
@@ -107,8 +96,7 @@ export class PageController extends DraftEditor {
     });
     return () => {
       this.keyboard.release();
-      disconnect();
-      stopListening();
+      for (const stop of [...stops, stopListening]) stop();
     };
   }
 
@@ -134,31 +122,21 @@ export class PageController extends DraftEditor {
     try {
       const { page } = this;
       const wanted = { page, revision, withScripts, since: this.state.isClean ? undefined : this.since };
+      const reading = this.read();
       let opened = await openPage({ ...wanted, mayBeLead: !this.state.opened });
       if (opened.isLead) {
         if (load === this.loads) this.set({ leadUrl: opened.url, failure: undefined });
         opened = await openPage(wanted);
       }
-      const following = await followComments(
-        page,
-        revision,
-        opened.answers,
-        this.hasDraft ? this.state.draft : opened.draft,
-      );
+      await reading;
+      const following = await followComments(page, revision, this.state);
       if (load !== this.loads) return;
       if (Date.now() - this.typedAt < TYPING_PAUSE_MS) return await this.show(revision, withScripts);
       this.keyboard.hold();
       if (this.state.staged) this.set({ refusal: 'Not sent: the page has changed. Press its button again.' });
-      const draft = this.hasDraft ? this.state.draft : opened.draft;
-      [this.hasDraft, this.errors] = [true, 0];
+      this.errors = 0;
       this.set({ changes: opened.changes ?? this.state.changes, headings: [] });
-      this.set({
-        opened: { ...opened, revision, following },
-        draft,
-        answers: opened.answers,
-        fields: NO_FIELDS,
-        unplaced: {},
-      });
+      this.set({ opened: { ...opened, revision, following }, fields: NO_FIELDS, unplaced: {} });
       this.set({ failure: undefined, staged: undefined, isStopped: false, isPicking: false });
     } catch (error) {
       if (load === this.loads) this.set({ failure: messageOf(error) });
@@ -177,21 +155,12 @@ export class PageController extends DraftEditor {
     if (isPicking) this.link.frame?.focus();
   }
 
-  editComment(index: number, { top, bottom }: { top: number; bottom: number }): void {
-    if (this.state.draft.comments[index]) this.set({ editing: { index, top, bottom } });
-  }
-
-  readImage(path: string): Promise<Uint8Array> {
-    return request('pages.readImage', { page: this.page, path });
-  }
-
-  /** With a `place` in the frame, the comment box opens there. */
-  addComment(anchor: Anchor, place?: { top: number; bottom: number }): void {
-    const comment = { ...anchor, text: '', revision: anchor.image ? undefined : this.state.opened?.revision };
-    const comments = [...this.state.draft.comments.filter(({ text }) => text.trim()), comment];
-    this.editDraft({ comments });
-    this.set({ isPicking: false, editing: place && { index: comments.length - 1, ...place } });
-    this.showComments();
+  /** With no `editorAt`, its box opens in the list of comments. */
+  editComment(index: number, editorAt?: OfPage['editorAt']): void {
+    const comment = this.state.draft.comments[index];
+    if (!editorAt) this.link.tell({ type: 'reveal', index });
+    if (comment?.on === 'image') showPins(this, comment.image);
+    else this.set({ editing: comment?.id, editorAt });
   }
 
   /** Takes what has no place on the page out of the draft, adding `words` to the reply in its stead. */
@@ -201,13 +170,13 @@ export class PageController extends DraftEditor {
     this.editDraft({ fields: fieldsWithout(draft, unplaced, fields.covered), text });
   }
 
-  protected save(draft: Draft): Promise<void> {
-    return request('pages.saveDraft', { page: this.page, draft });
+  protected override onComments(): void {
+    const { opened } = this.state;
+    if (opened) this.link.tell({ type: 'comments', comments: shownComments(opened, this.state) });
   }
 
-  protected afterComments(): void {
-    this.set({ editing: undefined });
-    this.showComments();
+  protected override onFields(): void {
+    if (this.state.opened && !this.state.isSending) void this.show(this.state.opened.revision, this.withScripts);
   }
 
   private reportError(message: string): void {
@@ -219,18 +188,13 @@ export class PageController extends DraftEditor {
     const { draft, opened } = this.state;
     this.set({ leadUrl: undefined });
     // First, since they take room above the place that is scrolled to.
-    this.showComments();
+    this.onComments();
     this.link.tell({
       type: 'restore',
       sent: sentFields(draft, opened?.revision),
       draft: draft.fields,
-      scrollY: draft.scrollY,
+      scrollY: scrollOf(this.page) ?? draft.scrollY ?? 0,
     });
     this.keyboard.giveBack();
-  }
-
-  private showComments(): void {
-    const { opened, answers, draft } = this.state;
-    if (opened) this.link.tell({ type: 'comments', comments: shownComments(opened, answers, draft) });
   }
 }

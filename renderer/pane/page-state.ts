@@ -1,10 +1,10 @@
+import { hasWords } from '@shared/answering';
 import type { FromFrame } from '@shared/frame-messages';
-import { type Answer, Draft, type Fields, type OpenedPage } from '@shared/page';
-import type { DraftState } from '../answering/draft-editor';
-import { hasWords } from './draft-fields';
+import type { Fields, OpenedPage } from '@shared/page';
+import type { AnswerState } from '../answering/answer-controller';
 import type { Following } from './shown-comments';
 
-export interface PageState extends DraftState {
+export interface OfPage {
   opened?: OpenedPage & { revision: number; following: Following };
   /** The beginning of a long page, which stands in for it until all of it is ready. */
   leadUrl?: string;
@@ -19,18 +19,18 @@ export interface PageState extends DraftState {
   unplaced: Fields;
   /** The user has chosen to send their words without the form. */
   isFormLeftOut: boolean;
-  answers: Answer[];
   /** The page's own button was pressed, and the user has yet to confirm. */
   staged?: { action: string | null };
-  isSending: boolean;
   isPicking: boolean;
   /** How many places differ from the revision last read, and whether the user has switched the marks off. */
   changes: number;
   isClean: boolean;
   headings: Extract<FromFrame, { type: 'outline' }>['headings'];
-  /** The comment being written, and where in the frame it points. */
-  editing?: { index: number; top: number; bottom: number };
+  /** Where in the frame the comment that is being written points. Absent if its box is in the list. */
+  editorAt?: { top: number; bottom: number };
 }
+
+export type PageState = AnswerState & OfPage;
 
 export const NO_FIELDS = { answer: {}, covered: {} };
 
@@ -38,20 +38,13 @@ export function sendsWordsAlone({ isFormLeftOut, staged, draft }: PageState): bo
   return isFormLeftOut && !staged && hasWords(draft);
 }
 
-export function firstState(): PageState {
-  return {
-    draft: Draft.parse({}),
-    isDraftSaved: true,
-    fields: NO_FIELDS,
-    unplaced: {},
-    isFormLeftOut: false,
-    answers: [],
-    isStopped: false,
-    isSending: false,
-    isPicking: false,
-    attaching: 0,
-    changes: 0,
-    isClean: false,
-    headings: [],
-  };
-}
+export const FIRST_STATE: OfPage = {
+  fields: NO_FIELDS,
+  unplaced: {},
+  isFormLeftOut: false,
+  isStopped: false,
+  isPicking: false,
+  changes: 0,
+  isClean: false,
+  headings: [],
+};

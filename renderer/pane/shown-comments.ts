@@ -1,9 +1,10 @@
+import type { Answering } from '@shared/answering';
 import type { ShownComment } from '@shared/frame-messages';
-import { Anchor, type Answer, type Draft, type Followed, type PageRef } from '@shared/page';
+import { type Followed, PageAnchor, type PageRef } from '@shared/page';
 import { request } from '../base/bridge';
 
 interface Written {
-  anchor: Anchor;
+  anchor: PageAnchor;
   words: string;
   revision: number;
   draftIndex?: number;
@@ -17,28 +18,25 @@ function keyOf({ anchor, revision }: Written): string {
 }
 
 /** The comments that were sent, oldest first, and then the draft's. One on an attached image has no place in the page. */
-function commentsOn(shown: number, answers: Answer[], draft: Draft): Written[] {
-  const sent = answers.flatMap(({ comments, revision }) =>
+function commentsOn(shown: number, { sent: answers, draft }: Answering): Written[] {
+  const sent = answers.flatMap(({ answer: { comments, revision } }) =>
     comments.map((each) => ({ revision, ...each, draftIndex: undefined })),
   );
-  const drafted = draft.comments.map((each, draftIndex) => ({ ...each, draftIndex, revision: each.revision ?? shown }));
-  return [...sent.filter(({ revision }) => revision <= shown), ...drafted]
-    .filter(({ image }) => !image)
-    .map(({ text, revision, draftIndex, ...rest }) => ({
-      anchor: Anchor.parse(rest),
+  const drafted = draft.comments.flatMap((each, draftIndex) =>
+    each.on === 'page' ? { ...each, draftIndex, revision: each.revision ?? shown } : [],
+  );
+  return [...sent.filter(({ revision, image }) => revision <= shown && !image), ...drafted].map(
+    ({ text, revision, draftIndex, ...rest }) => ({
+      anchor: PageAnchor.parse(rest),
       words: text.trim(),
       revision,
       draftIndex,
-    }));
+    }),
+  );
 }
 
-export async function followComments(
-  page: PageRef,
-  shown: number,
-  answers: Answer[],
-  draft: Draft,
-): Promise<Following> {
-  const others = commentsOn(shown, answers, draft).filter(({ revision }) => revision !== shown);
+export async function followComments(page: PageRef, shown: number, answering: Answering): Promise<Following> {
+  const others = commentsOn(shown, answering).filter(({ revision }) => revision !== shown);
   if (others.length === 0) return new Map();
   const comments = others.map(({ anchor, revision }) => ({ ...anchor, revision }));
   // Without an answer, the frame looks for their quotes by itself.
@@ -48,10 +46,9 @@ export async function followComments(
 
 export function shownComments(
   { revision: shown, hasScripts, following }: { revision: number; hasScripts: boolean; following: Following },
-  answers: Answer[],
-  draft: Draft,
+  answering: Answering,
 ): ShownComment[] {
-  return commentsOn(shown, answers, draft).map((comment) => {
+  return commentsOn(shown, answering).map((comment) => {
     const { anchor, words, revision, draftIndex } = comment;
     const followed = following.get(keyOf(comment));
     return {

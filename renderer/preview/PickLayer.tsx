@@ -12,8 +12,8 @@ import {
 } from 'react';
 import { useStore } from 'zustand';
 import { CommentBox } from '../answering/Boxes';
+import { Picture } from '../answering/Picture';
 import { request } from '../base/bridge';
-import { Picture } from './Picture';
 import type { Frozen, PreviewController } from './preview-controller';
 
 /** A press that moves less is a click. */
@@ -32,14 +32,13 @@ function boxOf({ x, y, width, height }: Rect): CSSProperties {
 
 /** The preview as a picture, on which the user picks an element or drags a region, and writes the comment. */
 export function PickLayer({ controller, frozen }: { controller: PreviewController; frozen: Frozen }): ReactElement {
-  const editing = useStore(controller.store, (state) => state.editing);
+  const comment = useStore(controller.store, ({ draft, editing }) => draft.comments.find(({ id }) => id === editing));
   const layer = useRef<HTMLButtonElement>(null);
-  const box = useRef<HTMLTextAreaElement>(null);
   const start = useRef<Rect>(undefined);
   const looks = useRef(0);
   const [found, setFound] = useState<Found>();
   const [dragged, setDragged] = useState<Rect>();
-  useEffect(() => (editing === undefined ? layer : box).current?.focus(), [editing]);
+  useEffect(() => layer.current?.focus(), []);
 
   /** Only the latest look counts. */
   const look = async (wanted: Seek, pins = false): Promise<void> => {
@@ -90,7 +89,7 @@ export function PickLayer({ controller, frozen }: { controller: PreviewControlle
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
     if (event.key === 'Escape') controller.tidyComments();
-    else if (editing !== undefined) box.current?.focus();
+    else if (comment) document.querySelector<HTMLElement>('.comment-editor textarea')?.focus();
     else if (step) void look({ from: found?.selector, step });
     else if (event.key === 'Enter' && found) {
       isChosen.current = true;
@@ -120,15 +119,14 @@ export function PickLayer({ controller, frozen }: { controller: PreviewControlle
         )}
         {marked && <span className="pin-box picked" style={boxOf(marked)} />}
       </button>
-      {editing !== undefined && (
+      {comment && (
         <div
           className="comment-editor"
           style={{ top: hasRoomBelow ? below : Math.max(8, (marked?.y ?? 0) - BOX_PIXELS) }}
         >
           <CommentBox
-            ref={box}
-            editor={controller}
-            index={editing}
+            controller={controller}
+            comment={comment}
             onDone={() => document.querySelector<HTMLElement>('.preview .pick')?.focus()}
           />
         </div>

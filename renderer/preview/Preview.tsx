@@ -7,8 +7,8 @@ import { setPreviewInFront, shownPreview } from '../base/previews';
 import { inPlainSight } from '../ui/plain-sight';
 import { useSteady } from '../ui/use-steady';
 import { AddressBar } from './AddressBar';
+import { Outcomes } from './Outcomes';
 import { PreviewBar } from './PreviewBar';
-import { DraftComments, SentComments } from './PreviewComments';
 import { PreviewController } from './preview-controller';
 import { Stage } from './Stage';
 
@@ -42,7 +42,7 @@ function Offer({ id, url, isAlone }: { id: string; url: string; isAlone: boolean
 
 function Opened({ tab, url }: { tab: Tab; url: string }): ReactElement {
   const { id, preview } = tab;
-  const [controller] = useState(() => new PreviewController(id));
+  const [controller] = useState(() => new PreviewController(id, tab.checkout));
   const pageWidth = useWidths((all) => all.get(id));
   useEffect(() => controller.connect(), [controller]);
   useEffect(() => {
@@ -63,9 +63,8 @@ function Opened({ tab, url }: { tab: Tab; url: string }): ReactElement {
         onWidth={(width) => useWidths.setState((all) => new Map(all).set(id, width), true)}
       />
       {preview?.offered && <Offer id={id} url={preview.offered} isAlone={false} />}
-      <Stage controller={controller} url={url} loads={preview?.loads ?? 0} pageWidth={pageWidth} />
-      <SentComments tab={tab} controller={controller} />
-      <DraftComments controller={controller} />
+      <Stage controller={controller} url={url} reloadCount={preview?.reloadCount ?? 0} pageWidth={pageWidth} />
+      <Outcomes tab={tab} controller={controller} />
       <PreviewBar tab={tab} controller={controller} />
     </>
   );
@@ -77,7 +76,7 @@ export function Preview({ tab }: { tab: Tab }): ReactElement {
   useEffect(() => setPreviewInFront(id, true), [id]);
   return (
     <section className="preview" aria-label="Preview">
-      {url ? <Opened tab={tab} url={url} /> : offered && <Offer id={id} url={offered} isAlone />}
+      {url ? <Opened key={tab.checkout} tab={tab} url={url} /> : offered && <Offer id={id} url={offered} isAlone />}
     </section>
   );
 }

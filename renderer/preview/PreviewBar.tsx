@@ -1,9 +1,10 @@
+import { commentsOn } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
 import { type ReactElement, useState } from 'react';
 import { useStore } from 'zustand';
-import { ReplyBox } from '../answering/Boxes';
-import { DeliveryStage } from '../answering/DeliveryStage';
-import { DraftImages } from '../answering/DraftImages';
+import { AnswerBar } from '../answering/AnswerBar';
+import { sendFrom } from '../answering/Recipient';
+import { CommentList } from '../answering/Thread';
 import { act } from '../base/failures';
 import { formatCount } from '../ui/format';
 import type { PreviewController } from './preview-controller';
@@ -33,65 +34,55 @@ function Errors({ controller }: { controller: PreviewController }): ReactElement
 }
 
 export function PreviewBar({ tab, controller }: { tab: Tab; controller: PreviewController }): ReactElement {
-  const { draft, status, frozen, editing, refusal, sendsErrors, isLoaded, isDraftSaved, isSending, attaching } =
-    useStore(controller.store);
+  const { draft, status, frozen, editing, sendsErrors, note = status.note } = useStore(controller.store);
   const [showsErrors, setShowsErrors] = useState(false);
   const errors = status.errors.reduce((sum, { count }) => sum + count, 0);
-  const comments = draft.comments.filter(({ text }) => text.trim()).length;
-  const hasDraft = comments > 0 || draft.text.trim() !== '' || draft.images.length > 0;
-  const canSend = (hasDraft || (errors > 0 && sendsErrors)) && isLoaded && !isSending && attaching === 0;
-  const send = (): void => void (canSend && controller.send());
-  const note = refusal ?? status.note;
+  const hint = frozen && editing === undefined && (
+    <span className="grow clip dim">Click an element or drag a region; or use the arrows and Enter.</span>
+  );
+  const warning = note && (
+    <span className="grow warn selectable" role="alert">
+      {note}
+    </span>
+  );
+  const errorCount = errors > 0 && (
+    <span className="row">
+      <button
+        type="button"
+        className="link bad"
+        aria-expanded={showsErrors}
+        onClick={() => setShowsErrors(!showsErrors)}
+      >
+        {formatCount(errors, 'error')}
+      </button>
+      <label className="row dim">
+        <input
+          type="checkbox"
+          checked={sendsErrors}
+          onChange={({ target }) => controller.set({ sendsErrors: target.checked })}
+        />
+        Send along
+      </label>
+    </span>
+  );
   return (
-    <>
-      <DraftImages editor={controller} />
+    <AnswerBar
+      tab={tab}
+      controller={controller}
+      placeholder="Anything else?"
+      isReady
+      hasMore={errors > 0 && sendsErrors}
+      onSend={() => sendFrom(tab, (to) => controller.sendTo(to))}
+      status={warning || hint}
+      after={errorCount}
+    >
+      <CommentList
+        controller={controller}
+        comments={commentsOn(draft, 'preview')}
+        isBoxElsewhere={frozen !== undefined}
+        onEdit={({ id }) => controller.set({ editing: id, frozen: undefined })}
+      />
       {showsErrors && errors > 0 && <Errors controller={controller} />}
-      <div className="strip">
-        {note ? (
-          <span className="grow warn selectable" role="alert">
-            {note}
-          </span>
-        ) : frozen && editing === undefined ? (
-          <span className="grow clip dim">Click an element or drag a region; or use the arrows and Enter.</span>
-        ) : tab.preview?.sent ? (
-          <DeliveryStage tab={tab} {...tab.preview.sent} />
-        ) : (
-          <span className="grow" />
-        )}
-        {errors > 0 && (
-          <span className="row">
-            <button
-              type="button"
-              className="link bad"
-              aria-expanded={showsErrors}
-              onClick={() => setShowsErrors(!showsErrors)}
-            >
-              {formatCount(errors, 'error')}
-            </button>
-            <label className="row dim">
-              <input
-                type="checkbox"
-                checked={sendsErrors}
-                onChange={({ target }) => controller.set({ sendsErrors: target.checked })}
-              />
-              Send along
-            </label>
-          </span>
-        )}
-        {hasDraft && !frozen && (
-          <span className="dim">
-            {[comments > 0 && formatCount(comments, 'comment'), isDraftSaved && 'draft kept']
-              .filter(Boolean)
-              .join(' · ')}
-          </span>
-        )}
-      </div>
-      <div className="bar answer-bar">
-        <ReplyBox editor={controller} placeholder="Anything else?" disabled={!isLoaded || isSending} onSend={send} />
-        <button type="button" className="button primary send" disabled={!canSend} onClick={send}>
-          Send to agent
-        </button>
-      </div>
-    </>
+    </AnswerBar>
   );
 }

@@ -11,11 +11,11 @@ const heeded = new Map<string, number>();
 export function PreviewChip({ tab, isPageInUse }: { tab: Tab; isPageInUse(): boolean }): ReactElement {
   const { id, preview } = tab;
   const isInFront = useIsPreviewInFront(tab);
-  const [calls = 0, address] = [preview?.calls, preview?.url ?? preview?.offered];
+  const [showCount = 0, address] = [preview?.showCount, preview?.url ?? preview?.offered];
   useEffect(() => {
-    if (heeded.get(id) !== calls && !isPageInUse()) setPreviewInFront(id, true);
-    heeded.set(id, calls);
-  }, [id, calls, isPageInUse]);
+    if (showCount > 0 && heeded.get(id) !== showCount && !isPageInUse()) setPreviewInFront(id, true);
+    heeded.set(id, showCount);
+  }, [id, showCount, isPageInUse]);
   return (
     <button
       type="button"

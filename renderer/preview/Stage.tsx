@@ -1,13 +1,13 @@
 import type { Rect } from '@shared/page';
 import { type ReactElement, type RefObject, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { Picture } from '../answering/Picture';
 import { reuse } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { Empty } from '../ui/Empty';
 import { asPicture } from './crop';
 import { PickLayer } from './PickLayer';
-import { Picture } from './Picture';
 import type { PreviewController } from './preview-controller';
 
 interface Room {
@@ -74,12 +74,12 @@ interface Props {
   controller: PreviewController;
   url: string;
   /** The view is placed again whenever this grows, which loads the address. */
-  loads: number;
+  reloadCount: number;
   pageWidth?: number;
 }
 
 /** Keeps the room in which the desktop lays the preview's view, and stands in for that while it is hidden. */
-export function Stage({ controller, url, loads, pageWidth }: Props): ReactElement {
+export function Stage({ controller, url, reloadCount, pageWidth }: Props): ReactElement {
   const { id } = controller;
   const stage = useRef<HTMLDivElement>(null);
   const room = useRoom(stage);
@@ -89,9 +89,9 @@ export function Stage({ controller, url, loads, pageWidth }: Props): ReactElemen
   const [isCovered, isPicking] = [room?.isCovered, frozen !== undefined];
 
   useEffect(() => {
-    if (room && loads)
+    if (room && reloadCount)
       act('previewView.place', { id, bounds: room.bounds, pageWidth, isCovered: room.isCovered || isPicking });
-  }, [id, room, loads, pageWidth, isPicking]);
+  }, [id, room, reloadCount, pageWidth, isPicking]);
   useEffect(() => () => act('previewView.hide', { id }), [id]);
   useEffect(() => {
     // Without it, the stage is only blank for as long as the menu is open.

@@ -4,7 +4,7 @@ import { openPreview } from '../base/previews';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 
-/** Offers the ports of the whole workspace: the server often runs in a tab beside the agent that the comments are for. */
+/** Offers the ports of the whole workspace: the server often has a tab of its own. */
 export function choosePreview({ id, workspace, ports: own }: Tab): void {
   const ports = [
     ...new Set([...own, ...useApp.getState().tabs.flatMap((tab) => (tab.workspace === workspace ? tab.ports : []))]),

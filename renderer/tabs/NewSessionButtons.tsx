@@ -1,6 +1,6 @@
 import { ChevronDown, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useApp } from '../base/app-store';
+import { inFront, useApp } from '../base/app-store';
 import { commandItem } from '../base/commands';
 import { act } from '../base/failures';
 import { IconButton } from '../ui/IconButton';
@@ -11,16 +11,16 @@ export function NewSessionButtons(): ReactElement {
   const canReopen = useApp((state) => state.canReopen);
   return (
     <>
-      <IconButton label="New session" icon={Plus} onClick={() => act('sessions.create', {})} />
+      <IconButton label="New session" icon={Plus} onClick={() => act('sessions.create', inFront())} />
       <Menu
         trigger={<IconButton label="Choose an agent" icon={ChevronDown} className="narrow" />}
-        onOpen={() => act('agents.findVersions', undefined)}
+        onOpen={() => act('agents.findVersions', inFront())}
       >
         {agents?.map(({ id, name, installed, version }) => (
           <MenuItem
             key={id}
             hint={installed ? version : 'not installed'}
-            onSelect={() => act('sessions.create', { agent: id })}
+            onSelect={() => act('sessions.create', { ...inFront(), agent: id })}
           >
             {name}
           </MenuItem>

@@ -6,6 +6,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { dragging, useDragged } from '../base/dragging';
 import { act, showFailure } from '../base/failures';
+import { openWorkspace } from '../base/view';
 import { IconButton } from '../ui/IconButton';
 import { SessionTab } from './SessionTab';
 import { useDropPlace } from './use-drop-place';
@@ -29,7 +30,7 @@ function WorkspaceHeading({ workspace: { dir, name }, nextDir, row, children }: 
       }),
   );
   const addSession = (): void =>
-    void request('app.open', { dir })
+    void openWorkspace(dir)
       .then(() => request('sessions.create', { dir }))
       .catch(showFailure);
   return (
@@ -41,7 +42,7 @@ function WorkspaceHeading({ workspace: { dir, name }, nextDir, row, children }: 
             className="chip workspace"
             title={dir}
             aria-label={`Go to ${name}`}
-            onClick={() => act('app.open', { dir })}
+            onClick={() => void openWorkspace(dir).catch(showFailure)}
           >
             <span className="clip">{name}</span>
           </button>

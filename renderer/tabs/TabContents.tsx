@@ -19,7 +19,10 @@ function Ports({ id, ports }: Pick<Tab, 'id' | 'ports'>): ReactElement[] {
       key={port}
       className="link tab-port"
       title={`Preview localhost:${port}`}
-      onClick={({ altKey }) => openAddress(id, `http://localhost:${port}/`, altKey)}
+      onClick={(event) => {
+        event.stopPropagation();
+        openAddress(id, `http://localhost:${port}/`, event.altKey);
+      }}
     >
       :{port}
     </span>

@@ -2,7 +2,7 @@ import './tasks.css';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { MAKING_WORKTREE } from '@shared/writes';
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
-import { useApp } from '../base/app-store';
+import { inFront, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
@@ -19,7 +19,7 @@ export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
   const choices = agents.filter(({ installed, takesPrompt }) => installed && takesPrompt);
   const hasNone = choices.length === 0;
   // One may have been installed since the app started.
-  useEffect(() => void (hasNone && act('agents.refresh', undefined)), [hasNone]);
+  useEffect(() => void (hasNone && act('agents.refresh', inFront())), [hasNone]);
   const [picked, setPicked] = useState<string[]>();
   const chosen = picked ?? [(choices.find(({ id }) => id === settings.defaultAgent) ?? choices[0])?.id ?? []].flat();
   const [prompt, setPrompt] = useState(localStorage.getItem(KEPT_PROMPT) ?? '');

@@ -1,5 +1,6 @@
+import { bytesOf } from '@shared/limits';
 import { type ComponentProps, type ReactElement, type RefObject, useEffect, useEffectEvent, useRef } from 'react';
-import { bytesOf, previewOf } from './text-size';
+import { previewOf } from './text-size';
 
 export interface Overflow {
   /** How large the box's text would have become. */

@@ -1,9 +1,5 @@
 import { formatBytes } from '@shared/limits';
 
-export function bytesOf(text: string): number {
-  return new TextEncoder().encode(text).length;
-}
-
 /** As in "5 MiB, over the limit of 1 MiB". */
 export function describeExcess(bytes: number, limitBytes: number): string {
   return `${formatBytes(bytes)}, over the limit of ${formatBytes(limitBytes)}`;

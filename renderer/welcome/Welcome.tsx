@@ -2,17 +2,17 @@ import './welcome.css';
 import type { AgentChoice } from '@shared/session';
 import { ArrowRight, Folder, FolderOpen, Server } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
-import { useApp } from '../base/app-store';
+import { inFront, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
+import { openWorkspace } from '../base/view';
 import { lastSegment, shortenPath } from '../ui/format';
 
 /** With no folder chosen yet, picking an agent asks for one first. */
 async function startAgent(agent: string): Promise<void> {
-  if (!useApp.getState().activeWorkspace) await request('workspaces.pick', undefined);
-  const { activeWorkspace } = await request('app.state', undefined);
-  if (activeWorkspace) await request('sessions.create', { agent, dir: activeWorkspace });
+  const dir = useApp.getState().activeWorkspace ?? (await request('workspaces.pick', undefined));
+  if (dir) await request('sessions.create', { agent, dir });
 }
 
 function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
@@ -39,7 +39,7 @@ function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
 
 export function Welcome(): ReactElement {
   const { agents, settings, activeWorkspace, homeFolder } = useApp();
-  useEffect(() => act('agents.findVersions', undefined), []);
+  useEffect(() => act('agents.findVersions', inFront()), []);
   const folders = [...new Set([...settings.recentFolders, ...(activeWorkspace ? [activeWorkspace] : [])])];
   return (
     <div className="welcome">
@@ -56,7 +56,7 @@ export function Welcome(): ReactElement {
                 type="button"
                 className="welcome-row"
                 aria-pressed={dir === activeWorkspace}
-                onClick={() => act('app.open', { dir })}
+                onClick={() => void openWorkspace(dir).catch(showFailure)}
               >
                 <Folder size={14} className="dim" aria-hidden />
                 <strong>{lastSegment(dir)}</strong>
@@ -82,7 +82,7 @@ export function Welcome(): ReactElement {
         <h2 className="row">
           <span className="grow">Agent</span>
           {agents?.some(({ installed }) => !installed) && (
-            <button type="button" className="link" onClick={() => act('agents.refresh', undefined)}>
+            <button type="button" className="link" onClick={() => act('agents.refresh', inFront())}>
               Look again
             </button>
           )}

@@ -44,7 +44,7 @@ export function ConsentDialog(): ReactElement | null {
     digest,
     hasChanged,
   } = consent;
-  const decide = (isAgreed: boolean) => (): void => act('workspaces.decide', { digest, isAgreed });
+  const decide = (isAgreed: boolean) => (): void => act('workspaces.decide', { dir: root, digest, isAgreed });
   return (
     <Dialog
       key={digest}

@@ -3,7 +3,8 @@ import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { isMac } from '../base/bridge';
 import { commandItem } from '../base/commands';
-import { act } from '../base/failures';
+import { act, showFailure } from '../base/failures';
+import { openWorkspace } from '../base/view';
 import { lastSegment, shortenPath } from '../ui/format';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 
@@ -34,14 +35,18 @@ export function WorkspaceMenu(): ReactElement {
           key={dir}
           before={<Check size={13} opacity={dir === activeWorkspace ? 1 : 0} aria-hidden />}
           hint={shortenPath(dir, homeFolder)}
-          onSelect={() => act('app.open', { dir })}
+          onSelect={() => void openWorkspace(dir).catch(showFailure)}
         >
           {name} {needsIn(dir) > 0 && <span className="count needs">{needsIn(dir)}</span>}
         </MenuItem>
       ))}
       {workspaces.length > 0 && <MenuSeparator />}
       {recent.map((dir) => (
-        <MenuItem key={dir} hint={shortenPath(dir, homeFolder)} onSelect={() => act('app.open', { dir })}>
+        <MenuItem
+          key={dir}
+          hint={shortenPath(dir, homeFolder)}
+          onSelect={() => void openWorkspace(dir).catch(showFailure)}
+        >
           {lastSegment(dir)}
         </MenuItem>
       ))}

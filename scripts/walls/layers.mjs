@@ -11,11 +11,13 @@ const NODE_LAYERS = [
   [
     'electron/core/sessions',
     'electron/core/pages',
+    'electron/core/checkouts',
     'electron/core/history',
     'electron/core/runs',
     'electron/core/workspaces',
     'electron/core/settings',
   ],
+  ['electron/core/answering'],
   ['electron/agents', 'electron/writer', 'electron/serving'],
   ['electron/pty-host', 'electron/exchange', 'electron/git', 'electron/formats'],
   ['electron/system/home'],

@@ -7,12 +7,14 @@ const WRITER = 'electron/writer/';
 /** The code that writes files or starts programs of its own. None of it writes in a checkout. Add to it with care. */
 const WRITES_ELSEWHERE = [
   // The data folder.
+  'electron/core/answering/',
+  'electron/core/checkouts/',
   'electron/core/delivery/',
   'electron/core/history/',
   'electron/core/pages/',
   'electron/core/previews/',
   'electron/core/results/',
-  'electron/core/review/review-files.ts',
+  'electron/core/review/released-reviews.ts',
   'electron/core/settings/',
   'electron/core/tasks/task-records.ts',
   'electron/core/workspaces/trust.ts',

@@ -26,7 +26,7 @@ const { now } = Date;
 Date.now = () => now() + faults[CLOCK_SECONDS] * 1000;
 
 const { openCore, Home } = require(`${built}/core.js`);
-const { openFleet } = require(`${built}/fleet.js`);
+const { openFleet, dispatch, coreRequests, hostRequests } = require(`${built}/fleet.js`);
 const home = new Home(root);
 // In the app, taking the lock makes this. The PTY host cannot start without a data folder.
 mkdirSync(home.path('run'), { recursive: true, mode: 0o700 });
@@ -52,13 +52,18 @@ const extras = (fleet) => ({
   },
 });
 
+opening.then(({ events }) => events.on('show', (invitation) => parentPort.postMessage({ invitation })));
+
 async function answer({ call, name, input }) {
   try {
     const core = await opening;
     await core.restored;
-    parentPort.postMessage({ reply: call, value: await (core.requests[name] ?? extras(core)[name])(input) });
+    const outcome = name.startsWith('test.')
+      ? { value: await extras(core)[name](input) }
+      : await dispatch({ ...coreRequests, ...hostRequests }, core.requests, name, input);
+    parentPort.postMessage({ reply: call, ...outcome });
   } catch (error) {
-    parentPort.postMessage({ reply: call, error: error.code === 'ENOSPC' ? 'The disk is full.' : error.message });
+    parentPort.postMessage({ reply: call, error: error.message });
   }
 }
 parentPort.on('message', (message) => void answer(message));

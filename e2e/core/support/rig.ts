@@ -15,6 +15,7 @@ import { Link } from '../../../electron/system/link/link';
 import { isAlive } from '../../../electron/system/processes/process-list';
 import { repository, Sandbox } from '../../support/sandbox';
 import { OPENCODE, report } from '../../support/stand-in-agent';
+import { Viewer } from './viewer';
 
 const requests = {
   ...coreRequests,
@@ -32,6 +33,9 @@ export class Rig {
   readonly home: Home;
   /** What the core has logged. */
   log = '';
+  /** The first makes every request that opens a tab. */
+  readonly viewers = [new Viewer(this), new Viewer(this)];
+  readonly viewer = this.viewers[0];
   private readonly faults = new Int32Array(new SharedArrayBuffer(12));
   private core: { link: Link<Requests>; closed: Promise<void> } | undefined;
 
@@ -77,15 +81,18 @@ export class Rig {
     worker.stderr.on('data', (text) => (this.log += text));
     worker.on('error', (error) => (this.log += `CRASH ${error.stack}\n`));
     const channel = threadChannel(worker);
+    const onEvent = ({ invitation }) => {
+      for (const viewer of this.viewers) viewer.heed(invitation);
+    };
     const core = {
-      link: new Link(requests, channel, { peer: 'The core', deadlineMs: 50_000 }),
+      link: new Link(requests, channel, { peer: 'The core', deadlineMs: 50_000, onEvent }),
       closed: channel.closed,
     };
     this.core = core;
     void channel.closed.then(() => {
       if (this.core === core) this.core = undefined;
     });
-    await this.state();
+    await this.viewer.look();
   }
 
   async kill(): Promise<void> {
@@ -123,7 +130,8 @@ export class Rig {
     input?: z.input<Requests[Name]['input']>,
   ): Promise<z.output<Requests[Name]['output']>> {
     if (!this.core) throw new Error('The core is not running.');
-    return this.core.link.call(name, requests[name].input.parse(input));
+    const isShown = requests[name].input.shape?.viewer;
+    return this.core.link.call(name, isShown ? { viewer: this.viewer.name, ...input } : input);
   }
 
   state() {
@@ -179,8 +187,12 @@ export class Rig {
     return { conversation: { agent: (await this.client(id)).card.agent, id: folderId }, name };
   }
 
-  answer(page: PageRef, text: string, revision = 1): Promise<Answer> {
-    return this.call('pages.answer', { page, revision, content: { action: null, fields: {}, text, comments: [] } });
+  answer(page: PageRef, text: string, revision = 1, more = {}): Promise<Answer> {
+    return this.viewer.send({ kind: 'page', page, revision }, { text, ...more });
+  }
+
+  storeImage(page: PageRef, bytes: Uint8Array, name?: string): Promise<string> {
+    return this.viewer.storeImage({ kind: 'page', page }, bytes, name);
   }
 
   /** The texts of the answers that the agent gets. */

@@ -1,3 +1,4 @@
+import { hasWords } from '@shared/answering';
 import type { OpenAsk } from '@shared/ask';
 import type { ConversationRef } from '@shared/page';
 import type { Ask } from '../../agents/ask';
@@ -11,13 +12,17 @@ export function hasPage({ plan, questions }: Ask): boolean {
   return Boolean(plan ?? questions?.length);
 }
 
-/** A plan is the next revision of the conversation's last plan. The same ask, seen again, gives the same page. */
+/**
+ * A plan is the next revision of the conversation's last plan, unless words were left unsent on that: they would go with
+ * this plan's answer. The same ask, seen again, gives the same page.
+ */
 export async function publishAsk(store: PageStore, conversation: ConversationRef, ask: Ask): Promise<AskPage> {
   const { id, plan, questions = [] } = ask;
   const pages = await store.open(conversation);
   const bytes = Buffer.from(plan ?? questionPage(questions));
   const title = questions.map(({ header, text }) => header || text).join(', ');
-  const replace = pages.records.present.findLast(([, { origin }]) => origin === 'plan')?.[0];
+  const [last] = pages.records.present.findLast(([, { origin }]) => origin === 'plan') ?? [];
+  const replace = last && !hasWords(pages.drafts.get(last)) ? last : undefined;
   const name = await pages.publish({
     ...(plan ? { format: 'markdown', origin: 'plan', replace } : { format: 'html', origin: 'question', title }),
     bytes,

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import type { AskSummary, Detail, OpenAsk } from '@shared/ask';
-import { messageOf } from '@shared/errors';
+import { messageOf, Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, PageRef } from '@shared/page';
+import type { AnswerContent, PageRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { type Ask, AskClosedError, type Verdict } from '../../agents/ask';
 import type { PageStore } from '../pages/page-store';
@@ -15,14 +15,6 @@ import { verdictOf } from './verdict';
 /** An agent reports a dialog before its hook or server tells what it is. After this, none is going to. */
 const CHANNEL_LAG_MS = 2500;
 const LISTING_MS = 10_000;
-
-/** Stores an answer, and has `carry` take it to the agent in place of a notice. */
-type StoreAnswer = (
-  page: PageRef,
-  revision: number,
-  content: AnswerContent,
-  carry: () => Promise<boolean>,
-) => Promise<Answer>;
 
 interface Entry {
   ask: Ask;
@@ -52,7 +44,6 @@ export class Asks extends EventEmitter<{ change: [] }> {
   constructor(
     private readonly sessions: Sessions,
     private readonly store: PageStore,
-    private readonly storeAnswer: StoreAnswer,
     private readonly warn: (message: string) => void,
   ) {
     super();
@@ -88,27 +79,23 @@ export class Asks extends EventEmitter<{ change: [] }> {
     const entry = this.answerable(session, askId);
     const choice = verdict.type === 'yes' ? verdict.choice : undefined;
     if (entry.ask.kind !== 'permission' || (choice && !entry.ask.choices?.some(({ id }) => id === choice)))
-      throw new Error('The agent does not offer that.');
+      throw new Refusal('The agent does not offer that.');
     await this.claiming(entry, () => this.reply(session, askId, verdict));
   }
 
-  /** The answer is on disk before the agent is told. What its channel cannot carry, it fetches as any other answer. */
-  answer(session: Session, askId: string, revision: number, content: AnswerContent): Promise<Answer> {
-    const entry = this.answerable(session, askId);
-    const { page } = entry;
-    if (page?.revision !== revision) throw new AskClosedError();
+  /** Takes a plan's or question's answer by the agent's own channel, and gives whether that carried all of it. */
+  readonly carry = async (
+    { sessionId, id }: { sessionId: string; id: string },
+    page: PageRef,
+    revision: number,
+    content: AnswerContent,
+  ): Promise<boolean> => {
+    const session = this.sessions.get(sessionId);
+    const entry = this.answerable(session, id);
+    if (entry.page?.page.name !== page.name || entry.page.revision !== revision) throw new AskClosedError();
     const verdict = verdictOf(entry.ask, content);
-    const carry = async (): Promise<boolean> => {
-      try {
-        return (await this.reply(session, askId, verdict)) && !content.images;
-      } catch (error) {
-        entry.isAnswered = false;
-        this.warn(`"${session.title}": ${messageOf(error)} Your answer is saved, and goes as a message.`);
-        return false;
-      }
-    };
-    return this.claiming(entry, () => this.storeAnswer(page.page, revision, content, carry));
-  }
+    return (await this.claiming(entry, () => this.reply(session, id, verdict))) && !content.images;
+  };
 
   /** So that a second click, or a click in the inbox and one in the pane, make one answer. */
   private async claiming<T>(entry: Entry, send: () => Promise<T>): Promise<T> {
@@ -140,7 +127,7 @@ export class Asks extends EventEmitter<{ change: [] }> {
 
   private answerable(session: Session, askId: string): Entry {
     const entry = this.entry(session, askId);
-    if (!this.viewOf(session, entry).answerable) throw new Error('Answer this in the terminal.');
+    if (!this.viewOf(session, entry).answerable) throw new Refusal('Answer this in the terminal.');
     return entry;
   }
 

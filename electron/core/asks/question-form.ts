@@ -1,5 +1,6 @@
 // An agent's questions as a page, and that page's fields as answers.
 import type { OpenAsk } from '@shared/ask';
+import { Refusal } from '@shared/errors';
 import type { Fields } from '@shared/page';
 import type { Question } from '../../agents/ask';
 import { escapeHtml } from '../../formats/escape';
@@ -53,7 +54,7 @@ export function answersIn(fields: Fields, questions: Question[]): string[][] {
   const given = new Map(Object.entries(fields));
   return fieldNames(questions).map(({ chosen, other }, at) => {
     const answers = [given.get(chosen) ?? [], given.get(other) ?? []].flat().filter((text) => text.trim());
-    if (answers.length === 0 && !questions[at]?.takesOther) throw new Error(`Choose an answer to "${chosen}".`);
+    if (answers.length === 0 && !questions[at]?.takesOther) throw new Refusal(`Choose an answer to "${chosen}".`);
     return answers;
   });
 }

@@ -1,4 +1,5 @@
 import { PLAN_ACTIONS } from '@shared/ask';
+import { Refusal } from '@shared/errors';
 import type { AnswerContent } from '@shared/page';
 import type { Ask, Verdict } from '../../agents/ask';
 import { answersIn } from './question-form';
@@ -17,13 +18,13 @@ export function verdictOf({ questions, choices = [] }: Ask, content: AnswerConte
   const words = wordsOf(content);
   if (questions) {
     const answers = answersIn(content.fields, questions);
-    if (!words && answers.flat().length === 0) throw new Error('Choose or write an answer first.');
+    if (!words && answers.flat().length === 0) throw new Refusal('Choose or write an answer first.');
     return { type: 'answers', answers, words };
   }
   if (content.action === PLAN_ACTIONS.requestChanges)
     return { type: 'no', words: `The user read the plan and asks for changes.\n\n${words}`.trim() };
   const choice = choices.find(({ id }) => id === content.fields.mode);
-  if (content.action !== PLAN_ACTIONS.approve || !choice) throw new Error('The agent does not offer that.');
+  if (content.action !== PLAN_ACTIONS.approve || !choice) throw new Refusal('The agent does not offer that.');
   const heading = '## The user approved the plan with these comments';
   return { type: 'yes', choice: choice.id, words: words && `${heading}\n\n${words}` };
 }

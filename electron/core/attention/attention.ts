@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { hasWords } from '@shared/answering';
 import type { InboxItem } from '@shared/app-state';
 import type { OpenAsk } from '@shared/ask';
 import { formatBytes } from '@shared/limits';
@@ -9,6 +9,7 @@ import type { RunBoard } from '../runs/run-board';
 import type { MemoryWatcher } from '../sessions/memory';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import type { Viewers } from '../sessions/viewers';
 
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
@@ -35,13 +36,13 @@ function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
 }
 
 /** Works out where the user is needed, across all workspaces. */
-export class Attention extends EventEmitter<{ change: [] }> {
+export class Attention {
   /** The longest wait first, after any session that is taking the machine's memory. */
   items: InboxItem[] = [];
-  private presence = { isWindowInFront: false, areTabsCovered: false };
 
   constructor(
     private readonly sessions: Sessions,
+    private readonly viewers: Viewers,
     private readonly pages: PageStore,
     private readonly runs: RunBoard,
     private readonly waits: {
@@ -49,18 +50,12 @@ export class Attention extends EventEmitter<{ change: [] }> {
       asksOf(session: Session): OpenAsk[];
       memory: Pick<MemoryWatcher, 'warningFor' | 'ignore'>;
     },
-  ) {
-    super();
-  }
-
-  notePresence(change: Partial<Attention['presence']>): void {
-    this.presence = { ...this.presence, ...change };
-    this.emit('change');
-  }
+  ) {}
 
   /** Gives what the user is not looking at, and which of that is new. Of a split, only one session's pages show. */
   update(): { waiting: InboxItem[]; arrived: InboxItem[] } {
-    const inView = this.presence.isWindowInFront && !this.presence.areTabsCovered ? this.sessions.shown : [];
+    const { watched } = this.viewers;
+    const inView = watched.flatMap((session) => this.sessions.shownWith(session));
     for (const session of inView)
       if (session.state !== 'starting' && session.record.seen !== latestEvent(session))
         session.note({ seen: latestEvent(session) });
@@ -77,8 +72,7 @@ export class Attention extends EventEmitter<{ change: [] }> {
       (a, b) => Number(b.kind === 'memory') - Number(a.kind === 'memory') || a.since.localeCompare(b.since),
     );
     const waiting = this.items.filter(
-      ({ sessionId, page }) =>
-        !(page ? inView.filter((each) => each === this.sessions.active) : inView).some(({ id }) => id === sessionId),
+      ({ sessionId, page }) => !(page ? watched : inView).some(({ id }) => id === sessionId),
     );
     return { waiting, arrived: waiting.filter(({ key }) => !known.has(key)) };
   }
@@ -133,9 +127,20 @@ export class Attention extends EventEmitter<{ change: [] }> {
     // A page with no form awaits an answer too, while the agent is waiting on it.
     const [last] = asking.length === 0 && this.waits.isAwaitingAnswer(session) ? pages.records.present.slice(-1) : [];
     const waitedOn = last && pages.answers.to(last[0]).length === 0 ? [last] : [];
-    return [...asking, ...waitedOn].map(([name, { title, revision, publishedAt }]) => ({
+    // The plan or question was answered in the terminal, without the words that the user had written on its page.
+    const open = this.waits.asksOf(session).map(({ shownAs }) => shownAs?.page.name);
+    const leftBehind = pages.records.present.filter(
+      ([name, { origin, isDismissed }]) =>
+        (origin === 'plan' || origin === 'question') &&
+        !isDismissed &&
+        !open.includes(name) &&
+        hasWords(pages.drafts.get(name)),
+    );
+    return [...asking, ...waitedOn, ...leftBehind].map(([name, { title, origin, revision, publishedAt }]) => ({
       kind: 'page',
-      text: title,
+      text: leftBehind.some(([each]) => each === name)
+        ? `Your words on this ${origin} have not been sent: ${title}`
+        : title,
       since: publishedAt,
       occasion: `${name} ${revision}`,
       page: { conversation, name },

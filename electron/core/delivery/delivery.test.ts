@@ -31,7 +31,10 @@ async function setUp() {
   const pages = await store.open(conversation);
   const name = await pages.publish({ bytes: Buffer.from('# A'), format: 'markdown', warnings: [], requestId: 'a' });
   const answer = () =>
-    delivery.answer({ conversation, name }, 1, { action: null, fields: {}, text: 'yes', comments: [] });
+    delivery.toPage(
+      { conversation, name },
+      { key: 'a', sentAt: 0, revision: 1, content: { action: null, fields: {}, text: 'yes', comments: [] } },
+    );
   return { session, delivery, pages, answer };
 }
 

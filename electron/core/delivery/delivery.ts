@@ -1,12 +1,13 @@
 import { EventEmitter } from 'node:events';
+import { noticeText } from '@shared/answering';
 import type { Hold } from '@shared/app-state';
 import { messageOf } from '@shared/errors';
-import type { Answer, AnswerContent, ConversationRef, PageRef } from '@shared/page';
+import type { Answer, ConversationRef, PageRef } from '@shared/page';
 import { isLive } from '@shared/session';
 import type { Receipt } from '../../exchange/requests';
 import { logError } from '../../system/files/log';
 import { machineTime, TaskQueue } from '../../system/scheduling';
-import type { ConversationPages } from '../pages/conversation-pages';
+import { type ConversationPages, MovedError, type NewAnswer } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
@@ -18,11 +19,6 @@ const WAITER_GRACE_MS = 2000;
 const REPORT_LAG_MS = 2000;
 /** The waits before each further try at a notice that could not be queued. */
 const RETRIES_MS = [5000, 15_000, 60_000];
-
-/** Fixed text: it holds nothing that a page or an agent wrote. */
-function noticeText(pageNumber: number): string {
-  return `The user answered page ${pageNumber} in the Recto pane. Read the answer with get_answers, or run: webpane answers`;
-}
 
 function isBetweenTurns({ canQueueNotice, state }: Session): boolean {
   return canQueueNotice && (state === 'idle' || state === 'error');
@@ -44,7 +40,7 @@ interface Line {
 /** Takes answers from Saved through Queued to Delivered. It never types. */
 export class Delivery extends EventEmitter<{ change: []; answered: [ConversationRef, Answer] }> {
   private readonly lines = new WeakMap<Session, Line>();
-  /** Answers that a waiting call is expected to take, or that are going by an agent's own channel. */
+  /** Answers that a waiting call is expected to take. */
   private readonly inGrace = new Set<string>();
   /**
    * For each answer, when its agent had last been idle. A command that has waited since before then was left running
@@ -59,23 +55,22 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     super();
   }
 
-  /**
-   * Resolves once the answer is on disk. Telling the agent comes after that. `carry` is tried first, and gives whether
-   * the agent then has all of the answer.
-   */
-  answer(page: PageRef, revision: number, content: AnswerContent, carry?: () => Promise<boolean>): Promise<Answer> {
-    return this.store.at(page, async (pages, name) => {
-      const { conversation } = pages;
-      const before = this.sessions.showing(conversation);
-      const idleAt = before && (isBetweenTurns(before) ? machineTime() : this.lineTo(before).idleAt);
-      const answer = await pages.answer(name, revision, content);
-      if (idleAt !== undefined) this.abandonedBefore.set(answer.id, idleAt);
-      this.emit('answered', conversation, answer);
-      if (carry && (await this.isCarried(pages, answer, carry))) return answer;
-      const session = this.sessions.showing(conversation);
-      if (session) this.announce(session, answer.id);
-      return answer;
-    });
+  /** Resolves once the answer is on disk. Telling the agent comes after that. */
+  toPage(page: PageRef, answer: NewAnswer): Promise<Answer> {
+    return this.store.at(page, (pages, name) => this.storeOnce(pages, name, answer));
+  }
+
+  /** As `toPage`, for an answer that is to no page. `name` says what it is to. */
+  async toSession(session: Session, name: string, answer: NewAnswer & { title: string }): Promise<Answer> {
+    try {
+      // The session may have gone on to another conversation since the first try with this key.
+      const conversations = await Promise.all(session.conversations.map((each) => this.store.open(each)));
+      const holder = conversations.find(({ answers }) => answers.withKey(answer.key));
+      return await this.storeOnce(holder ?? (await this.store.open(session.conversation)), name, answer);
+    } catch (error) {
+      if (error instanceof MovedError) return this.toSession(session, name, answer);
+      throw error;
+    }
   }
 
   async noteReceipt(pages: ConversationPages, { answers, waitingSince: began }: Receipt): Promise<void> {
@@ -88,7 +83,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
 
   /** Puts the notice in the session's own input box, for an agent that cannot be told. The user presses Enter. */
   async pasteNotice(session: Session, page: PageRef): Promise<void> {
-    const { number } = await this.store.at(page, async (pages, name) => pages.record(name));
+    const number = await this.store.at(page, async (pages, name) => pages.records.all.get(name)?.number);
     await typeForUser(session, {
       text: session.agent.isShell ? 'webpane answers' : noticeText(number),
       pressEnter: false,
@@ -146,16 +141,21 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     return reason ? { reason, remedy: 'paste' } : undefined;
   }
 
-  private async isCarried(pages: ConversationPages, { id }: Answer, carry: () => Promise<boolean>): Promise<boolean> {
-    this.inGrace.add(id);
-    try {
-      const mark = (await carry()) && pages.answers.get(id);
-      // If this is lost, the agent is only told twice.
-      if (mark) await pages.answers.markDelivered(mark).catch(logError);
-      return Boolean(mark);
-    } finally {
-      this.inGrace.delete(id);
+  private async storeOnce(pages: ConversationPages, name: string, given: NewAnswer): Promise<Answer> {
+    const { conversation, answers, files } = pages;
+    const before = this.sessions.showing(conversation);
+    const idleAt = before && (isBetweenTurns(before) ? machineTime() : this.lineTo(before).idleAt);
+    const answer = await pages.answer(name, given);
+    if (!answer) {
+      const [earlier] = await files.readAnswers([answers.withKey(given.key)?.id ?? '']);
+      if (!earlier) throw new Error('This answer was taken before, and its file cannot be read now.');
+      return earlier;
     }
+    if (idleAt !== undefined) this.abandonedBefore.set(answer.id, idleAt);
+    this.emit('answered', conversation, answer);
+    const session = this.sessions.showing(conversation);
+    if (session && !answers.get(answer.id)?.isDelivered) this.announce(session, answer.id);
+    return answer;
   }
 
   private announce(session: Session, answerId: string): void {
@@ -190,7 +190,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     clearTimeout(line.retry);
     try {
       // One notice will do: get_answers returns them all.
-      await session.queueNotice(noticeText(pages.records.all.get(latest.page)?.number ?? 0));
+      await session.queueNotice(noticeText(pages.records.all.get(latest.page)?.number));
       line.failure = undefined;
       line.retries = 0;
       await Promise.all(due.map((mark) => pages.answers.markQueued(mark, noticeQueue)));

@@ -4,8 +4,6 @@ import { messageOf } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { isBusy, isLive, type QueuedMessage, type Sending } from '@shared/session';
 import { logError } from '../../system/files/log';
-import { answerOnCarrier } from '../pages/carrier-page';
-import type { PageStore } from '../pages/page-store';
 import { checkMessageSize } from '../sessions/message-box';
 import type { Session } from '../sessions/session';
 import type { Queued } from '../sessions/session-record';
@@ -13,12 +11,6 @@ import type { Sessions } from '../sessions/sessions';
 import { asPlainText, isBoxEmpty, typeForUser } from '../sessions/typing';
 import type { Delivery } from './delivery';
 
-const CARRIER = {
-  origin: 'message',
-  title: 'A message from the user',
-  format: 'text',
-  text: 'Each answer to this page is a message that the user queued for the end of a turn.',
-} as const;
 const MAY_BE_LOST = 'The agent stopped or moved on just as this went, so it may not have arrived.';
 
 /** Why the agent's own queue could never take this message. */
@@ -57,8 +49,7 @@ export class MessageQueue {
 
   constructor(
     private readonly sessions: Sessions,
-    private readonly pages: PageStore,
-    private readonly delivery: Pick<Delivery, 'answer' | 'holdOf'>,
+    private readonly delivery: Pick<Delivery, 'toSession' | 'holdOf'>,
   ) {
     const follow = (session: Session): void =>
       void (session.record.queued.length > 0 && queueMicrotask(() => this.follow(session)));
@@ -165,8 +156,9 @@ export class MessageQueue {
       this.change(session, id, { handed: { queue: session.noticeQueue, turns: session.observation.turns ?? 0 } });
       // On disk first, so that a crash cannot have it sent twice.
       await this.sessions.save();
-      const parts = { pages: this.pages, answer: this.delivery.answer.bind(this.delivery) };
-      if (session.watcher?.disownsNotices) await answerOnCarrier(parts, session, CARRIER, { text, comments: [] });
+      const content = { action: null, fields: {}, text, comments: [] };
+      const answer = { key: id, sentAt: Date.now(), title: 'A message from the user', revision: 1, content };
+      if (session.watcher?.disownsNotices) await this.delivery.toSession(session, 'queued-message', answer);
       else await session.queueNotice(text);
     } catch (error) {
       this.change(session, id, { handed: undefined, problem: messageOf(error) });

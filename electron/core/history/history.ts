@@ -26,7 +26,7 @@ import { writeExport } from './export/output';
 import type { Chapter } from './export/readable';
 import { IndexFile, isDamage } from './index-file';
 import { conversationKeyOf, Indexer, pagesKey, problemsOfSource } from './indexer';
-import { placeInMainCheckout } from './main-checkout';
+import { folderInMainCheckout } from './main-checkout';
 import { pageEntries, pageSource } from './page-entries';
 import type { Searchable } from './search';
 import { searchIndex } from './search';
@@ -53,7 +53,7 @@ export class History {
   /** As of the last listing, the latest conversation first. */
   private listed: { scan: Scan; conversations: Searchable[] } | undefined;
   /** By folder, as of the last listing: a search filters again at every key. */
-  private readonly mainPlaces = new Map<string, string | undefined>();
+  private readonly mainFolders = new Map<string, string | undefined>();
 
   private constructor(
     home: Home,
@@ -128,7 +128,7 @@ export class History {
       const owners = new Map<number, Owner>();
       for (const { summary, sourceKeys } of conversations) {
         const family = sourceKeys.flatMap((key) => indexed.get(key)?.id ?? []);
-        const workspace = (summary.dir && gitRootOf(summary.dir)) || summary.dir;
+        const workspace = (summary.dir && (await gitRootOf(summary.dir))) || summary.dir;
         for (const source of family) owners.set(source, { agent: summary.agent, workspace, family });
       }
       return usageRows(this.file, owners);
@@ -172,25 +172,24 @@ export class History {
     }
     conversations.sort((a, b) => Date.parse(b.summary.updatedAt) - Date.parse(a.summary.updatedAt));
     this.listed = { scan, conversations };
-    this.mainPlaces.clear();
+    this.mainFolders.clear();
     return this.listed;
   }
 
   private async matching({ agent, dir, archived }: HistoryFilter): Promise<Searchable[]> {
     if (agent !== undefined) this.catalogue.store(agent);
     const { conversations } = this.listed ?? (await this.refresh());
+    for (const { summary } of dir === undefined ? [] : conversations)
+      if (summary.dir && !this.mainFolders.has(summary.dir))
+        this.mainFolders.set(summary.dir, await folderInMainCheckout(summary.dir));
+    const isIn = (workspace: string, folder: string): boolean =>
+      folder !== '' && (isInside(workspace, folder) || isInside(workspace, this.mainFolders.get(folder) ?? folder));
     return conversations.filter(
       ({ summary }) =>
         summary.agent === (agent ?? summary.agent) &&
         summary.archived === (archived ?? summary.archived) &&
-        (dir === undefined || (summary.dir !== '' && this.isIn(dir, summary.dir))),
+        (dir === undefined || isIn(dir, summary.dir)),
     );
-  }
-
-  private isIn(workspace: string, dir: string): boolean {
-    if (isInside(workspace, dir)) return true;
-    if (!this.mainPlaces.has(dir)) this.mainPlaces.set(dir, placeInMainCheckout(dir));
-    return isInside(workspace, this.mainPlaces.get(dir) ?? dir);
   }
 
   private async readAll(onProgress?: (progress: IndexProgress) => void): Promise<void> {

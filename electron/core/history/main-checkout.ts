@@ -16,9 +16,9 @@ function mainCheckoutOf(worktree: string): string | undefined {
   }
 }
 
-/** For a folder in a linked worktree, the same place in the main checkout. It starts no process. */
-export function placeInMainCheckout(dir: string): string | undefined {
-  const root = gitRootOf(dir);
+/** For a folder in a linked worktree, the same folder in the main checkout. It starts no process. */
+export async function folderInMainCheckout(dir: string): Promise<string | undefined> {
+  const root = await gitRootOf(dir);
   const main = root && mainCheckoutOf(root);
   if (main) return join(main, relative(root, dir));
   // A finished task's worktree is removed, and then only its path says whose it was.

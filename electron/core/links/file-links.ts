@@ -13,7 +13,7 @@ import { expandHome, isInside, readRegularFile } from '../../system/files/files'
 import type { Environment } from '../../system/processes/environment';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
-import { checkoutRootOf, type SessionDetails, workingDirOf } from '../sessions/session-record';
+import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import { until } from '../sessions/waiting';
 import { type Editors, editorCommand, type FilePlace, startEditor } from './editor';
@@ -26,20 +26,20 @@ interface Parts {
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
-type ClickedPlace = FilePlace & { isBehindLink?: boolean };
+type ClickedPlace = FilePlace & { isBehindLink?: boolean; viewer?: string };
 
 /** Opens the files that a terminal, page or diff names. */
 export class FileLinks {
   constructor(private readonly parts: Parts) {}
 
   /** The file that a path means in a session, if there is one. */
-  async find({ record }: Session, written: string): Promise<string | undefined> {
+  async find({ record, folders }: Session, written: string): Promise<string | undefined> {
     // On Windows, a mere look at such a path would sign in to that machine.
     if (/^[\\/]{2}/.test(written)) return undefined;
     const path = expandHome(written);
-    const root = checkoutRootOf(record);
+    const root = folders.root;
     const candidates = [
-      ...[workingDirOf(record), root ?? record.dir].map((folder) => resolve(folder, path)),
+      ...[folders.working, root ?? record.dir].map((folder) => resolve(folder, path)),
       // As git writes it in a diff.
       ...(root ? [resolve(root, path.replace(/^[ab]\//, ''))] : []),
     ];
@@ -54,8 +54,8 @@ export class FileLinks {
     prefersEditor: boolean,
   ): Promise<{ path: string; paneFormat?: PageFormat }> {
     const path = await this.find(session, place.path);
-    if (!path) throw new Error(`There is no file ${place.path} in ${workingDirOf(session.record)}.`);
-    const folder = checkoutRootOf(session.record) ?? session.record.dir;
+    if (!path) throw new Error(`There is no file ${place.path} in ${session.folders.working}.`);
+    const folder = session.folders.root ?? session.record.dir;
     if (place.isBehindLink && !isInside(await realpath(folder), await realpath(path)))
       throw new Error(`That link leads to ${path}, which is outside ${folder}, so it was not opened.`);
     const format = formatByEnding(path);
@@ -95,20 +95,21 @@ export class FileLinks {
     return { conversation, name: await pages.publish({ ...page, origin: 'file' }) };
   }
 
-  private async edit(session: Session, place: FilePlace, editors: Editors): Promise<void> {
+  private async edit(session: Session, place: ClickedPlace, editors: Editors): Promise<void> {
     const { sessions, editor, loginEnvironment, openSession } = this.parts;
-    const [env, dir] = [await loginEnvironment(), workingDirOf(session.record)];
+    const [env, dir] = [await loginEnvironment(), session.folders.working];
     // Not from the session's folder, where a relative name would find a program of the repository's.
     const { words, needsTerminal } = await editorCommand(editor(), place, env, homedir(), editors);
     if (!needsTerminal) return startEditor(words, env, dir);
     const tab = await openSession(command, dir, words, {
       workspace: session.record.workspace,
       title: cleanTitle(basename(place.path)),
+      shownTo: { viewer: place.viewer },
     });
     const leave = async (): Promise<void> => {
       await until(sessions, () => tab.exit !== undefined || !sessions.all.includes(tab));
       if (tab.exit?.code !== 0) return;
-      if (sessions.active === tab && sessions.all.includes(session)) sessions.activate(session);
+      if (sessions.all.includes(session)) sessions.show(session, { inPlaceOf: tab.id });
       await sessions.close(tab, { canReopen: false });
     };
     // A tab that cannot be closed stays, and shows why.

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { Side } from '@shared/app-state';
 import type { ConversationRef } from '@shared/page';
+import type { Audience } from '@shared/viewers';
 import { type Agent, homeVariablesOf } from '../../agents/agent';
 import type { AgentChoices } from '../../agents/agent-choices';
 import type { AgentRegistry } from '../../agents/registry';
@@ -10,7 +11,7 @@ import type { Environment } from '../../system/processes/environment';
 import type { RunBoard } from '../runs/run-board';
 import { runHolding } from '../runs/run-files';
 import type { Session } from '../sessions/session';
-import { type SessionDetails, workingDirOf } from '../sessions/session-record';
+import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import type { SettingsStore } from '../settings/settings-store';
 
@@ -31,7 +32,7 @@ interface Parts {
 export class Opener {
   constructor(private readonly parts: Parts) {}
 
-  async openWorkspace(given: string): Promise<void> {
+  async openWorkspace(given: string, shownTo: Audience): Promise<void> {
     const { sessions, settings } = this.parts;
     const dir = await resolveFolder(given).catch(async (error: unknown) => {
       // The workspace's folder has gone, and its tabs would run on out of reach.
@@ -39,7 +40,7 @@ export class Opener {
       if (sessions.layout.workspaces.includes(given)) await this.closeWorkspace(given);
       throw error;
     });
-    sessions.showWorkspace(dir);
+    sessions.show(dir, shownTo);
     await settings.change({ recentFolders: settings.recentFoldersWith(dir) });
   }
 
@@ -75,32 +76,37 @@ export class Opener {
     picked: { agent?: string; dir?: string },
     open: (agent: Agent, dir: string) => Promise<Session>,
   ): Promise<Session> {
-    const { sessions, settings, agents, agentChoices } = this.parts;
+    const { settings, agents, agentChoices } = this.parts;
     const agent = agents.get(picked.agent ?? (await agentChoices.pick(settings.current.defaultAgent)));
-    const session = await open(agent, picked.dir ?? sessions.layout.activeWorkspace ?? homedir());
+    const session = await open(agent, picked.dir ?? homedir());
     if (agentChoices.all?.some(({ id }) => id === agent.id)) await settings.change({ defaultAgent: agent.id });
     return session;
   }
 
-  async openShellBeside(session: Session, side: Side): Promise<void> {
+  async openShellBeside(session: Session, side: Side, shownTo: Audience): Promise<void> {
     const { sessions, agents } = this.parts;
-    const { record } = session;
     sessions.layout.checkRoomBeside(session.id);
-    const details = { workspace: record.workspace, isBehind: true };
-    sessions.split(await this.openSession(agents.get('shell'), workingDirOf(record), [], details), session, side);
+    const { workspace } = session.record;
+    const shell = await this.openSession(agents.get('shell'), (await session.locate()).working, [], { workspace });
+    sessions.split(shell, session, side, shownTo);
   }
 
-  async openConversation(conversation: ConversationRef, dir: string, isFork: boolean): Promise<void> {
+  async openConversation(
+    conversation: ConversationRef,
+    dir: string,
+    isFork: boolean,
+    shownTo: Audience,
+  ): Promise<void> {
     const agent = this.parts.agents.get(conversation.agent);
     if (!agent.history) throw new Error(`${agent.name} keeps no history.`);
     if (!isFork && (await runHolding(this.parts.home, conversation)))
       throw new Error('A run is working in this conversation. Stop it, or fork it.');
     // The folder's own variables may name another store than the one that it was found in.
     const homeVariables = homeVariablesOf(agent, await this.parts.homeEnvironment());
-    await this.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork), { homeVariables });
+    await this.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork), { homeVariables, shownTo });
   }
 
-  async openRun(id: string): Promise<void> {
+  async openRun(id: string, shownTo: Audience): Promise<void> {
     const { runs, agents } = this.parts;
     const { result, options, homeVariables } = runs.get(id).record;
     const agent = agents.get(options.agent);
@@ -111,7 +117,7 @@ export class Opener {
       ...agent.history.argumentsFor(result.conversationId, false),
       ...(options.model ? ['--model', options.model] : []),
     ];
-    await this.openSession(agent, options.dir, args, { homeVariables });
+    await this.openSession(agent, options.dir, args, { homeVariables, shownTo });
     await runs.markSeen(id);
   }
 }

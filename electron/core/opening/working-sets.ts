@@ -1,6 +1,7 @@
 import { messageOf } from '@shared/errors';
 import { isLive } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
+import type { Audience } from '@shared/viewers';
 import {
   describeCommand,
   type Plan,
@@ -44,8 +45,9 @@ export class WorkingSets {
     try {
       // The YAML parser is loaded only for a folder that has a file.
       const plan =
-        findWorkspaceFiles(dir) && (await (await import('../workspaces/plan')).readPlan(dir, this.services.agents));
-      const source = plan ? undefined : findTmuxIde(dir)?.source;
+        (await findWorkspaceFiles(dir)) &&
+        (await (await import('../workspaces/plan')).readPlan(dir, this.services.agents));
+      const source = plan ? undefined : (await findTmuxIde(dir))?.source;
       const count = plan?.sessions.filter(({ key }) => !this.tabOf(key)).length;
       return count ? { kind: 'start', count } : source ? { kind: 'import', source } : undefined;
     } catch (error) {
@@ -54,13 +56,13 @@ export class WorkingSets {
   }
 
   /** Undefined if the user has to agree first, which the window now asks. */
-  async up(dir: string): Promise<Started | undefined> {
+  async up(dir: string, shownTo: Audience): Promise<Started | undefined> {
     const plan = await (await import('../workspaces/plan')).requirePlan(dir, this.services.agents);
     const isAgreed = await this.services.consents.isAgreed(plan);
-    this.services.sessions.showWorkspace(plan.root);
-    if (isAgreed || this.missing(plan).length === 0) return this.start(plan);
+    this.services.sessions.show(plan.root, shownTo);
+    if (isAgreed || this.missing(plan).length === 0) return this.start(plan, shownTo);
     // Agreeing starts the plan that the user was shown, whatever the file says by then.
-    await this.services.consents.put(plan, async (hasAgreed) => void (hasAgreed && (await this.start(plan))));
+    await this.services.consents.put(plan, async (hasAgreed) => void (hasAgreed && (await this.start(plan, shownTo))));
     return undefined;
   }
 
@@ -92,13 +94,13 @@ export class WorkingSets {
     return sessions.filter(({ key }) => !isLive(this.tabOf(key)?.state ?? 'exited'));
   }
 
-  private start(plan: Plan): Promise<Started> {
+  private start(plan: Plan, shownTo: Audience): Promise<Started> {
     const queue = this.queues.get(plan.root) ?? new TaskQueue();
     this.queues.set(plan.root, queue);
     return queue.run(async () => {
       const missing = this.missing(plan);
       const running = plan.sessions.flatMap((each) => (missing.includes(each) ? [] : (this.tabOf(each.key)?.id ?? [])));
-      if (missing.length > 0) await this.runBefore(plan);
+      if (missing.length > 0) await this.runBefore(plan, shownTo);
       const [started, failures]: [string[], string[]] = [[], []];
       for (const planned of missing) {
         await this.startOne(plan.root, planned).then(
@@ -108,14 +110,14 @@ export class WorkingSets {
         );
       }
       const front = this.tabOf((plan.sessions.find(({ focus }) => focus) ?? plan.sessions[0])?.key ?? '');
-      if (front) this.services.sessions.activate(front);
+      if (front) this.services.sessions.show(front, shownTo);
       if (failures.length > 0) throw new Error(failures.join('\n'));
       return { started, running };
     });
   }
 
   /** In a tab, where its output can be read and its questions answered. The tab stays if it fails. */
-  private async runBefore({ root, before: line, env }: Plan): Promise<void> {
+  private async runBefore({ root, before: line, env }: Plan, shownTo: Audience): Promise<void> {
     if (!line) return;
     const { sessions } = this.services;
     const tab = await this.startOne(root, {
@@ -128,7 +130,7 @@ export class WorkingSets {
       env,
       focus: true,
     });
-    sessions.activate(tab);
+    sessions.show(tab, shownTo);
     await until(sessions, () => !isLive(tab.state));
     const code = tab.exit?.code;
     if (code !== 0)

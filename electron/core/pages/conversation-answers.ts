@@ -1,16 +1,17 @@
-import { rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
+import { Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
-import type { Answer } from '@shared/page';
 import { writeAtomically, writeJson } from '../../system/files/atomic-file';
 import { logError } from '../../system/files/log';
-import { type AnswerMark, type ConversationFiles, placeOf } from './conversation-files';
+import { renamePatiently } from '../../system/files/rename';
+import { type AnswerMark, type ConversationFiles, orderOf, type StoredAnswer } from './conversation-files';
 
 /** One conversation's answers, and how far each has come. */
 export class ConversationAnswers {
   private readonly marks = new Map<string, AnswerMark>();
   private readonly byPage = new Map<string, AnswerMark[]>();
   private readonly lastSent = new Map<string, number>();
-  private lastPlace = 0;
+  private lastOrder = 0;
 
   constructor(
     private readonly files: ConversationFiles,
@@ -20,7 +21,7 @@ export class ConversationAnswers {
   async load(warn: (message: string) => void): Promise<void> {
     for (const mark of await this.files.readMarks()) this.index(mark);
     for (const id of await this.files.answerIds()) {
-      this.lastPlace = Math.max(this.lastPlace, placeOf(id));
+      this.lastOrder = Math.max(this.lastOrder, orderOf(id));
       if (!this.marks.has(id))
         warn(`${this.files.answer(id)} is damaged or from a newer Recto. It was left untouched.`);
     }
@@ -44,26 +45,48 @@ export class ConversationAnswers {
 
   /** Later than every other answer's, whatever the clock has done. */
   nextId(page: string): string {
-    return `${page}-${Math.max(Date.now(), this.lastPlace + 1)}`;
+    return `${page}-${Math.max(Date.now(), this.lastOrder + 1)}`;
   }
 
-  /** Adds one that the user has just sent. */
-  async accept(answer: Answer): Promise<void> {
-    const now = performance.now();
-    if (now - (this.lastSent.get(answer.page) ?? Number.NEGATIVE_INFINITY) < LIMITS.answerIntervalMs)
-      throw new Error('A page takes at most one answer a second. Send it again.');
-    await this.add(answer);
-    this.lastSent.set(answer.page, now);
+  withKey(key: string): AnswerMark | undefined {
+    return this.all.find((mark) => mark.key === key);
+  }
+
+  /** Holds a page to its rate. By the sender's clock, so that answers which waited for a host can arrive together. */
+  checkRate({ page, revision }: StoredAnswer, sentAt: number): void {
+    if (Math.abs(sentAt - (this.lastSent.get(page) ?? Number.NEGATIVE_INFINITY)) < LIMITS.answerIntervalMs)
+      throw new Refusal('A page takes at most one answer a second. Send it again.');
+    if (this.to(page).filter((mark) => mark.revision === revision).length >= LIMITS.answersPerRevision)
+      throw new Refusal(`This page already has ${LIMITS.answersPerRevision} answers, the limit for one revision.`);
+  }
+
+  /**
+   * Adds one that the user has just sent. `carry` takes it by the agent's own channel, and gives whether the agent then has
+   * all of it. Until then the answer is on disk where no agent can fetch it, and if `carry` throws it is never delivered.
+   */
+  async accept(answer: StoredAnswer, sentAt: number, carry?: () => Promise<boolean>): Promise<void> {
+    if (carry) {
+      const held = this.files.own('held', `${answer.id}.json`);
+      await Promise.all([writeJson(held, answer), mkdir(this.files.answers, { recursive: true, mode: 0o700 })]);
+      const isDelivered = await carry().catch(async (error: unknown) => {
+        await rm(held, { force: true });
+        throw error;
+      });
+      // The agent has acted on it, so from here on a failed write must not read as "not sent".
+      if (isDelivered) await writeAtomically(this.files.own('delivered', answer.id), '').catch(logError);
+      await renamePatiently(held, this.files.answer(answer.id)).catch(logError);
+      this.index({ ...answer, isDelivered });
+      this.onChange(answer.page);
+    } else await this.add(answer);
+    this.lastSent.set(answer.page, sentAt);
   }
 
   /** Resolves once the answer is on the disk itself. */
-  async add(answer: Answer, isDelivered = false): Promise<void> {
-    const { id, page, revision } = answer;
-    this.lastPlace = Math.max(this.lastPlace, placeOf(id));
-    if (isDelivered) await writeAtomically(this.files.own('delivered', id), '');
-    await writeJson(this.files.answer(id), answer);
-    this.index({ id, page, revision, isDelivered });
-    this.onChange(page);
+  async add(answer: StoredAnswer, isDelivered = false): Promise<void> {
+    if (isDelivered) await writeAtomically(this.files.own('delivered', answer.id), '');
+    await writeJson(this.files.answer(answer.id), answer);
+    this.index({ ...answer, isDelivered });
+    this.onChange(answer.page);
   }
 
   async markQueued(mark: AnswerMark, queue: string): Promise<void> {
@@ -81,8 +104,10 @@ export class ConversationAnswers {
     await rm(this.files.own('queued', mark.id), { force: true });
   }
 
-  private index(mark: AnswerMark): void {
-    if (this.marks.has(mark.id)) return;
+  private index({ id, page, revision, key, isDelivered, queuedFor }: AnswerMark): void {
+    if (this.marks.has(id)) return;
+    const mark = { id, page, revision, key, isDelivered, queuedFor };
+    this.lastOrder = Math.max(this.lastOrder, orderOf(id));
     this.marks.set(mark.id, mark);
     this.byPage.set(mark.page, [...this.to(mark.page), mark]);
   }

@@ -1,13 +1,21 @@
 import { readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { FileName, Id } from '@shared/ids';
-import { LIMITS } from '@shared/limits';
-import { Answer, type AnswerContent, type ConversationRef, Draft, PageOrigin, type PageSummary } from '@shared/page';
+import {
+  Answer,
+  type AnswerContent,
+  type AnswerStage,
+  type ConversationRef,
+  PageOrigin,
+  type PageSummary,
+} from '@shared/page';
 import { PageFormat } from '@shared/page-format';
 import { z } from 'zod';
-import { exists, listFolder, readJson, readRegularFile } from '../../system/files/files';
+import { exists, listFolder, readJson } from '../../system/files/files';
 import type { StoredFormat } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
+
+import { Images } from '../answering/images';
 
 /** What we keep about a page beside its file. All of it can be rebuilt from the file, less exactly. */
 export const PageRecord = z.looseObject({
@@ -32,23 +40,29 @@ export const PageRecord = z.looseObject({
   unread: z.boolean(),
   /** The page has a form that this conversation put to the user; a fork's copy has not. */
   asks: z.boolean(),
+  isDismissed: z.boolean().optional(),
   warnings: z.array(z.string()),
   scriptErrors: z.array(z.string()),
 });
 export type PageRecord = z.infer<typeof PageRecord>;
 
 export const RECORD_FORMAT: StoredFormat<PageRecord> = { version: 1, schema: PageRecord };
-export const DRAFT_FORMAT: StoredFormat<Draft> = { version: 1, schema: Draft };
+
+/** An answer's file also has the key that it was sent under, so that one write stores it and notes that it was taken. */
+export const StoredAnswer = Answer.extend({ key: z.string().optional() });
+export type StoredAnswer = z.infer<typeof StoredAnswer>;
 
 /** One conversation's folder: where things are in it, and the reads that need no running app. */
 export class ConversationFiles {
   readonly root: string;
+  readonly images: Images;
 
   constructor(
     home: Home,
     readonly conversation: ConversationRef,
   ) {
     this.root = home.path('pages', Id.parse(conversation.agent), Id.parse(conversation.id));
+    this.images = new Images(this.own('images'));
   }
 
   page(file: string): string {
@@ -67,7 +81,7 @@ export class ConversationFiles {
   own(
     kind:
       | 'records'
-      | 'drafts'
+      | 'held'
       | 'revisions'
       | 'images'
       | 'queued'
@@ -80,25 +94,12 @@ export class ConversationFiles {
     return join(this.root, '.recto', kind, name === undefined ? '' : FileName.parse(name));
   }
 
-  /** Only the file's name counts: an image moves with its conversation, and no path leads out of this folder. */
-  image(path: string): string {
-    return this.own('images', basename(path));
-  }
-
-  scaledImage(path: string): string {
-    return `${this.image(path)}.scaled`;
-  }
-
-  /** At a size that a model takes. */
-  async readImage(path: string): Promise<Buffer> {
-    const scaled = this.scaledImage(path);
-    return readRegularFile((await exists(scaled)) ? scaled : this.image(path), LIMITS.modelImageBytes);
-  }
-
   withOwnImages<Content extends AnswerContent>(content: Content): Content {
     if (!content.images) return content;
-    const comments = content.comments.map((each) => (each.image ? { ...each, image: this.image(each.image) } : each));
-    return { ...content, comments, images: content.images.map((path) => this.image(path)) };
+    const comments = content.comments.map((each) =>
+      each.image ? { ...each, image: this.images.pathOf(each.image) } : each,
+    );
+    return { ...content, comments, images: content.images.map((path) => this.images.pathOf(path)) };
   }
 
   /** The files of a page's earlier revisions, each named `<page>.r<revision>.<ending>`. */
@@ -119,13 +120,17 @@ export class ConversationFiles {
   /** The ids of all answers, oldest first. */
   async answerIds(): Promise<string[]> {
     const ids = (await listFolder(this.answers)).flatMap((file) => /^(.+-\d+)\.json$/s.exec(file)?.[1] ?? []);
-    return ids.sort((a, b) => placeOf(a) - placeOf(b));
+    return ids.sort((a, b) => orderOf(a) - orderOf(b));
   }
 
   async readAnswers(ids: string[]): Promise<Answer[]> {
-    const answers: Answer[] = [];
+    return (await this.readStoredAnswers(ids)).map(({ key: _key, ...answer }) => answer);
+  }
+
+  async readStoredAnswers(ids: string[]): Promise<StoredAnswer[]> {
+    const answers: StoredAnswer[] = [];
     for (const id of ids) {
-      const answer = await readJson(this.answer(id), Answer);
+      const answer = await readJson(this.answer(id), StoredAnswer);
       if (answer?.id === id) answers.push(this.withOwnImages(answer));
     }
     return answers;
@@ -136,10 +141,10 @@ export class ConversationFiles {
       await Promise.all([listFolder(this.own('delivered')), listFolder(this.own('queued'))])
     ).map((names) => new Set(names));
     const marks: AnswerMark[] = [];
-    for (const { id, page, revision } of await this.readAnswers(await this.answerIds())) {
+    for (const { id, page, revision, key } of await this.readStoredAnswers(await this.answerIds())) {
       const isDelivered = Boolean(delivered?.has(id));
       const queuedFor = queued?.has(id) && !isDelivered ? await readFile(this.own('queued', id), 'utf8') : undefined;
-      marks.push({ id, page, revision, isDelivered, queuedFor });
+      marks.push({ id, page, revision, key, isDelivered, queuedFor });
     }
     return marks;
   }
@@ -158,11 +163,7 @@ export class ConversationFiles {
       unread,
       awaitsAnswer: awaitsAnswer(record, marks),
       hasDraft,
-      answers: marks.map(({ id, revision, isDelivered, queuedFor }) => ({
-        id,
-        revision,
-        stage: isDelivered ? 'delivered' : queuedFor ? 'queued' : 'saved',
-      })),
+      answers: marks.map((mark) => ({ id: mark.id, revision: mark.revision, stage: stageOf(mark) })),
       warnings,
       scriptErrors,
     };
@@ -170,7 +171,7 @@ export class ConversationFiles {
 }
 
 /** The number that ends an answer's id. It is the time, unless the clock has gone back, and it gives their order. */
-export function placeOf(answerId: string): number {
+export function orderOf(answerId: string): number {
   return Number(answerId.slice(answerId.lastIndexOf('-') + 1));
 }
 
@@ -179,9 +180,14 @@ export interface AnswerMark {
   id: string;
   page: string;
   revision: number;
+  key?: string;
   isDelivered: boolean;
   /** Which of the agent's queues holds the notice. A relaunch or /clear makes a new queue, which must be told again. */
   queuedFor?: string;
+}
+
+export function stageOf(mark: AnswerMark | undefined): AnswerStage {
+  return mark?.isDelivered ? 'delivered' : mark?.queuedFor ? 'queued' : 'saved';
 }
 
 /** Whether this request published the page, or one of its revisions. */

@@ -1,23 +1,24 @@
-import { parse } from 'node:path';
+import { join, parse } from 'node:path';
+import { isUnsent } from '@shared/answering';
+import { checkSize } from '@shared/draft-edits';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, ConversationRef, Draft, OpenedPage, PageSummary } from '@shared/page';
+import type { Answer, AnswerContent, ConversationRef, PageSummary } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { formatByEnding } from '../../formats/formats';
-import { readRegularFile } from '../../system/files/files';
+import { exists, readRegularFile } from '../../system/files/files';
 import { TaskQueue } from '../../system/scheduling';
-import { checkAnswerLimits } from './answer-limits';
+import { Drafts } from '../answering/drafts';
+import type { Images } from '../answering/images';
 import { ConversationAnswers } from './conversation-answers';
-import { ConversationDrafts } from './conversation-drafts';
 import { awaitsAnswer, type ConversationFiles, type PageRecord } from './conversation-files';
-import { ConversationImages } from './conversation-images';
 import { ConversationQuota } from './conversation-quota';
 import { HandEdits } from './hand-edits';
 import { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
 import { type NewPage, noSuchPage, Publisher } from './publisher';
-import { Revisions, type Showing, type Shown } from './revisions';
+import { Revisions } from './revisions';
 
 const SCRIPT_ERRORS_KEPT = 20;
 
@@ -28,16 +29,28 @@ export interface PageServices {
   trash(path: string): Promise<void>;
 }
 
+/** An answer to be stored. */
+export interface NewAnswer {
+  key: string;
+  sentAt: number;
+  revision: number;
+  content: AnswerContent;
+  /** Only for an answer that is to no page. */
+  title?: string;
+  /** Where its images are, if not in the conversation's folder. */
+  images?: Images;
+  carry?(): Promise<boolean>;
+}
+
 /** Thrown when pages have moved to another conversation since they were opened. The caller looks for them again. */
 export class MovedError extends Error {}
 
 /** One conversation's pages. It is the only writer of their folder, and no write waits for a page to be rendered. */
 export class ConversationPages {
   readonly answers: ConversationAnswers;
-  readonly drafts: ConversationDrafts;
+  readonly drafts: Drafts;
   readonly records: PageRecords;
   readonly quota: ConversationQuota;
-  readonly images: ConversationImages;
   readonly revisions: Revisions;
   private readonly writes = new TaskQueue();
   private readonly handEdits: HandEdits;
@@ -52,10 +65,11 @@ export class ConversationPages {
     private readonly onChange: (page: string, isNew?: boolean) => void,
   ) {
     this.answers = new ConversationAnswers(files, onChange);
-    this.drafts = new ConversationDrafts(files, onChange);
+    const sentImages = async (name: string): Promise<string[]> =>
+      (await files.readAnswers(this.answers.to(name).map(({ id }) => id))).flatMap(({ images = [] }) => images);
+    this.drafts = new Drafts(join(files.root, '.recto'), { onChange, sentImages });
     this.records = new PageRecords(files, onChange);
     this.quota = new ConversationQuota(files);
-    this.images = new ConversationImages(files);
     this.revisions = new Revisions(this, services.renderer);
     const parts = { ...services, files, records: this.records, quota: this.quota };
     this.publisher = new Publisher({ ...parts, inQueue: this.inQueue, onPublished: (name) => onChange(name, true) });
@@ -111,7 +125,9 @@ export class ConversationPages {
 
   summary(name: string): PageSummary | undefined {
     const record = this.records.isPresent(name) && this.records.all.get(name);
-    return record ? this.files.summarise(name, record, this.answers.to(name), this.drafts.hasUnsent(name)) : undefined;
+    return record
+      ? this.files.summarise(name, record, this.answers.to(name), isUnsent(this.drafts.get(name)))
+      : undefined;
   }
 
   /** The pages whose form has no answer yet. */
@@ -137,12 +153,6 @@ export class ConversationPages {
     return { bytes: await readRegularFile(path, LIMITS.pageBytes), format, path };
   }
 
-  /** All that is needed to show a page. */
-  async render(name: string, showing: Showing): Promise<Shown & Pick<OpenedPage, 'draft' | 'answers'>> {
-    const shown = await this.revisions.render(name, showing);
-    return { ...shown, draft: this.drafts.get(name), answers: await this.answersTo(name) };
-  }
-
   /** Gives the page's name. Pages are numbered in the order of these calls. */
   async publish(page: NewPage): Promise<string> {
     const { length } = page.bytes;
@@ -157,7 +167,7 @@ export class ConversationPages {
 
   /** The user has said that they will not answer it. */
   dismiss(name: string): Promise<void> {
-    return this.amend(name, () => ({ asks: false, unread: false }));
+    return this.amend(name, () => ({ asks: false, unread: false, isDismissed: true }));
   }
 
   noteScriptError(name: string, revision: number, message: string): Promise<void> {
@@ -168,17 +178,9 @@ export class ConversationPages {
     );
   }
 
-  /** In turn only around a move, which would leave it behind. Otherwise each key's draft would hold up the next Send. */
-  async saveDraft(name: string, draft: Draft): Promise<void> {
-    const dropped = this.drafts.get(name).images.filter((had) => !draft.images.some(({ path }) => path === had.path));
-    const save = (): Promise<void> => this.drafts.save(name, draft);
-    await (this.isMoveBegun ? this.inQueue(save) : save());
-    if (dropped.length === 0) return;
-    // In turn, since an answer with the image may be on its way to the disk.
-    await this.inQueue(async () => {
-      const sent = (await this.answersTo(name)).flatMap(({ images = [] }) => images);
-      for (const { path } of dropped) if (!sent.includes(this.files.image(path))) await this.images.remove(path);
-    });
+  /** Drafts skip the write queue, except while pages move: a draft would land in the old folder. */
+  withDrafts<T>(use: (drafts: Drafts) => Promise<T>): Promise<T> {
+    return this.isMoveBegun ? this.inQueue(() => use(this.drafts)) : use(this.drafts);
   }
 
   /** The page's answers stay, since the agent may not have them yet. Its record stays too, to keep its number taken. */
@@ -191,31 +193,41 @@ export class ConversationPages {
     });
   }
 
-  /** Resolves once the answer is on the disk itself. */
-  answer(name: string, revision: number, content: AnswerContent): Promise<Answer> {
+  /** Resolves once the answer is on the disk itself. It gives nothing if an answer with this key is there already. */
+  answer(
+    name: string,
+    { key, sentAt, revision, content, title, images, carry }: NewAnswer,
+  ): Promise<Answer | undefined> {
     return this.inQueue(async () => {
-      const { title, revision: latest } = this.record(name);
-      if (revision < 1 || revision > latest) throw new Error(`This page has no revision ${revision}.`);
-      const id = this.answers.nextId(name);
+      if (this.answers.withKey(key)) return undefined;
+      const record = title === undefined ? this.record(name) : undefined;
+      if (record && (revision < 1 || revision > record.revision))
+        throw new Refusal(`This page has no revision ${revision}.`);
       const answer: Answer = {
         version: 1,
-        id,
+        id: this.answers.nextId(name),
         page: name,
         revision,
-        title,
+        title: record?.title ?? cleanTitle(title),
         submittedAt: new Date().toISOString(),
         ...this.files.withOwnImages(content),
       };
-      await this.images.check(answer);
-      checkAnswerLimits(answer, this.answers.to(name));
+      checkSize('answer', answer);
+      if (record) this.answers.checkRate(answer, sentAt);
+      await this.takeImages(answer.images ?? [], images);
       await this.quota.reserve(Buffer.byteLength(JSON.stringify(answer)));
-      await this.answers.accept(answer);
+      await this.answers.accept({ ...answer, key }, sentAt, carry);
       return answer;
     });
   }
 
-  private answersTo(name: string): Promise<Answer[]> {
-    return this.files.readAnswers(this.answers.to(name).map(({ id }) => id));
+  private async takeImages(paths: string[], source: Images | undefined): Promise<void> {
+    if (paths.length > LIMITS.answerImages)
+      throw new Refusal(`This answer has ${paths.length} images, over the limit of ${LIMITS.answerImages}.`);
+    if (source && paths.length > 0) await this.files.images.copyFrom(source, paths);
+    for (const [at, path] of paths.entries())
+      if (!(await exists(path)))
+        throw new Refusal(`The file of image ${at + 1} is gone. Remove it, or attach it again.`);
   }
 
   private async readStored(): Promise<void> {

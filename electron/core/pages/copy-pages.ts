@@ -15,7 +15,10 @@ import { isPageFile, pageName } from './page-names';
 
 /** Gives a fork its parent's pages and delivered answers. Drafts and pending answers stay with the parent. */
 export async function forkPages(parent: ConversationPages, child: ConversationPages): Promise<void> {
-  await child.images.copyFrom(parent.files);
+  await child.files.images.copyFrom(parent.files.images);
+  // A review, for one, is an answer to no page.
+  for (const name of new Set(parent.answers.all.map(({ page }) => page)))
+    if (!parent.records.all.has(name)) await copyAnswers(parent, child, name, name, true);
   for (const [name, record] of parent.records.present) {
     const copy = await copyPage(parent, child, name, { ...record, asks: false, unread: false });
     await copyAnswers(parent, child, name, copy, true);
@@ -33,7 +36,7 @@ export async function movePages(
   warn: (message: string) => void,
 ): Promise<Map<string, string>> {
   await writeJson(source.files.own('moving-to'), target.conversation.id);
-  await target.images.copyFrom(source.files);
+  await target.files.images.copyFrom(source.files.images);
   const records = [...source.records.all].sort(([, a], [, b]) => a.number - b.number);
   const names = new Map(source.answers.all.map(({ page }) => [page, page]));
   // One with no stamp and no file was never stored, and its request will come again.
@@ -41,7 +44,7 @@ export async function movePages(
     names.set(name, await copyPage(source, target, name, record));
   for (const [name, copy] of names) {
     await copyAnswers(source, target, name, copy, false);
-    await target.drafts.save(copy, source.drafts.get(name));
+    await target.drafts.change(copy, () => source.drafts.get(name));
   }
 
   // In one step, so that a crash leaves all of it or none to be moved again.
@@ -112,7 +115,7 @@ async function copyAnswers(
 ): Promise<void> {
   for (const { id, isDelivered } of source.answers.to(name)) {
     if (onlyDelivered && !isDelivered) continue;
-    const [answer] = await source.files.readAnswers([id]);
+    const [answer] = await source.files.readStoredAnswers([id]);
     // Passing over one that is there would let the move delete it.
     if (!answer && (await exists(source.files.answer(id))))
       throw new Error(`${source.files.answer(id)} could not be read.`);

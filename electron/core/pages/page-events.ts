@@ -11,7 +11,7 @@ export function followPages(store: PageStore, tell: (change: EventPayload<'pages
       tell({
         conversation: pages.conversation,
         changed: [...names].flatMap((name) => pages.summary(name) ?? []),
-        removed: [...names].filter((name) => !pages.records.isPresent(name)),
+        removed: [...names].filter((name) => pages.records.all.has(name) && !pages.records.isPresent(name)),
       });
     }
     changed.clear();

@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { cpSync, mkdtempSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '@shared/limits';
-import { type AnswerContent, Draft } from '@shared/page';
+import type { AnswerContent } from '@shared/page';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { renderPage } from '../../formats/render';
 import { Home } from '../../system/home/home';
@@ -36,12 +37,12 @@ const [A, B] = [
   { agent: 'claude', id: 'a' },
   { agent: 'claude', id: 'b' },
 ];
-const said = (change: Partial<AnswerContent> = {}): AnswerContent => ({
-  action: null,
-  fields: {},
-  text: 'yes',
-  comments: [],
-  ...change,
+const said = (change: Partial<AnswerContent> = {}, more = {}) => ({
+  key: randomUUID(),
+  sentAt: Date.now(),
+  revision: 1,
+  content: { action: null, fields: {}, text: 'yes', comments: [], ...change },
+  ...more,
 });
 const page = (text: string, more: Partial<NewPage> = {}): NewPage => ({
   bytes: Buffer.from(text),
@@ -63,7 +64,7 @@ test('a crash after any write, and the same requests again, leave each page, rev
     const pages = await store.open(A);
     await pages.publish(page('# One'));
     await pages.publish(page('# One again', { replace: '01-one' }));
-    if (pages.answers.all.length === 0) await pages.answer('01-one', 2, said());
+    if (pages.answers.all.length === 0) await pages.answer('01-one', said({}, { revision: 2 }));
     await store.move(A, B);
   };
   for (let writes = 0, survived = false; !survived; writes++) {
@@ -94,7 +95,7 @@ test('an answer is accepted only once its bytes, its name and its new folder hav
   const pages = await storeAt().store.open(A);
   const name = await pages.publish(page('# One'));
   life.steps.length = 0;
-  const { id } = await pages.answer(name, 1, said());
+  const { id } = await pages.answer(name, said());
   expect(life.steps).toEqual([
     expect.stringMatching(/^sync .*feedback.*\.tmp$/),
     `rename ${pages.files.answer(id)}`,
@@ -106,9 +107,9 @@ test('an answer is accepted only once its bytes, its name and its new folder hav
 test('a fork gets its parent’s pages and delivered answers, but not its pending ones or drafts', async () => {
   const { store } = storeAt();
   const parent = await store.open(A);
-  for (const text of ['# One', '# Two\n<form>']) await parent.answer(await parent.publish(page(text)), 1, said());
+  for (const text of ['# One', '# Two\n<form>']) await parent.answer(await parent.publish(page(text)), said());
   for (const mark of parent.answers.to('01-one')) await parent.answers.markDelivered(mark);
-  await parent.drafts.save('02-two', Draft.parse({ text: 'mine' }));
+  await parent.drafts.change('02-two', (draft) => ({ ...draft, text: 'mine' }));
   await store.fork(A, B);
   await parent.publish(page('# Later'));
   await store.fork(A, B);
@@ -123,7 +124,7 @@ test('pages that move into a conversation with pages of its own keep their answe
   const { store } = storeAt();
   await (await store.open(B)).publish(page('# One\nits own'));
   const pending = await store.open(A);
-  await pending.answer(await pending.publish(page('# One\nmoved')), 1, said());
+  await pending.answer(await pending.publish(page('# One\nmoved')), said());
   await store.move(A, B);
   const pages = await store.open(B);
   expect(pages.list().map(({ name, answers }) => [name, answers.length])).toEqual([
@@ -137,7 +138,7 @@ test('a page whose request was taken again in its conversation, and revised ther
   const { store } = storeAt();
   const request = page('# One');
   const [pending, pages] = [await store.open(A), await store.open(B)];
-  await pending.answer(await pending.publish(request), 1, said());
+  await pending.answer(await pending.publish(request), said());
   await pages.publish(page('# One\nrevised', { replace: await pages.publish(request) }));
   await store.move(A, B);
   expect(pages.list()).toMatchObject([{ name: '01-one', revision: 2, answers: [{ revision: 1 }] }]);
@@ -146,7 +147,7 @@ test('a page whose request was taken again in its conversation, and revised ther
 test('a move that was cut short ends where it began, though the session has left that conversation', async () => {
   const { store } = storeAt();
   const pending = await store.open(A);
-  await pending.answer(await pending.publish(page('# One')), 1, said());
+  await pending.answer(await pending.publish(page('# One')), said());
   life.writesLeft = 3;
   await expect(store.move(A, B)).rejects.toThrow('killed');
   life.writesLeft = Number.POSITIVE_INFINITY;
@@ -182,10 +183,10 @@ test('a copied data folder opens with nothing changed', async () => {
 });
 
 test('each limit on answers is refused by name, and nothing is stored', async () => {
-  vi.useFakeTimers({ toFake: ['performance'] });
+  vi.useFakeTimers({ toFake: ['Date'] });
   const pages = await storeAt().store.open(A);
   const name = await pages.publish(page('# One'));
-  const send = (change?: Partial<AnswerContent>) => pages.answer(name, 1, said(change));
+  const send = (change?: Partial<AnswerContent>) => pages.answer(name, said(change));
   const many = Object.fromEntries(Array.from({ length: 501 }, (_, at) => [`f${at}`, '']));
   await expect(send({ fields: many })).rejects.toThrow('over the limit of 500');
   await expect(send({ fields: { list: ['x'.repeat(32_001)] } })).rejects.toThrow('over the limit of 32,000');
@@ -207,7 +208,7 @@ test('a page past its limit, or a conversation past its own, is refused', async 
   await expect(pages.publish(page('', { bytes: Buffer.alloc(LIMITS.pageBytes + 1) }))).rejects.toThrow(
     'over the limit of 16 MiB',
   );
-  await pages.answer(await pages.publish(page('# One')), 1, said());
+  await pages.answer(await pages.publish(page('# One')), said());
   close();
   const filler = join(pages.files.answers, 'filler');
   writeFileSync(filler, '');
@@ -218,4 +219,46 @@ test('a page past its limit, or a conversation past its own, is refused', async 
   for (let count = 0; count < LIMITS.conversationFiles; count++) writeFileSync(`${filler}${count}`, '');
   await expect(full.publish(page('# Two'))).rejects.toThrow('limit of 5,000 files');
   expect(full.list()).toHaveLength(1);
+});
+
+test('a key is taken once, across a restart and a move, and is no part of the answer that the agent gets', async () => {
+  const first = storeAt();
+  const pages = await first.store.open(A);
+  const [name, answer] = [await pages.publish(page('# One')), said()];
+  const stored = await pages.answer(name, answer);
+  expect(await pages.files.readAnswers([stored.id])).toEqual([stored]);
+  await first.store.move(A, B);
+  first.close();
+  const moved = await storeAt(first.root).store.open(B);
+  expect([await moved.answer(name, { ...answer, sentAt: 0 }), await moved.files.answerIds()]).toEqual([
+    undefined,
+    [stored.id],
+  ]);
+});
+
+test('an answer cannot be fetched while its agent’s own channel has it, nor after that has refused it', async () => {
+  const pages = await storeAt().store.open(A);
+  const name = await pages.publish(page('# Plan'));
+  const carry = async () => {
+    expect(readdirSync(pages.files.own('held'))).toHaveLength(1);
+    expect(await pages.files.answerIds()).toEqual([]);
+    throw new Error('The agent is no longer waiting for this.');
+  };
+  await expect(pages.answer(name, said({ action: 'approve' }, { carry }))).rejects.toThrow('no longer waiting');
+  expect([await pages.files.answerIds(), readdirSync(pages.files.own('held')), pages.list()[0].answers]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+  await pages.answer(name, said({}, { carry: async () => false }));
+  expect(pages.list()[0].answers).toMatchObject([{ stage: 'saved' }]);
+});
+
+test('a fork gets a delivered answer that was to no page', async () => {
+  const { store } = storeAt();
+  const parent = await store.open(A);
+  const { id } = await parent.answer('review-of-changes', said({}, { title: 'Review' }));
+  await parent.answers.markDelivered(parent.answers.get(id));
+  await store.fork(A, B);
+  expect([await (await store.open(B)).files.answerIds(), parent.list()]).toEqual([[id], []]);
 });

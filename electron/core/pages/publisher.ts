@@ -1,6 +1,5 @@
 import { Refusal } from '@shared/errors';
 import type { PageOrigin } from '@shared/page';
-import { isForReading } from '@shared/page';
 import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
@@ -113,8 +112,7 @@ export class Publisher {
         publishedAt: new Date().toISOString(),
         requestId,
         earlierRequestIds: earlierRequestIds?.slice(-REQUESTS_REMEMBERED),
-        // A review's page holds only what the user has just read.
-        unread: page.origin !== 'review' && isForReading(page),
+        unread: true,
         ...foundIn(page, rendered),
         scriptErrors: [],
       };

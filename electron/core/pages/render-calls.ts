@@ -1,4 +1,4 @@
-import { Anchor, Followed } from '@shared/page';
+import { Followed, PageAnchor } from '@shared/page';
 import { PageFormat, RenderedPage } from '@shared/page-format';
 import { z } from 'zod';
 
@@ -8,5 +8,5 @@ const revisions = z.object({ earlier: z.string(), later: z.string() });
 export const renderCalls = {
   render: { input: z.object({ bytes: z.instanceof(Uint8Array), format: PageFormat }), output: RenderedPage },
   markChanges: { input: revisions, output: z.object({ html: z.string(), changes: z.int() }) },
-  followComments: { input: revisions.extend({ comments: z.array(Anchor) }), output: z.array(Followed.nullable()) },
+  followComments: { input: revisions.extend({ comments: z.array(PageAnchor) }), output: z.array(Followed.nullable()) },
 };

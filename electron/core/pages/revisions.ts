@@ -1,17 +1,17 @@
 // Reading one revision of a page against another.
-import type { Anchor, Followed, OpenedPage } from '@shared/page';
+import type { Followed, OpenedPage, PageAnchor } from '@shared/page';
 import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { logError } from '../../system/files/log';
 import { leadOf } from './lead';
 import type { PageRenderer } from './page-renderer';
 
-export interface Showing {
+interface Showing {
   revision: number;
   since?: number;
   mayBeLead?: boolean;
 }
 
-export type Shown = Pick<OpenedPage, 'changes' | 'isLead'> & { rendered: RenderedPage };
+type Shown = Pick<OpenedPage, 'changes' | 'isLead'> & { rendered: RenderedPage };
 
 export class Revisions {
   constructor(
@@ -35,10 +35,10 @@ export class Revisions {
   async follow(
     name: string,
     revision: number,
-    comments: (Anchor & { revision: number })[],
+    comments: (PageAnchor & { revision: number })[],
   ): Promise<(Followed | null)[]> {
     const later = await this.htmlOf(name, revision);
-    const found = new Map<Anchor, Followed | null | undefined>();
+    const found = new Map<PageAnchor, Followed | null | undefined>();
     for (const [madeOn, group] of Map.groupBy(comments, (comment) => comment.revision)) {
       const earlier = await this.htmlOf(name, madeOn);
       if (!earlier || !later) continue;

@@ -1,26 +1,18 @@
-import { EventEmitter } from 'node:events';
-import { Draft, type PreviewError } from '@shared/page';
-import { PreviewNotes, previewAddress, type TabPreview } from '@shared/preview';
+import { contentOf, hasWords, isUnsent, type Outgoing } from '@shared/answering';
+import { Refusal } from '@shared/errors';
+import type { Answer, AnswerContent } from '@shared/page';
+import { previewAddress, type TabPreview } from '@shared/preview';
 import { z } from 'zod';
 import { StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
-import { answerOnCarrier, holderOf, lastCarried, type SendAnswer } from '../pages/carrier-page';
-import type { PageStore } from '../pages/page-store';
+import type { StoredPreview } from '../checkouts/checkout-state';
+import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 
-const Entry = z.looseObject({
-  sessionId: z.string(),
-  url: z.string().optional(),
-  offered: z.string().optional(),
-  loads: z.int().default(0),
-  calls: z.int().default(0),
-  ...PreviewNotes.shape,
-});
-type Entry = z.infer<typeof Entry>;
-
 const Stored = z.looseObject({
-  previews: z.array(Entry).default([]),
+  /** Written by Recto 0.2.0. They move to their checkouts at the first start. */
+  previews: z.array(z.unknown()).optional(),
   opened: z.array(z.object({ scope: z.string(), origin: z.string() })).default([]),
 });
 export type PreviewsFile = StoredFile<z.infer<typeof Stored>>;
@@ -31,146 +23,112 @@ export function openPreviewsFile(home: Home, warn: (message: string) => void): P
 
 interface Parts {
   file: PreviewsFile;
-  sessions: Sessions;
-  pages: PageStore;
-  answer: SendAnswer;
+  sessions: Pick<Sessions, 'find'>;
+  checkouts: Checkouts;
   /** The top of the task's worktree that holds this folder. */
   taskAt(dir: string): string | undefined;
 }
 
-function isUnsent({ text, comments, images }: Draft): boolean {
-  return text !== '' || comments.length > 0 || images.length > 0;
-}
+type OfTab = StoredPreview['tabs'][string];
 
-/** Which address each session previews, what the user has agreed to open, and what they have said of it. The only writer of `previews.json`. */
-export class Previews extends EventEmitter<{ change: [] }> {
-  constructor(private readonly parts: Parts) {
-    super();
-  }
+/** Which address each checkout previews, and what the user has agreed to open. */
+export class Previews {
+  constructor(private readonly parts: Parts) {}
 
+  /** Every session in a checkout has its preview. An offer shows only in the tab that it came from. */
   of(session: Session): TabPreview | undefined {
-    const { url, offered, loads = 0, calls = 0, draft } = this.entryOf(session) ?? {};
-    if (!draft || (!url && !offered)) return undefined;
-    const sent = lastCarried(this.parts.pages, session, 'preview');
-    return {
-      url,
-      offered,
-      loads,
-      calls,
-      scope: this.scopeOf(session),
-      origins: this.originsOf(session),
-      hasDraft: isUnsent(draft),
-      sent,
-    };
+    const files = this.parts.checkouts.ifOpen(session.folders.checkout);
+    if (!files) return undefined;
+    const { url, reloadCount, dismissed, tabs } = files.state.preview;
+    const { offered, showCount = 0 } = tabs[session.id] ?? {};
+    if (!url && !offered) return undefined;
+    const scope = this.scopeOf(session);
+    const hasDraft = isUnsent(files.drafts.get('preview'));
+    return { url, offered, reloadCount, showCount, dismissed, scope, origins: this.originsIn(scope), hasDraft };
   }
 
-  /** An agent's address never takes the place of what the user is looking at. */
-  open(session: Session, written: string, by: 'user' | 'agent'): Promise<void> {
+  hasOffered({ id, folders }: Session): boolean {
+    return Boolean(this.parts.checkouts.ifOpen(folders.checkout)?.state.preview.tabs[id]?.hasOffered);
+  }
+
+  /** Only the user's own address takes the place of what they are looking at. */
+  open(session: Session, written: string, by: 'user' | 'program' | 'page'): Promise<void> {
     const url = previewAddress(written);
-    const { url: shown, loads = 0, calls = 0 } = this.entryOf(session) ?? {};
-    const mayLoad = this.hasOpened(session, url) && (by === 'user' || !shown);
-    const change = mayLoad
-      ? { url, offered: undefined, loads: loads + 1 }
-      : { offered: url === shown ? undefined : url };
-    return this.change(session, { ...change, calls: calls + 1 });
+    // A page may try to go there again and again.
+    if (by === 'page' && url === this.of(session)?.offered) return Promise.resolve();
+    return this.change(session, ({ url: shown, reloadCount }, own) => {
+      const tab = { showCount: own.showCount + 1, hasOffered: own.hasOffered || by === 'program' };
+      if (!this.hasOpened(session, url) || (by !== 'user' && shown))
+        return [{}, { ...tab, offered: url === shown ? undefined : url }];
+      return [
+        { url, scope: this.scopeOf(session), reloadCount: reloadCount + 1 },
+        { ...tab, offered: undefined },
+      ];
+    });
   }
 
   /** The user has pressed "Open preview" on this address. */
-  agree(session: Session, written: string): Promise<void> {
+  async agree(session: Session, written: string): Promise<void> {
+    const { file } = this.parts;
     const url = previewAddress(written);
     if (!this.hasOpened(session, url))
-      this.parts.file.value.opened.push({ scope: this.scopeOf(session), origin: new URL(url).origin });
-    return this.open(session, written, 'user');
+      file.value.opened.push({ scope: this.scopeOf(session), origin: new URL(url).origin });
+    await Promise.all([file.saveOrWarn(), this.open(session, written, 'user')]);
   }
 
   /** The preview has gone there by itself. */
-  async noteAddress(session: Session, url: string): Promise<void> {
-    if (this.entryOf(session)?.url && this.hasOpened(session, previewAddress(url))) await this.change(session, { url });
+  noteAddress(session: Session, url: string): Promise<void> {
+    return this.change(session, (shown) => [shown.url && this.hasOpened(session, previewAddress(url)) ? { url } : {}]);
   }
 
   decline(session: Session): Promise<void> {
-    return this.change(session, { offered: undefined });
+    return this.change(session, () => [{}, { offered: undefined }]);
   }
 
   /** The preview's draft stays, for the next time. */
   close(session: Session): Promise<void> {
-    return this.change(session, { url: undefined, offered: undefined, sent: undefined });
+    return this.change(session, () => [{ url: undefined, scope: undefined }, { offered: undefined }]);
   }
 
-  notesOf(session: Session): PreviewNotes {
-    return PreviewNotes.parse(this.entryOf(session) ?? {});
+  dismiss(session: Session, answerId: string): Promise<void> {
+    return this.change(session, () => [{ dismissed: answerId }]);
   }
 
-  /** Rejects if the draft is not on disk. */
-  async saveDraft(session: Session, draft: Draft): Promise<void> {
-    await this.change(session, { draft });
-    await this.parts.file.save();
+  readonly send = async (
+    outgoing: Outgoing<'preview'>,
+    toAgent: (about: { title: string }, content: AnswerContent) => Promise<Answer>,
+  ): Promise<Answer> => {
+    const { target, draft } = outgoing;
+    if (!hasWords(draft) && target.errors.length === 0) throw new Refusal('There is nothing to send.');
+    const { url = 'the running app' } = (await this.parts.checkouts.open(target.checkout)).state.preview;
+    return toAgent({ title: `Preview of ${url}` }, contentOf(outgoing));
+  };
+
+  private scopeOf({ record, folders }: Session): string {
+    const { checkouts, taskAt } = this.parts;
+    return checkouts.ifOpen(folders.checkout)?.state.preview.scope ?? taskAt(record.dir) ?? record.workspace;
   }
 
-  forgetSent(session: Session): Promise<void> {
-    return this.change(session, { sent: undefined });
-  }
-
-  async readImage(session: Session, path: string): Promise<Buffer> {
-    return (await holderOf(this.parts.pages, session, path)).files.readImage(path);
-  }
-
-  /** Resolves once the answer is on disk. */
-  async send(session: Session, draft: Draft, errors: PreviewError[]): Promise<void> {
-    const comments = draft.comments.filter(({ text }) => text.trim());
-    const images = [
-      ...new Set([...comments.flatMap(({ image }) => image ?? []), ...draft.images.map(({ path }) => path)]),
-    ];
-    if (!draft.text.trim() && comments.length + images.length + errors.length === 0)
-      throw new Error('There is nothing to send.');
-    const url = this.entryOf(session)?.url ?? 'the running app';
-    await answerOnCarrier(
-      this.parts,
-      session,
-      {
-        origin: 'preview',
-        title: `Preview of ${url}`,
-        format: 'text',
-        text: `The user answered from a live preview of ${url}.`,
-      },
-      {
-        text: draft.text,
-        comments,
-        images: images.length > 0 ? images : undefined,
-        errors: errors.length > 0 ? errors : undefined,
-      },
-    );
-    const pinned = comments.filter((comment) => comment.url);
-    await this.change(session, { draft: Draft.parse({}), sent: { at: new Date().toISOString(), comments: pinned } });
-  }
-
-  private entryOf({ id }: Session): Entry | undefined {
-    return this.parts.file.value.previews.find(({ sessionId }) => sessionId === id);
-  }
-
-  private scopeOf({ record }: Session): string {
-    return this.parts.taskAt(record.dir) ?? record.workspace;
-  }
-
-  private originsOf(session: Session): string[] {
-    const scope = this.scopeOf(session);
+  private originsIn(scope: string): string[] {
     return this.parts.file.value.opened.flatMap((each) => (each.scope === scope ? each.origin : []));
   }
 
   private hasOpened(session: Session, url: string): boolean {
-    return this.originsOf(session).includes(new URL(url).origin);
+    return this.originsIn(this.scopeOf(session)).includes(new URL(url).origin);
   }
 
-  private change(session: Session, change: Partial<Entry>): Promise<void> {
-    const { file, sessions } = this.parts;
-    const entry = { ...(this.entryOf(session) ?? Entry.parse({ sessionId: session.id })), ...change };
-    const isWanted = ({ sessionId, draft }: Entry): boolean =>
-      isUnsent(draft) || [...sessions.all, ...sessions.closed].some(({ id }) => id === sessionId);
-    file.value.previews = [
-      ...file.value.previews.filter((each) => each.sessionId !== session.id && isWanted(each)),
-      entry,
-    ];
-    this.emit('change');
-    return file.saveOrWarn();
+  /** The change holds even if it cannot be written now, of which the user is told. */
+  private async change(
+    session: Session,
+    change: (preview: StoredPreview, tab: OfTab) => [Partial<StoredPreview>, Partial<OfTab>?],
+  ): Promise<void> {
+    const { checkouts, sessions } = this.parts;
+    const files = await checkouts.open(session.folders.checkout);
+    const { preview } = files.state;
+    const own = preview.tabs[session.id] ?? { showCount: 0 };
+    const [ofCheckout, ofTab] = change(preview, own);
+    const others = Object.entries(preview.tabs).filter(([id]) => sessions.find(id));
+    const tabs = { ...Object.fromEntries(others), [session.id]: { ...own, ...ofTab } };
+    await files.change(() => ({ preview: { ...preview, ...ofCheckout, tabs } })).catch(() => {});
   }
 }

@@ -1,5 +1,5 @@
-import { AS_LONG_AS_IT_TAKES, within } from '@shared/calls';
-import { coreRequests, historyQuestions } from '@shared/contract';
+import { AS_LONG_AS_IT_TAKES } from '@shared/calls';
+import { coreRequests } from '@shared/contract';
 import { Deletion } from '@shared/history';
 import { ConversationRef } from '@shared/page';
 import { SessionSummary } from '@shared/session';
@@ -9,10 +9,15 @@ const Tabs = z.array(SessionSummary.pick({ id: true, agent: true, conversationId
 
 /** What the core may ask of the history process: the window's questions, and what the core puts together for it. */
 export const historyCalls = {
-  ...historyQuestions,
-  export: within(AS_LONG_AS_IT_TAKES, coreRequests['history.exportTo']),
-  delete: within(AS_LONG_AS_IT_TAKES, { input: z.object({ conversation: ConversationRef }), output: Deletion }),
-  restore: within(AS_LONG_AS_IT_TAKES, coreRequests['history.restoreFrom']),
+  'history.list': coreRequests['history.list'],
+  'history.search': coreRequests['history.search'],
+  'history.transcript': coreRequests['history.transcript'],
+  'history.usage': coreRequests['history.usage'],
+  'history.setArchived': coreRequests['history.setArchived'],
+  'history.cancel': coreRequests['history.cancel'],
+  export: { ...coreRequests['history.exportTo'], seconds: AS_LONG_AS_IT_TAKES },
+  delete: { input: z.object({ conversation: ConversationRef }), output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
+  restore: { ...coreRequests['history.restoreFrom'], seconds: AS_LONG_AS_IT_TAKES },
   /** The core keeps this current, so that a tab opened in the middle of a deletion still stops it. */
   setTabs: { input: Tabs, output: z.void() },
 };

@@ -6,6 +6,7 @@ import { installCommand } from '../../system/home/launchers';
 import type { Environment } from '../../system/processes/environment';
 import type { Attention } from '../attention/attention';
 import type { Restorer } from '../sessions/restore';
+import type { Viewers } from '../sessions/viewers';
 import type { SettingsStore } from '../settings/settings-store';
 import type { HandlersOf } from './handlers';
 
@@ -13,7 +14,8 @@ interface Parts {
   home: Home;
   host: Pick<PtyHostLink, 'setColors'>;
   restorer: Pick<Restorer, 'update'>;
-  attention: Pick<Attention, 'notePresence' | 'dismiss'>;
+  attention: Pick<Attention, 'dismiss'>;
+  viewers: Pick<Viewers, 'look'>;
   settings: Pick<SettingsStore, 'change'>;
   agentChoices: Pick<AgentChoices, 'findAfresh' | 'findVersions'>;
   messages: { add(text: string): void; dismiss(id: number): void };
@@ -22,15 +24,14 @@ interface Parts {
   prepareToQuit(stopAgents: boolean): Promise<void>;
 }
 
-export function appHandlers(parts: Parts): HandlersOf<'app' | 'agents' | 'settings' | 'inbox'> {
+export function appHandlers(parts: Parts): HandlersOf<'app' | 'agents' | 'settings' | 'inbox' | 'viewers'> {
   const { home, host, restorer, attention, settings, agentChoices, messages, login } = parts;
   return {
     'app.state': parts.state,
     'app.warn': ({ text }) => messages.add(text),
     'app.dismiss': ({ id }) => messages.dismiss(id),
     'app.restartHost': () => restorer.update(),
-    'app.coverTabs': ({ isCovered }) => attention.notePresence({ areTabsCovered: isCovered }),
-    'app.noteFocus': (focus) => attention.notePresence(focus),
+    'viewers.look': (look) => parts.viewers.look(look),
     'app.setColors': (colors) => host.setColors(colors),
     'app.installCommand': async () => installCommand(home, await login.environment()),
     'app.prepareToQuit': ({ stopAgents }) => parts.prepareToQuit(stopAgents),

@@ -10,15 +10,13 @@ export function askHandlers(
 ): HandlersOf<'asks' | 'replies'> {
   return {
     'asks.list': ({ id }) => asks.list(id),
-    'asks.details': ({ sessionId, askId }) => asks.details(sessions.get(sessionId), askId),
-    'asks.decide': ({ sessionId, askId, isAllowed, choice, reason }) =>
+    'asks.details': ({ id, askId }) => asks.details(sessions.get(id), askId),
+    'asks.decide': ({ id, askId, isAllowed, choice, reason }) =>
       asks.decide(
-        sessions.get(sessionId),
+        sessions.get(id),
         askId,
         isAllowed ? { type: 'yes', choice, words: '' } : { type: 'no', words: reason.trim() },
       ),
-    'asks.answer': ({ sessionId, askId, revision, content }) =>
-      asks.answer(sessions.get(sessionId), askId, revision, content),
     'replies.list': ({ id }) => replies.list(sessions.get(id)),
     'replies.open': ({ id, key, before }) => replies.open(sessions.get(id), key, before),
   };

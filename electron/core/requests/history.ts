@@ -18,6 +18,7 @@ export function historyHandlers(
     'history.restoreFrom': ({ path }) => history.restore(path),
     'history.delete': (conversation) => history.delete(conversation),
     'history.changed': (conversation) => history.catchUpWith(conversation),
-    'history.open': ({ conversation, dir, isFork }) => opener.openConversation(conversation, dir, isFork),
+    'history.open': ({ conversation, dir, isFork, viewer }) =>
+      opener.openConversation(conversation, dir, isFork, { viewer }),
   };
 }

@@ -7,7 +7,7 @@ import type { HandlersOf } from './handlers';
 
 export function pageHandlers(
   store: PageStore,
-  delivery: Pick<Delivery, 'answer' | 'pasteNotice'>,
+  delivery: Pick<Delivery, 'pasteNotice'>,
   sessions: Pick<Sessions, 'all' | 'get' | 'resumeConversation'>,
 ): HandlersOf<'pages'> {
   return {
@@ -21,20 +21,15 @@ export function pageHandlers(
     'pages.list': async (conversation) => (await store.open(conversation)).list(),
     'pages.welcome': () => openWelcomePage(store),
     'pages.read': ({ page, revision }) => store.at(page, (pages, name) => pages.read(name, revision)),
-    'pages.render': ({ page, ...showing }) => store.at(page, (pages, name) => pages.render(name, showing)),
+    'pages.render': ({ page, ...showing }) => store.at(page, (pages, name) => pages.revisions.render(name, showing)),
     'pages.follow': ({ page, revision, comments }) =>
       store.at(page, (pages, name) => pages.revisions.follow(name, revision, comments)),
-    'pages.storeImage': ({ page, name, bytes, scaled }) =>
-      store.at(page, (pages) => pages.inQueue(() => pages.images.store(name, bytes, scaled))),
-    'pages.readImage': ({ page, path }) => store.at(page, (pages) => pages.files.readImage(path)),
     'pages.remove': ({ page }) => store.at(page, (pages, name) => pages.remove(name)),
     'pages.markRead': ({ page }) => store.at(page, (pages, name) => pages.markRead(name)),
-    'pages.saveDraft': ({ page, draft }) => store.at(page, (pages, name) => pages.saveDraft(name, draft)),
     'pages.reportError': ({ page, revision, message }) =>
       store.at(page, (pages, name) => pages.noteScriptError(name, revision, message)),
-    'pages.answer': ({ page, revision, content }) => delivery.answer(page, revision, content),
     'pages.pasteNotice': ({ id, page }) => delivery.pasteNotice(sessions.get(id), page),
-    'pages.resumeConversation': async ({ id, conversation }) =>
-      void (await sessions.resumeConversation(sessions.get(id), conversation)),
+    'pages.resumeConversation': async ({ id, conversation, viewer }) =>
+      void (await sessions.resumeConversation(sessions.get(id), conversation, { viewer })),
   };
 }

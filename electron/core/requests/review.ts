@@ -9,7 +9,7 @@ import type { Sessions } from '../sessions/sessions';
 import type { HandlersOf } from './handlers';
 
 export function reviewHandlers(
-  { changes, rounds, handoffs }: ReviewParts,
+  { changes, handoffs }: ReviewParts,
   writer: Pick<Writer, 'revert' | 'dismissReverts'>,
   sessions: Pick<Sessions, 'get'>,
   agents: Pick<AgentRegistry, 'get'>,
@@ -29,20 +29,18 @@ export function reviewHandlers(
     'review.branches': async ({ id }) => listBranches(await checkoutOf(id)),
     'review.setBase': ({ id, name }) => changes.setBase(sessions.get(id), name),
     'review.markViewed': ({ id, key, isViewed }) => changes.markViewed(sessions.get(id), key, isViewed),
-    'review.draft': ({ id }) => rounds.draftOf(sessions.get(id)),
-    'review.saveDraft': ({ id, draft }) => rounds.saveDraft(sessions.get(id), draft),
-    'review.readImage': ({ id, path }) => rounds.readImage(sessions.get(id), path),
-    'review.send': ({ id, tree, draft }) => rounds.send(sessions.get(id), tree, draft),
-    'review.resolve': ({ id, threadId, isResolved }) => rounds.resolve(sessions.get(id), threadId, isResolved),
-    'review.dropFinding': ({ id, findingId }) => rounds.dropFinding(sessions.get(id), findingId),
+    'review.resolve': ({ id, threadId, isResolved }) => changes.resolve(sessions.get(id), threadId, isResolved),
+    'review.dropFinding': ({ id, findingId }) => changes.dropFinding(sessions.get(id), findingId),
     'review.revert': async ({ id, label, ...reverting }) =>
       writer.revert(await changes.checkoutToWrite(sessions.get(id)), label, reverting),
     'review.dismissReverts': async ({ id }) => writer.dismissReverts((await checkoutOf(id)).root),
-    async 'review.handOff'({ id, to, isReview, isBehind }) {
-      const [session, agent] = [sessions.get(id), agents.get(to)];
-      const opened = await (isReview
-        ? handoffs.askToReview(session, agent, isBehind)
-        : handoffs.continueWith(session, agent));
+    async 'review.handOff'({ id, to, isReview, isBehind, viewer }) {
+      const shownTo = isBehind ? {} : { viewer };
+      const opened = await handoffs[isReview ? 'askToReview' : 'continueWith'](
+        sessions.get(id),
+        agents.get(to),
+        shownTo,
+      );
       return { id: opened.id };
     },
   };

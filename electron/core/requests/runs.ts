@@ -20,7 +20,7 @@ export function runHandlers(
     'runs.stop': ({ id }) => runs.get(id).files.askToStop(),
     'runs.remove': ({ id }) => runs.remove(id),
     'runs.logPath': ({ id }) => runs.get(id).files.file('events.jsonl'),
-    'runs.open': ({ id }) => opener.openRun(id),
+    'runs.open': ({ id, viewer }) => opener.openRun(id, { viewer }),
     async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
       const given = { ...options, args: splitTypedWords(argumentLine), addDirs: splitTypedWords(addDirLine) };
       const { id } = await startRun(home, given, prompt, async (dir) => (await shellIn(dir)).env);

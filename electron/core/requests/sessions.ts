@@ -32,12 +32,16 @@ interface Parts {
 export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
   const { review, sessions, pages, memory, afterLimit, opener, tasks, sessionPages } = parts;
   return {
-    async 'sessions.create'({ args, argumentLine, worktree, prompt, ...picked }) {
+    async 'sessions.create'({ args, argumentLine, worktree, prompt, viewer, ...picked }) {
+      const shownTo = { viewer };
       const words = [...splitTypedWords(argumentLine), ...args];
       const { id } = await opener.openPicked(picked, (agent, dir) =>
         worktree === undefined
-          ? opener.openSession(agent, dir, withPrompt(agent, words, prompt), { hasPrompt: prompt !== undefined })
-          : tasks.open(agent, { dir, args: words, prompt, branch: worktree }),
+          ? opener.openSession(agent, dir, withPrompt(agent, words, prompt), {
+              shownTo,
+              hasPrompt: prompt !== undefined,
+            })
+          : tasks.open(agent, { dir, args: words, prompt, branch: worktree, shownTo }),
       );
       return { id };
     },
@@ -54,20 +58,21 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
     'sessions.foregroundJob': ({ id }) => foregroundJobOf(sessions.get(id)),
     'sessions.close': ({ id }) => sessions.close(sessions.get(id)),
     'sessions.pages': ({ id }) => sessionPages.list(sessions.get(id)),
-    'sessions.activate': ({ id }) => sessions.activate(sessions.get(id)),
+    'sessions.makeLead': ({ id }) => sessions.get(id).note({ pickedAt: Date.now() }),
     'sessions.restart': ({ id, fresh }) => sessions.start(sessions.get(id), fresh),
     'sessions.rename': ({ id, title }) => sessions.get(id).note({ title: cleanTitle(title) || undefined }),
     'sessions.move': ({ id, beforeId }) =>
       sessions.move(sessions.get(id), beforeId ? sessions.get(beforeId) : undefined),
-    'sessions.split': ({ id, besideId, side }) => sessions.split(sessions.get(id), sessions.get(besideId), side),
-    'sessions.openShellBeside': ({ id, side }) => opener.openShellBeside(sessions.get(id), side),
+    'sessions.split': ({ id, besideId, side, viewer }) =>
+      sessions.split(sessions.get(id), sessions.get(besideId), side, { viewer }),
+    'sessions.openShellBeside': ({ id, side, viewer }) => opener.openShellBeside(sessions.get(id), side, { viewer }),
     'sessions.turnSplit': ({ id }) => sessions.layout.turnSplit(id),
     'sessions.unsplit': ({ id }) => sessions.unsplit(sessions.get(id)),
     'sessions.setPaused': ({ id, isPaused }) => memory.setPaused(sessions.get(id), isPaused),
     'sessions.end': ({ id }) => memory.end(sessions.get(id)),
     'sessions.sleep': ({ id }) => putToSleep(sessions.get(id)),
     'sessions.ignoreMemory': ({ id }) => memory.ignore(sessions.get(id)),
-    'sessions.reopen': () => sessions.reopen(),
+    'sessions.reopen': ({ viewer }) => sessions.reopen({ viewer }),
     'sessions.continueAfterLimit': ({ id, isWanted }) => afterLimit.set(sessions.get(id), isWanted),
   };
 }

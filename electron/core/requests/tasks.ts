@@ -24,18 +24,19 @@ export function taskHandlers({
   landings,
 }: Parts): HandlersOf<'tasks' | 'worktrees'> {
   return {
-    'tasks.start': ({ agents: ids, ...task }) =>
+    'tasks.start': ({ agents: ids, viewer, ...task }) =>
       tasks.startEach(
         ids.map((id) => agents.get(id)),
-        { ...task, args: [] },
+        { ...task, args: [], shownTo: { viewer } },
       ),
-    'tasks.skipSetUp': ({ dir }) => tasks.skipSetUp(dir),
+    'tasks.skipSetUp': ({ dir, viewer }) => tasks.skipSetUp(dir, { viewer }),
     'tasks.conflicts': () => conflicts.list(),
     'tasks.landing': ({ id }) => landings.describe(sessions.get(id)),
     'tasks.commit': ({ id, ...order }) => landings.commit(sessions.get(id), order),
     'tasks.merge': ({ id, ...order }) => landings.merge(sessions.get(id), order),
     'tasks.push': ({ id, ...order }) => landings.push(sessions.get(id), order),
     'worktrees.list': ({ dir, isAlone }) => worktrees.list(dir, isAlone),
-    'worktrees.remove': ({ dir, worktree, skipsTeardown }) => worktrees.remove(dir, worktree, skipsTeardown),
+    'worktrees.remove': ({ dir, worktree, skipsTeardown, viewer }) =>
+      worktrees.remove(dir, worktree, skipsTeardown, { viewer }),
   };
 }

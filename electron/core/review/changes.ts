@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events';
+import { commentsOn } from '@shared/answering';
 import type { RequestInput } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
-import { type ChangeList, type Changes, type Diff, describeUnfetched, type Place, type Scope } from '@shared/review';
+import { conversationKey } from '@shared/page';
+import { type ChangeList, type Changes, type Diff, describeUnfetched, type Position, type Scope } from '@shared/review';
 import { type Base, baseNamed, baseOf } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
 import { DamagedSnapshot, NotFetched } from '../../git/failures';
@@ -12,24 +14,21 @@ import { despiteDamage, type Snapshots } from '../../git/snapshots';
 import { changesWithHunks, listChanges } from '../../git/tree-diff';
 import { warningsAbout } from '../../git/warnings';
 import type { Writer } from '../../writer/writer';
-import { lastCarried } from '../pages/carrier-page';
-import type { PageStore } from '../pages/page-store';
+import type { CheckoutState } from '../checkouts/checkout-state';
+import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
-import { workingDirOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
-import { fateOf, placeOf, spotOfComment, spotOfThread } from './places';
-import type { ReviewFiles } from './review-files';
-import { EXPIRED, roundsIn, type Span, type Standing, spanOf } from './scopes';
+import { fateOf, positionOf, spotOfComment, spotOfThread } from './positions';
+import { EXPIRED, type Span, type Standing, spanOf } from './scopes';
 import { othersIn, type Turns } from './turns';
 
 const VIEWED_KEPT = 20_000;
 
 interface Parts {
   sessions: Sessions;
-  pages: PageStore;
   snapshots: Snapshots;
   writer: Writer;
-  reviews: ReviewFiles;
+  checkouts: Checkouts;
   turns: Pick<Turns, 'settled'>;
   /** The branch that the task in this folder was started from. */
   taskBaseIn(dir: string): string | undefined;
@@ -55,34 +54,41 @@ function forWindow({
 }
 
 /** The other sessions that are in the checkout, or that were during a turn. */
-function sharersOf(sessions: Sessions, { session, checkout }: Standing, { sharedWith = [] }: Span): string[] {
-  return [...new Set([...sharedWith, ...othersIn(sessions, session, checkout.root)])];
+function sharersOf(sessions: Sessions, { session, checkout }: Standing, { turn }: Pick<Span, 'turn'>): string[] {
+  const author = turn ? sessions.find(turn.sessionId) : session;
+  return [
+    ...new Set([...(turn && !turn.isUnderWay ? turn.sharedWith : []), ...othersIn(sessions, author, checkout.root)]),
+  ];
 }
 
-/** Works out what has changed in a session's checkout. */
-export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
+/** Works out what has changed in a checkout. */
+export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
   constructor(private readonly parts: Parts) {
     super();
   }
 
-  checkoutOf({ record }: Session): Promise<Checkout> {
-    return this.parts.snapshots.open(workingDirOf(record));
+  async checkoutOf(session: Session): Promise<Checkout> {
+    return this.parts.snapshots.open((await session.locate()).working);
   }
 
-  readonly baseOf = async (session: Session, checkout: Checkout): Promise<Base> =>
-    baseOf(checkout, [(await this.parts.reviews.of(session)).base, this.parts.taskBaseIn(checkout.root)]);
+  readonly baseOf = async (checkout: Checkout): Promise<Base> =>
+    baseOf(checkout, [
+      (await this.parts.checkouts.open(checkout.root)).state.base,
+      this.parts.taskBaseIn(checkout.root),
+    ]);
 
   async standingOf(session: Session): Promise<Standing> {
-    const { snapshots, reviews, turns } = this.parts;
+    const { sessions, snapshots, checkouts, turns } = this.parts;
     const checkout = await this.checkoutOf(session);
     const [{ tree, files }, base] = await Promise.all([
       snapshots.take(checkout),
-      this.baseOf(session, checkout),
-      turns.settled([session]),
+      this.baseOf(checkout),
+      turns.settled(sessions.inCheckout(checkout.root)),
     ]);
     // For a revert to come. In a large repository it takes a while, and nothing here needs it.
     notePrivateFiles(checkout, files).catch(() => {});
-    return { session, checkout, base, tree, review: await reviews.of(session) };
+    const { state: review, drafts } = await checkouts.open(checkout.root);
+    return { session, checkout, base, tree, review, comments: commentsOn(drafts.get('changes'), 'changes') };
   }
 
   list(session: Session, scope: Scope): Promise<ChangeList> {
@@ -94,8 +100,8 @@ export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
   }
 
   /** With the variables of the user's own terminal, which their filters and their way to a remote may need. */
-  checkoutToWrite({ record }: Session): Promise<Checkout> {
-    return this.parts.writer.open(workingDirOf(record));
+  async checkoutToWrite(session: Session): Promise<Checkout> {
+    return this.parts.writer.open((await session.locate()).working);
   }
 
   async fetch(session: Session, scope: Scope): Promise<void> {
@@ -120,12 +126,12 @@ export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
   private async readOnce(session: Session, question: ChangesQuestion): Promise<Changes> {
     const standing = await this.standingOf(session);
     const { checkout, review, base, tree } = standing;
-    const scope = question.scope ?? { since: roundsIn(standing).length > 0 ? 'review' : 'base' };
+    const scope = question.scope ?? { since: this.isUnderReview(standing) ? 'review' : 'base' };
     const shown = await this.shownIn(standing, scope, question).catch((error: unknown) => ({
       problem: explained(error),
       needsFetch: error instanceof NotFetched,
       notes: [],
-      places: {},
+      positions: {},
     }));
     const threads: Changes['threads'] = [];
     for (const thread of review.threads)
@@ -136,14 +142,18 @@ export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
       root: checkout.root,
       base: base.name,
       tree,
-      turns: review.turns.map(({ number, startedAt, isUnderWay }) => ({ number, startedAt, isUnderWay })),
+      turns: review.turns.map(({ number, agentName, startedAt, isUnderWay }) => ({
+        number,
+        agentName,
+        startedAt,
+        isUnderWay,
+      })),
       rounds: review.rounds.length,
-      isReviewed: roundsIn(standing).at(-1)?.tree === tree,
+      isReviewed: review.rounds.at(-1)?.tree === tree,
       viewed: review.viewed,
       threads,
       findings: review.findings,
-      reviewers: await this.reviewersOf(session),
-      sent: lastCarried(this.parts.pages, session, 'review'),
+      reviewers: this.reviewersIn(checkout.root),
       ...(await this.parts.writer.revertsIn(checkout.root)),
     };
   }
@@ -152,43 +162,68 @@ export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
   async setBase(session: Session, name: string | undefined): Promise<void> {
     if (name !== undefined && !(await baseNamed(await this.checkoutOf(session), name)))
       throw new Error(`This repository has no branch, tag or commit "${name}".`);
-    await this.parts.reviews.change(session, () => ({ base: name }));
+    await this.change(session, () => ({ base: name }));
     this.emit('moved', session);
   }
 
   markViewed(session: Session, key: string, isViewed: boolean): Promise<void> {
-    return this.parts.reviews.change(session, ({ viewed }) => ({
+    return this.change(session, ({ viewed }) => ({
       viewed: [...viewed.filter((each) => each !== key), ...(isViewed ? [key] : [])].slice(-VIEWED_KEPT),
     }));
+  }
+
+  resolve(session: Session, threadId: string, isResolved: boolean): Promise<void> {
+    return this.change(session, ({ threads }) => ({
+      threads: threads.map((thread) => (thread.id === threadId ? { ...thread, isResolved } : thread)),
+    }));
+  }
+
+  dropFinding(session: Session, findingId: string): Promise<void> {
+    return this.change(session, ({ findings }) => ({ findings: findings.filter(({ id }) => id !== findingId) }));
+  }
+
+  private async change(session: Session, change: (state: CheckoutState) => Partial<CheckoutState>): Promise<void> {
+    await (await this.parts.checkouts.open((await this.checkoutOf(session)).root)).change(change);
+  }
+
+  /** A repository's own checkout sees one job after another. A round that was committed and left belongs to an earlier one. */
+  private isUnderReview({ checkout, review, base }: Standing): boolean {
+    const round = review.rounds.at(-1);
+    const open = this.parts.sessions
+      .inCheckout(checkout.root)
+      .flatMap(({ conversations }) => conversations.map(conversationKey));
+    return (
+      round !== undefined && (!base.isOwn || round.base === base.commit || open.includes(round.conversation ?? ''))
+    );
   }
 
   private async shownIn(
     standing: Standing,
     scope: Scope,
     { ignoresWhitespace, known }: ChangesQuestion,
-  ): Promise<Pick<Changes, 'diff' | 'notes' | 'places'>> {
-    const { checkout, base, tree, review } = standing;
+  ): Promise<Pick<Changes, 'diff' | 'notes' | 'positions'>> {
+    const { checkout, base, tree, review, comments } = standing;
     const span = await spanOf(standing, scope);
     const { from, to, details } = span;
     const isShared = sharersOf(this.parts.sessions, standing, span).length > 0;
-    const key = [from, to, details, base.commit, tree, ignoresWhitespace, isShared].join();
+    const key = [from, to, details, base.commit, tree, ignoresWhitespace, isShared, span.turn?.number].join();
     const files = key !== known && (await this.filesOf(standing, { from, to, ignoresWhitespace }));
-    const diff = files ? { key, from, to, details, isShared, ...files } : undefined;
+    const diff = files ? { key, from, to, details, isShared, turn: span.turn?.number, ...files } : undefined;
     if (diff && known) this.emit('moved', standing.session);
 
-    const places: Record<string, Place> = {};
+    const positions: Record<string, Position> = {};
     const spots = [
       ...review.threads
         .filter(({ isResolved }) => !isResolved)
         .map((thread) => ({ id: thread.id, spot: spotOfThread(thread), side: 'new' })),
-      ...[...review.draft.comments, ...review.findings].map((comment) => ({
+      ...[...comments, ...review.findings].map((comment) => ({
         ...comment,
         spot: spotOfComment(comment),
       })),
     ];
     for (const { id, spot, side } of spots)
-      if (id && spot) places[id] = await placeOf(checkout, spot, span, side === 'old');
-    return { diff, places, notes: await this.notesOn(standing, span) };
+      if (spot) positions[id] = await positionOf(checkout, spot, span, side === 'old');
+    return { diff, positions, notes: await this.notesOn(standing, span) };
   }
 
   private async filesOf(
@@ -214,12 +249,9 @@ export class SessionChanges extends EventEmitter<{ moved: [Session] }> {
     return [...notes, `${who} this checkout, and may have made some of these changes: ${others.join(', ')}.`];
   }
 
-  private async reviewersOf({ id }: Session): Promise<string[]> {
-    const all = await this.parts.reviews.all();
-    const isOnIt = (other: Session): boolean => {
-      const opinion = all.get(other.id)?.opinion;
-      return opinion?.sessionId === id && (opinion.taken === undefined || other.state === 'working');
-    };
-    return this.parts.sessions.live.filter(isOnIt).map((other) => other.id);
+  private reviewersIn(root: string): string[] {
+    const isOnIt = ({ record: { opinion }, state, folders }: Session): boolean =>
+      folders.root === root && opinion !== undefined && (opinion.taken === undefined || state === 'working');
+    return this.parts.sessions.live.filter(isOnIt).map(({ id }) => id);
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isAbsolute, relative, sep } from 'node:path';
-import type { ReviewComment } from '@shared/review';
+import type { ChangesComment } from '@shared/answering';
 
 const QUOTED_LINES = 40;
 const MARKERS = /^[\s>#*•-]*(\d+[.)]\s+)?[\s*]*(\[P\d\]\s*)?/;
@@ -38,8 +38,8 @@ function placeIn(row: string): { path: string; line: number; endLine: number; wo
  * Reads a reviewer's reply. A line that begins with a place begins a finding. The opening words, and a finding whose file
  * does not exist, are each about the whole.
  */
-export async function findingsIn(reply: string, { root, snapshot, by, linesOf }: Source): Promise<ReviewComment[]> {
-  const findings: ReviewComment[] = [{ id: randomUUID(), by, selector: '', quote: '', text: '' }];
+export async function findingsIn(reply: string, { root, snapshot, by, linesOf }: Source): Promise<ChangesComment[]> {
+  const findings: ChangesComment[] = [{ id: randomUUID(), on: 'changes', by, quote: '', text: '' }];
   for (const row of reply.split('\n')) {
     const place = placeIn(row);
     const file =
@@ -55,9 +55,9 @@ export async function findingsIn(reply: string, { root, snapshot, by, linesOf }:
         .join('')
         .replace(/\n$/, '');
       const range = line >= 1 && line <= endLine ? { line, endLine, side: 'new' as const } : {};
-      findings.push({ id: randomUUID(), by, selector: '', quote, text: place.words, file, snapshot, ...range });
+      findings.push({ id: randomUUID(), on: 'changes', by, quote, text: place.words, file, snapshot, ...range });
     } else if (place && FILE_NAME.test(place.path))
-      findings.push({ id: randomUUID(), by, selector: '', quote: '', text: row });
+      findings.push({ id: randomUUID(), on: 'changes', by, quote: '', text: row });
     else if (last) last.text += `\n${row}`;
   }
   return findings.map((finding) => ({ ...finding, text: finding.text.trim() })).filter(({ text }) => text);

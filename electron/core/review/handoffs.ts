@@ -1,22 +1,22 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
+import type { Audience } from '@shared/viewers';
 import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
 import { linesOf } from '../../git/line-ranges';
 import { visibleText } from '../../git/text';
 import { listChanges, readFileIn } from '../../git/tree-diff';
 import { decodeText } from '../../system/files/text-encoding';
+import type { Checkouts } from '../checkouts/checkouts';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
-import { checkoutRootOf, type SessionDetails, workingDirOf } from '../sessions/session-record';
-import type { Sessions } from '../sessions/sessions';
+import type { SessionDetails } from '../sessions/session-record';
 import { continuationBrief, DIFF_BYTES, reviewBrief, type Work } from './briefs';
-import type { SessionChanges } from './changes';
+import type { CheckoutChanges } from './changes';
 import { diffText } from './changes-page';
 import { findingsIn } from './findings';
-import { follow, spotOfThread } from './places';
-import { handedOver, type ReviewFiles } from './review-files';
+import { follow, spotOfThread } from './positions';
 import type { Standing } from './scopes';
 
 const MESSAGES_PASSED_ON = 5;
@@ -24,10 +24,9 @@ const MESSAGES_PASSED_ON = 5;
 const REPLY_WAITS_MS = [0, 300, 1000, 3000];
 
 interface Parts {
-  sessions: Sessions;
   pages: PageStore;
-  reviews: ReviewFiles;
-  changes: Pick<SessionChanges, 'standingOf'>;
+  checkouts: Checkouts;
+  changes: Pick<CheckoutChanges, 'standingOf'>;
   /** The first thing that the user said, and the last things that anyone did. */
   endsOf(session: Session): Promise<{ first?: Entry; last: Entry[] }>;
   taskPromptIn(dir: string): string | undefined;
@@ -39,7 +38,7 @@ interface Parts {
 export class Handoffs {
   constructor(private readonly parts: Parts) {}
 
-  async askToReview(session: Session, agent: Agent, isBehind: boolean): Promise<Session> {
+  async askToReview(session: Session, agent: Agent, shownTo: Audience): Promise<Session> {
     if (!agent.history)
       throw new Error(`Recto cannot read the replies of ${agent.name}, so it cannot give a second opinion.`);
     const standing = await this.parts.changes.standingOf(session);
@@ -51,22 +50,17 @@ export class Handoffs {
       { from: base.commit, to: tree },
       { maxBytes: DIFF_BYTES, wanted: ({ isGenerated }) => !isGenerated },
     );
-    const reviewer = await this.open(session, agent, reviewBrief(work, diff), {
+    return this.open(session, agent, reviewBrief(work, diff), {
       title: `Review of ${session.title}`,
-      isBehind,
+      opinion: {},
+      shownTo,
     });
-    await this.parts.reviews.change(reviewer, () => ({ opinion: { sessionId: session.id } }));
-    return reviewer;
   }
 
-  async continueWith(session: Session, agent: Agent): Promise<Session> {
-    const { reviews, changes, endsOf } = this.parts;
-    const standing = checkoutRootOf(session.record) === undefined ? undefined : await changes.standingOf(session);
-    const [{ first, last }, plan, review] = await Promise.all([
-      endsOf(session),
-      this.planOf(session),
-      reviews.of(session),
-    ]);
+  async continueWith(session: Session, agent: Agent, shownTo: Audience): Promise<Session> {
+    const { changes, endsOf } = this.parts;
+    const standing = (await session.locate()).root === undefined ? undefined : await changes.standingOf(session);
+    const [{ first, last }, plan] = await Promise.all([endsOf(session), this.planOf(session)]);
     const { name: agentName } = session.agent;
     const work = standing
       ? await this.workOf(standing, first)
@@ -76,13 +70,12 @@ export class Handoffs {
       .slice(-MESSAGES_PASSED_ON)
       .map(({ kind, text }) => ({ from: kind === 'agent' ? agentName : 'The user', text }));
     const threads = [];
-    for (const thread of review.threads.filter(({ isResolved }) => !isResolved)) {
+    for (const thread of standing?.review.threads.filter(({ isResolved }) => !isResolved) ?? []) {
       const spot = spotOfThread(thread);
       const now = spot && standing && (await follow(standing.checkout, spot, standing.tree));
       threads.push(now ? { ...thread, file: now.path, lines: now.range } : thread);
     }
-    const next = await this.open(session, agent, continuationBrief(work, { plan, messages, threads }), {});
-    await reviews.change(next, () => handedOver(review));
+    const next = await this.open(session, agent, continuationBrief(work, { plan, messages, threads }), { shownTo });
     await this.standDown(session, agent);
     return next;
   }
@@ -103,21 +96,20 @@ export class Handoffs {
 
   /** An agent that went on by itself once its limit resets would then work in the same files as the new one. */
   private async standDown(session: Session, successor: Agent): Promise<void> {
-    session.note({ continueAt: undefined, takenOverBy: successor.name });
+    session.note({ continueAt: undefined, pickedAt: undefined, takenOverBy: successor.name });
     if (!session.observation.limit?.continuesByItself) return;
     await session.stop().catch((error: unknown) => this.parts.warn(`${messageOf(error)} It will continue by itself.`));
   }
 
   /** Gives whether there is no more to wait for. */
   private async readReply(reviewer: Session): Promise<boolean> {
-    const { sessions, reviews, changes, endsOf } = this.parts;
-    const { opinion } = await reviews.of(reviewer);
-    const session = sessions.find(opinion?.sessionId);
-    if (!opinion || !session) return true;
+    const { checkouts, changes, endsOf } = this.parts;
+    const { opinion } = reviewer.record;
+    if (!opinion) return true;
     const reply = (await endsOf(reviewer)).last.at(-1);
     const taken = `${reply?.at} ${reply?.text.length}`;
     if (reply?.kind !== 'agent' || taken === opinion.taken) return false;
-    const { checkout, tree } = await changes.standingOf(session);
+    const { checkout, tree } = await changes.standingOf(reviewer);
     const all = await findingsIn(reply.text, {
       root: checkout.root,
       snapshot: tree,
@@ -130,14 +122,14 @@ export class Handoffs {
     });
     // In later turns the user is talking to it, so a reply is a review only if it names a place.
     const found = opinion.taken === undefined || all.some(({ file }) => file) ? all : [];
-    await reviews.change(session, ({ findings }) => ({ findings: [...findings, ...found] }));
-    await reviews.change(reviewer, () => ({ opinion: { ...opinion, taken } }));
+    reviewer.note({ opinion: { taken } });
+    await (await checkouts.open(checkout.root)).change(({ findings }) => ({ findings: [...findings, ...found] }));
     return true;
   }
 
-  private open({ record }: Session, agent: Agent, brief: string, details: SessionDetails): Promise<Session> {
+  private open({ record, folders }: Session, agent: Agent, brief: string, details: SessionDetails): Promise<Session> {
     const { workspace, env } = record;
-    return this.parts.openSession(agent, workingDirOf(record), withPrompt(agent, [], brief), {
+    return this.parts.openSession(agent, folders.working, withPrompt(agent, [], brief), {
       workspace,
       env,
       hasPrompt: true,

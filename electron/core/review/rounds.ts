@@ -1,29 +1,25 @@
-import { randomUUID } from 'node:crypto';
-import { LIMITS } from '@shared/limits';
-import type { AnswerContent } from '@shared/page';
-import { type ReviewComment, type ReviewDraft, type Thread, withoutSent } from '@shared/review';
+import { type Comment, contentOf, hasText, hasWords, type Outgoing } from '@shared/answering';
+import { type Answer, type AnswerContent, conversationKey } from '@shared/page';
+import type { Thread } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
 import { takeDetails } from '../../git/snapshot-details';
 import type { Snapshots } from '../../git/snapshots';
-import { answerOnCarrier, holderOf, type SendAnswer } from '../pages/carrier-page';
-import type { PageStore } from '../pages/page-store';
-import type { Session } from '../sessions/session';
-import type { SessionChanges } from './changes';
-import { diffText } from './changes-page';
-import { follow, spotOfComment, spotOfThread } from './places';
-import type { ReviewFiles } from './review-files';
+import type { Checkouts } from '../checkouts/checkouts';
+import type { Sessions } from '../sessions/sessions';
+import type { CheckoutChanges } from './changes';
+import { follow, spotOfComment, spotOfThread } from './positions';
 
 interface Parts {
-  pages: PageStore;
-  reviews: ReviewFiles;
+  sessions: Pick<Sessions, 'find'>;
+  checkouts: Checkouts;
   snapshots: Snapshots;
-  changes: Pick<SessionChanges, 'checkoutOf' | 'baseOf'>;
-  answer: SendAnswer;
+  changes: Pick<CheckoutChanges, 'baseOf'>;
 }
 
 /** A comment, and the thread that it begins or goes on with, both as of the snapshot that was reviewed. */
-interface Sent {
-  comment: AnswerContent['comments'][number];
+interface Placed {
+  comment: Comment;
+  inReplyTo?: string;
   thread?: Thread;
 }
 
@@ -31,16 +27,15 @@ async function asOf(
   checkout: Checkout,
   tree: string,
   round: number,
-  given: ReviewComment,
+  comment: Comment,
   threads: Thread[],
-): Promise<Sent> {
-  const { id = randomUUID(), snapshot: _snapshot, threadId, offset: _offset, ...comment } = given;
-  if (comment.image) return { comment };
-  const earlier = threads.find((thread) => thread.id === threadId);
-  const spot = earlier ? spotOfThread(earlier) : spotOfComment(given);
+): Promise<Placed> {
+  if (comment.on !== 'changes') return { comment };
+  const earlier = threads.find((thread) => thread.id === comment.threadId);
+  const spot = earlier ? spotOfThread(earlier) : spotOfComment(comment);
   const now = spot && (await follow(checkout, spot, tree));
   const thread = {
-    id: earlier?.id ?? id,
+    id: earlier?.id ?? comment.id,
     file: now?.path ?? spot?.path,
     lines: now?.range,
     snapshot: tree,
@@ -54,92 +49,52 @@ async function asOf(
     now?.range && (comment.side !== 'old' || now.fate === 'unchanged')
       ? { line: Math.max(1, Math.min(start + 1, end)), endLine: Math.max(1, end), side: 'new' as const }
       : {};
-  return {
-    thread,
-    comment: {
-      ...comment,
-      ...lines,
-      file: thread.file,
-      quote: thread.quote,
-      inReplyTo: earlier?.messages.at(-1)?.text,
-    },
-  };
+  const inReplyTo = earlier?.messages.at(-1)?.text;
+  return { thread, inReplyTo, comment: { ...comment, ...lines, file: thread.file, quote: thread.quote } };
 }
 
-/** Sends a review as the answer to a page that holds the files which it is about, and begins the next round. */
+/** Sends a review, and begins the next round. */
 export class Rounds {
   constructor(private readonly parts: Parts) {}
 
-  async draftOf(session: Session): Promise<ReviewDraft> {
-    return (await this.parts.reviews.of(session)).draft;
-  }
-
-  saveDraft(session: Session, draft: ReviewDraft): Promise<void> {
-    return this.parts.reviews.change(session, () => ({ draft }));
-  }
-
-  resolve(session: Session, threadId: string, isResolved: boolean): Promise<void> {
-    return this.parts.reviews.change(session, ({ threads }) => ({
-      threads: threads.map((thread) => (thread.id === threadId ? { ...thread, isResolved } : thread)),
-    }));
-  }
-
-  dropFinding(session: Session, findingId: string): Promise<void> {
-    return this.parts.reviews.change(session, ({ findings }) => ({
-      findings: findings.filter(({ id }) => id !== findingId),
-    }));
-  }
-
-  async readImage(session: Session, path: string): Promise<Buffer> {
-    return (await holderOf(this.parts.pages, session, path)).files.readImage(path);
-  }
-
-  /** `tree` is the snapshot that the user read. A draft with nothing in it ends the round, and tells the agent nothing. */
-  async send(session: Session, tree: string, draft: ReviewDraft): Promise<void> {
-    const { reviews, changes } = this.parts;
-    const checkout = await changes.checkoutOf(session);
+  /** A draft with nothing in it ends the round, and tells the agent nothing. */
+  readonly send = async (
+    outgoing: Outgoing<'changes'>,
+    toAgent: (about: { title: string; revision: number }, content: AnswerContent) => Promise<Answer>,
+  ): Promise<Answer | undefined> => {
+    const { sessions, checkouts, snapshots, changes } = this.parts;
+    const { key, target, draft } = outgoing;
+    const { tree } = target;
+    const [checkout, files] = await Promise.all([snapshots.open(target.checkout), checkouts.open(target.checkout)]);
     // Before the agent hears of it and edits again.
-    const [base, review, details] = await Promise.all([
-      changes.baseOf(session, checkout),
-      reviews.of(session),
+    const [base, details] = await Promise.all([
+      changes.baseOf(checkout),
       this.detailsOf(checkout, tree).catch(() => undefined),
     ]);
-    const round = review.rounds.length + 1;
-    const sent: Sent[] = [];
-    for (const comment of draft.comments.filter(({ text }) => text.trim()))
-      sent.push(await asOf(checkout, tree, round, comment, review.threads));
-    const { text, images } = draft;
-    const comments = sent.map(({ comment }) => comment);
-    if (comments.length > 0 || text.trim() || images.length > 0) {
-      const files = new Set(comments.map(({ file }) => file));
-      const diff = await diffText(
-        checkout,
-        { from: base.commit, to: tree },
-        { wanted: ({ path }) => files.has(path) },
-      ).catch(() => '');
-      const heading = `Round ${round} of your review, against ${base.name}.${diff && ' These are the files that you commented on.'}\n`;
-      const paths = images.length > 0 ? images.map(({ path }) => path) : undefined;
-      const page = {
-        origin: 'review',
-        title: 'Review',
-        format: 'diff',
-        text: heading + (diff.length < LIMITS.reviewFileBytes ? diff : ''),
-      } as const;
-      await answerOnCarrier(this.parts, session, page, { text, comments, images: paths });
-    }
+    const round = files.state.rounds.length + 1;
+    const placed: Placed[] = [];
+    for (const comment of draft.comments.filter(hasText))
+      placed.push(await asOf(checkout, tree, round, comment, files.state.threads));
+    const content = contentOf({ ...outgoing, draft: { ...draft, comments: placed.map(({ comment }) => comment) } });
+    const comments = content.comments.map((comment, at) => ({ ...comment, inReplyTo: placed[at]?.inReplyTo }));
+    const answer = hasWords(draft)
+      ? await toAgent({ title: 'Review', revision: round }, { ...content, comments })
+      : undefined;
+    if (files.state.rounds.some((each) => each.key === key)) return answer;
 
-    const whole = text.trim()
-      ? [{ id: randomUUID(), snapshot: tree, quote: '', messages: [{ text, round }], isResolved: false }]
-      : [];
-    const renewed = new Map(
-      [...sent.flatMap(({ thread }) => thread ?? []), ...whole].map((thread) => [thread.id, thread]),
-    );
-    await reviews.change(session, (now) => ({
-      rounds: [...now.rounds, { root: checkout.root, tree, base: base.commit, details }],
-      threads: [...now.threads.filter(({ id }) => !renewed.has(id)), ...renewed.values()],
-      draft: withoutSent(now.draft, draft),
-    }));
-  }
+    const whole = { id: key, snapshot: tree, quote: '', messages: [{ text: draft.text, round }], isResolved: false };
+    const renewed = [...placed.flatMap(({ thread }) => thread ?? []), ...(hasText(draft) ? [whole] : [])];
+    const recipient = sessions.find(target.to);
+    const conversation = recipient && conversationKey(recipient.conversation);
+    // The answer is stored, so a failed write must not read as "not sent". The user is told, and it is tried again.
+    await files
+      .change(({ rounds, threads }) => ({
+        rounds: [...rounds, { tree, base: base.commit, details, key, conversation }],
+        threads: [...threads.filter(({ id }) => !renewed.some((thread) => thread.id === id)), ...renewed],
+      }))
+      .catch(() => {});
+    return answer;
+  };
 
   /** Undefined if the checkout is no longer as the user read it. */
   private async detailsOf(checkout: Checkout, tree: string): Promise<string | undefined> {

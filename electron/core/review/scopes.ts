@@ -1,11 +1,13 @@
+import type { ChangesComment } from '@shared/answering';
+import { conversationKey } from '@shared/page';
 import type { Scope } from '@shared/review';
 import type { Base } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
 import { withCommitsMerged } from '../../git/merges';
 import { isKept } from '../../git/objects';
 import { ownStartOf } from '../../git/own-work';
+import type { CheckoutState, Turn } from '../checkouts/checkout-state';
 import type { Session } from '../sessions/session';
-import type { Review } from './review-files';
 
 export const EXPIRED =
   'has expired: snapshots are a cache, and the repository’s own clean-up can take what they borrow.';
@@ -14,7 +16,9 @@ export const EXPIRED =
 export interface Standing {
   session: Session;
   checkout: Checkout;
-  review: Review;
+  review: CheckoutState;
+  /** The draft's comments. */
+  comments: ChangesComment[];
   base: Base;
   tree: string;
 }
@@ -27,16 +31,16 @@ export interface Span {
   /** The details of the snapshot that `from` is, or was made from. */
   details?: string;
   notes: string[];
-  sharedWith?: string[];
+  turn?: Turn;
 }
 
-export function roundsIn({ review, checkout }: Pick<Standing, 'review' | 'checkout'>): Review['rounds'] {
-  return review.rounds.filter(({ root }) => root === checkout.root);
+export function isTurnOf({ id, conversations }: Session, { sessionId, conversation }: Turn): boolean {
+  return sessionId === id || conversations.some((each) => conversationKey(each) === conversation);
 }
 
 async function sinceReview(standing: Standing): Promise<Span> {
   const { checkout, base, tree: to } = standing;
-  const round = roundsIn(standing).at(-1);
+  const round = standing.review.rounds.at(-1);
   if (!round)
     return { name: base.name, from: base.commit, to, notes: ['You have sent no review yet, so this is everything.'] };
   const span = {
@@ -57,15 +61,20 @@ async function sinceReview(standing: Standing): Promise<Span> {
 }
 
 async function ofTurn({ session, checkout, review, base, tree }: Standing, number: number | undefined): Promise<Span> {
-  const { agent } = session;
-  if (!agent.hasConversations) throw new Error(`${agent.name} does not tell Recto of its turns.`);
-  const turn = review.turns.findLast((each) => number === undefined || each.number === number);
-  if (!turn)
-    throw new Error(number ? `Turn ${number} ${EXPIRED}` : `${agent.name} has had no turn in this checkout yet.`);
+  const { turns } = review;
+  const turn = number
+    ? turns.find((each) => each.number === number)
+    : (turns.findLast((each) => isTurnOf(session, each)) ?? turns.at(-1));
+  if (!turn) {
+    const { name, hasConversations } = session.agent;
+    const lack = hasConversations
+      ? `${name} has had no turn in this checkout yet.`
+      : `${name} does not tell Recto of its turns.`;
+    throw new Error(number ? `Turn ${number} ${EXPIRED}` : lack);
+  }
   const [from, to] = [turn.start, turn.isUnderWay ? tree : turn.end];
   if (!from || !to)
     throw new Error(`Turn ${turn.number} has no snapshot: ${turn.lack ?? 'none could be taken at its end'}.`);
-  if (turn.root !== checkout.root) throw new Error(`Turn ${turn.number} was in ${turn.root}.`);
   if (!(await isKept(checkout, from)) || !(await isKept(checkout, to)))
     throw new Error(`The snapshot of turn ${turn.number} ${EXPIRED}`);
   const { outset, isUnderWay, isLate } = turn;
@@ -81,8 +90,7 @@ async function ofTurn({ session, checkout, review, base, tree }: Standing, numbe
         ]
       : []),
   ];
-  const sharedWith = isUnderWay ? undefined : turn.sharedWith;
-  return { name: `turn ${turn.number}`, from: start, to, details: outset?.details, notes, sharedWith };
+  return { name: `turn ${turn.number}`, from: start, to, details: outset?.details, notes, turn };
 }
 
 /** Throws why the scope cannot be shown. */

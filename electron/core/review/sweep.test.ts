@@ -19,11 +19,12 @@ test('the sweep takes what nothing names, then the turns, and never an open roun
   }
   const { root } = checkout;
   const review = {
-    turns: [{ root, end: trees[1] }],
-    rounds: [{ root, tree: trees[2] }],
+    root,
+    turns: [{ end: trees[1] }],
+    rounds: [{ tree: trees[2] }],
     threads: [],
     findings: [],
-    draft: { comments: [] },
+    comments: [],
   };
   const keptAfter = async (limit: number) => {
     await sweepSnapshots(snapshots, [review], [], limit);
@@ -51,10 +52,11 @@ test('a round keeps the edits inside a submodule, and what was seen of a filtere
   repository.write({ 'a.secret': 'one\ntwo\n' });
   const review = {
     turns: [],
-    rounds: [{ root: repository.dir, tree }],
+    root: repository.dir,
+    rounds: [{ tree }],
     threads: [],
     findings: [],
-    draft: { comments: [] },
+    comments: [],
   };
   await sweepSnapshots(desk.snapshots, [review], []);
   const { to } = await desk.all(repository);

@@ -5,22 +5,17 @@ import { sweepObjects } from '../../git/snapshot-store';
 import { extrasOf, objectsOf } from '../../git/snapshot-sweep';
 import type { Snapshots } from '../../git/snapshots';
 import { exists, listFolder } from '../../system/files/files';
-import type { Review } from './review-files';
+import type { CheckoutState } from '../checkouts/checkout-state';
 
-/** The snapshots that must be kept: the last round's, open comments', and those of reverts that are yet to be copied. */
-function pinnedBy({ rounds, threads, findings, draft, reverts = [] }: Review): (string | undefined)[] {
-  return [
-    rounds.at(-1)?.tree,
-    rounds.at(-1)?.details,
-    ...[...threads.filter(({ isResolved }) => !isResolved), ...findings, ...draft.comments].map(
-      ({ snapshot }) => snapshot,
-    ),
-    ...reverts.flatMap(({ before, after }) => [before, after]),
-  ];
-}
+/** A checkout's review, with its draft's comments. */
+type Review = Pick<CheckoutState, 'root' | 'turns' | 'rounds' | 'threads' | 'findings'> & {
+  comments: { snapshot?: string }[];
+};
 
-function rootsOf({ turns, rounds, reverts = [] }: Review): string[] {
-  return [...turns, ...rounds, ...reverts].map(({ root }) => root);
+/** The snapshots that must be kept: the last round's, and open comments'. */
+function pinnedBy({ rounds, threads, findings, comments }: Review): (string | undefined)[] {
+  const open = [...threads.filter(({ isResolved }) => !isResolved), ...findings, ...comments];
+  return [rounds.at(-1)?.tree, rounds.at(-1)?.details, ...open.map(({ snapshot }) => snapshot)];
 }
 
 /** Gives the size of what is left. */
@@ -33,15 +28,16 @@ async function keepOnly(
   const trees = reviews
     .flatMap((review) => [
       ...pinnedBy(review),
-      ...review.turns
-        .slice(review.turns.length - Math.min(turnsKept, review.turns.length))
+      ...[...Map.groupBy(review.turns, ({ sessionId }) => sessionId).values()]
+        .flatMap((turns) => turns.slice(turns.length - Math.min(turnsKept, turns.length)))
         .flatMap(({ start, end, outset }) => [start, end, outset?.details]),
     ])
     .filter((tree) => tree !== undefined);
   const kept = new Map<string, Set<string>>();
   for (const root of roots) {
     // The snapshots of a repository that has gone cannot be read, and go too.
-    const checkout = gitRootOf(root) === root && (await exists(gitFolderOf(root))) && (await snapshots.open(root));
+    const checkout =
+      (await gitRootOf(root)) === root && (await exists(await gitFolderOf(root))) && (await snapshots.open(root));
     if (!checkout) continue;
     const ids = kept.get(checkout.store.folder) ?? new Set(await objectsOf(checkout, trees));
     for (const id of await extrasOf(checkout, trees)) ids.add(id);
@@ -61,7 +57,7 @@ export async function sweepSnapshots(
   openRoots: string[],
   limitBytes: number = LIMITS.snapshotBytes,
 ): Promise<void> {
-  const roots = new Set([...openRoots, ...reviews.flatMap(rootsOf)]);
+  const roots = new Set([...openRoots, ...reviews.map(({ root }) => root)]);
   for (
     let turns: number = LIMITS.snapshotTurns;
     (await keepOnly(snapshots, reviews, roots, turns)) > limitBytes && turns > 0;

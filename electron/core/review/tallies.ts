@@ -1,14 +1,11 @@
 import { EventEmitter } from 'node:events';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { LineCounts, TurnFiles } from '@shared/session';
 import { listChanges } from '../../git/tree-diff';
 import { batch, coalesce } from '../../system/scheduling';
 import type { Session } from '../sessions/session';
-import { checkoutRootOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
-import type { SessionChanges } from './changes';
-import { spanOf } from './scopes';
+import type { CheckoutChanges } from './changes';
+import { isTurnOf, spanOf } from './scopes';
 import { othersIn } from './turns';
 
 const FILES_NAMED = 6;
@@ -23,10 +20,8 @@ interface Tally {
 }
 
 /** A shell may be anywhere, even in a home folder that is a repository, where a look would take minutes. */
-function isCounted({ record, agent }: Session): boolean {
-  const root = checkoutRootOf(record);
-  if (!root || !(agent.isShell || agent.isCommandLine)) return root !== undefined;
-  return Boolean(statSync(join(root, '.git'), { throwIfNoEntry: false })?.isFile());
+function isCounted({ folders: { root, isLinked }, agent }: Session): boolean {
+  return agent.isShell || agent.isCommandLine ? Boolean(isLinked) : root !== undefined;
 }
 
 /** How much each session has changed. It counts when something has happened there, and never on a timer. */
@@ -37,19 +32,14 @@ export class Tallies extends EventEmitter<{ change: [] }> {
 
   constructor(
     private readonly sessions: Sessions,
-    private readonly changes: Pick<SessionChanges, 'standingOf'>,
+    private readonly changes: Pick<CheckoutChanges, 'standingOf'>,
   ) {
     super();
     const atWork = new WeakSet<Session>();
-    let active: Session | undefined;
     sessions.on('added', (session) => this.recount([session]));
     sessions.on('session-change', (session) => {
       if (session.state === 'working') atWork.add(session);
       else if (atWork.delete(session)) this.recount([session]);
-    });
-    sessions.on('change', () => {
-      if (sessions.active && sessions.active !== active) this.recount([sessions.active]);
-      active = sessions.active;
     });
   }
 
@@ -79,9 +69,11 @@ export class Tallies extends EventEmitter<{ change: [] }> {
     const standing = await this.changes.standingOf(session);
     const { checkout, base, tree } = standing;
     const all = await listChanges(checkout, { from: base.commit, to: tree });
-    const turn = await spanOf(standing, { since: 'turn' }).catch(() => undefined);
-    const ofTurn = turn ? await listChanges(checkout, turn).catch(() => []) : [];
-    const isShared = (turn?.sharedWith ?? othersIn(this.sessions, session, checkout.root)).length > 0;
+    const span = await spanOf(standing, { since: 'turn' }).catch(() => undefined);
+    const turn = span?.turn && isTurnOf(session, span.turn) ? span.turn : undefined;
+    const ofTurn = span && turn ? await listChanges(checkout, span).catch(() => []) : [];
+    const isShared =
+      (turn?.isUnderWay === false ? turn.sharedWith : othersIn(this.sessions, session, checkout.root)).length > 0;
     const sum = (key: keyof LineCounts): number => all.reduce((total, change) => total + change[key], 0);
     return {
       subject: `${checkout.root} ${base.name}`,

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
+import { conversationKey } from '@shared/page';
 import { isBusy, isLive } from '@shared/session';
 import { type Base, baseOf } from '../../git/base';
 import { type Checkout, headsOf } from '../../git/checkout';
@@ -10,16 +11,16 @@ import { takeDetails } from '../../git/snapshot-details';
 import type { Snapshots } from '../../git/snapshots';
 import { logError } from '../../system/files/log';
 import { TaskQueue } from '../../system/scheduling';
+import type { Turn } from '../checkouts/checkout-state';
+import type { CheckoutFiles, Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
-import { checkoutRootOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
-import type { ReviewFiles, Turn } from './review-files';
 
 /** How long after a message its turn may begin. On a busy machine OpenCode needs over 5 seconds for its first. */
 const START_WITHIN_MS = 20_000;
 const NOT_RUNNING = 'it began while Recto was not running';
 
-type Start = Pick<Turn, 'root' | 'start' | 'outset' | 'lack'>;
+type Start = Pick<Turn, 'start' | 'outset' | 'lack'> & { root: string };
 
 interface End {
   root: string;
@@ -31,13 +32,13 @@ interface Track {
   /** The agent's own count, which tells of a turn that was too short to be seen. */
   count: number;
   /** Taken for a message that is on its way. */
-  ready?: { start: Promise<Start>; at: number };
+  ready?: { start: Promise<Start | undefined>; at: number };
   writes: TaskQueue;
 }
 
 /** The titles of the other running sessions in a checkout. */
-export function othersIn(sessions: Sessions, session: Session, root: string): string[] {
-  const others = sessions.live.filter((other) => other !== session && checkoutRootOf(other.record) === root);
+export function othersIn(sessions: Sessions, session: Session | undefined, root: string): string[] {
+  const others = sessions.live.filter((other) => other !== session && other.folders.root === root);
   return others.map(({ title, agent }) => `${title} (${agent.name})`);
 }
 
@@ -48,8 +49,8 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
   constructor(
     private readonly sessions: Sessions,
     private readonly snapshots: Snapshots,
-    private readonly reviews: ReviewFiles,
-    private readonly baseFor: (session: Session, checkout: Checkout) => Promise<Base>,
+    private readonly checkouts: Checkouts,
+    private readonly baseFor: (checkout: Checkout) => Promise<Base>,
   ) {
     super();
     sessions.on('added', (session) => this.follow(session, true));
@@ -64,6 +65,7 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
 
   /** Call when the user has pressed Enter in a terminal. That is not held back, since it may be for anything. */
   expect(session: Session): void {
+    session.note({ workedWithAt: Date.now() });
     void this.prepare(session, false);
   }
 
@@ -74,21 +76,23 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     await Promise.race([written, delay(LIMITS.snapshotHoldMs, undefined, { ref: false })]);
   }
 
-  private prepare(session: Session, isHeld: boolean): Promise<Start> | undefined {
+  private prepare(session: Session, isHeld: boolean): Promise<unknown> | undefined {
     const track = this.tracks.get(session);
-    const root = track && !track.isInTurn && checkoutRootOf(session.record);
-    if (!root) return undefined;
-    track.ready = { start: this.startIn(session, root, isHeld), at: performance.now() };
+    if (!track || track.isInTurn) return undefined;
+    track.ready = { start: this.startOf(session, isHeld), at: performance.now() };
     return track.ready.start;
   }
 
-  private startIn(session: Session, root: string, isHeld: boolean): Promise<Start> {
+  /** Undefined outside a git repository. */
+  private async startOf(session: Session, isHeld: boolean): Promise<Start | undefined> {
     const since = Date.now();
+    const { root } = await session.locate();
+    if (!root) return undefined;
     const taking = this.snapshots.open(root).then(async (checkout): Promise<Start> => {
       const [snapshot, heads, base] = await Promise.all([
         this.snapshots.take(checkout),
         headsOf(checkout),
-        this.baseFor(session, checkout),
+        this.baseFor(checkout),
       ]);
       if (!isHeld && snapshot.changedAt > since) return { root, lack: 'files changed while it was being taken' };
       const details = await takeDetails(checkout, snapshot);
@@ -125,16 +129,15 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
     const { state, observation, record, phase } = session;
     const track = { isInTurn: isBusy(state), count: observation.turns ?? 0, writes: new TaskQueue() };
     this.tracks.set(session, track);
-    const root = checkoutRootOf(record);
-    if (!root) return;
     const { isInTurn, count } = track;
     const catchUp = async (): Promise<void> => {
-      const { turns, progress: [launch, counted] = [0, 0] } = await this.reviews.of(session);
+      const [{ root }, [, last]] = await Promise.all([session.locate(), this.lastTurnOf(session)]);
+      if (!root) return;
+      const [launch, counted] = last?.progress ?? [0, 0];
       const hasMoved = phase.name !== 'launching' && count > (launch === record.launches ? counted : 0);
-      const wasUnderWay = turns.at(-1)?.isUnderWay;
-      const isMissed = !wasUnderWay && (hasMoved || state === 'working');
+      const isMissed = !last?.isUnderWay && (hasMoved || state === 'working');
       if (isMissed) await this.add(session, { root, lack: NOT_RUNNING });
-      if ((wasUnderWay || isMissed) && !isInTurn) await this.close(session, this.endIn(root), true);
+      if ((last?.isUnderWay || isMissed) && !isInTurn) await this.close(session, this.endOf(session), true);
     };
     track.writes.run(catchUp).catch(logError);
   }
@@ -142,65 +145,86 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
   private begin(session: Session, track: Track): void {
     const { ready } = track;
     Object.assign(track, { isInTurn: true, ready: undefined });
-    const root = checkoutRootOf(session.record);
-    if (!root) return;
-    const start =
-      ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startIn(session, root, false);
-    track.writes.run(async () => this.add(session, await start)).catch(logError);
+    const start = ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startOf(session, false);
+    track.writes.run(() => start.then((taken) => taken && this.add(session, taken))).catch(logError);
   }
 
   private end(session: Session, track: Track): void {
     track.isInTurn = false;
-    const root = checkoutRootOf(session.record);
-    if (!root) return;
-    const end = this.endIn(root);
+    const end = this.endOf(session);
     track.writes.run(() => this.close(session, end, false)).catch(logError);
   }
 
-  private async endIn(root: string): Promise<End> {
+  private async endOf(session: Session): Promise<End | undefined> {
+    const { root } = await session.locate();
+    if (!root) return undefined;
     const taking = this.snapshots
       .open(root)
       .then(async (checkout) => ({ checkout, tree: (await this.snapshots.take(checkout)).tree }));
     return { root, taken: await taking.catch(() => undefined) };
   }
 
+  private async lastTurnOf({ id, record: { turnRoot } }: Session): Promise<[CheckoutFiles?, Turn?]> {
+    const files = turnRoot === undefined ? undefined : await this.checkouts.open(turnRoot);
+    return [files, files?.state.turns.findLast(({ sessionId }) => sessionId === id)];
+  }
+
   /** Where the turn's own work starts from. */
-  private async ownStartOf(session: Session, turn: Turn, { root, taken }: End): Promise<Partial<Turn>> {
-    // The agent has moved to a worktree of its own, all of whose changes are its own.
-    if (root !== turn.root)
-      return { start: (await baseOf(await this.snapshots.open(root), [])).commit, outset: undefined };
-    const { start, outset } = turn;
+  private async ownStartOf({ start, outset }: Turn, { taken }: End): Promise<Partial<Turn>> {
     if (!start || !outset || !taken || taken.tree === start) return {};
     const { checkout, tree: end } = taken;
-    return this.baseFor(session, checkout)
+    return this.baseFor(checkout)
       .then((base) => ownStartOf(checkout, { start, end, outset, base }))
       .catch((error: unknown) => ({ start: undefined, lack: messageOf(error).replace(/\.$/, '') }));
   }
 
-  private add(session: Session, start: Start): Promise<void> {
+  /** A checkout keeps its last turns, and beyond those the last turns of each session that is open. */
+  private async add(session: Session, { root, ...start }: Start, startedAt = new Date().toISOString()): Promise<void> {
     const turn = {
       ...start,
-      startedAt: new Date().toISOString(),
+      sessionId: session.id,
+      agentName: session.agent.name,
+      conversation: conversationKey(session.conversation),
+      startedAt,
       isUnderWay: true,
-      sharedWith: othersIn(this.sessions, session, start.root),
+      sharedWith: othersIn(this.sessions, session, root),
     };
-    return this.reviews.change(session, ({ turns }) => ({
-      turns: [...turns, { ...turn, number: (turns.at(-1)?.number ?? 0) + 1 }].slice(-LIMITS.snapshotTurns),
-    }));
+    const files = await this.checkouts.open(root);
+    session.note({ turnRoot: root });
+    await files.change(({ turns }) => {
+      const all = [...turns, { ...turn, number: (turns.at(-1)?.number ?? 0) + 1 }];
+      const lists = [all, ...this.sessions.all.map(({ id }) => all.filter(({ sessionId }) => sessionId === id))];
+      const kept = new Set(lists.flatMap((list) => list.slice(-LIMITS.snapshotTurns)));
+      return { turns: all.filter((each) => kept.has(each)) };
+    });
   }
 
-  private async close(session: Session, ending: Promise<End>, isLate: boolean): Promise<void> {
-    const { root, taken } = await ending;
-    const turn = (await this.reviews.of(session)).turns.at(-1);
-    if (!turn?.isUnderWay) return;
-    const start = await this.ownStartOf(session, turn, { root, taken });
-    const sharedWith = [
-      ...new Set([...(root === turn.root ? turn.sharedWith : []), ...othersIn(this.sessions, session, root)]),
-    ];
-    await this.reviews.change(session, ({ turns }) => ({
-      turns: turns.with(-1, { ...turn, ...start, root, end: taken?.tree, sharedWith, isLate, isUnderWay: false }),
+  private async close(session: Session, ending: Promise<End | undefined>, isLate: boolean): Promise<void> {
+    const [end, [files, turn]] = [await ending, await this.lastTurnOf(session)];
+    if (!end || !files || !turn?.isUnderWay) return;
+    const { root, taken } = end;
+    if (root !== files.root) {
+      // The agent has moved to a worktree of its own, all of whose changes are its own. The turn goes with it.
+      await files.change(({ turns }) => ({ turns: turns.filter((each) => each !== turn) }));
+      await this.add(
+        session,
+        { root, start: (await baseOf(await this.snapshots.open(root), [])).commit },
+        turn.startedAt,
+      );
+      return this.close(session, ending, isLate);
+    }
+    const ended: Turn = {
+      ...turn,
+      ...(await this.ownStartOf(turn, end)),
+      // The agent may name its conversation only during its first turn.
+      conversation: conversationKey(session.conversation),
+      end: taken?.tree,
+      sharedWith: [...new Set([...turn.sharedWith, ...othersIn(this.sessions, session, root)])],
+      isLate,
+      isUnderWay: false,
       progress: [session.record.launches, this.tracks.get(session)?.count ?? 0],
-    }));
+    };
+    await files.change(({ turns }) => ({ turns: turns.map((each) => (each === turn ? ended : each)) }));
     this.emit('ended', session);
   }
 }

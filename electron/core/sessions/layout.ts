@@ -4,26 +4,12 @@ import type { TerminalSize } from '@shared/terminal-stream';
 import { isInside } from '../../system/files/files';
 import type { SessionsFile } from './sessions-file';
 
-/** Which workspaces are open, and what is in front. */
+/** Which workspaces are open, and which sessions show together. */
 export class Layout {
-  /** The session last shown in each workspace. */
-  private readonly lastShown = new Map<string, string>();
-
   constructor(
-    private readonly stored: Pick<
-      SessionsFile,
-      'activeId' | 'activeWorkspace' | 'workspaces' | 'splits' | 'terminalSize'
-    >,
+    private readonly stored: Pick<SessionsFile, 'workspaces' | 'splits' | 'terminalSize'>,
     private readonly onChange: () => void,
   ) {}
-
-  get activeId(): string | undefined {
-    return this.stored.activeId;
-  }
-
-  get activeWorkspace(): string | undefined {
-    return this.stored.activeWorkspace;
-  }
 
   get workspaces(): readonly string[] {
     return this.stored.workspaces;
@@ -33,32 +19,14 @@ export class Layout {
     return this.stored.splits;
   }
 
-  /** The session in front, and those in a split with it. */
-  get shownIds(): string[] {
-    return this.activeId ? this.shownWith(this.activeId) : [];
-  }
-
   get terminalSize(): TerminalSize {
     return this.stored.terminalSize;
   }
 
-  lastShownIn(workspace: string): string | undefined {
-    return this.lastShown.get(workspace);
-  }
-
   /** The open workspace that a folder belongs to; the folder itself if there is none. */
   workspaceFor(dir: string): string {
-    const { workspaces, activeWorkspace = '' } = this.stored;
-    const around = workspaces.filter((each) => isInside(each, dir) || isInside(`${each}.worktrees`, dir));
-    return around.includes(activeWorkspace) ? activeWorkspace : (around.sort((a, b) => b.length - a.length)[0] ?? dir);
-  }
-
-  show(workspace: string | undefined, sessionId?: string): void {
-    if (workspace) this.add(workspace);
-    if (workspace && sessionId) this.lastShown.set(workspace, sessionId);
-    this.stored.activeWorkspace = workspace;
-    this.stored.activeId = sessionId;
-    this.onChange();
+    const around = this.workspaces.filter((each) => isInside(each, dir) || isInside(`${each}.worktrees`, dir));
+    return around.sort((a, b) => b.length - a.length)[0] ?? dir;
   }
 
   add(workspace: string): void {

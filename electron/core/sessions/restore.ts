@@ -12,6 +12,7 @@ import { coalesce } from '../../system/scheduling';
 import type { Session } from './session';
 import { launchOf, SessionRecord } from './session-record';
 import type { Sessions } from './sessions';
+import type { Viewers } from './viewers';
 
 /** Keeps the sessions in line with the PTY host: at the start, after a lost link, a dead host, a reboot or an update. */
 export class Restorer extends EventEmitter<{ change: [] }> {
@@ -22,10 +23,12 @@ export class Restorer extends EventEmitter<{ change: [] }> {
 
   constructor(
     private readonly sessions: Sessions,
+    private readonly viewers: Viewers,
     private readonly host: PtyHostLink,
     private readonly warn: (message: string) => void,
   ) {
     super();
+    viewers.on('arrived', (session) => this.mode === 'following' && sessions.wake(session));
     host.on('status', () => this.onHostStatus());
     host.on('terminal', ({ id }) => sessions.find(launchOf(id).sessionId)?.followHost());
   }
@@ -100,8 +103,7 @@ export class Restorer extends EventEmitter<{ change: [] }> {
   private readonly tidy = coalesce(async () => {
     for (const terminal of [...(this.host.terminals?.values() ?? [])]) await this.placeTerminal(terminal);
     await this.findBusy();
-    const { active } = this.sessions;
-    if (active && this.mode === 'following') this.sessions.activate(active);
+    if (this.mode === 'following') for (const session of this.viewers.fronts) this.sessions.wake(session);
   });
 
   /** Gives a tab back to a terminal that has none, or removes one that a stop left behind. */
@@ -119,7 +121,6 @@ export class Restorer extends EventEmitter<{ change: [] }> {
     session.followHost();
     await session.settled();
     await sessions.admit(session);
-    if (!sessions.active) sessions.activate(session);
   }
 
   private async findBusy(): Promise<void> {

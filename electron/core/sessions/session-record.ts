@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
 import { ComposerDraft } from '@shared/composer';
 import { Id } from '@shared/ids';
 import { Exit, Status } from '@shared/session';
+import type { Audience } from '@shared/viewers';
 import { z } from 'zod';
-import { gitRootOf } from '../../git/git-folder';
+import { gitRootOf, hasGitFile } from '../../git/git-folder';
 import type { TerminalInfo } from '../../pty-host/protocol';
+import { exists } from '../../system/files/files';
 import type { ProcessTree } from '../../system/processes/process-tree';
 
 /** Why each of our flags that a launch did not pass was left out. */
@@ -75,19 +76,35 @@ export const SessionRecord = z.looseObject({
   continueAt: z.string().optional(),
   /** The name of the agent that its work was handed to, until it works again itself. */
   takenOverBy: z.string().optional(),
+  /** When it was opened or last given a message, and when the user chose it as its checkout's lead. */
+  workedWithAt: z.number().optional(),
+  pickedAt: z.number().optional(),
+  /** The checkout that has its last turn. */
+  turnRoot: z.string().optional(),
+  /** The session gives a second opinion on its checkout's changes. `taken` is its last reply that was read. */
+  opinion: z.object({ taken: z.string().optional() }).optional(),
   draft: ComposerDraft.default({ text: '', images: [] }),
   sentMessages: z.array(z.string()).default([]),
 });
 export type SessionRecord = Readonly<z.infer<typeof SessionRecord>>;
 
-/** An agent may have removed the worktree that it made. */
-export function workingDirOf({ dir, workingDir }: SessionRecord): string {
-  return workingDir && existsSync(workingDir) ? workingDir : dir;
+/** Where a session works. */
+export interface Folders {
+  working: string;
+  /** The top of its checkout. Undefined outside a git repository. */
+  root?: string;
+  /** The checkout is a linked worktree or a submodule. */
+  isLinked?: boolean;
+  /** What owns its preview and has its lead: its checkout, or else its workspace. */
+  checkout: string;
 }
 
-/** Undefined outside a git repository. */
-export function checkoutRootOf(record: SessionRecord): string | undefined {
-  return gitRootOf(workingDirOf(record));
+export async function findFolders({ dir, workingDir, workspace }: SessionRecord): Promise<Folders> {
+  // An agent may have removed the worktree that it made.
+  const working = workingDir && (await exists(workingDir)) ? workingDir : dir;
+  const root = await gitRootOf(working);
+  const checkout = root ?? (await gitRootOf(workspace)) ?? workspace;
+  return { working, root, isLinked: root !== undefined && (await hasGitFile(root)), checkout };
 }
 
 export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: number): ProcessTree {
@@ -95,9 +112,9 @@ export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: numbe
 }
 
 export interface SessionDetails
-  extends Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables'>> {
-  /** The session opens without coming to the front. */
-  isBehind?: boolean;
+  extends Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables' | 'opinion'>> {
+  /** Who is to go to its tab. By default it opens behind. */
+  shownTo?: Audience;
   /** The session's arguments start a turn. */
   hasPrompt?: boolean;
 }

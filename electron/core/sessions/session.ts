@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { ComposerDraft } from '@shared/composer';
 import { messageOf } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
@@ -21,9 +22,20 @@ import { canLaunch, exitOf, firstPhase, type LifeEvent, nextPhase, type Phase, s
 import { checkMessageSize, withSentMessage } from './message-box';
 import { Observer, readLastReports } from './observer';
 import { cardOf } from './session-card';
-import { launchOf, processTreeOf, type SessionRecord, terminalFor, terminalIdOf } from './session-record';
+import {
+  type Folders,
+  findFolders,
+  launchOf,
+  processTreeOf,
+  type SessionRecord,
+  terminalFor,
+  terminalIdOf,
+} from './session-record';
 import { shellFolderOf } from './shell-folder';
 import { leftOutAfter } from './shortfall';
+
+/** A network disk may never answer. */
+const LOCATE_MS = 2000;
 
 export interface SessionServices extends UserShell {
   home: Home;
@@ -49,12 +61,18 @@ type Notes = Pick<
   | 'queued'
   | 'continueAt'
   | 'takenOverBy'
+  | 'workedWithAt'
+  | 'pickedAt'
+  | 'turnRoot'
+  | 'opinion'
   | 'sparesDetached'
 >;
 
 /** One tab. It alone changes its record, and its phase changes only as `life.ts` allows. */
 export class Session {
   readonly exchange: Exchange;
+  /** As they were last found. Where it matters that they are current, `locate` comes first. */
+  folders: Folders;
   #record: SessionRecord;
   #ports: number[] = [];
   #phase: Phase;
@@ -71,6 +89,7 @@ export class Session {
     private readonly services: SessionServices,
   ) {
     this.#record = record;
+    this.folders = { working: record.dir, checkout: record.workspace };
     this.#phase = firstPhase(record);
     this.#agent = services.agentOf(record.agent);
     this.exchange = new Exchange(services.home, record.id, record.dropFolder);
@@ -209,6 +228,11 @@ export class Session {
     await Promise.all([this.observed?.observer?.refresh(), this.followWorkingFolder()]);
   }
 
+  async locate(): Promise<Folders> {
+    await Promise.race([this.findFolders(), delay(LOCATE_MS, undefined, { ref: false })]);
+    return this.folders;
+  }
+
   async screen(scrollback = false): Promise<Screen> {
     return this.services.host.screen(await this.reachTerminal(), scrollback);
   }
@@ -219,6 +243,7 @@ export class Session {
   }
 
   beforeMessage(): Promise<void> {
+    this.change({ workedWithAt: Date.now() });
     return this.services.beforeMessage(this);
   }
 
@@ -272,7 +297,9 @@ export class Session {
   }
 
   private change(change: Partial<SessionRecord>): void {
+    const { dir, workingDir } = this.#record;
     this.#record = { ...this.#record, ...change };
+    if (dir !== this.#record.dir || workingDir !== this.#record.workingDir) void this.findFolders();
     void this.writeCard();
     this.services.changed(this);
   }
@@ -429,6 +456,12 @@ export class Session {
   private async context(): Promise<SessionContext> {
     return sessionContext(this.#record, this.exchange, await this.services.loginEnvironment());
   }
+
+  private readonly findFolders = coalesce(async () => {
+    const [before, folders] = [this.folders, await findFolders(this.#record)];
+    this.folders = folders;
+    if (JSON.stringify(folders) !== JSON.stringify(before)) this.services.changed(this);
+  });
 
   private readonly writeCard = coalesce(async () => {
     if (!this.#record.terminalId) return;

@@ -1,5 +1,4 @@
 import { Split } from '@shared/app-state';
-import { Id } from '@shared/ids';
 import { TerminalSize } from '@shared/terminal-stream';
 import { z } from 'zod';
 import { readJson } from '../../system/files/files';
@@ -16,9 +15,7 @@ export const SessionsFile = z.looseObject({
   closed: z.array(z.unknown()).default([]),
   /** Records that could not be read. They may hold a draft, so they are kept for the user to mend. */
   unreadable: z.array(z.unknown()).optional(),
-  activeId: Id.optional().catch(undefined),
   workspaces: z.array(z.string()).default([]),
-  activeWorkspace: z.string().optional().catch(undefined),
   splits: z.array(Split).default([]).catch([]),
   /** So that a new terminal starts at the size that it will be shown at. */
   terminalSize: TerminalSize.default(FIRST_SIZE).catch(FIRST_SIZE),

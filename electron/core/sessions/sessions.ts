@@ -3,9 +3,11 @@ import { EventEmitter } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Side } from '@shared/app-state';
+import { Refusal } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
 import { isLive } from '@shared/session';
 import type { Settings } from '@shared/settings';
+import type { Audience, Invitation } from '@shared/viewers';
 import type { Agent } from '../../agents/agent';
 import { prepareExchange, removeExchange } from '../../exchange/exchange-folders';
 import { logError } from '../../system/files/log';
@@ -34,6 +36,8 @@ interface Events {
   removed: [Session];
   'session-change': [Session];
   change: [];
+  /** Some viewers are asked to go to a tab or a workspace. */
+  show: [Invitation];
 }
 
 /** The sessions, in the order of their tabs. It is the only writer of `sessions.json`. */
@@ -77,14 +81,6 @@ export class Sessions extends EventEmitter<Events> {
     return this.closedRecords;
   }
 
-  get active(): Session | undefined {
-    return this.find(this.layout.activeId);
-  }
-
-  get shown(): Session[] {
-    return this.layout.shownIds.flatMap((id) => this.find(id) ?? []);
-  }
-
   get live(): Session[] {
     return this.all.filter(({ state }) => isLive(state));
   }
@@ -95,12 +91,25 @@ export class Sessions extends EventEmitter<Events> {
 
   get(id: string): Session {
     const session = this.find(id);
-    if (!session) throw new Error(`There is no session "${id}". \`recto ls\` lists them.`);
+    if (!session) throw new Refusal(`There is no session "${id}". \`recto ls\` lists them.`);
     return session;
   }
 
   inWorkspace(workspace: string | undefined): Session[] {
     return this.all.filter(({ record }) => record.workspace === workspace);
+  }
+
+  inCheckout(checkout: string): Session[] {
+    return this.all.filter((session) => session.folders.checkout === checkout && !this.isClosing(session));
+  }
+
+  /** The session, and those in a split with it. */
+  shownWith({ id }: Session): Session[] {
+    return this.layout.shownWith(id).flatMap((each) => this.find(each) ?? []);
+  }
+
+  isClosing(session: Session): boolean {
+    return this.closings.has(session);
   }
 
   /** The session that is in this conversation, a running one first. */
@@ -120,91 +129,93 @@ export class Sessions extends EventEmitter<Events> {
   }
 
   async admit(session: Session): Promise<void> {
-    await prepareExchange(session.exchange).catch(logError);
+    await Promise.all([prepareExchange(session.exchange).catch(logError), session.locate()]);
     if (this.all.includes(session)) this.emit('added', session);
   }
 
-  /** Opens a tab and shows it. If the arguments name a conversation that already has a tab, that one is shown. */
+  /** Opens a tab. If the arguments name a conversation that already has one, it gives that. */
   async create(
     agent: Agent,
-    { isBehind, hasPrompt, ...place }: SessionDetails & { workspace: string; dir: string },
+    { shownTo, hasPrompt, ...fields }: SessionDetails & { workspace: string; dir: string },
     args: string[],
   ): Promise<Session> {
     const named = agent.conversationNamedBy?.(args);
     const existing = named && this.showing({ agent: agent.id, id: named });
-    if (existing) return this.resume(existing);
-    return this.open({ agent: agent.id, args, ...place }, { isBehind, hasPrompt });
+    if (existing) return this.resume(existing, shownTo);
+    return this.open({ agent: agent.id, args, ...fields }, { shownTo, hasPrompt });
   }
 
   /** Shows a conversation that `session` is or was in: in its own tab if it has one, or else in one set up as `session` is. */
-  resumeConversation(session: Session, conversation: ConversationRef): Promise<Session> {
+  resumeConversation(session: Session, conversation: ConversationRef, shownTo: Audience): Promise<Session> {
     const own = this.showing(conversation);
-    if (own) return this.resume(own);
+    if (own) return this.resume(own, shownTo);
     const { agent, workspace, dir, args, homeVariables, env } = session.record;
     const conversationId = conversation.id;
-    return this.open({
-      agent,
-      workspace,
-      dir,
-      args,
-      homeVariables,
-      env,
-      conversationId,
-      hasMessages: true,
-      launches: 1,
-    });
+    return this.open(
+      {
+        agent,
+        workspace,
+        dir,
+        args,
+        homeVariables,
+        env,
+        conversationId,
+        hasMessages: true,
+        launches: 1,
+      },
+      { shownTo },
+    );
   }
 
   async start(session: Session, fresh = false): Promise<void> {
     if (isLive(session.state) || this.closings.has(session)) return;
     const other = fresh ? undefined : this.showing(session.conversation);
-    if (other && isLive(other.state)) return this.activate(other);
+    if (other && isLive(other.state)) return this.show(other, { inPlaceOf: session.id });
     const full = this.lackOfRoom();
     if (full) session.fail(full);
     await session.start(fresh);
   }
 
-  /** Shows a tab with those in its split, and resumes each that was restored or put to sleep. */
-  activate(session: Session): void {
-    if (this.closings.has(session)) return;
-    const movesWithinSplit = this.active !== session && this.shown.includes(session);
-    this.layout.show(session.record.workspace, session.id);
-    // One that the user has just ended stays so while they move about its split.
-    const arrived = movesWithinSplit ? [] : this.shown;
-    for (const each of this.dependencies.host.outdated ? [] : arrived) {
+  /** Resumes each session that shows with this one and was restored or put to sleep. */
+  wake(session: Session): void {
+    for (const each of this.dependencies.host.outdated ? [] : this.shownWith(session)) {
       // The tab shows the reason.
       if (each.phase.name === 'suspended' && !each.agent.asksBeforeRestart) this.start(each).catch(() => {});
     }
   }
 
-  showWorkspace(workspace: string | undefined): void {
-    const open = this.inWorkspace(workspace).filter((each) => !this.closings.has(each));
-    const front = open.find(({ id }) => id === this.layout.lastShownIn(workspace ?? '')) ?? open[0];
-    if (front) this.activate(front);
-    else this.layout.show(workspace);
+  /** Asks an audience to go to a tab, or to a workspace. */
+  show(what: Session | string, audience: Audience = {}): void {
+    const front = typeof what === 'string' ? { workspace: what } : { workspace: what.record.workspace, id: what.id };
+    this.layout.add(front.workspace);
+    if (audience.viewer ?? audience.inPlaceOf) this.emit('show', { ...front, ...audience });
   }
 
   async closeWorkspace(workspace: string): Promise<void> {
-    const { layout } = this;
-    layout.remove(workspace);
-    this.showWorkspace(layout.activeWorkspace === workspace ? layout.workspaces.at(-1) : layout.activeWorkspace);
+    this.layout.remove(workspace);
     await Promise.all(this.inWorkspace(workspace).map((session) => this.close(session)));
   }
 
   close(session: Session, { canReopen = true } = {}): Promise<void> {
     if (!this.all.includes(session)) return Promise.resolve();
     const closing =
-      this.closings.get(session) ?? this.stopAndRemove(session, canReopen).finally(() => this.closings.delete(session));
+      this.closings.get(session) ??
+      this.stopAndRemove(session, canReopen).finally(() => {
+        this.closings.delete(session);
+        this.emit('change');
+      });
     this.closings.set(session, closing);
+    this.emit('change');
     return closing;
   }
 
-  async reopen(): Promise<void> {
+  async reopen(shownTo: Audience): Promise<void> {
     const record = this.closedRecords.at(-1);
     if (!record) return;
     const session = this.append({ ...record, exit: undefined, terminalId: undefined });
     await this.admit(session);
-    this.activate(session);
+    this.wake(session);
+    this.show(session, shownTo);
   }
 
   move(session: Session, before: Session | undefined): void {
@@ -213,16 +224,16 @@ export class Sessions extends EventEmitter<Events> {
     this.setOrder(others.toSpliced(before ? others.indexOf(before) : others.length, 0, session));
   }
 
-  split(session: Session, beside: Session, side: Side): void {
+  split(session: Session, beside: Session, side: Side, shownTo: Audience): void {
     this.layout.split(session.id, beside.id, side);
-    this.layout.show(session.record.workspace, session.id);
-    this.activate(session);
+    this.wake(session);
+    this.show(session, shownTo);
   }
 
   /** The rest of its split stays on show. */
   unsplit(session: Session): void {
-    const beside = this.active === session && this.shown.find((each) => each !== session);
-    if (beside) this.activate(beside);
+    const beside = this.shownWith(session).find((each) => each !== session);
+    if (beside) this.show(beside, { inPlaceOf: session.id });
     this.layout.unsplit(session.id);
   }
 
@@ -239,21 +250,22 @@ export class Sessions extends EventEmitter<Events> {
     return this.save().catch(() => {});
   }
 
-  private async resume(session: Session): Promise<Session> {
+  private async resume(session: Session, shownTo?: Audience): Promise<Session> {
     await this.start(session);
-    this.activate(session);
+    this.show(session, shownTo);
     return session;
   }
 
-  private async open(fields: Partial<SessionRecord>, { isBehind, hasPrompt }: SessionDetails = {}): Promise<Session> {
+  private async open(fields: Partial<SessionRecord>, { shownTo, hasPrompt }: SessionDetails): Promise<Session> {
     const full = this.lackOfRoom();
     if (full) throw full;
     const id = randomBytes(4).toString('hex');
-    const record = SessionRecord.parse({ id, ...fields, dropFolder: join(tmpdir(), this.dependencies.home.tag, id) });
+    const dropFolder = join(tmpdir(), this.dependencies.home.tag, id);
+    const record = SessionRecord.parse({ id, ...fields, dropFolder, workedWithAt: Date.now() });
     const wasOpen = this.layout.workspaces.includes(record.workspace);
     const session = this.append(record);
     try {
-      await Promise.all([session.start(), hasPrompt && session.beforeMessage()]);
+      await Promise.all([session.start(), session.locate(), hasPrompt && session.beforeMessage()]);
     } catch (error) {
       this.setOrder(this.all.filter((each) => each !== session));
       if (!wasOpen && this.inWorkspace(record.workspace).length === 0) this.layout.remove(record.workspace);
@@ -263,14 +275,12 @@ export class Sessions extends EventEmitter<Events> {
     // The tab may have been closed while it started.
     if (this.all.includes(session)) {
       this.emit('added', session);
-      if (!isBehind) this.activate(session);
+      if (!this.isClosing(session)) this.show(session, shownTo);
     }
     return session;
   }
 
   private async stopAndRemove(session: Session, canReopen: boolean): Promise<void> {
-    const wasInFront = this.active === session;
-    if (wasInFront && !session.unreachable) this.showNeighbourOf(session);
     try {
       // The record stays until its processes are gone, so that a crash in between leaves no orphan.
       await session.stop();
@@ -278,25 +288,13 @@ export class Sessions extends EventEmitter<Events> {
     } catch (error) {
       // The tab could not be closed, so its workspace must stay within reach.
       this.layout.add(session.record.workspace);
-      if (wasInFront) this.layout.show(session.record.workspace, session.id);
       throw error;
     }
-    if (this.active === session) this.showNeighbourOf(session);
     if (canReopen) this.closedRecords = [...this.closedRecords, session.record].slice(-CLOSED_TABS_KEPT);
     this.layout.unsplit(session.id);
     this.setOrder(this.all.filter((each) => each !== session));
     this.emit('removed', session);
     await Promise.all([this.saveOrWarn(), removeExchange(session.exchange).catch(logError)]);
-  }
-
-  private showNeighbourOf(session: Session): void {
-    const { workspace } = session.record;
-    const staying = this.inWorkspace(workspace).filter((each) => each === session || !this.closings.has(each));
-    const at = staying.indexOf(session);
-    const beside = this.shown.find((each) => each !== session && !this.closings.has(each));
-    const neighbour = beside ?? staying[at + 1] ?? staying[at - 1];
-    if (neighbour) this.activate(neighbour);
-    else this.layout.show(workspace);
   }
 
   private setOrder(sessions: Session[]): void {

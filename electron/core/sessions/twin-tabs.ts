@@ -24,7 +24,7 @@ export function redirectTwinTabs(sessions: Sessions, warn: (message: string) => 
     until(sessions, () => session.state !== 'starting')
       .then(async () => {
         const isUnused = launches === 1 && session.state === 'idle' && !session.observation.turns;
-        sessions.activate(first);
+        sessions.show(first, { inPlaceOf: session.id });
         if (isUnused) await sessions.close(session);
       })
       .catch(logError);

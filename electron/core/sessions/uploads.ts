@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import type { Attachment } from '@shared/composer';
-import { formatBytes, LIMITS } from '@shared/limits';
+import { DAY_MS, formatBytes, LIMITS } from '@shared/limits';
 import { endingOfAttachedImage } from '../../formats/attached-image';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { listFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 
-const DAY_MS = 86_400_000;
 /** An attached image's file: the time, a random part and the image's ending. A dropped file has its own name too. */
 const ATTACHED_IMAGE = /^(\d{13})-[0-9a-f]{6}\.(?!txt$)\w+$/;
 

@@ -1,6 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { setImmediate as afterPendingEvents } from 'node:timers/promises';
 import type { Conflict, TabConflict } from '@shared/task';
 import type { Base } from '../../git/base';
@@ -9,7 +7,6 @@ import { rehearse } from '../../git/merges';
 import type { Snapshots } from '../../git/snapshots';
 import { coalesce } from '../../system/scheduling';
 import type { Session } from '../sessions/session';
-import { checkoutRootOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import { type Footing, footingOf, mayConflict, readBranches, readWork, type Watched, type Work } from './task-work';
 
@@ -50,14 +47,14 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
   constructor(
     private readonly sessions: Sessions,
     private readonly snapshots: Snapshots,
-    private readonly baseOf: (session: Session, checkout: Checkout) => Promise<Base>,
+    private readonly baseOf: (checkout: Checkout) => Promise<Base>,
   ) {
     super();
     sessions.on('removed', () => this.known.size > 0 && void this.look());
   }
 
-  of({ record }: Session): TabConflict[] {
-    const root = this.clashes.length > 0 && checkoutRootOf(record);
+  of({ folders }: Session): TabConflict[] {
+    const root = this.clashes.length > 0 && folders.root;
     return this.clashes.flatMap(({ sides, ...clash }) =>
       sides.filter((side) => side.root === root).map(({ other }) => ({ other, ...clash })),
     );
@@ -71,8 +68,8 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
   }
 
   /** Call when a session's checkout or base may have changed. It never rejects. */
-  lookAt({ record }: Session): Promise<void> {
-    this.known.get(checkoutRootOf(record) ?? '')?.watch.stop();
+  lookAt({ folders }: Session): Promise<void> {
+    this.known.get(folders.root ?? '')?.watch.stop();
     return this.look();
   }
 
@@ -96,10 +93,10 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
   private candidates(): Map<string, Session> {
     const found = new Map<string, Session>();
     for (const session of this.sessions.all) {
-      const root = checkoutRootOf(session.record);
-      const mayBeWorktree = root && statSync(join(root, '.git'), { throwIfNoEntry: false })?.isFile();
+      const { root, isLinked } = session.folders;
       if (
-        mayBeWorktree &&
+        root &&
+        isLinked &&
         (!found.has(root) || (session.agent.hasConversations && !found.get(root)?.agent.hasConversations))
       )
         found.set(root, session);
@@ -142,7 +139,7 @@ export class Conflicts extends EventEmitter<{ change: [] }> {
     if (!work) return [];
     const lines = await branchesIn(work.checkout);
     if (known.task?.session !== session || known.branches !== branchesFor(known.task, lines)) {
-      known.task = { session, work, footing: await footingOf(work, await this.baseOf(session, work.checkout)) };
+      known.task = { session, work, footing: await footingOf(work, await this.baseOf(work.checkout)) };
       known.branches = branchesFor(known.task, lines);
     }
     return [known.task];

@@ -17,7 +17,6 @@ import { uncommittedIn } from '../../git/uncommitted';
 import { warningsAbout } from '../../git/warnings';
 import type { Writer } from '../../writer/writer';
 import type { Session } from '../sessions/session';
-import { workingDirOf } from '../sessions/session-record';
 import type { TaskRecords } from './task-records';
 
 const UNKNOWN_STEP =
@@ -27,7 +26,7 @@ interface Parts {
   snapshots: Snapshots;
   writer: Writer;
   records: TaskRecords;
-  baseOf(session: Session, checkout: Checkout): Promise<Base>;
+  baseOf(checkout: Checkout): Promise<Base>;
   onLanded(): void;
 }
 
@@ -45,7 +44,7 @@ export class Landings {
   constructor(private readonly parts: Parts) {}
 
   describe(session: Session): Promise<Landing> {
-    return despiteDamage(async () => this.landingIn(session, await this.checkoutOf(session)));
+    return despiteDamage(async () => this.landingIn(await this.checkoutOf(session)));
   }
 
   commit(session: Session, order: CommitOrder): Promise<Landed> {
@@ -77,18 +76,18 @@ export class Landings {
     return ended;
   }
 
-  private checkoutOf({ record }: Session): Promise<Checkout> {
-    return this.parts.writer.open(workingDirOf(record));
+  private async checkoutOf(session: Session): Promise<Checkout> {
+    return this.parts.writer.open((await session.locate()).working);
   }
 
-  private async landingIn(session: Session, checkout: Checkout): Promise<Landing> {
+  private async landingIn(checkout: Checkout): Promise<Landing> {
     const { snapshots, records, baseOf } = this.parts;
     const { root, look } = checkout;
     const [snapshot, heads, branch, { name, isOwn, gone }, gh] = await Promise.all([
       snapshots.take(checkout),
       headsOf(checkout),
       branchOf(checkout),
-      baseOf(session, checkout),
+      baseOf(checkout),
       findGh(checkout),
     ]);
     const [commit] = heads;

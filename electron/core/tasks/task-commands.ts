@@ -1,11 +1,12 @@
-import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isLive } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
+import type { Audience } from '@shared/viewers';
 import type { Plan } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
 import type { AgentRegistry } from '../../agents/registry';
 import { gitRootOf } from '../../git/git-folder';
+import { exists } from '../../system/files/files';
 import { shellCommand } from '../../system/processes/command-line';
 import type { Environment } from '../../system/processes/environment';
 import type { Session } from '../sessions/session';
@@ -28,9 +29,9 @@ interface Parts {
 }
 
 /** The place in a worktree that matches a folder of the checkout that it was made from. */
-export function sameFolderIn(top: string, dir: string): string {
-  const same = join(top, relative(gitRootOf(dir) ?? dir, dir));
-  return existsSync(same) ? same : top;
+export async function sameFolderIn(top: string, dir: string): Promise<string> {
+  const same = join(top, relative((await gitRootOf(dir)) ?? dir, dir));
+  return (await exists(same)) ? same : top;
 }
 
 /** A saved workspace leaves out a tab whose key begins so. */
@@ -45,7 +46,7 @@ export class TaskCommands {
   /** The workspace file that holds for a folder, if it has this command. */
   async planWith(kind: Kind, dir: string): Promise<Plan | undefined> {
     const plan =
-      findWorkspaceFiles(dir) && (await (await import('../workspaces/plan')).readPlan(dir, this.parts.agents));
+      (await findWorkspaceFiles(dir)) && (await (await import('../workspaces/plan')).readPlan(dir, this.parts.agents));
     return plan?.worktree?.[kind] ? plan : undefined;
   }
 
@@ -54,14 +55,14 @@ export class TaskCommands {
   }
 
   /** The user must have agreed to the plan. */
-  async start(kind: Kind, task: TaskRecord, { root, env, worktree }: Plan): Promise<Session> {
+  async start(kind: Kind, task: TaskRecord, { root, env, worktree }: Plan, shownTo?: Audience): Promise<Session> {
     const { sessions, agents, loginEnvironment, openSession } = this.parts;
     const earlier = this.tabOf(kind, task);
     if (earlier) await sessions.close(earlier, { canReopen: false });
     const args = shellCommand(worktree?.[kind] ?? '', await loginEnvironment());
     const title = cleanTitle(`${task.branch}: ${NAMES[kind]}`);
-    const details = { workspace: task.workspace, planKey: keyOf(kind, task), title, env };
-    return openSession(agents.get('command'), sameFolderIn(task.top, root), args, details);
+    const details = { workspace: task.workspace, planKey: keyOf(kind, task), title, env, shownTo };
+    return openSession(agents.get('command'), await sameFolderIn(task.top, root), args, details);
   }
 
   /** Throws, with its last words, unless it succeeds. */

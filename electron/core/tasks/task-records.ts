@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { isInside } from '../../system/files/files';
+import { exists, isInside } from '../../system/files/files';
 import { StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { readListeners } from '../../system/processes/listening-ports';
@@ -58,7 +57,9 @@ export class TaskRecords {
     given: Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'workspace' | 'base' | 'prompt' | 'waiting'>,
   ): Promise<TaskRecord> {
     const { ports } = await readListeners();
-    const others = this.file.value.tasks.filter(({ top }) => top !== given.top && existsSync(top));
+    const gone = new Set([given.top]);
+    for (const { top } of this.file.value.tasks) if (!(await exists(top))) gone.add(top);
+    const others = this.file.value.tasks.filter(({ top }) => !gone.has(top));
     const taken = [...ports, ...others.map(({ port }) => port)];
     let port = FIRST_PORT;
     while (port < LAST_PORT && taken.some((each) => each >= port && each < port + PORTS_EACH)) port += PORTS_EACH;

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { messageOf } from '@shared/errors';
 import { slugOf } from '@shared/titles';
+import type { Audience } from '@shared/viewers';
 import type { Plan } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
@@ -9,6 +10,7 @@ import { branchOf, type Checkout } from '../../git/checkout';
 import { checkNewWorktree, freeBranchName, listWorktrees } from '../../git/worktrees';
 import { resolveFolder } from '../../system/files/files';
 import type { Writer } from '../../writer/writer';
+import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
@@ -21,6 +23,7 @@ const BRANCH_WORDS = 5;
 interface Parts {
   sessions: Sessions;
   agents: AgentRegistry;
+  checkouts: Pick<Checkouts, 'startAfresh'>;
   records: TaskRecords;
   commands: TaskCommands;
   consents: Pick<Consents, 'isAgreed' | 'ask'>;
@@ -35,6 +38,7 @@ export interface NewTask {
   prompt?: string;
   /** By default it is made from the prompt. */
   branch?: string;
+  shownTo: Audience;
 }
 
 interface Prepared {
@@ -42,6 +46,7 @@ interface Prepared {
   checkout: Checkout;
   plan?: Plan;
   prompt?: string;
+  shownTo: Audience;
   each: { agent: Agent; branch: string; args: string[] }[];
 }
 
@@ -98,14 +103,14 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   }
 
   /** Starts the agent of a task whose set-up has not succeeded. */
-  async skipSetUp(dir: string): Promise<void> {
+  async skipSetUp(dir: string, shownTo: Audience): Promise<void> {
     const task = this.parts.records.at(dir);
     if (!task) throw new Error(`${dir} is not a task's worktree.`);
-    this.parts.sessions.activate(await this.startAgent(task));
+    this.parts.sessions.show(await this.startAgent(task), shownTo);
   }
 
   /** Checks all that can be checked before anything is made. */
-  private async prepare(agents: Agent[], { dir, args, prompt, branch }: NewTask): Promise<Prepared> {
+  private async prepare(agents: Agent[], { dir, args, prompt, branch, shownTo }: NewTask): Promise<Prepared> {
     const origin = await resolveFolder(dir);
     const [checkout, plan] = await Promise.all([
       this.parts.writer.open(origin),
@@ -125,7 +130,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
       await checkNewWorktree(checkout, name);
       each.push({ agent, branch: name, args: withPrompt(agent, args, prompt) });
     }
-    return { origin, checkout, plan, prompt, each };
+    return { origin, checkout, plan, prompt, shownTo, each };
   }
 
   private async make({
@@ -133,18 +138,20 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     checkout,
     plan,
     prompt,
+    shownTo,
     each,
   }: Prepared): Promise<{ task: TaskRecord; setUp?: Session }[]> {
-    const { sessions, records, commands, writer, warn } = this.parts;
+    const { sessions, checkouts, records, commands, writer, warn } = this.parts;
     const shared = { origin, prompt, base: await branchOf(checkout), workspace: sessions.layout.workspaceFor(origin) };
     const made = [];
     for (const { agent, branch, args } of each) {
       const { top, remarks } = await writer.addWorktree(checkout, branch);
       try {
-        const waiting = { agent: agent.id, dir: sameFolderIn(top, origin), args };
+        await checkouts.startAfresh(top).catch((error: unknown) => warn(messageOf(error)));
+        const waiting = { agent: agent.id, dir: await sameFolderIn(top, origin), args };
         const task = await records.add({ ...shared, top, branch, waiting });
-        const setUp = plan && (await commands.start('setup', task, plan));
-        if (!setUp) await this.startAgent(task);
+        const setUp = plan && (await commands.start('setup', task, plan, shownTo));
+        if (!setUp) sessions.show(await this.startAgent(task), shownTo);
         for (const remark of remarks) warn(`${branch}: ${remark}`);
         made.push({ task, setUp });
       } catch (error) {
@@ -174,8 +181,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     const { waiting, workspace, prompt } = task;
     if (!waiting) throw new Error(`The agent of "${task.branch}" has started already.`);
     const setUp = commands.tabOf('setup', task);
-    // By now the user may be typing in another tab.
-    const details = { workspace, isBehind: setUp && sessions.active !== setUp, hasPrompt: Boolean(prompt) };
+    const details = { workspace, shownTo: { inPlaceOf: setUp?.id }, hasPrompt: Boolean(prompt) };
     const session = await openSession(agents.get(waiting.agent), waiting.dir, waiting.args, details).catch(
       (error: unknown) => {
         // Later, so that the changes which this failure made do not bring another try.

@@ -1,4 +1,5 @@
 import { messageOf } from '@shared/errors';
+import type { Audience } from '@shared/viewers';
 import type { Worktree } from '@shared/workspace';
 import { describeBusy } from '@shared/writes';
 import { checkRemoval, listWorktrees } from '../../git/worktrees';
@@ -6,7 +7,6 @@ import { exists, isInside } from '../../system/files/files';
 import type { Writer } from '../../writer/writer';
 import type { RunBoard } from '../runs/run-board';
 import type { Session } from '../sessions/session';
-import { workingDirOf } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import type { Consents } from '../workspaces/consents';
 import type { TaskCommands } from './task-commands';
@@ -41,7 +41,7 @@ export class WorktreeRemoval {
     return Promise.all(described);
   }
 
-  async remove(dir: string, worktree: Worktree, skipsTeardown: boolean): Promise<void> {
+  async remove(dir: string, worktree: Worktree, skipsTeardown: boolean, shownTo: Audience): Promise<void> {
     const { sessions, runs, records, writer } = this.parts;
     if (runs.all.some(({ options, result }) => !result && isInside(worktree.dir, options.dir)))
       throw new Error('A run is working there. Stop it first.');
@@ -50,7 +50,7 @@ export class WorktreeRemoval {
     const repository = await writer.open(dir);
     await checkRemoval(repository, worktree);
     const task = records.withTop(worktree.dir);
-    const hasTornDown = task && !skipsTeardown && !task.isTornDown && (await this.tearDown(task, worktree));
+    const hasTornDown = task && !skipsTeardown && !task.isTornDown && (await this.tearDown(task, worktree, shownTo));
     const tabs = this.tabsIn(worktree.dir);
     try {
       // The tear-down may have written there, and then no tab should be stopped.
@@ -85,20 +85,20 @@ export class WorktreeRemoval {
   }
 
   private tabsIn(top: string): Session[] {
-    return this.parts.sessions.all.filter(({ record }) =>
-      [record.dir, workingDirOf(record)].some((dir) => isInside(top, dir)),
+    return this.parts.sessions.all.filter(({ record, folders }) =>
+      [record.dir, folders.working].some((dir) => isInside(top, dir)),
     );
   }
 
   /** Gives whether there was one to run. */
-  private async tearDown(task: TaskRecord, worktree: Worktree): Promise<boolean> {
+  private async tearDown(task: TaskRecord, worktree: Worktree, shownTo: Audience): Promise<boolean> {
     const { sessions, records, commands, consents, writer } = this.parts;
     const plan = (await exists(task.top)) && (await commands.planWith('teardown', task.origin));
     if (!plan) return false;
     if (!(await consents.isAgreed(plan)) && !(await consents.ask(plan)))
       throw new Error('The tear-down was not agreed to, so nothing was removed.');
     const run = async (): Promise<void> => {
-      const tab = await commands.start('teardown', task, plan);
+      const tab = await commands.start('teardown', task, plan, shownTo);
       await commands.succeeds('teardown', tab);
       await records.change(task, { isTornDown: true });
       await sessions.close(tab, { canReopen: false });

@@ -61,7 +61,7 @@ function commandOf(
 
 /** Reads the workspace file that holds for a folder; undefined if there is none. */
 export async function readPlan(dir: string, agents: AgentRegistry): Promise<Plan | undefined> {
-  const paths = findWorkspaceFiles(dir);
+  const paths = await findWorkspaceFiles(dir);
   if (!paths) return undefined;
   const { root } = paths;
   const files = await Promise.all([paths.shared, paths.local].filter(existsSync).map(YamlFile.read));

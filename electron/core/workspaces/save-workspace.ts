@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { SavedWorkspace } from '@shared/workspace';
 import { type Document, isAlias, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
 import type { Agent } from '../../agents/agent';
-import { isInside } from '../../system/files/files';
+import { exists, isInside } from '../../system/files/files';
 import type { Writer } from '../../writer/writer';
 import { keysOf } from './plan';
 import { findWorkspaceFiles, pathsIn } from './workspace-paths';
@@ -59,11 +58,11 @@ export async function saveWorkspace(
   defaultsOf: (agent: string) => string[],
   removesUnopened: boolean,
 ): Promise<SavedWorkspace & { planKeys: (string | undefined)[] }> {
-  const { root, shared, local } = findWorkspaceFiles(workspace) ?? pathsIn(workspace);
-  const overlay = existsSync(local) ? await YamlFile.read(local) : undefined;
+  const { root, shared, local } = (await findWorkspaceFiles(workspace)) ?? (await pathsIn(workspace));
+  const overlay = (await exists(local)) ? await YamlFile.read(local) : undefined;
   const existing = overlay?.parse(WorkspaceFile).sessions
     ? overlay
-    : existsSync(shared)
+    : (await exists(shared))
       ? await YamlFile.read(shared)
       : undefined;
   const file = existing ?? new YamlFile(shared, 'version: 1\n');

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Conversion } from '@shared/workspace';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { CODING_AGENTS } from '../../agents/registry';
-import { resolveFolder } from '../../system/files/files';
+import { exists, resolveFolder } from '../../system/files/files';
 import { splitWords } from '../../system/processes/shell-words';
 import type { Writer } from '../../writer/writer';
 import { YAML_STYLE } from './save-workspace';
@@ -90,13 +89,13 @@ function convert(file: YamlFile, isOverlay: boolean): { text: string; dropped: C
 
 /** What importing would write. The local file stays a file of its own, because it is not meant to be shared. */
 async function convertTmuxIde(dir: string): Promise<Conversion> {
-  const found = findTmuxIde(await resolveFolder(dir));
+  const found = await findTmuxIde(await resolveFolder(dir));
   if (!found) throw new Error(`There is no .tmux-ide/workspace.yml or ide.yml in ${dir} or above it.`);
   const { root, source } = found;
-  const { shared, local } = pathsIn(root);
-  const overlay = yamlPath(dirname(source), 'workspace.local');
+  const { shared, local } = await pathsIn(root);
+  const overlay = await yamlPath(dirname(source), 'workspace.local');
   const converted = [{ path: shared, ...convert(await YamlFile.read(source), false) }];
-  if (dirname(source) !== root && existsSync(overlay))
+  if (dirname(source) !== root && (await exists(overlay)))
     converted.push({ path: local, ...convert(await YamlFile.read(overlay), true) });
   return {
     source,

@@ -29,7 +29,7 @@ function scaled({ x, y, width, height }: Rect, by: number): Rect {
   return { x: x * by, y: y * by, width: width * by, height: height * by };
 }
 
-/** One session's preview: a browser's view that lies over the pane. Rectangles come and go in the window's pixels. */
+/** One checkout's preview: a browser's view that lies over the pane. Rectangles come and go in the window's pixels. */
 export class PreviewView {
   private readonly errors = new ErrorList();
   private readonly view: WebContentsView;
@@ -38,7 +38,7 @@ export class PreviewView {
     () => this.view.webContents?.isDestroyed() === false && this.owner.onStatus(this.status),
     TELL_MS,
   );
-  private loads: number | undefined;
+  private reloadCount: number | undefined;
   private isWanted = false;
   private zoom = 1;
   private pins: Pin[] = [];
@@ -110,7 +110,7 @@ export class PreviewView {
     this.contents.setZoomFactor(this.zoom);
     this.isWanted = !isCovered;
     this.health.watch(true);
-    if (this.loads !== this.preview.loads) this.load();
+    if (this.reloadCount !== this.preview.reloadCount) this.load();
     this.update();
   }
 
@@ -210,7 +210,7 @@ export class PreviewView {
   }
 
   private load(url = this.preview.url): void {
-    this.loads = this.preview.loads;
+    this.reloadCount = this.preview.reloadCount;
     // A failure comes as an event.
     if (url && this.mayShow(url)) this.contents.loadURL(url).catch(() => {});
   }

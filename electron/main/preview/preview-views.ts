@@ -15,8 +15,12 @@ export function previewViewHandlers(
   { events, requests: core, hostOf }: Fleet,
   appWindow: AppWindow,
 ): Handlers<typeof previewViewRequests> {
-  /** By the session's id, the one shown last at the end. */
+  /** By checkout, the one shown last at the end. */
   const views = new Map<string, PreviewView>();
+  /** The session that shows each view, or last did. */
+  const sessionIds = new Map<string, string>();
+  /** The checkout of each session that has shown a view. */
+  const checkouts = new Map<string, string>();
   const followed = new WeakSet<object>();
   let wantedId: string | undefined;
 
@@ -25,28 +29,27 @@ export function previewViewHandlers(
 
   const endUnusedRoutes = (): void =>
     endRoutesExcept([...awaited, ...[...views.values()].map(({ preview }) => preview.scope)]);
-  const drop = (id: string): void => {
-    views.get(id)?.dispose();
-    views.delete(id);
+  const drop = (checkout: string): void => {
+    views.get(checkout)?.dispose();
+    views.delete(checkout);
     endUnusedRoutes();
   };
   const follow = ({ tabs }: AppState): void => {
-    for (const [id, view] of views) {
-      const { preview } = tabs.find((tab) => tab.id === id) ?? {};
+    for (const [checkout, view] of views) {
+      const { preview } = tabs.find((tab) => tab.checkout === checkout) ?? {};
       if (preview?.url && preview.scope === view.preview.scope) view.preview = preview;
-      else drop(id);
+      else drop(checkout);
     }
   };
   events.on('state', follow);
 
-  const hide = (id: string): void => {
-    if (wantedId === id) wantedId = undefined;
-    views.get(id)?.hide();
+  const hide = (checkout: string): void => {
+    views.get(checkout)?.hide();
     // Or it would go on taking a whole core, out of sight.
-    if (views.get(id)?.status.condition === 'hung') drop(id);
+    if (views.get(checkout)?.status.condition === 'hung') drop(checkout);
   };
 
-  const create = (id: string, preview: PreviewView['preview']): PreviewView => {
+  const create = (checkout: string, preview: PreviewView['preview']): PreviewView => {
     const window = appWindow.ensureOpen();
     if (!followed.has(window)) {
       followed.add(window);
@@ -58,19 +61,19 @@ export function previewViewHandlers(
     const tellCore =
       (name: 'previews.noteAddress' | 'previews.offer') =>
       (url: string): void =>
-        void (async () => core[name]({ id, url }))().catch(() => {});
+        void (async () => core[name]({ id: sessionIds.get(checkout) ?? '', url }))().catch(() => {});
     return new PreviewView(preview, {
       window,
-      dial: hostOf(id)?.dial,
-      onStatus: (status) => appWindow.send('previewStatus', { id, status }),
+      dial: hostOf(sessionIds.get(checkout))?.dial,
+      onStatus: (status) => appWindow.send('previewStatus', { checkout, status }),
       onAddress: tellCore('previews.noteAddress'),
-      onOtherOrigin: (url) => url !== views.get(id)?.preview.offered && tellCore('previews.offer')(url),
+      onOtherOrigin: tellCore('previews.offer'),
       onKey: (event, input) => appWindow.takeShortcut(event, input) && window.webContents.focus(),
     });
   };
 
   const viewOf = (id: string): PreviewView => {
-    const view = views.get(id);
+    const view = views.get(checkouts.get(id) ?? '');
     if (!view) throw new Error('The preview is not open.');
     return view;
   };
@@ -80,7 +83,7 @@ export function previewViewHandlers(
       wantedId = id;
       const state = await core['app.state']();
       follow(state);
-      const { preview } = state.tabs.find((tab) => tab.id === id) ?? {};
+      const { preview, checkout = '' } = state.tabs.find((tab) => tab.id === id) ?? {};
       if (preview?.url) {
         awaited.push(preview.scope);
         await openRoute(preview.scope, hostOf(id)?.dial).finally(() =>
@@ -89,14 +92,19 @@ export function previewViewHandlers(
       }
       // The preview may have been hidden again meanwhile, and would then lie over another tab.
       if (!preview?.url || wantedId !== id) return endUnusedRoutes();
-      const view = views.get(id) ?? create(id, preview);
-      views.delete(id);
+      sessionIds.set(checkout, id);
+      checkouts.set(id, checkout);
+      const view = views.get(checkout) ?? create(checkout, preview);
+      views.delete(checkout);
       for (const other of views.keys()) hide(other);
-      views.set(id, view);
+      views.set(checkout, view);
       [...views.keys()].slice(0, -VIEWS_KEPT).forEach(drop);
       view.place(bounds, pageWidth, isCovered);
     },
-    'previewView.hide': ({ id }) => hide(id),
+    'previewView.hide'({ id }) {
+      if (wantedId === id) wantedId = undefined;
+      hide(checkouts.get(id) ?? '');
+    },
     'previewView.act'({ id, action }) {
       const view = viewOf(id);
       const actions = {
@@ -108,7 +116,7 @@ export function previewViewHandlers(
       };
       actions[action]();
     },
-    'previewView.showPins': ({ id, pins }) => views.get(id)?.showPins(pins),
+    'previewView.showPins': ({ id, pins }) => views.get(checkouts.get(id) ?? '')?.showPins(pins),
     'previewView.selectorsNow': ({ id }) => viewOf(id).selectorsNow(),
     'previewView.picture': ({ id }) => viewOf(id).picture(),
     'previewView.freeze': ({ id }) => viewOf(id).freeze(),

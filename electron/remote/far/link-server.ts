@@ -3,14 +3,15 @@ import { createReadStream } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
 import { performServerHandshake, type ServerHttp2Stream } from 'node:http2';
 import { pipeline } from 'node:stream/promises';
-import { coreRequests } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import { ExportFormat } from '@shared/history';
 import { Id } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
 import { ConversationRef } from '@shared/page';
 import { ViewerMessage } from '@shared/terminal-stream';
+import { z } from 'zod';
 import type { Core } from '../../core/core';
+import { readJson } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
 import { type Handlers, serveCalls } from '../../system/link/calls';
@@ -20,7 +21,6 @@ import { dialHere, splice } from '../forwards';
 import { linkRequests, SESSION_OPTIONS, widen } from '../wire';
 import { sweepBuilds } from './builds';
 import { eraseHost } from './erase';
-import { Receipts } from './receipts';
 import { Visitor } from './visitor';
 
 /** For the reply to get out. */
@@ -82,13 +82,14 @@ function refuse(lane: ServerHttp2Stream, error: unknown): void {
 }
 
 /** On a host: serves the core to the computers that come over ssh. Gives the function that stops taking them. */
-export async function serveComputers(home: Home, core: Core, commands: Commands): Promise<() => Promise<void>> {
-  const receipts = await Receipts.open(home, (text) => void core.requests['app.warn']({ text }));
+export async function serveComputers(home: Home, core: Core, commands: Commands): Promise<() => void> {
+  // The keys of the answers that Recto 0.2.0 took, and did not store with them. One whose reply was lost comes again.
+  const taken = await readJson(home.path('receipts.json'), z.object({ keys: z.array(z.string()) }));
   const lanes = lanesOf(home, core, {
     ...core.requests,
     ...commands,
-    'link.answer': ({ key, name, input }) =>
-      receipts.once(key, async () => core.requests[name](coreRequests[name].input.parse(input) as never)),
+    'answers.send': (outgoing) =>
+      taken?.keys.includes(outgoing.key) ? undefined : core.requests['answers.send'](outgoing),
     async 'link.erase'() {
       await eraseHost(home, core);
       setTimeout(() => process.exit(0), EXIT_MS);
@@ -112,9 +113,8 @@ export async function serveComputers(home: Home, core: Core, commands: Commands)
     });
   });
   sweepBuilds().catch(logError);
-  return async () => {
+  return () => {
     server.close();
     for (const session of sessions) session.destroy();
-    await receipts.settled();
   };
 }

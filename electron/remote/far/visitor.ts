@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { ServerHttp2Stream } from 'node:http2';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { AppState } from '@shared/app-state';
@@ -31,7 +32,14 @@ export class Visitor {
     const { session } = lane;
     const channel = callChannel(lane, LIMITS.hostReplyBytes);
     this.channel = channel;
-    serveCalls(channel, linkRequests, this.withStateFirst(handlers));
+    // Its viewers are known by this connection, so that the end of an earlier one does not take them away.
+    const [prefix, viewers] = [randomUUID(), new Set<string>()];
+    const look: (typeof handlers)['viewers.look'] = (given) => {
+      const viewer = `${prefix} ${given.viewer}`;
+      viewers.add(viewer);
+      return handlers['viewers.look']({ ...given, viewer });
+    };
+    serveCalls(channel, linkRequests, this.withStateFirst({ ...handlers, 'viewers.look': look }));
 
     let missedBeats = 0;
     const serve = channel.onMessage;
@@ -48,7 +56,7 @@ export class Visitor {
       for (const timer of timers) clearInterval(timer);
       stopListening();
       session?.destroy();
-      return core.requests['app.noteFocus']({ isWindowInFront: false });
+      for (const viewer of viewers) void handlers['viewers.look']({ viewer, isWatching: false, visits: 0 });
     });
     this.tellState().catch(logError);
   }
@@ -80,7 +88,9 @@ export class Visitor {
       inbox: tellSoon,
       pages: (change) => this.tell({ event: 'pages', change }),
       runs: () => this.tell({ event: 'runs' }),
-      copy: ({ text }) => this.tell({ event: 'copy', text }),
+      copy: (copied) => this.tell({ event: 'copy', ...copied }),
+      answers: (change) => this.tell({ event: 'answers', ...change }),
+      show: (invitation) => this.tell({ event: 'show', invitation }),
       history: ({ indexedAt }) => {
         if (indexedAt !== lastIndexedAt) this.tell({ event: 'indexed' });
         lastIndexedAt = indexedAt;

@@ -1,4 +1,6 @@
-import { type FSWatcher, statSync, watch } from 'node:fs';
+import { type FSWatcher, watch } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { coalesce } from '../scheduling';
 
 /** Events can be missed (a network disk, no inotify watches left), and a path may not exist yet. */
 const FALLBACK_POLL_MS = 3000;
@@ -21,40 +23,46 @@ function pollSlowly(check: () => void): () => void {
 
 /**
  * Calls `onChange` when a file, or a folder's entries, change; with the entry's name when that is known.
- * It follows the path, so it survives the thing being created late or replaced. Returns a function that stops it.
+ * It follows the path, so it survives the thing being created late or replaced. Watching begins a moment after the call,
+ * so `onChange` is called then too. Returns a function that stops it.
  */
 export function watchPath(path: string, onChange: (name?: string) => void): () => void {
   let watcher: FSWatcher | undefined;
   let watchedInode: number | undefined;
   let lastSeen: string | undefined;
+  let isStopped = false;
+  /** An event has reported the latest change already. */
+  let isReported = false;
 
-  /** Returns whether it differs from the last look. */
-  const look = (): boolean => {
-    let stats: ReturnType<typeof statSync>;
-    try {
-      stats = statSync(path, { throwIfNoEntry: false });
-      if (!watcher || Number(stats?.ino) !== watchedInode) {
-        watcher?.close();
-        watcher = undefined;
-        watchedInode = Number(stats?.ino);
+  const look = coalesce(async () => {
+    const wasReported = isReported;
+    isReported = false;
+    const stats = await stat(path).catch(() => undefined);
+    if (isStopped) return;
+    const isAnother = stats?.ino !== watchedInode;
+    if (!watcher || isAnother) {
+      watcher?.close();
+      [watcher, watchedInode] = [undefined, stats?.ino];
+      try {
         if (stats) watcher = watch(path, onEvent).on('error', () => {});
+      } catch {
+        // Polling goes on.
       }
-    } catch {
-      // Polling goes on.
     }
-    const seen = stats && `${stats.ino}:${stats.mtimeMs}:${stats.size}`;
-    const differs = seen !== lastSeen;
+    const [before, seen] = [lastSeen, stats && `${stats.ino}:${stats.mtimeMs}:${stats.size}`];
     lastSeen = seen;
-    return differs;
-  };
+    if (isAnother || (seen !== before && !wasReported && !isReported)) onChange();
+  });
   const onEvent = (_event: string, name: string | null): void => {
-    look();
+    isReported = true;
+    void look();
     if (!name?.endsWith('.tmp')) onChange(name ?? undefined);
   };
 
-  look();
-  const stopPolling = pollSlowly(() => look() && onChange());
+  void look();
+  const stopPolling = pollSlowly(() => void look());
   return () => {
+    isStopped = true;
     stopPolling();
     watcher?.close();
   };

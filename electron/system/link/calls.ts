@@ -1,10 +1,10 @@
-import { messageOf, UsageError } from '@shared/errors';
+import { messageOf, Refusal, UsageError } from '@shared/errors';
 import { z } from 'zod';
 import { describeInvalid } from '../files/stored-file';
 import type { Channel } from './channel';
 
-/** What one side of a link may ask the other. `deadlineMs` is for a call that needs longer than the link allows. */
-export type CallTable = Record<string, { input: z.ZodType; output: z.ZodType; deadlineMs?: number }>;
+/** What one side of a link may ask the other. `seconds` is for a call that needs longer than the link allows. */
+export type CallTable = Record<string, { input: z.ZodType; output: z.ZodType; seconds?: number }>;
 
 export type Handlers<Table extends CallTable> = {
   [Name in keyof Table]: (
@@ -24,10 +24,11 @@ export const Reply = z.object({
   value: z.unknown().optional(),
   error: z.string().optional(),
   usage: z.boolean().optional(),
+  refusal: z.boolean().optional(),
 });
 export type Reply = z.infer<typeof Reply>;
 
-type Outcome = { value: unknown } | { error: string; usage: boolean };
+type Outcome = { value: unknown } | { error: string; usage: boolean; refusal: boolean };
 
 /** Checks a request against the table and runs its handler. */
 export async function dispatch<Table extends CallTable>(
@@ -43,7 +44,7 @@ export async function dispatch<Table extends CallTable>(
     if (!parsed.success) throw new UsageError(describeInvalid(parsed.error));
     return { value: await handlers[name as keyof Table](parsed.data as never) };
   } catch (error) {
-    return { error: messageOf(error), usage: error instanceof UsageError };
+    return { error: messageOf(error), usage: error instanceof UsageError, refusal: error instanceof Refusal };
   }
 }
 

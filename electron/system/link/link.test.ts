@@ -7,7 +7,7 @@ import { Link, UnansweredError } from './link';
 const TABLE = {
   double: { input: z.number(), output: z.number() },
   hang: { input: z.void(), output: z.void() },
-  wait: { input: z.void(), output: z.void(), deadlineMs: Number.POSITIVE_INFINITY },
+  wait: { input: z.void(), output: z.void(), seconds: Number.POSITIVE_INFINITY },
 };
 
 beforeEach(() => void vi.useFakeTimers());

@@ -1,4 +1,4 @@
-import { UsageError } from '@shared/errors';
+import { Refusal, UsageError } from '@shared/errors';
 import type { z } from 'zod';
 import { logError } from '../files/log';
 import { type CallTable, HELLO, LINK_VERSION, Reply } from './calls';
@@ -53,9 +53,9 @@ export class Link<Table extends CallTable> {
     name: Name,
     input: z.input<Table[Name]['input']>,
   ): Promise<z.output<Table[Name]['output']>> {
-    const { output, deadlineMs = this.options.deadlineMs } = this.table[name] as Table[Name];
-    const { value, error, usage } = await this.sendCall(name, input, deadlineMs);
-    if (error !== undefined) throw usage ? new UsageError(error) : new Error(error);
+    const { output, seconds = this.options.deadlineMs / 1000 } = this.table[name] as Table[Name];
+    const { value, error, usage, refusal } = await this.sendCall(name, input, seconds * 1000);
+    if (error !== undefined) throw new (usage ? UsageError : refusal ? Refusal : Error)(error);
     return output.parse(value) as z.output<Table[Name]['output']>;
   }
 

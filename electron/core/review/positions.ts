@@ -1,4 +1,5 @@
-import type { Fate, Place, ReviewComment, Thread } from '@shared/review';
+import type { ChangesComment } from '@shared/answering';
+import type { Fate, Position, Thread } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
 import { type FollowedSpot, followSpot, type Spot } from '../../git/follow-lines';
 import { linesOf } from '../../git/line-ranges';
@@ -10,7 +11,7 @@ const EXCERPT_LINES = 8;
 
 const excerpts = remembering<string[]>(2000);
 
-export function spotOfComment({ file, line, endLine = line, snapshot }: ReviewComment): Spot | undefined {
+export function spotOfComment({ file, line, endLine = line, snapshot }: ChangesComment): Spot | undefined {
   if (!file || !snapshot) return undefined;
   return { tree: snapshot, path: file, range: line && endLine ? { start: line - 1, end: endLine } : undefined };
 }
@@ -30,7 +31,7 @@ export async function fateOf(checkout: Checkout, thread: Thread, tree: string): 
   return (await follow(checkout, spot, tree))?.fate ?? 'unknown';
 }
 
-async function placeAt(checkout: Checkout, { tree, path, range }: Spot): Promise<Place> {
+async function positionAt(checkout: Checkout, { tree, path, range }: Spot): Promise<Position> {
   if (!range) return { file: path, side: 'new', excerpt: [] };
   // Lines that have gone are marked by the one before them.
   const line = Math.max(1, range.end);
@@ -42,17 +43,17 @@ async function placeAt(checkout: Checkout, { tree, path, range }: Spot): Promise
 }
 
 /** Where a spot is among the changes from one snapshot to another. */
-export async function placeOf(
+export async function positionOf(
   checkout: Checkout,
   spot: Spot,
   { from, to }: { from: string; to: string },
   isOnRemovedLines = false,
-): Promise<Place> {
+): Promise<Position> {
   const [before, after] = await Promise.all([
     isOnRemovedLines ? follow(checkout, spot, from) : undefined,
     follow(checkout, spot, to),
   ]);
   if (before?.fate === 'unchanged' && before.range && after?.fate !== 'unchanged')
     return { file: after?.path ?? before.path, line: before.range.end, side: 'old', excerpt: [] };
-  return placeAt(checkout, after ?? { ...spot, range: undefined });
+  return positionAt(checkout, after ?? { ...spot, range: undefined });
 }

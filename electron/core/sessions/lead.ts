@@ -1,0 +1,32 @@
+import type { Session } from './session';
+
+function isAgent({ agent }: Session): boolean {
+  return !agent.isShell && !agent.isCommandLine;
+}
+
+/**
+ * The session that gets a checkout's answers: the one that the user picked, or else the agent last worked with. One that
+ * only gives a second opinion, or has handed its work on, comes last.
+ */
+function leadAmong(sessions: Session[]): Session | undefined {
+  const standsAside = ({ record }: Session): number => Number(Boolean(record.opinion ?? record.takenOverBy));
+  const [lead] = sessions
+    .filter((session) => isAgent(session) || session.record.pickedAt)
+    .sort(
+      (a, b) =>
+        (b.record.pickedAt ?? 0) - (a.record.pickedAt ?? 0) ||
+        standsAside(a) - standsAside(b) ||
+        (b.record.workedWithAt ?? 0) - (a.record.workedWithAt ?? 0),
+    );
+  return lead;
+}
+
+/** Who gets an answer that is sent from a tab. A program in a shell counts as an agent by what it does with `webpane`. */
+export function recipientFor(
+  session: Session,
+  inCheckout: Session[],
+  program: { isWaiting: boolean; hasUsedWebpane: boolean },
+): Session | undefined {
+  if ((isAgent(session) && !session.record.opinion) || program.isWaiting) return session;
+  return leadAmong(inCheckout) ?? (program.hasUsedWebpane ? session : undefined);
+}

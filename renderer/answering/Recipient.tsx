@@ -1,0 +1,69 @@
+// Which session gets an answer to a checkout's changes or preview.
+import { noticeText } from '@shared/answering';
+import type { Tab } from '@shared/app-state';
+import type { ReactElement } from 'react';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { act, showFailure } from '../base/failures';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { Picker } from '../ui/Picker';
+
+/** Gives whether the answer was taken. */
+type Send = (to: string) => Promise<boolean>;
+
+async function startAndSend(agent: string, dir: string, send: Send): Promise<void> {
+  const { id } = await request('sessions.create', { agent, dir });
+  if (!(await send(id))) return;
+  // An agent that has no conversation before its first message cannot be told in any other way.
+  const tab = (await request('app.state', undefined)).tabs.find((each) => each.id === id);
+  if (tab?.hasTurns && !tab.conversationId)
+    await request('composer.send', { id, draft: { text: noticeText(), images: [] } });
+}
+
+/** The session that is chosen becomes the checkout's lead. With `send`, a new agent can be chosen too. */
+function chooseRecipient({ checkout }: Tab, send?: Send): void {
+  const { tabs, agents = [] } = useApp.getState();
+  const sessions = tabs
+    .filter((tab) => tab.checkout === checkout)
+    .map(({ id, title, agent, agentName, commandLine }) => {
+      const isAgent = agent !== 'shell' && !commandLine;
+      return { id, isAgent, label: title, hint: isAgent ? agentName : 'no agent: "webpane answers" fetches it there' };
+    });
+  const fresh = agents
+    .filter(({ installed, takesPrompt }) => send && installed && takesPrompt)
+    .map(({ id, name }) => ({ id, label: `Start ${name}` }));
+  const pick = (id: string): void => {
+    closeDialog();
+    if (send && fresh.some((each) => each.id === id)) return void startAndSend(id, checkout, send).catch(showFailure);
+    act('sessions.makeLead', { id });
+    void send?.(id);
+  };
+  const items = [...sessions.filter(({ isAgent }) => isAgent), ...fresh, ...sessions.filter(({ isAgent }) => !isAgent)];
+  showDialog(
+    <Dialog title="Send to" isBare>
+      <Picker label="Choose who gets the answers from this folder" items={items} onPick={pick} />
+    </Dialog>,
+  );
+}
+
+/** With no agent in the checkout, the user is asked first, so that nothing is saved for nobody. */
+export function sendFrom(tab: Tab, send: Send): void {
+  if (tab.recipientId) void send(tab.recipientId);
+  else chooseRecipient(tab, send);
+}
+
+/** Names the session that will get the answer, unless that is the tab's own. */
+export function Recipient({ tab }: { tab: Tab }): ReactElement | null {
+  const recipient = useApp(({ tabs }) => tabs.find(({ id }) => id === tab.recipientId));
+  if (!recipient || (recipient.id === tab.id && tab.hasTurns)) return null;
+  return (
+    <button
+      type="button"
+      className="link clip recipient"
+      title="Choose who gets the answers"
+      onClick={() => chooseRecipient(tab)}
+    >
+      To {recipient.agentName}: {recipient.title}
+    </button>
+  );
+}

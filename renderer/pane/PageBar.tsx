@@ -1,0 +1,122 @@
+import { hasWords } from '@shared/answering';
+import type { Tab } from '@shared/app-state';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import { AnswerBar } from '../answering/AnswerBar';
+import { SentAnswers } from '../answering/AnswerContents';
+import { CommentList } from '../answering/Thread';
+import { act } from '../base/failures';
+import { StateMark } from '../ui/StateMark';
+import { PlanButtons, requestChanges, TerminalButton } from './AskButtons';
+import { AnswerPreview, UnplacedValues } from './DraftPanels';
+import type { PageController } from './page-controller';
+import type { PageState } from './page-state';
+import { askOn, type PanePage } from './pages-store';
+import { useShownPage } from './shown-page';
+
+/** What the agent waits for on this page. Undefined where the stage of the latest answer says more. */
+function waitOn(tab: Tab, page: PanePage, { draft, sent, isSending }: PageState): string | undefined {
+  const [stage, ask] = [sent.at(-1)?.stage, askOn(tab, page)];
+  if (stage && stage !== 'delivered') return undefined;
+  if (ask) return `${tab.agentName} is waiting for your ${ask.kind === 'plan' ? 'approval' : 'answer'}`;
+  if ((page.origin === 'plan' || page.origin === 'question') && hasWords(draft) && !isSending)
+    return `Your words have not been sent, and ${tab.agentName} has gone on without them`;
+  if (page.awaitsAnswer || (!stage && tab.awaitsAnswer))
+    return `${tab.agentName} ${tab.awaitsAnswer ? 'is waiting for' : 'asks for'} an answer`;
+  return undefined;
+}
+
+/** `tab` is absent for the welcome page. */
+export function PageBar({
+  tab,
+  page,
+  controller,
+}: {
+  tab?: Tab;
+  page: PanePage;
+  controller: PageController;
+}): ReactElement {
+  const state = useStore(controller.store);
+  const { opened, draft, fields, sent, staged, isSending, editorAt } = state;
+  const changed = Object.keys(draft.fields).filter((key) => Object.hasOwn(fields.covered, key)).length;
+  const hasMore = staged !== undefined || (page.awaitsAnswer && Object.keys(fields.answer).length > 0);
+  const ask = tab && askOn(tab, page);
+  const isReady = opened !== undefined && !isSending && (!ask || ask.shownAs?.revision === opened.revision);
+  const send = (): void => {
+    // The keys that send never approve.
+    if (ask?.kind === 'plan') requestChanges(controller, ask);
+    else void (ask?.answerable ? controller.sender.sendForAsk(ask, null) : controller.sender.sendFromPane());
+  };
+  const [isListOpen, setListOpen] = useState(false);
+  const reply = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    if (!opened || !useShownPage.getState().wasReplying) return;
+    useShownPage.setState({ wasReplying: false });
+    if (document.activeElement === document.body) reply.current?.focus();
+  }, [opened]);
+  useEffect(
+    () =>
+      controller.link.on('paste', (_message, isByUser) => {
+        if (!isByUser || controller.state.opened?.hasScripts !== false) return;
+        reply.current?.focus();
+        act('clipboard.paste', undefined);
+      }),
+    [controller],
+  );
+  // A page with scripts does not hold the comments' words.
+  const hasScripts = Boolean(opened?.hasScripts);
+  const latest = sent.at(-1)?.answer;
+  const hasUnseenWords =
+    latest && (latest.text !== '' || Boolean(latest.images) || (hasScripts && latest.comments.length > 0));
+  const wait = tab && waitOn(tab, page, state);
+  const status = tab ? (
+    wait && (
+      <span className="row grow">
+        <StateMark state="needs-you" />
+        {wait}
+      </span>
+    )
+  ) : (
+    <span className="grow" role="status">
+      {latest && 'Saved. With an agent in a tab, it would have this now.'}
+    </span>
+  );
+  return (
+    <AnswerBar
+      {...{ tab, controller, isReady, hasMore, status }}
+      replyRef={reply}
+      placeholder={page.awaitsAnswer || ask ? 'Anything else?' : 'Reply to this page'}
+      onSend={send}
+      fieldCount={changed}
+      list={{ isOpen: isListOpen || hasScripts, toggle: () => setListOpen(!isListOpen) }}
+      replacesSend={ask?.kind === 'plan'}
+      buttons={
+        ask?.kind === 'plan' ? (
+          <PlanButtons key={ask.id} ask={ask} controller={controller} isReady={isReady} />
+        ) : (
+          ask && !ask.answerable && <TerminalButton ask={ask} />
+        )
+      }
+    >
+      <SentAnswers
+        controller={controller}
+        sent={sent}
+        hasRevisions={page.revision > 1}
+        isOpen={Boolean(hasUnseenWords) && (hasScripts || latest?.revision === page.revision)}
+      />
+      {(isListOpen || hasScripts) && (
+        <CommentList
+          controller={controller}
+          comments={draft.comments}
+          isBoxElsewhere={
+            editorAt !== undefined || draft.comments.some(({ id, on }) => id === state.editing && on === 'image')
+          }
+          shownRevision={opened?.revision}
+          onEdit={(comment) => controller.editComment(draft.comments.indexOf(comment))}
+        />
+      )}
+      <UnplacedValues controller={controller} />
+      {!ask && <AnswerPreview controller={controller} canSend={hasMore || changed > 0 || hasWords(draft)} />}
+    </AnswerBar>
+  );
+}
