@@ -46,7 +46,9 @@ test.each([
     parts.push(...texts.filter((each) => !/^(\n\[|Image )/.test(each)));
     cursor = /{"cursor":"([^"]+)"}/.exec(texts.join())?.[1];
   } while (cursor);
-  expect(JSON.parse(parts.join(''))).toMatchObject([{ text, images }]);
+  expect(JSON.parse(parts.join(''))).toMatchObject([
+    { text, images: images.map((name) => expect.stringContaining(name)) },
+  ]);
   expect(received.map((data) => photos.findIndex((each) => each.toString('base64') === data))).toEqual([0, 1, 2, 3, 4]);
   await expect.poll(due).toBe(0);
 });

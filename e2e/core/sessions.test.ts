@@ -196,7 +196,7 @@ test('a message past the limit is neither typed nor stored, and can go as a file
   const text = 'é'.repeat(LIMITS.messageBytes / 2 + 1);
   for (const name of ['composer.save', 'composer.send'])
     await expect(rig.call(name, { id, draft: { text, images: [] } })).rejects.toThrow('over the limit of 1 MiB');
-  const file = await rig.call('composer.storeText', { text });
+  const file = await rig.call('composer.storeText', { id, text });
   await rig.call('composer.send', { id, draft: { text: 'wc -c', images: [file] } });
   await rig.shows(id, `${LIMITS.messageBytes + 2} /`);
   await rig.quit(true);

@@ -36,6 +36,8 @@ test('the data folder of 0.2.0 opens whole', async () => {
   expect(sent).toMatchObject([{ answer: { text: 'Shorter' } }]);
   expect(draft).toMatchObject({ fields: { why: 'not sent yet' }, comments: [{ text: 'Third?' }] });
   expect([...(await rig.call('answers.readImage', { target, path: draft.images[0].path }))]).toEqual([...PNG]);
+  await rig.viewer.look({ id });
+  await rig.reaches(id, { state: 'idle' });
   expect(await rig.fetch(id)).toHaveLength(1);
 
   expect((await rig.viewer.read({ kind: 'changes', checkout: main.dir })).draft).toMatchObject({

@@ -145,6 +145,8 @@ describe.runIf(canHaveHost)('connecting to a host', () => {
       .toMatchObject({ keptAnswers: [{ words: 'Kept', refusal: expect.stringMatching(/disk is full/) }] });
     await host.run(near.sandbox, 'rm ~/"big disk/filler"');
     await expect.poll(() => rig.view()).toMatchObject({ keptAnswers: [] });
-    expect((await near.call('pages.render', { page, revision: 1 })).answers).toMatchObject([{ text: 'Kept' }]);
+    expect((await near.viewer.read({ kind: 'page', page })).sent).toMatchObject([
+      { answer: { text: 'Kept' }, conversation: page.conversation },
+    ]);
   });
 });

@@ -74,7 +74,7 @@ export class Sandbox {
 
   /** Writes a file in the project. */
   write(name: string, content: string | Uint8Array | object): string {
-    return writeFile(join(this.project, name), content);
+    return writeFile(resolve(this.project, name), content);
   }
 
   /** A file in the project, or anywhere by its full path; empty if there is none. */
