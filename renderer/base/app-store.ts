@@ -17,6 +17,7 @@ export function reuse<T>(old: T | undefined, next: T): T {
 }
 
 let told: AppState;
+let frontAtLaunch: Front;
 /** A tab or workspace that the window was asked to show, until a state has it. */
 let awaited: Front | undefined;
 /** The sessions that have been in front, the latest first. */
@@ -26,7 +27,8 @@ function apply(sent: AppState): void {
   const old: Partial<WindowState> = useApp.getState();
   const { id, workspace } = awaited ?? {};
   const hasArrived = id ? sent.tabs.some((tab) => tab.id === id) : sent.workspaces.some(({ dir }) => dir === workspace);
-  const wanted = (hasArrived && awaited) || { id: old.activeId, workspace: old.activeWorkspace };
+  const current = old.tabs ? { id: old.activeId, workspace: old.activeWorkspace } : frontAtLaunch;
+  const wanted = (hasArrived && awaited) || current;
   if (hasArrived) awaited = undefined;
   const front = frontAfter(wanted, old, sent, used);
   told = sent;
@@ -46,8 +48,7 @@ function apply(sent: AppState): void {
 }
 
 export async function followAppState(): Promise<void> {
-  const front = await request('app.lastFront', undefined);
-  useApp.setState({ activeId: front.id, activeWorkspace: front.workspace });
+  frontAtLaunch = await request('app.lastFront', undefined);
   bridge.on('state', apply);
   apply(await request('app.state', undefined));
 }
