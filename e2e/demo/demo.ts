@@ -1,8 +1,10 @@
 // npm run demo: the real app and agents in a throw-away home, with a scripted model.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { FOR_THE_WINDOW } from '@shared/viewers';
 import { connectToCore } from '../../electron/core/control-socket';
 import { Home } from '../../electron/system/home/home';
 import { keepTrying } from '../../electron/system/link/reconnect';
@@ -29,7 +31,9 @@ async function play(sandbox: Sandbox): Promise<void> {
   const home = new Home(sandbox.data());
   const control = await keepTrying(() => connectToCore(home).catch(() => undefined), AbortSignal.timeout(START_MS));
   if (!control) throw new Error(`The app did not start. ${sandbox.logs()}`);
-  await control.call('sessions.create', { ...FIRST_SESSION, dir: sandbox.project }).finally(() => control.close());
+  await control
+    .call('sessions.create', { ...FIRST_SESSION, dir: sandbox.project, viewer: FOR_THE_WINDOW })
+    .finally(() => control.close());
   console.log(`The agents are real, but the model is scripted: no account is used, and it plays one short story.
 All of it lives in ${sandbox.root}, and is deleted when you quit Recto or press Ctrl-C here.`);
   await exit;

@@ -1,7 +1,7 @@
 import type { App } from '../support/app';
 import { rectoJson } from '../support/conversations';
 import { PNG, seriousViolations } from '../support/desktop';
-import { answersOnceThereAre } from '../support/pages';
+import { answersOnceThereAre, sendToShell } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { expect, test } from '../support/test';
 
@@ -64,7 +64,7 @@ test('a review goes by keyboard, and its next round shows only what is new and a
   await keys(app, 'vv');
   await expect(app.changes).toContainText('3 of 4 files viewed2 comments · draft kept');
   // A mark is shown at once, and "kept" speaks only of the draft.
-  await expect.poll(() => JSON.parse(sandbox.read(sandbox.data('reviews', `${id}.json`))).viewed).toHaveLength(3);
+  await expect.poll(() => app.savedCheckout().viewed).toHaveLength(3);
   await app.crash();
   await app.launch();
   await openChanges(app, 'a.txt');
@@ -178,7 +178,7 @@ test('by mouse: lines, more context, a file, an image, a revert and its undo, wh
   await expect(line(app, '"needle"')).toBeVisible();
   await app.window.keyboard.press('Escape');
 
-  await app.button('Send to agent').click();
+  await sendToShell(app);
   expect(await answersOnceThereAre(1, app, id)).toMatchObject([
     {
       comments: [

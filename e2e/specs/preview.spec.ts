@@ -9,7 +9,7 @@ import type { App } from '../support/app';
 import { catchOpenedLinks, seriousViolations } from '../support/desktop';
 import { agreeToPreview, DevApp, previewProxies, viewsOnShow } from '../support/dev-app';
 import { listenForContact } from '../support/listener';
-import { answersOnceThereAre } from '../support/pages';
+import { answersOnceThereAre, sendToShell } from '../support/pages';
 import { isRunning } from '../support/processes';
 import type { Sandbox } from '../support/sandbox';
 import { expect, test } from '../support/test';
@@ -399,7 +399,7 @@ test('it gives way to menus, takes a width, tells the source in Vue and Svelte, 
   await expect.poll(again).toBeDefined();
   expect(await again().evaluate(() => [document.cookie, localStorage.getItem('basket')])).toEqual(['loaf=rye', 'full']);
   await previewOf(app).getByRole('checkbox', { name: 'Send along' }).uncheck();
-  await app.button('Send to agent').click();
+  await sendToShell(app);
   const [answer] = await answersOnceThereAre(1, app, id);
   expect(answer).toMatchObject({
     comments: [

@@ -14,6 +14,7 @@ import {
 import type { Answer } from '@shared/page';
 import { splitPlace } from '@shared/places';
 import type { SessionState, SessionSummary } from '@shared/session';
+import { FOR_THE_WINDOW } from '@shared/viewers';
 import { type Control, connectToCore } from '../../electron/core/control-socket';
 import { Home } from '../../electron/system/home/home';
 import { processDetails } from '../../electron/system/processes/process-details';
@@ -142,7 +143,7 @@ export class App {
   async requestTab(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
     const isNeededHere = this.installsAgents && !splitPlace(dir).host && AGENTS.includes(agent as AgentId);
     if (isNeededHere) this.sandbox.installAgents([agent as AgentId]);
-    return (await this.control.call('sessions.create', { agent, dir, args })).id;
+    return (await this.control.call('sessions.create', { agent, dir, args, viewer: FOR_THE_WINDOW })).id;
   }
 
   /** Opens a tab and waits until the window shows it, but not for its program. */
@@ -222,12 +223,21 @@ export class App {
     return (await this.control.call('sessions.pages', { id })).map(({ name }) => name);
   }
 
-  /** The answers on disk for a session's conversation. */
+  /** The answers on disk for a session's conversation, as its agent gets them: without their keys. */
   async savedAnswers(id: string): Promise<Answer[]> {
     const { agent, conversationId } = await this.session(id);
     const folder = this.sandbox.data('pages', agent, conversationId ?? `pending-${id}`, 'feedback');
     const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-    return names.sort().map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')));
+    return names.sort().map((name) => {
+      const { key: _key, ...answer } = JSON.parse(readFileSync(join(folder, name), 'utf8'));
+      return answer;
+    });
+  }
+
+  /** What is stored of the only checkout. */
+  savedCheckout() {
+    const [folder = ''] = readdirSync(this.sandbox.data('checkouts'));
+    return JSON.parse(this.sandbox.read(this.sandbox.data('checkouts', folder, 'checkout.json')));
   }
 
   get tabs(): Locator {

@@ -91,3 +91,9 @@ export async function commentOn(app: App, words: string, comment: string): Promi
   await app.window.getByRole('textbox', { name: 'Comment', exact: true }).fill(comment);
   await app.window.keyboard.press('Enter');
 }
+
+/** Sends a review or a preview's comments from a checkout that has no agent, and picks its shell to get them. */
+export async function sendToShell(app: App): Promise<void> {
+  await app.button('Send to agent').click();
+  await app.window.getByRole('option', { name: /no agent/ }).click();
+}
