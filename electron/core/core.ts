@@ -8,7 +8,7 @@ import { runHook } from '../system/home/hooks';
 import { sweepRuntimes } from '../system/home/runtime';
 import type { Environment } from '../system/processes/environment';
 import { batch } from '../system/scheduling';
-import { appStateOf, listSessions } from './app-state';
+import { appStateOf } from './app-state';
 import { fireHooksOnEvents } from './attention/event-hooks';
 import { followPages } from './pages/page-events';
 import { buildParts, type CoreOptions, type Parts } from './parts';
@@ -75,28 +75,21 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 }
 
 function handlersOf(parts: Parts): CoreHandlers {
-  const { home, login, settings, sessions, restorer, pages, runs, delivery, opener } = parts;
-  const { workingSets, review, history, agents, worktrees, writer } = parts;
-  const prepareToQuit = async (stopAgents: boolean): Promise<void> => {
-    await restorer.prepareToQuit(stopAgents);
-    await Promise.all([sessions.saveOrWarn(), settings.save(), pages.settled(), parts.checkouts.settled()]);
-  };
-  const state = (): ReturnType<typeof appStateOf> => appStateOf(parts);
   return {
-    ...appHandlers({ ...parts, state, prepareToQuit }),
-    ...answerHandlers(parts.answers),
-    ...sessionHandlers({ ...parts, list: () => listSessions(parts) }),
-    ...composerHandlers(home, sessions, parts.queue),
-    ...pageHandlers(pages, delivery, sessions),
-    ...askHandlers(parts.asks, parts.replies, sessions),
-    ...historyHandlers(history, opener),
-    ...runHandlers(home, runs, opener, login.shellIn),
-    ...workspaceHandlers(opener, workingSets, parts.consents, sessions.layout, writer),
-    ...writeHandlers(writer, worktrees),
-    ...reviewHandlers(review, writer, sessions, agents),
+    ...appHandlers(parts),
+    ...answerHandlers(parts),
+    ...sessionHandlers(parts),
+    ...composerHandlers(parts),
+    ...pageHandlers(parts),
+    ...askHandlers(parts),
+    ...historyHandlers(parts),
+    ...runHandlers(parts),
+    ...workspaceHandlers(parts),
+    ...writeHandlers(parts),
+    ...reviewHandlers(parts),
     ...taskHandlers(parts),
-    ...previewHandlers(parts.previews, sessions),
-    ...fileHandlers(parts.links, sessions),
+    ...previewHandlers(parts),
+    ...fileHandlers(parts),
   };
 }
 
@@ -155,22 +148,9 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
   return events;
 }
 
-async function restore({
-  home,
-  login,
-  messages,
-  settings,
-  agentChoices,
-  sessions,
-  restorer,
-  pages,
-  runs,
-  delivery,
-  conflicts,
-  writer,
-  checkouts,
-  takeReverts,
-}: Parts): Promise<void> {
+async function restore(parts: Parts): Promise<void> {
+  const { home, login, messages, settings, agentChoices, sessions, restorer, pages, runs, delivery } = parts;
+  const { conflicts, writer, checkouts, takeReverts } = parts;
   agentChoices.find().catch(logError);
   fireHooksOnEvents(sessions, pages, delivery, (event) => {
     login

@@ -70,7 +70,7 @@ export interface CoreOptions {
   hostOrigin?: PtyHostOrigin;
 }
 
-/** Only `core.ts` has them all. Each part, and each group of handlers, names those that it uses. */
+/** The request handlers get them all. A part is given only those that it uses. */
 export interface Parts extends TaskParts {
   home: Home;
   agents: AgentRegistry;

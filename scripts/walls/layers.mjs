@@ -5,8 +5,9 @@
 const NODE_LAYERS = [
   ['electron/main', 'electron/preload', 'electron/cli'],
   ['electron/remote'],
-  ['electron/core/*.ts'],
+  ['electron/core/core.ts'],
   ['electron/core/requests'],
+  ['electron/core/*.ts'],
   ['electron/core/*'],
   [
     'electron/core/sessions',

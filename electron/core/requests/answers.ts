@@ -1,7 +1,7 @@
-import type { Answers } from '../answering/answers';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function answerHandlers(answers: Answers): HandlersOf<'answers'> {
+export function answerHandlers({ answers }: Parts): HandlersOf<'answers'> {
   return {
     'answers.read': ({ target }) => answers.read(target),
     'answers.edit': ({ target, edits, editor }) => answers.edit(target, edits, editor),

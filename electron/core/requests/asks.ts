@@ -1,13 +1,7 @@
-import type { Asks } from '../asks/asks';
-import type { Replies } from '../recall/replies';
-import type { Sessions } from '../sessions/sessions';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function askHandlers(
-  asks: Asks,
-  replies: Replies,
-  sessions: Pick<Sessions, 'get'>,
-): HandlersOf<'asks' | 'replies'> {
+export function askHandlers({ asks, replies, sessions }: Parts): HandlersOf<'asks' | 'replies'> {
   return {
     'asks.list': ({ id }) => asks.list(id),
     'asks.details': ({ id, askId }) => asks.details(sessions.get(id), askId),

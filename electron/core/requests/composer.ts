@@ -1,15 +1,9 @@
-import type { Home } from '../../system/home/home';
-import type { MessageQueue } from '../delivery/message-queue';
-import type { Sessions } from '../sessions/sessions';
+import type { Parts } from '../parts';
 import { sendDraft, typeForUser } from '../sessions/typing';
 import { storeFile, storeImage, storeText } from '../sessions/uploads';
 import type { HandlersOf } from './handlers';
 
-export function composerHandlers(
-  home: Home,
-  sessions: Pick<Sessions, 'get'>,
-  queue: MessageQueue,
-): HandlersOf<'composer'> {
+export function composerHandlers({ home, sessions, queue }: Parts): HandlersOf<'composer'> {
   return {
     'composer.load'({ id }) {
       const { draft, sentMessages } = sessions.get(id).record;

@@ -1,11 +1,7 @@
-import type { Opener } from '../opening/opener';
-import type { HistoryProcess } from '../recall/history-process';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function historyHandlers(
-  history: HistoryProcess,
-  opener: Pick<Opener, 'openConversation'>,
-): HandlersOf<'history'> {
+export function historyHandlers({ history, opener }: Parts): HandlersOf<'history'> {
   const { call } = history;
   return {
     'history.list': (filter) => call('history.list', filter),

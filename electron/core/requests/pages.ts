@@ -1,15 +1,9 @@
 import { isForReading } from '@shared/page';
-import type { Delivery } from '../delivery/delivery';
-import type { PageStore } from '../pages/page-store';
 import { openWelcomePage } from '../pages/welcome-page';
-import type { Sessions } from '../sessions/sessions';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function pageHandlers(
-  store: PageStore,
-  delivery: Pick<Delivery, 'pasteNotice'>,
-  sessions: Pick<Sessions, 'all' | 'get' | 'resumeConversation'>,
-): HandlersOf<'pages'> {
+export function pageHandlers({ pages: store, delivery, sessions }: Parts): HandlersOf<'pages'> {
   return {
     'pages.titles': () =>
       sessions.all.flatMap(({ id: sessionId, conversation }) =>

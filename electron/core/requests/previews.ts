@@ -1,8 +1,7 @@
-import type { Previews } from '../previews/previews';
-import type { Sessions } from '../sessions/sessions';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function previewHandlers(previews: Previews, sessions: Pick<Sessions, 'get'>): HandlersOf<'previews'> {
+export function previewHandlers({ previews, sessions }: Parts): HandlersOf<'previews'> {
   return {
     'previews.open': ({ id, url }) => previews.open(sessions.get(id), url, 'user'),
     'previews.offer': ({ id, url }) => previews.open(sessions.get(id), url, 'page'),

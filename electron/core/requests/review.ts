@@ -1,19 +1,12 @@
-import type { AgentRegistry } from '../../agents/registry';
 import { listBranches } from '../../git/base';
 import { readBlob } from '../../git/objects';
 import { visibleText } from '../../git/text';
 import { hunksOf, readFileIn } from '../../git/tree-diff';
-import type { Writer } from '../../writer/writer';
-import type { ReviewParts } from '../review/review-parts';
-import type { Sessions } from '../sessions/sessions';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function reviewHandlers(
-  { changes, handoffs }: ReviewParts,
-  writer: Pick<Writer, 'revert' | 'dismissReverts'>,
-  sessions: Pick<Sessions, 'get'>,
-  agents: Pick<AgentRegistry, 'get'>,
-): HandlersOf<'review'> {
+export function reviewHandlers({ review, writer, sessions, agents }: Parts): HandlersOf<'review'> {
+  const { changes, handoffs } = review;
   const checkoutOf = (id: string): ReturnType<typeof changes.checkoutOf> => changes.checkoutOf(sessions.get(id));
   return {
     'review.list': ({ id, since }) => changes.list(sessions.get(id), { since }),

@@ -1,18 +1,10 @@
-import type { Home } from '../../system/home/home';
-import type { Environment } from '../../system/processes/environment';
 import { splitTypedWords } from '../../system/processes/typed-words';
-import type { Opener } from '../opening/opener';
-import type { RunBoard } from '../runs/run-board';
+import type { Parts } from '../parts';
 import { summaryOfRun } from '../runs/run-files';
 import { startRun } from '../runs/start-run';
 import type { HandlersOf } from './handlers';
 
-export function runHandlers(
-  home: Home,
-  runs: RunBoard,
-  opener: Pick<Opener, 'openRun'>,
-  shellIn: (dir: string) => Promise<{ env: Environment }>,
-): HandlersOf<'runs'> {
+export function runHandlers({ home, runs, opener, login }: Parts): HandlersOf<'runs'> {
   return {
     'runs.list': () => runs.all.map(summaryOfRun),
     'runs.progress': ({ id }) => runs.progress(id),
@@ -23,7 +15,7 @@ export function runHandlers(
     'runs.open': ({ id, viewer }) => opener.openRun(id, { viewer }),
     async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
       const given = { ...options, args: splitTypedWords(argumentLine), addDirs: splitTypedWords(addDirLine) };
-      const { id } = await startRun(home, given, prompt, async (dir) => (await shellIn(dir)).env);
+      const { id } = await startRun(home, given, prompt, async (dir) => (await login.shellIn(dir)).env);
       await runs.list();
       return { id };
     },

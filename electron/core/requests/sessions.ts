@@ -1,33 +1,14 @@
-import type { SessionSummary } from '@shared/session';
 import { cleanTitle } from '@shared/titles';
 import { withPrompt } from '../../agents/prompt';
 import { splitTypedWords } from '../../system/processes/typed-words';
-import type { SessionPages } from '../delivery/session-pages';
-import type { Opener } from '../opening/opener';
-import type { PageStore } from '../pages/page-store';
+import { listSessions } from '../app-state';
+import type { Parts } from '../parts';
 import { publishChanges } from '../review/changes-page';
-import type { ReviewParts } from '../review/review-parts';
-import type { AfterLimit } from '../sessions/after-limit';
 import { foregroundJobOf } from '../sessions/foreground-job';
-import type { MemoryWatcher } from '../sessions/memory';
-import type { Sessions } from '../sessions/sessions';
 import { putToSleep } from '../sessions/sleep';
 import { sendAndAwaitTurn } from '../sessions/typing';
 import { waitForState } from '../sessions/waiting';
-import type { Tasks } from '../tasks/tasks';
 import type { HandlersOf } from './handlers';
-
-interface Parts {
-  review: Pick<ReviewParts, 'changes' | 'turns'>;
-  sessions: Sessions;
-  pages: PageStore;
-  memory: MemoryWatcher;
-  list(): Promise<SessionSummary[]>;
-  afterLimit: AfterLimit;
-  opener: Opener;
-  tasks: Tasks;
-  sessionPages: Pick<SessionPages, 'list'>;
-}
 
 export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
   const { review, sessions, pages, memory, afterLimit, opener, tasks, sessionPages } = parts;
@@ -45,7 +26,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
       );
       return { id };
     },
-    'sessions.list': parts.list,
+    'sessions.list': () => listSessions(parts),
     'sessions.review': async ({ id }) => publishChanges(pages, await review.changes.standingOf(sessions.get(id))),
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
     'sessions.send': ({ id, text }) => sendAndAwaitTurn(sessions, sessions.get(id), text),

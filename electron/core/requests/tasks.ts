@@ -1,28 +1,8 @@
-import type { AgentRegistry } from '../../agents/registry';
-import type { Sessions } from '../sessions/sessions';
-import type { Conflicts } from '../tasks/conflicts';
-import type { Landings } from '../tasks/landings';
-import type { Tasks } from '../tasks/tasks';
-import type { WorktreeRemoval } from '../tasks/worktree-removal';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-interface Parts {
-  sessions: Pick<Sessions, 'get'>;
-  agents: Pick<AgentRegistry, 'get'>;
-  tasks: Tasks;
-  worktrees: WorktreeRemoval;
-  conflicts: Conflicts;
-  landings: Landings;
-}
-
-export function taskHandlers({
-  sessions,
-  agents,
-  tasks,
-  worktrees,
-  conflicts,
-  landings,
-}: Parts): HandlersOf<'tasks' | 'worktrees'> {
+export function taskHandlers(parts: Parts): HandlersOf<'tasks' | 'worktrees'> {
+  const { sessions, agents, tasks, worktrees, conflicts, landings } = parts;
   return {
     'tasks.start': ({ agents: ids, viewer, ...task }) =>
       tasks.startEach(

@@ -1,23 +1,19 @@
-import type { Writer } from '../../writer/writer';
-import type { Opener } from '../opening/opener';
-import type { WorkingSets } from '../opening/working-sets';
-import type { Layout } from '../sessions/layout';
-import type { Consents } from '../workspaces/consents';
+import type { Parts } from '../parts';
 import { listSubfolders } from '../workspaces/folders';
 import type { HandlersOf } from './handlers';
 
-export function workspaceHandlers(
-  opener: Pick<Opener, 'openWorkspace' | 'closeWorkspace'>,
-  workingSets: WorkingSets,
-  consents: Pick<Consents, 'decide'>,
-  layout: Pick<Layout, 'move'>,
-  writer: Pick<Writer, 'save'>,
-): HandlersOf<'workspaces'> {
+export function workspaceHandlers({
+  opener,
+  workingSets,
+  consents,
+  sessions,
+  writer,
+}: Parts): HandlersOf<'workspaces'> {
   return {
     'workspaces.open': ({ dir, viewer }) => opener.openWorkspace(dir, { viewer }),
     'workspaces.folders': ({ dir }) => listSubfolders(dir),
     'workspaces.close': ({ dir }) => opener.closeWorkspace(dir),
-    'workspaces.move': ({ dir, beforeDir }) => layout.move(dir, beforeDir),
+    'workspaces.move': ({ dir, beforeDir }) => sessions.layout.move(dir, beforeDir),
     'workspaces.offer': ({ dir }) => workingSets.offerFor(dir),
     'workspaces.decide': ({ digest, isAgreed }) => consents.decide(digest, isAgreed),
     'workspaces.save': ({ dir, removesUnopened }) => workingSets.save(dir, removesUnopened),

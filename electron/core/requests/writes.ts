@@ -1,8 +1,7 @@
-import type { Writer } from '../../writer/writer';
-import type { WorktreeRemoval } from '../tasks/worktree-removal';
+import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function writeHandlers(writer: Writer, worktrees: Pick<WorktreeRemoval, 'restoreTask'>): HandlersOf<'writes'> {
+export function writeHandlers({ writer, worktrees }: Parts): HandlersOf<'writes'> {
   return {
     'writes.list': () => writer.list(),
     'writes.running': () => writer.running,
