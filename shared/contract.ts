@@ -278,7 +278,7 @@ const conversationRequests = {
     }),
     'pages.render': request(
       comparison,
-      OpenedPage.pick({ changes: true, isLead: true }).extend({ rendered: RenderedPage }),
+      OpenedPage.pick({ changes: true, isFirstScreen: true }).extend({ rendered: RenderedPage }),
       { ...app, ...handled, ...bulk },
     ),
     'pages.reportError': request(revision.extend({ message: z.string() })),

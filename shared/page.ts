@@ -133,7 +133,7 @@ export const OpenedPage = z.object({
   /** How many places differ from the revision that it was compared with. */
   changes: z.int().optional(),
   /** This is only the beginning of a long page, to show until the whole has been asked for and has come. */
-  isLead: z.boolean().optional(),
+  isFirstScreen: z.boolean().optional(),
 });
 export type OpenedPage = z.infer<typeof OpenedPage>;
 

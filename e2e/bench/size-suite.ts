@@ -39,7 +39,7 @@ async function show(app: App, file: string, content: string) {
   const [start, painted] = [Date.now(), nextPaint(app.window)];
   await app.webpane(id, [path]);
   const first = (await painted) - start;
-  await app.window.waitForFunction(() => !document.querySelector('.page-lead'), null, { polling: 50 });
+  await app.window.waitForFunction(() => !document.querySelector('.first-screen'), null, { polling: 50 });
   return { id, first, whole: Date.now() - start };
 }
 

@@ -183,7 +183,7 @@ test('a page that is slow to render, published or dropped in, holds up no answer
     .toMatchObject([{ title: 'Form', answers: [{ stage: 'delivered' }] }, { title: 'Published' }, { title: 'Small' }]);
 });
 
-test('a long page has a lead to show, and its writer still hears of what is at its end', async () => {
+test('a long page has a first screen to show, and its writer still hears of what is at its end', async () => {
   const rig = await Rig.start();
   const { id } = await rig.open('shell');
   const text = `${longMarkdown(300_000)}\n![](https://example.com/oven.png)\n\n${FORM}`;
@@ -191,14 +191,14 @@ test('a long page has a lead to show, and its writer still hears of what is at i
   expect(warnings).toEqual([expect.stringContaining('oven.png will not load')]);
   expect(await list(rig, id)).toMatchObject([{ title: 'The year in the bakery', awaitsAnswer: true, warnings }]);
   const wanted = { page: { conversation: { agent: 'shell', id }, name }, revision: 1 };
-  const [lead, whole] = [
-    await rig.call('pages.render', { ...wanted, mayBeLead: true }),
+  const [firstScreen, whole] = [
+    await rig.call('pages.render', { ...wanted, mayBeFirstScreen: true }),
     await rig.call('pages.render', wanted),
   ];
-  expect([lead.isLead, whole.isLead]).toEqual([true, undefined]);
-  expect(lead.rendered.html).not.toContain('Caraway');
+  expect([firstScreen.isFirstScreen, whole.isFirstScreen]).toEqual([true, undefined]);
+  expect(firstScreen.rendered.html).not.toContain('Caraway');
   expect(whole.rendered.html).toContain('Caraway');
-  expect(whole.rendered.html.startsWith(lead.rendered.html.slice(0, 5000))).toBe(true);
+  expect(whole.rendered.html.startsWith(firstScreen.rendered.html.slice(0, 5000))).toBe(true);
 });
 
 test('pages that wait for the app are numbered in the order of writing, even if the clock goes back between them', async () => {

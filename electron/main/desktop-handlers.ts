@@ -61,7 +61,8 @@ export function desktopHandlers(
 
     async 'pages.open'({ withScripts, ...revision }) {
       const { rendered, ...stored } = await core['pages.render'](revision);
-      const served = withScripts && !stored.isLead ? rendered : { ...rendered, hasScripts: false, hasDiagram: false };
+      const served =
+        withScripts && !stored.isFirstScreen ? rendered : { ...rendered, hasScripts: false, hasDiagram: false };
       return { ...protocol.serve(served), hasScripts: served.hasScripts, ...stored };
     },
 

@@ -124,7 +124,13 @@ export function awayHandlers(parts: Parts): AwayHandlers {
     'pages.list': (conversation) => lists.list(conversation),
     'pages.read': (input) => remembered(parts, 'pages.read', input, `${pageKey(input.page)} ${input.revision}`),
     'pages.render': (input) =>
-      remembered(parts, 'pages.render', input, `${pageKey(input.page)} ${input.revision}`, ({ isLead }) => !isLead),
+      remembered(
+        parts,
+        'pages.render',
+        input,
+        `${pageKey(input.page)} ${input.revision}`,
+        ({ isFirstScreen }) => !isFirstScreen,
+      ),
     /** The latest draft is one that is still on its way, else the host's, else the last that was seen here. */
     async 'composer.load'({ id }) {
       const [key, sentMeanwhile] = [`draft message ${id}`, unsentMessage(id)];

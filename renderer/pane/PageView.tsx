@@ -3,10 +3,10 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { act } from '../base/failures';
 import { CommentEditor } from './CommentEditor';
+import { FirstScreen } from './FirstScreen';
 import { PageBar } from './PageBar';
 import { PageFind } from './PageFind';
 import { PageFrame } from './PageFrame';
-import { PageLead } from './PageLead';
 import { PageController } from './page-controller';
 import { followFileLinks } from './page-links';
 import type { PanePage } from './pages-store';
@@ -54,7 +54,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
     <>
       <div className="page">
         <PageFrame title={page.title} revision={revision} controller={controller} />
-        <PageLead controller={controller} />
+        <FirstScreen controller={controller} />
         <PageFind link={controller.link} />
         <CommentEditor controller={controller} />
         {isPicking && (

@@ -123,9 +123,9 @@ export class PageController extends AnswerController<OfPage> {
       const { page } = this;
       const wanted = { page, revision, withScripts, since: this.state.isClean ? undefined : this.since };
       const reading = this.read();
-      let opened = await openPage({ ...wanted, mayBeLead: !this.state.opened });
-      if (opened.isLead) {
-        if (load === this.loads) this.set({ leadUrl: opened.url, failure: undefined });
+      let opened = await openPage({ ...wanted, mayBeFirstScreen: !this.state.opened });
+      if (opened.isFirstScreen) {
+        if (load === this.loads) this.set({ firstScreenUrl: opened.url, failure: undefined });
         opened = await openPage(wanted);
       }
       await reading;
@@ -186,7 +186,7 @@ export class PageController extends AnswerController<OfPage> {
 
   private restore(): void {
     const { draft, opened } = this.state;
-    this.set({ leadUrl: undefined });
+    this.set({ firstScreenUrl: undefined });
     // First, since they take room above the place that is scrolled to.
     this.onComments();
     this.link.tell({

@@ -19,12 +19,12 @@ export function followFileLinks({ link, store }: PageController, id: string): ()
           () => {},
         );
     }),
-    link.on('open-file', (place, isByUser) => isByUser && isPlain() && openFile(id, place, false)),
+    link.on('open-file', (file, isByUser) => isByUser && isPlain() && openFile(id, file, false)),
     link.on('link', ({ url }, isByUser) => {
-      const place = isByUser && pathInAddress(url);
-      if (!place || (!isPlain() && performance.now() - openedAt < OPEN_INTERVAL_MS)) return;
+      const file = isByUser && pathInAddress(url);
+      if (!file || (!isPlain() && performance.now() - openedAt < OPEN_INTERVAL_MS)) return;
       openedAt = performance.now();
-      openFile(id, { ...place, isBehindLink: true }, !isPlain());
+      openFile(id, { ...file, isBehindLink: true }, !isPlain());
     }),
   ];
   return () => {

@@ -7,7 +7,7 @@ import type { Following } from './shown-comments';
 export interface OfPage {
   opened?: OpenedPage & { revision: number; following: Following };
   /** The beginning of a long page, which stands in for it until all of it is ready. */
-  leadUrl?: string;
+  firstScreenUrl?: string;
   /** Why the page cannot be shown. */
   failure?: string;
   isStopped: boolean;

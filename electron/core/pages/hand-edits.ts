@@ -10,7 +10,7 @@ import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { ConversationFiles } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
-import { inspectWhole, leadOf } from './lead';
+import { firstScreenOf, inspectWhole } from './first-screen';
 import { isPageFile, numberIn } from './page-names';
 import { digestOf, type PageRecords, stampOf } from './page-records';
 import type { PageRenderer } from './page-renderer';
@@ -121,7 +121,7 @@ export class HandEdits {
     const known = records.all.get(found.name);
     // Copying or syncing a folder changes its files' times and nothing else.
     const format = known?.digest === digest ? undefined : detectFormat(bytes, file);
-    const rendered = format && (await renderer.render(leadOf(bytes, format) ?? bytes, format));
+    const rendered = format && (await renderer.render(firstScreenOf(bytes, format) ?? bytes, format));
 
     await inQueue(async () => {
       // Another file with the same stem may have taken the name meanwhile.
@@ -142,7 +142,7 @@ export class HandEdits {
         true,
       );
     });
-    if (format && leadOf(bytes, format)) await this.inspectRest(file, stamp, bytes, format);
+    if (format && firstScreenOf(bytes, format)) await this.inspectRest(file, stamp, bytes, format);
   }
 
   private async inspectRest(file: string, stamp: string, bytes: Buffer, format: PageFormat): Promise<void> {

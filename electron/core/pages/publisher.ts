@@ -5,7 +5,7 @@ import { cleanTitle } from '@shared/titles';
 import { endingOf } from '../../formats/formats';
 import { cameOf, type PageRecord } from './conversation-files';
 import type { ConversationQuota } from './conversation-quota';
-import { inspectWhole, leadOf } from './lead';
+import { firstScreenOf, inspectWhole } from './first-screen';
 import { pageName } from './page-names';
 import type { PageRecords } from './page-records';
 import type { PageRenderer } from './page-renderer';
@@ -90,7 +90,7 @@ export class Publisher {
     await earlier?.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
     });
-    const rendered = await renderer.render(leadOf(bytes, format) ?? bytes, format);
+    const rendered = await renderer.render(firstScreenOf(bytes, format) ?? bytes, format);
     return inQueue(async () => {
       const replaced = replace === undefined ? undefined : (this.find(replace) ?? noSuchPage(replace));
       const old = records.all.get(replaced ?? '');
@@ -122,10 +122,10 @@ export class Publisher {
     });
   }
 
-  /** A long page is stored and shown by its lead. Its writer still hears of all that is in it. */
+  /** A long page is stored and shown by its first screen. Its writer still hears of all that is in it. */
   private async inspectRest(name: string, page: NewPage): Promise<string> {
     const { bytes, format, requestId } = page;
-    if (!leadOf(bytes, format)) return name;
+    if (!firstScreenOf(bytes, format)) return name;
     const { records, renderer, inQueue } = this.parts;
     const whole = await inspectWhole(renderer, bytes, format);
     await inQueue(async () => {

@@ -2,16 +2,16 @@
 import type { Followed, OpenedPage, PageAnchor } from '@shared/page';
 import type { PageFormat, RenderedPage } from '@shared/page-format';
 import { logError } from '../../system/files/log';
-import { leadOf } from './lead';
+import { firstScreenOf } from './first-screen';
 import type { PageRenderer } from './page-renderer';
 
 interface Showing {
   revision: number;
   since?: number;
-  mayBeLead?: boolean;
+  mayBeFirstScreen?: boolean;
 }
 
-type Shown = Pick<OpenedPage, 'changes' | 'isLead'> & { rendered: RenderedPage };
+type Shown = Pick<OpenedPage, 'changes' | 'isFirstScreen'> & { rendered: RenderedPage };
 
 export class Revisions {
   constructor(
@@ -20,10 +20,10 @@ export class Revisions {
   ) {}
 
   /** `changes` is absent where the two could not be compared. The page is then shown clean. */
-  async render(name: string, { revision, since, mayBeLead }: Showing): Promise<Shown> {
+  async render(name: string, { revision, since, mayBeFirstScreen }: Showing): Promise<Shown> {
     const { bytes, format } = await this.pages.read(name, revision);
-    const lead = mayBeLead && leadOf(bytes, format);
-    if (lead) return { rendered: await this.renderer.render(lead, format), isLead: true };
+    const firstScreen = mayBeFirstScreen && firstScreenOf(bytes, format);
+    if (firstScreen) return { rendered: await this.renderer.render(firstScreen, format), isFirstScreen: true };
     const rendered = await this.renderer.render(bytes, format);
     // A diff shows changes already, and marks on top of those could not be read.
     const earlier = since !== undefined && format !== 'diff' && (await this.htmlOf(name, since));

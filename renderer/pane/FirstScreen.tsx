@@ -5,12 +5,15 @@ import { zoomedFrame } from './PageFrame';
 import type { PageController } from './page-controller';
 
 /** Covers a long page with its first screen until it is ready. It is inert: what was typed into it would be lost. */
-export function PageLead({ controller }: { controller: PageController }): ReactElement | null {
-  const url = useStore(controller.store, ({ leadUrl, failure, isStopped }) => !failure && !isStopped && leadUrl);
+export function FirstScreen({ controller }: { controller: PageController }): ReactElement | null {
+  const url = useStore(
+    controller.store,
+    ({ firstScreenUrl, failure, isStopped }) => !failure && !isStopped && firstScreenUrl,
+  );
   const zoom = usePaneView((view) => view.zoom);
   if (!url) return null;
   return (
-    <div className="page-lead">
+    <div className="first-screen">
       <iframe
         key={url}
         title="The page’s beginning"
