@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Fields, type Followed, PageAnchor } from './page';
 
 /** Where something is in the frame's viewport. */
-const place = { top: z.number(), bottom: z.number() };
+const span = { top: z.number(), bottom: z.number() };
 
 /** Where the keyboard is in a page: the field's key, which of its controls, and what is selected there. */
 const Caret = z.object({ key: z.string(), control: z.int(), start: z.int().nullable(), end: z.int().nullable() });
@@ -25,8 +25,8 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('caret'), caret: Caret.optional() }),
   z.object({ type: z.literal('submit'), action: z.string().nullable() }),
   z.object({ type: z.literal('validated'), isValid: z.boolean() }),
-  z.object({ type: z.literal('comment'), anchor: PageAnchor, ...place }),
-  z.object({ type: z.literal('pin'), index: z.int(), ...place }),
+  z.object({ type: z.literal('comment'), anchor: PageAnchor, ...span }),
+  z.object({ type: z.literal('pin'), index: z.int(), ...span }),
   z.object({ type: z.literal('found'), index: z.int(), count: z.int() }),
   z.object({
     type: z.literal('outline'),

@@ -30,8 +30,8 @@ function nameOf(press: KeyPress): string {
   const { key, code } = press;
   if (key === '+') return '=';
   // French has "à" on the 0 key, and Russian "б" on the comma's.
-  const byPlace = isAscii(key) || press.shiftKey ? undefined : { Digit0: '0', Comma: ',' }[code];
-  return letterOf(press) ?? byPlace ?? key;
+  const byPosition = isAscii(key) || press.shiftKey ? undefined : { Digit0: '0', Comma: ',' }[code];
+  return letterOf(press) ?? byPosition ?? key;
 }
 
 /** As a shortcut is written, such as "Ctrl+Shift+T". */

@@ -12,7 +12,7 @@ const MAX_PATH_CHARACTERS = 1000;
 /** Either something in quotes, which may hold spaces, or a run of what paths are made of. */
 const CANDIDATE = /(["'`])([^"'`\n]{1,1000})\1|(?:\b[A-Za-z]:(?=[\\/]))?[^\s"'`:;,<>|*?=#{}│]+/gu;
 /** As compilers, test runners, Python and code hosts write it. */
-const PLACE =
+const LINE_SUFFIX =
   /^(?::(\d{1,7})(?::(\d{1,5}))?(?:[-–]\d{1,7})?|#L(\d{1,7})(?:-L?\d{1,7})?|["'`]?, line (\d{1,7})|\((\d{1,7})(?:, ?(\d{1,5}))?\))/;
 const BRACKETS: Record<string, string> = { '(': ')', '[': ']' };
 
@@ -39,11 +39,11 @@ function withoutBrackets(word: string): { skipped: number; path: string } {
 }
 
 function written(text: string, path: string, start: number): WrittenPath[] {
-  const [place = '', ...numbers] = PLACE.exec(text.slice(start + path.length, start + path.length + 40)) ?? [];
+  const [suffix = '', ...numbers] = LINE_SUFFIX.exec(text.slice(start + path.length, start + path.length + 40)) ?? [];
   const [line, column] = numbers.filter(Boolean).map(Number);
   // A bare word counts only with a line, as in "Makefile:4". Two slashes begin the rest of an address.
   const isLikePath = (/[./\\]/.test(path) || line !== undefined) && /\p{L}/u.test(path) && !path.startsWith('//');
-  return isLikePath ? [{ path, line, column, start, end: start + path.length + place.length }] : [];
+  return isLikePath ? [{ path, line, column, start, end: start + path.length + suffix.length }] : [];
 }
 
 /** In order. One in quotes comes before those within it. */

@@ -101,6 +101,21 @@ test('from a host that is new, through the main job, a closed lid and a restart,
     await picture(app, 'review');
   });
 
+  await test.step('a second round that is sent while it is away says so, and not "Delivered"', async () => {
+    await expect(app.changes.getByRole('status')).toHaveText('Delivered');
+    host.relay.cut();
+    await expect(app.changes).toContainText('mill is not reachable now');
+    await app.changes.getByRole('textbox').fill('And a test for it');
+    await app.button('Send to agent').click();
+    await expect(app.changes.getByRole('status')).toContainText(/Saved.*on this computer, and goes when mill is back/);
+    await expect(app.changes.getByRole('definition')).toHaveText('And a test for it');
+    host.relay.restore();
+    await app.button('Sign in…').click();
+    await signIn();
+    await expect(app.changes.getByRole('status')).toHaveText('Delivered');
+    expect(model.results.join().match(/And a test for it/g)).toHaveLength(1);
+  });
+
   await test.step('removing it can stop all that runs there', async () => {
     await app.command('Hosts…');
     await picture(app, 'hosts');

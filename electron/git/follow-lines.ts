@@ -20,7 +20,7 @@ const listings = remembering<Change[]>(16);
 const followed = remembering<FollowedSpot>(2000);
 
 /** Where these lines start, if they are there exactly once. */
-function onlyPlaceOf(wanted: string[], lines: string[]): number | undefined {
+function onlyStartOf(wanted: string[], lines: string[]): number | undefined {
   const starts = lines.flatMap((_, start) => (wanted.every((line, at) => lines[start + at] === line) ? start : []));
   return starts.length === 1 ? starts[0] : undefined;
 }
@@ -31,7 +31,7 @@ async function findMoved(checkout: Checkout, ids: string[], { start, end }: Line
     ids.map(async (id) => linesOf((await readBlob(checkout, id)).toString('latin1'))),
   );
   const wanted = before.slice(start, end);
-  const found = wanted.length > 0 && onlyPlaceOf(wanted, before) === start ? onlyPlaceOf(wanted, after) : undefined;
+  const found = wanted.length > 0 && onlyStartOf(wanted, before) === start ? onlyStartOf(wanted, after) : undefined;
   return found === undefined ? undefined : { start: found, end: found + wanted.length };
 }
 
@@ -44,8 +44,8 @@ export function followSpot(checkout: Checkout, { tree: from, path, range }: Spot
     const { before, after, kind } = change;
     if (!after) return { tree, path, fate: 'gone' };
     if (!range || !before || kind !== 'text') return { tree, path: change.path, fate: 'changed' };
-    const { isChanged, ...place } = moveRange(range, editsIn(await hunksOf(checkout, change, { context: 0 })));
-    const moved = isChanged ? await findMoved(checkout, [before.id, after.id], range) : place;
-    return { tree, path: change.path, range: moved ?? place, fate: moved ? 'unchanged' : 'changed' };
+    const { isChanged, ...shifted } = moveRange(range, editsIn(await hunksOf(checkout, change, { context: 0 })));
+    const moved = isChanged ? await findMoved(checkout, [before.id, after.id], range) : shifted;
+    return { tree, path: change.path, range: moved ?? shifted, fate: moved ? 'unchanged' : 'changed' };
   });
 }

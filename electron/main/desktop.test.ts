@@ -4,7 +4,7 @@ import { EventEmitter } from 'node:events';
 import { app, dialog } from 'electron';
 import { expect, test, vi } from 'vitest';
 import { desktopHandlers } from './desktop-handlers';
-import { isInPassingPlace, offerMoveToApplications } from './install-place';
+import { isInPassingFolder, offerMoveToApplications } from './install-folder';
 import { notifyOfInbox } from './notifications';
 import { Outbox } from './outbox';
 
@@ -49,8 +49,8 @@ test('commands and reveals wait, in order, for a window that is still loading', 
 test('an app in a place that will go away offers to move', async () => {
   const places = ['/private/var/x/AppTranslocation/1/d', '/Volumes/Recto 0.1', '/Applications'];
   const executables = places.map((place) => `${place}/Recto.app/Contents/MacOS/Recto`);
-  expect(executables.map((path) => isInPassingPlace(path, 'darwin'))).toEqual([true, true, false]);
-  expect(isInPassingPlace(executables[0], 'linux')).toBe(false);
+  expect(executables.map((path) => isInPassingFolder(path, 'darwin'))).toEqual([true, true, false]);
+  expect(isInPassingFolder(executables[0], 'linux')).toBe(false);
   dialog.showMessageBox.mockResolvedValueOnce({ response: 1 }).mockResolvedValueOnce({ response: 0 });
   expect([await offerMoveToApplications(), await offerMoveToApplications()]).toEqual([false, true]);
   expect(app.moveToApplicationsFolder).toHaveBeenCalledTimes(1);

@@ -11,7 +11,7 @@ import { appHandlers } from './app-handlers';
 import { serveSchemes } from './app-protocol';
 import { runInBackground } from './background';
 import { desktopHandlers } from './desktop-handlers';
-import { isInPassingPlace, offerMoveToApplications } from './install-place';
+import { isInPassingFolder, offerMoveToApplications } from './install-folder';
 import { serveWindow } from './ipc';
 import { keepAwakeWhileWorking } from './keep-awake';
 import { keepChromiumLean } from './lean-chromium';
@@ -20,7 +20,7 @@ import { installMenu } from './menu';
 import { notifyOfInbox } from './notifications';
 import { lazyPreviewHandlers } from './preview-handlers';
 import { AppWindow } from './window';
-import { openPlaceFile } from './window-place';
+import { openBoundsFile } from './window-bounds';
 import { openViewFile, WindowView } from './window-view';
 
 /** The workspace named on the command line, as in `npm start -- DIR`. */
@@ -31,20 +31,20 @@ function workspaceArgument(): string | undefined {
 }
 
 async function start(home: Home): Promise<void> {
-  // Before the launchers are pointed at this place.
-  if (isInPassingPlace(process.execPath) && (await offerMoveToApplications())) return;
+  // Before the launchers are pointed at this bounds.
+  if (isInPassingFolder(process.execPath) && (await offerMoveToApplications())) return;
   if (!lockHome(home)) await takeOverHome(home);
   const opening = openCore({ home, trash: (path) => shell.trashItem(path) });
   const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
   const joining = opening.then((local) => openFleet(local, { home, canPrompt: true }));
-  const [core, place, viewFile] = await Promise.all([
+  const [core, bounds, viewFile] = await Promise.all([
     joining,
-    openPlaceFile(home, warn),
+    openBoundsFile(home, warn),
     openViewFile(home, warn),
     app.whenReady(),
   ]);
 
-  const window = new AppWindow(core, new WindowView(core, viewFile), place, await core.requests['app.state']());
+  const window = new AppWindow(core, new WindowView(core, viewFile), bounds, await core.requests['app.state']());
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
@@ -81,7 +81,7 @@ async function start(home: Home): Promise<void> {
     control.close();
     void Promise.all([
       core.requests['app.prepareToQuit']({ stopAgents: false }),
-      place.saveOrWarn(),
+      bounds.saveOrWarn(),
       viewFile.saveOrWarn(),
     ])
       .catch(logError)

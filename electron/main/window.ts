@@ -23,7 +23,7 @@ import { APP_URL } from './app-protocol';
 import { stopPagesThatLoadFrames } from './inner-frames';
 import { devServer } from './lockdown';
 import { Outbox } from './outbox';
-import { boundsFor, rememberPlace, type WindowPlace } from './window-place';
+import { boundsFor, rememberBounds, type WindowBounds } from './window-bounds';
 import type { WindowView } from './window-view';
 
 function appearanceNow(): 'dark' | 'light' {
@@ -41,7 +41,7 @@ export class AppWindow {
   constructor(
     core: Pick<Core, 'requests' | 'events'>,
     readonly view: WindowView,
-    private readonly place: StoredFile<WindowPlace>,
+    private readonly bounds: StoredFile<WindowBounds>,
     private state: Pick<AppState, 'settings' | 'terminalTheme'>,
   ) {
     const followSettings = (): void => {
@@ -120,7 +120,7 @@ export class AppWindow {
   private create(): BrowserWindow {
     const window = new BrowserWindow({
       title: 'Recto',
-      ...boundsFor(this.place.value),
+      ...boundsFor(this.bounds.value),
       icon,
       minWidth: 720,
       minHeight: 480,
@@ -134,7 +134,7 @@ export class AppWindow {
         v8CacheOptions: 'bypassHeatCheck',
       },
     });
-    rememberPlace(window, this.place);
+    rememberBounds(window, this.bounds);
     window.setMenuBarVisibility(this.settings.menuBar);
     // The promise also fails when a reload or a quit cuts the load short, so failures are taken from the event.
     const load = (): void => void window.loadURL(devServer ?? APP_URL).catch(() => {});

@@ -40,7 +40,8 @@ export function noteTyping(): void {
 
 /** What a command opens comes to the front only if the user is not typing, since it would take the keyboard. */
 function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
-  const [lastKey, visit] = [typedAt, visits];
+  const userActivity = (): string => [typedAt, visits, useView.getState().name].join();
+  const before = userActivity();
   const go = (): void => {
     bringToFront(front);
     if (front.id) showView('tabs');
@@ -48,7 +49,7 @@ function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
   const waitMs = viewer === FOR_THE_WINDOW ? typedAt + TYPING_MS - performance.now() : 0;
   if (inPlaceOf) {
     if (isFront(inPlaceOf)) bringToFront(front);
-  } else if (waitMs > 0) setTimeout(() => typedAt === lastKey && visits === visit && go(), waitMs);
+  } else if (waitMs > 0) setTimeout(() => userActivity() === before && go(), waitMs);
   else go();
 }
 

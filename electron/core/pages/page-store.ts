@@ -52,8 +52,8 @@ export class PageStore extends EventEmitter<{
   /** Runs `use` on a page where it is now. It may move to its conversation at any moment, even while `use` waits. */
   async at<T>(page: PageRef, use: (pages: ConversationPages, name: string) => Promise<T>): Promise<T> {
     const pages = await this.open(page.conversation);
-    const newPlace = !pages.records.all.has(page.name) && this.moved.get(pageKey(page));
-    if (newPlace) return this.at(newPlace, use);
+    const movedTo = !pages.records.all.has(page.name) && this.moved.get(pageKey(page));
+    if (movedTo) return this.at(movedTo, use);
     return use(pages, page.name).catch((error: unknown) => {
       if (error instanceof MovedError) return this.at(page, use);
       throw error;

@@ -35,9 +35,9 @@ export function reviewBrief({ agentName, task, baseName, baseCommit, files }: Wo
 }
 
 function describeThread({ file, lines, messages }: Thread): string {
-  const place =
+  const where =
     file === undefined ? 'On the whole' : lines ? `${file}:${Math.max(1, Math.min(lines.start + 1, lines.end))}` : file;
-  return `- ${place}: ${messages.map(({ text }) => text).join('\n  Then: ')}`;
+  return `- ${where}: ${messages.map(({ text }) => text).join('\n  Then: ')}`;
 }
 
 /** `messages` are the conversation's last, the oldest first. */

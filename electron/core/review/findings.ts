@@ -5,7 +5,7 @@ import type { ChangesComment } from '@shared/answering';
 const QUOTED_LINES = 40;
 const MARKERS = /^[\s>#*•-]*(\d+[.)]\s+)?[\s*]*(\[P\d\]\s*)?/;
 const LINK = /\[([^\]\n]{0,300})\]\(<?([^)\n>]{0,500})>?\)/;
-const PLACE = /^(.{1,500}?)(?::L?|#L)(\d{1,7})(?:[-–]L?(\d{1,7})|:\d+)?/;
+const FILE_LINES = /^(.{1,500}?)(?::L?|#L)(\d{1,7})(?:[-–]L?(\d{1,7})|:\d+)?/;
 /** One word with a folder or an ending, and so no time of day or web address. */
 const FILE_NAME = /^(?!\w+:\/\/)\S*(\/|\.[a-z])[^\s:]*$/i;
 
@@ -19,11 +19,11 @@ interface Source {
 }
 
 /** Agents write a place plainly, in backticks, in bold or as a link. */
-function placeIn(row: string): { path: string; line: number; endLine: number; words: string } | undefined {
+function linesNamedIn(row: string): { path: string; line: number; endLine: number; words: string } | undefined {
   const bare = row
     .replace(MARKERS, '')
-    .replace(LINK, (_all, label: string, target: string) => (PLACE.test(target) ? target : label));
-  const [whole, path, line, endLine = line] = PLACE.exec(bare) ?? [];
+    .replace(LINK, (_all, label: string, target: string) => (FILE_LINES.test(target) ? target : label));
+  const [whole, path, line, endLine = line] = FILE_LINES.exec(bare) ?? [];
   if (!whole || !path) return undefined;
   const words = bare.slice(whole.length).replace(/^[`*]*[\s:–—-]*/, '');
   return {
@@ -41,22 +41,22 @@ function placeIn(row: string): { path: string; line: number; endLine: number; wo
 export async function findingsIn(reply: string, { root, snapshot, by, linesOf }: Source): Promise<ChangesComment[]> {
   const findings: ChangesComment[] = [{ id: randomUUID(), on: 'changes', by, quote: '', text: '' }];
   for (const row of reply.split('\n')) {
-    const place = placeIn(row);
+    const named = linesNamedIn(row);
     const file =
-      place &&
-      (isAbsolute(place.path) ? relative(root, place.path).replaceAll(sep, '/') : place.path.replace(/^\.\//, ''));
+      named &&
+      (isAbsolute(named.path) ? relative(root, named.path).replaceAll(sep, '/') : named.path.replace(/^\.\//, ''));
     const lines = file ? await linesOf(file) : undefined;
     const last = findings.at(-1);
-    if (place && lines) {
-      const [line, endLine] = [place.line, Math.min(place.endLine, lines.length)];
+    if (named && lines) {
+      const [line, endLine] = [named.line, Math.min(named.endLine, lines.length)];
       const quote = lines
         .slice(line - 1, endLine)
         .slice(0, QUOTED_LINES)
         .join('')
         .replace(/\n$/, '');
       const range = line >= 1 && line <= endLine ? { line, endLine, side: 'new' as const } : {};
-      findings.push({ id: randomUUID(), on: 'changes', by, quote, text: place.words, file, snapshot, ...range });
-    } else if (place && FILE_NAME.test(place.path))
+      findings.push({ id: randomUUID(), on: 'changes', by, quote, text: named.words, file, snapshot, ...range });
+    } else if (named && FILE_NAME.test(named.path))
       findings.push({ id: randomUUID(), on: 'changes', by, quote: '', text: row });
     else if (last) last.text += `\n${row}`;
   }

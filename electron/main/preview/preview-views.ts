@@ -3,9 +3,9 @@ import type { previewViewRequests } from '@shared/desktop-requests';
 import type { Fleet } from '../../remote/fleet';
 import type { Handlers } from '../../system/link/calls';
 import type { AppWindow } from '../window';
+import { sourceOf } from './element-source';
 import { PreviewView } from './preview-view';
 import { endRoutesExcept, openRoute } from './routes';
-import { sourcePlaceOf } from './source-place';
 
 /** Each is a process. One that has been let go loads again when it is next shown. */
 const VIEWS_KEPT = 3;
@@ -121,7 +121,7 @@ export function previewViewHandlers(
     'previewView.picture': ({ id }) => viewOf(id).picture(),
     'previewView.freeze': ({ id }) => viewOf(id).freeze(),
     'previewView.seek': ({ id, wanted }) => viewOf(id).seek(wanted),
-    'previewView.source': ({ id, selector }) => sourcePlaceOf(viewOf(id).contents, selector),
+    'previewView.source': ({ id, selector }) => sourceOf(viewOf(id).contents, selector),
     'previewView.pictureWith': ({ id, pin }) => viewOf(id).pictureWith(pin),
   };
 }

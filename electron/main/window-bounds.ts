@@ -6,21 +6,21 @@ import { batch } from '../system/scheduling';
 
 const SAVE_DELAY_MS = 400;
 
-const WindowPlace = z.looseObject({
+const WindowBounds = z.looseObject({
   x: z.int().optional(),
   y: z.int().optional(),
   width: z.int().default(1360),
   height: z.int().default(860),
   isMaximized: z.boolean().default(false),
 });
-export type WindowPlace = z.infer<typeof WindowPlace>;
+export type WindowBounds = z.infer<typeof WindowBounds>;
 
-export function openPlaceFile(home: Home, warn: (message: string) => void): Promise<StoredFile<WindowPlace>> {
-  return StoredFile.open(home.path('window.json'), { version: 1, schema: WindowPlace }, warn);
+export function openBoundsFile(home: Home, warn: (message: string) => void): Promise<StoredFile<WindowBounds>> {
+  return StoredFile.open(home.path('window.json'), { version: 1, schema: WindowBounds }, warn);
 }
 
 /** Where the window last was, unless that is on a screen that has since been unplugged. */
-export function boundsFor({ x, y, width, height }: WindowPlace): {
+export function boundsFor({ x, y, width, height }: WindowBounds): {
   x?: number;
   y?: number;
   width: number;
@@ -38,7 +38,7 @@ export function boundsFor({ x, y, width, height }: WindowPlace): {
   return isOnScreen ? { x, y, ...size } : size;
 }
 
-export function rememberPlace(window: BrowserWindow, file: StoredFile<WindowPlace>): void {
+export function rememberBounds(window: BrowserWindow, file: StoredFile<WindowBounds>): void {
   const saveSoon = batch(() => void file.saveOrWarn(), SAVE_DELAY_MS);
   const note = (): void => {
     if (window.isFullScreen() || window.isMinimized()) return;

@@ -11,7 +11,7 @@ function isReadOnly(path: string): boolean {
 }
 
 /** macOS runs a download from a random path until Finder has moved it, and a disk image gets ejected. */
-export function isInPassingPlace(executable: string, platform: NodeJS.Platform = process.platform): boolean {
+export function isInPassingFolder(executable: string, platform: NodeJS.Platform = process.platform): boolean {
   if (platform !== 'darwin') return false;
   return executable.includes('/AppTranslocation/') || (executable.startsWith('/Volumes/') && isReadOnly(executable));
 }

@@ -15,7 +15,7 @@ const Origin = z.object({
 
 const Mapped = z.object({ originalSource: z.string().max(2000), originalLine: z.int().min(0) });
 
-type Place = { file?: string; line?: number };
+type Source = { file?: string; line?: number };
 
 /** From the root that the server serves, or whole where the server names a file outside that. */
 function fileAt(url: URL): string {
@@ -24,7 +24,7 @@ function fileAt(url: URL): string {
 }
 
 /** Follows a place in a served script back through its source map. Without one, the file is all that is known. */
-async function mappedBack(contents: WebContents, script: URL, line: number, column: number): Promise<Place> {
+async function mappedBack(contents: WebContents, script: URL, line: number, column: number): Promise<Source> {
   const read = async (url: URL): Promise<string> => {
     if (url.protocol === 'data:') return (await fetch(url)).text();
     const isOwn = isLoopback(url.href) && url.origin === new URL(contents.getURL()).origin;
@@ -41,8 +41,8 @@ async function mappedBack(contents: WebContents, script: URL, line: number, colu
 }
 
 /** Where an element was written, if the development build says. It never rejects. */
-export function sourcePlaceOf(contents: WebContents, selector: string): Promise<Place> {
-  const find = async (): Promise<Place> => {
+export function sourceOf(contents: WebContents, selector: string): Promise<Source> {
+  const find = async (): Promise<Source> => {
     const code = `(() => { ${sourceScript}\nreturn recto(${JSON.stringify(selector)}); })()`;
     const { file, line, column } = Origin.parse(await contents.executeJavaScript(code));
     return !line || !column ? { file, line } : mappedBack(contents, new URL(file), line, column);
