@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { access, constants, readFile, statfs } from 'node:fs/promises';
+import { access, constants, statfs } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { codeOf, messageOf } from '@shared/errors';
@@ -12,9 +12,8 @@ import { CODING_AGENTS } from '../agents/registry';
 import { SessionsFile } from '../core/sessions/sessions-file';
 import { connectToPtyHost, isUsable } from '../pty-host/host-client';
 import { checkFolder } from '../system/files/files';
-import { parseJsonc } from '../system/files/jsonc';
+import { readJsonc } from '../system/files/jsonc';
 import { describeInvalid } from '../system/files/stored-file';
-import { decodeText } from '../system/files/text-encoding';
 import { sandboxFault } from '../system/home/chromium-sandbox';
 import { Home } from '../system/home/home';
 import { shimPath } from '../system/home/launchers';
@@ -88,7 +87,7 @@ async function checkPath(env: Environment, problem: string | undefined): Promise
 async function checkStored(path: string, schema: z.ZodType): Promise<Check[]> {
   const name = basename(path);
   try {
-    const stored = parseJsonc(decodeText(await readFile(path))) as { version?: number };
+    const stored = (await readJsonc(path)) as { version?: number };
     if ((stored.version ?? 1) > 1)
       return [{ name, status: 'fail', detail: 'It was written by a newer Recto', fix: 'Update Recto' }];
     schema.parse(stored);

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { RunFiles } from '../core/runs/run-files';
 import { connectToPtyHost, stopPtyHost } from '../pty-host/host-client';
+import { readOrEmpty } from '../system/files/files';
 import { Home } from '../system/home/home';
 import { installShim, shimPath, shimText } from '../system/home/launchers';
 import { moveHome } from '../system/home/move-home';
@@ -54,8 +54,7 @@ export function addHomeCommands(program: Command): void {
       // The folder may hold a copy of the app, whose archive must be moved as the file that it is.
       Object.assign(process, { noAsar: true });
       const moved = await moveHome(home, dir, () => release(home), interruption());
-      if ((await readFile(shimPath(), 'utf8').catch(() => '')) === shimText(home.launcher('recto')))
-        await installShim(new Home(moved.path));
+      if ((await readOrEmpty(shimPath())) === shimText(home.launcher('recto'))) await installShim(new Home(moved.path));
       if (json) return printJson({ ...moved, from: home.root });
       console.log(
         printable(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../system/files/files';
 import { attribute, codeOf, type Element } from './html-tree';
 import { embeddedText } from './references';
 
@@ -17,12 +18,8 @@ export function scriptOf(element: Element): string {
 }
 
 function entriesOf(importMap: Element): [name: string, address: string][] {
-  try {
-    return Object.entries(ImportMap.parse(JSON.parse(codeOf(importMap))).imports);
-  } catch {
-    // The browser reports it, as a script error.
-    return [];
-  }
+  // The browser reports a map that cannot be read, as a script error.
+  return Object.entries(parseJson(codeOf(importMap), ImportMap)?.imports ?? {});
 }
 
 /** Each name that the page's scripts import or its import maps give, with the address that it stands for. */

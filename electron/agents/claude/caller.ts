@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { Id } from '@shared/ids';
 import { z } from 'zod';
-import { parseJson, readJson } from '../../system/files/files';
+import { parseJson, readJson, readOrEmpty } from '../../system/files/files';
 import { processDetails } from '../../system/processes/process-details';
 import { listProcesses } from '../../system/processes/process-list';
 import type { CallContext, CallerRule } from '../caller-rule';
@@ -26,7 +25,7 @@ async function ancestorsOf(claudePid: number): Promise<string> {
 
 /** A subagent shares its parent's environment and MCP server, so only our PreToolUse hook sees who makes a call. */
 async function subagentOf({ exchange, env, mcpMeta }: CallContext): Promise<string | undefined> {
-  const lines = (await readFile(claudeFiles(exchange).calls, 'utf8').catch(() => '')).split('\n');
+  const lines = (await readOrEmpty(claudeFiles(exchange).calls)).split('\n');
   const calls = lines.flatMap((line) => parseJson(line, Call) ?? []);
   if (mcpMeta) return calls.findLast((call) => call.tool_use_id === mcpMeta['claudecode/toolUseId'])?.agent_id;
   const commands = calls.filter(({ command }) => command?.includes('webpane'));

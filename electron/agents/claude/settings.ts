@@ -3,8 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { writeJson } from '../../system/files/atomic-file';
-import { parseJsonc } from '../../system/files/jsonc';
-import { decodeText } from '../../system/files/text-encoding';
+import { parseJsonc, readJsonc } from '../../system/files/jsonc';
 import type { SessionContext } from '../agent';
 import { findOption, type ParsedArguments } from '../arguments';
 import { lenient } from '../reported-values';
@@ -22,7 +21,7 @@ const ClaudeSettings = z.looseObject({
 type ClaudeSettings = z.infer<typeof ClaudeSettings>;
 
 async function readSettings(path: string): Promise<ClaudeSettings> {
-  return ClaudeSettings.parse(parseJsonc(decodeText(await readFile(path))));
+  return ClaudeSettings.parse(await readJsonc(path));
 }
 
 async function givenSettings(parsed: ParsedArguments, dir: string): Promise<ClaudeSettings> {

@@ -1,8 +1,9 @@
-import { appendFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, relative, sep } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
+import { readOrEmpty } from '../../system/files/files';
 import { parseLine } from '../../system/files/lines';
 import type { Environment } from '../../system/processes/environment';
 import { childEnvironment } from '../../system/processes/environment';
@@ -194,7 +195,7 @@ export class CodexHistory implements HistoryStore {
   private async nameLines(
     path: string = join(this.home, NAMES_FILE),
   ): Promise<{ id: string; name: string; line: string }[]> {
-    return (await readFile(path, 'utf8').catch(() => '')).split('\n').flatMap((line) => {
+    return (await readOrEmpty(path)).split('\n').flatMap((line) => {
       const parsed = NameLine.safeParse(parseLine(line)).data;
       return parsed ? { id: parsed.id, name: parsed.thread_name, line } : [];
     });

@@ -1,9 +1,9 @@
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { Id } from '@shared/ids';
 import type { ConversationRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { writeAtomically } from '../../system/files/atomic-file';
-import { listFolder } from '../../system/files/files';
+import { listFolder, readOrEmpty } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 
 /** The names that the user has given conversations by naming their tabs. Each is a file of plain text. */
@@ -11,7 +11,7 @@ export class Names {
   constructor(private readonly home: Home) {}
 
   async get(conversation: ConversationRef): Promise<string | undefined> {
-    return cleanTitle(await readFile(this.pathOf(conversation), 'utf8').catch(() => '')) || undefined;
+    return cleanTitle(await readOrEmpty(this.pathOf(conversation))) || undefined;
   }
 
   /** The ids that have a name, so that a listing need not try a file for each conversation. */

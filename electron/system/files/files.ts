@@ -20,6 +20,11 @@ export async function exists(path: string): Promise<boolean> {
   return Boolean(await stat(path).catch(() => undefined));
 }
 
+/** A file's text; empty if the file is missing or cannot be read. */
+export function readOrEmpty(path: string, encoding: BufferEncoding = 'utf8'): Promise<string> {
+  return readFile(path, encoding).catch(() => '');
+}
+
 export async function checkFolder(dir: string): Promise<void> {
   const entry = await stat(dir).catch(() => undefined);
   if (!entry) throw new Error(`The folder ${dir} does not exist.`);
@@ -52,7 +57,7 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>, options?: { jit
 /** For a file that another program keeps: missing, half-written and unrecognised all read as nothing. */
 export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
   // Compiling a schema costs `webpane` more than it saves on one small file.
-  return parseJson(await readFile(path, 'utf8').catch(() => ''), schema, { jitless: true });
+  return parseJson(await readOrEmpty(path), schema, { jitless: true });
 }
 
 /** Reads a plain file, refusing symlinks, devices, pipes and anything past `maxBytes`. */

@@ -74,21 +74,19 @@ export async function waitForFiles<T>(
   attempt: () => Promise<T | undefined>,
   signal: AbortSignal,
 ): Promise<T | undefined> {
-  let wake = (): void => {};
-  const stops = paths.map((path) => watchPath(path, () => wake()));
-  const onAbort = (): void => wake();
-  signal.addEventListener('abort', onAbort);
+  let changed = Promise.withResolvers<void>();
+  const wake = (): void => changed.resolve();
+  const stops = paths.map((path) => watchPath(path, wake));
+  signal.addEventListener('abort', wake);
   try {
     for (;;) {
-      const changed = new Promise<void>((resolve) => {
-        wake = resolve;
-      });
       const result = await attempt();
       if (result !== undefined || signal.aborted) return result;
-      await changed;
+      await changed.promise;
+      changed = Promise.withResolvers();
     }
   } finally {
-    signal.removeEventListener('abort', onAbort);
+    signal.removeEventListener('abort', wake);
     for (const stop of stops) stop();
   }
 }

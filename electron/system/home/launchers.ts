@@ -1,10 +1,9 @@
 import { lstatSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { quoteWord } from '@shared/quote';
 import { writeAtomically, writeIfChanged } from '../files/atomic-file';
-import { isInside } from '../files/files';
+import { isInside, readOrEmpty } from '../files/files';
 import { type Environment, pathEntries } from '../processes/environment';
 import { CARRIED_VARIABLES } from '../processes/node-mode';
 import type { Home } from './home';
@@ -70,8 +69,7 @@ export function shimText(launcher: string, platform: NodeJS.Platform = process.p
 /** Puts `recto` where the user's own terminals find it, and never in place of another program. */
 export async function installShim(home: Home): Promise<string> {
   const path = shimPath();
-  const isTaken =
-    lstatSync(path, { throwIfNoEntry: false }) && !(await readFile(path, 'utf8').catch(() => '')).includes(SHIM_MARK);
+  const isTaken = lstatSync(path, { throwIfNoEntry: false }) && !(await readOrEmpty(path)).includes(SHIM_MARK);
   if (isTaken) throw new Error(`${path} is another program, and was left as it is.`);
   await writeAtomically(path, shimText(home.launcher('recto')), { mode: 0o755 });
   return path;

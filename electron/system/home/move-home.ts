@@ -1,13 +1,12 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { chmod, mkdir, readdir, readFile, readlink, rm, rmdir, stat, symlink, utimes } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readlink, rm, rmdir, stat, symlink, utimes } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { writeAtomically, writeJson } from '../files/atomic-file';
 import { digestOfFile } from '../files/digest';
 import { checkFolder, isInside, listFolder } from '../files/files';
-import { parseJsonc } from '../files/jsonc';
+import { readJsonc } from '../files/jsonc';
 import { renamePatiently } from '../files/rename';
-import { decodeText } from '../files/text-encoding';
 import { canonicalPath, forwardingPath, type Home } from './home';
 
 /** What file managers and file systems leave in a folder that people think of as empty. */
@@ -75,9 +74,7 @@ async function updateStoredPaths(from: string, to: string): Promise<void> {
   const runs = (await listFolder(join(to, 'runs'))).map((id) => join('runs', id, 'run.json'));
   for (const path of ['sessions.json', 'settings.json', ...runs].map((name) => join(to, name))) {
     // One that is missing or damaged is the app's to report.
-    const stored = await readFile(path)
-      .then((bytes) => parseJsonc(decodeText(bytes)))
-      .catch(() => undefined);
+    const stored = await readJsonc(path).catch(() => undefined);
     const moved = movedPaths(stored, from, to);
     if (JSON.stringify(moved) !== JSON.stringify(stored)) await writeJson(path, moved);
   }

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readOrEmpty } from '../files/files';
 import { childEnvironment } from './environment';
 import { descriptorsOf } from './open-files';
 import { runProgram } from './programs';
@@ -33,9 +33,7 @@ export interface Listeners {
 /** The TCP ports that are listened on. On Linux this starts no process; on Windows none are known. */
 export async function readListeners(): Promise<Listeners> {
   if (process.platform === 'linux') {
-    const tables = await Promise.all(
-      ['tcp', 'tcp6'].map((name) => readFile(`/proc/net/${name}`, 'latin1').catch(() => '')),
-    );
+    const tables = await Promise.all(['tcp', 'tcp6'].map((name) => readOrEmpty(`/proc/net/${name}`, 'latin1')));
     const ports = new Map(tables.flatMap(parseSocketTable));
     return {
       stamp: [...ports].join(),

@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { readOrEmpty } from '../files/files';
 import { childEnvironment } from './environment';
 import { listProcesses, type ProcessEntry } from './process-list';
 import { runProgram } from './programs';
@@ -19,7 +19,7 @@ export function parseSizes(psOutput: string): Map<number, Size> {
 }
 
 async function sizeOf(pid: number): Promise<Size> {
-  const status = await readFile(`/proc/${pid}/status`, 'utf8').catch(() => '');
+  const status = await readOrEmpty(`/proc/${pid}/status`);
   // A runaway that has been swapped out is no smaller for it.
   const kib = [...status.matchAll(/^Vm(?:RSS|Swap):\s+(\d+)/gm)].reduce((sum, [, each]) => sum + Number(each), 0);
   return { name: /^Name:\s+(.*)/.exec(status)?.[1] ?? '', bytes: kib * 1024 };
@@ -80,8 +80,7 @@ export class MemoryMeter {
   }
 
   private async nameIn(pid: number): Promise<string | undefined> {
-    const variables =
-      process.platform === 'linux' ? await readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '') : '';
+    const variables = process.platform === 'linux' ? await readOrEmpty(`/proc/${pid}/environ`, 'latin1') : '';
     return variables
       .split('\0')
       .find((each) => each.startsWith(`${this.variable}=`))

@@ -1,4 +1,5 @@
-import { readFile, readlink } from 'node:fs/promises';
+import { readlink } from 'node:fs/promises';
+import { readOrEmpty } from '../files/files';
 import { childEnvironment } from './environment';
 import { listProcesses, type ProcessEntry } from './process-list';
 import { runProgram } from './programs';
@@ -18,7 +19,7 @@ export class ProcessDetails {
         lines.filter((line) => `${line} `.includes(` ${assignment} `)).map((line) => Number.parseInt(line, 10));
     }
     const pids = (listed ?? (await listProcesses())).map(({ pid }) => pid);
-    const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')));
+    const environments = await Promise.all(pids.map((pid) => readOrEmpty(`/proc/${pid}/environ`)));
     return (assignment) => pids.filter((_pid, at) => `\0${environments[at]}\0`.includes(`\0${assignment}\0`));
   }
 
@@ -29,7 +30,7 @@ export class ProcessDetails {
 
   /** `ps` joins the words with spaces, so there only the first is sure to be whole. */
   async commandLineOf(pid: number): Promise<string[]> {
-    if (this.platform === 'linux') return (await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')).split('\0');
+    if (this.platform === 'linux') return (await readOrEmpty(`/proc/${pid}/cmdline`)).split('\0');
     const [program = '', line = ''] = await Promise.all(
       ['comm=', 'command='].map(async (column) =>
         (await this.ask('/bin/ps', '-ww', '-o', column, '-p', String(pid))).trim(),
