@@ -9,7 +9,7 @@ import { keepTrying } from '../system/link/reconnect';
 import { childEnvironment } from '../system/processes/environment';
 import { inNodeMode } from '../system/processes/node-mode';
 import { endProcessTree } from '../system/processes/process-tree';
-import { OLDEST_USABLE_PROTOCOL, PROTOCOL_VERSION, Welcome } from './protocol';
+import { PROTOCOL_VERSION, Welcome } from './protocol';
 
 const GREETING_MS = 10_000;
 const START_TIMEOUT_MS = 15_000;
@@ -23,7 +23,7 @@ export interface PtyHostConnection {
 }
 
 export function isUsable({ protocol }: Welcome): boolean {
-  return protocol >= OLDEST_USABLE_PROTOCOL && protocol <= PROTOCOL_VERSION;
+  return protocol === PROTOCOL_VERSION;
 }
 
 /** Undefined if the connection ends first. */

@@ -1,8 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { PtyHostStaleness } from '@shared/app-state';
 import { z } from 'zod';
-import { childEnvironment } from '../system/processes/environment';
-import { runProgram } from '../system/processes/programs';
+import { runSystemTool } from '../system/processes/programs';
 
 /**
  * What macOS ties a process's rights to. A PTY host that outlives its login session loses DNS and the keychain, and one
@@ -14,11 +13,11 @@ export type PtyHostOrigin = z.infer<typeof PtyHostOrigin>;
 /** The origin of a host that would be started now. Undefined where it does not matter. */
 export async function presentOrigin(
   platform: NodeJS.Platform = process.platform,
-  run: typeof runProgram = runProgram,
+  run: typeof runSystemTool = runSystemTool,
 ): Promise<PtyHostOrigin | undefined> {
   if (platform !== 'darwin') return undefined;
   const [audit, { ino, mtimeMs }] = await Promise.all([
-    run('/usr/bin/id', ['-A'], { env: childEnvironment(process.env) }).catch(() => ''),
+    run('/usr/bin/id', ['-A']).catch(() => ''),
     stat(process.execPath),
   ]);
   return { loginSession: /^asid=(\d+)/m.exec(audit)?.[1], executable: `${ino} ${mtimeMs}` };

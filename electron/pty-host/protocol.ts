@@ -6,8 +6,6 @@ import { z } from 'zod';
 
 /** Raise this when a host and an app on either side of a change could not work together. */
 export const PROTOCOL_VERSION = 1;
-/** The oldest host that this app can use. */
-export const OLDEST_USABLE_PROTOCOL = 1;
 
 /**
  * The first frame each way. These two never change, so that any app can tell any host's version, and end it.

@@ -1,4 +1,3 @@
-import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { UsageError } from '@shared/errors';
 import { isId } from '@shared/ids';
@@ -11,7 +10,7 @@ import { logError } from '../../system/files/log';
 import type { StoredFormat } from '../../system/files/stored-file';
 import { readStored, writeStored } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
-import { isAlive } from '../../system/processes/process-list';
+import { isStillRunning } from '../../system/processes/identity';
 import { endProcessTree } from '../../system/processes/process-tree';
 
 export const RunRecord = z.looseObject({
@@ -34,9 +33,7 @@ export function summaryOfRun({ id, title, options, startedAt, phase, result, pag
 }
 
 export function isRunnerAlive({ runner, startedAt }: RunRecord): boolean {
-  // After a reboot the pid is someone else's, which only Linux can tell by itself.
-  const isSameBoot = runner.started !== undefined || Date.parse(startedAt) > Date.now() - uptime() * 1000;
-  return isSameBoot && isAlive(runner);
+  return isStillRunning({ ...runner, seenAt: Date.parse(startedAt) });
 }
 
 /** One run's files. Its runner writes the record for as long as it lives. */
@@ -59,7 +56,7 @@ export class RunFiles {
     return join(this.root, name);
   }
 
-  /** In a files of its own, which an agent can be given without the run's other files. */
+  /** In a folder of its own, which an agent can be given without the run's other files. */
   promptFile(name: 'task' | 'wrap-up' | 'continue'): string {
     return join(this.file('prompt'), `${name}.txt`);
   }

@@ -1,7 +1,6 @@
 import { readOrEmpty } from '../files/files';
-import { childEnvironment } from './environment';
 import { descriptorsOf } from './open-files';
-import { runProgram } from './programs';
+import { runSystemTool } from './programs';
 
 const LISTENING = '0A';
 
@@ -42,10 +41,7 @@ export async function readListeners(): Promise<Listeners> {
     };
   }
   const args = ['-nP', '-iTCP', '-sTCP:LISTEN', '-Fpn'];
-  const output =
-    process.platform === 'win32'
-      ? ''
-      : await runProgram('/usr/sbin/lsof', args, { env: childEnvironment(process.env) }).catch(() => '');
+  const output = process.platform === 'win32' ? '' : await runSystemTool('/usr/sbin/lsof', args).catch(() => '');
   const pairs = parseLsof(output);
   return {
     stamp: pairs.join(),

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { readOrEmpty } from '../files/files';
-import { childEnvironment } from './environment';
 import { listProcesses, type ProcessEntry } from './process-list';
-import { runProgram } from './programs';
+import { runSystemTool } from './programs';
 
 export interface ProcessUse extends Pick<ProcessEntry, 'pid' | 'started'> {
   name: string;
@@ -28,7 +27,7 @@ async function sizeOf(pid: number): Promise<Size> {
 async function sizesOf(pids: number[]): Promise<Map<number, Size>> {
   if (process.platform === 'linux')
     return new Map(await Promise.all(pids.map(async (pid) => [pid, await sizeOf(pid)] as const)));
-  return parseSizes(await runProgram('/bin/ps', ['-axo', 'pid=,rss=,comm='], { env: childEnvironment(process.env) }));
+  return parseSizes(await runSystemTool('/bin/ps', ['-axo', 'pid=,rss=,comm=']));
 }
 
 /** Measures several families of processes in one pass. Not for Windows. */
@@ -43,17 +42,11 @@ export class MemoryMeter {
   async measure(leaders: Map<number, string>): Promise<Map<string, ProcessUse[]>> {
     const all = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
     const keyOf = ({ pid, started }: ProcessEntry): string => `${pid} ${started}`;
-    this.named = new Map(
-      await Promise.all(
-        all.map(
-          async (each) =>
-            [
-              keyOf(each),
-              this.named.has(keyOf(each)) ? this.named.get(keyOf(each)) : await this.nameIn(each.pid),
-            ] as const,
-        ),
-      ),
-    );
+    const names = all.map(async (entry) => {
+      const key = keyOf(entry);
+      return [key, this.named.has(key) ? this.named.get(key) : await this.nameIn(entry.pid)] as const;
+    });
+    this.named = new Map(await Promise.all(names));
     const byPid = new Map(all.map((each) => [each.pid, each]));
     const placeOf = (entry: ProcessEntry): { family?: string; depth: number } => {
       const parent = entry.parent !== entry.pid && !leaders.has(entry.pid) && byPid.get(entry.parent);

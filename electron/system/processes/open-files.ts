@@ -1,7 +1,6 @@
 import { readdir, readlink, realpath } from 'node:fs/promises';
-import { childEnvironment } from './environment';
 import { listProcesses } from './process-list';
-import { runProgram } from './programs';
+import { runSystemTool } from './programs';
 
 /** What each of a process's descriptors names. Known on Linux only. */
 export async function descriptorsOf(pid: number): Promise<string[]> {
@@ -16,9 +15,7 @@ export async function holdersOf(path: string): Promise<number[] | undefined> {
   if (process.platform === 'win32') return undefined;
   if (process.platform !== 'linux') {
     // lsof exits 1 when it finds none.
-    const output = await runProgram('/usr/sbin/lsof', ['-t', file], { env: childEnvironment(process.env) }).catch(
-      () => '',
-    );
+    const output = await runSystemTool('/usr/sbin/lsof', ['-t', file]).catch(() => '');
     return (output.match(/\d+/g) ?? []).map(Number).filter((pid) => pid !== process.pid);
   }
   const holders: number[] = [];

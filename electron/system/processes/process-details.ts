@@ -1,14 +1,13 @@
 import { readlink } from 'node:fs/promises';
 import { readOrEmpty } from '../files/files';
-import { childEnvironment } from './environment';
 import { listProcesses, type ProcessEntry } from './process-list';
-import { runProgram } from './programs';
+import { runSystemTool } from './programs';
 
 /** Linux has these in /proc. macOS has none, so there `ps` and `lsof` are asked. On Windows nothing is known. */
 export class ProcessDetails {
   constructor(
     private readonly platform: NodeJS.Platform = process.platform,
-    private readonly run: typeof runProgram = runProgram,
+    private readonly run: typeof runSystemTool = runSystemTool,
   ) {}
 
   /** Reads every process's environment. The result gives those that were started with a NAME=value. */
@@ -40,9 +39,7 @@ export class ProcessDetails {
   }
 
   private async ask(file: string, ...args: string[]): Promise<string> {
-    return this.platform === 'win32'
-      ? ''
-      : this.run(file, args, { env: childEnvironment(process.env) }).catch(() => '');
+    return this.platform === 'win32' ? '' : this.run(file, args).catch(() => '');
   }
 }
 

@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { codeOf } from '@shared/errors';
-import { childEnvironment } from './environment';
-import { runProgram } from './programs';
+import { runSystemTool } from './programs';
 
 /** About a millisecond's worth. Reading them on other threads would cost far more processor time. */
 const READS_A_TURN = 50;
@@ -26,7 +25,7 @@ export interface ProcessEntry {
 export async function listProcesses(): Promise<ProcessEntry[]> {
   if (process.platform !== 'linux') {
     const columns = 'pid=,ppid=,pgid=,tpgid=,state=,lstart=';
-    return parsePs(await runProgram('/bin/ps', ['-axo', columns], { env: childEnvironment(process.env) }));
+    return parsePs(await runSystemTool('/bin/ps', ['-axo', columns]));
   }
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const entries: ProcessEntry[] = [];

@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { childEnvironment } from './environment';
 import { processDetails } from './process-details';
 import { listProcesses, type ProcessEntry } from './process-list';
-import { runProgram } from './programs';
+import { runSystemTool } from './programs';
 
 const GRACE_MS = 1500;
 const CHECK_MS = 30;
@@ -26,8 +25,7 @@ interface Look {
 /** Asks a process and all that it started to end, then kills what remains. */
 export async function endProcessTree(tree: ProcessTree): Promise<void> {
   if (process.platform === 'win32') {
-    const env = childEnvironment(process.env);
-    if (tree.pid) await runProgram('taskkill', ['/pid', String(tree.pid), '/t', '/f'], { env }).catch(() => {});
+    if (tree.pid) await runSystemTool('taskkill', ['/pid', String(tree.pid), '/t', '/f']).catch(() => {});
     return;
   }
   const startedAt = performance.now();

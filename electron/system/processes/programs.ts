@@ -4,8 +4,7 @@ import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { spawnProgram } from './command-line';
-import type { Environment } from './environment';
-import { pathEntries } from './environment';
+import { childEnvironment, type Environment, pathEntries } from './environment';
 
 /** Finds a program as a shell would. A name with a slash in it is taken from `cwd`. */
 export async function findProgram(name: string, env: Environment, cwd: string): Promise<string | undefined> {
@@ -81,4 +80,9 @@ export async function runProgram(file: string, args: string[], options: ProgramO
   const { code, stdout, stderr, ending } = await runToEnd(file, args, options);
   if (code === 0) return new TextDecoder().decode(stdout);
   throw new Error(stderr.trim().split('\n').at(-1) || `${basename(file)} ${ending}`);
+}
+
+/** Runs one of the system's own tools, such as `ps`, in the environment that this process was given. */
+export function runSystemTool(file: string, args: string[]): Promise<string> {
+  return runProgram(file, args, { env: childEnvironment(process.env) });
 }
