@@ -9,7 +9,7 @@ import { afterAll, expect, test } from 'vitest';
 import { claudeInputBox } from '../../electron/agents/claude/input-box';
 import { codexInputBox } from '../../electron/agents/codex/input-box';
 import { parseTitle } from '../../electron/agents/codex/title';
-import { bounded } from '../../electron/agents/observation-bounds';
+import { bounded } from '../../electron/agents/observation';
 import { opencodeInputBox } from '../../electron/agents/opencode/input-box';
 import { guessedState, reportedState } from '../../electron/agents/program-status';
 import { Emulator } from '../../electron/pty-host/emulator';

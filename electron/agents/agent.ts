@@ -1,10 +1,10 @@
-import type { Activity, SessionState, Status } from '@shared/session';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../pty-host/protocol';
 import type { Environment } from '../system/processes/environment';
-import type { Ask, Verdict } from './ask';
+import type { Verdict } from './ask';
 import type { HeadlessContext, HeadlessRun } from './headless';
 import type { HistoryStore } from './history-store';
+import type { Observation } from './observation';
 
 /** All that Recto knows of one kind of agent. A capability that it lacks is absent. */
 export interface Agent {
@@ -125,33 +125,6 @@ export interface Watcher {
   /** Answers one of its asks through the agent's own channel. Gives whether the verdict's words went with it. */
   reply?(askId: string, verdict: Verdict): Promise<boolean>;
   dispose(): void;
-}
-
-export interface Observation {
-  /** Absent until the agent reports one. */
-  state?: Exclude<SessionState, 'exited' | 'suspended'>;
-  detail?: string;
-  /** A dialog or picker has the keyboard. */
-  hasDialog?: boolean;
-  /** What the agent says that it is waiting for, where it may give no more. */
-  waitsFor?: 'question' | 'permission';
-  asks?: Ask[];
-  /** How many turns have ended since launch. */
-  turns?: number;
-  /** The agent is idle because the user stopped its turn. */
-  wasInterrupted?: boolean;
-  /** Null when the agent is known to be in none, as on a home screen. */
-  conversation?: { id: string; hasMessages: boolean; forkedFrom?: string } | null;
-  title?: string;
-  /** The folder that it works in, which may be a worktree of its own making. */
-  dir?: string;
-  status?: Status;
-  activity?: Activity;
-  limit?: { resetsAt?: string; continuesByItself: boolean };
-  /** What Recto cannot do for this session, and why. */
-  unavailable?: string;
-  /** Why a queued notice is not reaching the agent. */
-  noticeHeld?: string;
 }
 
 export class MissingConversationError extends Error {

@@ -1,5 +1,5 @@
 import type { Signals } from '../pty-host/protocol';
-import type { Observation } from './agent';
+import type { Observation } from './observation';
 
 // Maps, because in a plain object a program's word such as "constructor" would find something.
 const STATES = new Map<string | undefined, Observation['state']>([

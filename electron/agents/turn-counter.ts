@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Exchange } from '../exchange/exchange';
 import { writeJson } from '../system/files/atomic-file';
 import { logError } from '../system/files/log';
-import type { Observation } from './agent';
+import type { Observation } from './observation';
 import { readReport } from './report-file';
 
 /** Counts the turns of an agent that tells its terminal of none. Without them, no finished turn reaches the inbox. */

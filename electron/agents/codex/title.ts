@@ -1,4 +1,4 @@
-import type { Observation } from '../agent';
+import type { Observation } from '../observation';
 import { typedName } from './user-text';
 
 export const TITLE_ITEMS = ['activity', 'run-state', 'thread-id', 'thread-name'];

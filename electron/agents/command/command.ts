@@ -1,8 +1,8 @@
 import { UsageError } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
 import { splitWords } from '../../system/processes/shell-words';
-import type { Agent, Launch, Observation, Watcher } from '../agent';
-import { bounded } from '../observation-bounds';
+import type { Agent, Launch, Watcher } from '../agent';
+import { bounded, type Observation } from '../observation';
 import { guessedState, reportedState } from '../program-status';
 import { launchShell } from './shell-start';
 

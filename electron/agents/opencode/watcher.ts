@@ -1,9 +1,9 @@
 import type { Signals } from '../../pty-host/protocol';
 import { watchPath } from '../../system/files/watch';
-import type { Observation, WatchContext, Watcher } from '../agent';
+import type { WatchContext, Watcher } from '../agent';
 import type { Verdict } from '../ask';
 import { leaveNotice } from '../notice-folder';
-import { bounded } from '../observation-bounds';
+import { bounded, type Observation } from '../observation';
 import { readReport } from '../report-file';
 import { OpencodeAsks } from './asks';
 import { isOpencodeBoxEmpty, opencodeInputBox } from './input-box';

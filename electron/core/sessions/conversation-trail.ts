@@ -1,6 +1,6 @@
 import type { ConversationRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
-import type { Observation } from '../../agents/agent';
+import type { Observation } from '../../agents/observation';
 import { pendingConversationId } from '../../exchange/exchange';
 import type { SessionRecord } from './session-record';
 

@@ -1,5 +1,5 @@
 import type { Exit, SessionState } from '@shared/session';
-import type { Observation } from '../../agents/agent';
+import type { Observation } from '../../agents/observation';
 import type { TerminalInfo } from '../../pty-host/protocol';
 import type { SessionRecord } from './session-record';
 

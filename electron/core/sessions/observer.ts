@@ -1,4 +1,5 @@
-import type { Agent, Observation, SessionContext, WatchContext, Watcher } from '../../agents/agent';
+import type { Agent, SessionContext, WatchContext, Watcher } from '../../agents/agent';
+import type { Observation } from '../../agents/observation';
 import { guessedState } from '../../agents/program-status';
 import { type Screen, Signals } from '../../pty-host/protocol';
 import { readJson } from '../../system/files/files';

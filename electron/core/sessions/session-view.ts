@@ -1,5 +1,5 @@
 import { currentStatus, isLive, type SessionSummary, type SessionView } from '@shared/session';
-import type { Observation } from '../../agents/agent';
+import type { Observation } from '../../agents/observation';
 import type { Session } from './session';
 import { shortfallOf } from './shortfall';
 
