@@ -24,22 +24,35 @@ export interface Failure {
   resetsAt?: string;
 }
 
+/** How a part ended, by the agent's own events; undefined if they do not say. */
+export type Ending = 'ok' | Failure | undefined;
+
+export interface PartCommand {
+  args: string[];
+  env?: Record<string, string>;
+  /** If not, the prompt goes on stdin. */
+  namesPromptFile?: boolean;
+}
+
+export type Metrics = Omit<RunMetrics, 'durationMs' | 'partial' | 'tokens'> & { tokens?: Tokens };
+
 /** Runs an agent without its interface, and adds up what its events say over all the parts of one run. */
-export interface HeadlessRun {
-  conversationId?: string;
+export abstract class HeadlessRun {
+  conversationId: string | undefined;
   /** The last thing that it said. */
-  text: string;
-  denied: Denial[];
-  readonly metrics: Omit<RunMetrics, 'durationMs' | 'partial' | 'tokens'> & { tokens?: Tokens };
+  text = '';
+  abstract readonly denied: Denial[];
+  abstract readonly metrics: Metrics;
   /** A failure that the agent is sitting out in silence. If nothing else happens for `patienceMs`, it stands. */
-  stalled?: Failure & { patienceMs: number };
-  /** The prompt goes on stdin unless `namesPromptFile`. */
-  command(part: PartContext): { args: string[]; env?: Record<string, string>; namesPromptFile?: boolean };
+  stalled: (Failure & { patienceMs: number }) | undefined;
+
+  constructor(protected readonly context: HeadlessContext) {}
+
+  abstract command(part: PartContext): PartCommand;
   /** Gives the steps that the event shows. */
-  read(event: Record<string, unknown>): Entry[];
+  abstract read(event: Record<string, unknown>): Entry[];
   readErrorLine?(line: string): void;
-  /** How the part ended, by the agent's own events; undefined if they do not say. */
-  finish(): Promise<'ok' | Failure | undefined>;
+  abstract finish(): Promise<Ending>;
 }
 
 export function outcomeOfStatus(status: number | undefined): Failure['outcome'] {

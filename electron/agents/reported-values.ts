@@ -1,10 +1,13 @@
 import type { Quota, Status } from '@shared/session';
-import type { z } from 'zod';
+import { z } from 'zod';
 
 /** A part that is null or has changed shape is left out, and the rest is still used. */
 export function lenient<T>(schema: z.ZodType<T>): z.ZodCatch<z.ZodOptional<z.ZodType<T>>> {
   return schema.optional().catch(undefined);
 }
+
+/** A figure that is missing or has changed shape counts as 0. */
+export const Count = z.number().catch(0);
 
 export function quotaOf(windowMinutes: number, usedPercent: number, resetsAtSeconds: number | undefined): Quota {
   const reset = new Date((resetsAtSeconds ?? Number.NaN) * 1000);

@@ -2,8 +2,8 @@ import { dirname } from 'node:path';
 import type { Entry } from '@shared/history';
 import type { Denial } from '@shared/run';
 import { z } from 'zod';
-import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../headless';
-import { lenient } from '../reported-values';
+import { type Ending, HeadlessRun, type Metrics, type PartCommand, type PartContext } from '../headless';
+import { Count, lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
 
 /** Antigravity's own time-out is set this much later than ours, because only ours also ends what it started. */
@@ -17,29 +17,23 @@ const StepUpdate = z.object({
   tool_name: lenient(z.string()),
   tool_info: lenient(z.object({ parameters: z.unknown().optional() })),
 });
-const count = z.number().catch(0);
 const Result = z.object({
   status: z.string(),
   response: lenient(z.string()),
   error: lenient(z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)])),
   num_turns: lenient(z.int()),
-  usage: lenient(z.object({ input_tokens: count, output_tokens: count, cache_read_tokens: count })),
+  usage: lenient(z.object({ input_tokens: Count, output_tokens: Count, cache_read_tokens: Count })),
   denied_actions: z.array(z.object({ action: z.string(), display_name: lenient(z.string()) })).catch([]),
 });
 
 /** No field that names its conversation is known, so it is never resumed. */
-export class AntigravityRun implements HeadlessRun {
-  text = '';
+export class AntigravityRun extends HeadlessRun {
   denied: Denial[] = [];
-  metrics: HeadlessRun['metrics'];
-  private ending: 'ok' | Failure | undefined;
+  metrics: Metrics = { model: this.context.options.model };
+  private ending: Ending;
   private readonly steps = new Map<number, string>();
 
-  constructor(private readonly context: HeadlessContext) {
-    this.metrics = { model: context.options.model };
-  }
-
-  command({ promptFile, timeLimitMs }: PartContext): ReturnType<HeadlessRun['command']> {
+  command({ promptFile, timeLimitMs }: PartContext): PartCommand {
     const { model, permissions, addDirs, args } = this.context.options;
     this.ending = undefined;
     this.steps.clear();
@@ -76,7 +70,7 @@ export class AntigravityRun implements HeadlessRun {
     return step.state === 'DONE' && text ? [{ kind: 'agent', at, text }] : [];
   }
 
-  async finish(): Promise<'ok' | Failure | undefined> {
+  async finish(): Promise<Ending> {
     return this.ending;
   }
 

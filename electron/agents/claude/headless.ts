@@ -1,15 +1,23 @@
 import type { Entry } from '@shared/history';
 import { Id } from '@shared/ids';
 import type { Denial, Permissions } from '@shared/run';
-import { addTokens, NO_TOKENS, type Tokens, totalOf } from '@shared/usage';
+import { NO_TOKENS, sumTokens, type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
 import { findOption, optionWords } from '../arguments';
-import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../headless';
-import { outcomeOfStatus, raisedTimeout } from '../headless';
+import {
+  type Ending,
+  HeadlessRun,
+  type Metrics,
+  outcomeOfStatus,
+  type PartCommand,
+  type PartContext,
+  raisedTimeout,
+} from '../headless';
 import { lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
 import { FIRST_LAUNCH_ONLY, parseClaudeArguments } from './arguments';
 import { entriesOf, MessageRecord, modelOf } from './transcript';
+import { ModelUsage } from './usage';
 
 const MODES: Record<Permissions, string[]> = {
   default: [],
@@ -17,7 +25,6 @@ const MODES: Record<Permissions, string[]> = {
   full: ['--permission-mode', 'bypassPermissions'],
 };
 
-const count = z.number().catch(0);
 const Result = z.object({
   is_error: z.boolean(),
   result: lenient(z.string()),
@@ -25,27 +32,14 @@ const Result = z.object({
   api_error: lenient(z.string()),
   api_error_status: lenient(z.number()),
   total_cost_usd: lenient(z.number()),
-  modelUsage: lenient(
-    z.record(
-      z.string(),
-      z.object({
-        inputTokens: count,
-        outputTokens: count,
-        cacheReadInputTokens: count,
-        cacheCreationInputTokens: count,
-      }),
-    ),
-  ),
+  modelUsage: lenient(ModelUsage),
   permission_denials: z
     .array(z.object({ tool_name: z.string(), tool_use_id: z.string(), tool_input: z.unknown() }))
     .catch([]),
 });
 const Rejection = z.object({ status: z.literal('rejected'), resetsAt: z.number() });
 
-export class ClaudeRun implements HeadlessRun {
-  conversationId: string | undefined;
-  text = '';
-  stalled: HeadlessRun['stalled'];
+export class ClaudeRun extends HeadlessRun {
   private model: string | undefined;
   private readonly denials = new Map<unknown, Denial>();
   private readonly calls = new Map<unknown, string>();
@@ -54,19 +48,17 @@ export class ClaudeRun implements HeadlessRun {
   private totals: { tokens: Tokens; costUsd?: number } = { tokens: NO_TOKENS };
   private part: { result?: z.infer<typeof Result>; error?: unknown; resetsAt?: string } = {};
 
-  constructor(private readonly context: HeadlessContext) {}
-
   get denied(): Denial[] {
     return [...this.denials.values()];
   }
 
-  get metrics(): HeadlessRun['metrics'] {
-    const seen = [...this.responses.values()].reduce(addTokens, NO_TOKENS);
+  get metrics(): Metrics {
+    const seen = sumTokens([...this.responses.values()]);
     const tokens = totalOf(seen) > totalOf(this.totals.tokens) ? seen : this.totals.tokens;
     return { model: this.model, tokens, costUsd: this.totals.costUsd, turns: this.responses.size };
   }
 
-  command({ resumes, timeLimitMs }: PartContext): ReturnType<HeadlessRun['command']> {
+  command({ resumes, timeLimitMs }: PartContext): PartCommand {
     const { options, env } = this.context;
     const parsed = parseClaudeArguments(options.args);
     const model = options.model ?? (findOption(parsed, '--model') ? undefined : this.model);
@@ -107,7 +99,7 @@ export class ClaudeRun implements HeadlessRun {
     return entries;
   }
 
-  async finish(): Promise<'ok' | Failure | undefined> {
+  async finish(): Promise<Ending> {
     const { result, error, resetsAt } = this.part;
     // Claude Code's exit code and `subtype` can both say success after a failure.
     if (!result?.is_error) return result && 'ok';
@@ -144,13 +136,7 @@ export class ClaudeRun implements HeadlessRun {
     if (!result.is_error) this.text = result.result || this.text;
     for (const denial of result.permission_denials)
       this.denials.set(denial.tool_use_id, { tool: denial.tool_name, input: describeArguments(denial.tool_input) });
-    const tokens = Object.values(result.modelUsage ?? {})
-      .map(({ cacheReadInputTokens: cacheReadTokens, cacheCreationInputTokens: cacheWriteTokens, ...rest }) => ({
-        ...rest,
-        cacheReadTokens,
-        cacheWriteTokens,
-      }))
-      .reduce(addTokens, NO_TOKENS);
+    const tokens = sumTokens(result.modelUsage ?? []);
     if (totalOf(tokens) >= totalOf(this.totals.tokens)) this.totals = { tokens, costUsd: result.total_cost_usd };
   }
 }

@@ -1,7 +1,7 @@
 import { Id } from '@shared/ids';
 import type { Status } from '@shared/session';
 import { z } from 'zod';
-import { lenient, quotaOf } from '../reported-values';
+import { Count, lenient, quotaOf } from '../reported-values';
 
 export const SessionStart = z.object({
   session_id: Id,
@@ -35,8 +35,8 @@ export const StatusLine = z.object({
       used_percentage: z.number(),
       current_usage: z.object({
         input_tokens: z.number(),
-        cache_creation_input_tokens: z.number().catch(0),
-        cache_read_input_tokens: z.number().catch(0),
+        cache_creation_input_tokens: Count,
+        cache_read_input_tokens: Count,
       }),
     }),
   ),

@@ -1,14 +1,13 @@
 import type { Tokens } from '@shared/usage';
 import { z } from 'zod';
-import type { RunningTotal } from '../history-store';
-import { lenient } from '../reported-values';
+import type { ModelShare, RunningTotal } from '../history-store';
+import { Count, lenient } from '../reported-values';
 
-const count = z.number().catch(0);
 const Counts = z.object({
-  input_tokens: count,
-  output_tokens: count,
-  cache_read_input_tokens: count,
-  cache_creation_input_tokens: count,
+  input_tokens: Count,
+  output_tokens: Count,
+  cache_read_input_tokens: Count,
+  cache_creation_input_tokens: Count,
 });
 const Iteration = Counts.extend({ type: z.string(), model: lenient(z.string()) });
 type Iteration = z.infer<typeof Iteration>;
@@ -35,35 +34,31 @@ export const ResponseUsage = Counts.extend({ iterations: lenient(z.array(Iterati
   sideCalls: sideCallsOf(usage.iterations ?? []),
 }));
 
-const CostState = z.object({
-  startTime: count,
-  modelUsage: z.record(
-    z.string(),
-    z.object({
-      inputTokens: count,
-      outputTokens: count,
-      cacheReadInputTokens: count,
-      cacheCreationInputTokens: count,
-      costUSD: count,
-    }),
-  ),
+const ModelCounts = z.object({
+  inputTokens: Count,
+  outputTokens: Count,
+  cacheReadInputTokens: Count,
+  cacheCreationInputTokens: Count,
+  costUSD: Count,
 });
+
+/** What each model has used so far, in a transcript's running total or a run's result. */
+export const ModelUsage = z.record(z.string(), ModelCounts).transform((byModel): ModelShare[] =>
+  Object.entries(byModel).map(([model, usage]) => ({
+    // A response names its model without the size of the context, such as [1m].
+    model: model.replace(/\[.*\]$/, ''),
+    inputTokens: usage.inputTokens,
+    outputTokens: usage.outputTokens,
+    cacheReadTokens: usage.cacheReadInputTokens,
+    cacheWriteTokens: usage.cacheCreationInputTokens,
+    costUsd: usage.costUSD,
+  })),
+);
+
+const CostState = z.object({ startTime: Count, modelUsage: ModelUsage });
 
 /** What Claude Code writes as it leaves a conversation. Only this has the calls that leave no response, such as /btw. */
 export function runningTotalOf(record: unknown): Pick<RunningTotal, 'startedAt' | 'shares'> | undefined {
   const state = CostState.safeParse(record).data;
-  return (
-    state && {
-      startedAt: state.startTime,
-      shares: Object.entries(state.modelUsage).map(([model, usage]) => ({
-        // A response names its model without the size of the context, such as [1m].
-        model: model.replace(/\[.*\]$/, ''),
-        inputTokens: usage.inputTokens,
-        outputTokens: usage.outputTokens,
-        cacheReadTokens: usage.cacheReadInputTokens,
-        cacheWriteTokens: usage.cacheCreationInputTokens,
-        costUsd: usage.costUSD,
-      })),
-    }
-  );
+  return state && { startedAt: state.startTime, shares: state.modelUsage };
 }

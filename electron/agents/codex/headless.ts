@@ -1,12 +1,11 @@
 import type { Entry } from '@shared/history';
 import { Id } from '@shared/ids';
 import type { Denial, Permissions } from '@shared/run';
-import { addTokens, NO_TOKENS, type Tokens } from '@shared/usage';
+import { sumTokens, type Tokens } from '@shared/usage';
 import { z } from 'zod';
 import { LineTail } from '../../system/files/line-tail';
 import { findOption, optionWords } from '../arguments';
-import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../headless';
-import { raisedTimeout } from '../headless';
+import { type Ending, HeadlessRun, type Metrics, type PartCommand, type PartContext, raisedTimeout } from '../headless';
 import { jsonlTranscript } from '../jsonl-transcript';
 import { lenient, limitResetOf } from '../reported-values';
 import { describeArguments } from '../tool-text';
@@ -49,17 +48,13 @@ function wasRefused({ type, status, exit_code: code, error }: Item): boolean {
   return status === 'declined' || (status === 'failed' && neverRan);
 }
 
-export class CodexRun implements HeadlessRun {
-  conversationId: string | undefined;
-  text = '';
+export class CodexRun extends HeadlessRun {
   denied: Denial[] = [];
-  metrics: HeadlessRun['metrics'] = {};
-  private ending: 'ok' | Failure | undefined;
+  metrics: Metrics = {};
+  private ending: Ending;
   private readonly startedAt = Date.now();
 
-  constructor(private readonly context: HeadlessContext) {}
-
-  command({ resumes, timeLimitMs }: PartContext): ReturnType<HeadlessRun['command']> {
+  command({ resumes, timeLimitMs }: PartContext): PartCommand {
     const { options } = this.context;
     const parsed = parseCodexArguments(options.args);
     // A resume would otherwise fall back to the configured model.
@@ -110,7 +105,7 @@ export class CodexRun implements HeadlessRun {
   }
 
   /** Reads the rollout, since Codex's events name no model or kind of failure, and have no figures for an unfinished turn. */
-  async finish(): Promise<'ok' | Failure | undefined> {
+  async finish(): Promise<Ending> {
     const { conversationId: id, ending } = this;
     const rollout = id && (await findRollouts(codexHome(this.context.env), id)).at(-1);
     if (!id || !rollout) return ending;
@@ -122,7 +117,7 @@ export class CodexRun implements HeadlessRun {
     }
     for (const line of await new LineTail(rollout.path).read()) summary.read(line);
     const model = summary.status.model ?? this.metrics.model;
-    this.metrics = { model, tokens: [...responses.values()].reduce(addTokens, NO_TOKENS), turns: responses.size };
+    this.metrics = { model, tokens: sumTokens([...responses.values()]), turns: responses.size };
     if (typeof ending !== 'object' || !summary.error) return ending;
     const { kind: outcome } = summary.error;
     return { ...ending, outcome, resetsAt: outcome === 'limit' ? limitResetOf(summary.status) : undefined };

@@ -1,18 +1,17 @@
 import { NO_TOKENS, subtractTokens, type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
 import type { UsageRecord } from '../history-store';
-import { lenient } from '../reported-values';
+import { Count, lenient } from '../reported-values';
 
 /** A fork or a subagent may begin with a copy of its parent's lines, written in one go. This long a pause ends that. */
 const COPYING_PAUSE_MS = 5000;
 
-const count = z.number().catch(0);
 export const CodexUsage = z
   .object({
     input_tokens: z.number(),
-    cached_input_tokens: count,
-    cache_write_input_tokens: count,
-    output_tokens: count,
+    cached_input_tokens: Count,
+    cache_write_input_tokens: Count,
+    output_tokens: Count,
   })
   .transform(
     (usage): Tokens => ({

@@ -4,9 +4,17 @@ import type { Denial } from '@shared/run';
 import { addCosts, addTokens, NO_TOKENS } from '@shared/usage';
 import { z } from 'zod';
 import { findOption, optionWords } from '../arguments';
-import type { Failure, HeadlessContext, HeadlessRun, PartContext } from '../headless';
-import { outcomeOfStatus, raisedTimeout } from '../headless';
-import { lenient } from '../reported-values';
+import {
+  type Ending,
+  type Failure,
+  HeadlessRun,
+  type Metrics,
+  outcomeOfStatus,
+  type PartCommand,
+  type PartContext,
+  raisedTimeout,
+} from '../headless';
+import { Count, lenient } from '../reported-values';
 import { FIRST_LAUNCH_ONLY, parseOpencodeArguments } from './arguments';
 import { headlessConfig } from './configuration';
 import { entryOfPart, OpencodeTokens, Part } from './transcript';
@@ -14,7 +22,7 @@ import { entryOfPart, OpencodeTokens, Part } from './transcript';
 /** Left to itself it tries again within about half a minute. A longer silence is a wait that the service asked for. */
 const RETRY_PATIENCE_MS = 45_000;
 
-const StepFinish = z.object({ reason: z.string(), tokens: OpencodeTokens, cost: z.number().catch(0) });
+const StepFinish = z.object({ reason: z.string(), tokens: OpencodeTokens, cost: Count });
 const ErrorEvent = z.object({
   name: z.string(),
   data: lenient(
@@ -38,18 +46,13 @@ function failureOf({ name, data }: z.infer<typeof ErrorEvent>): Failure {
   };
 }
 
-export class OpencodeRun implements HeadlessRun {
-  conversationId: string | undefined;
-  text = '';
+export class OpencodeRun extends HeadlessRun {
   denied: Denial[] = [];
-  metrics: HeadlessRun['metrics'] = {};
-  stalled: HeadlessRun['stalled'];
-  private ending: 'ok' | Failure | undefined;
+  metrics: Metrics = {};
+  private ending: Ending;
   private title = '';
 
-  constructor(private readonly context: HeadlessContext) {}
-
-  command({ resumes, title, timeLimitMs }: PartContext): ReturnType<HeadlessRun['command']> {
+  command({ resumes, title, timeLimitMs }: PartContext): PartCommand {
     const { options, env, runId } = this.context;
     const parsed = parseOpencodeArguments(options.args);
     // OpenCode names its session only once the model replies. Until then, the run's id in the title tells which it is.
@@ -108,14 +111,14 @@ export class OpencodeRun implements HeadlessRun {
   }
 
   /** While it waits out a limit it prints no event, only this line of its log. */
-  readErrorLine(line: string): void {
+  override readErrorLine(line: string): void {
     const message = /message="stream error".* small=false .*error\.error="(?:\w+: )?(.*)"/.exec(line)?.[1];
     if (!message) return;
     const isLimit = /rate.?limit|usage.?limit|quota|too many requests/i.test(message);
     this.stalled = isLimit ? { outcome: 'limit', message, patienceMs: RETRY_PATIENCE_MS } : undefined;
   }
 
-  async finish(): Promise<'ok' | Failure | undefined> {
+  async finish(): Promise<Ending> {
     try {
       const { openDatabase } = await import('./database');
       const database = openDatabase(this.context.env);

@@ -6,16 +6,15 @@ import { z } from 'zod';
 import { parseLine } from '../../system/files/lines';
 import type { Passage, Source } from '../history-store';
 import { newPassage, PASSAGE_BYTES } from '../history-store';
-import { lenient } from '../reported-values';
+import { Count, lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
 
-const count = z.number().catch(0);
 const Counts = z.object({
   total: lenient(z.number()),
-  input: count,
-  output: count,
-  reasoning: count,
-  cache: lenient(z.object({ read: count, write: count })),
+  input: Count,
+  output: Count,
+  reasoning: Count,
+  cache: lenient(z.object({ read: Count, write: Count })),
 });
 
 /** Before 1.3.16 `output` included the reasoning, with most providers. `total` tells, where there is one. */

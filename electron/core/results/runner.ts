@@ -34,14 +34,10 @@ async function main(): Promise<void> {
 
   const { id, options, title } = record;
   const env = childEnvironment(process.env);
-  const run = new Run(
-    files,
-    record,
-    env,
-    stop.signal,
-    await headlessAgent(options.agent).headless({ runId: id, options, env }),
-    (summary, result) => publishResult(home, summary, result),
-  );
+  const agent = headlessAgent(options.agent);
+  const headless = await agent.headless({ runId: id, options, env });
+  const services = { files, agent, headless, dir: options.dir, env, stop: stop.signal };
+  const run = new Run(record, services, (summary, result) => publishResult(home, summary, result));
   const result = await run.complete();
   const { hooks } = await readSettings(home);
   const event = { event: 'runFinished', title, agent: options.agent, dir: options.dir, ...result } as const;

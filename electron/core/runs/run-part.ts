@@ -28,7 +28,6 @@ export interface PartServices {
   dir: string;
   env: Environment;
   stop: AbortSignal;
-  onEvent(steps: Entry[]): void;
 }
 
 export interface PartEnding {
@@ -40,8 +39,12 @@ export interface PartEnding {
 }
 
 /** Starts the agent once, and returns when it and all that it started are gone. */
-export async function runPart(services: PartServices, part: PartContext): Promise<PartEnding> {
-  const { files, agent, headless, dir, stop, onEvent } = services;
+export async function runPart(
+  services: PartServices,
+  part: PartContext,
+  onEvent: (steps: Entry[]) => void,
+): Promise<PartEnding> {
+  const { files, agent, headless, dir, stop } = services;
   const { args, env: added = {}, namesPromptFile } = headless.command(part);
   const env = { ...withOverrides(services.env, added), PWD: dir, RECTO_HOME: files.home.root, RECTO_RUN: files.id };
   const command = await runCommand(agent, args, env, dir);

@@ -5,16 +5,11 @@ import type { PageRef } from '@shared/page';
 import type { RunPhase, RunResult, RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import { totalOf } from '@shared/usage';
-import type { Agent } from '../../agents/agent';
-import type { HeadlessRun } from '../../agents/headless';
-import { headlessAgent } from '../../agents/registry';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { logError } from '../../system/files/log';
-import type { Environment } from '../../system/processes/environment';
 import { coalesce } from '../../system/scheduling';
-import type { RunFiles, RunRecord } from './run-files';
-import type { PartEnding } from './run-part';
-import { appendLog, runPart } from './run-part';
+import type { RunRecord } from './run-files';
+import { appendLog, type PartEnding, type PartServices, runPart } from './run-part';
 
 const WRAP_UP =
   'Your time is up, and your work was interrupted. Start nothing new. Write down now what you found, what you changed, and what is left to do.';
@@ -30,21 +25,15 @@ export type PublishResult = (run: RunSummary, result: RunResult) => Promise<Page
 
 /** Takes one run from its prompt to its result. */
 export class Run {
-  private readonly agent: Agent;
   private readonly began = performance.now();
   private isPartial = false;
   private denialsShown = 0;
 
   constructor(
-    private readonly files: RunFiles,
     private readonly record: RunRecord,
-    private readonly env: Environment,
-    private readonly stop: AbortSignal,
-    private readonly headless: HeadlessRun,
+    private readonly services: PartServices,
     private readonly publish: PublishResult,
-  ) {
-    this.agent = headlessAgent(record.options.agent);
-  }
+  ) {}
 
   async complete(): Promise<RunResult> {
     const { record } = this;
@@ -62,28 +51,29 @@ export class Run {
 
   step(text: string): undefined {
     appendLog(
-      this.files.file('steps.jsonl'),
+      this.services.files.file('steps.jsonl'),
       JSON.stringify({ at: Date.now(), text: cleanTitle(text.slice(0, 1000)) }),
     );
   }
 
   private async work(): Promise<PartEnding> {
     const { timeLimitMs, wrapUpMs, waitForQuota } = this.record.options;
+    const { agent, headless, dir, stop } = this.services;
     let leftMs = timeLimitMs;
     let ending: PartEnding;
-    this.step(`Started ${this.agent.name} in ${this.record.options.dir}`);
-    for (let prompt: string | undefined; ; prompt = this.headless.conversationId && CONTINUE) {
+    this.step(`Started ${agent.name} in ${dir}`);
+    for (let prompt: string | undefined; ; prompt = headless.conversationId && CONTINUE) {
       const began = performance.now();
       ending = await this.part(leftMs, prompt ? ['continue', prompt] : undefined);
       leftMs -= Math.round(performance.now() - began);
       if (ending.outcome !== 'limit' || !waitForQuota || leftMs <= 0) break;
       await this.waitUntil(ending.resetsAt);
-      if (this.stop.aborted) return { outcome: 'stopped', wasCut: false };
+      if (stop.aborted) return { outcome: 'stopped', wasCut: false };
     }
     if (ending.outcome !== 'timeout') return ending;
 
     const timedOut = { ...ending, message: 'It reached its time limit.' };
-    if (!wrapUpMs || !this.headless.conversationId) return timedOut;
+    if (!wrapUpMs || !headless.conversationId) return timedOut;
     await this.enter('wrapping-up', 'Out of time. Asking for a wrap-up');
     const wrapUp = await this.part(wrapUpMs, ['wrap-up', WRAP_UP]);
     if (wrapUp.outcome === 'stopped') return wrapUp;
@@ -93,43 +83,31 @@ export class Run {
   }
 
   private async part(timeLimitMs: number, resumeWith?: ['continue' | 'wrap-up', string]): Promise<PartEnding> {
-    const { files, agent, headless, env, stop, record } = this;
+    const { files, headless } = this.services;
     const promptFile = files.promptFile(resumeWith?.[0] ?? 'task');
     if (resumeWith) await writeAtomically(promptFile, resumeWith[1], { durable: false });
-    const services = {
-      files,
-      agent,
-      headless,
-      env,
-      stop,
-      dir: record.options.dir,
-      onEvent: (steps: Entry[]) => this.show(steps),
-    };
-    const ending = await runPart(services, {
-      promptFile,
-      title: record.title,
-      timeLimitMs,
-      resumes: resumeWith && headless.conversationId,
-    });
+    const part = { promptFile, title: this.record.title, timeLimitMs, resumes: resumeWith && headless.conversationId };
+    const ending = await runPart(this.services, part, (steps) => this.show(steps));
     this.isPartial ||= ending.wasCut;
     return ending;
   }
 
   /** By the wall clock, because the service names a time of day. */
   private async waitUntil(resetsAt: string | undefined): Promise<void> {
+    const { stop } = this.services;
     const reset = Date.parse(resetsAt ?? '') + RESET_MARGIN_MS;
     const until = reset > Date.now() ? reset : Date.now() + UNKNOWN_RESET_MS;
     await this.enter('waiting', `Usage limit reached. Waiting until ${new Date(until).toLocaleString()}`);
-    while (Date.now() < until && !this.stop.aborted) {
-      await delay(Math.min(LONGEST_WAIT_MS, until - Date.now()), undefined, { signal: this.stop }).catch(() => {});
+    while (Date.now() < until && !stop.aborted) {
+      await delay(Math.min(LONGEST_WAIT_MS, until - Date.now()), undefined, { signal: stop }).catch(() => {});
     }
-    if (!this.stop.aborted) await this.enter('running', 'Carrying on');
+    if (!stop.aborted) await this.enter('running', 'Carrying on');
   }
 
   private show(steps: Entry[]): void {
     for (const { kind, title, text } of steps)
       this.step(kind === 'tool' ? `${title}: ${text.split('\n', 1)[0]}` : text);
-    const { denied } = this.headless;
+    const { denied } = this.services.headless;
     for (const { tool, input } of denied.slice(this.denialsShown))
       this.step(`Refused: ${tool}: ${input.split('\n', 1)[0]}`);
     this.denialsShown = denied.length;
@@ -144,7 +122,7 @@ export class Run {
     await this.save().catch(logError);
   }
 
-  private readonly save = coalesce(() => this.files.write(this.record));
+  private readonly save = coalesce(() => this.services.files.write(this.record));
 
   private resultOf({ outcome, message, resetsAt, wasCut }: PartEnding): RunResult {
     const {
@@ -152,7 +130,7 @@ export class Run {
       conversationId = null,
       denied,
       metrics: { tokens, ...metrics },
-    } = this.headless;
+    } = this.services.headless;
     const durationMs = Math.round(performance.now() - this.began);
     return {
       id: this.record.id,
