@@ -1,10 +1,17 @@
 import type { AskKind, Choice, Detail } from '@shared/ask';
 import { Refusal } from '@shared/errors';
+import { z } from 'zod';
+import { lenient } from './reported-values';
+
+export const QuestionOptions = z.array(z.object({ label: z.string(), description: lenient(z.string()) }));
+
+/** What a question has in every agent's own format. */
+export const AgentQuestion = z.object({ question: z.string(), header: lenient(z.string()), options: QuestionOptions });
 
 export interface Question {
   header?: string;
   text: string;
-  options: { label: string; description?: string }[];
+  options: z.infer<typeof QuestionOptions>;
   isMultiple: boolean;
   /** Whether words of the user's own can stand in for an option. */
   takesOther: boolean;
@@ -38,6 +45,19 @@ export class AskClosedError extends Refusal {
   constructor() {
     super('The agent is no longer waiting for this.');
   }
+}
+
+export function questionOf(
+  { question, header, options }: z.infer<typeof AgentQuestion>,
+  { isMultiple = false, takesOther = true }: Partial<Pick<Question, 'isMultiple' | 'takesOther'>>,
+): Question {
+  return { text: question, header, options, isMultiple, takesOther };
+}
+
+/** A command, the agent's own words for it, and the rest of the tool's input. */
+export function commandDetails(command: string, description: unknown, rest: Record<string, unknown>): Detail[] {
+  const said: Detail[] = typeof description === 'string' ? [{ text: description, style: 'words' }] : [];
+  return [{ text: command, style: 'code' }, ...said, ...detailsOf(rest)];
 }
 
 /** Every value in a tool's input, so that nothing is allowed unseen. */

@@ -1,6 +1,15 @@
 import type { Choice, Detail } from '@shared/ask';
 import { z } from 'zod';
-import { type Ask, detailsOf, type Question, signed, type Verdict } from '../ask';
+import {
+  AgentQuestion,
+  type Ask,
+  commandDetails,
+  detailsOf,
+  QuestionOptions,
+  questionOf,
+  signed,
+  type Verdict,
+} from '../ask';
 import { lenient } from '../reported-values';
 
 const Suggestion = z.looseObject({
@@ -20,12 +29,7 @@ export const PermissionRequest = z.object({
 export type PermissionRequest = z.infer<typeof PermissionRequest>;
 
 const Questions = z.array(
-  z.object({
-    question: z.string(),
-    header: lenient(z.string()),
-    multiSelect: lenient(z.boolean()),
-    options: z.array(z.object({ label: z.string(), description: lenient(z.string()) })).default([]),
-  }),
+  AgentQuestion.extend({ multiSelect: lenient(z.boolean()), options: QuestionOptions.default([]) }),
 );
 
 /** The modes that a plan's dialog offers depend on the account and the launch, and only its words tell them. */
@@ -38,17 +42,6 @@ const MODES: [words: RegExp, mode: string][] = [
 const ALWAYS_OFFERED_MODE: Choice = { id: 'default', label: 'Yes, manually approve edits' };
 /** The terminal lets the user edit this rule, and starts from a wider one than the hook is given. */
 const EDITABLE_RULE = /(?<=ask again for: ).*/;
-
-function questionsOf({ tool_name, tool_input }: PermissionRequest): Question[] | undefined {
-  if (tool_name !== 'AskUserQuestion') return undefined;
-  return Questions.safeParse(tool_input.questions).data?.map(({ question, header, multiSelect, options }) => ({
-    text: question,
-    header,
-    options,
-    isMultiple: Boolean(multiSelect),
-    takesOther: true,
-  }));
-}
 
 function textIn({ tool_input }: PermissionRequest, ...keys: string[]): string | undefined {
   return keys.map((key) => tool_input[key]).find((value) => typeof value === 'string');
@@ -69,9 +62,7 @@ function permissionDetails({ tool_name, tool_input }: PermissionRequest): Detail
   ];
   if (tool_name === 'Edit') return edit(`${signed('-', String(old_string))}\n${signed('+', String(new_string))}`);
   if (tool_name === 'Write') return edit(signed('+', String(content)));
-  if (tool_name !== 'Bash') return detailsOf(tool_input);
-  const said: Detail[] = typeof description === 'string' ? [{ text: description, style: 'words' }] : [];
-  return [{ text: String(command), style: 'code' }, ...said, ...detailsOf(rest)];
+  return tool_name === 'Bash' ? commandDetails(String(command), description, rest) : detailsOf(tool_input);
 }
 
 /** Never more than the option's words say: a command's suggestions can hold a change of mode that they leave out. */
@@ -106,12 +97,20 @@ function modeChoices(options: string[]): Choice[] {
 export function askOf(id: string, request: PermissionRequest, options: string[]): Ask {
   const { tool_name, agent_id } = request;
   const answerable = !agent_id;
-  const plan = tool_name === 'ExitPlanMode' ? textIn(request, 'plan') : undefined;
   if (tool_name === 'ExitPlanMode')
-    return { id, kind: 'plan', title: 'Plan', plan, choices: modeChoices(options), answerable };
-  const questions = questionsOf(request);
-  if (tool_name === 'AskUserQuestion')
+    return {
+      id,
+      kind: 'plan',
+      title: 'Plan',
+      plan: textIn(request, 'plan'),
+      choices: modeChoices(options),
+      answerable,
+    };
+  if (tool_name === 'AskUserQuestion') {
+    const asked = Questions.safeParse(request.tool_input.questions).data;
+    const questions = asked?.map((each) => questionOf(each, { isMultiple: each.multiSelect }));
     return { id, kind: 'question', title: questions?.[0]?.text ?? 'A question', questions, answerable };
+  }
   return {
     id,
     kind: 'permission',

@@ -2,17 +2,15 @@
 import type { Choice, Detail } from '@shared/ask';
 import { parse as splitWords } from 'shell-quote';
 import { z } from 'zod';
-import { type Ask, detailsOf, type Question, signed, type Verdict } from '../ask';
+import { AgentQuestion, type Ask, detailsOf, QuestionOptions, questionOf, signed, type Verdict } from '../ask';
 import { lenient } from '../reported-values';
 
 export const CodexQuestions = z.array(
-  z.object({
+  AgentQuestion.extend({
     id: z.string(),
-    header: lenient(z.string()),
-    question: z.string(),
     isOther: lenient(z.boolean()),
     isSecret: lenient(z.boolean()),
-    options: z.array(z.object({ label: z.string(), description: lenient(z.string()) })).catch([]),
+    options: QuestionOptions.catch([]),
   }),
 );
 
@@ -58,14 +56,8 @@ export interface ReadRequest {
 }
 
 export function questionAsk(asked: z.infer<typeof CodexQuestions>): ReadRequest['ask'] {
-  const questions = asked.map(
-    ({ question, header, options, isOther }): Question => ({
-      text: question,
-      header,
-      options,
-      isMultiple: false,
-      takesOther: isOther !== false || options.length === 0,
-    }),
+  const questions = asked.map((each) =>
+    questionOf(each, { takesOther: each.isOther !== false || each.options.length === 0 }),
   );
   return { kind: 'question', title: questions[0]?.text ?? 'A question', questions };
 }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { readRegularFile } from '../../system/files/files';
 import { decodeText } from '../../system/files/text-encoding';
 import type { WatchContext } from '../agent';
-import { type Ask, AskClosedError, detailsOf, type Verdict } from '../ask';
+import { AgentQuestion, type Ask, AskClosedError, commandDetails, questionOf, type Verdict } from '../ask';
 import { type Offer, takeOffers } from '../ask-socket';
 import { lenient } from '../reported-values';
 import type { PluginReply } from './plugin/offers';
@@ -22,15 +22,7 @@ const Permission = z.object({
 type Permission = z.infer<typeof Permission>;
 
 const Questions = z.object({
-  questions: z.array(
-    z.object({
-      question: z.string(),
-      header: lenient(z.string()),
-      options: z.array(z.object({ label: z.string(), description: lenient(z.string()) })),
-      multiple: lenient(z.boolean()),
-      custom: lenient(z.boolean()),
-    }),
-  ),
+  questions: z.array(AgentQuestion.extend({ multiple: lenient(z.boolean()), custom: lenient(z.boolean()) })),
   planPath: lenient(z.string()),
 });
 
@@ -39,9 +31,7 @@ function permissionDetails({ patterns, metadata, input }: Permission): Detail[] 
   if (typeof diff === 'string')
     return [{ label: String(filepath), text: diff.replace(/^Index: .*\n=+\n/, ''), style: 'diff' }];
   const { command, description, ...rest } = { ...metadata, ...input };
-  const said: Detail[] = typeof description === 'string' ? [{ text: description, style: 'words' }] : [];
-  const subject = typeof command === 'string' ? command : patterns.join('\n');
-  return [{ text: subject, style: 'code' }, ...said, ...detailsOf(rest)];
+  return commandDetails(typeof command === 'string' ? command : patterns.join('\n'), description, rest);
 }
 
 function permissionAsk(id: string, request: Permission): Ask {
@@ -69,13 +59,7 @@ async function askOf({ id, request }: Offer): Promise<Ask | undefined> {
     const label = first.options.find((option) => option.label === 'Yes')?.description ?? 'Yes';
     return { id, kind: 'plan', title: first.question, plan, choices: [{ id: 'build', label }], answerable: true };
   }
-  const questions = asked.map(({ question, header, options, multiple, custom }) => ({
-    text: question,
-    header,
-    options,
-    isMultiple: Boolean(multiple),
-    takesOther: custom !== false,
-  }));
+  const questions = asked.map((each) => questionOf(each, { isMultiple: each.multiple, takesOther: each.custom }));
   return { id, kind: 'question', title: first.question, questions, answerable: true };
 }
 
