@@ -1,4 +1,5 @@
-import type { Environment } from '../system/processes/environment';
+import { homedir } from 'node:os';
+import { childEnvironment, type Environment } from '../system/processes/environment';
 import { findProgram, type ProgramOptions, runProgram } from '../system/processes/programs';
 import { readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
 import { type Command, wrappedCommand } from '../system/shell/wrapped-command';
@@ -47,14 +48,18 @@ async function runTyped(
 }
 
 /**
- * Runs a short command on the store that `env` names. The program itself comes first, because a wrapper may choose
+ * Runs a short command on the store that `userEnv` names. The program itself comes first, because a wrapper may choose
  * another store.
  */
 export async function runOnStore(
   agent: Named,
   words: string[],
-  { env, ...options }: ProgramOptions & { cwd: string },
+  userEnv: Environment,
+  given: Omit<ProgramOptions, 'env'> = {},
 ): Promise<string> {
+  const env = childEnvironment(userEnv);
+  // By default not in the conversation's folder, because that may have been deleted.
+  const options = { ...given, cwd: given.cwd ?? homedir() };
   const plain = { env, wrappers: new Map() };
   if (await isInstalled(agent, plain, options.cwd)) return runTyped(agent, words, plain, options);
   const shell = await readShellIn(options.cwd, env, commandNamesOf(agent));

@@ -62,27 +62,16 @@ export class AgentRegistry {
   }
 
   async choices(shell: ShellAtPrompt, cwd: string): Promise<AgentChoice[]> {
-    const found = await Promise.all(
-      this.all
-        .filter((agent) => agent !== command)
-        .map(async (agent) => {
-          const { id, name, program, history, headless } = agent;
-          const installed = await isInstalled(agent, shell, cwd);
-          return installed || program?.installHint
-            ? [
-                {
-                  id,
-                  name,
-                  installed,
-                  hasHistory: Boolean(history),
-                  canRun: Boolean(headless),
-                  takesPrompt: Boolean(agent.promptArguments),
-                  installHint: program?.installHint,
-                },
-              ]
-            : [];
-        }),
-    );
-    return found.flat();
+    const offered = this.all.filter((agent) => agent !== command);
+    const choices = offered.map(async (agent) => ({
+      id: agent.id,
+      name: agent.name,
+      installed: await isInstalled(agent, shell, cwd),
+      hasHistory: Boolean(agent.history),
+      canRun: Boolean(agent.headless),
+      takesPrompt: Boolean(agent.promptArguments),
+      installHint: agent.program?.installHint,
+    }));
+    return (await Promise.all(choices)).filter(({ installed, installHint }) => installed || installHint);
   }
 }

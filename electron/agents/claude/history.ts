@@ -45,7 +45,6 @@ function firstWords(glance: Glance, isSubagent: boolean): string | undefined {
 
 async function describe(path: string, size: number, isSubagent: boolean): Promise<Description | undefined> {
   const glance = await Glance.at(path, size);
-  const message = (record: unknown): MessageRecord | undefined => MessageRecord.safeParse(record).data;
   const opening = glance.first('"user"', (record) => (record.type === 'user' ? record : undefined));
   if (!opening && glance.isSmall && (size === 0 || glance.first('"type"', () => true)) && glance.problems.length === 0)
     return undefined;
@@ -64,7 +63,7 @@ async function describe(path: string, size: number, isSubagent: boolean): Promis
     dir: z.string().safeParse(opening?.cwd).data,
     startedAt: Date.parse(String(opening?.timestamp)),
     model: glance.last('"assistant"', (record) => {
-      const parsed = message(record);
+      const parsed = MessageRecord.safeParse(record).data;
       return parsed && modelOf(parsed);
     }),
     updatedAt: glance.lastTime,

@@ -1,12 +1,10 @@
 import { appendFile, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, join, relative, sep } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
 import { readOrEmpty } from '../../system/files/files';
 import { parseLine } from '../../system/files/lines';
 import type { Environment } from '../../system/processes/environment';
-import { childEnvironment } from '../../system/processes/environment';
 import { holdersOf } from '../../system/processes/open-files';
 import type { Description, Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
 import { Glance } from '../jsonl-glance';
@@ -36,7 +34,12 @@ function nameInArchive({ path, isEarly, isArchived }: RolloutFile, home: string)
   return basename(path).replace(/^rollout-(\d+)-(\d+)-(\d+)/, 'sessions/$1/$2/$3/$&');
 }
 
-async function describe(own: RolloutFile[], history: RolloutFile[], name: string | undefined): Promise<Description> {
+async function describe(
+  own: RolloutFile[],
+  history: RolloutFile[],
+  name: string | undefined,
+  isWhole: boolean,
+): Promise<Description> {
   const glances = await Promise.all(history.map(({ path, size }) => Glance.at(path, size)));
   const found = (look: (glance: Glance) => string | undefined, among: Glance[]): string | undefined => {
     for (const glance of among) {
@@ -67,6 +70,7 @@ async function describe(own: RolloutFile[], history: RolloutFile[], name: string
     ),
     updatedAt: glances.at(-1)?.lastTime,
     problems: [
+      ...(isWhole ? [] : ['Its earlier messages were in a conversation that is gone.']),
       ...(own.every(({ meta }) => meta) ? [] : ['Its first line cannot be read.']),
       ...(glances.at(-1)?.problems ?? []),
     ],
@@ -110,17 +114,13 @@ export class CodexHistory implements HistoryStore {
       const abandoned = own.filter((file) => !history.includes(file)).map((file) => ({ file, endOrdinal: 0 }));
       const all = [...abandoned, ...stretches];
       const paths = all.map(({ file }) => file.path);
-      const missing = isWhole ? [] : ['Its earlier messages were in a conversation that is gone.'];
       return {
         id,
         parentId: this.rollouts.parentOf(id),
         stamp: [names.get(id), ...paths, ...own.flatMap(({ size, mtimeMs }) => [size, mtimeMs])].join(' '),
         updatedAt: Math.max(...own.map(({ mtimeMs }) => mtimeMs)),
         isArchived: latest?.isArchived,
-        async describe() {
-          const description = await describe(own, history, names.get(id));
-          return { ...description, problems: [...missing, ...(description.problems ?? [])] };
-        },
+        describe: () => describe(own, history, names.get(id), isWhole),
         ...jsonlTranscript(
           paths,
           codexLines(id, all, (each) => this.rollouts.originOf(each)),
@@ -202,17 +202,15 @@ export class CodexHistory implements HistoryStore {
   }
 
   private async run(subcommand: string, ...args: string[]): Promise<void> {
-    // Codex is not run in the conversation's folder, because that may have been deleted.
-    const options = { env: childEnvironment(this.env), cwd: homedir() };
     // An older Codex lacks this subcommand, and would take its name for a prompt.
-    const help = await runOnStore(CODEX, [subcommand, '--help'], options).catch(() => '');
+    const help = await runOnStore(CODEX, [subcommand, '--help'], this.env).catch(() => '');
     if (!help.includes(`codex ${subcommand}`)) {
-      const version = /\d+\.\d+\S*/.exec(await runOnStore(CODEX, ['--version'], options));
+      const version = /\d+\.\d+\S*/.exec(await runOnStore(CODEX, ['--version'], this.env));
       throw new Error(
         `Codex ${version ?? 'here'} is too old: it has no "codex ${subcommand}". To update it: ${CODEX.program.installHint}`,
       );
     }
-    await runOnStore(CODEX, [subcommand, ...args], options).catch((error: unknown) => {
+    await runOnStore(CODEX, [subcommand, ...args], this.env).catch((error: unknown) => {
       throw new Error(`"codex ${subcommand}" failed: ${messageOf(error)}`);
     });
   }

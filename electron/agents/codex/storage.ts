@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { DAY_MS } from '@shared/limits';
 import { listFolder } from '../../system/files/files';
 import { type Environment, homeFolderIn } from '../../system/processes/environment';
 
-const DAY_MS = 86_400_000;
 export const ROLLOUT_NAME = /^rollout-[\d-]{10}(?:T[\d-]{8})?-([0-9a-f-]{32,36})(_[\w-]+)?\.json(l|l\.zst)?$/;
 
 export interface Rollout {

@@ -3,7 +3,6 @@ import { quoteOn } from '@shared/quote';
 import { z } from 'zod';
 import type { Signals } from '../../pty-host/protocol';
 import { exists, parseJson } from '../../system/files/files';
-import { childEnvironment } from '../../system/processes/environment';
 import type { WatchContext, Watcher } from '../agent';
 import type { Ask, Verdict } from '../ask';
 import { runOnStore } from '../locate';
@@ -104,10 +103,7 @@ export class CodexWatcher implements Watcher {
     const isPaused = Boolean(this.thread?.summary.isQueuePaused);
     if (await this.server.queue(conversationId, text, isPaused)) return;
     if (!this.thread?.hasRollout) throw new Error('Codex takes a notice only after the first message.');
-    await runOnStore(CODEX, ['queue', '--thread', conversationId, '--message', text], {
-      env: childEnvironment(env),
-      cwd: dir,
-    });
+    await runOnStore(CODEX, ['queue', '--thread', conversationId, '--message', text], env, { cwd: dir });
   }
 
   reply(askId: string, verdict: Verdict): Promise<boolean> {

@@ -102,8 +102,7 @@ export class OpencodeDatabase {
     return rows.flatMap((raw) => {
       const row = SessionRow.safeParse(raw).data;
       if (!row) return [];
-      const messages = (ids?: string[]): Iterable<RawMessage> =>
-        tables === SECOND ? this.secondMessages(row.id, ids) : this.messages(row.id, ids);
+      const messages = (ids?: string[]): Iterable<RawMessage> => this.messages(tables, row.id, ids);
       return {
         id: row.id,
         parentId: row.parent_id ?? undefined,
@@ -120,27 +119,20 @@ export class OpencodeDatabase {
     });
   }
 
-  private *secondMessages(sessionId: string, ids?: string[]): Generator<RawMessage> {
+  private *messages(tables: Tables, sessionId: string, ids?: string[]): Generator<RawMessage> {
+    const which = ids ? 'id IN (SELECT value FROM json_each(?))' : 'session_id = ?';
+    const wanted = ids ? JSON.stringify(ids) : sessionId;
     const db = this.open();
     try {
-      const which = ids ? 'id IN (SELECT value FROM json_each(?))' : 'session_id = ?';
-      const rows = db.prepare(`SELECT id, type, data FROM session_message WHERE ${which} ORDER BY seq`);
-      for (const { id, type, data } of rows.iterate(ids ? JSON.stringify(ids) : sessionId))
-        yield messageOfSecondRow(String(id), String(type), String(data));
-    } finally {
-      db.close();
-    }
-  }
-
-  private *messages(sessionId: string, ids?: string[]): Generator<RawMessage> {
-    const db = this.open();
-    try {
+      if (tables === SECOND) {
+        const rows = db.prepare(`SELECT id, type, data FROM session_message WHERE ${which} ORDER BY seq`);
+        for (const { id, type, data } of rows.iterate(wanted))
+          yield messageOfSecondRow(String(id), String(type), String(data));
+        return;
+      }
       const parts = db.prepare('SELECT data FROM part WHERE message_id = ? ORDER BY id');
-      const which = ids ? 'id IN (SELECT value FROM json_each(?))' : 'session_id = ?';
-      const rows = db
-        .prepare(`SELECT id, data FROM message WHERE ${which} ORDER BY time_created, id`)
-        .all(ids ? JSON.stringify(ids) : sessionId);
-      for (const row of rows) {
+      const rows = db.prepare(`SELECT id, data FROM message WHERE ${which} ORDER BY time_created, id`);
+      for (const row of rows.all(wanted)) {
         const id = String(row.id);
         yield { id, info: String(row.data), parts: parts.all(id).map(({ data }) => String(data)) };
       }

@@ -1,5 +1,4 @@
 import { rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
@@ -7,7 +6,7 @@ import { exists, isInside, readJson } from '../../system/files/files';
 import { childEnvironment, type Environment, homeFolderIn } from '../../system/processes/environment';
 import { holdersOf } from '../../system/processes/open-files';
 import { processDetails } from '../../system/processes/process-details';
-import { runProgram } from '../../system/processes/programs';
+import { type ProgramOptions, runProgram } from '../../system/processes/programs';
 import type { Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
 import { runOnStore } from '../locate';
 import { checkBelonging, filesUnder, placeFiles } from '../store-files';
@@ -129,18 +128,11 @@ export class OpencodeHistory implements HistoryStore {
     }
   }
 
-  private async run(
-    args: string[],
-    { cwd = homedir(), outputFile }: { cwd?: string; outputFile?: string } = {},
-  ): Promise<void> {
-    const env = childEnvironment(this.env);
-    await runOnStore(OPENCODE, args, {
-      env,
-      cwd,
-      outputFile,
-      timeoutMs: COMMAND_TIMEOUT_MS,
-    }).catch((error: unknown) => {
-      throw new Error(`"opencode ${args[0]}" failed: ${messageOf(error)}`);
-    });
+  private async run(args: string[], options?: Pick<ProgramOptions, 'cwd' | 'outputFile'>): Promise<void> {
+    await runOnStore(OPENCODE, args, this.env, { ...options, timeoutMs: COMMAND_TIMEOUT_MS }).catch(
+      (error: unknown) => {
+        throw new Error(`"opencode ${args[0]}" failed: ${messageOf(error)}`);
+      },
+    );
   }
 }

@@ -104,8 +104,7 @@ export class History {
   async transcript(conversation: ConversationRef, place: TranscriptPlace): Promise<Transcript> {
     const [{ stored, pages, subagents }] = await this.chapters(conversation);
     const key = conversationKey(conversation);
-    const problems: string[] = [];
-    const extras = [...subagents, ...(await pageEntries(pages, (problem) => problems.push(problem)))];
+    const { entries, problems } = await pageEntries(pages);
     return this.repairing(async () => {
       await this.indexer.update(new Map([[key, stored]]));
       const source = this.indexer.source(key);
@@ -113,7 +112,7 @@ export class History {
       const stretch = await stretchOf(
         chunksOf(this.file, source?.id ?? -1),
         (id) => readChunk(this.file, id, stored),
-        extras,
+        [...subagents, ...entries],
         place,
       );
       return { ...stretch, problems: [...problemsOfSource(source), ...problems] };

@@ -24,15 +24,16 @@ function answerText({ action, fields, text, comments, images = [], errors = [] }
   ].join('\n');
 }
 
-/** A conversation's pages and answers, oldest first. */
-export async function pageEntries(pages: StoredPages, report: (problem: string) => void): Promise<Entry[]> {
+/** A conversation's pages and answers, oldest first, and why any page is left out. */
+export async function pageEntries(pages: StoredPages): Promise<{ entries: Entry[]; problems: string[] }> {
   const entries: Entry[] = [];
-  for await (const page of pages.read(report)) {
+  const problems: string[] = [];
+  for await (const page of pages.read((problem) => problems.push(problem))) {
     const { at, title, name, revision } = page;
     try {
       entries.push({ kind: 'page', at, title, ref: name, revision, text: await wordsOf(page) });
     } catch (error) {
-      report(`The page ${name} cannot be read: ${messageOf(error)}`);
+      problems.push(`The page ${name} cannot be read: ${messageOf(error)}`);
     }
   }
   for (const answer of await pages.answers()) {
@@ -44,7 +45,7 @@ export async function pageEntries(pages: StoredPages, report: (problem: string) 
       text: answerText(answer),
     });
   }
-  return entries.sort((a, b) => a.at - b.at);
+  return { entries: entries.sort((a, b) => a.at - b.at), problems };
 }
 
 /** Undefined for a conversation that has no folder. */
@@ -54,8 +55,7 @@ export function pageSource(pages: StoredPages): Source | undefined {
   return {
     stamp,
     async *read() {
-      const problems: string[] = [];
-      const entries = await pageEntries(pages, (problem) => problems.push(problem));
+      const { entries, problems } = await pageEntries(pages);
       yield { ...newPassage(), entries, ending: { problems } };
     },
   };

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
+import { DAY_MS } from '@shared/limits';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { HistoryRig, noTabs } from '../../../e2e/support/history-rig';
 
 const [SONNET, OPUS, HAIKU] = ['claude-sonnet-5-6', 'claude-opus-4-7', 'claude-haiku-4-5'];
 const START = new Date(2026, 2, 3, 12).getTime();
-const DAY_MS = 86_400_000;
 
 let rig: HistoryRig;
 let clock: number;

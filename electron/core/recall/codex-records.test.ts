@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { DAY_MS } from '@shared/limits';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { HistoryRig, noTabs } from '../../../e2e/support/history-rig';
 import { parseTitle } from '../../agents/codex/title';
 
 const START = new Date(2026, 2, 3, 12).getTime();
-const DAY_MS = 86_400_000;
 const IDE = '# Context from my IDE setup:\n\n## Active file: quince.ts\n\n## My request for Codex:\nAdd a coupon\n';
 
 let rig: HistoryRig;

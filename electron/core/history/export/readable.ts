@@ -22,8 +22,7 @@ function redacted(entry: Entry): Entry {
 }
 
 async function* chapterText({ stored, pages, subagents }: Chapter, layout: Layout): AsyncGenerator<string> {
-  const problems: string[] = [];
-  const extras = [...subagents, ...(await pageEntries(pages, (problem) => problems.push(problem)))];
+  const { entries: ofPages, problems } = await pageEntries(pages);
   const byName = new Map<string | undefined, StoredPage>();
   for await (const page of pages.read(() => {})) byName.set(page.name, page);
   async function* passages(): AsyncGenerator<Entry[]> {
@@ -32,7 +31,7 @@ async function* chapterText({ stored, pages, subagents }: Chapter, layout: Layou
       yield entries;
     }
   }
-  for await (const entry of timeline(passages(), extras)) {
+  for await (const entry of timeline(passages(), [...subagents, ...ofPages])) {
     yield await layout.entry(redacted(entry), entry.kind === 'page' ? byName.get(entry.ref) : undefined);
   }
   for (const text of problems) yield await layout.entry({ kind: 'note', at: 0, text });
