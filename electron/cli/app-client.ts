@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
+import type { controlRequests } from '@shared/contract';
 import { FOR_THE_WINDOW } from '@shared/viewers';
+import type { z } from 'zod';
 import { type Control, connectToCore } from '../core/control-socket';
 import { sandboxFault } from '../system/home/chromium-sandbox';
 import { Home } from '../system/home/home';
@@ -67,19 +69,22 @@ export async function isAppRunning(): Promise<boolean> {
   return Boolean(socket);
 }
 
+type Requests = typeof controlRequests;
+
 /**
- * Connects to the running core, the app's or that of `recto serve`, for the length of `use`. With `start`, the app is
- * started if there is no core, or if there is no window.
+ * Makes one request of the running core, the app's or that of `recto serve`. With `start`, the app is started if there
+ * is no core, or if there is no window.
  */
-export async function withApp<T>(
-  use: (app: Control) => Promise<T>,
+export async function callApp<Name extends keyof Requests>(
+  name: Name,
+  input: z.input<Requests[Name]['input']>,
   { start }: { start?: 'core' | 'window' } = {},
-): Promise<T> {
+): Promise<z.output<Requests[Name]['output']>> {
   const home = new Home();
   const control =
     (await (start === 'window' ? connectToWindow(home) : connectToCore(home))) ?? (start && (await startApp(home)));
   if (!control) throw new Error('Recto is not running. Start it with "recto".');
-  return use(control).finally(() => control.close());
+  return control.call(name, input).finally(() => control.close());
 }
 
 /** A tab that a session's program opens stays behind, since the user may be typing to that program. */

@@ -6,7 +6,7 @@ import { sshCommand } from '../remote/ssh/ssh-command';
 import { readJson } from '../system/files/files';
 import { Home } from '../system/home/home';
 import { childEnvironment } from '../system/processes/environment';
-import { isAppRunning, withApp } from './app-client';
+import { callApp, isAppRunning } from './app-client';
 
 /** Tries to sign in to a host, without asking the user anything or installing anything. */
 async function trySigningIn(host: string): Promise<Check> {
@@ -26,8 +26,7 @@ export async function checkHosts(): Promise<Check[]> {
   try {
     const stored = await readJson(hostsPath(new Home()), HostsFile);
     // An app that has stalled cannot say.
-    const fromApp =
-      (await isAppRunning()) && (await withApp((app) => app.call('hosts.check', undefined)).catch(() => undefined));
+    const fromApp = (await isAppRunning()) && (await callApp('hosts.check', undefined).catch(() => undefined));
     return fromApp || (await Promise.all((stored?.hosts ?? []).map(({ name }) => trySigningIn(name))));
   } catch {
     // The check of the data folder says what is wrong with it.

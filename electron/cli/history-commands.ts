@@ -11,9 +11,8 @@ import { readSessionRecords } from '../core/sessions/sessions-file';
 import { latestFirst } from '../remote/across-hosts';
 import { hostsPath } from '../remote/hosts';
 import { canonicalPath, Home } from '../system/home/home';
-import { isAppRunning, withApp } from './app-client';
-import type { Reporting } from './program';
-import { interruption, parseCount, printable, printJson, printTable, warn } from './program';
+import { callApp, isAppRunning } from './app-client';
+import { interruption, parseCount, printJson, printTable, printText, type Reporting, warn } from './program';
 import { searchHere, withHistory } from './with-history';
 
 const ENDINGS: [RegExp, ExportFormat][] = [
@@ -56,22 +55,22 @@ function localTime(time: string): string {
 
 /** A tab counts even when the app is closed: it resumes when the app opens. */
 const openTabs: OpenTabs = async () => {
-  if (await isAppRunning())
-    return (await withApp((app) => app.call('sessions.list', undefined))).filter(({ host }) => !host);
+  if (await isAppRunning()) return (await callApp('sessions.list', undefined)).filter(({ host }) => !host);
   const sessions = await readSessionRecords(new Home());
   return sessions.map(({ id, agent, conversationId = null }) => ({ id, agent, conversationId }));
 };
 
 async function tellApp(conversation: ConversationRef): Promise<void> {
-  await withApp((app) => app.call('history.changed', conversation)).catch(() => {});
+  await callApp('history.changed', conversation).catch(() => {});
 }
 
 /** Only a running Recto is connected to the hosts. */
 async function searchHosts(text: string, filter: HistoryFilter, limit = HITS_FROM_A_HOST): Promise<SearchHit[]> {
   if (filter.dir || !existsSync(hostsPath(new Home()))) return [];
-  const { hits, problems } = await withApp((app) => app.call('hosts.search', { text, filter, limit })).catch(
-    (error: unknown) => ({ hits: [], problems: [`Your hosts were not searched. ${messageOf(error)}`] }),
-  );
+  const { hits, problems } = await callApp('hosts.search', { text, filter, limit }).catch((error: unknown) => ({
+    hits: [],
+    problems: [`Your hosts were not searched. ${messageOf(error)}`],
+  }));
   for (const problem of problems) warn(problem);
   return hits;
 }
@@ -111,9 +110,7 @@ function addBrowsing(history: Command): void {
       if (options.json) return printJson(hits);
       if (hits.length === 0) console.log('Nothing matches.');
       for (const { agent, id, host, title, updatedAt, snippet } of hits)
-        console.log(
-          printable(`${agent} ${id}${host ? ` on ${host}` : ''}  ${localTime(updatedAt)}  ${title}\n    ${snippet}`),
-        );
+        printText(`${agent} ${id}${host ? ` on ${host}` : ''}  ${localTime(updatedAt)}  ${title}\n    ${snippet}`);
     });
 }
 
@@ -136,7 +133,7 @@ function addKeeping(history: Command): void {
         if (!given && /\.(zip|pdf|json)$/i.test(out))
           warn(`${basename(path)} is written as a tar.gz archive, whatever its name.`);
         await withHistory((each) => each.export(conversationOf(agent, id), path, format, { signal: interruption() }));
-        await (json ? printJson({ path, format }) : console.log(printable(path)));
+        await (json ? printJson({ path, format }) : printText(path));
       },
     );
 
@@ -158,10 +155,8 @@ function addKeeping(history: Command): void {
       const deletion = await withHistory((each) => each.delete(conversation, openTabs, { signal: interruption() }));
       await tellApp(conversation);
       if (json) return printJson({ ...conversation, ...deletion });
-      console.log(
-        printable(
-          `Deleted. To bring it back: recto history restore ${quoteOn(process.platform, deletion.archive)}\n${deletion.keptElsewhere}`,
-        ),
+      printText(
+        `Deleted. To bring it back: recto history restore ${quoteOn(process.platform, deletion.archive)}\n${deletion.keptElsewhere}`,
       );
     });
 

@@ -6,8 +6,7 @@ import { readOrEmpty } from '../system/files/files';
 import { Home } from '../system/home/home';
 import { installShim, shimPath, shimText } from '../system/home/launchers';
 import { moveHome } from '../system/home/move-home';
-import type { Reporting } from './program';
-import { interruption, printable, printJson } from './program';
+import { interruption, printJson, printText, type Reporting } from './program';
 import { quit } from './quit';
 
 const HOST_EXIT_MS = 20_000;
@@ -18,15 +17,12 @@ async function release(home: Home): Promise<void> {
     const record = await files.current();
     if (record && !record.result) throw new Error(`A run is still going. Wait for it, or: recto runs stop ${files.id}`);
   }
-  const sessionsInHost = async (): Promise<number | undefined> => {
-    const host = await connectToPtyHost(home);
-    host?.socket.close();
-    return host?.welcome.running.length;
-  };
   const refuse = (): never => {
     throw new Error('Sessions are still running. To stop them first: recto quit --stop-agents');
   };
-  if (await sessionsInHost()) refuse();
+  const before = await connectToPtyHost(home);
+  before?.socket.close();
+  if (before?.welcome.running.length) refuse();
   await quit({});
   for (const deadline = performance.now() + HOST_EXIT_MS; ; await delay(50)) {
     const host = await connectToPtyHost(home);
@@ -56,12 +52,10 @@ export function addHomeCommands(program: Command): void {
       const moved = await moveHome(home, dir, () => release(home), interruption());
       if ((await readOrEmpty(shimPath())) === shimText(home.launcher('recto'))) await installShim(new Home(moved.path));
       if (json) return printJson({ ...moved, from: home.root });
-      console.log(
-        printable(
-          moved.how === 'renamed'
-            ? `Moved to ${moved.path}`
-            : `Copied to ${moved.path} and checked. ${home.root} is no longer used, and can be deleted.`,
-        ),
+      printText(
+        moved.how === 'renamed'
+          ? `Moved to ${moved.path}`
+          : `Copied to ${moved.path} and checked. ${home.root} is no longer used, and can be deleted.`,
       );
     });
 }

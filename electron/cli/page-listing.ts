@@ -1,5 +1,5 @@
 import type { PageSummary } from '@shared/page';
-import { printable, printJson, printTable } from './program';
+import { printJson, printTable, printText } from './program';
 
 function stageOf({ awaitsAnswer, answers, unread }: PageSummary): string {
   if (awaitsAnswer) return 'awaits an answer';
@@ -13,7 +13,7 @@ export async function printPages(pages: PageSummary[], asJson: boolean | undefin
   if (pages.length === 0) return console.log('No pages yet.');
   printTable(pages.map((page) => [page.name, `r${page.revision}`, stageOf(page), page.title]));
   for (const { name, warnings, scriptErrors } of pages) {
-    for (const warning of warnings) console.log(printable(`${name}: warning: ${warning}`));
-    for (const error of scriptErrors) console.log(printable(`${name}: script error: ${error}`));
+    for (const warning of warnings) printText(`${name}: warning: ${warning}`);
+    for (const error of scriptErrors) printText(`${name}: script error: ${error}`);
   }
 }

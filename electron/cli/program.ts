@@ -1,5 +1,6 @@
 import { messageOf, UsageError } from '@shared/errors';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import type { z } from 'zod';
 
 export function newProgram(name: string, description: string): Command {
   return new Command(name)
@@ -30,9 +31,22 @@ export function parseSeconds(value: string): number {
   return Math.min(Number(value), 2_000_000);
 }
 
+/** A parser for an option that takes some of an enum's words, with commas between them. */
+export function parseListOf<Word>(schema: z.ZodType<Word>, refusal: string): (value: string) => Word[] {
+  return (value) => {
+    const words = schema.array().safeParse(value.split(',')).data;
+    if (!words) throw new InvalidArgumentError(refusal);
+    return words;
+  };
+}
+
 /** Text from elsewhere, made safe to write to a terminal. */
 export function printable(text: string): string {
   return text.replace(/[\x00-\x09\x0b-\x1f\x7f-\x9f]/g, ' ');
+}
+
+export function printText(text: string): void {
+  console.log(printable(text));
 }
 
 /** Resolves once the reader has taken it all. */

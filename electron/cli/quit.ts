@@ -5,7 +5,7 @@ import { connectToPtyHost, stopPtyHost } from '../pty-host/host-client';
 import { Home } from '../system/home/home';
 import { listProcesses } from '../system/processes/process-list';
 import { endProcessTree } from '../system/processes/process-tree';
-import { isAppRunning, withApp } from './app-client';
+import { callApp, isAppRunning } from './app-client';
 
 const EXIT_WAIT_MS = 15_000;
 const CHECK_MS = 25;
@@ -27,7 +27,7 @@ async function stopAgentsWithoutApp(): Promise<void> {
 /** Returns once the app has gone, so that it can be started again at once. */
 export async function quit({ stopAgents = false }: { stopAgents?: boolean }): Promise<void> {
   if (!(await isAppRunning())) return stopAgents ? stopAgentsWithoutApp() : undefined;
-  const { pid } = await withApp((app) => app.call('app.quit', { stopAgents }));
+  const { pid } = await callApp('app.quit', { stopAgents });
   const deadline = performance.now() + EXIT_WAIT_MS;
   while (performance.now() < deadline && (await isRunning(pid))) await delay(CHECK_MS);
 }

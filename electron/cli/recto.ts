@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@shared/errors';
 import { Option } from 'commander';
 import { checkFolder, exists } from '../system/files/files';
-import { withApp } from './app-client';
+import { callApp } from './app-client';
 import { doctor } from './doctor';
 import { addHistoryCommands } from './history-commands';
 import { addHomeCommands } from './home-commands';
@@ -22,7 +22,7 @@ async function open(given: string | undefined): Promise<void> {
     );
   }
   if (dir) await checkFolder(dir);
-  await withApp((app) => app.call('app.open', { dir }), { start: 'window' });
+  await callApp('app.open', { dir }, { start: 'window' });
 }
 
 const program = newProgram('recto', 'Coding agents in their real terminals, with a pane for the pages they publish.')

@@ -2,11 +2,11 @@ import { formatBytes } from '@shared/limits';
 import { Since } from '@shared/review';
 import { type Command, Option } from 'commander';
 import type { z } from 'zod';
-import { viewer, withApp } from './app-client';
+import { callApp, viewer } from './app-client';
 import { printJson, printTable, type Reporting, warn } from './program';
 
 async function changes(id: string, { since, json }: Reporting & { since: z.infer<typeof Since> }): Promise<void> {
-  const list = await withApp((app) => app.call('review.list', { id, since }));
+  const list = await callApp('review.list', { id, since });
   if (json) return printJson(list);
   for (const note of list.notes) warn(note);
   const rows = list.files.map(({ path, oldPath, status, added, removed, bytes }) => [
@@ -18,7 +18,7 @@ async function changes(id: string, { since, json }: Reporting & { since: z.infer
 }
 
 async function conflicts({ json }: Reporting): Promise<void> {
-  const found = await withApp((app) => app.call('tasks.conflicts', undefined));
+  const found = await callApp('tasks.conflicts', undefined);
   if (json) return printJson(found);
   const rows = found.map(({ sessions: [id = '', other = 'its base'], files }) => [id, other, files.join(', ')]);
   printTable([['ID', 'WITH', 'FILES'], ...rows]);
@@ -28,7 +28,7 @@ async function handOff(
   id: string,
   { to, review = false, json }: Reporting & { to: string; review?: boolean },
 ): Promise<void> {
-  const opened = await withApp((app) => app.call('review.handOff', { id, to, isReview: review, viewer }));
+  const opened = await callApp('review.handOff', { id, to, isReview: review, viewer });
   await (json ? printJson(opened) : console.log(opened.id));
 }
 
@@ -49,7 +49,7 @@ export function addReviewCommands(program: Command): void {
     .command('review')
     .description('publish the changes in a tab’s git checkout as a page')
     .argument('<id>')
-    .action(async (id: string) => console.log((await withApp((app) => app.call('sessions.review', { id }))).name));
+    .action(async (id: string) => console.log((await callApp('sessions.review', { id })).name));
 
   program
     .command('conflicts')

@@ -13,8 +13,7 @@ import { decodeText, withUnixLineEndings } from '../system/files/text-encoding';
 import { waitForFiles } from '../system/files/watch';
 import { Home } from '../system/home/home';
 import { childEnvironment } from '../system/processes/environment';
-import type { Reporting } from './program';
-import { printable, printJson, printTable, warn } from './program';
+import { printable, printJson, printTable, printText, type Reporting, warn } from './program';
 
 const LIVENESS_MS = 1000;
 /** A runner exits right after its result, unless it has the user's hook to see to. */
@@ -37,7 +36,7 @@ async function follow(files: RunFiles, onStep: (step: RunStep) => void): Promise
   const look = async (): Promise<RunRecord | undefined> => {
     const record = await files.current();
     if (!record) throw new Error(`There is no run "${files.id}". \`recto runs\` lists them.`);
-    for (const line of await steps.read()) for (const step of [parseJson(line, RunStep) ?? []].flat()) onStep(step);
+    for (const step of (await steps.read()).flatMap((line) => parseJson(line, RunStep) ?? [])) onStep(step);
     return record.result && record;
   };
   for (;;) {
@@ -50,21 +49,12 @@ async function follow(files: RunFiles, onStep: (step: RunStep) => void): Promise
 }
 
 async function run(given: string, args: string[], flags: RunFlags): Promise<void> {
-  const { agent, dir, model, permissions, addDir = [], timeLimit: timeLimitMs, wrapUp: wrapUpMs, waitForQuota } = flags;
+  const { dir, addDir = [], timeLimit: timeLimitMs, wrapUp: wrapUpMs, json, ...passedOn } = flags;
   if (args.length > 0 && !process.argv.includes('--'))
     throw new UsageError('Put the prompt in quotes, and arguments for the agent after "--".');
   const prompt = given === '-' ? withUnixLineEndings(decodeText(await buffer(process.stdin))) : given;
-  const options = {
-    agent,
-    dir: resolve(dir),
-    model,
-    permissions,
-    addDirs: addDir.map((each) => resolve(each)),
-    args,
-    timeLimitMs,
-    wrapUpMs,
-    waitForQuota,
-  };
+  const addDirs = addDir.map((each) => resolve(each));
+  const options = { ...passedOn, dir: resolve(dir), addDirs, args, timeLimitMs, wrapUpMs };
   const starting = startRun(new Home(), options, prompt, async () => childEnvironment(process.env));
   // Not SIGHUP: a run outlives its terminal.
   for (const name of ['SIGINT', 'SIGTERM'])
@@ -74,8 +64,8 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
     console.error(`${new Date(at).toTimeString().slice(0, 8)} ${printable(text)}`),
   );
   if (result.outcome !== 'ok') process.exitCode = 1;
-  if (flags.json) return printJson(result);
-  if (result.text) console.log(printable(result.text));
+  if (json) return printJson(result);
+  if (result.text) printText(result.text);
   const reset = result.resetsAt && `It resets at ${new Date(result.resetsAt).toLocaleString()}.`;
   const lines = [
     result.error,

@@ -3,22 +3,33 @@ import { text as readText } from 'node:stream/consumers';
 import { hostName } from '@shared/hosts';
 import { placeOn } from '@shared/places';
 import { SessionState } from '@shared/session';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { checkMessageSize } from '../core/sessions/message-box';
-import { viewer, withApp } from './app-client';
+import { callApp, viewer } from './app-client';
 import { printPages } from './page-listing';
-import type { Reporting } from './program';
-import { parseSeconds, printJson, printTable } from './program';
+import { parseListOf, parseSeconds, printJson, printTable, type Reporting } from './program';
 
-function parseStates(value: string): SessionState[] {
-  const states = SessionState.array().safeParse(value.split(',')).data;
-  if (!states) throw new InvalidArgumentError(`The states are: ${SessionState.options.join(', ')}.`);
-  return states;
+interface NewFlags extends Reporting {
+  agent?: string;
+  dir?: string;
+  host?: string;
+  worktree?: string;
+  prompt?: string;
 }
+
+const parseStates = parseListOf(SessionState, `The states are: ${SessionState.options.join(', ')}.`);
 
 /** A relative path starts at the home folder there, as it does for scp. */
 function folderOn(host: string, dir: string): string {
   return placeOn(host, /^(\/|~(\/|$))/.test(dir) ? dir.replace(/^\/+/, '/') : `~/${dir}`);
+}
+
+async function openTab(args: string[], { agent, dir = '.', host, worktree, prompt, json }: NewFlags): Promise<void> {
+  const place = host === undefined ? resolve(dir) : folderOn(hostName(host), dir);
+  const message = prompt === '-' ? await readText(process.stdin) : prompt;
+  const request = { agent, dir: place, worktree, args, viewer, prompt: message };
+  const created = await callApp('sessions.create', request, { start: 'core' });
+  await (json ? printJson(created) : console.log(created.id));
 }
 
 export function addSessionCommands(program: Command): void {
@@ -35,37 +46,14 @@ export function addSessionCommands(program: Command): void {
     .option('--worktree <branch>', 'start in a new git worktree, on a new branch of this name')
     .option('--prompt <text>', 'the first message; "-" reads it from standard input')
     .option('--json', 'as JSON')
-    .action(
-      async (
-        args: string[],
-        {
-          agent,
-          dir = '.',
-          host,
-          worktree,
-          prompt,
-          json,
-        }: Reporting & { agent?: string; dir?: string; host?: string; worktree?: string; prompt?: string },
-      ) => {
-        const request = {
-          agent,
-          dir: host === undefined ? resolve(dir) : folderOn(hostName(host), dir),
-          worktree,
-          args,
-          viewer,
-          prompt: prompt === '-' ? await readText(process.stdin) : prompt,
-        };
-        const created = await withApp((app) => app.call('sessions.create', request), { start: 'core' });
-        await (json ? printJson(created) : console.log(created.id));
-      },
-    );
+    .action(openTab);
 
   program
     .command('ls')
     .description('list the tabs')
     .option('--json', 'as JSON')
     .action(async ({ json }: Reporting) => {
-      const sessions = await withApp((app) => app.call('sessions.list', undefined));
+      const sessions = await callApp('sessions.list', undefined);
       if (json) return printJson(sessions);
       const rows = sessions.map(({ id, agent, state, reachable, title, dir, host, ports }) => [
         id,
@@ -83,7 +71,7 @@ export function addSessionCommands(program: Command): void {
     .description('list the other machines, and whether each is connected')
     .option('--json', 'as JSON')
     .action(async ({ json }: Reporting) => {
-      const hosts = await withApp((app) => app.call('hosts.list', undefined));
+      const hosts = await callApp('hosts.list', undefined);
       if (json) return printJson(hosts);
       printTable([
         ['HOST', 'STATE', 'PROBLEM'],
@@ -97,7 +85,7 @@ export function addSessionCommands(program: Command): void {
     .argument('[id]')
     .option('--json', 'as JSON')
     .action(async (id: string | undefined, { json }: Reporting) => {
-      const asks = await withApp((app) => app.call('asks.list', { id }));
+      const asks = await callApp('asks.list', { id });
       if (json) return printJson(asks);
       const rows = asks.map((ask) => [ask.sessionId, ask.kind, ask.answerable ? 'pane' : 'terminal', ask.title]);
       printTable([['ID', 'KIND', 'ANSWER IN', 'TITLE'], ...rows]);
@@ -110,7 +98,7 @@ export function addSessionCommands(program: Command): void {
     .option('--scrollback', 'include the lines above the screen')
     .option('--json', 'as JSON')
     .action(async (id: string, { scrollback, json }: Reporting & { scrollback?: boolean }) => {
-      const lines = await withApp((app) => app.call('sessions.screen', { id, scrollback }));
+      const lines = await callApp('sessions.screen', { id, scrollback });
       await (json ? printJson({ lines }) : console.log(lines.join('\n').trimEnd()));
     });
 
@@ -122,7 +110,7 @@ export function addSessionCommands(program: Command): void {
     .action(async (id: string, words: string[]) => {
       const text = words.join(' ') === '-' ? await readText(process.stdin) : words.join(' ');
       checkMessageSize(text);
-      await withApp((app) => app.call('sessions.send', { id, text }));
+      await callApp('sessions.send', { id, text });
     });
 
   program
@@ -134,9 +122,7 @@ export function addSessionCommands(program: Command): void {
     .option('--json', 'as JSON')
     .action(
       async (id: string, { state: states, timeout, json }: Reporting & { state: SessionState[]; timeout?: number }) => {
-        const state = await withApp((app) =>
-          app.call('sessions.wait', { id, states, timeoutMs: timeout && timeout * 1000 }),
-        );
+        const state = await callApp('sessions.wait', { id, states, timeoutMs: timeout && timeout * 1000 });
         await (json ? printJson({ state }) : console.log(state));
       },
     );
@@ -145,14 +131,12 @@ export function addSessionCommands(program: Command): void {
     .command('close')
     .description('close a tab, ending everything that it started')
     .argument('<id>')
-    .action((id: string) => withApp((app) => app.call('sessions.close', { id })));
+    .action((id: string) => callApp('sessions.close', { id }));
 
   program
     .command('pages')
     .description('list the pages of a tab’s conversation')
     .argument('<id>')
     .option('--json', 'as JSON')
-    .action(async (id: string, { json }: Reporting) =>
-      printPages(await withApp((app) => app.call('sessions.pages', { id })), json),
-    );
+    .action(async (id: string, { json }: Reporting) => printPages(await callApp('sessions.pages', { id }), json));
 }

@@ -1,20 +1,12 @@
 import { dayBefore, groupUsage, UsageDimension, type UsageRow } from '@shared/usage';
-import { type Command, InvalidArgumentError } from 'commander';
-import type { Reporting } from './program';
-import { parseCount, printJson, printTable } from './program';
-import { catchUp, withHistory } from './with-history';
+import type { Command } from 'commander';
+import { parseCount, parseListOf, printJson, printTable, type Reporting } from './program';
+import { withIndexedHistory } from './with-history';
 
-function parseDimensions(value: string): UsageDimension[] {
-  const dimensions = UsageDimension.array().safeParse(value.split(',')).data;
-  if (!dimensions) throw new InvalidArgumentError(`Use one or more of: ${UsageDimension.options.join(', ')}.`);
-  return dimensions;
-}
+const parseDimensions = parseListOf(UsageDimension, `Use one or more of: ${UsageDimension.options.join(', ')}.`);
 
 async function printUsage({ by, days, json }: Reporting & { by?: UsageDimension[]; days?: number }): Promise<void> {
-  const all = await withHistory(async (history) => {
-    await catchUp(history);
-    return history.usage();
-  });
+  const all = await withIndexedHistory((history) => history.usage());
   const dimensions = by ?? UsageDimension.options;
   const rows = groupUsage(
     all.filter(({ day = '' }) => !days || day > dayBefore(days)),

@@ -12,18 +12,18 @@ export async function withHistory<T>(use: (history: History) => Promise<T>): Pro
   return use(history).finally(() => history.close());
 }
 
-/** Lists and indexes, with progress on a terminal, and reports what could not be read. */
-export async function catchUp(history: History): Promise<void> {
-  (await history.list()).problems.forEach(warn);
-  const show = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
-  const problems = await history.index(({ done, total }) => show(`Indexing: ${done} of ${total}`));
-  show('');
-  for (const [key, own] of problems) warn(`${key}: ${own.join(' ')}`);
+/** Lists and indexes first, with progress on a terminal, and reports what could not be read. */
+export function withIndexedHistory<T>(use: (history: History) => Promise<T>): Promise<T> {
+  return withHistory(async (history) => {
+    (await history.list()).problems.forEach(warn);
+    const show = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
+    const problems = await history.index(({ done, total }) => show(`Indexing: ${done} of ${total}`));
+    show('');
+    for (const [key, own] of problems) warn(`${key}: ${own.join(' ')}`);
+    return use(history);
+  });
 }
 
 export function searchHere(text: string, filter: HistoryFilter, limit: number | undefined): Promise<SearchHit[]> {
-  return withHistory(async (history) => {
-    await catchUp(history);
-    return history.search(text, filter, limit);
-  });
+  return withIndexedHistory((history) => history.search(text, filter, limit));
 }

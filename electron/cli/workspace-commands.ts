@@ -7,9 +7,8 @@ import { Home } from '../system/home/home';
 import { readSettings } from '../system/home/read-settings';
 import { childEnvironment, type Environment } from '../system/processes/environment';
 import type { Writer } from '../writer/writer';
-import { viewer, withApp } from './app-client';
-import type { Reporting } from './program';
-import { printable, printJson, printTable, warn } from './program';
+import { callApp, viewer } from './app-client';
+import { printJson, printTable, printText, type Reporting, warn } from './program';
 
 async function check(dir: string, { json }: Reporting): Promise<void> {
   const [{ requirePlan }, { YamlError }] = await Promise.all([
@@ -24,7 +23,7 @@ async function check(dir: string, { json }: Reporting): Promise<void> {
   // Not an error: `before` may make it.
   for (const each of plan.sessions) if (!existsSync(each.dir)) warn(`The folder ${each.dir} does not exist.`);
   if (json) return printJson({ ok: true, ...plan, sessions: plan.sessions.map(({ key: _key, ...rest }) => rest) });
-  console.log(printable(`${plan.files.join(' and ')}: no problems`));
+  printText(`${plan.files.join(' and ')}: no problems`);
   const sessions = plan.sessions.map((each) => [
     each.title ?? '',
     describeCommand(each),
@@ -58,11 +57,11 @@ async function importTmuxIde(dir: string, { write = false, json }: Reporting & {
     ...dropped.map(({ file, line, key }) => `# Not carried over: ${key} (${basename(file)}:${line})`),
     ...(write ? [] : ['# This is a preview. Add --write to save it.']),
   ];
-  console.log(printable(lines.join('\n')));
+  printText(lines.join('\n'));
 }
 
 async function up(dir: string, { json }: Reporting): Promise<void> {
-  const result = await withApp((app) => app.call('workspaces.up', { dir: resolve(dir), viewer }), { start: 'core' });
+  const result = await callApp('workspaces.up', { dir: resolve(dir), viewer }, { start: 'core' });
   if (!result)
     throw new Error(
       'The workspace file’s commands are new or have changed. They start once you agree to them in the window.',
