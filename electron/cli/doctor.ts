@@ -7,6 +7,7 @@ import type { Check } from '@shared/hosts';
 import { formatBytes } from '@shared/limits';
 import { Settings } from '@shared/settings';
 import type { z } from 'zod';
+import type { Agent } from '../agents/agent';
 import { commandNamesOf, isOlder, versionOf } from '../agents/locate';
 import { CODING_AGENTS } from '../agents/registry';
 import { SessionsFile } from '../core/sessions/sessions-file';
@@ -28,32 +29,23 @@ import { printJson, printTable } from './program';
 
 const LOW_DISK_BYTES = 500 << 20;
 
-async function checkAgents(shell: ShellAtPrompt): Promise<Check[]> {
-  const checks = CODING_AGENTS.map(async (agent): Promise<Check[]> => {
-    const { id, name, program } = agent;
-    const { command = id, installHint: fix, testedVersion: tested } = program ?? {};
-    const path = shell.wrappers.has(command)
-      ? `your shell's own "${command}"`
-      : await findProgram(command, shell.env, homedir());
-    if (!path)
-      return fix ? [{ name, status: 'warn', detail: `"${command}" is not on your login shell's PATH`, fix }] : [];
-    const version = await versionOf(agent, shell, homedir());
-    if (!version)
-      return [
-        {
-          name,
-          status: 'fail',
-          detail: `${path} does not answer --version`,
-          fix: `Run it to see why, or install it again${fix ? `: ${fix}` : ''}`,
-        },
-      ];
-    return [
-      tested && isOlder(version, tested)
-        ? { name, status: 'warn', detail: `${version} is older than the tested ${tested}`, fix }
-        : { name, status: 'ok', detail: `${version}, ${path}` },
-    ];
-  });
-  return (await Promise.all(checks)).flat();
+const passed = (name: string, detail: string): Check => ({ name, status: 'ok', detail });
+const warned = (name: string, detail: string, fix?: string): Check => ({ name, status: 'warn', detail, fix });
+const failed = (name: string, detail: string, fix: string): Check => ({ name, status: 'fail', detail, fix });
+
+/** Undefined for a missing agent that Recto does not suggest installing. */
+async function checkAgent(agent: Agent, shell: ShellAtPrompt): Promise<Check | undefined> {
+  const { id, name, program } = agent;
+  const { command = id, installHint: fix, testedVersion: tested } = program ?? {};
+  const path = shell.wrappers.has(command)
+    ? `your shell's own "${command}"`
+    : await findProgram(command, shell.env, homedir());
+  if (!path) return fix ? warned(name, `"${command}" is not on your login shell's PATH`, fix) : undefined;
+  const version = await versionOf(agent, shell, homedir());
+  const reinstall = `Run it to see why, or install it again${fix ? `: ${fix}` : ''}`;
+  if (!version) return failed(name, `${path} does not answer --version`, reinstall);
+  if (tested && isOlder(version, tested)) return warned(name, `${version} is older than the tested ${tested}`, fix);
+  return passed(name, `${version}, ${path}`);
 }
 
 async function checkPath(env: Environment, problem: string | undefined): Promise<Check[]> {
@@ -63,24 +55,12 @@ async function checkPath(env: Environment, problem: string | undefined): Promise
     : 'In the app, choose "Put recto on the PATH"';
   return [
     problem
-      ? {
-          name: 'Login shell',
-          status: 'fail',
-          detail: problem,
-          fix: 'Make its start-up files finish without waiting for input',
-        }
-      : { name: 'Login shell', status: 'ok', detail: userShell(env) },
-    recto
-      ? { name: 'PATH', status: 'ok', detail: recto }
-      : { name: 'PATH', status: 'warn', detail: '"recto" is not on it', fix: shimFix },
+      ? failed('Login shell', problem, 'Make its start-up files finish without waiting for input')
+      : passed('Login shell', userShell(env)),
+    recto ? passed('PATH', recto) : warned('PATH', '"recto" is not on it', shimFix),
     git
-      ? { name: 'git', status: 'ok', detail: git }
-      : {
-          name: 'git',
-          status: 'warn',
-          detail: 'It is not on your PATH',
-          fix: 'Install it, for worktrees and reviewing changes',
-        },
+      ? passed('git', git)
+      : warned('git', 'It is not on your PATH', 'Install it, for worktrees and reviewing changes'),
   ];
 }
 
@@ -88,19 +68,11 @@ async function checkStored(path: string, schema: z.ZodType): Promise<Check[]> {
   const name = basename(path);
   try {
     const stored = (await readJsonc(path)) as { version?: number };
-    if ((stored.version ?? 1) > 1)
-      return [{ name, status: 'fail', detail: 'It was written by a newer Recto', fix: 'Update Recto' }];
+    if ((stored.version ?? 1) > 1) return [failed(name, 'It was written by a newer Recto', 'Update Recto')];
     schema.parse(stored);
   } catch (error) {
     if (codeOf(error) !== 'ENOENT')
-      return [
-        {
-          name,
-          status: 'fail',
-          detail: describeInvalid(error),
-          fix: `Correct ${path}, or the app sets it aside at its next start`,
-        },
-      ];
+      return [failed(name, describeInvalid(error), `Correct ${path}, or the app sets it aside at its next start`)];
   }
   return [];
 }
@@ -113,48 +85,32 @@ async function checkHome(home: Home): Promise<Check[]> {
     await checkFolder(existing);
     await access(existing, constants.W_OK);
   } catch (error) {
-    return [
-      {
-        name,
-        status: 'fail',
-        detail: `${home.root} cannot be written: ${messageOf(error)}`,
-        fix: 'Make it a folder of your own, or set RECTO_HOME to one',
-      },
-    ];
+    const fix = 'Make it a folder of your own, or set RECTO_HOME to one';
+    return [failed(name, `${home.root} cannot be written: ${messageOf(error)}`, fix)];
   }
   const { bavail, bsize } = await statfs(existing);
   const detail = `${home.root}, ${formatBytes(bavail * bsize)} free`;
   return [
     bavail * bsize < LOW_DISK_BYTES
-      ? { name, status: 'warn', detail, fix: 'Free some space, or: recto home move DIR' }
-      : { name, status: 'ok', detail },
+      ? warned(name, detail, 'Free some space, or: recto home move DIR')
+      : passed(name, detail),
     ...(await checkStored(home.path('settings.json'), Settings)),
     ...(await checkStored(home.path('sessions.json'), SessionsFile)),
   ];
 }
 
-async function checkHost(home: Home): Promise<Check> {
+async function checkPtyHost(home: Home): Promise<Check> {
   // Released under this name in the JSON output.
   const name = 'Terminal host';
-  const host = await connectToPtyHost(home, AbortSignal.timeout(5000)).catch(() => 'silent' as const);
-  if (host === 'silent')
-    return {
-      name,
-      status: 'fail',
-      detail: 'It does not answer',
-      fix: 'End the process that runs host.js. Tabs resume when they are shown',
-    };
-  if (!host) return { name, status: 'ok', detail: 'Not running; the app starts it' };
-  host.socket.close();
-  const detail = `Process ${host.welcome.pid}, live sessions: ${host.welcome.running.length}`;
-  return isUsable(host.welcome)
-    ? { name, status: 'ok', detail }
-    : {
-        name,
-        status: 'fail',
-        detail: `${detail}, from another version`,
-        fix: 'In the app, choose "Restart sessions to update"',
-      };
+  const ptyHost = await connectToPtyHost(home, AbortSignal.timeout(5000)).catch(() => 'silent' as const);
+  if (ptyHost === 'silent')
+    return failed(name, 'It does not answer', 'End the process that runs host.js. Tabs resume when they are shown');
+  if (!ptyHost) return passed(name, 'Not running; the app starts it');
+  ptyHost.socket.close();
+  const detail = `Process ${ptyHost.welcome.pid}, live sessions: ${ptyHost.welcome.running.length}`;
+  return isUsable(ptyHost.welcome)
+    ? passed(name, detail)
+    : failed(name, `${detail}, from another version`, 'In the app, choose "Restart sessions to update"');
 }
 
 function checkSandbox(): Check[] {
@@ -162,21 +118,17 @@ function checkSandbox(): Check[] {
   const name = 'Sandbox';
   const [executable, ...flags] = appCommand();
   if (flags.includes('--no-sandbox'))
-    return [{ name, status: 'warn', detail: 'As root, pages run without it', fix: 'Run Recto as another user' }];
+    return [warned(name, 'As root, pages run without it', 'Run Recto as another user')];
   const fault = sandboxFault(executable);
-  return [
-    fault ? { name, status: 'fail', ...fault } : { name, status: 'ok', detail: 'Nothing keeps it from starting' },
-  ];
+  return [fault ? failed(name, fault.detail, fault.fix) : passed(name, 'Nothing keeps it from starting')];
 }
 
 async function checkState(): Promise<Check[]> {
   try {
     const home = new Home();
-    return [...(await checkHome(home)), await checkHost(home)];
+    return [...(await checkHome(home)), await checkPtyHost(home)];
   } catch (error) {
-    return [
-      { name: 'Data folder', status: 'fail', detail: messageOf(error), fix: 'Or set RECTO_HOME to where it is now' },
-    ];
+    return [failed('Data folder', messageOf(error), 'Or set RECTO_HOME to where it is now')];
   }
 }
 
@@ -184,17 +136,14 @@ async function checkState(): Promise<Check[]> {
 export async function checkMachine(): Promise<Check[]> {
   const login = await readLoginEnvironment(process.env);
   const shell = await readShellIn(homedir(), login.env, commandNamesOf(...CODING_AGENTS));
-  const own: Check = {
-    name: 'Recto',
-    status: 'ok',
-    detail: `${__APP_VERSION__}, on ${process.versions.electron ? `Electron ${process.versions.electron}` : `Node ${process.versions.node}`}`,
-  };
+  const { electron, node } = process.versions;
+  const own = passed('Recto', `${__APP_VERSION__}, on ${electron ? `Electron ${electron}` : `Node ${node}`}`);
   const others = await Promise.all([
-    checkAgents(shell),
+    ...CODING_AGENTS.map((agent) => checkAgent(agent, shell)),
     checkPath(shell.env, login.problem ?? shell.problem),
     checkState(),
   ]);
-  return [own, ...others.flat()];
+  return [own, ...others.flatMap((checks) => checks ?? [])];
 }
 
 export async function doctor({ json }: Reporting): Promise<void> {
