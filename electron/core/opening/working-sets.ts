@@ -73,13 +73,7 @@ export class WorkingSets {
     const tabs = sessions.inWorkspace(workspace).filter(({ record }) => !record.planKey?.startsWith('before '));
     if (tabs.length === 0) throw new Error('This workspace has no sessions to save.');
     const { saveWorkspace } = await import('../workspaces/save-workspace');
-    const saved = tabs.map(({ record: { title, dir, args, planKey }, agent }) => ({
-      agent,
-      title,
-      dir,
-      args,
-      planKey,
-    }));
+    const saved = tabs.map(({ record, agent }) => ({ ...record, agent }));
     const { planKeys, ...outcome } = await saveWorkspace(writer, workspace, saved, defaultArguments, removesUnopened);
     for (const [at, tab] of tabs.entries()) tab.note({ planKey: planKeys[at] });
     return outcome;

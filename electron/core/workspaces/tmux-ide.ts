@@ -87,8 +87,11 @@ function convert(file: YamlFile, isOverlay: boolean): { text: string; dropped: C
   };
 }
 
-/** What importing would write. The local file stays a file of its own, because it is not meant to be shared. */
-async function convertTmuxIde(dir: string): Promise<Conversion> {
+/**
+ * What importing would write. With a `writer` it is also saved, in files that must be new. The local file stays a file
+ * of its own, because it is not meant to be shared.
+ */
+export async function importTmuxIde(dir: string, writer?: Pick<Writer, 'save'>): Promise<Conversion> {
   const found = await findTmuxIde(await resolveFolder(dir));
   if (!found) throw new Error(`There is no .tmux-ide/workspace.yml or ide.yml in ${dir} or above it.`);
   const { root, source } = found;
@@ -97,16 +100,7 @@ async function convertTmuxIde(dir: string): Promise<Conversion> {
   const converted = [{ path: shared, ...convert(await YamlFile.read(source), false) }];
   if (dirname(source) !== root && (await exists(overlay)))
     converted.push({ path: local, ...convert(await YamlFile.read(overlay), true) });
-  return {
-    source,
-    files: converted.map(({ path, text }) => ({ path, text })),
-    dropped: converted.flatMap(({ dropped }) => dropped),
-  };
-}
-
-/** With a `writer` it also saves the result, in files that must be new. */
-export async function importTmuxIde(dir: string, writer?: Pick<Writer, 'save'>): Promise<Conversion> {
-  const conversion = await convertTmuxIde(dir);
-  await writer?.save(conversion.files);
-  return conversion;
+  const files = converted.map(({ path, text }) => ({ path, text }));
+  await writer?.save(files);
+  return { source, files, dropped: converted.flatMap(({ dropped }) => dropped) };
 }
