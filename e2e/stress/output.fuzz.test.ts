@@ -14,7 +14,7 @@ import { opencodeInputBox } from '../../electron/agents/opencode/input-box';
 import { guessedState, reportedState } from '../../electron/agents/program-status';
 import { Emulator } from '../../electron/pty-host/emulator';
 import { Screen, Signals } from '../../electron/pty-host/protocol';
-import { answerQueries } from '../../electron/pty-host/queries';
+import { replyToQueries } from '../../electron/pty-host/queries';
 import { SignalTracker } from '../../electron/pty-host/signal-tracker';
 import { coreOf } from '../../electron/pty-host/xterm-internals';
 
@@ -159,7 +159,7 @@ test('no output makes the host throw, overwork, swell or differ from the view', 
     const view = newView(first);
     const { terminal } = host;
     let replied = 0;
-    answerQueries(
+    replyToQueries(
       terminal,
       () => TERMINAL_COLORS.dark,
       (reply) => {

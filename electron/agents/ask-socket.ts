@@ -24,7 +24,7 @@ const offerCalls = {
   settle: { input: z.unknown(), output: z.boolean() },
 };
 
-interface Place {
+interface SessionAddress {
   home: Home;
   sessionId: string;
 }
@@ -34,7 +34,7 @@ interface Place {
  * With no `settle` it only tells of the request, and returns once it has.
  */
 export async function offerAsk(
-  { home, sessionId }: Place,
+  { home, sessionId }: SessionAddress,
   offered: Offered,
   signal: AbortSignal,
   settle?: (reply: unknown) => Promise<boolean>,
@@ -72,7 +72,7 @@ export interface Offer extends Offered {
 }
 
 /** Takes one session's offers. Gives the function that stops, after which they wait for the next taker. */
-export function takeOffers({ home, sessionId }: Place, take: (offer: Offer) => void): () => void {
+export function takeOffers({ home, sessionId }: SessionAddress, take: (offer: Offer) => void): () => void {
   const sockets = new Set<FrameSocket>();
   const stopped = new AbortController();
   const accept = async (socket: FrameSocket): Promise<void> => {

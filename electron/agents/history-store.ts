@@ -40,8 +40,8 @@ export interface Source {
   /** Whether all that was read up to this bookmark still stands. */
   continues?(bookmark: string): boolean;
   read(bookmark?: string): AsyncIterable<Passage>;
-  /** The entries of the passage that had this `place`. */
-  reread?(place: string): Entry[];
+  /** The entries of the passage that had this `locator`. */
+  reread?(locator: string): Entry[];
 }
 
 export interface StoredConversation extends Source {
@@ -93,7 +93,8 @@ export interface Passage {
   entries: Entry[];
   usage: UsageRecord[];
   totals: RunningTotal[];
-  place?: string;
+  /** What `reread` finds it again by. */
+  locator?: string;
   ending?: { bookmark?: string; problems: string[]; hasFailed?: boolean };
 }
 

@@ -1,7 +1,7 @@
 import { parseLine, readBlocks, readRange } from '../system/files/lines';
 import { CUT_OFF } from './jsonl-transcript';
 
-/** How much to read, tried in turn. The first is enough unless a file opens or closes with a huge record. */
+/** How much to read, tried in this order. The first is enough unless a file opens or closes with a huge record. */
 const WINDOWS = [32 << 10, 96 << 10, 512 << 10, 4 << 20];
 const NEWLINE = 0x0a;
 

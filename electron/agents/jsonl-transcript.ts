@@ -68,7 +68,7 @@ export function jsonlTranscript<State>(paths: string[], format: LineFormat<State
       }
       // A packed file cannot be read from the middle.
       if (!paths[fileIndex]?.endsWith('.zst'))
-        passage.place = `[${fileIndex},${start},${mark.offset - start},${state}]`;
+        passage.locator = `[${fileIndex},${start},${mark.offset - start},${state}]`;
       yield passage;
     }
   }
@@ -79,8 +79,8 @@ export function jsonlTranscript<State>(paths: string[], format: LineFormat<State
       return bookmark.paths.join() === paths.join() && bookmark.fingerprint === fingerprintAt(last, bookmark.offset);
     },
 
-    reread(place) {
-      const [fileIndex, start, length, state]: [number, number, number, State] = JSON.parse(place);
+    reread(locator) {
+      const [fileIndex, start, length, state]: [number, number, number, State] = JSON.parse(locator);
       const [mark, passage] = [{ state, damaged: 0, unknown: [] }, newPassage()];
       const splitter = new LineSplitter();
       for (const line of [...splitter.push(readRange(paths[fileIndex] ?? '', start, length)), splitter.rest])

@@ -3,14 +3,14 @@ import { readdir, readFile, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeAtomically } from '../system/files/atomic-file';
 
-// Notices wait here as `<conversation id>.<place in line>-<random>.notice` until the agent's hook or plugin takes them.
+// Notices wait here as `<conversation id>.<number>-<random>.notice` until the agent's hook or plugin takes them.
 
-const PLACE_DIGITS = 13;
+const NUMBER_DIGITS = 13;
 
 export async function leaveNotice(folder: string, conversationId: string, text: string): Promise<void> {
   const last = (await waitingNotices(folder, conversationId)).at(-1) ?? '';
-  const place = Number(/\.(\d+)-\w+\.notice$/.exec(last)?.[1] ?? 0) + 1;
-  const name = `${conversationId}.${String(place).padStart(PLACE_DIGITS, '0')}-${randomBytes(3).toString('hex')}.notice`;
+  const number = Number(/\.(\d+)-\w+\.notice$/.exec(last)?.[1] ?? 0) + 1;
+  const name = `${conversationId}.${String(number).padStart(NUMBER_DIGITS, '0')}-${randomBytes(3).toString('hex')}.notice`;
   return writeAtomically(join(folder, name), text, { durable: false });
 }
 

@@ -35,7 +35,7 @@ async function isStartOf(existing: string, whole: string): Promise<boolean> {
  * Puts files back under `root`, in order. One that is there already is replaced only by a longer copy of itself,
  * and any other difference stops everything before the first write.
  */
-export async function placeFiles(root: string, files: StoreFile[]): Promise<void> {
+export async function restoreFiles(root: string, files: StoreFile[]): Promise<void> {
   for (const { name, path } of files) {
     const target = join(root, name);
     if ((await exists(target)) && !(await isStartOf(target, path))) {

@@ -38,7 +38,7 @@ interface Transfer {
 /** Transfers that the agent has not had whole, by the first half of their cursors. */
 const transfers = new Map<string, Transfer>();
 /** Each call waits for the receipt of the one before it, so that parallel calls do not both get an answer. */
-const turns = new TaskQueue();
+const calls = new TaskQueue();
 
 function text(words: string): Content[number] {
   return { type: 'text', text: words };
@@ -77,14 +77,14 @@ async function replyFrom(transfer: Transfer, start: number): Promise<{ content: 
   const end = start + (part === undefined ? 0 : 1) + shown.length;
   const isLast = end === parts.length + images.length;
 
-  const places = [
+  const progress = [
     part !== undefined && parts.length > 1 && `Part ${start + 1} of ${parts.length} of one JSON list.`,
     shown.length > 0 &&
       shown.length < images.length &&
       `Images ${firstImage + 1} to ${firstImage + shown.length} of ${images.length}.`,
   ].filter(Boolean);
   const next = isLast ? 'That is all.' : `Call get_answers with {"cursor":"${token}-${end}"} for the next.`;
-  const note = places.length > 0 ? [text(`\n[${places.join(' ')} ${next}]`)] : [];
+  const note = progress.length > 0 ? [text(`\n[${progress.join(' ')} ${next}]`)] : [];
   return { content: [...(part === undefined ? [] : [text(part)]), ...note, ...shown.flat()], end };
 }
 
@@ -131,11 +131,11 @@ async function serve(input: AnswersInput, call: ToolCall, reply: (result: CallTo
 
 export async function getAnswers(input: AnswersInput, call: ToolCall): Promise<CallToolResult> {
   const waitMs = input.cursor ? 0 : Math.ceil(Math.min(input.wait_seconds ?? 0, LIMITS.waitSeconds) * 1000);
-  // The wait comes before the call's turn, so that it holds up no other call.
+  // The wait comes before the call joins the queue, so that it holds up no other call.
   if (waitMs) {
     const wait = AbortSignal.any([call.signal, AbortSignal.timeout(waitMs)]);
     await call.client.fetchAnswers({ all: input.all, wait });
   }
   // A receipt that cannot be written fails after the reply has gone. The answer then stays due.
-  return new Promise((resolve, reject) => void turns.run(() => serve(input, call, resolve)).catch(reject));
+  return new Promise((resolve, reject) => void calls.run(() => serve(input, call, resolve)).catch(reject));
 }

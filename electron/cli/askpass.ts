@@ -2,7 +2,7 @@
 import { Home, type SocketName } from '../system/home/home';
 import { connectTo } from '../system/home/sockets';
 
-async function ask(): Promise<void> {
+async function promptUser(): Promise<void> {
   const socket = await connectTo(new Home(), process.env.RECTO_ASKPASS as SocketName);
   if (!socket) return;
   socket.onMessage = (reply) => {
@@ -14,4 +14,4 @@ async function ask(): Promise<void> {
 }
 
 process.exitCode = 1;
-ask().catch(console.error);
+promptUser().catch(console.error);

@@ -9,9 +9,9 @@ import { moveHome } from '../system/home/move-home';
 import { interruption, printJson, printText, type Reporting } from './program';
 import { quit } from './quit';
 
-const HOST_EXIT_MS = 20_000;
+const PTY_HOST_EXIT_MS = 20_000;
 
-/** Refuses while anything is live, and otherwise waits until neither the app nor its host has the folder open. */
+/** Refuses while anything is live, and otherwise waits until neither the app nor its PTY host has the folder open. */
 async function release(home: Home): Promise<void> {
   for (const files of await RunFiles.all(home)) {
     const record = await files.current();
@@ -24,12 +24,12 @@ async function release(home: Home): Promise<void> {
   before?.socket.close();
   if (before?.welcome.running.length) refuse();
   await quit({});
-  for (const deadline = performance.now() + HOST_EXIT_MS; ; await delay(50)) {
-    const host = await connectToPtyHost(home);
-    if (!host) return;
-    if (host.welcome.running.length === 0 && performance.now() < deadline) await stopPtyHost(host);
+  for (const deadline = performance.now() + PTY_HOST_EXIT_MS; ; await delay(50)) {
+    const ptyHost = await connectToPtyHost(home);
+    if (!ptyHost) return;
+    if (ptyHost.welcome.running.length === 0 && performance.now() < deadline) await stopPtyHost(ptyHost);
     else {
-      host.socket.close();
+      ptyHost.socket.close();
       refuse();
     }
   }

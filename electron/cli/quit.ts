@@ -14,13 +14,13 @@ async function isRunning(pid: number): Promise<boolean> {
   return process.platform === 'win32' ? isAppRunning() : (await listProcesses()).some((entry) => entry.pid === pid);
 }
 
-/** With the app closed, the host is still holding its agents. */
+/** With the app closed, the PTY host is still holding its agents. */
 async function stopAgentsWithoutApp(): Promise<void> {
   const home = new Home();
-  const host = await connectToPtyHost(home);
-  if (!host) return;
+  const ptyHost = await connectToPtyHost(home);
+  if (!ptyHost) return;
   const sessions = await readSessionRecords(home);
-  await stopPtyHost(host);
+  await stopPtyHost(ptyHost);
   await Promise.all(sessions.map((record) => endProcessTree(processTreeOf(record))));
 }
 

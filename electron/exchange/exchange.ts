@@ -29,7 +29,7 @@ export class Exchange {
   constructor(
     readonly home: Home,
     readonly sessionId: string,
-    /** Under the system's temporary folder: the only place that a sandboxed command can write. */
+    /** Under the system's temporary folder: a sandboxed command can write nowhere else. */
     readonly dropFolder: string,
   ) {
     this.root = home.path('exchange', Id.parse(sessionId));

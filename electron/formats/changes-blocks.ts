@@ -81,7 +81,7 @@ function sharedPart(a: Block, b: Block): number {
   return (2 * [...first].filter((word) => second.has(word)).length) / (first.size + second.size || 1);
 }
 
-/** Among blocks that went and came at one place, pairs those that are versions of each other, keeping their order. */
+/** Among blocks that went and came at one spot, pairs those that are versions of each other, keeping their order. */
 function pairUp(gone: Block[], come: Block[]): Pair[] {
   const [onlyGone, onlyCome] = [gone, come].map((blocks) => (blocks.length === 1 ? blocks[0] : undefined));
   if (onlyGone && onlyGone.element.tagName === onlyCome?.element.tagName)

@@ -16,8 +16,8 @@ function selectorOf(element: Element): string {
   const id = attribute(element, 'id') ?? '';
   if (PLAIN_ID.test(id)) return `#${id}`;
   const alike = parent.childNodes.filter(({ nodeName }) => nodeName === element.nodeName);
-  const place = alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : '';
-  return `${selectorOf(parent)} > ${PLAIN_ID.test(element.tagName) ? element.tagName : '*'}${place}`;
+  const nth = alike.length > 1 ? `:nth-of-type(${alike.indexOf(element) + 1})` : '';
+  return `${selectorOf(parent)} > ${PLAIN_ID.test(element.tagName) ? element.tagName : '*'}${nth}`;
 }
 
 function anchorOf({ element, tokens }: Block): PageAnchor {
@@ -27,21 +27,21 @@ function anchorOf({ element, tokens }: Block): PageAnchor {
 /** The blocks of one revision as one text, in which a quote may run over several. */
 class Reading {
   private text = '';
-  private readonly places: { pair: Pair; end: number }[] = [];
+  private readonly ends: { pair: Pair; end: number }[] = [];
 
   constructor(pairs: Pair[]) {
     for (const pair of pairs) {
       this.text += squashed(textIn(pair.before?.tokens ?? []));
-      this.places.push({ pair, end: this.text.length });
+      this.ends.push({ pair, end: this.text.length });
     }
   }
 
-  /** If several places have these words, gives the one that the selector names. */
+  /** If several passages have these words, gives the one that the selector names. */
   pairsQuoted(quote: string, selector: string): Pair[] | undefined {
     let first: Pair[] | undefined;
     for (let at = quote ? this.text.indexOf(quote) : -1; at >= 0; at = this.text.indexOf(quote, at + 1)) {
-      const [from, to] = [at, at + quote.length - 1].map((offset) => this.places.findIndex(({ end }) => end > offset));
-      const pairs = this.places.slice(from, (to ?? 0) + 1).map(({ pair }) => pair);
+      const [from, to] = [at, at + quote.length - 1].map((offset) => this.ends.findIndex(({ end }) => end > offset));
+      const pairs = this.ends.slice(from, (to ?? 0) + 1).map(({ pair }) => pair);
       const own = pairs[0]?.before && selectorOf(pairs[0].before.element);
       if (own && `${selector} `.startsWith(`${own} `)) return pairs;
       first ??= pairs;
@@ -50,7 +50,7 @@ class Reading {
   }
 }
 
-/** Finds in a later revision's HTML the places that comments on an earlier one point at. */
+/** Finds in a later revision's HTML the passages that comments on an earlier one point at. */
 export function followComments(earlier: string, later: string, comments: PageAnchor[]): (Followed | null)[] {
   const all = alignBlocks(parseHtml(earlier).document, parseHtml(later).document);
   const reading = new Reading(all);

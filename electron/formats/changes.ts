@@ -66,7 +66,7 @@ class Marker {
   changes = 0;
   private isInChange = false;
   private readonly deadline = comparingDeadline();
-  /** What takes the place of each node that has a mark in or beside it. */
+  /** What replaces each node that has a mark in or beside it. */
   private readonly pieces = new Map<Token['node'], (Element | string)[]>();
 
   mark(pairs: Pair[]): void {
@@ -77,7 +77,7 @@ class Marker {
       if (isInBoth) this.isInChange = false;
       if (after && before?.key !== after.key) this.markWords(before?.tokens ?? [], after);
       if (before && !after)
-        this.showGone(before, previous, pairs.find((pair, place) => place > at && pair.after)?.after);
+        this.showGone(before, previous, pairs.find((pair, index) => index > at && pair.after)?.after);
       if (isInBoth) this.isInChange = false;
       previous = after ?? previous;
     }
@@ -98,7 +98,7 @@ class Marker {
 
   private markWords(earlier: Token[], { element: block, tokens }: Block): void {
     if (block.tagName !== 'body') block.attrs.push({ name: BLOCK, value: 'changed' });
-    // Between a row's cells there is no place for a mark.
+    // Between a row's cells there is no room for a mark.
     const takesMarks = ({ node }: Token): boolean => node.parentNode?.nodeName !== 'tr';
     let last: Token | undefined;
     for (const { isSame, before, after } of joinOverSpaces(
@@ -135,12 +135,12 @@ class Marker {
     if (!neighbour) return;
     const mark = this.newMark('del', removedText(gone.tokens).trim() || '(an image)');
     const isBare = neighbour.element.tagName === 'body';
-    const place = isBare ? (neighbour.tokens.at(goesAfter ? -1 : 0)?.node ?? neighbour.element) : neighbour.element;
+    const anchor = isBare ? (neighbour.tokens.at(goesAfter ? -1 : 0)?.node ?? neighbour.element) : neighbour.element;
     const shown = neighbour.element.tagName === 'tr' ? element('tr', {}, element('td', { colspan: '99' }, mark)) : mark;
     shown.attrs.push({ name: BLOCK, value: 'gone' });
-    const parent = place.parentNode;
+    const parent = anchor.parentNode;
     if (!parent) return;
-    let at = parent.childNodes.indexOf(place) + (goesAfter ? 1 : 0);
+    let at = parent.childNodes.indexOf(anchor) + (goesAfter ? 1 : 0);
     const isGone = (node: Tree.ChildNode | undefined): boolean =>
       Boolean(node && 'attrs' in node && node.attrs.some(({ name, value }) => name === BLOCK && value === 'gone'));
     while (goesAfter && isGone(parent.childNodes[at])) at++;

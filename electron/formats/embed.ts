@@ -59,17 +59,17 @@ class Embedder {
   /** For Markdown, `markup` has its code blanked out, so that a tag shown as an example is left alone. */
   async htmlEdits(markup: string): Promise<Edit[]> {
     const edits: Edit[] = [];
-    for (const element of elementsOf(parseHtml(markup, { withPlaces: true }).document)) {
-      const place = element.sourceCodeLocation;
+    for (const element of elementsOf(parseHtml(markup, { withLocations: true }).document)) {
+      const location = element.sourceCodeLocation;
       for (const name of [...loadingAttributes(element), 'style']) {
-        const [value, span] = [attribute(element, name), place?.attrs?.[name] ?? place?.attrs?.[`xlink:${name}`]];
+        const [value, span] = [attribute(element, name), location?.attrs?.[name] ?? location?.attrs?.[`xlink:${name}`]];
         if (!value || !span) continue;
         const embedded = await this.attributeValue(name, value);
         if (embedded !== value)
           edits.push({ start: span.startOffset, end: span.endOffset, text: `${name}="${escapeHtml(embedded)}"` });
       }
-      if (element.tagName === 'style' && place?.startTag && place.endTag) {
-        const [start, end] = [place.startTag.endOffset, place.endTag.startOffset];
+      if (element.tagName === 'style' && location?.startTag && location.endTag) {
+        const [start, end] = [location.startTag.endOffset, location.endTag.startOffset];
         const css = await this.css(markup.slice(start, end), this.root, []);
         if (css !== markup.slice(start, end)) edits.push({ start, end, text: css });
       }

@@ -10,7 +10,7 @@ export interface ParsedHtml {
 }
 
 /** Stops at the depth limit: each tag costs the parser a walk through all the open ones, so deep pages take minutes. */
-export function parseHtml(html: string, { withPlaces = false } = {}): ParsedHtml {
+export function parseHtml(html: string, { withLocations = false } = {}): ParsedHtml {
   const document = defaultTreeAdapter.createDocument();
   const openTags: string[] = [];
   let offset = 0;
@@ -24,11 +24,11 @@ export function parseHtml(html: string, { withPlaces = false } = {}): ParsedHtml
     },
   };
   try {
-    return { document: parse(html, { treeAdapter, sourceCodeLocationInfo: withPlaces }) };
+    return { document: parse(html, { treeAdapter, sourceCodeLocationInfo: withLocations }) };
   } catch (error) {
     if (openTags.length <= LIMITS.htmlDepth) throw error;
-    // The offset needs places, which slow the parsing of every page, so they are asked for only now.
-    if (!withPlaces) return parseHtml(html, { withPlaces: true });
+    // The offset needs source locations, which slow the parsing of every page, so they are asked for only now.
+    if (!withLocations) return parseHtml(html, { withLocations: true });
     return { document, tooDeep: { offset, openTags: openTags.slice(0, -1) } };
   }
 }

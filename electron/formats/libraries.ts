@@ -12,23 +12,23 @@ function edit(span: { startOffset: number; endOffset: number }, text: string, li
 }
 
 function tagSwaps(element: Element): Swap[] {
-  const place = element.sourceCodeLocation;
+  const location = element.sourceCodeLocation;
   const [name = ''] = ['script', 'link'].includes(element.tagName) ? loadingAttributes(element) : [];
-  const [library, span] = [libraryAt(attribute(element, name) ?? ''), place?.attrs?.[name]];
-  if (!library || !span || !place) return [];
+  const [library, span] = [libraryAt(attribute(element, name) ?? ''), location?.attrs?.[name]];
+  if (!library || !span || !location) return [];
   const path = libraryPath(library.file);
   // Tailwind 2 came as a stylesheet of every class. Its successors are scripts.
   if (/stylesheet/i.test(attribute(element, 'rel') ?? '') && library.file.endsWith('.js'))
-    return [edit(place, `<script src="${path}"></script>`, library)];
+    return [edit(location, `<script src="${path}"></script>`, library)];
   // The digest is of the version that the page named.
-  const integrity = place.attrs?.integrity;
+  const integrity = location.attrs?.integrity;
   return [edit(span, `${name}="${path}"`, library), ...(integrity ? [edit(integrity, '')] : [])];
 }
 
-function styleSwaps({ tagName, sourceCodeLocation: place }: Element, html: string): Swap[] {
-  if (tagName !== 'style' || !place?.startTag || !place.endTag) return [];
-  const offset = place.startTag.endOffset;
-  return [...html.slice(offset, place.endTag.startOffset).matchAll(CSS_REFERENCE)].flatMap((match) => {
+function styleSwaps({ tagName, sourceCodeLocation: location }: Element, html: string): Swap[] {
+  if (tagName !== 'style' || !location?.startTag || !location.endTag) return [];
+  const offset = location.startTag.endOffset;
+  return [...html.slice(offset, location.endTag.startOffset).matchAll(CSS_REFERENCE)].flatMap((match) => {
     const library = libraryAt(match.slice(1).find(Boolean) ?? '');
     if (!library?.file.endsWith('.css')) return [];
     const start = offset + match.index;
@@ -47,7 +47,7 @@ function policySwaps(element: Element): Swap[] {
 /** Changes the addresses in tags and stylesheets. One that the page only shows, or links to, stays as it is. */
 export function swapLibraries(html: string): { html: string; used: Library[] } {
   if (!CDN_HOST.test(html)) return { html, used: [] };
-  const swaps = elementsOf(parseHtml(html, { withPlaces: true }).document).flatMap((element) => [
+  const swaps = elementsOf(parseHtml(html, { withLocations: true }).document).flatMap((element) => [
     ...tagSwaps(element),
     ...styleSwaps(element, html),
     ...policySwaps(element),

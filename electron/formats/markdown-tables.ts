@@ -23,9 +23,9 @@ function keepExtraCells(state: StateBlock, table: Token[]): void {
 
 /** GFM drops what a row has beyond the header's columns, as after a `|` in a type or a command. Its last cell takes that. */
 export function keepWholeRows(markdown: MarkdownIt): void {
-  wrapRule(markdown.block.ruler, 'table', (table, state, ...place) => {
+  wrapRule(markdown.block.ruler, 'table', (table, state, ...rest) => {
     const first = state.tokens.length;
-    const isTable = table(state, ...place);
+    const isTable = table(state, ...rest);
     if (isTable) keepExtraCells(state, state.tokens.slice(first));
     return isTable;
   });

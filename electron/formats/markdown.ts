@@ -73,7 +73,7 @@ function renderFence(code: string, language: string, highlighter: Highlighter): 
 }
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
-// Without a scheme, only a "www." address is a link: "setup.py" and "README.md" are files, not hosts.
+// Without a scheme, only a "www." address is a link: "setup.py" and "README.md" are files, not web sites.
 markdown.linkify.set({ fuzzyLink: false }).add('www.', {
   validate: (text, at, linkify) =>
     Math.max(0, linkify.testSchemaAt(`//${text.slice(at, at + MAX_LINK_CHARACTERS)}`, 'http:', 0) - 2),

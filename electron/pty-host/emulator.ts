@@ -23,7 +23,7 @@ const CONTROLS_BUT_ESC = /[\x00-\x1a\x1c-\x1f]/g;
 const bytes = new Uint8Array(8 * 1024);
 const encoder = new TextEncoder();
 
-/** The host's own picture of a terminal. It parses at once, so a snapshot holds all that was written. */
+/** The PTY host's own picture of a terminal. It parses at once, so a snapshot holds all that was written. */
 export class Emulator {
   readonly terminal: Terminal;
   private sequence = 0;

@@ -14,7 +14,7 @@ import { PROTOCOL_VERSION, Welcome } from './protocol';
 const GREETING_MS = 10_000;
 const START_TIMEOUT_MS = 15_000;
 /** Unbounded, V8's young heap grows by tens of megabytes in a flood, and is not given back. */
-const HOST_HEAP = '--max-semi-space-size=4';
+const HEAP_FLAG = '--max-semi-space-size=4';
 
 /** One connection to the PTY host, just after its greeting. */
 export interface PtyHostConnection {
@@ -40,7 +40,7 @@ function greet(socket: FrameSocket, signal: AbortSignal): Promise<PtyHostConnect
   }).finally(() => signal.removeEventListener('abort', giveUp));
 }
 
-/** Undefined if nothing listens on the host's socket. Throws if something does, and has not answered when `signal` aborts. */
+/** Undefined if nothing listens on its socket. Throws if something does, and has not replied when `signal` aborts. */
 export async function connectToPtyHost(
   home: Home,
   signal: AbortSignal = AbortSignal.timeout(GREETING_MS),
@@ -56,20 +56,20 @@ export async function connectToPtyHost(
 
 export async function startPtyHost(home: Home): Promise<PtyHostConnection> {
   const runtime = await lastingRuntime(home);
-  const child = spawn(runtime.executable, [HOST_HEAP, entryScript('host', runtime)], {
+  const child = spawn(runtime.executable, [HEAP_FLAG, entryScript('host', runtime)], {
     cwd: home.root,
     env: inNodeMode(childEnvironment(process.env, { RECTO_HOME: home.root })),
     detached: true,
     stdio: 'ignore',
   });
   child.unref();
-  // A host that never ran has no log to point to.
+  // A PTY host that never ran has no log to point to.
   await once(child, 'spawn').catch((error: unknown) => {
     throw new Error(`The PTY host could not be started in ${home.root}: ${messageOf(error)}.`);
   });
   const timeUp = AbortSignal.timeout(START_TIMEOUT_MS);
   const started = await keepTrying(async () => {
-    // The new PTY host also exits when another host got there first, and that one will do.
+    // The new PTY host also exits when another PTY host got there first, and that one will do.
     const hasExited = child.exitCode !== null;
     return (await connectToPtyHost(home, timeUp)) ?? (hasExited ? false : undefined);
   }, timeUp);
@@ -77,7 +77,7 @@ export async function startPtyHost(home: Home): Promise<PtyHostConnection> {
   return started;
 }
 
-/** Ends a host of any version, and the programs in it. */
+/** Ends a PTY host of any version, and the programs in it. */
 export async function stopPtyHost({ welcome, socket }: PtyHostConnection): Promise<void> {
   await Promise.all(welcome.running.map(({ pid }) => endProcessTree({ pid, spareDetached: true })));
   process.kill(welcome.pid, 'SIGTERM');

@@ -27,9 +27,9 @@ const CALL_MS = 10_000;
 const OUTDATED =
   'Sessions are running under another version of Recto. Choose "Restart sessions to update" in the window first.';
 
-const NotedHost = ProcessIdentity.extend({ origin: PtyHostOrigin.optional() });
+const NotedPtyHost = ProcessIdentity.extend({ origin: PtyHostOrigin.optional() });
 
-type HostCalls = Link<typeof ptyHostCalls>;
+type PtyHostCalls = Link<typeof ptyHostCalls>;
 
 type Status =
   /** No PTY host is running, for certain. */
@@ -38,8 +38,8 @@ type Status =
   /** Nothing is known yet. It becomes `unreachable` if that lasts. */
   | { name: 'connecting' }
   | { name: 'unreachable'; problem: string }
-  | { name: 'connected'; link: HostCalls; connection: PtyHostConnection }
-  /** A running host that this core cannot use. It carries on until the user agrees to replace it. */
+  | { name: 'connected'; link: PtyHostCalls; connection: PtyHostConnection }
+  /** A running PTY host that this core cannot use. It carries on until the user agrees to replace it. */
   | { name: 'outdated'; connection: PtyHostConnection };
 
 interface Events {
@@ -53,8 +53,8 @@ interface Events {
 export class PtyHostLink extends EventEmitter<Events> {
   private status: Status = { name: 'connecting' };
   private known = new Map<string, TerminalInfo>();
-  /** The last host that any core of this data folder met. */
-  private identity: z.infer<typeof NotedHost> | undefined;
+  /** The last PTY host that any core of this data folder met. */
+  private identity: z.infer<typeof NotedPtyHost> | undefined;
   private staleness: PtyHostStaleness | undefined;
   private colors: TerminalColors | undefined;
   private patience: NodeJS.Timeout | undefined;
@@ -66,8 +66,8 @@ export class PtyHostLink extends EventEmitter<Events> {
   ) {
     super();
     this.setMaxListeners(0);
-    // Without a wait, so that a new host can start before Chromium takes this thread for its own start-up.
-    if (existsSync(this.identityPath)) this.identity = parseJson(readFileSync(this.identityPath, 'utf8'), NotedHost);
+    // Without a wait, so that a new PTY host can start before Chromium takes this thread for its own start-up.
+    if (existsSync(this.identityPath)) this.identity = parseJson(readFileSync(this.identityPath, 'utf8'), NotedPtyHost);
     if (process.platform === 'win32' || existsSync(home.socket('host')) || this.isProcessAlive) void this.reconnect();
     else this.status = { name: 'absent' };
   }
@@ -85,18 +85,18 @@ export class PtyHostLink extends EventEmitter<Events> {
     return this.status.name === 'outdated' ? this.status.connection.welcome : undefined;
   }
 
-  /** Why a host that works should be replaced all the same. */
+  /** Why a PTY host that works should be replaced all the same. */
   get stale(): PtyHostStaleness | undefined {
     return this.status.name === 'connected' ? this.staleness : undefined;
   }
 
-  /** Resolves once it is known whether there is a host, or it has taken too long to say. */
+  /** Resolves once it is known whether there is a PTY host, or it has taken too long to say. */
   async settled(): Promise<void> {
     while (this.status.name === 'connecting') await once(this, 'status');
   }
 
-  /** Starts a host if there is none. Throws the reason if there is no host that can be used. */
-  async ready(): Promise<HostCalls> {
+  /** Starts a PTY host if there is none. Throws the reason if there is no PTY host that can be used. */
+  async ready(): Promise<PtyHostCalls> {
     if (this.status.name === 'connecting') await this.settled();
     if (this.status.name === 'absent' || this.status.name === 'failed') void this.start();
     while (this.status.name === 'starting' || this.status.name === 'connecting') await once(this, 'status');
@@ -126,14 +126,14 @@ export class PtyHostLink extends EventEmitter<Events> {
     return (await this.ready()).call('write', { id, data, ifSequence });
   }
 
-  /** The colours that the host reports to programs that ask. */
+  /** The colours that the PTY host reports to programs that ask. */
   setColors(colors: TerminalColors): void {
     this.colors = colors;
     // If this fails, they are sent again when the link is back.
     if (this.status.name === 'connected') this.status.link.call('setColors', colors).catch(() => {});
   }
 
-  /** Ends a host that is outdated or stale, and what runs in it. */
+  /** Ends a PTY host that is outdated or stale, and what runs in it. */
   async replace(): Promise<void> {
     const { status } = this;
     if (!('connection' in status) || !(this.outdated || this.stale)) return;
@@ -172,7 +172,7 @@ export class PtyHostLink extends EventEmitter<Events> {
     );
   }
 
-  /** The proof that a host is gone: nobody listens on its socket, and its process has ended. */
+  /** The proof that a PTY host is gone: nobody listens on its socket, and its process has ended. */
   private async reconnect(): Promise<void> {
     this.enter({ name: 'connecting' });
     const found = await keepTrying(async () => {
@@ -199,7 +199,7 @@ export class PtyHostLink extends EventEmitter<Events> {
       else await stopPtyHost(connection).catch(logError);
       return;
     }
-    const link: HostCalls = new Link(ptyHostCalls, socket, {
+    const link: PtyHostCalls = new Link(ptyHostCalls, socket, {
       peer: this.peer,
       deadlineMs: CALL_MS,
       heartbeatMs: this.heartbeatMs,
@@ -209,8 +209,8 @@ export class PtyHostLink extends EventEmitter<Events> {
     await this.catchUp(link, connection);
   }
 
-  /** The host answers in order, so its list includes whatever came of calls that we gave up on. */
-  private async catchUp(link: HostCalls, connection: PtyHostConnection): Promise<void> {
+  /** The PTY host replies in order, so its list includes whatever came of calls that we gave up on. */
+  private async catchUp(link: PtyHostCalls, connection: PtyHostConnection): Promise<void> {
     const earlier = new Map(this.known);
     try {
       const listed = await link.call('list', undefined);
@@ -218,7 +218,7 @@ export class PtyHostLink extends EventEmitter<Events> {
       const newer = [...this.known].filter(([id, terminal]) => earlier.get(id) !== terminal);
       this.known = new Map([...listed.map((terminal) => [terminal.id, terminal] as const), ...newer]);
     } catch (error) {
-      // We are called again when it answers, or on a new connection.
+      // We are called again when it replies, or on a new connection.
       if (!(error instanceof UnansweredError)) logError(error);
       return;
     }
@@ -227,7 +227,7 @@ export class PtyHostLink extends EventEmitter<Events> {
   }
 
   private onEvent(message: unknown): void {
-    // A newer host may have events that we don't know.
+    // A newer PTY host may have events that we don't know.
     const event = PtyHostEvent.safeParse(message).data;
     if (event?.event === 'copy') this.emit('copy', event.id, event.text);
     if (event?.event !== 'changed') return;

@@ -5,12 +5,12 @@ import { runSystemTool } from '../system/processes/programs';
 
 /**
  * What macOS ties a process's rights to. A PTY host that outlives its login session loses DNS and the keychain, and one
- * whose app was replaced loses the user's privacy grants. So do the programs in it, although it answers as ever.
+ * whose app was replaced loses the user's privacy grants. So do the programs in it, although it replies as ever.
  */
 export const PtyHostOrigin = z.object({ loginSession: z.string().optional(), executable: z.string() });
 export type PtyHostOrigin = z.infer<typeof PtyHostOrigin>;
 
-/** The origin of a host that would be started now. Undefined where it does not matter. */
+/** The origin of a PTY host that would be started now. Undefined where it does not matter. */
 export async function presentOrigin(
   platform: NodeJS.Platform = process.platform,
   run: typeof runSystemTool = runSystemTool,

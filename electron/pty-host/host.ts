@@ -9,7 +9,7 @@ import { releaseChromiumDescriptors } from '../system/processes/inherited';
 import { coalesce } from '../system/scheduling';
 import { PtyHostServer } from './host-server';
 
-/** How long a new host waits for the app that started it. */
+/** How long a new PTY host waits for the app that started it. */
 const FIRST_CLIENT_MS = 15_000;
 
 async function serve(): Promise<void> {
@@ -21,10 +21,10 @@ async function serve(): Promise<void> {
 
   const path = home.socket('host');
   const exitIfUnused = (): void => {
-    if (host.isUnused) server.close(() => process.exit(0));
+    if (ptyHost.isUnused) server.close(() => process.exit(0));
   };
-  const host = new PtyHostServer(exitIfUnused);
-  const listen = (): Promise<Server> => listenOn(home, 'host', (socket) => host.accept(socket));
+  const ptyHost = new PtyHostServer(exitIfUnused);
+  const listen = (): Promise<Server> => listenOn(home, 'host', (socket) => ptyHost.accept(socket));
   let server = await listen();
   setTimeout(exitIfUnused, FIRST_CLIENT_MS);
 

@@ -15,7 +15,7 @@ import { keepLastOutput } from './last-output';
 import { OutputQueue } from './output-queue';
 import type { Pacer } from './pacer';
 import type { PtyHostEvent, SpawnRequest, TerminalInfo } from './protocol';
-import { answerQueries } from './queries';
+import { replyToQueries } from './queries';
 import { isFocusReport, SignalTracker } from './signal-tracker';
 import type { Viewer } from './viewer';
 
@@ -45,7 +45,7 @@ export class HostedTerminal {
   ) {
     const { id, file, args, cwd, env, cols, rows, scrollback, signalsFile } = request;
     const windows = windowsCommand(file, args, env, platform);
-    // Windows' own ConPTY reorders and drops escape sequences, and answers some queries ahead of us. node-pty's does not.
+    // Windows' own ConPTY reorders and drops escape sequences, and replies to some queries first. node-pty's does not.
     const useConptyDll = platform === 'win32';
     this.pty = spawn(windows?.file ?? file, windows?.line ?? args, {
       cwd,
@@ -68,7 +68,7 @@ export class HostedTerminal {
       if (!signalsFile || this.isRemoved) return;
       writeIfChanged(signalsFile, JSON.stringify({ ...this.tracker.signals, output: 'quiet' })).catch(logError);
     }, SAVE_SIGNALS_MS);
-    answerQueries(terminal, colors, (data) => this.toProgram.reply(data));
+    replyToQueries(terminal, colors, (data) => this.toProgram.reply(data));
     const tellScheme = reportColorScheme(terminal, colors, (data) => this.toProgram.reply(data));
     this.noteNewColors = () => {
       if (!this.isRunning) return;

@@ -1,7 +1,7 @@
 import type { IPty } from 'node-pty';
 
-/** How long one terminal is parsed before the host attends to the others. */
-const TURN_MS = 4;
+/** How long one terminal is parsed before the PTY host attends to the others. */
+const BURST_MS = 4;
 /**
  * The clock is read after each slice of output. Two characters can reset the whole terminal, so after a slow slice
  * comes the shortest. Each quick one doubles the next, because short slices alone would slow ordinary output.
@@ -16,12 +16,12 @@ export interface OutputReader {
   parsed(output: string, began: number): void;
 }
 
-/** Parses one program's output in short turns, so that output that is costly to parse slows only that program. */
+/** Parses one program's output in short bursts, so that output that is costly to parse slows only that program. */
 export class OutputQueue {
   private waiting = '';
   private spentMs = 0;
   private sliceLength = SHORTEST_SLICE;
-  private nextTurn: NodeJS.Immediate | undefined;
+  private nextBurst: NodeJS.Immediate | undefined;
   private isPaused = false;
   private onEmpty: (() => void) | undefined;
 
@@ -61,7 +61,7 @@ export class OutputQueue {
 
   private work(): void {
     if (this.isResting) return;
-    if (this.waiting && this.spentMs < TURN_MS) this.takeTurn();
+    if (this.waiting && this.spentMs < BURST_MS) this.parseBurst();
     // Holding the program back is what keeps `waiting` small.
     if (this.waiting || this.isResting) return void this.source.pause();
     const { onEmpty } = this;
@@ -70,10 +70,10 @@ export class OutputQueue {
     else this.source.resume();
   }
 
-  private takeTurn(): void {
-    // Node reads a PTY many times before it looks at anything else, so those reads share one turn.
-    this.nextTurn ??= setImmediate(() => {
-      this.nextTurn = undefined;
+  private parseBurst(): void {
+    // Node reads a PTY many times before it looks at anything else, so those reads share one burst.
+    this.nextBurst ??= setImmediate(() => {
+      this.nextBurst = undefined;
       this.spentMs = 0;
       this.work();
     });
@@ -89,7 +89,7 @@ export class OutputQueue {
       this.reader.parse(waiting.slice(start, end));
       now = performance.now();
       this.sliceLength = now - before > SLOW_SLICE_MS ? SHORTEST_SLICE : Math.min(2 * this.sliceLength, LONGEST_SLICE);
-    } while (end < waiting.length && this.spentMs + now - began < TURN_MS);
+    } while (end < waiting.length && this.spentMs + now - began < BURST_MS);
     this.waiting = waiting.slice(end);
     this.reader.parsed(waiting.slice(0, end), began);
     this.spentMs += performance.now() - began;

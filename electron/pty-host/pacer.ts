@@ -12,7 +12,7 @@ type Program = Pick<IPty, 'pause' | 'resume'>;
 /** Slows floods while the user types in another terminal, so that a core is free for the key and its echo. */
 export class Pacer {
   private typing: { into: Program; at: number } | undefined;
-  private readonly turns = new WeakMap<Program, { since: number; worked: number }>();
+  private readonly periods = new WeakMap<Program, { since: number; worked: number }>();
 
   noteKey(into: Program): void {
     this.typing = { into, at: performance.now() };
@@ -22,14 +22,14 @@ export class Pacer {
   noteWork(program: Program, began: number): void {
     const now = performance.now();
     if (!this.typing || this.typing.into === program || now - this.typing.at > TYPING_MS) return;
-    let turn = this.turns.get(program);
-    if (!turn || began - turn.since > WINDOW_MS) {
-      turn = { since: began, worked: 0 };
-      this.turns.set(program, turn);
+    let period = this.periods.get(program);
+    if (!period || began - period.since > WINDOW_MS) {
+      period = { since: began, worked: 0 };
+      this.periods.set(program, period);
     }
-    turn.worked += now - began;
-    if (turn.worked < WORK_MS) return;
-    this.turns.delete(program);
+    period.worked += now - began;
+    if (period.worked < WORK_MS) return;
+    this.periods.delete(program);
     program.pause();
     setTimeout(() => program.resume(), REST_MS);
   }

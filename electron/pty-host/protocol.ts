@@ -4,11 +4,11 @@ import { TerminalColors } from '@shared/terminal-colors';
 import { TerminalSize } from '@shared/terminal-stream';
 import { z } from 'zod';
 
-/** Raise this when a host and an app on either side of a change could not work together. */
+/** Raise this when a PTY host and an app on either side of a change could not work together. */
 export const PROTOCOL_VERSION = 1;
 
 /**
- * The first frame each way. These two never change, so that any app can tell any host's version, and end it.
+ * The first frame each way. These two never change, so that any app can tell any PTY host's version, and end it.
  * With `view`, the connection then carries that terminal's stream; without, calls and events.
  */
 export const Hello = z.object({ hello: z.int(), view: Id.optional() });
@@ -55,7 +55,7 @@ export const SpawnRequest = z.object({
   env: z.record(z.string(), z.string()),
   ...TerminalSize.shape,
   scrollback: z.int(),
-  /** The signals are kept in this file too, for a client that comes back after the host has gone. */
+  /** The signals are kept in this file too, for a client that comes back after the PTY host has gone. */
   signalsFile: z.string().optional(),
 });
 export type SpawnRequest = z.infer<typeof SpawnRequest>;

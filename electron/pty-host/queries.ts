@@ -2,10 +2,10 @@ import type { TerminalColors } from '@shared/terminal-colors';
 import type { Terminal } from '@xterm/headless';
 
 /**
- * Answers what a program asks of its terminal. Every reply goes through `reply` as the query is parsed, so they
+ * Replies to a program's queries of its terminal. Every reply goes through `reply` as the query is parsed, so they
  * keep their order: Claude Code and Codex ignore an OSC 7501 reply that comes after the one to DA1.
  */
-export function answerQueries(terminal: Terminal, colors: () => TerminalColors, reply: (data: string) => void): void {
+export function replyToQueries(terminal: Terminal, colors: () => TerminalColors, reply: (data: string) => void): void {
   const { parser } = terminal;
   const replyOsc = (text: string): void => reply(`\x1b]${text}\x1b\\`);
   terminal.onData(reply);
@@ -43,7 +43,7 @@ function paletteColor(index: number, ansi: string[]): string | undefined {
   const level = (step: number): number => (step % 6 ? 55 + 40 * (step % 6) : 0);
   const channels =
     index < 232
-      ? [36, 6, 1].map((place) => level(Math.floor((index - 16) / place)))
+      ? [36, 6, 1].map((weight) => level(Math.floor((index - 16) / weight)))
       : Array<number>(3).fill(8 + 10 * (index - 232));
   return `#${Buffer.from(channels).toString('hex')}`;
 }

@@ -7,7 +7,7 @@ import { PROTOCOL_VERSION } from './protocol';
 
 /**
  * One terminal's stream, on a connection of its own, so that a flood in one tab delays no other. If the connection
- * drops while the terminal lives, it is made again, and the host begins with a fresh picture.
+ * drops while the terminal lives, it is made again, and the PTY host begins with a fresh picture.
  */
 export class TerminalView {
   /** Resolves when the terminal is gone, or `close` was called. */
@@ -19,7 +19,7 @@ export class TerminalView {
   private readonly unsentInput: ViewerMessage[] = [];
 
   constructor(
-    private readonly host: Pick<PtyHostLink, 'home' | 'terminals'>,
+    private readonly ptyHost: Pick<PtyHostLink, 'home' | 'terminals'>,
     private readonly terminalId: string,
     private readonly onMessage: (message: StreamMessage) => void,
   ) {
@@ -39,7 +39,7 @@ export class TerminalView {
 
   /** Lasts as long as one connection does. Gives true if there is no point in another. */
   private async stream(): Promise<true | undefined> {
-    const { terminals, home } = this.host;
+    const { terminals, home } = this.ptyHost;
     if (!terminals) return undefined;
     if (!terminals.has(this.terminalId)) return true;
     const socket = await connectTo(home, 'host').catch(() => undefined);

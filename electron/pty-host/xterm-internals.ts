@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/headless';
 
-// What only the host uses of xterm.js beyond its public API. The version is pinned, and the snapshot tests cover it.
+// What only the PTY host uses of xterm.js beyond its public API. The version is pinned, and snapshot tests cover it.
 
 interface Attributes {
   fg: number;

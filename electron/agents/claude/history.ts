@@ -11,7 +11,7 @@ import type { Description, Family, HistoryStore, StoredConversation, StoreFile }
 import { Glance } from '../jsonl-glance';
 import { jsonlTranscript } from '../jsonl-transcript';
 import { lenient } from '../reported-values';
-import { checkBelonging, filesUnder, placeFiles } from '../store-files';
+import { checkBelonging, filesUnder, restoreFiles } from '../store-files';
 import { titleOfPrompt } from '../tool-text';
 import { LooseSubagents, SUBAGENT_FILE } from './loose-subagents';
 import { configFolder } from './storage';
@@ -158,7 +158,7 @@ export class ClaudeHistory implements HistoryStore {
     const isSubagent = (name: string): boolean =>
       /^projects\/[^/]+\/agent-[^/]*\.jsonl$/.test(name) && ids.includes(subagentId(id, name));
     checkBelonging(files, (name) => own.test(name) || isSubagent(name));
-    await placeFiles(this.root, files);
+    await restoreFiles(this.root, files);
   }
 
   private async projects(): Promise<string[]> {

@@ -140,7 +140,7 @@ export function decisionFor(request: PermissionRequest, ask: Ask, verdict: Verdi
     return { behavior: 'allow', updatedPermissions: choice && suggestionsFor(request, choice.label) };
   return {
     behavior: 'allow',
-    // Without this, Claude Code ignores the approval. It has no other place for words that come with one.
+    // Without this, Claude Code ignores the approval. It has no other field for words that come with one.
     updatedInput: words ? { ...tool_input, plan: `${ask.plan}\n\n${words}` } : tool_input,
     updatedPermissions: [{ type: 'setMode', mode: (choice ?? ALWAYS_OFFERED_MODE).id, destination: 'session' }],
   };

@@ -81,10 +81,10 @@ function usageOf(record: MessageRecord, at: number, mayRepeat: boolean): UsageRe
   const response = { key, request: record.requestId, mayRepeat, at, model };
   return [
     { ...response, ...tokens, costUsd: record.costUSD },
-    ...sideCalls.map((call, place) => ({
+    ...sideCalls.map((call, index) => ({
       ...response,
       ...call.tokens,
-      key: `${key} ${place}`,
+      key: `${key} ${index}`,
       model: call.model ?? model,
     })),
   ];

@@ -10,7 +10,7 @@ import type { Description, Family, HistoryStore, StoredConversation, StoreFile }
 import { Glance } from '../jsonl-glance';
 import { jsonlTranscript } from '../jsonl-transcript';
 import { runOnStore } from '../locate';
-import { checkBelonging, placeFiles } from '../store-files';
+import { checkBelonging, restoreFiles } from '../store-files';
 import { titleOfPrompt } from '../tool-text';
 import { describeEarly, earlyTranscript } from './early-rollouts';
 import { CODEX } from './program';
@@ -27,7 +27,7 @@ const TypedCommand = z.object({
 });
 const WithModel = z.object({ payload: z.object({ model: z.string() }) });
 
-/** Where a rollout lies while it is not archived, which is the only place that Codex resumes from. */
+/** Where a rollout lies while it is not archived, since Codex resumes it from nowhere else. */
 function nameInArchive({ path, isEarly, isArchived }: RolloutFile, home: string): string {
   // The first versions had no folder for each day.
   if (isEarly && !isArchived) return relative(home, path).replaceAll(sep, '/');
@@ -183,7 +183,7 @@ export class CodexHistory implements HistoryStore {
     await this.rollouts.refresh();
     const isNeeded = ({ name, isBorrowed }: StoreFile): boolean =>
       !isBorrowed || !this.rollouts.byThread.has(threadOf(name) ?? '');
-    await placeFiles(this.home, rollouts.filter(isNeeded));
+    await restoreFiles(this.home, rollouts.filter(isNeeded));
     const names = await this.nameLines(files.find(({ name }) => name === NAMES_FILE)?.path ?? '');
     for (const { id, line } of names) if (ids.includes(id)) await appendFile(join(this.home, NAMES_FILE), `${line}\n`);
   }

@@ -78,7 +78,7 @@ export class ServerLink {
     this.requests.delete(askId);
     await client.send({ id: request.id, result }).finally(this.changed);
     if (verdict.type !== 'no' || !verdict.words) return true;
-    // A refusal has no place for a reason, so it follows as a message: in this turn, unless that is over.
+    // A refusal has no field for a reason, so it follows as a message: in this turn, unless that is over.
     const { threadId, turnId: expectedTurnId } = request.params;
     await client
       .call('turn/steer', { threadId, expectedTurnId, input: [{ type: 'text', text: verdict.words }] })

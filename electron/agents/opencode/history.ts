@@ -9,7 +9,7 @@ import { processDetails } from '../../system/processes/process-details';
 import { type ProgramOptions, runProgram } from '../../system/processes/programs';
 import type { Family, HistoryStore, StoredConversation, StoreFile } from '../history-store';
 import { runOnStore } from '../locate';
-import { checkBelonging, filesUnder, placeFiles } from '../store-files';
+import { checkBelonging, filesUnder, restoreFiles } from '../store-files';
 import { dataFolder, type OpencodeDatabase, openDatabase } from './database';
 import { JsonStorage } from './json-storage';
 import { OPENCODE } from './program';
@@ -116,7 +116,7 @@ export class OpencodeHistory implements HistoryStore {
       );
     });
     if (this.database.has(ids[0])) throw new Error(`OpenCode already has ${ids[0]}. Nothing was restored.`);
-    await placeFiles(this.root, older);
+    await restoreFiles(this.root, older);
     // The parent last, so that a restore that fails halfway can be repeated.
     for (const id of ids.toReversed()) {
       const file = files.find(({ name }) => name === `exports/${id}.json`);

@@ -140,9 +140,9 @@ export function titleOf(stored: string | null | undefined, messages: Messages): 
 export function messageTranscript(messages: Messages, version = ''): Omit<Source, 'stamp'> {
   const isEarly = /^(0\.(?!0\.0-)|1\.[0-2]\.|1\.3\.(\d|1[0-5])$)/.test(version);
   return {
-    reread(place) {
+    reread(locator) {
       const passage = newPassage();
-      for (const message of messages(JSON.parse(place))) readMessage(message, passage, new Set());
+      for (const message of messages(JSON.parse(locator))) readMessage(message, passage, new Set());
       return passage.entries;
     },
 
@@ -154,11 +154,11 @@ export function messageTranscript(messages: Messages, version = ''): Omit<Source
         ids.push(message.id);
         bytes += message.parts.reduce((sum, part) => sum + part.length, message.info.length);
         if (bytes < PASSAGE_BYTES) continue;
-        yield { ...passage, place: JSON.stringify(ids) };
+        yield { ...passage, locator: JSON.stringify(ids) };
         [passage, ids, bytes] = [newPassage(), [], 0];
         await setImmediate();
       }
-      yield { ...passage, place: JSON.stringify(ids), ending: { problems: [...problems] } };
+      yield { ...passage, locator: JSON.stringify(ids), ending: { problems: [...problems] } };
     },
   };
 }

@@ -7,7 +7,7 @@ import { Id } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import type { SessionSummary } from '@shared/session';
 import type { Family, StoreFile } from '../../agents/history-store';
-import { checkBelonging, filesUnder, placeFiles } from '../../agents/store-files';
+import { checkBelonging, filesUnder, restoreFiles } from '../../agents/store-files';
 import { digestOfFile } from '../../system/files/digest';
 import type { Home } from '../../system/home/home';
 import type { Catalogue } from './catalogue';
@@ -112,7 +112,7 @@ export class Archives {
       const missing = pages.filter(({ name }) => !existsSync(join(pagesRoot, name)));
       // The pages themselves come last, so that a running app that notices one finds its record and its answers.
       const isPage = ({ name }: StoreFile): number => Number(name.split('/').length === 2);
-      await placeFiles(
+      await restoreFiles(
         pagesRoot,
         missing.toSorted((a, b) => isPage(a) - isPage(b)),
       );

@@ -19,7 +19,7 @@ export function distinctWords(text: string): Buffer {
   const length = bytes.write(text);
   bytes[length] = 0;
   seen.fill(0);
-  // The output is written over the input, behind the place being read.
+  // The output is written over the input, behind the byte being read.
   let start = 0;
   let end = 0;
   let hash = 0;

@@ -101,7 +101,7 @@ export class History {
     return query.isEmpty ? [] : this.repairing(() => searchIndex(this.file, query, among, { limit, sourceOf, signal }));
   }
 
-  async transcript(conversation: ConversationRef, place: TranscriptPlace): Promise<Transcript> {
+  async transcript(conversation: ConversationRef, position: TranscriptPlace): Promise<Transcript> {
     const [{ stored, pages, subagents }] = await this.chapters(conversation);
     const key = conversationKey(conversation);
     const { entries, problems } = await pageEntries(pages);
@@ -113,7 +113,7 @@ export class History {
         chunksOf(this.file, source?.id ?? -1),
         (id) => readChunk(this.file, id, stored),
         [...subagents, ...entries],
-        place,
+        position,
       );
       return { ...stretch, problems: [...problemsOfSource(source), ...problems] };
     });

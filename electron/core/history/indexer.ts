@@ -7,7 +7,7 @@ import { addChunk, CHUNKS_A_SOURCE, chunksOf, removeChunk } from './chunks';
 import type { IndexFile } from './index-file';
 import { recordUsage } from './usage';
 
-/** A transaction ends after this long, so that others get their turn and a crash loses little. */
+/** A transaction ends after this long, so that others can write and a crash loses little. */
 const BATCH_MS = 1200;
 const PAGES_ENDING = '/pages';
 

@@ -41,7 +41,7 @@ function beyond(total: ModelShare[], counted: ModelShare[], earlier: ModelShare[
   for (const kind of Tokens.keyof().options) {
     const gap = (has: Tokens[], less: Tokens[]): number => Math.max(0, sumTokens(has)[kind] - sumTokens(less)[kind]);
     const gapOf = ({ model }: ModelShare): number => gap(of(model, total), of(model, counted));
-    // A gateway may answer under another name than it was asked by. That model's gap is false, and the largest.
+    // A gateway may reply under another name than was requested. That model's gap is false, and the largest.
     let left = gap(total, counted);
     for (const share of rest.toSorted((a, b) => gapOf(a) - gapOf(b))) {
       share[kind] = Math.min(left, gapOf(share));

@@ -18,7 +18,7 @@ export interface SearchOptions {
 }
 
 /** Text with no word in it is looked for in every chunk, which a later search must be able to cut short. */
-const CHUNKS_A_TURN = 100;
+const CHUNKS_AT_A_TIME = 100;
 
 /** What was said makes a better snippet than what a tool printed. */
 function isSaid({ kind }: Entry): boolean {
@@ -28,9 +28,9 @@ function isSaid({ kind }: Entry): boolean {
 function hitOf(
   summary: ConversationSummary,
   { text, start, end }: Snippet,
-  place: Pick<SearchHit['match'], 'in' | 'conversationId' | 'at'>,
+  where: Pick<SearchHit['match'], 'in' | 'conversationId' | 'at'>,
 ): SearchHit {
-  return { ...summary, snippet: text, match: { ...place, start, end } };
+  return { ...summary, snippet: text, match: { ...where, start, end } };
 }
 
 /** One hit for each matching conversation, in the order given, until there are `limit`. */
@@ -55,7 +55,7 @@ export async function searchIndex(
   const findIn = async ({ summary, sourceKeys }: Searchable): Promise<SearchHit | undefined> => {
     for (const key of sourceKeys) {
       for (const chunk of bySource.get(sources[key] ?? -1) ?? []) {
-        if (++checked % CHUNKS_A_TURN === 0) await setImmediate(undefined, { signal });
+        if (++checked % CHUNKS_AT_A_TIME === 0) await setImmediate(undefined, { signal });
         const entries = readChunk(file, chunk, sourceOf(key));
         for (const entry of [...entries.filter(isSaid), ...entries.filter((each) => !isSaid(each))]) {
           const snippet = query.snippetOf(searchableText(entry));

@@ -11,7 +11,7 @@ class CallJoiner {
     else if (entry.kind === 'result')
       this.held.push({ ...entry, kind: 'tool', title: 'Result', text: '', output: entry.text });
     else this.held.push({ ...entry });
-    // A message means that the calls before it are over, answered or not.
+    // A message means that the calls before it are over, with a result or without.
     const waiting =
       entry.kind === 'user'
         ? -1
@@ -24,20 +24,20 @@ class CallJoiner {
   }
 }
 
-/** The transcript with each result joined to its call, and `extras` (pages, answers, subagents) in their places in time. */
+/** The transcript with each result joined to its call, and `extras` (pages, answers, subagents) in order of time. */
 export async function* timeline(
   passages: AsyncIterable<Entry[]> | Iterable<Entry[]>,
   extras: Entry[],
 ): AsyncGenerator<Entry> {
   const waiting = extras.toSorted((a, b) => a.at - b.at);
   const calls = new CallJoiner();
-  function* placed(entries: Entry[]): Generator<Entry> {
+  function* withExtras(entries: Entry[]): Generator<Entry> {
     for (const entry of entries) {
       while (waiting[0] && waiting[0].at < entry.at) yield* waiting.splice(0, 1);
       yield entry;
     }
   }
-  for await (const entries of passages) for (const entry of entries) yield* placed(calls.push(entry));
-  yield* placed(calls.end());
+  for await (const entries of passages) for (const entry of entries) yield* withExtras(calls.push(entry));
+  yield* withExtras(calls.end());
   yield* waiting;
 }

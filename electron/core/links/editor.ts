@@ -12,7 +12,7 @@ const USUAL = ['code', 'cursor', 'zed', 'codium', 'subl', 'idea', 'webstorm', 'n
 const IN_TERMINAL = /^(n?vim?|nano|pico|micro|hx|helix|kak|joe|mg|ne|mcedit)$/;
 const EMACS_IN_TERMINAL = ['-nw', '-t', '--tty', '--no-window-system'];
 
-export interface FilePlace {
+export interface FileLocation {
   /** Absolute, so that no editor takes it for an option. */
   path: string;
   line?: number;
@@ -39,10 +39,10 @@ async function editorWords(setting: string, env: Environment, dir: string, edito
   );
 }
 
-/** The command that opens a place in the user's editor. The system is never asked to open a file: it might run it. */
+/** The command that opens a file in the user's editor. The system is never asked to open a file: it might run it. */
 export async function editorCommand(
   setting: string,
-  { path, line, column }: FilePlace,
+  { path, line, column }: FileLocation,
   env: Environment,
   dir: string,
   editors: Editors = 'any',
@@ -52,30 +52,37 @@ export async function editorCommand(
   const program = await findProgram(name, env, dir);
   if (!program) throw new Error(`The editor "${name}" was not found. Name another in the settings.`);
   const takesPlus = IN_TERMINAL.test(basename(name, '.exe'));
-  const place = takesPlus ? [...(line ? [`+${line}`] : []), path] : argumentsFor(name, path, line, column).map(String);
-  return { words: [program, ...own, ...place], needsTerminal: isForTerminal(words) };
+  const target = takesPlus ? [...(line ? [`+${line}`] : []), path] : argumentsFor(name, path, line, column).map(String);
+  return { words: [program, ...own, ...target], needsTerminal: isForTerminal(words) };
 }
 
-/** Undefined unless the user's editor is one that reaches a host by itself. It gives the command for a place there. */
+/** Undefined unless the user's editor is one that reaches a host by itself. It gives the command for a file there. */
 export async function editorForHost(
   setting: string,
   host: string,
   env: Environment,
   dir: string,
-): Promise<((place: FilePlace) => string[]) | undefined> {
+): Promise<((location: FileLocation) => string[]) | undefined> {
   const [name = '', ...own] = await editorWords(setting, env, dir, 'any').catch(() => []);
   const program = name && (await findProgram(name, env, dir));
   const kind = basename(name).replace(/\.(exe|cmd)$/i, '');
   const authority = host.replace(/^ssh:\/\//, '');
-  const at = (path: string, { line, column }: FilePlace): string =>
+  const at = (path: string, { line, column }: FileLocation): string =>
     [path, line, line && column].filter(Boolean).join(':');
   if (program && /^(code|code-insiders|codium|cursor|windsurf)$/.test(kind))
-    return (place) => [program, ...own, '--remote', `ssh-remote+${authority}`, '--goto', at(place.path, place)];
-  if (program && /^zed(itor)?$/.test(kind))
-    return (place) => [
+    return (location) => [
       program,
       ...own,
-      at(`ssh://${authority}${place.path.split('/').map(encodeURIComponent).join('/')}`, place),
+      '--remote',
+      `ssh-remote+${authority}`,
+      '--goto',
+      at(location.path, location),
+    ];
+  if (program && /^zed(itor)?$/.test(kind))
+    return (location) => [
+      program,
+      ...own,
+      at(`ssh://${authority}${location.path.split('/').map(encodeURIComponent).join('/')}`, location),
     ];
   return undefined;
 }

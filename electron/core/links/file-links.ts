@@ -16,7 +16,7 @@ import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Sessions } from '../sessions/sessions';
 import { until } from '../sessions/waiting';
-import { type Editors, editorCommand, type FilePlace, startEditor } from './editor';
+import { type Editors, editorCommand, type FileLocation, startEditor } from './editor';
 
 interface Parts {
   sessions: Sessions;
@@ -26,7 +26,7 @@ interface Parts {
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
-type ClickedPlace = FilePlace & { isBehindLink?: boolean; viewer?: string };
+type ClickedLocation = FileLocation & { isBehindLink?: boolean; viewer?: string };
 
 /** Opens the files that a terminal, page or diff names. */
 export class FileLinks {
@@ -50,29 +50,29 @@ export class FileLinks {
   /** Markdown and images are for the pane, unless a line or the editor is asked for. */
   async resolve(
     session: Session,
-    place: ClickedPlace,
+    location: ClickedLocation,
     prefersEditor: boolean,
   ): Promise<{ path: string; paneFormat?: PageFormat }> {
-    const path = await this.find(session, place.path);
-    if (!path) throw new Error(`There is no file ${place.path} in ${session.folders.working}.`);
+    const path = await this.find(session, location.path);
+    if (!path) throw new Error(`There is no file ${location.path} in ${session.folders.working}.`);
     const folder = session.folders.root ?? session.record.dir;
-    if (place.isBehindLink && !isInside(await realpath(folder), await realpath(path)))
+    if (location.isBehindLink && !isInside(await realpath(folder), await realpath(path)))
       throw new Error(`That link leads to ${path}, which is outside ${folder}, so it was not opened.`);
     const format = formatByEnding(path);
-    const isForPane = format && (format === 'markdown' || isImage(format)) && !place.line && !prefersEditor;
+    const isForPane = format && (format === 'markdown' || isImage(format)) && !location.line && !prefersEditor;
     return { path, paneFormat: isForPane ? format : undefined };
   }
 
   /** Gives the page, if it opened in the pane. */
   async open(
     session: Session,
-    place: ClickedPlace,
+    location: ClickedLocation,
     prefersEditor: boolean,
     editors: Editors = 'any',
   ): Promise<PageRef | undefined> {
-    const { path, paneFormat } = await this.resolve(session, place, prefersEditor);
+    const { path, paneFormat } = await this.resolve(session, location, prefersEditor);
     if (paneFormat) return this.show(session, path, paneFormat);
-    await this.edit(session, { ...place, path }, editors);
+    await this.edit(session, { ...location, path }, editors);
     return undefined;
   }
 
@@ -95,16 +95,16 @@ export class FileLinks {
     return { conversation, name: await pages.publish({ ...page, origin: 'file' }) };
   }
 
-  private async edit(session: Session, place: ClickedPlace, editors: Editors): Promise<void> {
+  private async edit(session: Session, location: ClickedLocation, editors: Editors): Promise<void> {
     const { sessions, editor, loginEnvironment, openSession } = this.parts;
     const [env, dir] = [await loginEnvironment(), session.folders.working];
     // Not from the session's folder, where a relative name would find a program of the repository's.
-    const { words, needsTerminal } = await editorCommand(editor(), place, env, homedir(), editors);
+    const { words, needsTerminal } = await editorCommand(editor(), location, env, homedir(), editors);
     if (!needsTerminal) return startEditor(words, env, dir);
     const tab = await openSession(command, dir, words, {
       workspace: session.record.workspace,
-      title: cleanTitle(basename(place.path)),
-      shownTo: { viewer: place.viewer },
+      title: cleanTitle(basename(location.path)),
+      shownTo: { viewer: location.viewer },
     });
     const leave = async (): Promise<void> => {
       await until(sessions, () => tab.exit !== undefined || !sessions.all.includes(tab));

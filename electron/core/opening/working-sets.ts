@@ -110,7 +110,7 @@ export class WorkingSets {
     });
   }
 
-  /** In a tab, where its output can be read and its questions answered. The tab stays if it fails. */
+  /** In a tab, where its output can be read and the user can type to it. The tab stays if it fails. */
   private async runBefore({ root, before: line, env }: Plan, shownTo: Audience): Promise<void> {
     if (!line) return;
     const { sessions } = this.services;

@@ -18,7 +18,7 @@ import { historyCalls } from './calls';
 /** The history process ends after this long unused. Its listing and cache are then not worth their memory. */
 const IDLE_MS = 120_000;
 const CALL_MS = 300_000;
-/** Long, because it runs at a low priority, and cannot answer in the middle of a database query. */
+/** Long, because it runs at a low priority, and cannot reply in the middle of a database query. */
 const HEARTBEAT_MS = 15_000;
 
 type HistoryLink = Link<typeof historyCalls>;

@@ -59,8 +59,8 @@ export class Replies {
   /** The first thing that the user said, and the last things that anyone did. */
   async endsOf({ agent, record, conversation }: Session): Promise<{ first?: Entry; last: Entry[] }> {
     if (!agent.history || !record.hasMessages) return { last: [] };
-    const spokenAt = async (place: TranscriptPlace): Promise<Entry[]> => {
-      const { entries } = await this.history.call('history.transcript', { conversation, place });
+    const spokenAt = async (position: TranscriptPlace): Promise<Entry[]> => {
+      const { entries } = await this.history.call('history.transcript', { conversation, place: position });
       return entries.filter(({ kind, text }) => (kind === 'user' || kind === 'agent') && text.trim());
     };
     return { first: (await spokenAt({ startChunk: 0 })).find(({ kind }) => kind === 'user'), last: await spokenAt({}) };
@@ -68,10 +68,10 @@ export class Replies {
 
   private async *read({ agent, record, conversation }: Session): AsyncGenerator<Reply> {
     if (!agent.history) throw new Error(`Recto cannot read the replies of ${agent.name}.`);
-    for (let place: TranscriptPlace | undefined = record.hasMessages ? {} : undefined; place; ) {
-      const { entries, earlier } = await this.history.call('history.transcript', { conversation, place });
+    for (let position: TranscriptPlace | undefined = record.hasMessages ? {} : undefined; position; ) {
+      const { entries, earlier } = await this.history.call('history.transcript', { conversation, place: position });
       for (const entry of entries.toReversed()) if (entry.kind === 'agent' && entry.text.trim()) yield replyOf(entry);
-      place = earlier;
+      position = earlier;
     }
   }
 }

@@ -28,7 +28,7 @@ interface Parts {
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
-/** The place in a worktree that matches a folder of the checkout that it was made from. */
+/** The folder in a worktree that matches one of the checkout that it was made from. */
 export async function sameFolderIn(top: string, dir: string): Promise<string> {
   const same = join(top, relative((await gitRootOf(dir)) ?? dir, dir));
   return (await exists(same)) ? same : top;
@@ -39,7 +39,7 @@ function keyOf(kind: Kind, { top }: TaskRecord): string {
   return `before ${kind} ${top}`;
 }
 
-/** The workspace file's `worktree` commands. Each runs in a tab, where it can be read, answered and started again. */
+/** The workspace file's `worktree` commands. Each runs in a tab, where it can be read, typed in and started again. */
 export class TaskCommands {
   constructor(private readonly parts: Parts) {}
 

@@ -26,7 +26,7 @@ interface Parts {
   checkouts: Pick<Checkouts, 'startAfresh'>;
   records: TaskRecords;
   commands: TaskCommands;
-  consents: Pick<Consents, 'isAgreed' | 'ask'>;
+  consents: Pick<Consents, 'isAgreed' | 'request'>;
   warn(message: string): void;
   writer: Writer;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
@@ -77,7 +77,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   async startEach(agents: Agent[], given: NewTask): Promise<boolean> {
     const { consents } = this.parts;
     const prepared = await this.prepare(agents, given);
-    if (prepared.plan && !(await consents.isAgreed(prepared.plan)) && !(await consents.ask(prepared.plan)))
+    if (prepared.plan && !(await consents.isAgreed(prepared.plan)) && !(await consents.request(prepared.plan)))
       return false;
     await this.make(prepared);
     return true;
@@ -89,7 +89,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     const prepared = await this.prepare([agent], given);
     if (prepared.plan && !(await consents.isAgreed(prepared.plan))) {
       consents
-        .ask(prepared.plan)
+        .request(prepared.plan)
         .then((isAgreed) => (isAgreed ? this.make(prepared) : []))
         .catch((error: unknown) => warn(messageOf(error)));
       throw new Error(

@@ -17,7 +17,7 @@ interface Parts {
   runs: Pick<RunBoard, 'all'>;
   records: TaskRecords;
   commands: TaskCommands;
-  consents: Pick<Consents, 'isAgreed' | 'ask'>;
+  consents: Pick<Consents, 'isAgreed' | 'request'>;
   writer: Writer;
 }
 
@@ -95,7 +95,7 @@ export class WorktreeRemoval {
     const { sessions, records, commands, consents, writer } = this.parts;
     const plan = (await exists(task.top)) && (await commands.planWith('teardown', task.origin));
     if (!plan) return false;
-    if (!(await consents.isAgreed(plan)) && !(await consents.ask(plan)))
+    if (!(await consents.isAgreed(plan)) && !(await consents.request(plan)))
       throw new Error('The tear-down was not agreed to, so nothing was removed.');
     const run = async (): Promise<void> => {
       const tab = await commands.start('teardown', task, plan, shownTo);

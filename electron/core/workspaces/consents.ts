@@ -30,8 +30,8 @@ export class Consents extends EventEmitter<{ change: [] }> {
     this.emit('change');
   }
 
-  /** Gives the user's answer. */
-  ask(plan: Plan): Promise<boolean> {
+  /** Shows the plan, and gives whether the user agreed to it. */
+  request(plan: Plan): Promise<boolean> {
     return new Promise((resolve, reject) => void this.put(plan, resolve).catch(reject));
   }
 

@@ -28,7 +28,7 @@ export async function writeAtomically(
     } finally {
       await file.close();
     }
-    await (isNew ? placeNew(temporary, path) : renamePatiently(temporary, path));
+    await (isNew ? linkAsNew(temporary, path) : renamePatiently(temporary, path));
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     throw error;
@@ -53,7 +53,7 @@ export async function writeIfChanged(path: string, content: string, mode?: numbe
   }
 }
 
-async function placeNew(temporary: string, path: string): Promise<void> {
+async function linkAsNew(temporary: string, path: string): Promise<void> {
   // Some file systems have no hard links.
   await link(temporary, path).catch(() => copyFile(temporary, path, constants.COPYFILE_EXCL));
   await rm(temporary);

@@ -85,7 +85,7 @@ export async function readRegularFile(path: string, maxBytes: number): Promise<B
   }
 }
 
-/** Makes a folder that only this user can enter. In a shared place, someone else's or a link is refused. */
+/** Makes a folder that only this user can enter. In a shared folder, someone else's or a link is refused. */
 export async function ensurePrivateFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true, mode: 0o700 });
   const entry = await lstat(path);

@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { pipeline } from 'node:stream';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { createZstdDecompress } from 'node:zlib';
 
 const BLOCK_BYTES = 1 << 20;
@@ -20,12 +20,12 @@ export async function* readBlocks(path: string, start = 0): AsyncGenerator<Buffe
   const block = spareBlocks.pop() ?? Buffer.allocUnsafe(BLOCK_BYTES);
   try {
     for (let position = start; ; ) {
-      // A blocking read and then a turn for others is quicker than a trip to the thread pool.
+      // A blocking read and then a pause for others is quicker than a trip to the thread pool.
       const bytesRead = readSync(file, block, 0, BLOCK_BYTES, position);
       if (bytesRead === 0) return;
       position += bytesRead;
       yield block.subarray(0, bytesRead);
-      await nextTurn();
+      await letOthersRun();
     }
   } finally {
     spareBlocks.push(block);

@@ -20,7 +20,7 @@ export class Home {
     return join(this.root, ...segments);
   }
 
-  /** Names this user and home in places that are shared with others. */
+  /** Names this user and home in folders and pipes that are shared with others. */
   get tag(): string {
     // Loaded here, since `webpane` seldom needs it and would start slower.
     const { createHash } = process.getBuiltinModule('node:crypto');
@@ -45,16 +45,16 @@ export function forwardingPath(root: string): string {
 }
 
 function followMoves(first: string): string {
-  const places = new Set([first]);
-  for (const root of places) {
+  const roots = new Set([first]);
+  for (const root of roots) {
     if (existsSync(forwardingPath(root)))
-      places.add(canonicalPath(readFileSync(forwardingPath(root), 'utf8').trim() || root));
+      roots.add(canonicalPath(readFileSync(forwardingPath(root), 'utf8').trim() || root));
   }
-  const last = [...places].at(-1) ?? first;
+  const last = [...roots].at(-1) ?? first;
   // Starting afresh there would look like the loss of everything.
   if (last !== first && !existsSync(last)) {
     throw new Error(
-      `The data folder was moved to ${last}, which is not there. Connect its disk, or correct ${forwardingPath([...places].at(-2) ?? first)}.`,
+      `The data folder was moved to ${last}, which is not there. Connect its disk, or correct ${forwardingPath([...roots].at(-2) ?? first)}.`,
     );
   }
   return last;

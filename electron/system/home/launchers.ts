@@ -11,7 +11,7 @@ import { entryScript, lastingRuntime } from './runtime';
 
 const SHIM_MARK = 'Written by Recto.';
 
-/** A path inside the data folder is given from the launcher's own place, so that it holds when that folder is moved. */
+/** A path inside the data folder is given from the launcher's own folder, so that it holds when that folder is moved. */
 export function launcherText(
   home: Home,
   executable: string,

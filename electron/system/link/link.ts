@@ -14,7 +14,7 @@ export interface LinkOptions {
   /** Names the other side in errors, at the start of a sentence. */
   peer: string;
   deadlineMs: number;
-  /** Absent for a peer that cannot answer while it works. */
+  /** Absent for a peer that cannot reply while it works. */
   heartbeatMs?: number;
   onEvent?(event: unknown): void;
   /** The heartbeat has stopped, or is back. */
@@ -71,7 +71,7 @@ export class Link<Table extends CallTable> {
       this.pending
         .get(call)
         ?.reject(new UnansweredError(`${this.options.peer} did not answer within ${deadlineMs / 1000} seconds.`));
-    // One more turn first: if it was we who stalled, the reply is waiting to be read.
+    // One more pass of the event loop first: if it was we who stalled, the reply is waiting to be read.
     const timer = Number.isFinite(deadlineMs) ? setTimeout(() => setImmediate(late), deadlineMs) : undefined;
     try {
       this.channel.send({ call, name, input });

@@ -48,16 +48,16 @@ export class MemoryMeter {
     });
     this.named = new Map(await Promise.all(names));
     const byPid = new Map(all.map((each) => [each.pid, each]));
-    const placeOf = (entry: ProcessEntry): { family?: string; depth: number } => {
+    const ancestryOf = (entry: ProcessEntry): { family?: string; depth: number } => {
       const parent = entry.parent !== entry.pid && !leaders.has(entry.pid) && byPid.get(entry.parent);
-      const above = parent ? placeOf(parent) : { depth: 0 };
+      const above = parent ? ancestryOf(parent) : { depth: 0 };
       const family =
         leaders.get(entry.pid) ?? above.family ?? leaders.get(entry.session ?? 0) ?? this.named.get(keyOf(entry));
       return { family, depth: above.depth + 1 };
     };
     const families = new Set<string | undefined>(leaders.values());
     const members = all
-      .map((entry) => ({ ...entry, ...placeOf(entry) }))
+      .map((entry) => ({ ...entry, ...ancestryOf(entry) }))
       .filter(({ family }) => families.has(family))
       .sort((a, b) => a.depth - b.depth);
     const sizes = await sizesOf(members.map(({ pid }) => pid));

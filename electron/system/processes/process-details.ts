@@ -13,7 +13,7 @@ export class ProcessDetails {
   /** Reads every process's environment. The result gives those that were started with a NAME=value. */
   async readVariables(listed?: ProcessEntry[]): Promise<(assignment: string) => number[]> {
     if (this.platform !== 'linux') {
-      const lines = (await this.ask('/bin/ps', '-axwwE', '-o', 'pid=,command=')).split('\n');
+      const lines = (await this.outputOf('/bin/ps', '-axwwE', '-o', 'pid=,command=')).split('\n');
       return (assignment) =>
         lines.filter((line) => `${line} `.includes(` ${assignment} `)).map((line) => Number.parseInt(line, 10));
     }
@@ -24,7 +24,7 @@ export class ProcessDetails {
 
   async workingFolderOf(pid: number): Promise<string | undefined> {
     if (this.platform === 'linux') return readlink(`/proc/${pid}/cwd`).catch(() => undefined);
-    return /^n(\/.*)$/m.exec(await this.ask('/usr/sbin/lsof', '-a', '-p', String(pid), '-d', 'cwd', '-Fn'))?.[1];
+    return /^n(\/.*)$/m.exec(await this.outputOf('/usr/sbin/lsof', '-a', '-p', String(pid), '-d', 'cwd', '-Fn'))?.[1];
   }
 
   /** `ps` joins the words with spaces, so there only the first is sure to be whole. */
@@ -32,13 +32,13 @@ export class ProcessDetails {
     if (this.platform === 'linux') return (await readOrEmpty(`/proc/${pid}/cmdline`)).split('\0');
     const [program = '', line = ''] = await Promise.all(
       ['comm=', 'command='].map(async (column) =>
-        (await this.ask('/bin/ps', '-ww', '-o', column, '-p', String(pid))).trim(),
+        (await this.outputOf('/bin/ps', '-ww', '-o', column, '-p', String(pid))).trim(),
       ),
     );
     return line.startsWith(program) ? [program, ...(line.slice(program.length).match(/\S+/g) ?? [])] : line.split(' ');
   }
 
-  private async ask(file: string, ...args: string[]): Promise<string> {
+  private async outputOf(file: string, ...args: string[]): Promise<string> {
     return this.platform === 'win32' ? '' : this.run(file, args).catch(() => '');
   }
 }

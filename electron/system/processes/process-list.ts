@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { codeOf } from '@shared/errors';
 import { runSystemTool } from './programs';
 
 /** About a millisecond's worth. Reading them on other threads would cost far more processor time. */
-const READS_A_TURN = 50;
+const READS_AT_A_TIME = 50;
 const KERNEL_THREAD_FLAG = 0x200000;
 
 export interface ProcessEntry {
@@ -29,9 +29,9 @@ export async function listProcesses(): Promise<ProcessEntry[]> {
   }
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
   const entries: ProcessEntry[] = [];
-  for (let at = 0; at < pids.length; at += READS_A_TURN) {
-    entries.push(...pids.slice(at, at + READS_A_TURN).flatMap((pid) => readProcStat(Number(pid)) ?? []));
-    await nextTurn();
+  for (let at = 0; at < pids.length; at += READS_AT_A_TIME) {
+    entries.push(...pids.slice(at, at + READS_AT_A_TIME).flatMap((pid) => readProcStat(Number(pid)) ?? []));
+    await letOthersRun();
   }
   return entries;
 }

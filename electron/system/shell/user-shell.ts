@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { userShell } from '../processes/command-line';
 import { childEnvironment, type Environment, joinPaths, pathEntries, withoutLeftovers } from '../processes/environment';
 import { findProgram } from '../processes/programs';
-import { askShell, type Question, type ShellReply, type ShellStart } from './ask-shell';
 import { type Dialect, dialectOf } from './dialects';
+import { queryShell, type ShellQuery, type ShellReply, type ShellStart } from './query-shell';
 import { withDeletedVariables } from './windows-environment';
 
 const START_MS = 8000;
@@ -45,22 +45,22 @@ function withInheritedPath(env: Environment, inherited: string[]): Environment {
   return { ...withoutLeftovers(env), PATH: joinPaths([...pathEntries(env), ...inherited]) };
 }
 
-/** Asks again if a start-up file has put a multiplexer or another shell in this one's place, as `exec fish` does. */
-async function askWhoeverPrompts(
+/** Asks again if a start-up file has replaced this shell by a multiplexer or another shell, as `exec fish` does. */
+async function queryWhoeverPrompts(
   start: ShellStart,
-  stepsFor: (dialect: Dialect | undefined) => Question['steps'],
+  stepsFor: (dialect: Dialect | undefined) => ShellQuery['steps'],
 ): Promise<ShellReply & { start: ShellStart }> {
-  const ask = async (each: ShellStart, reportOnInput?: string): Promise<ShellReply & { start: ShellStart }> => ({
-    ...(await askShell(each, { steps: stepsFor(dialectOf(each.file)), reportOnInput })),
+  const query = async (each: ShellStart, reportOnInput?: string): Promise<ShellReply & { start: ShellStart }> => ({
+    ...(await queryShell(each, { steps: stepsFor(dialectOf(each.file)), reportOnInput })),
     start: each,
   });
-  const first = await ask(start);
+  const first = await query(start);
   if (!first.hasExited || first.reports.length > 0) return first;
-  const second = await ask({ ...start, env: { ...start.env, ...INSIDE_MULTIPLEXER } }, NAME_ITSELF);
+  const second = await query({ ...start, env: { ...start.env, ...INSIDE_MULTIPLEXER } }, NAME_ITSELF);
   const env = parseEnvironment(second.reports[0] ?? '');
   const successor = ['bash', 'zsh', 'fish'].find((name) => env[`RECTO_${name.toUpperCase()}`]);
   const file = successor && (await findProgram(successor, env, homedir()));
-  return file ? ask({ file, flags: start.flags, env: { ...withoutLeftovers(env), ...INSIDE_MULTIPLEXER } }) : second;
+  return file ? query({ file, flags: start.flags, env: { ...withoutLeftovers(env), ...INSIDE_MULTIPLEXER } }) : second;
 }
 
 /** Asks the user's login shell for its environment: an app started from the dock has little of it. */
@@ -73,7 +73,7 @@ export async function readLoginEnvironment(
   const file = userShell(source);
   // csh takes -l only as its sole flag.
   const flags = /csh$/.test(basename(file)) ? ['-ic'] : ['-i', '-l', '-c'];
-  const { reports, failure } = await askWhoeverPrompts({ file, flags, env: inherited }, () => [
+  const { reports, failure } = await queryWhoeverPrompts({ file, flags, env: inherited }, () => [
     { report: PRINT_ENVIRONMENT, timeoutMs },
   ]);
   if (reports[0]) return { env: withInheritedPath(parseEnvironment(reports[0]), pathEntries(inherited)) };
@@ -93,7 +93,7 @@ export async function readShellIn(
   const wanted = names.filter((name) => PLAIN_NAME.test(name));
   // Terminals start a login shell on macOS, and elsewhere don't.
   const flags = process.platform === 'darwin' ? ['-i', '-l', '-c'] : ['-i', '-c'];
-  const { reports, failure, start } = await askWhoeverPrompts({ file, flags, env: login }, (dialect) => [
+  const { reports, failure, start } = await queryWhoeverPrompts({ file, flags, env: login }, (dialect) => [
     { before: dialect?.tolerate, report: PRINT_ENVIRONMENT, timeoutMs },
     ...wanted.map((name) => ({ report: dialect?.define(name) ?? 'true', timeoutMs })),
     {

@@ -20,7 +20,7 @@ export class Offers {
 
   constructor(
     private readonly api: PluginApi,
-    private readonly place: { home: string; sessionId: string },
+    private readonly address: { home: string; sessionId: string },
   ) {}
 
   follow(asks: Asked[]): void {
@@ -32,9 +32,11 @@ export class Offers {
     for (const asked of asks.filter(({ id }) => !this.open.has(id))) {
       const offer = new AbortController();
       this.open.set(asked.id, offer);
-      const place = { ...this.place, home: new Home(this.place.home) };
+      const address = { ...this.address, home: new Home(this.address.home) };
       const offered = { id: asked.id, at: machineTime(), request: this.describe(asked) };
-      offerAsk(place, offered, offer.signal, (reply) => this.pass(asked, reply as PluginReply | null)).catch(() => {});
+      offerAsk(address, offered, offer.signal, (reply) => this.pass(asked, reply as PluginReply | null)).catch(
+        () => {},
+      );
     }
   }
 

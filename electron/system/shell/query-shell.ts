@@ -11,10 +11,10 @@ export interface ShellStart {
   env: Environment;
 }
 
-export interface Question {
+export interface ShellQuery {
   /** Commands whose output is wanted, each with those to run before it and the time that both may take. */
   steps: { before?: string; report: string; timeoutMs: number }[];
-  /** For a shell that a start-up file puts in the first one's place. That one never sees our command, but reads this. */
+  /** For a shell that a start-up file starts instead of the first. That one never sees our command, but reads this. */
   reportOnInput?: string;
 }
 
@@ -27,7 +27,10 @@ export interface ShellReply {
 }
 
 /** Starts the user's shell with its start-up files, and no terminal. */
-export function askShell({ file, flags, env }: ShellStart, { steps, reportOnInput }: Question): Promise<ShellReply> {
+export function queryShell(
+  { file, flags, env }: ShellStart,
+  { steps, reportOnInput }: ShellQuery,
+): Promise<ShellReply> {
   // Start-up files and hooks print banners; the marks set our parts apart.
   const mark = randomUUID();
   const printMark = `/bin/sh -c 'printf ${mark}'`;
