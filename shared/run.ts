@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UsageError } from './errors';
 import { Folder, Id } from './ids';
+import { DAY_MS } from './limits';
 import { PageRef } from './page';
 import { Tokens } from './usage';
 
@@ -10,7 +11,7 @@ export type Permissions = z.infer<typeof Permissions>;
 const DEFAULT_TIME_LIMIT_MS = 30 * 60_000;
 const DEFAULT_WRAP_UP_MS = 3 * 60_000;
 /** Well inside what a timer can hold. */
-const LONGEST_MS = 14 * 86_400_000;
+const LONGEST_MS = 14 * DAY_MS;
 
 /** What to run, apart from the prompt. */
 export const RunOptions = z.object({

@@ -46,6 +46,7 @@ for (const [agent, name] of Object.entries({ claude: 'Claude Code', codex: 'Code
     await app.button('Send to agent').click();
     await app.window.getByRole('option', { name: `Start ${name}` }).click();
     await expect.poll(() => model.results.join(), { timeout: 90_000 }).toContain('For whoever comes');
+    await expect(app.window.getByRole('alert')).toHaveCount(0);
   });
 
 test('a tab that a program opens does not take the keyboard', async ({ app, sandbox }) => {

@@ -1,6 +1,7 @@
 // Which session gets an answer to a checkout's changes or preview.
 import { noticeText } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
+import { isLive } from '@shared/session';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -11,13 +12,15 @@ import { Picker } from '../ui/Picker';
 /** Gives whether the answer was taken. */
 type Send = (to: string) => Promise<boolean>;
 
-async function startAndSend(agent: string, dir: string, send: Send): Promise<void> {
-  const { id } = await request('sessions.create', { agent, dir });
-  if (!(await send(id))) return;
-  // An agent that has no conversation before its first message cannot be told in any other way.
-  const tab = (await request('app.state', undefined)).tabs.find((each) => each.id === id);
-  if (tab?.hasTurns && !tab.conversationId)
-    await request('composer.send', { id, draft: { text: noticeText(), images: [] } });
+/** An agent that has no conversation before its first message has no queue either, so the notice is that message. */
+async function sendAndWake(id: string, send: Send): Promise<void> {
+  const lacksConversation = async (): Promise<boolean> =>
+    (await request('app.state', undefined)).tabs.some(
+      (tab) => tab.id === id && tab.hasTurns && tab.reachable && isLive(tab.state) && !tab.conversationId,
+    );
+  if (!(await send(id)) || !(await lacksConversation())) return;
+  const state = await request('sessions.wait', { id, states: ['idle', 'working', 'needs-you'] });
+  if (state === 'idle' && (await lacksConversation())) await request('sessions.send', { id, text: noticeText() });
 }
 
 /** The session that is chosen becomes the checkout's lead. With `send`, a new agent can be chosen too. */
@@ -34,9 +37,10 @@ function chooseRecipient({ checkout }: Tab, send?: Send): void {
     .map(({ id, name }) => ({ id, label: `Start ${name}` }));
   const pick = (id: string): void => {
     closeDialog();
-    if (send && fresh.some((each) => each.id === id)) return void startAndSend(id, checkout, send).catch(showFailure);
-    act('sessions.makeLead', { id });
-    void send?.(id);
+    const isFresh = fresh.some((each) => each.id === id);
+    if (!isFresh) act('sessions.makeLead', { id });
+    const chosen = isFresh ? request('sessions.create', { agent: id, dir: checkout }) : Promise.resolve({ id });
+    chosen.then((session) => send && sendAndWake(session.id, send)).catch(showFailure);
   };
   const items = [...sessions.filter(({ isAgent }) => isAgent), ...fresh, ...sessions.filter(({ isAgent }) => !isAgent)];
   showDialog(
@@ -48,7 +52,7 @@ function chooseRecipient({ checkout }: Tab, send?: Send): void {
 
 /** With no agent in the checkout, the user is asked first, so that nothing is saved for nobody. */
 export function sendFrom(tab: Tab, send: Send): void {
-  if (tab.recipientId) void send(tab.recipientId);
+  if (tab.recipientId) sendAndWake(tab.recipientId, send).catch(showFailure);
   else chooseRecipient(tab, send);
 }
 

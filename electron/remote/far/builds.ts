@@ -1,6 +1,8 @@
 // On a host, each build of Recto that a computer has sent is a folder in `remote/`.
+
 import { readFile, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { DAY_MS } from '@shared/limits';
 import { listFolder } from '../../system/files/files';
 import { entryScript } from '../../system/home/runtime';
 import { processDetails } from '../../system/processes/process-details';
@@ -8,7 +10,7 @@ import { listProcesses } from '../../system/processes/process-list';
 
 /** In `remote/`: the data folder was made by a computer that connected, and is nobody else's. */
 export const CREATED_MARK = 'created';
-const UNUSED_MS = 30 * 86_400_000;
+const UNUSED_MS = 30 * DAY_MS;
 
 export interface Build {
   version: string;
