@@ -2,6 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { inFront, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
+import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 
 const STALE = {
@@ -31,14 +32,13 @@ export function HostUpdate(): ReactElement | null {
           : `from another version of Recto ${be} still running, and cannot be shown until restarted.`}
         {update.busy.length > 0 && <span className="warn"> Busy now: {update.busy.join(', ')}.</span>}
       </span>
-      {update.stale && (
-        <button type="button" className="button" onClick={() => setPutOff(true)}>
-          Not now
-        </button>
-      )}
-      <button type="button" className="button primary" disabled={isRestarting} onClick={restart}>
-        {update.stale ? 'Restart sessions' : 'Restart sessions to update'}
-      </button>
+      {update.stale && <Button label="Not now" onClick={() => setPutOff(true)} />}
+      <Button
+        kind="primary"
+        label={update.stale ? 'Restart sessions' : 'Restart sessions to update'}
+        disabled={isRestarting}
+        onClick={restart}
+      />
     </div>
   );
 }

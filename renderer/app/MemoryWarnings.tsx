@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { formatMemory } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { useSteady } from '../ui/use-steady';
@@ -22,22 +23,12 @@ function Warning({ tab: { id, title, memoryBytes, memoryWarning } }: { tab: Tab 
           are warned at. Its largest process is <b>{process}</b> ({pid}), with {formatMemory(processBytes)}.
         </p>
         <p ref={ref} className="row message-buttons">
-          <button
-            type="button"
-            className="button"
+          <Button
+            label="Pause"
             disabled={!isSteady}
             onClick={ifSteady(() => act('sessions.setPaused', { id, isPaused: true }))}
-          >
-            Pause
-          </button>
-          <button
-            type="button"
-            className="button"
-            disabled={!isSteady}
-            onClick={ifSteady(() => act('sessions.end', { id }))}
-          >
-            End session
-          </button>
+          />
+          <Button label="End session" disabled={!isSteady} onClick={ifSteady(() => act('sessions.end', { id }))} />
         </p>
       </div>
       <IconButton label="Ignore until it grows" icon={X} onClick={() => act('sessions.ignoreMemory', { id })} />

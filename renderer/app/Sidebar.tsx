@@ -4,6 +4,7 @@ import { useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
 import { SessionList } from '../tabs/SessionList';
 import { SleepOffer } from '../tabs/SleepOffer';
+import { Button } from '../ui/Button';
 import { Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
 import { SandboxWarning } from './SandboxWarning';
@@ -19,9 +20,7 @@ export function Sidebar(): ReactElement {
           <span className="grow clip">Go to…</span>
           <span className="go-to-keys">{paletteKeys}</span>
         </button>
-        <button type="button" className="button" aria-label="New task" onClick={() => runCommand('new-task')}>
-          + Task
-        </button>
+        <Button label="+ Task" aria-label="New task" onClick={() => runCommand('new-task')} />
       </div>
       <Guard name="The sessions" shows={workspaces}>
         <SessionList>

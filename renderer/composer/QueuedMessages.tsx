@@ -1,6 +1,7 @@
 import type { Tab } from '@shared/app-state';
 import { Clock, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 import { takeBack } from './composer-store';
 
@@ -29,9 +30,7 @@ export function QueuedMessages({
                   : 'Goes when the turn ends.'}
             </span>
           </span>
-          <button type="button" className="link" onClick={() => void takeBack(id, messageId, true).then(onEdit)}>
-            Edit
-          </button>
+          <Button kind="link" label="Edit" onClick={() => void takeBack(id, messageId, true).then(onEdit)} />
           <IconButton label="Remove from the queue" icon={X} onClick={() => void takeBack(id, messageId, false)} />
         </li>
       ))}

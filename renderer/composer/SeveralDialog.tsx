@@ -6,6 +6,7 @@ import { shownTabs, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { tabsInOrder } from '../base/sidebar-view';
 import { useUnsent } from '../base/unsent';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount, lastSegment } from '../ui/format';
 import { markOf, StateMark } from '../ui/StateMark';
@@ -86,16 +87,19 @@ export function SeveralDialog(): ReactElement {
           (agents.length > 0 ? 'An agent that is at work gets it when its turn ends.' : 'No agent has a tab.')}
       </p>
       <footer>
-        <button type="button" className="link" onClick={() => setTicked(hasAll ? [] : running)}>
-          {hasAll ? 'Tick none' : 'Tick all that run'}
-        </button>
+        <Button
+          kind="link"
+          label={hasAll ? 'Tick none' : 'Tick all that run'}
+          onClick={() => setTicked(hasAll ? [] : running)}
+        />
         <span className="grow" />
-        <button type="button" className="button" onClick={closeDialog}>
-          Close
-        </button>
-        <button type="button" className="button primary" disabled={!canSend} onClick={() => void send()}>
-          Send to {formatCount(ids.length, 'session')}
-        </button>
+        <Button label="Close" onClick={closeDialog} />
+        <Button
+          kind="primary"
+          label={`Send to ${formatCount(ids.length, 'session')}`}
+          disabled={!canSend}
+          onClick={() => void send()}
+        />
       </footer>
     </Dialog>
   );

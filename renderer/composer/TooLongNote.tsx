@@ -1,6 +1,7 @@
 import { bytesOf, LIMITS } from '@shared/limits';
 import { X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { Button } from '../ui/Button';
 import { confirmFirst } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
 import { describeExcess } from '../ui/text-size';
@@ -34,9 +35,7 @@ export function TooLongNote({ id, onDone }: { id: string; onDone(): void }): Rea
       <span className="grow warn" role="alert">
         {overflow ? 'That would make the message' : 'This message is'} {describeExcess(bytes, LIMITS.messageBytes)}.
       </span>
-      <button type="button" className="link" disabled={isAttaching} onClick={() => void attach()}>
-        Attach as a file
-      </button>
+      <Button kind="link" label="Attach as a file" disabled={isAttaching} onClick={() => void attach()} />
       {overflow && <IconButton label="Dismiss" icon={X} onClick={dismiss} />}
       {!overflow && !recalled && <IconButton label="Discard the draft…" icon={X} onClick={discard} />}
     </div>

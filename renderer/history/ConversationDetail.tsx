@@ -5,6 +5,7 @@ import { useMemo, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -23,17 +24,8 @@ interface Opened {
 function Actions({ row }: { row: ConversationSummary }): ReactElement {
   return (
     <>
-      <button type="button" className="button" title="F in the list" onClick={() => openConversation(row, true)}>
-        Fork
-      </button>
-      <button
-        type="button"
-        className="button primary"
-        title="Enter in the list"
-        onClick={() => openConversation(row, false)}
-      >
-        Resume
-      </button>
+      <Button label="Fork" title="F in the list" onClick={() => openConversation(row, true)} />
+      <Button kind="primary" label="Resume" title="Enter in the list" onClick={() => openConversation(row, false)} />
       <Menu align="end" trigger={<IconButton label="More for this conversation" icon={Ellipsis} />}>
         <MenuItem onSelect={() => exportConversation(row, 'markdown')}>Export as Markdown…</MenuItem>
         <MenuItem onSelect={() => exportConversation(row, 'html')}>Export as a web page…</MenuItem>
@@ -96,9 +88,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
       {opened.title && (
         <p className="view-note row">
           <span className="grow clip">{opened.title}</span>
-          <button type="button" className="link" onClick={() => go({ id, place: {} })}>
-            Back to the conversation
-          </button>
+          <Button kind="link" label="Back to the conversation" onClick={() => go({ id, place: {} })} />
         </p>
       )}
       {value ? (

@@ -6,6 +6,7 @@ import { useRef, useState } from 'react';
 import { request } from '../base/bridge';
 import { useHistoryActivity } from '../base/history-activity';
 import { showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { faultBlock, Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
@@ -151,15 +152,9 @@ export function HistoryView(): ReactElement {
         <UndoNote onUndo={() => (list.current ?? field.current)?.focus()} />
         <footer className="row">
           <IndexStatus />
-          {(all?.length ?? 0) > limit && (
-            <button type="button" className="link" onClick={() => setSteps(steps + 1)}>
-              Show more
-            </button>
-          )}
+          {(all?.length ?? 0) > limit && <Button kind="link" label="Show more" onClick={() => setSteps(steps + 1)} />}
           <span className="grow" />
-          <button type="button" className="link" onClick={() => showView('usage')}>
-            Usage
-          </button>
+          <Button kind="link" label="Usage" onClick={() => showView('usage')} />
           <IconButton label="Restore an archive…" icon={ArchiveRestore} onClick={restoreArchive} />
         </footer>
       </div>

@@ -2,6 +2,7 @@ import type { Entry, Transcript, TranscriptPlace } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
 import type { ReactElement } from 'react';
 import { useLayoutEffect, useRef } from 'react';
+import { Button } from '../ui/Button';
 import { EntryView } from './EntryView';
 
 interface Props {
@@ -35,12 +36,8 @@ export function TranscriptView({
     <section ref={scroller} className="transcript selectable" aria-label="Transcript" tabIndex={0}>
       {earlier && (
         <p className="row">
-          <button type="button" className="button" onClick={() => onMove(earlier)}>
-            Earlier messages
-          </button>
-          <button type="button" className="link" onClick={() => onMove({ startChunk: 0 })}>
-            Go to the start
-          </button>
+          <Button label="Earlier messages" onClick={() => onMove(earlier)} />
+          <Button kind="link" label="Go to the start" onClick={() => onMove({ startChunk: 0 })} />
         </p>
       )}
       {entries.map((entry, index) => (
@@ -51,9 +48,7 @@ export function TranscriptView({
       {entries.length === 0 && <p className="dim">Nothing in it can be shown.</p>}
       {later && (
         <p>
-          <button type="button" className="button" onClick={() => onMove(later)}>
-            Later messages
-          </button>
+          <Button label="Later messages" onClick={() => onMove(later)} />
         </p>
       )}
     </section>

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { useEffect } from 'react';
+import { Button } from '../ui/Button';
 import { undoArchiving } from './actions';
 import { useHistory } from './history-store';
 
@@ -17,9 +18,7 @@ export function UndoNote({ onUndo }: { onUndo(): void }): ReactElement | null {
       <span className="grow clip">
         {last.archived ? 'Unarchived' : 'Archived'} “{last.title}”
       </span>
-      <button type="button" className="link" onClick={undo}>
-        Undo
-      </button>
+      <Button kind="link" label="Undo" onClick={undo} />
     </p>
   );
 }

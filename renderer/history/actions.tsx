@@ -10,6 +10,7 @@ import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { useHistoryActivity } from '../base/history-activity';
 import { showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { closeDialog, confirmFirst, Dialog, inform, showDialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
 import { listAgain, useHistory } from './history-store';
@@ -22,9 +23,7 @@ function Writing({ title }: { title: string }): ReactElement {
         {bytes ? `${formatBytes(bytes)} written` : 'Getting ready…'}
       </p>
       <footer>
-        <button type="button" className="button" onClick={() => act('history.cancel', undefined)}>
-          Cancel
-        </button>
+        <Button label="Cancel" onClick={() => act('history.cancel', undefined)} />
       </footer>
     </Dialog>
   );

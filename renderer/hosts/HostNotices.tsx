@@ -3,6 +3,7 @@ import { TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { confirmFirst, showDialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
 import { RemovalDialog } from './HostsDialog';
@@ -44,12 +45,8 @@ function RefusedAnswer({
     });
   return (
     <Notice text={`${name} has not taken your answer to “${title}”. ${refusal} It is kept here.`}>
-      <button type="button" className="button" onClick={() => act('clipboard.write', { text: words })}>
-        Copy it
-      </button>
-      <button type="button" className="button" onClick={discard}>
-        Discard…
-      </button>
+      <Button label="Copy it" onClick={() => act('clipboard.write', { text: words })} />
+      <Button label="Discard…" onClick={discard} />
     </Notice>
   );
 }
@@ -65,19 +62,13 @@ function NoticesOf({ host }: { host: HostView }): ReactElement {
     <>
       {prompt && !isAskedFor && (
         <Notice text={prompt.kind === 'notice' ? `${name}: ${prompt.text}` : `${name} needs you to sign in.`}>
-          <button type="button" className="button" onClick={() => act('hosts.connect', { name })}>
-            Sign in…
-          </button>
+          <Button label="Sign in…" onClick={() => act('hosts.connect', { name })} />
         </Notice>
       )}
       {isRemoved && problem && (
         <Notice text={`${name}: ${problem}`}>
-          <button type="button" className="button" onClick={() => act('hosts.connect', { name })}>
-            Install it again
-          </button>
-          <button type="button" className="button" onClick={() => showDialog(<RemovalDialog host={host} />)}>
-            Remove {name}…
-          </button>
+          <Button label="Install it again" onClick={() => act('hosts.connect', { name })} />
+          <Button label={`Remove ${name}…`} onClick={() => showDialog(<RemovalDialog host={host} />)} />
         </Notice>
       )}
       {notes.map(

@@ -4,6 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { StateMark } from '../ui/StateMark';
@@ -52,17 +53,9 @@ function HostRow({ host }: { host: HostView }): ReactElement {
         <StateMark state={MARKS[state]} />
         <b className="clip">{name}</b>
         <span className="grow dim clip">{[progress ?? state, waiting].filter(Boolean).join(' · ')}</span>
-        <button type="button" className="button" onClick={() => openFolderOn(name)}>
-          {isConnected ? 'Open folder…' : 'Connect…'}
-        </button>
-        {(isConnected || !isHalted) && (
-          <button type="button" className="button" onClick={() => act('hosts.disconnect', { name })}>
-            Disconnect
-          </button>
-        )}
-        <button type="button" className="button" onClick={() => showDialog(<RemovalDialog host={host} />)}>
-          Remove…
-        </button>
+        <Button label={isConnected ? 'Open folder…' : 'Connect…'} onClick={() => openFolderOn(name)} />
+        {(isConnected || !isHalted) && <Button label="Disconnect" onClick={() => act('hosts.disconnect', { name })} />}
+        <Button label="Remove…" onClick={() => showDialog(<RemovalDialog host={host} />)} />
       </p>
       {problem && <p className="warn selectable host-words">{problem}</p>}
       {notes.map((note) => (
@@ -73,9 +66,7 @@ function HostRow({ host }: { host: HostView }): ReactElement {
       {forwards.map(({ port, localPort }) => (
         <p key={port} className="row dim host-words">
           Its port {port} is at localhost:{localPort}.
-          <button type="button" className="link" onClick={() => act('hosts.stopForward', { name, port })}>
-            Stop
-          </button>
+          <Button kind="link" label="Stop" onClick={() => act('hosts.stopForward', { name, port })} />
         </p>
       ))}
     </li>
@@ -93,12 +84,8 @@ export function HostsDialog(): ReactElement {
         ))}
       </ul>
       <footer>
-        <button type="button" className="button" onClick={() => showDialog(<OpenOnHost />)}>
-          Add a host…
-        </button>
-        <button type="button" className="button primary" onClick={closeDialog}>
-          Close
-        </button>
+        <Button label="Add a host…" onClick={() => showDialog(<OpenOnHost />)} />
+        <Button kind="primary" label="Close" onClick={closeDialog} />
       </footer>
     </Dialog>
   );

@@ -7,6 +7,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { openWorkspace, showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker, type PickerItem } from '../ui/Picker';
 import { isPath, typedFolder } from '../ui/typed-folder';
@@ -94,14 +95,8 @@ function Connecting({ name }: { name: string }): ReactElement {
           />
         )}
         <footer>
-          <button type="button" className="button" onClick={cancel}>
-            Cancel
-          </button>
-          {problem && (
-            <button type="submit" className="button primary">
-              Try again
-            </button>
-          )}
+          <Button label="Cancel" onClick={cancel} />
+          {problem && <Button kind="primary" label="Try again" type="submit" />}
         </footer>
       </form>
     </Dialog>

@@ -2,6 +2,7 @@ import type { SshPrompt } from '@shared/hosts';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { inPlainSight } from '../ui/plain-sight';
 import './hosts.css';
@@ -25,14 +26,8 @@ function Question({ name, prompt: { id, kind, text } }: { name: string; prompt: 
         )}
         <footer className="row">
           <span className="grow dim host-words">{kind === 'secret' && 'It goes to ssh, and is not stored.'}</span>
-          <button type="button" className="button" onClick={cancel}>
-            Cancel
-          </button>
-          {kind !== 'notice' && (
-            <button type="submit" className="button primary">
-              {YES[kind]}
-            </button>
-          )}
+          <Button label="Cancel" onClick={cancel} />
+          {kind !== 'notice' && <Button kind="primary" label={YES[kind]} type="submit" />}
         </footer>
       </form>
     </Dialog>

@@ -6,6 +6,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { StillPageContext } from '../base/still-page';
+import { Button } from '../ui/Button';
 import { confirmFirst } from '../ui/Dialog';
 import { formatClock, formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -88,16 +89,8 @@ export function RunDetail({ run }: { run: RunSummary }): ReactElement {
             ].join(' · ')}
           </p>
         </div>
-        {!result && (
-          <button type="button" className="button" onClick={() => act('runs.stop', { id })}>
-            Stop
-          </button>
-        )}
-        {result?.conversationId && (
-          <button type="button" className="button primary" onClick={() => openRun(run)}>
-            Open as a tab
-          </button>
-        )}
+        {!result && <Button label="Stop" onClick={() => act('runs.stop', { id })} />}
+        {result?.conversationId && <Button kind="primary" label="Open as a tab" onClick={() => openRun(run)} />}
         <Menu align="end" trigger={<IconButton label="More for this run" icon={Ellipsis} />}>
           <MenuItem onSelect={() => act('runs.showLog', { id })}>Show the log</MenuItem>
           <MenuItem disabled={!result} onSelect={remove}>

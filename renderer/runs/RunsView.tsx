@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { formatAge, lastSegment } from '../ui/format';
 import { faultBlock, Guard } from '../ui/Guard';
@@ -58,9 +59,7 @@ export function RunsView(): ReactElement {
     <View label="Runs" onClose={() => showView('tabs')}>
       <div className="view-side column">
         <header>
-          <button type="button" className="button" onClick={() => runCommand('new-run')}>
-            New run…
-          </button>
+          <Button label="New run…" onClick={() => runCommand('new-run')} />
         </header>
         {runs?.length ? (
           <RowList

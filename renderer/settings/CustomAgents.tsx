@@ -5,6 +5,7 @@ import { type FormEvent, type ReactElement, useState } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
+import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 
 const NO_ENTRY = { name: '', command: '' };
@@ -68,9 +69,7 @@ export function CustomAgents(): ReactElement {
             value={entry.command}
             onChange={({ target }) => useEntry.setState({ command: target.value })}
           />
-          <button type="submit" className="button">
-            Add
-          </button>
+          <Button label="Add" type="submit" />
         </span>
       </form>
       {problem && (

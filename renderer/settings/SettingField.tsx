@@ -2,6 +2,7 @@ import { messageOf } from '@shared/errors';
 import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
+import { Button } from '../ui/Button';
 
 interface Props {
   label: string;
@@ -59,17 +60,15 @@ export function SettingField({
       {suggestions && (
         <p className="suggestions row">
           {suggestions.map((each) => (
-            <button
+            <Button
               key={each}
-              type="button"
-              className="link"
+              kind="link"
+              label={each}
               onClick={() => {
                 setText(each);
                 saveInPlace(each);
               }}
-            >
-              {each}
-            </button>
+            />
           ))}
         </p>
       )}

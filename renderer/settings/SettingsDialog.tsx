@@ -8,6 +8,7 @@ import { useApp } from '../base/app-store';
 import { bridge } from '../base/bridge';
 import { act } from '../base/failures';
 import { problemWithFonts } from '../base/font-family';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { AgentSettings } from './AgentSettings';
 import { CustomAgents } from './CustomAgents';
@@ -129,9 +130,7 @@ export function SettingsDialog(): ReactElement {
       <CustomAgents />
       <HookSettings />
       <footer>
-        <button type="button" className="button primary" onClick={closeDialog}>
-          Done
-        </button>
+        <Button kind="primary" label="Done" onClick={closeDialog} />
       </footer>
     </Dialog>
   );

@@ -3,6 +3,7 @@ import { Info } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { inform } from '../ui/Dialog';
 import { formatDuration } from '../ui/format';
 
@@ -41,22 +42,18 @@ export function SessionNote({
           </span>
         )}
         {limit.continuation !== 'by-itself' && !Number.isNaN(resetsAt) && (
-          <button
-            type="button"
-            className="link"
+          <Button
+            kind="link"
+            label={isScheduled ? 'Cancel' : resetsAt <= now ? 'Continue now' : 'Continue then'}
             onClick={() => act('sessions.continueAfterLimit', { id, isWanted: !isScheduled })}
-          >
-            {isScheduled ? 'Cancel' : resetsAt <= now ? 'Continue now' : 'Continue then'}
-          </button>
+          />
         )}{' '}
-        <button
-          type="button"
-          className="link"
+        <Button
+          kind="link"
+          label="Another agent…"
           aria-label="Continue with another agent…"
           onClick={() => runCommand('continue-with')}
-        >
-          Another agent…
-        </button>
+        />
       </p>
     );
   }

@@ -4,6 +4,7 @@ import { Folder } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
 import { Picker, type PickerItem } from '../ui/Picker';
@@ -87,9 +88,7 @@ export function NewSessionDialog(): ReactElement {
                 value={argumentLine}
                 onChange={({ target }) => setArgumentLine(target.value)}
               />
-              <button type="submit" className="button primary">
-                Start
-              </button>
+              <Button kind="primary" label="Start" type="submit" />
             </form>
           </>
         )}

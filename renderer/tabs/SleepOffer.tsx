@@ -5,6 +5,7 @@ import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { shownTabs, useApp } from '../base/app-store';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { confirmFirst } from '../ui/Dialog';
 import { formatCount, formatMemory } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -55,9 +56,7 @@ export function SleepOffer(): ReactElement | null {
     <p className="sleep-offer row dim">
       <span className="grow">
         {agents} idle for over an hour{bytes > 0 && `, in ${formatMemory(bytes)}`}.{' '}
-        <button type="button" className="link" onClick={offer}>
-          Put to sleep…
-        </button>
+        <Button kind="link" label="Put to sleep…" onClick={offer} />
       </span>
       <IconButton
         label="Keep them awake"

@@ -5,6 +5,7 @@ import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { listedTabs } from '../base/sidebar-view';
 import { activateTab, showView, tabsByUse } from '../base/view';
+import { Button } from '../ui/Button';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 
@@ -51,9 +52,7 @@ export function renameTab({ id, title }: Tab): void {
           defaultValue={title}
           placeholder="Leave empty for the agent’s own title"
         />
-        <button type="submit" className="button primary">
-          Rename
-        </button>
+        <Button kind="primary" label="Rename" type="submit" />
       </form>
     </Dialog>,
   );

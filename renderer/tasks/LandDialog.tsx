@@ -10,6 +10,7 @@ import { act, showFailure, useFailure } from '../base/failures';
 import { useLandings } from '../base/landings';
 import { HookOutput, RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { PathList } from '../ui/PathList';
@@ -86,20 +87,10 @@ function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }
       <HookOutput text={output} />
       <p className="row" role="status">
         <span className={`grow selectable ${isDone ? 'ok' : 'warn'}`}>{problem ?? summary}</span>
-        {url && (
-          <button type="button" className="link" onClick={() => act('app.openLink', { url })}>
-            Open it
-          </button>
-        )}
-        {goOn && (
-          <button type="button" className="link" onClick={goOn}>
-            Go on anyway
-          </button>
-        )}
+        {url && <Button kind="link" label="Open it" onClick={() => act('app.openLink', { url })} />}
+        {goOn && <Button kind="link" label="Go on anyway" onClick={goOn} />}
         {text && canBeAsked && (
-          <button type="button" className="button" title={text} onClick={() => ask(text)}>
-            Ask {tab.agentName} to resolve it
-          </button>
+          <Button label={`Ask ${tab.agentName} to resolve it`} title={text} onClick={() => ask(text)} />
         )}
       </p>
     </>
@@ -234,20 +225,16 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
       )}
       <footer className="row">
         <span className="grow dim">{taking && running.length === 0 && `${taking}…`}</span>
-        <button type="button" className="button" onClick={closeDialog}>
-          Close
-        </button>
+        <Button label="Close" onClick={closeDialog} />
         {steps.map((step) => (
-          <button
+          <Button
             key={step.label}
-            type="button"
-            className={step === steps.at(-1) ? 'button primary' : 'button'}
+            kind={step === steps.at(-1) ? 'primary' : 'plain'}
+            label={step.label}
             disabled={isBusy}
             // The next step's button takes this one's place, and a double click must not reach it.
             onClick={({ detail }) => detail < 2 && take(step)}
-          >
-            {step.label}
-          </button>
+          />
         ))}
       </footer>
     </Dialog>

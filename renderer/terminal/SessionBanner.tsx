@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 
 function explain({ problem, exit, agentName, commandLine, isSetUp }: Tab): string {
   if (problem) return problem;
@@ -25,15 +26,12 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
       <div className="banner" role="status">
         <span className="grow selectable">{(host?.isRemoved && host.problem) || unreachable}</span>
         {host && host.state !== 'connected' && (
-          <button
-            type="button"
-            className="button"
+          <Button
+            label={host.isAskedFor ? (host.progress ?? 'Connecting…') : 'Connect now'}
             title={host.problem}
             disabled={host.isAskedFor}
             onClick={() => act('hosts.connect', { name: host.name })}
-          >
-            {host.isAskedFor ? (host.progress ?? 'Connecting…') : 'Connect now'}
-          </button>
+          />
         )}
       </div>
     );
@@ -41,16 +39,8 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
     return (
       <div className="banner" role="status">
         <span className="grow">This session is paused. It keeps its memory, and takes no more.</span>
-        <button type="button" className="button" onClick={() => act('sessions.end', { id })}>
-          End session
-        </button>
-        <button
-          type="button"
-          className="button primary"
-          onClick={() => act('sessions.setPaused', { id, isPaused: false })}
-        >
-          Continue
-        </button>
+        <Button label="End session" onClick={() => act('sessions.end', { id })} />
+        <Button kind="primary" label="Continue" onClick={() => act('sessions.setPaused', { id, isPaused: false })} />
       </div>
     );
   if (isLive(state) || isUnderOldHost) return null;
@@ -61,22 +51,10 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   return (
     <div className="banner" role="status">
       <span className="grow selectable">{explain(tab)}</span>
-      {isSetUp && (
-        <button type="button" className="button" onClick={() => act('tasks.skipSetUp', { dir })}>
-          Start the agent anyway
-        </button>
-      )}
-      {resumable && (
-        <button type="button" className="button" onClick={() => restart(true)}>
-          New conversation
-        </button>
-      )}
-      <button type="button" className="button" onClick={() => act('sessions.close', { id })}>
-        Close tab
-      </button>
-      <button type="button" className="button primary" onClick={() => restart(false)}>
-        {isSetUp ? 'Retry' : 'Start again'}
-      </button>
+      {isSetUp && <Button label="Start the agent anyway" onClick={() => act('tasks.skipSetUp', { dir })} />}
+      {resumable && <Button label="New conversation" onClick={() => restart(true)} />}
+      <Button label="Close tab" onClick={() => act('sessions.close', { id })} />
+      <Button kind="primary" label={isSetUp ? 'Retry' : 'Start again'} onClick={() => restart(false)} />
     </div>
   );
 }

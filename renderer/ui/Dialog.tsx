@@ -3,6 +3,7 @@ import './dialog.css';
 import { Dialog as Primitive } from 'radix-ui';
 import type { ReactElement, ReactNode } from 'react';
 import { create } from 'zustand';
+import { Button } from './Button';
 
 const useDialog = create<{ shown?: ReactElement; opener?: Element | null }>()(() => ({}));
 
@@ -24,12 +25,8 @@ function faultDialog({ text, cause, retry }: Fault): ReactElement {
   return (
     <Dialog title={text}>
       <footer title={cause}>
-        <button type="button" className="button" onClick={closeDialog}>
-          Close
-        </button>
-        <button type="button" className="button primary" onClick={retry}>
-          Try again
-        </button>
+        <Button label="Close" onClick={closeDialog} />
+        <Button kind="primary" label="Try again" onClick={retry} />
       </footer>
     </Dialog>
   );
@@ -95,21 +92,17 @@ export interface Choice {
 export function DialogButtons({ choices }: { choices: Choice[] }): ReactElement {
   return (
     <footer>
-      <button type="button" className="button" onClick={closeDialog}>
-        Cancel
-      </button>
+      <Button label="Cancel" onClick={closeDialog} />
       {choices.map(({ label, run }, index) => (
-        <button
-          type="button"
+        <Button
           key={label}
-          className={index === choices.length - 1 ? 'button primary' : 'button'}
+          kind={index === choices.length - 1 ? 'primary' : 'plain'}
+          label={label}
           onClick={() => {
             closeDialog();
             run();
           }}
-        >
-          {label}
-        </button>
+        />
       ))}
     </footer>
   );
@@ -133,9 +126,7 @@ export function inform(title: string, ...paragraphs: string[]): void {
         </p>
       ))}
       <footer>
-        <button type="button" className="button primary" onClick={closeDialog}>
-          Close
-        </button>
+        <Button kind="primary" label="Close" onClick={closeDialog} />
       </footer>
     </Dialog>,
   );

@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/errors';
 import { Component, type ReactElement, type ReactNode } from 'react';
+import { Button } from './Button';
 
 export interface Fault {
   /** One sentence for the user. */
@@ -48,9 +49,7 @@ function faultLine({ text, cause, retry }: Fault): ReactElement {
   return (
     <p className="fault row dim" role="alert" title={cause}>
       <span className="clip">{text}</span>
-      <button type="button" className="link" onClick={retry}>
-        Try again
-      </button>
+      <Button kind="link" label="Try again" onClick={retry} />
     </p>
   );
 }
@@ -60,9 +59,7 @@ export function faultBlock({ text, cause, retry }: Fault): ReactElement {
   return (
     <div className="empty" role="alert" title={cause}>
       <h2>{text}</h2>
-      <button type="button" className="button" onClick={retry}>
-        Try again
-      </button>
+      <Button label="Try again" onClick={retry} />
     </div>
   );
 }

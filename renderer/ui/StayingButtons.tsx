@@ -1,6 +1,7 @@
 import { messageOf } from '@shared/errors';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import { Button } from './Button';
 import { closeDialog } from './Dialog';
 
 interface Props {
@@ -23,12 +24,8 @@ export function StayingButtons({ label, run }: Props): ReactElement {
       <span className="grow warn selectable" role="alert">
         {problem}
       </span>
-      <button type="button" className="button" onClick={closeDialog}>
-        Cancel
-      </button>
-      <button type="button" className="button primary" disabled={isBusy} onClick={({ detail }) => detail < 2 && act()}>
-        {label}
-      </button>
+      <Button label="Cancel" onClick={closeDialog} />
+      <Button kind="primary" label={label} disabled={isBusy} onClick={({ detail }) => detail < 2 && act()} />
     </footer>
   );
 }

@@ -7,6 +7,7 @@ import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { openWorkspace } from '../base/view';
+import { Button } from '../ui/Button';
 import { lastSegment, shortenPath } from '../ui/format';
 
 /** With no folder chosen yet, picking an agent asks for one first. */
@@ -82,9 +83,7 @@ export function Welcome(): ReactElement {
         <h2 className="row">
           <span className="grow">Agent</span>
           {agents?.some(({ installed }) => !installed) && (
-            <button type="button" className="link" onClick={() => act('agents.refresh', inFront())}>
-              Look again
-            </button>
+            <Button kind="link" label="Look again" onClick={() => act('agents.refresh', inFront())} />
           )}
         </h2>
         <ul>

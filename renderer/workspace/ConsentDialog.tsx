@@ -3,6 +3,7 @@ import { describeCommand } from '@shared/workspace';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 
 /** Nothing in a command may hide, or rearrange, what stands around it. */
@@ -72,12 +73,8 @@ export function ConsentDialog(): ReactElement | null {
         )}
       </ul>
       <footer>
-        <button type="button" className="button" onClick={decide(false)}>
-          Cancel
-        </button>
-        <button type="button" className="button primary" onClick={decide(true)}>
-          Run them
-        </button>
+        <Button label="Cancel" onClick={decide(false)} />
+        <Button kind="primary" label="Run them" onClick={decide(true)} />
       </footer>
     </Dialog>
   );

@@ -5,6 +5,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { useLoaded } from '../ui/use-loaded';
@@ -31,25 +32,19 @@ export function WorkspaceBanner({ dir }: { dir: string }): ReactElement | null {
       {offer.kind === 'gone' && (
         <>
           <span className="grow warn selectable">The folder {dir} has been moved or deleted.</span>
-          <button type="button" className="button" onClick={() => runCommand('close-workspace')}>
-            Close this workspace
-          </button>
+          <Button label="Close this workspace" onClick={() => runCommand('close-workspace')} />
         </>
       )}
       {offer.kind === 'start' && (
         <>
           <span className="grow">This workspace has {formatCount(offer.count, 'session')} to start.</span>
-          <button type="button" className="button" onClick={start}>
-            Start them
-          </button>
+          <Button label="Start them" onClick={start} />
         </>
       )}
       {offer.kind === 'import' && (
         <>
           <span className="grow">This folder has a tmux-ide workspace.</span>
-          <button type="button" className="button" onClick={() => previewImport(dir)}>
-            Import…
-          </button>
+          <Button label="Import…" onClick={() => previewImport(dir)} />
         </>
       )}
       <IconButton label="Not now" icon={X} onClick={() => setDismissed(true)} />

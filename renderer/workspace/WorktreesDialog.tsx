@@ -7,6 +7,7 @@ import { useState } from 'react';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -129,17 +130,17 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
               <span className="dim">· {describeRisks(worktree.risks)}</span>
             </span>
             {worktree.isWaiting && (
-              <button
-                type="button"
-                className="link"
+              <Button
+                kind="link"
+                label="Start its agent"
                 onClick={() => void request('tasks.skipSetUp', worktree).then(closeDialog, showFailure)}
-              >
-                Start its agent
-              </button>
+              />
             )}
-            <button type="button" className="link" onClick={() => void start({ dir: worktree.dir }).catch(showFailure)}>
-              New session
-            </button>
+            <Button
+              kind="link"
+              label="New session"
+              onClick={() => void start({ dir: worktree.dir }).catch(showFailure)}
+            />
             <IconButton
               label={`Remove ${lastSegment(worktree.dir)}`}
               icon={Trash2}

@@ -2,6 +2,7 @@ import type { SavedWorkspace } from '@shared/workspace';
 import { create } from 'zustand';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { StayingButtons } from '../ui/StayingButtons';
 
@@ -22,14 +23,8 @@ function showSaved(dir: string, { path, unopened }: SavedWorkspace): void {
         <p className="dim selectable">It still lists those that have no tab: {unopened.join(', ')}.</p>
       )}
       <footer className="main-first">
-        <button type="button" className="button primary" onClick={closeDialog}>
-          Close
-        </button>
-        {unopened.length > 0 && (
-          <button type="button" className="button" onClick={() => saveWorkspace(dir, true)}>
-            Remove those from the file
-          </button>
-        )}
+        <Button kind="primary" label="Close" onClick={closeDialog} />
+        {unopened.length > 0 && <Button label="Remove those from the file" onClick={() => saveWorkspace(dir, true)} />}
       </footer>
     </Dialog>,
   );

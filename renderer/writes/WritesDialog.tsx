@@ -7,6 +7,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { request } from '../base/bridge';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount, formatTime, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -40,18 +41,14 @@ function Details({ write, run }: { write: Write; run(work: () => Promise<string 
             : keptBytes > 0 && `${formatBytes(keptBytes)} kept`}
         </span>
         {hasOldFiles && !isDeleting && (
-          <button type="button" className="link" onClick={() => run(showOldFiles)}>
-            Get the old files
-          </button>
+          <Button kind="link" label="Get the old files" onClick={() => run(showOldFiles)} />
         )}
-        <button type="button" className="link" onClick={() => setDeleting(!isDeleting)}>
-          {isDeleting ? 'Keep it' : 'Delete what is kept…'}
-        </button>
-        {isDeleting && (
-          <button type="button" className="button" onClick={() => run(forget)}>
-            Delete for good
-          </button>
-        )}
+        <Button
+          kind="link"
+          label={isDeleting ? 'Keep it' : 'Delete what is kept…'}
+          onClick={() => setDeleting(!isDeleting)}
+        />
+        {isDeleting && <Button label="Delete for good" onClick={() => run(forget)} />}
       </p>
     </>
   );
@@ -101,14 +98,11 @@ function Row({ write, onChanged }: { write: Write; onChanged(): void }): ReactEl
         </span>
         {!(isUndone && kind === 'removal') && (
           // The second click of a double click would redo what the first has undone.
-          <button
-            type="button"
-            className="button"
+          <Button
+            label={isUndone ? 'Redo' : 'Undo'}
             aria-busy={isBusy}
             onClick={({ detail }) => detail < 2 && run(reverse)}
-          >
-            {isUndone ? 'Redo' : 'Undo'}
-          </button>
+          />
         )}
       </div>
       {said.text && (
@@ -144,13 +138,9 @@ export function WritesDialog({ dir }: { dir?: string }): ReactElement {
       </ul>
       <footer>
         {writes && writes.length > rows && (
-          <button type="button" className="button" onClick={() => setRows(rows + ROWS_AT_FIRST)}>
-            Show older ones
-          </button>
+          <Button label="Show older ones" onClick={() => setRows(rows + ROWS_AT_FIRST)} />
         )}
-        <button type="button" className="button primary" onClick={closeDialog}>
-          Close
-        </button>
+        <Button kind="primary" label="Close" onClick={closeDialog} />
       </footer>
     </Dialog>
   );
