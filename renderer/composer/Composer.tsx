@@ -7,6 +7,7 @@ import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElem
 import { pastedFiles } from '../base/attachments';
 import { IconButton } from '../ui/IconButton';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
+import { Problem } from '../ui/Problem';
 import {
   attachFiles,
   editDraft,
@@ -54,11 +55,7 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
       onDrop={(event) => take(event, [...event.dataTransfer.files])}
     >
       <QueuedMessages tab={tab} onEdit={() => textBox.current?.focus()} />
-      {refusal && (
-        <p className="composer-note warn" role="alert">
-          {refusal}
-        </p>
-      )}
+      <Problem className="composer-note" text={refusal} />
       <TooLongNote id={id} onDone={() => textBox.current?.focus()} />
       {draft.images.length > 0 && (
         <ul className="attachments" aria-label="Attachments">

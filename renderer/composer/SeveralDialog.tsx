@@ -1,4 +1,3 @@
-import { messageOf } from '@shared/errors';
 import { isLive, type Sending } from '@shared/session';
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
@@ -10,6 +9,7 @@ import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount, lastSegment } from '../ui/format';
 import { markOf, StateMark } from '../ui/StateMark';
+import { useAttempt } from '../ui/use-attempt';
 
 const OUTCOMES = { sent: 'Sent', queued: 'Queued', kept: 'Kept in its queue.', refused: 'Not sent.' };
 
@@ -18,29 +18,24 @@ export function SeveralDialog(): ReactElement {
   const [text, setText] = useUnsent('several');
   const [ticked, setTicked] = useState(() => shownTabs(useApp.getState()).map(({ id }) => id));
   const [sendings, setSendings] = useState<Sending[]>([]);
-  const [isSending, setSending] = useState(false);
-  const [failure, setFailure] = useState<string>();
+  const { attempt, isBusy: isSending, problem, setProblem } = useAttempt();
   const ids = agents.map(({ id }) => id).filter((id) => ticked.includes(id));
   const canSend = !isSending && ids.length > 0 && text.trim() !== '';
 
-  const send = async (): Promise<void> => {
+  const send = (): void => {
     if (!canSend) return;
-    setSending(true);
-    setFailure(undefined);
-    try {
+    setProblem(undefined);
+    attempt(async () => {
       const results = await request('composer.sendToEach', { ids, text });
       const refused = results.filter(({ outcome }) => outcome === 'refused').map(({ id }) => id);
       setSendings(results);
       // So that a second press goes only to those that did not get it.
       if (refused.length > 0) setTicked(refused);
       else setText('');
-    } catch (error) {
-      setFailure(messageOf(error));
-    }
-    setSending(false);
+    });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) void send();
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) send();
   };
   const running = agents.filter(({ state }) => isLive(state)).map(({ id }) => id);
   const hasAll = running.every((id) => ids.includes(id));
@@ -82,8 +77,8 @@ export function SeveralDialog(): ReactElement {
           );
         })}
       </ul>
-      <p className={failure ? 'warn' : 'dim'} role={failure && 'alert'}>
-        {failure ??
+      <p className={problem ? 'warn' : 'dim'} role={problem && 'alert'}>
+        {problem ??
           (agents.length > 0 ? 'An agent that is at work gets it when its turn ends.' : 'No agent has a tab.')}
       </p>
       <footer>
@@ -98,7 +93,7 @@ export function SeveralDialog(): ReactElement {
           kind="primary"
           label={`Send to ${formatCount(ids.length, 'session')}`}
           disabled={!canSend}
-          onClick={() => void send()}
+          onClick={send}
         />
       </footer>
     </Dialog>

@@ -10,6 +10,7 @@ import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { faultBlock, Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
+import { Problem } from '../ui/Problem';
 import { itemAfterKey, RowList } from '../ui/RowList';
 import { useLoaded } from '../ui/use-loaded';
 import { useNow } from '../ui/use-now';
@@ -130,9 +131,7 @@ export function HistoryView(): ReactElement {
           <HistoryFilters conversations={listing.value?.conversations ?? []} />
         </header>
         {listing.value?.problems.map((problem) => (
-          <p key={problem} className="view-note warn selectable" role="alert">
-            {problem}
-          </p>
+          <Problem key={problem} className="view-note selectable" text={problem} />
         ))}
         {rows.length === 0 || failure ? (
           nothing()

@@ -10,7 +10,9 @@ import { openWorkspace, showView } from '../base/view';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker, type PickerItem } from '../ui/Picker';
+import { Problem } from '../ui/Problem';
 import { isPath, typedFolder } from '../ui/typed-folder';
+import { useAttempt } from '../ui/use-attempt';
 import { useLoaded } from '../ui/use-loaded';
 import './hosts.css';
 
@@ -18,19 +20,11 @@ function itemOf(Icon: typeof Folder, label: string, hint?: string): PickerItem {
   return { id: label, label, hint, before: <Icon size={13} className="dim" aria-hidden /> };
 }
 
-function Problem({ text }: { text?: string }): ReactElement | null {
-  return text ? (
-    <p className="picker-note warn selectable" role="alert">
-      {text}
-    </p>
-  ) : null;
-}
-
 function ChooseFolder({ name }: { name: string }): ReactElement {
   const recent = useApp(({ hosts }) => hosts.find((host) => host.name === name)?.recentFolders) ?? [];
   const home = placeOn(name, '~');
   const { value } = useLoaded(() => request('workspaces.folders', { dir: home }), [home]);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem } = useAttempt();
   const items = [
     ...recent.map((dir) => itemOf(Folder, splitPlace(dir).path, 'recent')),
     ...['~', ...(value?.folders ?? []).map((path) => `~/${path}`)].map((path) => itemOf(Folder, path)),
@@ -39,19 +33,16 @@ function ChooseFolder({ name }: { name: string }): ReactElement {
     const others = found.filter(({ id }) => id !== typed);
     return isPath(typed) ? [itemOf(Folder, typed), ...others] : [...others, itemOf(Folder, typed)];
   };
-  const open = (typed: string): void => {
-    openWorkspace(typedFolder(typed, home, '')).then(
-      () => {
-        closeDialog();
-        showView('tabs');
-      },
-      (error: unknown) => setProblem(messageOf(error)),
-    );
-  };
+  const open = (typed: string): void =>
+    attempt(async () => {
+      await openWorkspace(typedFolder(typed, home, ''));
+      closeDialog();
+      showView('tabs');
+    });
   return (
     <Dialog title={`Open a folder on ${name}`} isBare>
       <Picker label={`Folder on ${name}`} items={items} withTyped={withTyped} onPick={open}>
-        {() => <Problem text={problem} />}
+        {() => <Problem className="picker-note selectable" text={problem} />}
       </Picker>
     </Dialog>
   );
@@ -77,9 +68,7 @@ function Connecting({ name }: { name: string }): ReactElement {
     <Dialog title={problem ? `Not connected to ${name}` : `Connecting to ${name}`} className="wide" onDismiss={cancel}>
       <form className="host-form" action={tryAgain}>
         {problem ? (
-          <p className="warn selectable host-words" role="alert">
-            {problem.replace(`${name}: `, '')}
-          </p>
+          <Problem className="selectable host-words" text={problem.replace(`${name}: `, '')} />
         ) : (
           <p className="dim" role="status">
             {host?.progress ?? 'Signing in…'}
@@ -110,7 +99,7 @@ export function openFolderOn(name: string): void {
 export function OpenOnHost(): ReactElement {
   const hosts = useApp((state) => state.hosts);
   const { value: configured = [] } = useLoaded(() => request('hosts.configured', undefined), []);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem } = useAttempt();
   const items = [
     ...hosts.map(({ name, state }) => itemOf(Server, name, state)),
     ...configured.filter((name) => !hosts.some((host) => host.name === name)).map((name) => itemOf(Server, name)),
@@ -121,17 +110,11 @@ export function OpenOnHost(): ReactElement {
     const own = found.find(({ id }) => id === typed);
     return own || /[@.:]/.test(typed) ? [own ?? itemOf(Server, typed), ...others] : [...others, itemOf(Server, typed)];
   };
-  const pick = (typed: string): void => {
-    try {
-      openFolderOn(hostName(typed));
-    } catch (error) {
-      setProblem(messageOf(error));
-    }
-  };
+  const pick = (typed: string): void => attempt(async () => openFolderOn(hostName(typed)));
   return (
     <Dialog title="Open a folder on a host" isBare>
       <Picker label="Host, or user@host" items={items} withTyped={withTyped} onPick={pick}>
-        {() => <Problem text={problem} />}
+        {() => <Problem className="picker-note selectable" text={problem} />}
       </Picker>
     </Dialog>
   );

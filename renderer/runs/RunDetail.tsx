@@ -11,6 +11,7 @@ import { confirmFirst } from '../ui/Dialog';
 import { formatClock, formatTime, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
+import { Problem } from '../ui/Problem';
 import { useLoaded } from '../ui/use-loaded';
 import { describeRun, openRun, useRuns } from './runs-store';
 
@@ -36,11 +37,7 @@ function Steps({ id }: { id: string }): ReactElement {
         isFollowing.current = scrollHeight - scrollTop - clientHeight < FOLLOW_PIXELS;
       }}
     >
-      {failure && (
-        <p className="warn" role="alert">
-          {failure}
-        </p>
-      )}
+      <Problem text={failure} />
       {value && <p className="run-prompt">{value.prompt}</p>}
       {value?.isCut && <p className="dim">Earlier steps are in the log.</p>}
       <ol>

@@ -1,12 +1,13 @@
-import { messageOf } from '@shared/errors';
 import type { CustomAgent } from '@shared/settings';
 import { X } from 'lucide-react';
-import { type FormEvent, type ReactElement, useState } from 'react';
+import type { FormEvent, ReactElement } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
+import { Problem } from '../ui/Problem';
+import { useAttempt } from '../ui/use-attempt';
 
 const NO_ENTRY = { name: '', command: '' };
 /** What was typed outlasts the dialog, so that "Done" in place of "Add" loses nothing. */
@@ -23,13 +24,11 @@ function idFor(name: string): string {
 
 export function CustomAgents(): ReactElement {
   const customAgents = useApp((state) => state.settings.customAgents);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem, setProblem } = useAttempt();
   const entry = useEntry();
   const save = (agents: CustomAgent[], onSaved?: () => void): void => {
     setProblem(undefined);
-    request('settings.change', { customAgents: agents }).then(onSaved, (error: unknown) =>
-      setProblem(messageOf(error)),
-    );
+    attempt(() => request('settings.change', { customAgents: agents }).then(onSaved));
   };
   const add = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
@@ -72,11 +71,7 @@ export function CustomAgents(): ReactElement {
           <Button label="Add" type="submit" />
         </span>
       </form>
-      {problem && (
-        <p className="setting-problem warn" role="alert">
-          {problem}
-        </p>
-      )}
+      <Problem className="setting-problem" text={problem} />
     </section>
   );
 }

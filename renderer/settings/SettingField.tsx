@@ -3,6 +3,7 @@ import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from '
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { Button } from '../ui/Button';
+import { Problem } from '../ui/Problem';
 
 interface Props {
   label: string;
@@ -72,11 +73,7 @@ export function SettingField({
           ))}
         </p>
       )}
-      {problem && (
-        <p className="setting-problem warn" role="alert">
-          Not saved. {problem}
-        </p>
-      )}
+      <Problem className="setting-problem" text={problem && `Not saved. ${problem}`} />
     </>
   );
 }

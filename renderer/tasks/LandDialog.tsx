@@ -1,6 +1,5 @@
 import './tasks.css';
 import type { AppState, Tab } from '@shared/app-state';
-import { messageOf } from '@shared/errors';
 import { describeConflict, type Landed, type Landing, notLanded, type StepMark } from '@shared/task';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useApp } from '../base/app-store';
@@ -14,6 +13,7 @@ import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { PathList } from '../ui/PathList';
+import { useAttempt } from '../ui/use-attempt';
 import { useLoaded } from '../ui/use-loaded';
 
 const SUBJECT_CHARACTERS = 72;
@@ -72,16 +72,13 @@ interface OutcomeProps {
 
 function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }, goOn }: OutcomeProps): ReactElement {
   const canBeAsked = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.takesPrompt);
-  const [problem, setProblem] = useState<string>();
-  const ask = (message: string): void => {
-    request('composer.send', { id: tab.id, draft: { text: message, images: [] } }).then(
-      () => {
-        closeDialog();
-        showView('tabs');
-      },
-      (error: unknown) => setProblem(messageOf(error)),
-    );
-  };
+  const { attempt, problem } = useAttempt();
+  const sendToAgent = (message: string): void =>
+    attempt(async () => {
+      await request('composer.send', { id: tab.id, draft: { text: message, images: [] } });
+      closeDialog();
+      showView('tabs');
+    });
   return (
     <>
       <HookOutput text={output} />
@@ -90,7 +87,7 @@ function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }
         {url && <Button kind="link" label="Open it" onClick={() => act('app.openLink', { url })} />}
         {goOn && <Button kind="link" label="Go on anyway" onClick={goOn} />}
         {text && canBeAsked && (
-          <Button label={`Ask ${tab.agentName} to resolve it`} title={text} onClick={() => ask(text)} />
+          <Button label={`Ask ${tab.agentName} to resolve it`} title={text} onClick={() => sendToAgent(text)} />
         )}
       </p>
     </>

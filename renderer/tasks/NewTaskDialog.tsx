@@ -9,6 +9,7 @@ import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
+import { Problem } from '../ui/Problem';
 import { StayingButtons } from '../ui/StayingButtons';
 
 /** A prompt outlasts a stray Escape, and a restart. */
@@ -58,9 +59,7 @@ export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
         onKeyDown={onKeyDown}
       />
       {isTooLong && (
-        <p className="warn" role="alert">
-          That would make the prompt longer than its limit of {formatBytes(LIMITS.promptBytes)}.
-        </p>
+        <Problem text={`That would make the prompt longer than its limit of ${formatBytes(LIMITS.promptBytes)}.`} />
       )}
       <fieldset className="row" aria-label="Agents">
         {choices.map(({ id, name }) => (
