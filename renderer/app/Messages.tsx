@@ -1,21 +1,10 @@
-import { TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { act, useFailure } from '../base/failures';
 import { HostNotices } from '../hosts/HostNotices';
 import { Guard } from '../ui/Guard';
-import { IconButton } from '../ui/IconButton';
+import { Notice } from '../ui/Notice';
 import { MemoryWarnings } from './MemoryWarnings';
-
-function Message({ text, onDismiss }: { text: string; onDismiss(): void }): ReactElement {
-  return (
-    <div className="message" role="alert">
-      <TriangleAlert size={14} className="warn" aria-hidden />
-      <span className="grow selectable">{text}</span>
-      <IconButton label="Dismiss" icon={X} onClick={onDismiss} />
-    </div>
-  );
-}
 
 export function Messages(): ReactElement {
   const messages = useApp((state) => state.messages);
@@ -28,10 +17,10 @@ export function Messages(): ReactElement {
       </Guard>
       {messages.map(({ id, text }) => (
         <Guard key={id} name="A message" shows={text}>
-          <Message text={text} onDismiss={() => act('app.dismiss', { id })} />
+          <Notice text={text} onDismiss={() => act('app.dismiss', { id })} />
         </Guard>
       ))}
-      {failure && <Message text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}
+      {failure && <Notice text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}
     </div>
   );
 }

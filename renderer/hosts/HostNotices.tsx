@@ -1,43 +1,14 @@
 import type { HostView, KeptAnswer } from '@shared/hosts';
-import { TriangleAlert, X } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
 import { Button } from '../ui/Button';
 import { confirmFirst, showDialog } from '../ui/Dialog';
-import { IconButton } from '../ui/IconButton';
+import { Notice } from '../ui/Notice';
 import { RemovalDialog } from './HostsDialog';
-import './hosts.css';
 
-/** `onDismiss` only hides it. */
-function Notice({
-  text,
-  children,
-  onDismiss,
-}: {
-  text: string;
-  children?: ReactNode;
-  onDismiss?(): void;
-}): ReactElement {
-  return (
-    <div className="message" role="alert">
-      <TriangleAlert size={14} className="warn" aria-hidden />
-      <div className="grow">
-        <p className="selectable">{text}</p>
-        {children && <p className="row message-buttons">{children}</p>}
-      </div>
-      {onDismiss && <IconButton label="Dismiss" icon={X} onClick={onDismiss} />}
-    </div>
-  );
-}
-
-function RefusedAnswer({
-  name,
-  answer: { key, title, words, refusal },
-}: {
-  name: string;
-  answer: KeptAnswer;
-}): ReactElement {
+function RefusedAnswer({ name, answer }: { name: string; answer: KeptAnswer }): ReactElement {
+  const { key, title, words, refusal } = answer;
   const discard = (): void =>
     confirmFirst('Discard this answer?', `${name} does not have it, so it is then gone.`, {
       label: 'Discard',
