@@ -7,7 +7,7 @@ import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
-import { formatTime, shortenPath } from '../ui/format';
+import { formatTime, joinFacts, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { useLoaded } from '../ui/use-loaded';
@@ -76,9 +76,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
             {title}
           </h2>
           <p className="dim clip" title={dir}>
-            {[agent, model, shortenPath(dir, homeFolder), formatTime(Date.parse(startedAt))]
-              .filter(Boolean)
-              .join(' · ')}
+            {joinFacts(agent, model, shortenPath(dir, homeFolder), formatTime(Date.parse(startedAt)))}
           </p>
         </div>
         <Actions row={row} />

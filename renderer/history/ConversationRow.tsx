@@ -2,7 +2,7 @@ import type { ConversationSummary, SearchHit } from '@shared/history';
 import { Archive, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { memo } from 'react';
-import { formatAge, formatCount, lastSegment } from '../ui/format';
+import { formatAge, formatCount, joinFacts, lastSegment } from '../ui/format';
 
 function Snippet({ snippet, match: { start, end } }: SearchHit): ReactElement {
   return (
@@ -34,7 +34,7 @@ export const ConversationRow = memo(function ConversationRow({
         <time className="dim">{formatAge(updatedAt, now)}</time>
       </p>
       <p className="dim clip">
-        {[agent, host, lastSegment(dir), model, pages > 0 && formatCount(pages, 'page')].filter(Boolean).join(' · ')}
+        {joinFacts(agent, host, lastSegment(dir), model, pages > 0 && formatCount(pages, 'page'))}
       </p>
       {'match' in row && row.match.in !== 'title' && <Snippet {...row} />}
     </>

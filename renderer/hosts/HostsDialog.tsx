@@ -6,7 +6,7 @@ import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
-import { formatCount } from '../ui/format';
+import { formatCount, joinFacts } from '../ui/format';
 import { StateMark } from '../ui/StateMark';
 import { StayingButtons } from '../ui/StayingButtons';
 import { OpenOnHost, openFolderOn } from './OpenOnHost';
@@ -52,7 +52,7 @@ function HostRow({ host }: { host: HostView }): ReactElement {
       <p className="row">
         <StateMark state={MARKS[state]} />
         <b className="clip">{name}</b>
-        <span className="grow dim clip">{[progress ?? state, waiting].filter(Boolean).join(' · ')}</span>
+        <span className="grow dim clip">{joinFacts(progress ?? state, waiting)}</span>
         <Button label={isConnected ? 'Open folder…' : 'Connect…'} onClick={() => openFolderOn(name)} />
         {(isConnected || !isHalted) && <Button label="Disconnect" onClick={() => act('hosts.disconnect', { name })} />}
         <Button label="Remove…" onClick={() => showDialog(<RemovalDialog host={host} />)} />

@@ -9,7 +9,7 @@ import { showFailure } from '../base/failures';
 import { selectPage } from '../base/page-selection';
 import { unfoldPane } from '../base/pane-view';
 import { activateTab, openWorkspace, showView, tabsByUse } from '../base/view';
-import { formatAge, lastSegment, shortenPath } from '../ui/format';
+import { formatAge, joinFacts, lastSegment, shortenPath } from '../ui/format';
 import type { PickerItem } from '../ui/Picker';
 import { markOf, StateMark } from '../ui/StateMark';
 
@@ -22,7 +22,7 @@ const ICON = { size: 12, className: 'dim', 'aria-hidden': true };
 /** The one last used comes first, so that Enter alone goes back to it. */
 export function sessionPlaces(state: AppState): Place[] {
   return tabsByUse(state).map((tab) => {
-    const hint = [tab.agent, tab.host, lastSegment(tab.workspace), tab.branch].filter(Boolean).join(' · ');
+    const hint = joinFacts(tab.agent, tab.host, lastSegment(tab.workspace), tab.branch);
     const go = (): void => {
       activateTab(tab.id);
       runCommand('focus-terminal');
@@ -86,9 +86,7 @@ export function conversationPlaces({ tabs }: AppState, conversations: Conversati
     .map((summary) => ({
       id: `conversation ${conversationKey(summary)}`,
       label: summary.title,
-      hint: [summary.agent, summary.host, lastSegment(summary.dir), formatAge(summary.updatedAt, Date.now())]
-        .filter(Boolean)
-        .join(' · '),
+      hint: joinFacts(summary.agent, summary.host, lastSegment(summary.dir), formatAge(summary.updatedAt, Date.now())),
       before: <History {...ICON} />,
       isLate: true,
       go: () => runCommand('resume-conversation', summary),

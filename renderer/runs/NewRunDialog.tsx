@@ -8,7 +8,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
-import { Select } from '../ui/Select';
+import { SelectRow } from '../ui/Select';
 import { StayingButtons } from '../ui/StayingButtons';
 import { describeExcess } from '../ui/text-size';
 import { typedFolder } from '../ui/typed-folder';
@@ -92,29 +92,23 @@ export function NewRunDialog(): ReactElement {
         </p>
       )}
       <section aria-label="Options">
-        <div className="setting">
-          Agent
-          <Select
-            label="Agent"
-            value={agent}
-            options={able.map(({ id, name }) => [id, name])}
-            onChange={(id) => useRunDraft.setState({ agent: id, model: '' })}
-          />
-        </div>
+        <SelectRow
+          label="Agent"
+          value={agent}
+          options={able.map(({ id, name }) => [id, name])}
+          onChange={(id) => useRunDraft.setState({ agent: id, model: '' })}
+        />
         <label className="setting">
           Folder
           <input className="field" value={dir} onChange={({ target }) => setDir(target.value)} />
         </label>
         {field('model', 'Model', 'The agent’s default')}
-        <div className="setting">
-          Permissions
-          <Select<Permissions>
-            label="Permissions"
-            value={permissions}
-            options={PERMISSIONS}
-            onChange={setPermissions}
-          />
-        </div>
+        <SelectRow<Permissions>
+          label="Permissions"
+          value={permissions}
+          options={PERMISSIONS}
+          onChange={setPermissions}
+        />
         {field('addDirLine', 'More folders', 'None')}
         {field('argumentLine', 'More arguments', 'None')}
         {field('timeLimit', 'Time limit', '30m', withUnits)}

@@ -8,7 +8,7 @@ import { act } from '../base/failures';
 import { StillPageContext } from '../base/still-page';
 import { Button } from '../ui/Button';
 import { confirmFirst } from '../ui/Dialog';
-import { formatClock, formatTime, shortenPath } from '../ui/format';
+import { formatClock, formatTime, joinFacts, shortenPath } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
 import { Problem } from '../ui/Problem';
@@ -56,6 +56,7 @@ export function RunDetail({ run }: { run: RunSummary }): ReactElement {
   const { id, title, options, result, page, startedAt } = run;
   const homeFolder = useApp((state) => state.homeFolder);
   const StillPage = use(StillPageContext);
+  const { label } = describeRun(run);
   const isFinished = Boolean(result);
   useEffect(() => {
     const markSeen = (): void => act('runs.markSeen', { id });
@@ -78,12 +79,7 @@ export function RunDetail({ run }: { run: RunSummary }): ReactElement {
             {title}
           </h2>
           <p className="dim clip">
-            {[
-              describeRun(run).label,
-              options.agent,
-              shortenPath(options.dir, homeFolder),
-              formatTime(Date.parse(startedAt)),
-            ].join(' · ')}
+            {joinFacts(label, options.agent, shortenPath(options.dir, homeFolder), formatTime(Date.parse(startedAt)))}
           </p>
         </div>
         {!result && <Button label="Stop" onClick={() => act('runs.stop', { id })} />}

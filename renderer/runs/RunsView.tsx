@@ -6,7 +6,7 @@ import { runCommand } from '../base/commands';
 import { showView } from '../base/view';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
-import { formatAge, lastSegment } from '../ui/format';
+import { formatAge, joinFacts, lastSegment } from '../ui/format';
 import { faultBlock, Guard } from '../ui/Guard';
 import { RowList } from '../ui/RowList';
 import { StateMark } from '../ui/StateMark';
@@ -18,18 +18,16 @@ import { describeRun, openRun, showRun, useRuns } from './runs-store';
 import './runs.css';
 
 function RunRow({ run, now }: { run: RunSummary; now: number }): ReactElement {
+  const { label, mark } = describeRun(run);
+  const { agent, dir } = run.options;
   return (
     <>
       <p className="row">
-        <StateMark state={describeRun(run).mark} />
+        <StateMark state={mark} />
         <span className="grow clip">{run.title}</span>
         <time className="dim">{formatAge(run.startedAt, now)}</time>
       </p>
-      <p className="dim clip">
-        {[describeRun(run).label, run.options.agent, splitPlace(run.options.dir).host, lastSegment(run.options.dir)]
-          .filter(Boolean)
-          .join(' · ')}
-      </p>
+      <p className="dim clip">{joinFacts(label, agent, splitPlace(dir).host, lastSegment(dir))}</p>
     </>
   );
 }

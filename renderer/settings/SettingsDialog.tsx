@@ -1,4 +1,3 @@
-import { Select } from '../ui/Select';
 import { HookSettings } from './HookSettings';
 import './settings.css';
 import { Settings } from '@shared/settings';
@@ -10,41 +9,30 @@ import { act } from '../base/failures';
 import { problemWithFonts } from '../base/font-family';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
+import { SelectRow } from '../ui/Select';
 import { AgentSettings } from './AgentSettings';
 import { CustomAgents } from './CustomAgents';
 import { KeySettings } from './KeySettings';
 import { SettingField } from './SettingField';
 
-function Choice({
-  label,
-  name,
-  options,
-}: {
+interface SettingProps<Name = keyof Settings> {
   label: string;
-  name: keyof Settings;
-  options: Record<string, string>;
-}): ReactElement {
+  name: Name;
+}
+
+function Choice({ label, name, options }: SettingProps & { options: Record<string, string> }): ReactElement {
   const value = useApp((state) => String(state.settings[name]));
   return (
-    <div className="setting">
-      {label}
-      <Select
-        label={label}
-        value={value}
-        options={Object.entries(options)}
-        onChange={(key) => act('settings.change', { [name]: key })}
-      />
-    </div>
+    <SelectRow
+      label={label}
+      value={value}
+      options={Object.entries(options)}
+      onChange={(key) => act('settings.change', { [name]: key })}
+    />
   );
 }
 
-function Count({
-  label,
-  name,
-}: {
-  label: string;
-  name: 'fontSize' | 'scrollbackLines' | 'liveSessions';
-}): ReactElement {
+function Count({ label, name }: SettingProps<'fontSize' | 'scrollbackLines' | 'liveSessions'>): ReactElement {
   const value = useApp((state) => String(state.settings[name]));
   const changeFor = (text: string): Record<string, number> => {
     const count = Settings.shape[name].unwrap();
@@ -55,7 +43,7 @@ function Count({
   return <SettingField label={label} type="number" value={value} changeFor={changeFor} />;
 }
 
-function Switch({ label, name }: { label: string; name: keyof Settings }): ReactElement {
+function Switch({ label, name }: SettingProps): ReactElement {
   const isOn = useApp((state) => state.settings[name] === true);
   return (
     <label className="setting">

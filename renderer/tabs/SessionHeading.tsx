@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import { commandItem, keysOf, runCommand } from '../base/commands';
 import { dragging } from '../base/dragging';
 import { act } from '../base/failures';
-import { lastSegment } from '../ui/format';
+import { joinFacts, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { inPlainSight } from '../ui/plain-sight';
@@ -48,7 +48,7 @@ export function SessionHeading({
 }): ReactElement {
   const { id, title, dir, host, branch, conflicts } = tab;
   const folder = lastSegment(dir);
-  const place = [host, folder !== title && folder !== branch && folder, branch].filter(Boolean).join(' · ');
+  const place = joinFacts(host, folder !== title && folder !== branch && folder, branch);
   const conflict = conflicts.map(describeConflict).join('. ');
   return (
     <div className="session-heading">

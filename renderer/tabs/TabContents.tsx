@@ -4,7 +4,7 @@ import { describeConflict } from '@shared/task';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { openAddress } from '../base/previews';
-import { formatAge, formatMemory } from '../ui/format';
+import { formatAge, formatMemory, joinFacts } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { markOf, StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
@@ -60,10 +60,7 @@ function lineOf(tab: Tab, waitingPage: string | undefined): [text: string, tone:
   const progress = todos && (isBusy(state) || todos.done < todos.total) && `${todos.done} of ${todos.total}`;
   const queued =
     queue.length > 0 && `${queue.length} ${queue.some(({ obstacle }) => obstacle) ? 'not sent' : 'queued'}`;
-  return [
-    [queued, progress, activity ?? (state === 'working' && tab.hasTurns && 'Working')].filter(Boolean).join(' · '),
-    'dim',
-  ];
+  return [joinFacts(queued, progress, activity ?? (state === 'working' && tab.hasTurns && 'Working')), 'dim'];
 }
 
 /** In the sidebar. */
@@ -106,7 +103,7 @@ export function RowContents({ tab }: { tab: Tab }): ReactElement {
                 {conflicts[0].isMerging ? describeConflict(conflicts[0]) : `conflicts with ${conflicts[0].other}`} ·{' '}
               </span>
             )}
-            {inPlainSight([branch, hasTurns && tab.agent].filter(Boolean).join(' · '))}
+            {inPlainSight(joinFacts(branch, hasTurns && tab.agent))}
           </span>
           {counts && (
             <span>

@@ -23,3 +23,13 @@ export function Select<Value extends string>({ label, value, options, onChange }
     </select>
   );
 }
+
+/** A row of a form, with the label written beside the choice. */
+export function SelectRow<Value extends string>(props: Props<Value>): ReactElement {
+  return (
+    <div className="setting">
+      {props.label}
+      <Select {...props} />
+    </div>
+  );
+}

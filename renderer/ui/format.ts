@@ -43,6 +43,11 @@ export function formatCount(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** As in "claude · main". Parts that are empty or false are left out. */
+export function joinFacts(...facts: (string | false | null | undefined)[]): string {
+  return facts.filter(Boolean).join(' · ');
+}
+
 export function shortenPath(path: string, homeFolder: string): string {
   const rest = path.slice(homeFolder.length);
   return path.startsWith(homeFolder) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path;

@@ -1,7 +1,7 @@
 import './welcome.css';
 import type { AgentChoice } from '@shared/session';
 import { ArrowRight, Folder, FolderOpen, Server } from 'lucide-react';
-import { type ReactElement, useEffect } from 'react';
+import { type ComponentProps, type ReactElement, useEffect } from 'react';
 import { inFront, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
@@ -16,6 +16,14 @@ async function startAgent(agent: string): Promise<void> {
   if (dir) await request('sessions.create', { agent, dir });
 }
 
+function RowButton(props: ComponentProps<'button'>): ReactElement {
+  return (
+    <li>
+      <button type="button" className="welcome-row" {...props} />
+    </li>
+  );
+}
+
 function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
   if (!agent.installed) {
     return (
@@ -28,13 +36,11 @@ function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
     );
   }
   return (
-    <li>
-      <button type="button" className="welcome-row" onClick={() => void startAgent(agent.id).catch(showFailure)}>
-        <strong>{agent.name}</strong>
-        <span className="grow dim">{agent.version}</span>
-        <ArrowRight size={14} className="dim" aria-hidden />
-      </button>
-    </li>
+    <RowButton onClick={() => void startAgent(agent.id).catch(showFailure)}>
+      <strong>{agent.name}</strong>
+      <span className="grow dim">{agent.version}</span>
+      <ArrowRight size={14} className="dim" aria-hidden />
+    </RowButton>
   );
 }
 
@@ -52,31 +58,24 @@ export function Welcome(): ReactElement {
         <h2>Folder</h2>
         <ul>
           {folders.map((dir) => (
-            <li key={dir}>
-              <button
-                type="button"
-                className="welcome-row"
-                aria-pressed={dir === activeWorkspace}
-                onClick={() => void openWorkspace(dir).catch(showFailure)}
-              >
-                <Folder size={14} className="dim" aria-hidden />
-                <strong>{lastSegment(dir)}</strong>
-                <span className="dim clip">{shortenPath(dir, homeFolder)}</span>
-              </button>
-            </li>
+            <RowButton
+              key={dir}
+              aria-pressed={dir === activeWorkspace}
+              onClick={() => void openWorkspace(dir).catch(showFailure)}
+            >
+              <Folder size={14} className="dim" aria-hidden />
+              <strong>{lastSegment(dir)}</strong>
+              <span className="dim clip">{shortenPath(dir, homeFolder)}</span>
+            </RowButton>
           ))}
-          <li>
-            <button type="button" className="welcome-row" onClick={() => act('workspaces.pick', undefined)}>
-              <FolderOpen size={14} className="dim" aria-hidden />
-              Open folder…
-            </button>
-          </li>
-          <li>
-            <button type="button" className="welcome-row" onClick={() => runCommand('open-on-host')}>
-              <Server size={14} className="dim" aria-hidden />
-              Open folder on a host…
-            </button>
-          </li>
+          <RowButton onClick={() => act('workspaces.pick', undefined)}>
+            <FolderOpen size={14} className="dim" aria-hidden />
+            Open folder…
+          </RowButton>
+          <RowButton onClick={() => runCommand('open-on-host')}>
+            <Server size={14} className="dim" aria-hidden />
+            Open folder on a host…
+          </RowButton>
         </ul>
       </section>
       <section aria-label="Agent">

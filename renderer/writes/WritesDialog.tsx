@@ -9,7 +9,7 @@ import { request } from '../base/bridge';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog } from '../ui/Dialog';
-import { formatCount, formatTime, lastSegment } from '../ui/format';
+import { formatCount, formatTime, joinFacts, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { PathList } from '../ui/PathList';
 import { inPlainSight } from '../ui/plain-sight';
@@ -94,7 +94,7 @@ function Row({ write, onChanged }: { write: Write; onChanged(): void }): ReactEl
           <span className={isUndone ? 'clip dim is-undone' : 'clip'} title={title}>
             {title}
           </span>
-          <span className="clip dim small">{facts.filter(Boolean).join(' · ')}</span>
+          <span className="clip dim small">{joinFacts(...facts)}</span>
         </span>
         {!(isUndone && kind === 'removal') && (
           // The second click of a double click would redo what the first has undone.
