@@ -50,7 +50,7 @@ export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): R
     case 'answer':
       return (
         <>
-          <p className="row entry-head">
+          <p className="row dim entry-head">
             <span className="grow clip">{kind === 'user' ? 'You' : `Your answer to “${title}”`}</span>
             <time>{formatTime(at)}</time>
           </p>

@@ -33,7 +33,7 @@ export function TranscriptView({
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
-    <section ref={scroller} className="transcript selectable" aria-label="Transcript" tabIndex={0}>
+    <section ref={scroller} className="transcript scroller selectable" aria-label="Transcript" tabIndex={0}>
       {earlier && (
         <p className="row">
           <Button label="Earlier messages" onClick={() => onMove(earlier)} />

@@ -29,7 +29,7 @@ function Steps({ id }: { id: string }): ReactElement {
   return (
     <section
       ref={scroller}
-      className="run-steps selectable"
+      className="run-steps scroller selectable"
       aria-label="Steps"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
       tabIndex={0}

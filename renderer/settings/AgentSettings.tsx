@@ -7,7 +7,7 @@ export function AgentSettings(): ReactElement {
   const { agents = [], settings } = useApp();
   return (
     <section aria-label="Default arguments">
-      <h3>Arguments for every new session</h3>
+      <h3 className="caption">Arguments for every new session</h3>
       {agents.map(({ id, name }) => (
         <SettingField
           key={id}

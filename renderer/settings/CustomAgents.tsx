@@ -38,7 +38,7 @@ export function CustomAgents(): ReactElement {
   };
   return (
     <section aria-label="Other agents">
-      <h3>Other agents</h3>
+      <h3 className="caption">Other agents</h3>
       {customAgents.map((agent) => (
         <div key={agent.id} className="setting">
           <span className="clip">{agent.name}</span>

@@ -14,7 +14,7 @@ export function HookSettings(): ReactElement {
   const hooks: Record<string, string | undefined> = useApp((state) => state.settings.hooks);
   return (
     <section aria-label="Hooks">
-      <h3>A command to run, with the event as JSON on its input, when</h3>
+      <h3 className="caption">A command to run, with the event as JSON on its input, when</h3>
       {Object.entries(EVENTS).map(([event, label]) => (
         <SettingField
           key={event}

@@ -16,7 +16,7 @@ export function KeySettings(): ReactElement {
   const [isOpen, setOpen] = useState(false);
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary className="dim">Keys</summary>
+      <summary className="caption">Keys</summary>
       {isOpen && (
         <section aria-label="Keys">
           {(Object.keys(COMMANDS) as CommandId[]).map((id) => (

@@ -56,7 +56,7 @@ export function RowList<Item>({
   return (
     <div
       ref={ref}
-      className="row-list"
+      className="row-list scroller"
       role="listbox"
       aria-label={label}
       tabIndex={0}

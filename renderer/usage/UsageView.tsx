@@ -42,13 +42,15 @@ function Breakdown({ rows, days, by }: { rows: UsageRow[]; days: number; by: Usa
   const groups = by === 'day' ? groupUsage(rows, [by]).toReversed() : largestFirst;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard.
-    <section className="usage selectable" aria-label="Tokens and cost" tabIndex={0}>
+    <section className="usage scroller selectable" aria-label="Tokens and cost" tabIndex={0}>
       <UsageChart rows={rows} days={days} by={stacked} series={largestFirst.map((row) => row[stacked])} />
       <table>
         <thead>
           <tr>
             {[NAMES[by], ...Object.values(FIGURES), 'Reported cost'].map((name) => (
-              <th key={name}>{name}</th>
+              <th key={name} className="caption">
+                {name}
+              </th>
             ))}
           </tr>
         </thead>

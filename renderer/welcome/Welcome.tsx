@@ -19,7 +19,7 @@ async function startAgent(agent: string): Promise<void> {
 function RowButton(props: ComponentProps<'button'>): ReactElement {
   return (
     <li>
-      <button type="button" className="welcome-row" {...props} />
+      <button type="button" className="row welcome-row" {...props} />
     </li>
   );
 }
@@ -27,7 +27,7 @@ function RowButton(props: ComponentProps<'button'>): ReactElement {
 function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
   if (!agent.installed) {
     return (
-      <li className="welcome-row missing">
+      <li className="row welcome-row missing">
         <span className="grow">
           {agent.name} <span className="dim">is not installed</span>
           <code className="selectable">{agent.installHint}</code>
@@ -55,7 +55,7 @@ export function Welcome(): ReactElement {
         <p className="dim">Your agent’s terminal on the left. What it wants you to read and answer on the right.</p>
       </header>
       <section aria-label="Workspace folder">
-        <h2>Folder</h2>
+        <h2 className="caption">Folder</h2>
         <ul>
           {folders.map((dir) => (
             <RowButton
@@ -79,7 +79,7 @@ export function Welcome(): ReactElement {
         </ul>
       </section>
       <section aria-label="Agent">
-        <h2 className="row">
+        <h2 className="caption row">
           <span className="grow">Agent</span>
           {agents?.some(({ installed }) => !installed) && (
             <Button kind="link" label="Look again" onClick={() => act('agents.refresh', inFront())} />
@@ -87,7 +87,7 @@ export function Welcome(): ReactElement {
         </h2>
         <ul>
           {agents?.map((agent) => <AgentRow key={agent.id} agent={agent} />) ?? (
-            <li className="welcome-row dim">Looking for agents…</li>
+            <li className="row welcome-row dim">Looking for agents…</li>
           )}
         </ul>
       </section>
