@@ -4,6 +4,7 @@ import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
+import { useAttempt } from '../ui/use-attempt';
 
 const STALE = {
   login: 'started before you last logged in, so macOS may keep the network and the keychain from',
@@ -13,16 +14,11 @@ const STALE = {
 /** Offers to replace a PTY host that this version cannot use, or that has lost rights. Until the user agrees, it carries on. */
 export function HostUpdate(): ReactElement | null {
   const update = useApp((state) => state.hostUpdate);
-  const [isRestarting, setRestarting] = useState(false);
+  const { attempt, isBusy } = useAttempt();
   const [isPutOff, setPutOff] = useState(false);
   if (!update || (update.stale && isPutOff)) return null;
   const [be, them] = update.sessions === 1 ? ['is', 'it'] : ['are', 'them'];
-  const restart = (): void => {
-    setRestarting(true);
-    request('app.restartHost', inFront())
-      .catch(showFailure)
-      .finally(() => setRestarting(false));
-  };
+  const restart = (): void => attempt(() => request('app.restartHost', inFront()).catch(showFailure));
   return (
     <div className="top-note row" role="alert">
       <span className="grow">
@@ -36,7 +32,7 @@ export function HostUpdate(): ReactElement | null {
       <Button
         kind="primary"
         label={update.stale ? 'Restart sessions' : 'Restart sessions to update'}
-        disabled={isRestarting}
+        disabled={isBusy}
         onClick={restart}
       />
     </div>

@@ -4,6 +4,7 @@ import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
+import { useAttempt } from '../ui/use-attempt';
 
 interface Props {
   label: string;
@@ -26,18 +27,14 @@ export function SettingField({
   changeFor,
 }: Props): ReactElement {
   const [text, setText] = useState(value);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem, setProblem } = useAttempt();
   const saved = useRef(value);
   const save = async (next = text): Promise<void> => {
     if (next === saved.current) return;
     await request('settings.change', changeFor(next));
     saved.current = next;
   };
-  const saveInPlace = (next = text): void =>
-    void save(next).then(
-      () => setProblem(undefined),
-      (error: unknown) => setProblem(messageOf(error)),
-    );
+  const saveInPlace = (next = text): void => attempt(() => save(next).then(() => setProblem(undefined)));
   // Escape closes the dialog with no blur, and leaves no place in it for a refusal.
   const saveOnClosing = useEffectEvent(
     () => void save().catch((error: unknown) => showFailure(`“${label}” was not saved. ${messageOf(error)}`)),

@@ -9,7 +9,7 @@ interface Attempt {
   setProblem(problem: string | undefined): void;
 }
 
-/** For an action whose failure is shown beside its controls, so that the user can try again. */
+/** Runs an action for a control, and keeps whether it is under way and why it failed. */
 export function useAttempt(): Attempt {
   const [problem, setProblem] = useState<string>();
   const [isBusy, setBusy] = useState(false);
