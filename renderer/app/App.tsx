@@ -18,8 +18,8 @@ import { UsageView } from '../usage/UsageView';
 import { Welcome } from '../welcome/Welcome';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
-import { HostUpdate } from './HostUpdate';
 import { Messages } from './Messages';
+import { PtyHostUpdate } from './PtyHostUpdate';
 import { SessionLayout } from './SessionLayout';
 import { Sidebar } from './Sidebar';
 import { TopBar } from './TopBar';
@@ -54,7 +54,7 @@ export function App(): ReactElement {
       <div className="column grow">
         {isFolded && <TopBar />}
         <Guard name="A notice" shows={workspace}>
-          <HostUpdate />
+          <PtyHostUpdate />
           {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
         </Guard>
         <main>

@@ -17,7 +17,7 @@ try {
   // Now, so that their screens are on the way while the window is first laid out.
   for (const { terminalId } of shownTabs(useApp.getState())) if (terminalId) viewOf(terminalId);
 } catch {
-  // The tab meets the same fault when it is drawn, and there it costs only its own place.
+  // The tab meets the same fault when it is drawn, and there it costs only its own part of the window.
 }
 guardInput();
 listenForCommands();

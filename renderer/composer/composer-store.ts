@@ -74,7 +74,7 @@ export function writeMessage(id: string, text: string): void {
   editDraft(id, { rewrites: rewrites.toSpliced(at, 1, text) });
 }
 
-/** The place among the rewrites that the recalled text has, or would get. */
+/** The index among the rewrites that the recalled text has, or would get. */
 function rewriteOf({ draft, history, recalled }: ComposerState): number {
   return recalled && recalled.index >= history.length ? recalled.index - history.length : (draft.rewrites?.length ?? 0);
 }

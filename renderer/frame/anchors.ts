@@ -2,7 +2,7 @@ import type { PageAnchor } from '@shared/page';
 import { pointAt } from '@shared/point';
 import { childrenOf, closest, findAll, matches } from './dom';
 import { TextIndex } from './text-index';
-import { asSorted, writtenPlaceOf } from './written-order';
+import { asSorted, writtenPositionOf } from './written-order';
 
 const ELEMENT_QUOTE_CHARACTERS = 300;
 /** A long quote is found by its start. */
@@ -17,8 +17,8 @@ function selectorOf(element: Element): string {
   const id = element.getAttribute('id');
   if (id && findAll(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
   const alike = childrenOf(parent).filter(({ localName }) => localName === element.localName);
-  const place = alike.length > 1 ? `:nth-of-type(${writtenPlaceOf(element, alike)})` : '';
-  return `${selectorOf(parent)} > ${CSS.escape(element.localName)}${place}`;
+  const nth = alike.length > 1 ? `:nth-of-type(${writtenPositionOf(element, alike)})` : '';
+  return `${selectorOf(parent)} > ${CSS.escape(element.localName)}${nth}`;
 }
 
 export function elementAround(node: Node): Element {
@@ -80,7 +80,7 @@ export function rangeOver(first: Element, last: Element = first): Range {
   return range;
 }
 
-/** Finds what an anchor points at: in its old place, or wherever a new revision has moved it. */
+/** Finds what an anchor points at: where it was, or wherever a new revision has moved it. */
 export function locate(anchor: PageAnchor): Range | undefined {
   const [element] = findAll(asSorted(anchor.selector));
   if (element && anchor.offset === undefined && anchorOfElement(element).quote === anchor.quote)

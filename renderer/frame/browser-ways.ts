@@ -7,10 +7,10 @@ const NOTE_STYLE = `
     font: 13px/1.45 'Recto Text', system-ui, sans-serif; white-space: pre-wrap; overflow-wrap: anywhere }`;
 
 /** A page's address may change only after its `#`. Asked for another, it keeps the state and stays where it is. */
-function keepHistoryInPlace(): void {
+function keepHistoryOnPage(): void {
   for (const name of ['pushState', 'replaceState'] as const) {
     const change = History.prototype[name];
-    History.prototype[name] = function inPlace(state, unused, url): void {
+    History.prototype[name] = function onPage(state, unused, url): void {
       const hash = url === undefined || url === null ? location.hash : URL.parse(url, location.href)?.hash;
       change.call(
         this,
@@ -24,13 +24,13 @@ function keepHistoryInPlace(): void {
 
 /** A real dialog would stop the whole window. This note holds nothing up, and goes at the next click or Escape. */
 function showAlertsInPage(): void {
-  const host = document.createElement('recto-alert');
-  const root = host.attachShadow({ mode: 'open' });
+  const element = document.createElement('recto-alert');
+  const root = element.attachShadow({ mode: 'open' });
   root.appendChild(document.createElement('style')).textContent = NOTE_STYLE;
   const note = Object.assign(root.appendChild(document.createElement('div')), { popover: 'auto', role: 'alert' });
   window.alert = (message: unknown = ''): void => {
     note.textContent = String(message);
-    if (!host.isConnected) document.documentElement.append(host);
+    if (!element.isConnected) document.documentElement.append(element);
     note.togglePopover(true);
   };
 }
@@ -44,7 +44,7 @@ function letFormsCloseDialogs(): void {
 }
 
 export function keepBrowserWays(): void {
-  keepHistoryInPlace();
+  keepHistoryOnPage();
   showAlertsInPage();
   letFormsCloseDialogs();
 }

@@ -21,7 +21,7 @@ function controlAt({ key, control }: Caret): Control | undefined {
   return controls.find((each) => each.matches('[type=radio]:checked')) ?? controls[control];
 }
 
-function placeCaret(target: Control, { start, end }: Caret, typed: string): void {
+function setCaret(target: Control, { start, end }: Caret, typed: string): void {
   if (target instanceof HTMLSelectElement || !target.matches(':read-write')) return;
   if (target.selectionStart !== null) {
     target.setSelectionRange(start, end);
@@ -48,7 +48,7 @@ export function watchCaret(): void {
   window.addEventListener('keydown', focus, true);
   listen('caret', ({ caret, typed }) => {
     awaited = controlAt(caret);
-    if (awaited) placeCaret(awaited, caret, typed);
+    if (awaited) setCaret(awaited, caret, typed);
     focus();
   });
 }

@@ -43,7 +43,7 @@ function timeOf(text: string, isDayFirst: boolean): number | undefined {
   return Date.UTC(Number(year), Number(month) - 1, Number(day));
 }
 
-/** The places of a column's cells, in sorted order. Amounts come before words, and empty cells are always last. */
+/** The indexes of a column's cells, in sorted order. Amounts come before words, and empty cells are always last. */
 export function sortedOrder(column: string[], direction: 1 | -1): number[] {
   const hasDecimalComma = column.some((text) => DECIMAL_COMMA.test(text));
   const hasVersions = column.some((text) => VERSION.test(text.trim()));

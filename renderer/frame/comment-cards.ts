@@ -7,7 +7,7 @@ import { closest, findAll, matches, reveal } from './dom';
 import { Layer } from './overlay';
 import { ROWS_MOVED } from './tables';
 
-const HOST = 'recto-comments';
+const HOLDER = 'recto-comments';
 const FATES = { unchanged: 'unchanged', changed: 'this changed', gone: 'its text is gone' };
 const QUOTE_CHARACTERS = 200;
 
@@ -26,11 +26,11 @@ const STYLE = `
 
 const pins = new Layer();
 /** What was drawn under each block, and where each anchor was found: only what has changed is done again. */
-const hosts = new Map<Element, { host: HTMLElement; drawnFrom: string; cards: HTMLElement[] }>();
-let places = new Map<string, Place>();
+const holders = new Map<Element, { holder: HTMLElement; drawnFrom: string; cards: HTMLElement[] }>();
+let targets = new Map<string, Target>();
 let shown: Shown[] = [];
 
-interface Place {
+interface Target {
   range?: Range;
   /** What the range held. A page's script may change that, and a row that is sorted leaves it. */
   text?: string;
@@ -38,18 +38,18 @@ interface Place {
   block: Element;
 }
 
-interface Shown extends Place {
+interface Shown extends Target {
   comment: ShownComment;
   pin?: number;
   card?: HTMLElement;
 }
 
 export function isOnCard({ target }: Event): boolean {
-  return target instanceof Element && matches(target, HOST);
+  return target instanceof Element && matches(target, HOLDER);
 }
 
 /** Where in the viewport a comment points. */
-export function placeOf({ point }: PageAnchor, range: Range | undefined): { top: number; bottom: number } {
+export function extentOf({ point }: PageAnchor, range: Range | undefined): { top: number; bottom: number } {
   const { top = 0, bottom = 0, height = 0 } = range?.getBoundingClientRect() ?? {};
   return point ? { top: top + point.y * height - 10, bottom: top + point.y * height + 10 } : { top, bottom };
 }
@@ -74,12 +74,12 @@ function pastWhatIsGone(block: Element): Element {
   return next && matches(next, '[data-recto-block="gone"]') ? pastWhatIsGone(next) : block;
 }
 
-function newHostUnder(block: Element): HTMLElement {
-  const host = document.createElement(HOST);
-  if (matches(block, 'html, body')) document.body.append(host);
-  else if (matches(block, 'li')) block.insertBefore(host, block.querySelector(':scope > :is(ul, ol)'));
-  else block.after(host);
-  return host;
+function newHolderUnder(block: Element): HTMLElement {
+  const holder = document.createElement(HOLDER);
+  if (matches(block, 'html, body')) document.body.append(holder);
+  else if (matches(block, 'li')) block.insertBefore(holder, block.querySelector(':scope > :is(ul, ol)'));
+  else block.after(holder);
+  return holder;
 }
 
 function drawCard(root: ShadowRoot, { comment, range, pin }: Shown): HTMLElement {
@@ -95,7 +95,7 @@ function drawCard(root: ShadowRoot, { comment, range, pin }: Shown): HTMLElement
   if (fate === 'gone') add(card, 's', '', quote.slice(0, QUOTE_CHARACTERS));
   add(card, 'span', '', words ?? 'The words are under the page, where its scripts cannot read them.');
   if (isDraft)
-    card.onclick = () => tell({ type: 'pin', index: draftIndex, ...placeOf(anchor, range ?? rangeOver(card)) });
+    card.onclick = () => tell({ type: 'pin', index: draftIndex, ...extentOf(anchor, range ?? rangeOver(card)) });
   return card;
 }
 
@@ -118,7 +118,7 @@ function drawPins(): void {
   }
 }
 
-function find({ anchor, fate }: ShownComment): Place {
+function find({ anchor, fate }: ShownComment): Target {
   const [element] = fate && anchor.selector ? findAll(anchor.selector) : [];
   const range = (anchor.selector ? locate(anchor) : undefined) ?? (element && rangeOver(element));
   const block = range ? blockAtEnd(range) : document.body;
@@ -127,40 +127,40 @@ function find({ anchor, fate }: ShownComment): Place {
 
 function drawCards(block: Element, group: Shown[]): void {
   const drawnFrom = JSON.stringify(group.map(({ comment, pin, range }) => [comment, pin, !range]));
-  let drawn = hosts.get(block);
-  if (drawn?.drawnFrom !== drawnFrom || !drawn.host.isConnected) {
-    drawn?.host.remove();
-    const host = newHostUnder(block);
-    const root = host.attachShadow({ mode: 'open' });
+  let drawn = holders.get(block);
+  if (drawn?.drawnFrom !== drawnFrom || !drawn.holder.isConnected) {
+    drawn?.holder.remove();
+    const holder = newHolderUnder(block);
+    const root = holder.attachShadow({ mode: 'open' });
     add(root, 'style', '', STYLE);
-    drawn = { host, drawnFrom, cards: group.map((each) => drawCard(root, each)) };
-    hosts.set(block, drawn);
+    drawn = { holder, drawnFrom, cards: group.map((each) => drawCard(root, each)) };
+    holders.set(block, drawn);
   }
   for (const [at, each] of group.entries()) each.card = drawn.cards[at];
 }
 
 function forget(block: Element): void {
-  hosts.get(block)?.host.remove();
-  hosts.delete(block);
+  holders.get(block)?.holder.remove();
+  holders.delete(block);
 }
 
 function show(comments: ShownComment[]): void {
-  const known = places;
+  const known = targets;
   let points = 0;
-  places = new Map();
+  targets = new Map();
   shown = comments.map((comment) => {
     const key = JSON.stringify([comment.anchor, comment.fate]);
     const old = known.get(key);
-    const place = old?.range && old.text === String(old.range) && !old.range.collapsed ? old : find(comment);
-    if (old?.range && old !== place) forget(old.block);
-    places.set(key, place);
-    return { ...place, comment, pin: comment.anchor.point && ++points };
+    const target = old?.range && old.text === String(old.range) && !old.range.collapsed ? old : find(comment);
+    if (old?.range && old !== target) forget(old.block);
+    targets.set(key, target);
+    return { ...target, comment, pin: comment.anchor.point && ++points };
   });
   const groups = Map.groupBy(
     shown.filter(({ comment }) => comment.words !== ''),
     ({ block }) => block,
   );
-  for (const block of hosts.keys()) if (!groups.has(block)) forget(block);
+  for (const block of holders.keys()) if (!groups.has(block)) forget(block);
   for (const [block, group] of groups) drawCards(block, group);
   const quoted = shown.filter(({ comment: { fate } }) => fate !== 'changed' && fate !== 'gone');
   CSS.highlights.set('recto-comment', new Highlight(...quoted.flatMap(({ range }) => range ?? [])));
@@ -174,7 +174,7 @@ export function watchCommentCards(): void {
   listen('comments', ({ comments }) => show(comments));
   listen('reveal', ({ index }) => {
     const { range, card } = shown.find(({ comment }) => comment.draftIndex === index) ?? {};
-    const place = range ?? (card && rangeOver(card));
-    if (place) reveal(place);
+    const target = range ?? (card && rangeOver(card));
+    if (target) reveal(target);
   });
 }

@@ -2,22 +2,22 @@ import type { PageAnchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfPoint, anchorOfSelection, elementAround, locate } from './anchors';
 import { BlockCursor } from './block-cursor';
 import { listen, tell } from './channel';
-import { isOnCard, placeOf } from './comment-cards';
+import { extentOf, isOnCard } from './comment-cards';
 import { closest, matches } from './dom';
 import { isOnOverlay, Layer } from './overlay';
 
 const [offer, pointer] = [new Layer(), new Layer()];
 let isPicking = false;
 let cursor: BlockCursor | undefined;
-/** Where a drag along a diff's line numbers began, and the last such place, which Shift extends from. */
+/** Where a drag along a diff's line numbers began, and the last such line, which Shift extends from. */
 let dragStart: Element | undefined;
 let lastLine: Element | undefined;
 
-function askForComment(anchor: PageAnchor): void {
+function startComment(anchor: PageAnchor): void {
   setPicking(false);
   offer.clear();
   window.getSelection()?.removeAllRanges();
-  tell({ type: 'comment', anchor, ...placeOf(anchor, locate(anchor)) });
+  tell({ type: 'comment', anchor, ...extentOf(anchor, locate(anchor)) });
 }
 
 function setPicking(on: boolean): void {
@@ -36,7 +36,7 @@ function offerComment(): void {
   button.textContent = 'Comment';
   // Pressing it must not clear the selection.
   button.onmousedown = (event) => event.preventDefault();
-  button.onclick = () => askForComment(anchor);
+  button.onclick = () => startComment(anchor);
 }
 
 function pointedAt({ target }: Event): Element | undefined {
@@ -66,7 +66,7 @@ function watchPointer(): void {
     if (isOnGutter || isPicking) event.preventDefault();
   });
   on('mouseup', (_event, element) => {
-    if (dragStart) askForComment(anchorOfLines(dragStart, closest(element, '.diff-line') ?? dragStart));
+    if (dragStart) startComment(anchorOfLines(dragStart, closest(element, '.diff-line') ?? dragStart));
     else setTimeout(offerComment);
     [lastLine, dragStart] = [dragStart ?? lastLine, undefined];
   });
@@ -75,7 +75,7 @@ function watchPointer(): void {
     if (!element || !(isPicking || event.altKey || matches(element, 'figure.picture img'))) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    askForComment(matches(element, 'img') ? anchorOfPoint(element, event) : anchorOfElement(element));
+    startComment(matches(element, 'img') ? anchorOfPoint(element, event) : anchorOfElement(element));
   });
 }
 
@@ -89,7 +89,7 @@ function pickByKey(event: KeyboardEvent): void {
   const { range } = cursor;
   const anchor = event.key === 'Enter' && cursor.anchor();
   pointer.clear();
-  if (anchor) askForComment(anchor);
+  if (anchor) startComment(anchor);
   else if (range) pointer.outline(range.getBoundingClientRect());
 }
 
@@ -103,7 +103,7 @@ export function watchComments(): void {
 
   listen('pick', ({ on }) => {
     const anchor = on ? anchorOfSelection() : undefined;
-    if (anchor) askForComment(anchor);
+    if (anchor) startComment(anchor);
     else setPicking(on);
   });
 }

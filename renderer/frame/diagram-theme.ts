@@ -18,7 +18,7 @@ const DARK: typeof LIGHT = {
   series: ['#875b1e', '#35628f', '#3b6d40', '#964842', '#6b5296', '#256c69', '#6b6522', '#5a5e67'],
 };
 
-/** Variables such as `pie1` to `pie12`, filled with the colours in turn. */
+/** Variables such as `pie1` to `pie12`, filled with the colours in order. */
 function numbered(prefix: string, first: number, count: number, colors: string[]): object {
   return Object.fromEntries(
     Array.from({ length: count }, (_, at) => [`${prefix}${first + at}`, colors[at % colors.length]]),

@@ -23,7 +23,7 @@ export function guardDocument(): void {
 function refuseScriptAddresses(): void {
   trustedTypes.createPolicy('default', {
     createHTML: (text) => text,
-    // The one place that sees the address of a script which another script adds.
+    // The only hook that sees the address of a script which another script adds.
     createScriptURL(address) {
       const library = libraryAt(address);
       return library ? libraryPath(library.file) : address;

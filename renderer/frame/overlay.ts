@@ -6,12 +6,12 @@ const STYLE = `
   .offer { padding: 4px 10px; border-radius: 7px; font-size: 12px; box-shadow: 0 2px 10px #0005 }
   .outline { border-radius: 4px; outline: 2px solid #b7a2ee; background: #b7a2ee1a; pointer-events: none }`;
 
-const host = document.createElement('recto-overlay');
-const root = host.attachShadow({ mode: 'open' });
+const overlay = document.createElement('recto-overlay');
+const root = overlay.attachShadow({ mode: 'open' });
 root.appendChild(document.createElement('style')).textContent = STYLE;
 
 export function isOnOverlay({ target }: Event): boolean {
-  return target === host;
+  return target === overlay;
 }
 
 /** A layer above the page, out of reach of its styles. */
@@ -24,9 +24,9 @@ export class Layer {
 
   /** `x` and `y` are in the viewport now; the element then scrolls with the page. */
   add<Tag extends 'button' | 'span'>(tag: Tag, className: string, x: number, y: number): HTMLElementTagNameMap[Tag] {
-    if (!host.isConnected) document.documentElement.append(host);
+    if (!overlay.isConnected) document.documentElement.append(overlay);
     const element = this.element.appendChild(document.createElement(tag));
-    const origin = host.getBoundingClientRect();
+    const origin = overlay.getBoundingClientRect();
     element.className = className;
     Object.assign(element.style, { left: `${x - origin.left}px`, top: `${y - origin.top}px` });
     return element;

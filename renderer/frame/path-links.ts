@@ -33,14 +33,14 @@ function pathsUnder(event: MouseEvent): Pointed[] {
 
 /** A path under the pointer is a link once the window has said that there is such a file. */
 export function watchPathLinks(): void {
-  const asked = new Set<string>();
+  const queried = new Set<string>();
   const files = new Set<string>();
   let pointer: MouseEvent | undefined;
   let link: Pointed | undefined;
   const show = (): void => {
     const candidates = pointer && pointer.buttons === 0 ? pathsUnder(pointer) : [];
-    for (const { path } of candidates.filter((each) => !asked.has(each.path))) {
-      asked.add(path);
+    for (const { path } of candidates.filter((each) => !queried.has(each.path))) {
+      queried.add(path);
       tell({ type: 'path', path });
     }
     const before = link;
@@ -56,7 +56,7 @@ export function watchPathLinks(): void {
   listen('file', ({ path, exists }) => {
     // A missing file may be there by the next look.
     if (exists) files.add(path);
-    else setTimeout(() => asked.delete(path), 2000);
+    else setTimeout(() => queried.delete(path), 2000);
     show();
   });
   window.addEventListener('click', (event) => {

@@ -13,7 +13,7 @@ function read<Name extends 'childNodes' | 'parentNode' | 'textContent'>(node: No
   return Reflect.get(Node.prototype, name, node);
 }
 
-/** The first place in rising numbers that holds a greater one. */
+/** The first index in rising numbers that holds a greater one. */
 function firstAbove(numbers: number[], wanted: number): number {
   let [low, high] = [0, numbers.length - 1];
   while (low < high) {
@@ -44,8 +44,8 @@ export class TextIndex {
 
   range(start: number, end: number): Range {
     const range = new Range();
-    const [last, offset] = this.placeOf(end - 1);
-    range.setStart(...this.placeOf(start));
+    const [last, offset] = this.nodeAt(end - 1);
+    range.setStart(...this.nodeAt(start));
     range.setEnd(last, offset + 1);
     return range;
   }
@@ -93,11 +93,11 @@ export class TextIndex {
     return contents;
   }
 
-  /** The text node that holds a character, and the character's place in it. */
-  private placeOf(position: number, node: Node = this.root): [Node, number] {
+  /** The text node that holds a character, and the character's offset in it. */
+  private nodeAt(position: number, node: Node = this.root): [Node, number] {
     const { children, ends } = this.contentsOf(node);
     const at = firstAbove(ends, position);
     const child = children[at];
-    return child ? this.placeOf(position - (ends[at - 1] ?? 0), child) : [node, position];
+    return child ? this.nodeAt(position - (ends[at - 1] ?? 0), child) : [node, position];
   }
 }

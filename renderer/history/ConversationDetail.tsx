@@ -18,7 +18,7 @@ interface Opened {
   id: string;
   /** Set for a subagent. */
   title?: string;
-  place: TranscriptPlace;
+  position: TranscriptPlace;
 }
 
 function Actions({ row }: { row: ConversationSummary }): ReactElement {
@@ -49,7 +49,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
   const match = 'match' in row && row.match.in !== 'title' ? row.match : undefined;
   const [matchId = id, matchAt] = [match?.conversationId, match?.at];
   const start = useMemo(
-    (): Opened => ({ id: matchId, title: matchId === id ? undefined : 'Subagent', place: { at: matchAt } }),
+    (): Opened => ({ id: matchId, title: matchId === id ? undefined : 'Subagent', position: { at: matchAt } }),
     [id, matchId, matchAt],
   );
   const [moved, setMoved] = useState<{ from: Opened; to: Opened }>();
@@ -61,7 +61,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
       opened,
       transcript: await request('history.transcript', {
         conversation: { agent, id: opened.id, host },
-        place: opened.place,
+        place: opened.position,
       }),
     }),
     [opened, updatedAt],
@@ -86,7 +86,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
       {opened.title && (
         <p className="view-note row">
           <span className="grow clip">{opened.title}</span>
-          <Button kind="link" label="Back to the conversation" onClick={() => go({ id, place: {} })} />
+          <Button kind="link" label="Back to the conversation" onClick={() => go({ id, position: {} })} />
         </p>
       )}
       {value ? (
@@ -94,10 +94,10 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
           key={JSON.stringify(value.opened)}
           conversation={{ agent, id: value.opened.id, host }}
           transcript={value.transcript}
-          place={value.opened.place}
-          onMove={(place) => go({ ...opened, place })}
+          position={value.opened.position}
+          onMove={(position) => go({ ...opened, position })}
           onSubagent={(entry) =>
-            go({ id: entry.ref ?? id, title: `Subagent: ${entry.title}`, place: { startChunk: 0 } })
+            go({ id: entry.ref ?? id, title: `Subagent: ${entry.title}`, position: { startChunk: 0 } })
           }
         />
       ) : (

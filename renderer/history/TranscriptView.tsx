@@ -8,20 +8,20 @@ import { EntryView } from './EntryView';
 interface Props {
   conversation: ConversationRef;
   transcript: Transcript;
-  place: TranscriptPlace;
-  onMove(place: TranscriptPlace): void;
+  position: TranscriptPlace;
+  onMove(position: TranscriptPlace): void;
   onSubagent(entry: Entry): void;
 }
 
 export function TranscriptView({
   conversation,
   transcript: { entries, earlier, later },
-  place,
+  position,
   onMove,
   onSubagent,
 }: Props): ReactElement {
   const scroller = useRef<HTMLElement>(null);
-  const { at, startChunk } = place;
+  const { at, startChunk } = position;
   const exact = entries.findIndex((entry) => entry.at === at);
   // A match in a tool's output belongs to the call before it.
   const marked = at === undefined || exact >= 0 ? exact : entries.findLastIndex((entry) => entry.at < at);

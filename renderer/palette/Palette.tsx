@@ -4,7 +4,7 @@ import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 import { useLoaded } from '../ui/use-loaded';
-import { commandPlaces, conversationPlaces, pagePlaces, sessionPlaces, workspacePlaces } from './places';
+import { commandItems, conversationItems, pageItems, sessionItems, workspaceItems } from './items';
 
 export function Palette(): ReactElement {
   // As it was on opening, so that nothing moves under the user's keys.
@@ -16,26 +16,26 @@ export function Palette(): ReactElement {
     async () => (isPastWanted ? request('history.list', { archived: false }) : undefined),
     [isPastWanted],
   );
-  const places = useMemo(
+  const items = useMemo(
     () => [
-      ...sessionPlaces(state),
-      ...workspacePlaces(state),
-      ...commandPlaces(),
-      ...pagePlaces(state, pages ?? []),
-      ...conversationPlaces(state, past?.conversations ?? []),
+      ...sessionItems(state),
+      ...workspaceItems(state),
+      ...commandItems(),
+      ...pageItems(state, pages ?? []),
+      ...conversationItems(state, past?.conversations ?? []),
     ],
     [state, pages, past],
   );
   const pick = (id: string): void => {
     closeDialog();
     // The dialog gives the keyboard back in a timer of its own. Find and the text size act on where the keyboard is.
-    setTimeout(() => setTimeout(() => places.find((place) => place.id === id)?.go()));
+    setTimeout(() => setTimeout(() => items.find((item) => item.id === id)?.go()));
   };
   return (
     <Dialog title="Go to" isBare>
       <Picker
         label="Go to a session, workspace, page, conversation or command"
-        items={places}
+        items={items}
         onPick={pick}
         onPause={() => setPastWanted(true)}
       />

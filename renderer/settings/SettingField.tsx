@@ -34,8 +34,8 @@ export function SettingField({
     await request('settings.change', changeFor(next));
     saved.current = next;
   };
-  const saveInPlace = (next = text): void => attempt(() => save(next).then(() => setProblem(undefined)));
-  // Escape closes the dialog with no blur, and leaves no place in it for a refusal.
+  const saveOrExplain = (next = text): void => attempt(() => save(next).then(() => setProblem(undefined)));
+  // Escape closes the dialog with no blur, and leaves no room in it for a refusal.
   const saveOnClosing = useEffectEvent(
     () => void save().catch((error: unknown) => showFailure(`“${label}” was not saved. ${messageOf(error)}`)),
   );
@@ -51,8 +51,8 @@ export function SettingField({
           value={text}
           aria-invalid={Boolean(problem)}
           onChange={({ target }) => setText(target.value)}
-          onBlur={() => saveInPlace()}
-          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && saveInPlace()}
+          onBlur={() => saveOrExplain()}
+          onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && saveOrExplain()}
         />
       </label>
       {suggestions && (
@@ -64,7 +64,7 @@ export function SettingField({
               label={each}
               onClick={() => {
                 setText(each);
-                saveInPlace(each);
+                saveOrExplain(each);
               }}
             />
           ))}

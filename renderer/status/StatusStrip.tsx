@@ -73,7 +73,7 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   const { model, effort, context, quotas, costUsd, updatedAt } = currentStatus(SoundStatus.parse(tab.status), now);
   const { branch, conflicts } = tab;
   // Otherwise the session's heading has these.
-  const showsPlace = useIsFolded();
+  const showsFolder = useIsFolded();
   const isOld = Boolean(context || quotas) && (!isLive(tab.state) || now - Date.parse(updatedAt ?? '') > OLD_AFTER_MS);
   return (
     <fieldset className="strip status" aria-label="Session status" data-old={isOld}>
@@ -96,8 +96,8 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
           {formatDuration(now - Date.parse(updatedAt))} old
         </span>
       )}
-      {showsPlace && (
-        <span className="place row dim" title={tab.dir}>
+      {showsFolder && (
+        <span className="status-folder row dim" title={tab.dir}>
           <span className="clip">{lastSegment(tab.dir)}</span>
           {branch && <GitBranch size={12} role="img" aria-label="on branch" />}
           {branch && <span className="clip">{branch}</span>}

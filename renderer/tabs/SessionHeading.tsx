@@ -48,7 +48,7 @@ export function SessionHeading({
 }): ReactElement {
   const { id, title, dir, host, branch, conflicts } = tab;
   const folder = lastSegment(dir);
-  const place = joinFacts(host, folder !== title && folder !== branch && folder, branch);
+  const whereabouts = joinFacts(host, folder !== title && folder !== branch && folder, branch);
   const conflict = conflicts.map(describeConflict).join('. ');
   return (
     <div className="session-heading">
@@ -56,7 +56,7 @@ export function SessionHeading({
         {isInSplit && <StateMark state={markOf(tab)} />}
         <b className="clip">{title}</b>
         <span className="grow clip dim" title={conflict || dir}>
-          {inPlainSight(place)} {conflict && <span className="bad">{conflict}</span>}
+          {inPlainSight(whereabouts)} {conflict && <span className="bad">{conflict}</span>}
         </span>
       </h2>
       {hasButtons && <Buttons tab={tab} isInSplit={isInSplit} />}

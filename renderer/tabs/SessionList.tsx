@@ -9,7 +9,7 @@ import { act, showFailure } from '../base/failures';
 import { openWorkspace } from '../base/view';
 import { IconButton } from '../ui/IconButton';
 import { SessionTab } from './SessionTab';
-import { useDropPlace } from './use-drop-place';
+import { useDropSide } from './use-drop-side';
 
 interface HeadingProps {
   workspace: Workspace;
@@ -20,13 +20,13 @@ interface HeadingProps {
 }
 
 function WorkspaceHeading({ workspace: { dir, name }, nextDir, row, children }: HeadingProps): ReactElement {
-  const takesDrops = useDropPlace(
+  const takesDrops = useDropSide(
     true,
     () => useDragged.getState().workspace !== undefined,
-    (place) =>
+    (side) =>
       act('workspaces.move', {
         dir: useDragged.getState().workspace ?? '',
-        beforeDir: place === 'before' ? dir : nextDir,
+        beforeDir: side === 'before' ? dir : nextDir,
       }),
   );
   const addSession = (): void =>

@@ -14,7 +14,7 @@ import { BrokenTab } from './BrokenTab';
 import { showBeside } from './split-actions';
 import { ChipContents, RowContents } from './TabContents';
 import { closeTab, renameTab, reviewChanges, switchTab } from './tab-actions';
-import { useDropPlace } from './use-drop-place';
+import { useDropSide } from './use-drop-side';
 
 interface Props {
   tab: Tab;
@@ -50,10 +50,10 @@ function WholeTab({ tab, isActive, nextId, row }: Props): ReactElement {
     useApp
       .getState()
       .tabs.find(({ id, workspace }) => id === useDragged.getState().sessionId && workspace === tab.workspace);
-  const takesDrops = useDropPlace(
+  const takesDrops = useDropSide(
     row !== undefined,
     () => draggedSibling() !== undefined,
-    (place) => act('sessions.move', { id: draggedSibling()?.id ?? '', beforeId: place === 'before' ? tab.id : nextId }),
+    (side) => act('sessions.move', { id: draggedSibling()?.id ?? '', beforeId: side === 'before' ? tab.id : nextId }),
   );
 
   const show = (): void => {

@@ -11,15 +11,18 @@ import { formatCount } from '../ui/format';
 
 export function closeTab({ id, state, title, agentName, queue }: Tab): void {
   const close = (): void => act('sessions.close', { id });
-  const ask = (doing: string): void =>
+  const confirmClose = (doing: string): void =>
     confirmFirst(`Close “${title}”?`, `${doing}. Closing the tab stops it and all that it started.`, {
       label: 'Close tab',
       run: close,
     });
-  if (isBusy(state)) ask(`${agentName} ${state === 'working' ? 'is working' : 'is waiting for you'}`);
-  else if (queue.length > 0) ask(`It has ${formatCount(queue.length, 'message')} queued`);
+  if (isBusy(state)) confirmClose(`${agentName} ${state === 'working' ? 'is working' : 'is waiting for you'}`);
+  else if (queue.length > 0) confirmClose(`It has ${formatCount(queue.length, 'message')} queued`);
   else
-    request('sessions.foregroundJob', { id }).then((job) => (job ? ask(`It is running ${job}`) : close()), showFailure);
+    request('sessions.foregroundJob', { id }).then(
+      (job) => (job ? confirmClose(`It is running ${job}`) : close()),
+      showFailure,
+    );
 }
 
 export function closeWorkspace(): void {

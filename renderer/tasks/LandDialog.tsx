@@ -71,7 +71,7 @@ interface OutcomeProps {
 }
 
 function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }, goOn }: OutcomeProps): ReactElement {
-  const canBeAsked = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.takesPrompt);
+  const takesPrompt = useApp(({ agents }) => agents?.find(({ id }) => id === tab.agent)?.takesPrompt);
   const { attempt, problem } = useAttempt();
   const sendToAgent = (message: string): void =>
     attempt(async () => {
@@ -86,7 +86,7 @@ function Outcome({ tab, outcome: { isDone, summary, output, request: text, url }
         <span className={`grow selectable ${isDone ? 'ok' : 'warn'}`}>{problem ?? summary}</span>
         {url && <Button kind="link" label="Open it" onClick={() => act('app.openLink', { url })} />}
         {goOn && <Button kind="link" label="Go on anyway" onClick={goOn} />}
-        {text && canBeAsked && (
+        {text && takesPrompt && (
           <Button label={`Ask ${tab.agentName} to resolve it`} title={text} onClick={() => sendToAgent(text)} />
         )}
       </p>
@@ -112,11 +112,11 @@ function isAway({ hosts }: AppState, { host }: Tab): boolean {
 }
 
 /** A step goes on at its host when the link is cut, so after a failure the host is asked how the step ended. */
-async function recall(tab: Tab, failure: unknown, ask: () => Promise<Landed> | undefined): Promise<Landed> {
+async function recall(tab: Tab, failure: unknown, recallStep: () => Promise<Landed> | undefined): Promise<Landed> {
   for (let tries = 0; tab.host && tries < RECALLS; tries++) {
     do await new Promise((resolve) => setTimeout(resolve, RECALL_MS));
     while (isAway(useApp.getState(), tab));
-    const landed = await ask()?.catch(() => undefined);
+    const landed = await recallStep()?.catch(() => undefined);
     if (landed) return landed;
   }
   return notLanded(failure);
@@ -229,7 +229,7 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
             kind={step === steps.at(-1) ? 'primary' : 'plain'}
             label={step.label}
             disabled={isBusy}
-            // The next step's button takes this one's place, and a double click must not reach it.
+            // The next step's button takes this one's position, and a double click must not reach it.
             onClick={({ detail }) => detail < 2 && take(step)}
           />
         ))}

@@ -18,7 +18,7 @@ function explain({ problem, exit, agentName, commandLine, isSetUp }: Tab): strin
 /** Says why a tab cannot be reached; or why nothing is running in it, and offers to start it. */
 export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   const { id, state, resumable, unreachable, isSetUp, dir } = tab;
-  const isUnderOldHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
+  const isUnderOldPtyHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
   const host = useApp(({ hosts }) => hosts.find(({ name }) => name === tab.host));
   // No way to start it: the program may well be alive, and starting it again would end it.
   if (unreachable)
@@ -43,7 +43,7 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
         <Button kind="primary" label="Continue" onClick={() => act('sessions.setPaused', { id, isPaused: false })} />
       </div>
     );
-  if (isLive(state) || isUnderOldHost) return null;
+  if (isLive(state) || isUnderOldPtyHost) return null;
   const restart = (fresh: boolean): void => {
     // A failure becomes the tab's problem, and shows here.
     request('sessions.restart', { id, fresh }).catch(() => {});

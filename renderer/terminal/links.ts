@@ -38,8 +38,8 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
   };
   const activate = (event: MouseEvent, url: string): void => {
     if (!isForUs(event)) return;
-    const place = /^file:/i.test(url) && pathInAddress(url);
-    if (place) openFile(sessionId(), { ...place, isBehindLink: true }, event.altKey);
+    const file = /^file:/i.test(url) && pathInAddress(url);
+    if (file) openFile(sessionId(), { ...file, isBehindLink: true }, event.altKey);
     else if (/^https?:\/\//i.test(url)) openAddress(sessionId(), url, event.altKey);
   };
   // An OSC 8 link's text need not be its address.
@@ -50,10 +50,10 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
 
   const linksAt = async (row: number): Promise<ILink[]> => {
     const { text, cells } = lineAround(terminal, row - 1);
-    return (await existingPaths(sessionId(), pathsIn(text))).flatMap((place) => {
-      const [start, end] = [cells[place.start], cells[place.end - 1]];
-      const open = (event: MouseEvent): void => void (isForUs(event) && openFile(sessionId(), place, event.altKey));
-      return start && end ? { range: { start, end }, text: place.path, activate: open, hover, leave } : [];
+    return (await existingPaths(sessionId(), pathsIn(text))).flatMap((file) => {
+      const [start, end] = [cells[file.start], cells[file.end - 1]];
+      const open = (event: MouseEvent): void => void (isForUs(event) && openFile(sessionId(), file, event.altKey));
+      return start && end ? { range: { start, end }, text: file.path, activate: open, hover, leave } : [];
     });
   };
   terminal.registerLinkProvider({ provideLinks: (row, give) => void linksAt(row).then(give) });

@@ -10,10 +10,10 @@ const CSI_QUERIES: IFunctionIdentifier[] = [
   { prefix: '>', final: 'q' },
 ];
 
-/** The host answers a program's queries. A second answer from here would arrive as typing. */
+/** The PTY host replies to a program's queries. A second reply from here would arrive as typing. */
 export function silenceQueries({ parser }: Terminal): void {
   for (const query of CSI_QUERIES) parser.registerCsiHandler(query, () => true);
   parser.registerDcsHandler({ intermediates: '$', final: 'q' }, () => true);
-  // These sequences ask for colours, or set them. Setting is ignored too, since a reload could not bring the colours back.
+  // These sequences query colours, or set them. Setting is ignored too, since a reload could not bring the colours back.
   for (const number of [4, 10, 11, 12]) parser.registerOscHandler(number, () => true);
 }

@@ -8,13 +8,13 @@ import { TerminalStream } from './terminal-stream';
 function openView() {
   const terminal = new xterm.Terminal({ cols: 10, rows: 3, logLevel: 'off', ...emulationOptions('linux') });
   silenceQueries(terminal);
-  let host: MessagePort;
-  vi.stubGlobal('window', { postMessage: (_message, _origin, ports) => ([host] = ports) });
+  let ptyHost: MessagePort;
+  vi.stubGlobal('window', { postMessage: (_message, _origin, ports) => ([ptyHost] = ports) });
   const stream = new TerminalStream(terminal, 'test');
   vi.unstubAllGlobals();
   onTestFinished(() => stream.close());
   const send = (...messages) => {
-    for (const each of messages) host.postMessage(typeof each === 'string' ? new TextEncoder().encode(each) : each);
+    for (const each of messages) ptyHost.postMessage(typeof each === 'string' ? new TextEncoder().encode(each) : each);
   };
   const lines = () => [0, 1, 2].map((row) => terminal.buffer.active.getLine(row).translateToString(true));
   return { terminal, send, lines };
@@ -29,7 +29,7 @@ test('a view resizes between the same two pieces of output as the PTY host', asy
   await expect.poll(() => lines().map((line) => line.length)).toEqual([6, 0, 0]);
 });
 
-test('a view answers no control sequence', async () => {
+test('a view replies to no control sequence', async () => {
   const { terminal } = openView();
   const replies = [];
   terminal.onData((reply) => replies.push(reply));

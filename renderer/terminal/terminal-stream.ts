@@ -8,10 +8,10 @@ import {
 } from '@shared/terminal-stream';
 import type { Terminal } from '@xterm/xterm';
 
-/** Acknowledging every echo would double the messages for each key. Well under the host's backlog. */
+/** Acknowledging every echo would double the messages for each key. Well under the PTY host's backlog. */
 const ACK_BYTES = 8 * 1024;
 
-/** Plays one of the host's terminals into a visible one, and carries its input back. */
+/** Plays one of the PTY host's terminals into a visible one, and carries its input back. */
 export class TerminalStream {
   private readonly port: MessagePort;
   private parsedBytes = 0;

@@ -21,12 +21,12 @@ function changingOptions({ fontFamily, fontSize, optionIsMeta }: Settings): ITer
   return { fontFamily: terminalFonts(fontFamily), fontSize, macOptionIsMeta: optionIsMeta, ...colorOptions() };
 }
 
-/** One visible terminal. It lives as long as the host's, so a tab keeps its scroll position and selection while hidden. */
+/** One visible terminal. It lives as long as the PTY host's, so a tab keeps its scroll position and selection while hidden. */
 export class TerminalView {
   readonly terminal: Terminal;
   private readonly element = document.createElement('div');
   private readonly stream: TerminalStream;
-  private readonly resizes = new ResizeObserver(() => this.askForSize());
+  private readonly resizes = new ResizeObserver(() => this.requestSize());
 
   constructor(terminalId: string, settings: Settings) {
     this.terminal = new Terminal({
@@ -40,7 +40,7 @@ export class TerminalView {
     // Reachable from the developer tools, the tests and the benchmarks.
     Object.assign(this.element, { terminal: this.terminal });
     this.terminal.loadAddon(new UnicodeGraphemesAddon());
-    // The host meets the same fault, and then sends a snapshot.
+    // The PTY host meets the same fault, and then sends a snapshot.
     boundOutput(this.terminal, console.error);
     silenceQueries(this.terminal);
     drawOnlyChangedRows(this.terminal);
@@ -53,7 +53,7 @@ export class TerminalView {
   show(container: HTMLElement): void {
     container.append(this.element);
     if (!this.terminal.element) this.open();
-    this.askForSize();
+    this.requestSize();
     this.stream.send({ type: 'visible', visible: true });
     // This box also changes on a screen of another scale, where a cell is rounded to another width.
     this.resizes.observe(this.element, { box: 'device-pixel-content-box' });
@@ -69,7 +69,7 @@ export class TerminalView {
 
   restyle(settings: Settings): void {
     Object.assign(this.terminal.options, changingOptions(settings));
-    this.askForSize();
+    this.requestSize();
   }
 
   dispose(): void {
@@ -85,7 +85,7 @@ export class TerminalView {
     leavePaddingOutOfCopies(this.terminal);
   }
 
-  private askForSize(): void {
+  private requestSize(): void {
     const size = sizeThatFits(this.terminal, this.element);
     if (size) this.stream.send({ type: 'resize', ...size });
   }

@@ -12,27 +12,27 @@ interface Steady<Target> {
 }
 
 /**
- * Whether an element has stood in one place, about one `subject`, for long enough to have been seen there.
+ * Whether an element has stood in one position, about one `subject`, for long enough to have been seen there.
  * A button that has just come under the pointer must not take a click that was meant for the one before it.
  */
 export function useSteady<Target extends Element>(subject: string): Steady<Target> {
   const ref = useRef<Target>(null);
   const [steadyAs, setSteadyAs] = useState<string>();
-  const placeNow = (): string => {
+  const positionNow = (): string => {
     const { right, bottom } = ref.current?.getBoundingClientRect() ?? {};
     return `${subject} ${right} ${bottom}`;
   };
   useEffect(() => {
-    let last = { place: placeNow(), since: performance.now() };
+    let last = { position: positionNow(), since: performance.now() };
     const timer = setInterval(() => {
-      if (last.place !== placeNow()) last = { place: placeNow(), since: performance.now() };
-      setSteadyAs(performance.now() - last.since >= STEADY_MS ? last.place : undefined);
+      if (last.position !== positionNow()) last = { position: positionNow(), since: performance.now() };
+      setSteadyAs(performance.now() - last.since >= STEADY_MS ? last.position : undefined);
     }, LOOK_MS);
     return () => clearInterval(timer);
   }, [subject]);
   return {
     ref,
     isSteady: Boolean(steadyAs?.startsWith(`${subject} `)),
-    ifSteady: (act) => () => void (steadyAs === placeNow() && act()),
+    ifSteady: (act) => () => void (steadyAs === positionNow() && act()),
   };
 }

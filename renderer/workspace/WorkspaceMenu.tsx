@@ -15,8 +15,8 @@ export function WorkspaceMenu(): ReactElement {
   const active = workspaces.find(({ dir }) => dir === activeWorkspace);
   const recent = settings.recentFolders.filter((dir) => !workspaces.some((open) => open.dir === dir));
   const at = workspaces.findIndex(({ dir }) => dir === activeWorkspace);
-  const moveBefore = (place: number) => (): void =>
-    act('workspaces.move', { dir: activeWorkspace ?? '', beforeDir: workspaces[place]?.dir });
+  const moveBefore = (index: number) => (): void =>
+    act('workspaces.move', { dir: activeWorkspace ?? '', beforeDir: workspaces[index]?.dir });
   const trigger = (
     <button
       type="button"

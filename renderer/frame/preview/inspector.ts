@@ -19,7 +19,7 @@ let pins: { pin: Pin; element?: Element; mark: HTMLElement }[] = [];
 let timer: number | undefined;
 
 /** For each pin, where it is now, if it is on this address and its element is there. */
-function places(): (Rect | null)[] {
+function pinRects(): (Rect | null)[] {
   return pins.map((each) => {
     if (each.pin.url !== location.href) return null;
     if (!each.element?.isConnected) each.element = elementOf(each.pin);
@@ -29,11 +29,11 @@ function places(): (Rect | null)[] {
 
 /** An edit since a pin was made may have moved its element. */
 function selectorsNow(): (string | null)[] {
-  return places().map((place, at) => (place && pins[at]?.element ? selectorOf(pins[at].element) : null));
+  return pinRects().map((rect, at) => (rect && pins[at]?.element ? selectorOf(pins[at].element) : null));
 }
 
 function draw(): void {
-  for (const [at, rect] of places().entries()) {
+  for (const [at, rect] of pinRects().entries()) {
     const box = rect && {
       left: `${rect.x}px`,
       top: `${rect.y}px`,
@@ -82,7 +82,7 @@ async function liftPins(): Promise<(Rect | null)[]> {
   const wereDrawn = layer.isConnected;
   stopDrawing();
   if (wereDrawn) await nextFrames();
-  return places();
+  return pinRects();
 }
 
 /** Where a spot is if it is whole on screen. With `waitMs`, it is waited for and scrolled to. */

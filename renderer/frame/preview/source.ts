@@ -14,7 +14,7 @@ interface Marked extends Element {
 const FRAME = /\(?((?:https?|webpack-internal):\/\/.+):(\d+):(\d+)\)?$/;
 const OWNERS = 20;
 
-/** A file and line; or, with a column, a place in a script as it was served. */
+/** A file and line; or, with a column, a position in a script as it was served. */
 type Origin = { file: string; line?: number; column?: number };
 
 /** The first element that the app itself wrote, and not one of its libraries. */
@@ -31,9 +31,9 @@ function ofReact(first: Fiber | undefined): Origin | undefined {
 function markOn(element: Marked): Origin | undefined {
   const [, file, line] = /^(.+):(\d+):\d+$/.exec(element.getAttribute('data-v-inspector') ?? '') ?? [];
   if (file) return { file, line: Number(line) };
-  const place = element.__svelte_meta?.loc;
+  const position = element.__svelte_meta?.loc;
   // Svelte 4, which also gave the character, counted lines from 0.
-  if (place) return { file: place.file, line: place.line + (place.char === undefined ? 0 : 1) };
+  if (position) return { file: position.file, line: position.line + (position.char === undefined ? 0 : 1) };
   const component = element.__vueParentComponent?.type?.__file;
   return component
     ? { file: component }

@@ -11,7 +11,7 @@ function isOnly(selector: string): boolean {
   return document.querySelectorAll(selector).length === 1;
 }
 
-/** By a name that the app gave it or a parent, since those outlast an edit better than a place does. */
+/** By a name that the app gave it or a parent, since those outlast an edit better than a position does. */
 export function selectorOf(element: Element): string {
   const { id, localName, parentElement: parent } = element;
   const testId = element.getAttribute('data-testid');
@@ -109,14 +109,14 @@ function likeness(a: string, b: string): number {
   return (2 * shared) / (ofA.size + ofB.size);
 }
 
-/** An edit may move an element and change its words. It is the one of its kind that is most like it, or else the one in its place. */
+/** An edit may move an element and change its words. It is the one of its kind that is most like it, or else the one at its selector. */
 export function elementOf({ selector, quote, region }: Spot): Element | undefined {
-  const inPlace = document.querySelector(selector) ?? undefined;
+  const atSelector = document.querySelector(selector) ?? undefined;
   const kind = / > ([\w-]+)(:nth-of-type\(\d+\))?$/.exec(selector)?.[1];
-  if (region || !kind || (inPlace && quoteOf(inPlace) === quote)) return inPlace;
+  if (region || !kind || (atSelector && quoteOf(atSelector) === quote)) return atSelector;
   const [best, second] = [...document.getElementsByTagName(kind)]
     .slice(0, CANDIDATES)
     .map((element) => ({ element, score: likeness(quote, quoteOf(element)) }))
     .sort((a, b) => b.score - a.score);
-  return best && best.score >= ALIKE && best.score > (second?.score ?? 0) ? best.element : inPlace;
+  return best && best.score >= ALIKE && best.score > (second?.score ?? 0) ? best.element : atSelector;
 }

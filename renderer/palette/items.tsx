@@ -13,14 +13,14 @@ import { formatAge, joinFacts, lastSegment, shortenPath } from '../ui/format';
 import type { PickerItem } from '../ui/Picker';
 import { markOf, StateMark } from '../ui/StateMark';
 
-export interface Place extends PickerItem {
+export interface PaletteItem extends PickerItem {
   go(): void;
 }
 
 const ICON = { size: 12, className: 'dim', 'aria-hidden': true };
 
 /** The one last used comes first, so that Enter alone goes back to it. */
-export function sessionPlaces(state: AppState): Place[] {
+export function sessionItems(state: AppState): PaletteItem[] {
   return tabsByUse(state).map((tab) => {
     const hint = joinFacts(tab.agent, tab.host, lastSegment(tab.workspace), tab.branch);
     const go = (): void => {
@@ -38,7 +38,7 @@ export function sessionPlaces(state: AppState): Place[] {
   });
 }
 
-export function workspacePlaces({ workspaces, settings, homeFolder }: AppState): Place[] {
+export function workspaceItems({ workspaces, settings, homeFolder }: AppState): PaletteItem[] {
   const recent = settings.recentFolders.filter((dir) => !workspaces.some((open) => open.dir === dir));
   return [...workspaces, ...recent.map((dir) => ({ dir, name: lastSegment(dir) }))].map(({ dir, name }) => ({
     id: `workspace ${dir}`,
@@ -52,7 +52,7 @@ export function workspacePlaces({ workspaces, settings, homeFolder }: AppState):
   }));
 }
 
-export function commandPlaces(): Place[] {
+export function commandItems(): PaletteItem[] {
   return (Object.keys(COMMANDS) as CommandId[])
     .filter((id) => id !== 'palette' && !/^tab-\d/.test(id))
     .map((id) => ({
@@ -64,7 +64,7 @@ export function commandPlaces(): Place[] {
     }));
 }
 
-export function pagePlaces({ tabs }: AppState, pages: RequestOutput<'pages.titles'>): Place[] {
+export function pageItems({ tabs }: AppState, pages: RequestOutput<'pages.titles'>): PaletteItem[] {
   return pages.map(({ sessionId, page, title }) => ({
     id: `page ${sessionId} ${pageKey(page)}`,
     label: title,
@@ -80,7 +80,7 @@ export function pagePlaces({ tabs }: AppState, pages: RequestOutput<'pages.title
 }
 
 /** The conversations that have no tab. */
-export function conversationPlaces({ tabs }: AppState, conversations: ConversationSummary[]): Place[] {
+export function conversationItems({ tabs }: AppState, conversations: ConversationSummary[]): PaletteItem[] {
   return conversations
     .filter(({ agent, id }) => !tabs.some((tab) => tab.agent === agent && tab.conversationId === id))
     .map((summary) => ({

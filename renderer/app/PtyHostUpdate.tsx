@@ -12,7 +12,7 @@ const STALE = {
 };
 
 /** Offers to replace a PTY host that this version cannot use, or that has lost rights. Until the user agrees, it carries on. */
-export function HostUpdate(): ReactElement | null {
+export function PtyHostUpdate(): ReactElement | null {
   const update = useApp((state) => state.hostUpdate);
   const { attempt, isBusy } = useAttempt();
   const [isPutOff, setPutOff] = useState(false);

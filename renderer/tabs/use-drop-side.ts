@@ -1,33 +1,37 @@
 import { type DragEvent, useState } from 'react';
 import { endDrag } from '../base/dragging';
 
-type Place = 'before' | 'after';
+type DropSide = 'before' | 'after';
 
 interface DropProps {
-  'data-drop'?: Place;
+  'data-drop'?: DropSide;
   onDragOver(event: DragEvent): void;
   onDragLeave(): void;
   onDrop(event: DragEvent): void;
 }
 
 /** The props of an item in a list, before or after which another can be dropped. */
-export function useDropPlace(isVertical: boolean, isWelcome: () => boolean, onDrop: (place: Place) => void): DropProps {
-  const [place, setPlace] = useState<Place>();
-  const placeOf = ({ clientX, clientY, currentTarget }: DragEvent): Place => {
+export function useDropSide(
+  isVertical: boolean,
+  isWelcome: () => boolean,
+  onDrop: (side: DropSide) => void,
+): DropProps {
+  const [side, setSide] = useState<DropSide>();
+  const sideOf = ({ clientX, clientY, currentTarget }: DragEvent): DropSide => {
     const { left, top, width, height } = currentTarget.getBoundingClientRect();
     return (isVertical ? clientY < top + height / 2 : clientX < left + width / 2) ? 'before' : 'after';
   };
   return {
-    'data-drop': place,
+    'data-drop': side,
     onDragOver(event) {
       if (!isWelcome()) return;
       event.preventDefault();
-      setPlace(placeOf(event));
+      setSide(sideOf(event));
     },
-    onDragLeave: () => setPlace(undefined),
+    onDragLeave: () => setSide(undefined),
     onDrop(event) {
-      setPlace(undefined);
-      if (isWelcome()) onDrop(placeOf(event));
+      setSide(undefined);
+      if (isWelcome()) onDrop(sideOf(event));
       endDrag();
     },
   };
