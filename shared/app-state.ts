@@ -78,7 +78,9 @@ export const MachineState = z.object({
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
-  hostUpdate: z.object({ sessions: z.int(), busy: z.array(z.string()), stale: PtyHostStaleness.optional() }).optional(),
+  ptyHostUpdate: z
+    .object({ sessions: z.int(), busy: z.array(z.string()), stale: PtyHostStaleness.optional() })
+    .optional(),
 });
 export type MachineState = z.infer<typeof MachineState>;
 

@@ -13,7 +13,7 @@ import {
   HistoryFilter,
   SearchHit,
   Transcript,
-  TranscriptPlace,
+  TranscriptPosition,
 } from './history';
 import { hostQuestions, hostRequests } from './hosts';
 import { Folder, Id, ObjectId } from './ids';
@@ -100,7 +100,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
   'sessions.split': request(session.extend({ besideId: z.string(), side: Side, ...shownTo })),
   'sessions.openShellBeside': request(session.extend({ side: Side, ...shownTo })),
-  'sessions.turnSplit': request(session),
+  'sessions.rotateSplit': request(session),
   'sessions.unsplit': request(session),
   'sessions.setPaused': request(session.extend({ isPaused: z.boolean() })),
   /** The session's tab stays. */
@@ -212,7 +212,7 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
     { ...command, ...unhurried },
   ),
   'sessions.reopen': request(machine.extend(shownTo)),
-  'app.restartHost': request(machine),
+  'app.restartPtyHost': request(machine),
   'agents.refresh': request(machine),
   'agents.findVersions': request(machine, nothing, skipped),
 
@@ -266,7 +266,7 @@ const conversationRequests = {
     'history.changed': request(ConversationRef, nothing, command),
   }),
   ...ownedBy(({ conversation }: { conversation: ConversationRef }) => conversation, {
-    'history.transcript': request(conversation.extend({ place: TranscriptPlace }), Transcript, bulk),
+    'history.transcript': request(conversation.extend({ position: TranscriptPosition }), Transcript, bulk),
     'history.setArchived': request(conversation.extend({ isArchived: z.boolean() })),
     'history.exportTo': request(conversation.extend({ path: z.string(), format: ExportFormat }), nothing, app),
   }),

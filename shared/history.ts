@@ -71,8 +71,8 @@ export const Transcript = z.object({
 export type Transcript = z.infer<typeof Transcript>;
 
 /** Which stretch to give: around a time, up to a chunk or from one. With none, the end. */
-export const TranscriptPlace = z.object({ at: z.number(), endChunk: z.int(), startChunk: z.int() }).partial();
-export type TranscriptPlace = z.infer<typeof TranscriptPlace>;
+export const TranscriptPosition = z.object({ at: z.number(), endChunk: z.int(), startChunk: z.int() }).partial();
+export type TranscriptPosition = z.infer<typeof TranscriptPosition>;
 
 export const ExportFormat = z.enum(['markdown', 'html', 'archive']);
 export type ExportFormat = z.infer<typeof ExportFormat>;

@@ -42,7 +42,7 @@ test.each(LAUNCHES)(
     expect(rig.model.heard.match(/pumpernickel/g)).toHaveLength(1);
     const conversation = { agent, id: (await rig.tab(rig.id)).conversationId };
     await eventually(async () => {
-      const { entries } = await rig.call('history.transcript', { conversation, place: {} });
+      const { entries } = await rig.call('history.transcript', { conversation, position: {} });
       expect(entries.find(({ kind }) => kind === 'user').text).toMatch(/^Check the pumpernickel/);
     });
   },

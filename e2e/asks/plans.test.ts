@@ -82,7 +82,7 @@ test.for(AGENTS)('%s: a question is answered with a picture, and a plan is revis
   const stages = (await pages()).flatMap(({ answers }) => answers.map(({ stage }) => stage));
   expect(new Set(stages)).toEqual(new Set(['delivered']));
 
-  const found = await rig.call('history.transcript', { conversation: page.conversation, place: {} });
+  const found = await rig.call('history.transcript', { conversation: page.conversation, position: {} });
   expect(found.entries.filter(({ kind }) => kind === 'answer').map(({ text }) => text)).toEqual(
     expect.arrayContaining([expect.stringContaining('Spelt'), expect.stringContaining('No new server')]),
   );

@@ -215,15 +215,19 @@ test.each([
   const { id, pid } = session;
   rig.enterConversation(session, 'ses_first', 'working');
   await restart({ loginSession: '1', executable: 'first' });
-  expect((await rig.state()).hostUpdate).toBeUndefined();
+  expect((await rig.state()).ptyHostUpdate).toBeUndefined();
 
   for (let start = 0; start < 2; start++) await restart(later);
   await rig.reaches(id, { pid, state: 'working' });
-  expect((await rig.state()).hostUpdate).toEqual({ stale, sessions: 1, busy: ['bakery'] });
+  expect((await rig.state()).ptyHostUpdate).toEqual({ stale, sessions: 1, busy: ['bakery'] });
   const host = rig.hostPid;
-  await rig.call('app.restartHost', {});
+  await rig.call('app.restartPtyHost', {});
   await rig.reaches(id, { state: 'idle', conversationId: 'ses_first' });
-  expect([isAlive({ pid }), isAlive({ pid: host }), (await rig.state()).hostUpdate]).toEqual([false, false, undefined]);
+  expect([isAlive({ pid }), isAlive({ pid: host }), (await rig.state()).ptyHostUpdate]).toEqual([
+    false,
+    false,
+    undefined,
+  ]);
 });
 
 test('a first message waits for an agent that says it is ready before it has drawn its input box', async () => {

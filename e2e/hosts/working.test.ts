@@ -115,7 +115,7 @@ describe.runIf(canHaveHost)('on a host', () => {
       .toMatchObject([{ title: 'Hinges here' }, { title: 'Hinges there', host: 'mill', dir: rig.dir }]);
 
     const conversation = { agent: 'opencode', id: 'ses_a', host: 'mill' };
-    const { entries } = await near.call('history.transcript', { conversation, place: {} });
+    const { entries } = await near.call('history.transcript', { conversation, position: {} });
     expect(entries.at(-1).html).toMatch(/<strong>Done<\/strong> &lt;img/);
     const path = join(near.sandbox.home, 'hinges.md');
     await near.call('history.exportTo', { conversation, format: 'markdown', path });

@@ -58,7 +58,7 @@ async function run(given: string, args: string[], flags: RunFlags): Promise<void
   const starting = startRun(new Home(), options, prompt, async () => childEnvironment(process.env));
   // Not SIGHUP: a run outlives its terminal.
   for (const name of ['SIGINT', 'SIGTERM'])
-    process.on(name, () => void starting.then((files) => files.askToStop()).catch(() => {}));
+    process.on(name, () => void starting.then((files) => files.requestStop()).catch(() => {}));
 
   const result = await follow(await starting, ({ at, text }) =>
     console.error(`${new Date(at).toTimeString().slice(0, 8)} ${printable(text)}`),
@@ -130,7 +130,7 @@ export function addRunCommands(program: Command): void {
     .argument('<id>')
     .action(async (id: string) => {
       const files = new RunFiles(new Home(), id);
-      if (await files.read()) await files.askToStop();
+      if (await files.read()) await files.requestStop();
       await follow(files, () => {});
     });
 }

@@ -72,7 +72,7 @@ export function appStateOf(parts: Parts): AppState {
     settings: parts.settings.current,
     terminalTheme: parts.settings.terminalTheme,
     messages: parts.messages.shown,
-    hostUpdate: parts.restorer.hostUpdate,
+    ptyHostUpdate: parts.restorer.ptyHostUpdate,
     homeFolder: homedir(),
     hosts: [],
   };

@@ -8,7 +8,7 @@ import { writeJson } from '../system/files/atomic-file';
 import { parseJson } from '../system/files/files';
 import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
-import { Link, UnansweredError } from '../system/link/link';
+import { Link, NoReplyError } from '../system/link/link';
 import { keepTrying } from '../system/link/reconnect';
 import { identityOf, isStillRunning, ProcessIdentity } from '../system/processes/identity';
 import { connectToPtyHost, isUsable, type PtyHostConnection, startPtyHost, stopPtyHost } from './host-client';
@@ -219,7 +219,7 @@ export class PtyHostLink extends EventEmitter<Events> {
       this.known = new Map([...listed.map((terminal) => [terminal.id, terminal] as const), ...newer]);
     } catch (error) {
       // We are called again when it replies, or on a new connection.
-      if (!(error instanceof UnansweredError)) logError(error);
+      if (!(error instanceof NoReplyError)) logError(error);
       return;
     }
     this.enter({ name: 'connected', link, connection });

@@ -8,7 +8,7 @@ import type { Changes } from '@shared/review';
 import { z } from 'zod';
 import { endingOfAttachedImage } from '../formats/attached-image';
 import type { Handlers } from '../system/link/calls';
-import { UnansweredError } from '../system/link/link';
+import { NoReplyError } from '../system/link/link';
 import { answersIn, asAnswer, type KeptRequest, subjectOf, withKept } from './kept-answers';
 import type { Line } from './line';
 import type { Outbox } from './outbox';
@@ -33,7 +33,7 @@ export type AwayHandlers = Handlers<Where<typeof linkRequests, { away: 'handled'
 /** For a promise's `catch`. A refusal by the host still throws. */
 export function ifUnreachable<T>(instead: () => T | Promise<T>): (error: unknown) => Promise<T> {
   return async (error) => {
-    if (error instanceof UnansweredError) return instead();
+    if (error instanceof NoReplyError) return instead();
     throw error;
   };
 }
@@ -51,7 +51,7 @@ function remembered<Name extends LinkName>(
   };
   const recall = async (): Promise<OutputOf<Name>> => {
     const old = await seen.get<unknown>(`${name} ${key}`, linkRequests[name].output);
-    if (!old) throw new UnansweredError(`${host} is not reachable now, and this was not opened here before.`);
+    if (!old) throw new NoReplyError(`${host} is not reachable now, and this was not opened here before.`);
     return old as OutputOf<Name>;
   };
   return line.call(name, input).then(keep, ifUnreachable(recall));
@@ -154,7 +154,7 @@ export function awayHandlers(parts: Parts): AwayHandlers {
         lastReview = { id: input.id, changes: { ...changes, diff: changes.diff ?? last?.diff } };
         return changes;
       } catch (error) {
-        if (!last || !(error instanceof UnansweredError)) throw error;
+        if (!last || !(error instanceof NoReplyError)) throw error;
         const note = `${host} is not reachable now. These are the changes as they last were, and you can go on reviewing.`;
         return { ...last, diff: input.known === last.diff?.key ? undefined : last.diff, notes: [note] };
       }
@@ -165,7 +165,7 @@ export function awayHandlers(parts: Parts): AwayHandlers {
         if (!input.scrollback) seen.put(`screen ${input.id}`, lines.join('\n'));
         return lines;
       } catch (error) {
-        const last = error instanceof UnansweredError ? await seen.get(`screen ${input.id}`, z.string()) : undefined;
+        const last = error instanceof NoReplyError ? await seen.get(`screen ${input.id}`, z.string()) : undefined;
         if (last === undefined) throw error;
         return last.split('\n');
       }
@@ -176,7 +176,7 @@ export function awayHandlers(parts: Parts): AwayHandlers {
         try {
           return await line.call('sessions.wait', { ...input, timeoutMs: leftMs });
         } catch (error) {
-          if (!(error instanceof UnansweredError)) throw error;
+          if (!(error instanceof NoReplyError)) throw error;
           if (performance.now() >= end) throw new Error(`Timed out: ${error.message}`);
         }
       }

@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import { describeInvalid } from '../system/files/stored-file';
-import { Link, UnansweredError } from '../system/link/link';
+import { Link, NoReplyError } from '../system/link/link';
 import { callChannel } from './call-channel';
 import { type Call, HEARTBEAT_MS, HostEvent, linkRequests, SESSION_OPTIONS, widen } from './wire';
 
@@ -71,7 +71,7 @@ export class Connection {
   }
 
   open(path: string, query: Record<string, string> = {}): ClientHttp2Stream {
-    if (!this.isOpen) throw new UnansweredError(`${this.peer} is not reachable.`);
+    if (!this.isOpen) throw new NoReplyError(`${this.peer} is not reachable.`);
     const lane = this.session.request({ ':method': 'POST', ':path': `${path}?${new URLSearchParams(query)}` });
     return lane.on('error', () => {});
   }
@@ -82,7 +82,7 @@ export class Connection {
     const [headers] = await Promise.race([once(lane, 'response'), once(lane, 'close')]).catch(() => []);
     if (headers?.[':status'] === 200) return [lane, headers];
     lane.destroy();
-    if (!headers) throw new UnansweredError(`${this.peer} closed the connection before it replied.`);
+    if (!headers) throw new NoReplyError(`${this.peer} closed the connection before it replied.`);
     throw new Error(new URLSearchParams(String(headers.refusal)).get('text') ?? `${this.peer} refused.`);
   }
 

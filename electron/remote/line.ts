@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { messageOf, Refusal } from '@shared/errors';
 import type { HostView } from '@shared/hosts';
 import type { Home } from '../system/home/home';
-import { UnansweredError } from '../system/link/link';
+import { NoReplyError } from '../system/link/link';
 import { childEnvironment, type Environment } from '../system/processes/environment';
 import { Connection } from './connection';
 import { RemovedError, reachCore } from './install/reach-core';
@@ -53,7 +53,7 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
   /** Throws if there is none. */
   get connected(): Connection {
     if (this.connection) return this.connection;
-    throw new UnansweredError(`${this.target.name} is not reachable now.`);
+    throw new NoReplyError(`${this.target.name} is not reachable now.`);
   }
 
   readonly call: Call = async (name, input) => this.connected.call(name, input);

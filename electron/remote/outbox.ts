@@ -10,7 +10,7 @@ import type { Answer } from '@shared/page';
 import { z } from 'zod';
 import { logError } from '../system/files/log';
 import { readStoredFolder, writeStored } from '../system/files/stored-file';
-import { UnansweredError } from '../system/link/link';
+import { NoReplyError } from '../system/link/link';
 import { coalesce, TaskQueue } from '../system/scheduling';
 import { Kept, type KeptRequest, subjectOf, wordsIn } from './kept-answers';
 import { upgradeOutbox } from './released-outbox';
@@ -126,7 +126,7 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
     try {
       for (let entry = this.nextDue(); entry && this.line.connection; entry = this.nextDue()) await this.deliver(entry);
     } catch (error) {
-      if (!(error instanceof UnansweredError)) logError(error);
+      if (!(error instanceof NoReplyError)) logError(error);
     }
     clearTimeout(this.retry);
     const retryAt = Math.min(...this.entries.flatMap(({ failure }) => failure?.retryAt ?? []));
@@ -194,7 +194,7 @@ export class Outbox extends EventEmitter<{ change: [Kept] }> {
       const reply = await this.send(entry);
       entry.waiter?.resolve(reply as Answer | undefined);
     } catch (error) {
-      if (error instanceof UnansweredError) throw error;
+      if (error instanceof NoReplyError) throw error;
       const isLasting = error instanceof Refusal || error instanceof UsageError;
       if (entry.waiter) entry.waiter.reject(error);
       else if (!isLasting || wordsIn(entry)) return this.noteFailure(entry, messageOf(error), isLasting);

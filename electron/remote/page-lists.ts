@@ -1,7 +1,7 @@
 import type { EventPayload } from '@shared/events';
 import { LIMITS } from '@shared/limits';
 import { type ConversationRef, conversationKey, PageSummary, pageKey } from '@shared/page';
-import { UnansweredError } from '../system/link/link';
+import { NoReplyError } from '../system/link/link';
 import { answersIn } from './kept-answers';
 import type { Line } from './line';
 import type { Outbox } from './outbox';
@@ -38,7 +38,7 @@ export class PageLists {
 
   async list(conversation: ConversationRef): Promise<PageSummary[]> {
     const pages = await this.line.call('pages.list', conversation).catch(async (error: unknown) => {
-      if (!(error instanceof UnansweredError)) throw error;
+      if (!(error instanceof NoReplyError)) throw error;
       return (await this.seen.get(`pages ${conversationKey(conversation)}`, PageSummary.array())) ?? [];
     });
     this.set(conversation, pages);

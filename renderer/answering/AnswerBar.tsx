@@ -6,6 +6,7 @@ import type { ReactElement, ReactNode, RefObject } from 'react';
 import { useStore } from 'zustand';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
+import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { describeExcess } from '../ui/text-size';
 import { SentAnswers } from './AnswerContents';
@@ -48,13 +49,11 @@ function OversizeReply({ text, onCut }: { text: string; onCut(): void }): ReactE
   return (
     <p className="strip">
       <span className="grow warn">This reply is {describeExcess(bytes, LIMITS.answerBytes)}.</span>
-      <button
-        type="button"
-        className="link"
+      <Button
+        kind="link"
+        label="Cut it to the clipboard"
         onClick={() => void request('clipboard.write', { text }).then(onCut, showFailure)}
-      >
-        Cut it to the clipboard
-      </button>
+      />
     </p>
   );
 }
@@ -96,9 +95,12 @@ export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...s
           <span className="dim">
             {comments > 0 && list && (
               <>
-                <button type="button" className="link" aria-expanded={list.isOpen} onClick={list.toggle}>
-                  {formatCount(comments, 'comment')}
-                </button>
+                <Button
+                  kind="link"
+                  label={formatCount(comments, 'comment')}
+                  aria-expanded={list.isOpen}
+                  onClick={list.toggle}
+                />
                 {' · '}
               </>
             )}

@@ -3,6 +3,7 @@ import { LIMITS } from '@shared/limits';
 import { type ComponentProps, type KeyboardEvent, type ReactElement, type RefObject, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { pastedFiles } from '../base/attachments';
+import { Button } from '../ui/Button';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { describeExcess } from '../ui/text-size';
 import type { AnswerController } from './answer-controller';
@@ -89,12 +90,8 @@ export function CommentBox({
         onKeyDown={onKeyDown}
       />
       <footer className="row">
-        <button type="button" className="button" onClick={() => finish(id)}>
-          Remove
-        </button>
-        <button type="button" className="button primary" onClick={() => finish()}>
-          Pin comment
-        </button>
+        <Button label="Remove" onClick={() => finish(id)} />
+        <Button kind="primary" label="Pin comment" onClick={() => finish()} />
       </footer>
     </>
   );

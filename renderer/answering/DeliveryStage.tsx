@@ -7,6 +7,7 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { answerInTerminal } from '../base/view';
+import { Button } from '../ui/Button';
 import { lookUp } from '../ui/look-up';
 
 const STAGES: Record<AnswerStage, { label: string; step: number }> = {
@@ -49,19 +50,13 @@ export function DeliveryStage({ tab: shown, sent }: { tab: Tab; sent: Sent }): R
       </span>
       {hold && <span className="dim">{hold.reason}</span>}
       {remedy === 'resume' && (
-        <button
-          type="button"
-          className="link"
+        <Button
+          kind="link"
+          label="Resume the conversation"
           onClick={() => act('pages.resumeConversation', { id: tab.id, conversation })}
-        >
-          Resume the conversation
-        </button>
+        />
       )}
-      {remedy === 'paste' && (
-        <button type="button" className="link" onClick={paste}>
-          Paste into prompt
-        </button>
-      )}
+      {remedy === 'paste' && <Button kind="link" label="Paste into prompt" onClick={paste} />}
     </span>
   );
 }

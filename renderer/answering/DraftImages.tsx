@@ -4,6 +4,7 @@ import { describePoint, pointAt } from '@shared/point';
 import { X } from 'lucide-react';
 import { type MouseEvent, type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
 import type { AnswerController } from './answer-controller';
@@ -51,9 +52,7 @@ function PinDialog({ controller, image }: { controller: AnswerController; image:
       ))}
       <footer className="row">
         <span className="grow dim">Click a point to comment on it.</span>
-        <button type="button" className="button primary" onClick={close}>
-          Done
-        </button>
+        <Button kind="primary" label="Done" onClick={close} />
       </footer>
     </Dialog>
   );

@@ -1,9 +1,11 @@
 // The parts of a comment thread, wherever it stands: in the changes, or under a page or a preview.
+
 import { type Comment, hasText } from '@shared/answering';
 import type { AnswerContent } from '@shared/page';
 import { describePoint } from '@shared/point';
 import type { ReactElement, ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { Button } from '../ui/Button';
 import { lastSegment } from '../ui/format';
 import { previewOf } from '../ui/text-size';
 import type { AnswerController } from './answer-controller';
@@ -44,9 +46,7 @@ export function Message({ who, about, actions = {}, name, children }: MessagePro
         </span>
         <span className="row">
           {Object.entries(actions).map(([label, act]) => (
-            <button key={label} type="button" className="button" aria-label={name && `${label} ${name}`} onClick={act}>
-              {label}
-            </button>
+            <Button key={label} label={label} aria-label={name && `${label} ${name}`} onClick={act} />
           ))}
         </span>
       </header>

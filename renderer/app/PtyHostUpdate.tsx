@@ -13,12 +13,12 @@ const STALE = {
 
 /** Offers to replace a PTY host that this version cannot use, or that has lost rights. Until the user agrees, it carries on. */
 export function PtyHostUpdate(): ReactElement | null {
-  const update = useApp((state) => state.hostUpdate);
+  const update = useApp((state) => state.ptyHostUpdate);
   const { attempt, isBusy } = useAttempt();
   const [isPutOff, setPutOff] = useState(false);
   if (!update || (update.stale && isPutOff)) return null;
   const [be, them] = update.sessions === 1 ? ['is', 'it'] : ['are', 'them'];
-  const restart = (): void => attempt(() => request('app.restartHost', inFront()).catch(showFailure));
+  const restart = (): void => attempt(() => request('app.restartPtyHost', inFront()).catch(showFailure));
   return (
     <div className="top-note row" role="alert">
       <span className="grow">

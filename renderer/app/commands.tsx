@@ -117,7 +117,7 @@ const ACTIONS: Commands = {
   split: withActiveTab(chooseSplit),
   'shell-beside': withActiveTab(openShellBeside),
   'next-in-split': withActiveTab(focusNextInSplit),
-  'turn-split': withActiveTab(({ id }) => act('sessions.turnSplit', { id })),
+  'turn-split': withActiveTab(({ id }) => act('sessions.rotateSplit', { id })),
   unsplit: withActiveTab(({ id }) => act('sessions.unsplit', { id })),
   'message-several': () => showDialog(<SeveralDialog />),
   sleep: withActiveTab(({ id }) => act('sessions.sleep', { id })),

@@ -7,6 +7,7 @@ import { create } from 'zustand';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { answerInTerminal } from '../base/view';
+import { Button } from '../ui/Button';
 import { inPlainSight } from '../ui/plain-sight';
 import { StateMark } from '../ui/StateMark';
 import { useLoaded } from '../ui/use-loaded';
@@ -46,18 +47,12 @@ function Decision({ ask }: { ask: OpenAsk }): ReactElement {
           }
           onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && reason && decide(false)()}
         />
-        <button type="button" className="button" disabled={isHeld} onClick={decide(false)}>
-          Deny
-        </button>
-        <button type="button" className="button primary" disabled={isHeld} onClick={decide(true)}>
-          Allow
-        </button>
+        <Button label="Deny" disabled={isHeld} onClick={decide(false)} />
+        <Button kind="primary" label="Allow" disabled={isHeld} onClick={decide(true)} />
       </div>
       {choices.map(({ id, label, effect }) => (
         <p key={id}>
-          <button type="button" className="link" disabled={isHeld} onClick={decide(true, id)}>
-            {inPlainSight(label)}
-          </button>
+          <Button kind="link" label={inPlainSight(label)} disabled={isHeld} onClick={decide(true, id)} />
           {effect && <span className="dim"> {inPlainSight(effect)}</span>}
         </p>
       ))}
@@ -82,11 +77,7 @@ function Card({ ask, heading }: { ask: OpenAsk; heading?: string }): ReactElemen
       )}
       {details && <AskDetails details={details.length > 0 ? details : [{ text: ask.title, style: 'code' }]} />}
       {details && ask.answerable && <Decision ask={ask} />}
-      {!ask.answerable && (
-        <button type="button" className="button" onClick={() => answerInTerminal(sessionId)}>
-          Answer in the terminal
-        </button>
-      )}
+      {!ask.answerable && <Button label="Answer in the terminal" onClick={() => answerInTerminal(sessionId)} />}
     </section>
   );
 }

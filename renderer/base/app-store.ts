@@ -35,14 +35,14 @@ function apply(sent: AppState): void {
   used = [...new Set([front.id ?? '', ...used])].filter((each) => sent.tabs.some((tab) => tab.id === each));
 
   const machine = sent.hosts.find(({ name }) => name === splitPlace(front.workspace ?? '').host)?.machine ?? sent;
-  const { agents, canReopen, hostUpdate, consent }: MachineState = machine;
+  const { agents, canReopen, ptyHostUpdate, consent }: MachineState = machine;
   const tabs = sent.tabs.map((tab) =>
     reuse(
       old.tabs?.find((each) => each.id === tab.id),
       tab,
     ),
   );
-  const next = { ...sent, agents, canReopen, hostUpdate, consent: sent.consent ?? consent, tabs };
+  const next = { ...sent, agents, canReopen, ptyHostUpdate, consent: sent.consent ?? consent, tabs };
   const parts = Object.entries(next).map(([key, value]) => [key, reuse(old[key as keyof AppState], value)]);
   useApp.setState({ ...Object.fromEntries(parts), activeId: front.id, activeWorkspace: front.workspace }, true);
 }

@@ -1,5 +1,6 @@
 import type { RunningWrite } from '@shared/writes';
 import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { Button } from '../ui/Button';
 import { request } from './bridge';
 import { act } from './failures';
 
@@ -52,9 +53,7 @@ export function RunningWriteView({ write: { id, root, doing, output } }: { write
       <HookOutput text={output} />
       <p className="row" role="status" title={root}>
         <span className="grow dim">{doing}…</span>
-        <button type="button" className="button" onClick={() => act('writes.stop', { dir: root, writeId: id })}>
-          Stop
-        </button>
+        <Button label="Stop" onClick={() => act('writes.stop', { dir: root, writeId: id })} />
       </p>
     </>
   );

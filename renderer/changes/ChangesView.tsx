@@ -4,6 +4,7 @@ import { type Changes, describeUnfetched } from '@shared/review';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { DiffList } from './DiffList';
 import { DiffReader } from './diff-reader';
@@ -31,9 +32,12 @@ function FetchOffer({ controller }: { controller: ReviewController }): ReactElem
   return (
     <p className="view-note dim">
       {lack}{' '}
-      <button type="button" className="link" disabled={isFetching} onClick={() => void controller.fetch()}>
-        {isFetching ? 'Fetching…' : 'Fetch what is missing'}
-      </button>
+      <Button
+        kind="link"
+        label={isFetching ? 'Fetching…' : 'Fetch what is missing'}
+        disabled={isFetching}
+        onClick={() => void controller.fetch()}
+      />
     </p>
   );
 }

@@ -3,6 +3,7 @@ import type { ChangedFile } from '@shared/review';
 import { Check } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { previewOf } from '../ui/text-size';
@@ -126,13 +127,11 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
           resolved.map(({ id, messages }) => (
             <p key={id} className="side-row">
               <span className="grow clip dim">{previewOf(messages[0]?.text ?? '')}</span>
-              <button
-                type="button"
-                className="link"
+              <Button
+                kind="link"
+                label="Reopen"
                 onClick={() => void controller.act('review.resolve', { threadId: id, isResolved: false })}
-              >
-                Reopen
-              </button>
+              />
             </p>
           ))
         }

@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { StoredImage } from '../answering/Picture';
 import { request } from '../base/bridge';
+import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 import { inPlainSight } from '../ui/plain-sight';
 import type { DiffItem } from './diff-items';
@@ -117,9 +118,7 @@ export function FileNote({ controller, file }: { controller: ReviewController; f
   return (
     <p className="file-note dim">
       {file.hunks === undefined ? (
-        <button type="button" className="link" onClick={() => void controller.loadHunks(file)}>
-          Show its changes
-        </button>
+        <Button kind="link" label="Show its changes" onClick={() => void controller.loadHunks(file)} />
       ) : (
         whyNoLines(file)
       )}

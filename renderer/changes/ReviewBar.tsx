@@ -6,6 +6,7 @@ import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
 import { sendFrom } from '../answering/Recipient';
+import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import type { ReviewController } from './review-controller';
@@ -22,9 +23,7 @@ function Reverts({
   if (!reverted && !undone) return null;
   // Another button may take this one's place between the two clicks of a double click.
   const link = (label: string, run: () => void, title?: string): ReactElement => (
-    <button type="button" className="link" title={title} onClick={({ detail }) => detail < 2 && run()}>
-      {label}
-    </button>
+    <Button kind="link" label={label} title={title} onClick={({ detail }) => detail < 2 && run()} />
   );
   return (
     <span className="row">

@@ -8,6 +8,7 @@ import { request } from '../base/bridge';
 import { commandItem, runCommand } from '../base/commands';
 import { useLandings } from '../base/landings';
 import { activateTab, showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, DialogButtons, showDialog } from '../ui/Dialog';
 import { formatCount, formatTime } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -174,18 +175,12 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
             />
             <IconButton label="Find in the changes" icon={Search} onClick={() => runCommand('find')} />
           </span>
-          {isTurn && (
-            <button type="button" className="button" onClick={() => confirmRevertOfTurn(controller)}>
-              Revert turn…
-            </button>
-          )}
+          {isTurn && <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />}
           <SecondOpinion tab={tab} controller={controller} />
           <button type="button" className="button" onClick={() => runCommand('commit')}>
             {taking ? `${taking.split(' ')[0]} running…` : 'Commit…'}
           </button>
-          <button type="button" className="button" onClick={() => runCommand('land')}>
-            Merge…
-          </button>
+          <Button label="Merge…" onClick={() => runCommand('land')} />
           <Menu trigger={<IconButton label="More for these changes" icon={Ellipsis} />} align="end">
             <MenuItem {...commandItem('second-opinion')} />
             <MenuItem {...commandItem('continue-with')} />

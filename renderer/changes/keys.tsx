@@ -1,5 +1,6 @@
 import type { SelectedLineRange } from '@pierre/diffs';
 import type { KeyboardEvent } from 'react';
+import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import type { DiffReader } from './diff-reader';
 import { positionsOf, toggleLook } from './review-state';
@@ -95,9 +96,7 @@ export function showKeys(): void {
         ))}
       </dl>
       <footer>
-        <button type="button" className="button primary" onClick={closeDialog}>
-          Close
-        </button>
+        <Button kind="primary" label="Close" onClick={closeDialog} />
       </footer>
     </Dialog>,
   );

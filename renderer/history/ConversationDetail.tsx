@@ -1,4 +1,4 @@
-import type { ConversationSummary, SearchHit, TranscriptPlace } from '@shared/history';
+import type { ConversationSummary, SearchHit, TranscriptPosition } from '@shared/history';
 import { Ellipsis } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useMemo, useState } from 'react';
@@ -18,7 +18,7 @@ interface Opened {
   id: string;
   /** Set for a subagent. */
   title?: string;
-  position: TranscriptPlace;
+  position: TranscriptPosition;
 }
 
 function Actions({ row }: { row: ConversationSummary }): ReactElement {
@@ -61,7 +61,7 @@ export function ConversationDetail({ row }: { row: ConversationSummary | SearchH
       opened,
       transcript: await request('history.transcript', {
         conversation: { agent, id: opened.id, host },
-        place: opened.position,
+        position: opened.position,
       }),
     }),
     [opened, updatedAt],

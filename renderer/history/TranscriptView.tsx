@@ -1,4 +1,4 @@
-import type { Entry, Transcript, TranscriptPlace } from '@shared/history';
+import type { Entry, Transcript, TranscriptPosition } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
 import type { ReactElement } from 'react';
 import { useLayoutEffect, useRef } from 'react';
@@ -8,8 +8,8 @@ import { EntryView } from './EntryView';
 interface Props {
   conversation: ConversationRef;
   transcript: Transcript;
-  position: TranscriptPlace;
-  onMove(position: TranscriptPlace): void;
+  position: TranscriptPosition;
+  onMove(position: TranscriptPosition): void;
   onSubagent(entry: Entry): void;
 }
 

@@ -6,6 +6,7 @@ import { type ReactElement, useState } from 'react';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { useUnsent } from '../base/unsent';
+import { Problem } from '../ui/Problem';
 import { inPlainSight } from '../ui/plain-sight';
 import { useSteady } from '../ui/use-steady';
 
@@ -44,11 +45,7 @@ function OneLine({ name, label, send }: LineProps): ReactElement {
           key === 'Enter' && !nativeEvent.isComposing && text.trim() && !isSending && void submit()
         }
       />
-      {note && (
-        <p className="warn" role="alert">
-          {note}
-        </p>
-      )}
+      <Problem text={note} />
     </>
   );
 }

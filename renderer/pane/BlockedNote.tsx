@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
+import { Button } from '../ui/Button';
 import type { FrameLink } from './frame-link';
 
 /** A page's script can send any number, of any length. */
@@ -22,9 +23,7 @@ export function BlockedNote({ link }: { link: FrameLink }): ReactElement | null 
   return (
     <div className="blocked-note" role="note" aria-label="Not loaded">
       <span>Not loaded, as a page has no network or files:</span>
-      <button type="button" className="link" onClick={() => setDismissed(true)}>
-        Dismiss
-      </button>
+      <Button kind="link" label="Dismiss" onClick={() => setDismissed(true)} />
       <ul>
         {addresses.map((address) => (
           <li key={address} title={address}>

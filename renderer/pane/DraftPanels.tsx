@@ -2,6 +2,7 @@ import { hasWords } from '@shared/answering';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { AnswerContents } from '../answering/AnswerContents';
+import { Button } from '../ui/Button';
 import { hasUntouchedValues, stillUnplaced } from './draft-fields';
 import type { PageController } from './page-controller';
 import { sendsWordsAlone } from './page-state';
@@ -18,12 +19,8 @@ export function UnplacedValues({ controller }: { controller: PageController }): 
         <span className="grow warn" role="alert">
           No longer on the page, so it will not be sent
         </span>
-        <button type="button" className="link" onClick={() => controller.clearUnplaced(asWords)}>
-          Put it in the reply
-        </button>
-        <button type="button" className="link" onClick={() => controller.clearUnplaced()}>
-          Discard
-        </button>
+        <Button kind="link" label="Put it in the reply" onClick={() => controller.clearUnplaced(asWords)} />
+        <Button kind="link" label="Discard" onClick={() => controller.clearUnplaced()} />
       </h3>
       <AnswerContents content={{ action: null, fields: Object.fromEntries(entries), text: '', comments: [] }} />
     </section>
@@ -53,15 +50,13 @@ export function AnswerPreview({
     <section className="answer-panel" aria-label="What will be sent">
       <h3 className="row">
         <span className="grow">{staged ? 'Check this answer, then send it from here' : heading}</span>
-        {staged && (
-          <button type="button" className="link" onClick={() => controller.sender.cancelStaged()}>
-            Cancel
-          </button>
-        )}
+        {staged && <Button kind="link" label="Cancel" onClick={() => controller.sender.cancelStaged()} />}
         {!staged && hasWords(draft) && (
-          <button type="button" className="link" onClick={() => controller.sender.leaveFormOut(!isLeftOut)}>
-            {isLeftOut ? 'Include the form' : 'Leave the form out'}
-          </button>
+          <Button
+            kind="link"
+            label={isLeftOut ? 'Include the form' : 'Leave the form out'}
+            onClick={() => controller.sender.leaveFormOut(!isLeftOut)}
+          />
         )}
       </h3>
       {!isLeftOut && (

@@ -1,6 +1,7 @@
 import { type CSSProperties, type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { usePaneView } from '../base/pane-view';
+import { Button } from '../ui/Button';
 import { BlockedNote } from './BlockedNote';
 import type { PageController } from './page-controller';
 import './page-frame.css';
@@ -33,14 +34,8 @@ export function PageFrame({
         <h2>{failure ? 'This page cannot be shown' : 'This page is stopped'}</h2>
         <p>{failure ?? `${stopReason ?? ''} What you had entered is kept.`}</p>
         <div className="row">
-          <button type="button" className="button" onClick={() => void controller.show(revision)}>
-            Load it again
-          </button>
-          {!failure && (
-            <button type="button" className="button" onClick={() => void controller.show(revision, false)}>
-              Show it without scripts
-            </button>
-          )}
+          <Button label="Load it again" onClick={() => void controller.show(revision)} />
+          {!failure && <Button label="Show it without scripts" onClick={() => void controller.show(revision, false)} />}
         </div>
       </div>
     );
@@ -66,9 +61,7 @@ export function PageFrame({
       {stuckUrl === opened.url && (
         <div className="banner" role="alert">
           <span className="grow">This page is not responding.</span>
-          <button type="button" className="button primary" onClick={() => controller.stop()}>
-            Stop it
-          </button>
+          <Button kind="primary" label="Stop it" onClick={() => controller.stop()} />
         </div>
       )}
     </div>

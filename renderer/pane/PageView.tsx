@@ -2,6 +2,7 @@ import type { Tab } from '@shared/app-state';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { CommentEditor } from './CommentEditor';
 import { FirstScreen } from './FirstScreen';
 import { PageBar } from './PageBar';
@@ -60,9 +61,7 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
         {isPicking && (
           <div className="banner" role="status">
             <span className="grow">Click what you want to comment on, or use the arrows and Enter.</span>
-            <button type="button" className="button" onClick={() => controller.pick(false)}>
-              Cancel
-            </button>
+            <Button label="Cancel" onClick={() => controller.pick(false)} />
           </div>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { pageKey } from '@shared/page';
 import type { ReactElement } from 'react';
 import type { StillPageProps } from '../base/still-page';
+import { Problem } from '../ui/Problem';
 import { useLoaded } from '../ui/use-loaded';
 import { openPage } from './open-page';
 
@@ -10,12 +11,7 @@ export function StillPage({ page, revision, title }: StillPageProps): ReactEleme
     () => openPage({ page, revision, withScripts: false }),
     [pageKey(page), revision],
   );
-  if (failure)
-    return (
-      <p className="warn" role="alert">
-        {failure}
-      </p>
-    );
+  if (failure) return <Problem text={failure} />;
   if (!value) return null;
   return (
     <iframe

@@ -4,6 +4,7 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { act } from '../base/failures';
 import { setPreviewInFront, shownPreview } from '../base/previews';
+import { Button } from '../ui/Button';
 import { inPlainSight } from '../ui/plain-sight';
 import { useSteady } from '../ui/use-steady';
 import { AddressBar } from './AddressBar';
@@ -24,17 +25,13 @@ function Offer({ id, url, isAlone }: { id: string; url: string; isAlone: boolean
       <code className="selectable grow">{inPlainSight(url)}</code>
       {isAlone && <p>Nothing has been requested from it yet. Unlike a page, a preview can use the network.</p>}
       <span ref={ref} className="row">
-        <button type="button" className="button" onClick={() => act('previews.decline', { id })}>
-          Not now
-        </button>
-        <button
-          type="button"
-          className="button primary"
+        <Button label="Not now" onClick={() => act('previews.decline', { id })} />
+        <Button
+          kind="primary"
+          label="Open preview"
           disabled={!isSteady}
           onClick={ifSteady(() => act('previews.agree', { id, url }))}
-        >
-          Open preview
-        </button>
+        />
       </span>
     </div>
   );

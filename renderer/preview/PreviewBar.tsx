@@ -6,6 +6,7 @@ import { AnswerBar } from '../answering/AnswerBar';
 import { sendFrom } from '../answering/Recipient';
 import { CommentList } from '../answering/Thread';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import type { PreviewController } from './preview-controller';
 
@@ -15,13 +16,11 @@ function Errors({ controller }: { controller: PreviewController }): ReactElement
     <section className="answer-panel" aria-label="Errors">
       <h3>
         Since your last answer
-        <button
-          type="button"
-          className="link"
+        <Button
+          kind="link"
+          label="Clear"
           onClick={() => act('previewView.act', { id: controller.id, action: 'clearErrors' })}
-        >
-          Clear
-        </button>
+        />
       </h3>
       {errors.map(({ text, url, count }) => (
         <p key={`${url} ${text}`} className="preview-error selectable">

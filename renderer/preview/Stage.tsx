@@ -5,6 +5,7 @@ import { Picture } from '../answering/Picture';
 import { reuse } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { asPicture } from './crop';
 import { PickLayer } from './PickLayer';
@@ -59,13 +60,7 @@ function Condition({ controller, url }: { controller: PreviewController; url: st
   return (
     <div className="empty" role="alert">
       <h2>{condition === 'hung' ? 'The preview is not responding' : 'The preview has crashed'}</h2>
-      <button
-        type="button"
-        className="button"
-        onClick={() => act('previewView.act', { id: controller.id, action: 'reload' })}
-      >
-        Load it again
-      </button>
+      <Button label="Load it again" onClick={() => act('previewView.act', { id: controller.id, action: 'reload' })} />
     </div>
   );
 }

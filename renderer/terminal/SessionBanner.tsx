@@ -18,7 +18,7 @@ function explain({ problem, exit, agentName, commandLine, isSetUp }: Tab): strin
 /** Says why a tab cannot be reached; or why nothing is running in it, and offers to start it. */
 export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   const { id, state, resumable, unreachable, isSetUp, dir } = tab;
-  const isUnderOldPtyHost = useApp(({ hostUpdate }) => hostUpdate !== undefined);
+  const isUnderOldPtyHost = useApp(({ ptyHostUpdate }) => ptyHostUpdate !== undefined);
   const host = useApp(({ hosts }) => hosts.find(({ name }) => name === tab.host));
   // No way to start it: the program may well be alive, and starting it again would end it.
   if (unreachable)

@@ -32,10 +32,10 @@ function Details({ write, run }: { write: Write; run(work: () => Promise<string 
   const more = fileCount - paths.length;
   return (
     <>
-      <p className="dim small selectable">In {dir}</p>
+      <p className="dim selectable">In {dir}</p>
       {fileCount > 0 && <PathList label="Its files" paths={more > 0 ? [...paths, `and ${more} more`] : paths} />}
       <p className="row kept">
-        <span className="grow dim small">
+        <span className="grow dim">
           {isDeleting
             ? `It can then no longer be undone${hasOldFiles ? ', and the folder with its old files goes too' : ''}.`
             : keptBytes > 0 && `${formatBytes(keptBytes)} kept`}
@@ -94,7 +94,7 @@ function Row({ write, onChanged }: { write: Write; onChanged(): void }): ReactEl
           <span className={isUndone ? 'clip dim is-undone' : 'clip'} title={title}>
             {title}
           </span>
-          <span className="clip dim small">{joinFacts(...facts)}</span>
+          <span className="clip dim">{joinFacts(...facts)}</span>
         </span>
         {!(isUndone && kind === 'removal') && (
           // The second click of a double click would redo what the first has undone.

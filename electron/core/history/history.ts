@@ -7,7 +7,7 @@ import type {
   IndexProgress,
   SearchHit,
   Transcript,
-  TranscriptPlace,
+  TranscriptPosition,
 } from '@shared/history';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import type { UsageRow } from '@shared/usage';
@@ -101,7 +101,7 @@ export class History {
     return query.isEmpty ? [] : this.repairing(() => searchIndex(this.file, query, among, { limit, sourceOf, signal }));
   }
 
-  async transcript(conversation: ConversationRef, position: TranscriptPlace): Promise<Transcript> {
+  async transcript(conversation: ConversationRef, position: TranscriptPosition): Promise<Transcript> {
     const [{ stored, pages, subagents }] = await this.chapters(conversation);
     const key = conversationKey(conversation);
     const { entries, problems } = await pageEntries(pages);

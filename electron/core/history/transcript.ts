@@ -1,4 +1,4 @@
-import type { Entry, Transcript, TranscriptPlace } from '@shared/history';
+import type { Entry, Transcript, TranscriptPosition } from '@shared/history';
 import { messageHtml } from '../../formats/message-markdown';
 import type { Chunk } from './chunks';
 import { timeline } from './timeline';
@@ -21,7 +21,7 @@ export async function stretchOf(
   chunks: Chunk[],
   read: (id: number) => Entry[],
   extras: Entry[],
-  { at, startChunk, endChunk }: TranscriptPlace,
+  { at, startChunk, endChunk }: TranscriptPosition,
 ): Promise<Omit<Transcript, 'problems'>> {
   const startFor = (end: number): number => end - countShown(chunks.slice(0, end).reverse());
   const around =

@@ -1,4 +1,4 @@
-import type { Entry, TranscriptPlace } from '@shared/history';
+import type { Entry, TranscriptPosition } from '@shared/history';
 import type { PageRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { digestOf } from '../pages/page-records';
@@ -59,8 +59,8 @@ export class Replies {
   /** The first thing that the user said, and the last things that anyone did. */
   async endsOf({ agent, record, conversation }: Session): Promise<{ first?: Entry; last: Entry[] }> {
     if (!agent.history || !record.hasMessages) return { last: [] };
-    const spokenAt = async (position: TranscriptPlace): Promise<Entry[]> => {
-      const { entries } = await this.history.call('history.transcript', { conversation, place: position });
+    const spokenAt = async (position: TranscriptPosition): Promise<Entry[]> => {
+      const { entries } = await this.history.call('history.transcript', { conversation, position });
       return entries.filter(({ kind, text }) => (kind === 'user' || kind === 'agent') && text.trim());
     };
     return { first: (await spokenAt({ startChunk: 0 })).find(({ kind }) => kind === 'user'), last: await spokenAt({}) };
@@ -68,8 +68,8 @@ export class Replies {
 
   private async *read({ agent, record, conversation }: Session): AsyncGenerator<Reply> {
     if (!agent.history) throw new Error(`Recto cannot read the replies of ${agent.name}.`);
-    for (let position: TranscriptPlace | undefined = record.hasMessages ? {} : undefined; position; ) {
-      const { entries, earlier } = await this.history.call('history.transcript', { conversation, place: position });
+    for (let position: TranscriptPosition | undefined = record.hasMessages ? {} : undefined; position; ) {
+      const { entries, earlier } = await this.history.call('history.transcript', { conversation, position });
       for (const entry of entries.toReversed()) if (entry.kind === 'agent' && entry.text.trim()) yield replyOf(entry);
       position = earlier;
     }

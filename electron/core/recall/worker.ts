@@ -65,7 +65,7 @@ const handlers: Handlers<typeof historyCalls> = {
     const { signal } = searching;
     return (await opening).search(text, filter, limit, signal);
   },
-  'history.transcript': async ({ conversation, place }) => (await opening).transcript(conversation, place),
+  'history.transcript': async ({ conversation, position }) => (await opening).transcript(conversation, position),
   'history.usage': async () => (await opening).usage(),
   'history.setArchived': async ({ conversation, isArchived }) =>
     (await opening).catalogue.setArchived(conversation, isArchived),

@@ -10,7 +10,7 @@ export function appHandlers(parts: Parts): HandlersOf<'app' | 'agents' | 'settin
     'app.state': () => appStateOf(parts),
     'app.warn': ({ text }) => messages.add(text),
     'app.dismiss': ({ id }) => messages.dismiss(id),
-    'app.restartHost': () => restorer.update(),
+    'app.restartPtyHost': () => restorer.update(),
     'viewers.look': (look) => parts.viewers.look(look),
     'app.setColors': (colors) => host.setColors(colors),
     'app.installCommand': async () => installCommand(home, await login.environment()),

@@ -9,7 +9,7 @@ export function runHandlers({ home, runs, opener, login }: Parts): HandlersOf<'r
     'runs.list': () => runs.all.map(summaryOfRun),
     'runs.progress': ({ id }) => runs.progress(id),
     'runs.markSeen': ({ id }) => runs.markSeen(id),
-    'runs.stop': ({ id }) => runs.get(id).files.askToStop(),
+    'runs.stop': ({ id }) => runs.get(id).files.requestStop(),
     'runs.remove': ({ id }) => runs.remove(id),
     'runs.logPath': ({ id }) => runs.get(id).files.file('events.jsonl'),
     'runs.open': ({ id, viewer }) => opener.openRun(id, { viewer }),

@@ -47,7 +47,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
     'sessions.split': ({ id, besideId, side, viewer }) =>
       sessions.split(sessions.get(id), sessions.get(besideId), side, { viewer }),
     'sessions.openShellBeside': ({ id, side, viewer }) => opener.openShellBeside(sessions.get(id), side, { viewer }),
-    'sessions.turnSplit': ({ id }) => sessions.layout.turnSplit(id),
+    'sessions.rotateSplit': ({ id }) => sessions.layout.rotateSplit(id),
     'sessions.unsplit': ({ id }) => sessions.unsplit(sessions.get(id)),
     'sessions.setPaused': ({ id, isPaused }) => memory.setPaused(sessions.get(id), isPaused),
     'sessions.end': ({ id }) => memory.end(sessions.get(id)),

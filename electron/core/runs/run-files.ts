@@ -99,7 +99,7 @@ export class RunFiles {
   }
 
   /** A file, not a signal: Windows has none that a process can catch. */
-  askToStop(): Promise<void> {
+  requestStop(): Promise<void> {
     return writeAtomically(this.file('stop'), '', { durable: false });
   }
 }

@@ -69,7 +69,7 @@ export class Layout {
     this.setSplits([...this.splits.filter((each) => each !== own), { ids: ids.toSpliced(at, 0, id), isStacked }]);
   }
 
-  turnSplit(id: string): void {
+  rotateSplit(id: string): void {
     this.setSplits(
       this.splits.map((split) => (split.ids.includes(id) ? { ...split, isStacked: !split.isStacked } : split)),
     );

@@ -33,7 +33,7 @@ export class Restorer extends EventEmitter<{ change: [] }> {
     host.on('terminal', ({ id }) => sessions.find(launchOf(id).sessionId)?.followHost());
   }
 
-  get hostUpdate(): AppState['hostUpdate'] {
+  get ptyHostUpdate(): AppState['ptyHostUpdate'] {
     const { outdated, stale } = this.host;
     if (!stale) return outdated && { sessions: outdated.running.length, busy: this.busy };
     const { live } = this.sessions;

@@ -14,7 +14,7 @@ import { writeIfChanged } from '../../system/files/atomic-file';
 import { exists } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
-import { UnansweredError } from '../../system/link/link';
+import { NoReplyError } from '../../system/link/link';
 import { endProcessTree } from '../../system/processes/process-tree';
 import { coalesce, TaskQueue } from '../../system/scheduling';
 import { conversationOf, inConversation, withEarlierConversation, withObservation } from './conversation-trail';
@@ -380,7 +380,7 @@ export class Session {
       .spawn({ id, ...command, ...terminalOptions(), signalsFile: this.exchange.signals })
       .catch((error: unknown) => {
         // The program may have started, or may yet. The host will say.
-        if (!(error instanceof UnansweredError)) throw error;
+        if (!(error instanceof NoReplyError)) throw error;
       });
   }
 

@@ -2,7 +2,7 @@ import { UsageError } from '@shared/errors';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { serveCalls } from './calls';
-import { Link, UnansweredError } from './link';
+import { Link, NoReplyError } from './link';
 
 const TABLE = {
   double: { input: z.number(), output: z.number() },
@@ -61,7 +61,7 @@ test('when the heartbeat stops every call ends, and the link works again when it
   const waiting = link.call('wait').catch((error) => error);
   stall();
   await vi.advanceTimersByTimeAsync(60_000);
-  expect(await waiting).toEqual(new UnansweredError('The peer is not answering.'));
+  expect(await waiting).toEqual(new NoReplyError('The peer is not answering.'));
   expect(peer.backlog, 'beats do not pile up').toHaveLength(1);
   wake();
   expect([await link.call('double', 1), peer.silences]).toEqual([2, [true, false]]);

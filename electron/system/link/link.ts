@@ -8,7 +8,7 @@ import type { Channel } from './channel';
 const MISSED_BEATS = 3;
 
 /** No reply came. The peer may only be slow, and may yet carry the call out. */
-export class UnansweredError extends Error {}
+export class NoReplyError extends Error {}
 
 export interface LinkOptions {
   /** Names the other side in errors, at the start of a sentence. */
@@ -70,7 +70,7 @@ export class Link<Table extends CallTable> {
     const late = (): void =>
       this.pending
         .get(call)
-        ?.reject(new UnansweredError(`${this.options.peer} did not answer within ${deadlineMs / 1000} seconds.`));
+        ?.reject(new NoReplyError(`${this.options.peer} did not answer within ${deadlineMs / 1000} seconds.`));
     // One more pass of the event loop first: if it was we who stalled, the reply is waiting to be read.
     const timer = Number.isFinite(deadlineMs) ? setTimeout(() => setImmediate(late), deadlineMs) : undefined;
     try {
@@ -99,8 +99,7 @@ export class Link<Table extends CallTable> {
   private beat(): void {
     if (this.missedBeats++ === 0) this.channel.send({ call: 0, name: HELLO });
     if (this.missedBeats === MISSED_BEATS + 1) this.options.onSilence?.(true);
-    if (this.missedBeats > MISSED_BEATS)
-      this.failPending(new UnansweredError(`${this.options.peer} is not answering.`));
+    if (this.missedBeats > MISSED_BEATS) this.failPending(new NoReplyError(`${this.options.peer} is not answering.`));
   }
 
   private failPending(error: Error): void {
@@ -108,6 +107,6 @@ export class Link<Table extends CallTable> {
   }
 
   private closedError(): Error {
-    return new UnansweredError(`${this.options.peer} closed the connection before it replied.`);
+    return new NoReplyError(`${this.options.peer} closed the connection before it replied.`);
   }
 }
