@@ -9,7 +9,7 @@ const [FAIL_EVERY, WRITES_LEFT, CLOCK_SECONDS] = [0, 1, 2];
 
 // Every write ends in a rename or a removal.
 const { rename, rm } = disk;
-const dieIfDue = () => faults[WRITES_LEFT] > 0 && --faults[WRITES_LEFT] === 0 && process.exit();
+const dieIfDue = () => faults[WRITES_LEFT] > 0 && Atomics.sub(faults, WRITES_LEFT, 1) === 1 && process.exit();
 let writes = 0;
 disk.rm = async (...given) => {
   dieIfDue();

@@ -129,7 +129,7 @@ export class Rig {
     name: Name,
     input?: z.input<Requests[Name]['input']>,
   ): Promise<z.output<Requests[Name]['output']>> {
-    if (!this.core) throw new Error('The core is not running.');
+    if (!this.core) throw new Error(`The core is not running. ${this.log}`);
     const isShown = requests[name].input.shape?.viewer;
     return this.core.link.call(name, isShown ? { viewer: this.viewer.name, ...input } : input);
   }
