@@ -98,7 +98,7 @@ export type Outgoing<Kind = Target['kind']> = Omit<z.infer<typeof Outgoing>, 'ta
 export const Sent = z.object({ answer: Answer, stage: AnswerStage, conversation: ConversationRef.optional() });
 export type Sent = z.infer<typeof Sent>;
 
-/** A target's draft, and its answers, the latest last. Of changes or a preview, only the latest is given. */
+/** A target's draft, and its answers, the latest last. Of changes or a preview, only the latest and the undelivered are given. */
 export const Answering = z.object({ draft: Draft, sent: z.array(Sent) });
 export type Answering = z.infer<typeof Answering>;
 

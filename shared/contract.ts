@@ -167,6 +167,8 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   /** With no key it opens the last, or else the one before the reply that the page `before` shows. */
   'replies.open': request(session.extend({ key: z.string().optional(), before: PageRef.optional() }), PageRef),
   'pages.pasteNotice': request(session.extend(page.shape)),
+  /** Gives this session the reviews, or the answers to a preview, that another conversation has not fetched. */
+  'pages.handOver': request(session.extend(page.shape)),
   'pages.resumeConversation': request(session.extend({ ...conversation.shape, ...shownTo })),
 
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) }), {

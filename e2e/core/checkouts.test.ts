@@ -55,6 +55,48 @@ test('an answer from a shell goes to the agent last worked with, or to the one t
   await rig.reaches(shell.id, { recipientId: second.id });
 });
 
+test('a review that its agent never fetched stays on show past a later one and a closed tab, and can go to another agent', async () => {
+  const { rig, openAgent, review, target } = await inCheckout();
+  const [live, gone, shell] = [await openAgent('ses_live'), await openAgent('ses_gone'), await rig.open('shell')];
+  await rig.call('sessions.makeLead', { id: gone.id });
+  process.kill(gone.pid, 'SIGKILL');
+  await rig.reaches(shell.id, { recipientId: live.id });
+  await review(gone, { text: 'Stuck' });
+  await expect
+    .poll(async () => (await rig.state()).inbox)
+    .toMatchObject([{ text: expect.stringContaining('has not fetched your answer') }]);
+  await review(shell, { text: 'Arrives' });
+  expect(await rig.fetch(live.id)).toEqual(['Arrives']);
+  await rig.call('sessions.close', { id: gone.id });
+  await rig.quit();
+  await rig.start();
+  const stages = async () => (await rig.viewer.read(target)).sent.map(({ answer, stage }) => [answer.text, stage]);
+  await expect.poll(stages).toEqual([
+    ['Stuck', 'saved'],
+    ['Arrives', 'delivered'],
+  ]);
+
+  const [{ conversation, answer }] = (await rig.viewer.read(target)).sent;
+  for (let tries = 0; tries < 2; tries++)
+    await rig.call('pages.handOver', { id: live.id, page: { conversation, name: answer.page } });
+  expect(await rig.fetch(live.id)).toEqual(['Stuck']);
+  await expect.poll(stages).toEqual([['Stuck', 'delivered']]);
+  expect([...rig.files('pages').values()].filter((text) => text.includes('"Stuck"'))).toHaveLength(1);
+});
+
+test('an agent that was only opened does not take the lead, and one that is suspended is woken by a review', async () => {
+  const { rig, openAgent, review } = await inCheckout();
+  const [worked, shell] = [await openAgent('ses_worked'), await rig.open('shell')];
+  await rig.call('test.type', { terminalId: worked.terminalId, data: 'hello\r' });
+  await openAgent('ses_opened');
+  await rig.quit(true);
+  await rig.start();
+  await rig.reaches(worked.id, { state: 'suspended' });
+  await review(shell, { text: 'Wake up' });
+  await expect.poll(async () => (await rig.tab(worked.id)).state).not.toBe('suspended');
+  expect(await rig.fetch(worked.id)).toEqual(['Wake up']);
+});
+
 test('a program in a shell that waits for an answer gets what is sent from its own tab', async () => {
   const { rig, openAgent, review } = await inCheckout();
   await openAgent('ses_lead');

@@ -12,7 +12,7 @@ test('a review from a shell, and words on a server that has its own tab, reach t
   await app.ask(agent, 'hello');
   const shell = await app.open('shell');
   await app.button('Changes').click();
-  await expect(app.button(/^To Claude Code/)).toBeVisible();
+  await expect(app.button(/^Goes to Claude Code/)).toBeVisible();
   await app.changes.getByRole('textbox').fill('From the shell');
   await app.button('Send to agent').click();
   await expect(app.changes.getByRole('status')).toHaveText('Delivered');
@@ -48,6 +48,31 @@ for (const [agent, name] of Object.entries({ claude: 'Claude Code', codex: 'Code
     await expect.poll(() => model.results.join(), { timeout: 90_000 }).toContain('For whoever comes');
     await expect(app.window.getByRole('alert')).toHaveCount(0);
   });
+
+test('a review outlives the tab that never fetched it, and goes to another agent; a removed comment comes back', async ({
+  app,
+  sandbox,
+  model,
+}) => {
+  Repository.at(sandbox.project, sandbox.env, { 'a.txt': lines(3) }).write({ 'a.txt': lines(4) });
+  await app.open('claude');
+  const shell = await app.open('shell');
+  await app.button('Changes').click();
+  await app.button(/^Goes to Claude Code/).click();
+  await app.window.getByRole('option', { name: /no agent/ }).click();
+  await app.button('Comment on a.txt').click();
+  await app.window.getByRole('textbox', { name: 'Comment', exact: true }).fill('Nearly lost');
+  await app.button('Remove').click();
+  await app.button('Bring back the comment').click();
+  await app.button('Send to agent').click();
+  await expect(app.changes.getByRole('status')).toContainText('Nothing here is waiting');
+  await app.recto('close', shell);
+  await expect(app.changes.getByRole('status')).toContainText('tab was closed before it fetched this');
+  await app.button('Send it to another agent…').click();
+  await app.window.getByRole('option', { name: /gets them now/ }).click();
+  await expect(app.changes.getByRole('status')).toHaveText('Delivered');
+  expect(model.results.join().match(/Nearly lost/g)).toHaveLength(1);
+});
 
 test('a tab that a program opens does not take the keyboard', async ({ app, sandbox }) => {
   const id = await app.open('shell');

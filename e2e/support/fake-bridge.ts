@@ -19,6 +19,7 @@ export function fakeBridge(handlers: Record<string, (input) => unknown>) {
   const storage = new Map<string, string>();
   const localStorage = { getItem: (key) => storage.get(key) ?? null, setItem: (key, text) => storage.set(key, text) };
   vi.stubGlobal('localStorage', localStorage);
+  vi.stubGlobal('document', { activeElement: null, hasFocus: () => true });
   vi.stubGlobal('window', {
     recto: { request, on },
     localStorage,

@@ -17,9 +17,10 @@ import { Answers } from './answering/answers';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
 import { Checkouts } from './checkouts/checkouts';
-import { answerableOfCheckout, answerablePage } from './delivery/answerables';
+import { CheckoutAnswers } from './delivery/checkout-answers';
 import { Delivery } from './delivery/delivery';
 import { MessageQueue } from './delivery/message-queue';
+import { answerablePage } from './delivery/page-answers';
 import { SessionPages } from './delivery/session-pages';
 import { Names } from './history/names';
 import { FileLinks } from './links/file-links';
@@ -84,6 +85,7 @@ export interface Parts extends TaskParts {
   viewers: Viewers;
   checkouts: Checkouts;
   answers: Answers;
+  checkoutAnswers: CheckoutAnswers;
   restorer: Restorer;
   ports: PortWatcher;
   memory: MemoryWatcher;
@@ -140,7 +142,8 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     agentOf: (id) => agents.forStoredSession(id),
     settings: () => settings.current,
     beforeMessage: (session) => review.turns.hold(session),
-    takeLastRequests: (session) => sessionPages.takeLastRequests(session),
+    takeLastRequests: (session) =>
+      sessionPages.takeLastRequests(session).then(() => checkoutAnswers.keepUnfetched(session)),
   });
   keepStateTimes(sessions);
   const viewers = new Viewers(sessions);
@@ -151,6 +154,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const memory = new MemoryWatcher(sessions, () => settings.current.memoryWarningMiB);
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
+  const checkoutAnswers = new CheckoutAnswers({ checkouts, sessions, pages, delivery });
   const asks = new Asks(sessions, pages, warn);
   const history = new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment });
   const opener = new Opener({
@@ -192,8 +196,8 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   sessionPages.on('preview', (session, url) => void previews.open(session, url, 'program').catch(logError));
   const answers = new Answers({
     page: answerablePage(pages, delivery, asks.carry),
-    changes: answerableOfCheckout({ ...common, delivery }, 'changes', review.rounds.send),
-    preview: answerableOfCheckout({ ...common, delivery }, 'preview', previews.send),
+    changes: checkoutAnswers.answerable('changes', review.rounds.send),
+    preview: checkoutAnswers.answerable('preview', previews.send),
   });
 
   const released = { ...common, home, agentNameOf: (id: string) => agents.forStoredSession(id).name };
@@ -251,6 +255,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     viewers,
     checkouts,
     answers,
+    checkoutAnswers,
     takeReverts,
     restorer: new Restorer(sessions, viewers, host, warn),
     ports: new PortWatcher(sessions, host),

@@ -60,8 +60,8 @@ function OversizeReply({ text, onCut }: { text: string; onCut(): void }): ReactE
 
 /** The bar under anything that can be answered: its draft, how far its last answer has come, and the way to send. */
 export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...slots }: Props): ReactElement {
-  const { draft, sent, isLoaded, isDraftSaved, isSending, refusal } = useStore(controller.store);
-  const [last, isPage] = [sent.at(-1), controller.target.kind === 'page'];
+  const { draft, sent, isLoaded, isDraftSaved, isSending, refusal, removed } = useStore(controller.store);
+  const isPage = controller.target.kind === 'page';
   const hasDraft = fieldCount > 0 || hasWords(draft);
   const canSend = (hasDraft || slots.hasMore) && isReady && isLoaded && !isSending;
   const send = (): void => void (canSend && slots.onSend());
@@ -72,16 +72,18 @@ export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...s
     draft.images.length > 0 && formatCount(draft.images.length, 'image'),
     hasDraft && (isDraftSaved ? 'draft kept' : 'keeping draft'),
   ];
-  const stage = tab && last && <DeliveryStage tab={tab} sent={last} />;
+  // Beside words that have not gone, an earlier answer's "Delivered" would mislead.
+  const followed = sent.find(({ stage }) => stage !== 'delivered') ?? (hasWords(draft) ? undefined : sent.at(-1));
+  const stage = tab && followed && <DeliveryStage tab={tab} sent={followed} canMove={!isPage} />;
   return (
     <>
       {!isPage && (
-        <SentAnswers controller={controller} sent={sent.filter(({ conversation }) => !conversation)} isOpen />
+        <SentAnswers controller={controller} sent={sent} isOpen={sent.some(({ conversation }) => !conversation)} />
       )}
       {slots.children}
       <DraftImages controller={controller} />
       <OversizeReply text={draft.text} onCut={() => controller.writeReply('')} />
-      <div className="strip">
+      <div className="strip answer-strip">
         {slots.before}
         {refusal ? (
           <span className="grow warn selectable" role="alert">
@@ -91,6 +93,7 @@ export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...s
           slots.status || stage || <span className="grow" />
         )}
         {slots.after}
+        {removed && <Button kind="link" label="Bring back the comment" onClick={() => controller.restoreComment()} />}
         {hasDraft && (
           <span className="dim">
             {comments > 0 && list && (

@@ -46,7 +46,9 @@ export function SentAnswers({ controller, sent, isOpen, hasRevisions }: SentProp
   if (sent.length === 0) return null;
   return (
     <details className="answer-panel sent" open={isOpen}>
-      <summary className="dim">You sent {formatCount(sent.length, 'answer')}</summary>
+      <summary className="dim">
+        {controller.target.kind === 'page' ? `You sent ${formatCount(sent.length, 'answer')}` : 'What you last sent'}
+      </summary>
       {sent.toReversed().map(({ answer, stage }, age) => (
         <article key={answer.id}>
           <h3>

@@ -9,6 +9,7 @@ import { act, showFailure } from '../base/failures';
 import { answerInTerminal } from '../base/view';
 import { Button } from '../ui/Button';
 import { lookUp } from '../ui/look-up';
+import { chooseRecipient } from './Recipient';
 
 const STAGES: Record<AnswerStage, { label: string; step: number }> = {
   saved: { label: 'Saved', step: 1 },
@@ -16,28 +17,29 @@ const STAGES: Record<AnswerStage, { label: string; step: number }> = {
   delivered: { label: 'Delivered', step: 3 },
 };
 
-/** The tab whose conversation has an answer. That is `shown` itself, unless the answer went to a checkout's lead. */
-export function useHolder(shown: Tab, sent: Sent | undefined): Tab {
-  const holds = ({ conversations }: Tab): boolean => conversations.some(({ id }) => id === sent?.conversation?.id);
-  return useApp(({ tabs }) => (holds(shown) ? undefined : tabs.find(holds))) ?? shown;
+/** The tab whose conversation has an answer: `shown` itself, or its checkout's lead. Undefined if that tab was closed. */
+export function useHolder(shown: Tab, { conversation }: Partial<Sent> = {}): Tab | undefined {
+  const holds = ({ conversations }: Tab): boolean => conversations.some(({ id }) => id === conversation?.id);
+  return useApp(({ tabs }) => (!conversation || holds(shown) ? shown : tabs.find(holds)));
 }
 
-/** How far an answer has come; when it is stuck, why, and the way on. */
-export function DeliveryStage({ tab: shown, sent }: { tab: Tab; sent: Sent }): ReactElement {
+/** How far an answer has come; when it is stuck, why, and the way on. With `canMove`, another agent can be given it. */
+export function DeliveryStage({ tab: shown, sent, canMove }: { tab: Tab; sent: Sent; canMove: boolean }): ReactElement {
   const { answer, stage, conversation = { agent: shown.agent, id: '' } } = sent;
-  const tab = useHolder(shown, sent);
+  const holder = useHolder(shown, sent);
+  const [tab, page] = [holder ?? shown, { conversation, name: answer.page }];
   const { label, step } = lookUp(STAGES, stage) ?? STAGES.saved;
   const waitsForHost: Hold = { reason: `It is on this computer, and goes when ${tab.host} is back.` };
-  const own = sent.conversation ? tab.conversations.find(({ id }) => id === conversation.id)?.hold : waitsForHost;
+  const wasClosed: Hold = { reason: 'The agent’s tab was closed before it fetched this.' };
+  const inTab = holder || !canMove ? tab.conversations.find(({ id }) => id === conversation.id)?.hold : wasClosed;
+  const own = sent.conversation ? inTab : waitsForHost;
   const hold = stage === 'delivered' ? undefined : own;
   // Still queued while the agent is idle means that it ignored the notice. Pasting it is then the way on.
   const remedy = hold ? hold.remedy : stage === 'queued' && tab.state === 'idle' ? 'paste' : undefined;
   const paste = (): void => {
-    request('pages.pasteNotice', { id: tab.id, page: { conversation, name: answer.page } }).then(
-      () => answerInTerminal(tab.id),
-      showFailure,
-    );
+    request('pages.pasteNotice', { id: tab.id, page }).then(() => answerInTerminal(tab.id), showFailure);
   };
+  const handOver = (id: string): Promise<boolean> => request('pages.handOver', { id, page }).then(() => true);
   return (
     <span className="progress grow" role="status">
       <span className="row">
@@ -48,6 +50,11 @@ export function DeliveryStage({ tab: shown, sent }: { tab: Tab; sent: Sent }): R
         )}
         {label}
       </span>
+      {canMove && holder && holder.id !== shown.recipientId && (
+        <span className="dim">
+          for {holder.agentName}: {holder.title}
+        </span>
+      )}
       {hold && <span className="dim">{hold.reason}</span>}
       {remedy === 'resume' && (
         <Button
@@ -57,6 +64,9 @@ export function DeliveryStage({ tab: shown, sent }: { tab: Tab; sent: Sent }): R
         />
       )}
       {remedy === 'paste' && <Button kind="link" label="Paste into prompt" onClick={paste} />}
+      {canMove && hold && sent.conversation && (
+        <Button kind="link" label="Send it to another agent…" onClick={() => chooseRecipient(shown, handOver)} />
+      )}
     </span>
   );
 }

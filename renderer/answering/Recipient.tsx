@@ -7,7 +7,9 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { joinFacts } from '../ui/format';
 import { Picker } from '../ui/Picker';
+import { StateMark } from '../ui/StateMark';
 
 /** Gives whether the answer was taken. */
 type Send = (to: string) => Promise<boolean>;
@@ -24,13 +26,15 @@ async function sendAndWake(id: string, send: Send): Promise<void> {
 }
 
 /** The session that is chosen becomes the checkout's lead. With `send`, a new agent can be chosen too. */
-function chooseRecipient({ checkout }: Tab, send?: Send): void {
+export function chooseRecipient({ checkout, recipientId }: Tab, send?: Send): void {
   const { tabs, agents = [] } = useApp.getState();
   const sessions = tabs
     .filter((tab) => tab.checkout === checkout)
-    .map(({ id, title, agent, agentName, commandLine }) => {
+    .map(({ id, title, agent, agentName, commandLine, state }) => {
       const isAgent = agent !== 'shell' && !commandLine;
-      return { id, isAgent, label: title, hint: isAgent ? agentName : 'no agent: "webpane answers" fetches it there' };
+      const kind = isAgent ? agentName : 'no agent: "webpane answers" fetches it there';
+      const hint = joinFacts(kind, state === 'exited' && state, id === recipientId && 'gets them now');
+      return { id, isAgent, label: title, hint, before: <StateMark state={state} /> };
     });
   const fresh = agents
     .filter(({ installed, takesPrompt }) => send && installed && takesPrompt)
@@ -67,7 +71,7 @@ export function Recipient({ tab }: { tab: Tab }): ReactElement | null {
       title="Choose who gets the answers"
       onClick={() => chooseRecipient(tab)}
     >
-      To {recipient.agentName}: {recipient.title}
+      Goes to {recipient.agentName}: {recipient.title}
     </button>
   );
 }

@@ -114,7 +114,7 @@ export function CommentList({
                 controller={controller}
                 comment={comment}
                 name={`comment ${at + 1}`}
-                about={describeAnchor(comment, shownRevision)}
+                about={`not sent yet · ${describeAnchor(comment, shownRevision)}`}
                 onEdit={() => onEdit(comment)}
               />
             </li>

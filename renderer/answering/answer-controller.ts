@@ -25,6 +25,8 @@ export interface AnswerState extends Answering {
   isSending: boolean;
   /** The id of the comment whose box is open. */
   editing?: string;
+  /** The last comment with words that the user removed, until they add another or send. */
+  removed?: Comment;
   /** Why the answer was not sent, or the draft not saved. */
   refusal?: string;
 }
@@ -94,7 +96,7 @@ export class AnswerController<Own extends object = object> {
     const id = crypto.randomUUID();
     this.ownComments.add(id);
     this.editDraft({ comments: [...this.keptComments(), { ...anchor, id, text }] });
-    this.set({ editing: text ? undefined : id });
+    this.set({ editing: text ? undefined : id, removed: undefined });
     this.onComments();
     return id;
   }
@@ -108,9 +110,16 @@ export class AnswerController<Own extends object = object> {
 
   /** Ends editing. A comment with no words goes, and so does the one that is `removed`. */
   tidyComments(removed?: string): void {
+    const comment = this.state.draft.comments.find((each) => each.id === removed && hasText(each));
     this.editDraft({ comments: this.keptComments().filter(({ id }) => id !== removed) });
-    this.set({ editing: undefined });
+    this.set({ editing: undefined, removed: comment ?? this.state.removed });
     this.onComments();
+  }
+
+  /** A preview's screenshot was deleted with its comment, and does not come back. */
+  restoreComment(): void {
+    const { removed } = this.state;
+    if (removed) this.addComment(removed.on === 'preview' ? { ...removed, image: undefined } : removed, removed.text);
   }
 
   /** Each file that can be is attached, and the others are named. */
@@ -129,7 +138,7 @@ export class AnswerController<Own extends object = object> {
 
   removeImage(path: string): void {
     const { images, comments } = this.state.draft;
-    this.set({ refusal: undefined });
+    this.set({ refusal: undefined, removed: undefined });
     this.editDraft({
       images: images.filter((image) => image.path !== path),
       comments: comments.filter((comment) => comment.on !== 'image' || comment.image !== path),
@@ -156,7 +165,7 @@ export class AnswerController<Own extends object = object> {
       await this.inQueue(async () => {
         await request('answers.send', outgoing);
         [this.confirmed, this.lastTry] = [afterSending(this.confirmed, outgoing), undefined];
-        this.set({ draft: afterSending(this.state.draft, outgoing) });
+        this.set({ draft: afterSending(this.state.draft, outgoing), removed: undefined });
         await this.readNow();
       });
       return true;

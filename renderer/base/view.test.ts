@@ -85,6 +85,21 @@ test('what a command opens waits for the typing to end, and stays behind if the 
   expect(front()).toBe('a1');
 });
 
+test('what a command opens stays behind while a line is half typed, however long the pause', async () => {
+  const { front, emit } = await openWindow(stateWith('a1 a2 a3'));
+  vi.useFakeTimers();
+  document.activeElement = { matches: () => true };
+  for (const [key, expected] of [
+    ['x', 'a2'],
+    ['Enter', 'a3'],
+  ]) {
+    emit('keydown', { key });
+    vi.advanceTimersByTime(60_000);
+    emit('show', { viewer: FOR_THE_WINDOW, id: 'a3' });
+    expect(front()).toBe(expected);
+  }
+});
+
 test('the agents on offer are those of the machine in front', async () => {
   const tabs = [
     { id: 'a2', workspace: '/a' },

@@ -14,6 +14,8 @@ const TYPING_MS = 1500;
 export type ViewName = 'tabs' | 'changes' | 'history' | 'usage' | 'runs' | 'welcome';
 
 let typedAt = Number.NEGATIVE_INFINITY;
+/** The field or terminal that has a line which the user has begun and not ended. */
+let midLineIn: Element | null = null;
 let visits = 0;
 
 /** What fills the window beside the sidebar. */
@@ -34,8 +36,13 @@ export function toggleView(name: ViewName): void {
   showView(useView.getState().name === name ? 'tabs' : name);
 }
 
-export function noteTyping(): void {
+/** With no `event`, the user has typed in a page. */
+export function noteTyping(event?: KeyboardEvent): void {
+  const { key = ' ', ctrlKey, metaKey } = event ?? {};
+  const focused = document.activeElement;
   typedAt = performance.now();
+  if (key === 'Enter' || key === 'Escape' || (ctrlKey && key === 'c')) midLineIn = null;
+  else if (key.length === 1 && !ctrlKey && !metaKey && focused?.matches('input, textarea, iframe')) midLineIn = focused;
 }
 
 /** What a command opens comes to the front only if the user is not typing, since it would take the keyboard. */
@@ -49,7 +56,9 @@ function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
   const waitMs = viewer === FOR_THE_WINDOW ? typedAt + TYPING_MS - performance.now() : 0;
   if (inPlaceOf) {
     if (isFront(inPlaceOf)) bringToFront(front);
-  } else if (waitMs > 0) setTimeout(() => userActivity() === before && go(), waitMs);
+  } else if (viewer === FOR_THE_WINDOW && midLineIn && midLineIn === document.activeElement && document.hasFocus())
+    return;
+  else if (waitMs > 0) setTimeout(() => userActivity() === before && go(), waitMs);
   else go();
 }
 

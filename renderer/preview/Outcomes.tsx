@@ -48,7 +48,7 @@ function useAfters(id: string, comments: Comment[] | undefined, turn: string | u
 export function Outcomes({ tab, controller }: { tab: Tab; controller: PreviewController }): ReactElement | null {
   const sent = useStore(controller.store, (state) => state.sent.at(-1));
   const isShown = useStore(controller.store, ({ status }) => status.condition === 'shown');
-  const { state, since } = useHolder(tab, sent);
+  const { state, since } = useHolder(tab, sent) ?? tab;
   const answer = sent?.answer.id === tab.preview?.dismissed ? undefined : sent?.answer;
   const comments = useMemo(() => answer?.comments.filter(({ url }) => url), [answer]);
   const isOver = sent?.stage === 'delivered' && state === 'idle' && (since ?? '') > sent.answer.submittedAt;
@@ -73,6 +73,7 @@ export function Outcomes({ tab, controller }: { tab: Tab; controller: PreviewCon
               <span className="clip dim">{describeAnchor(comment)}</span>
             </p>
             <div>
+              <p className="dim">Before</p>
               {comment.image ? (
                 <StoredImage controller={controller} path={comment.image} name="Before" />
               ) : (
@@ -80,6 +81,7 @@ export function Outcomes({ tab, controller }: { tab: Tab; controller: PreviewCon
               )}
             </div>
             <div>
+              <p className="dim">After</p>
               {typeof after === 'string' ? (
                 <span className="dim">{after}</span>
               ) : (

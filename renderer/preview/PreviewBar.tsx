@@ -37,7 +37,7 @@ export function PreviewBar({ tab, controller }: { tab: Tab; controller: PreviewC
   const [showsErrors, setShowsErrors] = useState(false);
   const errors = status.errors.reduce((sum, { count }) => sum + count, 0);
   const hint = frozen && editing === undefined && (
-    <span className="grow clip dim">Click an element or drag a region; or use the arrows and Enter.</span>
+    <span className="grow dim">Click or drag, or use the arrows and Enter.</span>
   );
   const warning = note && (
     <span className="grow warn selectable" role="alert">

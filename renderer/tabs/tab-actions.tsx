@@ -9,7 +9,7 @@ import { Button } from '../ui/Button';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 
-export function closeTab({ id, state, title, agentName, queue }: Tab): void {
+export function closeTab({ id, state, title, agentName, queue, conversations }: Tab): void {
   const close = (): void => act('sessions.close', { id });
   const confirmClose = (doing: string): void =>
     confirmFirst(`Close “${title}”?`, `${doing}. Closing the tab stops it and all that it started.`, {
@@ -18,6 +18,7 @@ export function closeTab({ id, state, title, agentName, queue }: Tab): void {
     });
   if (isBusy(state)) confirmClose(`${agentName} ${state === 'working' ? 'is working' : 'is waiting for you'}`);
   else if (queue.length > 0) confirmClose(`It has ${formatCount(queue.length, 'message')} queued`);
+  else if (conversations?.some(({ hold }) => hold)) confirmClose('It has not fetched an answer that you sent');
   else
     request('sessions.foregroundJob', { id }).then(
       (job) => (job ? confirmClose(`It is running ${job}`) : close()),

@@ -112,6 +112,12 @@ export class Attention {
     if (state === 'error' && record.dismissed !== occasion) {
       return [{ kind: limit ? 'limit' : 'error', text: detail ?? 'The turn failed', occasion }];
     }
+    if (
+      state === 'exited' &&
+      record.dismissed !== occasion &&
+      this.pages.ifOpen(session.conversation)?.answers.undelivered.length
+    )
+      return [{ kind: 'error', text: `${agent.name} has exited, and has not fetched your answer`, occasion }];
     if (state === 'exited' && isUnseen && record.exit) {
       const { code } = record.exit;
       return [{ kind: code ? 'error' : 'finished', text: `${agent.name} exited with code ${code}`, occasion }];

@@ -1,6 +1,7 @@
 // What is stored of one checkout, beside its drafts.
 import { ChangesComment } from '@shared/answering';
 import { ObjectId } from '@shared/ids';
+import { ConversationRef } from '@shared/page';
 import { Thread } from '@shared/review';
 import { z } from 'zod';
 import { Outset } from '../../git/own-work';
@@ -66,6 +67,8 @@ export const CheckoutState = z.looseObject({
   threads: z.array(Thread).default([]),
   findings: z.array(ChangesComment).default([]),
   viewed: z.array(z.string()).default([]),
+  /** The conversations of closed tabs that have not fetched an answer from here. */
+  closedRecipients: z.array(ConversationRef).default([]),
   preview: StoredPreview.prefault({}),
 });
 export type CheckoutState = z.infer<typeof CheckoutState>;

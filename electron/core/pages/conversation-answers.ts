@@ -104,6 +104,19 @@ export class ConversationAnswers {
     await rm(this.files.own('queued', mark.id), { force: true });
   }
 
+  /** For an answer that has been stored for another conversation instead. */
+  async withdraw(id: string): Promise<void> {
+    const mark = this.marks.get(id);
+    if (!mark || mark.isDelivered) return;
+    await rm(this.files.answer(id), { force: true });
+    this.marks.delete(id);
+    this.byPage.set(
+      mark.page,
+      this.to(mark.page).filter((each) => each !== mark),
+    );
+    this.onChange(mark.page);
+  }
+
   private index({ id, page, revision, key, isDelivered, queuedFor }: AnswerMark): void {
     if (this.marks.has(id)) return;
     const mark = { id, page, revision, key, isDelivered, queuedFor };

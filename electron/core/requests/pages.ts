@@ -3,7 +3,7 @@ import { openWelcomePage } from '../pages/welcome-page';
 import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function pageHandlers({ pages: store, delivery, sessions }: Parts): HandlersOf<'pages'> {
+export function pageHandlers({ pages: store, delivery, checkoutAnswers, sessions }: Parts): HandlersOf<'pages'> {
   return {
     'pages.titles': () =>
       sessions.all.flatMap(({ id: sessionId, conversation }) =>
@@ -23,6 +23,7 @@ export function pageHandlers({ pages: store, delivery, sessions }: Parts): Handl
     'pages.reportError': ({ page, revision, message }) =>
       store.at(page, (pages, name) => pages.noteScriptError(name, revision, message)),
     'pages.pasteNotice': ({ id, page }) => delivery.pasteNotice(sessions.get(id), page),
+    'pages.handOver': ({ id, page }) => checkoutAnswers.handOver(page, sessions.get(id)),
     'pages.resumeConversation': async ({ id, conversation, viewer }) =>
       void (await sessions.resumeConversation(sessions.get(id), conversation, { viewer })),
   };

@@ -6,14 +6,16 @@ function isAgent({ agent }: Session): boolean {
 
 /**
  * The session that gets a checkout's answers: the one that the user picked, or else the agent last worked with. One that
- * only gives a second opinion, or has handed its work on, comes last.
+ * only gives a second opinion, or has handed its work on, comes after the others, and one that has exited comes last.
  */
 function leadAmong(sessions: Session[]): Session | undefined {
   const standsAside = ({ record }: Session): number => Number(Boolean(record.opinion ?? record.takenOverBy));
   const [lead] = sessions
     .filter((session) => isAgent(session) || session.record.pickedAt)
+    .reverse()
     .sort(
       (a, b) =>
+        Number(a.state === 'exited') - Number(b.state === 'exited') ||
         (b.record.pickedAt ?? 0) - (a.record.pickedAt ?? 0) ||
         standsAside(a) - standsAside(b) ||
         (b.record.workedWithAt ?? 0) - (a.record.workedWithAt ?? 0),

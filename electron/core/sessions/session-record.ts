@@ -76,7 +76,7 @@ export const SessionRecord = z.looseObject({
   continueAt: z.string().optional(),
   /** The name of the agent that its work was handed to, until it works again itself. */
   takenOverBy: z.string().optional(),
-  /** When it was opened or last given a message, and when the user chose it as its checkout's lead. */
+  /** When it was last given a message, and when the user chose it as its checkout's lead. */
   workedWithAt: z.number().optional(),
   pickedAt: z.number().optional(),
   /** The checkout that has its last turn. */

@@ -261,7 +261,7 @@ export class Sessions extends EventEmitter<Events> {
     if (full) throw full;
     const id = randomBytes(4).toString('hex');
     const dropFolder = join(tmpdir(), this.dependencies.home.tag, id);
-    const record = SessionRecord.parse({ id, ...fields, dropFolder, workedWithAt: Date.now() });
+    const record = SessionRecord.parse({ id, ...fields, dropFolder });
     const wasOpen = this.layout.workspaces.includes(record.workspace);
     const session = this.append(record);
     try {
