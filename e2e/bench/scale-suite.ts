@@ -60,7 +60,7 @@ export async function scaleSuite(sandbox: Sandbox): Promise<Result[]> {
     task: 'opening one more',
     addOne: () => app.open('shell'),
     async time() {
-      const ms = await timeRequest(app.window, 'sessions.create', { agent: 'shell' });
+      const ms = await timeRequest(app.window, 'sessions.create', { agent: 'shell', dir: app.sandbox.project });
       await app.recto('close', (await app.sessions()).at(-1).id);
       return ms;
     },

@@ -53,7 +53,7 @@ export async function launchRecto(sandbox: Sandbox): Promise<Subject> {
   return {
     window,
     async open(command) {
-      const request = JSON.stringify(command ? { agent: 'command', args: command } : { agent: 'shell' });
+      const request = JSON.stringify({ dir: sandbox.project, agent: command ? 'command' : 'shell', args: command });
       await window.evaluate(`recto.request('sessions.create', ${request})`);
       await window.locator(`[role=tab][aria-selected=true]:nth-child(${++tabs})`).waitFor();
     },
