@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { App } from '../support/app';
 import { connectMcp, type Mcp, sessionEnvironment } from '../support/mcp';

@@ -64,7 +64,8 @@ export async function previewSuite(sandbox: Sandbox): Promise<Result[]> {
   const freeze = await medianOf(freezes.length, async () => freezes.pop() ?? 0);
 
   await page.evaluate(ANIMATION);
-  await app.open('shell');
+  // Every tab of its own checkout shows the preview.
+  await app.openIn(sandbox.home, 'shell');
   const roots = await rootPidsOf(app.electron, sandbox);
   await delay(SETTLE_MS);
   const hidden = await cpuPercent(roots, CPU_SECONDS);
