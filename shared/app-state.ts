@@ -98,3 +98,9 @@ export const AppState = MachineState.extend({
   hosts: z.array(HostView.extend({ machine: MachineState })),
 });
 export type AppState = z.infer<typeof AppState>;
+
+/** A session that is taking the machine's memory, then the blocked agents, then the rest; of each, the longest wait first. */
+export function byUrgency(a: InboxItem, b: InboxItem): number {
+  const rankOf = ({ kind }: InboxItem): number => ['blocked', 'memory'].indexOf(kind);
+  return rankOf(b) - rankOf(a) || a.since.localeCompare(b.since);
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Answering, Outgoing, Target } from './answering';
 import { AppState, Side } from './app-state';
-import { AskSummary, Detail } from './ask';
+import { AskDetails, AskSummary } from './ask';
 import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
@@ -161,8 +161,15 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   /** As `files.open`, for a user who is not at this machine's screen. */
   'files.openInTerminal': request(fileToOpen, PageRef.optional(), app),
 
-  'asks.details': request(ask, z.array(Detail), bulk),
-  'asks.decide': request(ask.extend({ isAllowed: z.boolean(), choice: z.string().optional(), reason: z.string() })),
+  'asks.details': request(ask, AskDetails, bulk),
+  'asks.decide': request(
+    ask.extend({
+      isAllowed: z.boolean(),
+      choice: z.string().optional(),
+      reason: z.string(),
+      digest: z.string().optional(),
+    }),
+  ),
   'replies.list': request(session, z.array(z.object({ key: z.string(), title: z.string(), at: z.number() }))),
   /** With no key it opens the last, or else the one before the reply that the page `before` shows. */
   'replies.open': request(session.extend({ key: z.string().optional(), before: PageRef.optional() }), PageRef),

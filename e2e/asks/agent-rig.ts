@@ -94,7 +94,7 @@ export class AgentRig extends Rig {
   }
 
   async details({ id }: OpenAsk): Promise<string> {
-    const details = await this.call('asks.details', { id: this.id, askId: id });
+    const { details } = await this.call('asks.details', { id: this.id, askId: id });
     return details.map(({ label = '', text }) => `${label} ${text}`).join('\n');
   }
 

@@ -28,7 +28,11 @@ export interface Ask {
   /** In Markdown. */
   plan?: string;
   questions?: Question[];
+  /** The tool and its effect, in a few words. */
+  heading?: string;
   details?: Detail[];
+  /** How many of the agent's other requests a denial of this one refuses too. */
+  alsoRefuses?: number;
   choices?: Choice[];
 }
 

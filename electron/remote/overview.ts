@@ -1,4 +1,4 @@
-import { type AppState, type InboxItem, MachineState, type Tab } from '@shared/app-state';
+import { type AppState, byUrgency, type InboxItem, MachineState, type Tab } from '@shared/app-state';
 import type { Host } from './host';
 import type { Hosts } from './hosts';
 
@@ -57,9 +57,7 @@ export class Overview {
       merged.tabs = [...merged.tabs, ...tabs];
       merged.workspaces = [...merged.workspaces, ...state.workspaces];
       merged.splits = [...merged.splits, ...state.splits.filter(({ ids }) => ids.every(isOwn))];
-      merged.inbox = [...merged.inbox, ...inbox].sort(
-        (a, b) => Number(b.kind === 'memory') - Number(a.kind === 'memory') || a.since.localeCompare(b.since),
-      );
+      merged.inbox = [...merged.inbox, ...inbox].sort(byUrgency);
       merged.liveRuns += Math.max(0, state.liveRuns);
     }
     return { ...merged, messages: [...local.messages, ...this.hostMessages()] };

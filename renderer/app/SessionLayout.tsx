@@ -1,23 +1,33 @@
 import type { Tab } from '@shared/app-state';
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
-import { AskCard } from '../asks/AskCard';
-import { usePaneView } from '../base/pane-view';
+import { AskCards } from '../asks/AskCards';
+import { useApp } from '../base/app-store';
 import { useIsPreviewInFront } from '../base/previews';
+import { needBesideSidebar } from '../base/sidebar-view';
 import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
 import { isPageInUse } from '../pane/shown-page';
-import { useHasPane } from '../pane/use-has-pane';
+import { usePaneSize } from '../pane/use-pane-size';
 import { LazyPreview, PreviewChip } from '../preview/PreviewChip';
 import { StatusStrip } from '../status/StatusStrip';
 import { faultBlock, Guard } from '../ui/Guard';
 import { Terminals } from './Terminals';
 
+const LEAST_WIDTHS = { terminal: 320, inSplit: 280, pane: 300 };
 const PANELS = { split: ['terminal', 'pages'], folded: ['terminal'], empty: ['terminal'], full: ['pages'] };
 
 export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
-  const chosen = usePaneView((view) => view.size);
-  const size = useHasPane(tab) ? chosen : 'empty';
+  const size = usePaneSize(tab);
+  const hasColumns = useApp(({ splits }) =>
+    splits.some(({ ids, isStacked }) => ids.includes(tab.id) && (!isStacked || ids.length > 2)),
+  );
+  const terminalsWidth = hasColumns ? 2 * LEAST_WIDTHS.inSplit : LEAST_WIDTHS.terminal;
+  const leastWidth = terminalsWidth + (size === 'split' ? LEAST_WIDTHS.pane : 0);
+  useEffect(() => {
+    needBesideSidebar(leastWidth);
+    return () => needBesideSidebar(0);
+  }, [leastWidth]);
   const showsPreview = useIsPreviewInFront(tab);
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id: 'split',
@@ -28,7 +38,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
     <div className="session-layout">
       <Group orientation="horizontal" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
         {size !== 'full' && (
-          <Panel id="terminal" minSize={320} className="column">
+          <Panel id="terminal" minSize={terminalsWidth} className="column">
             <Terminals />
             <Guard name="The session’s status" shows={tab}>
               <StatusStrip tab={tab} />
@@ -40,7 +50,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
         )}
         {size === 'split' && <Separator className="divider" aria-label="Resize the pane" />}
         {(size === 'split' || size === 'full') && (
-          <Panel id="pages" minSize={300} className="column">
+          <Panel id="pages" minSize={LEAST_WIDTHS.pane} className="column">
             <Guard name="The pane" shows={tab} fallback={faultBlock}>
               <Pane
                 tab={tab}
@@ -54,7 +64,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
                 }
               >
                 <Guard name="The agent’s request" shows={tab}>
-                  <AskCard tab={tab} hasHeading />
+                  <AskCards tab={tab} isInPane />
                 </Guard>
               </Pane>
             </Guard>

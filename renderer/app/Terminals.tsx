@@ -64,7 +64,7 @@ function Halves({ tabs, isStacked }: { tabs: Tab[]; isStacked: boolean }): React
         return (
           <Fragment key={id}>
             {at > 0 && <Separator className="divider" aria-label="Resize the terminals" />}
-            <Panel id={id} minSize={isStacked ? 90 : 140}>
+            <Panel id={id} minSize={isStacked ? 90 : 240}>
               <Part tabs={half} isStacked={!isStacked} isInSplit />
             </Panel>
           </Fragment>

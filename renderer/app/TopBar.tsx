@@ -1,7 +1,7 @@
 import { COMMANDS } from '@shared/commands';
 import { PanelLeftOpen, Search } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { AskCard } from '../asks/AskCard';
+import { AskCards } from '../asks/AskCards';
 import { useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
 import { useView } from '../base/view';
@@ -54,7 +54,7 @@ export function Destinations(): ReactElement {
   return (
     <>
       <Guard name="The inbox">
-        <Inbox askOf={(tab) => <AskCard tab={tab} />} />
+        <Inbox askOf={(tab) => <AskCards tab={tab} />} />
       </Guard>
       <ViewButton name="runs" count={liveRuns} />
       <ViewButton name="history" />

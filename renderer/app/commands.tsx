@@ -140,7 +140,7 @@ const ACTIONS: Commands = {
   'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),
   'open-port': withActiveTab(choosePreview),
   'switch-input': switchInput,
-  'go-to-page': () => (shownPreview.commands?.focus ?? goToPage)(),
+  'go-to-page': () => ((!document.querySelector('.pane .ask') && shownPreview.commands?.focus) || goToPage)(),
   comment: inChanges(
     (reader) => reader.commentHere(),
     () => (shownPreview.commands?.comment ?? commentOnPage)(),

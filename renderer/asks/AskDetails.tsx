@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { formatCount } from '../ui/format';
 import { diffRuns, inPlainSight } from '../ui/plain-sight';
 
-/** A box with more than this may scroll, so its length is said above it. */
+/** More than this may run off the screen, so its length is said above it. */
 const SHORT = { lines: 6, characters: 400 };
 
 function Part({ label, text, style }: Detail): ReactElement {
@@ -39,8 +39,7 @@ function Part({ label, text, style }: Detail): ReactElement {
 
 export function AskDetails({ details }: { details: Detail[] }): ReactElement {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and must do so by keyboard too.
-    <div className="ask-details selectable" tabIndex={0}>
+    <div className="ask-details selectable">
       {details.map((detail, position) => (
         <Part key={position} {...detail} />
       ))}

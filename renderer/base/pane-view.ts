@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { useApp } from './app-store';
 
 const ZOOM_STEPS = [0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 
@@ -19,11 +20,23 @@ export const usePaneView = create<PaneView>()(
   }),
 );
 
+/** The tabs whose pane is folded only because all that it has was answered in the inbox. */
+export const useRestingPanes = create<readonly string[]>()(() => []);
+
+export function restPaneOf(id: string, isResting = true): void {
+  useRestingPanes.setState((ids) => [...ids.filter((each) => each !== id), ...(isResting ? [id] : [])], true);
+}
+
 export function togglePane(size: PaneSize): void {
+  const { activeId = '' } = useApp.getState();
+  const wasResting = useRestingPanes.getState().includes(activeId);
+  restPaneOf(activeId, false);
+  if (wasResting && size === 'folded' && usePaneView.getState().size === 'split') return;
   usePaneView.setState((view) => ({ size: view.size === size ? 'split' : size }));
 }
 
 export function unfoldPane(): void {
+  restPaneOf(useApp.getState().activeId ?? '', false);
   if (usePaneView.getState().size === 'folded') togglePane('folded');
 }
 

@@ -4,15 +4,31 @@ import { persist } from 'zustand/middleware';
 import { type WindowState, workspaceTabs } from './app-store';
 
 /** Any narrower, and there is no room for a terminal and a pane beside it. */
-const narrow = window.matchMedia('(width < 860px)');
+const LEAST_WIDTH = 860;
+const SIDEBAR_WIDTH = 240;
+let leastWidth = LEAST_WIDTH;
+let wasNarrow = window.innerWidth < leastWidth;
 
 const useSidebar = create<{ isFolded: boolean; isNarrow: boolean }>()(
-  persist(() => ({ isFolded: false as boolean, isNarrow: narrow.matches }), {
+  persist(() => ({ isFolded: false as boolean, isNarrow: wasNarrow }), {
     name: 'sidebar',
     partialize: ({ isFolded }) => ({ isFolded }),
   }),
 );
-narrow.addEventListener('change', ({ matches }) => useSidebar.setState({ isNarrow: matches }));
+window.addEventListener('resize', fit);
+
+/** Only a change counts, so that a sidebar that the user has opened in a narrow window stays. */
+function fit(): void {
+  const isNarrow = window.innerWidth < leastWidth;
+  if (isNarrow !== wasNarrow) useSidebar.setState({ isNarrow });
+  wasNarrow = isNarrow;
+}
+
+/** The sidebar folds by itself while there is less room than this beside it. */
+export function needBesideSidebar(width: number): void {
+  leastWidth = Math.max(LEAST_WIDTH, SIDEBAR_WIDTH + width);
+  fit();
+}
 
 /** Whether the sessions are a row of tabs. */
 export function useIsFolded(): boolean {

@@ -17,6 +17,7 @@ let typedAt = Number.NEGATIVE_INFINITY;
 /** The field or terminal that has a line which the user has begun and not ended. */
 let midLineIn: Element | null = null;
 let visits = 0;
+const visitListeners: (() => void)[] = [];
 
 /** What fills the window beside the sidebar. */
 export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));
@@ -80,8 +81,14 @@ export function tabsByUse(state: WindowState): Tab[] {
   return tabsInOrder(state).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
+/** `listener` is called each time that the user goes to a tab. */
+export function onVisit(listener: () => void): void {
+  visitListeners.push(listener);
+}
+
 export function activateTab(id: string): void {
   visits++;
+  for (const listener of visitListeners) listener();
   // Choosing the tab that is in front wakes it, if it sleeps.
   if (id === useApp.getState().activeId) tellLook();
   bringToFront({ id });
@@ -100,4 +107,10 @@ export function answerInTerminal(id: string): void {
   activateTab(id);
   // Once it is drawn.
   requestAnimationFrame(() => useApp.getState().activeId === id && runCommand('focus-terminal'));
+}
+
+/** Call when an ask is answered. If that was in the pane, the user goes on in the terminal. */
+export function returnKeyboard(): void {
+  if (document.activeElement?.closest('.pane, .menu:not(.inbox)'))
+    requestAnimationFrame(() => runCommand('focus-terminal'));
 }

@@ -8,15 +8,16 @@ import { Popover } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
-import { keysOf } from '../base/commands';
+import { keysOf, runCommand } from '../base/commands';
 import { act } from '../base/failures';
-import { activateTab, showView } from '../base/view';
+import { activateTab, onVisit, showView } from '../base/view';
 import { formatAge, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { inPlainSight } from '../ui/plain-sight';
 import { StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
-import { QuickChoice, QuickReply } from './QuickAnswers';
+import { keepKeyboardIn, stepThroughInbox } from './inbox-keys';
+import { QuickReply } from './QuickReply';
 import { reveal } from './reveal';
 
 const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = {
@@ -30,9 +31,24 @@ const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = 
 const SHOWN = 100;
 
 const useIsOpen = create<boolean>()(() => false);
+/** What had the keyboard before the inbox, or its button, took it. */
+let keyboardWasIn: HTMLElement | undefined;
+document.addEventListener('focusin', ({ target }) => {
+  if (target instanceof HTMLElement && !target.closest('.inbox, .inbox-button, .dialog')) keyboardWasIn = target;
+});
+
+// Going to a tab, as a card's buttons do, leaves the inbox.
+onVisit(() => useIsOpen.setState(false, true));
 
 export function toggleInbox(): void {
   useIsOpen.setState((isOpen) => !isOpen, true);
+}
+
+function giveKeyboardBack(event: Event): void {
+  event.preventDefault();
+  if (!document.activeElement?.matches('body, .inbox-button')) return;
+  if (keyboardWasIn?.checkVisibility()) keyboardWasIn.focus();
+  else runCommand('focus-terminal');
 }
 
 interface Props {
@@ -68,11 +84,9 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
   const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === item.sessionId));
   const workspace = useApp(({ workspaces }) => workspaces.find(({ dir }) => dir === tab?.workspace));
   const { label, mark } = lookUp(KINDS, kind) ?? KINDS.error;
-  const asks = kind === 'blocked' ? (tab?.asks.filter(({ answerable }) => answerable) ?? []) : [];
-  const isPermission = asks.some(({ shownAs }) => !shownAs);
-  const question = asks.find(({ short }) => short);
+  const hasAsks = kind === 'blocked' && Boolean(tab?.asks.length);
   const hasEnded = tab?.hasTurns && (kind === 'finished' || kind === 'error');
-  const isTold = isPermission || (kind === 'finished' && tab?.state === 'idle' && tab.said);
+  const isTold = hasAsks || (kind === 'finished' && tab?.state === 'idle' && tab.said);
   return (
     <>
       <Popover.Close onClick={() => reveal(item)}>
@@ -81,8 +95,8 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
           {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : 'run'}</span>
         </span>
         <span className="dim">{formatAge(item.since, now)}</span>
-        <span className={isTold ? 'unseen' : `inbox-text ${question ? '' : 'dim clip'}`} title={item.text}>
-          {label}: {question?.title ?? item.text}
+        <span className={isTold ? 'unseen' : 'inbox-text dim clip'} title={item.text}>
+          {label}: {item.text}
         </span>
       </Popover.Close>
       <IconButton
@@ -91,11 +105,8 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
         disabled={kind === 'blocked'}
         onClick={() => act('inbox.dismiss', { key: item.key })}
       />
-      {tab && isPermission && askOf(tab)}
-      <div className="inbox-more">
-        {question?.short && <QuickChoice key={question.id} ask={question} short={question.short} />}
-        {tab && hasEnded && <CatchUp tab={tab} takesReply={isLive(tab.state)} />}
-      </div>
+      {tab && hasAsks && askOf(tab)}
+      <div className="inbox-more">{tab && hasEnded && <CatchUp tab={tab} takesReply={isLive(tab.state)} />}</div>
     </>
   );
 }
@@ -125,7 +136,7 @@ export function Inbox({ askOf }: Props): ReactElement {
   const notifications = useApp((state) => state.settings.notifications);
   return (
     <Popover.Root open={isOpen} onOpenChange={(next) => useIsOpen.setState(next, true)}>
-      <Popover.Trigger className="chip">
+      <Popover.Trigger className="chip inbox-button">
         Inbox {count > 0 && <span className="count needs">{count}</span>}
       </Popover.Trigger>
       <Popover.Portal>
@@ -135,7 +146,9 @@ export function Inbox({ askOf }: Props): ReactElement {
           align="end"
           collisionPadding={8}
           sideOffset={4}
-          onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+          ref={keepKeyboardIn}
+          onKeyDown={stepThroughInbox}
+          onCloseAutoFocus={giveKeyboardBack}
         >
           <Items askOf={askOf} />
           <footer className="row dim">

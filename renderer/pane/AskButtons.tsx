@@ -1,8 +1,8 @@
-import type { OpenAsk } from '@shared/ask';
-import { PLAN_ACTIONS } from '@shared/ask';
+import { hasWords } from '@shared/answering';
+import { type OpenAsk, PLAN_ACTIONS } from '@shared/ask';
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { answerInTerminal } from '../base/view';
+import { answerInTerminal, returnKeyboard } from '../base/view';
 import { Menu, MenuItem } from '../ui/Menu';
 import { useSteady } from '../ui/use-steady';
 import type { PageController } from './page-controller';
@@ -18,7 +18,13 @@ interface Props {
 }
 
 export function requestChanges(controller: PageController, ask: OpenAsk): void {
-  void controller.sender.sendForAsk(ask.answerable ? ask : undefined, PLAN_ACTIONS.requestChanges, {});
+  if (hasWords(controller.state.draft)) {
+    returnKeyboard();
+    void controller.sender.sendForAsk(ask.answerable ? ask : undefined, PLAN_ACTIONS.requestChanges, {});
+  } else {
+    controller.set({ refusal: 'What should change? Comment on the plan, or write it below.' });
+    document.querySelector<HTMLElement>('.pane .reply')?.focus();
+  }
 }
 
 export function TerminalButton({ ask }: { ask: OpenAsk }): ReactElement {
@@ -34,7 +40,10 @@ export function PlanButtons({ ask, controller, isReady }: Props): ReactElement {
   const { choices } = ask;
   const usual = choices.find(({ id }) => id === CAUTIOUS_MODE) ?? choices[0];
   const approve = (mode = ''): (() => void) =>
-    ifSteady(() => void controller.sender.sendForAsk(ask, PLAN_ACTIONS.approve, { mode }));
+    ifSteady(() => {
+      returnKeyboard();
+      void controller.sender.sendForAsk(ask, PLAN_ACTIONS.approve, { mode });
+    });
   const isHeld = !isReady || !isSteady;
   return (
     <div ref={ref} className="row plan-buttons">

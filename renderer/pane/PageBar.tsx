@@ -5,7 +5,11 @@ import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
 import { SentAnswers } from '../answering/AnswerContents';
 import { CommentList } from '../answering/Thread';
+import { describeUnanswered } from '../answering/unanswered';
 import { act } from '../base/failures';
+import { selectPage } from '../base/page-selection';
+import { returnKeyboard } from '../base/view';
+import { Button } from '../ui/Button';
 import { StateMark } from '../ui/StateMark';
 import { PlanButtons, requestChanges, TerminalButton } from './AskButtons';
 import { AnswerPreview, UnplacedValues } from './DraftPanels';
@@ -17,8 +21,11 @@ import { useShownPage } from './shown-page';
 /** What the agent waits for on this page. Undefined where the stage of the latest answer says more. */
 function waitOn(tab: Tab, page: PanePage, { draft, sent, isSending }: PageState): string | undefined {
   const [stage, ask] = [sent.at(-1)?.stage, askOn(tab, page)];
+  if (ask?.wasSentBack)
+    return `Your changes have gone to ${tab.agentName}. Leave its dialog with Esc: Enter would start this plan as it is.`;
   if (stage && stage !== 'delivered') return undefined;
-  if (ask) return `${tab.agentName} is waiting for your ${ask.kind === 'plan' ? 'approval' : 'answer'}`;
+  const which = ask && tab.asks.length > 1 ? ` (${tab.asks.indexOf(ask) + 1} of ${tab.asks.length})` : '';
+  if (ask) return `${tab.agentName} is waiting for your ${ask.kind === 'plan' ? 'approval' : 'answer'}${which}`;
   if ((page.origin === 'plan' || page.origin === 'question') && hasWords(draft) && !isSending)
     return `Your words have not been sent, and ${tab.agentName} has gone on without them`;
   if (page.awaitsAnswer || (!stage && tab.awaitsAnswer))
@@ -42,10 +49,18 @@ export function PageBar({
   const hasMore = staged !== undefined || (page.awaitsAnswer && Object.keys(fields.answer).length > 0);
   const ask = tab && askOn(tab, page);
   const isReady = opened !== undefined && !isSending && (!ask || ask.shownAs?.revision === opened.revision);
+  const gap = ask?.answerable ? describeUnanswered(ask.questions ?? [], draft, fields.answer) : undefined;
+  const [warnedOf, setWarnedOf] = useState<string>();
+  const sendForQuestions = (): void => {
+    returnKeyboard();
+    void controller.sender.sendForAsk(ask, null);
+  };
   const send = (): void => {
     // The keys that send never approve.
     if (ask?.kind === 'plan') requestChanges(controller, ask);
-    else void (ask?.answerable ? controller.sender.sendForAsk(ask, null) : controller.sender.sendFromPane());
+    else if (!ask?.answerable) void controller.sender.sendFromPane();
+    else if (gap) setWarnedOf(gap);
+    else sendForQuestions();
   };
   const [isListOpen, setListOpen] = useState(false);
   const reply = useRef<HTMLTextAreaElement>(null);
@@ -69,11 +84,14 @@ export function PageBar({
   const hasUnseenWords =
     latest && (latest.text !== '' || Boolean(latest.images) || (hasScripts && latest.comments.length > 0));
   const wait = tab && waitOn(tab, page, state);
+  const isEarlier = ask && opened && opened.revision !== ask.shownAs?.revision;
   const status = tab ? (
     wait && (
       <span className="row grow">
         <StateMark state="needs-you" />
-        {wait}
+        {isEarlier ? 'This is an earlier revision.' : gap && gap === warnedOf ? <span role="alert">{gap}</span> : wait}
+        {isEarlier && <Button kind="link" label="Go to the latest" onClick={() => selectPage(tab.id, page)} />}
+        {gap && gap === warnedOf && <Button kind="link" label="Send anyway" onClick={sendForQuestions} />}
       </span>
     )
   ) : (

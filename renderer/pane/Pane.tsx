@@ -39,6 +39,7 @@ export function Pane({ tab, children, previewChip, preview }: Props): ReactEleme
       </div>
       {children}
       {preview}
+      {!preview && !shown && tab.asks.length === 0 && <p className="empty dim">This session has no pages.</p>}
       {shown && (
         <Guard key={pageKey(shown)} name="This page" shows={shown} fallback={faultBlock}>
           <PageView tab={tab} page={shown} revision={revision} />

@@ -35,7 +35,10 @@ export class PageController extends AnswerController<OfPage> {
   private loads = 0;
   private errors = 0;
 
-  constructor(readonly page: PageRef) {
+  constructor(
+    readonly page: PageRef,
+    private readonly isPlan = false,
+  ) {
     super({ kind: 'page', page }, FIRST_STATE);
     const { link } = this;
     const onSent = (): void => {
@@ -43,7 +46,7 @@ export class PageController extends AnswerController<OfPage> {
     };
     this.sender = new AnswerSender({ page, link, controller: this, onSent });
     link.on('ready', () => this.restore());
-    link.on('scroll', ({ y }) => noteScroll(page, y));
+    link.on('scroll', ({ y }) => noteScroll(this.scrolled, y));
     link.on('touched', () => {
       this.touchedAt = Date.now();
     });
@@ -77,6 +80,12 @@ export class PageController extends AnswerController<OfPage> {
       this.set({ isPicking: false, editorAt: { top, bottom } });
     });
     link.on('pin', ({ index, top, bottom }, isByUser) => isByUser && this.editComment(index, { top, bottom }));
+  }
+
+  /** Each revision of a plan is read afresh, and so has a scroll position of its own. */
+  private get scrolled(): PageRef {
+    const revision = this.state.opened?.revision ?? 1;
+    return this.isPlan && revision > 1 ? { ...this.page, name: `${this.page.name} ${revision}` } : this.page;
   }
 
   /** Whether the user is in the middle of this page, so that no other should take its place. */
@@ -185,7 +194,8 @@ export class PageController extends AnswerController<OfPage> {
   }
 
   private restore(): void {
-    const { draft, opened } = this.state;
+    const { draft, opened, changes } = this.state;
+    const scrollY = scrollOf(this.scrolled);
     this.set({ firstScreenUrl: undefined });
     // First, since they take room above the place that is scrolled to.
     this.onComments();
@@ -193,8 +203,9 @@ export class PageController extends AnswerController<OfPage> {
       type: 'restore',
       sent: sentFields(draft, opened?.revision),
       draft: draft.fields,
-      scrollY: scrollOf(this.page) ?? draft.scrollY ?? 0,
+      scrollY: scrollY ?? draft.scrollY ?? 0,
     });
+    if (this.isPlan && scrollY === undefined && changes > 0) this.link.tell({ type: 'go-to-change', step: 1 });
     this.keyboard.giveBack();
   }
 }

@@ -23,9 +23,14 @@ export function commentOnPage(): void {
   controller?.pick(!controller.store.getState().isPicking);
 }
 
+/** A request that waits comes before the page. */
 export function goToPage(): void {
   unfoldPane();
-  useShownPage.getState().controller?.link.frame?.focus();
+  const focus = (): void =>
+    (document.querySelector<HTMLElement>('.pane .ask') ?? useShownPage.getState().controller?.link.frame)?.focus();
+  focus();
+  // A pane that was folded is drawn only now.
+  requestAnimationFrame(focus);
 }
 
 export function goToChange(step: -1 | 1): void {

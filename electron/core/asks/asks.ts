@@ -1,15 +1,17 @@
 import { EventEmitter, once } from 'node:events';
-import type { AskSummary, Detail, OpenAsk } from '@shared/ask';
+import type { AskDetails, AskSummary, Detail, OpenAsk } from '@shared/ask';
 import { messageOf, Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import type { AnswerContent, PageRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { type Ask, AskClosedError, type Verdict } from '../../agents/ask';
+import { logError } from '../../system/files/log';
+import { digestOf } from '../pages/page-records';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
-import { type AskPage, hasPage, publishAsk, titleIfIntact } from './ask-page';
-import { shortFormOf } from './question-form';
+import { type AskPage, hasPage, isAnswered, publishAsk, titleIfIntact } from './ask-page';
+import { formOf } from './question-form';
 import { verdictOf } from './verdict';
 
 /** An agent reports a dialog before its hook or server tells what it is. After this, none is going to. */
@@ -68,11 +70,12 @@ export class Asks extends EventEmitter<{ change: [] }> {
       .map(({ sessionId, kind, title, answerable }) => ({ sessionId, kind, title, answerable }));
   }
 
-  details(session: Session, askId: string): Detail[] {
+  details(session: Session, askId: string): AskDetails {
     const { ask } = this.entry(session, askId);
     const limit = LIMITS.permissionCharacters.toLocaleString('en');
     const tooLong: Detail = { text: `This is over ${limit} characters, too long to show here.`, style: 'words' };
-    return isTooLong(ask) ? [tooLong] : (ask.details ?? []);
+    const details = isTooLong(ask) ? [tooLong] : (ask.details ?? []);
+    return { heading: ask.heading, details, digest: digestOf(Buffer.from(JSON.stringify(details))) };
   }
 
   async decide(session: Session, askId: string, verdict: Verdict & { type: 'yes' | 'no' }): Promise<void> {
@@ -94,6 +97,7 @@ export class Asks extends EventEmitter<{ change: [] }> {
     const entry = this.answerable(session, id);
     if (entry.page?.page.name !== page.name || entry.page.revision !== revision) throw new AskClosedError();
     const verdict = verdictOf(entry.ask, content);
+    this.store.at(page, (pages, name) => pages.markRead(name)).catch(logError);
     return (await this.claiming(entry, () => this.reply(session, id, verdict))) && !content.images;
   };
 
@@ -141,7 +145,9 @@ export class Asks extends EventEmitter<{ change: [] }> {
       title: cleanTitle((ask.kind === 'plan' && pageTitle) || ask.title),
       answerable: ask.answerable && isShown,
       choices: ask.choices ?? [],
-      short: shortFormOf(ask.questions),
+      questions: ask.questions && formOf(ask.questions),
+      alsoRefuses: ask.alsoRefuses,
+      wasSentBack: ask.kind === 'plan' && page && isAnswered(this.store, page),
       shownAs: page && pageTitle ? { page: page.page, revision: page.revision } : undefined,
     };
   }

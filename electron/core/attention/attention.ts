@@ -1,5 +1,5 @@
 import { hasWords } from '@shared/answering';
-import type { InboxItem } from '@shared/app-state';
+import { byUrgency, type InboxItem } from '@shared/app-state';
 import type { OpenAsk } from '@shared/ask';
 import { formatBytes } from '@shared/limits';
 import { describeOutcome, type RunSummary } from '@shared/run';
@@ -10,6 +10,7 @@ import type { MemoryWatcher } from '../sessions/memory';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { Viewers } from '../sessions/viewers';
+import { describeWait } from './activity-line';
 
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
@@ -37,7 +38,7 @@ function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
 
 /** Works out where the user is needed, across all workspaces. */
 export class Attention {
-  /** The longest wait first, after any session that is taking the machine's memory. */
+  /** In the order of `byUrgency`. */
   items: InboxItem[] = [];
 
   constructor(
@@ -68,9 +69,7 @@ export class Attention {
         title: session.title,
       })),
     );
-    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)].sort(
-      (a, b) => Number(b.kind === 'memory') - Number(a.kind === 'memory') || a.since.localeCompare(b.since),
-    );
+    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)].sort(byUrgency);
     const waiting = this.items.filter(
       ({ sessionId, page }) => !(page ? watched : inView).some(({ id }) => id === sessionId),
     );
@@ -105,8 +104,10 @@ export class Attention {
     const occasion = latestEvent(session);
     const isUnseen = record.seen !== occasion;
     if (state === 'needs-you') {
-      const [ask] = this.waits.asksOf(session);
-      const text = ask?.kind === 'plan' ? `Approve the plan: ${ask.title}` : (detail ?? 'Needs you');
+      const asks = this.waits.asksOf(session);
+      const [ask] = asks;
+      const awaitsApproval = ask?.kind === 'plan' && !ask.wasSentBack;
+      const text = awaitsApproval ? `Approve the plan: ${ask.title}` : (describeWait(asks, detail) ?? 'Needs you');
       return [{ kind: 'blocked', text, occasion, page: ask?.shownAs?.page }];
     }
     if (state === 'error' && record.dismissed !== occasion) {
