@@ -23,7 +23,7 @@ async function openPuppet(
 const report = (fields: string): string => `\x1b]7501;${fields}\x07`;
 const message = (text: string): string => `msg=${Buffer.from(text).toString('base64')}`;
 
-test('one inbox gathers every need across workspaces, the longest wait first, and one key walks through it', async ({
+test('one inbox gathers every need across workspaces, blocked agents first, and one key walks through it', async ({
   app,
   sandbox,
 }) => {
@@ -46,9 +46,9 @@ test('one inbox gathers every need across workspaces, the longest wait first, an
 
   await app.button('Inbox 4').click();
   await expect(app.window.getByRole('dialog', { name: 'Inbox' }).getByRole('listitem')).toContainText([
+    /mill.*Blocked: approve Bash: rm -r dist/,
     'Done: Finished its turn',
     'Error: <i>It broke</i>',
-    /mill.*Blocked: approve Bash: rm -r dist/,
     'Page: Pick a cache for the menu',
   ]);
   await app.window.screenshot({ path: test.info().outputPath('inbox.png') });
@@ -57,7 +57,7 @@ test('one inbox gathers every need across workspaces, the longest wait first, an
     '(4) Recto',
   );
 
-  for (const name of ['done', 'failed', 'blocked', 'asking']) {
+  for (const name of ['blocked', 'done', 'failed', 'asking']) {
     await app.window.keyboard.press('Control+Shift+J');
     await expect(app.window.getByRole('tab', { selected: true })).toContainText(name);
   }

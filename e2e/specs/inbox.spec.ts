@@ -33,10 +33,10 @@ test('three questions and a permission are answered in the inbox by keyboard, ah
   const shell = await app.open('shell');
   await app.ask(done, 'hello');
   model.on('ask me', THREE_QUESTIONS);
-  model.on('bake', { shell: 'touch baked' });
+  model.on('heat it', { shell: 'touch baked' });
   await app.send(asking, 'ask me');
   await app.reaches(asking, 'needs-you');
-  await app.send(blocked, 'bake');
+  await app.send(blocked, 'heat it');
   await app.reaches(blocked, 'needs-you');
 
   const [inbox, { keyboard }] = [inboxOf(app), app.window];

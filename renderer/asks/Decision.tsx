@@ -6,7 +6,7 @@ import { showFailure } from '../base/failures';
 import { useUnsent } from '../base/unsent';
 import { returnKeyboard } from '../base/view';
 import { Button } from '../ui/Button';
-import { formatCount } from '../ui/format';
+import { formatCount, joinFacts } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { useSteady } from '../ui/use-steady';
 
@@ -44,7 +44,7 @@ export function Decision({ ask, digest }: { ask: OpenAsk; digest: string }): Rea
       {alsoRefuses > 0 && <p className="warn">Deny also refuses its {formatCount(alsoRefuses, 'other request')}.</p>}
       {choices.map(({ id, label, effect }) => (
         <p key={id} className="row lasting">
-          <span className="grow dim">{inPlainSight([label, effect].filter(Boolean).join(' · '))}</span>
+          <span className="grow dim">{inPlainSight(joinFacts(label, !label.includes(effect ?? '') && effect))}</span>
           <Button label="Don’t ask again" title={label} disabled={isHeld} onClick={decide(true, id)} />
         </p>
       ))}

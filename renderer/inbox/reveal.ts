@@ -6,12 +6,13 @@ import { selectPage } from '../base/page-selection';
 import { togglePane, unfoldPane, usePaneView } from '../base/pane-view';
 import { activateTab } from '../base/view';
 
-let lastRevealed: string | undefined;
+/** The items that the user has gone through one after another, and the tab that the last led to. */
+let walk: { keys: string[]; endsAt?: string } = { keys: [] };
 
 /** Goes to an inbox item: its workspace, its tab and its page. */
 export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessionId' | 'runId'>): void {
   const page = useApp.getState().inbox.find((item) => item.key === key)?.page;
-  lastRevealed = key;
+  walk = { keys: [...walk.keys, key], endsAt: sessionId ?? useApp.getState().activeId };
   if (runId) runCommand('show-run', runId);
   if (!sessionId) return;
   if (page) {
@@ -22,14 +23,13 @@ export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessi
   activateTab(sessionId);
 }
 
-/** The item that has waited longest, or the one after the last visited if that is still open. */
+/** The first item that the user has not just been to. After the last it starts again. */
 export function revealNext(): void {
   const { inbox, activeId } = useApp.getState();
-  const at = inbox.findIndex(({ key, sessionId }) => key === lastRevealed && sessionId === activeId);
-  const next =
-    at < 0
-      ? (inbox.find(({ sessionId, page }) => page || sessionId !== activeId) ?? inbox[0])
-      : inbox[(at + 1) % inbox.length];
+  const elsewhere = inbox.filter(({ sessionId, page }) => page || sessionId !== activeId);
+  const unvisited = walk.endsAt === activeId ? elsewhere.find(({ key }) => !walk.keys.includes(key)) : undefined;
+  if (!unvisited) walk = { keys: [] };
+  const next = unvisited ?? elsewhere[0] ?? inbox[0];
   if (next) reveal(next);
 }
 
