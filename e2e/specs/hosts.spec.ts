@@ -108,7 +108,7 @@ test('from a host that is new, through the main job, a closed lid and a restart,
     await app.changes.getByRole('textbox').fill('And a test for it');
     await app.button('Send to agent').click();
     await expect(app.changes.getByRole('status')).toContainText(/Saved.*on this computer, and goes when mill is back/);
-    await expect(app.changes.getByRole('definition')).toHaveText('And a test for it');
+    await expect(app.changes.getByRole('definition').first()).toHaveText('And a test for it');
     host.relay.restore();
     await app.button('Sign in…').click();
     await signIn();

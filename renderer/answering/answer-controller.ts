@@ -14,6 +14,7 @@ import { LIMITS } from '@shared/limits';
 import { createStore, type StoreApi } from 'zustand';
 import { reuse } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
+import { noteSending } from '../base/view';
 import { storeImage } from './draft-images';
 
 const RETRY_MS = 3000;
@@ -153,6 +154,7 @@ export class AnswerController<Own extends object = object> {
   /** Gives whether the answer was taken. `seen` is asked once every image that was on its way is in the draft. */
   async send(seen: () => Seen | Promise<Seen>): Promise<boolean> {
     if (this.state.isSending || !this.state.isLoaded) return false;
+    noteSending();
     this.tidyComments();
     this.set({ isSending: true, refusal: undefined });
     try {

@@ -46,6 +46,11 @@ export function noteTyping(event?: KeyboardEvent): void {
   else if (key.length === 1 && !ctrlKey && !metaKey && focused?.matches('input, textarea, iframe')) midLineIn = focused;
 }
 
+/** The user has sent what they were typing, without a key. */
+export function noteSending(): void {
+  midLineIn = null;
+}
+
 /** What a command opens comes to the front only if the user is not typing, since it would take the keyboard. */
 function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
   const userActivity = (): string => [typedAt, visits, useView.getState().name].join();
