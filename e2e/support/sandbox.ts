@@ -126,7 +126,7 @@ export class Sandbox {
   }
 
   async dispose(): Promise<void> {
-    await endProcessTree({ marker: `TEST_SANDBOX=${this.root}` });
+    await endProcessTree({ marker: `TEST_SANDBOX=${this.root}`, endApplications: true });
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

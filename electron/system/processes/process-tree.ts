@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { applicationsAmong } from './applications';
 import { processDetails } from './process-details';
 import { listProcesses, type ProcessEntry } from './process-list';
 import { runSystemTool } from './programs';
@@ -15,6 +16,8 @@ export interface ProcessTree {
   marker?: string;
   /** Spare what a terminal's closing spares: other sessions (tmux, setsid) and jobs under nohup. */
   spareDetached?: boolean;
+  /** Also end the desktop applications and multiplexers that have left its terminal. They are otherwise spared. */
+  endApplications?: boolean;
 }
 
 interface Look {
@@ -28,19 +31,40 @@ export async function endProcessTree(tree: ProcessTree): Promise<void> {
     if (tree.pid) await runSystemTool('taskkill', ['/pid', String(tree.pid), '/t', '/f']).catch(() => {});
     return;
   }
-  const startedAt = performance.now();
+  // Counted from the first signal, so that a slow look at a busy machine does not use up the grace.
+  let signalledAt = Number.POSITIVE_INFINITY;
   const signalled = new Map<number, string>();
-  while (performance.now() - startedAt < GIVE_UP_MS) {
-    const members = membersOf(tree, await lookFor([tree]), signalled);
+  const applications = new Set<number>();
+  while (performance.now() - signalledAt < GIVE_UP_MS) {
+    const found = membersOf(tree, await lookFor([tree]), signalled);
+    const unknown = withoutFamilies(found, applications).filter(({ pid }) => !signalled.has(pid));
+    const detached = tree.endApplications ? [] : unknown.filter((entry) => hasLeftTerminal(entry, tree));
+    for (const pid of await applicationsAmong(detached.map(({ pid }) => pid))) applications.add(pid);
+    const members = withoutFamilies(found, applications);
     if (members.length === 0) return;
+    signalledAt = Math.min(signalledAt, performance.now());
     for (const { pid, started } of members) {
-      if (performance.now() - startedAt > GRACE_MS) signal(pid, 'SIGKILL');
+      if (performance.now() - signalledAt > GRACE_MS) signal(pid, 'SIGKILL');
       // Shells ignore SIGTERM, and a stopped job acts on nothing until it is continued.
       else if (!signalled.has(pid)) for (const name of ['SIGHUP', 'SIGTERM', 'SIGCONT'] as const) signal(pid, name);
       signalled.set(pid, started);
     }
     await delay(CHECK_MS);
   }
+}
+
+/** With no terminal, a process has no foreground group. */
+function hasLeftTerminal({ pid, group, session = group, foreground }: ProcessEntry, tree: ProcessTree): boolean {
+  return pid !== tree.pid && session !== tree.pid && foreground <= 0;
+}
+
+/** Leaves out these processes, their descendants, and what is in a session that one of them leads. */
+function withoutFamilies(entries: ProcessEntry[], heads: Set<number>): ProcessEntry[] {
+  const families = new Set(heads);
+  for (const head of families) {
+    for (const { pid, parent, session } of entries) if (parent === head || session === head) families.add(pid);
+  }
+  return entries.filter(({ pid }) => !families.has(pid));
 }
 
 /** For each tree, its processes. One look at the machine serves them all. */
