@@ -175,16 +175,18 @@ test('a program that asks is told when the terminal turns light', async () => {
   await rig.shows(id, '[?997;2n');
 });
 
-test('a bad key or theme is named: in the file it gives way to the usual one, and as a change to the old one', async () => {
+test('a bad value, key or theme is named: in the file it gives way to the usual one, and as a change to the old one', async () => {
   const rig = await Rig.start();
   await rig.kill();
   writeFile(rig.home.path('settings.json'), {
     fontSize: 15,
+    appearance: 'Dark',
     terminalTheme: 'Murk',
     keys: { runs: 'Ctrl+C', usage: 'F7' },
   });
   await rig.start();
   expect(await rig.messages()).toEqual([
+    expect.stringContaining('"appearance" in settings.json'),
     expect.stringContaining('Ctrl+C belongs to'),
     expect.stringContaining('"Murk"'),
   ]);
@@ -194,7 +196,9 @@ test('a bad key or theme is named: in the file it gives way to the usual one, an
   );
   await expect(rig.call('settings.change', { keys: { usage: 'App+T' } })).rejects.toThrow('cannot be for both');
   expect(await rig.state()).toMatchObject({
-    settings: { fontSize: 15, terminalTheme: 'gruvbox', keys: { usage: 'F7' } },
+    settings: { fontSize: 15, appearance: 'system', terminalTheme: 'gruvbox', keys: { usage: 'F7' } },
     terminalTheme: { dark: { background: '#282828' } },
   });
+  const written = JSON.parse(rig.sandbox.read(rig.home.path('settings.json')));
+  expect(written).toMatchObject({ appearance: 'Dark', terminalTheme: 'gruvbox' });
 });

@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors';
 import { Settings } from '@shared/settings';
 import { keymapOf } from '@shared/shortcuts';
 import { TERMINAL_COLORS, type TerminalTheme } from '@shared/terminal-colors';
+import { usableSettings, WrittenSettings } from '@shared/usable-settings';
 import { checkCustomAgents } from '../../agents/registry';
 import { describeInvalid, StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
@@ -19,26 +20,24 @@ function problemsWith({ keys }: Settings): string[] {
 /** The only writer of `settings.json`. */
 export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }> {
   private constructor(
-    private readonly file: StoredFile<Settings>,
+    private readonly file: StoredFile<WrittenSettings>,
+    public current: Readonly<Settings>,
     public terminalTheme: TerminalTheme,
   ) {
     super();
   }
 
   static async open(home: Home, warn: (message: string) => void): Promise<SettingsStore> {
-    const file = await StoredFile.open(home.path('settings.json'), { version: 1, schema: Settings }, warn);
-    // Wrong key bindings stay in the file, for the user to fix.
-    for (const problem of problemsWith(file.value))
+    const file = await StoredFile.open(home.path('settings.json'), { version: 1, schema: WrittenSettings }, warn);
+    const { settings, problems } = usableSettings(file.value);
+    for (const problem of problems) warn(problem);
+    for (const problem of problemsWith(settings))
       warn(`"keys" in settings.json: ${problem} The usual keys apply there.`);
-    const theme = await loadTerminalTheme(file.value.terminalTheme).catch((error: unknown) => {
+    const theme = await loadTerminalTheme(settings.terminalTheme).catch((error: unknown) => {
       warn(`"terminalTheme" in settings.json: ${messageOf(error)}`);
       return TERMINAL_COLORS;
     });
-    return new SettingsStore(file, theme);
-  }
-
-  get current(): Readonly<Settings> {
-    return this.file.value;
+    return new SettingsStore(file, settings, theme);
   }
 
   /** The arguments that every new session of this agent gets. */
@@ -57,7 +56,10 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
     const problem = known && problemsWith(changed.data).find((each) => !known.includes(each));
     if (problem) throw new Error(problem);
     this.terminalTheme = theme ?? this.terminalTheme;
-    this.file.value = changed.data;
+    this.current = changed.data;
+    // Wrong values stay in the file, for the user to fix.
+    this.file.value = { ...this.current, ...this.file.value };
+    for (const key of Object.keys(change)) this.file.value[key] = this.current[key];
     this.emit('change', Object.keys(change));
     await this.save();
   }
