@@ -72,7 +72,7 @@ async function checkStored(path: string, schema: z.ZodType): Promise<Check[]> {
     schema.parse(stored);
   } catch (error) {
     if (codeOf(error) !== 'ENOENT')
-      return [failed(name, describeInvalid(error), `Correct ${path}, or the app sets it aside at its next start`)];
+      return [failed(name, describeInvalid(error), `Correct ${path}, or the app does without what it cannot read`)];
   }
   return [];
 }
