@@ -241,3 +241,16 @@ test('a first message waits for an agent that says it is ready before it has dra
   await rig.call('composer.send', { id, draft: { text: 'still there?', images: [] } });
   await expect.poll(() => rig.sandbox.read('got')).toBe('still there?\n');
 });
+
+test('tabs reopen in the order that they were closed in, however long each takes to stop', async () => {
+  const rig = await Rig.start();
+  const older = await rig.open('shell');
+  const slow = await rig.open('command', 'sh', '-c', 'trap "" HUP TERM; echo stubborn; sleep 600');
+  const quick = await rig.open('shell');
+  await rig.shows(slow.id, 'stubborn');
+  await rig.call('sessions.close', { id: older.id });
+  const close = ({ id }) => rig.call('sessions.close', { id });
+  await Promise.all([close(slow), close(quick), rig.call('sessions.reopen', {})]);
+  await rig.call('sessions.reopen', {});
+  expect((await rig.state()).tabs.map(({ id }) => id)).toEqual([quick.id, slow.id]);
+});

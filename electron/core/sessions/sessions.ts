@@ -46,6 +46,9 @@ export class Sessions extends EventEmitter<Events> {
   private sessions: readonly Session[];
   private closedRecords: readonly SessionRecord[];
   private readonly closings = new Map<Session, Promise<void>>();
+  /** A tab that was closed first may be the last to stop, so each is numbered when it is told to close. */
+  private readonly closingNumbers = new WeakMap<SessionRecord, number>();
+  private closingCount = 0;
   private readonly services: SessionServices;
   private readonly saveSoon = batch(() => void this.saveOrWarn(), SAVE_DELAY_MS);
 
@@ -210,6 +213,8 @@ export class Sessions extends EventEmitter<Events> {
   }
 
   async reopen(shownTo: Audience): Promise<void> {
+    // The tab that the user has just closed may still be stopping.
+    await Promise.all(this.closings.values());
     const record = this.closedRecords.at(-1);
     if (!record) return;
     const session = this.append({ ...record, exit: undefined, terminalId: undefined });
@@ -281,6 +286,7 @@ export class Sessions extends EventEmitter<Events> {
   }
 
   private async stopAndRemove(session: Session, canReopen: boolean): Promise<void> {
+    const closingNumber = ++this.closingCount;
     try {
       // The record stays until its processes are gone, so that a crash in between leaves no orphan.
       await session.stop();
@@ -290,11 +296,19 @@ export class Sessions extends EventEmitter<Events> {
       this.layout.add(session.record.workspace);
       throw error;
     }
-    if (canReopen) this.closedRecords = [...this.closedRecords, session.record].slice(-CLOSED_TABS_KEPT);
+    if (canReopen) this.keepClosed(session.record, closingNumber);
     this.layout.unsplit(session.id);
     this.setOrder(this.all.filter((each) => each !== session));
     this.emit('removed', session);
     await Promise.all([this.saveOrWarn(), removeExchange(session.exchange).catch(logError)]);
+  }
+
+  private keepClosed(record: SessionRecord, closingNumber: number): void {
+    this.closingNumbers.set(record, closingNumber);
+    const numberOf = (each: SessionRecord): number => this.closingNumbers.get(each) ?? 0;
+    this.closedRecords = [...this.closedRecords, record]
+      .sort((a, b) => numberOf(a) - numberOf(b))
+      .slice(-CLOSED_TABS_KEPT);
   }
 
   private setOrder(sessions: Session[]): void {
