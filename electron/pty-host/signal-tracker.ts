@@ -1,5 +1,6 @@
 import { TERMINAL_LIMITS } from '@shared/terminal-limits';
 import type { Terminal } from '@xterm/headless';
+import { watchNotifications } from './notifications';
 import type { Signals } from './protocol';
 
 /** Output or a bell this soon after a key is the program's response to it. */
@@ -41,11 +42,7 @@ export class SignalTracker {
     terminal.onBell(() => {
       if (!isJustAfter(this.touchedAt) && !this.signals.alert) this.update({ alert: { at: Date.now() } });
     });
-    terminal.parser.registerOscHandler(9, (text) => {
-      // Notifications that start with a number are progress reports and the like.
-      if (!/^\d+(;|$)/.test(text)) this.update({ alert: { text: cut(text), at: Date.now() } });
-      return true;
-    });
+    watchNotifications(terminal, (text) => this.update({ alert: { text: cut(text), at: Date.now() } }));
     terminal.parser.registerOscHandler(7501, (report) => {
       // A report with an id is about a subagent or a background job.
       if (report !== '?' && !/(^|:)id=/.test(report)) this.noteReport(cut(report, MAX_REPORT_CHARACTERS));
