@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commandFor, keymapOf, shortcutOf } from './shortcuts';
+import { commandFor, keymapOf, recordedKeys, shortcutOf } from './shortcuts';
 
 function press(key: string, code: string, held: string) {
   const has = (name: string) => held.includes(name);
@@ -7,8 +7,8 @@ function press(key: string, code: string, held: string) {
 }
 
 test.each([
-  ['shift + control + u', 'Ctrl+Shift+U', press('U', 'KeyU', 'Ctrl Shift')],
-  ['App+U', 'Ctrl+Shift+U', press('U', 'KeyU', 'Ctrl Shift')],
+  ['shift + control + z', 'Ctrl+Shift+Z', press('Z', 'KeyZ', 'Ctrl Shift')],
+  ['App+Z', 'Ctrl+Shift+Z', press('Z', 'KeyZ', 'Ctrl Shift')],
   ['option+left', 'Alt+ArrowLeft', press('ArrowLeft', 'ArrowLeft', 'Alt')],
   ['Ctrl+Shift+1', 'Ctrl+Shift+1', press('!', 'Digit1', 'Ctrl Shift')],
   ['Alt+Space', 'Alt+Space', press(' ', 'Space', 'Alt')],
@@ -45,3 +45,13 @@ test.each([true, false])('no two commands have the same usual keys (macOS: %s)',
   const keys = [...keymapOf({}, isMac).keys.values()];
   expect(new Set(keys).size).toBe(keys.length);
 });
+
+test.each([
+  [press('F7', 'F7', ''), 'F7'],
+  [press('U', 'KeyU', 'Ctrl Shift'), 'Ctrl+Shift+U'],
+  [press(' ', 'Space', 'Alt'), 'Alt+Space'],
+  [press('U', 'KeyU', 'Shift'), undefined],
+  [press('Control', 'ControlLeft', 'Ctrl'), undefined],
+  [press('a', 'KeyA', 'Ctrl'), undefined],
+  [press('Backspace', 'Backspace', 'Ctrl'), undefined],
+])('a field for keys records %j as %s', (pressed, keys) => expect(recordedKeys(pressed)).toBe(keys));

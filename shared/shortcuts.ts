@@ -20,6 +20,8 @@ const MODIFIERS = {
 const NAMED_KEYS =
   'Enter Tab Space Backspace Delete Insert Home End PageUp PageDown ArrowLeft ArrowRight ArrowUp ArrowDown'.split(' ');
 const FUNCTION_KEY = /^F([1-9]|1\d|2[0-4])$/i;
+const NO_KEY_YET = /^(Control|Shift|Alt|Meta|Dead|Process)$/;
+const EDITING_KEYS = /^(Ctrl|Cmd)\+([ACVXZ]|Backspace|Delete|(Shift\+)?(Arrow(Left|Right)|Home|End))$/;
 const NO_KEYS: OwnKeys = {};
 
 /** Throws if these are no keys for a command. */
@@ -92,8 +94,19 @@ function digitAt(press: KeyPress): string | undefined {
   return mayBeAltGr ? undefined : /^Digit([1-9])$/.exec(press.code)?.[1];
 }
 
+/** The keys that a press would give a command. Undefined for one that types, moves or edits in a text field. */
+export function recordedKeys(press: KeyPress): string | undefined {
+  if (!isChord(press) || press.getModifierState?.('AltGraph') || NO_KEY_YET.test(press.key)) return undefined;
+  const keys = describeKey({ ...pressOf(press), key: press.key === ' ' ? 'Space' : press.key });
+  return EDITING_KEYS.test(keys) ? undefined : keys;
+}
+
+function isChord({ ctrlKey, metaKey, altKey, key }: KeyPress): boolean {
+  return ctrlKey || metaKey || altKey || FUNCTION_KEY.test(key);
+}
+
 export function commandFor(press: KeyPress, isMac: boolean, own: OwnKeys = NO_KEYS): CommandId | undefined {
-  if (!press.ctrlKey && !press.metaKey && !press.altKey && !FUNCTION_KEY.test(press.key)) return undefined;
+  if (!isChord(press)) return undefined;
   const { keys } = keymapOf(own, isMac);
   const digit = digitAt(press);
   const readings = [

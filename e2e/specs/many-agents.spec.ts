@@ -258,9 +258,14 @@ test('font, colours and keys apply at once; a bad value or a clash is named, and
     await enter(label, good);
     await expect(dialog.getByRole('alert')).toHaveCount(0);
   }
+  await app.window.keyboard.press('Control+Shift+T');
+  await expect(dialog.getByRole('alert')).toContainText('Ctrl+Shift+T cannot be for both');
+  await app.window.keyboard.press('Alt+F8');
+  await expect(dialog.getByLabel('History', { exact: true })).toHaveValue('Alt+F8');
+  await expect(dialog.getByRole('alert')).toHaveCount(0);
   await app.button('Done').click();
   await app.send(id, String.raw`printf '\e]4;1;?\a'; cat -v`);
   await app.shows(id, 'rgb:dcdc/3232/2f2f');
-  await app.press('F7');
+  await app.press('Alt+F8');
   await expect(app.window.getByText('No conversations here')).toBeVisible();
 });

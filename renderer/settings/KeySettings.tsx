@@ -1,5 +1,5 @@
 import { COMMANDS, type CommandId } from '@shared/commands';
-import { shortcutOf } from '@shared/shortcuts';
+import { recordedKeys, shortcutOf } from '@shared/shortcuts';
 import { type ReactElement, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { isMac } from '../base/bridge';
@@ -19,12 +19,14 @@ export function KeySettings(): ReactElement {
       <summary className="caption">Keys</summary>
       {isOpen && (
         <section aria-label="Keys">
+          <p className="dim">Click a field and press the keys, or type their names. An empty field means no key.</p>
           {(Object.keys(COMMANDS) as CommandId[]).map((id) => (
             <SettingField
               key={id}
               label={COMMANDS[id].title}
               value={shortcutOf(id, isMac, keys) ?? ''}
               placeholder={shortcutOf(id, isMac) ? `None. Usually ${shortcutOf(id, isMac)}` : 'None'}
+              textForKey={recordedKeys}
               changeFor={(text) => ({ keys: withKeys(id, text.trim()) })}
             />
           ))}

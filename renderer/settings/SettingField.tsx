@@ -13,6 +13,8 @@ interface Props {
   placeholder?: string;
   /** Each is a button under the field, which fills and saves it. */
   suggestions?: string[];
+  /** The text that a key stands for, if it does. It then fills the field and is saved. */
+  textForKey?(press: KeyboardEvent): string | undefined;
   /** May throw, to say what the field wants. */
   changeFor(text: string): Record<string, unknown>;
 }
@@ -24,6 +26,7 @@ export function SettingField({
   type = 'text',
   placeholder,
   suggestions,
+  textForKey,
   changeFor,
 }: Props): ReactElement {
   const [text, setText] = useState(value);
@@ -40,11 +43,30 @@ export function SettingField({
     () => void save().catch((error: unknown) => showFailure(`“${label}” was not saved. ${messageOf(error)}`)),
   );
   useEffect(() => () => saveOnClosing(), []);
+  const fill = (next: string): void => {
+    setText(next);
+    saveOrExplain(next);
+  };
+  const input = useRef<HTMLInputElement>(null);
+  const takeKey = useEffectEvent((event: KeyboardEvent) => {
+    const next = event.target === input.current && textForKey?.(event);
+    if (!next) return;
+    event.preventDefault();
+    event.stopPropagation();
+    fill(next);
+  });
+  useEffect(() => {
+    // On the window, because the app's own shortcuts are stopped there and never reach the field.
+    const listener = (event: KeyboardEvent): void => takeKey(event);
+    window.addEventListener('keydown', listener, true);
+    return () => window.removeEventListener('keydown', listener, true);
+  }, []);
   return (
     <>
       <label className="setting">
         <span className="clip">{label}</span>
         <input
+          ref={input}
           className="field"
           type={type}
           placeholder={placeholder}
@@ -58,15 +80,7 @@ export function SettingField({
       {suggestions && (
         <p className="suggestions row">
           {suggestions.map((each) => (
-            <Button
-              key={each}
-              kind="link"
-              label={each}
-              onClick={() => {
-                setText(each);
-                saveOrExplain(each);
-              }}
-            />
+            <Button key={each} kind="link" label={each} onClick={() => fill(each)} />
           ))}
         </p>
       )}
