@@ -123,3 +123,18 @@ test('a hook is watched and stopped, and a revert, a merge and a removal are eac
     task.git('log', '-1', '--format=%s'),
   ]).toEqual([lines(5), 'KEY=1\n', '?? notes.txt', 'Round']);
 });
+
+test('a task that is started from the button has the keyboard in its terminal', async ({ recto: app, sandbox }) => {
+  Repository.at(sandbox.project, sandbox.env, { 'cart.txt': lines(5) });
+  sandbox.installAgents(['claude']);
+  await app.launch(sandbox.project);
+  await app.open('shell');
+  await app.button('New task').click();
+  const dialog = app.window.getByRole('dialog');
+  await expect(dialog.getByRole('checkbox', { name: 'Claude Code' })).toBeChecked();
+  await dialog.getByLabel('Prompt').fill('Round the total');
+  await dialog.getByLabel('Branch').press('Enter');
+  await expect(dialog).toHaveCount(0);
+  await expect(app.tabs.last()).toHaveAttribute('aria-selected', 'true');
+  await expect(app.terminal.locator('textarea')).toBeFocused();
+});

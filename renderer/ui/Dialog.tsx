@@ -5,11 +5,24 @@ import type { ReactElement, ReactNode } from 'react';
 import { create } from 'zustand';
 import { Button } from './Button';
 
-const useDialog = create<{ shown?: ReactElement; opener?: Element | null }>()(() => ({}));
+interface DialogState {
+  shown?: ReactElement;
+  /** What had the keyboard, and which terminal was in front, when the dialog opened. */
+  before?: { opener: Element | null; terminal: Element | null };
+}
+
+const useDialog = create<DialogState>()(() => ({}));
+
+function frontTerminal(): HTMLElement | null {
+  return document.querySelector('[data-is-front="true"] .terminal-view textarea');
+}
 
 /** Shows one dialog, in place of any other. */
 export function showDialog(shown: ReactElement): void {
-  useDialog.setState((state) => ({ shown, opener: state.shown ? state.opener : document.activeElement }));
+  useDialog.setState((state) => ({
+    shown,
+    before: state.shown ? state.before : { opener: document.activeElement, terminal: frontTerminal() },
+  }));
 }
 
 export function closeDialog(): void {
@@ -43,16 +56,17 @@ export function DialogOutlet(): ReactElement {
 
 function restoreFocus(event: Event): void {
   event.preventDefault();
-  const { opener, shown } = useDialog.getState();
+  const { before, shown } = useDialog.getState();
   if (shown || document.activeElement !== document.body) return;
-  const fallback = document.querySelector<HTMLElement>('[data-is-front="true"] .terminal-view textarea');
-  // What was chosen may have brought another terminal of the split to the front.
+  const [opener, terminal] = [before?.opener, frontTerminal()];
+  // A terminal that came to the front meanwhile, such as a new task's, could not take the keyboard from the dialog.
   const isUsable =
     opener instanceof HTMLElement &&
     opener.isConnected &&
     opener !== document.body &&
-    !opener.closest('[data-is-front="false"]');
-  (isUsable ? opener : fallback)?.focus();
+    !opener.closest('[data-is-front="false"]') &&
+    (!terminal || terminal === before?.terminal);
+  (isUsable ? opener : terminal)?.focus();
 }
 
 interface Props {
