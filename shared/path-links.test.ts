@@ -12,6 +12,10 @@ test.each([
   ['日本 café/menü.md#L4, then', 'café/menü.md#L4', 'café/menü.md', 4],
   ['Makefile:4: missing', 'Makefile:4', 'Makefile', 4],
   ['C:\\shop\\cart.ts:9', 'C:\\shop\\cart.ts:9', 'C:\\shop\\cart.ts', 9],
+  ['/work/my project/src/tax.ts:14', '/work/my project/src/tax.ts:14', '/work/my project/src/tax.ts', 14],
+  ['Read(~/my old shop/tax.ts) now', '~/my old shop/tax.ts', '~/my old shop/tax.ts'],
+  ['C:\\Jo Li\\tax.ts(3,1): error', 'C:\\Jo Li\\tax.ts(3,1)', 'C:\\Jo Li\\tax.ts', 3, 1],
+  ['/work/a.ts and /work/b.ts', '/work/a.ts', '/work/a.ts'],
   ['it’s in README.md!', 'README.md', 'README.md'],
 ])('%s', (text, link, path, line?, column?) => {
   const [found] = pathsIn(text);

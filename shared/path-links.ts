@@ -14,6 +14,10 @@ const CANDIDATE = /(["'`])([^"'`\n]{1,1000})\1|(?:\b[A-Za-z]:(?=[\\/]))?[^\s"'`:
 /** As compilers, test runners, Python and code hosts write it. */
 const LINE_SUFFIX =
   /^(?::(\d{1,7})(?::(\d{1,5}))?(?:[-–]\d{1,7})?|#L(\d{1,7})(?:-L?\d{1,7})?|["'`]?, line (\d{1,7})|\((\d{1,7})(?:, ?(\d{1,5}))?\))/;
+const WHOLE_PATH = /^(~?\/|[A-Za-z]:[\\/])/;
+/** The next word, after a single space. It is not the start of another whole path. */
+const NEXT_WORD = /^ (?![/~])[^\s"'`:;,<>|*?=#{}│]+/u;
+const MAX_SPACES = 6;
 const BRACKETS: Record<string, string> = { '(': ')', '[': ']' };
 
 /** A bracket that is closed within the path is part of it, as in `app/[id]/page.tsx`. One around it is not. */
@@ -46,14 +50,29 @@ function written(text: string, path: string, start: number): WrittenPath[] {
   return isLikePath ? [{ path, line, column, start, end: start + path.length + suffix.length }] : [];
 }
 
-/** In order. One in quotes comes before those within it. */
+/** What a whole path with no quotes may be, if the spaces after its first word are part of it. The longest comes first. */
+function withSpaces(text: string, start: number, end: number): WrittenPath[] {
+  const found: WrittenPath[] = [];
+  for (let spaces = 0, at = end; spaces < MAX_SPACES; spaces++) {
+    const [word] = NEXT_WORD.exec(text.slice(at, start + MAX_PATH_CHARACTERS)) ?? [];
+    if (!word) break;
+    at += word.length;
+    const { skipped, path } = withoutBrackets(text.slice(start, at));
+    if (skipped === 0 && / .*[./\\]/.test(path) && path !== found[0]?.path)
+      found.unshift(...written(text, path, start));
+  }
+  return found;
+}
+
+/** In order. One with spaces comes before those within it. */
 export function pathsIn(text: string, offset = 0, whole: string = text): WrittenPath[] {
   return [...text.matchAll(CANDIDATE)].flatMap(({ 0: word, 2: quoted, index }) => {
     const start = offset + index;
     if (word.length > MAX_PATH_CHARACTERS + 2) return [];
     if (quoted === undefined) {
       const { skipped, path } = withoutBrackets(word);
-      return written(whole, path, start + skipped);
+      const longer = WHOLE_PATH.test(path) ? withSpaces(whole, start + skipped, start + word.length) : [];
+      return [...longer, ...written(whole, path, start + skipped)];
     }
     const spaced = quoted.includes(' ') ? written(whole, quoted.replace(/(:\d+){1,2}$/, ''), start + 1) : [];
     return [...spaced, ...pathsIn(quoted, start + 1, whole)];

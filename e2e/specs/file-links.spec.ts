@@ -33,7 +33,11 @@ test('a path in a terminal opens the editor at its line and is never run; Markdo
   writeFile(`${sandbox.project}/src/run.sh`, `#!/bin/sh\ntouch ${sandbox.root}/ran\n`, 0o755);
   sandbox.write('docs/plan.md', '# The plan\n\n![Logo](logo.png)');
   sandbox.write('docs/logo.png', PNG);
-  await openStub(app, `printf '日本 src/run.sh:2:5 and src/gone.ts:1\\r\\nsee docs/plan.md.\\r\\n'`);
+  sandbox.write('my shop/tax.ts', '');
+  await openStub(
+    app,
+    `printf '日本 src/run.sh:2:5 and src/gone.ts:1\\r\\nsee docs/plan.md.\\r\\n'; echo "$PWD/my shop/tax.ts:14"`,
+  );
   // Once one path of the row is a link, the missing file has been looked for too.
   await pointAt(app, 8, 0, { isLink: true });
   await clickInTerminal(app, 28, 0, { isLink: false });
@@ -42,6 +46,8 @@ test('a path in a terminal opens the editor at its line and is never run; Markdo
   await clickInTerminal(app, 8, 1);
   await expect(app.page.getByRole('img', { name: 'Logo' })).toHaveJSProperty('naturalWidth', 8);
   expect([opened().length, existsSync(`${sandbox.root}/ran`)]).toEqual([1, false]);
+  await clickInTerminal(app, 3, 2);
+  await expect.poll(() => opened()[1]).toBe('-r -g my shop/tax.ts:14:1');
 });
 
 test('a path in a page or diff opens at a real click, and a script can neither open nor look for one', async ({

@@ -4,6 +4,7 @@ import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { useApp } from '../base/app-store';
 import { existingPaths, openFile } from '../base/file-links';
 import { openAddress } from '../base/previews';
+import { ADDRESS, brokenAddressesAt } from './addresses';
 
 /** A line that wraps further than this from the pointer is read only in part. */
 const WRAPPED_ROWS = 8;
@@ -46,7 +47,12 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
   const hover = (_event: MouseEvent, url: string): void => element.setAttribute('title', url);
   const leave = (): void => element.removeAttribute('title');
   terminal.options.linkHandler = { activate, hover, leave, allowNonHttpProtocols: true };
-  terminal.loadAddon(new WebLinksAddon(activate, { hover, leave }));
+  // Before the add-on, which would take such an address's first row for all of it.
+  terminal.registerLinkProvider({
+    provideLinks: (row, give) =>
+      give(brokenAddressesAt(terminal.buffer.active, row - 1).map((link) => ({ ...link, activate, hover, leave }))),
+  });
+  terminal.loadAddon(new WebLinksAddon(activate, { hover, leave, urlRegex: ADDRESS }));
 
   const linksAt = async (row: number): Promise<ILink[]> => {
     const { text, cells } = lineAround(terminal, row - 1);
