@@ -16,6 +16,8 @@ const Versioned = z.looseObject({ version: z.int().optional() });
 export interface StoredFormat<T> {
   version: number;
   schema: z.ZodType<T>;
+  /** How a `StoredFile` is saved, if not by writing all of it anew. `before` is the value that was last saved. */
+  writeChanges?(path: string, value: T, before: T): Promise<void>;
 }
 
 /**
@@ -124,7 +126,8 @@ export class StoredFile<T extends object> {
     if (this.isReadOnly) throw new Error(`${basename(this.path)} could not be read, so changes to it are not saved.`);
     clearTimeout(this.retry);
     try {
-      await writeStored(this.path, this.format, this.value);
+      await (this.format.writeChanges?.(this.path, JSON.parse(text), JSON.parse(this.written)) ??
+        writeStored(this.path, this.format, this.value));
       this.written = text;
       this.retry = undefined;
     } catch (error) {
