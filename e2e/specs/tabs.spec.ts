@@ -2,7 +2,6 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AppState } from '@shared/app-state';
 import { CHANNELS } from '@shared/bridge';
-import { LIMITS } from '@shared/limits';
 import type { App } from '../support/app';
 import { doubleClick } from '../support/mouse';
 import { showPage } from '../support/pages';
@@ -53,7 +52,7 @@ test('a session starts in a picked folder, with default and extra arguments', as
   await app.window.keyboard.press('Escape');
   await expect(app.window.getByRole('alert')).toContainText('“Shell” was not saved. A quote is not closed');
   await app.button('Dismiss').click();
-  expect([settings().liveSessions, settings().agentArguments]).toEqual([LIMITS.liveSessions, {}]);
+  expect([settings().liveSessions, settings().agentArguments]).toEqual([undefined, undefined]);
   await app.press('Control+,');
   await app.window.getByLabel('Shell', { exact: true }).fill('--norc');
   await app.window.keyboard.press('Escape');

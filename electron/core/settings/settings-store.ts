@@ -3,12 +3,13 @@ import { messageOf } from '@shared/errors';
 import { Settings } from '@shared/settings';
 import { keymapOf } from '@shared/shortcuts';
 import { TERMINAL_COLORS, type TerminalTheme } from '@shared/terminal-colors';
-import { usableSettings, WrittenSettings } from '@shared/usable-settings';
+import { usableSettings, type WrittenSettings } from '@shared/usable-settings';
 import { checkCustomAgents } from '../../agents/registry';
 import { describeInvalid, StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { splitWords } from '../../system/processes/shell-words';
 import { splitTypedWords } from '../../system/processes/typed-words';
+import { SETTINGS_FORMAT } from './settings-file';
 import { loadTerminalTheme } from './terminal-theme';
 
 const RECENT_FOLDERS = 8;
@@ -28,7 +29,7 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
   }
 
   static async open(home: Home, warn: (message: string) => void): Promise<SettingsStore> {
-    const file = await StoredFile.open(home.path('settings.json'), { version: 1, schema: WrittenSettings }, warn);
+    const file = await StoredFile.open(home.path('settings.json'), SETTINGS_FORMAT, warn);
     const { settings, problems } = usableSettings(file.value);
     for (const problem of problems) warn(problem);
     for (const problem of problemsWith(settings))
@@ -57,8 +58,7 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
     if (problem) throw new Error(problem);
     this.terminalTheme = theme ?? this.terminalTheme;
     this.current = changed.data;
-    // Wrong values stay in the file, for the user to fix.
-    this.file.value = { ...this.current, ...this.file.value };
+    // Other keys stay as they were written, wrong ones too, for the user to fix.
     for (const key of Object.keys(change)) this.file.value[key] = this.current[key];
     this.emit('change', Object.keys(change));
     await this.save();
