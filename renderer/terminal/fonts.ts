@@ -3,7 +3,7 @@ import '@fontsource-variable/jetbrains-mono/wght-italic.css';
 import './symbols.css';
 import { cssFontsOf, problemWithFonts } from '../base/font-family';
 
-const BUNDLED = `'JetBrains Mono Variable', 'Recto Lines', 'Recto Symbols', 'Recto More Symbols'`;
+const BUNDLED = `'JetBrains Mono Variable', 'Recto Lines', 'Recto Symbols', 'Recto More Symbols', 'Recto Icons'`;
 let loads = 0;
 
 /**
