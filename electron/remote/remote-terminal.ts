@@ -70,7 +70,7 @@ export class RemoteTerminal {
       const message = sent instanceof Uint8Array ? new Uint8Array(sent) : StreamEvent.parse(sent);
       if (message instanceof Uint8Array) ahead.bytes += message.length;
       else {
-        this.size = { cols: message.cols, rows: message.rows };
+        if (message.type !== 'colors') this.size = { cols: message.cols, rows: message.rows };
         ahead[message.type === 'snapshot' ? 'snapshots' : 'events']++;
       }
       if (ahead.bytes > AHEAD.bytes || ahead.events > AHEAD.events || ahead.snapshots > AHEAD.snapshots)
