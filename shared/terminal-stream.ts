@@ -28,6 +28,8 @@ export const StreamEvent = z.discriminatedUnion('type', [
     isPastEdge: z.boolean(),
   }),
   z.object({ type: z.literal('resized'), ...TerminalSize.shape }),
+  /** Whether the program chose its colours for a light terminal that is now dark, or the other way round. */
+  z.object({ type: z.literal('colors'), areStale: z.boolean() }),
 ]);
 export type StreamEvent = z.infer<typeof StreamEvent>;
 

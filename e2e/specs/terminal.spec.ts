@@ -275,9 +275,15 @@ test('the host and the view agree on emoji, wide characters and true colour, liv
   }
 });
 
-test('a bundled font draws each symbol that the agents use', async ({ app }) => {
-  const symbols = '⎿⏺⏵⏸⏎↵⇒✢✳✶✻✽✦❯✓✔✗✘⚠⚙☐☒◐◆▸▶●○■▣△⬝⬥⬩⬪◈⧉⋮⋯⟳⊘①⛀⛁⛝⛶☰↳⇆⌃⌥⇧⠋⣳╭┃╹▀▌░';
-  await openStub(app, `printf '${symbols}\\r\\n'`);
+test('a bundled font draws each symbol that the agents and shell prompts use', async ({ app }) => {
+  const symbols = '⎿⏺⏵⏸⏎↵⇒✢✳✶✻✽✦❯✓✔✗✘⚠⚙☐☒◐◆▸▶●○■▣△⬝⬥⬩⬪◈⧉⋮⋯⟳⊘①⛀⛁⛝⛶☰↳⇆⌃⌥⇧⠋⣳╭┃╹▀▌░\uf115\u{f0219}';
+  const iconFonts = () =>
+    app.window.evaluate(() =>
+      [...document.fonts].filter(({ family }) => /Icons/.test(family)).map(({ status }) => status),
+    );
+  expect(await iconFonts(), 'they cost nothing at launch').toEqual(['unloaded', 'unloaded']);
+  await openStub(app, `printf '${symbols}\\r\\n\ue0a0\ue0b0\\r\\n'`);
+  await expect.poll(iconFonts).toEqual(['loaded', 'loaded']);
   const browser = await app.window.context().newCDPSession(app.window);
   await browser.send('DOM.enable');
   await browser.send('CSS.enable');
@@ -348,6 +354,25 @@ test('a program’s frame is drawn whole when it ends, and only the rows that it
   await expect(app.terminal).not.toContainText('first');
 });
 
+test('a program that read the colours before the theme changed gets more contrast, also after a reload', async ({
+  app,
+}) => {
+  const choose = async (appearance: string): Promise<void> => {
+    await app.button('Settings').click();
+    await app.window.getByLabel('Appearance').selectOption(appearance);
+    await app.button('Done').click();
+  };
+  const contrast = () => onView(app, ({ options }) => options.minimumContrastRatio);
+  await openStub(app, `printf '\\e]11;?\\a'`);
+  expect(await contrast()).toBe(3);
+  await choose('Dark');
+  await expect.poll(contrast).toBe(7);
+  await app.window.reload();
+  await expect.poll(contrast).toBe(7);
+  await choose('Light');
+  await expect.poll(contrast).toBe(3);
+});
+
 test('twenty tabs are all readable', async ({ app }) => {
   await app.window.evaluate("window.recto.request('settings.change', { liveSessions: 20 })");
   for (let tab = 1; tab <= 20; tab++) await app.create('command', ['sh', '-c', `echo "this is tab ${tab}."; cat`]);
@@ -411,4 +436,31 @@ test('find, font size, and links that open only for http and https', async ({ ap
   await expect.poll(() => onView(app, (terminal) => terminal.cols)).toBeLessThan(cols);
   await app.press('Control+0');
   await expect.poll(() => onView(app, (terminal) => terminal.cols)).toBe(cols);
+});
+
+test('an address that OpenCode breaks over rows opens whole from each of them', async ({
+  recto: app,
+  sandbox,
+  model,
+}) => {
+  sandbox.installAgents(['opencode']);
+  await app.launch(sandbox.project);
+  const opened = await catchOpenedLinks(app);
+  const id = await app.open('opencode');
+  const address = `https://example.org/${'a1b2c3'.repeat(20)}/guides/getting-started/${'troubleshooting/'.repeat(6)}end`;
+  model.on('the address', { say: `See \`${address}\` for more.` });
+  await app.send(id, 'Give me the address');
+  await app.shows(id, 'more.');
+  await app.reaches(id, 'idle');
+  await expectViewToMatchHost(app, id);
+  const rows = (await viewText(app)).split('\n');
+  await app.window.keyboard.down('Control');
+  for (const word of ['example', 'troubleshooting']) {
+    const row = rows.findLastIndex((text) => text.includes(word));
+    const point = await cellPoint(app, rows[row].indexOf(word), row);
+    await app.window.mouse.move(...point);
+    await expect(app.terminal.locator('.terminal-view')).toHaveAttribute('title', address);
+    await app.window.mouse.click(...point);
+  }
+  await expect.poll(opened).toEqual([address, address]);
 });

@@ -46,7 +46,7 @@ export class PtyHostServer {
   private serveView(socket: FrameSocket, id: string): void {
     const terminal = this.find(id);
     const viewer = new Viewer(terminal.emulator, (message) => socket.send(message));
-    terminal.viewers.add(viewer);
+    terminal.addViewer(viewer);
     this.views.set(socket, id);
     socket.onMessage = (raw) => {
       const message = ViewerMessage.parse(raw);

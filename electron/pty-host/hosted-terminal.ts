@@ -35,6 +35,7 @@ export class HostedTerminal {
   private exit: Exit | undefined;
   private hasLoggedFault = false;
   private isRemoved = false;
+  private hasStaleColors = false;
 
   constructor(
     private readonly request: SpawnRequest,
@@ -69,7 +70,15 @@ export class HostedTerminal {
       writeIfChanged(signalsFile, JSON.stringify({ ...this.tracker.signals, output: 'quiet' })).catch(logError);
     }, SAVE_SIGNALS_MS);
     replyToQueries(terminal, colors, (data) => this.toProgram.reply(data));
-    const tellScheme = reportColorScheme(terminal, colors, (data) => this.toProgram.reply(data));
+    const tellScheme = reportColorScheme(
+      terminal,
+      colors,
+      (data) => this.toProgram.reply(data),
+      (areStale) => {
+        this.hasStaleColors = areStale;
+        for (const viewer of this.viewers) viewer.noteStaleColors(areStale);
+      },
+    );
     this.noteNewColors = () => {
       if (!this.isRunning) return;
       this.tracker.notePrompted();
@@ -95,6 +104,11 @@ export class HostedTerminal {
 
   get info(): TerminalInfo {
     return { id: this.request.id, pid: this.pty.pid, signals: this.tracker.signals, exit: this.exit };
+  }
+
+  addViewer(viewer: Viewer): void {
+    this.viewers.add(viewer);
+    if (this.hasStaleColors) viewer.noteStaleColors(true);
   }
 
   input(data: string, isBinary = false): void {

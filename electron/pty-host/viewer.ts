@@ -56,6 +56,11 @@ export class Viewer {
     this.pass({ type: 'resized', ...size });
   }
 
+  /** Sent at once, since no snapshot carries it. */
+  noteStaleColors(areStale: boolean): void {
+    this.send({ type: 'colors', areStale });
+  }
+
   /** Sends no more output until a snapshot has brought the view up to date. */
   skip(): void {
     this.isSkipping = true;

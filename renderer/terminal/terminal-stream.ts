@@ -7,6 +7,7 @@ import {
   type ViewerMessage,
 } from '@shared/terminal-stream';
 import type { Terminal } from '@xterm/xterm';
+import { leastContrast } from './contrast';
 
 /** Acknowledging every echo would double the messages for each key. Well under the PTY host's backlog. */
 const ACK_BYTES = 8 * 1024;
@@ -44,6 +45,10 @@ export class TerminalStream {
     const { terminal } = this;
     if (message instanceof Uint8Array) {
       terminal.write(message, () => this.acknowledge(message.length));
+      return;
+    }
+    if (message.type === 'colors') {
+      terminal.options.minimumContrastRatio = leastContrast(message.areStale);
       return;
     }
     if (message.type === 'snapshot')

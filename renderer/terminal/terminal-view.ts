@@ -6,6 +6,7 @@ import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { type ITerminalOptions, Terminal } from '@xterm/xterm';
 import { bridge } from '../base/bridge';
 import { roundCellWidth, sizeThatFits } from './cell-size';
+import { leastContrast } from './contrast';
 import { leavePaddingOutOfCopies } from './copying';
 import { terminalFonts } from './fonts';
 import { drawOnlyChangedRows } from './frames';
@@ -15,10 +16,10 @@ import { handleKeys } from './keys';
 import { handleLinks } from './links';
 import { silenceQueries } from './silence-queries';
 import { TerminalStream } from './terminal-stream';
-import { colorOptions } from './theme';
+import { terminalTheme } from './theme';
 
 function changingOptions({ fontFamily, fontSize, optionIsMeta }: Settings): ITerminalOptions {
-  return { fontFamily: terminalFonts(fontFamily), fontSize, macOptionIsMeta: optionIsMeta, ...colorOptions() };
+  return { fontFamily: terminalFonts(fontFamily), fontSize, macOptionIsMeta: optionIsMeta, theme: terminalTheme() };
 }
 
 /** One visible terminal. It lives as long as the PTY host's, so a tab keeps its scroll position and selection while hidden. */
@@ -32,6 +33,7 @@ export class TerminalView {
     this.terminal = new Terminal({
       ...emulationOptions(bridge.platform),
       ...changingOptions(settings),
+      minimumContrastRatio: leastContrast(false),
       scrollback: settings.scrollbackLines,
       // Lets macOS users select while a program has the mouse, as Shift does elsewhere.
       macOptionClickForcesSelection: true,

@@ -1,4 +1,4 @@
-import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import type { ITheme } from '@xterm/xterm';
 import { useApp } from '../base/app-store';
 
 export const darkScheme = window.matchMedia('(prefers-color-scheme: dark)');
@@ -6,12 +6,7 @@ export const darkScheme = window.matchMedia('(prefers-color-scheme: dark)');
 const NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
 const ANSI_KEYS = [...NAMES.map((name) => name.toLowerCase()), ...NAMES.map((name) => `bright${name}`)];
 
-export function colorOptions(): ITerminalOptions {
-  // A program may assume a dark terminal, or keep the colours that it chose before the theme changed.
-  return { theme: terminalTheme(), minimumContrastRatio: 3 };
-}
-
-function terminalTheme(): ITheme {
+export function terminalTheme(): ITheme {
   const { foreground, background, ansi } = useApp.getState().terminalTheme[darkScheme.matches ? 'dark' : 'light'];
   return {
     foreground,
