@@ -1,4 +1,4 @@
-// What Claude Code runs for our hooks and status line: recto-hook KIND FOLDER.
+// What Claude Code runs for our hooks and status line: recto-hook KIND FOLDER. PowerShell gives the folder in a variable.
 // It starts often, so it loads no schemas; the app checks what it writes.
 
 import { spawnSync } from 'node:child_process';
@@ -21,7 +21,7 @@ const MCP_READY_MS = 25_000;
 /** Enough to tell commands apart. One may hold a whole page. */
 const COMMAND_CHARACTERS = 1000;
 
-const [kind, agentFolder = ''] = process.argv.slice(2);
+const [kind, agentFolder = process.env.RECTO_HOOK_FOLDER ?? ''] = process.argv.slice(2);
 const files = claudeFiles({ agentFolder });
 
 /** Claude Code holds its first turn for this hook but not for MCP servers, and that turn would lack our tools. */
