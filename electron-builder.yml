@@ -46,5 +46,8 @@ appImage:
 mac:
   category: public.app-category.developer-tools
   target: [dmg, zip]
+  extendInfo:
+    # macOS counts ssh and the agents' commands as this app.
+    NSLocalNetworkUsageDescription: Recto runs ssh and your agents' commands, which may connect to machines on your network.
 win:
   target: [nsis]

@@ -27,7 +27,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y zsh fish direnv bubblewrap socat
+        run: sudo apt-get update && sudo apt-get install -y zsh fish direnv bubblewrap socat mono-mcs
       - if: runner.os == 'Linux'
         run: npm test
       # The end-to-end tests read /proc and start Xvfb.

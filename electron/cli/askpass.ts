@@ -1,4 +1,5 @@
-// ssh runs this for a passphrase, a code or a new host key. The prompt is its argument, and it prints the user's reply.
+// ssh runs this for a passphrase, a code or a new host key. It prints the user's reply.
+// The prompt is its argument, or on Windows in a variable.
 import { Home, type SocketName } from '../system/home/home';
 import { connectTo } from '../system/home/sockets';
 
@@ -10,7 +11,7 @@ async function promptUser(): Promise<void> {
     process.exitCode = 0;
     socket.close();
   };
-  socket.send({ text: process.argv[2] ?? '', hint: process.env.SSH_ASKPASS_PROMPT });
+  socket.send({ text: process.argv[2] ?? process.env.RECTO_ASKPASS_TEXT ?? '', hint: process.env.SSH_ASKPASS_PROMPT });
 }
 
 process.exitCode = 1;

@@ -12,8 +12,8 @@ import { callApp, isAppRunning } from './app-client';
 async function trySigningIn(host: string): Promise<Check> {
   const [name, env] = [`Host ${host}`, childEnvironment(process.env)];
   try {
-    const command = await sshCommand(hostName(host), env);
-    const shell = new RemoteShell({ ...command, args: ['-o', 'BatchMode=yes', ...command.args] }, env, () => false);
+    const command = await sshCommand(hostName(host), env, ['BatchMode=yes', 'ClearAllForwardings=yes']);
+    const shell = new RemoteShell(command, env, () => false);
     await shell.run(`printf '\\n%s here\\n' "$mark"`).finally(() => shell.close());
     return { name, status: 'ok', detail: 'ssh signs in. With the app running, its agents and disk are checked too' };
   } catch (error) {

@@ -9,7 +9,6 @@ import manifest from '../../e2e/agents/package.json';
 import { CODING_AGENTS } from '../agents/registry';
 import { logError, logTo } from '../system/files/log';
 import { defaultRoot, Home } from '../system/home/home';
-import { launcherText } from '../system/home/launchers';
 import { shellCommand, windowsCommand } from '../system/processes/command-line';
 import { parseLsof } from '../system/processes/listening-ports';
 import { parsePs } from '../system/processes/process-list';
@@ -39,12 +38,6 @@ test('a line for the shell reaches it as it was written', () => {
   expect(shellCommand('a && b', env, 'darwin')).toEqual(['/bin/zsh', '-c', 'a && b']);
   const [file, ...args] = shellCommand('echo "a" && b', env, 'win32');
   expect(windowsCommand(file, args, env, 'win32')?.line).toBe('/d /s /c "echo "a" && b"');
-});
-
-test('a Windows launcher passes on its arguments and keeps a percent sign in a path', () => {
-  const home = new Home();
-  const text = launcherText(home, join(tmpdir(), '100%', 'Recto.exe'), home.path('runtime', 'recto.js'), 'win32');
-  expect(text).toMatch(/set ELECTRON_RUN_AS_NODE=1\r\n.*100%%.Recto\.exe" "%~dp0\.\..runtime.recto\.js" %\*\r\n$/s);
 });
 
 test('processes and ports are read from the output of ps and lsof', () => {

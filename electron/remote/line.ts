@@ -6,8 +6,9 @@ import { NoReplyError } from '../system/link/link';
 import { childEnvironment, type Environment } from '../system/processes/environment';
 import { Connection } from './connection';
 import { RemovedError, reachCore } from './install/reach-core';
+import { findAskpass } from './ssh/askpass-program';
 import { Prompts } from './ssh/prompts';
-import { RemoteShell } from './ssh/remote-shell';
+import { isSignInRefusal, RemoteShell } from './ssh/remote-shell';
 import { sshCommand } from './ssh/ssh-command';
 import type { Call, HostEvent } from './wire';
 
@@ -40,6 +41,8 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
   private attempt: Attempt | undefined;
   private retry: NodeJS.Timeout | undefined;
   private downSince = Date.now();
+  /** After a stall, the user's ControlMaster may be dead and still listen. Each try through it would then time out. */
+  private avoidsMaster = false;
 
   constructor(
     private readonly target: { name: string; key: string; folder?: string; isKnown: boolean },
@@ -142,9 +145,12 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
     // Only an attempt that the user began may install Recto where there is none: someone may have erased it.
     const isUpgradeOnly = !this.status.isAskedFor;
     const env = childEnvironment(await loginEnvironment());
-    const [command, asking] = await Promise.all([sshCommand(name, env), this.prompts.listen(env)]);
+    const askpass = await findAskpass(home, env);
+    const options = [...(this.avoidsMaster ? ['ControlPath=none'] : []), ...(askpass.problem ? ['BatchMode=yes'] : [])];
+    const [command, asking] = await Promise.all([sshCommand(name, env, options), this.prompts.listen(env)]);
     signal.throwIfAborted();
-    const shell = new RemoteShell(command, { ...env, ...asking }, () => this.prompts.shown !== undefined);
+    const prompting = askpass.problem ? {} : { ...askpass.variables, ...asking };
+    const shell = new RemoteShell(command, { ...env, ...prompting }, () => this.prompts.shown !== undefined);
     const bePatient = (): void => shell.bePatient();
     signal.addEventListener('abort', () => shell.close());
     this.on('change', bePatient);
@@ -162,11 +168,12 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
         this.once('event', stop);
         void opened.closed.then((reason) => reject(new Error(reason ?? 'The connection was closed.')));
       });
-      this.status.notes = [...command.notes, ...notes];
+      this.status.notes = [...command.notes, ...shell.refusedForwards, ...notes];
       return connection;
     } catch (error) {
       shell.close();
-      throw error;
+      this.avoidsMaster ||= shell.isLate;
+      throw askpass.problem && isSignInRefusal(error) ? new Refusal(`${messageOf(error)}\n${askpass.problem}`) : error;
     } finally {
       this.off('change', bePatient);
     }
@@ -180,6 +187,8 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
     this.emit('connected', connection);
     void connection.closed.then((reason) => {
       this.connection = undefined;
+      // There is a reason only if we ended it, as we do when it is silent.
+      this.avoidsMaster ||= reason !== undefined && !this.status.isHalted;
       if (Date.now() - began > SOUND_MS) this.downSince = Date.now();
       this.lose(reason ?? 'The connection was lost.', false);
     });
@@ -187,6 +196,8 @@ export class Line extends EventEmitter<{ change: []; connected: [Connection]; ev
 
   private lose(problem: string, needsUser: boolean): void {
     const isHalted = needsUser || this.status.isHalted;
+    // The master may be the only way in that asks nothing, and the user may start a new one meanwhile.
+    if (needsUser) this.avoidsMaster = false;
     const waitMs = Math.min(RETRY_MS.most, Math.max(RETRY_MS.least, (Date.now() - this.downSince) / 10));
     if (!isHalted) this.retry = setTimeout(() => this.hurry(), waitMs);
     this.set({ state: 'unreachable', problem, progress: undefined, isHalted, isAskedFor: false });

@@ -15,7 +15,7 @@ export async function writePlugin({ exchange, env }: SessionContext): Promise<st
   const folder = join(agentFolder, 'plugin');
   const hook = (kind: string): object => ({
     type: 'command',
-    command: shell.line([home.launcher('recto-hook'), kind, agentFolder]),
+    command: shell.hookLine(home, kind, agentFolder),
   });
   const wake = { asyncRewake: true, rewakeSummary: 'Answer from the Recto pane', rewakeMessage: 'Recto:' };
   const hooks = {
@@ -35,7 +35,7 @@ export async function writePlugin({ exchange, env }: SessionContext): Promise<st
     // Claude Code puts this folder on the PATH of its commands, whatever the user's shell does to ours.
     writeIfChanged(
       join(folder, 'bin', 'webpane'),
-      `#!/bin/sh\nexec ${quoteWord(home.launcher('webpane'))} "$@"\n`,
+      `#!/bin/sh\nexec ${quoteWord(home.shLauncher('webpane'))} "$@"\n`,
       0o700,
     ),
   ]);

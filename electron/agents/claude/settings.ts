@@ -77,7 +77,7 @@ export async function launchSettings(parsed: ParsedArguments, context: SessionCo
     statusLine: {
       ...theirs,
       type: 'command',
-      command: shell.line([home.launcher('recto-hook'), 'status', agentFolder]),
+      command: shell.hookLine(home, 'status', agentFolder),
     },
     permissions: { ...given.permissions, allow: [...(given.permissions?.allow ?? []), 'mcp__recto'] },
     // Under /sandbox, `webpane` could write nowhere that we read. Claude Code merges this list with the user's own.

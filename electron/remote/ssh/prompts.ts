@@ -34,7 +34,7 @@ export class Prompts {
     return this.open.at(-1)?.prompt;
   }
 
-  /** The variables that make ssh, and any ssh that it starts for a jump host, ask here. */
+  /** With the program that `findAskpass` names, these make ssh, and any ssh that it starts for a jump host, ask here. */
   async listen(env: Environment): Promise<Environment> {
     this.server ??= listenOn(this.home, this.socketName, (socket) => this.accept(socket));
     await this.server.catch((error: unknown) => {
@@ -42,7 +42,6 @@ export class Prompts {
       throw error;
     });
     return {
-      SSH_ASKPASS: this.home.launcher('recto-askpass'),
       SSH_ASKPASS_REQUIRE: 'force',
       // Before OpenSSH 8.4, it asks only if this is set.
       DISPLAY: env.DISPLAY ?? ':recto',

@@ -21,6 +21,10 @@ const SSH_FAILED = 255;
 const REFUSED =
   /Permission denied \(|Host key verification failed|Too many authentication failures|Unable to negotiate/;
 
+export function isSignInRefusal(error: unknown): boolean {
+  return error instanceof Refusal && REFUSED.test(error.message);
+}
+
 function lastLines(text: string): string {
   const lines = stripVTControlCharacters(text.slice(-KEPT_CHARACTERS)).split(/[\r\n]+/);
   return lines
@@ -29,15 +33,22 @@ function lastLines(text: string): string {
     .join('\n');
 }
 
+/** ssh's words, with the cause that they hide on macOS. */
+export function explainFailure(said: string, platform: NodeJS.Platform = process.platform): string {
+  if (platform !== 'darwin' || !said.includes('No route to host')) return said;
+  return `${said}\nIf the host is on your own network, allow Recto in System Settings, under Privacy & Security, Local Network.`;
+}
+
 /** `sh` on a host, with scripts on its input. Start-up files print there too, so only a line with our mark counts. */
 export class RemoteShell {
   readonly mark = `recto-${randomBytes(8).toString('hex')}`;
+  /** It was ended because nothing came in time. */
+  isLate = false;
   private readonly ssh: ChildProcessWithoutNullStreams;
   private readonly ended: Promise<unknown>;
   private patience: NodeJS.Timeout;
   private unread: Buffer = Buffer.alloc(0);
   private errors = '';
-  private isLate = false;
 
   /** No time runs out while `isAsking`. */
   constructor(
@@ -73,6 +84,14 @@ export class RemoteShell {
       this.bePatient();
     }
     return this.nextLine();
+  }
+
+  /** A note for each RemoteForward that the host has refused. */
+  get refusedForwards(): string[] {
+    return [...this.errors.matchAll(/remote port forwarding failed for listen (.+)/g)].map(
+      ([, where]) =>
+        `The RemoteForward of ${where} in your ssh config was refused. Another connection may hold it there. Disconnect and connect to try again.`,
+    );
   }
 
   bePatient(): void {
@@ -144,7 +163,7 @@ export class RemoteShell {
     const { exitCode } = this.ssh;
     if (this.isLate) return new Error(['It did not answer in time.', said, printed].filter(Boolean).join('\n'));
     if (exitCode === SSH_FAILED || exitCode === null)
-      return REFUSED.test(said) ? new Refusal(said) : new Error(said || 'The connection was closed.');
+      return REFUSED.test(said) ? new Refusal(said) : new Error(explainFailure(said) || 'The connection was closed.');
     const words = [said, printed].filter(Boolean).join('\n');
     if (/\bsh\b.*not recognized/.test(words)) return new Refusal('It runs Windows. A host must run Linux or macOS.');
     return new Refusal(

@@ -6,7 +6,7 @@ import { findProgram, runProgram } from '../../system/processes/programs';
 /** Each keeps a setting of the user's from spoiling our stream. None touches how they or the host are proved. */
 const OPTIONS = [
   'PermitLocalCommand=no',
-  'ClearAllForwardings=yes',
+  'ExitOnForwardFailure=no',
   // The user's own master connection is still used. Ours must not become one, since we end it when it stalls.
   'ControlMaster=no',
   'ServerAliveInterval=10',
@@ -21,7 +21,7 @@ export interface SshCommand {
 }
 
 /** The command that starts `sh` on a host. That one word is all that the login shell there has to understand. */
-export async function sshCommand(host: string, env: Environment): Promise<SshCommand> {
+export async function sshCommand(host: string, env: Environment, moreOptions: string[] = []): Promise<SshCommand> {
   const file = await findProgram('ssh', env, homedir());
   if (!file) throw new Refusal('There is no "ssh" on your PATH. Install OpenSSH’s client.');
   const applied = await runProgram(file, ['-G', '--', host], { env }).catch((error: Error) => {
@@ -29,7 +29,13 @@ export async function sshCommand(host: string, env: Environment): Promise<SshCom
   });
   const settingOf = (option: string): string | undefined =>
     new RegExp(`^${option.split('=')[0]} (.*)`, 'im').exec(applied)?.[1];
-  const options = [...OPTIONS, ...IF_KNOWN.filter(settingOf)].flatMap((option) => ['-o', option]);
+  // Sessions may need a RemoteForward, as for a proxy, and ssh sets up all forwards or none. The others alone would
+  // only take their ports from the user's own ssh.
+  const forwards = settingOf('RemoteForward') ? [] : ['ClearAllForwardings=yes'];
+  const options = [...moreOptions, ...OPTIONS, ...forwards, ...IF_KNOWN.filter(settingOf)].flatMap((option) => [
+    '-o',
+    option,
+  ]);
   const own = settingOf('RemoteCommand');
   return {
     file,

@@ -8,6 +8,8 @@ const SOCKET_PATH_BYTES = 100;
 /** `ask-` and `server-` are followed by a session's id, and `ssh-` by a host's key. */
 export type SocketName = 'host' | 'control' | 'link' | `ssh-${string}` | `ask-${string}` | `server-${string}`;
 
+export type LauncherName = 'recto' | 'webpane' | 'recto-hook' | 'recto-askpass';
+
 /** Where each piece of state lives. */
 export class Home {
   readonly root: string;
@@ -34,8 +36,14 @@ export class Home {
     return Buffer.byteLength(inHome) <= SOCKET_PATH_BYTES ? inHome : join('/tmp', `${this.tag}-run`, `${name}.sock`);
   }
 
-  launcher(name: 'recto' | 'webpane' | 'recto-hook' | 'recto-askpass'): string {
-    return this.path('bin', process.platform === 'win32' ? `${name}.cmd` : name);
+  /** For any program to start. On Windows that takes a batch file. */
+  launcher(name: LauncherName, platform: NodeJS.Platform = process.platform): string {
+    return this.shLauncher(name) + (platform === 'win32' ? '.cmd' : '');
+  }
+
+  /** For `sh` to start, which on Windows is Git Bash. Its arguments never pass through cmd.exe. */
+  shLauncher(name: LauncherName): string {
+    return this.path('bin', name);
   }
 }
 

@@ -6,41 +6,44 @@ import { writeAtomically, writeIfChanged } from '../files/atomic-file';
 import { isInside, readOrEmpty } from '../files/files';
 import { type Environment, pathEntries } from '../processes/environment';
 import { CARRIED_VARIABLES } from '../processes/node-mode';
+import { batchCall, batchPath } from './batch-file';
 import type { Home } from './home';
 import { entryScript, lastingRuntime } from './runtime';
 
 const SHIM_MARK = 'Written by Recto.';
 
 /** A path inside the data folder is given from the launcher's own folder, so that it holds when that folder is moved. */
-export function launcherText(
-  home: Home,
-  executable: string,
-  script: string,
-  platform: NodeJS.Platform = process.platform,
-): string {
-  const fromBin = (path: string): string | undefined =>
-    isInside(home.root, path) ? relative(home.path('bin'), path) : undefined;
-  const words = [executable, script].map((path) => {
-    const inside = fromBin(path);
-    if (platform === 'win32') return `"${inside ? '%~dp0' : ''}${(inside ?? path).replaceAll('%', '%%')}"`;
+function fromBin(home: Home, path: string): string | undefined {
+  return isInside(home.root, path) ? relative(home.path('bin'), path) : undefined;
+}
+
+export function shLauncherText(home: Home, command: string[], platform: NodeJS.Platform = process.platform): string {
+  const words = command.map((path) => {
+    // Git Bash's $0 is like /c/Users, and it does not always turn that back into a path that our executable can open.
+    if (platform === 'win32') return quoteWord(path.replaceAll('\\', '/'));
+    const inside = fromBin(home, path);
     return inside ? `"\${0%/*}"/${quoteWord(inside)}` : quoteWord(path);
   });
-  const command = words.join(' ');
-  if (platform !== 'win32') {
-    const carry = CARRIED_VARIABLES.map(
-      ({ name, carrier }) => `[ -z "$${name}" ] || export ${carrier}="$${name}"; unset ${name}`,
-    );
-    return ['#!/bin/sh', ...carry, `ELECTRON_RUN_AS_NODE=1 exec ${command} "$@"`, ''].join('\n');
-  }
+  const carry = CARRIED_VARIABLES.map(
+    ({ name, carrier }) => `[ -z "$${name}" ] || export ${carrier}="$${name}"; unset ${name}`,
+  );
+  return ['#!/bin/sh', ...carry, `ELECTRON_RUN_AS_NODE=1 exec ${words.join(' ')} "$@"`, ''].join('\n');
+}
+
+export function batchLauncherText(home: Home, command: string[], env: NodeJS.ProcessEnv = process.env): string {
+  const paths = command.map((path) => {
+    const inside = fromBin(home, path);
+    return inside ? `%~dp0${batchPath(inside, {})}` : batchPath(path, env);
+  });
   const carry = CARRIED_VARIABLES.flatMap(({ name, carrier }) => [
     `if defined ${name} set "${carrier}=%${name}%"`,
     `set ${name}=`,
   ]);
-  return ['@echo off', 'setlocal', ...carry, 'set ELECTRON_RUN_AS_NODE=1', `${command} %*`, ''].join('\r\n');
+  return ['@echo off', 'setlocal', ...carry, 'set ELECTRON_RUN_AS_NODE=1', ...batchCall(paths), ''].join('\r\n');
 }
 
 /** Points the launchers at this version of the app. Their own paths never change, so running agents follow an upgrade. */
-export async function installLaunchers(home: Home): Promise<void> {
+export async function installLaunchers(home: Home, platform: NodeJS.Platform = process.platform): Promise<void> {
   const runtime = await lastingRuntime(home);
   const scripts = [
     ['recto', 'recto'],
@@ -49,9 +52,13 @@ export async function installLaunchers(home: Home): Promise<void> {
     ['recto-askpass', 'askpass'],
   ] as const;
   await Promise.all(
-    scripts.map(([name, script]) =>
-      writeIfChanged(home.launcher(name), launcherText(home, runtime.executable, entryScript(script, runtime)), 0o700),
-    ),
+    scripts.map(async ([name, script]) => {
+      const command = [runtime.executable, entryScript(script, runtime)];
+      await writeIfChanged(home.shLauncher(name), shLauncherText(home, command, platform), 0o700);
+      // ssh's prompts must never reach a batch file.
+      if (platform === 'win32' && name !== 'recto-askpass')
+        await writeIfChanged(home.launcher(name, platform), batchLauncherText(home, command), 0o700);
+    }),
   );
 }
 
@@ -61,8 +68,13 @@ export function shimPath(): string {
   return join(process.env.LOCALAPPDATA || homedir(), 'Microsoft', 'WindowsApps', 'recto.cmd');
 }
 
-export function shimText(launcher: string, platform: NodeJS.Platform = process.platform): string {
-  if (platform === 'win32') return `@rem ${SHIM_MARK}\r\n@"${launcher.replaceAll('%', '%%')}" %*\r\n`;
+export function shimText(
+  launcher: string,
+  platform: NodeJS.Platform = process.platform,
+  env: NodeJS.ProcessEnv = process.env,
+): string {
+  if (platform === 'win32')
+    return ['@echo off', `rem ${SHIM_MARK}`, 'setlocal', ...batchCall([batchPath(launcher, env)]), ''].join('\r\n');
   return `#!/bin/sh\n# ${SHIM_MARK}\nexec ${quoteWord(launcher)} "$@"\n`;
 }
 

@@ -44,11 +44,17 @@ function plainFs(): typeof import('node:fs') {
   return createRequire(__filename)('original-fs');
 }
 
+/** Windows' installer may end every process that has the app's name, and the copy has to outlive an upgrade. */
+export function nameOfCopy(executable: string, platform: NodeJS.Platform = process.platform): string {
+  return platform === 'win32' ? 'recto-runtime.exe' : basename(executable);
+}
+
 async function copyApp(from: string, to: string): Promise<void> {
   const { cp, link, mkdir, readdir } = plainFs().promises;
   await mkdir(to, { recursive: true, mode: 0o700 });
   for (const name of (await readdir(from)).filter((each) => !NOT_FOR_NODE.test(each))) {
-    const [source, target] = [join(from, name), join(to, name)];
+    const source = join(from, name);
+    const target = join(to, source === process.execPath ? nameOfCopy(source) : name);
     const copy = (): Promise<void> => cp(source, target, { recursive: true, verbatimSymlinks: true });
     // The executable is nearly all of it, and on one disk a link costs nothing. On Windows a link would lock the original.
     await (source === process.execPath && process.platform === 'linux' ? link(source, target).catch(copy) : copy());
@@ -77,7 +83,7 @@ async function keepCopy(home: Home): Promise<Runtime> {
   }
   writeIfChanged(join(folder, ORIGIN), appCommand()[0]).catch(logError);
   return {
-    executable: join(folder, basename(process.execPath)),
+    executable: join(folder, nameOfCopy(process.execPath)),
     scripts: join(folder, relative(installed, __dirname)),
   };
 }
