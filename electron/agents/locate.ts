@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { childEnvironment, type Environment } from '../system/processes/environment';
+import { behindNpmShim } from '../system/processes/npm-shim';
 import { findProgram, type ProgramOptions, runProgram } from '../system/processes/programs';
 import { readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
 import { type Command, wrappedCommand } from '../system/shell/wrapped-command';
@@ -28,7 +29,10 @@ export async function commandFor(
   const wrapper = wrappers.get(command);
   if (wrapper) return wrappedCommand(wrapper, [command, ...args], env, cwd);
   const file = await findProgram(command, env, cwd);
-  if (file) return { file, args, env };
+  if (file) {
+    const [executable, ...first] = await behindNpmShim(file, env);
+    return { file: executable, args: [...first, ...args], env };
+  }
   throw new Error(
     program?.installHint
       ? `${name} is not installed: "${command}" is not on your PATH. To get it: ${program.installHint}`

@@ -27,8 +27,8 @@ function quoteForBatch(word: string): string {
 }
 
 /**
- * Only cmd.exe can start a .cmd file, which is what npm installs an agent as, and it reads its command line by rules
- * of its own. For those two, this gives the line exactly as it must be passed.
+ * Only cmd.exe can start a batch file, and it reads its command line by rules of its own. For a batch file, or a line
+ * for cmd.exe itself, this gives the line exactly as it must be passed.
  */
 export function windowsCommand(
   file: string,

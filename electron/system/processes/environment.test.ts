@@ -65,6 +65,10 @@ test('VS Code’s helpers for git go with the variables that they need', () => {
   expect(childEnvironment({ ...helpers, VSCODE_GIT_ASKPASS_MAIN: 'a', VSCODE_GIT_EDITOR_MAIN: 'b' })).toEqual({});
 });
 
+test('Windows’ own spelling of the PATH and the shell is found', () => {
+  expect(childEnvironment({ Path: 'a', ComSpec: 'b' })).toEqual({ PATH: 'a', COMSPEC: 'b' });
+});
+
 test('on Windows an agent’s home folder is the profile, whatever HOME says', () => {
   const env = { HOME: '/msys/home', USERPROFILE: 'C:\\Users\\baker' };
   expect([homeFolderIn(env, 'win32'), homeFolderIn(env, 'linux')]).toEqual([env.USERPROFILE, env.HOME]);

@@ -42,7 +42,9 @@ export function withoutLeftovers(source: NodeJS.ProcessEnv): Environment {
     (entry): entry is [string, string] =>
       typeof entry[1] === 'string' && !LEFTOVERS.test(entry[0]) && !(byNpm && NPM_SCRIPT_VARIABLES.test(entry[0])),
   );
-  const env = Object.fromEntries(kept.map(([name, value]) => [name.toUpperCase() === 'PATH' ? 'PATH' : name, value]));
+  // Windows spells these Path and ComSpec.
+  const spell = (name: string): string => (/^(PATH|COMSPEC)$/i.test(name) ? name.toUpperCase() : name);
+  const env = Object.fromEntries(kept.map(([name, value]) => [spell(name), value]));
   if (byNpm) env.PATH = joinPaths(pathEntries(env).filter((entry) => !NPM_SCRIPT_FOLDERS.test(entry)));
   if (source.APPDIR) removeEntriesUnder(source.APPDIR, env);
   // VS Code's helper for passwords, and its editor for git, work only with the variables of its own that are left out.
