@@ -15,7 +15,7 @@ import { Home } from './home/home';
 import { connectTo, listenOn } from './home/sockets';
 import { FrameSocket, listenPrivately } from './link/frame-socket';
 import { splitWords } from './processes/shell-words';
-import { withDeletedVariables } from './shell/windows-environment';
+import { withStoredVariables } from './shell/windows-environment';
 
 vi.mock('node:fs/promises', { spy: true });
 
@@ -50,17 +50,18 @@ test('a dropped path is quoted as cmd.exe reads it, and splitting undoes that', 
 });
 
 test('Claude Code’s hooks are written for Git Bash where that is there, and otherwise for PowerShell', async () => {
-  const words = ["C:\\Users\\O'Brien\\bin\\recto-hook.cmd", 'start'];
+  const launcher = "C:\\Users\\O'Brien\\bin\\recto-hook";
+  const home = { shLauncher: () => launcher, launcher: () => `${launcher}.cmd` };
   const env = { PATH: 'C:\\Windows;D:\\Git\\cmd' };
   const bash = await hookShellOf(env, 'win32', async (path) => path === 'D:\\Git\\bin\\bash.exe');
-  expect([bash.prefix[0], bash.line(words)]).toEqual([
+  expect([bash.prefix[0], bash.hookLine(home, 'start', 'C:\\R&D')]).toEqual([
     'D:\\Git\\bin\\bash.exe',
-    "'C:/Users/O'\\''Brien/bin/recto-hook.cmd' start",
+    "'C:/Users/O'\\''Brien/bin/recto-hook' start 'C:/R&D'",
   ]);
   const other = await hookShellOf(env, 'win32', async () => false);
-  expect([other.prefix[0], other.line(words)]).toEqual([
+  expect([other.prefix[0], other.hookLine(home, 'start', 'C:\\R&D')]).toEqual([
     'powershell.exe',
-    "& 'C:\\Users\\O''Brien\\bin\\recto-hook.cmd' 'start'",
+    "$env:RECTO_HOOK_FOLDER = 'C:\\R&D'; & 'C:\\Users\\O''Brien\\bin\\recto-hook.cmd' start; exit $LASTEXITCODE",
   ]);
 });
 
@@ -79,17 +80,18 @@ test('a rename is tried again while a scanner has the file, and for no other fai
   expect(rename).toHaveBeenCalledTimes(5);
 });
 
-test('the variables that a packaged Electron deletes are read back from the registry', async () => {
+test('the variables that a packaged Electron deletes, and the PATH’s new folders, are read from the registry', async () => {
   const listings = {
-    HKLM: '\r\nHKEY_LOCAL_MACHINE\\…\r\n    NODE_OPTIONS    REG_SZ    --use-system-ca\r\n    NODE_EXTRA_CA_CERTS    REG_SZ    C:\\all.pem\r\n',
-    HKCU: '    Path    REG_SZ    C:\\x\r\n    NODE_EXTRA_CA_CERTS    REG_EXPAND_SZ    %UserProfile%\\my ca.pem\r\n',
+    HKLM: '\r\nHKEY_LOCAL_MACHINE\\…\r\n    NODE_OPTIONS    REG_SZ    --use-system-ca\r\n    NODE_EXTRA_CA_CERTS    REG_SZ    C:\\all.pem\r\n    Path    REG_EXPAND_SZ    C:\\Windows;%NVM_HOME%;\r\n    NVM_HOME    REG_SZ    C:\\nvm\r\n',
+    HKCU: '    Path    REG_EXPAND_SZ    %USERPROFILE%\\.local\\bin\r\n    NODE_EXTRA_CA_CERTS    REG_EXPAND_SZ    %UserProfile%\\my ca.pem\r\n',
   };
-  const env = await withDeletedVariables(
-    { USERPROFILE: 'C:\\me' },
-    async (_file, [, key]) => listings[key.slice(0, 4)],
+  const env = await withStoredVariables(
+    { USERPROFILE: 'C:\\me', PATH: 'C:\\venv;C:\\Windows' },
+    async (_file, args) => listings[/HK../.exec(args.at(-1))[0]],
   );
   expect(env).toEqual({
     USERPROFILE: 'C:\\me',
+    PATH: 'C:\\venv;C:\\Windows;C:\\nvm;C:\\me\\.local\\bin',
     NODE_OPTIONS: '--use-system-ca',
     NODE_EXTRA_CA_CERTS: 'C:\\me\\my ca.pem',
   });

@@ -42,7 +42,7 @@ export async function launchShell(
   platform: NodeJS.Platform = process.platform,
 ): Promise<Launch> {
   const command = userShell(env);
-  // The environment is already a login shell's. Terminals on macOS start one anyway, and people's aliases rely on it.
+  // Terminals on macOS start a login shell. Elsewhere the environment is already a login shell's.
   const args = platform === 'darwin' ? ['-l', ...given] : given;
   const dialect = platform === 'win32' ? undefined : dialectOf(command)?.name;
   if (dialect === 'fish') return { command, args: ['--init-command', FISH_HOOK, ...args] };

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeFile } from '../../../e2e/support/agent-homes';
-import { readLoginEnvironment, readShellIn } from './user-shell';
+import { readLoginEnvironment, readShellIn as readOnSystem, terminalEnvironment } from './user-shell';
 import { wrappedCommand } from './wrapped-command';
 
 const find = (name) => ['/usr/bin', '/bin', '/opt/homebrew/bin'].map((folder) => join(folder, name)).find(existsSync);
@@ -14,6 +14,10 @@ const DIRENV_HOOKS = {
   zsh: 'eval "$(direnv hook zsh)"',
   fish: 'direnv hook fish | source',
 };
+
+/** On macOS it would otherwise start from this process's own variables. */
+const readShellIn = (dir, env, names = [], timeoutMs = undefined) =>
+  readOnSystem(dir, env, names, { first: env, timeoutMs });
 
 function machine(shell: string, rc: string) {
   const home = mkdtempSync(join(tmpdir(), 'home'));
@@ -143,6 +147,23 @@ describe.for(['bash', 'zsh', 'fish'])('%s', (shell) => {
   });
 });
 
+test.skipIf(!find('bash'))('on macOS a session has the PATH of a new terminal, in its order', async () => {
+  const { home, shop, env: first } = machine('bash', '');
+  // The first line does what path_helper does. The second is how uv and rustup add their folders.
+  writeFile(
+    join(home, '.bash_profile'),
+    'PATH=/usr/bin:/bin:$GIVEN_PATH\ncase :$PATH: in *:$HOME/.local/bin:*) ;; *) PATH=$HOME/.local/bin:$PATH ;; esac\nexport GIVEN_PATH=$PATH',
+  );
+  const login = await readLoginEnvironment(first);
+  const mac = { platform: 'darwin', first };
+  const inTab = await readLoginEnvironment(terminalEnvironment(login.env, mac));
+  const forAgent = await readOnSystem(shop, login.env, [], mac);
+  expect([login, inTab, forAgent].map(({ env }) => env.PATH.split(':')[0])).toEqual(
+    Array(3).fill(`${home}/.local/bin`),
+  );
+  expect(terminalEnvironment(login.env, { platform: 'linux', first })).toBe(login.env);
+});
+
 describe.skipIf(process.platform === 'win32')('a login shell whose language we don’t speak', () => {
   const shellThat = (body) =>
     writeFile(join(mkdtempSync(join(tmpdir(), 'shell')), 'sh'), `#!/bin/sh\n${body}\n`, 0o755);
@@ -151,7 +172,8 @@ describe.skipIf(process.platform === 'win32')('a login shell whose language we d
     const SHELL = shellThat('echo "Welcome! A=b"; export NOTE="two\nlines=x" PATH=/first:/bin; eval "$4"; echo bye');
     const { env, problem } = await readLoginEnvironment({ SHELL, PATH: '/bin:/inherited' });
     expect(problem).toBeUndefined();
-    expect(env).toEqual({ SHELL, NOTE: 'two\nlines=x', PATH: '/first:/bin:/inherited' });
+    expect(env).toMatchObject({ SHELL, NOTE: 'two\nlines=x', PATH: '/first:/bin:/inherited' });
+    expect(env).not.toHaveProperty('A');
     expect((await readShellIn(tmpdir(), env)).env).toEqual(env);
   });
 

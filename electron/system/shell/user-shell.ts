@@ -1,11 +1,18 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import { userShell } from '../processes/command-line';
-import { childEnvironment, type Environment, joinPaths, pathEntries, withoutLeftovers } from '../processes/environment';
+import {
+  childEnvironment,
+  type Environment,
+  joinPaths,
+  pathEntries,
+  startEnvironment,
+  withoutLeftovers,
+} from '../processes/environment';
 import { findProgram } from '../processes/programs';
 import { type Dialect, dialectOf } from './dialects';
 import { queryShell, type ShellQuery, type ShellReply, type ShellStart } from './query-shell';
-import { withDeletedVariables } from './windows-environment';
+import { withStoredVariables } from './windows-environment';
 
 const START_MS = 8000;
 /** A folder's hook may have to build its tools first, as direnv does for Nix. */
@@ -69,7 +76,7 @@ export async function readLoginEnvironment(
   timeoutMs: number = START_MS,
 ): Promise<LoginEnvironment> {
   const inherited = childEnvironment(source);
-  if (process.platform === 'win32') return { env: await withDeletedVariables(inherited) };
+  if (process.platform === 'win32') return { env: await withStoredVariables(inherited) };
   const file = userShell(source);
   // csh takes -l only as its sole flag.
   const flags = /csh$/.test(basename(file)) ? ['-ic'] : ['-i', '-l', '-c'];
@@ -81,19 +88,37 @@ export async function readLoginEnvironment(
   return { env: inherited, problem };
 }
 
+interface System {
+  platform?: NodeJS.Platform;
+  /** The variables that the app itself was started with. */
+  first?: NodeJS.ProcessEnv;
+}
+
+/**
+ * What a new terminal's shell starts from. On macOS that is a login shell, which must not run on top of its own result:
+ * path_helper would move the system's folders in front of those that the user's start-up files had put first.
+ */
+export function terminalEnvironment(
+  login: Environment,
+  { platform = process.platform, first = startEnvironment }: System = {},
+): Environment {
+  return platform === 'darwin' ? childEnvironment(first, { SHELL: userShell(login) }) : login;
+}
+
 /** Does what a new terminal and a `cd` would, and looks for aliases and functions of these names. */
 export async function readShellIn(
   dir: string,
   login: Environment,
   names: string[] = [],
-  timeoutMs: number = START_MS,
+  { timeoutMs = START_MS, platform = process.platform, first }: System & { timeoutMs?: number } = {},
 ): Promise<ShellAtPrompt> {
   const file = userShell(login);
-  if (process.platform === 'win32' || !dialectOf(file)) return { env: login, wrappers: new Map() };
+  if (platform === 'win32' || !dialectOf(file)) return { env: login, wrappers: new Map() };
   const wanted = names.filter((name) => PLAIN_NAME.test(name));
   // Terminals start a login shell on macOS, and elsewhere don't.
-  const flags = process.platform === 'darwin' ? ['-i', '-l', '-c'] : ['-i', '-c'];
-  const { reports, failure, start } = await queryWhoeverPrompts({ file, flags, env: login }, (dialect) => [
+  const flags = platform === 'darwin' ? ['-i', '-l', '-c'] : ['-i', '-c'];
+  const env = terminalEnvironment(login, { platform, first });
+  const { reports, failure, start } = await queryWhoeverPrompts({ file, flags, env }, (dialect) => [
     { before: dialect?.tolerate, report: PRINT_ENVIRONMENT, timeoutMs },
     ...wanted.map((name) => ({ report: dialect?.define(name) ?? 'true', timeoutMs })),
     {
