@@ -13,7 +13,7 @@ import {
   pathEntries,
   withOverrides,
 } from '../../system/processes/environment';
-import type { ShellAtPrompt } from '../../system/shell/user-shell';
+import { type ShellAtPrompt, terminalEnvironment } from '../../system/shell/user-shell';
 import type { LeftOut, SessionRecord } from './session-record';
 import { flagsInWrapper } from './shortfall';
 
@@ -66,7 +66,7 @@ export async function prepareLaunch(
   const names = commandNamesOf(agent);
   // A shell reads its start-up files by itself.
   const shell: ShellAtPrompt = agent.isShell
-    ? { env: await loginEnvironment(), wrappers: new Map() }
+    ? { env: terminalEnvironment(await loginEnvironment()), wrappers: new Map() }
     : await shellIn(dir, names);
   const homeVariables = { ...homeVariablesOf(agent, { ...shell.env, ...given.env }), ...given.homeVariables };
   const context = sessionContext({ ...given, homeVariables }, exchange, shell.env);
