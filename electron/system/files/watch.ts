@@ -1,4 +1,4 @@
-import { type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, realpathSync, watch } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { coalesce } from '../scheduling';
 
@@ -44,7 +44,8 @@ export function watchPath(path: string, onChange: (name?: string) => void): () =
       watcher?.close();
       [watcher, watchedInode] = [undefined, stats?.ino];
       try {
-        if (stats) watcher = watch(path, onEvent).on('error', () => {});
+        // On Windows, watching a short name such as RUNNER~1 can abort the process.
+        if (stats) watcher = watch(realpathSync.native(path), onEvent).on('error', () => {});
       } catch {
         // Polling goes on.
       }
