@@ -1,5 +1,5 @@
 // Tells whether anything in a checkout may have changed, without asking git.
-import { type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, realpathSync, watch } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { codeOf } from '@shared/errors';
 import type { Checkout } from './checkout';
@@ -36,7 +36,9 @@ export class ChangeWatch {
     if (foldersWatched >= FOLDERS_WATCHED || this.watchers.length >= FOLDERS_OF_ONE_CHECKOUT)
       throw new Error('There are too many folders to watch.');
     const onChange = (): void => this.stop();
-    this.watchers.push(watch(path, { recursive, persistent: false }, onChange).on('error', onChange));
+    this.watchers.push(
+      watch(realpathSync.native(path), { recursive, persistent: false }, onChange).on('error', onChange),
+    );
     foldersWatched++;
   }
 
