@@ -58,10 +58,14 @@ export type Check = z.infer<typeof Check>;
 
 /** As it is typed or pasted. ssh puts a name in the user's ProxyCommand, so it may hold nothing that a shell would read. */
 export function hostName(typed: string): string {
-  const name = typed.trim().replace(/^ssh\s+/, '');
+  const name = typed
+    .trim()
+    .replace(/^ssh\s+/, '')
+    // ssh takes a port after a colon only in a URL. An IPv6 address with a port is in brackets.
+    .replace(/^(?!-)([^:]+|[^:]*\[[^\]]+\]):\d+$/, 'ssh://$&');
   if (/^(?!-)(ssh:\/\/)?[\p{L}\p{N}_@.:%+[\]-]{1,255}$/u.test(name)) return name;
   throw new UsageError(
-    `"${typed.slice(0, 100)}" is not a host. Give a name from your ssh config, user@host, or ssh://user@host:port.`,
+    `"${typed.slice(0, 100)}" is not a host. Give a name from your ssh config, user@host, or user@host:port.`,
   );
 }
 

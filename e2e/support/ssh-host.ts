@@ -16,7 +16,7 @@ export const canHaveHost = [SSHD, process.env.RECTO_TEST_NODE24 ?? '', '/usr/bin
 );
 
 /** From the same OpenSSH as the server. */
-function openSsh(name: string): string {
+export function openSsh(name: string): string {
   const beside = join(dirname(SSHD), name);
   return existsSync(beside) ? beside : join('/usr/bin', name);
 }

@@ -24,6 +24,7 @@ import type { Environment } from '../system/processes/environment';
 import { findProgram } from '../system/processes/programs';
 import { readLoginEnvironment, readShellIn, type ShellAtPrompt } from '../system/shell/user-shell';
 import { checkHosts } from './doctor-hosts';
+import { checkKeychain } from './doctor-keychain';
 import type { Reporting } from './program';
 import { printJson, printTable } from './program';
 
@@ -141,6 +142,7 @@ export async function checkMachine(): Promise<Check[]> {
   const others = await Promise.all([
     ...CODING_AGENTS.map((agent) => checkAgent(agent, shell)),
     checkPath(shell.env, login.problem ?? shell.problem),
+    checkKeychain(shell.env),
     checkState(),
   ]);
   return [own, ...others.flatMap((checks) => checks ?? [])];

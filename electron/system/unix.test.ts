@@ -6,10 +6,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFile } from '../../e2e/support/agent-homes';
+import { checkKeychain } from '../cli/doctor-keychain';
 import { presentOrigin, stalenessOf } from '../pty-host/host-origin';
+import { explainFailure } from '../remote/ssh/remote-shell';
 import { sandboxFault } from './home/chromium-sandbox';
 import { Home } from './home/home';
-import { launcherText } from './home/launchers';
+import { shLauncherText } from './home/launchers';
 import { ProcessDetails } from './processes/process-details';
 
 const onUnix = test.skipIf(process.platform === 'win32');
@@ -36,6 +38,24 @@ test('on macOS a host is stale once its login session or executable is not ours'
   expect(stalenessOf(undefined, await presentOrigin('linux'))).toBeUndefined();
 });
 
+test('on macOS "No route to host" names the permission that may be missing', () => {
+  const said = 'ssh: connect to host mill port 22: No route to host';
+  expect(explainFailure(said, 'darwin')).toContain('Local Network');
+  expect([explainFailure(said, 'linux'), explainFailure('Timed out', 'darwin')]).toEqual([said, 'Timed out']);
+});
+
+test('on a Mac that is reached by ssh, doctor says if the keychain is locked and Claude Code needs it', async () => {
+  const locked = () => Promise.reject(new Error('User interaction is not allowed.'));
+  const env = { SSH_CONNECTION: 'any' };
+  expect(await checkKeychain(env, 'darwin', locked)).toMatchObject([{ name: 'Keychain', status: 'warn' }]);
+  expect([
+    await checkKeychain(env, 'darwin', async () => ''),
+    await checkKeychain({ ...env, CLAUDE_CODE_OAUTH_TOKEN: 'made-up' }, 'darwin', locked),
+    await checkKeychain({}, 'darwin', locked),
+    await checkKeychain(env, 'linux', locked),
+  ]).toEqual([[], [], [], []]);
+});
+
 onUnix('where user namespaces are restricted, the sandbox needs a setuid helper or the deb’s profile', () => {
   const root = mkdtempSync(join(tmpdir(), 'system'));
   const [executable, helper] = ['recto', 'chrome-sandbox'].map((name) =>
@@ -52,7 +72,7 @@ onUnix('where user namespaces are restricted, the sandbox needs a setuid helper 
 });
 
 onUnix('a launcher carries the user’s Node variables under other names', () => {
-  const launcher = writeFile(join(tmpdir(), 'launcher'), launcherText(new Home(), '/usr/bin/env', '-0'), 0o755);
+  const launcher = writeFile(join(tmpdir(), 'launcher'), shLauncherText(new Home(), ['/usr/bin/env', '-0']), 0o755);
   const env = { NODE_OPTIONS: '--require "a b"', NODE_EXTRA_CA_CERTS: '/company.pem' };
   const variables = execFileSync(launcher, { env, encoding: 'utf8' }).split('\0');
   expect(variables.filter((line) => /NODE_(OPT|EXTRA)/.test(line)).sort()).toEqual([

@@ -5,6 +5,7 @@ import { formatBytes } from '@shared/limits';
 import { writeAtomically } from '../../system/files/atomic-file';
 import type { Home } from '../../system/home/home';
 import type { Environment } from '../../system/processes/environment';
+import { startDownload } from './download';
 
 const OFFICIAL = 'https://nodejs.org/dist';
 const LIMIT_MS = 15 * 60_000;
@@ -16,13 +17,12 @@ export interface Download {
   onProgress(text: string): void;
 }
 
-async function download(url: string, { signal, onProgress }: Download): Promise<Buffer> {
+async function download(url: string, { env, signal, onProgress }: Download): Promise<Buffer> {
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([signal, AbortSignal.timeout(LIMIT_MS)]) });
-    if (!response.ok || !response.body) throw new Error(`The server answered ${response.status}`);
+    const response = await startDownload(url, env, AbortSignal.any([signal, AbortSignal.timeout(LIMIT_MS)]));
     const chunks: Uint8Array[] = [];
     let size = 0;
-    for await (const chunk of response.body) {
+    for await (const chunk of response) {
       chunks.push(chunk);
       size += chunk.length;
       onProgress(`Downloading Node: ${formatBytes(size)}`);
@@ -30,7 +30,7 @@ async function download(url: string, { signal, onProgress }: Download): Promise<
     return Buffer.concat(chunks);
   } catch (error) {
     throw new Refusal(
-      `It has no Node 24, and ${url} could not be downloaded here (${messageOf((error as Error).cause ?? error)}). Install Node 24 there, or set NODEJS_ORG_MIRROR here.`,
+      `It has no Node 24, and ${url} could not be downloaded here (${messageOf((error as Error).cause ?? error)}). Install Node 24 there, or set HTTPS_PROXY or NODEJS_ORG_MIRROR here.`,
     );
   }
 }
