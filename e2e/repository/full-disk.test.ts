@@ -9,7 +9,7 @@ import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
 import { lines, Repository } from '../support/repository';
 
-test.for([0, 40, 300])(
+test.runIf(process.platform === 'linux').for([0, 40, 300])(
   'with %i KiB free, a revert, a commit and a merge say that the disk is full, and change nothing',
   async (free, { skip }) => {
     const HOME = mkdtempSync(join(tmpdir(), 'full'));

@@ -6,6 +6,7 @@ import { isAlive } from '../../electron/system/processes/process-list';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
 import { hasLfs, lines, Repository } from '../support/repository';
+import { isWindows, shWord } from '../support/system';
 
 function withTask(files: Record<string, string> = {}) {
   const main = Repository.alone({ 'a.txt': lines(9), ...files });
@@ -15,7 +16,10 @@ function withTask(files: Record<string, string> = {}) {
 /** A hook that prints, and then waits until it is let go. */
 function holdIn(repository: Repository, hook: string, afterwards = 'true') {
   const [gate, pid] = ['gate', 'pid'].map((name) => join(repository.env.HOME, name));
-  repository.hook(hook, `echo $$ > ${pid}; echo waiting; until [ -e ${gate} ]; do sleep 0.02; done; ${afterwards}`);
+  repository.hook(
+    hook,
+    `echo $$ > ${shWord(pid)}; echo waiting; until [ -e ${shWord(gate)} ]; do sleep 0.02; done; ${afterwards}`,
+  );
   const release = () => repository.write({ '../gate': '' });
   onTestFinished(release);
   return {
@@ -106,7 +110,7 @@ test('what a hook stages is committed and named, and what an agent stages meanwh
   expect([task.git('show', 'HEAD:a.txt'), task.git('status', '--porcelain')]).toEqual(['formatted', 'A  unseen.txt']);
 });
 
-test.each(['pre-commit', 'pre-merge-commit'])(
+test.skipIf(isWindows).each(['pre-commit', 'pre-merge-commit'])(
   'a %s hook holds up only its own checkout, and Stop ends it and changes nothing',
   async (name) => {
     const { main, task, desk } = withTask();
@@ -128,7 +132,7 @@ test.each(['pre-commit', 'pre-merge-commit'])(
   },
 );
 
-test('a commit ends when git does, though a hook has left a job running', async () => {
+test.skipIf(isWindows)('a commit ends when git does, though a hook has left a job running', async () => {
   const { main, task, desk } = withTask();
   task.write({ 'a.txt': 'b\n' });
   main.hook('post-commit', 'sleep 900 & echo "job $!"');
@@ -265,7 +269,7 @@ test('what a refusing hook has edited is named', async () => {
   expect(await desk.commit(task)).toMatchObject(stop('Nothing was committed. a.txt changed meanwhile'));
 });
 
-test('a merged file stays private', async () => {
+test.skipIf(isWindows)('a merged file stays private', async () => {
   const { main, task, desk } = withTask();
   chmodSync(main.path('a.txt'), 0o600);
   task.commit({ 'a.txt': 'b\n' });
@@ -294,7 +298,8 @@ test('a new file of a refused merge stays if it has been edited, and is named', 
   expect([main.read('b.txt'), main.git('status', '--porcelain')]).toEqual(['b\nmine\n', '?? b.txt']);
 });
 
-test.each([
+// Windows replaces no file that is open.
+test.skipIf(isWindows).each([
   ['is made', 'true', 'a.txt was written to just as git replaced it'],
   ['is refused', 'exit 1', 'Nothing was merged'],
 ])('what is written to a file as git replaces it is not lost, when the merge %s', async (_how, ending, words) => {

@@ -15,6 +15,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
 import { hasLfs, lines, Repository } from '../support/repository';
+import { HUGE_BYTES, isWindows } from '../support/system';
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 
@@ -63,7 +64,7 @@ test('one hunk goes back, and the file keeps its other bytes, its line ends and 
   await revert({ before: { start: 14, end: 20 }, after: { start: 14, end: 21 } });
   expect([readFileSync(repository.path('a.txt')), statSync(repository.path('a.txt')).mode & 0o777]).toEqual([
     saved({ 2: 'first' }),
-    0o600,
+    isWindows ? 0o666 : 0o600,
   ]);
 });
 
@@ -147,7 +148,9 @@ test('a file that is being written is not reverted, and there is then nothing to
   const { repository, turn } = await changed({ 'a.txt': lines(30) }, (each) =>
     each.write({ 'a.txt': lines(30, { 2: 'x' }) }),
   );
-  const appender = spawn('sh', ['-c', 'while :; do echo more; sleep 0.015; done >> a.txt'], { cwd: repository.dir });
+  const appender = spawn(process.execPath, ['-e', "setInterval(() => fs.appendFileSync('a.txt', 'more\\n'), 15)"], {
+    cwd: repository.dir,
+  });
   onTestFinished(() => void appender.kill());
   await expect.poll(() => repository.read('a.txt')).toContain('more');
   const desk = new Desk(repository, { quietMs: 1000 });
@@ -232,7 +235,7 @@ test('a file too large to show is reverted and brought back, and one past the li
   expect(existsSync(repository.path('large.bin'))).toBe(false);
   await desk.reverseLatest();
   expect(readFileSync(repository.path('large.bin')).equals(large)).toBe(true);
-  truncateSync(repository.path('large.bin'), 600 * 2 ** 30);
+  truncateSync(repository.path('large.bin'), HUGE_BYTES);
   await expect(revert(undefined, await desk.all(repository))).rejects.toThrow('Recto keeps at most 2 GiB');
 });
 

@@ -21,9 +21,10 @@ import { changesWithHunks } from '../../electron/git/tree-diff';
 import { writeFile } from '../support/agent-homes';
 import { seededRandom } from '../support/random';
 import { lines, Repository } from '../support/repository';
+import { canBeNamed, HUGE_BYTES, isWindows, shWord } from '../support/system';
 
 function snapshotsFor({ env }: Repository): Snapshots {
-  return new Snapshots(join(env.HOME, 'snap: shots'), async () => env);
+  return new Snapshots(join(env.HOME, isWindows ? 'snap; shots' : 'snap: shots'), async () => env);
 }
 
 async function changesIn(repository: Repository, { maxBytes = 1 << 24, ignoresWhitespace = false } = {}) {
@@ -52,7 +53,9 @@ const NAMES = [
   'caf\xe9.bin',
   'd',
   'd/e',
-].map((name) => (name.endsWith('.bin') ? name : Buffer.from(name).toString('latin1')));
+]
+  .map((name) => (name.endsWith('.bin') ? name : Buffer.from(name).toString('latin1')))
+  .filter(canBeNamed);
 
 test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])(
   'a generated repository reads as git diff --numstat does (seed %i)',
@@ -126,7 +129,7 @@ test('looking writes nothing in the repository, and runs none of its hooks, filt
   other.commit({ 'a.txt': lines(3, { 1: 'theirs' }) });
   repository.git('update-index', '--split-index');
   const ran = join(repository.env.HOME, 'ran');
-  for (const name of ['post-index-change', 'reference-transaction']) repository.hook(name, `touch ${ran}`);
+  for (const name of ['post-index-change', 'reference-transaction']) repository.hook(name, `touch ${shWord(ran)}`);
   for (const key of [
     'filter.x=y.clean',
     'filter.x=y.process',
@@ -137,7 +140,7 @@ test('looking writes nothing in the repository, and runs none of its hooks, filt
     'core.fsmonitor',
     'gpg.program',
   ])
-    repository.git('config', key, `touch ${ran}`);
+    repository.git('config', key, `touch ${shWord(ran)}`);
   for (const key of ['filter.x=y.required', 'core.splitIndex', 'commit.gpgSign']) repository.git('config', key, 'true');
   repository.write({ 'a.txt': lines(3, { 1: 'ours' }), 'new.txt': 'new\n' });
   const before = repository.fingerprint();
@@ -153,13 +156,12 @@ test('looking writes nothing in the repository, and runs none of its hooks, filt
 test('a file over the limit is listed by its size, and its bytes are in no snapshot', async () => {
   const repository = Repository.alone({ 'grown.log': 'small\n', 'committed.bin': Buffer.alloc(6 << 20, 'x') });
   repository.write({ 'huge.bin': '', 'a.txt': 'a\n' });
-  // Larger than a test could read in its time, and it takes no room.
-  for (const name of ['huge.bin', 'grown.log']) truncateSync(repository.path(name), 600 * 2 ** 30);
+  for (const name of ['huge.bin', 'grown.log']) truncateSync(repository.path(name), HUGE_BYTES);
   rmSync(repository.path('committed.bin'));
   expect(await changesIn(repository)).toMatchObject([
     { path: 'a.txt', kind: 'text', hunks: '@@ -0,0 +1 @@\n+a\n' },
     { path: 'committed.bin', kind: 'unread', status: 'deleted', before: { bytes: 6 << 20 }, hunks: '' },
-    { path: 'grown.log', kind: 'unread', status: 'modified', after: { bytes: 600 * 2 ** 30 } },
+    { path: 'grown.log', kind: 'unread', status: 'modified', after: { bytes: HUGE_BYTES } },
     { path: 'huge.bin', kind: 'unread', status: 'added', added: 0 },
   ]);
 });
@@ -283,13 +285,19 @@ test('in a bare repository’s worktree, commits and drafts both count; the bare
   await expect(summary(bare)).rejects.toThrow('is a bare repository');
 });
 
-test('outside a repository, with no git or with too old a one, it says so', async () => {
+test('outside a repository, or with no git, it says so', async () => {
   const repository = Repository.alone();
   const { HOME } = repository.env;
   mkdirSync(join(HOME, '.git'));
   await expect(summary(repository.in(HOME))).rejects.toThrow(`${HOME} is not in a git repository.`);
   const withStub = new Repository(repository.dir, { HOME, PATH: join(HOME, 'bin') });
   await expect(summary(withStub)).rejects.toThrow('git is not installed');
+});
+
+test.skipIf(isWindows)('with too old a git, it says so', async () => {
+  const repository = Repository.alone();
+  const { HOME } = repository.env;
+  const withStub = new Repository(repository.dir, { HOME, PATH: join(HOME, 'bin') });
   writeFile(join(HOME, 'bin', 'git'), '#!/bin/sh\necho git version 2.9.5\n', 0o755);
   await expect(summary(withStub)).rejects.toThrow('needs git 2.31 or later, and this is 2.9.5.');
 });

@@ -1,5 +1,5 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkRemoval, freeBranchName, listWorktrees } from '../../electron/git/worktrees';
 import { filesUnder } from '../oracle/plain-copy';
@@ -13,7 +13,7 @@ async function addTo(repository: Repository, desk = new Desk(repository), branch
   const remove = async () => desk.writer.removeWorktree(checkout, { worktree: await listed() });
   const entries = readdirSync(top, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory());
   const files = entries
-    .map(({ parentPath, name }) => relative(top, join(parentPath, name)))
+    .map(({ parentPath, name }) => relative(top, join(parentPath, name)).replaceAll(sep, '/'))
     .filter((path) => !/(^|\/)\.git/.test(path));
   return { desk, checkout, top, task: repository.in(top), listed, remove, lacks, files: files.sort() };
 }

@@ -22,7 +22,7 @@ export class HistoryRig {
   static async open(): Promise<HistoryRig> {
     const root = mkdtempSync(join(tmpdir(), 'history-'));
     const home = new Home(join(root, 'recto'));
-    const history = await openHistory(home, { HOME: root, PATH: '' });
+    const history = await openHistory(home, { HOME: root, USERPROFILE: root, PATH: '' });
     onTestFinished(() => history.close());
     return new HistoryRig(root, home, history);
   }

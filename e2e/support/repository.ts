@@ -12,6 +12,9 @@ email = test@example.invalid
 defaultBranch = main
 [protocol "file"]
 allow = always
+[core]
+symlinks = true
+longpaths = true
 [gc]
 auto = 0
 `;

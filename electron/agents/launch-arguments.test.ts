@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isWindows } from '../../e2e/support/system';
 import { Exchange } from '../exchange/exchange';
 import { Home } from '../system/home/home';
 import type { Agent, LaunchContext } from './agent';
@@ -27,9 +28,16 @@ async function launch(agent: Agent, args: string[], again?: LaunchContext['again
     writeFileSync(join(dir, file), '');
   }
   const exchange = new Exchange(new Home(dir), 'tab', dir);
-  const launched = await agent.launch({ exchange, dir, env: { HOME: dir, PATH: '/bin' }, args, again, without });
+  const launched = await agent.launch({
+    exchange,
+    dir,
+    env: { HOME: dir, USERPROFILE: dir, PATH: '/bin' },
+    args,
+    again,
+    without,
+  });
   const isOurs = (word = ''): boolean =>
-    word.includes(dir) || /^(tui|mcp_servers\.recto|shell_environment_policy)\.|^mcp_optional/.test(word);
+    word.includes(basename(dir)) || /^(tui|mcp_servers\.recto|shell_environment_policy)\.|^mcp_optional/.test(word);
   // A prompt that went into its file is shown in its place on the line.
   const kept = existsSync(exchange.prompt) ? readFileSync(exchange.prompt, 'utf8') : '';
   const words = launched.args.map((word) => word.replace(/My message is in the file .*/, `file:${kept}`));
@@ -66,7 +74,8 @@ test.each([
   [opencode, 'shop -s ses_1 --fork -m a/b', 'shop -s ses_1 --fork -m a/b', `shop --session ${ID} -m a/b`],
   [opencode, '--prompt hi --continue', '--continue --prompt=file:hi', `--session ${ID}`],
 ])('case %#: arguments hold on a first launch, and are not repeated wrongly', async (agent, given, first, restored) => {
-  expect((await launch(agent, given.split(' '))).line).toBe(first);
+  // On Windows, Claude Code too is given a line that names the prompt's file.
+  expect((await launch(agent, given.split(' '))).line).toBe(isWindows ? first.replace('input:', '-- file:') : first);
   expect((await launch(agent, given.split(' '), RESUMED)).line).toBe(restored);
 });
 
@@ -92,20 +101,31 @@ test('a conversation that was used and is gone is refused; one that was never us
   }
 });
 
-test('Codex gets a server of its own, with the user’s settings, unless an argument rules that out', async () => {
-  const given = ['-c', 'a="it\'s"', '-C', 'shop', '--search', 'go'];
-  const { command, args, exchange } = await launch(codex, given, undefined, []);
-  expect([command, args[1]]).toEqual([
-    '/bin/sh',
-    expect.stringMatching(/codex app-server --listen .* -c 'a="it'\\''s"' /),
-  ]);
-  const socket = `unix://${exchange.home.socket('server-tab')}`;
-  expect(args.slice(3, 7)).toEqual(['--remote', socket, '--cd', join(exchange.dropFolder, 'shop')]);
-  expect(args.slice(-3)).toEqual(['-c', given[1], '--search']);
-  for (const line of ['--add-dir x', '-p work', '--worktree', '--no-daemon', '--newer', '--yolo', '-c sandbox_mode=x'])
-    expect((await launch(codex, line.split(' '), undefined, [])).command, line).toBe('codex');
-  expect(canHaveServer(parseArguments([], { none: [], one: [] }), { without: [] }, 'win32')).toBe(false);
-});
+test.skipIf(isWindows)(
+  'Codex gets a server of its own, with the user’s settings, unless an argument rules that out',
+  async () => {
+    const given = ['-c', 'a="it\'s"', '-C', 'shop', '--search', 'go'];
+    const { command, args, exchange } = await launch(codex, given, undefined, []);
+    expect([command, args[1]]).toEqual([
+      '/bin/sh',
+      expect.stringMatching(/codex app-server --listen .* -c 'a="it'\\''s"' /),
+    ]);
+    const socket = `unix://${exchange.home.socket('server-tab')}`;
+    expect(args.slice(3, 7)).toEqual(['--remote', socket, '--cd', join(exchange.dropFolder, 'shop')]);
+    expect(args.slice(-3)).toEqual(['-c', given[1], '--search']);
+    for (const line of [
+      '--add-dir x',
+      '-p work',
+      '--worktree',
+      '--no-daemon',
+      '--newer',
+      '--yolo',
+      '-c sandbox_mode=x',
+    ])
+      expect((await launch(codex, line.split(' '), undefined, [])).command, line).toBe('codex');
+    expect(canHaveServer(parseArguments([], { none: [], one: [] }), { without: [] }, 'win32')).toBe(false);
+  },
+);
 
 test('a remote Codex is not told to run without its daemon', async () => {
   expect((await launch(codex, ['--remote', 'unix:///x'])).line).toBe('--remote unix:///x');

@@ -1,4 +1,3 @@
-import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { lines, Repository } from '../../e2e/support/repository';
@@ -79,8 +78,8 @@ test.each([
     'café.txt': 'C\n',
     'docs/pic.bin': '\0b',
   });
-  chmodSync(repository.path('plan b/run.sh'), 0o755);
   repository.git('add', '--all');
+  repository.git('update-index', '--chmod=+x', 'plan b/run.sh');
   const patch = repository.git(...args, '--cached');
   expect(names(patch)).toEqual([
     'a/new.txt',

@@ -48,7 +48,7 @@ async function search(text) {
 beforeEach(async () => {
   root = mkdtempSync(join(tmpdir(), 'history-'));
   home = new Home(join(root, 'recto'));
-  history = await openHistory(home, { HOME: root });
+  history = await openHistory(home, { HOME: root, USERPROFILE: root });
   return () => history.close();
 });
 
