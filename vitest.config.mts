@@ -19,6 +19,8 @@ export default defineConfig({
     maxWorkers: 3,
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 60_000,
+    // Deleting a test's files is slow on Windows.
+    hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 40 } },
   },
 });

@@ -7,6 +7,7 @@ import { onTestFinished } from 'vitest';
 import type { History } from '../../electron/core/history/history';
 import { openHistory } from '../../electron/core/recall/open-history';
 import { Home } from '../../electron/system/home/home';
+import { isWindows } from './system';
 
 export const noTabs = async () => [];
 
@@ -22,7 +23,8 @@ export class HistoryRig {
   static async open(): Promise<HistoryRig> {
     const root = mkdtempSync(join(tmpdir(), 'history-'));
     const home = new Home(join(root, 'recto'));
-    const history = await openHistory(home, { HOME: root, USERPROFILE: root, PATH: '' });
+    const PATH = isWindows ? `${process.env.SystemRoot}\\System32` : '';
+    const history = await openHistory(home, { HOME: root, USERPROFILE: root, PATH });
     onTestFinished(() => history.close());
     return new HistoryRig(root, home, history);
   }

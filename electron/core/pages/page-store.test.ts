@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { LIMITS } from '@shared/limits';
 import type { AnswerContent } from '@shared/page';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { isWindows } from '../../../e2e/support/system';
 import { renderPage } from '../../formats/render';
 import { Home } from '../../system/home/home';
 import { PageStore } from './page-store';
@@ -99,8 +100,8 @@ test('an answer is accepted only once its bytes, its name and its new folder hav
   expect(life.steps).toEqual([
     expect.stringMatching(/^sync .*feedback.*\.tmp$/),
     `rename ${pages.files.answer(id)}`,
-    `sync ${pages.files.answers}`,
-    `sync ${pages.files.root}`,
+    // Windows cannot sync a folder.
+    ...(isWindows ? [] : [`sync ${pages.files.answers}`, `sync ${pages.files.root}`]),
   ]);
 });
 

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import schema from '../../../docs/workspace.schema.json';
 import { Desk } from '../../../e2e/support/desk';
@@ -34,7 +34,7 @@ function project(files) {
 
 async function planOf(content) {
   const root = project({ '.recto/workspace.yml': content });
-  return JSON.parse(JSON.stringify(await readPlan(root, agents)).replaceAll(root, ''));
+  return JSON.parse(JSON.stringify(await readPlan(root, agents)).replaceAll(basename(root), ''));
 }
 
 test('the file is found from below, but not from beyond a git root, and the local one is laid over it', async () => {

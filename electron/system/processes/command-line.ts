@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { userInfo } from 'node:os';
 import type { Environment } from './environment';
 
-export function userShell(env: NodeJS.ProcessEnv): string {
-  if (process.platform === 'win32') return env.COMSPEC ?? 'cmd.exe';
+export function userShell(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = process.platform): string {
+  if (platform === 'win32') return env.COMSPEC ?? 'cmd.exe';
   return env.SHELL || userInfo().shell || '/bin/sh';
 }
 
@@ -14,7 +14,7 @@ export function shellCommand(
   env: Environment,
   platform: NodeJS.Platform = process.platform,
 ): [string, ...string[]] {
-  return platform === 'win32' ? [env.COMSPEC ?? 'cmd.exe', '/d', '/s', '/c', line] : [userShell(env), '-c', line];
+  return [userShell(env, platform), ...(platform === 'win32' ? ['/d', '/s', '/c'] : ['-c']), line];
 }
 
 const CMD_SPECIAL = /[()[\]%!^"`<>&|;, *?]/g;

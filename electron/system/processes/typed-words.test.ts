@@ -7,7 +7,7 @@ test.each([
   [`'~/a' "b ~/c" \\~/d`, ['~/a', 'b ~/c', '~/d']],
   ['HEAD~ ~other a\\ ~/b', ['HEAD~', '~other', 'a ~/b']],
 ])('only a bare ~ that starts a word is the home folder: %s', (line, words) => {
-  expect(splitTypedWords(line, "/home/o'b c")).toEqual(words);
+  expect(splitTypedWords(line, "/home/o'b c", 'linux')).toEqual(words);
 });
 
 test('on Windows too, with either slash', () => {

@@ -4,10 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeFile } from '../../../e2e/support/agent-homes';
+import { isWindows } from '../../../e2e/support/system';
 import { readLoginEnvironment, readShellIn as readOnSystem, terminalEnvironment } from './user-shell';
 import { wrappedCommand } from './wrapped-command';
 
-const find = (name) => ['/usr/bin', '/bin', '/opt/homebrew/bin'].map((folder) => join(folder, name)).find(existsSync);
+const FOLDERS = isWindows ? [] : ['/usr/bin', '/bin', '/opt/homebrew/bin'];
+const find = (name) => FOLDERS.map((folder) => join(folder, name)).find(existsSync);
 const RC_FILES = { bash: '.bashrc', zsh: '.zshrc', fish: '.config/fish/config.fish' };
 const DIRENV_HOOKS = {
   bash: 'eval "$(direnv hook bash)"',
@@ -164,7 +166,7 @@ test.skipIf(!find('bash'))('on macOS a session has the PATH of a new terminal, i
   expect(terminalEnvironment(login.env, { platform: 'linux', first })).toBe(login.env);
 });
 
-describe.skipIf(process.platform === 'win32')('a login shell whose language we don’t speak', () => {
+describe.skipIf(isWindows)('a login shell whose language we don’t speak', () => {
   const shellThat = (body) =>
     writeFile(join(mkdtempSync(join(tmpdir(), 'shell')), 'sh'), `#!/bin/sh\n${body}\n`, 0o755);
 
