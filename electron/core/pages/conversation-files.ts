@@ -30,6 +30,8 @@ export const PageRecord = z.looseObject({
   changedSince: z.int().optional(),
   origin: PageOrigin.optional().catch(undefined),
   publishedAt: z.string(),
+  /** When each earlier revision was published, by its number. */
+  earlierTimes: z.record(z.string(), z.string()).optional(),
   /** The file's size and time when it was last read, which tell an edit by hand. Empty until the file is written. */
   stamp: z.string(),
   digest: z.string().optional(),

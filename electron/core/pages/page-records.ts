@@ -99,6 +99,8 @@ export class PageRecords {
     const record = { ...given, stamp: '', digest: digestOf(bytes) } as PageRecord;
     const path = this.files.page(record.file);
     const old = this.records.get(name);
+    if (old && old.revision < record.revision)
+      record.earlierTimes = { ...old.earlierTimes, [old.revision]: old.publishedAt };
     // A new page's record goes first: a file alone would pass for one that was put there by hand.
     if (!old) await this.save(name, record, false);
     else if (old.revision < record.revision) await this.keepRevision(name, old);

@@ -13,6 +13,8 @@ export function historyHandlers({ history, opener }: Parts): HandlersOf<'history
     'history.exportTo': (input) => call('export', input),
     'history.restoreFrom': ({ path }) => history.restore(path),
     'history.delete': (conversation) => history.delete(conversation),
+    'history.deleted': (input) => call('history.deleted', input),
+    'history.undelete': (conversation) => history.undelete(conversation),
     'history.changed': (conversation) => history.catchUpWith(conversation),
     'history.open': ({ conversation, dir, isFork, viewer }) =>
       opener.openConversation(conversation, dir, isFork, { viewer }),
