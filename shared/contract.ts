@@ -8,6 +8,7 @@ import { desktopRequests, previewViewRequests } from './desktop-requests';
 import { Edit } from './draft-edits';
 import {
   ConversationSummary,
+  DeletedConversation,
   Deletion,
   ExportFormat,
   HistoryFilter,
@@ -271,8 +272,16 @@ const conversationRequests = {
   ...ownedBy(({ host }: ConversationRef) => ({ host }), {
     'pages.list': request(ConversationRef, z.array(PageSummary), handled),
     'history.delete': request(ConversationRef, Deletion, unhurried),
+    /** Restores it from the archive that its deletion left. */
+    'history.undelete': request(ConversationRef, nothing, unhurried),
     /** A command has deleted or restored this conversation's pages. */
     'history.changed': request(ConversationRef, nothing, command),
+  }),
+  ...ownedBy(({ host }: { host?: string }) => ({ host }), {
+    'history.deleted': request(ConversationRef.pick({ host: true }), z.array(DeletedConversation), {
+      ...bulk,
+      ...unhurried,
+    }),
   }),
   ...ownedBy(({ conversation }: { conversation: ConversationRef }) => conversation, {
     'history.transcript': request(conversation.extend({ position: TranscriptPosition }), Transcript, bulk),

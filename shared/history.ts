@@ -15,6 +15,10 @@ export const Entry = z.object({
   revision: z.int().optional(),
   output: z.string().optional(),
   failed: z.boolean().optional(),
+  /** The paths of an answer's images. */
+  images: z.array(z.string()).optional(),
+  /** The user has since gone back to before it, so the agent no longer knows of it. */
+  isRewound: z.boolean().optional(),
 });
 export type Entry = z.infer<typeof Entry>;
 
@@ -79,6 +83,12 @@ export type ExportFormat = z.infer<typeof ExportFormat>;
 
 export const Deletion = z.object({ archive: z.string(), keptElsewhere: z.string() });
 export type Deletion = z.infer<typeof Deletion>;
+
+export const DeletedConversation = ConversationSummary.pick({ agent: true, id: true, title: true }).extend({
+  dir: z.string(),
+  deletedAt: z.string(),
+});
+export type DeletedConversation = z.infer<typeof DeletedConversation>;
 
 export const IndexProgress = z.object({ done: z.int(), total: z.int() });
 export type IndexProgress = z.infer<typeof IndexProgress>;

@@ -296,10 +296,18 @@ test('the window searches, archives, exports, deletes and restores, and charts u
   await list.press('Delete');
   await app.button('Delete').click();
   await expect(app.window.getByRole('dialog', { name: 'Deleted' })).toContainText('keeps the prompts in');
-  await app.button('Close').click();
-  await expect(app.window.getByText('No conversations here')).toBeVisible();
-  await app.button('Restore an archive…').click();
+  await app.button('Undo').click();
   await expect(list).toContainText('first words');
+  for (const way of ['Restore', 'Restore an archive…']) {
+    await list.press('Delete');
+    await app.button('Delete').click();
+    await app.button('Close').click();
+    await expect(app.window.getByText('No conversations here')).toBeVisible();
+    await app.button('Deleted…').click();
+    await expect(app.window.getByRole('dialog').getByRole('listitem')).toContainText(['first words']);
+    await app.button(way).click();
+    await expect(list).toContainText('first words');
+  }
 
   await app.button('Usage').click();
   await expect(app.window.getByRole('row', { name: /^claude/ })).toContainText('50k$0.01');

@@ -95,7 +95,13 @@ export interface Passage {
   totals: RunningTotal[];
   /** What `reread` finds it again by. */
   locator?: string;
-  ending?: { bookmark?: string; problems: string[]; hasFailed?: boolean };
+  ending?: { bookmark?: string; problems: string[]; hasFailed?: boolean; rewound?: TimeSpan[] };
+}
+
+/** In epoch milliseconds. With no `until`, it has no end. */
+export interface TimeSpan {
+  from: number;
+  until?: number;
 }
 
 /** About how much of a store goes into a passage. Larger ones make a smaller index, and each match slower to check. */

@@ -1,12 +1,19 @@
 import { createHash } from 'node:crypto';
 import { cleanTitle } from '@shared/titles';
 import { LineSplitter, parseLine, readBlocks, readRange } from '../system/files/lines';
-import type { Passage, Source } from './history-store';
+import type { Passage, Source, TimeSpan } from './history-store';
 import { newPassage, PASSAGE_BYTES } from './history-store';
 
 const FINGERPRINT_BYTES = 256;
 const UNKNOWN_KINDS_NAMED = 5;
 export const CUT_OFF = 'Its last line is cut off.';
+
+/** What is known of a whole file's rewinds. Unlike a format's state, it is not kept with each passage, so it may grow. */
+export interface Rewinds {
+  /** The prompts that the user could go back to, by what they follow. */
+  prompts: Record<string, { id: string; at: number }>;
+  spans: TimeSpan[];
+}
 
 export interface LineFormat<State> {
   /** Carried from line to line, and through a bookmark, so it must survive JSON. */
@@ -15,6 +22,7 @@ export interface LineFormat<State> {
   skips?(line: Buffer, state: State): boolean;
   /** Gives false for a kind of record that it does not know. */
   read(record: Record<string, unknown>, state: State, into: Passage, fileIndex: number): boolean;
+  findRewind?(record: Record<string, unknown>, rewinds: Rewinds): void;
 }
 
 interface Bookmark<State> {
@@ -25,6 +33,7 @@ interface Bookmark<State> {
   state: State;
   damaged: number;
   unknown: string[];
+  rewinds?: Rewinds;
 }
 
 function fingerprintAt(path: string, offset: number): string {
@@ -47,12 +56,13 @@ export function jsonlTranscript<State>(paths: string[], format: LineFormat<State
 
   function take(
     line: Buffer,
-    mark: Pick<Bookmark<State>, 'state' | 'damaged' | 'unknown'>,
+    mark: Pick<Bookmark<State>, 'state' | 'damaged' | 'unknown' | 'rewinds'>,
     into: Passage,
     fileIndex: number,
   ): void {
     if (line.length === 0 || format.skips?.(line, mark.state)) return;
     const record = parseLine(line);
+    if (record && mark.rewinds) format.findRewind?.(record, mark.rewinds);
     if (!record) mark.damaged += line.toString().trim() ? 1 : 0;
     else if (!format.read(record, mark.state, into, fileIndex)) {
       mark.unknown = [...new Set([...mark.unknown, cleanTitle(String(record.type))])].slice(0, UNKNOWN_KINDS_NAMED);
@@ -92,6 +102,7 @@ export function jsonlTranscript<State>(paths: string[], format: LineFormat<State
       const mark: Bookmark<State> = text
         ? JSON.parse(text)
         : { paths, offset: 0, fingerprint: '', state: structuredClone(format.initial), damaged: 0, unknown: [] };
+      mark.rewinds ??= { prompts: {}, spans: [] };
       let isCutOff = false;
       for (let index = text ? paths.length - 1 : 0; index < paths.length; index++) {
         if (!text) mark.offset = 0;
@@ -108,7 +119,10 @@ export function jsonlTranscript<State>(paths: string[], format: LineFormat<State
       }
       const canGoOn = !last.endsWith('.zst');
       const bookmark = canGoOn ? JSON.stringify({ ...mark, fingerprint: fingerprintAt(last, mark.offset) }) : undefined;
-      yield { ...newPassage(), ending: { bookmark, problems: problemsOf(mark, isCutOff) } };
+      yield {
+        ...newPassage(),
+        ending: { bookmark, problems: problemsOf(mark, isCutOff), rewound: mark.rewinds.spans },
+      };
     },
   };
 }

@@ -57,7 +57,12 @@ function localTime(time: string): string {
 const openTabs: OpenTabs = async () => {
   if (await isAppRunning()) return (await callApp('sessions.list', undefined)).filter(({ host }) => !host);
   const sessions = await readSessionRecords(new Home());
-  return sessions.map(({ id, agent, conversationId = null }) => ({ id, agent, conversationId }));
+  return sessions.map(({ id, agent, conversationId = null, title, agentTitle, dir }) => ({
+    id,
+    agent,
+    conversationId,
+    title: title || agentTitle || basename(dir),
+  }));
 };
 
 async function tellApp(conversation: ConversationRef): Promise<void> {

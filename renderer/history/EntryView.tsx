@@ -2,6 +2,8 @@ import type { Entry, Transcript } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
 import type { MouseEvent, ReactElement, ReactNode } from 'react';
 import { use, useState } from 'react';
+import { StoredImage } from '../answering/Picture';
+import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { StillPageContext } from '../base/still-page';
 import { formatTime } from '../ui/format';
@@ -40,7 +42,21 @@ function followLink(event: MouseEvent): void {
 }
 
 export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): ReactElement {
-  const { kind, at, text, title = '', ref = '', revision = 1, output, failed, html = '' } = entry;
+  const {
+    kind,
+    at,
+    text,
+    title = '',
+    ref = '',
+    revision = 1,
+    output,
+    failed,
+    html = '',
+    images = [],
+    isRewound,
+  } = entry;
+  const readImage = (path: string): Promise<Uint8Array> =>
+    request('answers.readImage', { target: { kind: 'page', page: { conversation, name: ref } }, path });
   const StillPage = use(StillPageContext);
   switch (kind) {
     case 'agent':
@@ -51,10 +67,17 @@ export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): R
       return (
         <>
           <p className="row dim entry-head">
-            <span className="grow clip">{kind === 'user' ? 'You' : `Your answer to “${title}”`}</span>
+            <span className="grow clip">
+              {kind === 'user' ? `You${isRewound ? ' · rewound' : ''}` : `Your answer to “${title}”`}
+            </span>
             <time>{formatTime(at)}</time>
           </p>
           <p className="entry-text">{text}</p>
+          <div className="entry-images">
+            {images.map((path, index) => (
+              <StoredImage key={path} controller={{ readImage }} path={path} name={`Image ${index + 1}`} />
+            ))}
+          </div>
         </>
       );
     case 'page':
@@ -64,6 +87,7 @@ export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): R
           summary={
             <>
               Page: <strong>{title}</strong>
+              {revision > 1 && ` · revision ${revision}`}
             </>
           }
         >

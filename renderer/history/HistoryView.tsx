@@ -1,23 +1,23 @@
 import type { ConversationSummary, SearchHit } from '@shared/history';
 import { conversationKey } from '@shared/page';
-import { ArchiveRestore } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
 import { useRef, useState } from 'react';
 import { request } from '../base/bridge';
 import { useHistoryActivity } from '../base/history-activity';
 import { showView } from '../base/view';
 import { Button } from '../ui/Button';
+import { showDialog } from '../ui/Dialog';
 import { Empty } from '../ui/Empty';
 import { faultBlock, Guard } from '../ui/Guard';
-import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { itemAfterKey, RowList } from '../ui/RowList';
 import { useLoaded } from '../ui/use-loaded';
 import { useNow } from '../ui/use-now';
 import { View } from '../ui/View';
-import { deleteConversation, openConversation, restoreArchive, toggleArchived, undoArchiving } from './actions';
+import { deleteConversation, openConversation, toggleArchived, undoArchiving } from './actions';
 import { ConversationDetail } from './ConversationDetail';
 import { ConversationRow } from './ConversationRow';
+import { DeletedDialog } from './DeletedDialog';
 import { HistoryFilters } from './HistoryFilters';
 import { useHistory } from './history-store';
 import { IndexStatus } from './IndexStatus';
@@ -154,7 +154,7 @@ export function HistoryView(): ReactElement {
           {(all?.length ?? 0) > limit && <Button kind="link" label="Show more" onClick={() => setSteps(steps + 1)} />}
           <span className="grow" />
           <Button kind="link" label="Usage" onClick={() => showView('usage')} />
-          <IconButton label="Restore an archive…" icon={ArchiveRestore} onClick={restoreArchive} />
+          <Button kind="link" label="Deleted…" onClick={() => showDialog(<DeletedDialog />)} />
         </footer>
       </div>
       {selected ? (

@@ -41,7 +41,12 @@ export function TranscriptView({
         </p>
       )}
       {entries.map((entry, index) => (
-        <div key={index} className={`entry ${entry.kind}`} data-marked={index === marked}>
+        <div
+          key={index}
+          className={`entry ${entry.kind}`}
+          data-marked={index === marked}
+          data-rewound={entry.isRewound}
+        >
           <EntryView conversation={conversation} entry={entry} onSubagent={onSubagent} isOpen={index === marked} />
         </div>
       ))}

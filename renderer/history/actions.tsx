@@ -3,7 +3,6 @@ import type { ConversationSummary, ExportFormat } from '@shared/history';
 import { formatBytes } from '@shared/limits';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { placeOn, splitPlace } from '@shared/places';
-import { quoteWord } from '@shared/quote';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -24,6 +23,22 @@ function Writing({ title }: { title: string }): ReactElement {
       </p>
       <footer>
         <Button label="Cancel" onClick={() => act('history.cancel', undefined)} />
+      </footer>
+    </Dialog>
+  );
+}
+
+function Deleted({ summary, keptElsewhere }: { summary: ConversationSummary; keptElsewhere: string }): ReactElement {
+  return (
+    <Dialog title={`Deleted “${summary.title}”`}>
+      <p className="dim">You can also bring it back later, from “Deleted…” below the list.</p>
+      <details className="dim selectable">
+        <summary>What the agent still keeps</summary>
+        {keptElsewhere}
+      </details>
+      <footer>
+        <Button label="Undo" onClick={() => undelete(refOf(summary))} />
+        <Button kind="primary" label="Close" onClick={closeDialog} />
       </footer>
     </Dialog>
   );
@@ -92,14 +107,7 @@ export function deleteConversation(summary: ConversationSummary): void {
     showDialog(<Writing title="Archiving, then deleting" />);
     request('history.delete', refOf(summary))
       .then(
-        ({ archive, keptElsewhere }) =>
-          inform(
-            'Deleted',
-            summary.host
-              ? `To bring it back, run this in a shell on ${summary.host}: recto history restore ${quoteWord(archive)}`
-              : `“Restore an archive” brings it back from ${archive}`,
-            keptElsewhere,
-          ),
+        ({ keptElsewhere }) => showDialog(<Deleted summary={summary} keptElsewhere={keptElsewhere} />),
         (error: unknown) => inform('Not deleted', messageOf(error)),
       )
       .finally(listAgain);
@@ -111,10 +119,24 @@ export function deleteConversation(summary: ConversationSummary): void {
   );
 }
 
+function showRestored(conversation: ConversationRef): void {
+  closeDialog();
+  useHistory.setState({ text: '', filter: { archived: false }, selectedKey: conversationKey(conversation) });
+  listAgain();
+}
+
+function showNotRestored(error: unknown): void {
+  inform('Not restored', messageOf(error));
+}
+
+export function undelete(conversation: ConversationRef): void {
+  inform('Restoring…');
+  request('history.undelete', conversation).then(() => showRestored(conversation), showNotRestored);
+}
+
 export function restoreArchive(): void {
-  request('history.restore', undefined).then((conversation) => {
-    if (!conversation) return;
-    useHistory.setState({ text: '', filter: { archived: false }, selectedKey: conversationKey(conversation) });
-    listAgain();
-  }, showFailure);
+  request('history.restore', undefined).then(
+    (conversation) => conversation && showRestored(conversation),
+    showNotRestored,
+  );
 }

@@ -4,6 +4,7 @@ import type { UsageRecord } from '../history-store';
 import type { LineFormat } from '../jsonl-transcript';
 import { lenient } from '../reported-values';
 import { describeArguments, textOfBlocks } from '../tool-text';
+import { findRewind } from './rewinds';
 import { ResponseUsage, runningTotalOf } from './usage';
 import { REMINDER, userEntries } from './user-text';
 
@@ -96,6 +97,8 @@ export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastK
     initial: { at: 0, lastKey: '' },
 
     skips: (line) => REQUEST_RECORD.equals(line.subarray(0, REQUEST_RECORD.length)),
+
+    findRewind,
 
     read(raw, state, into) {
       const at = Date.parse(String(raw.timestamp)) || state.at;

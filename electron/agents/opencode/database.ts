@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Id } from '@shared/ids';
 import { z } from 'zod';
+import { parseJson } from '../../system/files/files';
 import { type Environment, homeFolderIn } from '../../system/processes/environment';
 import type { StoredConversation } from '../history-store';
 import { lenient } from '../reported-values';
@@ -17,11 +18,14 @@ const SessionRow = z.object({
   parent_id: Id.nullish(),
   title: z.string().nullable(),
   version: lenient(z.string()),
+  revert: lenient(z.string()),
   directory: z.string(),
   time_created: z.number(),
   time_updated: z.number(),
   activity: z.string(),
 });
+
+const Revert = z.object({ messageID: z.string() });
 
 /** OpenCode 2 has tables of its own in the same file, into which it copies the sessions of the first. */
 const FIRST = { sessions: 'session', messages: 'message', latestFirst: 'time_created DESC, id DESC' };
@@ -92,10 +96,10 @@ export class OpencodeDatabase {
     // With neither, the query below fails, and so reports a database that we do not know.
     if (!this.hasTable(tables.sessions) && (tables === SECOND || this.hasTable(SECOND.sessions))) return [];
     const own = `FROM ${tables.messages} WHERE session_id = session.id`;
-    const hasVersion =
-      this.all("SELECT 1 FROM pragma_table_info(?) WHERE name = 'version'", tables.sessions).length > 0;
+    const columns = this.all('SELECT name FROM pragma_table_info(?)', tables.sessions).map(({ name }) => name);
+    const optional = ['version', 'revert'].filter((column) => columns.includes(column));
     const rows = this.all(`
-      SELECT id, parent_id, title, directory, time_created, time_updated, ${hasVersion ? 'version,' : ''}
+      SELECT id, parent_id, title, directory, time_created, time_updated, ${optional.map((column) => `${column},`).join(' ')}
         (SELECT count(*) || ' ' || ifnull(max(time_updated), 0) ${own}) AS activity,
         (SELECT data ${own} ${tables === SECOND ? "AND type = 'assistant'" : ''} ORDER BY ${tables.latestFirst} LIMIT 1) AS latest
       FROM ${tables.sessions} AS session`);
@@ -103,10 +107,11 @@ export class OpencodeDatabase {
       const row = SessionRow.safeParse(raw).data;
       if (!row) return [];
       const messages = (ids?: string[]): Iterable<RawMessage> => this.messages(tables, row.id, ids);
+      const undoneId = parseJson(row.revert ?? '', Revert)?.messageID;
       return {
         id: row.id,
         parentId: row.parent_id ?? undefined,
-        stamp: `${row.time_updated} ${row.activity} ${row.title} ${row.directory}`,
+        stamp: `${row.time_updated} ${row.activity} ${row.title} ${row.directory} ${undoneId}`,
         updatedAt: row.time_updated,
         describe: async () => ({
           title: titleOf(row.title, messages),
@@ -114,7 +119,7 @@ export class OpencodeDatabase {
           startedAt: row.time_created,
           model: modelOfMessage(String(raw.latest)),
         }),
-        ...messageTranscript(messages, tables === FIRST ? row.version : undefined),
+        ...messageTranscript(messages, tables === FIRST ? row.version : undefined, undoneId),
       };
     });
   }

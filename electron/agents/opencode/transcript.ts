@@ -4,7 +4,7 @@ import { cleanTitle } from '@shared/titles';
 import { sumTokens, type Tokens, totalOf } from '@shared/usage';
 import { z } from 'zod';
 import { parseLine } from '../../system/files/lines';
-import type { Passage, Source } from '../history-store';
+import type { Passage, Source, TimeSpan } from '../history-store';
 import { newPassage, PASSAGE_BYTES } from '../history-store';
 import { Count, lenient } from '../reported-values';
 import { describeArguments } from '../tool-text';
@@ -136,8 +136,8 @@ export function titleOf(stored: string | null | undefined, messages: Messages): 
   return stored ?? undefined;
 }
 
-/** `version` is that of the OpenCode that began the session. */
-export function messageTranscript(messages: Messages, version = ''): Omit<Source, 'stamp'> {
+/** `version` is that of the OpenCode that began the session. An undone message stays until the next prompt, as do all after it. */
+export function messageTranscript(messages: Messages, version = '', undoneId?: string): Omit<Source, 'stamp'> {
   const isEarly = /^(0\.(?!0\.0-)|1\.[0-2]\.|1\.3\.(\d|1[0-5])$)/.test(version);
   return {
     reread(locator) {
@@ -149,7 +149,10 @@ export function messageTranscript(messages: Messages, version = ''): Omit<Source
     async *read() {
       const problems = new Set<string>();
       let [passage, ids, bytes] = [newPassage(), [] as string[], 0];
+      const rewound: TimeSpan[] = [];
       for (const message of messages()) {
+        const undone = message.id === undoneId && StoredMessage.safeParse(parseLine(message.info)).data;
+        if (undone) rewound.push({ from: undone.time.created });
         readMessage(message, passage, problems, isEarly);
         ids.push(message.id);
         bytes += message.parts.reduce((sum, part) => sum + part.length, message.info.length);
@@ -158,7 +161,7 @@ export function messageTranscript(messages: Messages, version = ''): Omit<Source
         [passage, ids, bytes] = [newPassage(), [], 0];
         await setImmediate();
       }
-      yield { ...passage, locator: JSON.stringify(ids), ending: { problems: [...problems] } };
+      yield { ...passage, locator: JSON.stringify(ids), ending: { problems: [...problems], rewound } };
     },
   };
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
-import type { Deletion } from '@shared/history';
+import type { DeletedConversation, Deletion } from '@shared/history';
 import { Id } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import type { SessionSummary } from '@shared/session';
@@ -11,6 +11,7 @@ import { checkBelonging, filesUnder, restoreFiles } from '../../agents/store-fil
 import { digestOfFile } from '../../system/files/digest';
 import type { Home } from '../../system/home/home';
 import type { Catalogue } from './catalogue';
+import { archivesIn, labelArchive } from './deleted';
 import { type Manifest, readArchive, writeArchive } from './export/archive';
 import type { ExportControl } from './export/output';
 import type { PagesOf } from './stored-pages';
@@ -18,7 +19,7 @@ import type { PagesOf } from './stored-pages';
 const STORE = 'agent/';
 
 /** The tabs that there are now, running or not. */
-export type OpenTabs = () => Promise<Pick<SessionSummary, 'id' | 'agent' | 'conversationId'>[]>;
+export type OpenTabs = () => Promise<Pick<SessionSummary, 'id' | 'agent' | 'conversationId' | 'title'>[]>;
 
 /** The id of the run that is using a conversation now, if one is. */
 export type RunHolding = (conversation: ConversationRef) => Promise<string | undefined>;
@@ -58,12 +59,13 @@ export class Archives {
       `${agent}-${Id.parse(id)}-${new Date().toISOString().replace(/\D/g, '')}.tar.gz`,
     );
     let family: Family;
+    let manifest: Manifest;
     try {
       family = (await this.familyOf(conversation)).family;
       await this.checkUnused(agent, family, openTabs);
       await mkdir(dirname(archive), { recursive: true, mode: 0o700 });
       const { live } = await this.write(conversation, archive, control);
-      const manifest = await readArchive(archive);
+      manifest = await readArchive(archive);
       await this.checkUnused(agent, family, openTabs);
       await this.checkUnchanged(conversation, manifest, live);
       if (control.signal?.aborted) throw new Error('It was cancelled.');
@@ -72,6 +74,7 @@ export class Archives {
       throw new Error(`${messageOf(error)} Nothing was deleted.`);
     }
 
+    await labelArchive(archive, manifest);
     try {
       await store.remove(family);
       const { byKey, problems } = await this.catalogue.scan(agent);
@@ -86,6 +89,19 @@ export class Archives {
     await this.catalogue.unmark(conversation);
     await this.catalogue.names.set(conversation, undefined);
     return { archive, keptElsewhere: store.keptElsewhere };
+  }
+
+  /** The conversations that have an archive here and have not been brought back, the latest first. */
+  async deleted(): Promise<DeletedConversation[]> {
+    const { byKey } = await this.catalogue.scan();
+    const archives = await archivesIn(this.home.path('archives'));
+    return archives.filter((each) => !byKey.has(conversationKey(each))).map(({ archive: _path, ...label }) => label);
+  }
+
+  async undelete({ agent, id }: ConversationRef): Promise<void> {
+    const found = (await archivesIn(this.home.path('archives'))).find((each) => each.agent === agent && each.id === id);
+    if (!found) throw new Error(`Its archive is no longer in ${this.home.path('archives')}.`);
+    await this.restore(found.archive);
   }
 
   restore(path: string): Promise<ConversationRef> {
@@ -149,7 +165,7 @@ export class Archives {
   private async checkUnused(agent: string, family: Family, openTabs: OpenTabs): Promise<void> {
     const tabs = (await openTabs()).filter((tab) => tab.agent === agent);
     const tab = tabs.find(({ conversationId }) => family.ids.includes(conversationId ?? ''));
-    if (tab) throw new Error(`It is open in a tab (${tab.id}). Close that first.`);
+    if (tab) throw new Error(`It is open in a tab, “${tab.title}”. Close that first.`);
     const run = await this.runHolding({ agent, id: family.ids[0] });
     if (run) throw new Error(`It is open in a run (${run}). Stop that first.`);
     const obstacle = await this.catalogue.store(agent).obstacle(

@@ -31,6 +31,7 @@ import { pageEntries, pageSource } from './page-entries';
 import type { Searchable } from './search';
 import { searchIndex } from './search';
 import type { PagesOf } from './stored-pages';
+import { markRewound } from './timeline';
 import { type Owner, usageRows } from './usage';
 import { Query } from './words';
 
@@ -109,9 +110,10 @@ export class History {
       await this.indexer.update(new Map([[key, stored]]));
       const source = this.indexer.source(key);
       const { stretchOf } = await import('./transcript');
+      const rewound = JSON.parse(source?.rewound ?? '[]');
       const stretch = await stretchOf(
         chunksOf(this.file, source?.id ?? -1),
-        (id) => readChunk(this.file, id, stored),
+        (id) => markRewound(readChunk(this.file, id, stored), rewound),
         [...subagents, ...entries],
         position,
       );

@@ -5,7 +5,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { messageOf } from '@shared/errors';
 
 /** Raise this with any change to the tables or to what is read into them: the index is then built again. */
-const VERSION = 2;
+const VERSION = 3;
 /** The app and a command may both be indexing, and one long transcript is one transaction. */
 const LOCK_WAIT_MS = 120_000;
 const SQLITE_CORRUPT = 11;
@@ -13,7 +13,8 @@ const SQLITE_NOTADB = 26;
 
 // The word index keeps no positions, which makes it small and quick to build. Matches are checked against the chunks.
 const TABLES = `
-  CREATE TABLE sources (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT, bookmark TEXT, problems TEXT);
+  CREATE TABLE sources (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, stamp TEXT, bookmark TEXT, problems TEXT,
+    rewound TEXT);
   CREATE TABLE chunks (id INTEGER PRIMARY KEY, at REAL NOT NULL, characters INTEGER NOT NULL, place TEXT);
   CREATE TABLE copies (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
   CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, tokenize = ascii);

@@ -17,6 +17,7 @@ export interface IndexedSource {
   stamp: string | null;
   bookmark: string | null;
   problems: string | null;
+  rewound?: string | null;
 }
 
 export function pagesKey(conversationKey: string): string {
@@ -105,8 +106,14 @@ export class Indexer {
     // With no stamp, one that failed is tried again next time.
     const stamp = ending?.hasFailed ? null : source.stamp;
     file
-      .statement('UPDATE sources SET stamp = ?, bookmark = ?, problems = ? WHERE id = ?')
-      .run(stamp, ending?.bookmark ?? null, JSON.stringify(ending?.problems ?? []), id);
+      .statement('UPDATE sources SET stamp = ?, bookmark = ?, problems = ?, rewound = ? WHERE id = ?')
+      .run(
+        stamp,
+        ending?.bookmark ?? null,
+        JSON.stringify(ending?.problems ?? []),
+        JSON.stringify(ending?.rewound ?? []),
+        id,
+      );
   }
 }
 

@@ -25,6 +25,23 @@ function isSaid({ kind }: Entry): boolean {
   return kind !== 'tool' && kind !== 'result';
 }
 
+/** Emphasis, code marks, a heading's signs, and tags such as `<proposed_plan>`. */
+const MARKDOWN = /\*\*|`+|(?<=^|\s)#{1,6} |<\/?[a-z]+_[a-z_]+>/g;
+const TAG = /<\/?[a-z][^<>]*>/gi;
+
+/** A reply or a page is shown rendered, so its marks are left out around the match. */
+function asShown(snippet: Snippet, { kind }: Entry): Snippet {
+  if (kind !== 'agent' && kind !== 'page') return snippet;
+  const { text, start, end } = snippet;
+  const plain = (part: string): string => (kind === 'page' ? part.replace(TAG, '') : part).replace(MARKDOWN, '');
+  const before = plain(text.slice(0, start));
+  return {
+    text: before + text.slice(start, end) + plain(text.slice(end)),
+    start: before.length,
+    end: before.length + end - start,
+  };
+}
+
 function hitOf(
   summary: ConversationSummary,
   { text, start, end }: Snippet,
@@ -60,7 +77,11 @@ export async function searchIndex(
         for (const entry of [...entries.filter(isSaid), ...entries.filter((each) => !isSaid(each))]) {
           const snippet = query.snippetOf(searchableText(entry));
           if (snippet)
-            return hitOf(summary, snippet, { in: entry.kind, conversationId: key.split('/')[1] ?? '', at: entry.at });
+            return hitOf(summary, asShown(snippet, entry), {
+              in: entry.kind,
+              conversationId: key.split('/')[1] ?? '',
+              at: entry.at,
+            });
         }
       }
     }

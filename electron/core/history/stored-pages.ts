@@ -1,6 +1,8 @@
 import type { Answer, ConversationRef } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
 
+export type PageContent = Pick<StoredPage, 'format' | 'bytes'>;
+
 export interface StoredPage {
   name: string;
   title: string;
@@ -8,6 +10,8 @@ export interface StoredPage {
   at: number;
   format: PageFormat;
   bytes: Buffer;
+  /** The revisions before this one that are kept, the first first. Older records do not have their times. */
+  earlier: { revision: number; at?: number; read(): Promise<PageContent> }[];
 }
 
 /** What History needs of one conversation's pages and answers. It works with or without the app running. */
@@ -20,6 +24,8 @@ export interface StoredPages {
   /** A page that cannot be read is reported and left out. */
   read(report: (problem: string) => void): AsyncIterable<StoredPage>;
   answers(): Promise<Answer[]>;
+  /** One of an answer's images. */
+  image(path: string): Promise<Buffer>;
 }
 
 export type PagesOf = (conversation: ConversationRef) => StoredPages;

@@ -1,4 +1,5 @@
 import type { Entry } from '@shared/history';
+import type { TimeSpan } from '../../agents/history-store';
 
 /** Joins each tool's result to its call. The entries come out in order, a little later than they went in. */
 class CallJoiner {
@@ -22,6 +23,11 @@ class CallJoiner {
   end(): Entry[] {
     return this.held.splice(0);
   }
+}
+
+export function markRewound(entries: Entry[], rewound: TimeSpan[]): Entry[] {
+  const isRewound = ({ at }: Entry): boolean => rewound.some(({ from, until = Infinity }) => from <= at && at < until);
+  return entries.map((entry) => (isRewound(entry) ? { ...entry, isRewound: true } : entry));
 }
 
 /** The transcript with each result joined to its call, and `extras` (pages, answers, subagents) in order of time. */

@@ -5,7 +5,7 @@ import { ConversationRef } from '@shared/page';
 import { SessionSummary } from '@shared/session';
 import { z } from 'zod';
 
-const Tabs = z.array(SessionSummary.pick({ id: true, agent: true, conversationId: true }));
+const Tabs = z.array(SessionSummary.pick({ id: true, agent: true, conversationId: true, title: true }));
 
 /** What the core may ask of the history process: the window's questions, and what the core puts together for it. */
 export const historyCalls = {
@@ -15,6 +15,8 @@ export const historyCalls = {
   'history.usage': coreRequests['history.usage'],
   'history.setArchived': coreRequests['history.setArchived'],
   'history.cancel': coreRequests['history.cancel'],
+  'history.deleted': coreRequests['history.deleted'],
+  'history.undelete': coreRequests['history.undelete'],
   export: { ...coreRequests['history.exportTo'], seconds: AS_LONG_AS_IT_TAKES },
   delete: { input: z.object({ conversation: ConversationRef }), output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
   restore: { ...coreRequests['history.restoreFrom'], seconds: AS_LONG_AS_IT_TAKES },

@@ -55,10 +55,11 @@ export class HistoryProcess extends EventEmitter<{ activity: [HistoryActivity] }
   async delete(conversation: ConversationRef): Promise<Deletion> {
     const { sessions, pages } = this.parts;
     const sendTabs = (): void => {
-      const tabs = sessions.all.map(({ record: { id, agent, conversationId = null } }) => ({
+      const tabs = sessions.all.map(({ title, record: { id, agent, conversationId = null } }) => ({
         id,
         agent,
         conversationId,
+        title,
       }));
       this.call('setTabs', tabs).catch(() => {});
     };
@@ -74,6 +75,11 @@ export class HistoryProcess extends EventEmitter<{ activity: [HistoryActivity] }
     const conversation = await this.call('restore', { path });
     await this.catchUpWith(conversation);
     return conversation;
+  }
+
+  async undelete(conversation: ConversationRef): Promise<void> {
+    await this.call('history.undelete', conversation);
+    await this.catchUpWith(conversation);
   }
 
   /** Another process has deleted or restored it, and its pages may be open here. */

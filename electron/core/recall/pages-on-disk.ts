@@ -5,9 +5,9 @@ import { parse } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import type { Answer } from '@shared/page';
-import { detectFormat } from '../../formats/formats';
+import { detectFormat, formatByEnding } from '../../formats/formats';
 import { readRegularFile } from '../../system/files/files';
-import type { StoredPage, StoredPages } from '../history/stored-pages';
+import type { PageContent, StoredPage, StoredPages } from '../history/stored-pages';
 import type { ConversationFiles } from '../pages/conversation-files';
 import { isPageFile } from '../pages/page-names';
 
@@ -42,7 +42,9 @@ export class PagesOnDisk implements StoredPages {
         // A page that was dropped in while the app was closed has no record yet.
         const { name = parse(file).name, title = name, revision = 1, publishedAt = '' } = records.get(file) ?? {};
         const at = Date.parse(publishedAt) || (await stat(path)).mtimeMs;
-        yield { name, title, revision, at, format: records.get(file)?.format ?? detectFormat(bytes, file), bytes };
+        const format = records.get(file)?.format ?? detectFormat(bytes, file);
+        const earlier = revision > 1 ? await this.revisionsOf(name, records.get(file)?.earlierTimes) : [];
+        yield { name, title, revision, at, format, bytes, earlier: earlier.filter((each) => each.revision < revision) };
       } catch (error) {
         report(`A page cannot be read: ${messageOf(error)}`);
       }
@@ -51,6 +53,22 @@ export class PagesOnDisk implements StoredPages {
 
   async answers(): Promise<Answer[]> {
     return this.files.readAnswers(await this.files.answerIds());
+  }
+
+  image(path: string): Promise<Buffer> {
+    return this.files.images.read(path);
+  }
+
+  private async revisionsOf(name: string, times: Record<string, string> = {}): Promise<StoredPage['earlier']> {
+    const revisions = (await this.files.revisionFiles(name)).map((file) => {
+      const revision = Number(parse(file).name.slice(`${name}.r`.length));
+      const read = async (): Promise<PageContent> => ({
+        bytes: await readRegularFile(this.files.own('revisions', file), LIMITS.pageBytes),
+        format: formatByEnding(file) ?? 'text',
+      });
+      return { revision, at: Date.parse(times[revision] ?? '') || undefined, read };
+    });
+    return revisions.sort((a, b) => a.revision - b.revision);
   }
 
   private fileNames(): string[] {

@@ -61,7 +61,9 @@ export class Replies {
     if (!agent.history || !record.hasMessages) return { last: [] };
     const spokenAt = async (position: TranscriptPosition): Promise<Entry[]> => {
       const { entries } = await this.history.call('history.transcript', { conversation, position });
-      return entries.filter(({ kind, text }) => (kind === 'user' || kind === 'agent') && text.trim());
+      return entries.filter(
+        ({ kind, text, isRewound }) => (kind === 'user' || kind === 'agent') && text.trim() && !isRewound,
+      );
     };
     return { first: (await spokenAt({ startChunk: 0 })).find(({ kind }) => kind === 'user'), last: await spokenAt({}) };
   }
@@ -70,7 +72,8 @@ export class Replies {
     if (!agent.history) throw new Error(`Recto cannot read the replies of ${agent.name}.`);
     for (let position: TranscriptPosition | undefined = record.hasMessages ? {} : undefined; position; ) {
       const { entries, earlier } = await this.history.call('history.transcript', { conversation, position });
-      for (const entry of entries.toReversed()) if (entry.kind === 'agent' && entry.text.trim()) yield replyOf(entry);
+      for (const entry of entries.toReversed())
+        if (entry.kind === 'agent' && entry.text.trim() && !entry.isRewound) yield replyOf(entry);
       position = earlier;
     }
   }

@@ -78,6 +78,8 @@ const handlers: Handlers<typeof historyCalls> = {
   delete: ({ conversation }) =>
     cancellable((history, control) => history.delete(conversation, async () => tabs, control)),
   restore: async ({ path }) => (await opening).archives.restore(path),
+  'history.deleted': async () => (await opening).archives.deleted(),
+  'history.undelete': async (conversation) => (await opening).archives.undelete(conversation),
   setTabs(latest) {
     tabs = latest;
   },

@@ -8,7 +8,7 @@ export const markdownLayout: Layout = {
 
   subagent: (title) => `---\n\n## Subagent: ${markdownLine(title)}\n\n`,
 
-  entry(entry) {
+  entry(entry, { images = [] } = {}) {
     const { kind, text, output, at } = entry;
     if (kind === 'note') return `*${markdownLine(text)}*\n\n`;
     // In a quotation, a fence or a heading that a message leaves open ends with it.
@@ -16,7 +16,8 @@ export const markdownLayout: Layout = {
       kind === 'agent' && isInertMarkdown(text)
         ? `${text.replace(/^/gm, '> ')}\n\n`
         : text && `${markdownBlock(text)}\n\n`;
-    return `**${markdownLine(headingOf(entry))}** · ${timeOf(at)}\n\n${body}${output ? `${markdownBlock(output)}\n\n` : ''}`;
+    const pictures = images.map((url, index) => `![Image ${index + 1}](${url})\n\n`).join('');
+    return `**${markdownLine(headingOf(entry))}** · ${timeOf(at)}\n\n${body}${pictures}${output ? `${markdownBlock(output)}\n\n` : ''}`;
   },
 
   closing: '',

@@ -1,0 +1,33 @@
+import { PLAN_ACTIONS } from '@shared/ask';
+import type { Answer, Fields } from '@shared/page';
+
+const BUTTONS = new Map<string, string>([
+  [PLAN_ACTIONS.approve, 'Approved'],
+  [PLAN_ACTIONS.requestChanges, 'Requested changes'],
+]);
+
+/** A question's own words go with its chosen options, and what was left empty is left out. */
+function fieldLines(fields: Fields): string[] {
+  const byQuestion = Map.groupBy(Object.entries(fields), ([name]) => name.replace(/ \(other\)$/, ''));
+  return [...byQuestion].flatMap(([name, own]) => {
+    const values = own.flatMap(([, value]) => value).filter((value) => value.trim());
+    return values.length > 0 ? `${name}${/[?？:]$/.test(name) ? '' : ':'} ${values.join(', ')}` : [];
+  });
+}
+
+function commentLine({ file, line, quote, image, text }: Answer['comments'][number], images: string[]): string {
+  const about = [file && (line ? `${file}:${line}` : file), quote && `“${quote}”`].filter(Boolean).join(' ');
+  const index = images.indexOf(image ?? '');
+  return `On ${about || (index < 0 ? 'the page' : `image ${index + 1}`)}: ${text}`;
+}
+
+/** An answer as lines to read. Its images are shown beside them. */
+export function answerText({ action, fields, text, comments, images = [], errors = [] }: Answer): string {
+  return [
+    ...(action ? [BUTTONS.get(action) ?? `Pressed “${action}”`] : []),
+    ...fieldLines(fields),
+    ...comments.map((comment) => commentLine(comment, images)),
+    ...(text ? [text] : []),
+    ...errors.map((error) => `Error: ${error.text} ${error.url}`),
+  ].join('\n');
+}
