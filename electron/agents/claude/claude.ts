@@ -6,31 +6,39 @@ import { type Agent, type Launch, type LaunchContext, MissingConversationError }
 import { afterOptions, findOption, optionWords, type ParsedArguments } from '../arguments';
 import { keepPrompt } from '../prompt';
 import { FIRST_LAUNCH_ONLY, parseClaudeArguments, picksConversation, resumedId } from './arguments';
+import { modeToResumeIn } from './permission-mode';
 import { writePlugin } from './plugin';
 import { claudeFiles } from './reports';
 import { launchSettings } from './settings';
 import { configFolder, findTranscript } from './storage';
 import { ClaudeWatcher } from './watcher';
 
-type Choice = Pick<Launch, 'args' | 'conversationId'>;
+type Choice = Pick<Launch, 'args' | 'conversationId'> & { mode?: string };
 
 function newConversation(conversationId: string = randomUUID()): Choice {
   return { args: ['--session-id', conversationId], conversationId };
 }
 
-async function chooseConversation(parsed: ParsedArguments, { again, env }: LaunchContext): Promise<Choice> {
+async function chooseConversation(parsed: ParsedArguments, { again, env, without }: LaunchContext): Promise<Choice> {
   if (!again) {
     const given = findOption(parsed, '--session-id');
     if (given) return { args: [], conversationId: Id.safeParse(given.values[0]).data };
     if (!picksConversation(parsed)) return newConversation();
     return { args: [], conversationId: claude.conversationNamedBy?.(optionWords(parsed)) };
   }
-  const { conversationId, wasUsed } = again;
+  const { conversationId, wasUsed, forkedFrom } = again;
   if (!conversationId) return newConversation();
-  if (await findTranscript(env, conversationId)) return { args: ['--resume', conversationId], conversationId };
+  const transcript = await findTranscript(env, conversationId);
+  if (transcript)
+    return { args: ['--resume', conversationId], conversationId, mode: await modeToResumeIn(transcript, parsed) };
   if (wasUsed) throw new MissingConversationError(claude.name, conversationId, configFolder(env));
   // With no message there is no transcript, and --resume would fail.
-  return newConversation(conversationId);
+  if (!forkedFrom) return newConversation(conversationId);
+  if (!(await findTranscript(env, forkedFrom)))
+    throw new MissingConversationError(claude.name, forkedFrom, configFolder(env));
+  // Under the same id, so that the fork keeps its pages.
+  const sameId = without.includes('--session-id') ? [] : ['--session-id', conversationId];
+  return { args: ['--resume', forkedFrom, '--fork-session', ...sameId], conversationId };
 }
 
 export const claude: Agent = {
@@ -76,6 +84,7 @@ export const claude: Agent = {
       // Our tools are allowed in the settings, where there are any.
       without.includes('--settings') ? ['--allowedTools=mcp__recto'] : ['--settings', settingsPath],
       conversation.args,
+      conversation.mode ? ['--permission-mode', conversation.mode] : [],
     ];
     return {
       command: 'claude',
@@ -84,6 +93,7 @@ export const claude: Agent = {
         ...optionWords(parsed, [
           ...(without.includes('--settings') ? [] : ['--settings']),
           ...(again ? FIRST_LAUNCH_ONLY : []),
+          ...(conversation.mode ? ['--permission-mode'] : []),
         ]),
         ...afterOptions(input ? [] : pointer),
       ],

@@ -32,6 +32,8 @@ export const opencode: Agent = {
     const { again, args } = context;
     const parsed = parseOpencodeArguments(args);
     const resumed = again?.conversationId ? ['--session', again.conversationId] : [];
+    // A session resumes with the agent of its last message, unless `--agent` would put it back in the one that it began with.
+    const spent = resumed.length > 0 ? [...FIRST_LAUNCH_ONLY, '--agent'] : FIRST_LAUNCH_ONLY;
     const forkOf = !again && findOption(parsed, '--fork') ? namedSession(parsed) : undefined;
     const prompt = again ? undefined : findOption(parsed, '--prompt')?.values[0];
     const pointer = prompt && (await keepPrompt(context, prompt));
@@ -43,7 +45,7 @@ export const opencode: Agent = {
       args: [
         ...parsed.positionals,
         ...resumed,
-        ...optionWords(parsed, again ? FIRST_LAUNCH_ONLY : ['--prompt']),
+        ...optionWords(parsed, again ? spent : ['--prompt']),
         ...(pointer && !isForPlugin ? [`--prompt=${pointer}`] : []),
       ],
       env: await launchVariables(context, { forkOf, prompt: isForPlugin ? context.exchange.prompt : undefined }),

@@ -49,8 +49,8 @@ export function sessionContext(record: SessionRecord, exchange: Exchange, login:
 }
 
 /** How a launch begins. Another try at the same launch begins the same way. */
-export function attemptAt({ launches, conversationId, hasMessages }: SessionRecord): Attempt {
-  return { again: launches > 0 ? { conversationId, wasUsed: hasMessages } : undefined, leftOut: {} };
+export function attemptAt({ launches, conversationId, hasMessages, forkedFrom }: SessionRecord): Attempt {
+  return { again: launches > 0 ? { conversationId, wasUsed: hasMessages, forkedFrom } : undefined, leftOut: {} };
 }
 
 /** Checks all that can be checked before spawning, and gets the session's folders ready. */

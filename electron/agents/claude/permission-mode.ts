@@ -1,0 +1,36 @@
+import { stat } from 'node:fs/promises';
+import { z } from 'zod';
+import { findOption, type ParsedArguments } from '../arguments';
+import { Glance } from '../jsonl-glance';
+
+const BYPASS = 'bypassPermissions';
+const Noted = z.object({ permissionMode: z.string().regex(/^\w+$/) });
+const Attached = z.object({ attachment: z.object({ type: z.string() }) });
+
+/**
+ * Claude Code notes its mode with each prompt and as it exits. After a crash in the turn that left plan mode, only these
+ * notes to the model tell. They do not name every mode, so the one that asks about everything stands in for the rest.
+ */
+const MODES_BY_NOTE = new Map([
+  ['plan_mode', 'plan'],
+  ['plan_mode_exit', 'default'],
+  ['auto_mode', 'auto'],
+]);
+
+function modeIn(record: Record<string, unknown>): string | undefined {
+  return (
+    Noted.safeParse(record).data?.permissionMode ??
+    MODES_BY_NOTE.get(Attached.safeParse(record).data?.attachment.type ?? '')
+  );
+}
+
+/** The mode that a conversation was left in, to replace the `--permission-mode` that its tab began with. */
+export async function modeToResumeIn(transcript: string, parsed: ParsedArguments): Promise<string | undefined> {
+  const given = findOption(parsed, '--permission-mode')?.values[0];
+  if (!given) return undefined;
+  // "ode" is in both `permissionMode` and the notes' names.
+  const last = (await Glance.at(transcript, (await stat(transcript)).size)).last('ode', modeIn);
+  // The transcript may be from a run that was allowed more than this tab is.
+  const mayBypass = given === BYPASS || findOption(parsed, '--allow-dangerously-skip-permissions');
+  return last === BYPASS && !mayBypass ? undefined : last;
+}
