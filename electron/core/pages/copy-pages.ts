@@ -1,5 +1,6 @@
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import type { Draft } from '@shared/answering';
 import { LIMITS } from '@shared/limits';
 import { endingOf } from '../../formats/formats';
 import { writeAtomically, writeJson } from '../../system/files/atomic-file';
@@ -19,10 +20,24 @@ export async function forkPages(parent: ConversationPages, child: ConversationPa
   // A review, for one, is an answer to no page.
   for (const name of new Set(parent.answers.all.map(({ page }) => page)))
     if (!parent.records.all.has(name)) await copyAnswers(parent, child, name, name, true);
-  for (const [name, record] of parent.records.present) {
-    const copy = await copyPage(parent, child, name, { ...record, asks: false, unread: false });
-    await copyAnswers(parent, child, name, copy, true);
-  }
+  // The pane reads a page's answers when it first shows it, so they must be there before the page is.
+  for (const [name, record] of parent.records.present)
+    await copyPage(parent, child, name, { ...record, asks: false, unread: false }, async (copy) => {
+      await copyAnswers(parent, child, name, copy, true);
+      const sent = await sentForm(parent, name);
+      if (sent) await child.drafts.change(copy, (draft) => ({ ...draft, sent }));
+    });
+}
+
+/** What a page's form shows of its delivered answers. */
+async function sentForm({ answers, drafts, files }: ConversationPages, name: string): Promise<Draft['sent']> {
+  const delivered = answers.to(name).filter(({ isDelivered }) => isDelivered);
+  const { sent } = drafts.get(name);
+  // The draft also knows which boxes were left unticked, but it includes answers that stay with the parent.
+  if (sent && delivered.length === answers.to(name).length) return sent;
+  const revision = delivered.at(-1)?.revision;
+  const last = await files.readAnswers(delivered.filter((mark) => mark.revision === revision).map(({ id }) => id));
+  return revision ? { revision, fields: Object.assign({}, ...last.map(({ fields }) => fields)) } : undefined;
 }
 
 /**
@@ -65,16 +80,17 @@ async function holdsOnlyWhatIsKnown({ files, records, answers }: ConversationPag
   );
 }
 
-/** Gives the copy's name. */
+/** Gives the copy's name. `prepare` gets that name before the copy can be seen. */
 async function copyPage(
   source: ConversationPages,
   target: ConversationPages,
   name: string,
   record: PageRecord,
+  prepare?: (copy: string) => Promise<void>,
 ): Promise<string> {
   const path = source.files.page(record.file);
   const bytes = (await exists(path)) ? await readRegularFile(path, LIMITS.pageBytes) : undefined;
-  const copy = await target.inQueue(() => adopt(target, name, record, bytes));
+  const copy = await target.inQueue(() => adopt(target, name, record, bytes, prepare));
   // Even a first revision can have one: a crash may have cut its replacement short, and left that the only copy.
   for (const file of await source.files.revisionFiles(name)) {
     const revision = await readFile(source.files.own('revisions', file));
@@ -93,14 +109,23 @@ async function adopt(
   wanted: string,
   record: PageRecord,
   bytes: Buffer | undefined,
+  prepare?: (copy: string) => Promise<void>,
 ): Promise<string> {
   const begun = records.findName((own) => isSamePage(own, record));
   const own = records.all.get(begun ?? '');
-  if (begun && own?.stamp) return begun;
+  if (begun && own?.stamp) {
+    await prepare?.(begun);
+    return begun;
+  }
   const keepsName = !records.all.has(wanted) && records.isNumberFree(record.number);
   const number = own?.number ?? records.claimNumber(keepsName ? record.number : undefined);
   const name = begun ?? (keepsName ? wanted : pageName(number, record.title));
   const copy = { ...record, number, file: name + endingOf(record.format) };
+  if (prepare) {
+    // The record keeps the name for another try.
+    await records.save(name, { ...copy, stamp: '' }, false);
+    await prepare(name);
+  }
   if (bytes) quota.count(bytes.length);
   await (bytes ? records.store(name, copy, bytes) : records.save(name, copy, false));
   return name;
