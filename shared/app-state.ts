@@ -59,6 +59,8 @@ export const InboxItem = z.object({
   /** An item is about either a session or a run. */
   sessionId: Id.optional(),
   runId: Id.optional(),
+  /** A run's agent and project. */
+  runFacts: z.string().optional(),
   /** The tab's or the run's title. */
   title: z.string(),
   kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished']),

@@ -92,11 +92,11 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
       <Popover.Close onClick={() => reveal(item)}>
         <StateMark state={mark} />
         <span className="clip">
-          {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : 'run'}</span>
+          {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : item.runFacts}</span>
         </span>
         <span className="dim">{formatAge(item.since, now)}</span>
         <span className={isTold ? 'unseen' : 'inbox-text dim clip'} title={item.text}>
-          {label}: {item.text}
+          {item.runId ? item.text : `${label}: ${item.text}`}
         </span>
       </Popover.Close>
       <IconButton

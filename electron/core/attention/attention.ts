@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { hasWords } from '@shared/answering';
 import { byUrgency, type InboxItem } from '@shared/app-state';
 import type { OpenAsk } from '@shared/ask';
@@ -19,7 +20,7 @@ function latestEvent({ record, observation }: Session): string {
   return `${record.launches} ${record.exit ? 'exit' : (observation.turns ?? 0)}`;
 }
 
-function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
+function runNeed({ id, title, options, startedAt, result }: RunSummary): InboxItem[] {
   if (!result) return [];
   const kinds = {
     ok: 'finished',
@@ -30,10 +31,10 @@ function runNeed({ id, title, startedAt, result }: RunSummary): InboxItem[] {
     limit: 'limit',
   } as const;
   const since = new Date(Date.parse(startedAt) + result.metrics.durationMs).toJSON();
-  const text =
-    cleanTitle((result.crashed ? describeOutcome(result) : result.error) ?? result.text.slice(0, 400)) ||
-    describeOutcome(result);
-  return [{ key: `run ${id}`, runId: id, title, kind: kinds[result.outcome], text, since }];
+  const detail = result.crashed || result.hasWrapUp ? '' : cleanTitle(result.error ?? result.text.slice(0, 400));
+  const text = [describeOutcome(result), detail].filter(Boolean).join(': ');
+  const runFacts = `${options.agent} · ${basename(options.dir)} · run`;
+  return [{ key: `run ${id}`, runId: id, runFacts, title, kind: kinds[result.outcome], text, since }];
 }
 
 /** Works out where the user is needed, across all workspaces. */
