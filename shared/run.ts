@@ -44,7 +44,7 @@ export const RunMetrics = z.object({
   costUsd: z.number().optional(),
   turns: z.int().optional(),
   durationMs: z.number(),
-  /** The agent was cut short, so what it was spending at that moment is missing. */
+  /** Some spending is missing: that of the moment when the agent was cut short, or that of a subagent. */
   partial: z.boolean(),
 });
 export type RunMetrics = z.infer<typeof RunMetrics>;
@@ -60,6 +60,8 @@ export const RunResult = z.object({
   /** Why it is not `ok`. */
   error: z.string().optional(),
   resetsAt: z.string().optional(),
+  /** It ran out of time, and `text` is its finished wrap-up. */
+  hasWrapUp: z.boolean().optional(),
   /** The run's process died before it could write a result. */
   crashed: z.boolean().optional(),
 });
@@ -75,6 +77,8 @@ export const RunSummary = z.object({
   options: RunOptions,
   startedAt: z.string(),
   phase: RunPhase,
+  /** When its time, or its wrap-up's, runs out. Absent while the clock stands still. */
+  endsAt: z.string().optional(),
   /** Once it has finished. */
   result: RunResult.optional(),
   page: PageRef.optional(),
@@ -84,10 +88,10 @@ export type RunSummary = z.infer<typeof RunSummary>;
 export const RunStep = z.object({ at: z.number(), text: z.string() });
 export type RunStep = z.infer<typeof RunStep>;
 
-export function describeOutcome({ outcome, crashed }: RunResult): string {
+export function describeOutcome({ outcome, crashed, hasWrapUp }: RunResult): string {
   const names = {
     ok: 'Done',
-    timeout: 'Out of time',
+    timeout: hasWrapUp ? 'Out of time · wrap-up ready' : 'Out of time',
     limit: 'Usage limit',
     auth: 'Not signed in',
     error: 'Failed',
@@ -96,14 +100,24 @@ export function describeOutcome({ outcome, crashed }: RunResult): string {
   return crashed ? 'Cut off by a crash' : names[outcome];
 }
 
+/** As in "15 s", "29 min 5 s" or "2 h". */
+export function describeSpan(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  const counts = { h: Math.floor(seconds / 3600), min: Math.floor(seconds / 60) % 60, s: seconds % 60 };
+  return (
+    Object.entries(counts)
+      .flatMap(([unit, count]) => (count ? `${count} ${unit}` : []))
+      .join(' ') || '0 s'
+  );
+}
+
 export function describeMetrics({ model, tokens, costUsd, turns, durationMs, partial }: RunMetrics): string {
-  const seconds = Math.round(durationMs / 1000);
   return [
     model,
     tokens && `${tokens.totalTokens.toLocaleString('en')} tokens`,
     costUsd !== undefined && `$${costUsd.toFixed(2)}`,
     turns !== undefined && `${turns} turn${turns === 1 ? '' : 's'}`,
-    seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`,
+    describeSpan(durationMs),
     partial && 'partial figures',
   ]
     .filter(Boolean)

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { RunResult, RunSummary } from '@shared/run';
 import { processDetails } from '../../electron/system/processes/process-details';
 import { writeFile } from '../support/agent-homes';
-import { listHistory, rectoJson, TOKENS_A_RESPONSE } from '../support/conversations';
+import { listHistory, rectoJson, SUBAGENT_STEPS, TOKENS_A_RESPONSE } from '../support/conversations';
 import { chip } from '../support/pages';
 import type { AgentId } from '../support/sandbox';
 import { AGENTS, type Sandbox } from '../support/sandbox';
@@ -74,6 +74,7 @@ for (const agent of AGENTS) {
     model.on('Your time is up', { shell: 'echo found > notes' }, { say: 'I found rye.' });
     const result = await startRun(sandbox, agent, 'dig in', '--time-limit', TIME_LIMIT[agent], ...HANGING[agent]);
     expect(result).toMatchObject({ outcome: 'timeout', text: 'I found rye.', denied: [], metrics: { partial: true } });
+    expect(result.hasWrapUp).toBe(true);
     expect([sandbox.read('started'), sandbox.read('notes')]).toEqual(['\n', 'found\n']);
     expect(await sleepers(sandbox)).toEqual([]);
     const last = JSON.parse(model.requests.at(-1)?.body ?? '');
@@ -145,6 +146,21 @@ test('OpenCode: a limit that it sits out in silence is a limit, not a time-out',
     outcome: 'limit',
     conversationId: expect.any(String),
   });
+});
+
+for (const agent of ['codex', 'opencode'] as const)
+  test(`${agent}: figures that leave out a subagent are marked as partial`, async ({ sandbox, model }) => {
+    model.on('hand it on', ...SUBAGENT_STEPS[agent], { say: 'Counted.' });
+    expect(await startRun(sandbox, agent, 'hand it on')).toMatchObject({ outcome: 'ok', metrics: { partial: true } });
+  });
+
+test('OpenCode: a limit that a subagent meets is not taken for the run’s', async ({ sandbox, model }) => {
+  model.on('hand it on', ...SUBAGENT_STEPS.opencode);
+  model.on('count the loaves', { fail: 'limit' });
+  const limits = ['--time-limit', TIME_LIMIT.opencode, '--wrap-up', '0'];
+  const { id, outcome } = await startRun(sandbox, 'opencode', 'hand it on', ...limits);
+  expect(sandbox.read(sandbox.data('runs', id, 'stderr.log'))).toContain('stream error');
+  expect(outcome).toBe('timeout');
 });
 
 test('Antigravity, on scripted events: the prompt is in a file, and a time-out has no wrap-up', async ({ sandbox }) => {
@@ -231,7 +247,8 @@ test('a run from the window outlives it, comes to the inbox, and opens as a tab'
   await app.window.getByLabel('Folder', { exact: true }).fill('~/bakery');
   await app.window.getByLabel('More folders').fill('~');
   await expect(app.window.getByLabel('Time limit')).toHaveValue('10m');
-  await app.button('Start run').click();
+  await app.window.keyboard.press('Control+Enter');
+  await expect(app.window.getByRole('timer')).toContainText('left of 10 min');
   await expect(app.window.getByRole('region', { name: 'Steps' })).toContainText('Bash: until');
   expect(JSON.parse(await app.recto('runs', '--json'))).toMatchObject([
     { options: { timeLimitMs: 600_000, dir: sandbox.project, addDirs: [sandbox.home] } },
@@ -242,7 +259,7 @@ test('a run from the window outlives it, comes to the inbox, and opens as a tab'
   await expect.poll(() => sandbox.read('../finished.json')).toContain('"outcome":"ok"');
   await app.launch();
   await app.button('Inbox 1').click();
-  await app.window.getByRole('button', { name: /count the rye/ }).click();
+  await app.window.getByRole('button', { name: /count the rye claude · bakery.*Done: There are/ }).click();
   await expect(app.window.frameLocator('iframe[title="Result"]').locator('strong').last()).toHaveText('forty');
   await app.button('Open as a tab').click();
   await expect(chip(app, 'Run: count the rye')).toBeVisible();

@@ -43,6 +43,8 @@ export abstract class HeadlessRun {
   text = '';
   abstract readonly denied: Denial[];
   abstract readonly metrics: Metrics;
+  /** It has used a subagent whose spending is not in `metrics`. */
+  hasUncountedSubagent = false;
   /** A failure that the agent is sitting out in silence. If nothing else happens for `patienceMs`, it stands. */
   stalled: (Failure & { patienceMs: number }) | undefined;
 

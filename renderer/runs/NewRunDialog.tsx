@@ -122,7 +122,7 @@ export function NewRunDialog(): ReactElement {
           />
         </label>
       </section>
-      <StayingButtons label="Start run" run={start} />
+      <StayingButtons label="Start run" run={start} hasShortcut />
     </Dialog>
   );
 }

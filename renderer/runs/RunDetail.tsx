@@ -14,6 +14,7 @@ import { Menu, MenuItem } from '../ui/Menu';
 import { Problem } from '../ui/Problem';
 import { useLoaded } from '../ui/use-loaded';
 import { describeRun, openRun, useRuns } from './runs-store';
+import { TimeLeft } from './TimeLeft';
 
 /** Within this much of the end, the list keeps to the end as steps come. */
 const FOLLOW_PIXELS = 80;
@@ -82,6 +83,7 @@ export function RunDetail({ run }: { run: RunSummary }): ReactElement {
             {joinFacts(label, options.agent, shortenPath(options.dir, homeFolder), formatTime(Date.parse(startedAt)))}
           </p>
         </div>
+        {!result && <TimeLeft run={run} />}
         {!result && <Button label="Stop" onClick={() => act('runs.stop', { id })} />}
         {result?.conversationId && <Button kind="primary" label="Open as a tab" onClick={() => openRun(run)} />}
         <Menu align="end" trigger={<IconButton label="More for this run" icon={Ellipsis} />}>

@@ -99,6 +99,7 @@ export class CodexRun extends HeadlessRun {
       this.text = item.text ?? this.text;
       return [{ kind: 'agent', at, text: this.text }];
     }
+    if (item.type === 'collab_tool_call') this.hasUncountedSubagent = true;
     const call = callOf(item);
     if (event.type === 'item.completed' && wasRefused(item)) this.denied.push(call);
     return event.type === 'item.started' ? [{ kind: 'tool', at, title: call.tool, text: call.input }] : [];

@@ -104,6 +104,7 @@ export class OpencodeRun extends HeadlessRun {
     }
     const part = Part.safeParse(event.part).data;
     const entry = part && entryOfPart(part, 'assistant', Date.now());
+    if (part?.tool === 'task') this.hasUncountedSubagent = true;
     if (entry?.kind === 'agent') this.text = entry.text;
     if (entry?.failed && REFUSED.test(entry.output ?? ''))
       this.denied.push({ tool: entry.title ?? '', input: entry.text });
@@ -113,7 +114,9 @@ export class OpencodeRun extends HeadlessRun {
   /** While it waits out a limit it prints no event, only this line of its log. */
   override readErrorLine(line: string): void {
     const message = /message="stream error".* small=false .*error\.error="(?:\w+: )?(.*)"/.exec(line)?.[1];
-    if (!message) return;
+    // A subagent's errors are logged too, but its progress is not, so nothing would tell us that it had got past one.
+    const session = / session\.id="?(\w+)/.exec(line)?.[1];
+    if (!message || (session && this.conversationId && session !== this.conversationId)) return;
     const isLimit = /rate.?limit|usage.?limit|quota|too many requests/i.test(message);
     this.stalled = isLimit ? { outcome: 'limit', message, patienceMs: RETRY_PATIENCE_MS } : undefined;
   }

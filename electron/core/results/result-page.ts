@@ -10,7 +10,7 @@ import { ConversationFiles } from '../pages/conversation-files';
 import { pageName } from '../pages/page-names';
 
 function resultMarkdown({ title, options }: RunSummary, result: RunResult): string {
-  const { text, error, resetsAt, denied, metrics } = result;
+  const { text, error, resetsAt, denied, metrics, hasWrapUp } = result;
   return [
     `# ${markdownLine(`Run: ${title}`)}`,
     `**${describeOutcome(result)}** · ${markdownLine(`${options.agent} · ${describeMetrics(metrics)}`)}`,
@@ -19,7 +19,7 @@ function resultMarkdown({ title, options }: RunSummary, result: RunResult): stri
     // First, because a reply may leave a fence open.
     denied.length > 0 &&
       `Refused:\n\n${denied.map(({ tool, input }) => `- ${markdownLine(`${tool}: ${cleanTitle(input.split('\n', 1)[0])}`)}`).join('\n')}`,
-    text && `---\n\n${isInertMarkdown(text) ? text : markdownBlock(text)}`,
+    text && `${hasWrapUp ? '## Wrap-up' : '---'}\n\n${isInertMarkdown(text) ? text : markdownBlock(text)}`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -28,8 +28,8 @@ const CRASHED = 'The run’s process died before it had finished, in a crash or 
 
 type RunFile = 'run.json' | 'events.jsonl' | 'steps.jsonl' | 'stderr.log' | 'stop' | 'seen' | 'prompt';
 
-export function summaryOfRun({ id, title, options, startedAt, phase, result, page }: RunRecord): RunSummary {
-  return { id, title, options, startedAt, phase, result, page };
+export function summaryOfRun({ id, title, options, startedAt, phase, endsAt, result, page }: RunRecord): RunSummary {
+  return { id, title, options, startedAt, phase, endsAt: result ? undefined : endsAt, result, page };
 }
 
 export function isRunnerAlive({ runner, startedAt }: RunRecord): boolean {

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
 import type { PageRef } from '@shared/page';
-import type { RunPhase, RunResult, RunSummary } from '@shared/run';
+import { describeSpan, type RunPhase, type RunResult, type RunSummary } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import { totalOf } from '@shared/usage';
 import { writeAtomically } from '../../system/files/atomic-file';
@@ -27,6 +27,7 @@ export type PublishResult = (run: RunSummary, result: RunResult) => Promise<Page
 export class Run {
   private readonly began = performance.now();
   private isPartial = false;
+  private hasWrapUp: true | undefined;
   private denialsShown = 0;
 
   constructor(
@@ -72,12 +73,13 @@ export class Run {
     }
     if (ending.outcome !== 'timeout') return ending;
 
-    const timedOut = { ...ending, message: 'It reached its time limit.' };
+    const timedOut = { ...ending, message: `It reached its time limit of ${describeSpan(timeLimitMs)}.` };
     if (!wrapUpMs || !headless.conversationId) return timedOut;
     await this.enter('wrapping-up', 'Out of time. Asking for a wrap-up');
     const wrapUp = await this.part(wrapUpMs, ['wrap-up', WRAP_UP]);
     if (wrapUp.outcome === 'stopped') return wrapUp;
-    return wrapUp.outcome === 'ok'
+    if (wrapUp.outcome === 'ok') this.hasWrapUp = true;
+    return this.hasWrapUp
       ? timedOut
       : { ...timedOut, message: `${timedOut.message} The wrap-up did not finish. ${wrapUp.message ?? ''}`.trim() };
   }
@@ -87,6 +89,8 @@ export class Run {
     const promptFile = files.promptFile(resumeWith?.[0] ?? 'task');
     if (resumeWith) await writeAtomically(promptFile, resumeWith[1], { durable: false });
     const part = { promptFile, title: this.record.title, timeLimitMs, resumes: resumeWith && headless.conversationId };
+    this.record.endsAt = new Date(Date.now() + timeLimitMs).toISOString();
+    await this.save().catch(logError);
     const ending = await runPart(this.services, part, (steps) => this.show(steps));
     this.isPartial ||= ending.wasCut;
     return ending;
@@ -117,7 +121,7 @@ export class Run {
   }
 
   private async enter(phase: RunPhase, step: string): Promise<void> {
-    Object.assign(this.record, { phase, soFar: this.resultOf({ outcome: 'error', wasCut: true }) });
+    Object.assign(this.record, { phase, endsAt: undefined, soFar: this.resultOf({ outcome: 'error', wasCut: true }) });
     this.step(step);
     await this.save().catch(logError);
   }
@@ -129,6 +133,7 @@ export class Run {
       text,
       conversationId = null,
       denied,
+      hasUncountedSubagent,
       metrics: { tokens, ...metrics },
     } = this.services.headless;
     const durationMs = Math.round(performance.now() - this.began);
@@ -142,10 +147,11 @@ export class Run {
         ...metrics,
         tokens: tokens && { ...tokens, totalTokens: totalOf(tokens) },
         durationMs,
-        partial: this.isPartial || wasCut,
+        partial: this.isPartial || wasCut || hasUncountedSubagent,
       },
       error: message,
       resetsAt,
+      hasWrapUp: this.hasWrapUp,
     };
   }
 }
