@@ -121,6 +121,11 @@ describe.runIf(canHaveHost)('on a host', () => {
     await near.call('history.exportTo', { conversation, format: 'markdown', path });
     expect(near.sandbox.read(path)).toContain('Hinges there');
 
+    await near.call('history.delete', conversation);
+    expect(await near.call('history.deleted', { host: 'mill' })).toMatchObject([{ title: 'Hinges there' }]);
+    await near.call('history.undelete', conversation);
+    expect(await near.call('history.deleted', { host: 'mill' })).toEqual([]);
+
     rig.host.relay.stall();
     expect(await near.call('history.list', {})).toMatchObject({
       conversations: [{ title: 'Hinges here' }],

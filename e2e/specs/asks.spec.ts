@@ -82,7 +82,7 @@ test('a question and two rounds of a plan are answered in the pane, across a cra
   const { conversationId } = await app.session(id);
   const path = join(sandbox.project, 'export.md');
   await app.recto('history', 'export', 'claude', conversationId, '--out', path);
-  expect(sandbox.read(path)).toMatch(/Which flour\?: Rye, Spelt.*On “Redis”: No new server.*Pressed: approve/s);
+  expect(sandbox.read(path)).toMatch(/Which flour\? Rye, Spelt.*On “Redis”: No new server.*Approved/s);
 });
 
 test('permissions are answered from the inbox, and a click never lands on one that has just come', async ({
