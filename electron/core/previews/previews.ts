@@ -1,4 +1,4 @@
-import { contentOf, hasWords, isUnsent, type Outgoing } from '@shared/answering';
+import { type Comment, contentOf, hasWords, isUnsent, type Outgoing } from '@shared/answering';
 import { Refusal } from '@shared/errors';
 import type { Answer, AnswerContent } from '@shared/page';
 import { previewAddress, type TabPreview } from '@shared/preview';
@@ -9,6 +9,7 @@ import type { StoredPreview } from '../checkouts/checkout-state';
 import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import { pathInCheckout } from './source-path';
 
 const Stored = z.looseObject({
   /** Written by Recto 0.2.0. They move to their checkouts at the first start. */
@@ -23,7 +24,7 @@ export function openPreviewsFile(home: Home, warn: (message: string) => void): P
 
 interface Parts {
   file: PreviewsFile;
-  sessions: Pick<Sessions, 'find'>;
+  sessions: Pick<Sessions, 'find' | 'all'>;
   checkouts: Checkouts;
   /** The top of the task's worktree that holds this folder. */
   taskAt(dir: string): string | undefined;
@@ -101,8 +102,18 @@ export class Previews {
     const { target, draft } = outgoing;
     if (!hasWords(draft) && target.errors.length === 0) throw new Refusal('There is nothing to send.');
     const { url = 'the running app' } = (await this.parts.checkouts.open(target.checkout)).state.preview;
-    return toAgent({ title: `Preview of ${url}` }, contentOf(outgoing));
+    const comments = await Promise.all(draft.comments.map((each) => this.withPathInCheckout(each, target.checkout)));
+    // The query may hold a token.
+    const title = `Preview of ${url.replace(/[?#].*/, '')}`;
+    return toAgent({ title }, contentOf({ ...outgoing, draft: { ...draft, comments } }));
   };
+
+  private async withPathInCheckout(comment: Comment, checkout: string): Promise<Comment> {
+    if (comment.on !== 'preview' || !comment.file) return comment;
+    const port = Number(URL.parse(comment.url)?.port);
+    const server = this.parts.sessions.all.find(({ ports }) => ports.includes(port));
+    return { ...comment, file: await pathInCheckout(checkout, comment.file, server?.folders.working) };
+  }
 
   private scopeOf({ record, folders }: Session): string {
     const { checkouts, taskAt } = this.parts;
