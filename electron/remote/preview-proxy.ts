@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { createServer, type IncomingMessage, request } from 'node:http';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { type Dial, listenLocally, portOf, splice } from './forwards';
 
 export interface PreviewProxy {
@@ -10,6 +12,36 @@ export interface PreviewProxy {
 }
 
 const CHALLENGE = 'Basic realm="Recto"';
+/** Chromium's limit. Node's own is passed by a few large cookies. */
+const maxHeaderSize = 256 * 1024;
+
+/** Passes one plain request on, and its answer back, each with its headers as they were written. */
+function relay(asked: IncomingMessage, reply: ServerResponse, lane: Duplex): void {
+  const { method, url = '', rawHeaders } = asked;
+  const headers = rawHeaders.filter((_, at) => !/^proxy-/i.test(rawHeaders[at - (at % 2)] ?? ''));
+  const path = url.replace(/^\w+:\/\/[^/]*/, '');
+  // A browser forgives a server's loose syntax. The lane carries only this request, so no other can be confused with it.
+  const onward = request({
+    method,
+    path,
+    headers,
+    maxHeaderSize,
+    insecureHTTPParser: true,
+    createConnection: () => lane,
+  });
+  once(onward, 'response')
+    .then(([response]) => {
+      const answer: IncomingMessage = response;
+      const { statusCode = 502, statusMessage } = answer;
+      reply.sendDate = false;
+      // Chromium would take a 407 for this proxy's own.
+      reply.writeHead(statusCode === 407 ? 502 : statusCode, statusMessage, answer.rawHeaders).flushHeaders();
+      return pipeline(answer, reply);
+    })
+    .catch(() => reply.destroy());
+  reply.once('close', () => lane.destroy());
+  asked.pipe(onward.on('error', () => reply.destroy()));
+}
 
 /**
  * An HTTP proxy into the network that `dial` reaches. For a host's preview that is the host's, so its addresses need no
@@ -24,22 +56,10 @@ export async function openPreviewProxy(dial: Dial): Promise<PreviewProxy> {
     return dial(url.hostname, portOf(url));
   };
 
-  const server = createServer({ requestTimeout: 0 }, (asked, reply) => {
+  const server = createServer({ requestTimeout: 0, maxHeaderSize }, (asked, reply) => {
     if (!isOurs(asked)) return void reply.writeHead(407, { 'proxy-authenticate': CHALLENGE }).end();
-    const { method, url = '' } = asked;
-    const headers = Object.fromEntries(Object.entries(asked.headers).filter(([name]) => !name.startsWith('proxy-')));
-    const pass = (lane: Duplex): void => {
-      const path = url.replace(/^\w+:\/\/[^/]*/, '');
-      const onward = request({ method, path, headers, createConnection: () => lane }, (answer) => {
-        const own = answer.statusCode === 407 || (answer.statusCode ?? 0) < 100;
-        reply.writeHead(own ? 502 : (answer.statusCode ?? 502), answer.rawHeaders).flushHeaders();
-        answer.on('error', () => reply.destroy()).pipe(reply);
-      });
-      reply.once('close', () => lane.destroy());
-      asked.pipe(onward.on('error', () => reply.destroy()));
-    };
-    dialTo(url)
-      .then(pass)
+    dialTo(asked.url ?? '')
+      .then((lane) => (reply.destroyed ? lane.destroy() : relay(asked, reply, lane)))
       .catch(() => reply.destroy());
   });
   server.on('connect', (asked: IncomingMessage, socket: Duplex, early: Buffer) => {
