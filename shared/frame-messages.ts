@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Fields, type Followed, PageAnchor } from './page';
+import { COPIED_CHARACTERS } from './page-notes';
 
 /** Where something is in the frame's viewport. */
 const span = { top: z.number(), bottom: z.number() };
@@ -34,6 +35,8 @@ export const FromFrame = z.discriminatedUnion('type', [
   }),
   /** Dropped on the page, and not on a field that takes them. */
   z.object({ type: z.literal('files'), files: z.array(z.unknown()) }),
+  /** The first has no text, and only tells the key that the later ones must have. */
+  z.object({ type: z.literal('copy'), key: z.string(), text: z.string().max(COPIED_CHARACTERS).optional() }),
   /** The keys for it were pressed outside any field. */
   z.object({ type: z.literal('paste') }),
   /** The user has scrolled, clicked, searched or pressed a key in the page. */

@@ -189,3 +189,9 @@ test('a table sorts with its comments and fields, a diagram can be read and zoom
   await app.page.getByRole('columnheader', { name: 'Price' }).click();
   await expect(stores).toHaveText(['Oat', 'Rye']);
 });
+
+test('the pane and the reply say that a file is not UTF-8', async ({ app }) => {
+  const { stderr } = await app.webpane(await app.open('shell'), ['-'], Buffer.from('# Café', 'latin1'));
+  expect(stderr).toContain('is not UTF-8');
+  await expect(app.pane.getByRole('note')).toContainText('is not UTF-8');
+});

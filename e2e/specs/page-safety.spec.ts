@@ -144,7 +144,7 @@ test('a page cannot take the keyboard, send an answer or open a link by itself',
   expect(await answersOnceThereAre(1, app, id)).toMatchObject([{ action: 'yes', fields: { pick: 'forged' } }]);
 });
 
-test('on a page with scripts even a real click only stages; links open only for http, and the clipboard is out of reach', async ({
+test('on a page with scripts even a real click only stages; links open only for http, and only a click copies', async ({
   app,
 }) => {
   const opened = await catchOpenedLinks(app);
@@ -157,20 +157,32 @@ test('on a page with scripts even a real click only stages; links open only for 
     `<form onsubmit="return this.n.value > 1"><input name=n aria-label=n value=1><button value=go>Go</button></form>
     <a href="file:///etc/passwd">file</a> <a href="mailto:a@example.com">mail</a> <a href="https://example.com/ok">web</a>
     <button type=button onclick="grab()">Grab</button><output></output>
+    <textarea aria-label=Result>the old way</textarea><button type=button onclick="previousSibling.select(); document.execCommand('copy')">Copy</button>
     <script>
       addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', 'theirs'); event.preventDefault() }, true);
       async function grab() {
+        const { clipboard } = navigator;
+        const results = await Promise.allSettled([clipboard.writeText('first'), clipboard.writeText('second'), clipboard.readText()]);
+        parent.postMessage({ type: 'copy', key: 'guessed', text: 'forged' }, { targetOrigin: '*', includeUserActivation: true });
         getSelection().selectAllChildren(document.body);
-        const results = await Promise.allSettled([navigator.clipboard.writeText('theirs'), navigator.clipboard.readText()]);
         document.querySelector('output').textContent = [document.execCommand('Copy'), ...results.map((each) => each.reason?.name)];
       }
+      document.querySelector('textarea').oninput = () => document.querySelector('[type=button]').click();
     </script>`,
   );
   for (const name of ['file', 'mail', 'web']) await app.page.getByRole('link', { name }).click();
   await expect.poll(opened).toEqual(['https://example.com/ok']);
-  await app.page.getByRole('button', { name: 'Grab' }).click();
-  await expect(app.page.locator('output')).toHaveText('false,NotAllowedError,NotAllowedError');
+  await app.page.getByLabel('Result').press('!');
+  await expect(app.page.locator('output')).toHaveText('false,NotAllowedError,NotAllowedError,NotAllowedError');
   expect(await readClipboard(app)).toBe('mine');
+  const copied = app.pane.getByRole('status', { name: 'Copied' });
+  await app.page.getByRole('button', { name: 'Grab' }).click();
+  await expect(app.page.locator('output')).toHaveText('false,,NotAllowedError,NotAllowedError');
+  await expect(copied).toContainText(/5 characters.*first/);
+  expect(await readClipboard(app)).toBe('first');
+  await app.page.getByRole('button', { name: 'Copy' }).click();
+  await expect(copied).toContainText('the old way');
+  expect(await readClipboard(app)).toContain('the old way');
 
   const staged = app.pane.getByRole('region', { name: 'What will be sent' });
   await app.page.getByRole('button', { name: 'Go' }).click();

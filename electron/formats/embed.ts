@@ -7,7 +7,7 @@ import { decodeText } from '../system/files/text-encoding';
 import { applyEdits, type Edit } from './edits';
 import { escapeHtml } from './escape';
 import { attribute, elementsOf, parseHtml } from './html-tree';
-import { decodePage, encodePage } from './page-text';
+import { decodePage, encodePage, isBrokenUtf8 } from './page-text';
 import { CSS_REFERENCE, kindOfReference, loadingAttributes, SRCSET_REFERENCE } from './references';
 
 /** Only these are embedded: a page cannot pull in a key or a config file by naming it. */
@@ -133,7 +133,9 @@ class Embedder {
 
 /** Gives the page unchanged, byte for byte, if there is nothing to embed. */
 export async function embedFiles(page: Buffer, format: PageFormat, file: string): Promise<Buffer> {
-  const text = decodePage(page, format);
+  // Latin-1 keeps each byte as it is, so that the reply can still warn of those that are not UTF-8.
+  const isBroken = isBrokenUtf8(page, format);
+  const text = isBroken ? page.toString('latin1') : decodePage(page, format);
   const embedder = new Embedder(await realpath(dirname(resolve(file))));
   const blank = (part: string): string => part.replace(/[^\n]/g, ' ');
   const markup = format === 'markdown' ? text.replace(MARKDOWN_CODE, blank).replace(NAMED_TAG, blank) : text;
@@ -141,5 +143,7 @@ export async function embedFiles(page: Buffer, format: PageFormat, file: string)
     ...(await embedder.htmlEdits(markup)),
     ...(format === 'markdown' ? await embedder.markdownEdits(markup) : []),
   ];
-  return edits.length ? encodePage(applyEdits(text, edits), format) : page;
+  if (edits.length === 0) return page;
+  const embedded = applyEdits(text, edits);
+  return isBroken ? Buffer.from(embedded, 'latin1') : encodePage(embedded, format);
 }

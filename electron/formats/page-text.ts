@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { PageFormat } from '@shared/page-format';
 import { getEncoding } from 'encoding-sniffer';
 import { decodeMarkup, decodeText, withUnixLineEndings } from '../system/files/text-encoding';
@@ -5,6 +6,12 @@ import { decodeMarkup, decodeText, withUnixLineEndings } from '../system/files/t
 /** Only these can declare a charset. Markdown or a diff that holds `<meta charset>` is quoting it. */
 export function isMarkup(format: PageFormat): boolean {
   return format === 'html' || format === 'svg';
+}
+
+/** Whether a page is read as UTF-8, since it names no other encoding, and has bytes that are not. */
+export function isBrokenUtf8(bytes: Uint8Array, format: PageFormat): boolean {
+  const fallback = isMarkup(format) ? { defaultEncoding: 'utf-8' } : { userEncoding: 'utf-8' };
+  return !isUtf8(bytes) && getEncoding(bytes, fallback) === 'UTF-8';
 }
 
 export function decodePage(bytes: Uint8Array, format: PageFormat): string {

@@ -1,11 +1,12 @@
 import type { PageFormat, RenderedPage } from '@shared/page-format';
+import { NOT_UTF8 } from '@shared/page-notes';
 import { renderDiff } from './diff';
 import { escapeHtml, withoutColors } from './escape';
 import { isImage } from './formats';
 import { loadHighlighter } from './highlight';
 import { inspectHtml } from './inspect';
 import { renderMarkdown } from './markdown';
-import { decodePage } from './page-text';
+import { decodePage, isBrokenUtf8 } from './page-text';
 import { inParts, LONG_PAGE_LINES } from './parts';
 
 /** A page that we wrote all the markup of. */
@@ -42,5 +43,6 @@ export async function renderText(text: string, format: PageFormat): Promise<Rend
 export async function renderPage(bytes: Uint8Array, format: PageFormat): Promise<RenderedPage> {
   if (isImage(format))
     return ownMarkup(`<body class="wide"><figure class="picture">${image(`image/${format}`, bytes)}</figure>`);
-  return renderText(decodePage(bytes, format), format);
+  const page = await renderText(decodePage(bytes, format), format);
+  return isBrokenUtf8(bytes, format) ? { ...page, warnings: [NOT_UTF8, ...page.warnings] } : page;
 }

@@ -24,7 +24,10 @@ const SCRIPT_WARNINGS: [RegExp, string][] = [
   ],
   [/\bdocument\.open\s*\(/, 'A script calls document.open(), which throws in a page.'],
   [/\.srcdoc\b|createElement\s*\(\s*["'`]iframe/, 'A script makes a frame, which a page cannot have.'],
-  [/navigator\.clipboard|execCommand\s*\(/, 'A script uses the clipboard, which a page cannot.'],
+  [
+    /clipboard\.(read|readText|write)\s*\(|execCommand\s*\(\s*["'`](cut|paste)/i,
+    'A script uses the clipboard. A page can only copy text, with writeText(), just after a click.',
+  ],
 ];
 
 function addressesOf(element: Element): string[] {

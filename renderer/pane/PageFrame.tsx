@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import { usePaneView } from '../base/pane-view';
 import { Button } from '../ui/Button';
 import { BlockedNote } from './BlockedNote';
+import { CopiedNote } from './CopiedNote';
 import type { PageController } from './page-controller';
 import './page-frame.css';
 
@@ -58,6 +59,7 @@ export function PageFrame({
         />
       </div>
       <BlockedNote link={controller.link} />
+      <CopiedNote link={controller.link} />
       {stuckUrl === opened.url && (
         <div className="banner" role="alert">
           <span className="grow">This page is not responding.</span>

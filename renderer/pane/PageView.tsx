@@ -1,4 +1,5 @@
 import type { Tab } from '@shared/app-state';
+import { NOT_UTF8 } from '@shared/page-notes';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { act } from '../base/failures';
@@ -65,6 +66,11 @@ export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; r
           </div>
         )}
       </div>
+      {isLatest && page.warnings.includes(NOT_UTF8) && (
+        <p className="blocked-note" role="note">
+          {NOT_UTF8}
+        </p>
+      )}
       <PageBar tab={tab} page={page} controller={controller} />
     </>
   );
