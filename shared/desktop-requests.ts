@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { request } from './calls';
 import { ExportFormat } from './history';
 import { ConversationRef, OpenedPage, PageAnchor, Rect } from './page';
-import { Found, Pin, Seek } from './preview';
+import { Found, Pin, PreviewReply, Seek } from './preview';
 import { bytes, comparison, nothing, revision, run, session } from './request-parts';
 import { Front } from './viewers';
 
@@ -42,8 +42,9 @@ export const previewViewRequests = {
   ),
   'previewView.hide': request(session),
   'previewView.act': request(
-    session.extend({ action: z.enum(['back', 'reload', 'focus', 'devTools', 'clearErrors']) }),
+    session.extend({ action: z.enum(['back', 'reload', 'focus', 'devTools', 'clearErrors', 'endDetour']) }),
   ),
+  'previewView.reply': request(session.extend({ questionId: z.int(), reply: PreviewReply })),
   'previewView.showPins': request(session.extend({ pins: z.array(Pin) })),
   'previewView.selectorsNow': request(session, z.array(z.string().nullable())),
   'previewView.picture': request(session, bytes),

@@ -62,12 +62,31 @@ export type Seek = z.infer<typeof Seek>;
 export const Pin = Spot.extend({ url: z.string() });
 export type Pin = z.infer<typeof Pin>;
 
+/** What a preview waits to hear from the user. */
+export const PreviewQuestion = z.object({
+  id: z.int(),
+  kind: z.enum(['alert', 'confirm', 'sign-in', 'other-site']),
+  origin: z.string(),
+  /** A script's words, a sign-in's realm, or the whole address on the other site. */
+  text: z.string(),
+  /** The keyboard was in the preview when it asked. */
+  takesKeyboard: z.boolean(),
+});
+export type PreviewQuestion = z.infer<typeof PreviewQuestion>;
+
+/** The name and password are empty but for a sign-in. */
+export const PreviewReply = z.object({ isAccepted: z.boolean(), name: z.string(), password: z.string() });
+export type PreviewReply = z.infer<typeof PreviewReply>;
+
 export const ViewStatus = z.object({
-  condition: z.enum(['loading', 'shown', 'down', 'hung', 'crashed']),
+  condition: z.enum(['loading', 'shown', 'down', 'hung', 'crashed', 'closed']),
   /** Why it is down. */
   cause: z.string().optional(),
-  /** Says why the last link was not followed. */
+  /** Says why the last link, pop-up or download was refused. */
   note: z.string().optional(),
+  question: PreviewQuestion.optional(),
+  /** What is on show in the app's place: a pop-up, another site, or both. */
+  detour: z.object({ url: z.string(), isPopUp: z.boolean(), isOtherSite: z.boolean() }).optional(),
   canGoBack: z.boolean(),
   errors: z.array(PreviewError),
 });

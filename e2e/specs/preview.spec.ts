@@ -1,17 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { createHash, X509Certificate } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
-import { createServer as createSecureServer } from 'node:https';
 import type { Locator } from '@playwright/test';
 import type { App } from '../support/app';
 import { catchOpenedLinks, seriousViolations } from '../support/desktop';
 import { agreeToPreview, DevApp, previewProxies, viewsOnShow } from '../support/dev-app';
 import { listenForContact } from '../support/listener';
+import { OUTSIDE, secureOutside } from '../support/outside-site';
 import { answersOnceThereAre, sendToShell } from '../support/pages';
 import { isRunning } from '../support/processes';
-import type { Sandbox } from '../support/sandbox';
 import { expect, test } from '../support/test';
 
 const previewOf = (app: App) => app.window.getByRole('region', { name: 'Preview', exact: true });
@@ -55,24 +53,6 @@ async function serve(
   });
   await once(server.listen(0, host).unref(), 'listening');
   return { asked, at: `${host}:${server.address().port}` };
-}
-
-/** To Recto this address is not loopback, so it stands for the internet. */
-const OUTSIDE = '127.0.0.2';
-
-/** Makes https servers with a new certificate, which Chromium accepts if it is started with the switch `trust`. */
-function secureOutside({ root }: Sandbox) {
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => `${root}/${name}`);
-  const subject = ['-subj', '/CN=outside', '-addext', `subjectAltName=IP:${OUTSIDE}`];
-  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], {
-    stdio: 'ignore',
-  });
-  const pems = { key: readFileSync(key), cert: readFileSync(cert) };
-  const publicKey = new X509Certificate(pems.cert).publicKey.export({ type: 'spki', format: 'der' });
-  return {
-    make: (listener: RequestListener) => createSecureServer(pems, listener),
-    trust: `--ignore-certificate-errors-spki-list=${createHash('sha256').update(publicKey).digest('base64')}`,
-  };
 }
 
 test('in a Vite and React app the user pins and sends, the model sees the images and edits, and the preview shows before and after', async ({
@@ -232,6 +212,7 @@ test('nothing is requested before the user agrees; then it has the network, and 
 
   await page.evaluate((address) => void location.assign(address), `https://${outside.at}/away`);
   await expect(previewOf(app).getByRole('alert')).toContainText(`It tried to go to ${outside.at}`);
+  await app.button('Stay here').click();
   await page.evaluate((address) => void location.assign(address), `http://${other.at}/next`);
   await expect(previewOf(app)).toContainText(`http://${other.at}/next`);
   expect([await opened(), outside.asked, other.asked]).toEqual([[], ['/font'], ['/api']]);
@@ -342,6 +323,7 @@ test('other machines are reached as in a browser, but only encrypted, through a 
 test('it gives way to menus, takes a width, tells the source in Vue and Svelte, and comes back from a hang, a crash and a restart', async ({
   app,
 }) => {
+  app.sandbox.write('web/src/App.svelte', '');
   const { at } = await serve(`<h1 id="v">Vue</h1><h2 id="s">Svelte</h2><script>
     v.__vueParentComponent = { type: { __file: '/shop/App.vue' } };
     s.__svelte_meta = { loc: { file: 'src/App.svelte', line: 4, column: 2 } };
@@ -404,7 +386,7 @@ test('it gives way to menus, takes a width, tells the source in Vue and Svelte, 
   expect(answer).toMatchObject({
     comments: [
       { selector: '#v', file: '/shop/App.vue' },
-      { file: 'src/App.svelte', line: 4 },
+      { file: 'web/src/App.svelte', line: 4 },
     ],
   });
   expect(answer.errors).toBeUndefined();

@@ -6,7 +6,7 @@ import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
-import type { PreviewController } from './preview-controller';
+import { type PreviewController, takesComments } from './preview-controller';
 
 const DEVICES = [
   { label: 'Phone width', icon: Smartphone, width: 390 },
@@ -22,7 +22,8 @@ interface Props {
 
 export function AddressBar({ controller, url, pageWidth, onWidth }: Props): ReactElement {
   const { id } = controller;
-  const { canGoBack, condition } = useStore(controller.store, (state) => state.status);
+  const status = useStore(controller.store, (state) => state.status);
+  const shownUrl = status.detour?.url ?? url;
   const isPicking = useStore(controller.store, (state) => state.frozen !== undefined);
   const [typed, setTyped] = useState<string>();
   const onView = (action: 'back' | 'reload' | 'devTools') => (): void => {
@@ -41,16 +42,16 @@ export function AddressBar({ controller, url, pageWidth, onWidth }: Props): Reac
   };
   const onKeyDown = ({ key, nativeEvent }: KeyboardEvent): void => {
     if (key === 'Escape') setTyped(undefined);
-    if (key === 'Enter' && !nativeEvent.isComposing) void go((typed ?? url).trim());
+    if (key === 'Enter' && !nativeEvent.isComposing) void go((typed ?? shownUrl).trim());
   };
   return (
     <div className="address-bar">
-      <IconButton label="Back" icon={ArrowLeft} disabled={!canGoBack} data-repeats onClick={onView('back')} />
+      <IconButton label="Back" icon={ArrowLeft} disabled={!status.canGoBack} data-repeats onClick={onView('back')} />
       <IconButton label="Reload" icon={RotateCw} onClick={onView('reload')} />
       <input
         className="field grow"
         aria-label="Address"
-        value={typed ?? url}
+        value={typed ?? shownUrl}
         onChange={({ target }) => setTyped(target.value)}
         onKeyDown={onKeyDown}
       />
@@ -68,7 +69,7 @@ export function AddressBar({ controller, url, pageWidth, onWidth }: Props): Reac
         label="Comment on an element or region"
         icon={MessageSquarePlus}
         aria-pressed={isPicking}
-        disabled={condition !== 'shown'}
+        disabled={!takesComments(status)}
         onClick={() => void controller.togglePicking()}
       />
       <Menu trigger={<IconButton label="More for the preview" icon={Ellipsis} />} align="end">

@@ -1,7 +1,7 @@
 import './preview.css';
 import type { Tab } from '@shared/app-state';
 import { type ReactElement, useEffect, useState } from 'react';
-import { create } from 'zustand';
+import { create, useStore } from 'zustand';
 import { act } from '../base/failures';
 import { setPreviewInFront, shownPreview } from '../base/previews';
 import { Button } from '../ui/Button';
@@ -11,6 +11,7 @@ import { AddressBar } from './AddressBar';
 import { Outcomes } from './Outcomes';
 import { PreviewBar } from './PreviewBar';
 import { PreviewController } from './preview-controller';
+import { Question } from './Question';
 import { Stage } from './Stage';
 
 /** By the tab's id, the device's width that it is shown at. */
@@ -37,10 +38,27 @@ function Offer({ id, url, isAlone }: { id: string; url: string; isAlone: boolean
   );
 }
 
+/** Says that what is on show is not the app's own page, and leads back to that. */
+function Detour({ id, url, isPopUp }: { id: string; url: string; isPopUp: boolean }): ReactElement {
+  const host = URL.parse(url)?.host;
+  return (
+    <div className="offer row" role="status">
+      <span className="grow">
+        {isPopUp ? `A pop-up${host ? ` from ${host}` : ''}` : `You are on ${host}, which is another site.`}
+      </span>
+      <Button
+        label={isPopUp ? 'Close the pop-up' : 'Back to the app'}
+        onClick={() => act('previewView.act', { id, action: 'endDetour' })}
+      />
+    </div>
+  );
+}
+
 function Opened({ tab, url }: { tab: Tab; url: string }): ReactElement {
   const { id, preview } = tab;
   const [controller] = useState(() => new PreviewController(id, tab.checkout));
   const pageWidth = useWidths((all) => all.get(id));
+  const { question, detour } = useStore(controller.store, ({ status }) => status);
   useEffect(() => controller.connect(), [controller]);
   useEffect(() => {
     shownPreview.commands = {
@@ -60,7 +78,15 @@ function Opened({ tab, url }: { tab: Tab; url: string }): ReactElement {
         onWidth={(width) => useWidths.setState((all) => new Map(all).set(id, width), true)}
       />
       {preview?.offered && <Offer id={id} url={preview.offered} isAlone={false} />}
-      <Stage controller={controller} url={url} reloadCount={preview?.reloadCount ?? 0} pageWidth={pageWidth} />
+      {detour && <Detour id={id} {...detour} />}
+      {question && <Question key={question.id} id={id} question={question} />}
+      <Stage
+        controller={controller}
+        url={url}
+        lostHost={tab.unreachable ? tab.host : undefined}
+        reloadCount={preview?.reloadCount ?? 0}
+        pageWidth={pageWidth}
+      />
       <Outcomes tab={tab} controller={controller} />
       <PreviewBar tab={tab} controller={controller} />
     </>

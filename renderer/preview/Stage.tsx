@@ -11,6 +11,12 @@ import { asPicture } from './crop';
 import { PickLayer } from './PickLayer';
 import type { PreviewController } from './preview-controller';
 
+const ENDINGS = {
+  hung: 'The preview is not responding',
+  crashed: 'The preview has crashed',
+  closed: 'The page has closed itself',
+};
+
 interface Room {
   bounds: Rect;
   isCovered: boolean;
@@ -45,10 +51,12 @@ function useRoom(stage: RefObject<HTMLElement | null>): Room | undefined {
   return room;
 }
 
-function Condition({ controller, url }: { controller: PreviewController; url: string }): ReactElement | null {
+function Condition({ controller, url, lostHost }: Omit<Props, 'reloadCount'>): ReactElement | null {
   const { condition, cause } = useStore(controller.store, (state) => state.status);
   const { host } = new URL(url);
   if (condition === 'shown') return null;
+  if (lostHost && (condition === 'loading' || condition === 'down'))
+    return <Empty title={`${lostHost} is not reachable`}>The preview comes back when the connection does.</Empty>;
   if (condition === 'loading') return <Empty title={`Loading ${host}…`} />;
   if (condition === 'down')
     return (
@@ -59,7 +67,7 @@ function Condition({ controller, url }: { controller: PreviewController; url: st
     );
   return (
     <div className="empty" role="alert">
-      <h2>{condition === 'hung' ? 'The preview is not responding' : 'The preview has crashed'}</h2>
+      <h2>{ENDINGS[condition]}</h2>
       <Button label="Load it again" onClick={() => act('previewView.act', { id: controller.id, action: 'reload' })} />
     </div>
   );
@@ -68,13 +76,15 @@ function Condition({ controller, url }: { controller: PreviewController; url: st
 interface Props {
   controller: PreviewController;
   url: string;
+  /** The session's host, while that is out of reach. */
+  lostHost?: string | null;
   /** The view is placed again whenever this grows, which loads the address. */
   reloadCount: number;
   pageWidth?: number;
 }
 
 /** Keeps the room in which the desktop lays the preview's view, and stands in for that while it is hidden. */
-export function Stage({ controller, url, reloadCount, pageWidth }: Props): ReactElement {
+export function Stage({ controller, url, lostHost, reloadCount, pageWidth }: Props): ReactElement {
   const { id } = controller;
   const stage = useRef<HTMLDivElement>(null);
   const room = useRoom(stage);
@@ -111,7 +121,7 @@ export function Stage({ controller, url, reloadCount, pageWidth }: Props): React
         ) : (
           isShown && still && <Picture picture={still} name="" className="preview-picture" />
         )}
-        {!frozen && <Condition controller={controller} url={url} />}
+        {!frozen && <Condition controller={controller} url={url} lostHost={lostHost} />}
       </div>
     </div>
   );

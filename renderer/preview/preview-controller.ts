@@ -22,6 +22,10 @@ interface OfPreview {
   note?: string;
 }
 
+export function takesComments({ condition, question, detour }: ViewStatus): boolean {
+  return condition === 'shown' && !question && !detour?.isOtherSite;
+}
+
 /** A checkout's preview, on show in the session `id`. */
 export class PreviewController extends AnswerController<OfPreview> {
   constructor(
@@ -50,7 +54,7 @@ export class PreviewController extends AnswerController<OfPreview> {
 
   async togglePicking(): Promise<void> {
     if (this.state.frozen) return this.tidyComments();
-    if (this.state.status.condition !== 'shown' || !this.state.isLoaded || this.state.isSending) return;
+    if (!takesComments(this.state.status) || !this.state.isLoaded || this.state.isSending) return;
     this.tidyComments();
     try {
       const { picture, ...rest } = await request('previewView.freeze', { id: this.id });
@@ -87,10 +91,9 @@ export class PreviewController extends AnswerController<OfPreview> {
     const isSent = await this.send(async () => {
       // A hot reload may have given a pinned element another selector.
       const pins = commentsOn(this.state.draft, 'preview');
-      const selectors =
-        this.state.status.condition === 'shown'
-          ? await request('previewView.selectorsNow', { id }).catch(() => [])
-          : [];
+      const selectors = takesComments(this.state.status)
+        ? await request('previewView.selectorsNow', { id }).catch(() => [])
+        : [];
       for (const [at, pin] of pins.entries()) this.changeComment(pin.id, { selector: selectors[at] ?? pin.selector });
       return { kind: 'preview', checkout, to, errors: this.state.sendsErrors ? this.state.status.errors : [] };
     });

@@ -1,31 +1,32 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { WebContentsView } from 'electron';
+import { type WebContents, WebContentsView, type WebPreferences } from 'electron';
 import type { z } from 'zod';
 import inspectorScript from '../../../renderer/frame/preview/inspector.ts?bundle=iife';
-import { partitionFor, type RequestWatcher, watchers } from './partition';
+import { partitionFor, REFUSED_URL, type RequestWatcher, watchers } from './partition';
 
 const OUR_WORLD = 1001;
 const ANSWER_MS = 4000;
 
-/** A browser's view with nothing of ours in it: no preload, no Node, no dialogs and no windows. */
-export function containedView(scope: string, watcher: RequestWatcher): WebContentsView {
-  const view = new WebContentsView({
-    webPreferences: {
-      session: partitionFor(scope),
-      sandbox: true,
-      contextIsolation: true,
-      spellcheck: false,
-      disableDialogs: true,
-      focusOnNavigation: false,
-      navigateOnDragDrop: false,
-    },
-  });
+export const CONTAINED: WebPreferences = {
+  sandbox: true,
+  contextIsolation: true,
+  spellcheck: false,
+  disableDialogs: true,
+  focusOnNavigation: false,
+  navigateOnDragDrop: false,
+};
+
+/** A browser's view with nothing of ours in it: no preload and no Node. Chromium has already made a pop-up's contents. */
+export function containedView(scope: string, watcher: RequestWatcher, popUp?: WebContents): WebContentsView {
+  const webPreferences = { ...CONTAINED, session: partitionFor(scope) };
+  const view = new WebContentsView({ webPreferences, ...(popUp && { webContents: popUp }) });
   const { webContents: contents } = view;
   const { id } = contents;
   view.setBackgroundColor('#ffffff');
   view.setVisible(false);
   watchers.set(id, watcher);
   contents.once('destroyed', () => watchers.delete(id));
+  contents.on('will-redirect', (event) => event.url === REFUSED_URL && event.preventDefault());
   contents.on('will-prevent-unload', (event) => event.preventDefault());
   contents.on('select-client-certificate', (event, _url, _list, choose) => {
     event.preventDefault();

@@ -8,6 +8,15 @@ const HUNG_MS = 4000;
 
 type Condition = Pick<ViewStatus, 'condition' | 'cause'>;
 
+interface Watched {
+  dial?: Dial;
+  address(): string | undefined;
+  /** A page stands still while its dialog is open. */
+  isWaitingForUser(): boolean;
+  reload(): void;
+  changed(): void;
+}
+
 /** By a connection alone, which puts no line in the server's log. */
 async function isListening(address: string, dial: Dial = dialHere): Promise<boolean> {
   const url = new URL(address);
@@ -25,7 +34,7 @@ export class Health {
 
   constructor(
     private readonly contents: WebContents,
-    private readonly preview: { dial?: Dial; address(): string | undefined; reload(): void; changed(): void },
+    private readonly preview: Watched,
   ) {
     contents.on('did-navigate', () => this.set({ condition: 'shown' }));
     contents.on('did-fail-load', (_event, _code, reason, _url, isMainFrame) => {
@@ -45,14 +54,15 @@ export class Health {
 
   private async look(): Promise<void> {
     const address = this.preview.address();
-    if (this.isLooking || !address || this.current.condition === 'crashed') return;
+    if (this.isLooking || !address || ['crashed', 'closed'].includes(this.current.condition)) return;
     this.isLooking = true;
     try {
       const isUp = await isListening(address, this.preview.dial);
-      if (this.contents.isDestroyed()) return;
+      if (this.contents.isDestroyed() || this.preview.isWaitingForUser()) return;
       const { condition } = this.current;
       if (!isUp) this.set({ condition: 'down' });
-      else if (condition === 'down') this.preview.reload();
+      // A server that has just started may take long over its first page, and to ask again would start that over.
+      else if (condition === 'down' && !this.contents.isWaitingForResponse()) this.preview.reload();
       else if (condition === 'shown' || condition === 'hung') await this.lookAtPage();
     } finally {
       this.isLooking = false;
@@ -68,7 +78,8 @@ export class Health {
         () => true,
         () => false,
       ));
-    if (this.current === current) this.set({ condition: answers ? 'shown' : 'hung' });
+    if (this.current === current && !this.preview.isWaitingForUser())
+      this.set({ condition: answers ? 'shown' : 'hung' });
   }
 
   private set(next: Condition): void {

@@ -1,15 +1,24 @@
 import { Rect } from '@shared/page';
-import { Found, isLoopback, type Pin, type Seek, type TabPreview, type ViewStatus } from '@shared/preview';
-import { type BrowserWindow, type Event, type Input, shell, type WebContentsView } from 'electron';
+import { Found, type Pin, type PreviewReply, type Seek, type TabPreview, type ViewStatus } from '@shared/preview';
+import type {
+  BrowserWindow,
+  Event,
+  HandlerDetails,
+  Input,
+  WebContents,
+  WebContentsView,
+  WindowOpenHandlerResponse,
+} from 'electron';
 import { z } from 'zod';
 import type { Dial } from '../../remote/forwards';
 import { batch } from '../../system/scheduling';
-import { containedView, inspect, inTime, pictureOf } from './contained-view';
+import { CONTAINED, containedView, inspect, inTime, pictureOf } from './contained-view';
 import { ErrorList } from './error-list';
 import { Health } from './health';
+import { REFUSED_URL, type RequestWatcher } from './partition';
+import { Questions } from './questions';
+import { ViewGuard } from './view-guard';
 
-/** How long after a click or key a link still counts as the user's. */
-const GESTURE_MS = 1000;
 const TELL_MS = 100;
 const ELEMENT_WAIT_MS = 2500;
 const LOAD_MS = 15_000;
@@ -32,69 +41,56 @@ function scaled({ x, y, width, height }: Rect, by: number): Rect {
 /** One checkout's preview: a browser's view that lies over the pane. Rectangles come and go in the window's pixels. */
 export class PreviewView {
   private readonly errors = new ErrorList();
-  private readonly view: WebContentsView;
-  private readonly health: Health;
-  private readonly tell = batch(
-    () => this.view.webContents?.isDestroyed() === false && this.owner.onStatus(this.status),
-    TELL_MS,
-  );
+  private app: WebContentsView;
+  /** Each lies over the one before it, and the first over the app. */
+  private popUps: WebContentsView[] = [];
+  private readonly questions = new Questions(() => this.tell());
+  private readonly guard: ViewGuard;
+  private health: Health;
+  private readonly tell = batch(() => this.contents?.isDestroyed() === false && this.tellStatus(), TELL_MS);
   private reloadCount: number | undefined;
-  private isWanted = false;
+  /** Undefined while it is hidden. */
+  private placed: Parameters<PreviewView['place']> | undefined;
+  private isDisposed = false;
   private zoom = 1;
   private pins: Pin[] = [];
   private note: string | undefined;
-  private touchedAt = Number.NEGATIVE_INFINITY;
+  /** The last question that was given the keyboard. */
+  private focusedQuestionId: number | undefined;
 
   constructor(
     public preview: TabPreview,
     private readonly owner: ViewOwner,
   ) {
-    this.view = containedView(preview.scope, {
-      mayShow: (url) => this.mayShow(url),
-      onFailure: (url, words) => this.noteError('request', words, url),
+    this.guard = new ViewGuard({
+      questions: this.questions,
+      origins: () => this.preview.origins,
+      onOtherOrigin: owner.onOtherOrigin,
+      onRefusal: (words) => {
+        this.note = words;
+        this.tell();
+      },
     });
-    const { contents } = this;
-    this.health = new Health(contents, {
-      dial: owner.dial,
-      address: () => this.preview.url,
-      reload: () => this.load(),
-      changed: () => this.update(),
-    });
-    contents.on(
-      'console-message',
-      ({ level, message, sourceId }) => level === 'error' && this.noteError('console', message, sourceId),
-    );
-    contents.on('before-input-event', owner.onKey);
-    contents.on('input-event', (_event, { type }) => {
-      if (['mouseDown', 'mouseUp', 'rawKeyDown', 'keyDown', 'gestureTap'].includes(type))
-        this.touchedAt = performance.now();
-    });
-    const keepIn = (event: Event<{ url: string; isMainFrame: boolean }>): void => {
-      if (!event.isMainFrame || this.mayShow(event.url)) return;
-      event.preventDefault();
-      this.sendElsewhere(event.url);
-    };
-    contents.on('will-navigate', keepIn).on('will-redirect', keepIn);
-    contents.setWindowOpenHandler(({ url }) => {
-      if (!this.mayShow(url)) this.sendElsewhere(url);
-      else if (this.takeGesture()) this.load(url);
-      return { action: 'deny' };
-    });
-    contents.on('did-navigate', () => this.noteAddress()).on('did-navigate-in-page', () => this.noteAddress());
-    contents.on('dom-ready', () => {
-      contents.setZoomFactor(this.zoom);
-      if (this.pins.length > 0) this.showPins(this.pins);
-    });
+    [this.app, this.health] = this.createApp();
   }
 
-  get contents(): WebContentsView['webContents'] {
+  /** The one on top, which the user sees and comments on. */
+  private get view(): WebContentsView {
+    return this.popUps.at(-1) ?? this.app;
+  }
+
+  get contents(): WebContents {
     return this.view.webContents;
   }
 
   get status(): ViewStatus {
+    const url = this.contents.getURL();
+    const [isPopUp, isOtherSite] = [this.view !== this.app, this.guard.isOtherSite(url)];
     return {
       ...this.health.current,
       note: this.note,
+      question: this.questions.first,
+      detour: isPopUp || isOtherSite ? { url, isPopUp, isOtherSite } : undefined,
       canGoBack: this.contents.navigationHistory.canGoBack(),
       errors: this.errors.all,
     };
@@ -104,31 +100,45 @@ export class PreviewView {
   place(bounds: Rect, pageWidth: number | undefined, isCovered: boolean): void {
     const [x = 0, y = 0, width = 0, height = 0] = [bounds.x, bounds.y, bounds.width, bounds.height].map(Math.round);
     const { contentView } = this.owner.window;
-    if (!contentView.children.includes(this.view)) contentView.addChildView(this.view);
-    this.view.setBounds({ x, y, width, height });
     this.zoom = Math.min(1, width / (pageWidth ?? width)) || 1;
-    this.contents.setZoomFactor(this.zoom);
-    this.isWanted = !isCovered;
+    for (const view of [this.app, ...this.popUps]) {
+      if (!contentView.children.includes(view)) contentView.addChildView(view);
+      view.setBounds({ x, y, width, height });
+      view.webContents.setZoomFactor(this.zoom);
+    }
+    this.placed = [bounds, pageWidth, isCovered];
     this.health.watch(true);
     if (this.reloadCount !== this.preview.reloadCount) this.load();
     this.update();
   }
 
   hide(): void {
-    this.isWanted = false;
+    this.placed = undefined;
     this.health.watch(false);
     this.update();
     // One that is merely invisible still draws a frame each second.
-    this.owner.window.contentView.removeChildView(this.view);
+    for (const view of [this.app, ...this.popUps]) this.owner.window.contentView.removeChildView(view);
   }
 
   reload(): void {
     const { condition } = this.health.current;
+    this.questions.cancelAll();
     if (condition === 'hung') {
-      this.contents.once('render-process-gone', () => setImmediate(() => this.load()));
-      this.contents.forcefullyCrashRenderer();
+      this.app.webContents.once('render-process-gone', () => setImmediate(() => this.load()));
+      this.app.webContents.forcefullyCrashRenderer();
     } else if (condition === 'shown') this.contents.reload();
     else this.load();
+  }
+
+  /** Closes the pop-up on top, or comes back from another site. */
+  endDetour(): void {
+    if (this.view === this.app) this.load();
+    else this.closePopUp(this.view);
+  }
+
+  reply(questionId: number, reply: PreviewReply): void {
+    this.questions.reply(questionId, reply);
+    if (questionId === this.focusedQuestionId && this.view.getVisible()) this.contents.focus();
   }
 
   clearErrors(): void {
@@ -138,7 +148,8 @@ export class PreviewView {
 
   showPins(pins: Pin[]): void {
     this.pins = pins;
-    // A page that is still loading gets them when it is ready.
+    // A page that is still loading gets them when it is ready. They quote the app, which another site must not learn.
+    if (this.guard.isOtherSite(this.contents.getURL())) return;
     inspect(this.view, z.void(), 'showPins', pins).catch(() => {});
   }
 
@@ -180,7 +191,11 @@ export class PreviewView {
       return { picture, rect: scaled(here, this.zoom), width };
     }
     // In a second view, so that the user's own neither scrolls nor leaves its address.
-    const other = containedView(this.preview.scope, { mayShow: (url) => this.mayShow(url), onFailure: () => {} });
+    const other = containedView(this.preview.scope, {
+      admit: async (url) => this.guard.mayShow(url),
+      mayDownload: () => false,
+      onFailure: () => {},
+    });
     this.owner.window.contentView.addChildView(other);
     // A view that has never been seen draws nothing, so one pixel of this one lies in the window.
     other.setBounds({ ...this.view.getBounds(), x: 1 - width, y: 1 - height });
@@ -196,8 +211,104 @@ export class PreviewView {
   }
 
   dispose(): void {
+    this.isDisposed = true;
     this.health.watch(false);
-    this.remove(this.view);
+    for (const view of [...this.popUps.splice(0), this.app]) this.remove(view);
+  }
+
+  private createApp(): [WebContentsView, Health] {
+    const app = this.createView(false);
+    const health = new Health(app.webContents, {
+      dial: this.owner.dial,
+      address: () => this.preview.url,
+      isWaitingForUser: () => this.questions.first !== undefined,
+      reload: () => this.load(),
+      changed: () => this.update(),
+    });
+    // Electron lets any page close itself. An empty view takes its place, to load the app in again.
+    app.webContents.once('destroyed', () => {
+      health.watch(false);
+      if (this.isDisposed || this.owner.window.isDestroyed()) return;
+      this.remove(app);
+      [this.app, this.health] = this.createApp();
+      this.health.current = { condition: 'closed' };
+      if (this.placed) this.place(...this.placed);
+    });
+    return [app, health];
+  }
+
+  private createView(isPopUp: boolean, made?: WebContents): WebContentsView {
+    const { guard } = this;
+    const noteError = (...error: Parameters<ErrorList['add']>): void => {
+      // Another site's errors are not the app's, and may tell of the user's account there.
+      if (!guard.isOtherSite(contents.getURL())) this.noteError(...error);
+    };
+    // A pop-up that was opened only for a download, or for a site that the user refused, has nothing to show.
+    const closeIfEmpty = (): void => {
+      if (isPopUp && !contents.isDestroyed() && !contents.getURL()) this.closePopUp(view);
+    };
+    const watcher: RequestWatcher = {
+      admit: (url, method) => guard.admit(contents, url, method, isPopUp),
+      mayDownload: (item) => guard.mayDownload(item.once('done', closeIfEmpty)),
+      onFailure: (url, words) => noteError('request', words, url),
+    };
+    const view = containedView(this.preview.scope, watcher, made);
+    const contents: WebContents = view.webContents;
+    guard.watch(contents, isPopUp);
+    this.questions.listenTo(contents, (url) => guard.mayShow(url));
+    contents.on('will-redirect', ({ url }) => url === REFUSED_URL && setImmediate(closeIfEmpty));
+    contents.on(
+      'console-message',
+      ({ level, message, sourceId }) => level === 'error' && noteError('console', message, sourceId),
+    );
+    contents.on('before-input-event', this.owner.onKey);
+    contents.setWindowOpenHandler((details) =>
+      guard.mayPopUp(details) ? this.allowPopUp(details) : { action: 'deny' },
+    );
+    contents.on('did-navigate', () => this.noteAddress()).on('did-navigate-in-page', () => this.noteAddress());
+    contents.on('dom-ready', () => {
+      contents.setZoomFactor(this.zoom);
+      if (this.pins.length > 0) this.showPins(this.pins);
+    });
+    return view;
+  }
+
+  private allowPopUp({ url }: HandlerDetails): WindowOpenHandlerResponse {
+    const createWindow = (options: object): WebContents => {
+      // Chromium makes none for a link that is opened with a modifier key.
+      const { webContents: made } = options as { webContents?: WebContents };
+      const view = this.createView(true, made);
+      const { webContents: contents } = view;
+      const close = (): void => this.closePopUp(view);
+      contents.once('destroyed', close).once('render-process-gone', () => setImmediate(close));
+      view.setBounds(this.app.getBounds());
+      this.owner.window.contentView.addChildView(view);
+      this.setPopUps([...this.popUps, view]);
+      if (!made) contents.loadURL(url).catch(() => {});
+      return contents;
+    };
+    return {
+      action: 'allow',
+      outlivesOpener: true,
+      overrideBrowserWindowOptions: { webPreferences: CONTAINED },
+      createWindow,
+    };
+  }
+
+  private closePopUp(view: WebContentsView): void {
+    if (!this.popUps.includes(view)) return;
+    this.setPopUps(this.popUps.filter((each) => each !== view));
+    this.remove(view);
+  }
+
+  /** The keyboard stays with the view on top, if that had it. */
+  private setPopUps(popUps: WebContentsView[]): void {
+    const { window } = this.owner;
+    if (window.isDestroyed()) return;
+    const hadKeyboard = window.isFocused() && !window.webContents.isFocused();
+    this.popUps = popUps;
+    this.update();
+    if (hadKeyboard && this.view.getVisible()) this.contents.focus();
   }
 
   private remove(view: WebContentsView): void {
@@ -205,37 +316,29 @@ export class PreviewView {
     view.webContents?.close();
   }
 
-  private mayShow(url: string): boolean {
-    return isLoopback(url) && this.preview.origins.includes(new URL(url).origin);
-  }
-
-  private load(url = this.preview.url): void {
-    this.reloadCount = this.preview.reloadCount;
+  private load(): void {
+    const { url, reloadCount } = this.preview;
+    this.reloadCount = reloadCount;
+    this.questions.cancelAll();
+    for (const view of this.popUps) this.closePopUp(view);
     // A failure comes as an event.
-    if (url && this.mayShow(url)) this.contents.loadURL(url).catch(() => {});
-  }
-
-  /** One click opens one link. */
-  private takeGesture(): boolean {
-    const isRecent = performance.now() - this.touchedAt < GESTURE_MS;
-    this.touchedAt = Number.NEGATIVE_INFINITY;
-    return isRecent;
-  }
-
-  private sendElsewhere(url: string): void {
-    const isWeb = /^https?:\/\//.test(url);
-    if (isLoopback(url)) this.owner.onOtherOrigin(url);
-    else if (isWeb && this.takeGesture()) shell.openExternal(url).catch(() => {});
-    else
-      this.note = `It tried to go to ${(isWeb && URL.parse(url)?.host) || url.slice(0, 60)}, which is not a loopback address.`;
-    this.tell();
+    if (url && this.guard.isOwn(url)) this.contents.loadURL(url).catch(() => {});
   }
 
   private noteAddress(): void {
-    const url = this.contents.getURL();
+    const url = this.app.webContents.getURL();
     this.note = undefined;
-    if (this.mayShow(url) && url !== this.preview.url) this.owner.onAddress(url);
+    if (this.guard.isOwn(url) && url !== this.preview.url) this.owner.onAddress(url);
     this.tell();
+  }
+
+  private tellStatus(): void {
+    const { first } = this.questions;
+    if (first?.takesKeyboard && first.id !== this.focusedQuestionId) {
+      this.focusedQuestionId = first.id;
+      this.owner.window.webContents.focus();
+    }
+    this.owner.onStatus(this.status);
   }
 
   private noteError(...error: Parameters<ErrorList['add']>): void {
@@ -246,9 +349,11 @@ export class PreviewView {
   }
 
   private update(): void {
-    const isSeen = this.isWanted && this.health.current.condition === 'shown';
+    const [, , isCovered = true] = this.placed ?? [];
+    const isSeen = !isCovered && this.health.current.condition === 'shown';
     if (!isSeen && this.contents.isFocused()) this.owner.window.webContents.focus();
-    this.view.setVisible(isSeen);
+    // The views under a pop-up stay visible to Chromium, which would otherwise slow the timers that wait for it.
+    for (const view of [this.app, ...this.popUps]) view.setVisible(isSeen);
     this.tell();
   }
 }

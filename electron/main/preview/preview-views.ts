@@ -4,6 +4,7 @@ import type { Fleet } from '../../remote/fleet';
 import type { Handlers } from '../../system/link/calls';
 import type { AppWindow } from '../window';
 import { sourceOf } from './element-source';
+import { cookiesRestored } from './partition';
 import { PreviewView } from './preview-view';
 import { endRoutesExcept, openRoute } from './routes';
 
@@ -86,7 +87,7 @@ export function previewViewHandlers(
       const { preview, checkout = '' } = state.tabs.find((tab) => tab.id === id) ?? {};
       if (preview?.url) {
         awaited.push(preview.scope);
-        await openRoute(preview.scope, hostOf(id)?.dial).finally(() =>
+        await Promise.all([openRoute(preview.scope, hostOf(id)?.dial), cookiesRestored(preview.scope)]).finally(() =>
           awaited.splice(awaited.indexOf(preview.scope), 1),
         );
       }
@@ -113,9 +114,11 @@ export function previewViewHandlers(
         focus: () => view.contents.focus(),
         devTools: () => view.contents.openDevTools({ mode: 'detach' }),
         clearErrors: () => view.clearErrors(),
+        endDetour: () => view.endDetour(),
       };
       actions[action]();
     },
+    'previewView.reply': ({ id, questionId, reply }) => viewOf(id).reply(questionId, reply),
     'previewView.showPins': ({ id, pins }) => views.get(checkouts.get(id) ?? '')?.showPins(pins),
     'previewView.selectorsNow': ({ id }) => viewOf(id).selectorsNow(),
     'previewView.picture': ({ id }) => viewOf(id).picture(),
