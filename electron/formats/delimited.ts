@@ -42,7 +42,7 @@ export function renderDelimited(saved: string, separator?: string): { html: stri
   const [line = '', named] = SEPARATOR_LINE.exec(saved) ?? [];
   const text = saved.slice(line.length);
   const rows: string[][] = [];
-  const warnings = text.includes('\ufffd') ? ['Some characters show as \ufffd. Save the file as UTF-8.'] : [];
+  const warnings: string[] = [];
   let [cells, end] = [0, 0];
   const delimiter = named ?? separator ?? separatorOf(text);
   Papa.parse<string[]>(text, {

@@ -43,7 +43,7 @@ test.each(['md', 'html', 'diff', 'txt', 'svg'])('in a .%s page, a bad byte costs
   const bytes = Buffer.concat([Buffer.from('Café 計画 a'), Buffer.from([0xff]), Buffer.from('b 計画')]);
   expect(await render(bytes, `a.${ending}`)).toMatchObject({
     html: expect.stringContaining('Café 計画 a\ufffdb 計画'),
-    warnings: [],
+    warnings: [expect.stringContaining('is not UTF-8')],
   });
 });
 

@@ -14,7 +14,7 @@ test('errors are counted, cut and bounded, and lose the queries of their address
 test.each([
   ["Access to fetch at 'https://a.test/me?token=s3' from origin", "Access to fetch at 'https://a.test/me' from origin"],
   ["WebSocket connection to 'ws://localhost:1/?token=s3' failed", "WebSocket connection to 'ws://localhost:1/' failed"],
-  ['GET /api/me?key=s3&a=(b) failed', 'GET /api/me failed'],
+  ['GET /api/me?a=(b)&key=s3 failed', 'GET /api/me failed'],
   ['https://me:s3@a.test/back#access_token=s3', 'https://a.test/back'],
   ['at pay (http://localhost:1/Shop.jsx?t=17:7:12)', 'at pay (http://localhost:1/Shop.jsx:7:12)'],
   [`https://a.test/?jwt=${'s'.repeat(3000)} was blocked`, 'https://a.test/ was blocked'],
