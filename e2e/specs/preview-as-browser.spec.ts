@@ -78,14 +78,17 @@ test('an app signs in through another site, asks, copies and downloads, each wit
   };
   const { make, trust } = secureOutside(sandbox);
   const posted: string[] = [];
-  const provide: RequestListener = async (request, response) => {
+  const provide = async (...[request, response]: Parameters<RequestListener>) => {
     if (request.url !== '/favicon.ico') posted.push(await text(request));
     response.setHeader('content-type', 'text/html');
     response.end(
       `<a href="http://${own}/back">Allow</a><script>console.error('of the provider'); opener?.postMessage(' paid', '*')</script>`,
     );
   };
-  const provider = await listen(make(provide), OUTSIDE);
+  const provider = await listen(
+    make((request, response) => void provide(request, response)),
+    OUTSIDE,
+  );
   const serve: RequestListener = ({ url, headers }, response) => {
     if (url === '/login') response.writeHead(307, { location: `https://${provider}/authorize` });
     else if (url === '/account') response.writeHead(302, { location: `https://${provider}/account` });
