@@ -42,6 +42,8 @@ export const LIMITS = {
   replyImageBytes: 8 * MiB,
   /** A longer command or edit could not be read in the pane, and is left to the terminal. */
   permissionCharacters: 500_000,
+  /** An edit to a larger file is shown as the agent gave it, and not against the file. */
+  comparedFileBytes: 2 * 1024 * 1024,
   /** Then the turn goes on, and has no snapshot. */
   snapshotHoldMs: 2000,
   /** A larger file is listed by name and size, and never read. */
