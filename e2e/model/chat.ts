@@ -1,4 +1,4 @@
-import { type Content, countParts, type Dialect, openEventStream, type Reply, textOf } from './dialect';
+import { type Call, type Content, callsOf, countParts, type Dialect, openEventStream, textOf } from './dialect';
 
 interface Body {
   model: string;
@@ -6,10 +6,11 @@ interface Body {
   messages: { role: string; content: Content; tool_call_id?: string }[];
 }
 
-function toolCall(reply: Exclude<Reply, { say: string }>): [name: string, args: object] {
+function toolCall(reply: Call): [name: string, args: object] {
   if ('mcp' in reply) return [`recto_${reply.mcp}`, reply.args ?? {}];
   if ('shell' in reply) return ['bash', { command: reply.shell, description: 'Run a command' }];
   if ('write' in reply) return ['write', { filePath: reply.write, content: reply.content }];
+  if ('patch' in reply) throw new Error('Only Codex takes a patch.');
   return [reply.tool, reply.args];
 }
 
@@ -39,12 +40,12 @@ export const chat: Dialect<Body> = {
     };
     send({ delta: { role: 'assistant' } });
     await reply.until;
-    if ('say' in reply) {
-      send({ delta: { content: reply.say } });
-    } else {
-      const [name, args] = toolCall(reply);
-      const call = { index: 0, id: callId, type: 'function', function: { name, arguments: JSON.stringify(args) } };
-      send({ delta: { tool_calls: [call] } });
+    if ('say' in reply) send({ delta: { content: reply.say } });
+    for (const [index, [call, id]] of callsOf(reply, callId).entries()) {
+      const [name, args] = toolCall(call);
+      send({
+        delta: { tool_calls: [{ index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }] },
+      });
     }
     send(
       { delta: {}, finish_reason: 'say' in reply ? 'stop' : 'tool_calls' },

@@ -1,16 +1,23 @@
 import type { ServerResponse } from 'node:http';
 
-/** One thing that the scripted model does. Each dialect spells it for its own agent. */
-export type Step = (
-  | { say: string }
+export type Call =
   /** Calls one of Recto's MCP tools. */
   | { mcp: string; args?: object }
   /** Runs a shell command; `ask` makes Codex request approval for it, and `waits` keeps it from moving on meanwhile. */
   | { shell: string; ask?: boolean; waits?: boolean }
   /** Writes a new file with the agent's own tool for that. */
   | { write: string; content: string }
+  /** Edits files with Codex's `apply_patch`. */
+  | { patch: string }
   /** Calls one of the agent's own tools. */
-  | { tool: string; namespace?: string; args: object }
+  | { tool: string; namespace?: string; args: object };
+
+/** One thing that the scripted model does. Each dialect spells it for its own agent. */
+export type Step = (
+  | { say: string }
+  | Call
+  /** Makes several calls in one reply. */
+  | { together: Call[] }
   | { fail: 400 | 401 | 'limit'; resetSeconds?: number }
 ) & {
   /** The reply stays open until this settles. */
@@ -18,6 +25,12 @@ export type Step = (
 };
 
 export type Reply = Exclude<Step, { fail: unknown }>;
+
+/** The calls of a reply, each with its id. The first has the reply's own. */
+export function callsOf(reply: Reply, callId: string): [call: Call, id: string][] {
+  const calls = 'say' in reply ? [] : 'together' in reply ? reply.together : [reply];
+  return calls.map((call, at) => [call, at === 0 ? callId : `${callId}_${at}`]);
+}
 
 /** What a request adds since the model last spoke. */
 export interface Turn {

@@ -1,4 +1,4 @@
-import { type Content, type Dialect, inSeconds, openEventStream, type Reply, textOf } from './dialect';
+import { type Call, type Content, callsOf, type Dialect, inSeconds, openEventStream, textOf } from './dialect';
 
 interface Block {
   type: string;
@@ -28,10 +28,11 @@ function quotaHeaders(spent: boolean, resetSeconds = 3600): Record<string, strin
   );
 }
 
-function toolCall(reply: Exclude<Reply, { say: string }>): { name: string; input: object } {
+function toolCall(reply: Call): { name: string; input: object } {
   if ('mcp' in reply) return { name: `mcp__recto__${reply.mcp}`, input: reply.args ?? {} };
   if ('shell' in reply) return { name: 'Bash', input: { command: reply.shell, description: 'Run a command' } };
   if ('write' in reply) return { name: 'Write', input: { file_path: reply.write, content: reply.content } };
+  if ('patch' in reply) throw new Error('Only Codex takes a patch.');
   return { name: reply.tool, input: reply.args };
 }
 
@@ -64,15 +65,14 @@ export const messages: Dialect<Body> = {
     if ('say' in reply) {
       send('content_block_start', { index: 0, content_block: { type: 'text', text: '' } });
       send('content_block_delta', { index: 0, delta: { type: 'text_delta', text: reply.say } });
-    } else {
-      const { name, input } = toolCall(reply);
-      send('content_block_start', { index: 0, content_block: { type: 'tool_use', id: callId, name, input: {} } });
-      send('content_block_delta', {
-        index: 0,
-        delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },
-      });
+      send('content_block_stop', { index: 0 });
     }
-    send('content_block_stop', { index: 0 });
+    for (const [index, [call, id]] of callsOf(reply, callId).entries()) {
+      const { name, input } = toolCall(call);
+      send('content_block_start', { index, content_block: { type: 'tool_use', id, name, input: {} } });
+      send('content_block_delta', { index, delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) } });
+      send('content_block_stop', { index });
+    }
     send('message_delta', { delta: { stop_reason: 'say' in reply ? 'end_turn' : 'tool_use' }, usage });
     send('message_stop', {});
   },

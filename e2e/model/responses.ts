@@ -1,4 +1,13 @@
-import { type Content, countParts, type Dialect, inSeconds, openEventStream, type Reply, textOf } from './dialect';
+import {
+  type Call,
+  type Content,
+  callsOf,
+  countParts,
+  type Dialect,
+  inSeconds,
+  openEventStream,
+  textOf,
+} from './dialect';
 
 interface Item {
   type?: string;
@@ -24,19 +33,23 @@ function quotaHeaders(usedPercent: number, resetSeconds = 3600): Record<string, 
   };
 }
 
-function outputItem(reply: Reply, callId: string): object {
-  if ('say' in reply) {
-    return {
-      type: 'message',
-      role: 'assistant',
-      id: `msg_${callId}`,
-      content: [{ type: 'output_text', text: reply.say }],
-    };
-  }
+function commandCode({ shell, ask, waits }: Call & { shell: string }): string {
+  const escalation = ask ? { sandbox_permissions: 'require_escalated', justification: 'A test asks' } : {};
+  return `tools.exec_command(${JSON.stringify({ cmd: shell, ...escalation, ...(waits && { yield_time_ms: 30_000 }) })})`;
+}
+
+/** Codex runs its scripts one after another, so commands run together only from one script. */
+function callItems(reply: Reply, callId: string): object[] {
+  if (!('together' in reply) || !reply.together.every((call) => 'shell' in call))
+    return callsOf(reply, callId).map((call) => callItem(...call));
+  const input = `// @exec: {"yield_time_ms": 60000}\nawait Promise.allSettled([${reply.together.map(commandCode)}])`;
+  return [{ type: 'custom_tool_call', call_id: callId, name: 'exec', input }];
+}
+
+function callItem(reply: Call, callId: string): object {
   if ('shell' in reply) {
-    const escalation = reply.ask ? { sandbox_permissions: 'require_escalated', justification: 'A test asks' } : {};
     // Current models have no shell tool of their own: they write JavaScript that calls one.
-    const command = `text((await tools.exec_command(${JSON.stringify({ cmd: reply.shell, ...escalation, ...(reply.waits && { yield_time_ms: 30_000 }) })})).output)`;
+    const command = `text((await ${commandCode(reply)}).output)`;
     const input = reply.waits ? `// @exec: {"yield_time_ms": 60000}\n${command}` : command;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
@@ -44,8 +57,10 @@ function outputItem(reply: Reply, callId: string): object {
     const input = `await tools.update_plan(${JSON.stringify(reply.args).replace(/"(\w+)":/g, '$1: ')})`;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
-  if ('write' in reply) {
-    const patch = `*** Begin Patch\n*** Add File: ${reply.write}\n${reply.content.replace(/^/gm, '+')}\n*** End Patch`;
+  if ('write' in reply)
+    return callItem({ patch: `*** Add File: ${reply.write}\n${reply.content.replace(/^/gm, '+')}` }, callId);
+  if ('patch' in reply) {
+    const patch = `*** Begin Patch\n${reply.patch}\n*** End Patch`;
     const input = `text(await tools.apply_patch(${JSON.stringify(patch)}))`;
     return { type: 'custom_tool_call', call_id: callId, name: 'exec', input };
   }
@@ -80,7 +95,11 @@ export const responses: Dialect<Body> = {
     const id = `resp_${callId}`;
     send('response.created', { response: { id } });
     await reply.until;
-    send('response.output_item.done', { item: outputItem(reply, callId) });
+    if ('say' in reply) {
+      const content = [{ type: 'output_text', text: reply.say }];
+      send('response.output_item.done', { item: { type: 'message', role: 'assistant', id: `msg_${callId}`, content } });
+    }
+    for (const item of callItems(reply, callId)) send('response.output_item.done', { item });
     const usage = {
       input_tokens: 60_000,
       input_tokens_details: { cached_tokens: 1000 },

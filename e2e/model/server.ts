@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { chat } from './chat';
-import type { Dialect, Step, Turn } from './dialect';
+import { callsOf, type Dialect, type Step, type Turn } from './dialect';
 import { messages } from './messages';
 import { responses } from './responses';
 
@@ -79,7 +79,7 @@ export class ModelServer {
       return void response.end(JSON.stringify({ type: 'error', error }));
     }
     const callId = `call_${++this.calls}`;
-    this.stepsAfterCall.set(callId, rest);
+    for (const [, id] of callsOf(step, callId)) this.stepsAfterCall.set(id, rest);
     await dialect.stream(response, step, callId, parsed);
     response.end();
   }

@@ -24,6 +24,15 @@ export const QUESTION: Record<AgentId, Step> = {
   },
 };
 
+const FLOUR = { question: 'Which flour?', header: 'Flour', options: OPTIONS };
+
+/** One that takes a single choice, so that Enter answers it. */
+export const SINGLE_QUESTION: Record<AgentId, Step> = {
+  claude: { tool: 'AskUserQuestion', args: { questions: [{ ...FLOUR, multiSelect: false }] } },
+  codex: QUESTION.codex,
+  opencode: { tool: 'question', args: { questions: [FLOUR] } },
+};
+
 /** Codex enters its Plan mode by the message "/plan". OpenCode also needs OPENCODE_EXPERIMENTAL_PLAN_MODE. */
 export const PLAN_MODE: Record<AgentId, string[]> = {
   claude: ['--permission-mode', 'plan'],
