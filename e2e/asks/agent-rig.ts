@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { OpenAsk } from '@shared/ask';
+import type { AskDetails, OpenAsk } from '@shared/ask';
 import type { AnswerContent } from '@shared/page';
 import { expect, onTestFinished, vi } from 'vitest';
 import { connectToPtyHost } from '../../electron/pty-host/host-client';
@@ -85,16 +85,35 @@ export class AgentRig extends Rig {
     });
   }
 
-  decide({ id }: OpenAsk, isAllowed: boolean, more = {}): Promise<void> {
-    return this.call('asks.decide', { id: this.id, askId: id, isAllowed, reason: '', ...more });
+  /** Waits until this many asks are open, and the first can be answered. */
+  openAsks(count: number): Promise<OpenAsk[]> {
+    return eventually(async () => {
+      const { asks } = await this.tab(this.id);
+      expect([asks.length, asks[0]?.answerable]).toEqual([count, true]);
+      return asks;
+    });
+  }
+
+  card({ id }: OpenAsk): Promise<AskDetails> {
+    return this.call('asks.details', { id: this.id, askId: id });
+  }
+
+  /** Unless `more` has the digest of an earlier look, the user has just looked at the card. */
+  async decide(
+    ask: OpenAsk,
+    isAllowed: boolean,
+    more: { digest?: string; choice?: string; reason?: string } = {},
+  ): Promise<void> {
+    const digest = more.digest ?? (await this.card(ask)).digest;
+    return this.call('asks.decide', { id: this.id, askId: ask.id, isAllowed, reason: '', ...more, digest });
   }
 
   answerAsk({ id, shownAs }: OpenAsk, { action = null, fields = {}, ...said }: Partial<AnswerContent>) {
     return this.viewer.send({ kind: 'page', ...shownAs, action, fields, ask: { sessionId: this.id, id } }, said);
   }
 
-  async details({ id }: OpenAsk): Promise<string> {
-    const { details } = await this.call('asks.details', { id: this.id, askId: id });
+  async details(ask: OpenAsk): Promise<string> {
+    const { details } = await this.card(ask);
     return details.map(({ label = '', text }) => `${label} ${text}`).join('\n');
   }
 

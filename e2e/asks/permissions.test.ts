@@ -140,6 +140,19 @@ test('codex: with an argument that rules out a server, an ask is shown and left 
   await rig.isIdle();
 });
 
+test('an older claude’s first card is the terminal’s too', async () => {
+  const rig = await AgentRig.with('claude', [], 'older-agents');
+  await rig.raise({ together: ['rye', 'spelt'].map((query) => ({ tool: 'WebSearch', args: { query } })) });
+  for (const query of ['rye', 'spelt']) {
+    await eventually(async () => {
+      const [ask] = (await rig.tab(rig.id)).asks;
+      expect([ask.answerable, ask.title]).toEqual([true, `Search the web for: ${query}`]);
+      await rig.decide(ask, false);
+    });
+  }
+  await rig.isIdle();
+});
+
 test.for(AGENTS)('an older %s is answered from here too', async (agent) => {
   const rig = await AgentRig.with(agent, [], 'older-agents');
   // That Codex does not know the scripted model, and gives it a plain tool for commands.

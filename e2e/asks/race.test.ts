@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { OpenAsk } from '@shared/ask';
 import { expect, test } from 'vitest';
-import { PLAN_MODE, proposing } from '../support/asking';
+import type { Call } from '../model/dialect';
+import { PLAN_MODE, proposing, SINGLE_QUESTION } from '../support/asking';
 import { seededRandom } from '../support/random';
 import { AGENTS, type AgentId } from '../support/sandbox';
 import { AgentRig, eventually } from './agent-rig';
@@ -46,6 +48,42 @@ function denyTheRest(rig: AgentRig): Promise<void> {
   });
 }
 
+/** How far the pane is ahead in each round. The terminal has the first to itself, and the pane the last. */
+function leadsOf(random: () => number): number[] {
+  const close = Array.from({ length: Math.ceil(ROUNDS / 4) }, () => (random() * 2 - 1) * SKEW_MS);
+  return [-Infinity, ...close, Infinity];
+}
+
+/** Answers an ask in the pane and with a key in the terminal. Gives whether the pane was told that its answer went. */
+async function race(
+  rig: AgentRig,
+  { id }: OpenAsk,
+  lead: number,
+  click: () => Promise<unknown>,
+  key: string,
+): Promise<boolean> {
+  const inPane = (): Promise<boolean> =>
+    click().then(
+      () => true,
+      (error) => {
+        expect(error.message).toMatch(MAY_LOSE);
+        return false;
+      },
+    );
+  if (lead === Infinity) return inPane();
+  await delay(DEAF_MS);
+  if (lead === -Infinity) {
+    await rig.press(key);
+    await eventually(async () => expect((await rig.tab(rig.id)).asks.map((ask) => ask.id)).not.toContain(id));
+    return inPane();
+  }
+  const [wasTaken] = await Promise.all([
+    delay(Math.max(0, -lead)).then(inPane),
+    delay(Math.max(0, lead)).then(() => rig.press(key)),
+  ]);
+  return wasTaken;
+}
+
 test.concurrent.for(AGENTS)(
   `%s: in ${ROUNDS} races with the pane, nothing runs that was not allowed, and nothing is left hanging`,
   { timeout: ROUNDS * 30_000 + 90_000 },
@@ -68,11 +106,13 @@ test.concurrent.for(AGENTS)(
       const files = terminalAllows ? [asked] : [asked, next];
       const ask = await rig.raise(...files.map((file) => ({ shell: `touch ${file}`, ask: true })));
       await rig.showsDialog();
+      const { digest } = await rig.card(ask);
+      expect(await rig.details(ask), story).toContain(`touch ${asked}`);
       await delay(DEAF_MS);
 
       const [wasTaken] = await Promise.all([
         delay(Math.max(0, -lead))
-          .then(() => rig.decide(ask, isAllowed))
+          .then(() => rig.decide(ask, isAllowed, { digest }))
           .then(
             () => true,
             (error) => {
@@ -100,6 +140,107 @@ test.concurrent.for(AGENTS)(
   },
 );
 
+const CALL_NAME = /loaf-\d+-[a-z]/g;
+
+/** Claude Code asks about several calls together only if they change nothing. It has the model carry a search out. */
+function namedCall(agent: AgentId, name: string): Call {
+  return agent === 'claude' ? { tool: 'WebSearch', args: { query: name } } : { shell: `touch ${name}`, ask: true };
+}
+
+test.concurrent.for(AGENTS)(
+  '%s: of requests that wait together, the first card is the terminal’s, and a click runs that call and no other',
+  { timeout: ROUNDS * 15_000 + 120_000 },
+  async (agent, { onTestFinished }) => {
+    const rig = await AgentRig.with(agent, [], undefined, {}, onTestFinished);
+    const random = seededRandom(SEED * AGENTS.length + AGENTS.indexOf(agent));
+    const hasRun = (name: string) => (agent === 'claude' ? rig.model.heard.includes(name) : rig.has(name));
+    const firstCard = (count: number) =>
+      eventually(async () => {
+        const [ask] = await rig.openAsks(count);
+        const [name] = (await rig.details(ask)).match(CALL_NAME);
+        expect((await rig.screen()).match(CALL_NAME).at(-1)).toBe(name);
+        expect(ask.title).toContain(name);
+        return { ask, name, digest: (await rig.card(ask)).digest };
+      });
+    for (const [round, lead] of leadsOf(random).entries()) {
+      const names = [...'abcd'].map((letter) => `loaf-${round}-${letter}`);
+      await rig.raise({ together: names.map((name) => namedCall(agent, name)) });
+      // The race is for the second dialog, which took the place of another.
+      const opening = await firstCard(4);
+      await rig.decide(opening.ask, true, { digest: opening.digest });
+      const { ask, name, digest } = await firstCard(3);
+      const isClose = Number.isFinite(lead);
+      const isAllowed = !isClose || random() < 0.5;
+      const story = `round ${round}: the pane ${isAllowed ? 'allows' : 'denies'} ${name}, ${Math.round(lead)} ms before Enter`;
+      const wasTaken = await race(rig, ask, lead, () => rig.decide(ask, isAllowed, { digest }), '\r');
+      if (!isClose) {
+        expect(wasTaken, story).toBe(lead > 0);
+        await firstCard(2);
+      }
+      await denyTheRest(rig).catch((error) => expect.fail(`${story}: ${error.message}`));
+      await rig.hasNoWaitingHook();
+
+      const ran = names.filter(hasRun);
+      expect(ran, story).toEqual(expect.arrayContaining([opening.name, ...(isAllowed || !wasTaken ? [name] : [])]));
+      // An Enter that comes after the pane's answer allows the next call, by the user's own hand.
+      const others = ran.filter((each) => each !== name && each !== opening.name);
+      expect(others.length, `${story}, and ${others} ran`).toBeLessThanOrEqual(isClose && wasTaken ? 1 : 0);
+    }
+    expect(rig.log).toBe('');
+  },
+);
+
+test.concurrent.for(AGENTS)(
+  '%s: when both sides answer a question, the agent hears one answer, and the next question gets none from the pane',
+  { timeout: ROUNDS * 15_000 + 120_000 },
+  async (agent, { onTestFinished }) => {
+    const rig = await AgentRig.with(agent, [], undefined, {}, onTestFinished);
+    if (agent === 'codex') {
+      await rig.say('/plan');
+      await rig.shows(rig.id, 'Plan mode');
+    }
+    for (const [round, lead] of leadsOf(seededRandom(SEED)).entries()) {
+      const story = `round ${round}: the pane is ${Math.round(lead)} ms before Enter`;
+      const before = rig.model.results.length;
+      const answer = (ask: OpenAsk, flour: string) => rig.answerAsk(ask, { fields: { 'Which flour?': flour } });
+      await rig.raise(SINGLE_QUESTION[agent], SINGLE_QUESTION[agent]);
+      const [ask] = await rig.openAsks(1);
+      // Enter takes the first option, which is Rye.
+      const wasTaken = await race(rig, ask, lead, () => answer(ask, 'Spelt'), '\r');
+      await eventually(async () => {
+        const [next] = (await rig.tab(rig.id)).asks;
+        if (next?.answerable && next.id !== ask.id) await answer(next, 'Rye');
+        expect(rig.model.results, story).toHaveLength(before + 2);
+      });
+      await rig.isIdle();
+      const [first, second] = rig.model.results.slice(before).map((result) => result.match(/Rye|Spelt/g)?.join());
+      if (!Number.isFinite(lead)) expect(wasTaken, story).toBe(lead > 0);
+      expect([first, second], story).toEqual([wasTaken ? 'Spelt' : 'Rye', 'Rye']);
+    }
+    expect(rig.model.heard, 'no answer goes as a message').not.toContain('The user answered');
+    expect(rig.log).toBe('');
+  },
+);
+
+test.concurrent('codex: when changes to a plan race Esc in the terminal, they arrive once, and nothing starts the plan', {
+  timeout: 240_000,
+}, async ({ onTestFinished }) => {
+  const rig = await AgentRig.with('codex', [], undefined, {}, onTestFinished);
+  await rig.say('/plan');
+  await rig.shows(rig.id, 'Plan mode');
+  const random = seededRandom(SEED);
+  for (const [round, lead] of [-Infinity, -random() * SKEW_MS, Infinity].entries()) {
+    await rig.isIdle();
+    const plan = await rig.raise(...proposing('codex', rig.model, `# Plan ${round}`));
+    await expect(rig.answerAsk(plan, { action: 'approve' })).rejects.toThrow('in the terminal');
+    const text = `Less salt in round ${round}`;
+    const send = () => rig.viewer.send({ kind: 'page', ...plan.shownAs, action: 'request-changes' }, { text });
+    expect(await race(rig, plan, lead, send, ESC)).toBe(true);
+    await eventually(() => expect(rig.model.results.filter((result) => result.includes(text))).toHaveLength(1));
+  }
+  expect(rig.model.heard).not.toContain('Implement the plan');
+});
+
 test.concurrent.for(['claude', 'opencode'])(
   '%s: when Approve races a No in the terminal, the plan is approved only if the pane was told so',
   { timeout: 240_000 },
@@ -124,7 +265,12 @@ test.concurrent.for(['claude', 'opencode'])(
       ]);
       if (round === 0 || lead === 1000) expect(Boolean(answer), `the pane won round ${round}`).toBe(lead > 0);
       expect(await stored(), `round ${round}`).toMatchObject(answer ? [{ stage: 'delivered' }] : []);
-      if (answer) break;
+      if (answer) {
+        const [path] = /\/[^\s"]*plans\/[\w-]+\.md/.exec(rig.model.requests.at(-1).body);
+        await rig.hears(/has approved|User approved/);
+        expect(rig.sandbox.read(path), 'the plan to carry out').toBe(rig.sandbox.read(rig.pathOf(plan.shownAs.page)));
+        break;
+      }
       expect(rig.model.results.join()).not.toMatch(/has approved|User approved/);
       await rig.press('\x15');
     }

@@ -1,6 +1,9 @@
+import { isAbsolute, relative } from 'node:path';
 import type { AskKind, Choice, Detail } from '@shared/ask';
 import { Refusal } from '@shared/errors';
 import { z } from 'zod';
+import { isInside } from '../system/files/files';
+import type { FileEdit } from './ask-edit';
 import { lenient } from './reported-values';
 
 export const QuestionOptions = z.array(z.object({ label: z.string(), description: lenient(z.string()) }));
@@ -28,12 +31,15 @@ export interface Ask {
   /** In Markdown. */
   plan?: string;
   questions?: Question[];
-  /** The tool and its effect, in a few words. */
+  /** The tool and its effect, in a few words. With `edits`, the core says what they would do instead. */
   heading?: string;
+  edits?: FileEdit[];
   details?: Detail[];
   /** How many of the agent's other requests a denial of this one refuses too. */
   alsoRefuses?: number;
   choices?: Choice[];
+  /** The turn is over, so a notice does not wait for this dialog. */
+  isAfterTurn?: boolean;
 }
 
 /** What the user chose. `words` is all else that they said, and may be empty. */
@@ -73,11 +79,44 @@ export function detailsOf(input: Record<string, unknown>): Detail[] {
   }));
 }
 
-/** Each line with a sign before it, as in a diff. */
-export function signed(sign: '+' | '-', text: string): string {
-  return text
-    .replace(/\n$/, '')
-    .split('\n')
-    .map((line) => sign + line)
-    .join('\n');
+/** A path for a title. The session's own folder goes without saying. */
+export function shortPath(dir: string, path: string): string {
+  return (isAbsolute(path) && isInside(dir, path) && relative(dir, path)) || path;
+}
+
+export function editsTitle(dir: string, edits: FileEdit[]): string {
+  const [only] = edits.length === 1 ? edits : [];
+  const verb = only?.type === 'write' ? 'Write' : only?.type === 'delete' ? 'Delete' : 'Edit';
+  return `${verb}: ${edits.map(({ path }) => shortPath(dir, path)).join(', ')}`;
+}
+
+/** What a tool is called in a card's heading, and in a title before the thing that it acts on. */
+export const TOOL_WORDS = {
+  command: { heading: 'Run a command', verb: 'Run' },
+  read: { heading: 'Read a file', verb: 'Read' },
+  list: { heading: 'List files', verb: 'List' },
+  search: { heading: 'Search in files', verb: 'Search for' },
+  fetch: { heading: 'Fetch a web page', verb: 'Fetch' },
+  webSearch: { heading: 'Search the web', verb: 'Search the web for' },
+  subagent: { heading: 'Start a subagent', verb: 'Start a subagent' },
+  skill: { heading: 'Use a skill', verb: 'Use the skill' },
+};
+export interface ToolWords {
+  heading: string;
+  verb?: string;
+}
+
+export function mcpToolWords(server: string, tool: string): ToolWords {
+  return { heading: `Call ${tool} on the server ${server}` };
+}
+
+export function namesFor({ heading, verb = heading }: ToolWords, subject?: string): Pick<Ask, 'heading' | 'title'> {
+  return { heading, title: subject ? `${verb}: ${subject}` : heading };
+}
+
+/** A tool's input in one line, which tells two calls of it apart. */
+export function inOneLine(input: Record<string, unknown>): string {
+  return detailsOf(input)
+    .map(({ label, text }) => `${label} ${text}`)
+    .join(', ');
 }

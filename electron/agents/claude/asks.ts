@@ -1,82 +1,92 @@
-import { setTimeout as delay } from 'node:timers/promises';
+import { logError } from '../../system/files/log';
 import type { WatchContext } from '../agent';
 import { type Ask, AskClosedError, type Verdict } from '../ask';
+import { QUEUE_LOOK_MS } from '../ask-on-screen';
 import { type Offer, takeOffers } from '../ask-socket';
 import { dialogOptions } from './dialog-options';
-import { askOf, decisionFor, PermissionRequest, subjectOf } from './permission-request';
+import { askOf, decisionFor, PermissionRequest } from './permission-request';
+import { wasOverruled } from './reply-outcome';
+import { type Dialog, isSameCall, openCountIn, shownAmong } from './shown-request';
 
 /** A hook may connect this long before its dialog is reported. After that, the dialog has come and gone. */
 const DIALOG_LAG_MS = 3000;
 /** The dialog is reported a little before it is drawn. */
 const DRAWING = { looks: 10, everyMs: 60 };
-const COMPARED_CHARACTERS = 300;
-
-/** The dialog that Claude Code reports. */
-export interface Dialog {
-  /** Differs from that of the dialog before. */
-  key: string;
-  /** An older Claude Code gives neither. */
-  message?: string;
-  isQuestion?: boolean;
-}
 
 interface Waiting {
   offer: Offer;
   request: PermissionRequest;
-  dialogKey?: string;
-  /** Absent until the dialog's options have been read. */
-  ask?: Ask;
+  takenAt: number;
   lateTimer?: NodeJS.Timeout;
-}
-
-function letters(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, '');
-}
-
-function isAbout({ message, isQuestion }: Dialog, request: PermissionRequest): boolean {
-  if (isQuestion === undefined) return true;
-  if (isQuestion !== (request.tool_name === 'AskUserQuestion')) return false;
-  return letters(message ?? '').includes(letters(subjectOf(request) ?? '').slice(0, COMPARED_CHARACTERS));
 }
 
 /**
  * Joins the hooks that are waiting to the dialog on screen. No hook is told that the terminal has answered, so a
- * request is open from when its dialog is reported until another is, or none.
+ * request is open from when its dialog is shown until another is, or none. Calls of one reply wait together, and only
+ * the one on screen can be answered here: nothing else says that it is still open, or what its dialog offers.
  */
 export class ClaudeAsks {
   private readonly waiting = new Set<Waiting>();
   private readonly stopTaking: (() => void) | undefined;
+  private dialog: Dialog | undefined;
+  private shown: { waiting: Waiting; ask: Ask } | undefined;
+  /** How many requests the dialog says are open, and how often it has been read. */
+  private openCount = 0;
+  private looks = 0;
+  private lookTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly context: WatchContext) {
     if (context.pid !== undefined) this.stopTaking = takeOffers(context.exchange, (offer) => this.take(offer));
   }
 
-  /** Call with each report. Gives the ask that is open. */
+  /** Call with each report. Gives the asks that are open, with the one on screen first. */
   follow(dialog: Dialog | undefined): Ask[] {
+    if (dialog?.key !== this.dialog?.key) {
+      if (this.shown) this.release(this.shown.waiting);
+      [this.openCount, this.looks] = [0, 0];
+    }
+    this.dialog = dialog;
     for (const each of this.waiting) {
-      if (each.dialogKey !== undefined) {
-        if (each.dialogKey !== dialog?.key) this.release(each);
-      } else if (dialog) {
+      if (dialog) {
         clearTimeout(each.lateTimer);
         each.lateTimer = undefined;
-        if (isAbout(dialog, each.request)) void this.open(each, dialog.key);
       } else each.lateTimer ??= setTimeout(() => this.release(each), DIALOG_LAG_MS);
     }
-    // An older one that reads the same may have been answered while the app was closed.
-    const [newest] = [...this.waiting].filter((each) => each.dialogKey).sort((a, b) => b.offer.at - a.offer.at);
-    return newest?.ask ? [newest.ask] : [];
+    this.lookSoon();
+    return this.asks;
   }
 
   async reply(askId: string, verdict: Verdict): Promise<boolean> {
-    const waiting = [...this.waiting].find(({ ask }) => ask?.id === askId);
-    if (!waiting?.ask) throw new AskClosedError();
-    await waiting.offer.reply(decisionFor(waiting.request, waiting.ask, verdict));
+    if (this.waiting.size > 1) await this.look();
+    const { shown } = this;
+    if (shown?.ask.id !== askId) throw new AskClosedError();
+    const { offer, request, takenAt } = shown.waiting;
+    const decision = decisionFor(request, shown.ask, verdict);
+    await offer.reply(decision);
+    if (shown.ask.kind !== 'permission' && (await wasOverruled(request, takenAt, decision))) throw new AskClosedError();
     return true;
   }
 
   dispose(): void {
     for (const { lateTimer } of this.waiting) clearTimeout(lateTimer);
+    clearTimeout(this.lookTimer);
+    this.dialog = undefined;
     this.stopTaking?.();
+  }
+
+  private get oldestFirst(): Waiting[] {
+    return [...this.waiting].sort((a, b) => a.offer.at - b.offer.at);
+  }
+
+  private get asks(): Ask[] {
+    const { shown, openCount } = this;
+    const others = this.oldestFirst.filter((each) => each !== shown?.waiting);
+    // Any beyond the dialog's count were answered in the terminal unseen, as while the app was closed.
+    const count = shown ? openCount - 1 : openCount > 1 ? openCount : 0;
+    const queued = others
+      .slice(Math.max(0, others.length - count))
+      .map(({ offer, request }) => ({ ...askOf(offer.id, request, []), answerable: false }));
+    return shown ? [shown.ask, ...queued] : queued;
   }
 
   private take(offer: Offer): void {
@@ -84,26 +94,54 @@ export class ClaudeAsks {
     // A subagent's hook must end for its dialog to be drawn, and its request stays open.
     if (!request || request.agent_id) offer.release();
     if (!request) return;
-    const waiting = { offer, request };
+    const waiting = { offer, request, takenAt: Date.now() };
     this.waiting.add(waiting);
-    if (!request.agent_id) void offer.withdrawn.then(() => this.waiting.delete(waiting) && this.context.changed());
+    if (!request.agent_id) void offer.withdrawn.then(() => this.forget(waiting) && this.context.changed());
     this.context.changed();
   }
 
-  private async open(waiting: Waiting, dialogKey: string): Promise<void> {
-    waiting.dialogKey = dialogKey;
-    let options: string[] = [];
-    const looks = waiting.request.tool_name === 'AskUserQuestion' ? 0 : DRAWING.looks;
-    for (let look = 0; look < looks && options.length === 0; look++) {
-      await delay(DRAWING.everyMs);
-      options = dialogOptions((await this.context.readScreen())?.lines ?? []);
-    }
-    waiting.ask = askOf(waiting.offer.id, waiting.request, options);
-    this.context.changed();
+  private lookSoon(): void {
+    const isSettled = this.waiting.size === (this.shown ? 1 : 0);
+    if (!this.dialog || isSettled || this.lookTimer) return;
+    const lookAndGoOn = async (): Promise<void> => {
+      await this.look().catch(logError);
+      this.lookTimer = undefined;
+      this.lookSoon();
+    };
+    this.lookTimer = setTimeout(() => void lookAndGoOn(), this.looks < DRAWING.looks ? DRAWING.everyMs : QUEUE_LOOK_MS);
+  }
+
+  private async look(): Promise<void> {
+    const { dialog } = this;
+    const lines = (await this.context.readScreen())?.lines ?? [];
+    if (!dialog || dialog.key !== this.dialog?.key) return;
+    const options = dialogOptions(lines);
+    const all = this.oldestFirst;
+    const request = shownAmong(
+      all.map((each) => each.request),
+      dialog,
+      lines,
+    );
+    const isDrawn = ++this.looks >= DRAWING.looks || options.length > 0 || request?.tool_name === 'AskUserQuestion';
+    if (!isDrawn) return;
+    const before = JSON.stringify(this.asks);
+    const waiting = all.find((each) => each.request === request);
+    const openCount = openCountIn(lines);
+    const last = this.shown?.waiting;
+    // Of two calls that read the same, it is not known which the terminal has answered.
+    if (request && last && openCount < this.openCount && !isSameCall(request, last.request)) this.release(last);
+    this.shown = waiting && { waiting, ask: askOf(waiting.offer.id, waiting.request, options) };
+    this.openCount = openCount;
+    if (JSON.stringify(this.asks) !== before) this.context.changed();
+  }
+
+  private forget(waiting: Waiting): boolean {
+    if (this.shown?.waiting === waiting) this.shown = undefined;
+    return this.waiting.delete(waiting);
   }
 
   private release(waiting: Waiting): void {
-    this.waiting.delete(waiting);
+    this.forget(waiting);
     waiting.offer.release();
   }
 }

@@ -1,15 +1,24 @@
-import type { Choice, Detail } from '@shared/ask';
+import { resolve } from 'node:path';
+import type { Choice } from '@shared/ask';
 import { z } from 'zod';
+import { expandHome } from '../../system/files/files';
 import {
   AgentQuestion,
   type Ask,
   commandDetails,
   detailsOf,
+  editsTitle,
+  inOneLine,
+  mcpToolWords,
+  namesFor,
   QuestionOptions,
   questionOf,
-  signed,
+  shortPath,
+  TOOL_WORDS,
+  type ToolWords,
   type Verdict,
 } from '../ask';
+import type { FileEdit } from '../ask-edit';
 import { lenient } from '../reported-values';
 
 const Suggestion = z.looseObject({
@@ -22,6 +31,8 @@ type Suggestion = z.infer<typeof Suggestion>;
 /** What the PermissionRequest hook is given. */
 export const PermissionRequest = z.object({
   agent_id: lenient(z.string()),
+  transcript_path: lenient(z.string()),
+  cwd: z.string().catch(''),
   tool_name: z.string(),
   tool_input: z.record(z.string(), z.unknown()),
   permission_suggestions: z.array(Suggestion).catch([]),
@@ -43,6 +54,20 @@ const ALWAYS_OFFERED_MODE: Choice = { id: 'default', label: 'Yes, manually appro
 /** The terminal lets the user edit this rule, and starts from a wider one than the hook is given. */
 const EDITABLE_RULE = /(?<=ask again for: ).*/;
 
+const TOOLS = new Map<string, ToolWords>([
+  ['Bash', TOOL_WORDS.command],
+  ['PowerShell', TOOL_WORDS.command],
+  ['Read', TOOL_WORDS.read],
+  ['Glob', TOOL_WORDS.list],
+  ['Grep', TOOL_WORDS.search],
+  ['WebFetch', TOOL_WORDS.fetch],
+  ['WebSearch', TOOL_WORDS.webSearch],
+  ['Agent', TOOL_WORDS.subagent],
+  ['Skill', TOOL_WORDS.skill],
+  ['NotebookEdit', { heading: 'Edit a notebook', verb: 'Edit' }],
+  ['EnterPlanMode', { heading: 'Enter plan mode' }],
+]);
+
 function textIn({ tool_input }: PermissionRequest, ...keys: string[]): string | undefined {
   return keys.map((key) => tool_input[key]).find((value) => typeof value === 'string');
 }
@@ -54,15 +79,32 @@ export function subjectOf(request: PermissionRequest): string | undefined {
   return isKnown ? textIn(request, 'command', 'file_path', 'url') : undefined;
 }
 
-function permissionDetails({ tool_name, tool_input }: PermissionRequest): Detail[] {
-  const { command, description, file_path, content, old_string, new_string, replace_all, ...rest } = tool_input;
-  const edit = (text: string): Detail[] => [
-    { label: `${file_path}${replace_all ? ', every match' : ''}`, text, style: 'diff' },
-    ...detailsOf(rest),
-  ];
-  if (tool_name === 'Edit') return edit(`${signed('-', String(old_string))}\n${signed('+', String(new_string))}`);
-  if (tool_name === 'Write') return edit(signed('+', String(content)));
-  return tool_name === 'Bash' ? commandDetails(String(command), description, rest) : detailsOf(tool_input);
+function toolWordsOf(name: string): ToolWords {
+  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  return server && tool ? mcpToolWords(server, tool) : (TOOLS.get(name) ?? { heading: `Use the tool ${name}` });
+}
+
+function describeEdit({ tool_name, tool_input, cwd }: PermissionRequest): Pick<Ask, 'title' | 'edits' | 'details'> {
+  const { file_path, content, old_string, new_string, replace_all, ...rest } = tool_input;
+  const path = resolve(cwd, expandHome(String(file_path)));
+  const [from, to] = [String(old_string), String(new_string)];
+  const edit: FileEdit =
+    tool_name === 'Write'
+      ? { type: 'write', path, content: String(content) }
+      : { type: 'replace', path, from, to, isEveryMatch: Boolean(replace_all), takesLineEnd: to === '' };
+  return { title: editsTitle(cwd, [edit]), edits: [edit], details: detailsOf(rest) };
+}
+
+function describeCall(request: PermissionRequest): Pick<Ask, 'title' | 'heading' | 'edits' | 'details'> {
+  const { tool_name, tool_input, cwd } = request;
+  if (tool_name === 'Write' || tool_name === 'Edit') return describeEdit(request);
+  const words = toolWordsOf(tool_name);
+  const { command, description, ...rest } = tool_input;
+  if (words === TOOL_WORDS.command)
+    return { ...namesFor(words, String(command)), details: commandDetails(String(command), description, rest) };
+  const path = textIn(request, 'file_path', 'notebook_path');
+  const main = path ? shortPath(cwd, path) : textIn(request, 'url', 'query', 'pattern', 'skill', 'description');
+  return { ...namesFor(words, (words.verb && main) || inOneLine(tool_input)), details: detailsOf(tool_input) };
 }
 
 /** Never more than the option's words say: a command's suggestions can hold a change of mode that they leave out. */
@@ -114,15 +156,18 @@ export function askOf(id: string, request: PermissionRequest, options: string[])
   return {
     id,
     kind: 'permission',
-    title: [tool_name, textIn(request, 'command', 'file_path', 'url')].filter(Boolean).join(': '),
-    details: permissionDetails(request),
+    ...describeCall(request),
     choices: lastingChoices(request, options),
     answerable,
   };
 }
 
+export type Decision =
+  | { behavior: 'deny'; message: string }
+  | { behavior: 'allow'; updatedInput?: Record<string, unknown>; updatedPermissions?: object[] };
+
 /** The hook's decision. It never has `interrupt`, which would end the turn before the model hears why. */
-export function decisionFor(request: PermissionRequest, ask: Ask, verdict: Verdict): object {
+export function decisionFor(request: PermissionRequest, ask: Ask, verdict: Verdict): Decision {
   const { tool_input } = request;
   const { words } = verdict;
   if (verdict.type === 'no') return { behavior: 'deny', message: words || 'The user denied this.' };

@@ -13,11 +13,12 @@ import { readReport } from '../report-file';
 import { limitResetOf } from '../reported-values';
 import { ClaudeActivity } from './activity';
 import { parseClaudeArguments, resumedId } from './arguments';
-import { ClaudeAsks, type Dialog } from './asks';
+import { ClaudeAsks } from './asks';
 import { claudeInputBox, isClaudeBoxEmpty } from './input-box';
 import { LiveSessionFile } from './live-session';
 import { SessionStart, StatusLine, statusOf } from './payloads';
 import { claudeFiles } from './reports';
+import type { Dialog } from './shown-request';
 import { configFolder, findTranscript } from './storage';
 
 /** We "ring" by writing the bell file. Claude Code starts to watch it a little after SessionStart, and can miss one. */

@@ -3,10 +3,11 @@ import { type Agent, type Launch, type LaunchContext, MissingConversationError }
 import { afterOptions, findOption, optionWords } from '../arguments';
 import { keepPrompt } from '../prompt';
 import { type CodexArguments, FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
-import { canHaveServer, launchWithServer, removeServerSocket, unsentPrompt } from './own-server';
+import { canHaveServer, folderOf, launchWithServer, removeServerSocket, unsentPrompt } from './own-server';
 import { CODEX } from './program';
 import { codexHome, findRollouts } from './storage';
 import { TITLE_ITEMS } from './title';
+import { trustFlags } from './trust';
 import { CodexWatcher } from './watcher';
 
 /** Our settings, as `-c` flags. A JSON string or list of strings is also valid TOML. */
@@ -74,7 +75,8 @@ export const codex: Agent = {
     const [subcommand, positionals] = context.again
       ? [resumed && 'resume', resumed ? [resumed] : []]
       : [parsed.subcommand, [...parsed.positionals, ...(await passPrompt(parsed, context))]];
-    const ours = configFlags(context);
+    const trust = parsed.isRemote ? [] : await trustFlags(folderOf(parsed, context.dir), codexHome(context.env));
+    const ours = [...configFlags(context), ...trust];
     const spent = context.again ? FIRST_LAUNCH_ONLY : [];
     const line = (flags: string[], except: string[]): string[] => [
       ...(subcommand ? [subcommand] : []),

@@ -28,6 +28,11 @@ export function unsentPrompt({ agentFolder }: Exchange): string {
   return join(agentFolder, 'unsent-prompt.txt');
 }
 
+/** The folder that Codex is to work in. */
+export function folderOf(parsed: ParsedArguments, dir: string): string {
+  return resolve(dir, findOption(parsed, ...FOLDER)?.values[0] ?? '');
+}
+
 export function canHaveServer(
   { options }: ParsedArguments,
   { without, isWrapped }: Pick<LaunchContext, 'without' | 'isWrapped'>,
@@ -71,7 +76,7 @@ export async function launchWithServer(
   const theirs = parsed.options.filter(({ name }) => SETTINGS.includes(name)).flatMap(({ words }) => words);
   const server = ['codex', 'app-server', '--listen', `unix://${socket}`, ...ours, ...theirs];
   // Unless it is given the folder, the TUI does not ask whether to trust it, and --last looks in every folder.
-  const folder = resolve(dir, findOption(parsed, ...FOLDER)?.values[0] ?? '');
+  const folder = folderOf(parsed, dir);
   return {
     command: '/bin/sh',
     args: [

@@ -25,6 +25,7 @@ const TokenCount = z.object({
 const TurnEvent = z.object({
   type: z.enum(['task_started', 'task_complete', 'turn_aborted']),
   error: lenient(z.object({ message: z.string(), codex_error_info: z.unknown().optional() })),
+  turn_id: lenient(z.string()),
   collaboration_mode_kind: lenient(z.string()),
 });
 
@@ -70,6 +71,7 @@ export class RolloutSummary {
   plan: z.infer<typeof Plan> | undefined;
   /** The latest call of its question tool in this turn. */
   question: z.infer<typeof Call> | undefined;
+  turnId: string | undefined;
 
   read(text: string): void {
     Object.assign(this.activity, activityIn(text));
@@ -89,12 +91,13 @@ export class RolloutSummary {
     else this.readTurn(line.payload);
   }
 
-  private readTurn({ type, error, collaboration_mode_kind: mode }: z.infer<typeof TurnEvent>): void {
+  private readTurn({ type, error, turn_id, collaboration_mode_kind: mode }: z.infer<typeof TurnEvent>): void {
     this.error = error && { message: error.message, kind: kindOfError(error.codex_error_info) };
     this.isTurnUnfinished = type !== 'task_complete';
     if (type !== 'task_started') this.isQueuePaused = type === 'turn_aborted';
     else {
       this.question = undefined;
+      this.turnId = turn_id;
       if (mode !== 'plan') this.plan = undefined;
     }
   }

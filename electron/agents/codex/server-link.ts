@@ -5,7 +5,7 @@ import { coalesce } from '../../system/scheduling';
 import { type Ask, AskClosedError, type Verdict } from '../ask';
 import { lenient } from '../reported-values';
 import { NoReplyError, ServerClient, type ServerMessage } from './server-client';
-import { FileChange, type ReadRequest, RequestParams, readRequest } from './server-requests';
+import { FileChange, questionId, type ReadRequest, RequestParams, readRequest } from './server-requests';
 
 const Status = z.object({ activeFlags: z.array(z.string()).catch([]) });
 const Loaded = z.object({ data: z.array(z.string()) });
@@ -122,9 +122,7 @@ export class ServerLink {
   }
 
   private read({ method, params }: Request): ReadRequest | undefined {
-    // The session's own folder goes without saying.
-    const cwd = params.cwd === this.dir ? undefined : params.cwd;
-    return readRequest(method, { ...params, cwd }, this.edits.get(params.itemId));
+    return readRequest(method, params, this.dir, this.edits.get(params.itemId));
   }
 
   private async connect(): Promise<ServerClient | undefined> {
@@ -160,7 +158,9 @@ export class ServerLink {
   private receive({ id, method = '', params }: ServerMessage): void {
     if (id !== undefined) {
       const read = RequestParams.safeParse(params).data;
-      if (read) this.requests.set([read.turnId, read.itemId, id].join('-'), { id, method, params: read });
+      if (!read) return;
+      const askId = read.questions ? questionId(read.turnId, read.itemId) : [read.turnId, read.itemId, id].join('-');
+      this.requests.set(askId, { id, method, params: read });
       this.changed();
       return;
     }

@@ -2,7 +2,20 @@
 import type { Choice, Detail } from '@shared/ask';
 import { parse as splitWords } from 'shell-quote';
 import { z } from 'zod';
-import { AgentQuestion, type Ask, detailsOf, QuestionOptions, questionOf, signed, type Verdict } from '../ask';
+import {
+  AgentQuestion,
+  type Ask,
+  detailsOf,
+  editsTitle,
+  inOneLine,
+  mcpToolWords,
+  namesFor,
+  QuestionOptions,
+  questionOf,
+  TOOL_WORDS,
+  type Verdict,
+} from '../ask';
+import type { FileEdit } from '../ask-edit';
 import { lenient } from '../reported-values';
 
 export const CodexQuestions = z.array(
@@ -45,6 +58,7 @@ export const RequestParams = z.object({
   permissions: z.unknown().optional(),
   questions: lenient(CodexQuestions),
   message: lenient(z.string()),
+  serverName: lenient(z.string()),
   _meta: lenient(z.object({ codex_approval_kind: z.string(), tool_params: z.unknown().optional() })),
 });
 export type RequestParams = z.infer<typeof RequestParams>;
@@ -53,6 +67,11 @@ export type RequestParams = z.infer<typeof RequestParams>;
 export interface ReadRequest {
   ask: Omit<Ask, 'id' | 'answerable'>;
   replyTo?(verdict: Verdict): object;
+}
+
+/** A question is known from the server or from the rollout, and must be the same ask either way. */
+export function questionId(turnId: string | undefined, callId: string | undefined): string {
+  return `${turnId}-${callId}`;
 }
 
 export function questionAsk(asked: z.infer<typeof CodexQuestions>): ReadRequest['ask'] {
@@ -106,42 +125,61 @@ function readCommand(params: RequestParams): ReadRequest {
   // The TUI leaves out one that would take more than a line.
   const choices: Choice[] = prefix && !/[\r\n]/.test(prefix) ? [{ id: 'lasting', label }] : [];
   const details: Detail[] = [...(command ? [{ text: command, style: 'code' } as const] : []), ...circumstances(params)];
-  const title = command ? `Run: ${command}` : (params.reason ?? 'Run a command');
-  return { ask: { kind: 'permission', title, details, choices }, replyTo: decided(amendment) };
+  const names = namesFor(
+    params.networkApprovalContext && !command ? { heading: 'Use the network' } : TOOL_WORDS.command,
+    command || params.reason,
+  );
+  return { ask: { kind: 'permission', ...names, details, choices }, replyTo: decided(amendment) };
 }
 
-function readEdit(params: RequestParams, edit: FileChange | undefined): ReadRequest {
-  if (!edit) return { ask: { kind: 'permission', title: 'Edit files', details: circumstances(params) } };
-  const diffs = edit.changes.map(({ path, kind, diff }): Detail => {
-    if (kind.type === 'update')
-      return { label: kind.move_path ? `${path} → ${kind.move_path}` : path, text: diff, style: 'diff' };
-    const isAdded = kind.type === 'add';
-    return { label: isAdded ? path : `${path}, deleted`, text: signed(isAdded ? '+' : '-', diff), style: 'diff' };
-  });
+function editOf({ path, kind, diff }: FileChange['changes'][number]): FileEdit {
+  // Codex adds a file even over one that is there.
+  if (kind.type === 'add') return { type: 'write', path, content: diff };
+  if (kind.type === 'delete') return { type: 'delete', path };
+  return { type: 'patch', path, movedTo: kind.move_path, diff: diff.replace(/\n\nMoved to: .*$/, '') };
+}
+
+function readEdit(params: RequestParams, dir: string, edit: FileChange | undefined): ReadRequest {
+  if (!edit)
+    return { ask: { kind: 'permission', ...namesFor({ heading: 'Edit files' }), details: circumstances(params) } };
+  const edits = edit.changes.map(editOf);
   const ask: ReadRequest['ask'] = {
     kind: 'permission',
-    title: `Edit: ${edit.changes.map(({ path }) => path).join(', ')}`,
-    details: [...diffs, ...circumstances(params)],
+    title: editsTitle(dir, edits),
+    edits,
+    details: circumstances(params),
     choices: [{ id: 'lasting', label: "Yes, and don't ask again for these files" }],
   };
   return { ask, replyTo: decided('acceptForSession') };
 }
 
 /** Codex asks this way before an MCP tool. An MCP server's own form comes the same way, and is left to the terminal. */
-function readElicitation({ message: title = 'An MCP server asks', _meta }: RequestParams): ReadRequest {
+function readElicitation({ message: title = 'An MCP server asks', serverName, _meta }: RequestParams): ReadRequest {
   if (_meta?.codex_approval_kind !== 'mcp_tool_call') return { ask: { kind: 'question', title } };
+  // Only the message names the tool.
+  const [, tool] = /run tool "(.+)"\?$/.exec(title) ?? [];
+  const words = serverName && tool ? mcpToolWords(serverName, tool) : { heading: title };
+  const input = _meta.tool_params ?? {};
   return {
-    ask: { kind: 'permission', title, details: detailsOf({ arguments: _meta.tool_params ?? {} }) },
+    ask: { kind: 'permission', ...namesFor(words, inOneLine({ ...input })), details: detailsOf({ arguments: input }) },
     replyTo: ({ type }) => ({ action: type === 'yes' ? 'accept' : 'decline', content: null, _meta: null }),
   };
 }
 
 /** Undefined for a request that is not for the user. `edit` is the item that it names, if that is an edit. */
-export function readRequest(method: string, params: RequestParams, edit?: FileChange): ReadRequest | undefined {
+export function readRequest(
+  method: string,
+  given: RequestParams,
+  dir: string,
+  edit?: FileChange,
+): ReadRequest | undefined {
+  // The session's own folder goes without saying.
+  const params = { ...given, cwd: given.cwd === dir ? undefined : given.cwd };
   if (method === 'item/commandExecution/requestApproval') return readCommand(params);
-  if (method === 'item/fileChange/requestApproval') return readEdit(params, edit);
+  if (method === 'item/fileChange/requestApproval') return readEdit(params, dir, edit);
   if (method === 'item/tool/requestUserInput') return readQuestions(params);
   if (method === 'mcpServer/elicitation/request') return readElicitation(params);
   if (!method.endsWith('/requestApproval')) return undefined;
-  return { ask: { kind: 'permission', title: params.reason ?? 'More permissions', details: circumstances(params) } };
+  const names = namesFor({ heading: 'Get wider permissions' }, params.reason);
+  return { ask: { kind: 'permission', ...names, details: circumstances(params) } };
 }

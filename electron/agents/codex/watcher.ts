@@ -1,10 +1,12 @@
 import { readFile, rename } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { quoteOn } from '@shared/quote';
 import { z } from 'zod';
 import type { Signals } from '../../pty-host/protocol';
 import { exists, parseJson } from '../../system/files/files';
 import type { WatchContext, Watcher } from '../agent';
 import type { Ask, Verdict } from '../ask';
+import { bestFitting, QUEUE_LOOK_MS } from '../ask-on-screen';
 import { runOnStore } from '../locate';
 import { bounded, type Observation } from '../observation';
 import { reportedState } from '../program-status';
@@ -15,7 +17,7 @@ import { codexInputBox, isCodexBoxEmpty, pasteRestOn } from './input-box';
 import { serverSocket, unsentPrompt } from './own-server';
 import { CODEX } from './program';
 import { ServerLink } from './server-link';
-import { CodexQuestions, questionAsk } from './server-requests';
+import { CodexQuestions, questionAsk, questionId } from './server-requests';
 import { codexHome, completeThreadId } from './storage';
 import { FollowedThread } from './thread';
 import { parseTitle } from './title';
@@ -26,6 +28,10 @@ const UNKNOWN_THREAD =
   'Codex did not name its conversation, so Recto cannot resume it, show its context or tell it of an answer.';
 const QUEUE_PAUSED = 'Codex paused its queue when it was interrupted, and goes on after your next message.';
 const PLAN_PROMPT = 'Implement this plan?';
+
+function wordsOf({ edits = [], details = [], questions = [] }: Ask): string[] {
+  return [...edits.map(({ path }) => basename(path)), ...[...details, ...questions].map(({ text }) => text)];
+}
 
 export class CodexWatcher implements Watcher {
   readonly inputBox = codexInputBox;
@@ -38,6 +44,9 @@ export class CodexWatcher implements Watcher {
   private readonly ownTurns: TurnCounter;
   private readonly server: ServerLink;
   private showsPlanPrompt = false;
+  /** Of several asks, the one that the terminal shows. */
+  private shownAskId: string | undefined;
+  private lookTimer: NodeJS.Timeout | undefined;
   private thread: FollowedThread | undefined;
   /** Whether the launch's prompt has yet to start its turn. Undefined until the first look. */
   private awaitsPrompt: boolean | undefined;
@@ -71,6 +80,7 @@ export class CodexWatcher implements Watcher {
     this.showsPlanPrompt = Boolean(
       screen && codexInputBox(screen) === undefined && screen.lines.some((line) => line.trim() === PLAN_PROMPT),
     );
+    await this.findShownAsk();
     if (this.isDisposed) this.dispose();
   }
 
@@ -112,8 +122,20 @@ export class CodexWatcher implements Watcher {
 
   dispose(): void {
     this.isDisposed = true;
+    clearTimeout(this.lookTimer);
     this.server.dispose();
     this.thread?.dispose();
+  }
+
+  /** The TUI does not take its requests in the order in which they came. */
+  private async findShownAsk(): Promise<void> {
+    clearTimeout(this.lookTimer);
+    const { asks } = this.server;
+    if (asks.length < 2) return;
+    const lines = (await this.context.readScreen())?.lines ?? [];
+    const top = lines.findLastIndex((line) => /^\s*Would you like to /.test(line));
+    this.shownAskId = bestFitting(asks, wordsOf, lines.slice(top + 1).join('\n'))[0]?.id;
+    this.lookTimer = setTimeout(this.context.changed, QUEUE_LOOK_MS);
   }
 
   private async sendPrompt(idPrefix: string): Promise<void> {
@@ -141,19 +163,25 @@ export class CodexWatcher implements Watcher {
 
   /** Codex reports no state at its plan prompt, which is the TUI's alone and which no client can answer. */
   private withAsks(activity: Observation, { alert }: Signals): Observation {
-    const { asks } = this.server;
+    const isShown = ({ id }: Ask): number => Number(id === this.shownAskId);
+    const asks = this.server.asks.sort((a, b) => isShown(b) - isShown(a));
     const blocked = { ...activity, state: 'needs-you', hasDialog: true } as const;
-    if (asks[0]) return { ...blocked, detail: activity.detail ?? asks[0].title, asks };
-    const { plan, question } = this.thread?.summary ?? {};
+    if (asks[0]) return { ...blocked, detail: asks[0].title, asks };
+    const { plan, question, turnId } = this.thread?.summary ?? {};
     if (activity.state === 'idle' && (this.showsPlanPrompt || alert?.text?.endsWith(`prompt: ${PLAN_PROMPT}`))) {
-      const ask: Ask[] = plan ? [{ id: plan.id, kind: 'plan', title: 'Plan', plan: plan.text, answerable: false }] : [];
+      const ask: Ask[] = plan
+        ? [{ id: plan.id, kind: 'plan', title: 'Plan', plan: plan.text, answerable: false, isAfterTurn: true }]
+        : [];
       return { ...blocked, detail: PLAN_PROMPT, asks: ask };
     }
     // The server tells only of a question that holds up the turn.
     const isOnlyInRollout = activity.waitsFor === 'question' && !(activity.hasDialog && this.server.isConnected);
     const asked = isOnlyInRollout && question && parseJson(question.arguments, z.object({ questions: CodexQuestions }));
     return asked
-      ? { ...activity, asks: [{ ...questionAsk(asked.questions), id: question.call_id, answerable: false }] }
+      ? {
+          ...activity,
+          asks: [{ ...questionAsk(asked.questions), id: questionId(turnId, question.call_id), answerable: false }],
+        }
       : activity;
   }
 

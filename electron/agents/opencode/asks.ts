@@ -1,56 +1,21 @@
-import type { Choice, Detail } from '@shared/ask';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import { readRegularFile } from '../../system/files/files';
 import { decodeText } from '../../system/files/text-encoding';
 import type { WatchContext } from '../agent';
-import { AgentQuestion, type Ask, AskClosedError, commandDetails, questionOf, type Verdict } from '../ask';
+import { AgentQuestion, type Ask, AskClosedError, questionOf, type Verdict } from '../ask';
 import { type Offer, takeOffers } from '../ask-socket';
+import { leaveNotice } from '../notice-folder';
 import { lenient } from '../reported-values';
+import { Permission, permissionAsk } from './permission';
 import type { PluginReply } from './plugin/offers';
-
-const Values = z.record(z.string(), z.unknown()).catch({});
-
-const Permission = z.object({
-  permission: z.string(),
-  patterns: z.array(z.string()).catch([]),
-  always: z.array(z.string()).catch([]),
-  metadata: Values,
-  /** The input of the tool that asks. */
-  input: Values,
-});
-type Permission = z.infer<typeof Permission>;
 
 const Questions = z.object({
   questions: z.array(AgentQuestion.extend({ multiple: lenient(z.boolean()), custom: lenient(z.boolean()) })),
   planPath: lenient(z.string()),
 });
 
-function permissionDetails({ patterns, metadata, input }: Permission): Detail[] {
-  const { diff, filepath } = metadata;
-  if (typeof diff === 'string')
-    return [{ label: String(filepath), text: diff.replace(/^Index: .*\n=+\n/, ''), style: 'diff' }];
-  const { command, description, ...rest } = { ...metadata, ...input };
-  return commandDetails(typeof command === 'string' ? command : patterns.join('\n'), description, rest);
-}
-
-function permissionAsk(id: string, request: Permission): Ask {
-  const { permission, patterns, always, metadata } = request;
-  const allowed = always.join() === '*' ? permission : always.join(', ');
-  const lasting: Choice = { id: 'always', label: 'Allow always', effect: `${allowed}, until OpenCode is restarted` };
-  return {
-    id,
-    kind: 'permission',
-    title: `${permission}: ${metadata.command ?? metadata.filepath ?? patterns.join(', ')}`,
-    details: permissionDetails(request),
-    choices: always.length > 0 ? [lasting] : [],
-    answerable: true,
-  };
-}
-
-async function askOf({ id, request }: Offer): Promise<Ask | undefined> {
-  const permission = Permission.safeParse(request).data;
-  if (permission) return permissionAsk(id, permission);
+async function questionAsk({ id, request }: Offer): Promise<Ask | undefined> {
   const { questions: asked = [], planPath } = Questions.safeParse(request).data ?? {};
   const [first] = asked;
   if (!first) return undefined;
@@ -82,29 +47,45 @@ function replyFor({ kind, questions }: Ask, verdict: Verdict): [PluginReply, boo
 /** The asks that our plugin is offering. It withdraws each when OpenCode says that it is answered. */
 export class OpencodeAsks {
   readonly dispose: () => void = () => {};
-  private readonly offered = new Map<Offer, Ask | undefined>();
+  private readonly questions = new Map<Offer, Ask | undefined>();
+  private readonly permissions = new Map<Offer, Permission>();
 
   constructor(private readonly context: WatchContext) {
     if (context.pid !== undefined) this.dispose = takeOffers(context.exchange, (offer) => void this.take(offer));
   }
 
+  /** In the terminal's order: permissions before questions, and each by its id, which grows with time. */
   get open(): Ask[] {
-    return [...this.offered].sort(([a], [b]) => a.at - b.at).flatMap(([, ask]) => ask ?? []);
+    const permissions = [...this.permissions]
+      .sort(([a, first], [b, second]) => (first.sessionID + a.id < second.sessionID + b.id ? -1 : 1))
+      .map(([{ id }, request], _at, all) => {
+        const others = all.map(([, each]) => each).filter((each) => each !== request);
+        return permissionAsk(id, request, others, this.context.dir);
+      });
+    const questions = [...this.questions].sort(([a], [b]) => (a.id < b.id ? -1 : 1)).flatMap(([, ask]) => ask ?? []);
+    return [...permissions, ...questions];
   }
 
-  async reply(askId: string, verdict: Verdict): Promise<boolean> {
-    const [offer, ask] = [...this.offered].find(([{ id }]) => id === askId) ?? [];
+  async reply(askId: string, verdict: Verdict, conversationId: string | undefined): Promise<boolean> {
+    const offer = [...this.permissions.keys(), ...this.questions.keys()].find(({ id }) => id === askId);
+    const ask = this.open.find(({ id }) => id === askId);
     if (!offer || !ask) throw new AskClosedError();
     const [reply, holdsWords] = replyFor(ask, verdict);
     await offer.reply(reply);
+    // The others are refused with no reason, which ends the turn before the model has heard this one's.
+    if (verdict.type === 'no' && verdict.words && ask.alsoRefuses && conversationId)
+      await leaveNotice(this.context.exchange.agentFolder, conversationId, verdict.words);
     return holdsWords;
   }
 
   private async take(offer: Offer): Promise<void> {
-    this.offered.set(offer, await askOf(offer));
+    const permission = Permission.safeParse(offer.request).data;
+    if (permission) this.permissions.set(offer, permission);
+    else this.questions.set(offer, await questionAsk(offer));
     this.context.changed();
     await offer.withdrawn;
-    this.offered.delete(offer);
+    this.permissions.delete(offer);
+    this.questions.delete(offer);
     this.context.changed();
   }
 }

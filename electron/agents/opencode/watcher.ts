@@ -44,7 +44,7 @@ export class OpencodeWatcher implements Watcher {
   }
 
   reply(askId: string, verdict: Verdict): Promise<boolean> {
-    return this.asks.reply(askId, verdict);
+    return this.asks.reply(askId, verdict, this.report?.sessionId);
   }
 
   dispose(): void {

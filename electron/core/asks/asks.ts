@@ -1,16 +1,15 @@
 import { EventEmitter, once } from 'node:events';
-import type { AskDetails, AskSummary, Detail, OpenAsk } from '@shared/ask';
+import type { AskDetails, AskSummary, OpenAsk } from '@shared/ask';
 import { messageOf, Refusal } from '@shared/errors';
-import { LIMITS } from '@shared/limits';
 import type { AnswerContent, PageRef } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { type Ask, AskClosedError, type Verdict } from '../../agents/ask';
 import { logError } from '../../system/files/log';
-import { digestOf } from '../pages/page-records';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { type AskPage, hasPage, isAnswered, publishAsk, titleIfIntact } from './ask-page';
+import { cardOf, isTooLong } from './permission-card';
 import { formOf } from './question-form';
 import { verdictOf } from './verdict';
 
@@ -24,10 +23,8 @@ interface Entry {
   isPending: boolean;
   page?: AskPage;
   isAnswered?: boolean;
-}
-
-function isTooLong({ details = [] }: Ask): boolean {
-  return details.reduce((sum, { text }) => sum + text.length, 0) > LIMITS.permissionCharacters;
+  /** Whether its card was, when last drawn. An edit's length is known only then. */
+  wasTooLong?: boolean;
 }
 
 /** What the session waits on. A dialog that no channel tells of is an ask too, with only its report to show. */
@@ -70,15 +67,28 @@ export class Asks extends EventEmitter<{ change: [] }> {
       .map(({ sessionId, kind, title, answerable }) => ({ sessionId, kind, title, answerable }));
   }
 
-  details(session: Session, askId: string): AskDetails {
-    const { ask } = this.entry(session, askId);
-    const limit = LIMITS.permissionCharacters.toLocaleString('en');
-    const tooLong: Detail = { text: `This is over ${limit} characters, too long to show here.`, style: 'words' };
-    const details = isTooLong(ask) ? [tooLong] : (ask.details ?? []);
-    return { heading: ask.heading, details, digest: digestOf(Buffer.from(JSON.stringify(details))) };
+  async details(session: Session, askId: string): Promise<AskDetails> {
+    const entry = this.entry(session, askId);
+    const { heading, details, digest, isTooLong: wasTooLong } = await cardOf(entry.ask);
+    if (wasTooLong !== Boolean(entry.wasTooLong)) {
+      entry.wasTooLong = wasTooLong;
+      this.emit('change');
+    }
+    return { heading, details, digest };
   }
 
-  async decide(session: Session, askId: string, verdict: Verdict & { type: 'yes' | 'no' }): Promise<void> {
+  /** `digest` is that of the details which the user saw. A denial needs none. */
+  async decide(
+    session: Session,
+    askId: string,
+    verdict: Verdict & { type: 'yes' | 'no' },
+    digest?: string,
+  ): Promise<void> {
+    if (verdict.type === 'yes') {
+      const card = await cardOf(this.answerable(session, askId).ask);
+      if (card.obstacle) throw new Refusal(card.obstacle);
+      if (card.digest !== digest) throw new Refusal('What this would do has changed. Look at it again.');
+    }
     const entry = this.answerable(session, askId);
     const choice = verdict.type === 'yes' ? verdict.choice : undefined;
     if (entry.ask.kind !== 'permission' || (choice && !entry.ask.choices?.some(({ id }) => id === choice)))
@@ -135,9 +145,9 @@ export class Asks extends EventEmitter<{ change: [] }> {
     return entry;
   }
 
-  private viewOf(session: Session, { ask, page }: Entry): OpenAsk {
+  private viewOf(session: Session, { ask, page, wasTooLong }: Entry): OpenAsk {
     const pageTitle = page && titleIfIntact(this.store, page);
-    const isShown = ask.kind === 'permission' ? !isTooLong(ask) : Boolean(pageTitle);
+    const isShown = ask.kind === 'permission' ? !wasTooLong && !isTooLong(ask.details) : Boolean(pageTitle);
     return {
       id: ask.id,
       sessionId: session.id,

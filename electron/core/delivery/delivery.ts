@@ -132,7 +132,8 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     if (!isLive(session.state)) return { reason: `${name} is not running.`, remedy: 'resume' };
     if (session.unreachable) return { reason: session.unreachable };
     if (session.state === 'starting') return { reason: `${name} is starting.` };
-    if (session.state === 'needs-you') return { reason: `It follows once you have replied to ${name}.` };
+    if (session.state === 'needs-you' && !session.observation.asks?.[0]?.isAfterTurn)
+      return { reason: `It follows once you have replied to ${name}.` };
     if (!session.canQueueNotice) {
       return { reason: 'Nothing here is waiting for it. "webpane answers" fetches it.', remedy: 'paste' };
     }

@@ -1,3 +1,4 @@
+import { stampOfFile } from '../../ask-edit';
 import type { Report } from '../report';
 import type { Asked, Failure, Part, PluginApi, SessionStatus } from './api';
 
@@ -10,6 +11,12 @@ type State = Pick<Report, 'state' | 'detail' | 'limit' | 'wasInterrupted'>;
 /** A server's wait can be past any date, and `toISOString` would throw. */
 function isoTime(ms: number): string | undefined {
   return new Date(ms).toJSON() ?? undefined;
+}
+
+function withStamps(asked: Asked): Asked {
+  const { filepath, files } = asked.metadata ?? {};
+  const paths = Array.isArray(files) ? files.map(({ filePath }) => filePath) : filepath ? [filepath] : [];
+  return { ...asked, stamps: Object.fromEntries(paths.map((path) => [path, stampOfFile(path)])) };
 }
 
 /** Keeps track of what each session in this process is doing, from OpenCode's events. */
@@ -37,7 +44,10 @@ export class Activity {
       if (sessionID && error) this.failures.set(sessionID, { failure: error, at: Date.now() });
     });
     on('permission.asked', ({ properties: asked }) => {
-      this.questions.set(asked.id, { asked, text: `Approve ${asked.permission}: ${asked.patterns?.join(', ') ?? ''}` });
+      this.questions.set(asked.id, {
+        asked: withStamps(asked),
+        text: `Approve ${asked.permission}: ${asked.patterns?.join(', ') ?? ''}`,
+      });
     });
     on('question.asked', ({ properties: asked }) => {
       this.questions.set(asked.id, { asked, text: asked.questions?.[0]?.question ?? 'Has a question' });

@@ -37,6 +37,9 @@ export interface Asked {
   id: string;
   sessionID: string;
   tool?: { messageID: string; callID: string };
+  metadata?: { filepath?: string; files?: { filePath: string }[] };
+  /** Added by us: how each file that it would edit stood when it asked. */
+  stamps?: Record<string, string>;
 }
 
 export interface Part {

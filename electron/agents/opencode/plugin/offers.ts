@@ -45,7 +45,12 @@ export class Offers {
     const call = asked.tool && state.part(asked.tool.messageID).find(({ callID }) => callID === asked.tool?.callID);
     // Any tool can put these words in a question, and must not get a file shown for them.
     const [, plan] = (call?.tool === 'plan_exit' && PLAN_QUESTION.exec(asked.questions?.[0]?.question ?? '')) || [];
-    return { ...asked, input: call?.state?.input, planPath: plan && resolve(state.path.worktree, plan) };
+    return {
+      ...asked,
+      toolName: call?.tool,
+      input: call?.state?.input,
+      planPath: plan && resolve(state.path.worktree, plan),
+    };
   }
 
   private async pass({ id: requestID, sessionID }: Asked, reply: PluginReply | null): Promise<boolean> {
