@@ -143,13 +143,15 @@ test('codex: with an argument that rules out a server, an ask is shown and left 
 test('an older claude’s first card is the terminal’s too', async () => {
   const rig = await AgentRig.with('claude', [], 'older-agents');
   await rig.raise({ together: ['rye', 'spelt'].map((query) => ({ tool: 'WebSearch', args: { query } })) });
-  for (const query of ['rye', 'spelt']) {
-    await eventually(async () => {
-      const [ask] = (await rig.tab(rig.id)).asks;
-      expect([ask.answerable, ask.title]).toEqual([true, `Search the web for: ${query}`]);
-      await rig.decide(ask, false);
-    });
-  }
+  await eventually(async () => expect(await rig.screen()).toMatch(/rye.*spelt.*Do you want/s));
+  const seen = new Set<string>();
+  await eventually(async () => {
+    const [ask] = (await rig.tab(rig.id)).asks;
+    const [, query] = /wants to search the web for: (\w+)/.exec(await rig.screen());
+    expect(ask.title).toBe(`Search the web for: ${query}`);
+    await rig.decide(ask, false);
+    expect(seen.add(query).size).toBe(2);
+  });
   await rig.isIdle();
 });
 

@@ -32,6 +32,7 @@ const TurnEvent = z.object({
 const Plan = z.object({ type: z.literal('Plan'), id: z.string(), text: z.string() });
 const PlanEvent = z.object({ type: z.literal('item_completed'), item: Plan });
 const Call = z.object({ call_id: z.string(), arguments: z.string() });
+const Result = z.object({ payload: z.object({ call_id: z.string(), output: z.string() }) });
 
 const Line = z.discriminatedUnion('type', [
   z.object({
@@ -71,10 +72,14 @@ export class RolloutSummary {
   plan: z.infer<typeof Plan> | undefined;
   /** The latest call of its question tool in this turn. */
   question: z.infer<typeof Call> | undefined;
+  /** The result of the latest question that has one. */
+  answered: z.infer<typeof Result>['payload'] | undefined;
   turnId: string | undefined;
 
   read(text: string): void {
     Object.assign(this.activity, activityIn(text));
+    if (this.question && text.slice(0, 400).includes(this.question.call_id))
+      this.answered = parseJson(text, Result)?.payload ?? this.answered;
     const line = WANTED.test(text.slice(0, 400)) ? parseJson(text, Line) : undefined;
     if (!line) return;
     if (line.type === 'session_meta')

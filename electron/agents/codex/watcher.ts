@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Signals } from '../../pty-host/protocol';
 import { exists, parseJson } from '../../system/files/files';
 import type { WatchContext, Watcher } from '../agent';
-import type { Ask, Verdict } from '../ask';
+import { type Ask, AskClosedError, type Verdict } from '../ask';
 import { bestFitting, QUEUE_LOOK_MS } from '../ask-on-screen';
 import { runOnStore } from '../locate';
 import { bounded, type Observation } from '../observation';
@@ -16,6 +16,7 @@ import { parseCodexArguments } from './arguments';
 import { codexInputBox, isCodexBoxEmpty, pasteRestOn } from './input-box';
 import { serverSocket, unsentPrompt } from './own-server';
 import { CODEX } from './program';
+import { wasOverruled } from './reply-outcome';
 import { ServerLink } from './server-link';
 import { CodexQuestions, questionAsk, questionId } from './server-requests';
 import { codexHome, completeThreadId } from './storage';
@@ -116,8 +117,14 @@ export class CodexWatcher implements Watcher {
     await runOnStore(CODEX, ['queue', '--thread', conversationId, '--message', text], env, { cwd: dir });
   }
 
-  reply(askId: string, verdict: Verdict): Promise<boolean> {
-    return this.server.reply(askId, verdict);
+  async reply(askId: string, verdict: Verdict): Promise<boolean> {
+    const summary = this.thread?.summary;
+    const callId = summary?.question?.call_id;
+    const isFollowed = summary && callId && askId === questionId(summary.turnId, callId);
+    const holdsWords = await this.server.reply(askId, verdict);
+    if (isFollowed && verdict.type === 'answers' && (await wasOverruled(summary, callId, verdict.answers.flat())))
+      throw new AskClosedError();
+    return holdsWords;
   }
 
   dispose(): void {
