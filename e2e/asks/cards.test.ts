@@ -93,13 +93,14 @@ test('codex: a question is one page across a restart, and changes to a plan are 
   await rig.shows(rig.id, 'Plan mode');
   await rig.raise(QUESTION.codex, { say: '<proposed_plan>\n# Bake\n</proposed_plan>\n' });
   const [question] = await rig.openAsks(1);
+  await rig.shows(rig.id, 'Nutty');
   await rig.kill();
   await rig.start();
   expect(await rig.openAsks(1)).toEqual([question]);
-  expect(await rig.call('sessions.pages', { id: rig.id })).toHaveLength(1);
   await rig.answerAsk(question, { fields: { 'Which flour?': 'Rye' } });
 
   const plan = await rig.nextAsk(question);
+  expect(await rig.call('sessions.pages', { id: rig.id }), 'the question and the plan').toHaveLength(2);
   rig.model.on('The user answered', { say: 'Later.' });
   await rig.viewer.send({ kind: 'page', ...plan.shownAs, action: 'request-changes' }, { text: 'Less salt' });
   await rig.hears('The user answered');

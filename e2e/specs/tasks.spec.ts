@@ -44,12 +44,7 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   await app.button('Changes').click();
   model.on('Review the changes', { say: 'cart.txt:2: Which way does it round?\ncart.txt:4: Nothing much.' });
   await app.button('Ask Codex to review').click();
-  // It asks whether to trust the new worktree.
-  await app.button(/Codex needs you/).click();
-  await expect(async () => {
-    await app.press('Enter');
-    await expect.poll(() => model.heard, { timeout: 5000 }).toContain('Review the changes');
-  }).toPass();
+  await expect.poll(() => model.heard).toContain('Review the changes');
   await app.tabs.first().click();
   await app.button('Changes').click();
   const card = (words: string) => app.changes.getByRole('article').filter({ hasText: words });
