@@ -113,7 +113,7 @@ test('from a host that is new, through the main job, a closed lid and a restart,
     await app.button('Sign in…').click();
     await signIn();
     await expect(app.changes.getByRole('status')).toHaveText('Delivered');
-    expect(model.results.join().match(/And a test for it/g)).toHaveLength(1);
+    await expect.poll(() => model.results.join().match(/And a test for it/g) ?? []).toHaveLength(1);
   });
 
   await test.step('removing it can stop all that runs there', async () => {

@@ -16,7 +16,7 @@ test('a review from a shell, and words on a server that has its own tab, reach t
   await app.changes.getByRole('textbox').fill('From the shell');
   await app.button('Send to agent').click();
   await expect(app.changes.getByRole('status')).toHaveText('Delivered');
-  expect(model.results.join()).toContain('From the shell');
+  await expect.poll(() => model.results.join()).toContain('From the shell');
   expect(await app.pageNames(agent)).toEqual([]);
 
   const server = `require('http').createServer((_, reply) => reply.end('Shop')).listen(0, '127.0.0.1')`;
@@ -71,7 +71,7 @@ test('a review outlives the tab that never fetched it, and goes to another agent
   await app.button('Send it to another agent…').click();
   await app.window.getByRole('option', { name: /gets them now/ }).click();
   await expect(app.changes.getByRole('status')).toHaveText('Delivered');
-  expect(model.results.join().match(/Nearly lost/g)).toHaveLength(1);
+  await expect.poll(() => model.results.join().match(/Nearly lost/g) ?? []).toHaveLength(1);
 });
 
 test('a tab that a program opens does not take the keyboard', async ({ app, sandbox }) => {

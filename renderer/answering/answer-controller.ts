@@ -79,7 +79,8 @@ export class AnswerController<Own extends object = object> {
     try {
       checkGrowth(before, draft);
     } catch (error) {
-      this.set({ refusal: messageOf(error) });
+      // A page reports its fields again after Send, and "Not sent" must stay.
+      if (!this.state.refusal?.endsWith(messageOf(error))) this.set({ refusal: messageOf(error) });
       return false;
     }
     this.set({ draft, isDraftSaved: false });
