@@ -146,7 +146,11 @@ test('codex: a tab follows new, resume, compact, rewind and fork, and ignores a 
   const { updatedAt } = (await app.session(id)).status;
   await app.type(' and redone');
   await app.shows(id, '› to be undone and redone');
-  await app.press('Enter');
+  // Codex takes an Enter that follows a burst of keys for part of a paste.
+  await expect(async () => {
+    await app.press('Enter');
+    expect(model.heard).toContain('and redone');
+  }).toPass({ intervals: [1000], timeout: 45_000 });
   await expect
     .poll(async () => (await app.session(id)).status.updatedAt, 'status comes from the new rollout')
     .not.toBe(updatedAt);
