@@ -65,7 +65,7 @@ export type Pin = z.infer<typeof Pin>;
 /** What a preview waits to hear from the user. */
 export const PreviewQuestion = z.object({
   id: z.int(),
-  kind: z.enum(['alert', 'confirm', 'sign-in', 'other-site']),
+  kind: z.enum(['alert', 'confirm', 'sign-in', 'other-site', 'resend']),
   origin: z.string(),
   /** A script's words, a sign-in's realm, or the whole address on the other site. */
   text: z.string(),

@@ -64,8 +64,14 @@ test('an app sees the same in plain Chromium, in a preview and in a host’s pre
     }
   }
 
+  const onHost = app.electron.windows().findLast((each) => each.url().startsWith(addresses[1]));
+  await onHost.evaluate(() => Object.assign(window, { halfTyped: 'rye' }) && undefined);
   host.relay.cut();
   await expect(app.window.locator('.preview-stage')).toContainText('mill is not reachable');
+  await expect.poll(() => viewsOnShow(app)).toEqual([]);
+  host.relay.restore();
+  await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
+  expect(await onHost.evaluate(() => window.halfTyped), 'the page outlasts a cut link').toBe('rye');
 });
 
 test('an app signs in through another site, asks, copies and downloads, each with the user’s say, and stays signed in', async ({
@@ -188,4 +194,29 @@ test('an app signs in through another site, asks, copies and downloads, each wit
   await expect(app.window.getByRole('heading', { name: 'The page has closed itself' })).toBeVisible();
   await app.button('Load it again').click();
   await expect.poll(() => viewsOnShow(app)).toHaveLength(1);
+});
+
+test('reloading a page that came from a form asks first, and then sends the form again', async ({ app }) => {
+  const posted: string[] = [];
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      if (request.method === 'POST') posted.push(body);
+      response.setHeader('content-type', 'text/html');
+      response.end(
+        `<h1>${posted.length} orders</h1><form method=post action=/order><button name=loaves value=2>Order</button></form>`,
+      );
+    });
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  await app.webpane(await app.open('shell'), ['preview', String(server.address().port)]);
+  const page = await agreeToPreview(app);
+  await page.getByRole('button').click();
+  await expect(page.getByRole('heading')).toHaveText('1 orders');
+  for (const name of ['Cancel', 'OK']) {
+    await app.button('Reload').click();
+    await app.button(name).click();
+    await expect(app.window.getByRole('alertdialog')).toBeHidden();
+  }
+  await expect(page.getByRole('heading')).toHaveText('2 orders');
+  expect(posted).toEqual(['loaves=2', 'loaves=2']);
 });

@@ -50,7 +50,7 @@ export function DeliveryStage({ tab: shown, sent, canMove }: { tab: Tab; sent: S
         )}
         {label}
       </span>
-      {canMove && holder && holder.id !== shown.recipientId && (
+      {canMove && sent.conversation && holder && holder.id !== shown.recipientId && (
         <span className="dim">
           for {holder.agentName}: {holder.title}
         </span>

@@ -3,6 +3,7 @@ import type { ConversationSummary, ExportFormat } from '@shared/history';
 import { formatBytes } from '@shared/limits';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { placeOn, splitPlace } from '@shared/places';
+import { isLive } from '@shared/session';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -112,11 +113,16 @@ export function deleteConversation(summary: ConversationSummary): void {
       )
       .finally(listAgain);
   };
-  confirmFirst(
-    `Delete “${summary.title}”?`,
-    'Its subagents, pages and answers go with it. A complete archive is written and checked first, and can be restored.',
-    { label: 'Delete', run },
-  );
+  const tab = useApp
+    .getState()
+    .tabs.find(({ conversationId, state }) => conversationId === summary.id && isLive(state));
+  if (tab) inform('Not deleted', `It is open in the tab “${tab.title}”. Close that first.`);
+  else
+    confirmFirst(
+      `Delete “${summary.title}”?`,
+      'Its subagents, pages and answers go with it. A complete archive is written and checked first, and can be restored.',
+      { label: 'Delete', run },
+    );
 }
 
 function showRestored(conversation: ConversationRef): void {

@@ -33,7 +33,7 @@ function OtherSite(props: Props): ReactElement {
   );
 }
 
-/** A script's `alert` or `confirm`, or a server's call for a name and password. */
+/** A script's `alert` or `confirm`, a server's call for a name and password, or whether to send a form again. */
 function PageDialog(props: Props): ReactElement {
   const { kind, origin, text, takesKeyboard } = props.question;
   const [name, setName] = useState('');
@@ -43,7 +43,8 @@ function PageDialog(props: Props): ReactElement {
     if (takesKeyboard) form.current?.querySelector<HTMLElement>('input, [type=submit]')?.focus();
   }, [takesKeyboard]);
   const isSignIn = kind === 'sign-in';
-  const title = `${URL.parse(origin)?.host ?? 'A frame'} ${isSignIn ? 'asks you to sign in' : 'says'}`;
+  const asking = `${URL.parse(origin)?.host ?? 'A frame'} ${isSignIn ? 'asks you to sign in' : 'says'}`;
+  const title = kind === 'resend' ? 'This page came from a form' : asking;
   return (
     <form
       ref={form}

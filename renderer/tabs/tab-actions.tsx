@@ -12,7 +12,7 @@ import { formatCount } from '../ui/format';
 export function closeTab({ id, state, title, agentName, queue, conversations }: Tab): void {
   const close = (): void => act('sessions.close', { id });
   const confirmClose = (doing: string): void =>
-    confirmFirst(`Close “${title}”?`, `${doing}. Closing the tab stops it and all that it started.`, {
+    confirmFirst(`Close “${title}”?`, `${doing}. Closing the tab stops it.`, {
       label: 'Close tab',
       run: close,
     });

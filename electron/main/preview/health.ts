@@ -1,6 +1,7 @@
 import type { ViewStatus } from '@shared/preview';
 import type { WebContents } from 'electron';
 import { type Dial, dialHere, portOf } from '../../remote/forwards';
+import { NoReplyError } from '../../system/link/link';
 import { inTime } from './contained-view';
 
 const LOOK_MS = 1000;
@@ -17,13 +18,14 @@ interface Watched {
   changed(): void;
 }
 
-/** By a connection alone, which puts no line in the server's log. */
-async function isListening(address: string, dial: Dial = dialHere): Promise<boolean> {
+/** By a connection alone, which puts no line in the server's log. Undefined if its host does not say. */
+async function isListening(address: string, dial: Dial = dialHere): Promise<boolean | undefined> {
   const url = new URL(address);
-  return inTime(dial(url.hostname, portOf(url)).then((socket) => socket.destroy())).then(
-    () => true,
-    () => false,
+  const dialling = dial(url.hostname, portOf(url)).then(
+    (socket) => Boolean(socket.destroy()),
+    (error: unknown) => (error instanceof NoReplyError ? undefined : false),
   );
+  return inTime(dialling).catch(() => undefined);
 }
 
 /** Tells whether a preview's server and page are alive, and loads it again when the server is back. It looks only while the preview is on show. */
@@ -31,6 +33,8 @@ export class Health {
   current: Condition = { condition: 'loading' };
   private timer: NodeJS.Timeout | undefined;
   private isLooking = false;
+  /** Only the link to its host was down. The page is as the user left it, and is not loaded again. */
+  private isIntact = false;
 
   constructor(
     private readonly contents: WebContents,
@@ -60,7 +64,10 @@ export class Health {
       const isUp = await isListening(address, this.preview.dial);
       if (this.contents.isDestroyed() || this.preview.isWaitingForUser()) return;
       const { condition } = this.current;
-      if (!isUp) this.set({ condition: 'down' });
+      if (!isUp) {
+        this.isIntact = isUp === undefined && (this.isIntact || condition === 'shown');
+        this.set({ condition: 'down' });
+      } else if (this.isIntact) this.set({ condition: 'shown' });
       // A server that has just started may take long over its first page, and to ask again would start that over.
       else if (condition === 'down' && !this.contents.isWaitingForResponse()) this.preview.reload();
       else if (condition === 'shown' || condition === 'hung') await this.lookAtPage();
@@ -83,6 +90,7 @@ export class Health {
   }
 
   private set(next: Condition): void {
+    if (next.condition !== 'down' || next.cause) this.isIntact = false;
     if (next.condition === this.current.condition) return;
     this.current = next;
     this.preview.changed();

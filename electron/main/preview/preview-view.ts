@@ -11,6 +11,7 @@ import type {
 } from 'electron';
 import { z } from 'zod';
 import type { Dial } from '../../remote/forwards';
+import { logError } from '../../system/files/log';
 import { batch } from '../../system/scheduling';
 import { CONTAINED, containedView, inspect, inTime, pictureOf } from './contained-view';
 import { ErrorList } from './error-list';
@@ -45,6 +46,8 @@ export class PreviewView {
   /** Each lies over the one before it, and the first over the app. */
   private popUps: WebContentsView[] = [];
   private readonly questions = new Questions(() => this.tell());
+  /** The views whose page came from a form's POST. */
+  private readonly posted = new WeakSet<WebContents>();
   private readonly guard: ViewGuard;
   private health: Health;
   private readonly tell = batch(() => this.contents?.isDestroyed() === false && this.tellStatus(), TELL_MS);
@@ -126,8 +129,9 @@ export class PreviewView {
     if (condition === 'hung') {
       this.app.webContents.once('render-process-gone', () => setImmediate(() => this.load()));
       this.app.webContents.forcefullyCrashRenderer();
-    } else if (condition === 'shown') this.contents.reload();
-    else this.load();
+    } else if (condition !== 'shown') this.load();
+    else if (this.posted.has(this.contents)) this.resend(this.contents).catch(logError);
+    else this.contents.reload();
   }
 
   /** Closes the pop-up on top, or comes back from another site. */
@@ -216,6 +220,15 @@ export class PreviewView {
     for (const view of [...this.popUps.splice(0), this.app]) this.remove(view);
   }
 
+  /** Electron's own reload does nothing on a page that a form's POST gave, since it has no dialog to ask with. */
+  private async resend(contents: WebContents): Promise<void> {
+    const { origin } = new URL(contents.getURL());
+    const text = 'Reloading sends the form again.';
+    if (!(await this.questions.ask(contents, { kind: 'resend', origin, text })).isAccepted) return;
+    contents.debugger.attach();
+    await contents.debugger.sendCommand('Page.reload').finally(() => contents.debugger.detach());
+  }
+
   private createApp(): [WebContentsView, Health] {
     const app = this.createView(false);
     const health = new Health(app.webContents, {
@@ -247,8 +260,12 @@ export class PreviewView {
     const closeIfEmpty = (): void => {
       if (isPopUp && !contents.isDestroyed() && !contents.getURL()) this.closePopUp(view);
     };
+    let lastMethod = 'GET';
     const watcher: RequestWatcher = {
-      admit: (url, method) => guard.admit(contents, url, method, isPopUp),
+      admit(url, method) {
+        lastMethod = method;
+        return guard.admit(contents, url, method, isPopUp);
+      },
       mayDownload: (item) => guard.mayDownload(item.once('done', closeIfEmpty)),
       onFailure: (url, words) => noteError('request', words, url),
     };
@@ -266,6 +283,9 @@ export class PreviewView {
       guard.mayPopUp(details) ? this.allowPopUp(details) : { action: 'deny' },
     );
     contents.on('did-navigate', () => this.noteAddress()).on('did-navigate-in-page', () => this.noteAddress());
+    contents.on('did-navigate', () =>
+      lastMethod === 'POST' ? this.posted.add(contents) : this.posted.delete(contents),
+    );
     contents.on('dom-ready', () => {
       contents.setZoomFactor(this.zoom);
       if (this.pins.length > 0) this.showPins(this.pins);

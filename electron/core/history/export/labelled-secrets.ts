@@ -9,6 +9,8 @@ const NAME = [
   '(?:api|access|account|app|auth|client|encryption|license|master|private|secret|signing|subscription)[_ -]?key(?:-data)?',
   '(?<=[a-z\\d][_.-]|\\bdb|require)(?:pass|pwd)',
   '(?<=; ?)pwd',
+  // Not the working directory, whose value is a path.
+  String.raw`\bpwd(?="?: "?[^\s"/~](?!:\\))`,
   '(?<=_)(?:key|auth)',
 ].join('|');
 /** What may stand between a name and its value: a sign, the end of an XML tag, a Kubernetes `value:`, or a flag's space. */

@@ -4,6 +4,8 @@ import { redact } from './redact';
 /** What stands between « and » is the secret. */
 test.each([
   'password: «x»',
+  'passwords:\n  - «one\n  - two»\npwd: «three»\nhost: db',
+  '{"passwords": [«"a", "b"»], "pwd": "/home/ann"}',
   '- **Password:** `«pw»`\n- **API key**: «abc»',
   'password: «correct.horse»\nsecret = «my_secret»\ntoken: «xK(9a»',
   'db:\n  password: «correct horse battery» # the old one\n  host: db',

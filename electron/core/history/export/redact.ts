@@ -27,6 +27,8 @@ const PLACED = [
   /(\bcurl\b.{0,500}? (?:-u|--user) ["']?[^\s:]{1,100}:)(?!\$)[^\s"']+/g,
   /(\bmysql\w{0,10} .{0,200}?(?<= )-p["']?|\bsshpass -p ?["']?)(?!\$)[^\s"']+/g,
   /(\blogin \S{1,100}\s{1,20}password )\S+(?=\r?$)/gm,
+  /((?:passwords?|passphrases|tokens|api[_-]?keys):[ \t]{0,40}\r?\n[ \t]{0,80}- ).*(?:\r?\n[ \t]{0,80}- .*){0,500}/gi,
+  /((?:passwords|passphrases|api[_-]?keys)\\?["']?: ?\[)[^\]]{1,2000}/gi,
   /("auth": ?")[\w+/=]{12}[\w+/=]*/g,
 ];
 
