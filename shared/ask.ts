@@ -38,6 +38,8 @@ export const AskDetails = z.object({
   heading: z.string().optional(),
   details: z.array(Detail),
   digest: z.string(),
+  /** The details say why it cannot be allowed as things are. */
+  canOnlyBeDenied: z.boolean().optional(),
 });
 export type AskDetails = z.infer<typeof AskDetails>;
 

@@ -101,6 +101,22 @@ test('in the pane a missing answer is named, a permission is reached by key, and
   await app.reaches(id, 'idle');
 });
 
+test('a reason denies with Enter at once, and one that the terminal overtook is shown', async ({ app, model }) => {
+  const id = await app.open('claude');
+  model.on('heat it', { shell: 'touch one' }, { shell: 'touch two' });
+  await app.send(id, 'heat it');
+  await expect(app.button('Allow')).toBeEnabled();
+  await app.press('Control+Shift+G', 'Tab');
+  await app.window.keyboard.type('Too hot\n');
+  await expect.poll(() => model.results.join()).toContain('Too hot');
+
+  await expect(app.pane).toContainText('touch two');
+  await expect(app.button('Allow')).toBeEnabled();
+  await app.pane.getByLabel('Reason').fill('Still too hot');
+  await app.press('Escape');
+  await expect(app.window.getByRole('alert')).toContainText('your reason was not sent: “Still too hot”');
+});
+
 test('a revised plan opens at its first change, an earlier one says so, and after an approval a plan is a new page', async ({
   app,
   model,

@@ -148,6 +148,8 @@ export class App {
 
   /** Opens a tab and waits until the window shows it, but not for its program. */
   async create(agent: string, args?: string[], dir?: string): Promise<string> {
+    // A tab that a command opens stays behind while the keyboard is in a half-typed line.
+    await this.window.evaluate(() => (document.activeElement as HTMLElement | null)?.blur());
     const id = await this.requestTab(agent, args, dir);
     await this.isInFront(id);
     return id;

@@ -63,7 +63,7 @@ function DetailsCard({ tab, ask }: Props): ReactElement {
   return (
     <Frame tab={tab} ask={ask} heading={value?.heading}>
       {details && <AskDetails details={details} />}
-      {value && ask.answerable && <Decision ask={ask} digest={value.digest} />}
+      {value && ask.answerable && <Decision tab={tab} ask={ask} shown={value} />}
     </Frame>
   );
 }

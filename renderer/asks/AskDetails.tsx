@@ -17,12 +17,17 @@ function Part({ label, text, style }: Detail): ReactElement {
         {inPlainSight(label)} <code>{shown}</code>
       </p>
     );
+  const counts = `+${text.match(/^\+/gm)?.length ?? 0} −${text.match(/^-/gm)?.length ?? 0}`;
   return (
     <figure>
       <figcaption className="row dim">
         {label && <span className="grow">{inPlainSight(label)}</span>}
         {shown !== text && <span className="warn">Has hidden characters</span>}
-        {isLong && <span>{`${formatCount(lines, 'line')}, ${formatCount(text.length, 'character')}`}</span>}
+        {isLong && (
+          <span>
+            {style === 'diff' ? counts : `${formatCount(lines, 'line')}, ${formatCount(text.length, 'character')}`}
+          </span>
+        )}
       </figcaption>
       <pre>
         {style === 'diff'

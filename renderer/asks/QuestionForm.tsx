@@ -2,7 +2,7 @@ import { hasWords } from '@shared/answering';
 import type { FormQuestion, OpenAsk } from '@shared/ask';
 import { LIMITS } from '@shared/limits';
 import type { Fields } from '@shared/page';
-import { type ReactElement, useEffect, useId, useState } from 'react';
+import { type ReactElement, type UIEvent, useEffect, useId, useState } from 'react';
 import { useStore } from 'zustand';
 import { AnswerController } from '../answering/answer-controller';
 import { describeUnanswered } from '../answering/unanswered';
@@ -20,8 +20,8 @@ interface QuestionProps {
   question: FormQuestion;
   fields: Fields;
   onChange(fields: Fields): void;
-  /** Makes each option a button that answers at once. Undefined while it must not be pressed yet. */
-  oneClick?: { answer: ((label: string) => void) | undefined };
+  /** Makes each option a button that answers at once. */
+  oneClick?: { isHeld: boolean; answerWith(label: string): (event: UIEvent) => void };
 }
 
 function Question({ question, fields, onChange, oneClick }: QuestionProps): ReactElement {
@@ -39,7 +39,7 @@ function Question({ question, fields, onChange, oneClick }: QuestionProps): Reac
       {options.map(({ label, description }) => {
         const words = (
           <span>
-            {inPlainSight(label)} {description && <span className="dim">{inPlainSight(description)}</span>}
+            {inPlainSight(label)} {description && <span className="dim">· {inPlainSight(description)}</span>}
           </span>
         );
         return oneClick ? (
@@ -47,8 +47,8 @@ function Question({ question, fields, onChange, oneClick }: QuestionProps): Reac
             key={label}
             type="button"
             className="button"
-            disabled={!oneClick.answer}
-            onClick={() => oneClick.answer?.(label)}
+            aria-disabled={oneClick.isHeld}
+            onClick={oneClick.answerWith(label)}
           >
             {words}
           </button>
@@ -72,7 +72,7 @@ function Question({ question, fields, onChange, oneClick }: QuestionProps): Reac
           placeholder="Another answer"
           maxLength={LIMITS.fieldCharacters}
           value={lookUp(fields, otherField) ?? ''}
-          onChange={({ target }) => onChange({ [otherField]: target.value })}
+          onChange={({ target }) => onChange({ [otherField]: target.value, ...(!isMultiple && { [field]: '' }) })}
         />
       )}
     </fieldset>
@@ -102,9 +102,9 @@ export function QuestionForm({ ask }: { ask: Asked }): ReactElement {
   const isOneClick = questions.length === 1 && !questions[0]?.isMultiple;
   const answerWith = (field: string) => (label: string) =>
     ifSteady(() => {
-      change({ [field]: label });
+      if (isLoaded && !isSending) change({ [field]: label });
       void send();
-    })();
+    });
   const hasOwnWords = questions.some(({ otherField = '' }) => lookUp(draft.fields, otherField));
   return (
     <form
@@ -122,7 +122,7 @@ export function QuestionForm({ ask }: { ask: Asked }): ReactElement {
           question={question}
           fields={draft.fields}
           onChange={change}
-          oneClick={isOneClick ? { answer: isReady ? answerWith(question.field) : undefined } : undefined}
+          oneClick={isOneClick ? { isHeld: !isReady, answerWith: answerWith(question.field) } : undefined}
         />
       ))}
       {hasWords(draft) && <p className="dim">What you wrote on the question’s page goes with this answer.</p>}
@@ -130,8 +130,8 @@ export function QuestionForm({ ask }: { ask: Asked }): ReactElement {
       {(!isOneClick || hasOwnWords) && (
         <footer className="row">
           <Problem className="grow" text={warning} />
-          {warning && <Button label="Send anyway" disabled={!isReady} onClick={() => void send(true)} />}
-          <Button kind="primary" type="submit" label="Send to agent" disabled={!isReady} />
+          {warning && <Button label="Send anyway" disabled={!isLoaded || isSending} onClick={() => void send(true)} />}
+          <Button kind="primary" type="submit" label="Send to agent" disabled={!isLoaded || isSending} />
         </footer>
       )}
     </form>

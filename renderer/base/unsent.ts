@@ -5,8 +5,17 @@ const useAll = create<{ texts: Record<string, string | undefined> }>()(
   persist(() => ({ texts: {} }), { name: 'unsent' }),
 );
 
+export function setUnsent(key: string, text: string): void {
+  useAll.setState(({ texts }) => ({ texts: { ...texts, [key]: text || undefined } }));
+}
+
+export function unsentUnder(prefix: string): [key: string, text: string][] {
+  return Object.entries(useAll.getState().texts).flatMap(([key, text]) =>
+    key.startsWith(prefix) && text ? [[key, text]] : [],
+  );
+}
+
 /** Words in a box that can close before they are sent. They outlast the box and the window. */
 export function useUnsent(key: string): [string, (text: string) => void] {
-  const text = useAll(({ texts }) => texts[key] ?? '');
-  return [text, (next) => useAll.setState(({ texts }) => ({ texts: { ...texts, [key]: next || undefined } }))];
+  return [useAll(({ texts }) => texts[key] ?? ''), (text) => setUnsent(key, text)];
 }

@@ -11,6 +11,8 @@ import { tabsInOrder } from './sidebar-view';
 /** For this long after a key, the user is taken to be typing. */
 const TYPING_MS = 1500;
 
+const DOUBLE_CLICK_MS = 600;
+
 export type ViewName = 'tabs' | 'changes' | 'history' | 'usage' | 'runs' | 'welcome';
 
 let typedAt = Number.NEGATIVE_INFINITY;
@@ -116,6 +118,8 @@ export function answerInTerminal(id: string): void {
 
 /** Call when an ask is answered. If that was in the pane, the user goes on in the terminal. */
 export function returnKeyboard(): void {
-  if (document.activeElement?.closest('.pane, .menu:not(.inbox)'))
-    requestAnimationFrame(() => runCommand('focus-terminal'));
+  if (!document.activeElement?.closest('.pane, .menu:not(.inbox)')) return;
+  requestAnimationFrame(() => runCommand('focus-terminal'));
+  // The second press of a double click lands where the button was, and takes the keyboard nowhere.
+  setTimeout(() => document.activeElement === document.body && runCommand('focus-terminal'), DOUBLE_CLICK_MS);
 }

@@ -4,6 +4,7 @@ import type { Tab } from '@shared/app-state';
 import { pageKey } from '@shared/page';
 import { PanelRightClose, PanelRightOpen } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { shownTabs, useApp } from '../base/app-store';
 import { togglePane } from '../base/pane-view';
 import { IconButton } from '../ui/IconButton';
 import { StateMark } from '../ui/StateMark';
@@ -24,6 +25,7 @@ interface Props {
 
 export function Pane({ tab, children, previewChip, preview }: Props): ReactElement {
   const { pages, selected, revision } = useTabPages(tab);
+  const isInSplit = useApp((state) => shownTabs(state).length > 1);
   const shown = preview ? undefined : selected;
   return (
     <section className="pane column" aria-label="Pages" {...takesDroppedImages}>
@@ -39,7 +41,9 @@ export function Pane({ tab, children, previewChip, preview }: Props): ReactEleme
       </div>
       {children}
       {preview}
-      {!preview && !shown && tab.asks.length === 0 && <p className="empty dim">This session has no pages.</p>}
+      {!preview && !shown && isInSplit && tab.asks.length === 0 && (
+        <p className="empty dim">This session has no pages.</p>
+      )}
       {shown && (
         <Guard key={pageKey(shown)} name="This page" shows={shown} fallback={faultBlock}>
           <PageView tab={tab} page={shown} revision={revision} />

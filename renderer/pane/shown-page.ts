@@ -1,5 +1,7 @@
 import type { DragEvent } from 'react';
 import { create } from 'zustand';
+import { activeTab, useApp } from '../base/app-store';
+import { selectPage } from '../base/page-selection';
 import { unfoldPane } from '../base/pane-view';
 import type { PageController } from './page-controller';
 
@@ -25,6 +27,9 @@ export function commentOnPage(): void {
 
 /** A request that waits comes before the page. */
 export function goToPage(): void {
+  const tab = activeTab(useApp.getState());
+  const waiting = tab?.asks.find(({ shownAs }) => shownAs)?.shownAs;
+  if (tab && waiting) selectPage(tab.id, waiting.page);
   unfoldPane();
   const focus = (): void =>
     (document.querySelector<HTMLElement>('.pane .ask') ?? useShownPage.getState().controller?.link.frame)?.focus();

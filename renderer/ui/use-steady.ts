@@ -1,4 +1,4 @@
-import { type RefObject, useEffect, useRef, useState } from 'react';
+import { type RefObject, type UIEvent, useEffect, useRef, useState } from 'react';
 
 /** Longer than it takes to stop a click that is on its way. */
 const STEADY_MS = 600;
@@ -7,8 +7,8 @@ const LOOK_MS = 60;
 interface Steady<Target> {
   ref: RefObject<Target | null>;
   isSteady: boolean;
-  /** Wraps a handler, so that it does nothing if the element has moved since the last look. */
-  ifSteady(act: () => void): () => void;
+  /** Wraps a handler, so that it does nothing if the element has just moved. A key cannot miss, and waits only for a new subject. */
+  ifSteady(act: () => void): (event?: UIEvent) => void;
 }
 
 /**
@@ -18,12 +18,14 @@ interface Steady<Target> {
 export function useSteady<Target extends Element>(subject: string): Steady<Target> {
   const ref = useRef<Target>(null);
   const [steadyAs, setSteadyAs] = useState<string>();
+  const subjectSince = useRef(Number.POSITIVE_INFINITY);
   const positionNow = (): string => {
     const { right, bottom } = ref.current?.getBoundingClientRect() ?? {};
     return `${subject} ${right} ${bottom}`;
   };
   useEffect(() => {
     let last = { position: positionNow(), since: performance.now() };
+    subjectSince.current = last.since;
     const timer = setInterval(() => {
       if (last.position !== positionNow()) last = { position: positionNow(), since: performance.now() };
       setSteadyAs(performance.now() - last.since >= STEADY_MS ? last.position : undefined);
@@ -33,6 +35,9 @@ export function useSteady<Target extends Element>(subject: string): Steady<Targe
   return {
     ref,
     isSteady: Boolean(steadyAs?.startsWith(`${subject} `)),
-    ifSteady: (act) => () => void (steadyAs === positionNow() && act()),
+    ifSteady: (act) => (event) => {
+      const isByKey = event?.isTrusted && event.detail === 0 && event.target === document.activeElement;
+      if (isByKey ? performance.now() - subjectSince.current >= STEADY_MS : steadyAs === positionNow()) act();
+    },
   };
 }

@@ -34,7 +34,10 @@ function replyFor({ kind, questions }: Ask, verdict: Verdict): [PluginReply, boo
   if (verdict.type === 'answers') {
     const { answers } = verdict;
     if (!words || !questions?.at(-1)?.takesOther) return [{ question: { answers } }, !words];
-    return [{ question: { answers: answers.with(-1, [...(answers.at(-1) ?? []), words]) } }, true];
+    // There is no field for a remark, and beside other answers it must not pass for the last question's.
+    const isTheAnswer = questions.length === 1 && answers.flat().length === 0;
+    const said = isTheAnswer ? words : `(A note from the user, not an answer to this question: ${words})`;
+    return [{ question: { answers: answers.with(-1, [...(answers.at(-1) ?? []), said]) } }, true];
   }
   const isYes = verdict.type === 'yes';
   // Any answer but "No" approves a plan, so the user's words are never that answer.

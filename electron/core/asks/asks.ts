@@ -69,12 +69,12 @@ export class Asks extends EventEmitter<{ change: [] }> {
 
   async details(session: Session, askId: string): Promise<AskDetails> {
     const entry = this.entry(session, askId);
-    const { heading, details, digest, isTooLong: wasTooLong } = await cardOf(entry.ask);
+    const { heading, details, digest, obstacle, isTooLong: wasTooLong } = await cardOf(entry.ask);
     if (wasTooLong !== Boolean(entry.wasTooLong)) {
       entry.wasTooLong = wasTooLong;
       this.emit('change');
     }
-    return { heading, details, digest };
+    return { heading, details, digest, canOnlyBeDenied: obstacle !== undefined };
   }
 
   /** `digest` is that of the details which the user saw. A denial needs none. */
