@@ -6,6 +6,7 @@ import { type ConversationRef, PageRef } from './page';
 import { TabPreview } from './preview';
 import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
+import { RepositoryView, TaskView } from './task';
 import { TerminalTheme } from './terminal-colors';
 import { Consent } from './workspace';
 
@@ -18,6 +19,10 @@ export const Tab = SessionView.extend({
   checkout: Folder.default(''),
   /** The session that gets a review or a preview's answer sent from this tab. Absent if the user has to choose one. */
   recipientId: Id.optional(),
+  /** The folder of the task that it belongs to. */
+  task: Folder.optional(),
+  /** The agent's session that started it, or whose work it reviews. */
+  parentId: Id.optional(),
   isClosing: z.boolean().optional(),
   hasPages: z.boolean(),
   unreadPages: z.int(),
@@ -90,6 +95,9 @@ export type MachineState = z.infer<typeof MachineState>;
 export const AppState = MachineState.extend({
   tabs: z.array(Tab),
   workspaces: z.array(Workspace),
+  /** The open ones, the oldest first. */
+  tasks: z.array(TaskView).default([]),
+  repositories: z.array(RepositoryView).default([]),
   splits: z.array(Split),
   inbox: z.array(InboxItem),
   liveRuns: z.int(),

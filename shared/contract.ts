@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Answering, Outgoing, Target } from './answering';
 import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
+import { attemptRequests } from './attempts';
 import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
@@ -18,13 +19,15 @@ import {
 } from './history';
 import { hostQuestions, hostRequests } from './hosts';
 import { Folder, Id, ObjectId } from './ids';
+import { Landed, landingRequests } from './landing';
+import { newTaskRequests } from './new-task';
 import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
 import { ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
-import { CommitOrder, Conflict, Landed, Landing, MergeOrder, PushOrder } from './task';
+import { Conflict, TaskView } from './task';
 import { TerminalColors } from './terminal-colors';
 import { UsageRow } from './usage';
 import { Look } from './viewers';
@@ -149,11 +152,6 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   ),
   'review.dismissReverts': request(session),
 
-  'tasks.landing': request(session, Landing),
-  'tasks.commit': request(session.extend(CommitOrder.shape), Landed, unhurried),
-  'tasks.merge': request(session.extend(MergeOrder.shape), Landed, unhurried),
-  'tasks.push': request(session.extend(PushOrder.shape), Landed, unhurried),
-
   'files.exist': request(session.extend({ paths: z.array(z.string().max(4096)).max(100) }), z.array(z.boolean())),
   /** Gives the page, if the file opened in the pane. */
   'files.open': request(fileToOpen, PageRef.optional()),
@@ -213,9 +211,13 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
       args: z.array(z.string()).default([]),
       /** More arguments, written as in a shell. */
       argumentLine: z.string().default(''),
-      /** A new branch, to be checked out in a new worktree. */
+      /** The branch of a new task: a new one, one that exists, or a remote's. */
       worktree: z.string().optional(),
+      base: z.string().optional(),
       prompt: z.string().optional(),
+      plansFirst: z.boolean().optional(),
+      /** The session in which `recto new` was run. */
+      startedBy: z.string().optional(),
       ...shownTo,
     }),
     z.object({ id: Id }),
@@ -244,18 +246,24 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
     unhurried,
   ),
 
-  /** Gives false if the user did not agree to the set-up. */
-  'tasks.start': request(
-    directory.extend({
-      agents: z.array(z.string()).min(1),
-      prompt: z.string(),
-      branch: z.string().optional(),
-      ...shownTo,
-    }),
-    z.boolean(),
+  ...newTaskRequests,
+  ...landingRequests,
+  ...attemptRequests,
+  /** Shows the task's lead. If it has no session, its last conversation is resumed. */
+  'tasks.open': request(directory.extend(shownTo), z.object({ id: Id }), { seconds: 120 }),
+  /** Gives the checkout's lead a message, and brings a task's conversation back for it if need be. */
+  'tasks.tell': request(directory.extend({ text: z.string(), ...shownTo }), nothing, { seconds: 120 }),
+  /** `commit` is the base's latest, as the user saw it. */
+  'tasks.update': request(directory.extend({ commit: ObjectId }), Landed, unhurried),
+  'tasks.archive': request(
+    directory.extend({ skipsTeardown: z.boolean().default(false), ...shownTo }),
+    nothing,
     unhurried,
   ),
-  'tasks.skipSetUp': request(directory.extend(shownTo)),
+  'tasks.bringBack': request(directory.extend({ taskId: Id, ...shownTo }), nothing, unhurried),
+  /** For these two, `dir` is a repository. */
+  'tasks.fetch': request(directory, nothing, unhurried),
+  'tasks.keepFetching': request(directory.extend({ isWanted: z.boolean() })),
   'history.open': request(directory.extend({ ...conversation.shape, isFork: z.boolean(), ...shownTo })),
 
   'writes.list': request(machine, z.array(Write), bulk),
@@ -355,6 +363,14 @@ export const joinedRequests = {
   'inbox.dismiss': request(z.object({ key: z.string() })),
   'sessions.list': request(nothing, z.array(SessionSummary), command),
   'asks.list': request(session.partial(), z.array(AskSummary), command),
+  /** It reads each open task afresh. */
+  'tasks.list': request(z.object({ withArchived: z.boolean() }), z.array(TaskView), {
+    ...command,
+    ...bulk,
+    seconds: GIT_SECONDS,
+  }),
+  /** The latest first. */
+  'tasks.archived': request(nothing, z.array(TaskView), bulk),
   'tasks.conflicts': request(nothing, z.array(Conflict), { ...command, seconds: GIT_SECONDS }),
   'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending)),
   /** The titles of the pages of every open tab. */

@@ -10,6 +10,7 @@ export const LIMITS = {
   scrollbackLines: 10_000,
   /** What is typed into a session. A longer one can be attached as a file. */
   messageBytes: MiB,
+  openTasks: 200,
   queuedMessages: 20,
   splitTerminals: 4,
   pageBytes: 16 * MiB,

@@ -10,6 +10,8 @@ export const Settings = z.looseObject({
   recentFolders: z.array(z.string()).default([]),
   /** For each agent, the arguments that every new session gets, written as in a shell. */
   agentArguments: z.record(z.string(), z.string()).default({}),
+  /** What a task's branch begins with, such as "ada/", when it is named after its prompt. */
+  branchPrefix: z.string().default(''),
   customAgents: z.array(CustomAgent).default([]),
   appearance: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.int().min(8).max(32).default(13),

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { messageOf } from './errors';
 import { Folder, Id, ObjectId } from './ids';
 
 /** One row of `recto conflicts --json`. One session means against its base. */
@@ -11,75 +10,92 @@ export const TabConflict = z.object({
   other: z.string(),
   files: z.array(z.string()),
   isMerging: z.boolean().optional(),
+  /** The title of the other task, if `other` is a task's branch and not the base. */
+  overlaps: z.string().optional(),
 });
 export type TabConflict = z.infer<typeof TabConflict>;
 
-/** What can be done with a checkout's work. */
-export const Landing = z.object({
-  root: Folder,
-  tree: ObjectId,
-  branch: z.string().optional(),
-  /** The branch that it would be merged into. */
-  base: z.string().optional(),
-  /** The commits that the checkout and its base are on. A click names them, and stops if either has moved. */
-  commit: ObjectId.optional(),
-  baseCommit: ObjectId.optional(),
-  /** A merge has been begun in the checkout, so there is a commit to make even if no file differs. */
-  isMerging: z.boolean(),
-  /** A renamed file is one entry, as in Changes. */
-  uncommitted: z.array(z.string()),
-  /** What the user should know before landing, such as edits that a commit here leaves out. */
-  warnings: z.array(z.string()),
-  /** How many the base lacks. */
-  commits: z.int(),
-  remote: z.string().optional(),
-  hasGh: z.boolean(),
-  isWorktree: z.boolean(),
-  /** The task's prompt, to begin a message with. */
-  prompt: z.string().optional(),
+/** In the order in which the Tasks view lists them. */
+export const Stage = z.enum([
+  'needs-you',
+  'failing',
+  'to-review',
+  'ready',
+  'with-reviewers',
+  'working',
+  'waiting',
+  'empty',
+  'landed',
+  'archived',
+]);
+export type Stage = z.infer<typeof Stage>;
+
+/** What git and the review say of a task's work, committed or not. */
+export const TaskFigures = z.object({
+  /** The commits that only the task has, and those of the base that it lacks. */
+  ahead: z.int(),
+  behind: z.int(),
+  /** What Update would bring in, under a name such as "origin/main". Absent if the task is not behind. */
+  latest: z.object({ name: z.string(), commit: ObjectId }).optional(),
+  files: z.int(),
+  added: z.int(),
+  removed: z.int(),
+  /** The changed files that the user has not read as they are now. */
+  unread: z.int(),
+  openComments: z.int(),
+  /** The base has all of the task's work, here or on the remote. */
+  isLanded: z.boolean(),
 });
-export type Landing = z.infer<typeof Landing>;
+export type TaskFigures = z.infer<typeof TaskFigures>;
 
-export const Landed = z.object({
-  isDone: z.boolean(),
-  summary: z.string(),
-  /** What git, the user's hooks and gh have printed. */
-  output: z.string(),
-  /** A message with which the agent could be asked to clear the way. */
-  request: z.string().optional(),
-  /** The step stopped at these files, and goes on if it is asked again with them as `accepted`. */
-  doubtful: z.array(z.string()).optional(),
-  url: z.string().optional(),
+export const TaskView = TaskFigures.extend({
+  /** Tells a task from an archived one that had the same folder. */
+  id: Id,
+  /** The top of its worktree. */
+  dir: Folder,
+  /** The repository's own checkout, or its folder if it is bare. */
+  repository: Folder,
+  workspace: Folder,
+  /** Null for this machine. */
+  host: z.string().nullable(),
+  branch: z.string(),
+  base: z.string(),
+  title: z.string(),
+  stage: Stage,
+  /** When its lead's state last changed, or else when it was started or archived. ISO 8601. */
+  since: z.string(),
+  agent: Id.optional(),
+  agentName: z.string().optional(),
+  /** The session that its row stands for: its lead, or its set-up until the agent starts. */
+  leadId: Id.optional(),
+  /** All its sessions, in the order of their tabs. */
+  sessions: z.array(Id),
+  /** An agent is at work in it, or is waiting in the middle of a turn, so it cannot be updated. */
+  isBusy: z.boolean(),
+  conflicts: z.array(TabConflict),
+  /** The same for the tasks that were started together from one prompt. */
+  group: Id.optional(),
+  /** Why it is failing, or cannot be read. */
+  problem: z.string().optional(),
+  /** Until when an archived task can be brought back. ISO 8601. */
+  keptUntil: z.string().optional(),
 });
-export type Landed = z.infer<typeof Landed>;
+export type TaskView = z.infer<typeof TaskView>;
 
-export function notLanded(reason: unknown): Landed {
-  return { isDone: false, summary: messageOf(reason), output: '' };
-}
-
-/** `stepId` names one click. With `isRecall` nothing is done, and the reply is how that click's step ended. */
-export const StepMark = z.object({ stepId: Id.optional(), isRecall: z.boolean().optional() });
-export type StepMark = z.infer<typeof StepMark>;
-
-/** What the user saw when they pressed Commit. */
-export const CommitOrder = Landing.pick({ tree: true, branch: true, commit: true }).extend({
-  ...StepMark.shape,
-  message: z.string(),
-  accepted: z.array(z.string()).default([]),
+/** A repository that has open tasks. */
+export const RepositoryView = z.object({
+  dir: Folder,
+  name: z.string(),
+  /** A base of one of its tasks follows a remote's branch. */
+  hasRemote: z.boolean(),
+  /** Absent until the user has been asked. */
+  keepsFetching: z.boolean().optional(),
+  /** ISO 8601. */
+  fetchedAt: z.string().optional(),
+  /** Why the last fetch failed. */
+  problem: z.string().optional(),
 });
-export type CommitOrder = z.infer<typeof CommitOrder>;
-
-/** What the user saw when they pressed Merge. */
-export const MergeOrder = Landing.pick({ branch: true, commit: true, base: true, baseCommit: true })
-  .required()
-  .extend({ ...StepMark.shape, accepted: z.array(z.string()).default([]) });
-export type MergeOrder = z.infer<typeof MergeOrder>;
-
-/** What the user saw when they pressed Push. */
-export const PushOrder = Landing.pick({ branch: true, commit: true, remote: true })
-  .required()
-  .extend({ ...StepMark.shape, base: z.string().optional(), accepted: z.array(z.string()).default([]) });
-export type PushOrder = z.infer<typeof PushOrder>;
+export type RepositoryView = z.infer<typeof RepositoryView>;
 
 const FILES_NAMED = 3;
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Folder, Id } from './ids';
 
 /** `save` is of a workspace file. `teardown` is what that command has deleted or changed in a worktree. */
-export const WriteKind = z.enum(['revert', 'save', 'commit', 'merge', 'removal', 'teardown']);
+export const WriteKind = z.enum(['revert', 'save', 'commit', 'merge', 'update', 'removal', 'teardown']);
 export type WriteKind = z.infer<typeof WriteKind>;
 
 /** One write, as it stands after any undos and redos. */
@@ -30,7 +30,8 @@ export type Write = z.infer<typeof Write>;
 export const RunningWrite = z.object({ id: Id, root: Folder, doing: z.string(), output: z.string() });
 export type RunningWrite = z.infer<typeof RunningWrite>;
 
-/** How `doing` begins for a new task's worktree. */
+/** How `doing` begins for a new task's fetch, and for its worktree. */
+export const FETCHING_FROM = 'Fetching from';
 export const MAKING_WORKTREE = 'Making the worktree';
 
 export function describeWrite({ kind, subject }: Pick<Write, 'kind' | 'subject'>): string {
@@ -39,6 +40,7 @@ export function describeWrite({ kind, subject }: Pick<Write, 'kind' | 'subject'>
     save: `Saved ${subject}`,
     commit: `Committed “${subject}”`,
     merge: `Merged ${subject}`,
+    update: `Updated ${subject}`,
     removal: `Removed the worktree ${subject}`,
     teardown: `Tore down ${subject}`,
   }[kind];

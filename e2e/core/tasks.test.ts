@@ -38,7 +38,7 @@ test('one prompt gives each agent a branch, its own ports and a set-up, which ru
   const { rig, main, decide, tabs } = await withRepository(FILES);
   main.write({ '.env': 'SECRET=1\n' });
   const start = () =>
-    rig.call('tasks.start', {
+    rig.call('newTask.start', {
       dir: main.dir,
       agents: ['opencode'],
       prompt: 'Fix the basket’s totals, and then some more',

@@ -59,7 +59,7 @@ describe.runIf(canHaveHost)('on a host', () => {
     });
     await near.call('workspaces.open', { dir: 'mill:~/bakery' });
     expect(await near.call('workspaces.offer', { dir: rig.dir })).toEqual({ kind: 'start', count: 1 });
-    const starting = near.call('tasks.start', { dir: rig.dir, agents: ['opencode'], prompt: 'Fix the till' });
+    const starting = near.call('newTask.start', { dir: rig.dir, agents: ['opencode'], prompt: 'Fix the till' });
     await expect.poll(async () => (await rig.view()).machine.consent).toMatchObject({ plan: { root: rig.dir } });
     await near.call('workspaces.decide', {
       dir: rig.dir,

@@ -8,7 +8,7 @@ import { Repository } from '../support/repository';
 
 async function addTo(repository: Repository, desk = new Desk(repository), branch = 'task') {
   const checkout = await desk.open(repository);
-  const { top, remarks: lacks } = await desk.writer.addWorktree(checkout, branch);
+  const { top, remarks: lacks } = await desk.writer.addWorktree(checkout, { branch });
   const listed = async () => (await listWorktrees(checkout, top))[0];
   const remove = async () => desk.writer.removeWorktree(checkout, { worktree: await listed() });
   const entries = readdirSync(top, { recursive: true, withFileTypes: true }).filter((entry) => !entry.isDirectory());

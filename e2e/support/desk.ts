@@ -1,7 +1,7 @@
 // The snapshots and the writer, on a test's repository, with no core around them.
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { CommitOrder, Landed, MergeOrder } from '@shared/task';
+import type { CommitOrder, Landed, MergeOrder } from '@shared/landing';
 import { baseOf } from '../../electron/git/base';
 import { branchOf, type Checkout, headsOf } from '../../electron/git/checkout';
 import type { Change } from '../../electron/git/listing';

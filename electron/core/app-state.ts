@@ -34,7 +34,7 @@ export async function listSessions(parts: Parts): Promise<SessionSummary[]> {
 }
 
 function tabOf(parts: Parts, session: Session): Tab {
-  const { sessions, pages, delivery, asks, tasks, memory, queue, review, previews } = parts;
+  const { sessions, pages, delivery, asks, newTasks, memory, queue, review, previews } = parts;
   const { checkout } = session.folders;
   const present =
     pages.ifOpen(session.conversation)?.records.present.filter(([, record]) => isForReading(record)) ?? [];
@@ -53,7 +53,7 @@ function tabOf(parts: Parts, session: Session): Tab {
     memoryWarning: memory.warningFor(session),
     awaitsAnswer: isWaiting,
     asks: asks.of(session),
-    isSetUp: tasks.waitingOn(session) !== undefined,
+    isSetUp: newTasks.waitingOn(session) !== undefined,
     conversations: session.conversations.map((each) => ({ id: each.id, hold: delivery.holdOf(session, each) })),
   };
 }
@@ -63,6 +63,8 @@ export function appStateOf(parts: Parts): AppState {
   return {
     tabs: sessions.all.map((session) => tabOf(parts, session)),
     workspaces: nameWorkspaces(sessions.layout.workspaces),
+    tasks: [],
+    repositories: [],
     splits: sessions.layout.splits,
     inbox: parts.attention.items,
     canReopen: sessions.closed.length > 0,

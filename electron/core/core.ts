@@ -19,6 +19,8 @@ import { composerHandlers } from './requests/composer';
 import { fileHandlers } from './requests/files';
 import type { CoreHandlers } from './requests/handlers';
 import { historyHandlers } from './requests/history';
+import { landingHandlers } from './requests/landing';
+import { newTaskHandlers } from './requests/new-task';
 import { pageHandlers } from './requests/pages';
 import { previewHandlers } from './requests/previews';
 import { reviewHandlers } from './requests/review';
@@ -88,6 +90,8 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...writeHandlers(parts),
     ...reviewHandlers(parts),
     ...taskHandlers(parts),
+    ...newTaskHandlers(parts),
+    ...landingHandlers(parts),
     ...previewHandlers(parts),
     ...fileHandlers(parts),
   };
@@ -95,7 +99,7 @@ function handlersOf(parts: Parts): CoreHandlers {
 
 function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
   const { host, messages, settings, agentChoices, branches, sessions, restorer, ports, pages, runs } = parts;
-  const { delivery, sessionPages, asks, attention, consents, tasks, conflicts, history } = parts;
+  const { delivery, sessionPages, asks, attention, consents, newTasks, conflicts, history } = parts;
   const events = new EventEmitter<CoreEvents>();
 
   let lastState = '';
@@ -123,7 +127,7 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     asks,
     parts.viewers,
     consents,
-    tasks,
+    newTasks,
     conflicts,
     parts.memory,
     parts.checkouts,

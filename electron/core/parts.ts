@@ -53,6 +53,7 @@ import { keepStateTimes } from './sessions/state-clock';
 import { redirectTwinTabs } from './sessions/twin-tabs';
 import { Viewers } from './sessions/viewers';
 import { SettingsStore } from './settings/settings-store';
+import { Repositories } from './tasks/repositories';
 import { buildTasks, type TaskParts } from './tasks/task-parts';
 import { TaskRecords } from './tasks/task-records';
 import { Consents } from './workspaces/consents';
@@ -119,10 +120,11 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const login = new Login(warn);
   const { environment: loginEnvironment, shellIn } = login;
   const homeEnvironment = async (): Promise<Environment> => (await shellIn(homedir())).env;
-  const [settings, file, records, previewsFile] = await Promise.all([
+  const [settings, file, records, repositories, previewsFile] = await Promise.all([
     SettingsStore.open(home, warn),
     openSessionsFile(home, warn),
     TaskRecords.open(home, warn),
+    Repositories.open(home, warn),
     openPreviewsFile(home, warn),
     installLaunchers(home).catch((error: unknown) => warn(`webpane could not be set up. ${messageOf(error)}`)),
   ]);
@@ -183,10 +185,15 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   });
   const taskParts = buildTasks({
     ...common,
+    home,
     agents,
+    settings,
     runs,
     records,
+    repositories,
     consents,
+    history,
+    replies,
     baseOf: review.changes.baseOf,
   });
   review.turns.on('ended', (session) => void taskParts.conflicts.lookAt(session));

@@ -1,6 +1,6 @@
 // Finds a checkout's top and its .git folder by their files, with no process started.
 import { readFile, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { exists } from '../system/files/files';
 
 /** In a worktree or a submodule, `.git` is a file that names the real folder. */
@@ -18,4 +18,14 @@ export async function gitRootOf(dir: string): Promise<string | undefined> {
 export async function gitFolderOf(root: string): Promise<string> {
   const text = await readFile(join(root, '.git'), 'utf8').catch(() => '');
   return resolve(root, /^gitdir: (.+)$/m.exec(text)?.[1]?.trim() ?? '.git');
+}
+
+/** Names a repository, the same from each of its checkouts: by its own checkout, or by its folder if it is bare. */
+export function repositoryOf({ commonDir }: { commonDir: string }): string {
+  return basename(commonDir) === '.git' ? dirname(commonDir) : commonDir;
+}
+
+export async function commonDirOf(root: string): Promise<string> {
+  const gitFolder = await gitFolderOf(root);
+  return resolve(gitFolder, (await readFile(join(gitFolder, 'commondir'), 'utf8').catch(() => '')).trim());
 }

@@ -85,6 +85,16 @@ export function handlersAcrossHosts({
         ...rows.map(({ sessionId, kind, title, answerable }) => ({ sessionId, kind, title, answerable })),
       ];
     },
+    async 'tasks.list'(input) {
+      const others = known().map((host) => Gatherer.answerOf(host, 'tasks.list', input));
+      const own = await local['tasks.list'](input);
+      return [...own, ...(await Promise.all(others)).flatMap(({ host, value = host.state.tasks }) => value)];
+    },
+    async 'tasks.archived'() {
+      const others = known().map((host) => Gatherer.answerOf(host, 'tasks.archived', undefined));
+      const all = [...(await local['tasks.archived']()), ...valuesOf(await Promise.all(others))];
+      return all.sort((a, b) => b.since.localeCompare(a.since));
+    },
     async 'tasks.conflicts'() {
       // A missing conflict would read as none, so this one waits for every host that is connected.
       const others = known().map((host) => Gatherer.answerOf(host, 'tasks.conflicts', undefined));

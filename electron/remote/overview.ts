@@ -56,6 +56,15 @@ export class Overview {
       const inbox = state.inbox.filter(({ key, sessionId }) => (!sessionId || isOwn(sessionId)) && isFirst(key));
       merged.tabs = [...merged.tabs, ...tabs];
       merged.workspaces = [...merged.workspaces, ...state.workspaces];
+      merged.tasks = [
+        ...merged.tasks,
+        ...state.tasks.map((task) => ({
+          ...task,
+          leadId: isOwn(task.leadId) ? task.leadId : undefined,
+          sessions: task.sessions.filter(isOwn),
+        })),
+      ];
+      merged.repositories = [...merged.repositories, ...state.repositories];
       merged.splits = [...merged.splits, ...state.splits.filter(({ ids }) => ids.every(isOwn))];
       merged.inbox = [...merged.inbox, ...inbox].sort(byUrgency);
       merged.liveRuns += Math.max(0, state.liveRuns);

@@ -7,6 +7,8 @@ import { HostState } from './wire';
 export const NO_STATE: HostState = {
   tabs: [],
   workspaces: [],
+  tasks: [],
+  repositories: [],
   splits: [],
   inbox: [],
   canReopen: false,
@@ -39,12 +41,14 @@ export function shownState(host: string, said: HostState, isConnected: boolean):
     ...(isConnected ? tab : asUnreachable(tab, host)),
     terminalId: tab.terminalId?.replace(/-\d+$/, '') === tab.id ? tab.terminalId : undefined,
     recipientId: ids.has(tab.recipientId ?? '') ? tab.recipientId : undefined,
+    parentId: ids.has(tab.parentId ?? '') ? tab.parentId : undefined,
     asks: tab.asks.map((ask) => ({ ...ask, sessionId: tab.id })),
   }));
   return {
     ...state,
     tabs,
     workspaces: state.workspaces.map(({ dir, name }) => ({ dir, name: `${host}: ${name}` })),
+    repositories: state.repositories.map((each) => ({ ...each, name: `${host}: ${each.name}` })),
     splits: state.splits.filter((split) => split.ids.every((id) => ids.has(id))),
     inbox: state.inbox.filter(({ sessionId }) => !sessionId || ids.has(sessionId)),
     messages: state.messages.map(({ id, text }) => ({ id, text: `${host}: ${text.slice(0, 2000)}` })),

@@ -31,6 +31,8 @@ export function widen(session: Http2Session): void {
 export const HostState = AppState.omit({ settings: true, terminalTheme: true, hosts: true }).extend({
   tabs: z.array(Tab).max(LIMITS.hostSessions),
   workspaces: AppState.shape.workspaces.max(LIMITS.hostSessions),
+  tasks: AppState.shape.tasks.unwrap().max(LIMITS.hostSessions).default([]),
+  repositories: AppState.shape.repositories.unwrap().max(LIMITS.hostSessions).default([]),
   inbox: AppState.shape.inbox.max(LIMITS.hostSessions * 10),
   messages: AppState.shape.messages.max(10),
   recentFolders: z.array(Folder).max(100),

@@ -1,5 +1,6 @@
 // What stops a commit, a merge and a push alike.
-import { type Landed, nameFiles } from '@shared/task';
+import type { Landed } from '@shared/landing';
+import { nameFiles } from '@shared/task';
 import type { Checkout } from '../git/checkout';
 import { tellsOfFullDisk } from '../git/failures';
 import { differencesBetween } from '../git/listing';

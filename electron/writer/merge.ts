@@ -1,4 +1,5 @@
-import { type Landed, type MergeOrder, nameFiles } from '@shared/task';
+import type { Landed, MergeOrder } from '@shared/landing';
+import { nameFiles } from '@shared/task';
 import { branchOf, type Checkout, checkoutsOf, commitsNamed, headsOf, isAncestor } from '../git/checkout';
 import type { Git } from '../git/git';
 import { type Difference, differencesBetween, isPartialClone } from '../git/listing';

@@ -9,6 +9,10 @@ import { type Act, gitFor } from './acts';
 
 const LINES_QUOTED = 8;
 
+export interface WorktreeOrder {
+  branch: string;
+}
+
 export interface NewWorktree {
   top: string;
   /** What went wrong on the way, or differs from what the user may expect. */
@@ -20,7 +24,7 @@ function lastWordsOf({ output }: Act): string {
 }
 
 /** Makes a worktree on a new branch, from the checkout's commit or from a remote's branch of that name. */
-export async function addWorktree(act: Act, checkout: Checkout, branch: string): Promise<NewWorktree> {
+export async function addWorktree(act: Act, checkout: Checkout, { branch }: WorktreeOrder): Promise<NewWorktree> {
   const { top, follows } = await checkNewWorktree(checkout, branch);
   const git = await gitFor(checkout);
   const [start] = await commitsNamed(checkout, [follows ? `refs/remotes/${follows}` : 'HEAD']);

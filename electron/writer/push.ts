@@ -1,5 +1,5 @@
 // The acts that reach a remote.
-import type { Landed, PushOrder } from '@shared/task';
+import type { Landed, PushOrder } from '@shared/landing';
 import { asAlternates, type Checkout, commitsNamed } from '../git/checkout';
 import type { Git } from '../git/git';
 import { type Comparison, TREES } from '../git/listing';

@@ -1,4 +1,5 @@
-import { type Landed, nameFiles } from '@shared/task';
+import type { Landed } from '@shared/landing';
+import { nameFiles } from '@shared/task';
 import type { Checkout } from '../git/checkout';
 import { pathOf } from '../git/names';
 import type { Snapshots } from '../git/snapshots';

@@ -1,21 +1,23 @@
 // The one way in which Recto changes a user's checkout. The linter holds the rest of the code to that.
 // A write is told what the user saw, keeps all that it would overwrite, and is then made whole or not at all.
 import { codeOf, messageOf, Refusal } from '@shared/errors';
-import type { CommitOrder, Landed, MergeOrder, PushOrder } from '@shared/task';
+import type { CommitOrder, Landed, MergeOrder, PushOrder, UpdateOrder } from '@shared/landing';
 import type { Worktree } from '@shared/workspace';
-import { MAKING_WORKTREE, type RunningWrite, type Write } from '@shared/writes';
+import { FETCHING_FROM, MAKING_WORKTREE, type RunningWrite, type Write } from '@shared/writes';
 import type { Checkout } from '../git/checkout';
 import type { Comparison } from '../git/listing';
 import type { Snapshots } from '../git/snapshots';
 import { checkFolder } from '../system/files/files';
 import { logError } from '../system/files/log';
 import type { Environment } from '../system/processes/environment';
+import { TaskQueue } from '../system/scheduling';
 import { Act, Acts } from './acts';
 import { commitAll } from './commit';
 import { carryOut, settle } from './endings';
+import { type Fetched, type FetchOrder, fetchBranches } from './fetch';
 import { type Entry, expiryOf, Journal, type WriteRecord } from './journal';
 import { hostOf, mergeIntoBase } from './merge';
-import { addWorktree, type NewWorktree } from './new-worktree';
+import { addWorktree, type NewWorktree, type WorktreeOrder } from './new-worktree';
 import { fetchFor, pushForReview } from './push';
 import { adoptRevert, type ReleasedRevert } from './released-reverts';
 import { bringWorktreeBack, type RemovalOrder, removeWorktree } from './removal';
@@ -55,6 +57,7 @@ function keyOf({ root, commonDir, move, index, kind }: WriteRecord): string {
 
 export class Writer {
   private readonly acts = new Acts();
+  private readonly fetches = new Map<string, TaskQueue>();
   private readonly tools: Tools;
 
   constructor(private readonly options: Options) {
@@ -122,10 +125,37 @@ export class Writer {
     return this.run(act, [`fetch ${checkout.root}`], () => fetchFor(act, checkout, comparisons));
   }
 
-  addWorktree(checkout: Checkout, branch: string): Promise<NewWorktree> {
+  /** One fetch runs in a repository at a time. Past `timeoutMs` the remote counts as unreachable. */
+  fetchBranches(checkout: Checkout, order: FetchOrder, timeoutMs?: number): Promise<Fetched> {
+    const { root, commonDir } = checkout;
+    const queue = this.fetches.get(commonDir) ?? new TaskQueue();
+    this.fetches.set(commonDir, queue);
+    return queue.run(async () => {
+      const act = new Act(root, order.isUnattended ? undefined : `${FETCHING_FROM} ${order.remote}`);
+      let isLate = false;
+      const giveUp = (): void => {
+        isLate = true;
+        act.stop().catch(logError);
+      };
+      const timer = timeoutMs && setTimeout(giveUp, timeoutMs);
+      const fetched = await this.acts
+        .claim(act, [`fetch branches ${commonDir}`], () => fetchBranches(act, checkout, order))
+        .finally(() => clearTimeout(timer));
+      return isLate && fetched.outcome === 'stopped' ? { outcome: 'unreachable', cause: 'it took too long' } : fetched;
+    });
+  }
+
+  /** Brings the base's new commits into a task, with its uncommitted work kept, or changes nothing. */
+  update(checkout: Checkout, order: UpdateOrder): Promise<Landed> {
+    const act = new Act(checkout.root, `Updating from ${order.onto.name}`);
+    return this.run(act, [checkout.root], () => Promise.reject(new Error('Not built yet.')));
+  }
+
+  addWorktree(checkout: Checkout, order: WorktreeOrder): Promise<NewWorktree> {
+    const { branch } = order;
     const act = new Act(checkout.root, `${MAKING_WORKTREE} ${branch}`);
     return this.run(act, [branchKey(checkout.commonDir, `refs/heads/${branch}`)], () =>
-      addWorktree(act, checkout, branch),
+      addWorktree(act, checkout, order),
     );
   }
 

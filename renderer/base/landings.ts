@@ -1,5 +1,5 @@
 // A commit, a merge or a push goes on when its dialog is closed, so how it stands is kept here, by session.
-import type { Landed } from '@shared/task';
+import type { Landed } from '@shared/landing';
 import { create } from 'zustand';
 
 export interface LandingState {

@@ -1,6 +1,7 @@
 import './tasks.css';
 import type { AppState, Tab } from '@shared/app-state';
-import { describeConflict, type Landed, type Landing, notLanded, type StepMark } from '@shared/task';
+import { type Landed, type Landing, notLanded, type StepMark } from '@shared/landing';
+import { describeConflict } from '@shared/task';
 import { type ReactElement, useEffect, useState } from 'react';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -42,21 +43,21 @@ function describeStanding({ branch, base, commits, uncommitted, isMerging }: Lan
     : `${base} has all of ${branch}.`;
 }
 
-function landingSteps(id: string, landing: Landing, isLanded: boolean): Step[] {
+function landingSteps(landing: Landing, isLanded: boolean): Step[] {
   const { root, branch, commit, base, baseCommit, commits, remote, hasGh, isWorktree } = landing;
   const isDone = isLanded || (base !== undefined && commits === 0);
-  const work = branch && commit && !isDone && { id, branch, commit };
+  const work = branch && commit && !isDone && { dir: root, branch, commit };
   const steps: (Step | false | '' | undefined)[] = [
     work &&
       remote && {
         label: hasGh ? 'Push and open a pull request' : `Push to ${remote}`,
-        run: (order) => request('tasks.push', { ...work, remote, base, ...order }),
+        run: (order) => request('landing.push', { ...work, remote, base, ...order }),
       },
     work &&
       base &&
       baseCommit && {
         label: `Merge into ${base}`,
-        run: (order) => request('tasks.merge', { ...work, base, baseCommit, ...order }),
+        run: (order) => request('landing.merge', { ...work, base, baseCommit, ...order }),
       },
     isWorktree && isDone && { label: 'Remove the worktree…', run: () => void runCommand('remove-worktree', root) },
   ];
@@ -144,7 +145,7 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   const [stepsEnded, setStepsEnded] = useState(0);
   const isHostAway = useApp((state) => isAway(state, tab));
   const { value: looked, failure } = useLoaded(
-    async () => ({ landing: await request('tasks.landing', { id }), after: outcome }),
+    async () => ({ landing: await request('landing.read', { dir: tab.checkout }), after: outcome }),
     [id, outcome, stepsEnded, isHostAway],
   );
   const landing = looked?.landing;
@@ -163,14 +164,14 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
   const commitStep = ({ root, tree, branch, commit }: Landing): Step => ({
     label: 'Commit',
     async run(order) {
-      const committed = await request('tasks.commit', { id, tree, branch, commit, message, ...order });
+      const committed = await request('landing.commit', { dir: root, tree, branch, commit, message, ...order });
       if (committed.isDone) localStorage.removeItem(keptMessage(root));
       return committed;
     },
   });
   const hasUncommitted = Boolean(landing?.uncommitted.length || landing?.isMerging);
   const isPushed = Boolean(outcome?.isDone && outcome.label.startsWith('Push'));
-  const steps = !landing ? [] : hasUncommitted ? [commitStep(landing)] : landingSteps(id, landing, isPushed);
+  const steps = !landing ? [] : hasUncommitted ? [commitStep(landing)] : landingSteps(landing, isPushed);
   const take = (step: Step, accepted: string[] = []): void => {
     const order = { accepted, stepId: crypto.randomUUID() };
     const taken =

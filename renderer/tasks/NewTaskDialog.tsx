@@ -32,7 +32,7 @@ export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
     if (chosen.length === 0)
       throw new Error(choices.length > 0 ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.');
     setStarting(true);
-    const starting = request('tasks.start', { dir, agents: chosen, prompt, branch: branch.trim() || undefined });
+    const starting = request('newTask.start', { dir, agents: chosen, prompt, branch: branch.trim() || undefined });
     if (!(await starting.finally(() => setStarting(false)))) return;
     localStorage.removeItem(KEPT_PROMPT);
     closeDialog();

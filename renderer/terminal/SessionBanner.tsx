@@ -51,7 +51,7 @@ export function SessionBanner({ tab }: { tab: Tab }): ReactElement | null {
   return (
     <div className="banner" role="status">
       <span className="grow selectable">{explain(tab)}</span>
-      {isSetUp && <Button label="Start the agent anyway" onClick={() => act('tasks.skipSetUp', { dir })} />}
+      {isSetUp && <Button label="Start the agent anyway" onClick={() => act('newTask.skipSetUp', { dir })} />}
       {resumable && <Button label="New conversation" onClick={() => restart(true)} />}
       <Button label="Close tab" onClick={() => act('sessions.close', { id })} />
       <Button kind="primary" label={isSetUp ? 'Retry' : 'Start again'} onClick={() => restart(false)} />

@@ -133,7 +133,7 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
               <Button
                 kind="link"
                 label="Start its agent"
-                onClick={() => void request('tasks.skipSetUp', worktree).then(closeDialog, showFailure)}
+                onClick={() => void request('newTask.skipSetUp', worktree).then(closeDialog, showFailure)}
               />
             )}
             <Button

@@ -16,6 +16,7 @@ const WRITES_ELSEWHERE = [
   'electron/core/results/',
   'electron/core/review/released-reviews.ts',
   'electron/core/settings/',
+  'electron/core/tasks/repositories.ts',
   'electron/core/tasks/task-records.ts',
   'electron/core/workspaces/trust.ts',
   'electron/exchange/',

@@ -11,7 +11,7 @@ import { waitForState } from '../sessions/waiting';
 import type { HandlersOf } from './handlers';
 
 export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
-  const { review, sessions, pages, memory, afterLimit, opener, tasks, sessionPages } = parts;
+  const { review, sessions, pages, memory, afterLimit, opener, newTasks, sessionPages } = parts;
   return {
     async 'sessions.create'({ args, argumentLine, worktree, prompt, viewer, ...picked }) {
       const shownTo = { viewer };
@@ -22,7 +22,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
               shownTo,
               hasPrompt: prompt !== undefined,
             })
-          : tasks.open(agent, { dir, args: words, prompt, branch: worktree, shownTo }),
+          : newTasks.open(agent, { dir, args: words, prompt, branch: worktree, shownTo }),
       );
       return { id };
     },

@@ -53,6 +53,7 @@ export class Handoffs {
     return this.open(session, agent, reviewBrief(work, diff), {
       title: `Review of ${session.title}`,
       opinion: {},
+      parentId: session.id,
       shownTo,
     });
   }

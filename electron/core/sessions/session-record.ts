@@ -79,6 +79,8 @@ export const SessionRecord = z.looseObject({
   /** When it was last given a message, and when the user chose it as its checkout's lead. */
   workedWithAt: z.number().optional(),
   pickedAt: z.number().optional(),
+  /** The agent's session that started it, or whose work it reviews. */
+  parentId: Id.optional(),
   /** The checkout that has its last turn. */
   turnRoot: z.string().optional(),
   /** The session gives a second opinion on its checkout's changes. `taken` is its last reply that was read. */
@@ -112,7 +114,9 @@ export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: numbe
 }
 
 export interface SessionDetails
-  extends Partial<Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables' | 'opinion'>> {
+  extends Partial<
+    Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables' | 'opinion' | 'parentId'>
+  > {
   /** Who is to go to its tab. By default it opens behind. */
   shownTo?: Audience;
   /** The session's arguments start a turn. */

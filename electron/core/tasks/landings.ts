@@ -1,14 +1,14 @@
-import type { ChangedFile } from '@shared/review';
 import {
   type CommitOrder,
   type Landed,
   type Landing,
   type MergeOrder,
-  nameFiles,
   notLanded,
   type PushOrder,
   type StepMark,
-} from '@shared/task';
+} from '@shared/landing';
+import type { ChangedFile } from '@shared/review';
+import { nameFiles } from '@shared/task';
 import type { Base } from '../../git/base';
 import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../git/checkout';
 import { findGh, remoteFor } from '../../git/remotes';
@@ -16,7 +16,6 @@ import { despiteDamage, type Snapshots } from '../../git/snapshots';
 import { uncommittedIn } from '../../git/uncommitted';
 import { warningsAbout } from '../../git/warnings';
 import type { Writer } from '../../writer/writer';
-import type { Session } from '../sessions/session';
 import type { TaskRecords } from './task-records';
 
 const UNKNOWN_STEP =
@@ -36,48 +35,48 @@ function describeFile({ path, oldPath, status }: ChangedFile): string {
   ];
 }
 
-/** Commits, merges and pushes a session's work, at the user's click. */
+/** Commits, merges and pushes a checkout's work, at the user's click. */
 export class Landings {
   /** Kept for a computer whose link was cut before the reply. */
-  private readonly lastSteps = new WeakMap<Session, { stepId?: string; ended: Promise<Landed> }>();
+  private readonly lastSteps = new Map<string, { stepId?: string; ended: Promise<Landed> }>();
 
   constructor(private readonly parts: Parts) {}
 
-  describe(session: Session): Promise<Landing> {
-    return despiteDamage(async () => this.landingIn(await this.checkoutOf(session)));
+  describe(dir: string): Promise<Landing> {
+    return despiteDamage(async () => this.landingIn(await this.checkoutOf(dir)));
   }
 
-  commit(session: Session, order: CommitOrder): Promise<Landed> {
-    return this.take(session, order, (checkout) => {
+  commit(dir: string, order: CommitOrder): Promise<Landed> {
+    return this.take(dir, order, (checkout) => {
       if (!order.message.trim()) throw new Error('A commit needs a message.');
       return this.parts.writer.commit(checkout, order);
     });
   }
 
-  merge(session: Session, order: MergeOrder): Promise<Landed> {
-    return this.take(session, order, (checkout) => this.parts.writer.merge(checkout, order));
+  merge(dir: string, order: MergeOrder): Promise<Landed> {
+    return this.take(dir, order, (checkout) => this.parts.writer.merge(checkout, order));
   }
 
-  push(session: Session, order: PushOrder): Promise<Landed> {
-    return this.take(session, order, (checkout) => this.parts.writer.push(checkout, order));
+  push(dir: string, order: PushOrder): Promise<Landed> {
+    return this.take(dir, order, (checkout) => this.parts.writer.push(checkout, order));
   }
 
   private async take(
-    session: Session,
+    dir: string,
     { stepId, isRecall }: StepMark,
     act: (checkout: Checkout) => Promise<Landed>,
   ): Promise<Landed> {
     if (isRecall) {
-      const last = this.lastSteps.get(session);
+      const last = this.lastSteps.get(dir);
       return last && last.stepId === stepId ? last.ended.catch(notLanded) : notLanded(UNKNOWN_STEP);
     }
-    const ended = this.checkoutOf(session).then(act).finally(this.parts.onLanded);
-    this.lastSteps.set(session, { stepId, ended });
+    const ended = this.checkoutOf(dir).then(act).finally(this.parts.onLanded);
+    this.lastSteps.set(dir, { stepId, ended });
     return ended;
   }
 
-  private async checkoutOf(session: Session): Promise<Checkout> {
-    return this.parts.writer.open((await session.locate()).working);
+  private checkoutOf(dir: string): Promise<Checkout> {
+    return this.parts.writer.open(dir);
   }
 
   private async landingIn(checkout: Checkout): Promise<Landing> {

@@ -1,27 +1,27 @@
 import { Conflicts } from './conflicts';
 import { Landings } from './landings';
+import { NewTasks } from './new-tasks';
 import { TaskCommands } from './task-commands';
-import { Tasks } from './tasks';
 import { WorktreeRemoval } from './worktree-removal';
 
-type Needs = ConstructorParameters<typeof Tasks>[0] &
+type Needs = ConstructorParameters<typeof NewTasks>[0] &
   ConstructorParameters<typeof TaskCommands>[0] &
   ConstructorParameters<typeof WorktreeRemoval>[0] &
   ConstructorParameters<typeof Landings>[0];
 
 export interface TaskParts {
-  tasks: Tasks;
+  newTasks: NewTasks;
   worktrees: WorktreeRemoval;
   conflicts: Conflicts;
   landings: Landings;
 }
 
-export function buildTasks(given: Omit<Needs, 'commands' | 'onLanded'>): TaskParts {
+export function buildTasks(given: Omit<Needs, 'commands' | 'onLanded'> & Record<string, unknown>): TaskParts {
   const { sessions, snapshots, baseOf } = given;
   const conflicts = new Conflicts(sessions, snapshots, baseOf);
   const parts = { ...given, commands: new TaskCommands(given) };
   return {
-    tasks: new Tasks(parts),
+    newTasks: new NewTasks(parts),
     worktrees: new WorktreeRemoval(parts),
     conflicts,
     landings: new Landings({ ...given, onLanded: () => void conflicts.look() }),

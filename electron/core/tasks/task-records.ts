@@ -1,8 +1,16 @@
+import { EventEmitter } from 'node:events';
+import { Refusal } from '@shared/errors';
+import { Id, ObjectId } from '@shared/ids';
+import { LIMITS } from '@shared/limits';
+import { TaskFigures } from '@shared/task';
 import { z } from 'zod';
+import { commonDirOf, gitRootOf, repositoryOf } from '../../git/git-folder';
 import { exists, isInside } from '../../system/files/files';
 import { StoredFile } from '../../system/files/stored-file';
+import { uniqueName } from '../../system/files/unique-name';
 import type { Home } from '../../system/home/home';
 import { readListeners } from '../../system/processes/listening-ports';
+import { SessionRecord } from '../sessions/session-record';
 
 /** Above the ports that development servers take by default, and below those that systems hand out. */
 const FIRST_PORT = 21_000;
@@ -10,41 +18,85 @@ const LAST_PORT = 32_000;
 const PORTS_EACH = 10;
 
 export const TaskRecord = z.looseObject({
+  id: Id.default(() => uniqueName(8)),
   /** The top folder of the task's worktree. */
   top: z.string(),
   branch: z.string(),
   /** The folder that it was started from. The workspace file is read there, where its agent does not work. */
   origin: z.string(),
+  /** By `repositoryOf`. Recto 0.2.0 stored none, and it is filled in when the file is opened. */
+  repository: z.string().default(''),
   workspace: z.string(),
   base: z.string().optional(),
   port: z.int(),
   prompt: z.string().optional(),
+  startedAt: z.number().default(Date.now),
+  /** The same for the tasks that were started together from one prompt. */
+  group: Id.optional(),
+  /** The branch was the user's before the task took it up, so it is never deleted with the worktree. */
+  keepsBranch: z.boolean().optional(),
+  /** Its lead's last record, from which the conversation is resumed once the task has no session. */
+  lead: SessionRecord.optional().catch(undefined),
+  /** As they were last read, so that the task has a stage as soon as the app starts. */
+  figures: TaskFigures.optional().catch(undefined),
+  /** The last commit of its own that was seen. Once the base has that, no difference is left to tell that there was work. */
+  ownCommit: ObjectId.optional(),
+  /** Some work of its own has reached the base. */
+  hasLanded: z.boolean().optional(),
+  /** When its worktree was removed, and the write that keeps it. */
+  archived: z.object({ at: z.number(), writeId: z.string() }).optional(),
   /** The task's tear-down has run, for a removal that then stopped. */
   isTornDown: z.boolean().optional(),
   /** The writes that hold what its tear-downs have deleted or changed, the oldest first. */
   teardownWrites: z.array(z.string()).optional(),
   /** The session that starts once the set-up has succeeded. */
-  waiting: z.object({ agent: z.string(), dir: z.string(), args: z.array(z.string()) }).optional(),
+  waiting: z
+    .object({ agent: z.string(), dir: z.string(), args: z.array(z.string()), parentId: Id.optional() })
+    .optional(),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
 
+type Given = Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'repository' | 'workspace'> & Partial<TaskRecord>;
+
 const FORMAT = { version: 1, schema: z.looseObject({ tasks: z.array(TaskRecord).default([]) }) };
 
-/** The worktrees that Recto made. It is the only writer of `tasks.json`. */
-export class TaskRecords {
-  private constructor(private readonly file: StoredFile<z.infer<typeof FORMAT.schema>>) {}
+/** The tasks, open and archived. It is the only writer of `tasks.json`. */
+export class TaskRecords extends EventEmitter<{ change: [] }> {
+  private constructor(private readonly file: StoredFile<z.infer<typeof FORMAT.schema>>) {
+    super();
+  }
 
   static async open(home: Home, warn: (message: string) => void): Promise<TaskRecords> {
-    return new TaskRecords(await StoredFile.open(home.path('tasks.json'), FORMAT, warn));
+    const file = await StoredFile.open(home.path('tasks.json'), FORMAT, warn);
+    for (const task of file.value.tasks.filter(({ repository }) => !repository)) {
+      const root = (await exists(task.top)) ? task.top : ((await gitRootOf(task.origin)) ?? task.origin);
+      task.repository = repositoryOf({ commonDir: await commonDirOf(root) });
+    }
+    return new TaskRecords(file);
+  }
+
+  /** The oldest first. */
+  get unarchived(): TaskRecord[] {
+    return this.file.value.tasks.filter(({ archived }) => !archived);
+  }
+
+  get archived(): TaskRecord[] {
+    return this.file.value.tasks.filter(({ archived }) => archived);
   }
 
   at(dir: string): TaskRecord | undefined {
-    return this.file.value.tasks.find(({ top }) => isInside(top, dir));
+    return this.file.value.tasks.find(({ top, archived }) => !archived && isInside(top, dir));
   }
 
   /** Not the task around an agent's own worktree, which may lie inside one. */
   withTop(dir: string): TaskRecord | undefined {
-    return this.file.value.tasks.find(({ top }) => top === dir);
+    return this.file.value.tasks.find(({ top, archived }) => !archived && top === dir);
+  }
+
+  get(dir: string): TaskRecord {
+    const task = this.withTop(dir);
+    if (!task) throw new Refusal(`${dir} is not the folder of an open task.`);
+    return task;
   }
 
   variablesIn(dir: string): Record<string, string> | undefined {
@@ -52,30 +104,38 @@ export class TaskRecords {
     return task && { RECTO_PORT: String(task.port) };
   }
 
-  /** Gives it ten ports that no other task has, and that nothing listens on. */
-  async add(
-    given: Pick<TaskRecord, 'top' | 'branch' | 'origin' | 'workspace' | 'base' | 'prompt' | 'waiting'>,
-  ): Promise<TaskRecord> {
+  /** Throws if there is no room for so many more tasks. */
+  checkRoom(count: number): void {
+    if (this.unarchived.length + count > LIMITS.openTasks)
+      throw new Refusal(`The limit of ${LIMITS.openTasks} open tasks is reached. Archive some first.`);
+  }
+
+  /** Gives it ten ports that no other task has, and that nothing listens on. A task that is brought back keeps its id. */
+  async add(given: Given): Promise<TaskRecord> {
     const { ports } = await readListeners();
-    const gone = new Set([given.top]);
-    for (const { top } of this.file.value.tasks) if (!(await exists(top))) gone.add(top);
-    const others = this.file.value.tasks.filter(({ top }) => !gone.has(top));
-    const taken = [...ports, ...others.map(({ port }) => port)];
+    const replaced = this.withTop(given.top);
+    const others = this.file.value.tasks.filter((task) => task !== replaced && task.id !== given.id);
+    const taken = [...ports, ...others.flatMap(({ port, archived }) => (archived ? [] : port))];
     let port = FIRST_PORT;
     while (port < LAST_PORT && taken.some((each) => each >= port && each < port + PORTS_EACH)) port += PORTS_EACH;
-    const task = { ...given, port };
+    const task = TaskRecord.parse({ ...given, port });
     this.file.value.tasks = [...others, task];
-    await this.file.saveOrWarn();
+    await this.save();
     return task;
   }
 
-  async change(task: TaskRecord, change: Pick<TaskRecord, 'waiting' | 'isTornDown' | 'teardownWrites'>): Promise<void> {
+  async change(task: TaskRecord, change: Partial<TaskRecord>): Promise<void> {
     Object.assign(task, change);
-    await this.file.saveOrWarn();
+    await this.save();
   }
 
-  async remove(dir: string): Promise<void> {
-    this.file.value.tasks = this.file.value.tasks.filter(({ top }) => top !== dir);
-    await this.file.saveOrWarn();
+  async remove(task: TaskRecord | undefined): Promise<void> {
+    this.file.value.tasks = this.file.value.tasks.filter((each) => each !== task);
+    await this.save();
+  }
+
+  private save(): Promise<void> {
+    this.emit('change');
+    return this.file.saveOrWarn();
   }
 }

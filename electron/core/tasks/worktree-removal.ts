@@ -61,7 +61,7 @@ export class WorktreeRemoval {
     } catch (error) {
       throw task?.isTornDown ? new Error(`${messageOf(error)} Its tear-down has run, and will not run again.`) : error;
     }
-    await records.remove(worktree.dir);
+    await records.remove(task);
     await Promise.all(tabs.map((tab) => sessions.close(tab)));
   }
 

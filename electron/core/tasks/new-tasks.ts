@@ -7,6 +7,7 @@ import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
 import type { AgentRegistry } from '../../agents/registry';
 import { branchOf, type Checkout } from '../../git/checkout';
+import { repositoryOf } from '../../git/git-folder';
 import { checkNewWorktree, freeBranchName, listWorktrees } from '../../git/worktrees';
 import { resolveFolder } from '../../system/files/files';
 import type { Writer } from '../../writer/writer';
@@ -51,7 +52,7 @@ interface Prepared {
 }
 
 /** Starts sessions in worktrees of their own. */
-export class Tasks extends EventEmitter<{ change: [] }> {
+export class NewTasks extends EventEmitter<{ change: [] }> {
   private readonly starting = new WeakMap<TaskRecord, Promise<Session>>();
 
   constructor(private readonly parts: Parts) {
@@ -142,10 +143,16 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     each,
   }: Prepared): Promise<{ task: TaskRecord; setUp?: Session }[]> {
     const { sessions, checkouts, records, commands, writer, warn } = this.parts;
-    const shared = { origin, prompt, base: await branchOf(checkout), workspace: sessions.layout.workspaceFor(origin) };
+    const shared = {
+      origin,
+      prompt,
+      repository: repositoryOf(checkout),
+      base: await branchOf(checkout),
+      workspace: sessions.layout.workspaceFor(origin),
+    };
     const made = [];
     for (const { agent, branch, args } of each) {
-      const { top, remarks } = await writer.addWorktree(checkout, branch);
+      const { top, remarks } = await writer.addWorktree(checkout, { branch });
       try {
         await checkouts.startAfresh(top).catch((error: unknown) => warn(messageOf(error)));
         const waiting = { agent: agent.id, dir: await sameFolderIn(top, origin), args };
@@ -156,7 +163,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
         made.push({ task, setUp });
       } catch (error) {
         await this.takeAway(checkout, top).catch(() => {});
-        await records.remove(top);
+        await records.remove(records.withTop(top));
         throw error;
       }
     }

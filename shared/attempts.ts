@@ -1,0 +1,2 @@
+// Comparing the tasks that were started from one prompt.
+export const attemptRequests = {};

@@ -1,0 +1,105 @@
+// Committing a checkout's work, bringing it up to date, and getting it into its base.
+import { z } from 'zod';
+import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { messageOf } from './errors';
+import { Folder, Id, ObjectId } from './ids';
+
+export const MergeMethod = z.enum(['merge', 'squash', 'rebase']);
+export type MergeMethod = z.infer<typeof MergeMethod>;
+
+/** What can be done with a checkout's work. */
+export const Landing = z.object({
+  root: Folder,
+  tree: ObjectId,
+  branch: z.string().optional(),
+  /** The branch that it would be merged into. */
+  base: z.string().optional(),
+  /** The commits that the checkout and its base are on. A click names them, and stops if either has moved. */
+  commit: ObjectId.optional(),
+  baseCommit: ObjectId.optional(),
+  /** A merge has been begun in the checkout, so there is a commit to make even if no file differs. */
+  isMerging: z.boolean(),
+  /** A renamed file is one entry, as in Changes. */
+  uncommitted: z.array(z.string()),
+  /** What the user should know before landing, such as edits that a commit here leaves out. */
+  warnings: z.array(z.string()),
+  /** How many the base lacks. */
+  commits: z.int(),
+  remote: z.string().optional(),
+  hasGh: z.boolean(),
+  isWorktree: z.boolean(),
+  /** The task's prompt, to begin a message with. */
+  prompt: z.string().optional(),
+});
+export type Landing = z.infer<typeof Landing>;
+
+export const Landed = z.object({
+  isDone: z.boolean(),
+  summary: z.string(),
+  /** What git, the user's hooks and gh have printed. */
+  output: z.string(),
+  /** A message with which the agent could be asked to clear the way. */
+  request: z.string().optional(),
+  /** The step stopped at these files, and goes on if it is asked again with them as `accepted`. */
+  doubtful: z.array(z.string()).optional(),
+  url: z.string().optional(),
+});
+export type Landed = z.infer<typeof Landed>;
+
+export function notLanded(reason: unknown): Landed {
+  return { isDone: false, summary: messageOf(reason), output: '' };
+}
+
+/** `stepId` names one click. With `isRecall` nothing is done, and the reply is how that click's step ended. */
+export const StepMark = z.object({ stepId: Id.optional(), isRecall: z.boolean().optional() });
+export type StepMark = z.infer<typeof StepMark>;
+
+/** What the user saw when they pressed Commit. */
+export const CommitOrder = Landing.pick({ tree: true, branch: true, commit: true }).extend({
+  ...StepMark.shape,
+  message: z.string(),
+  accepted: z.array(z.string()).default([]),
+  /** The changed files that stay uncommitted. Of a renamed file, both of its paths. */
+  leftOut: z.array(z.string()).optional(),
+});
+export type CommitOrder = z.infer<typeof CommitOrder>;
+
+/** What the user saw when they pressed Merge. */
+export const MergeOrder = Landing.pick({ branch: true, commit: true, base: true, baseCommit: true })
+  .required()
+  .extend({
+    ...StepMark.shape,
+    accepted: z.array(z.string()).default([]),
+    /** By default a merge. */
+    method: MergeMethod.optional(),
+    /** For the one commit of a squash. */
+    message: z.string().optional(),
+    /** The uncommitted files that the user has chosen not to land. Any other stops the merge. */
+    leftOut: z.array(z.string()).optional(),
+  });
+export type MergeOrder = z.infer<typeof MergeOrder>;
+
+/** What the user saw when they pressed Push. */
+export const PushOrder = Landing.pick({ branch: true, commit: true, remote: true })
+  .required()
+  .extend({ ...StepMark.shape, base: z.string().optional(), accepted: z.array(z.string()).default([]) });
+export type PushOrder = z.infer<typeof PushOrder>;
+
+/** What the user saw when they pressed Update. `onto` is the base's latest commit, under a name such as "origin/main". */
+export interface UpdateOrder {
+  branch: string;
+  base: string;
+  onto: { name: string; commit: string };
+  /** Is asked again just before anything is written. Gives why the checkout must be left alone now, if it must. */
+  obstacle(): string | undefined;
+}
+
+const checkout = z.object({ dir: Folder });
+const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
+
+export const landingRequests = {
+  'landing.read': request(checkout, Landing),
+  'landing.commit': request(checkout.extend(CommitOrder.shape), Landed, unhurried),
+  'landing.merge': request(checkout.extend(MergeOrder.shape), Landed, unhurried),
+  'landing.push': request(checkout.extend(PushOrder.shape), Landed, unhurried),
+};
