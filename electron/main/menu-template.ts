@@ -37,7 +37,7 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void, keys?
     {
       label: 'Session',
       submenu: groups(
-        ['review', 'commit', 'land', 'undo-history', 'second-opinion', 'continue-with'],
+        ['review', 'land', 'undo-history', 'second-opinion', 'continue-with'],
         ['message-several', 'open-port', 'switch-input', 'find'],
         ['split', 'shell-beside', 'next-in-split', 'turn-split', 'unsplit'],
         ['move-tab-left', 'move-tab-right', 'rename-tab', 'sleep', 'close-tab', 'reopen-tab'],

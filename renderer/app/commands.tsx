@@ -17,6 +17,8 @@ import { HostsDialog } from '../hosts/HostsDialog';
 import { OpenOnHost } from '../hosts/OpenOnHost';
 import { toggleInbox } from '../inbox/Inbox';
 import { revealNext } from '../inbox/reveal';
+import { showLanding } from '../landing/LandDialog';
+import { NewTaskDialog } from '../new-task/NewTaskDialog';
 import { Palette } from '../palette/Palette';
 import { chooseReply, openLastReply } from '../pane/replies';
 import { commentOnPage, findInPage, goToChange, goToPage } from '../pane/shown-page';
@@ -36,8 +38,6 @@ import {
   switchTab,
 } from '../tabs/tab-actions';
 import { chooseAgentFor } from '../tasks/handoff';
-import { LandDialog } from '../tasks/LandDialog';
-import { NewTaskDialog } from '../tasks/NewTaskDialog';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { focusTerminal } from '../terminal/terminal-views';
 import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
@@ -133,8 +133,7 @@ const ACTIONS: Commands = {
   worktrees: inWorkspace((dir) => showDialog(<WorktreesDialog dir={dir} />)),
   'new-task': inWorkspace((dir) => showDialog(<NewTaskDialog dir={dir} />)),
   review: withActiveTab(() => toggleView('changes')),
-  commit: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Commit" />)),
-  land: withActiveTab((tab) => showDialog(<LandDialog tab={tab} title="Land this work" />)),
+  land: withActiveTab((tab) => showLanding(tab.checkout)),
   'undo-history': () => showDialog(<WritesDialog dir={useApp.getState().activeWorkspace} />),
   'second-opinion': withActiveTab((tab) => chooseAgentFor(tab, true)),
   'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),

@@ -177,7 +177,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
           </span>
           {isTurn && <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />}
           <SecondOpinion tab={tab} controller={controller} />
-          <button type="button" className="button" onClick={() => runCommand('commit')}>
+          <button type="button" className="button" onClick={() => runCommand('land')}>
             {taking ? `${taking.split(' ')[0]} running…` : 'Commit…'}
           </button>
           <Button label="Merge…" onClick={() => runCommand('land')} />

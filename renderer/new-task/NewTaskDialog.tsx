@@ -1,4 +1,4 @@
-import './tasks.css';
+import './new-task.css';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { MAKING_WORKTREE } from '@shared/writes';
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
@@ -43,7 +43,7 @@ export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
       event.currentTarget.closest('.dialog')?.querySelector<HTMLElement>('footer .primary')?.click();
   };
   return (
-    <Dialog title={`New task in ${lastSegment(dir)}`} className="wide task-dialog">
+    <Dialog title={`New task in ${lastSegment(dir)}`} className="wide new-task">
       <LimitedTextArea
         className="field"
         aria-label="Prompt"

@@ -1,4 +1,4 @@
-import './tasks.css';
+import './landing.css';
 import type { AppState, Tab } from '@shared/app-state';
 import { type Landed, type Landing, notLanded, type StepMark } from '@shared/landing';
 import { describeConflict } from '@shared/task';
@@ -11,7 +11,7 @@ import { useLandings } from '../base/landings';
 import { HookOutput, RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { showView } from '../base/view';
 import { Button } from '../ui/Button';
-import { closeDialog, Dialog } from '../ui/Dialog';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { PathList } from '../ui/PathList';
 import { useAttempt } from '../ui/use-attempt';
@@ -184,7 +184,7 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
     .map(describeConflict);
   const stoppedStep = outcome?.doubtful && steps.find(({ label }) => label === outcome.label);
   return (
-    <Dialog title={title} className="wide task-dialog">
+    <Dialog title={title} className="wide landing">
       <p className={failure ? 'warn selectable' : 'dim selectable'}>
         {failure ?? (landing ? describeStanding(landing) : 'Looking…')}
       </p>
@@ -237,4 +237,9 @@ export function LandDialog({ tab, title }: { tab: Tab; title: string }): ReactEl
       </footer>
     </Dialog>
   );
+}
+
+export function showLanding(dir: string): void {
+  const tab = useApp.getState().tabs.find(({ checkout }) => checkout === dir);
+  if (tab) showDialog(<LandDialog tab={tab} title="Land this work" />);
 }

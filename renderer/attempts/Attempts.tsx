@@ -1,0 +1,3 @@
+export function showAttempts(group: string): void {
+  throw new Error(`Not built yet: ${group}`);
+}
