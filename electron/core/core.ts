@@ -15,6 +15,7 @@ import { buildParts, type CoreOptions, type Parts } from './parts';
 import { answerHandlers } from './requests/answers';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
+import { attemptHandlers } from './requests/attempts';
 import { composerHandlers } from './requests/composer';
 import { fileHandlers } from './requests/files';
 import type { CoreHandlers } from './requests/handlers';
@@ -92,6 +93,7 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...taskHandlers(parts),
     ...newTaskHandlers(parts),
     ...landingHandlers(parts),
+    ...attemptHandlers(parts),
     ...previewHandlers(parts),
     ...fileHandlers(parts),
   };

@@ -1,3 +1,4 @@
+import { Attempts } from './attempts';
 import { Conflicts } from './conflicts';
 import { Landings } from './landings';
 import { NewTasks } from './new-tasks';
@@ -7,6 +8,7 @@ import { WorktreeRemoval } from './worktree-removal';
 type Needs = ConstructorParameters<typeof NewTasks>[0] &
   ConstructorParameters<typeof TaskCommands>[0] &
   ConstructorParameters<typeof WorktreeRemoval>[0] &
+  ConstructorParameters<typeof Attempts>[0] &
   ConstructorParameters<typeof Landings>[0];
 
 export interface TaskParts {
@@ -14,6 +16,7 @@ export interface TaskParts {
   worktrees: WorktreeRemoval;
   conflicts: Conflicts;
   landings: Landings;
+  attempts: Attempts;
 }
 
 export function buildTasks(given: Omit<Needs, 'commands' | 'onLanded'> & Record<string, unknown>): TaskParts {
@@ -25,5 +28,6 @@ export function buildTasks(given: Omit<Needs, 'commands' | 'onLanded'> & Record<
     worktrees: new WorktreeRemoval(parts),
     conflicts,
     landings: new Landings({ ...given, onLanded: () => void conflicts.look() }),
+    attempts: new Attempts(given),
   };
 }
