@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { checkRemoval, freeBranchName, listWorktrees } from '../../electron/git/worktrees';
+import { freeBranchName } from '../../electron/git/task-branch';
+import { checkRemoval, listWorktrees } from '../../electron/git/worktrees';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
 import { Repository } from '../support/repository';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { type Checkout, checkoutsOf, commitsNamed } from '../git/checkout';
 import { gitFailure } from '../git/failures';
-import { checkNewWorktree } from '../git/worktrees';
+import { checkNewWorktree } from '../git/task-branch';
 import { type Act, gitFor } from './acts';
 
 const LINES_QUOTED = 8;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { branchOf, type Checkout, checkoutsOf, commitsNamed } from '../git/checkout';
-import { freeBranchName } from '../git/worktrees';
+import { freeBranchName } from '../git/task-branch';
 import { gitFor } from './acts';
 import { carryOver } from './carry-over';
 import { type FileEdit, type FilePlan, stepsFor, type Wanted } from './file-edits';
