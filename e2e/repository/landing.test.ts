@@ -1,35 +1,13 @@
-import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, utimesSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isAlive } from '../../electron/system/processes/process-list';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
+import { holdIn, stop, withTask } from '../support/landing';
 import { hasLfs, lines, Repository } from '../support/repository';
-import { isWindows, shWord } from '../support/system';
-
-function withTask(files: Record<string, string> = {}) {
-  const main = Repository.alone({ 'a.txt': lines(9), ...files });
-  return { main, task: main.worktree('task'), desk: new Desk(main) };
-}
-
-/** A hook that prints, and then waits until it is let go. */
-function holdIn(repository: Repository, hook: string, afterwards = 'true') {
-  const [gate, pid] = ['gate', 'pid'].map((name) => join(repository.env.HOME, name));
-  repository.hook(
-    hook,
-    `echo $$ > ${shWord(pid)}; echo waiting; until [ -e ${shWord(gate)} ]; do sleep 0.02; done; ${afterwards}`,
-  );
-  const release = () => repository.write({ '../gate': '' });
-  onTestFinished(release);
-  return {
-    release,
-    reached: (desk: Desk) => expect.poll(() => desk.writer.running[0]?.output).toContain('waiting'),
-    isRunning: () => isAlive({ pid: Number(readFileSync(pid)) }),
-  };
-}
-
-const stop = (words: string) => ({ isDone: false, summary: expect.stringContaining(words) });
+import { isWindows } from '../support/system';
 
 test.each([
   ['an ignored file', { '.env': 'sample\n' }, { '.env': 'REAL=1\n' }, '.env'],

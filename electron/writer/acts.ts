@@ -21,7 +21,7 @@ export function gitFor({ env, root }: Pick<Checkout, 'env' | 'root'>): Promise<G
 }
 
 interface RunOptions {
-  input?: string;
+  input?: string | Uint8Array;
   /** Is called with the process once it has started. */
   onStart?(identity: ProcessIdentity): Promise<void>;
 }

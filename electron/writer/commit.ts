@@ -1,4 +1,4 @@
-// Commits every change in a checkout. Git commits from an index of our own, so that what an agent stages while a hook
+// Commits the changes in a checkout. Git commits from an index of our own, so that what an agent stages while a hook
 // runs is not in the commit. The real index gets the same entries first, so that it is right whenever HEAD moves.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
@@ -28,6 +28,7 @@ import {
 } from './git-index';
 import type { Entry } from './journal';
 import { doubtAbout, nestedRepositoryStop, refusedByGit, unfitToLand } from './landing-checks';
+import { followHooksInPart, type Part, partOf, stagePart } from './partial-commit';
 import { type Ending, stopped, type Tools } from './tools';
 
 const NOTHING = 'Nothing was committed.';
@@ -57,18 +58,20 @@ async function obstacleTo(
   { files, outerTree }: Snapshot,
   heads: string[],
   accepted: string[],
+  part: Part | undefined,
 ): Promise<Landed | undefined> {
   // One that has no commit yet is in no tree.
   const untracked: typeof files = [];
-  for (const file of files)
+  for (const file of part ? [] : files)
     if (file.name.endsWith('/') && !(await isOwnWorktree(checkout, file.name))) untracked.push(file);
   const undeclared = untracked
     .map(({ name }) => name.slice(0, -1))
     .filter((name) => !checkout.submodules.some((each) => each.name === name));
+  const unresolved = (await conflictsWithoutMarkers(checkout)).filter((name) => !part || part.names.has(name));
   return (
     nestedRepositoryStop(undeclared, NOTHING) ??
-    (await unfitToLand(checkout, { parents: heads, tree: outerTree, accepted }, NOTHING)) ??
-    doubtAbout(await conflictsWithoutMarkers(checkout), accepted, (names) => ({
+    (await unfitToLand(checkout, { parents: heads, tree: part?.tree ?? outerTree, accepted }, NOTHING)) ??
+    doubtAbout(unresolved, accepted, (names) => ({
       summary: `There are unresolved conflicts in ${names}, of a kind that git cannot mark in a file. ${NOTHING}`,
       request: `Resolve the conflicts in ${names}, and stage the result.`,
     }))
@@ -126,14 +129,16 @@ async function oldIndexFits(checkout: Checkout, from: string = checkout.emptyTre
 }
 
 export async function concludeCommit(entry: Entry, checkout: Checkout): Promise<Ending> {
-  const { move, index, staged } = entry.record;
+  const { move, index, staged, partialTree } = entry.record;
   if (!move || !index) return { isMade: false };
   await Promise.all([releaseOwnLock(checkout), checkout.store.prepare()]);
   const [tip] = await commitsNamed(checkout, [move.ref]);
   // A hook may have rewritten the message, and then only git's word tells that the commit is ours.
   const own = (tip && (await ownMoveOf(entry, checkout, tip))) || (move.to && { from: move.from, to: move.to });
   if (own) {
-    const after = await followHooks(checkout, index.after, own.to);
+    const after = await (partialTree
+      ? followHooksInPart(checkout, { tree: partialTree, commit: own.to, staged: index.after })
+      : followHooks(checkout, index.after, own.to));
     await entry.save({ move: { ...move, ...own }, index: { ...index, after } });
     // Ours stays, since a job that a hook has left running may still use it.
     await removeOwnIndexes(checkout, ['next', 'before']);
@@ -151,17 +156,21 @@ async function describeCommit(checkout: Checkout, added: string, commit: string)
   return changed.length > 0 ? `Committed, with what your hooks changed in ${nameFiles(changed)}.` : 'Committed.';
 }
 
-/** Stages every change in our own index, and gives its tree. */
-async function stageAll(act: Act, checkout: Checkout, git: Git): Promise<string | undefined> {
+/** Stages the part, or every change, in our `commit` index, and gives its tree. `next` is then ready to be git's index. */
+async function stage(act: Act, checkout: Checkout, git: Git, part: Part | undefined): Promise<string | undefined> {
   await copyIndex(checkout, 'commit', await copyIndex(checkout, 'before'));
-  const isStaged = await act.run(git, ['add', '--all', '--', ...(await pathsToAdd(checkout))]);
-  return isStaged ? git.text(['write-tree']) : undefined;
+  const isStaged = await (part
+    ? stagePart(act, checkout, git, part)
+    : act.run(git, ['add', '--all', '--', ...(await pathsToAdd(checkout))]));
+  if (!isStaged) return undefined;
+  const tree = await git.text(['write-tree']);
+  if (!part) await copyIndex(checkout, 'next', ownIndex(checkout, 'commit'));
+  return tree;
 }
 
 /** Begins `entry`, and gives the real index what we have staged. Gives false if that has changed meanwhile. */
 async function beginWith(entry: Entry, checkout: Checkout, tree: string): Promise<boolean> {
-  const before = ownIndex(checkout, 'before');
-  const next = await copyIndex(checkout, 'next', ownIndex(checkout, 'commit'));
+  const [before, next] = [ownIndex(checkout, 'before'), ownIndex(checkout, 'next')];
   const [wasStaged, after] = await Promise.all([indexDigestOf(checkout, before), indexDigestOf(checkout, next)]);
   await entry.save({
     index: { before: await keepIndex(entry, before), after },
@@ -174,18 +183,23 @@ async function beginWith(entry: Entry, checkout: Checkout, tree: string): Promis
 /** A file that only its filter's output shows to be unchanged is listed until git's index has its new size and time. */
 async function noteUnchanged(checkout: Checkout): Promise<Landed> {
   const [before, after] = await Promise.all(
-    (['before', 'commit'] as const).map((which) => indexDigestOf(checkout, ownIndex(checkout, which))),
+    (['before', 'next'] as const).map((which) => indexDigestOf(checkout, ownIndex(checkout, which))),
   );
-  await copyIndex(checkout, 'next', ownIndex(checkout, 'commit'));
   if (before && before === after) await installIndex(checkout, 'next', before);
   return stopped('As git stores them, these files have not changed, so there is nothing to commit.');
 }
 
-async function commitStaged(tools: Tools, act: Act, checkout: Checkout, order: CommitOrder): Promise<Landed> {
+async function commitStaged(
+  tools: Tools,
+  act: Act,
+  checkout: Checkout,
+  order: CommitOrder,
+  part: Part | undefined,
+): Promise<Landed> {
   const { root, commonDir } = checkout;
   const refused = (): Landed => refusedByGit(act, NOTHING, 'Committing failed with this output. Mend the cause.');
   const git = (await gitFor(checkout)).withVariables({ GIT_INDEX_FILE: ownIndex(checkout, 'commit') });
-  const tree = await stageAll(act, checkout, git);
+  const tree = await stage(act, checkout, git, part);
   if (!tree) return refused();
   const still = await asShown(tools, checkout, order);
   if ('summary' in still) return still;
@@ -195,7 +209,14 @@ async function commitStaged(tools: Tools, act: Act, checkout: Checkout, order: C
 
   const move = { ref: order.branch ? `refs/heads/${order.branch}` : 'HEAD', from: parent };
   const subject = order.message.trim().split('\n', 1)[0]?.trim() ?? '';
-  const entry = await tools.journal.create({ kind: 'commit', subject, root, commonDir, move });
+  const entry = await tools.journal.create({
+    kind: 'commit',
+    subject,
+    root,
+    commonDir,
+    move,
+    partialTree: part && tree,
+  });
   const work = async (): Promise<void> => {
     const isBegun = await beginWith(entry, checkout, tree);
     if (!isBegun || (await headsOf(checkout))[0] !== parent) throw new Refusal(HAS_CHANGED);
@@ -225,14 +246,16 @@ async function withEditsNamed(
   return files ? { ...landed, summary: `${landed.summary} ${files} changed meanwhile, and is left so.` } : landed;
 }
 
-export async function commitAll(tools: Tools, act: Act, checkout: Checkout, order: CommitOrder): Promise<Landed> {
+export async function commitChanges(tools: Tools, act: Act, checkout: Checkout, order: CommitOrder): Promise<Landed> {
   const shown = await asShown(tools, checkout, order);
   if ('summary' in shown) return shown;
-  const obstacle = await obstacleTo(checkout, shown.snapshot, shown.heads, order.accepted);
+  const part = await partOf(checkout, shown.snapshot, { parent: order.commit, leftOut: order.leftOut }, NOTHING);
+  if (part && 'summary' in part) return part;
+  const obstacle = await obstacleTo(checkout, shown.snapshot, shown.heads, order.accepted, part);
   if (obstacle) return obstacle;
   let isCommitted = false;
   try {
-    const landed = await commitStaged(tools, act, checkout, order);
+    const landed = await commitStaged(tools, act, checkout, order, part);
     isCommitted = landed.isDone;
     return landed;
   } finally {

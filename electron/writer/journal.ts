@@ -51,6 +51,8 @@ const WriteRecord = z.looseObject({
   staged: z.array(Kept.extend({ name: z.string() })).default([]),
   /** A git pack of the commits that it left on no branch. */
   commits: Kept.optional(),
+  /** For a commit of only some files: the tree that was staged for it. */
+  partialTree: ObjectId.optional(),
   /** For the commit of a merge: MERGE_HEAD and the like, by name. */
   mergeFiles: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** For a merge: the commit that is merged, the tree that git should make, and a pack of what only that tree has. */

@@ -42,8 +42,9 @@ async function uncommittedStop(
   order: MergeOrder,
 ): Promise<Landed | undefined> {
   const { files, inSubmodules } = await uncommittedIn(checkout, await snapshots.take(checkout), order.commit);
-  if (files.length > 0)
-    return stopped(`${nameFiles(files.map(({ path }) => path))} must be committed first. ${NOTHING}`);
+  const leftOut = new Set(order.leftOut);
+  const paths = files.map(({ path }) => path).filter((path) => !leftOut.has(path));
+  if (paths.length > 0) return stopped(`${nameFiles(paths)} must be committed first. ${NOTHING}`);
   return doubtAbout(
     inSubmodules.map(({ name }) => name),
     order.accepted,

@@ -12,7 +12,7 @@ import { logError } from '../system/files/log';
 import type { Environment } from '../system/processes/environment';
 import { TaskQueue } from '../system/scheduling';
 import { Act, Acts } from './acts';
-import { commitAll } from './commit';
+import { commitChanges } from './commit';
 import { carryOut, settle } from './endings';
 import { type Fetched, type FetchOrder, fetchBranches } from './fetch';
 import { type Entry, expiryOf, Journal, type WriteRecord } from './journal';
@@ -97,7 +97,7 @@ export class Writer {
 
   commit(checkout: Checkout, order: CommitOrder): Promise<Landed> {
     const act = new Act(checkout.root, 'Committing');
-    return this.run(act, [checkout.root], () => commitAll(this.tools, act, checkout, order));
+    return this.run(act, [checkout.root], () => commitChanges(this.tools, act, checkout, order));
   }
 
   async merge(checkout: Checkout, order: MergeOrder): Promise<Landed> {
