@@ -69,8 +69,10 @@ export const Worktree = z.object({
     /** The submodules with commits that no remote has. */
     submodules: z.array(z.string()).optional(),
   }),
-  /** The worktree's branch goes with it, because Recto made that and every commit is on another. */
+  /** The worktree's branch goes with it, because Recto made that and all its work is on another. */
   dropsBranch: z.boolean().optional(),
+  /** Its base has all its work, though `unmerged` may count commits that were squashed or rebased. */
+  isLanded: z.boolean().optional(),
   /** The task's set-up has not succeeded, so its agent has not started. */
   isWaiting: z.boolean().optional(),
   /** The command that runs before it is removed. */

@@ -11,6 +11,7 @@ import { quit } from './quit';
 import { addReviewCommands } from './review-commands';
 import { addRunCommands } from './run-commands';
 import { addSessionCommands } from './session-commands';
+import { addTaskCommands } from './task-commands';
 import { addUsageCommand } from './usage-command';
 import { addWorkspaceCommands } from './workspace-commands';
 
@@ -30,6 +31,7 @@ const program = newProgram('recto', 'Coding agents in their real terminals, with
   .action(open);
 
 addSessionCommands(program);
+addTaskCommands(program);
 addReviewCommands(program);
 addHistoryCommands(program);
 addUsageCommand(program);

@@ -9,13 +9,13 @@ import type { Session } from './sessions/session';
 import { type Findings, summaryOf, viewOf } from './sessions/session-view';
 import { nameWorkspaces } from './workspaces/names';
 
-function findingsOn({ asks, branches, conflicts, memory, review }: Parts, session: Session): Findings {
+function findingsOn({ asks, branches, board, memory, review }: Parts, session: Session): Findings {
   return {
     ports: session.ports,
     activity: activityLineOf(session, asks.of(session)),
     branch: branches.of(session.folders.working) ?? null,
     changes: review.tallies.of(session).changes,
-    conflicts: conflicts.of(session),
+    conflicts: board.conflictsIn(session.folders.root),
     memoryBytes: memory.of(session)?.bytes ?? null,
   };
 }
@@ -44,6 +44,8 @@ function tabOf(parts: Parts, session: Session): Tab {
     ...viewOf(session, { ...findingsOn(parts, session), memoryBytes: memory.of(session)?.shownBytes ?? null }),
     checkout,
     recipientId: recipientFor(session, sessions.inCheckout(checkout), { isWaiting, hasUsedWebpane })?.id,
+    task: parts.leads.taskOf(session)?.top,
+    parentId: sessions.find(session.record.parentId)?.id,
     isClosing: sessions.isClosing(session) || undefined,
     hasPages: present.length > 0,
     unreadPages: present.filter(([, { unread }]) => unread).length,
@@ -63,8 +65,8 @@ export function appStateOf(parts: Parts): AppState {
   return {
     tabs: sessions.all.map((session) => tabOf(parts, session)),
     workspaces: nameWorkspaces(sessions.layout.workspaces),
-    tasks: [],
-    repositories: [],
+    tasks: parts.board.open,
+    repositories: parts.fetching.repositories,
     splits: sessions.layout.splits,
     inbox: parts.attention.items,
     canReopen: sessions.closed.length > 0,

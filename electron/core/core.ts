@@ -101,7 +101,7 @@ function handlersOf(parts: Parts): CoreHandlers {
 
 function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
   const { host, messages, settings, agentChoices, branches, sessions, restorer, ports, pages, runs } = parts;
-  const { delivery, sessionPages, asks, attention, consents, newTasks, conflicts, history } = parts;
+  const { delivery, sessionPages, asks, attention, consents, newTasks, history } = parts;
   const events = new EventEmitter<CoreEvents>();
 
   let lastState = '';
@@ -130,7 +130,8 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     parts.viewers,
     consents,
     newTasks,
-    conflicts,
+    parts.board,
+    parts.fetching,
     parts.memory,
     parts.checkouts,
     parts.review.tallies,
@@ -156,7 +157,7 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
 
 async function restore(parts: Parts): Promise<void> {
   const { home, login, messages, settings, agentChoices, sessions, restorer, pages, runs, delivery } = parts;
-  const { conflicts, writer, checkouts, takeReverts } = parts;
+  const { board, archive, writer, checkouts, takeReverts } = parts;
   agentChoices.find().catch(logError);
   fireHooksOnEvents(sessions, pages, delivery, (event) => {
     login
@@ -164,10 +165,12 @@ async function restore(parts: Parts): Promise<void> {
       .then((env) => runHook(settings.current.hooks, event, home, env))
       .catch((error: unknown) => messages.add(messageOf(error)));
   });
-  writer.recover().then(takeReverts).catch(logError);
+  const recovered = writer.recover();
+  recovered.then(takeReverts).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
-  void conflicts.look();
+  const reconcile = (): void => void recovered.then(archive.reconcile).catch(logError);
+  board.standings.on('unreadable', reconcile).lookSoon();
   const sweep = (): void => {
     const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
     sweepUploads(
@@ -178,7 +181,7 @@ async function restore(parts: Parts): Promise<void> {
       ]),
     ).catch(logError);
     sweepRuntimes(home).catch(logError);
-    writer.sweep().catch(logError);
+    writer.sweep().then(reconcile).catch(logError);
     checkouts.sweep().catch(logError);
   };
   sweep();

@@ -11,7 +11,6 @@ import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
 import type { Environment } from '../system/processes/environment';
-import { batch } from '../system/scheduling';
 import { Writer } from '../writer/writer';
 import { Answers } from './answering/answers';
 import { Asks } from './asks/asks';
@@ -59,9 +58,6 @@ import { TaskRecords } from './tasks/task-records';
 import { Consents } from './workspaces/consents';
 import { Trust } from './workspaces/trust';
 
-/** Git's own work comes in bursts. */
-const GIT_SETTLE_MS = 1500;
-
 export interface CoreOptions {
   home: Home;
   /** Puts a file where the user can get it back. */
@@ -91,6 +87,7 @@ export interface Parts extends TaskParts {
   ports: PortWatcher;
   memory: MemoryWatcher;
   queue: MessageQueue;
+  records: TaskRecords;
   afterLimit: AfterLimit;
   pages: PageStore;
   runs: RunBoard;
@@ -149,7 +146,12 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   });
   keepStateTimes(sessions);
   const viewers = new Viewers(sessions);
-  const checkouts = new Checkouts({ home, warn, trash });
+  const checkouts = new Checkouts({
+    home,
+    warn,
+    trash,
+    archivedFrom: (root) => records.archived.findLast(({ top }) => top === root)?.id,
+  });
   const openCheckout = ({ folders }: Session): void =>
     void (checkouts.ifOpen(folders.checkout) ?? checkouts.open(folders.checkout).catch(logError));
   sessions.on('added', openCheckout).on('session-change', openCheckout);
@@ -183,6 +185,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     taskBaseIn: (dir) => records.at(dir)?.base,
     taskPromptIn: (dir) => records.at(dir)?.prompt,
   });
+  const queue = new MessageQueue(sessions, delivery);
   const taskParts = buildTasks({
     ...common,
     home,
@@ -194,10 +197,15 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     consents,
     history,
     replies,
+    opener,
+    queue,
+    delivery,
     baseOf: review.changes.baseOf,
   });
-  review.turns.on('ended', (session) => void taskParts.conflicts.lookAt(session));
-  review.changes.on('moved', (session) => void taskParts.conflicts.lookAt(session));
+  const { standings } = taskParts.board;
+  // The board sees to a task's own turns.
+  review.turns.on('ended', ({ folders: { root = '' } }) => records.withTop(root) ?? void standings.lookAt(root));
+  review.changes.on('moved', ({ folders }) => void standings.lookAt(folders.root));
 
   const previews = new Previews({ ...common, file: previewsFile, taskAt: (dir) => records.at(dir)?.top });
   sessionPages.on('preview', (session, url) => void previews.open(session, url, 'program').catch(logError));
@@ -226,7 +234,6 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     const checkout = await snapshots.open(root);
     return (await branchOf(checkout)) ?? (await headsOf(checkout))[0]?.slice(0, 7);
   });
-  const rehearseSoon = batch(() => void taskParts.conflicts.look(), GIT_SETTLE_MS);
   // A folder may have become a repository, or a worktree may have gone.
   branches.on('change', (dir) => {
     for (const session of sessions.all) if (session.folders.working === dir) void session.locate();
@@ -234,7 +241,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   branches.on('git-ran', (dir) => {
     const atRest = sessions.all.filter(({ folders, state }) => state !== 'working' && folders.working === dir);
     review.tallies.recount(atRest);
-    if (atRest.length > 0) rehearseSoon();
+    if (atRest.length > 0) standings.lookSoon();
   });
 
   redirectTwinTabs(sessions, warn);
@@ -257,7 +264,8 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     agentChoices,
     branches,
     memory,
-    queue: new MessageQueue(sessions, delivery),
+    queue,
+    records,
     sessions,
     viewers,
     checkouts,

@@ -1,4 +1,5 @@
 import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from './checkout';
+import { upstreamOf } from './upstream';
 
 /** What a checkout's changes are measured from. */
 export interface Base {
@@ -18,9 +19,11 @@ function mainBranchOf(checkout: Checkout): Promise<string | undefined> {
 
 /** The remotes' branches of the same name count too: after a rebase onto one, the local branch may be behind. */
 async function tipsOf(checkout: Checkout, name: string): Promise<string[]> {
+  const upstream = upstreamOf(checkout, name);
+  const followed = upstream ? [`refs/remotes/${upstream.name}`] : [];
   const [[own], remote = ''] = await Promise.all([
     commitsNamed(checkout, [name]),
-    checkout.look.ask(['for-each-ref', '--format=%(objectname)', `refs/remotes/*/${name}`]),
+    checkout.look.ask(['for-each-ref', '--format=%(objectname)', `refs/remotes/*/${name}`, ...followed]),
   ]);
   return own ? [own, ...remote.split('\n').filter(Boolean)] : [];
 }

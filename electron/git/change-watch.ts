@@ -18,8 +18,10 @@ export class ChangeWatch {
   state: 'unchanged' | 'changed' | 'blind' = 'unchanged';
   private watchers: FSWatcher[] = [];
 
-  static async start(checkout: Checkout): Promise<ChangeWatch> {
-    const changeWatch = new ChangeWatch();
+  private constructor(private readonly onChange: () => void) {}
+
+  static async start(checkout: Checkout, onChange: () => void): Promise<ChangeWatch> {
+    const changeWatch = new ChangeWatch(onChange);
     await changeWatch.cover(checkout).catch(() => changeWatch.stop('blind'));
     return changeWatch;
   }
@@ -35,7 +37,10 @@ export class ChangeWatch {
     if (this.state !== 'unchanged') return;
     if (foldersWatched >= FOLDERS_WATCHED || this.watchers.length >= FOLDERS_OF_ONE_CHECKOUT)
       throw new Error('There are too many folders to watch.');
-    const onChange = (): void => this.stop();
+    const onChange = (): void => {
+      this.stop();
+      this.onChange();
+    };
     this.watchers.push(
       watch(realpathSync.native(path), { recursive, persistent: false }, onChange).on('error', onChange),
     );

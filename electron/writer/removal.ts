@@ -28,7 +28,7 @@ export interface RemovalOrder {
   worktree: Worktree;
   /** Is given back when the worktree is. */
   note?: unknown;
-  /** The worktree's branch goes too, even if no other branch has its commits. */
+  /** Whether the worktree's branch goes too. By default it does if Recto made it, and another branch has its commits. */
   dropsBranch?: boolean;
 }
 
@@ -93,7 +93,7 @@ export async function removeWorktree(tools: Tools, repository: Checkout, order: 
   const isInTrash = bytes > LIMITS.keptBytes;
   const removal = {
     worktrees,
-    branchSettings: dropsBranch || order.dropsBranch ? settings : undefined,
+    branchSettings: (order.dropsBranch ?? dropsBranch) ? settings : undefined,
     bytes: isInTrash ? 0 : bytes,
     isInTrash,
     note: order.note,

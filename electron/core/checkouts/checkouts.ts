@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { DAY_MS, LIMITS } from '@shared/limits';
 import { gitRootOf } from '../../git/git-folder';
 import { exists, listFolder } from '../../system/files/files';
+import { renamePatiently } from '../../system/files/rename';
 import { StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { Drafts } from '../answering/drafts';
@@ -13,6 +14,8 @@ interface Services {
   home: Home;
   warn(message: string): void;
   trash(path: string): Promise<void>;
+  /** The id of the task that was last archived from this folder, if one can still be brought back. */
+  archivedFrom(root: string): string | undefined;
 }
 
 /** What one checkout owns: its turns, review, preview and drafts. A workspace outside git has a preview in the same way. */
@@ -78,23 +81,41 @@ export class Checkouts extends EventEmitter<{ change: [] }> {
     await this.upgraded;
     const all: CheckoutFiles[] = [];
     for (const name of await listFolder(this.services.home.path('checkouts'))) {
-      const files = await this.read(this.services.home.path('checkouts', name));
-      if (files.root) all.push(this.ifOpen(files.root) ?? files);
+      const folder = this.services.home.path('checkouts', name);
+      const files = await this.read(folder);
+      if (files.root) all.push((folder === this.folderOf(files.root) && this.ifOpen(files.root)) || files);
     }
     return all;
   }
 
-  /** For a worktree that has been made where another once was. */
+  /** For a worktree that has been made where another once was. What an archived task had there is set aside for it. */
   async startAfresh(root: string): Promise<void> {
     await this.upgraded;
-    if (await exists(this.folderOf(root))) await this.services.trash(this.folderOf(root));
+    const [folder, taskId] = [this.folderOf(root), this.services.archivedFrom(root)];
+    const isItsOwn = taskId && !(await exists(`${folder}-${taskId}`));
+    if (await exists(folder))
+      await (isItsOwn ? renamePatiently(folder, `${folder}-${taskId}`) : this.services.trash(folder));
     this.loading.delete(root);
     this.loaded.delete(root);
+  }
+
+  /** For a task that is brought back. */
+  async takeBack(root: string, taskId: string): Promise<void> {
+    const folder = this.folderOf(root);
+    if (!(await exists(`${folder}-${taskId}`))) return;
+    await this.startAfresh(root);
+    await renamePatiently(`${folder}-${taskId}`, folder);
+  }
+
+  async forgetSetAside(root: string, taskId: string): Promise<void> {
+    const aside = `${this.folderOf(root)}-${taskId}`;
+    if (await exists(aside)) await this.services.trash(aside);
   }
 
   /** What belongs to a folder that has gone stays for as long as its removal can be undone, and then goes to the trash. */
   async sweep(): Promise<void> {
     for (const files of await this.all()) {
+      if (this.services.archivedFrom(files.root)) continue;
       const goneAt = (await exists(files.root)) ? undefined : (files.state.goneAt ?? Date.now());
       if (goneAt && Date.now() - goneAt > LIMITS.keptDays * DAY_MS) await this.startAfresh(files.root);
       else if (goneAt !== files.state.goneAt) await (await this.open(files.root)).change(() => ({ goneAt }));

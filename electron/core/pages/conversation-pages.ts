@@ -213,7 +213,8 @@ export class ConversationPages {
         ...this.files.withOwnImages(content),
       };
       checkSize('answer', answer);
-      if (record) this.answers.checkRate(answer, sentAt);
+      // An ask takes one answer, so the agent itself sets the pace.
+      if (record && !carry) this.answers.checkRate(answer, sentAt);
       await this.takeImages(answer.images ?? [], images);
       await this.quota.reserve(Buffer.byteLength(JSON.stringify(answer)));
       await this.answers.accept({ ...answer, key }, sentAt, carry);

@@ -6,7 +6,7 @@ export function writeHandlers({ writer, worktrees }: Parts): HandlersOf<'writes'
     'writes.list': () => writer.list(),
     'writes.running': () => writer.running,
     'writes.stop': ({ writeId }) => writer.stop(writeId),
-    'writes.undo': async ({ writeId }) => worktrees.restoreTask(await writer.reverse(writeId)),
+    'writes.undo': ({ writeId }) => worktrees.undo(writeId),
     'writes.redo': async ({ writeId }) => void (await writer.reverse(writeId, { isRedo: true })),
     'writes.oldFiles': ({ writeId }) => writer.oldFilesOf(writeId),
     'writes.forget': ({ writeId }) => writer.forget(writeId),

@@ -1,15 +1,17 @@
 import type { Session } from './session';
 
-function isAgent({ agent }: Session): boolean {
+export function isAgent({ agent }: Session): boolean {
   return !agent.isShell && !agent.isCommandLine;
 }
 
 /**
  * The session that gets a checkout's answers: the one that the user picked, or else the agent last worked with. One that
- * only gives a second opinion, or has handed its work on, comes after the others, and one that has exited comes last.
+ * only gives a second opinion, has handed its work on, or was started by another there comes after the others, and one
+ * that has exited comes last.
  */
-function leadAmong(sessions: Session[]): Session | undefined {
-  const standsAside = ({ record }: Session): number => Number(Boolean(record.opinion ?? record.takenOverBy));
+export function leadAmong(sessions: Session[]): Session | undefined {
+  const standsAside = ({ record }: Session): number =>
+    Number(Boolean(record.opinion ?? record.takenOverBy ?? sessions.find(({ id }) => id === record.parentId)));
   const [lead] = sessions
     .filter((session) => isAgent(session) || session.record.pickedAt)
     .reverse()

@@ -216,11 +216,16 @@ export class Sessions extends EventEmitter<Events> {
     // The tab that the user has just closed may still be stopping.
     await Promise.all(this.closings.values());
     const record = this.closedRecords.at(-1);
-    if (!record) return;
+    if (record) await this.revive(record, shownTo);
+  }
+
+  /** Gives a closed session its tab back. */
+  async revive(record: SessionRecord, shownTo: Audience): Promise<Session> {
     const session = this.append({ ...record, exit: undefined, terminalId: undefined });
     await this.admit(session);
     this.wake(session);
     this.show(session, shownTo);
+    return session;
   }
 
   move(session: Session, before: Session | undefined): void {

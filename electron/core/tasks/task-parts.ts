@@ -1,33 +1,52 @@
+import { Archive } from './archive';
 import { Attempts } from './attempts';
-import { Conflicts } from './conflicts';
+import { Board } from './board';
+import { Fetching } from './fetching';
 import { Landings } from './landings';
 import { NewTasks } from './new-tasks';
 import { TaskCommands } from './task-commands';
+import { TaskLeads } from './task-leads';
 import { WorktreeRemoval } from './worktree-removal';
 
-type Needs = ConstructorParameters<typeof NewTasks>[0] &
-  ConstructorParameters<typeof TaskCommands>[0] &
-  ConstructorParameters<typeof WorktreeRemoval>[0] &
-  ConstructorParameters<typeof Attempts>[0] &
-  ConstructorParameters<typeof Landings>[0];
+type Needs<Part extends abstract new (...args: never[]) => unknown> = ConstructorParameters<Part>[0];
+type All = Needs<typeof NewTasks> &
+  Needs<typeof TaskCommands> &
+  Needs<typeof TaskLeads> &
+  Needs<typeof Board> &
+  Needs<typeof Fetching> &
+  Needs<typeof WorktreeRemoval> &
+  Needs<typeof Archive> &
+  Needs<typeof Attempts> &
+  Needs<typeof Landings>;
 
 export interface TaskParts {
   newTasks: NewTasks;
+  leads: TaskLeads;
+  board: Board;
+  fetching: Fetching;
   worktrees: WorktreeRemoval;
-  conflicts: Conflicts;
+  archive: Archive;
   landings: Landings;
   attempts: Attempts;
 }
 
-export function buildTasks(given: Omit<Needs, 'commands' | 'onLanded'> & Record<string, unknown>): TaskParts {
-  const { sessions, snapshots, baseOf } = given;
-  const conflicts = new Conflicts(sessions, snapshots, baseOf);
-  const parts = { ...given, commands: new TaskCommands(given) };
+export function buildTasks(
+  given: Omit<All, keyof TaskParts | 'commands' | 'standings' | 'onLanded'> & Record<string, unknown>,
+): TaskParts {
+  const commands = new TaskCommands(given);
+  const newTasks = new NewTasks({ ...given, commands });
+  const leads = new TaskLeads({ ...given, newTasks });
+  const board = new Board({ ...given, leads });
+  const parts = { ...given, commands, leads, board, standings: board.standings };
+  const worktrees = new WorktreeRemoval(parts);
   return {
-    newTasks: new NewTasks(parts),
-    worktrees: new WorktreeRemoval(parts),
-    conflicts,
-    landings: new Landings({ ...given, onLanded: () => void conflicts.look() }),
-    attempts: new Attempts(given),
+    newTasks,
+    leads,
+    board,
+    worktrees,
+    fetching: new Fetching(parts),
+    archive: new Archive({ ...parts, worktrees }),
+    landings: new Landings({ ...parts, onLanded: () => void board.standings.look() }),
+    attempts: new Attempts(parts),
   };
 }

@@ -1,11 +1,12 @@
 import { EventEmitter } from 'node:events';
+import { dirname } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { Id, ObjectId } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
 import { TaskFigures } from '@shared/task';
 import { z } from 'zod';
 import { commonDirOf, gitRootOf, repositoryOf } from '../../git/git-folder';
-import { exists, isInside } from '../../system/files/files';
+import { exists } from '../../system/files/files';
 import { StoredFile } from '../../system/files/stored-file';
 import { uniqueName } from '../../system/files/unique-name';
 import type { Home } from '../../system/home/home';
@@ -30,6 +31,8 @@ export const TaskRecord = z.looseObject({
   base: z.string().optional(),
   port: z.int(),
   prompt: z.string().optional(),
+  /** The user's name for its lead's tab, or else the first that an agent gave. */
+  title: z.string().optional(),
   startedAt: z.number().default(Date.now),
   /** The same for the tasks that were started together from one prompt. */
   group: Id.optional(),
@@ -62,6 +65,8 @@ const FORMAT = { version: 1, schema: z.looseObject({ tasks: z.array(TaskRecord).
 
 /** The tasks, open and archived. It is the only writer of `tasks.json`. */
 export class TaskRecords extends EventEmitter<{ change: [] }> {
+  private byTop: Map<string, TaskRecord> | undefined;
+
   private constructor(private readonly file: StoredFile<z.infer<typeof FORMAT.schema>>) {
     super();
   }
@@ -80,17 +85,20 @@ export class TaskRecords extends EventEmitter<{ change: [] }> {
     return this.file.value.tasks.filter(({ archived }) => !archived);
   }
 
+  /** The last to be archived comes last. */
   get archived(): TaskRecord[] {
-    return this.file.value.tasks.filter(({ archived }) => archived);
+    const timeOf = ({ archived }: TaskRecord): number => archived?.at ?? 0;
+    return this.file.value.tasks.filter(({ archived }) => archived).sort((a, b) => timeOf(a) - timeOf(b));
   }
 
   at(dir: string): TaskRecord | undefined {
-    return this.file.value.tasks.find(({ top, archived }) => !archived && isInside(top, dir));
+    return this.withTop(dir) ?? (dirname(dir) === dir ? undefined : this.at(dirname(dir)));
   }
 
   /** Not the task around an agent's own worktree, which may lie inside one. */
   withTop(dir: string): TaskRecord | undefined {
-    return this.file.value.tasks.find(({ top, archived }) => !archived && top === dir);
+    this.byTop ??= new Map(this.unarchived.map((task) => [task.top, task]));
+    return this.byTop.get(dir);
   }
 
   get(dir: string): TaskRecord {
@@ -135,6 +143,7 @@ export class TaskRecords extends EventEmitter<{ change: [] }> {
   }
 
   private save(): Promise<void> {
+    this.byTop = undefined;
     this.emit('change');
     return this.file.saveOrWarn();
   }

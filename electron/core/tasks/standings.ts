@@ -1,0 +1,171 @@
+import { EventEmitter } from 'node:events';
+import { setImmediate as afterPendingEvents } from 'node:timers/promises';
+import { messageOf } from '@shared/errors';
+import type { Base } from '../../git/base';
+import type { Checkout } from '../../git/checkout';
+import { RefWatch } from '../../git/ref-watch';
+import type { Snapshots } from '../../git/snapshots';
+import { coalesce } from '../../system/scheduling';
+import { type Clash, Rehearsals } from './rehearsals';
+import { type Footing, footingOf, readBranches, readWork, type Watched, type Work } from './task-work';
+
+/** Edits, and git's own work, come in bursts. */
+const SETTLE_MS = 1000;
+/** Looks that nobody has asked for take at most about a tenth of the time, however often files change. */
+const REST_PER_LOOK = 9;
+const LONGEST_REST_MS = 20_000;
+
+export interface Standing {
+  work: Work;
+  footing: Footing;
+}
+
+/** What the last look found in a worktree. `branches` are the lines of `readBranches` that it depended on. */
+interface Known extends Watched {
+  standing?: Standing;
+  branches?: string;
+}
+
+interface Parts {
+  snapshots: Snapshots;
+  baseOf(checkout: Checkout): Promise<Base>;
+  /** The worktrees to follow, each with the base that it is expected to have. */
+  worktrees(): Map<string, string | undefined>;
+  /** An agent is at work there, and its turn's end will bring a look. */
+  isBusy(root: string): boolean;
+  /** Is awaited for each worktree that a look has found anew. */
+  onRead(root: string, standing: Standing): Promise<void>;
+}
+
+function basesOf({ footing: { base, upstream } }: Standing): string[] {
+  return [base.name, base.gone ?? [], upstream?.name ?? []].flat();
+}
+
+function branchesFor(standing: Standing, lines: string[]): string {
+  const endings = [standing.work.name, ...basesOf(standing)].map((name) => `/${name} `);
+  return lines.filter((line) => line.endsWith('*') || endings.some((ending) => line.includes(ending))).join();
+}
+
+/** Keeps track of how each worktree's work stands to its base and to the others. One at rest costs nothing. */
+export class Standings extends EventEmitter<{ change: []; unreadable: [root: string] }> {
+  clashes: Clash[] = [];
+  private readonly known = new Map<string, Known>();
+  private readonly problems = new Map<string, string>();
+  private readonly rehearsals = new Rehearsals();
+  private readonly refs = new RefWatch(() => this.lookSoon());
+  /** The next look also reads the checkouts that are too large to watch. */
+  private readsUnwatched = false;
+  private timer: NodeJS.Timeout | undefined;
+  private restsUntil = 0;
+
+  constructor(private readonly parts: Parts) {
+    super();
+  }
+
+  of(root: string): Standing | undefined {
+    return this.known.get(root)?.standing;
+  }
+
+  /** Why the last look could not read it. */
+  problemIn(root: string): string | undefined {
+    return this.problems.get(root);
+  }
+
+  /** Reads all that may have changed. Gives why a merge could not be rehearsed, if one could not. */
+  async lookAtAll(): Promise<unknown> {
+    this.readsUnwatched = true;
+    await this.look();
+    return this.rehearsals.failure;
+  }
+
+  /** Call when a checkout or its base may have changed. It never rejects. */
+  lookAt(root: string | undefined): Promise<void> {
+    this.known.get(root ?? '')?.watch.stop();
+    return this.look();
+  }
+
+  lookSoon(): void {
+    this.timer ??= setTimeout(() => void this.look(), Math.max(SETTLE_MS, this.restsUntil - performance.now())).unref();
+  }
+
+  /** Never rejects. */
+  readonly look: () => Promise<void> = coalesce(async () => {
+    // A watch may be about to tell of an edit that was made just before this was asked for.
+    await afterPendingEvents().then(() => afterPendingEvents());
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const began = performance.now();
+    const all = await this.readAll();
+    this.refs.follow(
+      all.flatMap(({ work: { checkout }, footing: { base, upstream } }) =>
+        [`refs/heads/${base.name}`, ...(upstream ? [`refs/remotes/${upstream.name}`] : [])].map((ref) => ({
+          commonDir: checkout.commonDir,
+          ref,
+        })),
+      ),
+    );
+    this.clashes = await this.rehearsals.clashesAmong(all);
+    this.restsUntil = performance.now() + Math.min(LONGEST_REST_MS, (performance.now() - began) * REST_PER_LOOK);
+    this.emit('change');
+  });
+
+  private async readAll(): Promise<Standing[]> {
+    const [worktrees, readsUnwatched] = [this.parts.worktrees(), this.readsUnwatched];
+    this.readsUnwatched = false;
+    const earlier = [...this.known.values()].flatMap(({ standing }) => (standing ? basesOf(standing) : []));
+    const bases = [...earlier, ...[...worktrees.values()].filter((base) => base !== undefined)];
+    const listings = new Map<string, Promise<string[]>>();
+    const branchesIn = (checkout: Checkout): Promise<string[]> => {
+      const listing = listings.get(checkout.commonDir) ?? readBranches(checkout, bases);
+      listings.set(checkout.commonDir, listing);
+      return listing;
+    };
+    for (const root of [...this.known.keys(), ...this.problems.keys()]) if (!worktrees.has(root)) this.forget(root);
+    const all: Standing[] = [];
+    for (const root of worktrees.keys()) {
+      try {
+        const standing = await this.read(root, readsUnwatched, branchesIn);
+        this.problems.delete(root);
+        if (standing) all.push(standing);
+      } catch (error) {
+        this.forget(root);
+        this.problems.set(root, messageOf(error));
+        this.emit('unreadable', root);
+      }
+    }
+    return all;
+  }
+
+  private async read(
+    root: string,
+    readsUnwatched: boolean,
+    branchesIn: (checkout: Checkout) => Promise<string[]>,
+  ): Promise<Standing | undefined> {
+    const { snapshots, baseOf, isBusy, onRead } = this.parts;
+    const before = this.known.get(root);
+    const { standing: earlier, branches } = before ?? {};
+    const hasMoved = earlier && branches !== branchesFor(earlier, await branchesIn(earlier.work.checkout));
+    const isUnchanged =
+      (before?.watch.state === 'unchanged' || (before?.watch.state === 'blind' && !readsUnwatched && !hasMoved)) &&
+      before.edition === (before.work?.checkout.store.edition ?? before.edition);
+    if (isUnchanged && !hasMoved) return earlier;
+    if (!isUnchanged) before?.watch.stop();
+    const known: Known = isUnchanged ? before : await readWork(snapshots, root, () => isBusy(root) || this.lookSoon());
+    const { work } = known;
+    // Until the new one is there, the last standing goes on being shown.
+    known.standing = work && earlier;
+    this.known.set(root, known);
+    if (!work) return undefined;
+    const lines = await branchesIn(work.checkout);
+    known.standing = { work, footing: await footingOf(work, await baseOf(work.checkout)) };
+    known.branches = branchesFor(known.standing, lines);
+    await onRead(root, known.standing);
+    return known.standing;
+  }
+
+  private forget(root: string): void {
+    this.known.get(root)?.watch.stop();
+    this.known.delete(root);
+    this.problems.delete(root);
+  }
+}
