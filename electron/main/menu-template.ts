@@ -38,6 +38,7 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void, keys?
       label: 'Session',
       submenu: groups(
         ['review', 'land', 'undo-history', 'second-opinion', 'continue-with'],
+        ['update', 'update-all', 'compare-attempts', 'archive-task'],
         ['message-several', 'open-port', 'switch-input', 'find'],
         ['split', 'shell-beside', 'next-in-split', 'turn-split', 'unsplit'],
         ['move-tab-left', 'move-tab-right', 'rename-tab', 'sleep', 'close-tab', 'reopen-tab'],
@@ -63,7 +64,7 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void, keys?
     {
       label: 'View',
       submenu: groups(
-        ['runs', 'history', 'usage'],
+        ['tasks', 'runs', 'history', 'usage'],
         ['larger-text', 'smaller-text', 'reset-text'],
         ['fold-sidebar', 'menu-bar'],
       ),

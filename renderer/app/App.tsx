@@ -12,6 +12,7 @@ import { SpareFrame } from '../pane/SpareFrame';
 import { StillPage } from '../pane/StillPage';
 import { WelcomePane } from '../pane/WelcomePane';
 import { RunsView } from '../runs/RunsView';
+import { TasksView } from '../tasks/TasksView';
 import { DialogOutlet } from '../ui/Dialog';
 import { faultBlock, Guard } from '../ui/Guard';
 import { UsageView } from '../usage/UsageView';
@@ -24,7 +25,12 @@ import { SessionLayout } from './SessionLayout';
 import { Sidebar } from './Sidebar';
 import { TopBar } from './TopBar';
 
-const VIEWS = { history: <HistoryView />, usage: <UsageView indexStatus={<IndexStatus />} />, runs: <RunsView /> };
+const VIEWS = {
+  tasks: <TasksView />,
+  history: <HistoryView />,
+  usage: <UsageView indexStatus={<IndexStatus />} />,
+  runs: <RunsView />,
+};
 
 function Content(): ReactElement {
   const tab = useApp(activeTab);

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { act, useFailure } from '../base/failures';
+import { useView } from '../base/view';
 import { HostNotices } from '../hosts/HostNotices';
+import { TaskNotes } from '../tasks/TaskNotes';
 import { Guard } from '../ui/Guard';
 import { Notice } from '../ui/Notice';
 import { MemoryWarnings } from './MemoryWarnings';
@@ -9,18 +11,21 @@ import { MemoryWarnings } from './MemoryWarnings';
 export function Messages(): ReactElement {
   const messages = useApp((state) => state.messages);
   const failure = useFailure((state) => state.text);
+  // In the corner they would cover the first rows' steps, so the Tasks view has them at its foot.
+  const hasOwnPlace = useView(({ name }) => name === 'tasks');
   return (
     <div className="messages">
       <Guard name="A warning">
         <MemoryWarnings />
         <HostNotices />
+        {!hasOwnPlace && <TaskNotes />}
       </Guard>
       {messages.map(({ id, text }) => (
         <Guard key={id} name="A message" shows={text}>
-          <Notice text={text} onDismiss={() => act('app.dismiss', { id })} />
+          <Notice isFailure text={text} onDismiss={() => act('app.dismiss', { id })} />
         </Guard>
       ))}
-      {failure && <Notice text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}
+      {failure && <Notice isFailure text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}
     </div>
   );
 }

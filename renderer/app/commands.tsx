@@ -1,14 +1,16 @@
 import type { CommandId } from '@shared/commands';
 import { Settings } from '@shared/settings';
 import { commandFor } from '@shared/shortcuts';
-import { activeTab, inFront, useApp } from '../base/app-store';
+import type { TaskView } from '@shared/task';
+import { showAttempts } from '../attempts/Attempts';
+import { activeTab, inFront, taskAt, useApp } from '../base/app-store';
 import { bridge, isMac, request } from '../base/bridge';
 import { type Commands, registerCommands, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
 import { shownPreview } from '../base/previews';
 import { toggleSidebar } from '../base/sidebar-view';
-import { showView, toggleView } from '../base/view';
+import { showView, toggleView, useView } from '../base/view';
 import type { DiffReader } from '../changes/diff-reader';
 import { shownChanges } from '../changes/shown-changes';
 import { SeveralDialog } from '../composer/SeveralDialog';
@@ -16,7 +18,7 @@ import { openConversation } from '../history/actions';
 import { HostsDialog } from '../hosts/HostsDialog';
 import { OpenOnHost } from '../hosts/OpenOnHost';
 import { toggleInbox } from '../inbox/Inbox';
-import { revealNext } from '../inbox/reveal';
+import { reveal, revealNext } from '../inbox/reveal';
 import { showLanding } from '../landing/LandDialog';
 import { NewTaskDialog } from '../new-task/NewTaskDialog';
 import { Palette } from '../palette/Palette';
@@ -37,7 +39,11 @@ import {
   renameTab,
   switchTab,
 } from '../tabs/tab-actions';
+import { archiveTask } from '../tasks/archiving';
+import { useBoard } from '../tasks/board-store';
 import { chooseAgentFor } from '../tasks/handoff';
+import { openTask } from '../tasks/opening';
+import { updateAll, updateTask } from '../tasks/updating';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { focusTerminal } from '../terminal/terminal-views';
 import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
@@ -59,6 +65,32 @@ function inWorkspace(action: (dir: string) => void): () => void {
     if (dir) action(dir);
     else act('workspaces.pick', undefined);
   };
+}
+
+/** The one that is selected in the Tasks view, or else the one that the front tab belongs to. */
+function taskInFront(): TaskView | undefined {
+  const state = useApp.getState();
+  if (useView.getState().name !== 'tasks') return taskAt(state, activeTab(state)?.task);
+  return state.tasks.find(({ id }) => id === useBoard.getState().selectedId);
+}
+
+function withTask(action: (task: TaskView) => void): (dir?: string) => void {
+  return (dir) => {
+    const task = dir ? taskAt(useApp.getState(), dir) : taskInFront();
+    if (task) action(task);
+    else showFailure(dir ? `There is no open task in ${dir}.` : 'Go to a task first, or select one in Tasks.');
+  };
+}
+
+function land(dir?: string): void {
+  const isOverTabs = useView.getState().name === 'tasks';
+  const checkout = dir ?? (isOverTabs ? taskInFront()?.dir : activeTab(useApp.getState())?.checkout);
+  if (checkout) showLanding(checkout);
+}
+
+function compareAttempts(group: string | undefined = taskInFront()?.group): void {
+  if (group) showAttempts(group);
+  else showFailure('Go to one of the tasks that were started together from one prompt.');
 }
 
 /** For a command that has a meaning of its own in the Changes view. */
@@ -131,9 +163,14 @@ const ACTIONS: Commands = {
   'save-workspace': inWorkspace(saveWorkspace),
   'import-workspace': inWorkspace(previewImport),
   worktrees: inWorkspace((dir) => showDialog(<WorktreesDialog dir={dir} />)),
-  'new-task': inWorkspace((dir) => showDialog(<NewTaskDialog dir={dir} />)),
+  'new-task': () => showDialog(<NewTaskDialog dir={useApp.getState().activeWorkspace as string} />),
+  tasks: () => toggleView('tasks'),
   review: withActiveTab(() => toggleView('changes')),
-  land: withActiveTab((tab) => showLanding(tab.checkout)),
+  land,
+  update: withTask((task) => void updateTask(task)),
+  'update-all': (repository) => void updateAll(repository),
+  'compare-attempts': compareAttempts,
+  'archive-task': withTask(archiveTask),
   'undo-history': () => showDialog(<WritesDialog dir={useApp.getState().activeWorkspace} />),
   'second-opinion': withActiveTab((tab) => chooseAgentFor(tab, true)),
   'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),
@@ -174,6 +211,8 @@ const ACTIONS: Commands = {
   welcome: () => showView('welcome'),
   quit,
   'focus-terminal': focusTerminal,
+  'open-task': withTask((task) => void openTask(task)),
+  reveal,
   'show-run': showRun,
   'resume-conversation': (summary) => openConversation(summary, false),
   'remove-worktree': offerRemoval,

@@ -1,5 +1,6 @@
 import type { AppState, MachineState, Tab } from '@shared/app-state';
 import { splitPlace } from '@shared/places';
+import type { TaskView } from '@shared/task';
 import type { Front } from '@shared/viewers';
 import { create } from 'zustand';
 import { bridge, request } from './bridge';
@@ -14,6 +15,11 @@ export const useApp = create<WindowState>()(() => ({}) as WindowState);
 /** Keeps the old object where nothing in it changed, so that what shows it is not drawn again. */
 export function reuse<T>(old: T | undefined, next: T): T {
   return old !== undefined && JSON.stringify(old) === JSON.stringify(next) ? old : next;
+}
+
+function reuseEach<T extends { id: string }>(old: T[] | undefined, next: T[]): T[] {
+  const known = new Map(old?.map((each) => [each.id, each]));
+  return next.map((each) => reuse(known.get(each.id), each));
 }
 
 let told: AppState;
@@ -36,13 +42,8 @@ function apply(sent: AppState): void {
 
   const machine = sent.hosts.find(({ name }) => name === splitPlace(front.workspace ?? '').host)?.machine ?? sent;
   const { agents, canReopen, ptyHostUpdate, consent }: MachineState = machine;
-  const tabs = sent.tabs.map((tab) =>
-    reuse(
-      old.tabs?.find((each) => each.id === tab.id),
-      tab,
-    ),
-  );
-  const next = { ...sent, agents, canReopen, ptyHostUpdate, consent: sent.consent ?? consent, tabs };
+  const [tabs, tasks] = [reuseEach(old.tabs, sent.tabs), reuseEach(old.tasks, sent.tasks)];
+  const next = { ...sent, agents, canReopen, ptyHostUpdate, consent: sent.consent ?? consent, tabs, tasks };
   const parts = Object.entries(next).map(([key, value]) => [key, reuse(old[key as keyof AppState], value)]);
   useApp.setState({ ...Object.fromEntries(parts), activeId: front.id, activeWorkspace: front.workspace }, true);
 }
@@ -75,6 +76,16 @@ export function inFront(): { dir?: string } {
 
 export function activeTab({ tabs, activeId }: WindowState): Tab | undefined {
   return tabs.find(({ id }) => id === activeId);
+}
+
+export function taskAt({ tasks }: AppState, dir: string | undefined): TaskView | undefined {
+  return tasks.find((task) => task.dir === dir);
+}
+
+/** Says so if the task's host is away. What is known of the task is then the last that was heard. */
+export function absenceOf({ hosts }: AppState, { host }: Pick<TaskView, 'host'>): string | undefined {
+  const isAway = host !== null && hosts.find(({ name }) => name === host)?.state !== 'connected';
+  return isAway ? `${host} is not reachable` : undefined;
 }
 
 export function workspaceTabs({ tabs, activeWorkspace }: WindowState): Tab[] {

@@ -1,3 +1,4 @@
+import type { InboxItem } from '@shared/app-state';
 import { COMMANDS, type CommandId } from '@shared/commands';
 import type { ConversationSummary } from '@shared/history';
 import { shortcutOf } from '@shared/shortcuts';
@@ -6,6 +7,15 @@ import { isMac } from './bridge';
 
 /** What one feature may ask of another: the user's commands, and a few that have no key or menu item. */
 export interface Commands extends Record<CommandId, () => void> {
+  /** Without a folder or a group, these four act on the task that is in front, or is selected in the Tasks view. */
+  land(dir?: string): void;
+  update(dir?: string): void;
+  'archive-task'(dir?: string): void;
+  'compare-attempts'(group?: string): void;
+  /** Without a repository's folder, it takes every repository. */
+  'update-all'(repository?: string): void;
+  'open-task'(dir: string): void;
+  reveal(item: Pick<InboxItem, 'key' | 'sessionId'>): void;
   'focus-terminal'(): void;
   'show-run'(id: string): void;
   'resume-conversation'(summary: ConversationSummary): void;

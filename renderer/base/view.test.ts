@@ -12,6 +12,7 @@ function stateWith(ids: string, more = {}) {
   return {
     tabs,
     workspaces: [...new Set(tabs.map(({ workspace }) => workspace))].map((dir) => ({ dir })),
+    tasks: [],
     splits: [],
     hosts: [],
     ...more,
@@ -108,6 +109,7 @@ test('the agents on offer are those of the machine in front', async () => {
   const hosts = [{ name: 'mill', machine: { agents: ['there'] } }];
   const { useApp, activateTab } = await openWindow({
     tabs,
+    tasks: [],
     workspaces: [{ dir: '/a' }, { dir: 'mill:/a' }],
     hosts,
     agents: ['here'],

@@ -13,7 +13,7 @@ const TYPING_MS = 1500;
 
 const DOUBLE_CLICK_MS = 600;
 
-export type ViewName = 'tabs' | 'changes' | 'history' | 'usage' | 'runs' | 'welcome';
+export type ViewName = 'tabs' | 'changes' | 'tasks' | 'history' | 'usage' | 'runs' | 'welcome';
 
 let typedAt = Number.NEGATIVE_INFINITY;
 /** The field or terminal that has a line which the user has begun and not ended. */

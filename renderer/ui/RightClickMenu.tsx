@@ -7,12 +7,23 @@ export interface MenuAction {
   run(): void;
 }
 
-export function RightClickMenu({ actions, children }: { actions: MenuAction[]; children: ReactElement }): ReactElement {
+interface Props {
+  actions: MenuAction[];
+  /** The keyboard goes nowhere when the menu closes, unless this or an action moves it. */
+  onClosed?(): void;
+  children: ReactElement;
+}
+
+export function RightClickMenu({ actions, onClosed, children }: Props): ReactElement {
+  const onCloseAutoFocus = (event: Event): void => {
+    event.preventDefault();
+    onClosed?.();
+  };
   return (
     <ContextMenu.Root>
       <ContextMenu.Trigger asChild>{children}</ContextMenu.Trigger>
       <ContextMenu.Portal>
-        <ContextMenu.Content className="menu" onCloseAutoFocus={(event) => event.preventDefault()}>
+        <ContextMenu.Content className="menu" onCloseAutoFocus={onCloseAutoFocus}>
           {actions.map(({ label, hint, run }) => (
             // In a timer, because an open menu keeps the keyboard from an action that wants to move it.
             <ContextMenu.Item key={label} className="menu-item" onSelect={() => setTimeout(run)}>

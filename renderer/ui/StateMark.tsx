@@ -1,4 +1,6 @@
 import type { SessionState, SessionView } from '@shared/session';
+import type { Stage } from '@shared/task';
+import { STAGE_NAMES } from '@shared/task-steps';
 import type { ReactElement } from 'react';
 import { lookUp } from './look-up';
 
@@ -38,6 +40,29 @@ export function markOf({ state, unreachable, paused }: SessionView): Mark {
 
 export function labelOf(mark: Mark): string {
   return lookUp(LABELS, mark) ?? 'Unknown';
+}
+
+const TICK = 'm1.2 5.4 2.5 2.5 5.1-5.8';
+
+const STAGE_SHAPES: Record<Stage, ReactElement> = {
+  'needs-you': SHAPES['needs-you'],
+  failing: SHAPES.error,
+  'to-review': SHAPES.idle,
+  ready: <path d={TICK} fill="none" stroke="var(--ok)" strokeWidth="1.6" />,
+  'with-reviewers': <circle cx="5" cy="5" r="3.5" fill="var(--dim)" />,
+  working: SHAPES.working,
+  waiting: SHAPES.starting,
+  empty: <circle cx="5" cy="5" r="3.2" fill="none" stroke="var(--dim)" strokeWidth="1.2" />,
+  landed: <path d={TICK} fill="none" stroke="var(--note)" strokeWidth="1.6" />,
+  archived: SHAPES.exited,
+};
+
+export function StageMark({ stage }: { stage: Stage }): ReactElement {
+  return (
+    <svg width="10" height="10" viewBox="0 0 10 10" role="img" aria-label={lookUp(STAGE_NAMES, stage) ?? 'Unknown'}>
+      {lookUp(STAGE_SHAPES, stage)}
+    </svg>
+  );
 }
 
 export function StateMark({ state }: { state: Mark }): ReactElement {

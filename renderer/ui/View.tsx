@@ -12,7 +12,11 @@ interface Props {
 /** A screen in place of the tabs. */
 export function View({ label, onClose, children }: Props): ReactElement {
   const element = useRef<HTMLElement>(null);
-  useEffect(() => (element.current?.querySelector<HTMLElement>('input, button') ?? element.current)?.focus(), []);
+  useEffect(() => {
+    // A part of the view may have taken the keyboard already.
+    if (!element.current?.contains(document.activeElement))
+      (element.current?.querySelector<HTMLElement>('input, button') ?? element.current)?.focus();
+  }, []);
   const onKeyDown = ({ key, defaultPrevented, nativeEvent }: KeyboardEvent): void => {
     if (key === 'Escape' && !defaultPrevented && !nativeEvent.isComposing) onClose();
   };

@@ -17,6 +17,12 @@ export function formatAge(time: string, now: number): string {
   return ms < MINUTE_MS ? 'now' : formatDuration(ms).split(' ').slice(0, 2).join(' ');
 }
 
+/** As in "2 min ago". */
+export function formatAgo(time: string, now: number): string {
+  const age = formatAge(time, now);
+  return age === 'now' ? 'just now' : age && `${age.replace(/ m$/, ' min')} ago`;
+}
+
 export function formatTokens(tokens: number): string {
   if (!Number.isFinite(tokens)) return '';
   if (tokens >= 999_950_000) return `${Number((tokens / 1e9).toFixed(1))}B`;

@@ -1,7 +1,7 @@
-import { type RefObject, type UIEvent, useEffect, useRef, useState } from 'react';
+import { type RefObject, type UIEvent, useEffect, useLayoutEffect, useRef, useState } from 'react';
 
 /** Longer than it takes to stop a click that is on its way. */
-const STEADY_MS = 600;
+export const STEADY_MS = 600;
 const LOOK_MS = 60;
 
 interface Steady<Target> {
@@ -40,4 +40,37 @@ export function useSteady<Target extends Element>(subject: string): Steady<Targe
       if (isByKey ? performance.now() - subjectSince.current >= STEADY_MS : steadyAs === positionNow()) act();
     },
   };
+}
+
+/**
+ * Whether `subject` has been the same for long enough to have been read. It does not poll, so every row of a long list can
+ * have one. With `isExpected`, the first subject needs no wait.
+ */
+export function useHasStood(subject: string, isExpected: boolean): boolean {
+  const [stood, setStood] = useState(isExpected ? subject : undefined);
+  useEffect(() => {
+    if (stood === subject) return;
+    setStood(undefined);
+    const timer = setTimeout(() => setStood(subject), STEADY_MS);
+    return () => clearTimeout(timer);
+  }, [stood, subject]);
+  return stood === subject;
+}
+
+/** Gives `data-has-moved` to each child of a list for a moment after it has moved, without drawing it again. */
+export function useMarkMoved(list: RefObject<HTMLElement | null>): void {
+  const known = useRef(new WeakMap<Element, { top: number; timer?: number }>());
+  useLayoutEffect(() => {
+    const rows = [...(list.current?.children ?? [])] as HTMLElement[];
+    // All are measured before any is marked, so that the list is laid out once.
+    for (const [row, top] of rows.map((each) => [each, each.offsetTop] as const)) {
+      const last = known.current.get(row);
+      if (!last) known.current.set(row, { top });
+      if (!last || last.top === top) continue;
+      clearTimeout(last.timer);
+      row.toggleAttribute('data-has-moved', true);
+      const timer = window.setTimeout(() => row.removeAttribute('data-has-moved'), STEADY_MS);
+      known.current.set(row, { top, timer });
+    }
+  });
 }

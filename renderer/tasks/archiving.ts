@@ -1,0 +1,52 @@
+import { messageOf } from '@shared/errors';
+import type { TaskView } from '@shared/task';
+import { request } from '../base/bridge';
+import { confirmFirst } from '../ui/Dialog';
+import { dismissNote, showNote, showPassingNote } from './task-notes';
+import { whileUnderWay } from './under-way';
+
+/** Only an error's text reaches the window. The core's messages about the tear-down itself all begin so. */
+const TEARDOWN_FAILED = /^The tear-down /;
+
+async function archive(task: TaskView, skipsTeardown: boolean): Promise<void> {
+  const { id: key, dir, title } = task;
+  await whileUnderWay(key, 'Archiving', async () => {
+    dismissNote(key);
+    try {
+      await request('tasks.archive', { dir, skipsTeardown });
+      showPassingNote({
+        key,
+        text: `Archived “${title}”.`,
+        choice: { label: 'Undo', run: () => void bringBack(task) },
+      });
+    } catch (error) {
+      const reason = messageOf(error);
+      const goOn = { label: 'Archive without the tear-down', run: () => void archive(task, true) };
+      const choice = TEARDOWN_FAILED.test(reason) ? goOn : undefined;
+      showNote({ key, text: `“${title}” was not archived. ${reason}`, isFailure: true, choice });
+    }
+  });
+}
+
+/** All that it removes can be brought back, so it asks only before it cuts a turn short. */
+export function archiveTask(task: TaskView): void {
+  const run = (): void => void archive(task, false);
+  const text = `${task.agentName ?? 'An agent'} is in the middle of a turn there. Archiving stops it.`;
+  if (task.isBusy) confirmFirst(`Archive “${task.title}”?`, text, { label: 'Archive', run });
+  else run();
+}
+
+/** Gives whether it is back. */
+export async function bringBack({ id: key, repository, title }: TaskView): Promise<boolean> {
+  try {
+    const isBack = await whileUnderWay(key, 'Bringing back', async () => {
+      await request('tasks.bringBack', { dir: repository, taskId: key });
+      showPassingNote({ key, text: `Brought back “${title}”.` });
+      return true;
+    });
+    return isBack ?? false;
+  } catch (error) {
+    showNote({ key, text: `“${title}” was not brought back. ${messageOf(error)}`, isFailure: true });
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+import type { TaskView } from '@shared/task';
+import { speakerOf } from '@shared/task-steps';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { runCommand } from '../base/commands';
+import { showFailure } from '../base/failures';
+import { activateTab, showView } from '../base/view';
+import { whileUnderWay } from './under-way';
+
+/** A host's state may follow its reply. A tab that takes longer than this has closed again. */
+const ARRIVAL_MS = 5000;
+
+function arrivalOf(id: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    const end = (hasArrived: boolean): void => {
+      stop();
+      resolve(hasArrived);
+    };
+    const look = (): void => void (useApp.getState().tabs.some((tab) => tab.id === id) && end(true));
+    const stop = useApp.subscribe(look);
+    setTimeout(() => end(false), ARRIVAL_MS);
+    look();
+  });
+}
+
+/** Goes to the task's lead, and brings its conversation back if it has none. Gives whether that is in front. */
+export async function openTask(task: TaskView): Promise<boolean> {
+  const { id, dir, leadId } = task;
+  try {
+    const lead = leadId ?? (await whileUnderWay(id, 'Resuming', () => request('tasks.open', { dir })))?.id;
+    if (!lead || !(await arrivalOf(lead))) return false;
+    activateTab(lead);
+    runCommand('focus-terminal');
+    return true;
+  } catch (error) {
+    showFailure(error);
+    return false;
+  }
+}
+
+/** Changes is a view of a tab, and any of the task's shows the same. */
+export async function reviewTask(task: TaskView): Promise<void> {
+  const id = task.leadId ?? task.sessions[0];
+  if (id) activateTab(id);
+  if (id || (await openTask(task))) showView('changes');
+}
+
+/** Goes to what the task asks: its card or page, in the session that asks it. */
+export function answerTask(task: TaskView): void {
+  const { tabs, inbox } = useApp.getState();
+  const isAsking = ({ sessionId = '', kind }: (typeof inbox)[number]): boolean =>
+    task.sessions.includes(sessionId) && (kind === 'blocked' || kind === 'page');
+  const item = inbox.find(isAsking);
+  const sessionId = item?.sessionId ?? speakerOf(task, tabs)?.id;
+  if (sessionId) runCommand('reveal', { key: item?.key ?? '', sessionId });
+  else void openTask(task);
+}

@@ -1,0 +1,42 @@
+import type { TaskView } from '@shared/task';
+import { canUpdate, type Step } from '@shared/task-steps';
+import { runCommand } from '../base/commands';
+import type { MenuAction } from '../ui/RightClickMenu';
+import { archiveTask, bringBack } from './archiving';
+import { answerTask, openTask, reviewTask } from './opening';
+import { updateTask } from './updating';
+
+export const STEP_ACTIONS: Record<Step['kind'], (task: TaskView) => unknown> = {
+  answer: answerTask,
+  inspect: openTask,
+  resume: openTask,
+  review: reviewTask,
+  update: updateTask,
+  land: ({ dir }) => runCommand('land', dir),
+  archive: archiveTask,
+  'bring-back': bringBack,
+};
+
+async function bringBackAndOpen(task: TaskView): Promise<void> {
+  if (await bringBack(task)) await openTask({ ...task, leadId: undefined });
+}
+
+/** All that can be done with a task now. Each one's `hint` is its key in the Tasks view. */
+export function actionsFor(task: TaskView): MenuAction[] {
+  const { stage, leadId, files, isLanded, group } = task;
+  const offer = (isOffered: boolean, label: string, hint: string, run: (task: TaskView) => unknown): MenuAction[] =>
+    isOffered ? [{ label, hint, run: () => void run(task) }] : [];
+  if (stage === 'archived')
+    return [
+      ...offer(true, 'Bring back', 'B', bringBack),
+      ...offer(true, 'Bring back and resume', 'Enter', bringBackAndOpen),
+    ];
+  return [
+    ...offer(true, leadId ? 'Go to its conversation' : 'Resume its conversation', 'Enter', openTask),
+    ...offer(files > 0, 'Review changes', 'R', reviewTask),
+    ...offer(canUpdate(task), 'Update', 'U', updateTask),
+    ...offer(!isLanded, 'Land…', 'L', STEP_ACTIONS.land),
+    ...offer(group !== undefined, 'Compare attempts', 'C', () => runCommand('compare-attempts', group)),
+    ...offer(true, 'Archive', 'A', archiveTask),
+  ];
+}

@@ -1,0 +1,103 @@
+// What a viewer says of a task, and the one thing that it offers to do next.
+import type { Tab } from './app-state';
+import type { AskKind } from './ask';
+import { isLive } from './session';
+import type { Stage, TabConflict, TaskView } from './task';
+
+export const STAGE_NAMES: Record<Stage, string> = {
+  'needs-you': 'Needs you',
+  failing: 'Failing',
+  'to-review': 'To review',
+  ready: 'Ready to land',
+  'with-reviewers': 'With reviewers',
+  working: 'Working',
+  waiting: 'Waiting',
+  empty: 'No changes',
+  landed: 'Landed',
+  archived: 'Archived',
+};
+
+const ASKS: Record<AskKind, { words: string; step: string }> = {
+  plan: { words: 'Plan awaits approval', step: 'Read the plan' },
+  question: { words: 'Asks a question', step: 'Answer' },
+  permission: { words: 'Asks for permission', step: 'Allow or deny' },
+};
+
+/** `answer` and `inspect` go to the session that asks or has failed. */
+export interface Step {
+  kind: 'answer' | 'inspect' | 'review' | 'update' | 'land' | 'archive' | 'resume' | 'bring-back';
+  label: string;
+}
+
+/** The session that explains a task's stage: one that waits for the user, or else its lead. */
+export function speakerOf({ sessions, leadId, stage }: TaskView, tabs: Tab[]): Tab | undefined {
+  const lead = tabs.find(({ id }) => id === leadId);
+  if (stage !== 'needs-you' || lead?.state === 'needs-you') return lead;
+  return tabs.find(({ id, state }) => state === 'needs-you' && sessions.includes(id)) ?? lead;
+}
+
+export function isBehind({ latest, isLanded, stage }: TaskView): boolean {
+  return latest !== undefined && !isLanded && stage !== 'archived';
+}
+
+export function canUpdate(task: TaskView): boolean {
+  return isBehind(task) && !task.isBusy;
+}
+
+/** There is none while the next move is not the user's. */
+export function nextStep(task: TaskView, speaker?: Tab): Step | undefined {
+  switch (task.stage) {
+    case 'needs-you':
+      return { kind: 'answer', label: speaker?.asks[0] ? ASKS[speaker.asks[0].kind].step : 'Answer' };
+    case 'failing':
+      return speaker ? { kind: 'inspect', label: 'See why' } : { kind: 'resume', label: 'Resume' };
+    case 'to-review': {
+      const count = task.unread || task.files;
+      return { kind: 'review', label: `Review ${count} ${count === 1 ? 'file' : 'files'}` };
+    }
+    case 'ready':
+      return canUpdate(task) ? { kind: 'update', label: 'Update' } : { kind: 'land', label: 'Land…' };
+    case 'empty':
+      return { kind: 'resume', label: speaker && isLive(speaker.state) ? 'Go to it' : 'Resume' };
+    case 'landed':
+      return { kind: 'archive', label: 'Archive' };
+    case 'archived':
+      return { kind: 'bring-back', label: 'Bring back' };
+    case 'with-reviewers':
+    case 'working':
+    case 'waiting':
+      return undefined;
+  }
+}
+
+/** What the stage alone does not say: what is asked, what has failed, or how far the work is. */
+export function stageDetail({ stage, problem }: TaskView, speaker?: Tab): string | undefined {
+  const { asks: [ask] = [], activity, todos, isSetUp } = speaker ?? {};
+  if (stage === 'needs-you')
+    return ask && (ask.kind === 'plan' || !activity) ? ASKS[ask.kind].words : (activity ?? undefined);
+  if (problem) return problem;
+  if (stage !== 'working' && stage !== 'waiting') return undefined;
+  if (isSetUp) return 'Setting up';
+  return [todos && `${todos.done} of ${todos.total}`, activity].filter(Boolean).join(' · ') || undefined;
+}
+
+/** As in "Plan awaits approval" or "Ready to land · 3 behind". */
+export function statusWords(task: TaskView, speaker?: Tab): string {
+  const words = stageDetail(task, speaker) ?? STAGE_NAMES[task.stage];
+  return isBehind(task) && !task.isBusy ? `${words} · ${task.behind} behind` : words;
+}
+
+/** A conflict with the base comes before an overlap with another task, which may never land. */
+export function firstConflict(conflicts: TabConflict[]): TabConflict | undefined {
+  return conflicts.find(({ isMerging }) => isMerging) ?? conflicts.find(({ overlaps }) => !overlaps) ?? conflicts[0];
+}
+
+/** As in "Conflicts with main" or "Overlaps Round VAT last and 2 more". */
+export function conflictWords(conflicts: TabConflict[]): string | undefined {
+  const first = firstConflict(conflicts);
+  if (!first) return undefined;
+  if (first.isMerging) return `Merging ${first.other}`;
+  const more = conflicts.length - 1;
+  if (first.overlaps) return `Overlaps ${first.overlaps}${more > 0 ? ` and ${more} more` : ''}`;
+  return `Conflicts with ${first.other}${more > 0 ? ` · overlaps ${more}` : ''}`;
+}
