@@ -12,6 +12,7 @@ import { SpareFrame } from '../pane/SpareFrame';
 import { StillPage } from '../pane/StillPage';
 import { WelcomePane } from '../pane/WelcomePane';
 import { RunsView } from '../runs/RunsView';
+import { FetchQuestion } from '../tasks/Fetching';
 import { TasksView } from '../tasks/TasksView';
 import { DialogOutlet } from '../ui/Dialog';
 import { faultBlock, Guard } from '../ui/Guard';
@@ -68,6 +69,7 @@ export function App(): ReactElement {
             <Content />
           </Guard>
         </main>
+        <Guard name="The question about fetching">{isFolded && <FetchQuestion />}</Guard>
       </div>
       <SpareFrame />
       <Messages />

@@ -26,7 +26,7 @@ export function PtyHostUpdate(): ReactElement | null {
         {update.stale
           ? `${STALE[update.stale]} ${them}.`
           : `from another version of Recto ${be} still running, and cannot be shown until restarted.`}
-        {update.busy.length > 0 && <span className="warn"> Busy now: {update.busy.join(', ')}.</span>}
+        {update.busy.length > 0 && <span className="caution"> Busy now: {update.busy.join(', ')}.</span>}
       </span>
       {update.stale && <Button label="Not now" onClick={() => setPutOff(true)} />}
       <Button

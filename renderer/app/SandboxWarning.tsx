@@ -12,7 +12,7 @@ export function SandboxWarning(): ReactElement | null {
   useEffect(() => void request('app.isSandboxed', undefined).then(setSandboxed, showFailure), []);
   if (isSandboxed) return null;
   return (
-    <span className="chip warn" role="note" title={EXPLANATION}>
+    <span className="chip caution" role="note" title={EXPLANATION}>
       <ShieldOff size={12} aria-hidden />
       No sandbox
     </span>

@@ -5,13 +5,13 @@ import { AskCards } from '../asks/AskCards';
 import { useApp } from '../base/app-store';
 import { useIsPreviewInFront } from '../base/previews';
 import { needBesideSidebar } from '../base/sidebar-view';
-import { Composer } from '../composer/Composer';
 import { Pane, Spine } from '../pane/Pane';
 import { isPageInUse } from '../pane/shown-page';
 import { usePaneSize } from '../pane/use-pane-size';
 import { LazyPreview, PreviewChip } from '../preview/PreviewChip';
 import { StatusStrip } from '../status/StatusStrip';
 import { faultBlock, Guard } from '../ui/Guard';
+import { MessageBox } from './MessageBox';
 import { Terminals } from './Terminals';
 
 const LEAST_WIDTHS = { terminal: 320, inSplit: 280, pane: 300 };
@@ -44,7 +44,7 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
               <StatusStrip tab={tab} />
             </Guard>
             <Guard name="The message box" shows={tab}>
-              <Composer key={tab.id} tab={tab} />
+              <MessageBox key={tab.id} tab={tab} />
             </Guard>
           </Panel>
         )}

@@ -1,20 +1,22 @@
 import { COMMANDS } from '@shared/commands';
-import { PanelLeftOpen, Search } from 'lucide-react';
+import { PanelLeftOpen, Search, Timer } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { AskCards } from '../asks/AskCards';
-import { useApp } from '../base/app-store';
+import { activeTab, useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
 import { useView } from '../base/view';
 import { Inbox } from '../inbox/Inbox';
 import { NewSessionButtons } from '../tabs/NewSessionButtons';
 import { TabStrip } from '../tabs/TabStrip';
+import { UpdateButton } from '../tabs/UpdateButton';
+import { joinFacts } from '../ui/format';
 import { Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
 import { StateMark } from '../ui/StateMark';
 import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
 import { SandboxWarning } from './SandboxWarning';
 
-function ViewButton({ name, count = 0 }: { name: 'changes' | 'history' | 'runs'; count?: number }): ReactElement {
+function ViewButton({ name }: { name: 'changes' | 'tasks' | 'history' }): ReactElement {
   const isShown = useView((view) => (view.name === 'usage' ? 'history' : view.name) === name);
   const command = name === 'changes' ? 'review' : name;
   return (
@@ -26,7 +28,23 @@ function ViewButton({ name, count = 0 }: { name: 'changes' | 'history' | 'runs';
       onClick={() => runCommand(command)}
     >
       {name === 'changes' ? 'Changes' : COMMANDS[name].title}
-      {count > 0 && <StateMark state="working" />}
+    </button>
+  );
+}
+
+export function RunsButton(): ReactElement {
+  const isShown = useView(({ name }) => name === 'runs');
+  const isLive = useApp(({ liveRuns }) => liveRuns > 0);
+  return (
+    <button
+      type="button"
+      className="chip icon"
+      aria-label={isLive ? 'Runs Working' : 'Runs'}
+      aria-pressed={isShown}
+      title={joinFacts('Runs', keysOf('runs'))}
+      onClick={() => runCommand('runs')}
+    >
+      {isLive ? <StateMark state="working" /> : <Timer size={14} aria-hidden />}
     </button>
   );
 }
@@ -50,13 +68,12 @@ export function WorkspaceControls({ children }: { children?: ReactNode }): React
 }
 
 export function Destinations(): ReactElement {
-  const liveRuns = useApp((state) => state.liveRuns);
   return (
     <>
       <Guard name="The inbox">
         <Inbox askOf={(tab) => <AskCards tab={tab} />} />
       </Guard>
-      <ViewButton name="runs" count={liveRuns} />
+      <ViewButton name="tasks" />
       <ViewButton name="history" />
     </>
   );
@@ -65,7 +82,8 @@ export function Destinations(): ReactElement {
 /** The sidebar, folded. */
 export function TopBar(): ReactElement {
   const workspace = useApp((state) => state.activeWorkspace);
-  const hasTab = useApp((state) => state.activeId !== undefined);
+  const tab = useApp(activeTab);
+  const showsTabs = useView(({ name }) => name === 'tabs');
   return (
     <header className="top-bar">
       <IconButton label="Unfold the sidebar" icon={PanelLeftOpen} onClick={() => runCommand('fold-sidebar')} />
@@ -76,8 +94,10 @@ export function TopBar(): ReactElement {
       </WorkspaceControls>
       <span className="grow" />
       <SandboxWarning />
-      {hasTab && <ViewButton name="changes" />}
+      {tab && showsTabs && <UpdateButton tab={tab} />}
+      {tab && <ViewButton name="changes" />}
       <Destinations />
+      <RunsButton />
       <IconButton label="Go to…" icon={Search} onClick={() => runCommand('palette')} />
     </header>
   );

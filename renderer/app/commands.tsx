@@ -28,17 +28,10 @@ import { choosePreview } from '../preview/choose-preview';
 import { NewRunDialog } from '../runs/NewRunDialog';
 import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
+import { moveActiveTab } from '../tabs/moving';
 import { NewSessionDialog } from '../tabs/NewSessionDialog';
 import { chooseSplit, focusNextInSplit, openShellBeside } from '../tabs/split-actions';
-import {
-  closeTab,
-  closeWorkspace,
-  goToLastTab,
-  goToTab,
-  moveActiveTab,
-  renameTab,
-  switchTab,
-} from '../tabs/tab-actions';
+import { closeTab, closeWorkspace, goToLastTab, goToTab, renameTab, switchTab } from '../tabs/tab-actions';
 import { archiveTask } from '../tasks/archiving';
 import { useBoard } from '../tasks/board-store';
 import { chooseAgentFor } from '../tasks/handoff';
@@ -50,6 +43,7 @@ import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
 import { previewImport, saveWorkspace } from '../workspace/actions';
 import { offerRemoval, WorktreesDialog } from '../workspace/WorktreesDialog';
 import { WritesDialog } from '../writes/WritesDialog';
+import { switchInput } from './MessageBox';
 import { quit } from './quit';
 
 function withActiveTab(action: typeof closeTab): () => void {
@@ -108,12 +102,6 @@ function changeTextSize(step: -1 | 0 | 1): void {
 function resizePane(size: 'folded' | 'full'): void {
   if (document.querySelector('.pane, .spine')) togglePane(size);
   else showFailure('This session has no pages yet. Its pane opens with the first.');
-}
-
-function switchInput(): void {
-  const message = document.querySelector<HTMLElement>('.composer textarea');
-  if (document.activeElement?.closest('.terminal-view')) message?.focus();
-  else focusTerminal();
 }
 
 function installCommand(): void {

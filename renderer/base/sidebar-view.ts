@@ -1,7 +1,8 @@
 import type { AppState, Tab } from '@shared/app-state';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { type WindowState, workspaceTabs } from './app-store';
+import type { WindowState } from './app-store';
+import { rowsIn, tabsOf } from './session-rows';
 
 /** Any narrower, and there is no room for a terminal and a pane beside it. */
 const LEAST_WIDTH = 860;
@@ -39,13 +40,13 @@ export function toggleSidebar(): void {
   useSidebar.setState(({ isFolded, isNarrow }) => ({ isFolded: !(isFolded || isNarrow), isNarrow: false }));
 }
 
-/** Workspace by workspace. */
-export function tabsInOrder({ tabs, workspaces }: AppState): Tab[] {
-  return workspaces.flatMap(({ dir }) => tabs.filter(({ workspace }) => workspace === dir));
+/** As the sidebar has them. */
+export function tabsInOrder(state: AppState): Tab[] {
+  return state.workspaces.flatMap(({ dir }) => tabsOf(rowsIn(state, dir)));
 }
 
 /** The tabs that are listed: in the sidebar, or else in the row of tabs. */
 export function listedTabs(state: WindowState): Tab[] {
   const { isFolded, isNarrow } = useSidebar.getState();
-  return isFolded || isNarrow ? workspaceTabs(state) : tabsInOrder(state);
+  return isFolded || isNarrow ? tabsOf(rowsIn(state, state.activeWorkspace)) : tabsInOrder(state);
 }

@@ -21,7 +21,7 @@ import { QuickReply } from './QuickReply';
 import { reveal } from './reveal';
 
 const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = {
-  memory: { label: 'Memory', mark: 'error' },
+  memory: { label: 'Memory', mark: 'needs-you' },
   blocked: { label: 'Blocked', mark: 'needs-you' },
   limit: { label: 'Limit', mark: 'error' },
   error: { label: 'Error', mark: 'error' },

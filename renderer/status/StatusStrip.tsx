@@ -3,6 +3,7 @@ import './status.css';
 import type { Tab } from '@shared/app-state';
 import { currentStatus, isLive, type Quota, type Status } from '@shared/session';
 import { describeConflict } from '@shared/task';
+import { firstConflict } from '@shared/task-steps';
 import { GitBranch } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useIsFolded } from '../base/sidebar-view';
@@ -13,7 +14,7 @@ import { SessionNote } from './SessionNote';
 /** Other sessions spend the same quota, and this one reports only when it speaks. */
 const OLD_AFTER_MS = 10 * 60_000;
 
-type Level = 'ok' | 'low' | 'bad';
+type Level = 'ok' | 'low' | 'urgent';
 
 function Meter({ percent, level }: { percent: number; level: Level }): ReactElement {
   return (
@@ -25,7 +26,7 @@ function Meter({ percent, level }: { percent: number; level: Level }): ReactElem
 
 function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['context']>): ReactElement {
   const percent = usedPercent ?? 0;
-  const level = percent >= 90 ? 'bad' : percent >= 70 ? 'low' : 'ok';
+  const level = percent >= 90 ? 'urgent' : percent >= 70 ? 'low' : 'ok';
   // Some agents measure against less than the window, and "50k of 1M · 13%" would not add up.
   const isOfWindow = usedPercent === undefined || Math.abs((100 * usedTokens) / (windowTokens ?? 0) - percent) <= 1;
   const explanation = [
@@ -55,7 +56,7 @@ function QuotaWindow({
   quota: Quota;
   now: number;
 }): ReactElement {
-  const level = leftPercent <= 20 ? 'bad' : leftPercent <= 50 ? 'low' : 'ok';
+  const level = leftPercent <= 20 ? 'urgent' : leftPercent <= 50 ? 'low' : 'ok';
   return (
     <span className="gauge" data-level={level} title={resetsAt && `Resets ${new Date(resetsAt).toLocaleString()}`}>
       <span className="dim">{formatWindow(windowMinutes)} </span>
@@ -71,7 +72,8 @@ function QuotaWindow({
 export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
   const now = useNow();
   const { model, effort, context, quotas, costUsd, updatedAt } = currentStatus(SoundStatus.parse(tab.status), now);
-  const { branch, conflicts } = tab;
+  const { branch } = tab;
+  const conflict = firstConflict(tab.conflicts);
   // Otherwise the session's heading has these.
   const showsFolder = useIsFolded();
   const isOld = Boolean(context || quotas) && (!isLive(tab.state) || now - Date.parse(updatedAt ?? '') > OLD_AFTER_MS);
@@ -101,7 +103,9 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
           <span className="clip">{lastSegment(tab.dir)}</span>
           {branch && <GitBranch size={12} role="img" aria-label="on branch" />}
           {branch && <span className="clip">{branch}</span>}
-          {conflicts[0] && <span className="clip bad">{describeConflict(conflicts[0])}</span>}
+          {conflict && (
+            <span className={conflict.overlaps ? 'clip' : 'clip caution'}>{describeConflict(conflict)}</span>
+          )}
         </span>
       )}
     </fieldset>

@@ -42,6 +42,7 @@ export function BrokenTab({
       aria-selected={isActive}
       tabIndex={isActive ? 0 : -1}
       title={`${fault.text} Click to try again.\n${fault.cause}`}
+      data-session={id}
       onClick={show}
       onKeyDown={onKeyDown}
     >

@@ -1,7 +1,9 @@
 import type { Tab } from '@shared/app-state';
 import { describeConflict } from '@shared/task';
+import { firstConflict } from '@shared/task-steps';
 import { Ellipsis, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { taskAt, useApp } from '../base/app-store';
 import { commandItem, keysOf, runCommand } from '../base/commands';
 import { dragging } from '../base/dragging';
 import { act } from '../base/failures';
@@ -10,8 +12,10 @@ import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { inPlainSight } from '../ui/plain-sight';
 import { markOf, StateMark } from '../ui/StateMark';
+import { UpdateButton } from './UpdateButton';
 
 function Buttons({ tab, isInSplit }: { tab: Tab; isInSplit: boolean }): ReactElement {
+  const isAttempt = useApp((state) => taskAt(state, tab.task)?.group !== undefined);
   return (
     <>
       <button type="button" className="chip" title={keysOf('review')} onClick={() => runCommand('review')}>
@@ -28,6 +32,8 @@ function Buttons({ tab, isInSplit }: { tab: Tab; isInSplit: boolean }): ReactEle
         <MenuItem {...commandItem('second-opinion')} />
         <MenuItem {...commandItem('continue-with')} />
         <MenuItem {...commandItem('land')} />
+        {isAttempt && <MenuItem {...commandItem('compare-attempts')} />}
+        {tab.task && <MenuItem {...commandItem('archive-task')} />}
         <MenuSeparator />
         <MenuItem {...commandItem('rename-tab')} />
         <MenuItem {...commandItem('sleep')} disabled={!tab.hasTurns || tab.state !== 'idle'} />
@@ -46,19 +52,24 @@ export function SessionHeading({
   hasButtons: boolean;
   isInSplit: boolean;
 }): ReactElement {
-  const { id, title, dir, host, branch, conflicts } = tab;
+  const { id, dir, host, branch, conflicts } = tab;
+  const task = useApp((state) => taskAt(state, tab.task));
+  const { title } = task?.leadId === id ? task : tab;
   const folder = lastSegment(dir);
-  const whereabouts = joinFacts(host, folder !== title && folder !== branch && folder, branch);
+  // A task's folder is named after its branch.
+  const whereabouts = joinFacts(host, dir !== task?.dir && folder !== title && folder !== branch && folder, branch);
   const conflict = conflicts.map(describeConflict).join('. ');
   return (
     <div className="session-heading">
       <h2 className="row grow" {...dragging({ sessionId: id })}>
         {isInSplit && <StateMark state={markOf(tab)} />}
         <b className="clip">{title}</b>
-        <span className="grow clip dim" title={conflict || dir}>
-          {inPlainSight(whereabouts)} {conflict && <span className="bad">{conflict}</span>}
+        <span className="grow clip dim" title={[branch, conflict, dir].filter(Boolean).join('\n')}>
+          {inPlainSight(whereabouts)}{' '}
+          {conflict && <span className={firstConflict(conflicts)?.overlaps ? '' : 'caution'}>{conflict}</span>}
         </span>
       </h2>
+      {hasButtons && <UpdateButton tab={tab} />}
       {hasButtons && <Buttons tab={tab} isInSplit={isInSplit} />}
       {isInSplit && (
         <IconButton label={`Take ${title} out of the split`} icon={X} onClick={() => act('sessions.unsplit', { id })} />

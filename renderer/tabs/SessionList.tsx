@@ -6,8 +6,11 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { dragging, useDragged } from '../base/dragging';
 import { act, showFailure } from '../base/failures';
+import { rowsIn } from '../base/session-rows';
 import { openWorkspace } from '../base/view';
+import { Guard } from '../ui/Guard';
 import { IconButton } from '../ui/IconButton';
+import { LeadlessTask } from './LeadlessTask';
 import { SessionTab } from './SessionTab';
 import { useDropSide } from './use-drop-side';
 
@@ -54,35 +57,40 @@ function WorkspaceHeading({ workspace: { dir, name }, nextDir, row, children }: 
 }
 
 /**
- * Every session, under its workspace. `children` head the workspace in front. A tab list may hold only tabs, so the
- * headings are its siblings, and take their rows in the grid that both share.
+ * Every task and session, under its workspace. `children` head the workspace in front. A tab list may hold only tabs, so
+ * the headings and the tasks with no lead are its siblings, and take their rows in the grid that all share.
  */
 export function SessionList({ children }: { children: ReactNode }): ReactElement {
   const tabs = useApp((state) => state.tabs);
+  const tasks = useApp((state) => state.tasks);
   const workspaces = useApp((state) => state.workspaces);
   const activeId = useApp((state) => state.activeId);
   const activeWorkspace = useApp((state) => state.activeWorkspace);
   let rows = 0;
   const groups = workspaces.map((workspace) => {
-    const group = { workspace, row: rows + 1, own: tabs.filter((tab) => tab.workspace === workspace.dir) };
+    const group = { workspace, row: rows + 1, own: rowsIn({ tabs, tasks }, workspace.dir) };
     rows += group.own.length + 1;
     return group;
   });
+  const placed = groups.flatMap(({ own, row }) => own.map((each, at) => ({ ...each, row: row + at + 1 })));
   return (
     <div className="session-list" style={{ gridTemplateRows: `repeat(${Math.max(1, rows)}, max-content)` }}>
       <div role="tablist" aria-label="Sessions" aria-orientation="vertical">
-        {groups.flatMap(({ own, row }) =>
-          own.map((tab, at) => (
-            <SessionTab
-              key={tab.id}
-              tab={tab}
-              isActive={tab.id === activeId}
-              nextId={own[at + 1]?.id}
-              row={row + at + 1}
-            />
-          )),
+        {placed.map(
+          ({ key, tab, task, depth, row }) =>
+            tab && <SessionTab key={key} tab={tab} task={task} isActive={key === activeId} depth={depth} row={row} />,
         )}
       </div>
+      {placed
+        .filter(({ tab }) => !tab)
+        .map(
+          ({ key, task, row }, at) =>
+            task && (
+              <Guard key={key} name="This task" shows={task}>
+                <LeadlessTask task={task} row={row} isTabStop={at === 0} />
+              </Guard>
+            ),
+        )}
       {groups.map(({ workspace, row }, at) => (
         <WorkspaceHeading key={workspace.dir} workspace={workspace} nextDir={workspaces[at + 1]?.dir} row={row}>
           {workspace.dir === activeWorkspace ? children : undefined}

@@ -1,45 +1,22 @@
 import type { Tab } from '@shared/app-state';
-import { isBusy } from '@shared/session';
-import { describeConflict } from '@shared/task';
 import type { ReactElement } from 'react';
-import { useApp } from '../base/app-store';
-import { openAddress } from '../base/previews';
-import { formatAge, formatMemory, joinFacts } from '../ui/format';
+import { joinFacts } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { markOf, StateMark } from '../ui/StateMark';
-import { useNow } from '../ui/use-now';
+import { Age, Branch, Memory, Ports, Unread, useIsNews } from './RowParts';
+import { alarmOf, type Line, progressOf, useWaitingPage } from './session-words';
 
-/** More would crowd out the title. The tab's menu lists them all. */
-const PORTS_SHOWN = 3;
-
-function Ports({ id, ports }: Pick<Tab, 'id' | 'ports'>): ReactElement[] {
-  return ports.slice(0, PORTS_SHOWN).map((port) => (
-    // biome-ignore lint/a11y: a tab can hold no control. The keyboard has "Preview a port or address".
-    <span
-      key={port}
-      className="link tab-port"
-      title={`Preview localhost:${port}`}
-      onClick={(event) => {
-        event.stopPropagation();
-        openAddress(id, `http://localhost:${port}/`, event.altKey);
-      }}
-    >
-      :{port}
-    </span>
-  ));
-}
-
-function Unread({ unreadPages }: Pick<Tab, 'unreadPages'>): ReactElement | null {
-  return unreadPages > 0 ? <span className="count">{unreadPages}</span> : null;
+function Under({ text, tone }: Line): ReactElement | null {
+  return text ? <span className={`under small clip ${tone}`}>{inPlainSight(text)}</span> : null;
 }
 
 /** In the row of tabs. */
-export function ChipContents({ tab }: { tab: Tab }): ReactElement {
+export function ChipContents({ tab, title }: { tab: Tab; title: string }): ReactElement {
   return (
     <>
       <StateMark state={markOf(tab)} />
       <span className="tab-label">
-        <span className="clip">{tab.title}</span>
+        <span className="clip">{title}</span>
         {!tab.commandLine && <span className="dim">{tab.agent}</span>}
       </span>
       <Ports {...tab} />
@@ -48,35 +25,39 @@ export function ChipContents({ tab }: { tab: Tab }): ReactElement {
   );
 }
 
-/** The line under the title, and its colour. */
-function lineOf(tab: Tab, waitingPage: string | undefined): [text: string, tone: string] {
-  const { state, activity, todos, queue, exit, problem } = tab;
-  if (tab.unreachable) return [tab.host ? `${tab.host} is not reachable` : 'Not answering', 'bad'];
-  if (tab.paused) return ['Paused', 'dim'];
-  if (state === 'needs-you') return [activity ?? 'Needs you', 'needs'];
-  if (waitingPage) return [`Answer: ${waitingPage}`, 'needs'];
-  if (problem || state === 'error') return [problem ?? activity ?? 'The turn failed', 'bad'];
-  if (exit?.code) return [`Exited with code ${exit.code}`, 'bad'];
-  const progress = todos && (isBusy(state) || todos.done < todos.total) && `${todos.done} of ${todos.total}`;
-  const queued =
-    queue.length > 0 && `${queue.length} ${queue.some(({ obstacle }) => obstacle) ? 'not sent' : 'queued'}`;
-  return [joinFacts(queued, progress, activity ?? (state === 'working' && tab.hasTurns && 'Working')), 'dim'];
+/** In the sidebar, under a task or the agent that started it. It has a second line only for an alarm. */
+export function NestedContents({ tab }: { tab: Tab }): ReactElement {
+  const isNews = useIsNews(tab.id);
+  const alarm = alarmOf(tab, useWaitingPage(tab.id));
+  return (
+    <>
+      <span className="row">
+        <StateMark state={markOf(tab)} />
+        <span className="row-title grow clip" data-is-news={isNews}>
+          {tab.title}
+        </span>
+        <Unread unreadPages={tab.unreadPages} />
+        <span className="nested-facts row small dim">
+          <Ports {...tab} />
+          <Memory {...tab} />
+          {tab.hasTurns && <span>{tab.agent}</span>}
+        </span>
+      </span>
+      {alarm && <Under {...alarm} />}
+    </>
+  );
 }
 
-/** In the sidebar. */
+/** In the sidebar, for a session that stands by itself. */
 export function RowContents({ tab }: { tab: Tab }): ReactElement {
-  const { id, title, since, branch, changes, conflicts, memoryBytes, hasTurns, commandLine } = tab;
-  const now = useNow();
-  const isNews = useApp(({ inbox }) => inbox.some(({ sessionId }) => sessionId === id));
-  const waitingPage = useApp(
-    ({ inbox }) => inbox.find(({ sessionId, kind }) => sessionId === id && kind === 'page')?.text,
-  );
-  const [line, tone] = lineOf(tab, waitingPage);
+  const { id, title, since, branch, changes, conflicts, hasTurns, commandLine } = tab;
+  const isNews = useIsNews(id);
+  const line = alarmOf(tab, useWaitingPage(id)) ?? progressOf(tab);
   const counts = changes && changes.added + changes.removed > 0 && changes;
   const facts = (
     <>
       <Ports {...tab} />
-      {memoryBytes ? <span className={tab.memoryWarning ? 'bad' : 'dim'}>{formatMemory(memoryBytes)}</span> : null}
+      <Memory {...tab} />
     </>
   );
   const hasFactsLine = hasTurns || Boolean(branch || counts);
@@ -91,23 +72,16 @@ export function RowContents({ tab }: { tab: Tab }): ReactElement {
         <Unread unreadPages={tab.unreadPages} />
         <span className="row small">
           {!hasFactsLine && facts}
-          <span className="age dim">{since && formatAge(since, now)}</span>
+          <Age since={since} />
         </span>
       </span>
-      {line && <span className={`under small clip ${tone}`}>{inPlainSight(line)}</span>}
+      <Under {...line} />
       {hasFactsLine && (
         <span className="under row small dim">
-          <span className="grow clip" title={conflicts.map(describeConflict).join('\n') || undefined}>
-            {conflicts[0] && (
-              <span className="bad">
-                {conflicts[0].isMerging ? describeConflict(conflicts[0]) : `conflicts with ${conflicts[0].other}`} ·{' '}
-              </span>
-            )}
-            {inPlainSight(joinFacts(branch, hasTurns && tab.agent))}
-          </span>
+          <Branch name={joinFacts(branch, hasTurns && tab.agent)} conflicts={conflicts} />
           {counts && (
             <span>
-              <span className="ok">+{counts.added}</span> <span className="bad">−{counts.removed}</span>
+              +{counts.added} −{counts.removed}
             </span>
           )}
           {facts}

@@ -3,7 +3,8 @@ import './tabs.css';
 import { ChevronsRight } from 'lucide-react';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { useApp, workspaceTabs } from '../base/app-store';
+import { useApp } from '../base/app-store';
+import { rowsIn, tabsOf } from '../base/session-rows';
 import { activateTab } from '../base/view';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -12,7 +13,11 @@ import { useKeepInView } from '../ui/use-keep-in-view';
 import { SessionTab } from './SessionTab';
 
 export function TabStrip(): ReactElement {
-  const tabs = useApp(useShallow(workspaceTabs));
+  const rows = rowsIn(
+    useApp(useShallow(({ tabs, tasks }) => ({ tabs, tasks }))),
+    useApp((state) => state.activeWorkspace),
+  );
+  const tabs = tabsOf(rows);
   const activeId = useApp((state) => state.activeId);
   const strip = useRef<HTMLDivElement>(null);
   const [overflows, setOverflows] = useState(false);
@@ -35,9 +40,9 @@ export function TabStrip(): ReactElement {
         aria-label="Sessions"
         onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
       >
-        {tabs.map((tab, index) => (
-          <SessionTab key={tab.id} tab={tab} isActive={tab.id === activeId} nextId={tabs[index + 1]?.id} />
-        ))}
+        {rows.map(
+          ({ key, tab, task }) => tab && <SessionTab key={key} tab={tab} task={task} isActive={key === activeId} />,
+        )}
       </div>
       {overflows && (
         <Menu trigger={<IconButton label="All tabs" icon={ChevronsRight} />}>

@@ -1,6 +1,6 @@
-import type { AppState, Tab } from '@shared/app-state';
+import type { Tab } from '@shared/app-state';
 import { isBusy, isLive } from '@shared/session';
-import { activeTab, useApp, workspaceTabs } from '../base/app-store';
+import { useApp, workspaceTabs } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { listedTabs } from '../base/sidebar-view';
@@ -62,15 +62,10 @@ export function renameTab({ id, title }: Tab): void {
   );
 }
 
-function position(among: (state: AppState) => Tab[]): { tabs: Tab[]; at: number } {
-  const state = useApp.getState();
-  const tabs = among(state);
-  return { tabs, at: tabs.indexOf(activeTab(state) as Tab) };
-}
-
 export function switchTab(step: -1 | 1): void {
-  const { tabs, at } = position(listedTabs);
-  const next = tabs.at((at + step) % tabs.length);
+  const state = useApp.getState();
+  const tabs = listedTabs(state);
+  const next = tabs.at((tabs.findIndex(({ id }) => id === state.activeId) + step) % tabs.length);
   if (next) activateTab(next.id);
 }
 
@@ -83,12 +78,6 @@ export function goToTab(number: number): void {
 export function goToLastTab(): void {
   const [tab] = tabsByUse(useApp.getState());
   if (tab) activateTab(tab.id);
-}
-
-export function moveActiveTab(step: -1 | 1): void {
-  const { tabs, at } = position(workspaceTabs);
-  const tab = tabs[at];
-  if (tab && tabs[at + step]) act('sessions.move', { id: tab.id, beforeId: tabs[step < 0 ? at - 1 : at + 2]?.id });
 }
 
 export function reviewChanges({ id }: Tab): void {

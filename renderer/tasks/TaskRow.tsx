@@ -6,6 +6,7 @@ import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { absenceOf, useApp } from '../base/app-store';
 import { runCommand } from '../base/commands';
+import { useUnderWay } from '../base/under-way';
 import { Button } from '../ui/Button';
 import { formatCount, formatTime, joinFacts, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -13,7 +14,6 @@ import { inPlainSight } from '../ui/plain-sight';
 import { useHasStood } from '../ui/use-steady';
 import { openTask } from './opening';
 import { STEP_ACTIONS } from './task-actions';
-import { useUnderWay } from './under-way';
 
 interface Props {
   task: TaskView;

@@ -1,9 +1,9 @@
 import { messageOf } from '@shared/errors';
 import type { TaskView } from '@shared/task';
 import { request } from '../base/bridge';
+import { whileUnderWay } from '../base/under-way';
 import { confirmFirst } from '../ui/Dialog';
 import { dismissNote, showNote, showPassingNote } from './task-notes';
-import { whileUnderWay } from './under-way';
 
 /** Only an error's text reaches the window. The core's messages about the tear-down itself all begin so. */
 const TEARDOWN_FAILED = /^The tear-down /;

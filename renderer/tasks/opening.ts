@@ -4,8 +4,8 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
+import { whileUnderWay } from '../base/under-way';
 import { activateTab, showView } from '../base/view';
-import { whileUnderWay } from './under-way';
 
 /** A host's state may follow its reply. A tab that takes longer than this has closed again. */
 const ARRIVAL_MS = 5000;
