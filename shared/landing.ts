@@ -3,33 +3,60 @@ import { z } from 'zod';
 import { AS_LONG_AS_IT_TAKES, request } from './calls';
 import { messageOf } from './errors';
 import { Folder, Id, ObjectId } from './ids';
+import { ChangedFile } from './review';
 
 export const MergeMethod = z.enum(['merge', 'squash', 'rebase']);
 export type MergeMethod = z.infer<typeof MergeMethod>;
 
+/** A renamed file is one entry, as in Changes. */
+export const LandingFile = ChangedFile.pick({ path: true, oldPath: true, status: true, added: true, removed: true });
+export type LandingFile = z.infer<typeof LandingFile>;
+
+/** `id` is the one by which Changes finds it. */
+export const OpenComment = z.object({
+  id: z.string().optional(),
+  file: z.string().optional(),
+  text: z.string(),
+  isSent: z.boolean(),
+});
+export type OpenComment = z.infer<typeof OpenComment>;
+
 /** What can be done with a checkout's work. */
 export const Landing = z.object({
   root: Folder,
+  repository: Folder,
   tree: ObjectId,
   branch: z.string().optional(),
-  /** The branch that it would be merged into. */
+  /** The local branch that it would be merged into. */
   base: z.string().optional(),
+  /** The branch that a pull request would be against, by its name on the remote. */
+  pullRequestBase: z.string().optional(),
   /** The commits that the checkout and its base are on. A click names them, and stops if either has moved. */
   commit: ObjectId.optional(),
   baseCommit: ObjectId.optional(),
   /** A merge has been begun in the checkout, so there is a commit to make even if no file differs. */
   isMerging: z.boolean(),
-  /** A renamed file is one entry, as in Changes. */
-  uncommitted: z.array(z.string()),
+  uncommitted: z.array(LandingFile),
+  /** What its own commits have changed. */
+  committed: z.array(LandingFile),
+  /** The paths of the files that the user has not read as they are now. */
+  unread: z.array(z.string()),
+  comments: z.array(OpenComment),
   /** What the user should know before landing, such as edits that a commit here leaves out. */
   warnings: z.array(z.string()),
-  /** How many the base lacks. */
+  /** How many neither the base nor its remote's branch has. */
   commits: z.int(),
+  /** The base, or its remote's branch, if that has all of the committed work, be it squashed or rebased. */
+  landedIn: z.string().optional(),
+  /** It has the uncommitted work too, or there is none. */
+  isLanded: z.boolean(),
+  mergeMethod: MergeMethod,
   remote: z.string().optional(),
   hasGh: z.boolean(),
   isWorktree: z.boolean(),
-  /** The task's prompt, to begin a message with. */
-  prompt: z.string().optional(),
+  /** Messages for the user to begin with. */
+  commitMessage: z.string(),
+  squashMessage: z.string(),
 });
 export type Landing = z.infer<typeof Landing>;
 
@@ -98,7 +125,9 @@ const checkout = z.object({ dir: Folder });
 const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
 
 export const landingRequests = {
-  'landing.read': request(checkout, Landing),
+  'landing.read': request(checkout, Landing, { lane: 'bulk' }),
+  /** The choice is kept for the checkout's repository. */
+  'landing.chooseMethod': request(checkout.extend({ method: MergeMethod })),
   'landing.commit': request(checkout.extend(CommitOrder.shape), Landed, unhurried),
   'landing.merge': request(checkout.extend(MergeOrder.shape), Landed, unhurried),
   'landing.push': request(checkout.extend(PushOrder.shape), Landed, unhurried),

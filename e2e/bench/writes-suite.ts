@@ -54,17 +54,18 @@ async function timeWrites(app: App, main: Repository, count: number): Promise<Re
     main.git('worktree', 'remove', plain.dir);
 
     const id = await app.recto('new', '--agent', 'shell', '--worktree', `task-${count}-${run}`);
-    const task = main.in((await app.session(id)).dir);
+    const { dir } = await app.session(id);
+    const task = main.in(dir);
     task.write(filesOf(count, `task ${run}`));
     await delay(3000);
     const { from = '', to = '' } = (await ask(app, 'review.read', { id, ignoresWhitespace: false })).diff ?? {};
     await time('Revert', 'ours', () => ask(app, 'review.revert', { id, from, to, label: 'all' }));
     const [{ id: writeId = '' } = {}] = await ask(app, 'writes.list', {});
-    await time('Undo a revert', 'ours', () => ask(app, 'writes.undo', { dir: task.dir, writeId }));
-    const shown = await ask(app, 'tasks.landing', { id });
-    await time('Commit', 'ours', () => ask(app, 'tasks.commit', { id, ...shown, message: 'Work' }));
-    const { branch = '', commit = '', base = '', baseCommit = '' } = await ask(app, 'tasks.landing', { id });
-    await time('Merge', 'ours', () => ask(app, 'tasks.merge', { id, branch, commit, base, baseCommit }));
+    await time('Undo a revert', 'ours', () => ask(app, 'writes.undo', { dir, writeId }));
+    const shown = await ask(app, 'landing.read', { dir });
+    await time('Commit', 'ours', () => ask(app, 'landing.commit', { dir, ...shown, message: 'Work' }));
+    const { branch = '', commit = '', base = '', baseCommit = '' } = await ask(app, 'landing.read', { dir });
+    await time('Merge', 'ours', () => ask(app, 'landing.merge', { dir, branch, commit, base, baseCommit }));
     await app.recto('close', id);
   }
   return [...times].map(([name, { ours, git }]) => ({

@@ -26,7 +26,7 @@ test('the data folder of 0.2.0 opens whole', async () => {
   expect(splits).toMatchObject([{ ids: [id, shell.id] }]);
   expect(hosts).toMatchObject([{ name: 'mill', keptAnswers: [{ title: 'Flour', words: 'From the train' }] }]);
   expect(await rig.call('composer.load', { id })).toMatchObject({ draft: { text: 'half a thought' } });
-  expect(await rig.call('tasks.landing', { id: task.id })).toMatchObject({ branch: 'till' });
+  expect(await rig.call('landing.read', { dir: task.dir })).toMatchObject({ branch: 'till' });
 
   const page = { conversation: { agent: 'opencode', id: 'ses_menu' }, name: '01-plan' };
   const { rendered } = await rig.call('pages.render', { page, revision: 2, since: 1 });

@@ -23,8 +23,8 @@ async function withRepository(files: Record<string, string> = {}) {
   };
   const tabs = async () => (await rig.state()).tabs;
   /** Presses a button of a landing dialog that has just been opened. */
-  const land = async (name: 'tasks.commit' | 'tasks.merge' | 'tasks.push', id: string, more = {}) =>
-    rig.call(name, { id, ...(await rig.call('tasks.landing', { id })), ...more });
+  const land = async (name: 'landing.commit' | 'landing.merge' | 'landing.push', { dir }: Repository, more = {}) =>
+    rig.call(name, { dir, ...(await rig.call('landing.read', { dir })), ...more });
   return { rig, main, task, decide, tabs, land };
 }
 
@@ -127,13 +127,13 @@ test('after a turn, uncommitted work that would conflict with another task or th
 
 test('a commit runs the user’s hooks and signing and shows their output, and a refused one leaves the index as it was', async () => {
   const { rig, main, task, land } = await withRepository();
-  const { id, repository } = await task('topic');
+  const { repository } = await task('topic');
   repository.write({ 'staged.ts': 'x\n', 'new.ts': 'new\n' });
   repository.git('add', 'staged.ts');
-  const commit = () => land('tasks.commit', id, { message: '--amend; $(x)' });
-  const { tree } = await rig.call('tasks.landing', { id });
+  const commit = () => land('landing.commit', repository, { message: '--amend; $(x)' });
+  const { tree } = await rig.call('landing.read', { dir: repository.dir });
   repository.write({ 'unseen.ts': 'x\n' });
-  expect(await land('tasks.commit', id, { tree, message: 'x' })).toMatchObject({
+  expect(await land('landing.commit', repository, { tree, message: 'x' })).toMatchObject({
     isDone: false,
     summary: expect.stringContaining('have changed'),
   });
@@ -159,8 +159,8 @@ test('a commit runs the user’s hooks and signing and shows their output, and a
 
 test('a dirty base, a conflict or a hook stops a merge with nothing changed; then it lands, wherever the base is', async () => {
   const { main, task, land } = await withRepository();
-  const { id, repository } = await task('topic');
-  const merge = () => land('tasks.merge', id);
+  const { repository } = await task('topic');
+  const merge = () => land('landing.merge', repository);
   repository.commit({ 'a.ts': lines(20, { 2: 'topic' }) });
   const stops = async (summary: string, request: unknown) => {
     const before = main.fingerprint();
@@ -192,14 +192,14 @@ test('a dirty base, a conflict or a hook stops a merge with nothing changed; the
 
 test('a branch is pushed, and gh opens its pull request', async () => {
   const { rig, main, task, land } = await withRepository();
-  const { id, repository } = await task('topic');
+  const { repository } = await task('topic');
   repository.commit({ 'b.ts': 'b\n' });
-  expect((await rig.call('tasks.landing', { id })).remote).toBeUndefined();
+  expect((await rig.call('landing.read', { dir: repository.dir })).remote).toBeUndefined();
   const remote = join(rig.sandbox.home, 'remote.git');
   main.git('init', '--quiet', '--bare', remote);
   main.git('remote', 'add', 'origin', remote);
   rig.sandbox.script('gh', 'echo "$@" >&2; echo https://example.invalid/shop/pull/7');
-  expect(await land('tasks.push', id)).toMatchObject({
+  expect(await land('landing.push', repository)).toMatchObject({
     isDone: true,
     url: 'https://example.invalid/shop/pull/7',
     output: expect.stringContaining('pr create --fill --head topic --base main'),
@@ -210,12 +210,12 @@ test('a branch is pushed, and gh opens its pull request', async () => {
 
 test('landing counts a rename once, and offers no merge once its base has gone', async () => {
   const { rig, main, task } = await withRepository();
-  const { id, repository } = await task('topic');
+  const { repository } = await task('topic');
   renameSync(repository.path('a.ts'), repository.path('b.ts'));
   main.git('branch', '-m', 'release');
-  const { uncommitted, base, warnings } = await rig.call('tasks.landing', { id });
+  const { uncommitted, base, warnings } = await rig.call('landing.read', { dir: repository.dir });
   expect([uncommitted, base, warnings]).toEqual([
-    ['a.ts → b.ts'],
+    [expect.objectContaining({ oldPath: 'a.ts', path: 'b.ts' })],
     undefined,
     [expect.stringContaining('Its base, main, is gone.')],
   ]);
@@ -225,7 +225,7 @@ test.each(['main', 'elsewhere'])(
   'a merge that a crash cuts off is cleared at the next start, with %s checked out',
   async (branch) => {
     const { rig, main, task, land } = await withRepository();
-    const { id, repository } = await task('topic');
+    const { repository } = await task('topic');
     repository.commit({ 'a.ts': 'topic\n', 'new/e.ts': 'e\n' });
     main.commit({ 'b.ts': 'b\n' });
     if (branch !== 'main') main.git('switch', '--quiet', '-c', branch);
@@ -237,7 +237,7 @@ test.each(['main', 'elsewhere'])(
       existsSync(main.path('new')),
     ];
     const before = state();
-    land('tasks.merge', id).catch(() => {});
+    land('landing.merge', repository).catch(() => {});
     await expect.poll(() => rig.call('writes.running', {})).toMatchObject([{ output: 'checking' }]);
     await rig.kill();
     await rig.start();
@@ -246,7 +246,7 @@ test.each(['main', 'elsewhere'])(
       .toEqual([expect.stringMatching(/merge \(topic into main\).*interrupted. It was not made/)]);
     expect(state()).toEqual(before);
     main.hook('pre-merge-commit', 'true');
-    expect((await land('tasks.merge', id)).isDone).toBe(true);
+    expect((await land('landing.merge', repository)).isDone).toBe(true);
   },
 );
 
@@ -270,11 +270,10 @@ test('a tear-down runs once though the removal is refused, and the task comes ba
 
   const [{ id: writeId }] = await rig.call('writes.list', {});
   await rig.call('writes.undo', { dir: main.dir, writeId });
-  const again = await rig.call('sessions.create', { agent: 'shell', dir: repository.dir });
-  expect(await rig.call('tasks.landing', again)).toMatchObject({
+  expect(await rig.call('landing.read', { dir: repository.dir })).toMatchObject({
     branch: 'topic',
     base: 'dev',
-    uncommitted: ['dump.sql (new)'],
+    uncommitted: [{ path: 'dump.sql', status: 'added' }],
   });
 });
 

@@ -87,11 +87,20 @@ describe.runIf(canHaveHost)('on a host', () => {
     await near.viewer.send({ kind: 'changes', checkout: `mill:${dir}`, to: id, tree }, { comments: [comment] });
     const { answers } = await (await far.client(id)).fetchAnswers({});
     expect(answers).toMatchObject([{ comments: [{ file: 'a.ts', line: 10, text: 'Use 3' }] }]);
-    expect(await near.call('tasks.landing', { id })).toMatchObject({ root: `mill:${dir}`, branch: 'fix-the-till' });
+    expect(await near.call('landing.read', { dir: `mill:${dir}` })).toMatchObject({
+      root: `mill:${dir}`,
+      branch: 'fix-the-till',
+    });
+    const { files } = await near.call('attempts.compare', { dir: `mill:${dir}`, other: rig.dir });
+    expect(files).toMatchObject([{ path: 'a.ts', hunks: expect.stringContaining('retries') }]);
     expect(await near.call('worktrees.list', { dir: rig.dir })).toMatchObject([{ dir: `mill:${dir}` }]);
 
-    for (const name of ['tasks.commit', 'tasks.merge'])
-      await near.call(name, { id, ...(await near.call('tasks.landing', { id })), message: 'Retry' });
+    for (const name of ['landing.commit', 'landing.merge'])
+      await near.call(name, {
+        dir: `mill:${dir}`,
+        ...(await near.call('landing.read', { dir: `mill:${dir}` })),
+        message: 'Retry',
+      });
     expect(main.read('a.ts')).toContain('retries');
     const [merge] = await near.call('writes.list', { dir: rig.dir });
     await near.call('writes.undo', { dir: merge.root, writeId: merge.id });

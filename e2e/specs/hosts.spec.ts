@@ -245,7 +245,7 @@ test('a commit and a push that the link is cut in are reported once it is back, 
     repo.hook(name, `echo in ${name}; until [ -e .git/${name}-may-end ]; do sleep 0.1; done; echo ${name} >> .git/ran`);
   await app.openIn(host.project, 'shell');
   await app.press('Control+Shift+D');
-  await app.button('Commit…').click();
+  await app.button('Land…').click();
   const dialog = app.window.getByRole('dialog');
   await dialog.getByLabel('Commit message').fill('Add a line');
   const cutDuring = async (button: string, hook: string): Promise<void> => {

@@ -54,7 +54,7 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   await expect(app.changes).toContainText('Another session shares this checkout');
 
   main.hook('pre-commit', 'echo checked the crumb');
-  await app.button('Merge…').click();
+  await app.button('Land…').click();
   await expect(dialog.getByLabel('Commit message')).toHaveValue('Round the total');
   await app.button('Commit').click();
   await expect(dialog).toContainText('checked the crumb');
@@ -65,7 +65,7 @@ test('a task goes from a prompt through a failed set-up, a second opinion and a 
   await app.shows(id, 'Resolved it.');
   await expect(app.heading).not.toContainText('Would conflict');
 
-  await app.command('Merge or open');
+  await app.command('Land');
   await app.button('Merge into main').click();
   await app.button('Remove the worktree…').click();
   await app.button('Remove').click();
@@ -88,8 +88,8 @@ test('a hook is watched and stopped, and a revert, a merge and a removal are eac
   await expect(app.changes).toContainText('Reverted notes.txt');
 
   main.hook('pre-commit', 'echo linting; sleep 900');
-  await app.button('Merge…').click();
-  await expect(dialog().getByLabel('Files to commit')).toHaveText('cart.txt');
+  await app.button('Land…').click();
+  await expect(dialog().getByLabel('Files to commit').getByRole('checkbox')).toHaveAccessibleName('cart.txt');
   await dialog().getByLabel('Commit message').fill('Round');
   await app.button('Commit').click();
   await expect(dialog()).toContainText('linting');

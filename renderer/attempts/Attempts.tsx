@@ -1,3 +1,59 @@
+import './attempts.css';
+import type { TaskView } from '@shared/task';
+import { type ReactElement, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { useApp } from '../base/app-store';
+import { Button } from '../ui/Button';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { Empty } from '../ui/Empty';
+import { formatCount } from '../ui/format';
+import { AttemptColumn } from './AttemptColumn';
+import { Difference } from './Difference';
+import { KeepDialog } from './KeepDialog';
+
+function AttemptsDialog({ group }: { group: string }): ReactElement {
+  const tasks = useApp(useShallow((state) => state.tasks.filter((task) => task.group === group)));
+  const [showsDifference, setShowsDifference] = useState(false);
+  const [prompt, setPrompt] = useState<string>();
+  const hasChoice = tasks.length > 1;
+  const isDifference = showsDifference && hasChoice;
+  const keep = (kept: TaskView): void =>
+    showDialog(
+      <KeepDialog kept={kept} others={tasks.filter((task) => task !== kept)} onCancel={() => showAttempts(group)} />,
+    );
+  const chip = (label: string, shows: boolean): ReactElement => (
+    <button
+      type="button"
+      className="chip"
+      aria-pressed={isDifference === shows}
+      onClick={() => setShowsDifference(shows)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <Dialog title="Compare attempts" className="comparing attempts">
+      <div className="row">
+        {chip(formatCount(tasks.length, 'attempt'), false)}
+        {hasChoice && chip('Difference', true)}
+        <p className="grow clip dim" title={prompt}>
+          {prompt}
+        </p>
+      </div>
+      {tasks.length === 0 && <Empty title="These attempts have all been archived" />}
+      <div className="attempt-columns" hidden={isDifference || tasks.length === 0}>
+        {tasks.map((task) => (
+          <AttemptColumn key={task.id} task={task} onPrompt={setPrompt} onKeep={hasChoice ? keep : undefined} />
+        ))}
+      </div>
+      {isDifference && <Difference tasks={tasks} />}
+      <footer>
+        <Button label="Close" onClick={closeDialog} />
+      </footer>
+    </Dialog>
+  );
+}
+
 export function showAttempts(group: string): void {
-  throw new Error(`Not built yet: ${group}`);
+  showDialog(<AttemptsDialog key={group} group={group} />);
 }

@@ -1,12 +1,22 @@
-// A commit, a merge or a push goes on when its dialog is closed, so how it stands is kept here, by session.
+// A commit, a merge or a push goes on when its dialog is closed, so how it stands is kept here, by checkout.
 import type { Landed } from '@shared/landing';
 import { create } from 'zustand';
 
+export type StepName = 'Commit' | 'Merge' | 'Push';
+
+/** `accepted` are the files that the step has stopped at so far. */
+export type StepOutcome = Landed & { step: StepName; accepted: string[] };
+
 export interface LandingState {
-  /** The label of the step that is under way. */
-  taking?: string;
-  /** `accepted` are the files that the step has stopped at so far. */
-  outcome?: Landed & { label: string; accepted: string[] };
+  /** The step that is under way. */
+  taking?: StepName;
+  outcome?: StepOutcome;
+  /** The paths of the uncommitted files that the user does not want to land. */
+  unticked?: ReadonlySet<string>;
 }
 
 export const useLandings = create<Record<string, LandingState | undefined>>()(() => ({}));
+
+export function changeLanding(dir: string, change: LandingState): void {
+  useLandings.setState((all) => ({ [dir]: { ...all[dir], ...change } }));
+}

@@ -10,11 +10,13 @@ import { DiffList } from './DiffList';
 import { DiffReader } from './diff-reader';
 import { FileList } from './FileList';
 import { handleKey } from './keys';
+import { OtherTaskOffer } from './OtherTask';
 import { ReviewBar } from './ReviewBar';
 import type { ReviewController } from './review-controller';
 import { positionsOf } from './review-state';
 import { ScopeBar } from './ScopeBar';
 import { shownChanges } from './shown-changes';
+import { useWantedSpot } from './use-wanted-spot';
 
 function nothingIn({ scope, rounds, base }: Omit<Changes, 'diff'>): string {
   if (scope.since === 'turn') return 'This turn changed no file';
@@ -65,6 +67,7 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
             {note}
           </p>
         ))}
+        {changes.scope.since === 'base' && <OtherTaskOffer checkout={reader.controller.checkout} base={changes.base} />}
         <FetchOffer controller={reader.controller} />
         {changes.problem ? (
           <Empty title="This cannot be shown">{changes.problem}</Empty>
@@ -81,6 +84,7 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
 export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {
   const [reader] = useState(() => new DiffReader(controller));
   const element = useRef<HTMLElement>(null);
+  useWantedSpot(reader);
   useEffect(() => {
     shownChanges.reader = reader;
     // Whenever what had the keyboard has gone, as a comment's card or the whole list does.

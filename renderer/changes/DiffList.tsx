@@ -1,54 +1,26 @@
-import { type CodeViewItem, type DiffLineAnnotation, type GetHoveredLineResult, i18n } from '@pierre/diffs';
+import type { CodeViewItem, DiffLineAnnotation, GetHoveredLineResult } from '@pierre/diffs';
 import { CodeView, type CodeViewReactOptions } from '@pierre/diffs/react';
 import { Plus, Undo2 } from 'lucide-react';
 import { type ReactElement, useCallback, useMemo } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
+import { optionsOfEveryDiff } from '../base/diff/library';
+import { useDiffLook } from '../base/diff/look';
 import { IconButton } from '../ui/IconButton';
 import { CommentCard } from './CommentCard';
 import type { AtLine, DiffItem } from './diff-items';
 import type { DiffReader } from './diff-reader';
-import { FileHeading, FileNote } from './FileParts';
-import innerStyles from './inner.css?inline';
-import { positionsOf, useDiffLook } from './review-state';
+import { FileHeading, ReviewedFileNote } from './FileParts';
+import { positionsOf } from './review-state';
 
 type Options = CodeViewReactOptions<AtLine, undefined>;
-
-/** The library lays out what is off screen by these, so `changes.css` must agree with them. */
-const METRICS = { lineHeight: 20, diffHeaderHeight: 34 };
-
-i18n.set({
-  messages: {
-    unknownUnmodifiedLines: 'More lines',
-    searchPlaceholder: 'Find in the changes',
-    noSearchResults: 'No matches',
-  },
-});
 
 function optionsFor(reader: DiffReader, isSplit: boolean): Options {
   const { controller } = reader;
   return {
-    diffStyle: isSplit ? 'split' : 'unified',
-    preferredHighlighter: 'highlights',
-    theme: { light: 'github-light-default', dark: 'github-dark-default' },
-    unsafeCSS: innerStyles,
-    overflow: 'wrap',
-    diffIndicators: 'classic',
-    hunkSeparators: 'line-info-basic',
-    expansionLineCount: 20,
-    stickyHeaders: true,
-    // Turning them off and on again restyles every line on screen.
-    pointerEventsOnScroll: true,
+    ...optionsOfEveryDiff<AtLine>(isSplit),
     enableLineSelection: true,
     enableGutterUtility: true,
-    itemMetrics: METRICS,
-    layout: { paddingTop: 12, paddingBottom: 120, gap: 12 },
-    searchOptions: { disableShortcuts: true },
-    onPostRender(element) {
-      // The library gives these no name.
-      for (const button of element.shadowRoot?.querySelectorAll('[data-expand-button]') ?? [])
-        button.ariaLabel = 'Show more lines';
-    },
     loadDiffFiles: (diff) => reader.loadWhole(diff),
     onLineSelectionEnd: (range, { item }) => range && reader.comment(reader.itemAt(item.id), range),
     onLineClick(clicked, { item: { id } }) {
@@ -139,7 +111,9 @@ export function DiffList({ reader }: { reader: DiffReader }): ReactElement {
         const { file, isExcerpt } = item as DiffItem;
         return (
           <div className="at-line">
-            {lineNumber === 0 && !isExcerpt && !file.hunks && <FileNote controller={reader.controller} file={file} />}
+            {lineNumber === 0 && !isExcerpt && !file.hunks && (
+              <ReviewedFileNote controller={reader.controller} file={file} />
+            )}
             {metadata.ids.map((id) => (
               <CommentCard key={id} reader={reader} id={id} />
             ))}

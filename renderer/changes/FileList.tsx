@@ -3,13 +3,13 @@ import type { ChangedFile } from '@shared/review';
 import { Check } from 'lucide-react';
 import { memo, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { Counts } from '../base/diff/FileFacts';
 import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { previewOf } from '../ui/text-size';
 import { describeFate } from './CommentCard';
 import type { DiffReader } from './diff-reader';
-import { Counts } from './FileParts';
 import { isViewed, positionsOf } from './review-state';
 
 const FileRow = memo(function FileRow({
@@ -26,15 +26,6 @@ const FileRow = memo(function FileRow({
   const wasViewed = useStore(controller.store, ({ changes }) => isViewed(changes?.viewed, file));
   const row = useRef<HTMLButtonElement>(null);
   useEffect(() => void (isCurrent && row.current?.scrollIntoView({ block: 'nearest' })), [isCurrent]);
-  const show = async (): Promise<void> => {
-    // A comment that is being written is finished as it stands, or the next keys would still be its words.
-    controller.tidyComments();
-    if (reader.itemAt(file.path)?.isExcerpt !== false) await controller.showScope({ since: 'base' });
-    const item = reader.itemAt(file.path);
-    if (item) controller.fold(item.file, false);
-    reader.goToFile(item);
-    reader.focus();
-  };
   const path = inPlainSight(file.path);
   const cut = path.lastIndexOf('/');
   return (
@@ -46,7 +37,7 @@ const FileRow = memo(function FileRow({
       title={path}
       aria-current={isCurrent}
       data-status={file.status}
-      onClick={() => void show()}
+      onClick={() => void reader.showFile(file.path)}
     >
       {wasViewed ? <Check size={12} className="ok" role="img" aria-label="viewed" /> : <i className="dot" />}
       <span className="grow clip">

@@ -50,7 +50,7 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
     <>
       {changes && <Reverts controller={controller} changes={changes} />}
       {tab.conflicts.map((conflict) => (
-        <span key={conflict.other} className="bad selectable">
+        <span key={conflict.other} className={`selectable ${conflict.overlaps ? 'dim' : 'bad'}`}>
           {describeConflict(conflict)}
         </span>
       ))}

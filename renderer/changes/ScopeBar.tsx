@@ -6,6 +6,7 @@ import { useStore } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { commandItem, runCommand } from '../base/commands';
+import { toggleLook, useDiffLook } from '../base/diff/look';
 import { useLandings } from '../base/landings';
 import { activateTab, showView } from '../base/view';
 import { Button } from '../ui/Button';
@@ -19,15 +20,18 @@ import { StateMark } from '../ui/StateMark';
 import { useLoaded } from '../ui/use-loaded';
 import type { DiffReader } from './diff-reader';
 import { showKeys } from './keys';
+import { useOtherTasks } from './OtherTask';
 import type { ReviewController } from './review-controller';
-import { toggleLook, useDiffLook } from './review-state';
 
 function BaseDialog({ controller }: { controller: ReviewController }): ReactElement {
   const { value: branches = [] } = useLoaded(() => request('review.branches', { id: controller.id }), [controller]);
+  const others = useOtherTasks(controller.checkout);
+  const hintFor = (name: string): string | undefined =>
+    others.some(({ branch }) => branch === name) ? 'another task: from where the two parted' : undefined;
   const items = [
     { id: '', label: 'The usual base' },
     { id: 'HEAD', label: 'HEAD', hint: 'only what is not committed' },
-    ...branches.map((id) => ({ id, label: id })),
+    ...branches.map((id) => ({ id, label: id, hint: hintFor(id) })),
   ];
   const withTyped = (found: PickerItem[], typed: string): PickerItem[] => {
     const exact = found.find(({ id }) => id === typed);
@@ -151,7 +155,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
     controller.store,
     ({ changes, diff }) => changes?.scope.since === 'turn' && Boolean(diff?.files.length),
   );
-  const taking = useLandings((all) => all[tab.id]?.taking);
+  const taking = useLandings((all) => all[tab.checkout]?.taking);
   const isRepository = useStore(controller.store, ({ changes, failure }) => changes !== undefined && !failure);
   return (
     <header className="scope-bar">
@@ -177,10 +181,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
           </span>
           {isTurn && <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />}
           <SecondOpinion tab={tab} controller={controller} />
-          <button type="button" className="button" onClick={() => runCommand('land')}>
-            {taking ? `${taking.split(' ')[0]} running…` : 'Commit…'}
-          </button>
-          <Button label="Merge…" onClick={() => runCommand('land')} />
+          <Button label={taking ? `${taking} running…` : 'Land…'} onClick={() => runCommand('land')} />
           <Menu trigger={<IconButton label="More for these changes" icon={Ellipsis} />} align="end">
             <MenuItem {...commandItem('second-opinion')} />
             <MenuItem {...commandItem('continue-with')} />

@@ -1,11 +1,8 @@
-import { type CodeViewDiffItem, type DiffLineAnnotation, type FileDiffMetadata, processFile } from '@pierre/diffs';
+import type { CodeViewDiffItem, DiffLineAnnotation, FileDiffMetadata } from '@pierre/diffs';
 import { type ChangedFile, type Position, viewedKey } from '@shared/review';
+import { isHeavyFile, parseHunks } from '../base/diff/library';
 import { withExcerpts } from './excerpts';
 import { isViewed, positionsOf, type ReviewState } from './review-state';
-
-/** Such a line is minified code or data, and wrapping it takes seconds. */
-const LONG_LINE = /(^|\n)[^\n]{10000}/;
-const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', renamed: 'change' } as const;
 
 /** The ids of the comments at one line. */
 export type AtLine = { ids: string[] };
@@ -25,15 +22,6 @@ interface Built {
 }
 
 let versions = 0;
-
-function parse({ path, oldPath, status }: ChangedFile, text: string): FileDiffMetadata | undefined {
-  const parsed = processFile(`--- a\n+++ a\n${text}`, { isGitDiff: false, cacheKey: String(++versions) });
-  // With no lines it needs only one column, as a new file does.
-  return (
-    parsed &&
-    Object.assign(parsed, { name: path, prevName: oldPath, type: text || status === 'deleted' ? TYPES[status] : 'new' })
-  );
-}
 
 function annotationsOf(
   comments: [string, Position][],
@@ -114,9 +102,9 @@ export class DiffItems {
             hidden.map(([, position]) => position),
           )
         : hunks;
-    const fileDiff = isSameFile && old.text === text ? old.item.fileDiff : parse(file, text);
+    const fileDiff = isSameFile && old.text === text ? old.item.fileDiff : parseHunks(file, text);
     if (!fileDiff) return undefined;
-    const isHeavy = isSameFile ? old.isHeavy : Boolean(file.isGenerated) || LONG_LINE.test(hunks);
+    const isHeavy = isSameFile ? old.isHeavy : isHeavyFile(file);
     const shown = text
       ? comments
       : comments.map(([id, position]): [string, Position] => [id, { ...position, line: 0 }]);

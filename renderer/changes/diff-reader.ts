@@ -112,6 +112,18 @@ export class DiffReader {
     this.steer({ type: 'item', id: item.id, align: 'start' });
   }
 
+  /** Goes to a file and unfolds it, among all the changes if the scope on show lacks it. */
+  async showFile(path: string): Promise<void> {
+    const { controller } = this;
+    // A comment that is being written is finished as it stands, or the next keys would still be its words.
+    controller.tidyComments();
+    if (this.itemAt(path)?.isExcerpt !== false) await controller.showScope({ since: 'base' });
+    const item = this.itemAt(path);
+    if (item) controller.fold(item.file, false);
+    this.goToFile(item);
+    this.focus();
+  }
+
   stepFile(step: -1 | 1): void {
     this.goToFile(this.items[this.items.indexOf(this.current as DiffItem) + step]);
   }

@@ -1,9 +1,10 @@
 import type { SelectedLineRange } from '@pierre/diffs';
 import type { KeyboardEvent } from 'react';
+import { toggleLook } from '../base/diff/look';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import type { DiffReader } from './diff-reader';
-import { positionsOf, toggleLook } from './review-state';
+import { positionsOf } from './review-state';
 
 interface Key {
   /** As `KeyboardEvent.key` has them. Where there are two, the first goes on and the second back. */

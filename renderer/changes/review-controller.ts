@@ -5,7 +5,8 @@ import { type ChangedFile, type Hunk, type Scope, viewedKey } from '@shared/revi
 import { AnswerController } from '../answering/answer-controller';
 import { reuse } from '../base/app-store';
 import { request } from '../base/bridge';
-import { type OfChanges, useDiffLook } from './review-state';
+import { useDiffLook } from '../base/diff/look';
+import type { OfChanges } from './review-state';
 
 const LOOK_MS = 1000;
 /** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
@@ -27,7 +28,7 @@ export class ReviewController extends AnswerController<OfChanges> {
 
   constructor(
     readonly id: string,
-    private readonly checkout: string,
+    readonly checkout: string,
   ) {
     super({ kind: 'changes', checkout }, { folds: {}, selection: null });
   }

@@ -1,9 +1,6 @@
 import type { CodeViewLineSelection } from '@pierre/diffs';
 import { type ChangesComment, commentsOn } from '@shared/answering';
 import { type ChangedFile, type Changes, type Diff, type Position, type Scope, viewedKey } from '@shared/review';
-import { z } from 'zod';
-import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { AnswerState } from '../answering/answer-controller';
 
 export interface OfChanges {
@@ -24,21 +21,6 @@ export interface OfChanges {
 }
 
 export type ReviewState = AnswerState & OfChanges;
-
-const DiffLook = z.object({ isSplit: z.boolean().catch(true), ignoresWhitespace: z.boolean().catch(false) });
-type DiffLook = z.infer<typeof DiffLook>;
-
-/** How diffs are shown, for every tab. */
-export const useDiffLook = create<DiffLook>()(
-  persist((): DiffLook => DiffLook.parse({}), {
-    name: 'changes',
-    merge: (stored, initial) => DiffLook.catch(initial).parse(stored),
-  }),
-);
-
-export function toggleLook(name: keyof DiffLook): void {
-  useDiffLook.setState((look) => ({ [name]: !look[name] }));
-}
 
 const viewedSets = new WeakMap<string[], Set<string>>();
 

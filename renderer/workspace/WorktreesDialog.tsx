@@ -4,6 +4,7 @@ import { MAKING_WORKTREE } from '@shared/writes';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useState } from 'react';
+import { taskAt, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
@@ -15,9 +16,17 @@ import { PathList } from '../ui/PathList';
 import { StayingButtons } from '../ui/StayingButtons';
 import { useLoaded } from '../ui/use-loaded';
 
-function describeRisks({ uncommitted, ignored, unmerged, submodules = [] }: Worktree['risks']): string {
+/** Commits that were squashed or rebased in are on no other branch, though their work is. */
+function unlandedCommitsOf({ risks, isLanded }: Worktree): number {
+  return isLanded ? 0 : risks.unmerged;
+}
+
+function describeRisks(worktree: Worktree): string {
+  const { uncommitted, ignored, submodules = [] } = worktree.risks;
+  const unmerged = unlandedCommitsOf(worktree);
   const folders = ignored.filter((path) => path.endsWith('/')).length;
   const parts = [
+    worktree.isLanded && 'landed',
     uncommitted.length && formatCount(uncommitted.length, 'uncommitted file'),
     unmerged && formatCount(unmerged, 'unmerged commit'),
     submodules.length && `commits in ${formatCount(submodules.length, 'submodule')}`,
@@ -38,7 +47,9 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
   const { branch, risks, teardown, isTornDown } = worktree;
   const [skipsTeardown, setSkipsTeardown] = useState(false);
   const files = filesAtRisk(risks);
-  const isLosing = files.length > 0 || risks.submodules || (risks.unmerged > 0 && !branch);
+  const unmerged = unlandedCommitsOf(worktree);
+  const isTask = useApp((app) => taskAt(app, worktree.dir) !== undefined);
+  const isLosing = files.length > 0 || risks.submodules || (unmerged > 0 && !branch);
   const remove = async (): Promise<void> => {
     await request('worktrees.remove', { dir, worktree, skipsTeardown }).catch(async (error: unknown) => {
       // The next click is then for what is there now.
@@ -51,8 +62,8 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
   return (
     <Dialog title={`Remove the worktree ${lastSegment(worktree.dir)}?`}>
       <p className="dim">
-        Its tabs will be closed. "Undo history…" can bring its folder back for {LIMITS.keptDays} days; one that holds
-        over {formatBytes(LIMITS.keptBytes)} goes to the trash.
+        Its tabs will be closed{isTask && ', and its task archived'}. "Undo history…" can bring its folder back for{' '}
+        {LIMITS.keptDays} days; one that holds over {formatBytes(LIMITS.keptBytes)} goes to the trash.
       </p>
       {teardown && isTornDown && <p className="dim">Its tear-down has run already.</p>}
       {teardown && !isTornDown && (
@@ -65,23 +76,21 @@ function RemovalDialog({ dir, listed, onRemoved }: { dir: string; listed: Worktr
           Run the workspace’s tear-down first. The files that it deletes are kept too.
         </label>
       )}
-      {risks.submodules && (
-        <p className="warn">These submodules have commits that are on no remote: {risks.submodules.join(', ')}.</p>
-      )}
+      {risks.submodules && <p>These submodules have commits that are on no remote: {risks.submodules.join(', ')}.</p>}
       {files.length > 0 && (
         <>
-          <p className="warn">These are in no commit, and go with it:</p>
+          <p>These are in no commit, and go with it:</p>
           <PathList label="Files in no commit" paths={files} />
         </>
       )}
-      {risks.unmerged > 0 && (
-        <p className="warn">
-          It has {formatCount(risks.unmerged, 'unmerged commit')}
+      {unmerged > 0 && (
+        <p>
+          It has {formatCount(unmerged, 'unmerged commit')}
           {branch ? `, so the branch ${branch} is kept` : ' on no branch'}.
         </p>
       )}
       {worktree.dropsBranch && (
-        <p className="dim">The branch {branch} is deleted too: another branch has all of its commits.</p>
+        <p className="dim">The branch {branch} is deleted too: another branch has all of its work.</p>
       )}
       <StayingButtons label={isLosing ? 'Discard and remove' : 'Remove'} run={remove} />
     </Dialog>
@@ -126,8 +135,7 @@ export function WorktreesDialog({ dir }: { dir: string }): ReactElement {
         {worktrees?.map((worktree) => (
           <li key={worktree.dir} className="row" title={worktree.dir}>
             <span className="grow clip">
-              {worktree.branch ?? lastSegment(worktree.dir)}{' '}
-              <span className="dim">· {describeRisks(worktree.risks)}</span>
+              {worktree.branch ?? lastSegment(worktree.dir)} <span className="dim">· {describeRisks(worktree)}</span>
             </span>
             {worktree.isWaiting && (
               <Button

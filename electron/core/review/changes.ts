@@ -8,7 +8,8 @@ import { type ChangeList, type Changes, type Diff, describeUnfetched, type Posit
 import { type Base, baseNamed, baseOf } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
 import { DamagedSnapshot, NotFetched } from '../../git/failures';
-import type { Change, Comparison } from '../../git/listing';
+import { forWindow } from '../../git/for-window';
+import type { Comparison } from '../../git/listing';
 import { notePrivateFiles } from '../../git/private-files';
 import { despiteDamage, type Snapshots } from '../../git/snapshots';
 import { changesWithHunks, listChanges } from '../../git/tree-diff';
@@ -41,16 +42,6 @@ function explained(error: unknown): string {
   if (error instanceof DamagedSnapshot) throw error;
   const message = messageOf(error);
   return /unable to read|bad object|bad tree/i.test(message) ? `This snapshot ${EXPIRED}` : message;
-}
-
-function forWindow({
-  name: _name,
-  oldName: _oldName,
-  stored: _stored,
-  unfiltered: _unfiltered,
-  ...file
-}: Change): Diff['files'][number] {
-  return file;
 }
 
 /** The other sessions that are in the checkout, or that were during a turn. */

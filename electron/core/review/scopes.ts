@@ -2,7 +2,7 @@ import type { ChangesComment } from '@shared/answering';
 import { conversationKey } from '@shared/page';
 import type { Scope } from '@shared/review';
 import type { Base } from '../../git/base';
-import type { Checkout } from '../../git/checkout';
+import { type Checkout, checkoutsOf } from '../../git/checkout';
 import { withCommitsMerged } from '../../git/merges';
 import { isKept } from '../../git/objects';
 import { ownStartOf } from '../../git/own-work';
@@ -93,11 +93,23 @@ async function ofTurn({ session, checkout, review, base, tree }: Standing, numbe
   return { name: `turn ${turn.number}`, from: start, to, details: outset?.details, notes, turn };
 }
 
+/** Someone who chooses the branch of another task may expect to see how the two working trees differ. */
+async function noteOnChosenBase({ checkout, review, base }: Standing): Promise<string[]> {
+  if (base.isOwn || review.base !== base.name) return [];
+  const [, ...worktrees] = await checkoutsOf(checkout);
+  if (!worktrees.some(({ branch }) => branch === base.name)) return [];
+  return [
+    `This is what has changed here since the last commit that is shared with ${base.name}. What ${base.name} has done since, committed or not, is not compared.`,
+  ];
+}
+
 /** Throws why the scope cannot be shown. */
 export async function spanOf(standing: Standing, { since, turn }: Scope): Promise<Span> {
   if (since === 'turn') return ofTurn(standing, turn);
   if (since === 'review') return sinceReview(standing);
   const { base, tree } = standing;
-  const notes = base.gone ? [`${base.gone} is gone, so this is against ${base.name}.`] : [];
+  const notes = base.gone
+    ? [`${base.gone} is gone, so this is against ${base.name}.`]
+    : await noteOnChosenBase(standing);
   return { name: base.name, from: base.commit, to: tree, notes };
 }

@@ -1,22 +1,64 @@
-import type { Attempt } from '@shared/attempts';
-import type { Snapshots } from '../../git/snapshots';
-import type { HistoryProcess } from '../recall/history-process';
-import type { Sessions } from '../sessions/sessions';
+import type { Attempt, TreeComparison } from '@shared/attempts';
+import { messageOf, Refusal } from '@shared/errors';
+import { LIMITS } from '@shared/limits';
+import { forWindow } from '../../git/for-window';
+import type { Versions } from '../../git/listing';
+import { readBlob } from '../../git/objects';
+import { despiteDamage, type Snapshots } from '../../git/snapshots';
+import { visibleText } from '../../git/text';
+import { changesWithHunks, hunksOf, readFileIn } from '../../git/tree-diff';
+import { type HistoryReader, readConversation } from './attempt-history';
+import type { TaskLeads } from './task-leads';
 import type { TaskRecords } from './task-records';
 
 interface Parts {
   records: TaskRecords;
-  sessions: Sessions;
+  leads: Pick<TaskLeads, 'leadOf'>;
   snapshots: Snapshots;
-  history: Pick<HistoryProcess, 'call'>;
+  history: HistoryReader;
 }
 
-/** Reads what is needed to choose among the tasks of one prompt. */
+/** Reads what is needed to choose among the tasks of one prompt. None of them need have a session. */
 export class Attempts {
   constructor(private readonly parts: Parts) {}
 
   async read(dir: string): Promise<Attempt> {
-    const { prompt, lead } = this.parts.records.get(dir);
-    return { prompt, model: lead?.status.model, reply: lead?.said, costUsd: lead?.status.costUsd };
+    const { records, leads, history } = this.parts;
+    const task = records.get(dir);
+    const lead = leads.leadOf(task)?.record ?? task.lead;
+    if (!lead) return { prompt: task.prompt };
+    const kept: Attempt = await readConversation(history, task, lead).catch((error: unknown) => ({
+      problem: messageOf(error),
+    }));
+    return {
+      ...kept,
+      prompt: task.prompt,
+      model: lead.status.model ?? kept.model,
+      reply: kept.reply ?? (lead.said ? { text: lead.said, isCut: true } : undefined),
+      costUsd: lead.status.costUsd ?? kept.costUsd,
+    };
+  }
+
+  compare(fromDir: string, toDir: string): Promise<TreeComparison> {
+    const { snapshots } = this.parts;
+    return despiteDamage(async () => {
+      const [before, after] = await Promise.all([snapshots.open(fromDir), snapshots.open(toDir)]);
+      if (before.commonDir !== after.commonDir)
+        throw new Refusal(`${fromDir} and ${toDir} are not checkouts of one repository.`);
+      const [{ tree: from }, { tree: to }] = await Promise.all([snapshots.take(before), snapshots.take(after)]);
+      return { from, to, files: (await changesWithHunks(after, { from, to }, LIMITS.pageBytes)).map(forWindow) };
+    });
+  }
+
+  async textOf(dir: string, tree: string, path: string): Promise<string> {
+    return visibleText(await readFileIn(await this.parts.snapshots.open(dir), tree, path));
+  }
+
+  async hunksOf(dir: string, versions: Versions): Promise<string> {
+    return hunksOf(await this.parts.snapshots.open(dir), versions);
+  }
+
+  async blobOf(dir: string, blob: string): Promise<Buffer> {
+    return readBlob(await this.parts.snapshots.open(dir), blob);
   }
 }

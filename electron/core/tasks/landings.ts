@@ -2,37 +2,24 @@ import {
   type CommitOrder,
   type Landed,
   type Landing,
+  type MergeMethod,
   type MergeOrder,
   notLanded,
   type PushOrder,
   type StepMark,
 } from '@shared/landing';
-import type { ChangedFile } from '@shared/review';
-import { nameFiles } from '@shared/task';
-import type { Base } from '../../git/base';
-import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../git/checkout';
-import { findGh, remoteFor } from '../../git/remotes';
-import { despiteDamage, type Snapshots } from '../../git/snapshots';
-import { uncommittedIn } from '../../git/uncommitted';
-import { warningsAbout } from '../../git/warnings';
+import type { Checkout } from '../../git/checkout';
+import { repositoryOf } from '../../git/git-folder';
+import { despiteDamage } from '../../git/snapshots';
 import type { Writer } from '../../writer/writer';
-import type { TaskRecords } from './task-records';
+import { type LandingSources, readLanding } from './read-landing';
 
 const UNKNOWN_STEP =
   'The connection was lost, and the host has no record of this step. See above for how the checkout stands.';
 
-interface Parts {
-  snapshots: Snapshots;
+interface Parts extends LandingSources {
   writer: Writer;
-  records: TaskRecords;
-  baseOf(checkout: Checkout): Promise<Base>;
   onLanded(): void;
-}
-
-function describeFile({ path, oldPath, status }: ChangedFile): string {
-  return { added: `${path} (new)`, deleted: `${path} (deleted)`, renamed: `${oldPath} → ${path}`, modified: path }[
-    status
-  ];
 }
 
 /** Commits, merges and pushes a checkout's work, at the user's click. */
@@ -43,7 +30,11 @@ export class Landings {
   constructor(private readonly parts: Parts) {}
 
   describe(dir: string): Promise<Landing> {
-    return despiteDamage(async () => this.landingIn(await this.checkoutOf(dir)));
+    return despiteDamage(async () => readLanding(this.parts, await this.checkoutOf(dir)));
+  }
+
+  async chooseMethod(dir: string, mergeMethod: MergeMethod): Promise<void> {
+    await this.parts.repositories.change(repositoryOf(await this.parts.snapshots.open(dir)), { mergeMethod });
   }
 
   commit(dir: string, order: CommitOrder): Promise<Landed> {
@@ -54,7 +45,10 @@ export class Landings {
   }
 
   merge(dir: string, order: MergeOrder): Promise<Landed> {
-    return this.take(dir, order, (checkout) => this.parts.writer.merge(checkout, order));
+    return this.take(dir, order, (checkout) => {
+      if (order.method === 'squash' && order.message?.trim() === '') throw new Error('A squash needs a message.');
+      return this.parts.writer.merge(checkout, order);
+    });
   }
 
   push(dir: string, order: PushOrder): Promise<Landed> {
@@ -77,46 +71,5 @@ export class Landings {
 
   private checkoutOf(dir: string): Promise<Checkout> {
     return this.parts.writer.open(dir);
-  }
-
-  private async landingIn(checkout: Checkout): Promise<Landing> {
-    const { snapshots, records, baseOf } = this.parts;
-    const { root, look } = checkout;
-    const [snapshot, heads, branch, { name, isOwn, gone }, gh] = await Promise.all([
-      snapshots.take(checkout),
-      headsOf(checkout),
-      branchOf(checkout),
-      baseOf(checkout),
-      findGh(checkout),
-    ]);
-    const [commit] = heads;
-    const [{ files, inSubmodules }, warnings, [baseCommit], remote] = await Promise.all([
-      uncommittedIn(checkout, snapshot, commit),
-      warningsAbout(checkout, snapshot.tree),
-      // What stands in for a base that has gone will do for reading, but not for merging into.
-      isOwn || gone ? [] : commitsNamed(checkout, [`refs/heads/${name}`]),
-      branch && remoteFor(checkout, branch),
-    ]);
-    if (gone) warnings.push(`Its base, ${gone}, is gone. To merge it, choose another base in Changes.`);
-    if (inSubmodules.length > 0) {
-      const paths = nameFiles(inSubmodules.map(({ path }) => path));
-      warnings.push(`The edits to ${paths} are not committed in their submodule, and a commit here leaves them out.`);
-    }
-    return {
-      root,
-      tree: snapshot.outerTree,
-      branch,
-      base: baseCommit && name,
-      commit,
-      baseCommit,
-      isMerging: heads.length > 1,
-      uncommitted: files.map(describeFile),
-      warnings,
-      commits: baseCommit && commit ? Number(await look.text(['rev-list', '--count', `${baseCommit}..${commit}`])) : 0,
-      remote,
-      hasGh: Boolean(gh),
-      isWorktree: isLinked(checkout),
-      prompt: records.at(root)?.prompt,
-    };
   }
 }

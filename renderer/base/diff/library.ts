@@ -1,0 +1,61 @@
+// How every diff is given to the library that draws it. Import this only from code that is loaded on first use.
+import './diff.css';
+import { type FileDiffMetadata, i18n, processFile } from '@pierre/diffs';
+import type { CodeViewReactOptions } from '@pierre/diffs/react';
+import type { ChangedFile } from '@shared/review';
+import innerStyles from './inner.css?inline';
+
+/** Such a line is minified code or data, and wrapping it takes seconds. */
+const LONG_LINE = /(^|\n)[^\n]{10000}/;
+const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', renamed: 'change' } as const;
+
+/** The library lays out what is off screen by these, so `diff.css` must agree with them. */
+const METRICS = { lineHeight: 20, diffHeaderHeight: 34 };
+
+i18n.set({
+  messages: {
+    unknownUnmodifiedLines: 'More lines',
+    searchPlaceholder: 'Find in the changes',
+    noSearchResults: 'No matches',
+  },
+});
+
+let parses = 0;
+
+export function parseHunks({ path, oldPath, status }: ChangedFile, text: string): FileDiffMetadata | undefined {
+  const parsed = processFile(`--- a\n+++ a\n${text}`, { isGitDiff: false, cacheKey: String(++parses) });
+  // With no lines it needs only one column, as a new file does.
+  return (
+    parsed &&
+    Object.assign(parsed, { name: path, prevName: oldPath, type: text || status === 'deleted' ? TYPES[status] : 'new' })
+  );
+}
+
+/** Such a file starts folded. */
+export function isHeavyFile({ isGenerated, hunks = '' }: ChangedFile): boolean {
+  return Boolean(isGenerated) || LONG_LINE.test(hunks);
+}
+
+export function optionsOfEveryDiff<Note>(isSplit: boolean): CodeViewReactOptions<Note, undefined> {
+  return {
+    diffStyle: isSplit ? 'split' : 'unified',
+    preferredHighlighter: 'highlights',
+    theme: { light: 'github-light-default', dark: 'github-dark-default' },
+    unsafeCSS: innerStyles,
+    overflow: 'wrap',
+    diffIndicators: 'classic',
+    hunkSeparators: 'line-info-basic',
+    expansionLineCount: 20,
+    stickyHeaders: true,
+    // Turning them off and on again restyles every line on screen.
+    pointerEventsOnScroll: true,
+    itemMetrics: METRICS,
+    layout: { paddingTop: 12, paddingBottom: 120, gap: 12 },
+    searchOptions: { disableShortcuts: true },
+    onPostRender(element) {
+      // The library gives these no name.
+      for (const button of element.shadowRoot?.querySelectorAll('[data-expand-button]') ?? [])
+        button.ariaLabel = 'Show more lines';
+    },
+  };
+}

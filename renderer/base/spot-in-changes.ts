@@ -1,0 +1,42 @@
+import { create } from 'zustand';
+import { isFront, taskAt, useApp } from './app-store';
+import { request } from './bridge';
+import { activateTab, showView } from './view';
+
+export interface SpotInChanges {
+  checkout: string;
+  path?: string;
+  commentId?: string;
+}
+
+/** Where Changes is to go, until it has gone there. */
+export const useSpotInChanges = create<{ wanted?: SpotInChanges }>()(() => ({}));
+
+function untilInFront(id: string): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (useApp.getState().activeId !== id) return;
+      stop();
+      resolve();
+    };
+    const stop = useApp.subscribe(check);
+    check();
+  });
+}
+
+/** Changes is shown in a session, so a checkout that has none gets one: a task its lead, and any other a shell. */
+export async function showInChanges(spot: SpotInChanges): Promise<void> {
+  const app = useApp.getState();
+  const dir = spot.checkout;
+  const task = taskAt(app, dir);
+  const own = app.tabs.filter(({ checkout }) => checkout === dir);
+  const tab = own.find(({ id }) => isFront(id)) ?? own.find(({ id }) => id === task?.leadId) ?? own[0];
+  if (tab && !isFront(tab.id)) activateTab(tab.id);
+  if (!tab) {
+    const { id } = await (task ? request('tasks.open', { dir }) : request('sessions.create', { dir, agent: 'shell' }));
+    // Its arrival shows its terminal, which would replace Changes.
+    await untilInFront(id);
+  }
+  useSpotInChanges.setState({ wanted: spot });
+  showView('changes');
+}

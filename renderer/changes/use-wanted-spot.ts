@@ -1,0 +1,17 @@
+import { useEffect } from 'react';
+import { useStore } from 'zustand';
+import { useSpotInChanges } from '../base/spot-in-changes';
+import type { DiffReader } from './diff-reader';
+
+/** Goes to the file or comment that another part of the window has asked for, once the changes have been read. */
+export function useWantedSpot(reader: DiffReader): void {
+  const { controller } = reader;
+  const spot = useSpotInChanges(({ wanted }) => (wanted?.checkout === controller.checkout ? wanted : undefined));
+  const isRead = useStore(controller.store, ({ changes, isLoaded }) => changes !== undefined && isLoaded);
+  useEffect(() => {
+    if (!spot || !isRead) return;
+    useSpotInChanges.setState({ wanted: undefined });
+    if (spot.commentId) reader.goToComment(spot.commentId);
+    else if (spot.path) void reader.showFile(spot.path);
+  }, [spot, isRead, reader]);
+}

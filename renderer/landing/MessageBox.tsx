@@ -1,0 +1,49 @@
+import { type ReactElement, useState } from 'react';
+
+export interface KeptMessage {
+  text: string;
+  change(text: string): void;
+  forget(): void;
+}
+
+/** What the user has typed outlasts a stray Escape, and a hook that refuses it. Until they type, it is the draft. */
+export function useKeptMessage(kind: 'commit' | 'squash', dir: string, draft = ''): KeptMessage {
+  const key = `${kind}-message ${dir}`;
+  const [typed, setTyped] = useState(() => localStorage.getItem(key));
+  return {
+    text: typed ?? draft,
+    change(text) {
+      setTyped(text);
+      localStorage.setItem(key, text);
+    },
+    forget() {
+      setTyped(null);
+      localStorage.removeItem(key);
+    },
+  };
+}
+
+interface Props {
+  label: string;
+  message: KeptMessage;
+  autoFocus?: boolean;
+  /** What Ctrl+Enter, or Cmd+Enter, does. */
+  onSubmit(): void;
+}
+
+export function MessageBox({ label, message, autoFocus, onSubmit }: Props): ReactElement {
+  return (
+    <textarea
+      // biome-ignore lint/a11y/noAutofocus: it is in a dialog, which has taken the keyboard already
+      autoFocus={autoFocus}
+      className="field"
+      aria-label={label}
+      placeholder={label}
+      value={message.text}
+      onChange={({ target }) => message.change(target.value)}
+      onKeyDown={({ key, ctrlKey, metaKey, repeat }) =>
+        key === 'Enter' && (ctrlKey || metaKey) && !repeat && onSubmit()
+      }
+    />
+  );
+}

@@ -1,0 +1,28 @@
+import { MergeMethod } from '@shared/landing';
+import type { ReactElement } from 'react';
+
+const METHODS: Record<MergeMethod, { label: string; does: string }> = {
+  merge: { label: 'Merge', does: 'Keeps its commits as they are' },
+  squash: { label: 'Squash', does: 'Makes one commit of them all' },
+  rebase: { label: 'Rebase', does: 'Puts its commits on top of the base’s' },
+};
+
+export function MethodChoice({
+  method,
+  onChange,
+}: {
+  method: MergeMethod;
+  onChange(method: MergeMethod): void;
+}): ReactElement {
+  return (
+    <div className="row methods" role="radiogroup" aria-label="How to merge">
+      {MergeMethod.options.map((each) => (
+        <label key={each} className="row" title={METHODS[each].does}>
+          <input type="radio" name="method" checked={each === method} onChange={() => onChange(each)} />
+          {METHODS[each].label}
+        </label>
+      ))}
+      <span className="dim clip">{METHODS[method].does}</span>
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+// Which steps a checkout's work can take next, and what each asks of the core.
+import type { Landed, Landing, MergeMethod, StepMark } from '@shared/landing';
+import { request } from '../base/bridge';
+import type { StepName } from '../base/landings';
+import { formatCount } from '../ui/format';
+import type { KeptMessage } from './MessageBox';
+
+export interface Step {
+  name: StepName;
+  label: string;
+  run(order: StepMark & { accepted: string[] }): Promise<Landed>;
+}
+
+/** What the user has chosen in the dialog. */
+export interface Choices {
+  unticked: ReadonlySet<string>;
+  method: MergeMethod;
+  commitMessage: KeptMessage;
+  squashMessage: KeptMessage;
+}
+
+async function forgettingOnceDone(message: KeptMessage, step: Promise<Landed>): Promise<Landed> {
+  const landed = await step;
+  if (landed.isDone) message.forget();
+  return landed;
+}
+
+/** The main one comes last. */
+export function stepsFor(landing: Landing, { unticked, method, commitMessage, squashMessage }: Choices): Step[] {
+  const { root: dir, tree, branch, commit, base, baseCommit, remote, uncommitted } = landing;
+  if (landing.isLanded) return [];
+  const leftOut = uncommitted
+    .filter(({ path }) => unticked.has(path))
+    .flatMap(({ path, oldPath }) => (oldPath ? [oldPath, path] : path));
+  if (landing.isMerging || uncommitted.some(({ path }) => !unticked.has(path))) {
+    const seen = { dir, tree, branch, commit, leftOut, message: commitMessage.text };
+    const run: Step['run'] = (order) =>
+      forgettingOnceDone(commitMessage, request('landing.commit', { ...seen, ...order }));
+    return [{ name: 'Commit', label: 'Commit', run }];
+  }
+  if (!branch || !commit || landing.landedIn) return [];
+  const steps: Step[] = [];
+  if (remote)
+    steps.push({
+      name: 'Push',
+      label: landing.hasGh ? 'Open pull request' : `Push to ${remote}`,
+      run: (order) => request('landing.push', { dir, branch, commit, remote, base: landing.pullRequestBase, ...order }),
+    });
+  if (base && baseCommit) {
+    const message = method === 'squash' ? squashMessage.text : undefined;
+    const seen = { dir, branch, commit, base, baseCommit, leftOut, method, message };
+    steps.push({
+      name: 'Merge',
+      label: `Merge into ${base}`,
+      run: (order) => forgettingOnceDone(squashMessage, request('landing.merge', { ...seen, ...order })),
+    });
+  }
+  return steps;
+}
+
+export function describeStanding(landing: Landing): string {
+  const { branch, base, pullRequestBase, commits, uncommitted, isMerging, landedIn, isLanded } = landing;
+  const target = base ?? pullRequestBase;
+  if (isLanded) return `${landedIn} has all of ${branch ?? 'this work'}.`;
+  if (isMerging && uncommitted.length === 0) return 'The merge changes no file, and is yet to be committed.';
+  if (branch && target && commits > 0 && !landedIn)
+    return `${branch} has ${formatCount(commits, 'commit')} that ${target} lacks.`;
+  if (uncommitted.length > 0)
+    return landedIn ? `${landedIn} has all that is committed here.` : 'This work is not committed yet.';
+  return branch
+    ? `There is nothing to commit here. To merge ${branch}, choose another branch as the base in Changes.`
+    : 'There is nothing to commit here. This checkout is on no branch.';
+}
