@@ -32,8 +32,9 @@ export interface Step {
 /** The session that explains a task's stage: one that waits for the user, or else its lead. */
 export function speakerOf({ sessions, leadId, stage }: TaskView, tabs: Tab[]): Tab | undefined {
   const lead = tabs.find(({ id }) => id === leadId);
-  if (stage !== 'needs-you' || lead?.state === 'needs-you') return lead;
-  return tabs.find(({ id, state }) => state === 'needs-you' && sessions.includes(id)) ?? lead;
+  const isAsking = ({ id, hasTurns, state, awaitsAnswer }: Tab): boolean =>
+    hasTurns && (state === 'needs-you' || awaitsAnswer) && sessions.includes(id);
+  return stage !== 'needs-you' || (lead && isAsking(lead)) ? lead : (tabs.find(isAsking) ?? lead);
 }
 
 export function isBehind({ latest, isLanded, stage }: TaskView): boolean {
@@ -72,10 +73,11 @@ export function nextStep(task: TaskView, speaker?: Tab): Step | undefined {
 
 /** What the stage alone does not say: what is asked, what has failed, or how far the work is. */
 export function stageDetail({ stage, problem }: TaskView, speaker?: Tab): string | undefined {
-  const { asks: [ask] = [], activity, todos, isSetUp } = speaker ?? {};
+  const { asks: [ask] = [], activity, todos, isSetUp, awaitsAnswer } = speaker ?? {};
+  if (stage === 'needs-you' && !ask && awaitsAnswer) return 'A page awaits your answer';
   if (stage === 'needs-you')
     return ask && (ask.kind === 'plan' || !activity) ? ASKS[ask.kind].words : (activity ?? undefined);
-  if (problem) return problem;
+  if (stage === 'failing') return problem;
   if (stage !== 'working' && stage !== 'waiting') return undefined;
   if (isSetUp) return 'Setting up';
   return [todos && `${todos.done} of ${todos.total}`, activity].filter(Boolean).join(' · ') || undefined;

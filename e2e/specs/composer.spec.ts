@@ -8,6 +8,8 @@ import { expect, test } from '../support/test';
 
 test('each session has its own draft and history, and a message may have several lines', async ({ app, sandbox }) => {
   const first = await app.open('shell');
+  await expect(app.composer).toBeHidden();
+  await app.callUpComposer();
   await app.composer.fill('echo one $((0 + 1))');
   await app.window.keyboard.press('Shift+Enter');
   await app.window.keyboard.type('echo two $((1 + 1))\n');
@@ -16,7 +18,10 @@ test('each session has its own draft and history, and a message may have several
   await app.composer.fill('a draft');
 
   await app.open('shell');
+  await app.callUpComposer();
   await expect(app.composer).toHaveValue('');
+  await app.window.keyboard.press('Control+Shift+L');
+  await expect(app.composer).toBeHidden();
   await app.window.reload();
   await app.tabs.first().click();
   await expect(app.composer).toHaveValue('a draft');
@@ -42,6 +47,7 @@ test('each session has its own draft and history, and a message may have several
 
 test('an image that is too large or is not one is refused by name', async ({ app, sandbox }) => {
   await app.open('shell');
+  await app.callUpComposer();
   const chooser = app.window.locator('input[type=file]');
   await chooser.setInputFiles(sandbox.write('huge.png', Buffer.alloc(26 << 20)));
   await expect(app.window.getByRole('alert')).toHaveText('huge.png is 26 MiB, over the limit of 25 MiB for an image.');
@@ -54,6 +60,7 @@ test('text past the limit never enters a box, and a message’s can be attached 
   const log = 'é log\n'.repeat(160_000);
   const alert = app.window.getByRole('alert');
   await writeClipboard(app, log);
+  await app.callUpComposer();
   await app.composer.fill('wc');
   await app.composer.press('Control+v');
   await expect(alert).toHaveText('That would make the message 1.1 MiB, over the limit of 1 MiB.');

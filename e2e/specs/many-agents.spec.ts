@@ -18,7 +18,7 @@ test('twenty sessions show at a glance, keep their order, are reached by keys, a
   const ids = await openCrowd(app);
   await expect(app.tabs).toHaveCount(20);
   await expect(app.tabs.first()).toContainText(
-    /Fix basket totals.*2 of 5 · Running the tests.*main · opencode\+43 −1\d+ MiB/,
+    /Fix basket totals.*2 of 5 · Running the tests.*main · opencode\+43 −1$/,
   );
   await expect(app.tabs.nth(7)).toContainText(/Upgrade the printer driver.*Approve bash: make flash/);
   await app.publish(ids['Release notes'], 'notes.md', '# Notes for 2.4\n\nFaster receipts.');
@@ -94,13 +94,14 @@ test('a split is made by key or by dragging; the keyboard, pane and message box 
   await expect(front(app)).toContainText('shell');
   await expect(app.pane).toHaveCount(0);
   await app.publish(first, 'a.md', '# Of the first');
+  await app.callUpComposer();
   await app.composer.fill('for the first');
   await keyboard.press('Control+Shift+Enter');
   await expect(terminals(app)).toHaveCount(2);
   await expect(app.terminal.locator('textarea')).toBeFocused();
   await keyboard.type('echo in $PWD\n');
   await expect(app.terminal).toContainText(/in \/.*bakery/);
-  await expect(app.composer).toHaveValue('');
+  await expect(app.composer).toBeHidden();
 
   await app.tabs.first().dragTo(app.terminal, { force: true });
   await expect(terminals(app)).toHaveCount(3);

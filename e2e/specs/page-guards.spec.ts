@@ -71,6 +71,7 @@ test('a page cannot shed its guards with a new document: the user copies and pas
   expect(logged.filter((text) => text.startsWith('grabbed'))).toEqual([]);
 
   // The same script does grab in the window, which has no guards. So it was they that stopped it, and no mistake in it.
+  await app.callUpComposer();
   await app.window.evaluate(GRAB);
   await app.composer.press('ControlOrMeta+v');
   await expect.poll(() => logged.join()).toContain('grabbed Chosen');

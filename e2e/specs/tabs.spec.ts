@@ -177,6 +177,7 @@ test('what cannot be drawn or reached costs only its own place', async ({ app })
   await expect(app.strip).toContainText('Usage limit reached.');
   await expect(app.strip).not.toContainText(/NaN|Invalid|much/);
 
+  await app.callUpComposer();
   await showTab({
     title: undrawable,
     unreachable: undrawable,

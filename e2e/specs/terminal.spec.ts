@@ -175,7 +175,7 @@ test('composed text arrives once, and Enter while composing sends nothing', asyn
   await ime.send('Input.insertText', { text: '네' });
   await expect.poll(input).toBe('있다ok네');
 
-  await app.composer.focus();
+  await app.callUpComposer();
   await compose('네');
   await ime.send('Input.dispatchKeyEvent', {
     type: 'rawKeyDown',

@@ -195,6 +195,7 @@ test('the data folder moves with its pages and stored paths, and is refused wher
 }) => {
   const id = await app.open('shell');
   await app.publish(id, 'plan.md', '# The plan');
+  await app.callUpComposer();
   await dropFiles(
     app,
     await app.composer.boundingBox().then((box): [number, number] => [(box?.x ?? 0) + 9, (box?.y ?? 0) + 9]),

@@ -266,6 +266,16 @@ export class App {
     return this.window.getByRole('textbox', { name: 'Message', exact: true });
   }
 
+  /** A shell or a command has no message box until this key is pressed. */
+  async callUpComposer(): Promise<void> {
+    await this.press('Control+Shift+L');
+    await expect(this.composer).toBeFocused();
+  }
+
+  get tasks(): Locator {
+    return this.window.getByRole('region', { name: 'Tasks', exact: true });
+  }
+
   get heading(): Locator {
     return this.window.locator('[data-is-front="true"] > .session-heading');
   }

@@ -19,6 +19,7 @@ let typedAt = Number.NEGATIVE_INFINITY;
 /** The field or terminal that has a line which the user has begun and not ended. */
 let midLineIn: Element | null = null;
 let visits = 0;
+let staysInTasks = 0;
 const visitListeners: (() => void)[] = [];
 
 /** What fills the window beside the sidebar. */
@@ -59,7 +60,7 @@ function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
   const before = userActivity();
   const go = (): void => {
     bringToFront(front);
-    if (front.id) showView('tabs');
+    if (front.id && !(staysInTasks > 0 && useView.getState().name === 'tasks')) showView('tabs');
   };
   const waitMs = viewer === FOR_THE_WINDOW ? typedAt + TYPING_MS - performance.now() : 0;
   if (inPlaceOf) {
@@ -68,6 +69,16 @@ function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
     return;
   else if (waitMs > 0) setTimeout(() => userActivity() === before && go(), waitMs);
   else go();
+}
+
+/** A tab that `work` opens on its way, such as a tear-down's, does not take the user out of the Tasks view. */
+export async function withoutLeavingTasks<T>(work: () => Promise<T>): Promise<T> {
+  staysInTasks++;
+  try {
+    return await work();
+  } finally {
+    staysInTasks--;
+  }
 }
 
 export function followTabs(): void {

@@ -4,7 +4,7 @@ import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 import { useLoaded } from '../ui/use-loaded';
-import { commandItems, conversationItems, pageItems, sessionItems, workspaceItems } from './items';
+import { commandItems, conversationItems, pageItems, sessionItems, taskItems, workspaceItems } from './items';
 
 export function Palette(): ReactElement {
   // As it was on opening, so that nothing moves under the user's keys.
@@ -19,6 +19,7 @@ export function Palette(): ReactElement {
   const items = useMemo(
     () => [
       ...sessionItems(state),
+      ...taskItems(state),
       ...workspaceItems(state),
       ...commandItems(),
       ...pageItems(state, pages ?? []),
@@ -34,7 +35,7 @@ export function Palette(): ReactElement {
   return (
     <Dialog title="Go to" isBare>
       <Picker
-        label="Go to a session, workspace, page, conversation or command"
+        label="Go to a session, task, workspace, page, conversation or command"
         items={items}
         onPick={pick}
         onPause={() => setPastWanted(true)}

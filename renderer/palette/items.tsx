@@ -3,6 +3,7 @@ import { COMMANDS, type CommandId } from '@shared/commands';
 import type { RequestOutput } from '@shared/contract';
 import type { ConversationSummary } from '@shared/history';
 import { conversationKey, pageKey } from '@shared/page';
+import { STAGE_NAMES } from '@shared/task-steps';
 import { ChevronRight, FileText, Folder, History } from 'lucide-react';
 import { keysOf, runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
@@ -11,7 +12,7 @@ import { unfoldPane } from '../base/pane-view';
 import { activateTab, openWorkspace, showView, tabsByUse } from '../base/view';
 import { formatAge, joinFacts, lastSegment, shortenPath } from '../ui/format';
 import type { PickerItem } from '../ui/Picker';
-import { markOf, StateMark } from '../ui/StateMark';
+import { markOf, StageMark, StateMark } from '../ui/StateMark';
 
 export interface PaletteItem extends PickerItem {
   go(): void;
@@ -22,20 +23,38 @@ const ICON = { size: 12, className: 'dim', 'aria-hidden': true };
 /** The one last used comes first, so that Enter alone goes back to it. */
 export function sessionItems(state: AppState): PaletteItem[] {
   return tabsByUse(state).map((tab) => {
-    const hint = joinFacts(tab.agent, tab.host, lastSegment(tab.workspace), tab.branch);
+    const task = state.tasks.find(({ leadId }) => leadId === tab.id);
+    const hint = joinFacts(
+      task && STAGE_NAMES[task.stage],
+      tab.agent,
+      tab.host,
+      lastSegment(tab.workspace),
+      tab.branch,
+    );
     const go = (): void => {
       activateTab(tab.id);
       runCommand('focus-terminal');
     };
     return {
       id: `session ${tab.id}`,
-      label: tab.title,
+      label: (task ?? tab).title,
       hint,
       alsoBy: hint,
-      before: <StateMark state={markOf(tab)} />,
+      before: task ? <StageMark stage={task.stage} /> : <StateMark state={markOf(tab)} />,
       go,
     };
   });
+}
+
+/** A task that has a lead is among the sessions. */
+export function taskItems({ tasks }: AppState): PaletteItem[] {
+  return tasks
+    .filter(({ leadId }) => !leadId)
+    .map(({ id, dir, title, stage, agent, host, workspace, branch }) => {
+      const hint = joinFacts(STAGE_NAMES[stage], agent, host, lastSegment(workspace), branch);
+      const go = (): void => runCommand('open-task', dir);
+      return { id: `task ${id}`, label: title, hint, alsoBy: hint, before: <StageMark stage={stage} />, go };
+    });
 }
 
 export function workspaceItems({ workspaces, settings, homeFolder }: AppState): PaletteItem[] {

@@ -8,7 +8,7 @@ import { inPlainSight } from '../ui/plain-sight';
 import type { MenuAction } from '../ui/RightClickMenu';
 import { markOf, StageMark, StateMark } from '../ui/StateMark';
 import { Age, Branch, Memory, Ports, Unread, useIsNews } from './RowParts';
-import { queueWords, troubleOf, useWaitingPage } from './session-words';
+import { alarmOf, queueWords, troubleOf, useWaitingPage } from './session-words';
 
 const TONES: Partial<Record<TaskView['stage'], string>> = { 'needs-you': 'needs', failing: 'bad' };
 
@@ -34,10 +34,16 @@ export function TaskContents({ task, lead }: { task: TaskView; lead?: Tab }): Re
   const status = useApp(({ tabs }) => statusWords(task, speakerOf(task, tabs)));
   const isNews = useIsNews(lead?.id);
   const waitingPage = useWaitingPage(lead?.id);
-  const trouble = absence ? { text: absence, tone: 'bad' } : lead && troubleOf(lead, waitingPage);
+  // The stage speaks only for agents and set-ups, and not for a shell or a command that leads a task.
+  const isInStage = lead?.hasTurns || lead?.isSetUp;
+  const trouble = absence
+    ? { text: absence, tone: 'bad' }
+    : lead && (isInStage ? troubleOf : alarmOf)(lead, waitingPage);
   const queued = lead && queueWords(lead);
   const { text, tone } = trouble ?? { text: queued ? `${queued} · ${status}` : status, tone: TONES[stage] ?? 'dim' };
-  const ownMark = absence ? 'unreachable' : lead && (lead.unreachable || lead.paused) && markOf(lead);
+  const ownMark = absence
+    ? 'unreachable'
+    : lead && (lead.unreachable || lead.paused || (!isInStage && trouble)) && markOf(lead);
   return (
     <>
       <span className="row">

@@ -33,13 +33,13 @@ function openMenuAt(element: Element): void {
 }
 
 function Remarks({ task, detail }: { task: TaskView; detail?: string }): ReactElement {
-  const { stage, keptUntil, openComments, problem } = task;
+  const { stage, keptUntil, openComments } = task;
   if (stage === 'archived') {
     const until = keptUntil && `Can be brought back until ${formatTime(Date.parse(keptUntil))}`;
-    return <span title={problem ?? until}>{problem ?? until}</span>;
+    return <span title={until}>{until}</span>;
   }
   const conflicts = task.isLanded ? [] : task.conflicts;
-  const tone = problem ? 'bad' : stage === 'needs-you' ? 'needs' : '';
+  const tone = stage === 'failing' ? 'bad' : stage === 'needs-you' ? 'needs' : '';
   const comments = openComments > 0 && formatCount(openComments, 'open comment');
   return (
     <span

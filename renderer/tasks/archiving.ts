@@ -2,6 +2,7 @@ import { messageOf } from '@shared/errors';
 import type { TaskView } from '@shared/task';
 import { request } from '../base/bridge';
 import { whileUnderWay } from '../base/under-way';
+import { withoutLeavingTasks } from '../base/view';
 import { confirmFirst } from '../ui/Dialog';
 import { dismissNote, showNote, showPassingNote } from './task-notes';
 
@@ -13,11 +14,11 @@ async function archive(task: TaskView, skipsTeardown: boolean): Promise<void> {
   await whileUnderWay(key, 'Archiving', async () => {
     dismissNote(key);
     try {
-      await request('tasks.archive', { dir, skipsTeardown });
+      await withoutLeavingTasks(() => request('tasks.archive', { dir, skipsTeardown }));
       showPassingNote({
         key,
         text: `Archived “${title}”.`,
-        choice: { label: 'Undo', run: () => void bringBack(task) },
+        choice: { label: 'Undo', run: () => void withoutLeavingTasks(() => bringBack(task)) },
       });
     } catch (error) {
       const reason = messageOf(error);
@@ -31,22 +32,17 @@ async function archive(task: TaskView, skipsTeardown: boolean): Promise<void> {
 /** All that it removes can be brought back, so it asks only before it cuts a turn short. */
 export function archiveTask(task: TaskView): void {
   const run = (): void => void archive(task, false);
-  const text = `${task.agentName ?? 'An agent'} is in the middle of a turn there. Archiving stops it.`;
+  const text = 'It is still at work. Archiving stops its sessions, and keeps its files as they are then.';
   if (task.isBusy) confirmFirst(`Archive “${task.title}”?`, text, { label: 'Archive', run });
   else run();
 }
 
-/** Gives whether it is back. */
-export async function bringBack({ id: key, repository, title }: TaskView): Promise<boolean> {
+/** Its conversation is resumed too. */
+export async function bringBack({ id: key, repository, title }: TaskView): Promise<void> {
+  dismissNote(key);
   try {
-    const isBack = await whileUnderWay(key, 'Bringing back', async () => {
-      await request('tasks.bringBack', { dir: repository, taskId: key });
-      showPassingNote({ key, text: `Brought back “${title}”.` });
-      return true;
-    });
-    return isBack ?? false;
+    await whileUnderWay(key, 'Bringing back', () => request('tasks.bringBack', { dir: repository, taskId: key }));
   } catch (error) {
-    showNote({ key, text: `“${title}” was not brought back. ${messageOf(error)}`, isFailure: true });
-    return false;
+    showNote({ key, text: `Bringing back “${title}” failed. ${messageOf(error)}`, isFailure: true });
   }
 }

@@ -23,11 +23,16 @@ function arrivalOf(id: string): Promise<boolean> {
   });
 }
 
-/** Goes to the task's lead, and brings its conversation back if it has none. Gives whether that is in front. */
+/** Goes to the task's lead, and brings its conversation back if that has ended. Gives whether that is in front. */
 export async function openTask(task: TaskView): Promise<boolean> {
-  const { id, dir, leadId } = task;
+  const { id, dir, leadId, stage } = task;
+  const tab = useApp.getState().tabs.find((each) => each.id === leadId);
+  // Starting a lead that has failed would wipe the screen that says why.
+  const isShownAsItIs = tab && (tab.state !== 'exited' || tab.unreachable || stage === 'failing');
   try {
-    const lead = leadId ?? (await whileUnderWay(id, 'Resuming', () => request('tasks.open', { dir })))?.id;
+    const lead = isShownAsItIs
+      ? leadId
+      : (await whileUnderWay(id, 'Resuming', () => request('tasks.open', { dir })))?.id;
     if (!lead || !(await arrivalOf(lead))) return false;
     activateTab(lead);
     runCommand('focus-terminal');

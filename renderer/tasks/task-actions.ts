@@ -17,20 +17,12 @@ export const STEP_ACTIONS: Record<Step['kind'], (task: TaskView) => unknown> = {
   'bring-back': bringBack,
 };
 
-async function bringBackAndOpen(task: TaskView): Promise<void> {
-  if (await bringBack(task)) await openTask({ ...task, leadId: undefined });
-}
-
 /** All that can be done with a task now. Each one's `hint` is its key in the Tasks view. */
 export function actionsFor(task: TaskView): MenuAction[] {
   const { stage, leadId, files, isLanded, group } = task;
   const offer = (isOffered: boolean, label: string, hint: string, run: (task: TaskView) => unknown): MenuAction[] =>
     isOffered ? [{ label, hint, run: () => void run(task) }] : [];
-  if (stage === 'archived')
-    return [
-      ...offer(true, 'Bring back', 'B', bringBack),
-      ...offer(true, 'Bring back and resume', 'Enter', bringBackAndOpen),
-    ];
+  if (stage === 'archived') return offer(true, 'Bring back', 'Enter', bringBack);
   return [
     ...offer(true, leadId ? 'Go to its conversation' : 'Resume its conversation', 'Enter', openTask),
     ...offer(files > 0, 'Review changes', 'R', reviewTask),

@@ -17,9 +17,7 @@ let isUpdatingAll = false;
 function obstacleTo(task: TaskView): string | undefined {
   const doing = useUnderWay.getState()[task.id];
   if (doing) return `Recto is ${doing.toLowerCase()} it`;
-  return (
-    absenceOf(useApp.getState(), task) ?? (task.isBusy ? `${task.agentName ?? 'An agent'} is busy there` : undefined)
-  );
+  return absenceOf(useApp.getState(), task) ?? (task.isBusy ? 'it is busy' : undefined);
 }
 
 async function attemptUpdate({ id, dir }: TaskView, commit: string): Promise<Landed | undefined> {
