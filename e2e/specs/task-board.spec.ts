@@ -76,7 +76,7 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
   await test.step('a task keeps its row through a restart, and Enter brings its conversation back', async () => {
     await app.recto('close', vat.id);
     await expect(app.tabs).toHaveCount(4);
-    await app.quit('--keep');
+    await app.quit();
     await app.launch();
     await tab(app, 'round-vat').click();
     await app.isInFront(shell);
