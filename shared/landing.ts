@@ -46,7 +46,7 @@ export const Landing = z.object({
   warnings: z.array(z.string()),
   /** How many neither the base nor its remote's branch has. */
   commits: z.int(),
-  /** The base, or its remote's branch, if that has all of the committed work, be it squashed or rebased. */
+  /** The base, or its remote's branch, if that has all of the committed work, even as a squash or a rebase. */
   landedIn: z.string().optional(),
   /** It has the uncommitted work too, or there is none. */
   isLanded: z.boolean(),

@@ -24,10 +24,11 @@ const WAYS = {
 test.for(Object.keys(WAYS).flatMap((way) => ['main', 'origin/main'].map((base) => [way, base])))(
   'work that was %s into %s reads as landed, even after the base has edited it, and until there is more',
   async ([way, base]) => {
-    const { main, colleague, repository, read } = await withLanding({ hasRemote: true });
+    const { main, colleague, repository, read, taskOn } = await withLanding({ hasRemote: true });
     repository.commit({ 'a.ts': lines(20, { 2: 'topic' }) });
     repository.commit({ 'b.ts': 'b\n' });
     repository.git('push', '--quiet', 'origin', 'topic');
+    expect((await taskOn('topic')).isLanded).toBe(false);
     const unlanded = await read();
     expect([unlanded.commits, unlanded.isLanded, unlanded.landedIn]).toEqual([2, false, undefined]);
 
@@ -93,9 +94,11 @@ test('with no session, it tells what is not viewed and which comments are open o
   expect(main.git('ls-files')).toBe('a.ts\none.ts\ntwo.ts');
 });
 
-test('uncommitted work that takes every commit back has not landed', async () => {
+test('uncommitted work has not landed, before the first commit or when it takes every commit back', async () => {
   const { repository, read } = await withLanding();
-  repository.commit({ 'b.ts': 'b\n' });
+  repository.write({ 'b.ts': 'b\n' });
+  expect((await read()).landedIn).toBeUndefined();
+  repository.commit();
   rmSync(repository.path('b.ts'));
   expect(await read()).toMatchObject({ isLanded: false, commits: 1, uncommitted: [{ status: 'deleted' }] });
 });

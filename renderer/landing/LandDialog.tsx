@@ -89,7 +89,12 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
         </p>
       ))}
       {commit && (
-        <MessageBox autoFocus label="Commit message" message={choices.commitMessage} onSubmit={() => take(commit)} />
+        <MessageBox
+          takesKeyboard
+          label="Commit message"
+          message={choices.commitMessage}
+          onSubmit={() => take(commit)}
+        />
       )}
       {merge && <MethodChoice method={choices.method} onChange={chooseMethod} />}
       {merge && choices.method === 'squash' && (

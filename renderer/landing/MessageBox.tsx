@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 
 export interface KeptMessage {
   text: string;
@@ -26,16 +26,20 @@ export function useKeptMessage(kind: 'commit' | 'squash', dir: string, draft = '
 interface Props {
   label: string;
   message: KeptMessage;
-  autoFocus?: boolean;
+  takesKeyboard?: boolean;
   /** What Ctrl+Enter, or Cmd+Enter, does. */
   onSubmit(): void;
 }
 
-export function MessageBox({ label, message, autoFocus, onSubmit }: Props): ReactElement {
+export function MessageBox({ label, message, takesKeyboard, onSubmit }: Props): ReactElement {
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    // It also appears when the first file is ticked, and the user may want to tick more.
+    if (takesKeyboard && !document.activeElement?.matches('input')) box.current?.focus();
+  }, [takesKeyboard]);
   return (
     <textarea
-      // biome-ignore lint/a11y/noAutofocus: it is in a dialog, which has taken the keyboard already
-      autoFocus={autoFocus}
+      ref={box}
       className="field"
       aria-label={label}
       placeholder={label}

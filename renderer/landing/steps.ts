@@ -38,7 +38,7 @@ export function stepsFor(landing: Landing, { unticked, method, commitMessage, sq
       forgettingOnceDone(commitMessage, request('landing.commit', { ...seen, ...order }));
     return [{ name: 'Commit', label: 'Commit', run }];
   }
-  if (!branch || !commit || landing.landedIn) return [];
+  if (!branch || !commit || landing.landedIn || (landing.pullRequestBase && landing.commits === 0)) return [];
   const steps: Step[] = [];
   if (remote)
     steps.push({

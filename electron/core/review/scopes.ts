@@ -99,7 +99,7 @@ async function noteOnChosenBase({ checkout, review, base }: Standing): Promise<s
   const [, ...worktrees] = await checkoutsOf(checkout);
   if (!worktrees.some(({ branch }) => branch === base.name)) return [];
   return [
-    `This is what has changed here since the last commit that is shared with ${base.name}. What ${base.name} has done since, committed or not, is not compared.`,
+    `These are the changes here since this branch parted from ${base.name}. The work there since then, committed or not, is not compared.`,
   ];
 }
 

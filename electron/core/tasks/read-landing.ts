@@ -140,8 +140,10 @@ export async function readLanding(sources: LandingSources, checkout: Checkout): 
     const paths = nameFiles(inSubmodules.map(({ path }) => path));
     warnings.push(`The edits to ${paths} are not committed in their submodule, and a commit here leaves them out.`);
   }
-  const repository = repositoryOf(checkout);
-  const fromPrompt = draftMessage(records.withTop(root)?.prompt ?? '', branch ?? basename(root));
+  const [repository, task] = [repositoryOf(checkout), records.withTop(root)];
+  // The base has every commit of a task that has yet to make one, though none of its work.
+  const awaitsFirstCommit = task && !task.ownCommit && !task.hasLanded && own.count === 0 && files.length > 0;
+  const fromPrompt = draftMessage(task?.prompt ?? '', branch ?? basename(root));
   return {
     ...targets,
     root,
@@ -156,7 +158,7 @@ export async function readLanding(sources: LandingSources, checkout: Checkout): 
     comments: openCommentsIn(review),
     warnings,
     commits: own.count,
-    landedIn: allLandedIn ?? landedIn,
+    landedIn: allLandedIn ?? (awaitsFirstCommit ? undefined : landedIn),
     isLanded: !isMerging && (files.length > 0 ? allLandedIn : landedIn) !== undefined,
     mergeMethod: repositories.of(repository).mergeMethod ?? 'merge',
     remote,
