@@ -1,7 +1,7 @@
 // The snapshots and the writer, on a test's repository, with no core around them.
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { CommitOrder, Landed, MergeOrder } from '@shared/landing';
+import type { CommitOrder, Landed, MergeOrder, UpdateOrder } from '@shared/landing';
 import { baseOf } from '../../electron/git/base';
 import { branchOf, type Checkout, headsOf } from '../../electron/git/checkout';
 import type { Change } from '../../electron/git/listing';
@@ -101,6 +101,15 @@ export class Desk {
       ...(more.commit ? (more as MergeOrder) : this.mergeOrder(task)),
       ...more,
     });
+  }
+
+  updateOrder(task: Repository, name = 'main'): UpdateOrder {
+    const [commit = '', branch = ''] = task.git('rev-parse', name, '--abbrev-ref', 'HEAD').split('\n');
+    return { branch, base: 'main', onto: { name, commit }, obstacle: () => undefined };
+  }
+
+  async update(task: Repository, more: Partial<UpdateOrder> = {}): Promise<Landed> {
+    return this.writer.update(await this.open(task), { ...this.updateOrder(task), ...more });
   }
 
   /** Undoes the latest write, or redoes it if it has been undone. */

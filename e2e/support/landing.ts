@@ -47,3 +47,11 @@ export function stateOf(...checkouts: Repository[]): unknown[] {
     ...asked.map((words) => each.git('--no-optional-locks', ...words.split(' '))),
   ]);
 }
+
+/** Has git sign each commit, with a program that answers as gpg does. */
+export function signWithStandIn(repository: Repository): void {
+  const signature = '-----BEGIN PGP SIGNATURE-----\nmade up\n-----END PGP SIGNATURE-----';
+  repository.hook('sign', `cat > /dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo '${signature}'`);
+  repository.git('config', 'gpg.program', repository.path('.git/hooks/sign'));
+  repository.git('config', 'commit.gpgSign', 'true');
+}

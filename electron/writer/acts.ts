@@ -10,6 +10,7 @@ import { uniqueName } from '../system/files/unique-name';
 import { spawnProgram } from '../system/processes/command-line';
 import { identityOf, type ProcessIdentity } from '../system/processes/identity';
 import { endProcessTree } from '../system/processes/process-tree';
+import type { Entry } from './journal';
 
 const OUTPUT_KEPT = 200_000;
 /** A job that a hook leaves behind holds the output open, so its end is not waited for. */
@@ -76,6 +77,11 @@ export class Act {
       await Promise.all([stopping, noted, Promise.race([closed, delay(LAST_OUTPUT_MS)])]);
       isListening = false;
     }
+  }
+
+  /** As `run`, with the process noted in `entry`, so that the next start can end it after a crash. */
+  runFor(entry: Entry, git: Git, args: string[], input?: string): Promise<boolean> {
+    return this.run(git, args, { input, onStart: (process) => entry.save({ process }) });
   }
 
   /** Ends the program and all that it started. The act then rolls back, and ends by itself. */

@@ -14,7 +14,6 @@ import { pathOf } from '../git/names';
 import type { Snapshot } from '../git/snapshots';
 import { conflictsWithoutMarkers } from '../git/unfinished';
 import { isInside } from '../system/files/files';
-import type { ProcessIdentity } from '../system/processes/identity';
 import { type Act, gitFor } from './acts';
 import {
   copyIndex,
@@ -29,7 +28,7 @@ import {
 import type { Entry } from './journal';
 import { doubtAbout, nestedRepositoryStop, refusedByGit, unfitToLand } from './landing-checks';
 import { followHooksInPart, type Part, partOf, stagePart } from './partial-commit';
-import { type Ending, stopped, type Tools } from './tools';
+import { type Ending, stopped, subjectLineOf, type Tools } from './tools';
 
 const NOTHING = 'Nothing was committed.';
 const HAS_CHANGED = 'The files have changed since this opened, so nothing was committed. Check the list again.';
@@ -208,7 +207,7 @@ async function commitStaged(
     return noteUnchanged(checkout);
 
   const move = { ref: order.branch ? `refs/heads/${order.branch}` : 'HEAD', from: parent };
-  const subject = order.message.trim().split('\n', 1)[0]?.trim() ?? '';
+  const subject = subjectLineOf(order.message);
   const entry = await tools.journal.create({
     kind: 'commit',
     subject,
@@ -220,8 +219,7 @@ async function commitStaged(
   const work = async (): Promise<void> => {
     const isBegun = await beginWith(entry, checkout, tree);
     if (!isBegun || (await headsOf(checkout))[0] !== parent) throw new Refusal(HAS_CHANGED);
-    const onStart = (process: ProcessIdentity): Promise<void> => entry.save({ process });
-    if (!(await act.run(git, ['commit', '--file=-'], { input: order.message, onStart }))) return;
+    if (!(await act.runFor(entry, git, ['commit', '--file=-'], order.message))) return;
     const [tip] = await commitsNamed(checkout, [move.ref]);
     entry.record.move = { ...move, to: tip };
   };

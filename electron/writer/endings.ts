@@ -4,22 +4,25 @@ import { messageOf, Refusal } from '@shared/errors';
 import type { Checkout } from '../git/checkout';
 import { isStillRunning } from '../system/processes/identity';
 import { endProcessTree } from '../system/processes/process-tree';
+import { concludeMove } from './branch-move';
 import { concludeCommit } from './commit';
 import type { Entry } from './journal';
 import { concludeMerge } from './merge-ending';
+import { removeOwnWorktree } from './own-worktree';
 import { concludeRemoval } from './removal';
-import { concludeFiles, concludeMove, reverseFiles } from './reversal';
-import { removeStaging } from './swap';
+import { reverseFiles } from './reversal';
+import { concludeFiles, removeStaging } from './swap';
 import { describeLeft, type Ending, type Tools } from './tools';
 
 async function conclude(tools: Tools, entry: Entry, given: Checkout | undefined): Promise<Ending> {
-  const { removal, move, reverses, merge, root } = entry.record;
+  const { removal, move, reverses, merge, root, kind, isScratch } = entry.record;
   if (removal) return concludeRemoval(tools, entry, removal);
   // The checkout's disk may only be unplugged, and the entry has to wait for it.
   if (!existsSync(root)) throw new Error(`${root} is not there.`);
-  if (!move) return concludeFiles(entry);
+  if (!move && !isScratch) return concludeFiles(entry);
   const checkout = given ?? (await tools.open(root));
-  return (reverses ? concludeMove : merge ? concludeMerge : concludeCommit)(entry, checkout);
+  if (isScratch) return removeOwnWorktree(entry, checkout).then(() => ({ isMade: false }));
+  return (reverses || kind === 'update' ? concludeMove : merge ? concludeMerge : concludeCommit)(entry, checkout);
 }
 
 /** Safe to repeat. If this throws, the entry stays as it is, for another try. */

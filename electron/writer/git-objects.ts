@@ -5,11 +5,15 @@ import { asLines } from '../git/names';
 import type { Entry } from './journal';
 import type { Kept } from './kept-bytes';
 
-/** Keeps what `tips` have and `others` lack, as a git pack. */
-export async function keepPack(entry: Entry, { look }: Checkout, tips: string[], others: string[]): Promise<Kept> {
+/** What `tips` have and `others` lack, as a git pack. */
+export function packOf({ look }: Checkout, tips: string[], others: string[]): Promise<Buffer> {
   const input = asLines([...tips, ...others.map((other) => `^${other}`)]);
   const args = ['pack-objects', '--revs', '--stdout', '--quiet', '--missing=allow-any'];
-  return entry.kept.add(await look.bytes(args, { input }));
+  return look.bytes(args, { input });
+}
+
+export async function keepPack(entry: Entry, checkout: Checkout, tips: string[], others: string[]): Promise<Kept> {
+  return entry.kept.add(await packOf(checkout, tips, others));
 }
 
 export async function restoreObjects(entry: Entry, git: Git): Promise<void> {

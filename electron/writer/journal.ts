@@ -63,8 +63,14 @@ const WriteRecord = z.looseObject({
       tree: ObjectId,
       pack: Kept.optional(),
       isInOwnWorktree: z.boolean(),
+      /** For a rebase: the last of the replayed commits, which is merged in the place of `commit`. */
+      rebased: ObjectId.optional(),
+      /** For a squash: its commit's parent and subject, and whether git has said that it made it. */
+      squash: z.object({ onto: ObjectId, subject: z.string(), isCommitted: z.boolean().optional() }).optional(),
     })
     .optional(),
+  /** It only has a worktree in which git makes commits, and is discarded with that. */
+  isScratch: z.boolean().optional(),
   /** The git that is doing the work, which outlives a crash of ours. */
   process: ProcessIdentity.optional(),
   removal: z

@@ -9,7 +9,7 @@ import { filesWithMarkers, newNestedRepositories } from '../git/unfinished';
 import type { Act } from './acts';
 import { stopped } from './tools';
 
-const FILES_IN_REQUEST = 20;
+export const FILES_IN_REQUEST = 20;
 
 /** A stop that the user may overrule, for the files that they have not `accepted` already. */
 export function doubtAbout(

@@ -5,21 +5,13 @@ import { differencesBetween, parseDifferences } from '../git/listing';
 import { asIndexInfo } from '../git/objects';
 import { gitFor } from './acts';
 import { forEachFile, Survey } from './file-states';
-import { removeFolder } from './folders';
 import { indexDigestOf, installIndex, ownIndex, releaseOwnLock, removeOwnIndexes } from './git-index';
 import type { Entry } from './journal';
 import { asMerged, keepPrivate, stepsOfMerge, writtenByGit } from './merge-steps';
+import { removeOwnWorktree } from './own-worktree';
+import { resultOfSquash, takeBaseBack } from './squash';
 import { rollBack } from './swap';
 import type { Ending } from './tools';
-
-/** In the entry's folder: where a base that is checked out nowhere is merged into. */
-export const OWN_WORKTREE = 'recto-merge';
-
-async function removeOwnWorktree(entry: Entry, checkout: Checkout): Promise<void> {
-  await removeFolder(entry.path(OWN_WORKTREE));
-  // Twice, since one whose making was cut short is locked.
-  await (await gitFor(checkout)).run(['worktree', 'remove', '--force', '--force', entry.path(OWN_WORKTREE)]);
-}
 
 /** Takes the merge's entries out of git's index, and leaves any that someone else has staged. */
 async function unstageMerge(host: Checkout, from: string, tree: string): Promise<void> {
@@ -60,8 +52,11 @@ export async function concludeMerge(entry: Entry, host: Checkout): Promise<Endin
   const { from } = move;
   await host.store.prepare();
   if (merge.isInOwnWorktree) await removeOwnWorktree(entry, host);
+  await takeBaseBack(entry, host);
   const [tip, head, merging] = await commitsNamed(host, [move.ref, 'HEAD', 'MERGE_HEAD']);
-  const to = tip && tip !== from ? await resultOf(host, from, merge.commit, tip) : undefined;
+  const findIn = (last: string): Promise<string | undefined> =>
+    merge.squash ? resultOfSquash(entry, host, last) : resultOf(host, from, merge.rebased ?? merge.commit, last);
+  const to = tip && tip !== from ? await findIn(tip) : undefined;
   if (merge.isInOwnWorktree) {
     if (to) await entry.save({ move: { ...move, to } });
     return { isMade: to !== undefined };

@@ -1,24 +1,20 @@
 import type { Landed, MergeOrder } from '@shared/landing';
 import { nameFiles } from '@shared/task';
 import { branchOf, type Checkout, checkoutsOf, commitsNamed, headsOf, isAncestor } from '../git/checkout';
-import type { Git } from '../git/git';
-import { type Difference, differencesBetween, isPartialClone } from '../git/listing';
-import { type Rehearsal, rehearse } from '../git/merges';
+import { type Difference, differencesBetween } from '../git/listing';
 import { pathOf } from '../git/names';
 import { uncommittedIn } from '../git/uncommitted';
-import type { ProcessIdentity } from '../system/processes/identity';
 import { type Act, gitFor } from './acts';
 import { copyIndex, keepIndex } from './git-index';
 import { keepPack } from './git-objects';
-import type { Entry } from './journal';
-import { doubtAbout, refusedByGit, unfitToLand, unsharedSubmoduleStop } from './landing-checks';
+import { doubtAbout, refusedByGit } from './landing-checks';
 import { keepingLateWrites } from './late-writes';
-import { OWN_WORKTREE } from './merge-ending';
+import { type MergePlan, NOTHING, planMerge, subjectOf } from './merge-plan';
 import { inTheWayOf, keepBeforeMerge } from './merge-steps';
+import { addOwnWorktree } from './own-worktree';
+import { squash } from './squash';
 import { reserveRoom } from './swap';
-import { describeLeft, stopped, type Tools } from './tools';
-
-const NOTHING = 'Nothing was merged.';
+import { describeLeft, stopped, subjectLineOf, type Tools } from './tools';
 
 /** Why the two branches are not as the user saw them. */
 async function movedSince(
@@ -84,16 +80,11 @@ async function overwriteStop(host: Checkout, base: string, differences: Differen
   );
 }
 
-/** As the real merge will be, with the user's merge drivers. */
-async function rehearseInEarnest(checkout: Checkout, { baseCommit, commit }: MergeOrder): Promise<Rehearsal> {
-  const { GIT_OBJECT_DIRECTORY = '', GIT_ALTERNATE_OBJECT_DIRECTORIES = '' } = checkout.look.env;
-  const git = await gitFor(checkout);
-  // What a partial clone fetches on the way belongs in the repository.
-  const inStore = { GIT_OBJECT_DIRECTORY, GIT_ALTERNATE_OBJECT_DIRECTORIES };
-  return rehearse(isPartialClone(checkout) ? git : git.withVariables(inStore), baseCommit, commit);
-}
-
-async function mergeArguments(checkout: Checkout, { branch, commit, base, baseCommit }: MergeOrder): Promise<string[]> {
+async function mergeArguments(
+  checkout: Checkout,
+  { branch, commit, base, baseCommit }: MergeOrder,
+  { rebased }: MergePlan,
+): Promise<string[]> {
   const { settings } = checkout;
   const neverForwards =
     /^(false|no|off|0)$/i.test(settings.get('merge.ff') ?? '') ||
@@ -101,17 +92,13 @@ async function mergeArguments(checkout: Checkout, { branch, commit, base, baseCo
   const goesForward = !neverForwards && (await isAncestor(checkout, baseCommit, commit));
   // These flags override a branch's `mergeoptions`, with which git would report success and commit nothing.
   const whole = ['--no-edit', '--commit', '--no-squash', '--no-overwrite-ignore'];
+  if (rebased) return ['merge', ...whole, '--ff-only', rebased];
   return ['merge', ...whole, ...(goesForward ? [] : ['-m', `Merge branch '${branch}'`]), commit];
 }
 
-/** Git merges only into a branch that is checked out. */
-async function addOwnWorktree(act: Act, git: Git, entry: Entry, base: string): Promise<Git | undefined> {
-  const dir = entry.path(OWN_WORKTREE);
-  const withoutHooks = git.withSettings({ 'core.hooksPath': '/dev/null' });
-  const onStart = (process: ProcessIdentity): Promise<void> => entry.save({ process });
-  return (await act.run(withoutHooks, ['worktree', 'add', '--quiet', dir, base], { onStart }))
-    ? git.in(dir)
-    : undefined;
+function describeMerge({ base, method = 'merge' }: MergeOrder, { caughtUpWith }: MergePlan): string {
+  const how = { merge: '', squash: ', as one commit', rebase: ', by a rebase' }[method];
+  return `Merged into ${base}${how}.${caughtUpWith ? ` It first took the new commits of ${caughtUpWith}, as they are.` : ''}`;
 }
 
 /** The checkout that has the base, if one has. */
@@ -127,30 +114,26 @@ export async function mergeIntoBase(
   host: Checkout | undefined,
   order: MergeOrder,
 ): Promise<Landed> {
-  const { branch, commit, base, baseCommit, accepted } = order;
+  const { branch, commit, base, baseCommit, message = '' } = order;
   const early =
     (await movedSince(checkout, order)) ??
     (await uncommittedStop(tools, checkout, order)) ??
     (host && (await obstacleIn(host, base)));
   if (early) return early;
-  if (await isAncestor(checkout, commit, baseCommit)) return stopped(`${base} has all of ${branch} already.`);
-  const { tree, conflicts } = await rehearseInEarnest(host ?? checkout, order);
-  if (conflicts.length > 0)
-    return stopped(`It conflicts with ${base} in ${nameFiles(conflicts)}. ${NOTHING}`, {
-      request: `This branch conflicts with ${base} in ${nameFiles(conflicts, 20)}. Merge ${base} into it, resolve the conflicts so that both sides' work is kept, and commit.`,
-    });
+  const plan = await planMerge(tools, act, checkout, host, order);
+  if ('summary' in plan) return plan;
+  const { tree, rebased, squashOnto } = plan;
   const differences = host ? await differencesBetween(host, baseCommit, tree) : [];
+  // A rebase's hooks may have run for long.
   const late =
-    (await unfitToLand(checkout, { parents: [baseCommit], tree, accepted }, NOTHING)) ??
-    (await unsharedSubmoduleStop(checkout, { from: baseCommit, to: tree, accepted }, NOTHING)) ??
-    (host && (await overwriteStop(host, base, differences)));
+    host && ((rebased ? await obstacleIn(host, base) : undefined) ?? (await overwriteStop(host, base, differences)));
   if (late) return late;
 
   // The task's own worktree may be removed while this can still be undone.
   const [main] = await checkoutsOf(checkout);
   const entry = await tools.journal.create({
     kind: 'merge',
-    subject: `${branch} into ${base}`,
+    subject: subjectOf(order),
     root: host?.root ?? (main?.head ? main.dir : checkout.root),
     commonDir: checkout.commonDir,
     move: { ref: `refs/heads/${base}`, from: baseCommit },
@@ -158,14 +141,20 @@ export async function mergeIntoBase(
   let lastStop: Landed | undefined;
   let writtenLate: string[] = [];
   const work = async (): Promise<void> => {
-    const args = await mergeArguments(host ?? checkout, order);
+    const args = await mergeArguments(host ?? checkout, order, plan);
     const steps = host ? await keepBeforeMerge(entry, host, differences) : [];
     const index = host && { before: await keepIndex(entry, await copyIndex(host, 'before')), after: '' };
     // A hook may run for so long that the snapshot store is swept meanwhile.
     const pack = host && (await keepPack(entry, host, [tree], [`${baseCommit}^{tree}`, `${commit}^{tree}`]));
-    await entry.save({ steps, index, merge: { branch, commit, tree, pack, isInOwnWorktree: !host } });
+    const merge = { branch, commit, tree, pack, isInOwnWorktree: !host, rebased };
+    await entry.save({
+      steps,
+      index,
+      merge: squashOnto ? { ...merge, squash: { onto: squashOnto, subject: subjectLineOf(message) } } : merge,
+    });
     if (host) await reserveRoom(entry);
-    const git = host ? await gitFor(host) : await addOwnWorktree(act, await gitFor(checkout), entry, base);
+    // Git merges only into a branch that is checked out.
+    const git = host ? await gitFor(host) : await addOwnWorktree(act, await gitFor(checkout), entry, [base]);
     writtenLate = await keepingLateWrites(entry, async () => {
       // Keeping the files took time, and so may a checkout of the base have.
       lastStop =
@@ -174,12 +163,12 @@ export async function mergeIntoBase(
         (host && (await overwriteStop(host, base, differences)));
       // Git has not run, so whatever differs from the kept files is someone else's.
       if (lastStop) await entry.save({ steps: [] });
-      if (git && !lastStop) await act.run(git, args, { onStart: (process) => entry.save({ process }) });
+      if (git && !lastStop) await (squashOnto ? squash(act, git, entry, message) : act.runFor(entry, git, args));
     });
   };
   const ending = await tools.carryOut(entry, work, host ?? checkout);
   const overtaken = nameFiles(writtenLate.map(pathOf));
   const note = overtaken && ` ${overtaken} was written to just as git replaced it. "Undo history…" has what it held.`;
-  if (ending.isMade) return { isDone: true, summary: `Merged into ${base}.${note}`, output: act.output };
+  if (ending.isMade) return { isDone: true, summary: `${describeMerge(order, plan)}${note}`, output: act.output };
   return lastStop ?? refusedByGit(act, `Nothing was merged into ${base}.${describeLeft(ending)}`);
 }

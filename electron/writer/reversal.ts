@@ -1,31 +1,19 @@
 // Undoes a write, or redoes it by undoing its undo. That is itself a write, with its own entry.
-import { existsSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { branchOf, type Checkout, checkoutsOf, commitsNamed } from '../git/checkout';
 import { freeBranchName } from '../git/task-branch';
 import { gitFor } from './acts';
+import { moveBranch } from './branch-move';
 import { carryOver } from './carry-over';
 import { type FileEdit, type FilePlan, stepsFor, type Wanted } from './file-edits';
 import { type FileState, forEachFile, hasSameContent, refuse, type Step, Survey } from './file-states';
-import {
-  copyIndex,
-  indexDigestOf,
-  installIndex,
-  keepIndex,
-  keepStaged,
-  ownIndex,
-  prepareKeptIndex,
-  releaseOwnLock,
-  removeOwnIndexes,
-} from './git-index';
-import { keepPack, restoreObjects } from './git-objects';
+import { copyIndex, indexDigestOf, prepareKeptIndex } from './git-index';
+import { restoreObjects } from './git-objects';
 import type { Entry, NewRecord } from './journal';
 import { LATER_EDIT, readAsSeen } from './revert-file';
-import { rollBack, swapFiles } from './swap';
-import type { Ending, Tools } from './tools';
+import { swapFiles } from './swap';
+import type { Tools } from './tools';
 
 function wantedAs(entry: Entry, state: FileState | undefined): Wanted | undefined {
   return state?.type === 'file' ? { type: 'file', mode: state.mode, content: entry.kept.blocksOf(state) } : state;
@@ -87,11 +75,6 @@ export async function writeFiles(tools: Tools, record: NewRecord, plan: FilePlan
   return entry;
 }
 
-export async function concludeFiles(entry: Entry): Promise<Ending> {
-  const left = await rollBack(entry);
-  return { isMade: false, left: left.length > 0 ? left : undefined };
-}
-
 export async function reverseFiles(tools: Tools, earlier: Entry): Promise<Entry> {
   return writeFiles(tools, recordOfReversal(earlier), await planReversal(earlier));
 }
@@ -140,7 +123,7 @@ async function prepareIndex(earlier: Entry, checkout: Checkout, now: string): Pr
   if (code !== 0) throw new Refusal('Other changes to its files have been staged since, so nothing was changed.');
 }
 
-/** Moves a branch back to where it was before a commit or a merge, with git's index and the files. */
+/** Moves a branch back to where it was before a commit, a merge or an update, with git's index and the files. */
 export async function reverseMove(tools: Tools, earlier: Entry, checkout: Checkout): Promise<void> {
   const { move, mergeFiles } = earlier.record;
   if (!move) return;
@@ -150,21 +133,10 @@ export async function reverseMove(tools: Tools, earlier: Entry, checkout: Checko
   const { ref, from: to, to: from } = move;
   const entry = await tools.journal.create({ ...recordOfReversal(earlier), move: { ref, from, to }, mergeFiles });
   const work = async (): Promise<void> => {
-    const { steps, seen } = await stepsFor(entry, plan, tools.quietMs);
-    const commits = from && entry.record.isUndo ? await keepPack(entry, checkout, [from], to ? [to] : []) : undefined;
-    if (isHere) {
-      const before = await copyIndex(checkout, 'before');
-      await prepareIndex(earlier, checkout, await indexDigestOf(checkout, before));
-      const after = await indexDigestOf(checkout, ownIndex(checkout, 'next'));
-      entry.record.index = { before: await keepIndex(entry, before), after };
-      entry.record.staged = await keepStaged(entry, checkout, [from ?? checkout.emptyTree], before);
-    }
-    await entry.save({ steps, commits });
-    await swapFiles(entry, seen);
-    if (isHere && !(await installIndex(checkout, 'next', await indexDigestOf(checkout, ownIndex(checkout, 'before')))))
-      throw new Refusal('Something was staged just now, so nothing was changed.');
+    if (isHere)
+      await prepareIndex(earlier, checkout, await indexDigestOf(checkout, await copyIndex(checkout, 'before')));
     const reason = `recto: ${entry.record.isUndo ? 'undo' : 'redo'} the ${entry.record.kind}`;
-    await (await gitFor(checkout)).bytes(['update-ref', '-m', reason, ...(to ? [ref, to] : ['-d', ref]), from ?? '']);
+    await moveBranch(tools, entry, checkout, { plan, isHere, reason });
   };
   await tools.carryOut(entry, work, checkout);
   if (entry.record.isUndo) await keepOnBranch(tools, entry, checkout);
@@ -177,25 +149,7 @@ async function keepOnBranch({ journal }: Tools, { record }: Entry, checkout: Che
     return;
   const [isTaken] = await commitsNamed(checkout, [`refs/heads/${merge.branch}`]);
   const name = isTaken ? await freeBranchName(checkout, merge.branch) : merge.branch;
-  await (await gitFor(checkout)).run(['branch', name, merge.commit]);
-}
-
-export async function concludeMove(entry: Entry, checkout: Checkout): Promise<Ending> {
-  const { move, index, mergeFiles, isUndo } = entry.record;
-  await releaseOwnLock(checkout);
-  const [tip] = await commitsNamed(checkout, [move?.ref ?? '']);
-  const isMade = tip === move?.to;
-  const ending = isMade ? { isMade } : await concludeFiles(entry);
-  if (!index) return ending;
-  if (isMade)
-    for (const [name, text] of mergeFiles)
-      await (isUndo
-        ? writeFile(join(checkout.gitDir, name), text, 'latin1')
-        : rm(join(checkout.gitDir, name), { force: true }));
-  else if (tip === move?.from && (!index.before || existsSync(ownIndex(checkout, 'before'))))
-    await installIndex(checkout, 'before', index.after);
-  // Git would otherwise take each file that we have written for changed, until it has read it.
-  if (entry.record.steps.length > 0) await (await gitFor(checkout)).run(['update-index', '-q', '--refresh']);
-  await removeOwnIndexes(checkout, ['next', 'before']);
-  return ending;
+  // The commits that were squashed or rebased may have gone with `git gc`, and the undone ones hold the same work.
+  const [own = record.move?.from ?? ''] = await commitsNamed(checkout, [merge.commit]);
+  await (await gitFor(checkout)).run(['branch', name, own]);
 }

@@ -21,6 +21,7 @@ import { stampOf } from '../git/file-stats';
 import { fileAt, foldersOf } from '../git/names';
 import { type FileState, forEachFile, isSameState, refuse, type Step, Survey } from './file-states';
 import type { Entry } from './journal';
+import type { Ending } from './tools';
 
 const RENAMES_AT_ONCE = 200;
 const RESERVE = 'reserve';
@@ -245,4 +246,9 @@ export async function rollBack(entry: Entry, isOurs: IsOurs = isSwapped(entry)):
     if (left.has(at) || (isBlocked && isLeaf(step.before))) stuck.push(await keptAgain(entry, at, step));
   }
   return stuck;
+}
+
+export async function concludeFiles(entry: Entry): Promise<Ending> {
+  const left = await rollBack(entry);
+  return { isMade: false, left: left.length > 0 ? left : undefined };
 }

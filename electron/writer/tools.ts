@@ -35,6 +35,10 @@ export function stopped(summary: string, more: Partial<Landed> = {}): Landed {
   return { isDone: false, summary, output: '', ...more };
 }
 
+export function subjectLineOf(message: string): string {
+  return message.trim().split('\n', 1)[0]?.trim() ?? '';
+}
+
 export function describeLeft({ left = [], added = [] }: Ending): string {
   const [files, newFiles] = [left.map(({ name }) => name), added].map((names) => nameFiles(names.map(pathOf)));
   const where = '"Undo history…" has what it held before.';

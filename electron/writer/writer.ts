@@ -26,6 +26,7 @@ import { planRevert, type Reverting } from './revert';
 import { planSave, type SavedFile } from './save';
 import { keepForTearDown, noteTearDown } from './teardown';
 import { describeLeft, type Tools } from './tools';
+import { updateTask } from './update';
 import { type Chain, chainsOf, copyOldFiles, describeChain } from './write-list';
 
 const QUIET_MS = 100;
@@ -148,7 +149,7 @@ export class Writer {
   /** Brings the base's new commits into a task, with its uncommitted work kept, or changes nothing. */
   update(checkout: Checkout, order: UpdateOrder): Promise<Landed> {
     const act = new Act(checkout.root, `Updating from ${order.onto.name}`);
-    return this.run(act, [checkout.root], () => Promise.reject(new Error('Not built yet.')));
+    return this.run(act, [checkout.root], () => updateTask(this.tools, act, checkout, order));
   }
 
   addWorktree(checkout: Checkout, order: WorktreeOrder): Promise<NewWorktree> {
@@ -282,7 +283,8 @@ export class Writer {
     const { kind, subject, root, reverses, isUndo } = entry.record;
     if (!entry.phase || entry.phase === 'done') return;
     const wasOpen = entry.phase === 'begun';
-    const step = reverses ? `${isUndo ? 'The undo' : 'The redo'} of a ${kind}` : `A ${kind}`;
+    const article = kind === 'update' ? 'An' : 'A';
+    const step = `${reverses ? `${isUndo ? 'The undo' : 'The redo'} of ${article.toLowerCase()}` : article} ${kind}`;
     const what = `${step} (${subject}) in ${root} was interrupted`;
     const ending = await settle(this.tools, entry).catch((error: unknown) => {
       throw new Error(

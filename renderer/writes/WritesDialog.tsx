@@ -125,7 +125,7 @@ export function WritesDialog({ dir }: { dir?: string }): ReactElement {
     <Dialog title="Undo history" className="wide">
       <p className={failure ? 'warn' : 'dim'}>
         {failure ??
-          `What Recto has reverted, committed, merged, saved or removed. What each overwrote is kept for ${LIMITS.keptDays} days.`}
+          `What Recto has reverted, committed, merged, updated, saved or removed. What each overwrote is kept for ${LIMITS.keptDays} days.`}
       </p>
       {running.map((write) => (
         <RunningWriteView key={write.id} write={write} />
