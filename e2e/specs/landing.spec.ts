@@ -19,12 +19,12 @@ test('part of a task is ticked, committed and squashed in, the others are update
   await app.button('Changes').click();
   await app.button('Comment on till.txt').click();
   await app.changes.getByRole('article').getByRole('textbox').fill('Is this needed?');
-  await app.press('Enter');
+  await app.window.keyboard.press('Enter');
 
   await app.button('Land…').click();
   await expect(dialog).toContainText(/till has 1 commit that main lacks.*3 files not viewed.*1 comment not sent/);
   await dialog.getByRole('checkbox', { name: 'cart.txt' }).focus();
-  await app.press('ArrowDown', 'Space');
+  for (const key of ['ArrowDown', 'Space']) await app.window.keyboard.press(key);
   await expect(dialog).toContainText('1 of 2 files to commit');
   await dialog.getByRole('listitem').filter({ hasText: 'notes.txt' }).getByRole('button').click();
   await expect(app.changes.locator('.side-row[aria-current="true"]')).toContainText('notes.txt');
@@ -35,7 +35,7 @@ test('part of a task is ticked, committed and squashed in, the others are update
   await app.button('Land…').click();
   await expect(dialog.getByRole('checkbox', { name: 'notes.txt' })).not.toBeChecked();
   await dialog.getByLabel('Commit message').fill('Round the total');
-  await app.press('Control+Enter');
+  await app.window.keyboard.press('Control+Enter');
   await dialog.getByRole('radio', { name: 'Squash' }).check();
   await expect(dialog.getByLabel('Squash message')).toHaveValue('Change till.txt\n\n- Round the total');
   await dialog.getByLabel('Squash message').fill('Add the till');
@@ -64,9 +64,9 @@ test('of thousands of files only those in sight are drawn, and the keyboard reac
   const dialog = app.window.getByRole('dialog');
   await dialog.getByRole('checkbox', { name: 'All files' }).uncheck();
   expect(await dialog.getByRole('checkbox').count()).toBeLessThan(40);
-  await app.press('Tab', 'End', 'Space');
+  for (const key of ['Tab', 'End', 'Space']) await app.window.keyboard.press(key);
   await expect(dialog.getByRole('checkbox', { name: 'labels/3999.txt' })).toBeChecked();
-  await app.press('ArrowUp', 'Space');
+  for (const key of ['ArrowUp', 'Space']) await app.window.keyboard.press(key);
   await dialog.getByLabel('Commit message').fill('Two labels');
   await app.button('Commit').click();
   await expect(dialog.getByRole('status')).toContainText('Committed');
@@ -83,7 +83,8 @@ test('two agents’ attempts at one prompt are compared, and one is kept', async
   const dialog = app.window.getByRole('dialog');
   await expect(app.button('Choose an agent')).toBeVisible();
   const reply = `Rounded it. <b>${'It is now a whole number of cents. '.repeat(30)}</b> That is all.`;
-  for (const _agent of ['claude', 'codex']) model.on('Round every total', { say: reply });
+  // A script is played once, and each agent needs one.
+  for (const phrase of ['Round every total', 'card machine']) model.on(phrase, { say: reply });
   await app.command('New task');
   await dialog.getByRole('checkbox', { name: 'Codex' }).check();
   await dialog
@@ -131,7 +132,7 @@ test('two agents’ attempts at one prompt are compared, and one is kept', async
   // The one that was kept has no session, and gets its conversation back only to show its changes.
   await app.command('Tasks');
   await expect(app.window.getByRole('region', { name: 'Tasks' }).getByRole('option')).toHaveCount(1);
-  await app.press('l');
+  await app.window.keyboard.press('l');
   await expect(dialog.getByLabel('Commit message')).toHaveValue(
     'Round every total in the basket to the cent\n\nso that the receipt agrees with the card machine',
   );
