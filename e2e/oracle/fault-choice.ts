@@ -8,7 +8,17 @@ import { type Dice, filesIn } from './generator';
 import { gitIn } from './plain-git';
 
 /** About how many steps each act has, so that a fault falls on any of them. With a submodule it has up to three times as many. */
-const STEPS = { revert: 22, commit: 40, merge: 50, removal: 40, undo: 44, redo: 44 };
+const STEPS = {
+  revert: 22,
+  commit: 40,
+  merge: 50,
+  squash: 66,
+  rebase: 85,
+  update: 85,
+  removal: 40,
+  undo: 44,
+  redo: 44,
+};
 export type ActName = keyof typeof STEPS;
 
 /** Gives a fault, and what an agent will have written by way of it. */
@@ -18,7 +28,7 @@ export function faultFor(
   isInMain: boolean,
 ): { fault?: Fault; kind: string; written?: { path: string; text: string } } {
   const at = 1 + dice.below(STEPS[name] * (dice.chance(0.1) ? 3 : 1));
-  const hasHooks = name === 'commit' || name === 'merge';
+  const hasHooks = ['commit', 'merge', 'squash', 'rebase', 'update'].includes(name);
   const kind = dice.pick([
     'none',
     'none',

@@ -141,7 +141,9 @@ export function generateRepository(home: string, dice: Dice): string[] {
   main.commit();
   main.git('worktree', 'add', '--quiet', '-b', 'task', task.dir);
   if (names.includes('submodule')) task.git('submodule', 'update', '--quiet', '--init');
-  for (const name of ['pre-commit', 'pre-merge-commit']) main.hook(name, HOOK);
+  // With no hook to see them, a rebase or an update checks out no files for its commits.
+  for (const name of ['pre-commit', 'pre-merge-commit', 'pre-rebase'])
+    if (name === 'pre-commit' || dice.chance(0.7)) main.hook(name, HOOK);
   for (const checkout of [main, task]) {
     if (dice.chance(0.7)) writeFile(checkout.path('.env'), `KEY=${dice.word()}\n`, 0o600);
     if (dice.chance(0.4)) checkout.write({ 'build/out.js': dice.word(), 'src/deep/x.log': dice.word() });
@@ -170,6 +172,16 @@ export function filesIn({ dir }: Repository): string[] {
   return Object.entries(filesUnder(dir)).flatMap(([path, state]) =>
     state.startsWith('file') && !/(^|\/)\.(git|recto)/.test(path) ? path : [],
   );
+}
+
+/** Edits one file in both checkouts, mostly at different lines. Gives it in words. */
+export function editInBoth(main: Repository, task: Repository, dice: Dice): string {
+  const own = filesIn(task);
+  const name = dice.pick(filesIn(main).filter((each) => own.includes(each)));
+  for (const checkout of [main, task]) editLine(checkout.path(name), dice);
+  const isStaged = dice.chance(0.3);
+  if (isStaged) spawnSync('git', ['add', '--', name], { cwd: task.dir, env: task.env });
+  return `${isStaged ? 'stage' : 'make'} an edit of ${name}, which main edits too`;
 }
 
 /** One thing that an agent or a user might do. Gives it in words. */

@@ -28,7 +28,7 @@ function gitStateOf(checkout: Repository, gitDir: string): string[] {
   const read = (name: string): string =>
     existsSync(join(gitDir, name)) ? readFileSync(join(gitDir, name), 'utf8') : 'none';
   return [
-    ...['HEAD', 'MERGE_HEAD', 'index.lock'].map((name) => `${name}: ${read(name).slice(0, 60)}`),
+    ...['HEAD', 'MERGE_HEAD', 'SQUASH_MSG', 'index.lock'].map((name) => `${name}: ${read(name).slice(0, 60)}`),
     ...checkout.git('ls-files', '--stage', '-v').split('\n'),
   ];
 }
@@ -38,7 +38,7 @@ export function plainCopyOf(main: Repository, task: Repository): PlainCopy {
   return {
     files: filesUnder(join(main.dir, '..')),
     git: [
-      ...main.git('for-each-ref', 'refs/heads').split('\n'),
+      ...main.git('for-each-ref').split('\n'),
       `worktrees: ${existsSync(worktrees) ? readdirSync(worktrees) : []}`,
       ...gitStateOf(main, main.path('.git')).map((line) => `main ${line}`),
       ...gitStateOf(task, join(worktrees, 'task')).map((line) => `task ${line}`),

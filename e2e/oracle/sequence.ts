@@ -14,6 +14,7 @@ import type { Repository } from '../support/repository';
 import { type ActName, faultFor } from './fault-choice';
 import { withFault } from './faults';
 import { checkoutsIn, type Dice, doSomething, editLine, filesIn } from './generator';
+import { type Attempt, commit, merge, type Stage, update } from './landing-acts';
 import { filesUnder, type PlainCopy, plainCopyOf } from './plain-copy';
 import { gitIn } from './plain-git';
 
@@ -23,24 +24,15 @@ const RAW_FAILURE = /^git \S+ failed|\bE[A-Z]{4,}\b|undefined|is not a function/
 /** How many writes of each kind ended in each way. */
 export type Tally = Map<string, number>;
 
-interface Attempt {
-  before: PlainCopy;
-  after: PlainCopy;
-  /** Absent if the act was refused or cut short. */
-  write?: Write;
-  /** An agent wrote or committed meanwhile. */
-  wasInterleaved: boolean;
-}
-
-export class Sequence {
+export class Sequence implements Stage {
   readonly log: string[] = [];
-  private readonly main: Repository;
-  private readonly task: Repository;
-  private desk: Desk;
+  readonly main: Repository;
+  readonly task: Repository;
+  desk: Desk;
 
   constructor(
     private readonly home: string,
-    private readonly dice: Dice,
+    readonly dice: Dice,
     private readonly tally: Tally,
   ) {
     ({ main: this.main, task: this.task } = checkoutsIn(home));
@@ -54,13 +46,14 @@ export class Sequence {
     await this.desk.snapshots.noteFilteredFiles(task.dir);
     for (let count = dice.below(3); count > 0; count--) this.change(task);
     for (let rounds = 1 + dice.below(2); rounds > 0 && existsSync(task.dir); rounds--) {
-      const name = dice.pick(['revert', 'revert', 'revert', 'commit', 'merge', 'merge', 'removal'] as const);
-      const attempt = await this[name]();
+      const [revert, removal] = [this.revert.bind(this), this.removal.bind(this)];
+      const acts = [revert, revert, revert, commit, commit, merge, merge, merge, update, update, update, removal];
+      const attempt = await dice.pick<(stage: Stage) => Promise<Attempt | undefined>>(acts)(this);
       if (attempt?.write) await this.takeBack(attempt, attempt.write);
     }
   }
 
-  private change(checkout: Repository, count = 1): void {
+  change(checkout: Repository, count = 1): void {
     for (let left = count; left > 0; left--)
       this.log.push(`${checkout === this.main ? 'in main, ' : ''}${doSomething(checkout, this.dice)}`);
   }
@@ -123,33 +116,6 @@ export class Sequence {
     const listed = files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
     const isStripped = (path: string): boolean => path.endsWith('.book') && !expected.includes(path);
     expect(listed.filter((path) => !isStripped(path)).sort(), status).toEqual(expected.sort());
-  }
-
-  private async commit(): Promise<Attempt> {
-    const { task, desk, dice } = this;
-    this.change(task, 1 + dice.below(3));
-    const [checkout, order] = [await desk.open(task), await desk.commitOrder(task, `Ours ${dice.word()}`)];
-    const attempt = await this.attempt('commit', () => this.desk.writer.commit(checkout, order));
-    if (attempt.write && !attempt.wasInterleaved) {
-      expect(attempt.after.files).toEqual(attempt.before.files);
-      expect(gitIn(task, '--no-optional-locks', 'diff', '--cached', '--name-only')).toBe('');
-    }
-    return attempt;
-  }
-
-  private async merge(): Promise<Attempt> {
-    const { main, task, desk, dice } = this;
-    this.change(task, 1 + dice.below(4));
-    task.commit();
-    if (dice.chance(0.6)) {
-      this.change(main);
-      if (dice.chance(0.85)) main.commit();
-    }
-    if (dice.chance(0.15)) this.log.push(`main is left${gitIn(main, 'switch', '--quiet', '-c', dice.word())}`);
-    const [checkout, order] = [await desk.open(task), desk.mergeOrder(task, 'main')];
-    const attempt = await this.attempt('merge', () => this.desk.writer.merge(checkout, order));
-    if (attempt.write) expect(gitIn(main, 'branch', '--contains', order.commit, '--list', 'main')).toContain('main');
-    return attempt;
   }
 
   private async removal(): Promise<Attempt> {
@@ -215,11 +181,13 @@ export class Sequence {
     this.desk = new Desk(this.main);
   }
 
-  private async attempt(name: ActName, act: () => Promise<unknown>, { isSafe = false } = {}): Promise<Attempt> {
+  async attempt(name: ActName, act: () => Promise<unknown>, { isSafe = false } = {}): Promise<Attempt> {
     const { main, task } = this;
     const [before, listed] = [plainCopyOf(main, task), await this.desk.writer.list()];
     const staged = this.stagedFiles();
-    const isInMain = name === 'merge' || ((name === 'undo' || name === 'redo') && listed[0]?.kind === 'merge');
+    const isInMain =
+      ['merge', 'squash', 'rebase'].includes(name) ||
+      ((name === 'undo' || name === 'redo') && listed[0]?.kind === 'merge');
     const { fault, kind, written } = isSafe
       ? { kind: 'none' }
       : faultFor({ home: this.home, dice: this.dice, main, task }, name, isInMain);

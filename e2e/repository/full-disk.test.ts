@@ -10,7 +10,7 @@ import { Desk } from '../support/desk';
 import { lines, Repository } from '../support/repository';
 
 test.runIf(process.platform === 'linux').for([0, 40, 300])(
-  'with %i KiB free, a revert, a commit and a merge say that the disk is full, and change nothing',
+  'with %i KiB free, a revert, a commit, a merge, a squash and an update say that the disk is full, and change nothing',
   async (free, { skip }) => {
     const HOME = mkdtempSync(join(tmpdir(), 'full'));
     const disk = mkdtempSync(join(HOME, 'disk'));
@@ -54,5 +54,7 @@ test.runIf(process.platform === 'linux').for([0, 40, 300])(
     await refuses(() => desk.commit(task));
     task.commit();
     await refuses(() => desk.merge(task));
+    await refuses(() => desk.merge(task, { method: 'squash', message: 'All' }));
+    await refuses(() => desk.update(main, desk.updateOrder(main, 'task')));
   },
 );
