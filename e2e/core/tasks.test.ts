@@ -45,10 +45,10 @@ test('one prompt gives each agent a branch, its own ports and a set-up, which ru
     });
   const refused = start();
   await decide(false);
-  expect([await refused, main.git('branch', '--list', 'fix*')]).toEqual([false, '']);
+  expect([await refused, main.git('branch', '--list', 'fix*')]).toEqual([{ outcome: 'declined' }, '']);
   const agreed = start();
   await decide(true);
-  expect([await agreed, await start()]).toEqual([true, true]);
+  expect([await agreed, await start()]).toMatchObject([{ outcome: 'started' }, { outcome: 'started' }]);
 
   await expect.poll(tabs).toMatchObject([{ agent: 'opencode' }, { agent: 'opencode' }]);
   const ports = [];
@@ -59,7 +59,7 @@ test('one prompt gives each agent a branch, its own ports and a set-up, which ru
   }
   expect(Math.abs(ports[0] - ports[1])).toBeGreaterThanOrEqual(10);
   expect(main.git('branch', '--list', '--format=%(refname:short)', 'fix*')).toBe(
-    'fix-the-baskets-totals-and\nfix-the-baskets-totals-and-2',
+    'fix-basket-totals\nfix-basket-totals-2',
   );
 });
 

@@ -66,7 +66,7 @@ describe.runIf(canHaveHost)('on a host', () => {
       digest: (await rig.view()).machine.consent.digest,
       isAgreed: true,
     });
-    expect(await starting).toBe(true);
+    expect((await starting).outcome).toBe('started');
     await expect.poll(async () => (await near.state()).tabs).toMatchObject([{ agent: 'opencode', state: 'idle' }]);
     const [{ id, dir }] = await near.call('sessions.list');
     expect(main.in(dir).read('ready')).toMatch(/^\d+\n$/);

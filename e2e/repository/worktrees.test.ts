@@ -1,10 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
+import { branchNameFor, isBranchName } from '@shared/branch-name';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { freeBranchName } from '../../electron/git/task-branch';
 import { checkRemoval, listWorktrees } from '../../electron/git/worktrees';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
+import { seededRandom } from '../support/random';
 import { Repository } from '../support/repository';
 
 async function addTo(repository: Repository, desk = new Desk(repository), branch = 'task') {
@@ -101,19 +104,39 @@ test('a worktree that git cannot make leaves no branch behind', async () => {
   expect([repository.git('branch', '--list', 'task'), existsSync(`${repository.dir}.worktrees`)]).toEqual(['', false]);
 });
 
-test('a task named after a remote’s branch starts from it and follows it, and a name that Recto picks avoids it', async () => {
+test('a name that Recto picks avoids a remote’s branch, and one that is a folder of branches', async () => {
   const upstream = Repository.alone({ 'a.txt': 'a\n' });
-  upstream.worktree('fix-tax').commit({ 'tax.txt': 'tax\n' });
+  upstream.git('branch', 'fix-tax');
   upstream.git('clone', '--quiet', '.', '../clone');
   const clone = upstream.in(upstream.path('../clone'));
-  const desk = new Desk(clone);
-  expect(await freeBranchName(await desk.open(clone), 'fix-tax')).toBe('fix-tax-2');
-  const { task, files, lacks } = await addTo(clone, desk, 'fix-tax');
-  expect([files, lacks, task.git('rev-parse', '--abbrev-ref', '@{upstream}')]).toEqual([
-    ['a.txt', 'tax.txt'],
-    ['It starts from origin/fix-tax, and follows it.'],
-    'origin/fix-tax',
-  ]);
+  clone.git('branch', 'fix-tax-2/first/try');
+  expect(await freeBranchName(await new Desk(clone).open(clone), 'fix-tax')).toBe('fix-tax-3');
+});
+
+test('a long name in any script has a folder that every system takes', async () => {
+  const { top } = await addTo(
+    Repository.alone({ 'a.txt': 'a\n' }),
+    undefined,
+    `${'計'.repeat(50)}/${'算'.repeat(50)}/2`,
+  );
+  expect(basename(top)).toBe(`${'計'.repeat(30)}${'算'.repeat(28)}-2`);
+});
+
+test('Recto takes the same names for a branch as git does, and makes no other from a prompt', () => {
+  const repository = Repository.alone();
+  const pieces = ['a', 'é', '計', '/', '.', '-', '.lock', '@', '{', ' ', '~', '*', '\\', 'HEAD', '_', ':'];
+  const random = seededRandom(1);
+  const int = (below: number) => Math.floor(random() * below);
+  for (let round = 0; round < 300; round++) {
+    const name = Array.from({ length: 1 + int(4) }, () => pieces[int(pieces.length)]).join('');
+    const { status } = spawnSync('git', ['check-ref-format', '--branch', name], {
+      cwd: repository.dir,
+      env: repository.env,
+    });
+    // Git reads "@" as the branch that is checked out.
+    expect([name, isBranchName(name)]).toEqual([name, status === 0 && name !== '@']);
+    expect([name, isBranchName(branchNameFor(name))]).toEqual([name, true]);
+  }
 });
 
 test.each(['--skip-worktree', '--assume-unchanged'])('an edit hidden by %s is named before a removal', async (flag) => {

@@ -36,6 +36,10 @@ export interface Agent {
   watch(context: WatchContext): Watcher;
   /** The last arguments of a session that is to start on this message. `launch` keeps it off the command line. */
   promptArguments?(prompt: string): string[];
+  /** The arguments that start a session in the agent's plan mode. */
+  planArguments?: string[];
+  /** Why a session with these arguments could not be started in plan mode, if that is so. */
+  whyNoPlan?(args: string[]): string | undefined;
   /** The arguments that hold for any conversation: without a prompt, and without those that pick one. */
   lastingArguments?(args: string[]): string[];
   /** Loaded on demand, by a run's own process. */

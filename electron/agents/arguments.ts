@@ -16,7 +16,15 @@ export interface Option {
 export interface ParsedArguments {
   options: Option[];
   positionals: string[];
+  /** The paths of the images that go with the first prompt. */
+  images: string[];
+  /** Whether `OUR_PLAN` was given. */
+  plansFirst: boolean;
 }
+
+/** Recto's own options, for what an agent has no flag for. They are stored with a session, and never reach its agent. */
+export const OUR_IMAGE = '--recto-image=';
+export const OUR_PLAN = '--recto-plan';
 
 export function names(list: string): string[] {
   return list.trim().split(/\s+/);
@@ -24,10 +32,12 @@ export function names(list: string): string[] {
 
 /** Reads a command line the way the agent will, so that a value is never taken for an option or a prompt. */
 export function parseArguments(args: string[], table: OptionTable): ParsedArguments {
-  const parsed: ParsedArguments = { options: [], positionals: [] };
+  const parsed: ParsedArguments = { options: [], positionals: [], images: [], plansFirst: false };
   const rest = [...args];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === '--') parsed.positionals.push(...rest.splice(0));
+    else if (word.startsWith(OUR_IMAGE)) parsed.images.push(word.slice(OUR_IMAGE.length));
+    else if (word === OUR_PLAN) parsed.plansFirst = true;
     else if (!isOption(word)) parsed.positionals.push(word);
     else parsed.options.push(takeOption(word, rest, table));
   }

@@ -2,6 +2,35 @@ import { UsageError } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { writeAtomically } from '../system/files/atomic-file';
 import type { Agent, SessionContext } from './agent';
+import { OUR_IMAGE } from './arguments';
+
+/** How a new session is to begin. */
+export interface Beginning {
+  prompt?: string;
+  /** The paths of images that go with the prompt. */
+  images?: string[];
+  model?: string;
+  plansFirst?: boolean;
+}
+
+/** `args` are all that the session would get, the user's default ones included. */
+export function whyNoPlan(agent: Agent, args: string[]): string | undefined {
+  return agent.planArguments ? agent.whyNoPlan?.(args) : `${agent.name} has no plan mode that Recto can start.`;
+}
+
+/** A new session's arguments. `defaults` are those from the settings, which will be put before them. */
+export function withBeginning(agent: Agent, defaults: string[], args: string[], beginning: Beginning): string[] {
+  const { prompt, images = [], model, plansFirst } = beginning;
+  const refusal = plansFirst && whyNoPlan(agent, [...defaults, ...args]);
+  if (refusal) throw new UsageError(refusal);
+  const options = [
+    ...(model ? [`--model=${model}`] : []),
+    ...(plansFirst ? (agent.planArguments ?? []) : []),
+    ...images.map((path) => OUR_IMAGE + path),
+  ];
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return withPrompt(agent, args.toSpliced(end, 0, ...options), prompt);
+}
 
 /** A new session's arguments, with the message that its agent is to start on. */
 export function withPrompt(agent: Agent, args: string[], prompt: string | undefined): string[] {

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
+import { UsageError } from '@shared/errors';
 import { hostName } from '@shared/hosts';
 import { placeOn } from '@shared/places';
 import { SessionState } from '@shared/session';
 import type { Command } from 'commander';
 import { checkMessageSize } from '../core/sessions/message-box';
+import { asPlainText } from '../core/sessions/typing';
 import { callApp, viewer } from './app-client';
 import { printPages } from './page-listing';
 import { parseListOf, parseSeconds, printJson, printTable, type Reporting } from './program';
@@ -14,7 +16,9 @@ interface NewFlags extends Reporting {
   dir?: string;
   host?: string;
   worktree?: string;
+  base?: string;
   prompt?: string;
+  plan?: boolean;
 }
 
 const parseStates = parseListOf(SessionState, `The states are: ${SessionState.options.join(', ')}.`);
@@ -24,12 +28,17 @@ function folderOn(host: string, dir: string): string {
   return placeOn(host, /^(\/|~(\/|$))/.test(dir) ? dir.replace(/^\/+/, '/') : `~/${dir}`);
 }
 
-async function openTab(args: string[], { agent, dir = '.', host, worktree, prompt, json }: NewFlags): Promise<void> {
+async function openTab(args: string[], flags: NewFlags): Promise<void> {
+  const { agent, dir = '.', host, worktree, base, prompt, plan, json } = flags;
+  if (base !== undefined && worktree === undefined) throw new UsageError('--base needs --worktree.');
   const place = host === undefined ? resolve(dir) : folderOn(hostName(host), dir);
   const message = prompt === '-' ? await readText(process.stdin) : prompt;
-  const request = { agent, dir: place, worktree, args, viewer, prompt: message };
-  const created = await callApp('sessions.create', request, { start: 'core' });
-  await (json ? printJson(created) : console.log(created.id));
+  const startedBy = process.env.RECTO_SESSION;
+  const request = { agent, dir: place, worktree, base, args, viewer, prompt: message, plansFirst: plan, startedBy };
+  const { id, remarks = [] } = await callApp('sessions.create', request, { start: 'core' });
+  // A remark may quote a commit, a hook or a remote, whose escapes would act on the terminal.
+  for (const remark of remarks) console.error(asPlainText(remark));
+  await (json ? printJson({ id }) : console.log(id));
 }
 
 export function addSessionCommands(program: Command): void {
@@ -43,8 +52,13 @@ export function addSessionCommands(program: Command): void {
     )
     .option('--dir <dir>', 'the folder to start in (default: this one; on a host, the home folder)')
     .option('--host <host>', 'start on another machine: whatever "ssh HOST" takes')
-    .option('--worktree <branch>', 'start in a new git worktree, on a new branch of this name')
+    .option(
+      '--worktree <branch>',
+      'start a task in a new git worktree: on a new branch, one that exists, or a remote’s',
+    )
+    .option('--base <ref>', 'what the task starts from and lands on (default: this folder’s branch)')
     .option('--prompt <text>', 'the first message; "-" reads it from standard input')
+    .option('--plan', 'start the agent in its plan mode')
     .option('--json', 'as JSON')
     .action(openTab);
 

@@ -1,21 +1,31 @@
 import { existsSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { messageOf } from '@shared/errors';
+import { messageOf, Refusal } from '@shared/errors';
 import { type Checkout, checkoutsOf, commitsNamed } from '../git/checkout';
 import { gitFailure } from '../git/failures';
-import { checkNewWorktree } from '../git/task-branch';
+import type { Git } from '../git/git';
+import { checkBranchName, freeWorktreeFor } from '../git/task-branch';
+import type { Upstream } from '../git/upstream';
 import { type Act, gitFor } from './acts';
 
 const LINES_QUOTED = 8;
 
 export interface WorktreeOrder {
   branch: string;
+  /** The commit that a new branch starts from. By default the checkout's own. */
+  from?: string;
+  /** The branch exists already. */
+  isTakenUp?: boolean;
+  /** The remote's branch that a new branch is to follow. */
+  follows?: Upstream;
+  /** The ignored files to copy, where there is no `.worktreeinclude`. */
+  copies?: string[];
 }
 
 export interface NewWorktree {
   top: string;
-  /** What went wrong on the way, or differs from what the user may expect. */
+  /** What went wrong on the way. */
   remarks: string[];
 }
 
@@ -23,24 +33,35 @@ function lastWordsOf({ output }: Act): string {
   return output.split('\n').slice(-LINES_QUOTED).join('\n');
 }
 
-/** Makes a worktree on a new branch, from the checkout's commit or from a remote's branch of that name. */
-export async function addWorktree(act: Act, checkout: Checkout, { branch }: WorktreeOrder): Promise<NewWorktree> {
-  const { top, follows } = await checkNewWorktree(checkout, branch);
-  const git = await gitFor(checkout);
-  const [start] = await commitsNamed(checkout, [follows ? `refs/remotes/${follows}` : 'HEAD']);
-  const remarks = follows ? [`It starts from ${follows}, and follows it.`] : [];
+/** Not with `--track`, which fails for a branch that a single-branch clone is not set to fetch. */
+async function follow(git: Git, branch: string, upstream: Upstream): Promise<void> {
+  await git.bytes(['config', `branch.${branch}.remote`, upstream.remote]);
+  await git.bytes(['config', `branch.${branch}.merge`, `refs/heads/${upstream.branch}`]);
+}
+
+/** Makes a worktree, and its branch unless that is taken up. */
+export async function addWorktree(act: Act, checkout: Checkout, order: WorktreeOrder): Promise<NewWorktree> {
+  const { branch, from = 'HEAD', isTakenUp, follows, copies = [] } = order;
+  checkBranchName(branch);
+  const [git, top, [start, existing]] = await Promise.all([
+    gitFor(checkout),
+    checkoutsOf(checkout).then((all) => freeWorktreeFor(all, branch)),
+    commitsNamed(checkout, [from, `refs/heads/${branch}`]),
+  ]);
+  if (existing && !isTakenUp) throw new Refusal(`A branch named ${branch} already exists. Choose another name.`);
+  if (!start || (isTakenUp && !existing)) throw new Refusal(`${isTakenUp ? branch : from} is no longer there.`);
+  const remarks: string[] = [];
+  // A branch that tracked its base would be pushed to the base.
   const args = [
     'worktree',
     'add',
     '--quiet',
-    '-b',
-    branch,
-    ...(follows ? ['--track', top, `refs/remotes/${follows}`] : [top]),
+    ...(isTakenUp ? [top, branch] : ['--no-track', '-b', branch, top, start]),
   ];
   if (!(await act.run(git, args))) {
     // Git takes a worktree away again unless all its files are there, so only the hook can have failed.
     if (!(await checkoutsOf(checkout)).some(({ dir }) => dir === top)) {
-      if (start && (await commitsNamed(checkout, [`refs/heads/${branch}`]))[0] === start)
+      if (!isTakenUp && (await commitsNamed(checkout, [`refs/heads/${branch}`]))[0] === start)
         await git.run(['branch', '--quiet', '-D', branch]);
       await rmdir(dirname(top)).catch(() => {});
       throw act.isStopped
@@ -49,9 +70,13 @@ export async function addWorktree(act: Act, checkout: Checkout, { branch }: Work
     }
     remarks.push(`Its post-checkout hook ${act.isStopped ? 'was stopped' : 'failed'}.\n${lastWordsOf(act)}`.trim());
   }
+  if (follows)
+    await follow(git, branch, follows).catch((error: unknown) =>
+      remarks.push(`It does not follow ${follows.name}. ${messageOf(error)}`),
+    );
   await (await import('./worktree-files'))
-    .copyIncluded(checkout, top)
-    .catch((error: unknown) => remarks.push(`Not all of .worktreeinclude was copied: ${messageOf(error)}`));
+    .copyIncluded(checkout, top, copies)
+    .catch((error: unknown) => remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`));
   const update = ['submodule', 'update', '--init', '--recursive'];
   if (existsSync(join(top, '.gitmodules')) && !(await act.run(git.in(top), update))) {
     const cause = act.isStopped

@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { nameFiles } from '@shared/task';
 import ignore from 'ignore';
-import { type Checkout, checkoutsOf } from '../git/checkout';
+import type { Checkout } from '../git/checkout';
 import { pathOf } from '../git/names';
+import { INCLUDE_FILE, mainCheckoutOf } from '../git/set-up-guess';
 import { statusOf } from '../git/worktrees';
 import { isInside } from '../system/files/files';
 import { decodeText } from '../system/files/text-encoding';
@@ -24,8 +25,7 @@ function namesFolder(pattern: string, folder: string): boolean {
 }
 
 async function includedIn(main: Checkout): Promise<string[]> {
-  const bytes = await readFile(join(main.root, '.worktreeinclude')).catch(() => undefined);
-  if (!bytes) return [];
+  const bytes = await readFile(join(main.root, INCLUDE_FILE));
   const patterns = decodeText(bytes).split(/\r\n?|\n/);
   const wanted = ignore({ ignorecase: false }).add(patterns);
   const found: string[][] = [];
@@ -46,13 +46,12 @@ async function copyInto(top: string, root: string, path: string): Promise<void> 
   await copyFile(join(root, path), join(top, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
 }
 
-/** Gives a new worktree the files of `.worktreeinclude`. It overwrites nothing. */
-export async function copyIncluded(origin: Checkout, top: string): Promise<void> {
-  const [listed] = await checkoutsOf(origin);
-  // A bare repository has no files of its own.
-  const main = await origin.open(listed?.head ? listed.dir : origin.root);
+/** Gives a new worktree the files of `.worktreeinclude`, or if there is none the `agreed` ones. It overwrites nothing. */
+export async function copyIncluded(origin: Checkout, top: string, agreed: string[]): Promise<void> {
+  const main = await mainCheckoutOf(origin);
+  const isThere = (path: string): boolean => existsSync(join(main.root, path));
   const failures: string[] = [];
-  for (const path of await includedIn(main))
+  for (const path of isThere(INCLUDE_FILE) ? await includedIn(main) : agreed.filter(isThere))
     await copyInto(top, main.root, path).catch((error: unknown) => failures.push(`${path} (${messageOf(error)})`));
   if (failures.length > 0) throw new Error(nameFiles(failures));
 }

@@ -6,9 +6,27 @@ import { bridge, request } from './bridge';
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
+interface Taken {
+  images: Attachment[];
+  text: string;
+}
+
+/** The machine that files are given to. */
+interface Destination {
+  isOnHost: boolean;
+  store(upload: { name: string; bytes: Uint8Array }, isImage: boolean): Promise<Attachment>;
+}
+
+/** For a message to a session. */
+export function takeFiles(id: string, files: File[]): Promise<Taken> {
+  return takeFilesTo(files, {
+    isOnHost: useApp.getState().tabs.some((tab) => tab.id === id && tab.host),
+    store: (upload, isImage) => request(isImage ? 'composer.storeImage' : 'composer.storeFile', { id, ...upload }),
+  });
+}
+
 /** Images are stored, to be attached. Any other file becomes its path: on a host, that of a copy there. */
-export async function takeFiles(id: string, files: File[]): Promise<{ images: Attachment[]; text: string }> {
-  const isOnHost = useApp.getState().tabs.some((tab) => tab.id === id && tab.host);
+export async function takeFilesTo(files: File[], { isOnHost, store }: Destination): Promise<Taken> {
   const images: Attachment[] = [];
   const paths: string[] = [];
   for (const file of files) {
@@ -28,9 +46,9 @@ export async function takeFiles(id: string, files: File[]): Promise<{ images: At
     const content = await file.arrayBuffer().catch(() => {
       throw new Error(`${name} is a folder, or cannot be read.`);
     });
-    const upload = { id, name, bytes: new Uint8Array(content) };
-    if (isImage) images.push(await request('composer.storeImage', upload));
-    else paths.push(quoteWord((await request('composer.storeFile', upload)).path));
+    const stored = await store({ name, bytes: new Uint8Array(content) }, isImage);
+    if (isImage) images.push(stored);
+    else paths.push(quoteWord(stored.path));
   }
   return { images, text: paths.join(' ') };
 }

@@ -2,9 +2,10 @@ import './composer.css';
 import type { Tab } from '@shared/app-state';
 import { LIMITS } from '@shared/limits';
 import { isBusy } from '@shared/session';
-import { Clock, FileText, Image, Paperclip, X } from 'lucide-react';
+import { Clock } from 'lucide-react';
 import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { pastedFiles } from '../base/attachments';
+import { AttachButton, AttachmentList } from '../ui/Attachments';
 import { IconButton } from '../ui/IconButton';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { Problem } from '../ui/Problem';
@@ -26,7 +27,6 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
   const { id } = tab;
   const { draft, refusal, recalled } = useComposer(id);
   const textBox = useRef<HTMLTextAreaElement>(null);
-  const chooser = useRef<HTMLInputElement>(null);
   useEffect(() => void loadComposer(id).catch(() => {}), [id]);
   const isReady = (tab.state === 'idle' || tab.state === 'working') && tab.reachable && !tab.paused;
   useEffect(() => noteReadiness(id, isReady, tab.agentName), [id, isReady, tab.agentName, refusal]);
@@ -57,25 +57,7 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
       <QueuedMessages tab={tab} onEdit={() => textBox.current?.focus()} />
       <Problem className="composer-note" text={refusal} />
       <TooLongNote id={id} onDone={() => textBox.current?.focus()} />
-      {draft.images.length > 0 && (
-        <ul className="attachments" aria-label="Attachments">
-          {draft.images.map((image) => (
-            <li key={image.path} className="row">
-              {image.path.endsWith('.txt') ? (
-                <FileText size={13} className="dim" aria-hidden />
-              ) : (
-                <Image size={13} className="dim" aria-hidden />
-              )}
-              <span className="clip">{image.name}</span>
-              <IconButton
-                label={`Remove ${image.name}`}
-                icon={X}
-                onClick={() => editDraft(id, { images: draft.images.filter((each) => each !== image) })}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
+      <AttachmentList attachments={draft.images} onChange={(images) => editDraft(id, { images })} />
       <LimitedTextArea
         ref={textBox}
         className="field grow"
@@ -97,17 +79,7 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
           onClick={() => void sendDraft(id, 'composer.queue')}
         />
       )}
-      <IconButton className="attach" label="Attach files" icon={Paperclip} onClick={() => chooser.current?.click()} />
-      <input
-        ref={chooser}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          void attachFiles(id, [...(target.files ?? [])]);
-          target.value = '';
-        }}
-      />
+      <AttachButton onPick={(files) => void attachFiles(id, files)} />
     </fieldset>
   );
 }

@@ -1,93 +1,224 @@
 import './new-task.css';
-import { formatBytes, LIMITS } from '@shared/limits';
-import { MAKING_WORKTREE } from '@shared/writes';
-import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react';
-import { inFront, useApp } from '../base/app-store';
-import { request } from '../base/bridge';
-import { act } from '../base/failures';
+import { branchNameFor, withPrefix } from '@shared/branch-name';
+import { splitPlace } from '@shared/places';
+import { FETCHING_FROM, MAKING_WORKTREE } from '@shared/writes';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { isMac, request } from '../base/bridge';
+import { act, showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
-import { closeDialog, Dialog } from '../ui/Dialog';
+import { Button } from '../ui/Button';
+import { closeDialog, Dialog, inform, isDialogOpen } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
-import { LimitedTextArea } from '../ui/LimitedTextArea';
-import { Problem } from '../ui/Problem';
-import { StayingButtons } from '../ui/StayingButtons';
+import { Select } from '../ui/Select';
+import { useAttempt } from '../ui/use-attempt';
+import { PromptBox } from './PromptBox';
+import { foldersForTasks, labelFolders } from './repository-choices';
+import { SetUpChoice } from './SetUpChoice';
+import { AgentFields, SuggestingField } from './TaskFields';
+import { clearStarted, imagesFor, noteModels, settledDraft, useTaskDraft } from './task-draft';
+import { startingPointOf, useTaskForm } from './use-task-form';
 
-/** A prompt outlasts a stray Escape, and a restart. */
-const KEPT_PROMPT = 'task-prompt';
+const SENDING_KEY = isMac ? '⌘' : 'Ctrl+';
 
-export function NewTaskDialog({ dir }: { dir: string }): ReactElement {
-  const { agents = [], settings } = useApp();
-  const choices = agents.filter(({ installed, takesPrompt }) => installed && takesPrompt);
-  const hasNone = choices.length === 0;
-  // One may have been installed since the app started.
-  useEffect(() => void (hasNone && act('agents.refresh', inFront())), [hasNone]);
-  const [picked, setPicked] = useState<string[]>();
-  const chosen = picked ?? [(choices.find(({ id }) => id === settings.defaultAgent) ?? choices[0])?.id ?? []].flat();
-  const [prompt, setPrompt] = useState(localStorage.getItem(KEPT_PROMPT) ?? '');
-  const [branch, setBranch] = useState('');
-  const [isTooLong, setTooLong] = useState(false);
-  const [isStarting, setStarting] = useState(false);
-  const making = useRunningWrites(dir, isStarting).filter(({ doing }) => doing.startsWith(MAKING_WORKTREE));
-  const start = async (): Promise<void> => {
-    if (chosen.length === 0)
-      throw new Error(choices.length > 0 ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.');
-    setStarting(true);
-    const starting = request('newTask.start', { dir, agents: chosen, prompt, branch: branch.trim() || undefined });
-    if (!(await starting.finally(() => setStarting(false)))) return;
-    localStorage.removeItem(KEPT_PROMPT);
-    closeDialog();
+interface Way {
+  /** The dialog stays, and so does the tab in front. */
+  addsAnother?: boolean;
+  skipsFetch?: boolean;
+}
+
+/** A host's question about its workspace file is shown only while one of its workspaces is in front. */
+function useConsentInSight(dir: string | undefined, isStarting: boolean): void {
+  const { host } = splitPlace(dir ?? '');
+  const isHidden = useApp(
+    ({ hosts, consent }) => !consent && hosts.some(({ name, machine }) => name === host && machine.consent),
+  );
+  useEffect(() => void (dir && isStarting && isHidden && act('workspaces.open', { dir })), [dir, isStarting, isHidden]);
+}
+
+/** Without a `dir` it begins with the likeliest repository. */
+export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
+  const homeFolder = useApp((state) => state.homeFolder);
+  const branchPrefix = useApp((state) => state.settings.branchPrefix);
+  const [folders] = useState(() => foldersForTasks(useApp.getState()));
+  const [folder, setFolder] = useState(given ?? folders[0]);
+  const form = useTaskForm(folder);
+  const { options, choices, branches, outlook, isFetching } = form;
+  const dir = options.value?.dir ?? folder;
+  const prompt = useTaskDraft((draft) => draft.prompt);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { attempt, isBusy, problem, setProblem } = useAttempt();
+  /** How the user tried to start, if only the fetch stood in the way. */
+  const [unfetched, setUnfetched] = useState<Way>();
+  const [started, setStarted] = useState<string>();
+  const running = useRunningWrites(dir, isBusy).filter(({ doing }) =>
+    [FETCHING_FROM, MAKING_WORKTREE].some((opening) => doing.startsWith(opening)),
+  );
+  useConsentInSight(dir, isBusy);
+
+  const forgetProblem = (): void => {
+    setProblem(undefined);
+    setUnfetched(undefined);
   };
-  const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
-    const isSending = event.ctrlKey || event.metaKey || event.currentTarget instanceof HTMLInputElement;
-    if (event.key === 'Enter' && isSending && !event.nativeEvent.isComposing)
-      event.currentTarget.closest('.dialog')?.querySelector<HTMLElement>('footer .primary')?.click();
+  const change: typeof form.change = (edit) => {
+    forgetProblem();
+    form.change(edit);
   };
+  const run = async ({ addsAnother, skipsFetch }: Way): Promise<void> => {
+    const [chosen, draft] = await Promise.all([form.settled(), settledDraft()]);
+    if (chosen.agents.length === 0)
+      throw new Error(
+        options.value?.agents.length ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.',
+      );
+    const images = await imagesFor(chosen.dir, draft);
+    const task = { ...chosen, ...startingPointOf(chosen), prompt: draft.prompt, images, branchPrefix };
+    const start = await request('newTask.start', { ...task, skipsFetch, staysBehind: addsAnother });
+    if (start.outcome === 'declined') return;
+    if (start.outcome === 'not-fetched') {
+      setUnfetched({ addsAnother });
+      throw new Error(start.problem);
+    }
+    clearStarted(draft);
+    noteModels(chosen.models);
+    const heading = `Started ${start.branches.join(', ')}`;
+    const unseen = start.remarks.filter((remark) => !outlook.value?.remarks.includes(remark));
+    if (addsAnother && box.current) {
+      setStarted([`${heading}.`, ...unseen].join('\n'));
+      form.change({ branch: '' });
+      form.refresh();
+      box.current.focus();
+    } else if (unseen.length === 0) {
+      if (box.current) closeDialog();
+    } else if (box.current || !isDialogOpen()) inform(heading, ...unseen);
+    // The user has closed this dialog and opened another, which must stay.
+    else showFailure(unseen.join('\n'));
+  };
+  const start = (way: Way): void => {
+    if (isBusy) return;
+    forgetProblem();
+    setStarted(undefined);
+    attempt(() =>
+      run(way).catch((error: unknown) => {
+        if (box.current) throw error;
+        showFailure(error);
+      }),
+    );
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const { key, ctrlKey, metaKey, shiftKey, repeat, target, nativeEvent } = event;
+    const isSending = ctrlKey || metaKey || (target instanceof HTMLInputElement && target.type === 'text');
+    if (key !== 'Enter' || !isSending || repeat || nativeEvent.isComposing) return;
+    event.preventDefault();
+    start({ addsAnother: shiftKey });
+  };
+
+  const { agents, plansFirst, prefersLocal } = choices;
+  const { from, remarks = [], localBase } = outlook.value ?? {};
+  const cannotPlan = options.value?.agents.flatMap(
+    ({ id, whyNoPlan }) => (plansFirst && agents.includes(id) && whyNoPlan) || [],
+  );
+  const notes = [...(cannotPlan ?? []), ...remarks, ...(outlook.failure ? [outlook.failure] : [])];
   return (
-    <Dialog title={`New task in ${lastSegment(dir)}`} className="wide new-task">
-      <LimitedTextArea
-        className="field"
-        aria-label="Prompt"
-        placeholder="What should be done?"
-        value={prompt}
-        onChange={({ target }) => {
-          setPrompt(target.value);
-          setTooLong(false);
-          localStorage.setItem(KEPT_PROMPT, target.value);
-        }}
-        limitBytes={LIMITS.promptBytes}
-        onOverflow={() => setTooLong(true)}
-        onKeyDown={onKeyDown}
-      />
-      {isTooLong && (
-        <Problem text={`That would make the prompt longer than its limit of ${formatBytes(LIMITS.promptBytes)}.`} />
-      )}
-      <fieldset className="row" aria-label="Agents">
-        {choices.map(({ id, name }) => (
-          <label key={id} className="chip">
+    <Dialog title={dir ? `New task in ${lastSegment(dir)}` : 'New task'} className="wide new-task">
+      <fieldset className="task-form" onKeyDown={onKeyDown}>
+        <PromptBox dir={dir} from={from} box={box} />
+        <div className="task-fields">
+          <div>
+            <span className="caption">Repository</span>
+            <Select
+              label="Repository"
+              value={dir ?? ''}
+              options={labelFolders([...new Set([...folders, ...(dir ? [dir] : [])])], homeFolder)}
+              onChange={(picked) => {
+                forgetProblem();
+                setFolder(picked);
+              }}
+            />
+          </div>
+          <div>
+            <span className="caption">Base</span>
+            <SuggestingField
+              label="Base"
+              value={choices.base}
+              placeholder="What is checked out"
+              suggestions={branches}
+              onChange={(base) => change({ base, prefersLocal: false })}
+            />
+          </div>
+          <div>
+            <span className="caption">Branch</span>
+            <SuggestingField
+              label="Branch"
+              value={choices.branch}
+              placeholder={prompt.trim() ? withPrefix(branchPrefix, branchNameFor(prompt)) : 'New, or one that exists'}
+              suggestions={branches.filter((each) => each !== choices.base)}
+              onChange={(branch) => change({ branch })}
+            />
+          </div>
+        </div>
+        <AgentFields {...choices} onOffer={options.value?.agents ?? []} onChange={change} />
+        <div className="row">
+          <label className="chip">
             <input
               type="checkbox"
-              checked={chosen.includes(id)}
-              onChange={({ target }) =>
-                setPicked(target.checked ? [...chosen, id] : chosen.filter((each) => each !== id))
-              }
+              checked={plansFirst}
+              onChange={({ target }) => change({ plansFirst: target.checked })}
             />
-            {name}
+            Plan first
           </label>
+          <span className="grow clip dim origin">
+            {isFetching ? 'Fetching…' : from && `${agents.length > 1 ? 'Each attempt starts' : 'Starts'} from ${from}`}
+          </span>
+        </div>
+        <div className="task-notes selectable" role="status">
+          {started && <p>{started}</p>}
+          {notes
+            .filter((note) => note !== problem)
+            .map((note) => (
+              <p key={note}>{note}</p>
+            ))}
+          {localBase && (
+            <Button
+              kind="link"
+              label={`Start from your ${localBase} instead`}
+              onClick={() => change({ prefersLocal: true })}
+            />
+          )}
+          {prefersLocal && (
+            <Button
+              kind="link"
+              label="Start from the remote’s instead"
+              onClick={() => change({ prefersLocal: false })}
+            />
+          )}
+        </div>
+        {options.value && <SetUpChoice key={dir} dir={options.value.dir} onAnswered={() => box.current?.focus()} />}
+        {running.map((write) => (
+          <RunningWriteView key={write.id} write={write} />
         ))}
-        <input
-          className="field grow"
-          aria-label="Branch"
-          placeholder="Branch: named after the prompt"
-          value={branch}
-          onChange={({ target }) => setBranch(target.value)}
-          onKeyDown={onKeyDown}
-        />
+        <footer className="row staying">
+          <span className="grow warn selectable" role="alert">
+            {problem ?? options.failure}
+          </span>
+          {unfetched && (
+            <Button label="Start without fetching" onClick={() => start({ ...unfetched, skipsFetch: true })} />
+          )}
+          <Button label="Cancel" onClick={closeDialog} />
+          <Button
+            label="Start and add another"
+            title={`${SENDING_KEY}${isMac ? '⇧' : 'Shift+'}Enter`}
+            aria-disabled={isBusy}
+            onClick={({ detail }) => detail < 2 && start({ addsAnother: true })}
+          />
+          <Button
+            kind="primary"
+            label={agents.length > 1 ? `Start ${agents.length} tasks` : 'Start task'}
+            title={`${SENDING_KEY}Enter`}
+            aria-disabled={isBusy}
+            onClick={({ detail }) => detail < 2 && start({})}
+          />
+        </footer>
       </fieldset>
-      <p className="dim">Each agent gets a branch and a worktree of its own, from the last commit here.</p>
-      {making.map((write) => (
-        <RunningWriteView key={write.id} write={write} />
-      ))}
-      <StayingButtons label={chosen.length > 1 ? `Start ${chosen.length} tasks` : 'Start task'} run={start} />
     </Dialog>
   );
 }

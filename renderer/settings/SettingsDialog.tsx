@@ -1,5 +1,6 @@
 import { HookSettings } from './HookSettings';
 import './settings.css';
+import { isBranchName, withPrefix } from '@shared/branch-name';
 import { Settings } from '@shared/settings';
 import { TERMINAL_THEMES } from '@shared/terminal-themes';
 import type { ReactElement } from 'react';
@@ -70,8 +71,13 @@ function changeOfMemory(text: string): Partial<Settings> {
   return { memoryWarningMiB: mib || undefined };
 }
 
+function changeOfPrefix(text: string): Partial<Settings> {
+  if (!isBranchName(withPrefix(text, 'task'))) throw new Error(`Git takes no branch that begins with "${text}".`);
+  return { branchPrefix: text.trim() };
+}
+
 export function SettingsDialog(): ReactElement {
-  const { editor, fontFamily, terminalTheme, memoryWarningMiB } = useApp((state) => state.settings);
+  const { editor, fontFamily, terminalTheme, memoryWarningMiB, branchPrefix } = useApp((state) => state.settings);
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
@@ -96,6 +102,12 @@ export function SettingsDialog(): ReactElement {
           value={editor}
           placeholder="$VISUAL, $EDITOR or a usual one"
           changeFor={(text) => ({ editor: text })}
+        />
+        <SettingField
+          label="Prefix of task branches"
+          value={branchPrefix}
+          placeholder="Such as fix/"
+          changeFor={changeOfPrefix}
         />
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />

@@ -6,7 +6,7 @@ import { type Agent, type Launch, type LaunchContext, MissingConversationError }
 import { afterOptions, findOption, optionWords, type ParsedArguments } from '../arguments';
 import { keepPrompt } from '../prompt';
 import { FIRST_LAUNCH_ONLY, parseClaudeArguments, picksConversation, resumedId } from './arguments';
-import { modeToResumeIn } from './permission-mode';
+import { modeToResumeIn, withPlanBeforeBypass } from './permission-mode';
 import { writePlugin } from './plugin';
 import { claudeFiles } from './reports';
 import { launchSettings } from './settings';
@@ -68,13 +68,15 @@ export const claude: Agent = {
 
   async launch(context) {
     const { exchange, again, without } = context;
-    const parsed = parseClaudeArguments(context.args);
+    const parsed = parseClaudeArguments(withPlanBeforeBypass(context.args));
     const conversation = await chooseConversation(parsed, context);
     const settingsPath = join(exchange.agentFolder, 'settings.json');
     await writeIfChanged(settingsPath, JSON.stringify(await launchSettings(parsed, context)));
     await writeIfChanged(claudeFiles(exchange).bell, '');
-    const pointer =
-      again || !parsed.positionals.length ? [] : [await keepPrompt(context, parsed.positionals.join(' '))];
+    // Claude Code attaches a file that a message mentions.
+    const mentions = parsed.images.map((path) => `@"${path}"`);
+    const prompt = [parsed.positionals.join(' '), ...mentions].join('\n');
+    const pointer = again || !parsed.positionals.length ? [] : [await keepPrompt(context, prompt)];
     // Claude Code takes its standard input for a first message, and then reads its keys from the terminal.
     const input = pointer.length > 0 && process.platform !== 'win32' ? exchange.prompt : undefined;
     const server = { command: exchange.home.launcher('webpane'), args: ['mcp'], alwaysLoad: true };
@@ -95,7 +97,7 @@ export const claude: Agent = {
           ...(again ? FIRST_LAUNCH_ONLY : []),
           ...(conversation.mode ? ['--permission-mode'] : []),
         ]),
-        ...afterOptions(input ? [] : pointer),
+        ...afterOptions(input ? [] : pointer.map((line) => [line, ...mentions].join(' '))),
       ],
       input,
       conversationId: without.includes('--session-id') && !again ? undefined : conversation.conversationId,
@@ -105,6 +107,8 @@ export const claude: Agent = {
   watch: (context) => new ClaudeWatcher(context),
 
   promptArguments: (prompt) => afterOptions([prompt]),
+
+  planArguments: ['--permission-mode', 'plan'],
 
   lastingArguments: (args) => optionWords(parseClaudeArguments(args), FIRST_LAUNCH_ONLY),
 

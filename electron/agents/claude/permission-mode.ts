@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { findOption, type ParsedArguments } from '../arguments';
 import { Glance } from '../jsonl-glance';
+import { parseClaudeArguments } from './arguments';
 
 const BYPASS = 'bypassPermissions';
 const Noted = z.object({ permissionMode: z.string().regex(/^\w+$/) });
@@ -21,6 +22,14 @@ function modeIn(record: Record<string, unknown>): string | undefined {
   return (
     Noted.safeParse(record).data?.permissionMode ??
     MODES_BY_NOTE.get(Attached.safeParse(record).data?.attachment.type ?? '')
+  );
+}
+
+/** Claude Code lets the flag that skips permissions overrule plan mode. Its milder form leaves that for after the plan. */
+export function withPlanBeforeBypass(args: string[]): string[] {
+  if (findOption(parseClaudeArguments(args), '--permission-mode')?.values[0] !== 'plan') return args;
+  return args.map((word) =>
+    word === '--dangerously-skip-permissions' ? '--allow-dangerously-skip-permissions' : word,
   );
 }
 

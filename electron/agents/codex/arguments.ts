@@ -29,7 +29,7 @@ export function parseCodexArguments(args: string[]): CodexArguments {
   const subcommand = first === 'resume' || first === 'fork' ? first : undefined;
   const words = parsed.positionals.slice(subcommand ? 1 : 0);
   const positionals = words.splice(0, subcommand && !findOption(parsed, '--last') ? 1 : 0);
-  return { options: parsed.options, positionals, subcommand, isRemote, prompt: words.join(' ') || undefined };
+  return { ...parsed, positionals, subcommand, isRemote, prompt: words.join(' ') || undefined };
 }
 
 /** `resume` also takes a thread's name. */

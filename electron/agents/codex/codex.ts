@@ -1,9 +1,10 @@
+import { UsageError } from '@shared/errors';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { type Agent, type Launch, type LaunchContext, MissingConversationError } from '../agent';
-import { afterOptions, findOption, optionWords } from '../arguments';
+import { afterOptions, findOption, OUR_PLAN, optionWords } from '../arguments';
 import { keepPrompt } from '../prompt';
 import { type CodexArguments, FIRST_LAUNCH_ONLY, parseCodexArguments, resumedThread } from './arguments';
-import { canHaveServer, folderOf, launchWithServer, removeServerSocket, unsentPrompt } from './own-server';
+import { canHaveServer, folderOf, launchWithServer, removeServerSocket, unsentPrompt, whyNoServer } from './own-server';
 import { CODEX } from './program';
 import { codexHome, findRollouts } from './storage';
 import { TITLE_ITEMS } from './title';
@@ -44,15 +45,27 @@ async function threadToResume({ again, env }: LaunchContext): Promise<string | u
   return undefined;
 }
 
+/** Codex has no flag for its Plan mode, so the watcher sets that through the server. */
+function whyNoPlan(parsed: CodexArguments, context: Pick<LaunchContext, 'without' | 'isWrapped'>): string | undefined {
+  if (findOption(parsed, '-i', '--image')) return 'Codex cannot be started in Plan mode with --image.';
+  const cause = whyNoServer(parsed, context);
+  return cause && `Codex can be started in Plan mode only through its server, and it has none ${cause}.`;
+}
+
+/** Codex sends the user's `--image` at once, and only a prompt among its arguments goes with that. */
+function sendsByServer(parsed: CodexArguments, context: LaunchContext): boolean {
+  return canHaveServer(parsed, context) && !findOption(parsed, '-i', '--image');
+}
+
 /** Leaves the first prompt for the watcher to send through the server. Failing that, gives the argument for it. */
 async function passPrompt(parsed: CodexArguments, context: LaunchContext): Promise<string[]> {
-  const { prompt } = parsed;
-  if (!prompt) return [];
+  const { prompt = '', plansFirst } = parsed;
+  const refusal = plansFirst && whyNoPlan(parsed, context);
+  if (refusal) throw new UsageError(refusal);
+  if (!prompt && !plansFirst) return [];
   // A Codex on another machine could not read a file of ours.
   if (parsed.isRemote) return [prompt];
-  // Codex sends the images at once, and only a prompt among its arguments goes with them.
-  if (!canHaveServer(parsed, context) || findOption(parsed, '-i', '--image'))
-    return [await keepPrompt(context, prompt)];
+  if (!sendsByServer(parsed, context)) return [await keepPrompt(context, prompt)];
   await writeAtomically(unsentPrompt(context.exchange), prompt, { durable: false });
   return [];
 }
@@ -78,11 +91,13 @@ export const codex: Agent = {
     const trust = parsed.isRemote ? [] : await trustFlags(folderOf(parsed, context.dir), codexHome(context.env));
     const ours = [...configFlags(context), ...trust];
     const spent = context.again ? FIRST_LAUNCH_ONLY : [];
+    const images = context.again || sendsByServer(parsed, context) ? [] : parsed.images;
     const line = (flags: string[], except: string[]): string[] => [
       ...(subcommand ? [subcommand] : []),
       ...flags,
       ...ours,
       ...optionWords(parsed, [...except, ...spent]),
+      ...images.map((path) => `--image=${path}`),
       ...afterOptions(positionals),
     ];
     const conversationId = context.again ? resumed : resumedThread(parsed);
@@ -97,6 +112,10 @@ export const codex: Agent = {
   watch: (context) => new CodexWatcher(context),
 
   promptArguments: (prompt) => afterOptions([prompt]),
+
+  planArguments: [OUR_PLAN],
+
+  whyNoPlan: (args) => whyNoPlan(parseCodexArguments(args), { without: [] }),
 
   lastingArguments: (args) => optionWords(parseCodexArguments(args), FIRST_LAUNCH_ONLY),
 

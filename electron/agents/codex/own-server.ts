@@ -33,17 +33,25 @@ export function folderOf(parsed: ParsedArguments, dir: string): string {
   return resolve(dir, findOption(parsed, ...FOLDER)?.values[0] ?? '');
 }
 
-export function canHaveServer(
+/** What keeps Codex from having a server, as the end of "It has none …". */
+export function whyNoServer(
   { options }: ParsedArguments,
   { without, isWrapped }: Pick<LaunchContext, 'without' | 'isWrapped'>,
   platform: NodeJS.Platform = process.platform,
-): boolean {
+): string | undefined {
+  if (platform === 'win32') return 'on Windows';
   // An alias or function may do anything, and would do it twice.
-  if (platform === 'win32' || isWrapped || without.includes('--remote')) return false;
-  return options.every(
+  if (isWrapped) return 'while "codex" is an alias or function in your shell';
+  if (without.includes('--remote')) return 'since that did not start';
+  const bar = options.find(
     ({ name, values }) =>
-      PASSED_ON.includes(name) && !(SETTINGS.includes(name) && SETS_PERMISSIONS.test(values[0] ?? '')),
+      !PASSED_ON.includes(name) || (SETTINGS.includes(name) && SETS_PERMISSIONS.test(values[0] ?? '')),
   );
+  return bar && `with ${bar.words.join(' ')}`;
+}
+
+export function canHaveServer(...given: Parameters<typeof whyNoServer>): boolean {
+  return whyNoServer(...given) === undefined;
 }
 
 /**

@@ -10,6 +10,7 @@ import { FileChange, questionId, type ReadRequest, RequestParams, readRequest } 
 const Status = z.object({ activeFlags: z.array(z.string()).catch([]) });
 const Loaded = z.object({ data: z.array(z.string()) });
 const Read = z.object({ thread: z.object({ status: Status }) });
+const Configured = z.object({ thread: z.object({ model: z.string(), reasoningEffort: z.string().nullish() }) });
 const Turns = z.array(z.object({ items: z.array(z.unknown()) })).catch([]);
 /** An older server ignores the request for one turn, and gives them all. */
 const Resumed = z.object({ thread: z.object({ turns: Turns }), initialTurnsPage: lenient(z.object({ data: Turns })) });
@@ -110,15 +111,27 @@ export class ServerLink {
   }
 
   /** Starts a turn in the loaded thread whose id begins with `idPrefix`. */
-  async startTurn(idPrefix: string, text: string): Promise<void> {
-    const loaded = Loaded.parse(await this.client?.call('thread/loaded/list', {})).data;
-    const threadId = loaded.find((id) => id.startsWith(idPrefix));
-    await this.client?.call('turn/start', { threadId, input: [{ type: 'text', text }] });
+  async startTurn(idPrefix: string, text: string, images: string[]): Promise<void> {
+    const input = [...images.map((path) => ({ type: 'localImage', path })), { type: 'text', text }];
+    await this.client?.call('turn/start', { threadId: await this.loadedThread(idPrefix), input });
+  }
+
+  /** Puts that thread in Plan mode, with the model and effort that it has. The TUI follows. */
+  async enterPlanMode(idPrefix: string): Promise<void> {
+    const threadId = await this.loadedThread(idPrefix);
+    const { model, reasoningEffort } = Configured.parse(await this.client?.call('thread/read', { threadId })).thread;
+    // With no instructions of ours, Codex gives the model its own for the mode.
+    const settings = { model, reasoning_effort: reasoningEffort, developer_instructions: null };
+    await this.client?.call('thread/settings/update', { threadId, collaborationMode: { mode: 'plan', settings } });
   }
 
   dispose(): void {
     this.isDisposed = true;
     this.client?.close();
+  }
+
+  private async loadedThread(idPrefix: string): Promise<string | undefined> {
+    return Loaded.parse(await this.client?.call('thread/loaded/list', {})).data.find((id) => id.startsWith(idPrefix));
   }
 
   private read({ method, params }: Request): ReadRequest | undefined {

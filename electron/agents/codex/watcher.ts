@@ -151,10 +151,23 @@ export class CodexWatcher implements Watcher {
     if (!this.server.isConnected || !(await exists(unsentPrompt(exchange)))) return;
     // The file is moved first, so that a crash cannot have the prompt sent twice.
     await rename(unsentPrompt(exchange), exchange.prompt);
-    await this.server.startTurn(idPrefix, await readFile(exchange.prompt, 'utf8')).catch(() => {
+    const { images, plansFirst } = parseCodexArguments(this.context.args);
+    const prompt = await readFile(exchange.prompt, 'utf8');
+    const giveUp = (problem?: string): void => {
       this.awaitsPrompt = false;
-      this.promptProblem = `Codex did not take its first prompt, which is in ${exchange.prompt}.`;
-    });
+      this.promptProblem = problem;
+    };
+    try {
+      if (plansFirst) await this.server.enterPlanMode(idPrefix);
+    } catch {
+      // Outside Plan mode the prompt would have it edit files.
+      const unsent = prompt && `, so its first prompt was not sent. That is in ${exchange.prompt}`;
+      return giveUp(`This Codex could not be put in Plan mode${unsent}. Type /plan in it.`);
+    }
+    if (!prompt) return giveUp();
+    await this.server
+      .startTurn(idPrefix, prompt, images)
+      .catch(() => giveUp(`Codex did not take its first prompt, which is in ${exchange.prompt}.`));
   }
 
   /** The title also names a side conversation, which has no files, and a subagent that the user is looking at. */

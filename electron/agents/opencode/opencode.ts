@@ -36,9 +36,10 @@ export const opencode: Agent = {
     const spent = resumed.length > 0 ? [...FIRST_LAUNCH_ONLY, '--agent'] : FIRST_LAUNCH_ONLY;
     const forkOf = !again && findOption(parsed, '--fork') ? namedSession(parsed) : undefined;
     const prompt = again ? undefined : findOption(parsed, '--prompt')?.values[0];
-    const pointer = prompt && (await keepPrompt(context, prompt));
     // The plugin sends a prompt from the home screen, which some launches skip.
-    const isForPlugin = pointer && !findOption(parsed, '--pure', '--mini', '-c', '--continue', '-s', '--session');
+    const isForPlugin = prompt && !findOption(parsed, '--pure', '--mini', '-c', '--continue', '-s', '--session');
+    const named = isForPlugin ? [] : parsed.images.map((path) => `Look at the attached image ${path}`);
+    const pointer = prompt && (await keepPrompt(context, [prompt, ...named].join('\n')));
     return {
       command: 'opencode',
       // OpenCode's one positional is the project folder, which holds for every launch.
@@ -48,7 +49,10 @@ export const opencode: Agent = {
         ...optionWords(parsed, again ? spent : ['--prompt']),
         ...(pointer && !isForPlugin ? [`--prompt=${pointer}`] : []),
       ],
-      env: await launchVariables(context, { forkOf, prompt: isForPlugin ? context.exchange.prompt : undefined }),
+      env: await launchVariables(context, {
+        forkOf,
+        ...(isForPlugin && { prompt: context.exchange.prompt, images: parsed.images }),
+      }),
       conversationId: again ? again.conversationId : opencode.conversationNamedBy?.(args),
     };
   },
@@ -60,6 +64,8 @@ export const opencode: Agent = {
   },
 
   promptArguments: (prompt) => [`--prompt=${prompt}`],
+
+  planArguments: ['--agent', 'plan'],
 
   lastingArguments: (args) => optionWords(parseOpencodeArguments(args), FIRST_LAUNCH_ONLY),
 

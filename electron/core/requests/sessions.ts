@@ -1,5 +1,5 @@
 import { cleanTitle } from '@shared/titles';
-import { withPrompt } from '../../agents/prompt';
+import { withBeginning } from '../../agents/prompt';
 import { splitTypedWords } from '../../system/processes/typed-words';
 import { listSessions } from '../app-state';
 import type { Parts } from '../parts';
@@ -11,20 +11,25 @@ import { waitForState } from '../sessions/waiting';
 import type { HandlersOf } from './handlers';
 
 export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
-  const { review, sessions, pages, memory, afterLimit, opener, newTasks, sessionPages } = parts;
+  const { review, sessions, pages, memory, afterLimit, opener, newTasks, sessionPages, settings } = parts;
   return {
-    async 'sessions.create'({ args, argumentLine, worktree, prompt, viewer, ...picked }) {
-      const shownTo = { viewer };
+    async 'sessions.create'({ args, argumentLine, worktree, base, prompt, plansFirst, startedBy, viewer, ...picked }) {
+      const starter = sessions.find(startedBy);
+      const parentId = starter?.agent.isShell || starter?.agent.isCommandLine ? undefined : starter?.id;
+      const details = { shownTo: { viewer }, parentId };
       const words = [...splitTypedWords(argumentLine), ...args];
-      const { id } = await opener.openPicked(picked, (agent, dir) =>
-        worktree === undefined
-          ? opener.openSession(agent, dir, withPrompt(agent, words, prompt), {
-              shownTo,
-              hasPrompt: prompt !== undefined,
-            })
-          : newTasks.open(agent, { dir, args: words, prompt, branch: worktree, shownTo }),
-      );
-      return { id };
+      let remarks: string[] | undefined;
+      const { id } = await opener.openPicked(picked, async (agent, dir) => {
+        if (worktree === undefined) {
+          const all = withBeginning(agent, settings.argumentsOf(agent.id), words, { prompt, plansFirst });
+          return opener.openSession(agent, dir, all, { ...details, hasPrompt: prompt !== undefined });
+        }
+        const task = { ...details, dir, args: words, prompt, plansFirst, base, branch: worktree };
+        const opened = await newTasks.open(agent, task);
+        remarks = opened.remarks;
+        return opened.session;
+      });
+      return { id, ...(remarks?.length && { remarks }) };
     },
     'sessions.list': () => listSessions(parts),
     'sessions.review': async ({ id }) => publishChanges(pages, await review.changes.standingOf(sessions.get(id))),

@@ -21,6 +21,9 @@ const NAMES = { setup: 'set-up', teardown: 'tear-down' };
 
 type Kind = keyof typeof NAMES;
 
+/** A task's commands, with the folder and variables that they are for. */
+export type Commands = Pick<Plan, 'root' | 'env' | 'worktree'>;
+
 interface Parts {
   sessions: Sessions;
   agents: AgentRegistry;
@@ -54,8 +57,8 @@ export class TaskCommands {
     return this.parts.sessions.all.find(({ record }) => record.planKey === keyOf(kind, task));
   }
 
-  /** The user must have agreed to the plan. */
-  async start(kind: Kind, task: TaskRecord, { root, env, worktree }: Plan, shownTo?: Audience): Promise<Session> {
+  /** The user must have agreed to the commands. */
+  async start(kind: Kind, task: TaskRecord, { root, env, worktree }: Commands, shownTo?: Audience): Promise<Session> {
     const { sessions, agents, loginEnvironment, openSession } = this.parts;
     const earlier = this.tabOf(kind, task);
     if (earlier) await sessions.close(earlier, { canReopen: false });

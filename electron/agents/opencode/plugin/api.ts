@@ -69,7 +69,10 @@ export interface PluginApi {
   route: { current: { name: string; params?: { sessionID?: string } } };
   ui: { dialog: { open: boolean } };
   event: { on<Name extends keyof Events>(name: Name, handler: (event: { properties: Events[Name] }) => void): void };
-  renderer: { currentFocusedEditor: object | null };
+  renderer: {
+    currentFocusedEditor: { plainText: string } | null;
+    keyInput: { processPaste(bytes: Uint8Array): void };
+  };
   state: {
     ready: boolean;
     provider: { id: string; models: Record<string, { name?: string; limit?: { context?: number } }> }[];

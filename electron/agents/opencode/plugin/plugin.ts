@@ -8,7 +8,7 @@ import { Activity } from './activity';
 import type { PluginApi } from './api';
 import { doingsOf } from './doings';
 import { Offers } from './offers';
-import { promptIn } from './prompt';
+import { attachImage, promptIn } from './prompt';
 import { statusOf } from './status';
 
 /** Changing session or opening a picker raises no event. */
@@ -24,6 +24,8 @@ export interface PluginOptions {
   forkOf?: string;
   /** The file that holds the first prompt, until that has been sent. */
   prompt?: string;
+  /** The paths of the images that go with it. */
+  images?: string[];
 }
 
 class Reporter {
@@ -67,6 +69,7 @@ class Reporter {
     const { prompt } = this.options;
     if (!prompt || !state.ready || ui.dialog.open || !renderer.currentFocusedEditor) return;
     this.options.prompt = undefined;
+    for (const path of this.options.images ?? []) await attachImage(this.api, path);
     // Without the space, a last word such as "@cart" would open the list of files, and nothing would be sent.
     await client.tui.appendPrompt({ text: `${readFileSync(prompt, 'utf8')} ` });
     await client.tui.submitPrompt({});

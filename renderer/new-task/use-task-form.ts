@@ -1,0 +1,101 @@
+import { messageOf } from '@shared/errors';
+import type { NewTaskOptions, Outlook } from '@shared/new-task';
+import { useEffect, useMemo, useState } from 'react';
+import { useApp } from '../base/app-store';
+import { request } from '../base/bridge';
+import { type Loaded, useLoaded } from '../ui/use-loaded';
+import type { AgentPicks } from './TaskFields';
+
+const TYPING_PAUSE_MS = 150;
+
+/** All of a new task but its prompt. */
+export interface Choices extends AgentPicks {
+  base: string;
+  prefersLocal: boolean;
+  branch: string;
+  plansFirst: boolean;
+}
+
+interface TaskForm {
+  options: Loaded<NewTaskOptions>;
+  choices: Choices;
+  /** With those that the dialog's own fetch has brought. */
+  branches: string[];
+  outlook: Loaded<Outlook>;
+  isFetching: boolean;
+  change(change: Partial<Choices>): void;
+  /** The choices, once those that are remembered have come. */
+  settled(): Promise<Choices & { dir: string }>;
+  /** Looks again, after the repository's branches have changed. */
+  refresh(): void;
+}
+
+function choicesFrom(options: NewTaskOptions | undefined, edits: Partial<Choices>): Choices {
+  const { base = '', agents: onOffer = [], lastAgents = [], models = {}, plansFirst = false } = options ?? {};
+  const offered = (wanted: (string | undefined)[]): string[] =>
+    onOffer.map(({ id }) => id).filter((id) => wanted.includes(id));
+  const usual = [lastAgents, [useApp.getState().settings.defaultAgent], [onOffer[0]?.id]].map(offered);
+  const agents = edits.agents ? offered(edits.agents) : (usual.find(({ length }) => length > 0) ?? []);
+  return { base, prefersLocal: false, branch: '', models, plansFirst, ...edits, agents };
+}
+
+/** As the requests take them. */
+export function startingPointOf({ base, branch, prefersLocal }: Choices): Partial<Choices> {
+  return { base: base.trim() || undefined, branch: branch.trim() || undefined, prefersLocal };
+}
+
+/** The choices for a task in `folder`. It fetches at once, so that they are current and the start is quick. */
+export function useTaskForm(folder: string | undefined): TaskForm {
+  const loading = useMemo(async () => {
+    if (!folder) throw new Error('A task needs a git repository. Open its folder first.');
+    return { folder, ...(await request('newTask.options', { dir: folder })) };
+  }, [folder]);
+  const loaded = useLoaded(() => loading, [loading]);
+  const options = loaded.value && loaded.value.folder !== folder ? {} : loaded;
+  const [edited, setEdited] = useState<{ folder?: string; edits: Partial<Choices> }>({ edits: {} });
+  const edits = edited.folder === folder ? edited.edits : {};
+  const choices = choicesFrom(options.value, edits);
+  const dir = options.value?.dir;
+
+  // Not for each letter of a base that is being typed.
+  const base = options.value?.branches.includes(choices.base) ? choices.base : options.value?.base;
+  const wanted = `${dir} ${base}`;
+  const { value: fetched } = useLoaded(async () => {
+    if (!dir) return undefined;
+    const afresh = await request('newTask.fetch', { dir, base })
+      .then(() => request('newTask.options', { dir }))
+      .catch(() => undefined);
+    return { wanted, branches: afresh?.branches };
+  }, [wanted]);
+  const isFetching = dir !== undefined && fetched?.wanted !== wanted;
+
+  const [outlook, setOutlook] = useState<Loaded<Outlook>>({});
+  const [looks, setLooks] = useState(0);
+  const asked = JSON.stringify(dir && { dir, ...startingPointOf(choices), agents: choices.agents });
+  useEffect(() => {
+    if (!asked) return setOutlook({});
+    let isWanted = true;
+    const look = (): void =>
+      void request('newTask.outlook', JSON.parse(asked)).then(
+        (value) => isWanted && setOutlook({ value }),
+        (error: unknown) => isWanted && setOutlook({ failure: messageOf(error) }),
+      );
+    const timer = setTimeout(look, TYPING_PAUSE_MS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [asked, isFetching, looks]);
+
+  return {
+    options,
+    choices,
+    branches: (!isFetching && fetched?.branches) || options.value?.branches || [],
+    outlook,
+    isFetching,
+    change: (change) =>
+      setEdited((last) => ({ folder, edits: { ...(last.folder === folder && last.edits), ...change } })),
+    settled: () => loading.then((found) => ({ dir: found.dir, ...choicesFrom(found, edits) })),
+    refresh: () => setLooks((count) => count + 1),
+  };
+}

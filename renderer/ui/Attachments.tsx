@@ -1,0 +1,56 @@
+import './attachments.css';
+import type { Attachment } from '@shared/composer';
+import { FileText, Image, Paperclip, X } from 'lucide-react';
+import { type ReactElement, useRef } from 'react';
+import { IconButton } from './IconButton';
+
+interface ListProps<Item> {
+  attachments: Item[];
+  /** Is given those that are left after one was removed. */
+  onChange(attachments: Item[]): void;
+}
+
+export function AttachmentList<Item extends Attachment>({
+  attachments,
+  onChange,
+}: ListProps<Item>): ReactElement | null {
+  if (attachments.length === 0) return null;
+  return (
+    <ul className="attachments" aria-label="Attachments">
+      {attachments.map((attachment) => {
+        const { path, name } = attachment;
+        const Icon = path.endsWith('.txt') ? FileText : Image;
+        return (
+          <li key={path} className="row">
+            <Icon size={13} className="dim" aria-hidden />
+            <span className="clip">{name}</span>
+            <IconButton
+              label={`Remove ${name}`}
+              icon={X}
+              onClick={() => onChange(attachments.filter((each) => each !== attachment))}
+            />
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function AttachButton({ onPick }: { onPick(files: File[]): void }): ReactElement {
+  const chooser = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <IconButton className="attach" label="Attach files" icon={Paperclip} onClick={() => chooser.current?.click()} />
+      <input
+        ref={chooser}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          onPick([...(target.files ?? [])]);
+          target.value = '';
+        }}
+      />
+    </>
+  );
+}
