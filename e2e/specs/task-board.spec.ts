@@ -94,20 +94,20 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
     await expect(selected(app)).toContainText(/Round VAT last.*\+1 −1.*Overlaps Prices in pence.*Review 1 file/);
     await app.window.keyboard.press('End');
     await expect(selected(app)).toContainText('Allergen labels');
-    const pressed = app.tasks.getByRole('grid').evaluate(
-      (grid) =>
-        new Promise((resolve) => {
-          const watch = new MutationObserver(() => {
-            if (!grid.querySelector('[aria-selected="true"] [data-step]')) return;
-            watch.disconnect();
-            grid.dispatchEvent(new KeyboardEvent('keydown', { key: ' ', bubbles: true }));
-            resolve(grid.querySelector('[aria-selected="true"]')?.hasAttribute('data-has-moved'));
-          });
-          watch.observe(grid, { childList: true, subtree: true });
-        }),
-    );
+    // From inside the window, so that the key comes at the very moment when the step appears.
+    const press = await app.tasks.getByRole('grid').evaluateHandle((grid) => {
+      const seen = { hasMoved: false };
+      const watch = new MutationObserver(() => {
+        if (!grid.querySelector('[aria-selected="true"] [data-step]')) return;
+        watch.disconnect();
+        grid.dispatchEvent(new KeyboardEvent('keydown', { key: ' ', bubbles: true }));
+        seen.hasMoved = grid.querySelector('[aria-selected="true"][data-has-moved]') !== null;
+      });
+      watch.observe(grid, { childList: true, subtree: true });
+      return seen;
+    });
     await labels.say('needs-you', { detail: 'Approve bash: make', hasDialog: true });
-    expect(await pressed).toBe(true);
+    await expect.poll(() => press.jsonValue()).toEqual({ hasMoved: true });
     await expect(app.tasks.getByRole('row')).toHaveText([/Needs you/, /Allergen/, /To review/, /Round/, /Prices/]);
     await expect(selected(app).getByRole('button', { name: 'Answer' })).toBeEnabled();
     for (const [appearance, width, height] of [
