@@ -135,9 +135,10 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
     await expect(app.tasks.getByRole('status')).toContainText('Archived “Allergen labels”');
     expect(existsSync(labels.checkout.dir)).toBe(false);
     await app.button('Undo').click();
-    await expect(row(app, 'Allergen labels')).toBeVisible();
+    await expect(app.heading).toContainText('Allergen labels');
     expect(labels.checkout.read('labels.txt')).toBe('nuts\n');
 
+    await app.button('Tasks').click();
     await app.button('More for Prices in pence').click();
     await app.window.getByRole('menuitem', { name: 'Archive' }).click();
     await expect(app.button('Open 2')).toBeVisible();
@@ -148,6 +149,21 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
     await app.window.keyboard.press('Enter');
     await expect(front(app)).toContainText('Prices in pence');
     expect(pence.checkout.read('cart.txt')).toBe(lines(9, { 2: 'pence' }));
+  });
+
+  await test.step('a task with no session is found by its branch, and is reviewed in one step', async () => {
+    const closeFront = async () => {
+      await app.recto('close', (await front(app).getAttribute('data-session')) ?? '');
+      await expect(app.button(/Prices in pence/)).toBeVisible();
+    };
+    await closeFront();
+    await app.command('pence');
+    await expect(front(app)).toContainText('Prices in pence');
+    await closeFront();
+    await app.button('Tasks').click();
+    await row(app, 'Prices in pence').getByRole('button', { name: 'Review 1 file' }).click();
+    await expect(app.changes).toContainText('cart.txt');
+    await expect(front(app)).toContainText('Prices in pence');
   });
 });
 

@@ -1,15 +1,13 @@
 import { splitPlace } from '@shared/places';
 import { describeConflict, type TaskView } from '@shared/task';
 import { conflictWords, firstConflict, isBehind, nextStep, speakerOf, stageDetail } from '@shared/task-steps';
-import { Ellipsis } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { absenceOf, useApp } from '../base/app-store';
 import { runCommand } from '../base/commands';
 import { useUnderWay } from '../base/under-way';
 import { Button } from '../ui/Button';
-import { formatCount, formatTime, joinFacts, lastSegment } from '../ui/format';
-import { IconButton } from '../ui/IconButton';
+import { formatCount, formatTime, lastSegment } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { useHasStood } from '../ui/use-steady';
 import { openTask } from './opening';
@@ -98,11 +96,7 @@ export const TaskRow = memo(function TaskRow({ task, isSelected, isExpected }: P
         {isBehind(task) && `${task.behind} behind`}
       </td>
       <td className="clip dim">
-        {absence ? (
-          <span className="bad">{joinFacts(absence, 'as last heard')}</span>
-        ) : (
-          <Remarks task={task} detail={detail} />
-        )}
+        {absence ? <span className="bad">{absence}</span> : <Remarks task={task} detail={detail} />}
       </td>
       <td className="task-step row">
         {group && !isArchived && !absence && (
@@ -124,13 +118,16 @@ export const TaskRow = memo(function TaskRow({ task, isSelected, isExpected }: P
             onClick={() => isSteady && void STEP_ACTIONS[step.kind](task)}
           />
         )}
-        <IconButton
-          label={`More for ${title}`}
-          icon={Ellipsis}
+        <button
+          type="button"
+          className="chip icon"
+          aria-label={`More for ${title}`}
           tabIndex={-1}
           data-menu
           onClick={({ currentTarget }) => openMenuAt(currentTarget)}
-        />
+        >
+          ···
+        </button>
       </td>
     </tr>
   );

@@ -18,7 +18,7 @@ async function archive(task: TaskView, skipsTeardown: boolean): Promise<void> {
       showPassingNote({
         key,
         text: `Archived “${title}”.`,
-        choice: { label: 'Undo', run: () => void withoutLeavingTasks(() => bringBack(task)) },
+        choice: { label: 'Undo', run: () => void bringBack(task) },
       });
     } catch (error) {
       const reason = messageOf(error);

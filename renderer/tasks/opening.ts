@@ -1,39 +1,45 @@
 import type { TaskView } from '@shared/task';
 import { speakerOf } from '@shared/task-steps';
 import { useApp } from '../base/app-store';
-import { request } from '../base/bridge';
+import { bridge, request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
 import { whileUnderWay } from '../base/under-way';
 import { activateTab, showView } from '../base/view';
 
-/** A host's state may follow its reply. A tab that takes longer than this has closed again. */
+/** A tab that takes longer than this to be shown has closed again. */
 const ARRIVAL_MS = 5000;
 
-function arrivalOf(id: string): Promise<boolean> {
-  return new Promise((resolve) => {
-    const end = (hasArrived: boolean): void => {
-      stop();
-      resolve(hasArrived);
-    };
-    const look = (): void => void (useApp.getState().tabs.some((tab) => tab.id === id) && end(true));
-    const stop = useApp.subscribe(look);
-    setTimeout(() => end(false), ARRIVAL_MS);
-    look();
+/** Gives the lead's id once the core has had the window show it, which may be before or after its reply. */
+async function resume({ dir }: TaskView): Promise<string> {
+  const shown = new Set<string | undefined>();
+  let onShow = (): void => {};
+  const stop = bridge.on('show', ({ id }) => {
+    shown.add(id);
+    onShow();
   });
+  try {
+    const { id } = await request('tasks.open', { dir });
+    await new Promise<void>((resolve) => {
+      onShow = () => void (shown.has(id) && resolve());
+      onShow();
+      setTimeout(resolve, ARRIVAL_MS);
+    });
+    return id;
+  } finally {
+    stop();
+  }
 }
 
 /** Goes to the task's lead, and brings its conversation back if that has ended. Gives whether that is in front. */
 export async function openTask(task: TaskView): Promise<boolean> {
-  const { id, dir, leadId, stage } = task;
+  const { id, leadId, stage } = task;
   const tab = useApp.getState().tabs.find((each) => each.id === leadId);
   // Starting a lead that has failed would wipe the screen that says why.
   const isShownAsItIs = tab && (tab.state !== 'exited' || tab.unreachable || stage === 'failing');
   try {
-    const lead = isShownAsItIs
-      ? leadId
-      : (await whileUnderWay(id, 'Resuming', () => request('tasks.open', { dir })))?.id;
-    if (!lead || !(await arrivalOf(lead))) return false;
+    const lead = isShownAsItIs ? leadId : await whileUnderWay(id, 'Resuming', () => resume(task));
+    if (!useApp.getState().tabs.some((each) => each.id === lead) || !lead) return false;
     activateTab(lead);
     runCommand('focus-terminal');
     return true;
