@@ -7,27 +7,26 @@ import { showFailure } from '../base/failures';
 import { whileUnderWay } from '../base/under-way';
 import { activateTab, showView } from '../base/view';
 
-/** A tab that takes longer than this to be shown has closed again. */
+/** A tab that takes longer than this to come to the front has closed again, or the user has gone elsewhere. */
 const ARRIVAL_MS = 5000;
 
-/** Gives the lead's id once the core has had the window show it, which may be before or after its reply. */
-async function resume({ dir }: TaskView): Promise<string> {
-  const shown = new Set<string | undefined>();
-  let onShow = (): void => {};
-  const stop = bridge.on('show', ({ id }) => {
-    shown.add(id);
-    onShow();
-  });
+/**
+ * Gives the lead's id once it is in front. The reply, the request to show the tab and the state that has it come in any order,
+ * and the request would close a view that was opened before it.
+ */
+async function resume({ dir }: TaskView): Promise<string | undefined> {
+  const invited = new Set<string | undefined>();
+  let look = (): void => {};
+  const stops = [bridge.on('show', ({ id }) => invited.add(id) && look()), useApp.subscribe(() => look())];
   try {
     const { id } = await request('tasks.open', { dir });
-    await new Promise<void>((resolve) => {
-      onShow = () => void (shown.has(id) && resolve());
-      onShow();
-      setTimeout(resolve, ARRIVAL_MS);
+    return await new Promise((resolve) => {
+      look = () => void (invited.has(id) && useApp.getState().activeId === id && resolve(id));
+      look();
+      setTimeout(() => resolve(undefined), ARRIVAL_MS);
     });
-    return id;
   } finally {
-    stop();
+    for (const stop of stops) stop();
   }
 }
 
@@ -39,7 +38,7 @@ export async function openTask(task: TaskView): Promise<boolean> {
   const isShownAsItIs = tab && (tab.state !== 'exited' || tab.unreachable || stage === 'failing');
   try {
     const lead = isShownAsItIs ? leadId : await whileUnderWay(id, 'Resuming', () => resume(task));
-    if (!useApp.getState().tabs.some((each) => each.id === lead) || !lead) return false;
+    if (!lead) return false;
     activateTab(lead);
     runCommand('focus-terminal');
     return true;
