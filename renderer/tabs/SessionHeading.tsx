@@ -65,7 +65,8 @@ export function SessionHeading({
         {isInSplit && <StateMark state={markOf(tab)} />}
         <b className="clip">{title}</b>
         <span className="grow clip dim" title={[branch, conflict, dir].filter(Boolean).join('\n')}>
-          {inPlainSight(whereabouts)}{' '}
+          {inPlainSight(whereabouts)}
+          {whereabouts && conflict && ' · '}
           {conflict && <span className={firstConflict(conflicts)?.overlaps ? '' : 'caution'}>{conflict}</span>}
         </span>
       </h2>

@@ -5,6 +5,7 @@ import {
   type KeyboardEvent,
   type MouseEvent,
   type ReactElement,
+  useDeferredValue,
   useEffect,
   useLayoutEffect,
   useRef,
@@ -18,6 +19,7 @@ import { useBoard } from './board-store';
 import { rowIdOf, TaskRow } from './TaskRow';
 import { actionsFor } from './task-actions';
 
+const FIRST_ROWS = 30;
 const ARROWS: Record<string, string | undefined> = { J: 'ArrowDown', K: 'ArrowUp' };
 
 /**
@@ -46,6 +48,9 @@ export function TaskList({ label, tasks }: { label: string; tasks: TaskView[] })
   const [menuActions, setMenuActions] = useState<MenuAction[]>([]);
   const listed = Stage.options.flatMap((stage) => tasks.filter((task) => task.stage === stage));
   const { selected, wasJustPassed } = useSelection(listed);
+  // What is out of sight follows the first frame, so that a long list opens as quickly as a short one.
+  const rowsBelow = useDeferredValue(Number.POSITIVE_INFINITY, FIRST_ROWS);
+  const drawn = listed.slice(0, listed.indexOf(selected as TaskView) + rowsBelow);
   const selectedRowId = selected && rowIdOf(selected.id);
   const selectedRow = (): HTMLElement | null => document.getElementById(selectedRowId ?? '');
   const takeKeyboard = (): void => table.current?.focus({ preventScroll: true });
@@ -96,7 +101,7 @@ export function TaskList({ label, tasks }: { label: string; tasks: TaskView[] })
         onKeyDown={onKeyDown}
       >
         <tbody ref={body}>
-          {listed.flatMap((task, at) => [
+          {drawn.flatMap((task, at) => [
             task.stage !== listed[at - 1]?.stage && task.stage !== 'archived' && (
               <tr key={task.stage} className="task-stage" data-stage={task.stage}>
                 <th colSpan={6}>{STAGE_NAMES[task.stage]}</th>

@@ -1,33 +1,28 @@
 import type { TaskView } from '@shared/task';
 import { speakerOf } from '@shared/task-steps';
 import { useApp } from '../base/app-store';
-import { bridge, request } from '../base/bridge';
+import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
 import { whileUnderWay } from '../base/under-way';
 import { activateTab, showView } from '../base/view';
 
-/** A tab that takes longer than this to come to the front has closed again, or the user has gone elsewhere. */
+/** A tab that takes longer than this to be in the state has closed again. */
 const ARRIVAL_MS = 5000;
 
-/**
- * Gives the lead's id once it is in front. The reply, the request to show the tab and the state that has it come in any order,
- * and the request would close a view that was opened before it.
- */
+/** Gives the lead's id once the window has its tab, which may be after the reply. */
 async function resume({ dir }: TaskView): Promise<string | undefined> {
-  const invited = new Set<string | undefined>();
-  let look = (): void => {};
-  const stops = [bridge.on('show', ({ id }) => invited.add(id) && look()), useApp.subscribe(() => look())];
-  try {
-    const { id } = await request('tasks.open', { dir });
-    return await new Promise((resolve) => {
-      look = () => void (invited.has(id) && useApp.getState().activeId === id && resolve(id));
-      look();
-      setTimeout(() => resolve(undefined), ARRIVAL_MS);
-    });
-  } finally {
-    for (const stop of stops) stop();
-  }
+  const { id } = await request('tasks.open', { dir });
+  return new Promise((resolve) => {
+    const end = (found?: string): void => {
+      stop();
+      resolve(found);
+    };
+    const look = (): void => void (useApp.getState().tabs.some((tab) => tab.id === id) && end(id));
+    const stop = useApp.subscribe(look);
+    setTimeout(end, ARRIVAL_MS);
+    look();
+  });
 }
 
 /** Goes to the task's lead, and brings its conversation back if that has ended. Gives whether that is in front. */
@@ -50,7 +45,8 @@ export async function openTask(task: TaskView): Promise<boolean> {
 
 /** Changes is a view of a tab, and any of the task's shows the same. */
 export async function reviewTask(task: TaskView): Promise<void> {
-  const id = task.leadId ?? task.sessions[0];
+  const own = useApp.getState().tabs.filter(({ id, isClosing }) => task.sessions.includes(id) && !isClosing);
+  const id = task.leadId ?? own[0]?.id;
   if (id) activateTab(id);
   if (id || (await openTask(task))) showView('changes');
 }
