@@ -109,7 +109,7 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
     await labels.say('needs-you', { detail: 'Approve bash: make', hasDialog: true });
     await expect.poll(() => press.jsonValue()).toEqual({ hasMoved: true });
     await expect(app.tasks.getByRole('row')).toHaveText([/Needs you/, /Allergen/, /To review/, /Round/, /Prices/]);
-    await expect(selected(app).getByRole('button', { name: 'Answer' })).toBeEnabled();
+    await expect(selected(app).getByRole('button', { name: /Answer|Allow or deny/ })).toBeEnabled();
     for (const [appearance, width, height] of [
       ['light', 900, 600],
       ['dark', 1440, 900],

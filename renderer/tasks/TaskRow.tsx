@@ -70,7 +70,7 @@ export const TaskRow = memo(function TaskRow({ task, isSelected, isExpected }: P
     }),
   );
   const step = !absence && !doing && kind && label ? { kind, label } : undefined;
-  const isSteady = useHasStood(`${step?.label} ${kind === 'update' && latest?.commit}`, isExpected);
+  const isSteady = useHasStood(`${step?.kind} ${kind === 'update' && latest?.commit}`, isExpected);
   const isArchived = stage === 'archived';
   return (
     <tr id={rowIdOf(id)} className="task-row" aria-selected={isSelected} data-task={id} data-is-away={Boolean(absence)}>

@@ -84,7 +84,8 @@ export function TasksView(): ReactElement {
     <View label="Tasks" onClose={() => showView('tabs')}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls in it. */}
       <div ref={frame} className="tasks column grow" tabIndex={-1} onKeyDown={onKeyDown}>
-        <header className="row">
+        {/* biome-ignore lint/a11y/noStaticElementInteractions: a click here leaves the keyboard in the list. */}
+        <header className="row" onMouseDown={(event) => event.preventDefault()}>
           <h2>Tasks</h2>
           <button type="button" className="chip" aria-pressed={!showsArchived} onClick={() => setShowsArchived(false)}>
             Open {tasks.length}
@@ -94,7 +95,7 @@ export function TasksView(): ReactElement {
           </button>
           <span className="grow" />
           <FetchControls />
-          <Button label="Update all" disabled={!tasks.some(isBehind)} onClick={() => runCommand('update-all')} />
+          <Button label="Update all" aria-disabled={!tasks.some(isBehind)} onClick={() => runCommand('update-all')} />
         </header>
         <FetchProblems />
         <div className="tasks-body scroller">
