@@ -151,7 +151,7 @@ const ACTIONS: Commands = {
   'save-workspace': inWorkspace(saveWorkspace),
   'import-workspace': inWorkspace(previewImport),
   worktrees: inWorkspace((dir) => showDialog(<WorktreesDialog dir={dir} />)),
-  'new-task': () => showDialog(<NewTaskDialog dir={useApp.getState().activeWorkspace as string} />),
+  'new-task': () => showDialog(<NewTaskDialog dir={useApp.getState().activeWorkspace} />),
   tasks: () => toggleView('tasks'),
   review: withActiveTab(() => toggleView('changes')),
   land,
