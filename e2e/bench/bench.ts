@@ -15,6 +15,7 @@ import { asTable, isMet, type Result } from './results';
 import { reviewSuite } from './review-suite';
 import { scaleSuite } from './scale-suite';
 import { sizeSuite } from './size-suite';
+import { tasksSuite } from './tasks-suite';
 import { terminalSuite } from './terminal-suite';
 import { wakeSuite } from './wake-suite';
 import { writesSuite } from './writes-suite';
@@ -30,6 +31,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   wake: wakeSuite,
   review: reviewSuite,
   writes: writesSuite,
+  tasks: tasksSuite,
   preview: previewSuite,
   history: historySuite,
   remote: remoteSuite,

@@ -43,15 +43,27 @@ export async function peakKiBOf(script: string, mainPid: number): Promise<number
   return Number(/^VmHWM:\s+(\d+)/m.exec(read(pid ?? 0, 'status'))?.[1]);
 }
 
-/** As a percentage of one core. */
-export async function cpuPercent(roots: number[], seconds: number): Promise<number> {
+/** As a percentage of one core. With `withChildren`, the programs that the app ran meanwhile count too. */
+export async function cpuPercent(roots: number[], seconds: number, { withChildren = false } = {}): Promise<number> {
   const pids = await ownProcesses(roots);
   // User and system time, in hundredths of a second.
   const ticks = (): number =>
     pids
-      .flatMap((pid) => readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 13) ?? [])
+      .flatMap(
+        (pid) =>
+          readFileSync(`/proc/${pid}/stat`, 'utf8')
+            .split(') ')[1]
+            ?.split(' ')
+            .slice(11, withChildren ? 15 : 13) ?? [],
+      )
       .reduce((sum, each) => sum + Number(each), 0);
   const before = ticks();
   await delay(seconds * 1000);
   return (ticks() - before) / seconds;
+}
+
+/** Of a process and of the children that it has waited for, in milliseconds. */
+export function cpuOf(pid: number): number {
+  const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 15) ?? [];
+  return ticks.reduce((sum, each) => sum + Number(each) * 10, 0);
 }

@@ -1,13 +1,12 @@
 // The writer beside plain git, and what rehearsing merges costs as tasks grow in number.
-import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { RequestInput, RequestName, RequestOutput } from '@shared/contract';
 import { writeFile } from '../support/agent-homes';
 import { App } from '../support/app';
 import { lines, Repository } from '../support/repository';
 import type { Sandbox } from '../support/sandbox';
 import { percentile, type Result } from './results';
-import { timed } from './timing';
+import { ask, timed } from './timing';
+import { cpuOf } from './usage';
 
 const FILES = 2000;
 const RUNS = 5;
@@ -21,18 +20,6 @@ function filesOf(count: number, word: string): Record<string, string> {
   return Object.fromEntries(
     Array.from({ length: count }, (_, file) => [pathOf(file), lines(40, { 1: `${file} ${word}` })]),
   );
-}
-
-async function ask<Name extends RequestName>(
-  app: App,
-  name: Name,
-  input: RequestInput<Name>,
-): Promise<RequestOutput<Name>> {
-  const asking = `recto.request('${name}', ${JSON.stringify(input)})`;
-  const { value, error } = await app.window.evaluate<{ value: RequestOutput<Name>; error?: string }>(asking);
-  const landed = value as { isDone?: boolean; summary?: string } | undefined;
-  if (error || landed?.isDone === false) throw new Error(error ?? landed?.summary);
-  return value;
 }
 
 async function timeWrites(app: App, main: Repository, count: number): Promise<Result[]> {
@@ -74,12 +61,6 @@ async function timeWrites(app: App, main: Repository, count: number): Promise<Re
     value: percentile(ours, 0.5),
     baseline: git.length > 0 ? percentile(git, 0.5) : undefined,
   }));
-}
-
-/** Of a process and of the children that it has waited for, in milliseconds. */
-function cpuOf(pid: number): number {
-  const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 15) ?? [];
-  return ticks.reduce((sum, each) => sum + Number(each) * 10, 0);
 }
 
 async function timeRehearsals(app: App, main: Repository): Promise<Result[]> {
