@@ -22,7 +22,7 @@ function Part({ label, text, style }: Detail): ReactElement {
     <figure>
       <figcaption className="row dim">
         {label && <span className="grow">{inPlainSight(label)}</span>}
-        {shown !== text && <span className="warn">Has hidden characters</span>}
+        {shown !== text && <span className="caution">Has hidden characters</span>}
         {isLong && (
           <span>
             {style === 'diff' ? counts : `${formatCount(lines, 'line')}, ${formatCount(text.length, 'character')}`}

@@ -59,7 +59,7 @@ export function Decision({ tab, ask, shown }: { tab: Tab; ask: OpenAsk; shown: A
       </div>
       <Problem text={problem} />
       {reason && <p className="dim">Only Deny sends your reason.</p>}
-      {alsoRefuses > 0 && <p className="warn">Deny also refuses its {formatCount(alsoRefuses, 'other request')}.</p>}
+      {alsoRefuses > 0 && <p className="caution">Deny also refuses its {formatCount(alsoRefuses, 'other request')}.</p>}
       {choices.map(({ id, label, effect }) => (
         <p key={id} className="row lasting">
           <span className="grow dim">{inPlainSight(joinFacts(label, !label.includes(effect ?? '') && effect))}</span>

@@ -22,7 +22,7 @@ export function QueuedMessages({
             <span className="clip" title={opening}>
               {opening}
             </span>
-            <span className={obstacle ? 'warn' : 'dim'}>
+            <span className={obstacle ? 'caution' : 'dim'}>
               {obstacle
                 ? `Not sent yet. ${obstacle}`
                 : isHandedOver

@@ -68,7 +68,10 @@ export function SeveralDialog(): ReactElement {
                   {tab.title} <span className="dim">{`${tab.agent} · ${lastSegment(tab.workspace)}`}</span>
                 </span>
                 {sending && (
-                  <span className={sending.obstacle ? 'warn' : 'ok'} role="status">
+                  <span
+                    className={sending.outcome === 'refused' ? 'warn' : sending.obstacle ? 'caution' : 'ok'}
+                    role="status"
+                  >
                     {OUTCOMES[sending.outcome]} {sending.obstacle}
                   </span>
                 )}

@@ -15,7 +15,7 @@ function RefusedAnswer({ name, answer }: { name: string; answer: KeptAnswer }): 
       run: () => act('hosts.discardAnswer', { name, key }),
     });
   return (
-    <Notice text={`${name} has not taken your answer to “${title}”. ${refusal} It is kept here.`}>
+    <Notice isFailure text={`${name} has not taken your answer to “${title}”. ${refusal} It is kept here.`}>
       <Button label="Copy it" onClick={() => act('clipboard.write', { text: words })} />
       <Button label="Discard…" onClick={discard} />
     </Notice>
@@ -37,7 +37,7 @@ function NoticesOf({ host }: { host: HostView }): ReactElement {
         </Notice>
       )}
       {isRemoved && problem && (
-        <Notice text={`${name}: ${problem}`}>
+        <Notice isFailure text={`${name}: ${problem}`}>
           <Button label="Install it again" onClick={() => act('hosts.connect', { name })} />
           <Button label={`Remove ${name}…`} onClick={() => showDialog(<RemovalDialog host={host} />)} />
         </Notice>

@@ -33,7 +33,7 @@ export function RemovalDialog({ host: { name, keptAnswers } }: { host: HostView 
           : 'Its sessions go on there, and are back here when you open it again.'}
       </p>
       {keptAnswers.length > 0 && (
-        <p className="warn">
+        <p className="caution">
           It does not have {formatCount(keptAnswers.length, 'answer')} of yours yet, which would be lost:{' '}
           {keptAnswers.map(({ title }) => `“${title}”`).join(', ')}.
         </p>

@@ -8,6 +8,7 @@ const NODE_LAYERS = [
   ['electron/core/core.ts'],
   ['electron/core/requests'],
   ['electron/core/*.ts'],
+  ['electron/core/tasks'],
   ['electron/core/*'],
   [
     'electron/core/sessions',

@@ -60,7 +60,7 @@ export class TaskLeads {
       const { sessions, records } = this.parts;
       const task = records.get(dir);
       await until(sessions, () => !this.sessionsOf(task).some((session) => sessions.isClosing(session)));
-      const lead = this.leadOf(task) ?? (await this.bringBack(task, shownTo));
+      const lead = this.leadOf(task) ?? (await this.bringBack(task));
       // The tab shows the reason.
       if (isAgent(lead)) sessions.start(lead).catch(() => {});
       sessions.show(lead, shownTo);
@@ -92,11 +92,11 @@ export class TaskLeads {
       void this.parts.records.change(task, { lead: record, title });
   };
 
-  private async bringBack(task: TaskRecord, shownTo: Audience): Promise<Session> {
+  private async bringBack(task: TaskRecord): Promise<Session> {
     const { sessions, agents, records, opener, history, newTasks } = this.parts;
     const { top, workspace, prompt } = task;
     await checkFolder(top);
-    if (task.waiting) await newTasks.skipSetUp(top, shownTo);
+    if (task.waiting) await newTasks.skipSetUp(top, {});
     else if (task.lead) {
       const { lead } = task;
       // It was closed before it had taken its first prompt, which a first launch gives it again.
@@ -110,13 +110,13 @@ export class TaskLeads {
       const dir = isInside(top, lead.dir) && (await exists(lead.dir)) ? lead.dir : top;
       const env = { ...lead.env, ...records.variablesIn(top) };
       const record = { ...lead, dir, env, ...(isUnbegun && { launches: 0, conversationId: undefined }) };
-      return sessions.find(lead.id) ?? sessions.revive(record, shownTo);
+      return sessions.find(lead.id) ?? sessions.revive(record, {});
     } else {
       // Recto 0.2.0 kept no record of a task's lead.
       const { conversations } = await history.call('history.list', { dir: top });
       const last = conversations.find(({ dir }) => isInside(top, dir));
-      if (last) await opener.openConversation(last, last.dirExists ? last.dir : top, false, shownTo);
-      else await opener.openPicked({ dir: top }, (agent) => opener.openSession(agent, top, [], { workspace, shownTo }));
+      if (last) await opener.openConversation(last, last.dirExists ? last.dir : top, false, {});
+      else await opener.openPicked({ dir: top }, (agent) => opener.openSession(agent, top, [], { workspace }));
     }
     const lead = this.leadOf(task);
     if (!lead) throw new Error(`The conversation of ${task.branch} is open in another folder.`);
