@@ -5,9 +5,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { isAlive } from '../../electron/system/processes/process-list';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
-import { holdIn, stop, withTask } from '../support/landing';
 import { hasLfs, lines, Repository } from '../support/repository';
 import { isWindows } from '../support/system';
+import { holdIn, stop, withTask } from './landing-support';
 
 test.each([
   ['an ignored file', { '.env': 'sample\n' }, { '.env': 'REAL=1\n' }, '.env'],

@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
-import { stateOf, stop, withTask } from '../support/landing';
 import { lines, Repository } from '../support/repository';
+import { stateOf, stop, withTask } from './landing-support';
 
 const committed = (repository: Repository) => repository.git('show', '--format=', '--name-status', '--no-renames');
 

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { installFaults, withFault } from '../oracle/faults';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
-import { stateOf, withTask } from '../support/landing';
 import { lines, Repository } from '../support/repository';
 import { isWindows } from '../support/system';
+import { stateOf, withTask } from './landing-support';
 
 installFaults();
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { holdIn, signWithStandIn, stateOf, stop, withTask } from '../support/landing';
 import { lines } from '../support/repository';
 import { isWindows } from '../support/system';
+import { holdIn, signWithStandIn, stateOf, stop, withTask } from './landing-support';
 
 const subjects = (repository, range = 'main') => repository.git('log', '--format=%s', range).split('\n');
 

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { filesUnder } from '../oracle/plain-copy';
 import { Desk } from '../support/desk';
-import { holdIn, signWithStandIn, stateOf, stop, withTask } from '../support/landing';
 import { hasLfs, lines, Repository } from '../support/repository';
 import { isWindows } from '../support/system';
+import { holdIn, signWithStandIn, stateOf, stop, withTask } from './landing-support';
 
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 const collectGarbage = (repository: Repository) =>

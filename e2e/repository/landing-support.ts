@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { isAlive } from '../../electron/system/processes/process-list';
 import { filesUnder } from '../oracle/plain-copy';
-import { Desk } from './desk';
-import { lines, Repository } from './repository';
-import { shWord } from './system';
+import { Desk } from '../support/desk';
+import { lines, Repository } from '../support/repository';
+import { shWord } from '../support/system';
 
 export function withTask(files: Record<string, string> = {}): { main: Repository; task: Repository; desk: Desk } {
   const main = Repository.alone({ 'a.txt': lines(9), ...files });
