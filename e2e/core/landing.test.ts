@@ -103,15 +103,13 @@ test('uncommitted work has not landed, before the first commit or when it takes 
   expect(await read()).toMatchObject({ isLanded: false, commits: 1, uncommitted: [{ status: 'deleted' }] });
 });
 
-test('the way to merge is remembered for the repository, and a squash needs a message', async () => {
-  const { rig, main, dir, repository, read, land } = await withLanding();
+test('the way to merge is remembered for the repository, through a restart', async () => {
+  const { rig, main, dir, read } = await withLanding();
   expect((await read()).mergeMethod).toBe('merge');
   await rig.call('landing.chooseMethod', { dir, method: 'squash' });
   await rig.kill();
   await rig.start();
   expect((await rig.call('landing.read', { dir: main.dir })).mergeMethod).toBe('squash');
-  repository.commit({ 'b.ts': 'b\n' });
-  await expect(land('landing.merge', { method: 'squash', message: ' ' })).rejects.toThrow('A squash needs a message');
 });
 
 test('two working trees are compared with their uncommitted work, and a branch as the base says that it is not that', async () => {

@@ -116,7 +116,7 @@ test('two agents’ attempts at one prompt are compared, and one is kept', async
   const columns = dialog.getByRole('article');
   await expect(columns.getByRole('region', { name: 'Last reply' })).toHaveText([reply, reply]);
   await expect(columns).toHaveText([
-    /^Claude Code.*Modelclaude.*Size1 file · \+1 −1Cost\$\d.*Tokens\d.*Time\d/,
+    /^Claude Code.*ModelSonnet.*Size1 file · \+1 −1Cost\$\d.*Tokens\d.*Time\d/,
     /^Codex.*Size1 file · \+1 −1Cost–Tokens\d.*Time\d/,
   ]);
   await app.button('Difference').click();

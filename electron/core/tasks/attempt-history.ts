@@ -1,14 +1,19 @@
 // What an agent's own records say of its work on a task.
 import type { Attempt } from '@shared/attempts';
+import type { RequestInput, RequestOutput } from '@shared/contract';
 import type { ConversationSummary, Entry, Transcript, TranscriptPosition } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
 import { addCosts, localDay, sumTokens, totalOf } from '@shared/usage';
 import { isInside } from '../../system/files/files';
-import type { HistoryProcess } from '../recall/history-process';
 import type { SessionRecord } from '../sessions/session-record';
 import type { TaskRecord } from './task-records';
 
-export type HistoryReader = Pick<HistoryProcess, 'call'>;
+export interface HistoryReader {
+  call<Name extends 'history.list' | 'history.transcript' | 'history.usage'>(
+    name: Name,
+    input: RequestInput<Name>,
+  ): Promise<RequestOutput<Name>>;
+}
 
 /** The latest first. */
 async function* entriesOf(history: HistoryReader, conversation: ConversationRef): AsyncGenerator<Entry> {

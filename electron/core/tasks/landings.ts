@@ -45,10 +45,7 @@ export class Landings {
   }
 
   merge(dir: string, order: MergeOrder): Promise<Landed> {
-    return this.take(dir, order, (checkout) => {
-      if (order.method === 'squash' && order.message?.trim() === '') throw new Error('A squash needs a message.');
-      return this.parts.writer.merge(checkout, order);
-    });
+    return this.take(dir, order, (checkout) => this.parts.writer.merge(checkout, order));
   }
 
   push(dir: string, order: PushOrder): Promise<Landed> {
