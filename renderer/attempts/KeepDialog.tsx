@@ -37,8 +37,8 @@ export function KeepDialog({ kept, others, onCancel }: Props): ReactElement {
   return (
     <Dialog title={`Keep ${nameOf(kept)}?`} onDismiss={onCancel}>
       <p className="dim">
-        {left.length === 1 ? 'This is' : 'These are'} archived, and can be brought back for {LIMITS.keptDays} days, with
-        uncommitted work, review and conversation:
+        {left.length === 1 ? 'The other attempt is' : 'The other attempts are'} archived, and can be brought back for{' '}
+        {LIMITS.keptDays} days, with uncommitted work, review and conversation:
       </p>
       <ul aria-label="Attempts to archive">
         {left.map((task) => (
