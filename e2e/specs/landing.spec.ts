@@ -120,18 +120,25 @@ test('two agents’ attempts at one prompt are compared, and one is kept', async
     /^Codex.*Size1 file · \+1 −1Cost–Tokens\d.*Time\d/,
   ]);
   await app.button('Difference').click();
-  await expect(dialog.getByText(/rounded by/)).toHaveText(['rounded by claude', 'rounded by codex']);
+  await expect(dialog.locator('[data-line]', { hasText: 'rounded by' })).toHaveText([
+    'rounded by claude',
+    'rounded by codex',
+  ]);
   await dialog.getByLabel('Show more lines').first().click();
   await expect(dialog.getByText('line 5', { exact: true }).first()).toBeAttached();
   await app.button('2 attempts').click();
+  model.on('Go on', { shell: 'sleep 900' });
+  await app.send(claude.id, 'Go on');
   await columns.last().getByRole('button', { name: 'Keep this one' }).click();
-  await expect(dialog.getByRole('listitem')).toHaveText([`Claude Code (${claude.branch})`]);
+  await expect(dialog.getByRole('listitem')).toHaveText([
+    `Claude Code (${claude.branch}) is still working, and will be stopped.`,
+  ]);
   await app.button('Archive 1 attempt').click();
   await expect.poll(() => [existsSync(claude.dir), existsSync(codex.dir)]).toEqual([false, true]);
 
   // The one that was kept has no session, and gets its conversation back only to show its changes.
-  await app.command('Tasks');
-  await expect(app.window.getByRole('region', { name: 'Tasks' }).getByRole('option')).toHaveCount(1);
+  await app.button('Tasks').click();
+  await expect(app.window.getByRole('region', { name: 'Tasks' })).toContainText('Open 1');
   await app.window.keyboard.press('l');
   await expect(dialog.getByLabel('Commit message')).toHaveValue(
     'Round every total in the basket to the cent\n\nso that the receipt agrees with the card machine',

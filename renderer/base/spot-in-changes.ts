@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import { isFront, taskAt, useApp } from './app-store';
-import { request } from './bridge';
+import { bridge, request } from './bridge';
 import { activateTab, showView } from './view';
+
+const LATE_INVITATION_MS = 3000;
 
 export interface SpotInChanges {
   checkout: string;
@@ -24,6 +26,12 @@ function untilInFront(id: string): Promise<void> {
   });
 }
 
+/** The invitation to a new tab shows its terminal, and may arrive after the reply to the request that opened it. */
+function stayInChanges(id: string): void {
+  const stop = bridge.on('show', (invitation) => void (invitation.id === id && showView('changes')));
+  setTimeout(stop, LATE_INVITATION_MS);
+}
+
 /** Changes is shown in a session, so a checkout that has none gets one: a task its lead, and any other a shell. */
 export async function showInChanges(spot: SpotInChanges): Promise<void> {
   const app = useApp.getState();
@@ -34,8 +42,8 @@ export async function showInChanges(spot: SpotInChanges): Promise<void> {
   if (tab && !isFront(tab.id)) activateTab(tab.id);
   if (!tab) {
     const { id } = await (task ? request('tasks.open', { dir }) : request('sessions.create', { dir, agent: 'shell' }));
-    // Its arrival shows its terminal, which would replace Changes.
     await untilInFront(id);
+    stayInChanges(id);
   }
   useSpotInChanges.setState({ wanted: spot });
   showView('changes');
