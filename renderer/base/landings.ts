@@ -5,7 +5,7 @@ import { create } from 'zustand';
 export type StepName = 'Commit' | 'Merge' | 'Push';
 
 /** `accepted` are the files that the step has stopped at so far. */
-export type StepOutcome = Landed & { step: StepName; accepted: string[] };
+type StepOutcome = Landed & { step: StepName; accepted: string[] };
 
 export interface LandingState {
   /** The step that is under way. */
