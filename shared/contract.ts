@@ -249,8 +249,8 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
   ...newTaskRequests,
   ...landingRequests,
   ...attemptRequests,
-  /** Shows the task's lead. If it has no session, its last conversation is resumed. */
-  'tasks.open': request(directory.extend(shownTo), z.object({ id: Id }), { seconds: 120 }),
+  /** Gives the task's lead, running. If it has no session, its last conversation is resumed. */
+  'tasks.open': request(directory, z.object({ id: Id }), { seconds: 120 }),
   /** Gives the checkout's lead a message, and brings a task's conversation back for it if need be. */
   'tasks.tell': request(directory.extend({ text: z.string(), ...shownTo }), nothing, { seconds: 120 }),
   /** `commit` is the base's latest, as the user saw it. */

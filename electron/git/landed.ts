@@ -1,5 +1,6 @@
 // Tells whether a base has some work, though under other commits, as after a squash or a rebase.
 import type { Checkout } from './checkout';
+import { differencesBetween } from './listing';
 import { rehearse } from './merges';
 import { pathOf } from './names';
 
@@ -55,4 +56,14 @@ export async function isWorkIn(checkout: Checkout, tips: string[], work: OwnWork
       if (await addsNothingTo(checkout, commit, work)) return true;
   }
   return false;
+}
+
+/** Whether a tip has all the work up to a commit, in whatever form. With `needsWork`, there must be some. */
+export async function hasAllOf(checkout: Checkout, tip: string, commit: string, needsWork = false): Promise<boolean> {
+  const fork = await checkout.look.ask(['merge-base', tip, commit]);
+  if (!fork) return false;
+  const files = (await differencesBetween(checkout, fork, commit)).map(({ name }) => name);
+  if (files.length === 0) return !needsWork;
+  // An old git, or a partial clone, cannot tell. Landing must work there all the same.
+  return isWorkIn(checkout, [tip], { commit, fork, files }).catch(() => false);
 }

@@ -1,5 +1,5 @@
 // What a worktree holds that would go with it.
-import { join, relative, sep } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import type { Worktree } from '@shared/workspace';
 import { exists, isInside } from '../system/files/files';
 import { type Checkout, checkoutsOf, type ListedCheckout } from './checkout';
@@ -8,6 +8,9 @@ import { overlookedEditsIn } from './index-entries';
 import { pathOf } from './names';
 import { SUBMODULE_MODE } from './stand-in';
 import { worktreeFor } from './task-branch';
+
+/** The name of the folder in which the writer has git merge or rebase, and which is none of the user's. */
+export const OWN_WORKTREE = 'recto-merge';
 
 type Risks = Worktree['risks'];
 type Contents = Required<Omit<Risks, 'unmerged'>>;
@@ -92,7 +95,7 @@ async function describeWorktree(
 
 /** With a `dir`, only the one that is there. */
 export async function listWorktrees(repository: Checkout, dir?: string): Promise<Worktree[]> {
-  const all = (await checkoutsOf(repository)).slice(1);
+  const all = (await checkoutsOf(repository)).slice(1).filter((each) => basename(each.dir) !== OWN_WORKTREE);
   const worktrees: Worktree[] = [];
   for (const each of all.filter((listed) => dir === undefined || listed.dir === dir))
     worktrees.push(await describeWorktree(repository, all, each));

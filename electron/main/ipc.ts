@@ -13,8 +13,9 @@ export function serveWindow(core: Core, window: AppWindow, handlers: Handlers<ty
   /** What the window asks to open is for the window to show. */
   const asWindows = (name: string, input: unknown): unknown => {
     const schema = Object.hasOwn(requests, name) && requests[name as keyof typeof requests].input;
+    // A window that goes to the new tab by itself says so with `viewer: undefined`.
     return schema instanceof z.ZodObject && 'viewer' in schema.shape
-      ? { ...Object(input), viewer: window.view.name }
+      ? { ...Object(input), viewer: 'viewer' in Object(input) ? undefined : window.view.name }
       : input;
   };
   ipcMain.handle(CHANNELS.request, (event, name: string, input: unknown) =>

@@ -2,7 +2,7 @@
 import type { Landed, MergeOrder } from '@shared/landing';
 import { nameFiles } from '@shared/task';
 import { type Checkout, isAncestor } from '../git/checkout';
-import { isWorkIn } from '../git/landed';
+import { hasAllOf } from '../git/landed';
 import { differencesBetween } from '../git/listing';
 import type { Rehearsal } from '../git/merges';
 import { type Tip, tipsOfBase } from '../git/upstream';
@@ -26,14 +26,6 @@ export interface MergePlan {
 
 export function subjectOf({ branch, base, method }: MergeOrder): string {
   return `${branch} into ${base}${{ merge: '', squash: ', squashed', rebase: ', rebased' }[method ?? 'merge']}`;
-}
-
-async function hasAllOf(checkout: Checkout, tip: string, commit: string): Promise<boolean> {
-  const fork = await checkout.look.ask(['merge-base', tip, commit]);
-  if (!fork || fork === commit) return fork === commit;
-  const files = fork === tip ? [] : (await differencesBetween(checkout, fork, commit)).map(({ name }) => name);
-  // A partial clone may lack the files to tell by.
-  return files.length > 0 && isWorkIn(checkout, [tip], { commit, fork, files }).catch(() => false);
 }
 
 /** The latest of the remote's commits that the task has, if the base lacks some. They are not the task's own. */

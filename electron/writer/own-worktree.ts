@@ -8,12 +8,11 @@ import { ignoredIn } from '../git/dirty-files';
 import type { Git } from '../git/git';
 import { fileAt, pathOf } from '../git/names';
 import { objectsAt } from '../git/objects';
+import { OWN_WORKTREE } from '../git/worktrees';
 import { type Act, gitFor } from './acts';
 import { removeFolder } from './folders';
 import type { Entry, NewRecord } from './journal';
 import type { Tools } from './tools';
-
-const OWN_WORKTREE = 'recto-merge';
 
 /** The hooks that are about commits. Those that are about a checkout, such as post-merge, have no business here. */
 const HOOKS = {

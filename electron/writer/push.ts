@@ -15,14 +15,18 @@ async function obstacleTo(
   checkout: Checkout,
   { branch, commit, remote, base, accepted }: PushOrder,
 ): Promise<Landed | undefined> {
-  const [[tip], remoteNow, fork] = await Promise.all([
+  const [[tip], remoteNow, bases] = await Promise.all([
     commitsNamed(checkout, [`refs/heads/${branch}`]),
     remoteFor(checkout, branch),
-    checkout.look.ask(['merge-base', commit, base ? `refs/heads/${base}` : `refs/remotes/${remote}/${branch}`]),
+    commitsNamed(
+      checkout,
+      base ? [`refs/heads/${base}`, `refs/remotes/${remote}/${base}`] : [`refs/remotes/${remote}/${branch}`],
+    ),
   ]);
   if (!remoteNow) return stopped('This repository has no remote to push to.');
   if (tip !== commit || remoteNow !== remote)
     return stopped(`${tip === commit ? 'Its remote' : branch} has changed since this opened. ${NOTHING}`);
+  const fork = await checkout.look.ask(['merge-base', commit, ...bases.filter((each) => each !== undefined)]);
   if (!fork) return undefined;
   return (
     (await unfitToLand(checkout, { parents: [fork], tree: commit, accepted }, NOTHING)) ??

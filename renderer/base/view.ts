@@ -12,7 +12,6 @@ import { tabsInOrder } from './sidebar-view';
 const TYPING_MS = 1500;
 
 const DOUBLE_CLICK_MS = 600;
-const OVERTAKING_MS = 500;
 
 export type ViewName = 'tabs' | 'changes' | 'tasks' | 'history' | 'usage' | 'runs' | 'welcome';
 
@@ -20,7 +19,6 @@ let typedAt = Number.NEGATIVE_INFINITY;
 /** The field or terminal that has a line which the user has begun and not ended. */
 let midLineIn: Element | null = null;
 let visits = 0;
-let viewShownAt = Number.NEGATIVE_INFINITY;
 let staysInTasks = 0;
 const visitListeners: (() => void)[] = [];
 
@@ -35,7 +33,6 @@ function tellLook(): void {
 export function showView(name: ViewName): void {
   if (useView.getState().name === name) return;
   useView.setState({ name });
-  viewShownAt = performance.now();
   tellLook();
 }
 
@@ -63,11 +60,8 @@ function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
   const before = userActivity();
   const go = (): void => {
     const { name } = useView.getState();
-    // A reply can overtake its request's invitation, and the window may have gone on to that tab's changes by then.
-    const isOvertaken =
-      name === 'changes' && isFront(front.id ?? '') && performance.now() - viewShownAt < OVERTAKING_MS;
     bringToFront(front);
-    if (front.id && !isOvertaken && !(staysInTasks > 0 && name === 'tasks')) showView('tabs');
+    if (front.id && !(staysInTasks > 0 && name === 'tasks')) showView('tabs');
   };
   const waitMs = viewer === FOR_THE_WINDOW ? typedAt + TYPING_MS - performance.now() : 0;
   if (inPlaceOf) {

@@ -9,7 +9,7 @@ type ShownThread = Changes['threads'][number];
 
 const FATES: Record<Fate, { words: string; tone: string }> = {
   changed: { words: 'these lines changed', tone: 'ok' },
-  unchanged: { words: 'nothing changed here', tone: 'bad' },
+  unchanged: { words: 'nothing changed here', tone: 'caution' },
   gone: { words: 'this file is gone', tone: 'ok' },
   unknown: { words: 'its snapshot has expired', tone: 'dim' },
 };

@@ -50,7 +50,7 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
     <>
       {changes && <Reverts controller={controller} changes={changes} />}
       {tab.conflicts.map((conflict) => (
-        <span key={conflict.other} className={`selectable ${conflict.overlaps ? 'dim' : 'bad'}`}>
+        <span key={conflict.other} className={`selectable ${conflict.overlaps ? 'dim' : 'caution'}`}>
           {describeConflict(conflict)}
         </span>
       ))}

@@ -108,7 +108,7 @@ function confirmRevertOfTurn(controller: ReviewController): void {
       </p>
       <PathList label="Files to revert" paths={paths} />
       {diff.isShared && (
-        <p className="warn">
+        <p className="caution">
           Another session shares this checkout. What it changed during the turn is in this list, and is reverted too.
         </p>
       )}

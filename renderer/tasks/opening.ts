@@ -4,35 +4,21 @@ import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
+import { onceShown } from '../base/new-tab';
+import { showInChanges } from '../base/spot-in-changes';
 import { whileUnderWay } from '../base/under-way';
-import { activateTab, showView } from '../base/view';
-
-/** A tab that takes longer than this to be in the state has closed again. */
-const ARRIVAL_MS = 5000;
-
-/** Gives the lead's id once the window has its tab, which may be after the reply. */
-async function resume({ dir }: TaskView): Promise<string | undefined> {
-  const { id } = await request('tasks.open', { dir });
-  return new Promise((resolve) => {
-    const end = (found?: string): void => {
-      stop();
-      resolve(found);
-    };
-    const look = (): void => void (useApp.getState().tabs.some((tab) => tab.id === id) && end(id));
-    const stop = useApp.subscribe(look);
-    setTimeout(end, ARRIVAL_MS);
-    look();
-  });
-}
+import { activateTab } from '../base/view';
 
 /** Goes to the task's lead, and brings its conversation back if that has ended. Gives whether that is in front. */
 export async function openTask(task: TaskView): Promise<boolean> {
-  const { id, leadId, stage } = task;
+  const { id, dir, leadId, stage } = task;
   const tab = useApp.getState().tabs.find((each) => each.id === leadId);
   // Starting a lead that has failed would wipe the screen that says why.
   const isShownAsItIs = tab && (tab.state !== 'exited' || tab.unreachable || stage === 'failing');
   try {
-    const lead = isShownAsItIs ? leadId : await whileUnderWay(id, 'Resuming', () => resume(task));
+    const lead = isShownAsItIs
+      ? leadId
+      : await whileUnderWay(id, 'Resuming', () => onceShown(request('tasks.open', { dir })));
     if (!lead) return false;
     activateTab(lead);
     runCommand('focus-terminal');
@@ -43,12 +29,8 @@ export async function openTask(task: TaskView): Promise<boolean> {
   }
 }
 
-/** Changes is a view of a tab, and any of the task's shows the same. */
-export async function reviewTask(task: TaskView): Promise<void> {
-  const own = useApp.getState().tabs.filter(({ id, isClosing }) => task.sessions.includes(id) && !isClosing);
-  const id = task.leadId ?? own[0]?.id;
-  if (id) activateTab(id);
-  if (id || (await openTask(task))) showView('changes');
+export function reviewTask({ id, dir }: TaskView): Promise<void> {
+  return whileUnderWay(id, 'Opening', () => showInChanges({ checkout: dir })).catch(showFailure);
 }
 
 /** Goes to what the task asks: its card or page, in the session that asks it. */

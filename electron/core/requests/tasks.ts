@@ -11,7 +11,7 @@ export function taskHandlers(parts: Parts): HandlersOf<'tasks' | 'worktrees'> {
     },
     'tasks.archived': () => archive.reconcile().then(() => board.archived),
     'tasks.conflicts': () => board.listConflicts(),
-    'tasks.open': async ({ dir, viewer }) => ({ id: (await leads.open(dir, { viewer })).id }),
+    'tasks.open': async ({ dir }) => ({ id: (await leads.open(dir, {})).id }),
     'tasks.tell': ({ dir, text, viewer }) => leads.tell(dir, text, { viewer }),
     'tasks.update': ({ dir, commit }) =>
       updateTask({ records, board, writer, baseOf: review.changes.baseOf }, dir, commit),

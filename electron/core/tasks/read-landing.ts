@@ -6,8 +6,7 @@ import { nameFiles } from '@shared/task';
 import type { Base } from '../../git/base';
 import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
-import { isWorkIn } from '../../git/landed';
-import { differencesBetween } from '../../git/listing';
+import { hasAllOf } from '../../git/landed';
 import { asCommit } from '../../git/objects';
 import { findGh, remoteFor } from '../../git/remotes';
 import type { Snapshots } from '../../git/snapshots';
@@ -61,17 +60,7 @@ async function tipWith(
   commit: string,
   needsWork = false,
 ): Promise<string | undefined> {
-  for (const tip of tips) {
-    const fork = await checkout.look.ask(['merge-base', commit, tip.commit]);
-    if (!fork) continue;
-    const files = (await differencesBetween(checkout, fork, commit)).map(({ name }) => name);
-    // An old git, or a partial clone, cannot tell. Committing and pushing must work there all the same.
-    const isIn =
-      files.length === 0
-        ? !needsWork
-        : await isWorkIn(checkout, [tip.commit], { commit, fork, files }).catch(() => false);
-    if (isIn) return tip.name;
-  }
+  for (const tip of tips) if (await hasAllOf(checkout, tip.commit, commit, needsWork)) return tip.name;
   return undefined;
 }
 

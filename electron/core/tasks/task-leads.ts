@@ -71,7 +71,7 @@ export class TaskLeads {
   /** Gives the lead of a checkout, which need not be a task's, a message that the user has just asked to send. */
   async tell(dir: string, text: string, shownTo: Audience): Promise<void> {
     const { sessions, records, queue } = this.parts;
-    const lead = records.withTop(dir) ? await this.open(dir, shownTo) : leadAmong(sessions.inCheckout(dir));
+    const lead = records.withTop(dir) ? await this.open(dir, {}) : leadAmong(sessions.inCheckout(dir));
     if (!lead || !isAgent(lead)) throw new Error(`No agent is open in ${dir}. Start one there first.`);
     await sessions.start(lead);
     sessions.show(lead, shownTo);
