@@ -14,10 +14,9 @@ const SECOND_MODEL = {
 /** What each agent tells its model in plan mode. */
 const IN_PLAN_MODE = { claude: /Plan mode is active/, codex: /# Plan Mode/, opencode: /Plan mode is active/i };
 
-async function started(agent: AgentId, more: object, agentArguments = '', from?: 'older-agents'): Promise<AgentRig> {
+async function started(agent: AgentId, more: object, from?: 'older-agents'): Promise<AgentRig> {
   const rig = await AgentRig.empty([agent], from, { OPENCODE_CONFIG_CONTENT: JSON.stringify(SECOND_MODEL) });
   const { dir } = Repository.at(rig.sandbox.project, rig.sandbox.env, { 'cart.txt': 'a\n' });
-  await rig.call('settings.change', { agentArguments: { [agent]: agentArguments } });
   const store = (name: string) => rig.call('newTask.store', { dir, name, bytes: PNG, isImage: true });
   const images = [await store('before.png'), await store('after.png')];
   await rig.call('newTask.start', { dir, agents: [agent], prompt: 'Match the pumpernickel', images, ...more });
@@ -44,13 +43,8 @@ test.for(AGENTS)('%s starts a task in plan mode, with its model and the promptâ€
 });
 
 test.for(AGENTS)('an older %s gets the images too, and does not plan unasked', async (agent) => {
-  const rig = await started(agent, {}, '', 'older-agents');
+  const rig = await started(agent, {}, 'older-agents');
   expect([imagesIn(rig), IN_PLAN_MODE[agent].test(rig.model.requests[0].body)]).toEqual([2, false]);
-});
-
-test('Claude Code plans first though its arguments skip permissions', async () => {
-  const rig = await started('claude', { plansFirst: true }, '--dangerously-skip-permissions');
-  expect(rig.model.requests[0].body).toMatch(IN_PLAN_MODE.claude);
 });
 
 test('Codex without its server gets the images', async () => {
@@ -63,12 +57,25 @@ test('Codex without its server gets the images', async () => {
   expect(imagesIn(rig)).toBe(1);
 });
 
-test.for([undefined, 'older-agents'] as const)('Codex (%s) with no prompt waits in Plan mode', async (from) => {
-  const rig = await AgentRig.empty(['codex'], from);
+test('Codex with no prompt waits in Plan mode', async () => {
+  const rig = await AgentRig.empty(['codex']);
   rig.id = (await rig.call('sessions.create', { agent: 'codex', dir: rig.sandbox.project, plansFirst: true })).id;
   await eventually(async () => expect(await rig.screen()).toContain('Plan mode'));
   await rig.isIdle();
   await rig.say('look around');
   await rig.hears('look around');
   expect(rig.model.requests[0].body).toMatch(IN_PLAN_MODE.codex);
+});
+
+test('an older Codex, which cannot be put in Plan mode, says so and is not sent the prompt', async () => {
+  const rig = await AgentRig.empty(['codex'], 'older-agents');
+  const given = { agent: 'codex', dir: rig.sandbox.project, plansFirst: true, prompt: 'Drop the table' };
+  rig.id = (await rig.call('sessions.create', given)).id;
+  await eventually(async () =>
+    expect(JSON.stringify(await rig.tab(rig.id))).toContain(
+      'could not be put in Plan mode, so its first prompt was not sent',
+    ),
+  );
+  await rig.isIdle();
+  expect(rig.model.requests).toEqual([]);
 });

@@ -250,7 +250,7 @@ test('a guessed set-up runs only once it is agreed to, for commands too, and is 
     '../.gitconfig is not one',
   );
 
-  await rig.call('newTask.agreeToSetUp', { dir, setUp: { command: 'cat .env > ready', copies: ['.env'] } });
+  await rig.call('newTask.agreeToSetUp', { dir, setUp: { command: 'cp .env ready', copies: ['.env'] } });
   const task = main.in((await rig.tab((await create('scripted')).id)).dir);
   expect([task.read('ready'), existsSync(task.path('api/.env.local')), main.git('status', '--porcelain')]).toEqual([
     'KEY=1\n',

@@ -28,7 +28,9 @@ function SetUpForm({ offer, onAnswer }: { offer: SetUpOffer; onAnswer(setUp: Set
   const files = hasIncludeFile ? [] : [...new Set([...guess.copies, ...shown.copies])];
   return (
     <>
-      <p>Set up each new task of this repository before its agent starts?</p>
+      <p>
+        Set up each new task here first? <span className="dim">Nothing runs or is copied until you agree.</span>
+      </p>
       {!hasOwnCommand && (
         <input
           className="field command"

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseClaudeArguments } from './arguments';
-import { modeToResumeIn } from './permission-mode';
+import { modeToResumeIn, withPlanBeforeBypass } from './permission-mode';
 
 const noted = (permissionMode) => ({ type: 'permission-mode', permissionMode });
 const told = (type) => ({ type: 'attachment', attachment: { type } });
@@ -17,4 +17,12 @@ test.each([
   const path = join(mkdtempSync(join(tmpdir(), 'mode-')), 'a.jsonl');
   writeFileSync(path, records.map((record) => JSON.stringify(record)).join('\n'));
   expect(await modeToResumeIn(path, parseClaudeArguments(['--permission-mode', given]))).toBe(mode);
+});
+
+test('permissions are skipped only after the plan, in a session that is to plan first', () => {
+  const skipping = '--dangerously-skip-permissions';
+  expect([withPlanBeforeBypass([skipping, '--permission-mode', 'plan']), withPlanBeforeBypass([skipping])]).toEqual([
+    ['--allow-dangerously-skip-permissions', '--permission-mode', 'plan'],
+    [skipping],
+  ]);
 });

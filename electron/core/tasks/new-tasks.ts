@@ -1,85 +1,39 @@
 import { EventEmitter } from 'node:events';
-import { branchNameFor, isBranchName, withPrefix } from '@shared/branch-name';
-import { messageOf, UsageError } from '@shared/errors';
+import { messageOf } from '@shared/errors';
 import type { TaskStart } from '@shared/new-task';
 import type { Audience } from '@shared/viewers';
-import type { Plan } from '@shared/workspace';
 import type { Agent } from '../../agents/agent';
-import { type Beginning, withBeginning } from '../../agents/prompt';
+import { withBeginning } from '../../agents/prompt';
 import type { AgentRegistry } from '../../agents/registry';
 import type { Checkout } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
 import { NotKnown } from '../../git/task-base';
-import { freeBranchName } from '../../git/task-branch';
-import { listWorktrees } from '../../git/worktrees';
 import { resolveFolder } from '../../system/files/files';
-import { uniqueName } from '../../system/files/unique-name';
-import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
-import type { Sessions } from '../sessions/sessions';
-import type { SettingsStore } from '../settings/settings-store';
 import type { Consents } from '../workspaces/consents';
 import { NewTaskOffers, type OfferParts } from './new-task-offers';
 import { FetchRefusal, StartFetches } from './start-fetches';
-import {
-  type Asked,
-  findStartingPoint,
-  namesFor,
-  type StartingPoint,
-  type TaskBranch,
-  withBase,
-} from './starting-point';
-import { type Commands, sameFolderIn } from './task-commands';
+import { type Asked, findStartingPoint, withBase } from './starting-point';
+import { type MakerParts, type NewTask, type Prepared, TaskMaker } from './task-maker';
 import type { TaskRecord } from './task-records';
 
-interface Parts extends OfferParts {
-  sessions: Sessions;
+interface Parts extends OfferParts, MakerParts {
   agents: AgentRegistry;
-  checkouts: Pick<Checkouts, 'startAfresh'>;
-  settings: Pick<SettingsStore, 'current' | 'argumentsOf'>;
   consents: Pick<Consents, 'isAgreed' | 'request'>;
-  warn(message: string): void;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
-}
-
-export interface NewTask extends Asked, Omit<Beginning, 'model'> {
-  dir: string;
-  args: string[];
-  /** By agent. */
-  models?: Record<string, string>;
-  /** In place of this machine's setting. */
-  branchPrefix?: string;
-  skipsFetch?: boolean;
-  parentId?: string;
-  shownTo: Audience;
-}
-
-interface Prepared {
-  given: NewTask;
-  origin: string;
-  checkout: Checkout;
-  /** The workspace file, if it has a set-up. */
-  plan?: Plan;
-  point: StartingPoint;
-  attempts: { agent: string; args: string[] }[];
-}
-
-interface Made {
-  task: TaskRecord;
-  setUp?: Session;
 }
 
 /** Starts sessions in worktrees of their own. */
 export class NewTasks extends EventEmitter<{ change: [] }> {
   readonly offers: NewTaskOffers;
+  private readonly maker: TaskMaker;
   private readonly fetches: StartFetches;
   private readonly starting = new WeakMap<TaskRecord, Promise<Session>>();
-  /** The branches that have been named after a prompt, and whose worktrees are still being made. */
-  private readonly reserved = new Set<string>();
 
   constructor(private readonly parts: Parts) {
     super();
+    this.maker = new TaskMaker(parts, (task) => this.startAgent(task));
     this.fetches = new StartFetches(parts.writer);
     this.offers = new NewTaskOffers(parts, this.fetches);
     // Whenever it succeeds: at a second try too, and while the app was closed.
@@ -115,7 +69,7 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
         prepared = { ...(await prepare()), plan };
       }
       const { checkout, point } = prepared;
-      const made = await this.make(prepared);
+      const made = await this.maker.make(prepared);
       const { base = point.base, models, plansFirst } = given;
       const chosen = { base, agents: agents.map(({ id }) => id), models, plansFirst };
       await repositories.change(repositoryOf(checkout), chosen);
@@ -143,7 +97,7 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       const startIf = async (isAgreed: boolean): Promise<void> => {
         if (!isAgreed) return;
         const afresh = { ...(await prepare()), plan };
-        await this.make(afresh);
+        await this.maker.make(afresh);
         // The command has ended, so only the window can tell.
         for (const remark of afresh.point.remarks) warn(`${given.branch}: ${remark}`);
       };
@@ -156,7 +110,7 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       );
     }
     const remarks = [...point.remarks];
-    const [made] = await this.make(prepared, (problem) => remarks.push(problem));
+    const [made] = await this.maker.make(prepared, (problem) => remarks.push(problem));
     if (!made) throw new Error('No task was made.');
     if (made.setUp)
       await commands.succeeds('setup', made.setUp).catch((error: unknown) => {
@@ -194,94 +148,6 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       throw new NotKnown(`${error.message} That is as of an earlier fetch, since this one failed.`);
     });
     return { given, origin, checkout, plan, attempts, point: { ...point, remarks: [...onFetch, ...point.remarks] } };
-  }
-
-  /** Adds each branch to `named` as it is reserved. */
-  private async nameAfterPrompt({ given, checkout, point, attempts }: Prepared, named: TaskBranch[]): Promise<void> {
-    const { prompt = '', branchPrefix = this.parts.settings.current.branchPrefix } = given;
-    const stem = withPrefix(branchPrefix, branchNameFor(prompt));
-    if (!isBranchName(stem))
-      throw new UsageError(
-        `Git takes no branch that begins with "${branchPrefix}". Change the prefix in the settings.`,
-      );
-    const keyOf = (name: string): string => `${checkout.commonDir} ${name}`;
-    const ids = attempts.map(({ agent }) => agent);
-    for (const wanted of namesFor(stem, ids)) {
-      const branch = await freeBranchName(checkout, wanted, (name) => this.reserved.has(keyOf(name)));
-      this.reserved.add(keyOf(branch));
-      named.push({ order: { branch, from: point.commit } });
-    }
-  }
-
-  /** Makes all the tasks or none. */
-  private async make(prepared: Prepared, onProblem?: (problem: string) => void): Promise<Made[]> {
-    const { sessions, records, repositories, commands, writer, warn } = this.parts;
-    const { given, checkout, plan, point } = prepared;
-    const { command, copies } = repositories.of(repositoryOf(checkout)).setUp ?? {};
-    const agreed = command ? { root: checkout.root, env: {}, worktree: { setup: command } } : undefined;
-    const setUpCommands: Commands | undefined = plan ?? agreed;
-    const named: TaskBranch[] = [];
-    const worktrees: (TaskBranch & { top: string; remarks: string[] })[] = [];
-    try {
-      if (!point.branches) await this.nameAfterPrompt(prepared, named);
-      for (const each of point.branches ?? named)
-        worktrees.push({ ...each, ...(await writer.addWorktree(checkout, { ...each.order, copies })) });
-      const tasks = await this.record(prepared, worktrees);
-      const made: Made[] = [];
-      for (const task of tasks) {
-        const shownTo = task === tasks[0] ? given.shownTo : undefined;
-        const setUp = setUpCommands && (await commands.start('setup', task, setUpCommands, shownTo));
-        if (!setUp) sessions.show(await this.startAgent(task), shownTo);
-        made.push({ task, setUp });
-      }
-      for (const problem of worktrees.flatMap(({ order, remarks }) =>
-        remarks.map((each) => `${order.branch}: ${each}`),
-      )) {
-        warn(problem);
-        onProblem?.(problem);
-      }
-      return made;
-    } catch (error) {
-      for (const { top, order } of worktrees) {
-        await this.takeAway(checkout, top, !order.isTakenUp).catch((cause: unknown) =>
-          warn(`${top} could not be taken away again. ${messageOf(cause)}`),
-        );
-        await records.remove(records.withTop(top));
-      }
-      throw error;
-    } finally {
-      for (const { order } of named) this.reserved.delete(`${checkout.commonDir} ${order.branch}`);
-    }
-  }
-
-  private async record(prepared: Prepared, worktrees: (TaskBranch & { top: string })[]): Promise<TaskRecord[]> {
-    const { sessions, checkouts, records, warn } = this.parts;
-    const { given, origin, checkout, point, attempts } = prepared;
-    const shared = {
-      origin,
-      prompt: given.prompt,
-      repository: repositoryOf(checkout),
-      base: point.base,
-      workspace: sessions.layout.workspaceFor(origin),
-      group: attempts.length > 1 ? uniqueName(8) : undefined,
-    };
-    const tasks: TaskRecord[] = [];
-    for (const [at, { top, order, ownCommit }] of worktrees.entries()) {
-      await checkouts.startAfresh(top).catch((error: unknown) => warn(messageOf(error)));
-      const attempt = attempts[at];
-      const waiting = attempt && { ...attempt, dir: await sameFolderIn(top, origin), parentId: given.parentId };
-      const own = { top, branch: order.branch, keepsBranch: order.isTakenUp || undefined, ownCommit, waiting };
-      tasks.push(await records.add({ ...shared, ...own }));
-    }
-    return tasks;
-  }
-
-  /** For a worktree that was made a moment ago, so that there is nothing to keep. */
-  private async takeAway(checkout: Checkout, top: string, dropsBranch: boolean): Promise<void> {
-    const { sessions, writer } = this.parts;
-    await Promise.all(sessions.inCheckout(top).map((session) => sessions.close(session, { canReopen: false })));
-    const [worktree] = await listWorktrees(checkout, top);
-    if (worktree) await writer.forget(await writer.removeWorktree(checkout, { worktree, dropsBranch }));
   }
 
   private startAgent(task: TaskRecord): Promise<Session> {
