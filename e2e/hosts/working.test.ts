@@ -89,7 +89,7 @@ describe.runIf(canHaveHost)('on a host', () => {
     expect(answers).toMatchObject([{ comments: [{ file: 'a.ts', line: 10, text: 'Use 3' }] }]);
     expect(await near.call('landing.read', { dir: `mill:${dir}` })).toMatchObject({
       root: `mill:${dir}`,
-      branch: 'fix-the-till',
+      branch: 'fix-till',
     });
     const { files } = await near.call('attempts.compare', { dir: `mill:${dir}`, other: rig.dir });
     expect(files).toMatchObject([{ path: 'a.ts', hunks: expect.stringContaining('retries') }]);
