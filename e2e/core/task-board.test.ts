@@ -62,6 +62,9 @@ test.for(Object.keys(LANDINGS).flatMap((how) => ['here', 'on the remote'].map((w
     await rig.start();
     expect(await taskOn('job')).toMatchObject({ stage: 'landed', conflicts: [] });
     expect(await taskOn('idle')).toMatchObject({ stage: 'empty', behind: 0 });
+    expect(await rig.call('worktrees.list', { dir: idle.repository.dir, isAlone: true })).toMatchObject([
+      { risks: { unmerged: 0 } },
+    ]);
     await rig.call('tasks.archive', { dir: repository.dir });
     expect(main.git('branch', '--list', 'job')).toBe('');
   },
@@ -82,7 +85,9 @@ test('when the remote’s base or the local one moves, an idle task is behind, a
   const { id, repository } = await start('job');
   repository.write({ 'a.ts': lines(20, { 2: 'job' }) });
   expect(await taskOn('job')).toMatchObject({ behind: 0 });
-  expect((await rig.state()).repositories).toEqual([{ dir: main.dir, name: basename(main.dir), hasRemote: true }]);
+  expect((await rig.state()).repositories).toEqual([
+    { dir: main.dir, name: basename(main.dir), hasRemote: true, fetchedAt: expect.any(String) },
+  ]);
   colleague.commit({ 'b.ts': 'b\n' });
   colleague.commit({ 'a.ts': lines(20, { 2: 'theirs' }) });
   colleague.git('push', '--quiet');

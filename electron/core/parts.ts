@@ -4,6 +4,7 @@ import { AgentChoices } from '../agents/agent-choices';
 import { AgentRegistry } from '../agents/registry';
 import { branchOf, headsOf } from '../git/checkout';
 import { BranchWatcher } from '../git/git-branch';
+import { repositoryOf } from '../git/git-folder';
 import { Snapshots } from '../git/snapshots';
 import { PtyHostLink } from '../pty-host/host-link';
 import type { PtyHostOrigin } from '../pty-host/host-origin';
@@ -176,7 +177,14 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const consents = new Consents(new Trust(home, warn));
   const snapshots = new Snapshots(home.path('snapshots'), loginEnvironment);
   const environmentIn = async (dir: string): Promise<Environment> => (await shellIn(dir)).env;
-  const writer = new Writer({ folder: home.path('writes'), snapshots, environmentIn, trash, warn });
+  const writer = new Writer({
+    folder: home.path('writes'),
+    snapshots,
+    environmentIn,
+    trash,
+    warn,
+    onFetched: (checkout): void => taskParts.fetching.note(repositoryOf(checkout)),
+  });
   const common = { sessions, pages, checkouts, snapshots, writer, loginEnvironment, openSession, warn };
   const review: ReviewParts = buildReview({
     ...common,
@@ -186,7 +194,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     taskPromptIn: (dir) => records.at(dir)?.prompt,
   });
   const queue = new MessageQueue(sessions, delivery);
-  const taskParts = buildTasks({
+  const taskParts: TaskParts = buildTasks({
     ...common,
     home,
     agents,

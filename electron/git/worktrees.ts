@@ -71,7 +71,10 @@ async function risksOf(
   all: ListedCheckout[],
   { dir, head, branch }: ListedCheckout,
 ): Promise<Risks> {
-  const others = [...(branch ? [`--exclude=${branch}`] : []), '--branches'];
+  // A task starts from the remote's base, whose commits the local one may lack. Its own pushed branch is no merge.
+  const others = branch
+    ? [`--exclude=${branch}`, '--branches', `--exclude=*/${branch}`, '--remotes']
+    : ['--branches', '--remotes'];
   const unmerged = Number(await repository.look.text(['rev-list', '--count', head, '--not', ...others]));
   const contents: Contents[] = [];
   for (const each of worktreesUnder(all, dir)) {

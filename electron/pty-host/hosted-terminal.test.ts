@@ -30,6 +30,15 @@ async function expectEveryLine(pacer, count, meanwhile = () => {}) {
   expect(lines).toEqual(Array.from({ length: count }, (_, at) => `パン ${at + 1}`));
 }
 
+test.skipIf(process.platform === 'win32')(
+  'a program that closes its terminal before it exits, as cp does, is not hung up on',
+  async () => {
+    const terminal = start(new Pacer(), 'echo last; exec <&- >&- 2>&-; sleep 0.3; exit 3');
+    expect(await vi.waitUntil(() => terminal.info.exit, { timeout: 30_000 })).toEqual({ code: 3 });
+    expect(terminal.emulator.screen(true).lines[0]).toBe('last');
+  },
+);
+
 describe.skipIf(process.platform === 'win32')('a program that exits loses no output', { timeout: 60_000 }, () => {
   test('after a flood', () => expectEveryLine(new Pacer(), 20_000));
 

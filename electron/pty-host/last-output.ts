@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import type { IPty } from 'node-pty';
-import { unixPtyOf } from './pty-internals';
+import { onProgramEnd, unixPtyOf } from './pty-internals';
 
 const READ_BYTES = 4096;
 /** More than a PTY holds. Without a limit, a child that outlives the program could keep us reading. */
@@ -8,7 +8,8 @@ const MAX_READS = 64;
 
 /**
  * Delivers what a program wrote just before it exited. Node takes a hang-up for the end while the PTY still holds
- * output, and node-pty drops whatever is unread 200 ms after the exit.
+ * output, and node-pty drops whatever is unread 200 ms after the exit. It also keeps the terminal open until then,
+ * since a program that closes its own side first, as `cp` does, would be hung up on and seem to have failed.
  */
 export function keepLastOutput(pty: IPty): void {
   const unix = unixPtyOf(pty);
@@ -29,11 +30,19 @@ export function keepLastOutput(pty: IPty): void {
     if (chunk === null) drain();
     return push(chunk, encoding);
   };
+  let hasEnded = false;
+  let closeLater: (() => void) | undefined;
+  onProgramEnd(pty, () => {
+    hasEnded = true;
+    closeLater?.();
+  });
   stream.destroy = (error) => {
     drain();
     // A paused stream would drop what it holds. Reading it emits that as data.
     if (!stream.destroyed) stream.read(stream.readableLength);
-    return destroy(error);
+    if (hasEnded) return destroy(error);
+    closeLater ??= () => destroy(error);
+    return stream;
   };
 }
 

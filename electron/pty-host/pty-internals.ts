@@ -7,3 +7,15 @@ export function unixPtyOf(pty: IPty): { fd: number; stream: ReadStream } | undef
   const { fd, _socket: stream } = pty as unknown as { fd: number; _socket: ReadStream };
   return { fd, stream };
 }
+
+/** Calls back as soon as node-pty knows of the exit. It tells of that itself only once the terminal has been closed. */
+export function onProgramEnd(pty: IPty, callback: () => void): void {
+  let hasEnded = false;
+  Object.defineProperty(pty, '_boundClose', {
+    get: () => hasEnded,
+    set() {
+      hasEnded = true;
+      setImmediate(callback);
+    },
+  });
+}

@@ -39,6 +39,7 @@ interface Options {
   environmentIn(dir: string): Promise<Environment>;
   trash(path: string): Promise<void>;
   warn(message: string): void;
+  onFetched?(checkout: Checkout): void;
   quietMs?: number;
 }
 
@@ -142,6 +143,7 @@ export class Writer {
       const fetched = await this.acts
         .claim(act, [`fetch branches ${commonDir}`], () => fetchBranches(act, checkout, order))
         .finally(() => clearTimeout(timer));
+      if (fetched.outcome === 'fetched') this.options.onFetched?.(checkout);
       return isLate && fetched.outcome === 'stopped' ? { outcome: 'unreachable', cause: 'it took too long' } : fetched;
     });
   }

@@ -52,7 +52,8 @@ export class Fetching extends EventEmitter<{ change: [] }> {
 
   async keep(repository: string, keepsFetching: boolean): Promise<void> {
     await this.parts.repositories.change(repository, { keepsFetching });
-    this.fetchDue();
+    // At once, so that the user learns now if it cannot be done without a password.
+    if (keepsFetching && this.followedIn(repository).length > 0) void this.fetch(repository, true);
   }
 
   /** Resolves once the tasks have been measured against what came. */
@@ -104,7 +105,7 @@ export class Fetching extends EventEmitter<{ change: [] }> {
       if (fetched.outcome === 'unreachable') problem = `${remote} cannot be reached: ${fetched.cause}`;
       if (fetched.outcome === 'refused') problem = `Fetching from ${remote} failed: ${fetched.cause}`;
     }
-    this.note(repository, problem);
+    if (problem) this.note(repository, problem);
     await standings.look();
     return problem;
   }

@@ -37,14 +37,6 @@ export async function sameFolderIn(top: string, dir: string): Promise<string> {
   return (await exists(same)) ? same : top;
 }
 
-/**
- * A shell lets a line's last program take its place. One that closes the terminal before it exits, as `cp` does, may then
- * be hung up on, and would seem to have failed.
- */
-function withShellKept(line: string): string {
-  return process.platform === 'win32' ? line : `${line}\nexit`;
-}
-
 /** A saved workspace leaves out a tab whose key begins so. */
 function keyOf(kind: Kind, { top }: TaskRecord): string {
   return `before ${kind} ${top}`;
@@ -70,7 +62,7 @@ export class TaskCommands {
     const { sessions, agents, loginEnvironment, openSession } = this.parts;
     const earlier = this.tabOf(kind, task);
     if (earlier) await sessions.close(earlier, { canReopen: false });
-    const args = shellCommand(withShellKept(worktree?.[kind] ?? ''), await loginEnvironment());
+    const args = shellCommand(worktree?.[kind] ?? '', await loginEnvironment());
     const title = cleanTitle(`${task.branch}: ${NAMES[kind]}`);
     const details = { workspace: task.workspace, planKey: keyOf(kind, task), title, env, shownTo };
     return openSession(agents.get('command'), await sameFolderIn(task.top, root), args, details);
