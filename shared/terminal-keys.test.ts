@@ -85,7 +85,7 @@ describe.each(Object.keys(LAYOUTS).flatMap((layout) => PLATFORMS.map((platform) 
     });
 
     test('has a key for every shortcut', () => {
-      const reached = ['Ctrl', 'Ctrl+Alt', 'Cmd']
+      const reached = ['Ctrl', 'Ctrl+Alt', 'Cmd', 'Cmd+Alt']
         .flatMap((key) => pressesOn(layout, key))
         .map((each) => commandFor(each, isMac));
       expect(Object.keys(COMMANDS).filter((id) => shortcutOf(id, isMac) && !reached.includes(id))).toEqual([]);

@@ -1,5 +1,5 @@
 // What the tests of the writer's commits, merges and updates share.
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { isAlive } from '../../electron/system/processes/process-list';
@@ -19,6 +19,11 @@ interface HeldHook {
   isRunning(): boolean;
 }
 
+function isGitNoted({ journalFolder }: Desk): boolean {
+  const begun = globSync(join(journalFolder, '*', 'begun.json')).map((path) => JSON.parse(readFileSync(path, 'utf8')));
+  return begun.length === 0 || begun.some(({ process }) => process && isAlive(process));
+}
+
 /** A hook that prints, and then waits until it is let go. */
 export function holdIn(repository: Repository, hook: string, afterwards = 'true'): HeldHook {
   const [gate = '', pid = ''] = ['gate', 'pid'].map((name) => join(repository.env.HOME as string, name));
@@ -30,7 +35,11 @@ export function holdIn(repository: Repository, hook: string, afterwards = 'true'
   onTestFinished(release);
   return {
     release,
-    reached: (desk) => expect.poll(() => desk.writer.running[0]?.output).toContain('waiting'),
+    async reached(desk) {
+      await expect.poll(() => desk.writer.running[0]?.output).toContain('waiting');
+      // A hook can print before its git's pid is on disk, and only then could a restart end it.
+      await expect.poll(() => isGitNoted(desk)).toBe(true);
+    },
     isRunning: () => isAlive({ pid: Number(readFileSync(pid)) }),
   };
 }

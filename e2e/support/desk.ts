@@ -24,11 +24,13 @@ export class Desk {
   readonly warnings: string[] = [];
   readonly snapshots: Snapshots;
   readonly writer: Writer;
+  readonly journalFolder: string;
 
   constructor({ env }: Repository, { quietMs = 0, data = join(env.HOME as string, 'data') } = {}) {
     this.snapshots = new Snapshots(join(data, 'snapshots'), async () => env);
+    this.journalFolder = join(data, 'writes');
     this.writer = new Writer({
-      folder: join(data, 'writes'),
+      folder: this.journalFolder,
       snapshots: this.snapshots,
       quietMs,
       environmentIn: async () => env,

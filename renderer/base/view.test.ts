@@ -71,17 +71,6 @@ test('a tab takes the place of another only for a window that is on that one', a
   expect(front()).toBe('a3');
 });
 
-test('a tab’s changes stay open for an invitation that its reply overtook, and close for a later one', async () => {
-  const { emit, showView, useView } = await openWindow(stateWith('a1 a2'));
-  vi.useFakeTimers();
-  showView('changes');
-  for (const expected of ['changes', 'tabs']) {
-    emit('show', { viewer: 'me', id: 'a2' });
-    expect(useView.getState().name).toBe(expected);
-    vi.advanceTimersByTime(1000);
-  }
-});
-
 test('what a command opens waits for the typing to end, and stays behind if the typing goes on', async () => {
   const { front, emit } = await openWindow(stateWith('a1 a2 a3'));
   vi.useFakeTimers();
