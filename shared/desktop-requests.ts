@@ -15,6 +15,8 @@ export const desktopRequests = {
   'app.lastFront': request(nothing, Front),
   /** With `isCovered`, another view is over the tabs. */
   'app.look': request(Front.extend({ isCovered: z.boolean(), visits: z.int() })),
+  /** Writes the window's `localStorage` to disk. */
+  'app.flushStorage': request(nothing),
   'app.isSandboxed': request(nothing, z.boolean()),
   /** With the `id` of a session on a host, a loopback address means that host's. */
   'app.openLink': request(session.partial().extend({ url: z.url({ protocol: /^https?$/ }) })),

@@ -117,6 +117,8 @@ export interface UpdateOrder {
   branch: string;
   base: string;
   onto: { name: string; commit: string };
+  /** A commit of the task's whose work `onto` has already, as after a squash. */
+  landed?: string;
   /** Is asked again just before anything is written. Gives why the checkout must be left alone now, if it must. */
   obstacle(): string | undefined;
 }

@@ -72,12 +72,13 @@ export function nextStep(task: TaskView, speaker?: Tab): Step | undefined {
 }
 
 /** What the stage alone does not say: what is asked, what has failed, or how far the work is. */
-export function stageDetail({ stage, problem }: TaskView, speaker?: Tab): string | undefined {
+export function stageDetail({ stage, problem, leftOut }: TaskView, speaker?: Tab): string | undefined {
   const { asks: [ask] = [], activity, todos, isSetUp, awaitsAnswer } = speaker ?? {};
   if (stage === 'needs-you' && !ask && awaitsAnswer) return 'A page awaits your answer';
   if (stage === 'needs-you')
     return ask && (ask.kind === 'plan' || !activity) ? ASKS[ask.kind].words : (activity ?? undefined);
   if (stage === 'failing') return problem;
+  if (stage === 'landed' && leftOut) return `Landed, with ${leftOut} ${leftOut === 1 ? 'file' : 'files'} left out`;
   if (stage !== 'working' && stage !== 'waiting') return undefined;
   if (isSetUp) return 'Setting up';
   return [todos && `${todos.done} of ${todos.total}`, activity].filter(Boolean).join(' · ') || undefined;

@@ -45,6 +45,8 @@ export const TaskFigures = z.object({
   openComments: z.int(),
   /** The base has all of the task's work, here or on the remote. */
   isLanded: z.boolean(),
+  /** How many files the user chose not to land with the rest. */
+  leftOut: z.int().optional(),
 });
 export type TaskFigures = z.infer<typeof TaskFigures>;
 

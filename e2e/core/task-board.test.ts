@@ -70,6 +70,70 @@ test.for(Object.keys(LANDINGS).flatMap((how) => ['here', 'on the remote'].map((w
   },
 );
 
+test('work that is built on a squashed task is measured from it, in that task and in one started from its branch', async () => {
+  const { rig, main, start, taskOn } = await withTasks();
+  const { repository } = await start('job');
+  repository.commit({ 'notes.md': 'one\n' });
+  const { id } = await rig.call('sessions.create', {
+    agent: 'opencode',
+    dir: main.dir,
+    worktree: 'child',
+    base: 'job',
+  });
+  main.in((await rig.tab(id)).dir).commit({ 'child.ts': 'child\n' });
+  LANDINGS.squashed(main);
+  main.commit({ 'notes.md': 'two\n' });
+  repository.write({ 'later.ts': 'later\n' });
+  const job = await taskOn('job');
+  expect(job).toMatchObject({ stage: 'to-review', files: 1, conflicts: [] });
+  expect(await rig.call('tasks.update', { dir: job.dir, commit: job.latest.commit })).toMatchObject({ isDone: true });
+  expect([repository.read('notes.md'), repository.git('status', '--porcelain')]).toEqual(['two\n', '?? later.ts']);
+  rmSync(repository.path('later.ts'));
+  await rig.call('tasks.archive', { dir: job.dir });
+  expect(await taskOn('child')).toMatchObject({ base: 'main', files: 1 });
+});
+
+test.for(['merge', 'squash', 'rebase'])(
+  'a file that was left out of a %s does not keep a task from landing',
+  async (method) => {
+    const { rig, main, start, taskOn } = await withTasks();
+    const { repository } = await start('job');
+    const [{ dir }, leftOut] = [repository, ['scratch.txt']];
+    main.commit({ 'other.ts': 'other\n' });
+    repository.write({ 'b.ts': 'b\n', 'scratch.txt': 'mine\n' });
+    await rig.call('landing.commit', { ...(await rig.call('landing.read', { dir })), dir, message: 'Add b', leftOut });
+    expect(await taskOn('job')).toMatchObject({ stage: 'to-review', files: 2 });
+    await rig.call('landing.merge', {
+      ...(await rig.call('landing.read', { dir })),
+      dir,
+      message: 'Add b',
+      method,
+      leftOut,
+    });
+    expect(await taskOn('job')).toMatchObject({ stage: 'landed', leftOut: 1 });
+    repository.write({ 'scratch.txt': 'more\n' });
+    expect(await taskOn('job')).toMatchObject({ stage: 'to-review', files: 1 });
+  },
+);
+
+test('with a base that has diverged from its remote’s, neither side’s commits are a task’s own, and a conflict is one', async () => {
+  const { rig, main, colleague, start, taskOn } = await withTasks({ hasRemote: true });
+  const clashing = await start('clashing');
+  clashing.repository.write({ 'a.ts': lines(20, { 2: 'task', 18: 'task' }) });
+  main.commit({ 'a.ts': lines(20, { 2: 'mine' }), 'mine.ts': 'mine\n' });
+  const { repository } = await start('idle');
+  repository.git('merge', '--quiet', 'main');
+  colleague.commit({ 'a.ts': lines(20, { 18: 'theirs' }), 'theirs.ts': 'theirs\n' });
+  colleague.git('push', '--quiet');
+  await rig.call('tasks.fetch', { dir: main.dir });
+  const { latest } = await taskOn('idle');
+  expect(await rig.call('tasks.update', { dir: repository.dir, commit: latest.commit })).toMatchObject({
+    isDone: true,
+  });
+  expect(await taskOn('idle')).toMatchObject({ stage: 'empty', files: 0, behind: 0 });
+  expect((await taskOn('clashing')).conflicts).toMatchObject([{ other: 'origin/main', files: ['a.ts'] }]);
+});
+
 test('work of which the base has only a part has not landed', async () => {
   const { main, start, taskOn } = await withTasks();
   const { repository } = await start('job');
@@ -202,7 +266,7 @@ test('archiving ends the sessions and tears down once; the task comes back whole
 
   await start('job');
   const bringBack = () => rig.call('tasks.bringBack', { dir: main.dir, taskId });
-  await expect(bringBack()).rejects.toThrow('is there again');
+  await expect(bringBack()).rejects.toThrow('Archive that one first');
   expect(
     (await rig.call('review.read', { id: (await taskOn('job')).leadId, ignoresWhitespace: false })).viewed,
   ).toEqual([]);

@@ -66,7 +66,7 @@ test('a task is started with an image, a file and a set-up, and then another fro
   await app.button('Start from your main instead').click();
   await expect(dialog).toContainText('The task includes 1 unpushed commit of main.');
   await dialog.getByRole('checkbox', { name: 'Plan first' }).check();
-  await app.button('Start and add another').click();
+  await keyboard.press('Control+Shift+Enter');
   await expect(dialog).toContainText('Started round-totals-cart.');
   await expect(prompt).toBeFocused();
   await expect(prompt).toHaveValue('');
@@ -82,7 +82,11 @@ test('a task is started with an image, a file and a set-up, and then another fro
   await expect(dialog.getByRole('checkbox', { name: 'Plan first' })).toBeChecked();
   await keyboard.type('Label the allergens');
   await dialog.getByLabel('Base').fill('mian');
-  await keyboard.press('Enter');
+  await keyboard.press('Escape');
+  await app.command('New task');
+  await expect(dialog.getByLabel('Base')).toHaveValue('mian');
+  await expect(dialog.getByRole('status')).toContainText('mian');
+  await keyboard.press('Control+Enter');
   const problem = dialog.locator('footer').getByRole('alert');
   await expect(problem).toContainText('The fetch from origin was refused');
   await app.button('Start without fetching').click();

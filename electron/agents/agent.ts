@@ -75,9 +75,9 @@ export interface LaunchContext extends SessionContext {
   /**
    * Present when the tab has run before: the arguments that chose a conversation or gave a prompt must not be
    * repeated. `wasUsed` says that the conversation had messages, so that it must not silently start blank.
-   * `forkedFrom` is the conversation that it is a fork of.
+   * `forkedFrom` is the conversation that it is a fork of. With `lacksPrompt`, the agent exited before it took its first prompt.
    */
-  again?: { conversationId?: string; wasUsed: boolean; forkedFrom?: string };
+  again?: { conversationId?: string; wasUsed: boolean; forkedFrom?: string; lacksPrompt?: boolean };
   /** The flags among `optionalFlags` that must be left out. */
   without: string[];
   /** The agent's name is an alias or function in the user's shell. */

@@ -191,6 +191,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     viewers,
     endsOf: (session) => replies.endsOf(session),
     taskBaseIn: (dir) => records.at(dir)?.base,
+    landedIn: (repository, base) => records.landedIn(repository, base),
     taskPromptIn: (dir) => records.at(dir)?.prompt,
   });
   const queue = new MessageQueue(sessions, delivery);

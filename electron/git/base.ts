@@ -1,4 +1,6 @@
 import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from './checkout';
+import { withCommitsMerged } from './merges';
+import { asCommit } from './objects';
 import { upstreamOf } from './upstream';
 
 /** What a checkout's changes are measured from. */
@@ -8,6 +10,8 @@ export interface Base {
   commit: string;
   /** The base is the checkout's own HEAD, so it moves with each commit. */
   isOwn: boolean;
+  /** `commit` is one of the checkout's own, whose work the base has under other commits. */
+  isLanded?: boolean;
   /** The base that was wanted, if that no longer exists and this one stands in for it. */
   gone?: string;
 }
@@ -28,11 +32,19 @@ async function tipsOf(checkout: Checkout, name: string): Promise<string[]> {
   return own ? [own, ...remote.split('\n').filter(Boolean)] : [];
 }
 
-async function forkPoint({ look }: Checkout, heads: string[], tips: string[]): Promise<string | undefined> {
-  const found = await Promise.all(heads.map((head) => look.ask(['merge-base', head, ...tips])));
-  const points = found.filter((point) => point !== undefined);
+async function forkPoint(checkout: Checkout, heads: string[], tips: string[]): Promise<string | undefined> {
+  const { look } = checkout;
+  const found = await Promise.all(heads.map((head) => look.ask(['merge-base', '--all', head, ...tips])));
+  const all = found.flatMap((points) => points?.split('\n') ?? []);
   // During a merge of the base, the files already hold what it brings.
-  return points.length > 1 ? (await look.text(['merge-base', '--independent', ...points])).split('\n')[0] : points[0];
+  const points = heads.length > 1 && all.length > 1 ? await look.lines(['merge-base', '--independent', ...all]) : all;
+  const [first, ...others] = points.sort();
+  if (!first || others.length === 0) return first;
+  // The checkout has commits from both sides of a base that has diverged from its remote's, and none of them is its own.
+  return withCommitsMerged(checkout, { tree: `${first}^{tree}`, parents: [first] }, others).then(
+    (tree) => asCommit(checkout, tree, points),
+    () => first,
+  );
 }
 
 /** Undefined if nothing has that name. */
@@ -56,6 +68,14 @@ export async function baseOf(checkout: Checkout, wanted: (string | undefined)[])
     gone ??= name;
   }
   return { ...(await usualBaseOf(checkout)), gone };
+}
+
+/** `landed` are commits whose work the base has under other commits. What is built on one of them is measured from it. */
+export async function pastLanded({ look }: Checkout, base: Base, landed: string[]): Promise<Base> {
+  if (base.isOwn || landed.length === 0) return base;
+  const own = await look.ask(['rev-list', '--topo-order', '--ancestry-path', `${base.commit}..HEAD`, '--']);
+  const commit = own?.split('\n').find((each) => landed.includes(each));
+  return commit ? { ...base, commit, isLanded: true } : base;
 }
 
 async function usualBaseOf(checkout: Checkout): Promise<Base> {

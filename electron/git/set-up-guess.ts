@@ -1,6 +1,5 @@
 // What a new worktree of a repository probably needs before it can be worked in.
 import { basename } from 'node:path';
-import { listFolder } from '../system/files/files';
 import { type Checkout, checkoutsOf, isLinked } from './checkout';
 import { pathOf } from './names';
 
@@ -37,8 +36,9 @@ export async function mainCheckoutOf(checkout: Checkout): Promise<Checkout> {
   return main?.head ? checkout.open(main.dir) : checkout;
 }
 
-export async function guessCommand({ root }: Checkout): Promise<string | undefined> {
-  const names = await listFolder(root);
+export async function guessCommand({ look }: Checkout): Promise<string | undefined> {
+  // A new worktree gets no lock file that is untracked.
+  const names = await look.fields(['ls-files', '-z', '--', ...INSTALLERS.flatMap(Object.keys)]);
   const commands = INSTALLERS.flatMap((each) => Object.entries(each).find(([name]) => names.includes(name))?.[1] ?? []);
   return commands.join(' && ') || undefined;
 }

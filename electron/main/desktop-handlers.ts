@@ -35,6 +35,7 @@ export function desktopHandlers(
     'app.listening': () => window.outbox.release(),
     'app.lastFront': () => window.view.front,
     'app.look': ({ isCovered, visits, ...front }) => window.view.note({ isCovered, visits }, front),
+    'app.flushStorage': () => window.ensureOpen().webContents.session.flushStorageData(),
     'app.isSandboxed': () => !app.commandLine.hasSwitch('no-sandbox'),
     'clipboard.paste': () => window.ensureOpen().webContents.paste(),
     'clipboard.write': ({ text }) => clipboard.writeText(text),

@@ -48,7 +48,6 @@ export function shownState(host: string, said: HostState, isConnected: boolean):
     ...state,
     tabs,
     workspaces: state.workspaces.map(({ dir, name }) => ({ dir, name: `${host}: ${name}` })),
-    repositories: state.repositories.map((each) => ({ ...each, name: `${host}: ${each.name}` })),
     splits: state.splits.filter((split) => split.ids.every((id) => ids.has(id))),
     inbox: state.inbox.filter(({ sessionId }) => !sessionId || ids.has(sessionId)),
     messages: state.messages.map(({ id, text }) => ({ id, text: `${host}: ${text.slice(0, 2000)}` })),

@@ -94,6 +94,7 @@ function subjectOf({ branch, onto }: UpdateOrder): string {
 async function makeCommit(job: Job): Promise<(Way & { commit: string }) | Landed> {
   const { tools, act, checkout, order, head } = job;
   const { branch, onto } = order;
+  if (order.landed === head) return { method: 'merge', commit: onto.commit };
   let way = await wayFor(job);
   if (await isAncestor(checkout, head, onto.commit)) return { ...way, commit: onto.commit };
   const rehearsal = await rehearseInEarnest(checkout, head, onto.commit);

@@ -220,7 +220,8 @@ export function listenForCommands(): void {
       const id = commandFor(event, isMac, useApp.getState().settings.keys);
       if (!id) return;
       event.preventDefault();
-      event.stopPropagation();
+      // A dialog may have a use of its own for the key.
+      if (!isDialogOpen()) event.stopPropagation();
       runUnlessCovered(id);
     },
     true,

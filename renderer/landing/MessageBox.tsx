@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { keepText } from '../base/kept-text';
 
 export interface KeptMessage {
   text: string;
@@ -14,11 +15,11 @@ export function useKeptMessage(kind: 'commit' | 'squash', dir: string, draft = '
     text: typed ?? draft,
     change(text) {
       setTyped(text);
-      localStorage.setItem(key, text);
+      keepText(key, text);
     },
     forget() {
       setTyped(null);
-      localStorage.removeItem(key);
+      keepText(key, null);
     },
   };
 }

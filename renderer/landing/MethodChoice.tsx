@@ -2,9 +2,9 @@ import { MergeMethod } from '@shared/landing';
 import type { ReactElement } from 'react';
 
 const METHODS: Record<MergeMethod, { label: string; does: string }> = {
-  merge: { label: 'Merge', does: 'Keeps its commits as they are' },
-  squash: { label: 'Squash', does: 'Makes one commit of them all' },
-  rebase: { label: 'Rebase', does: 'Puts its commits on top of the base’s' },
+  merge: { label: 'Merge', does: 'A merge keeps its commits as they are' },
+  squash: { label: 'Squash', does: 'A squash makes one commit of them all' },
+  rebase: { label: 'Rebase', does: 'A rebase puts its commits on top of the base’s' },
 };
 
 export function MethodChoice({

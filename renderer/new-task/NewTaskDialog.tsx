@@ -17,7 +17,7 @@ import { foldersForTasks, labelFolders } from './repository-choices';
 import { SetUpChoice } from './SetUpChoice';
 import { AgentFields, SuggestingField } from './TaskFields';
 import { clearStarted, imagesFor, noteModels, settledDraft, useTaskDraft } from './task-draft';
-import { startingPointOf, useTaskForm } from './use-task-form';
+import { forgetEdits, startingPointOf, useTaskForm } from './use-task-form';
 
 const SENDING_KEY = isMac ? '⌘' : 'Ctrl+';
 
@@ -80,6 +80,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     }
     clearStarted(draft);
     noteModels(chosen.models);
+    if (!addsAnother || !box.current) forgetEdits();
     const heading = `Started ${start.branches.join(', ')}`;
     const unseen = start.remarks.filter((remark) => !outlook.value?.remarks.includes(remark));
     if (addsAnother && box.current) {
@@ -105,9 +106,8 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     );
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const { key, ctrlKey, metaKey, shiftKey, repeat, target, nativeEvent } = event;
-    const isSending = ctrlKey || metaKey || (target instanceof HTMLInputElement && target.type === 'text');
-    if (key !== 'Enter' || !isSending || repeat || nativeEvent.isComposing) return;
+    const { key, ctrlKey, metaKey, shiftKey, repeat, nativeEvent } = event;
+    if (key !== 'Enter' || !(ctrlKey || metaKey) || repeat || nativeEvent.isComposing) return;
     event.preventDefault();
     start({ addsAnother: shiftKey });
   };

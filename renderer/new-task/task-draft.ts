@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { create } from 'zustand';
 import { takeFilesTo } from '../base/attachments';
 import { request } from '../base/bridge';
+import { keepText } from '../base/kept-text';
 
 const KEPT_PROMPT = 'task-prompt';
 const KEPT_IMAGES = 'task-images';
@@ -41,8 +42,8 @@ export const useTaskDraft = create<TaskDraft>()(() => ({
 export function editTaskDraft(change: Partial<TaskDraft>): void {
   useTaskDraft.setState(change);
   const { prompt, images } = useTaskDraft.getState();
-  localStorage.setItem(KEPT_PROMPT, prompt);
-  localStorage.setItem(KEPT_IMAGES, JSON.stringify(images));
+  keepText(KEPT_PROMPT, prompt);
+  keepText(KEPT_IMAGES, JSON.stringify(images));
 }
 
 async function storeFor(dir: string, file: File): Promise<{ images: DraftImage[]; text: string }> {

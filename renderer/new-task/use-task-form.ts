@@ -1,6 +1,7 @@
 import { messageOf } from '@shared/errors';
 import type { NewTaskOptions, Outlook } from '@shared/new-task';
 import { useEffect, useMemo, useState } from 'react';
+import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { type Loaded, useLoaded } from '../ui/use-loaded';
@@ -30,6 +31,13 @@ interface TaskForm {
   refresh(): void;
 }
 
+/** What the user has changed of a folder's usual choices. It outlasts a stray Escape. */
+const useEdited = create<{ folder?: string; edits: Partial<Choices> }>()(() => ({ edits: {} }));
+
+export function forgetEdits(): void {
+  useEdited.setState({ edits: {} });
+}
+
 function choicesFrom(options: NewTaskOptions | undefined, edits: Partial<Choices>): Choices {
   const { base = '', agents: onOffer = [], lastAgents = [], models = {}, plansFirst = false } = options ?? {};
   const offered = (wanted: (string | undefined)[]): string[] =>
@@ -52,7 +60,7 @@ export function useTaskForm(folder: string | undefined): TaskForm {
   }, [folder]);
   const loaded = useLoaded(() => loading, [loading]);
   const options = loaded.value && loaded.value.folder !== folder ? {} : loaded;
-  const [edited, setEdited] = useState<{ folder?: string; edits: Partial<Choices> }>({ edits: {} });
+  const edited = useEdited();
   const edits = edited.folder === folder ? edited.edits : {};
   const choices = choicesFrom(options.value, edits);
   const dir = options.value?.dir;
@@ -94,7 +102,7 @@ export function useTaskForm(folder: string | undefined): TaskForm {
     outlook,
     isFetching,
     change: (change) =>
-      setEdited((last) => ({ folder, edits: { ...(last.folder === folder && last.edits), ...change } })),
+      useEdited.setState((last) => ({ folder, edits: { ...(last.folder === folder && last.edits), ...change } })),
     settled: () => loading.then((found) => ({ dir: found.dir, ...choicesFrom(found, edits) })),
     refresh: () => setLooks((count) => count + 1),
   };

@@ -1,5 +1,5 @@
 import type { TaskView } from '@shared/task';
-import { canUpdate, type Step } from '@shared/task-steps';
+import { isBehind, type Step } from '@shared/task-steps';
 import { runCommand } from '../base/commands';
 import type { MenuAction } from '../ui/RightClickMenu';
 import { archiveTask, bringBack } from './archiving';
@@ -26,7 +26,7 @@ export function actionsFor(task: TaskView): MenuAction[] {
   return [
     ...offer(true, leadId ? 'Go to its conversation' : 'Resume its conversation', 'Enter', openTask),
     ...offer(files > 0, 'Review changes', 'R', reviewTask),
-    ...offer(canUpdate(task), 'Update', 'U', updateTask),
+    ...offer(isBehind(task), 'Update', 'U', updateTask),
     ...offer(!isLanded, 'Land…', 'L', STEP_ACTIONS.land),
     ...offer(group !== undefined, 'Compare attempts', 'C', () => runCommand('compare-attempts', group)),
     ...offer(true, 'Archive', 'A', archiveTask),

@@ -34,9 +34,10 @@ export function showPassingNote(note: TaskNote): void {
   setTimeout(() => useTaskNotes.getState().includes(note) && dismissNote(note.key), PASSING_MS);
 }
 
-/** Takes a line's button away once it has been used. */
+/** Takes a line's button away once it has been used. A note with nothing left to do or to know of goes. */
 export function spendChoice(noteKey: string, lineKey: string): void {
   const note = useTaskNotes.getState().find(({ key }) => key === noteKey);
   const lines = note?.lines?.map((line) => (line.key === lineKey ? { ...line, choice: undefined } : line));
-  if (note) showNote({ ...note, lines });
+  if (note && lines?.some(({ choice, isFailure }) => choice || isFailure)) showNote({ ...note, lines });
+  else dismissNote(noteKey);
 }

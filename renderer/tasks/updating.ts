@@ -68,5 +68,6 @@ export async function updateAll(repository?: string): Promise<void> {
     lines = [...lines, { key, ...report }];
   }
   isUpdatingAll = false;
-  showNote({ key: ALL, text: `Updated ${updated} of ${formatCount(seen.length, 'task')}.`, lines });
+  const show = lines.some(({ choice, isFailure }) => choice || isFailure) ? showNote : showPassingNote;
+  show({ key: ALL, text: `Updated ${updated} of ${formatCount(seen.length, 'task')}.`, lines });
 }

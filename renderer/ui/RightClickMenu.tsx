@@ -1,5 +1,5 @@
 import { ContextMenu } from 'radix-ui';
-import type { ReactElement } from 'react';
+import { type ReactElement, useRef } from 'react';
 
 export interface MenuAction {
   label: string;
@@ -15,20 +15,30 @@ interface Props {
 }
 
 export function RightClickMenu({ actions, onClosed, children }: Props): ReactElement {
+  const chosen = useRef<MenuAction>(undefined);
+  // Only now, so that an action can move the keyboard, and a dialog that it opens knows where to give that back.
   const onCloseAutoFocus = (event: Event): void => {
+    const action = chosen.current;
+    chosen.current = undefined;
     event.preventDefault();
     onClosed?.();
+    action?.run();
   };
   return (
     <ContextMenu.Root>
       <ContextMenu.Trigger asChild>{children}</ContextMenu.Trigger>
       <ContextMenu.Portal>
         <ContextMenu.Content className="menu" onCloseAutoFocus={onCloseAutoFocus}>
-          {actions.map(({ label, hint, run }) => (
-            // In a timer, because an open menu keeps the keyboard from an action that wants to move it.
-            <ContextMenu.Item key={label} className="menu-item" onSelect={() => setTimeout(run)}>
-              <span className="grow">{label}</span>
-              {hint && <span className="menu-hint">{hint}</span>}
+          {actions.map((action) => (
+            <ContextMenu.Item
+              key={action.label}
+              className="menu-item"
+              onSelect={() => {
+                chosen.current = action;
+              }}
+            >
+              <span className="grow">{action.label}</span>
+              {action.hint && <span className="menu-hint">{action.hint}</span>}
             </ContextMenu.Item>
           ))}
         </ContextMenu.Content>

@@ -76,7 +76,8 @@ export const claude: Agent = {
     // Claude Code attaches a file that a message mentions.
     const mentions = parsed.images.map((path) => `@"${path}"`);
     const prompt = [parsed.positionals.join(' '), ...mentions].join('\n');
-    const pointer = again || !parsed.positionals.length ? [] : [await keepPrompt(context, prompt)];
+    const isPromptDue = !again || (again.lacksPrompt && !conversation.args.includes('--resume'));
+    const pointer = isPromptDue && parsed.positionals.length > 0 ? [await keepPrompt(context, prompt)] : [];
     // Claude Code takes its standard input for a first message, and then reads its keys from the terminal.
     const input = pointer.length > 0 && process.platform !== 'win32' ? exchange.prompt : undefined;
     const server = { command: exchange.home.launcher('webpane'), args: ['mcp'], alwaysLoad: true };

@@ -5,10 +5,11 @@ import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { conversationKey } from '@shared/page';
 import { type ChangeList, type Changes, type Diff, describeUnfetched, type Position, type Scope } from '@shared/review';
-import { type Base, baseNamed, baseOf } from '../../git/base';
+import { type Base, baseNamed, baseOf, pastLanded } from '../../git/base';
 import type { Checkout } from '../../git/checkout';
 import { DamagedSnapshot, NotFetched } from '../../git/failures';
 import { forWindow } from '../../git/for-window';
+import { repositoryOf } from '../../git/git-folder';
 import type { Comparison } from '../../git/listing';
 import { notePrivateFiles } from '../../git/private-files';
 import { despiteDamage, type Snapshots } from '../../git/snapshots';
@@ -33,6 +34,8 @@ interface Parts {
   turns: Pick<Turns, 'settled'>;
   /** The branch that the task in this folder was started from. */
   taskBaseIn(dir: string): string | undefined;
+  /** The commits whose work a repository's base has under other commits. */
+  landedIn(repository: string, base: string): string[];
 }
 
 type ChangesQuestion = Omit<RequestInput<'review.read'>, 'id'>;
@@ -62,11 +65,11 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     return this.parts.snapshots.open((await session.locate()).working);
   }
 
-  readonly baseOf = async (checkout: Checkout): Promise<Base> =>
-    baseOf(checkout, [
-      (await this.parts.checkouts.open(checkout.root)).state.base,
-      this.parts.taskBaseIn(checkout.root),
-    ]);
+  readonly baseOf = async (checkout: Checkout): Promise<Base> => {
+    const { checkouts, taskBaseIn, landedIn } = this.parts;
+    const base = await baseOf(checkout, [(await checkouts.open(checkout.root)).state.base, taskBaseIn(checkout.root)]);
+    return pastLanded(checkout, base, landedIn(repositoryOf(checkout), base.name));
+  };
 
   async standingOf(session: Session): Promise<Standing> {
     const { sessions, snapshots, checkouts, turns } = this.parts;

@@ -5,6 +5,7 @@ import type { Audience } from '@shared/viewers';
 import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
 import { linesOf } from '../../git/line-ranges';
+import { realCommitOf } from '../../git/objects';
 import { visibleText } from '../../git/text';
 import { listChanges, readFileIn } from '../../git/tree-diff';
 import { decodeText } from '../../system/files/text-encoding';
@@ -144,7 +145,7 @@ export class Handoffs {
       agentName: session.agent.name,
       task: this.parts.taskPromptIn(checkout.root) ?? first?.text,
       baseName: base.name,
-      baseCommit: base.commit,
+      baseCommit: (await realCommitOf(checkout, base.commit)) ?? base.commit,
       files: changes
         .map(({ path, status, added, removed }) => `- ${path} (${status}, +${added} -${removed})`)
         .join('\n'),

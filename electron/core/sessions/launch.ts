@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { type Agent, homeVariablesOf, type LaunchContext, type SessionContext } from '../../agents/agent';
 import { commandFor, commandNamesOf, versionOf } from '../../agents/locate';
+import type { Observation } from '../../agents/observation';
 import type { Exchange } from '../../exchange/exchange';
 import { prepareExchange } from '../../exchange/exchange-folders';
 import type { SpawnRequest } from '../../pty-host/protocol';
@@ -48,9 +49,21 @@ export function sessionContext(record: SessionRecord, exchange: Exchange, login:
   return { exchange, dir: record.dir, env, args: record.args };
 }
 
-/** How a launch begins. Another try at the same launch begins the same way. */
-export function attemptAt({ launches, conversationId, hasMessages, forkedFrom }: SessionRecord): Attempt {
-  return { again: launches > 0 ? { conversationId, wasUsed: hasMessages, forkedFrom } : undefined, leftOut: {} };
+/** No conversation of the session has had a message, as when its agent was left at a dialog about trust. */
+export function isUnbegun({ hasMessages, said, earlierConversations, forkedFrom }: SessionRecord): boolean {
+  return !hasMessages && !said && earlierConversations.length === 0 && !forkedFrom;
+}
+
+/** How a launch begins. Another try at the same launch begins the same way. `last` is what the last launch reported. */
+export function attemptAt(record: SessionRecord, agent: Agent, last: Observation): Attempt {
+  const { launches, conversationId, hasMessages, forkedFrom, exit } = record;
+  // Only if its end was seen, and it would have told of a turn: a prompt must never go twice.
+  const lacksPrompt = Boolean(agent.hasConversations && exit && isUnbegun(record) && !last.turns && !last.unavailable);
+  const isFirst = launches === 0 || (lacksPrompt && !conversationId);
+  return {
+    again: isFirst ? undefined : { conversationId, wasUsed: hasMessages, forkedFrom, lacksPrompt },
+    leftOut: {},
+  };
 }
 
 /** Checks all that can be checked before spawning, and gets the session's folders ready. */

@@ -350,11 +350,12 @@ export class Session {
     if (found) this.change({ terminalId: found.id, launches: launchOf(found.id).launch });
     // What outlived a dead host would still hold the conversation.
     if (this.#record.terminalId && !this.#record.exit) await endProcessTree(processTreeOf(this.#record));
+    const { observation } = this;
     this.stopObserving();
     if (fresh) this.change(inConversation(this.#record, undefined));
     if (agent.isShell && this.#record.launches > 0 && !(await exists(this.#record.dir)))
       this.change({ dir: this.#record.workspace });
-    const attempt = retry ?? attemptAt(this.#record);
+    const attempt = retry ?? attemptAt(this.#record, agent, observation);
     const prepared = await prepareLaunch(agent, this.#record, this.exchange, attempt, this.services);
     const { command, conversationId, homeVariables, leftOut, findVersion } = prepared;
     await this.removeTerminal();

@@ -39,6 +39,16 @@ function titleOf({ title, prompt, branch }: TaskRecord): string {
   return title || cleanTitle(prompt?.trim().split('\n', 1)[0]) || branch;
 }
 
+/** Adds its branch to a title that another task has too. Attempts are told apart by their agents. */
+function toldApart(tasks: TaskView[]): TaskView[] {
+  const byTitle = Map.groupBy(tasks, ({ title }) => title);
+  return tasks.map((task) => {
+    const { title, branch, group } = task;
+    const hasTwin = byTitle.get(title)?.some((other) => other !== task && (!group || other.group !== group));
+    return hasTwin && title !== branch ? { ...task, title: `${title} (${branch})` } : task;
+  });
+}
+
 function isSameReview(a: CheckoutState | undefined, b: CheckoutState): boolean {
   return a?.viewed === b.viewed && a.rounds === b.rounds && a.threads === b.threads;
 }
@@ -74,6 +84,7 @@ export class Board extends EventEmitter<{ change: [] }> {
       if (session.state === 'working') return void atWork.add(session);
       const task = atWork.delete(session) && isAgent(session) && leads.taskOf(session);
       if (!task) return;
+      void records.change(task, { turnEndedAt: new Date().toISOString() });
       const look = this.standings.lookAt(task.top).then(() => {
         if (this.settling.get(session) === look) this.settling.delete(session);
         this.emit('change');
@@ -86,7 +97,7 @@ export class Board extends EventEmitter<{ change: [] }> {
   get open(): TaskView[] {
     const { sessions, records, leads } = this.parts;
     const byTask = Map.groupBy(sessions.all, (session) => leads.taskOf(session));
-    return records.unarchived.map((task) => this.viewOf(task, byTask.get(task) ?? []));
+    return toldApart(records.unarchived.map((task) => this.viewOf(task, byTask.get(task) ?? [])));
   }
 
   /** The latest first. */
@@ -97,6 +108,7 @@ export class Board extends EventEmitter<{ change: [] }> {
   /** As `open`, once all that has changed has been read. */
   async readOpen(): Promise<TaskView[]> {
     await this.standings.lookAtAll();
+    await this.standings.settled();
     await this.recount();
     await Promise.all(this.parts.sessions.all.map((session) => this.settling.get(session)));
     return this.open;
@@ -153,8 +165,10 @@ export class Board extends EventEmitter<{ change: [] }> {
     this.counted.set(task, state);
     const found = await figuresOf(task, standing, state);
     // Nothing depends on its being on disk, and a later look may have overtaken this one.
-    if (this.standings.of(task.top) === standing && this.counted.get(task) === state)
-      void this.parts.records.change(task, found);
+    if (this.standings.of(task.top) !== standing || this.counted.get(task) !== state) return;
+    const hasJustLanded = found.landed?.commit !== task.landed?.commit;
+    void this.parts.records.change(task, found);
+    if (hasJustLanded) this.standings.measureAgain();
   }
 
   /** Counts again what the user has read. */
@@ -193,6 +207,8 @@ export class Board extends EventEmitter<{ change: [] }> {
       return state === 'idle' && this.settling.has(session) ? 'working' : state;
     });
     const facts = { isArchived: Boolean(archived), isSettingUp: Boolean(waiting), hasProblem: Boolean(problem) };
+    // A lead that is resumed has a new state, but its task has not.
+    const restingSince = problem || agents.some(isBusy) ? undefined : task.turnEndedAt;
     const timeOf = (at: number): string => new Date(at).toISOString();
     return {
       ...figures,
@@ -205,7 +221,9 @@ export class Board extends EventEmitter<{ change: [] }> {
       base: standing?.footing.base.name ?? task.base ?? 'HEAD',
       title: titleOf(task),
       stage: stageOf({ ...facts, agents, figures }),
-      since: archived ? timeOf(archived.at) : ((lead?.record ?? task.lead)?.since?.at ?? timeOf(task.startedAt)),
+      since: archived
+        ? timeOf(archived.at)
+        : (restingSince ?? (lead?.record ?? task.lead)?.since?.at ?? timeOf(task.startedAt)),
       agent,
       agentName: agent && this.parts.agents.forStoredSession(agent).name,
       leadId: lead?.id,

@@ -24,7 +24,6 @@ interface Parts {
 interface Attempt {
   at: number;
   failures: number;
-  fetchedAt?: string;
   problem?: string;
 }
 
@@ -45,7 +44,7 @@ export class Fetching extends EventEmitter<{ change: [] }> {
       name,
       hasRemote: this.followedIn(dir).length > 0,
       keepsFetching: this.parts.repositories.of(dir).keepsFetching,
-      fetchedAt: this.attempts.get(dir)?.fetchedAt,
+      fetchedAt: this.parts.repositories.of(dir).fetchedAt,
       problem: this.attempts.get(dir)?.problem,
     }));
   }
@@ -66,9 +65,9 @@ export class Fetching extends EventEmitter<{ change: [] }> {
 
   /** With no `problem`, a fetch has just succeeded. */
   note(repository: string, problem?: string): void {
-    const { fetchedAt, failures = 0 } = this.attempts.get(repository) ?? {};
-    const outcome = problem ? { fetchedAt, problem, failures: failures + 1 } : { fetchedAt: new Date().toISOString() };
-    this.attempts.set(repository, { at: Date.now(), failures: 0, ...outcome });
+    const { failures = 0 } = this.attempts.get(repository) ?? {};
+    this.attempts.set(repository, { at: Date.now(), problem, failures: problem ? failures + 1 : 0 });
+    if (!problem) void this.parts.repositories.change(repository, { fetchedAt: new Date().toISOString() });
     this.emit('change');
   }
 

@@ -11,6 +11,7 @@ import {
 import type { Checkout } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
 import { despiteDamage } from '../../git/snapshots';
+import { logError } from '../../system/files/log';
 import type { Writer } from '../../writer/writer';
 import { type LandingSources, readLanding } from './read-landing';
 
@@ -54,16 +55,27 @@ export class Landings {
 
   private async take(
     dir: string,
-    { stepId, isRecall }: StepMark,
+    { stepId, isRecall, leftOut }: StepMark & { leftOut?: string[] },
     act: (checkout: Checkout) => Promise<Landed>,
   ): Promise<Landed> {
     if (isRecall) {
       const last = this.lastSteps.get(dir);
       return last && last.stepId === stepId ? last.ended.catch(notLanded) : notLanded(UNKNOWN_STEP);
     }
-    const ended = this.checkoutOf(dir).then(act).finally(this.parts.onLanded);
+    const carryOut = async (checkout: Checkout): Promise<Landed> => {
+      const landed = await act(checkout);
+      if (landed.isDone && leftOut?.length) await this.noteKeptBack(checkout).catch(logError);
+      return landed;
+    };
+    const ended = this.checkoutOf(dir).then(carryOut).finally(this.parts.onLanded);
     this.lastSteps.set(dir, { stepId, ended });
     return ended;
+  }
+
+  private async noteKeptBack(checkout: Checkout): Promise<void> {
+    const { records, snapshots } = this.parts;
+    const task = records.withTop(checkout.root);
+    if (task) await records.change(task, { keptBack: (await snapshots.take(checkout)).tree });
   }
 
   private checkoutOf(dir: string): Promise<Checkout> {

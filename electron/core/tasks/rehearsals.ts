@@ -1,5 +1,6 @@
 import type { Checkout } from '../../git/checkout';
 import { rehearse } from '../../git/merges';
+import { asCommit } from '../../git/objects';
 import { type Footing, mayConflict, type Work } from './task-work';
 
 export interface Clash {
@@ -7,6 +8,13 @@ export interface Clash {
   sides: { root: string; other: string }[];
   files: string[];
   isMerging?: boolean;
+}
+
+/** Update drops a task's commits if all of them have landed, so only its uncommitted work could conflict with the tip. */
+async function asUpdateSeesIt({ checkout, head }: Work, { base }: Footing, tip: string): Promise<string> {
+  return base.isLanded && base.commit === head
+    ? asCommit(checkout, `${tip}^{tree}`, [tip, head]).catch(() => tip)
+    : tip;
 }
 
 /** Tries each worktree's merge with its base, and with the repository's other worktrees. */
@@ -40,8 +48,12 @@ export class Rehearsals {
       const { checkout, commit, merging } = work;
       if (merging?.files.length)
         clashes.push({ sides: [sideOf(work, merging.other)], files: merging.files, isMerging: true });
-      for (const tip of merging?.files.length ? [] : footing.tips.filter(({ lacks }) => lacks > 0))
-        clashes.push({ sides: [sideOf(work, tip.name)], files: await conflictsOf(checkout, tip.commit, commit) });
+      for (const tip of merging?.files.length ? [] : footing.tips.filter(({ lacks }) => lacks > 0)) {
+        const files = await conflictsOf(checkout, await asUpdateSeesIt(work, footing, tip.commit), commit);
+        clashes.push({ sides: [sideOf(work, tip.name)], files });
+        // A base that has diverged from its remote's has two tips, and is one base all the same.
+        if (files.length > 0) break;
+      }
       for (const other of unlanded.slice(at + 1)) {
         if (other.work.checkout.commonDir !== checkout.commonDir || !mayConflict(footing, other.footing)) continue;
         const sides = [sideOf(work, other.work.name), sideOf(other.work, work.name)];

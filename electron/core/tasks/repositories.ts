@@ -16,6 +16,8 @@ const RepositoryChoices = z.looseObject({
   /** Absent until the user has been asked. */
   keepsFetching: z.boolean().optional(),
   mergeMethod: MergeMethod.optional(),
+  /** When Recto last fetched it. ISO 8601. */
+  fetchedAt: z.string().optional(),
 });
 export type RepositoryChoices = z.infer<typeof RepositoryChoices>;
 

@@ -57,6 +57,7 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
   private readsUnwatched = false;
   private timer: NodeJS.Timeout | undefined;
   private restsUntil = 0;
+  private measuring: Promise<void> | undefined;
 
   constructor(private readonly parts: Parts) {
     super();
@@ -82,6 +83,17 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
   lookAt(root: string | undefined): Promise<void> {
     this.known.get(root ?? '')?.watch.stop();
     return this.look();
+  }
+
+  /** Call when what the worktrees are measured from may have changed, though no branch has moved. */
+  measureAgain(): void {
+    for (const known of this.known.values()) if (known.standing?.footing.ahead) known.branches = undefined;
+    this.measuring = this.look();
+  }
+
+  /** Resolves once the look that `measureAgain` asked for has ended. */
+  settled(): Promise<void> | undefined {
+    return this.measuring;
   }
 
   lookSoon(): void {

@@ -81,9 +81,11 @@ export class StartFetches {
 
   /** What the dialog's fetch has found that the user should know. */
   remarksAhead(checkout: Checkout, wanted: Wanted): string[] {
-    return ordersFor(checkout, wanted).flatMap((order) =>
-      remarksOn(order, this.ahead.get(this.keyOf(checkout, order))?.ended?.fetched),
-    );
+    return ordersFor(checkout, wanted).flatMap((order) => {
+      const fetched = this.ahead.get(this.keyOf(checkout, order))?.ended?.fetched;
+      if (fetched?.outcome !== 'refused') return remarksOn(order, fetched);
+      return `${order.remote} could not be fetched unattended (${sentenceOf(fetched.cause)}). The start tries again.`;
+    });
   }
 
   /** Gives what to tell the user. With `mayShare`, a fetch that the dialog has only just made serves. */

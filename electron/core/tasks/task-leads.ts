@@ -6,6 +6,7 @@ import { TaskQueue } from '../../system/scheduling';
 import type { MessageQueue } from '../delivery/message-queue';
 import type { Opener } from '../opening/opener';
 import type { HistoryProcess } from '../recall/history-process';
+import { isUnbegun } from '../sessions/launch';
 import { isAgent, leadAmong } from '../sessions/lead';
 import type { Session } from '../sessions/session';
 import type { SessionRecord } from '../sessions/session-record';
@@ -100,16 +101,11 @@ export class TaskLeads {
     else if (task.lead) {
       const { lead } = task;
       // It was closed before it had taken its first prompt, which a first launch gives it again.
-      const isUnbegun =
-        prompt &&
-        agents.forStoredSession(lead.agent).hasConversations &&
-        !lead.hasMessages &&
-        !lead.said &&
-        lead.earlierConversations.length === 0 &&
-        !task.figures?.files;
+      const lacksPrompt =
+        prompt && agents.forStoredSession(lead.agent).hasConversations && isUnbegun(lead) && !task.figures?.files;
       const dir = isInside(top, lead.dir) && (await exists(lead.dir)) ? lead.dir : top;
       const env = { ...lead.env, ...records.variablesIn(top) };
-      const record = { ...lead, dir, env, ...(isUnbegun && { launches: 0, conversationId: undefined }) };
+      const record = { ...lead, dir, env, ...(lacksPrompt && { launches: 0, conversationId: undefined }) };
       return sessions.find(lead.id) ?? sessions.revive(record, {});
     } else {
       // Recto 0.2.0 kept no record of a task's lead.

@@ -117,8 +117,12 @@ export class TaskMaker {
       );
     const keyOf = (name: string): string => `${checkout.commonDir} ${name}`;
     const ids = attempts.map(({ agent }) => agent);
+    // An archived task can come back only while its name is free.
+    const archived = this.parts.records.archived.filter(({ repository }) => repository === repositoryOf(checkout));
+    const isTaken = (name: string): boolean =>
+      this.reserved.has(keyOf(name)) || archived.some(({ branch }) => branch === name);
     for (const wanted of namesFor(stem, ids)) {
-      const branch = await freeBranchName(checkout, wanted, (name) => this.reserved.has(keyOf(name)));
+      const branch = await freeBranchName(checkout, wanted, isTaken);
       this.reserved.add(keyOf(branch));
       named.push({ order: { branch, from: point.commit } });
     }

@@ -46,6 +46,12 @@ export const TaskRecord = z.looseObject({
   ownCommit: ObjectId.optional(),
   /** Some work of its own has reached the base. */
   hasLanded: z.boolean().optional(),
+  /** The latest of its commits whose work a base has under other commits, as after a squash. Later work is measured from it. */
+  landed: z.object({ commit: ObjectId, base: z.string() }).optional(),
+  /** Its snapshot when the user last left files out of a commit or a merge. Until that changes, they do not hold up its stage. */
+  keptBack: ObjectId.optional(),
+  /** When a turn last ended there. ISO 8601. */
+  turnEndedAt: z.string().optional(),
   /** When its worktree was removed, and the write that keeps it. */
   archived: z.object({ at: z.number(), writeId: z.string() }).optional(),
   /** The task's tear-down has run, for a removal that then stopped. */
@@ -105,6 +111,13 @@ export class TaskRecords extends EventEmitter<{ change: [] }> {
     const task = this.withTop(dir);
     if (!task) throw new Refusal(`${dir} is not the folder of an open task.`);
     return task;
+  }
+
+  /** The commits of a repository's tasks, archived ones too, whose work this base has under other commits. */
+  landedIn(repository: string, base: string): string[] {
+    return this.file.value.tasks.flatMap((task) =>
+      task.repository === repository && task.landed?.base === base ? task.landed.commit : [],
+    );
   }
 
   variablesIn(dir: string): Record<string, string> | undefined {

@@ -1,6 +1,7 @@
 import { type Landed, notLanded } from '@shared/landing';
 import type { Base } from '../../git/base';
 import { branchOf, type Checkout, isAncestor } from '../../git/checkout';
+import { hasAllOf } from '../../git/landed';
 import { tipsOfBase } from '../../git/upstream';
 import type { Writer } from '../../writer/writer';
 import type { Board } from './board';
@@ -31,8 +32,11 @@ export async function updateTask(
   const { local, remote } = await tipsOfBase(checkout, base.name);
   try {
     for (const tip of [local, remote])
-      if (tip && (await isAncestor(checkout, commit, tip.commit)))
-        return await writer.update(checkout, { branch, base: base.name, onto: { name: tip.name, commit }, obstacle });
+      if (tip && (await isAncestor(checkout, commit, tip.commit))) {
+        const landed = base.isLanded && (await hasAllOf(checkout, commit, base.commit)) ? base.commit : undefined;
+        const onto = { name: tip.name, commit };
+        return await writer.update(checkout, { branch, base: base.name, onto, landed, obstacle });
+      }
     return notLanded(`${base.name} no longer has the commit that was shown. ${NOTHING}`);
   } finally {
     await board.standings.lookAt(dir);

@@ -70,6 +70,8 @@ export class WorktreeRemoval {
   async undo(writeId: string): Promise<void> {
     const { records, writer } = this.parts;
     const top = records.archived.find(({ archived }) => archived?.writeId === writeId)?.top;
+    if (top && records.withTop(top))
+      throw new Refusal(`A newer task has its folder, ${top}. Archive that one first, and then bring this one back.`);
     await this.whileMoving(top ?? writeId, async () => {
       const noted = TaskRecord.safeParse(await writer.reverse(writeId)).data;
       if (noted) await this.reopen(records.archived.find(({ id }) => id === noted.id) ?? noted);

@@ -1,0 +1,17 @@
+import { act } from './failures';
+
+const FLUSH_MS = 500;
+
+let isFlushDue = false;
+
+/** Stores what the user has typed. Left to itself, Chromium writes that to disk up to a minute later, and a crash loses it. */
+export function keepText(key: string, text: string | null): void {
+  if (text === null) localStorage.removeItem(key);
+  else localStorage.setItem(key, text);
+  if (isFlushDue) return;
+  isFlushDue = true;
+  setTimeout(() => {
+    isFlushDue = false;
+    act('app.flushStorage', undefined);
+  }, FLUSH_MS);
+}
