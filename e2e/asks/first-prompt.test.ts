@@ -105,3 +105,25 @@ test('Codex gets a first prompt after its trust dialog, even if that is answered
   await rig.start();
   await rig.hears('Check the pumpernickel');
 });
+
+test.for([
+  ['claude', '\x1b', '\x1b[B\r'],
+  ['codex', '\x03', '\r'],
+])(
+  '%s, left at its question about trust, gets its first prompt when it is started again',
+  { timeout: 180_000 },
+  async ([agent, leave, trust]) => {
+    const rig = await AgentRig.empty([agent]);
+    const { dir } = Repository.at(join(rig.sandbox.home, 'mill'), rig.sandbox.env, { 'a.txt': 'a\n' });
+    const pressUntil = (keys: string, isDone: () => Promise<boolean>) =>
+      eventually(async () => {
+        if (!(await isDone()) && /trust/i.test(await rig.screen())) await rig.press(keys);
+        await vi.waitFor(async () => expect(await isDone()).toBe(true), 2000);
+      });
+    rig.id = (await rig.call('sessions.create', { agent, dir, prompt: 'Check the pumpernickel' })).id;
+    await pressUntil(leave, async () => (await rig.tab(rig.id)).state === 'exited');
+    await rig.call('sessions.restart', { id: rig.id });
+    await pressUntil(trust, async () => rig.model.heard.includes('pumpernickel'));
+    await rig.isIdle();
+  },
+);

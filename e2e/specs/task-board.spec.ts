@@ -92,6 +92,10 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
   await test.step('the selection follows its task, and a step that has just changed takes no key', async () => {
     await app.window.keyboard.press('Control+Alt+B');
     await expect(selected(app)).toContainText(/Round VAT last.*\+1 −1.*Overlaps Prices in pence.*Review 1 file/);
+    await app.window.keyboard.press('.');
+    await app.window.getByRole('menuitem', { name: 'Land…' }).click();
+    await app.button('Close').click();
+    await expect(app.tasks.getByRole('grid')).toBeFocused();
     await app.window.keyboard.press('End');
     await expect(selected(app)).toContainText('Allergen labels');
     // From inside the window, so that the key comes at the very moment when the step appears.
