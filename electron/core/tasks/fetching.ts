@@ -105,7 +105,8 @@ export class Fetching extends EventEmitter<{ change: [] }> {
       if (fetched.outcome === 'refused') problem = `Fetching from ${remote} failed: ${fetched.cause}`;
     }
     if (problem) this.note(repository, problem);
-    await standings.look();
+    // A base that has moved brings a look by itself.
+    if (!isUnattended) await standings.look();
     return problem;
   }
 }
