@@ -1,0 +1,2 @@
+/** `dir` is the top of any checkout. */
+export function showCheck(_dir: string): void {}

@@ -1,0 +1,1 @@
+export function checkTogether(_repository?: string): void {}
