@@ -168,7 +168,7 @@ test('the strip warns, marks old data, drops a window past its reset, follows th
     { used_percent: 80, window_minutes: 43_200 },
   );
   await expect(gauges).toHaveText([/70%/, /^5 h\s*50% left · 1 h 12$/, /^Month\s*20% left$/]);
-  expect(await levels()).toEqual(['low', 'low', 'bad']);
+  expect(await levels()).toEqual(['low', 'low', 'urgent']);
 
   await expect(app.heading).toContainText(/bakery\s*main/);
   git('checkout', '-q', '-b', 'rye/sourdough');
@@ -181,7 +181,7 @@ test('the strip warns, marks old data, drops a window past its reset, follows th
 
   count(226_200, { used_percent: 100, window_minutes: 300, resets_at: inSeconds(-60) }, null, 2 * 3_600_000);
   await expect(gauges).toHaveText([/90%/]);
-  expect(await levels()).toEqual(['bad']);
+  expect(await levels()).toEqual(['urgent']);
   await expect(app.strip).toContainText('2 h old');
   expect((await app.session(codex.id)).status.quotas).toBeUndefined();
 });
