@@ -12,7 +12,6 @@ import { Problem } from '../ui/Problem';
 import {
   attachFiles,
   editDraft,
-  loadComposer,
   noteReadiness,
   recall,
   sendDraft,
@@ -27,7 +26,6 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
   const { id } = tab;
   const { draft, refusal, recalled } = useComposer(id);
   const textBox = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => void loadComposer(id).catch(() => {}), [id]);
   const isReady = (tab.state === 'idle' || tab.state === 'working') && tab.reachable && !tab.paused;
   useEffect(() => noteReadiness(id, isReady, tab.agentName), [id, isReady, tab.agentName, refusal]);
 

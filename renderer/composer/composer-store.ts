@@ -24,6 +24,9 @@ const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isS
 
 const useComposers = create<ReadonlyMap<string, ComposerState>>()(() => new Map());
 
+/** A second load would take the first one's draft for something just typed, and double it. */
+const loading = new Set<string>();
+
 function composerOf(id: string): ComposerState {
   return useComposers.getState().get(id) ?? EMPTY;
 }
@@ -37,8 +40,9 @@ function updateComposer(id: string, change: Partial<ComposerState>): void {
 }
 
 export async function loadComposer(id: string): Promise<void> {
-  if (useComposers.getState().has(id)) return;
-  const { draft, history } = await request('composer.load', { id });
+  if (useComposers.getState().has(id) || loading.has(id)) return;
+  loading.add(id);
+  const { draft, history } = await request('composer.load', { id }).finally(() => loading.delete(id));
   const early = composerOf(id).draft;
   updateComposer(id, { draft, history });
   // What was entered while the draft was loading goes after it.
