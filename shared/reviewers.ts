@@ -9,6 +9,8 @@ export const ReviewerMessage = z.object({
   /** ISO 8601. */
   at: z.string(),
   url: z.string().optional(),
+  /** Part of a review that the user has begun on the forge and not submitted, so nobody else sees it. */
+  isPending: z.boolean().optional(),
 });
 export type ReviewerMessage = z.infer<typeof ReviewerMessage>;
 
@@ -21,6 +23,8 @@ export const ReviewerThread = z.object({
   endLine: z.int().optional(),
   side: z.enum(['old', 'new']).optional(),
   commit: ObjectId.optional(),
+  /** Where the forge has followed its lines to, which serves when `commit` was never fetched. */
+  latest: z.object({ commit: ObjectId, line: z.int(), endLine: z.int().optional() }).optional(),
   messages: z.array(ReviewerMessage),
   isResolved: z.boolean(),
   canResolve: z.boolean(),

@@ -7,12 +7,15 @@ export interface Job {
   name: string;
   state: 'pending' | 'passed' | 'failed';
   log: string;
+  /** Another service ran it and set the commit's status, so the forge has no log. */
+  isExternal?: boolean;
 }
 
 export interface Thread {
   id: number;
-  /** With no `file` it is a plain comment on the whole. */
+  /** With no `file` it is a plain comment on the whole, or with `isSummary` the words that came with a review. */
   file?: string;
+  isSummary?: boolean;
   line?: number;
   endLine?: number;
   side?: 'old' | 'new';
@@ -153,6 +156,8 @@ export class World {
   readonly requests: string[] = [];
   /** While it is set, every request meets it. Offline, connections are dropped. */
   trouble?: 'signed-out' | 'rate-limited' | 'offline';
+  /** While it is set, GitHub carries out each request and then drops the connection. */
+  losesReplies = false;
   /** The most items in one page of a list, however many are asked for. */
   pageSize = 100;
   /** Whose token the tool has. */
