@@ -34,13 +34,20 @@ for (const adapter of ADAPTERS) {
       const heads = [push('rye'), push('rye', fork('user/shop')), push('rye', fork('other/shop')), push('oat')];
       project.open({ head: heads[0], title: 'In the project' });
       await forge.open({ head: heads[1], base: 'main', title: 'From the fork', body: '', isDraft: false });
-      expect((await forge.look(heads)).map((found) => found?.title)).toEqual(['In the project', 'From the fork', undefined, undefined]);
+      expect((await forge.look(heads)).map((found) => found?.title)).toEqual([
+        'In the project',
+        'From the fork',
+        undefined,
+        undefined,
+      ]);
     });
 
     test('finds the open pull request, or else the latest, even after its branch is deleted', async () => {
       const { project, forge, push } = await withForge(adapter);
       const head = push('rye');
-      const [first, second] = ['First', 'Second'].map((title) => Object.assign(project.open({ head, title }), { state: 'closed' }));
+      const [first, second] = ['First', 'Second'].map((title) =>
+        Object.assign(project.open({ head, title }), { state: 'closed' }),
+      );
       Object.assign(first, { state: 'open' });
       expect(await forge.look([head])).toMatchObject([{ title: 'First', state: 'open' }]);
       Object.assign(first, { state: 'closed' });
@@ -57,7 +64,9 @@ for (const adapter of ADAPTERS) {
       for (const head of heads) world.report(project.open({ head, title: head.branch }).commit, 'test', 'failed');
       expect(await forge.look([])).toEqual([]);
       const found = await forge.look(heads);
-      expect(found.map((each) => [each?.title, each?.checks.state])).toEqual(heads.map(({ branch }) => [branch, 'failed']));
+      expect(found.map((each) => [each?.title, each?.checks.state])).toEqual(
+        heads.map(({ branch }) => [branch, 'failed']),
+      );
       expect(world.requests).toHaveLength(1);
     });
 
@@ -124,7 +133,9 @@ for (const adapter of ADAPTERS) {
       push('rye', project, { 'a.ts': lines(30) });
       world.pageSize = 2;
       const threads = await forge.threads(1);
-      expect(threads).toMatchObject(spots.map((spot) => ({ isResolved: false, ...spot, ...('line' in spot && { commit }) })));
+      expect(threads).toMatchObject(
+        spots.map((spot) => ({ isResolved: false, ...spot, ...('line' in spot && { commit }) })),
+      );
       expect(threads.map(({ file, line }) => [file, line])).toEqual(spots.map((spot) => [spot.file, spot.line]));
       expect(threads.map(({ messages }) => messages[0].text)).toEqual(spots.map((_, at) => `Remark ${at}`));
       expect(threads[0].messages).toMatchObject(first.messages.map(({ author, text }) => ({ author, text })));
@@ -155,7 +166,13 @@ for (const adapter of ADAPTERS) {
       const { project, forge, fork, push, open } = await withForge(adapter);
       project.addIssue('Burnt', AWKWARD);
       const { head } = project.open({ head: push('rye', fork('other/shop')), title: 'Rye', body: 'Darker' });
-      expect(await forge.topic(1)).toEqual({ number: 1, title: 'Burnt', body: AWKWARD, isOpen: true, url: expect.stringMatching(/issues\/1$/) });
+      expect(await forge.topic(1)).toEqual({
+        number: 1,
+        title: 'Burnt',
+        body: AWKWARD,
+        isOpen: true,
+        url: expect.stringMatching(/issues\/1$/),
+      });
       const { pullRequest } = await forge.topic(2, 'pull-request');
       expect(pullRequest).toMatchObject({ head, base: 'main' });
       expect(project.bare.git('rev-parse', pullRequest.ref)).toBe(project.pull(2)?.commit);
@@ -185,7 +202,10 @@ for (const adapter of ADAPTERS) {
       const { sandbox, open } = await withForge(adapter);
       const forge = open(PROJECT, { dir: sandbox.bin, env: { ...sandbox.env, PATH: '.' } });
       sandbox.script(adapter.program, 'exit 0');
-      await expect(forge.describe()).rejects.toMatchObject({ kind: 'missing', message: expect.stringContaining('Install') });
+      await expect(forge.describe()).rejects.toMatchObject({
+        kind: 'missing',
+        message: expect.stringContaining('Install'),
+      });
     });
   });
 }

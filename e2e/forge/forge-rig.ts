@@ -53,7 +53,11 @@ export async function withForge(adapter: Adapter) {
     forge: open(PROJECT),
     fork: (path: string): HostedProject => add(path, project),
     /** Pushes one more commit to a branch. */
-    push(branch: string, to: HostedProject = project, files = { 'b.ts': `${world.nextId()}\n` } as Record<string, string>): Head {
+    push(
+      branch: string,
+      to: HostedProject = project,
+      files = { 'b.ts': `${world.nextId()}\n` } as Record<string, string>,
+    ): Head {
       clone.git('checkout', '--quiet', '--detach', to.tipOf(branch) ?? 'main');
       clone.commit(files);
       clone.git('push', '--quiet', to.bare.dir, `HEAD:refs/heads/${branch}`);

@@ -16,7 +16,12 @@ interface PullFilter extends Paging {
 }
 type Input = { input: Record<string, string> };
 
-const DECISIONS = { approved: 'APPROVED', 'changes-requested': 'CHANGES_REQUESTED', awaited: 'REVIEW_REQUIRED', none: null };
+const DECISIONS = {
+  approved: 'APPROVED',
+  'changes-requested': 'CHANGES_REQUESTED',
+  awaited: 'REVIEW_REQUIRED',
+  none: null,
+};
 const MERGE_STATES = { conflicts: 'DIRTY', behind: 'BEHIND', blocked: 'BLOCKED', unknown: 'UNKNOWN' };
 const JOB_STATES = { pending: 'PENDING', passed: 'SUCCESS', failed: 'FAILURE' };
 
@@ -31,11 +36,13 @@ export class Graph {
 
   /** The fields of both `Query` and `Mutation`. */
   root(): Node {
-    const setResolved = (isResolved: boolean) => ({ input }: Input) => {
-      // The pull request's time stays, since GitHub does not promise that a resolution moves it.
-      this.find(input.threadId, 'thread').thread.isResolved = isResolved;
-      return {};
-    };
+    const setResolved =
+      (isResolved: boolean) =>
+      ({ input }: Input) => {
+        // The pull request's time stays, since GitHub does not promise that a resolution moves it.
+        this.find(input.threadId, 'thread').thread.isResolved = isResolved;
+        return {};
+      };
     return {
       viewer: { login: this.world.user },
       repository: ({ owner, name }: Record<string, string>) => this.repository(this.project(`${owner}/${name}`)),
@@ -115,7 +122,9 @@ export class Graph {
     const found = projects
       .flatMap((project) => project.pulls.map((pull) => ({ project, pull })))
       .filter(({ pull }) => !states || states.includes(pull.state.toUpperCase()))
-      .filter(({ pull: { head } }) => head.branch === (headRefName ?? head.branch) && head.path === (headPath ?? head.path));
+      .filter(
+        ({ pull: { head } }) => head.branch === (headRefName ?? head.branch) && head.path === (headPath ?? head.path),
+      );
     if (orderBy?.direction === 'DESC') found.reverse();
     return this.page(found, filter, ({ project, pull }) => this.pull(project, pull));
   }
@@ -172,7 +181,9 @@ export class Graph {
     const source = this.world.projects.get(pull.head.path);
     const loose = (isSummary: boolean) => (paging: Paging) =>
       this.page(
-        threads.filter((each) => !each.file && Boolean(each.isSummary) === isSummary).flatMap(({ messages }) => messages),
+        threads
+          .filter((each) => !each.file && Boolean(each.isSummary) === isSummary)
+          .flatMap(({ messages }) => messages),
         paging,
         (message) => ({ ...this.message(project, pull, message), state: 'COMMENTED' }),
       );
@@ -197,7 +208,11 @@ export class Graph {
       totalCommentsCount: threads.flatMap(({ messages }) => messages).length,
       statusCheckRollup: () => this.rollup(project, pull),
       reviewThreads: (paging: Paging) =>
-        this.page(threads.filter(({ file }) => file), paging, (thread) => this.thread(project, pull, thread)),
+        this.page(
+          threads.filter(({ file }) => file),
+          paging,
+          (thread) => this.thread(project, pull, thread),
+        ),
       reviews: loose(true),
       comments: loose(false),
     };
@@ -220,7 +235,13 @@ export class Graph {
 
   private check(path: string, { id, name, state, isExternal }: Job): Node {
     if (isExternal)
-      return { __typename: 'StatusContext', id: `status ${id}`, context: name, state: JOB_STATES[state], targetUrl: `https://ci.example.invalid/${id}` };
+      return {
+        __typename: 'StatusContext',
+        id: `status ${id}`,
+        context: name,
+        state: JOB_STATES[state],
+        targetUrl: `https://ci.example.invalid/${id}`,
+      };
     return {
       __typename: 'CheckRun',
       id: `run ${id}`,
@@ -234,7 +255,14 @@ export class Graph {
 
   private message(project: HostedProject, pull: Pull, { id, author, text, at }: Thread['messages'][number]): Node {
     const url = `${this.urlOf(project, pull)}#comment-${id}`;
-    return { id: `message ${id}`, author: { __typename: 'User', login: author }, body: text, createdAt: at, url, isMinimized: false };
+    return {
+      id: `message ${id}`,
+      author: { __typename: 'User', login: author },
+      body: text,
+      createdAt: at,
+      url,
+      isMinimized: false,
+    };
   }
 
   /** GitHub's `line` is a range's last. Here any later push makes a thread outdated, which leaves it only its original lines. */

@@ -17,7 +17,9 @@ export function pointsOf({ definitions }: DocumentNode, variables: Record<string
 
   const pageSizeOf = (field: FieldNode): number | undefined => {
     const given = field.arguments?.find(({ name }) => ['first', 'last'].includes(name.value));
-    const hasNodes = field.selectionSet?.selections.some((each) => each.kind === Kind.FIELD && each.name.value === 'nodes');
+    const hasNodes = field.selectionSet?.selections.some(
+      (each) => each.kind === Kind.FIELD && each.name.value === 'nodes',
+    );
     if (!given && !hasNodes) return undefined;
     const size = given ? Number(valueFromASTUntyped(given.value, variables)) : 0;
     if (size < 1 || size > 100) throw new GraphQLError(`${field.name.value} needs a first or last from 1 to 100.`);
@@ -27,7 +29,8 @@ export function pointsOf({ definitions }: DocumentNode, variables: Record<string
     for (const each of set?.selections ?? []) {
       const size = each.kind === Kind.FIELD ? pageSizeOf(each) : undefined;
       if (size) [nodes, lists] = [nodes + times * size, lists + times];
-      const inner = each.kind === Kind.FRAGMENT_SPREAD ? fragments.find(({ name }) => name.value === each.name.value) : each;
+      const inner =
+        each.kind === Kind.FRAGMENT_SPREAD ? fragments.find(({ name }) => name.value === each.name.value) : each;
       count(inner?.selectionSet, times * (size ?? 1));
     }
   };

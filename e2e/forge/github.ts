@@ -4,7 +4,15 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { buildClientSchema, execute, GraphQLError, type GraphQLSchema, getOperationAST, parse, validate } from 'graphql';
+import {
+  buildClientSchema,
+  execute,
+  GraphQLError,
+  type GraphQLSchema,
+  getOperationAST,
+  parse,
+  validate,
+} from 'graphql';
 import { writeFile } from '../support/agent-homes';
 import { repository, type Sandbox } from '../support/sandbox';
 import { Graph, NotFound } from './github-graph';
@@ -25,11 +33,14 @@ function publishedSchema(): GraphQLSchema {
 }
 
 function send(response: ServerResponse, status: number, body: object, headers: Record<string, string> = {}): void {
-  response.writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers }).end(JSON.stringify(body));
+  response
+    .writeHead(status, { 'content-type': 'application/json; charset=utf-8', ...headers })
+    .end(JSON.stringify(body));
 }
 
 function errorOf({ message, path, originalError }: GraphQLError): object {
-  const type = originalError instanceof NotFound ? 'NOT_FOUND' : originalError instanceof Declined ? 'UNPROCESSABLE' : undefined;
+  const type =
+    originalError instanceof NotFound ? 'NOT_FOUND' : originalError instanceof Declined ? 'UNPROCESSABLE' : undefined;
   return { type, message, path };
 }
 
@@ -109,7 +120,10 @@ export async function startGithub(version: keyof typeof GH_PATHS = 'current'): P
       writeFile(join(folder, 'config.yml'), `version: "1"\nhttp_unix_socket: ${socket}\n`);
       // In the script, and not in the sandbox's variables, so that a host which has already started needs no new ones.
       const tokens = `GH_TOKEN=${TOKEN} GH_ENTERPRISE_TOKEN=${TOKEN}`;
-      sandbox.script('gh', `GH_CONFIG_DIR='${folder}' GH_TELEMETRY=false GH_NO_UPDATE_NOTIFIER=1 ${tokens} exec '${gh}' "$@"`);
+      sandbox.script(
+        'gh',
+        `GH_CONFIG_DIR='${folder}' GH_TELEMETRY=false GH_NO_UPDATE_NOTIFIER=1 ${tokens} exec '${gh}' "$@"`,
+      );
     },
     async close(): Promise<void> {
       server.closeAllConnections();

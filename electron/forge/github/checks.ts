@@ -72,10 +72,16 @@ export async function checksOf(api: Api, rollup: z.infer<typeof Rollup> | null |
   const hasFailure = counts.some(({ state, count }) => count > 0 && FAILED.includes(state));
   if (contexts.pageInfo.hasNextPage && !hasFailure) return tally(counts, []);
   const More = z.object({ node: z.object({ contexts: pageOf(Check) }) });
-  const all = await allOf(contexts, async (after) => (await api.graphql(MORE_CHECKS, { id, after }, More)).node.contexts);
+  const all = await allOf(
+    contexts,
+    async (after) => (await api.graphql(MORE_CHECKS, { id, after }, More)).node.contexts,
+  );
   const checks = latestRuns(all);
   const failed = checks.filter((check) => FAILED.includes(stateOf(check))).map(forgeCheckOf);
-  return tally(checks.map((check) => ({ state: stateOf(check), count: 1 })), failed);
+  return tally(
+    checks.map((check) => ({ state: stateOf(check), count: 1 })),
+    failed,
+  );
 }
 
 export async function logOf(api: Api, path: string, { id }: ForgeCheck): Promise<string | undefined> {

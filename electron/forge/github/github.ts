@@ -105,7 +105,15 @@ class Github implements Forge {
       // GitHub refuses this, which is its default, for an organisation's fork.
       maintainerCanModify: !found.head.isInOrganization,
     };
-    const input = { repositoryId: found.base.id, baseRefName: base, headRefName: head.branch, title, body, draft: isDraft, ...fromFork };
+    const input = {
+      repositoryId: found.base.id,
+      baseRefName: base,
+      headRefName: head.branch,
+      title,
+      body,
+      draft: isDraft,
+      ...fromFork,
+    };
     const Opened = z.object({ createPullRequest: z.object({ pullRequest: Details }) });
     return pullRequestOf(this.api, (await this.api.graphql(OPEN, { input }, Opened)).createPullRequest.pullRequest);
   }
@@ -118,7 +126,11 @@ class Github implements Forge {
     const { id, mergeStateStatus } = await this.find(number);
     const rule = HELD_BY_A_RULE[mergeStateStatus];
     if (rule) throw new Refusal(rule);
-    await this.change('mergePullRequest', { pullRequestId: id, expectedHeadOid: commit, mergeMethod: method.toUpperCase() });
+    await this.change('mergePullRequest', {
+      pullRequestId: id,
+      expectedHeadOid: commit,
+      mergeMethod: method.toUpperCase(),
+    });
   }
 
   logOf(check: ForgeCheck): Promise<string | undefined> {
@@ -143,7 +155,15 @@ class Github implements Forge {
   async topic(number: number): Promise<Topic> {
     const shape = z.object({ repository: z.object({ issueOrPullRequest: TopicFound }) });
     const { repository } = await this.api.graphql(TOPIC, { ...this.names, number }, shape);
-    const { url, title, body, closed, baseRefName: base, headRefName: branch, headRepository } = repository.issueOrPullRequest;
+    const {
+      url,
+      title,
+      body,
+      closed,
+      baseRefName: base,
+      headRefName: branch,
+      headRepository,
+    } = repository.issueOrPullRequest;
     const topic = { number, url, title, body, isOpen: !closed };
     if (!base || !branch) return topic;
     const head = headRepository ? { path: headRepository.nameWithOwner, branch } : undefined;

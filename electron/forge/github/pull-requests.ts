@@ -62,8 +62,14 @@ const MERGE_STATES: Record<string, PullRequest['merge']> = {
 };
 
 /** GitHub gives a decision only where a rule requires a review. */
-function reviewOf({ reviewDecision, latestOpinionatedReviews, reviewRequests }: Partial<Details>): PullRequest['review'] {
-  const verdicts = reviewDecision ? [reviewDecision] : (latestOpinionatedReviews?.nodes.map(({ state }) => state) ?? []);
+function reviewOf({
+  reviewDecision,
+  latestOpinionatedReviews,
+  reviewRequests,
+}: Partial<Details>): PullRequest['review'] {
+  const verdicts = reviewDecision
+    ? [reviewDecision]
+    : (latestOpinionatedReviews?.nodes.map(({ state }) => state) ?? []);
   if (verdicts.includes('CHANGES_REQUESTED')) return 'changes-requested';
   if (verdicts.includes('APPROVED')) return 'approved';
   return reviewDecision || reviewRequests?.totalCount ? 'awaited' : 'none';
@@ -94,7 +100,8 @@ const NEWEST_FIRST = 'orderBy: { field: CREATED_AT, direction: DESC }';
  * name. The project's list, which goes by the name alone, still has a merged one after its branch has been deleted.
  */
 function lookQuery(count: number): string {
-  const each = (write: (at: number) => string): string => Array.from({ length: count }, (_, at) => write(at)).join('\n');
+  const each = (write: (at: number) => string): string =>
+    Array.from({ length: count }, (_, at) => write(at)).join('\n');
   return `query Look($owner: String!, $name: String!
     ${each((at) => `$owner${at}: String!, $name${at}: String!, $branch${at}: String!, $ref${at}: String!`)}
   ) {
@@ -123,7 +130,11 @@ export async function lookAt(api: Api, path: string, heads: Head[]): Promise<(Pu
   const variables = heads.flatMap(({ path, branch }, at) =>
     Object.entries({ ...namesOf(path), branch, ref: `refs/heads/${branch}` }).map(([key, value]) => [key + at, value]),
   );
-  const looked = await api.graphql(lookQuery(heads.length), { ...namesOf(path), ...Object.fromEntries(variables) }, Looked);
+  const looked = await api.graphql(
+    lookQuery(heads.length),
+    { ...namesOf(path), ...Object.fromEntries(variables) },
+    Looked,
+  );
   const { project } = looked;
   const pullRequests: (PullRequest | undefined)[] = [];
   for (const at of heads.keys()) {
@@ -134,7 +145,9 @@ export async function lookAt(api: Api, path: string, heads: Head[]): Promise<(Pu
     );
     const open = named.find(({ state }) => state === 'OPEN');
     const found =
-      head?.ref?.associatedPullRequests.nodes.find(({ repository }) => repository.nameWithOwner === project.nameWithOwner) ??
+      head?.ref?.associatedPullRequests.nodes.find(
+        ({ repository }) => repository.nameWithOwner === project.nameWithOwner,
+      ) ??
       // The branch's newer pull requests are to other projects.
       (open ? (await api.graphql(ONE, { id: open.id }, z.object({ node: Details }))).node : named[0]);
     pullRequests.push(found && (await pullRequestOf(api, found)));

@@ -38,7 +38,9 @@ export function readReply({ stdout, stderr, code }: Finished): Reply | undefined
   const text = stdout.toString();
   const [head, status, lines = ''] = /^HTTP\/[\d.]+ (\d{3}).*\r?\n((?:.+\r?\n)*)\r?\n/.exec(text) ?? [];
   if (!head) return undefined;
-  const headers = new Map([...lines.matchAll(/^([^:\s]+): (.*)/gm)].map(([, name = '', value = '']) => [name.toLowerCase(), value]));
+  const headers = new Map(
+    [...lines.matchAll(/^([^:\s]+): (.*)/gm)].map(([, name = '', value = '']) => [name.toLowerCase(), value]),
+  );
   const body = text.slice(head.length);
   const json = parseJson(body);
   const failure = Failure.safeParse(json).data;
@@ -56,13 +58,19 @@ export function troubleWithNoReply(server: string, { code, stderr, ending }: Fin
   const words = stderr.trim().split('\n')[0] || `gh ${ending}`;
   if (code === EXIT_SIGNED_OUT) return signedOut(server);
   if (/^unknown (command|flag)/m.test(stderr))
-    return new ForgeTrouble('old', `Your gh is too old for Recto. Update it from https://cli.github.com. It said: ${words}`);
+    return new ForgeTrouble(
+      'old',
+      `Your gh is too old for Recto. Update it from https://cli.github.com. It said: ${words}`,
+    );
   if (CONNECTION_FAILED.test(stderr))
     return new ForgeTrouble('offline', `${server} cannot be reached. Check your connection. gh said: ${words}`);
   return new Refusal(`gh failed: ${words}`);
 }
 
-export function troubleInReply(server: string, { status, headers, message = '', isCut }: Reply): ForgeTrouble | undefined {
+export function troubleInReply(
+  server: string,
+  { status, headers, message = '', isCut }: Reply,
+): ForgeTrouble | undefined {
   if (status === 401) return signedOut(server);
   if (status === 429 || /rate limit|submitted too quickly/i.test(message)) {
     const words = `Your account has reached its rate limit at ${server}. Wait for it to lift.`;

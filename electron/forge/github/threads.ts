@@ -60,7 +60,9 @@ const Thread = z.object({
 type Thread = z.infer<typeof Thread>;
 
 export function inPullRequest<Data>(shape: z.ZodType<Data>): z.ZodType<Data> {
-  return z.object({ repository: z.object({ pullRequest: shape }) }).transform(({ repository }) => repository.pullRequest);
+  return z
+    .object({ repository: z.object({ pullRequest: shape }) })
+    .transform(({ repository }) => repository.pullRequest);
 }
 
 /** Starts the id of a summary or a plain comment, which GitHub gives no replies of its own. */
@@ -78,7 +80,9 @@ function messageOf({ id, author, body, createdAt, url, state }: Message): Review
 
 /** A range that starts on the diff's other side is taken as its last line alone. */
 function linesOf(thread: Thread, start: number | null, end: number): { line: number; endLine?: number } {
-  return start && start < end && thread.startDiffSide === thread.diffSide ? { line: start, endLine: end } : { line: end };
+  return start && start < end && thread.startDiffSide === thread.diffSide
+    ? { line: start, endLine: end }
+    : { line: end };
 }
 
 function threadOf(thread: Thread, messages: Message[], latestCommit: string): ReviewerThread {
@@ -111,7 +115,10 @@ export async function threadsOf(api: Api, path: string, number: number): Promise
   const first = await api.graphql(listsQuery(Object.keys(LISTS)), variables, inPullRequest(First));
   const whole = <Item>(list: List, page: Page<Item>, item: z.ZodType<Item>): Promise<Item[]> =>
     allOf(page, (after) => {
-      const Next = z.looseObject({}).transform((lists) => lists[list]).pipe(pageOf(item));
+      const Next = z
+        .looseObject({})
+        .transform((lists) => lists[list])
+        .pipe(pageOf(item));
       return api.graphql(listsQuery([list]), { ...variables, after }, inPullRequest(Next));
     });
 
@@ -124,10 +131,18 @@ export async function threadsOf(api: Api, path: string, number: number): Promise
     );
     threads.push(threadOf(thread, messages, first.headRefOid));
   }
-  const loose = [...(await whole('reviews', first.reviews, Message)), ...(await whole('comments', first.comments, Message))];
+  const loose = [
+    ...(await whole('reviews', first.reviews, Message)),
+    ...(await whole('comments', first.comments, Message)),
+  ];
   // A review with no summary only holds its threads. A comment that a maintainer has hidden is folded, as a resolved one is.
   for (const message of loose.filter(({ body }) => body.trim()))
-    threads.push({ id: ON_THE_WHOLE + message.id, messages: [messageOf(message)], isResolved: message.isMinimized, canResolve: false });
+    threads.push({
+      id: ON_THE_WHOLE + message.id,
+      messages: [messageOf(message)],
+      isResolved: message.isMinimized,
+      canResolve: false,
+    });
   const startOf = ({ messages }: ReviewerThread): string => messages[0]?.at ?? '';
   return threads.sort((one, other) => startOf(one).localeCompare(startOf(other)));
 }
