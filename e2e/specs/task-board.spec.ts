@@ -211,7 +211,7 @@ test('tasks fall behind a remote, and are updated by git, by their agent, or not
   ]);
   await app.button('Ask OpenCode to update it').click();
   await app.isInFront(clashing.id);
-  await app.button('Dismiss').click();
+  await expect(app.window.getByText('Updated 1 of 3 tasks')).toBeHidden();
 
   await tab(app, 'Allergen labels').click();
   await app.isInFront(busy.id);

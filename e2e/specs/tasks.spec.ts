@@ -128,7 +128,7 @@ test('a task that is started from the button has the keyboard in its terminal', 
   const dialog = app.window.getByRole('dialog');
   await expect(dialog.getByRole('checkbox', { name: 'Claude Code' })).toBeChecked();
   await dialog.getByLabel('Prompt').fill('Round the total');
-  await dialog.getByLabel('Branch').press('Enter');
+  await dialog.getByLabel('Branch').press('Control+Enter');
   await expect(dialog).toHaveCount(0);
   await expect(app.tabs.last()).toHaveAttribute('aria-selected', 'true');
   await expect(app.terminal.locator('textarea')).toBeFocused();
