@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Forge, Head, Project } from '../../electron/forge/forge';
 import { openGithub } from '../../electron/forge/github/github';
+import { openGitlab } from '../../electron/forge/gitlab/gitlab';
 import type { Tool } from '../../electron/forge/tool';
 import { lines, Repository } from '../support/repository';
 import { Sandbox } from '../support/sandbox';
 import { GH_PATHS, startGithub } from './github';
+import { startGitlab } from './gitlab';
 import type { HostedProject, StandIn } from './world';
 
 interface Adapter {
@@ -23,6 +25,14 @@ const github = { kind: 'github', program: 'gh', open: openGithub } as const;
 export const ADAPTERS: Adapter[] = [
   { ...github, name: 'the current gh', path: GH_PATHS.current, start: () => startGithub('current') },
   { ...github, name: "Debian's gh", path: GH_PATHS.old, start: () => startGithub('old') },
+  {
+    name: 'glab',
+    kind: 'gitlab',
+    program: 'glab',
+    open: openGitlab,
+    path: process.env.RECTO_TEST_GLAB,
+    start: startGitlab,
+  },
 ];
 
 export const PROJECT = 'bakery/shop';
