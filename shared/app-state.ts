@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { OpenAsk } from './ask';
-import { CheckView } from './check';
 import { HostView } from './hosts';
 import { Folder, Id } from './ids';
 import { type ConversationRef, PageRef } from './page';
 import { TabPreview } from './preview';
-import { PullRequestView } from './pull-request';
 import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
 import { RepositoryView, TaskView } from './task';
@@ -32,9 +30,6 @@ export const Tab = SessionView.extend({
   awaitsAnswer: z.boolean(),
   asks: z.array(OpenAsk),
   preview: TabPreview.optional(),
-  /** Its checkout's. */
-  check: CheckView.optional(),
-  pullRequest: PullRequestView.optional(),
   queue: z.array(QueuedMessage),
   turnFiles: TurnFiles.optional(),
   memoryWarning: MemoryWarning.optional(),
@@ -66,15 +61,14 @@ export type Message = z.infer<typeof Message>;
 
 export const InboxItem = z.object({
   key: z.string(),
-  /** An item is about a session, a run or a checkout. Checks together are about a repository's own. */
+  /** An item is about either a session or a run. */
   sessionId: Id.optional(),
   runId: Id.optional(),
-  checkout: Folder.optional(),
   /** A run's agent and project. */
   runFacts: z.string().optional(),
-  /** The title of the tab, run or task. */
+  /** The tab's or the run's title. */
   title: z.string(),
-  kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished', 'check', 'together', 'pull-request']),
+  kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished']),
   text: z.string(),
   since: z.string(),
   page: PageRef.optional(),

@@ -4,7 +4,6 @@ import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
 import { attemptRequests } from './attempts';
 import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
-import { checkRequests } from './check';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
 import { Edit } from './draft-edits';
@@ -24,16 +23,12 @@ import { Landed, landingRequests } from './landing';
 import { newTaskRequests } from './new-task';
 import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
-import { pullRequestRequests } from './pull-request';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
 import { ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
-import { reviewerRequests } from './reviewers';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
 import { Conflict, TaskView } from './task';
 import { TerminalColors } from './terminal-colors';
-import { togetherRequests } from './together';
-import { topicRequests } from './topic';
 import { UsageRow } from './usage';
 import { Look } from './viewers';
 import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
@@ -254,11 +249,6 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
   ...newTaskRequests,
   ...landingRequests,
   ...attemptRequests,
-  ...checkRequests,
-  ...togetherRequests,
-  ...pullRequestRequests,
-  ...reviewerRequests,
-  ...topicRequests,
   /** Gives the task's lead, running. If it has no session, its last conversation is resumed. */
   'tasks.open': request(directory, z.object({ id: Id }), { seconds: 120 }),
   /** Gives the checkout's lead a message, and brings a task's conversation back for it if need be. */

@@ -16,7 +16,6 @@ import { answerHandlers } from './requests/answers';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
 import { attemptHandlers } from './requests/attempts';
-import { checkHandlers } from './requests/checks';
 import { composerHandlers } from './requests/composer';
 import { fileHandlers } from './requests/files';
 import type { CoreHandlers } from './requests/handlers';
@@ -25,14 +24,10 @@ import { landingHandlers } from './requests/landing';
 import { newTaskHandlers } from './requests/new-task';
 import { pageHandlers } from './requests/pages';
 import { previewHandlers } from './requests/previews';
-import { pullRequestHandlers } from './requests/pull-requests';
 import { reviewHandlers } from './requests/review';
-import { reviewerHandlers } from './requests/reviewers';
 import { runHandlers } from './requests/runs';
 import { sessionHandlers } from './requests/sessions';
 import { taskHandlers } from './requests/tasks';
-import { togetherHandlers } from './requests/together';
-import { topicHandlers } from './requests/topics';
 import { workspaceHandlers } from './requests/workspaces';
 import { writeHandlers } from './requests/writes';
 import { launchOf } from './sessions/session-record';
@@ -99,11 +94,6 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...newTaskHandlers(parts),
     ...landingHandlers(parts),
     ...attemptHandlers(parts),
-    ...checkHandlers(parts),
-    ...togetherHandlers(parts),
-    ...pullRequestHandlers(parts),
-    ...reviewerHandlers(parts),
-    ...topicHandlers(parts),
     ...previewHandlers(parts),
     ...fileHandlers(parts),
   };
@@ -142,9 +132,6 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     newTasks,
     parts.board,
     parts.fetching,
-    parts.checks,
-    parts.together,
-    parts.pullRequests,
     parts.memory,
     parts.checkouts,
     parts.review.tallies,

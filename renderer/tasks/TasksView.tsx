@@ -15,7 +15,6 @@ import { FetchControls, FetchProblems } from './Fetching';
 import { TaskList } from './TaskList';
 import { TaskNotes } from './TaskNotes';
 import { useTaskNotes } from './task-notes';
-import { TogetherBanners } from './together/Banners';
 
 function OpenTasks({ tasks }: { tasks: TaskView[] }): ReactElement {
   const keys = keysOf('new-task');
@@ -99,7 +98,6 @@ export function TasksView(): ReactElement {
           <Button label="Update all" aria-disabled={!tasks.some(isBehind)} onClick={() => runCommand('update-all')} />
         </header>
         <FetchProblems />
-        {!showsArchived && <TogetherBanners />}
         <div className="tasks-body scroller">
           {showsArchived ? <ArchivedTasks open={tasks} /> : <OpenTasks tasks={tasks} />}
         </div>

@@ -1,6 +1,0 @@
-import type { Sandbox } from '../support/sandbox';
-import type { Result } from './results';
-
-export async function forgeSuite(_sandbox: Sandbox): Promise<Result[]> {
-  return [];
-}

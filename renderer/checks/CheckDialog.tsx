@@ -1,2 +1,0 @@
-/** `dir` is the top of any checkout. */
-export function showCheck(_dir: string): void {}

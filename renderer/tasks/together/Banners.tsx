@@ -1,5 +1,0 @@
-import type { ReactElement } from 'react';
-
-export function TogetherBanners(): ReactElement | null {
-  return null;
-}

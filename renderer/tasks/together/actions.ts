@@ -1,1 +1,0 @@
-export function checkTogether(_repository?: string): void {}

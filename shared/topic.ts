@@ -1,3 +1,0 @@
-// An issue or a pull request that a task starts from.
-
-export const topicRequests = {};
