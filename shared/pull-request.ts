@@ -1,6 +1,8 @@
 // A branch's pull request. GitLab's merge request is one too.
 import { z } from 'zod';
-import { ObjectId } from './ids';
+import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { Folder, ObjectId } from './ids';
+import { Landed, MergeMethod, PushOrder, StepMark } from './landing';
 
 /** One of the forge's own checks, such as a job of a workflow or pipeline. */
 export const ForgeCheck = z.object({
@@ -39,6 +41,10 @@ export type PullRequest = z.infer<typeof PullRequest>;
 export const PullRequestView = PullRequest.extend({
   /** The checkout has no commit and no edit that the pull request lacks. */
   hasAllWork: z.boolean(),
+  /** The checkout's commit, if the pull request has that and all before it. */
+  included: ObjectId.optional(),
+  /** The logs of all of its failed checks have gone to an agent. */
+  areFailuresSent: z.boolean().optional(),
   /** When the forge last told of it. ISO 8601. */
   lookedAt: z.string(),
   /** Why the forge has not been heard from since. */
@@ -66,4 +72,46 @@ export function pullRequestWords(pullRequest: PullRequest): string {
   return merge === 'behind' ? 'behind its base' : merge === 'blocked' ? 'blocked' : 'open';
 }
 
-export const pullRequestRequests = {};
+/** What a checkout's forge allows, and what a new pull request would begin as. */
+export const ForgeOffer = z.object({
+  /** "GitHub" or "GitLab". */
+  forge: z.string(),
+  /** The path of the project that pull requests are against. */
+  project: z.string(),
+  /** The path of the fork that the branch is pushed to. */
+  fork: z.string().optional(),
+  mergeMethods: z.array(MergeMethod),
+  /** Absent on the project's default branch. */
+  draft: z.object({ title: z.string(), body: z.string(), base: z.string() }).optional(),
+});
+export type ForgeOffer = z.infer<typeof ForgeOffer>;
+
+/** What the user saw when they pressed "Open pull request". */
+export const OpenOrder = PushOrder.extend({
+  project: z.string(),
+  base: z.string(),
+  title: z.string(),
+  body: z.string(),
+  isDraft: z.boolean(),
+});
+export type OpenOrder = z.infer<typeof OpenOrder>;
+
+/** The pull request as the user saw it. */
+export const PullRequestOrder = PullRequest.pick({ number: true, commit: true, base: true }).extend(StepMark.shape);
+export type PullRequestOrder = z.infer<typeof PullRequestOrder>;
+
+const checkout = z.object({ dir: Folder });
+const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
+
+export const pullRequestRequests = {
+  /** It fails with the reason if there is no forge to be had. `base` is the checkout's, by its name on the remote. */
+  'pullRequests.offer': request(checkout.extend({ base: z.string().optional() }), ForgeOffer, unhurried),
+  'pullRequests.refresh': request(checkout, z.void(), unhurried),
+  'pullRequests.open': request(checkout.extend(OpenOrder.shape), Landed, unhurried),
+  /** As `landing.push`, and then it looks at the pull request. */
+  'pullRequests.push': request(checkout.extend(PushOrder.shape), Landed, unhurried),
+  'pullRequests.markReady': request(checkout.extend(PullRequestOrder.shape), Landed, unhurried),
+  'pullRequests.merge': request(checkout.extend({ ...PullRequestOrder.shape, method: MergeMethod }), Landed, unhurried),
+  /** `checks` are the ids of the failed checks that the user saw. */
+  'pullRequests.sendFailures': request(checkout.extend({ checks: z.array(z.string()).min(1) }), z.void(), unhurried),
+};

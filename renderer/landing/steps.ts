@@ -43,7 +43,7 @@ export function stepsFor(landing: Landing, { unticked, method, commitMessage, sq
   if (remote)
     steps.push({
       name: 'Push',
-      label: landing.hasGh ? 'Open pull request' : `Push to ${remote}`,
+      label: `Push to ${remote}`,
       run: (order) => request('landing.push', { dir, branch, commit, remote, base: landing.pullRequestBase, ...order }),
     });
   if (base && baseCommit) {
