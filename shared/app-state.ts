@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpenAsk } from './ask';
-import { CheckView } from './check';
+import { CheckQuestion, CheckView } from './check';
 import { HostView } from './hosts';
 import { Folder, Id } from './ids';
 import { type ConversationRef, PageRef } from './page';
@@ -88,6 +88,7 @@ export type PtyHostStaleness = z.infer<typeof PtyHostStaleness>;
 export const MachineState = z.object({
   canReopen: z.boolean(),
   consent: Consent.optional(),
+  checkQuestion: CheckQuestion.optional(),
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */

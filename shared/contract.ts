@@ -4,7 +4,7 @@ import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
 import { attemptRequests } from './attempts';
 import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
-import { checkRequests } from './check';
+import { checkRequests, sessionCheckRequests } from './check';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
 import { Edit } from './draft-edits';
@@ -117,6 +117,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'sessions.sleep': request(session),
   'sessions.ignoreMemory': request(session),
   'sessions.makeLead': request(session),
+  ...sessionCheckRequests,
 
   'review.list': request(session.extend({ since: Since }), ChangeList, { ...command, ...bulk, seconds: GIT_SECONDS }),
   'review.handOff': request(

@@ -93,6 +93,14 @@ export class LogLines {
     this.print(text.slice(end));
   }
 
+  /** Takes lines out of the middle. */
+  shortenTo(count: number): void {
+    const excess = this.lines.length - count;
+    if (excess <= 0) return;
+    this.lines.splice(count / 5, excess + 1, '\x1b[0m[Lines are left out here.]');
+    this.row -= excess;
+  }
+
   private act(final: string, parameters: string): void {
     const count = Math.min(Number(parameters) || 1, LOG_SCREEN.rows);
     if (final === 'm' && /^[\d;:]{0,60}$/.test(parameters)) this.addStyle(`\x1b[${parameters}m`);

@@ -67,8 +67,6 @@ export type TogetherView = z.infer<typeof TogetherView>;
 /** What "Land them all" would do. */
 export const TogetherPlan = z.object({
   base: z.string(),
-  /** The remote's branch whose new commits the base takes first. */
-  catchesUpWith: z.string().optional(),
   method: MergeMethod,
   tasks: z.array(
     TogetherTask.extend({
@@ -105,7 +103,7 @@ export function whyUnfinished({ isBusy, check }: { isBusy: boolean; check?: Chec
 /** A sentence in pieces, so that the window can set the tasks' titles in bold. */
 export type Sentence = (string | TogetherTask)[];
 
-export function listTasks(tasks: TogetherTask[]): Sentence {
+function listTasks(tasks: TogetherTask[]): Sentence {
   const named: Sentence =
     tasks.length > TASKS_NAMED ? [...tasks.slice(0, TASKS_NAMED - 1), `${tasks.length - TASKS_NAMED + 1} more`] : tasks;
   return named.flatMap((each, at) => (at === 0 ? [each] : [at === named.length - 1 ? ' and ' : ', ', each]));
@@ -162,7 +160,7 @@ export const togetherRequests = {
   'together.stop': request(shown, undefined, { seconds: 120 }),
   'together.dismiss': request(shown),
   /** Sends the log and the culprits' diffs to the agent of the task in `to`. */
-  'together.send': request(shown.extend({ to: Folder }), undefined, { seconds: 120 }),
+  'together.send': request(shown.extend({ to: Folder }), z.object({ id: Id }), { seconds: 120 }),
   'together.plan': request(shown, TogetherPlan, { seconds: 300, lane: 'bulk' }),
   /** Resolves once it has begun. The view's `landing` tells the rest. */
   'together.land': request(repository.extend(TogetherOrder.shape), undefined, { seconds: 300 }),

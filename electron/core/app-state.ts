@@ -74,6 +74,7 @@ export function appStateOf(parts: Parts): AppState {
     canReopen: sessions.closed.length > 0,
     liveRuns: parts.runs.liveCount,
     consent: parts.consents.shown,
+    checkQuestion: parts.checks.agreements.question,
     agents: parts.agentChoices.all,
     settings: parts.settings.current,
     terminalTheme: parts.settings.terminalTheme,

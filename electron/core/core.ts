@@ -182,6 +182,7 @@ async function restore(parts: Parts): Promise<void> {
   recovered.then(takeReverts).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
+  parts.checks.takeUp().catch(logError);
   const reconcile = (): void => void recovered.then(archive.reconcile).catch(logError);
   board.standings.on('unreadable', reconcile).lookSoon();
   const sweep = (): void => {
@@ -196,6 +197,7 @@ async function restore(parts: Parts): Promise<void> {
     sweepRuntimes(home).catch(logError);
     writer.sweep().then(reconcile).catch(logError);
     checkouts.sweep().catch(logError);
+    parts.together.sweep().catch(logError);
   };
   sweep();
   setInterval(sweep, SWEEP_MS);

@@ -210,6 +210,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     ...common,
     ...{ home, agents, settings, runs, records, repositories, consents, history, replies, opener, queue, delivery },
     baseOf: review.changes.baseOf,
+    endCheck: (root: string): Promise<void> => checks.end(root),
   };
   const taskParts: TaskParts = buildTasks({
     ...forTasks,
@@ -230,7 +231,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     page: answerablePage(pages, delivery, asks.carry),
     changes: checkoutAnswers.answerable('changes', review.rounds.send),
     preview: checkoutAnswers.answerable('preview', previews.send),
-    check: checkoutAnswers.answerable('check', checks.send),
+    check: checkoutAnswers.answerable('check', checks.sending.withDraft),
     terminal: checkoutAnswers.answerable('terminal', sendTerminalOutput),
   });
 

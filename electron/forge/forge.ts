@@ -32,7 +32,7 @@ export interface Topic {
   body: string;
   isOpen: boolean;
   /** `ref` is where the project itself has its commits, as in "refs/pull/7/head". `head` is absent if its fork is gone. */
-  pullRequest?: { head?: Head; ref: string; base: string };
+  pullRequest?: { head?: Head; ref: string; commit: string; base: string };
 }
 
 /** Holds for every request to that server until it is mended, unlike a plain `Refusal` of one request. */

@@ -18,6 +18,7 @@ import { DialogOutlet } from '../ui/Dialog';
 import { faultBlock, Guard } from '../ui/Guard';
 import { UsageView } from '../usage/UsageView';
 import { Welcome } from '../welcome/Welcome';
+import { CheckQuestionDialog } from '../checks/CheckDialog';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
 import { Messages } from './Messages';
@@ -79,6 +80,9 @@ export function App(): ReactElement {
       </Guard>
       <Guard name="The workspace’s request to run commands" shows={consent}>
         <ConsentDialog />
+      </Guard>
+      <Guard name="The request to run a check">
+        <CheckQuestionDialog />
       </Guard>
     </>
   );

@@ -2,7 +2,7 @@
 import type { Landed } from '@shared/landing';
 import { create } from 'zustand';
 
-export type StepName = 'Commit' | 'Merge' | 'Push';
+export type StepName = 'Commit' | 'Merge' | 'Push' | 'Opening it' | 'Marking it ready' | 'Merging it';
 
 /** `accepted` are the files that the step has stopped at so far. */
 type StepOutcome = Landed & { step: StepName; accepted: string[] };

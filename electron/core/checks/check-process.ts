@@ -1,17 +1,19 @@
 // A check's own process. It keeps the output away from the core's thread, and ends the check when its input closes,
 // which also happens when the core is killed.
 import { once } from 'node:events';
-import { readSync } from 'node:fs';
+import { readFileSync, readSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
 import { ReadStream } from 'node:tty';
 import { messageOf } from '@shared/errors';
+import { LIMITS } from '@shared/limits';
 import { LOG_SCREEN, withoutStyles } from '@shared/log-lines';
 import { openBareTerminal } from '../../pty-host/pty-internals';
 import { shellCommand, spawnProgram } from '../../system/processes/command-line';
 import { releaseChromiumDescriptors } from '../../system/processes/inherited';
 import { endProcessTree } from '../../system/processes/process-tree';
-import { type Ending, type Job, markerOf } from './job';
+import { excerptOf } from './excerpt';
+import { type Ending, type Job, markerOf, type Report } from './job';
 import { LogWriter } from './log-file';
 
 const NICENESS = 10;
@@ -81,7 +83,7 @@ async function run(job: Job, terminal: Terminal | undefined, stopped: Promise<un
   }
 }
 
-async function main(): Promise<Ending> {
+async function main(): Promise<Report> {
   releaseChromiumDescriptors();
   const input = createInterface({ input: process.stdin });
   const stopped = Promise.race([once(input, 'close'), ...['SIGTERM', 'SIGHUP', 'SIGINT'].map((name) => once(process, name))]);
@@ -89,11 +91,16 @@ async function main(): Promise<Ending> {
     Promise.race([once(input, 'line'), stopped.then(() => [])]),
     process.platform === 'win32' ? undefined : openBareTerminal(LOG_SCREEN.columns, LOG_SCREEN.rows),
   ]);
-  if (given[0] === undefined) return { kind: 'stopped', seconds: 0 };
+  if (given[0] === undefined) return { ending: { kind: 'stopped', seconds: 0 } };
   setPriority(Math.max(NICENESS, getPriority()));
-  return run(JSON.parse(given[0]), terminal, stopped);
+  const job: Job = JSON.parse(given[0]);
+  const ending = await run(job, terminal, stopped);
+  if (ending.kind === 'stopped') return { ending };
+  // Of a check that has passed, only the totals at its end are of interest.
+  const from = ending.kind === 'exited' && ending.code === 0 ? -LIMITS.sentLogBytes : 0;
+  return { ending, excerpt: excerptOf(readFileSync(job.logPath).subarray(from).toString()) };
 }
 
 void main()
-  .catch((error: unknown): Ending => ({ kind: 'not-started', reason: messageOf(error) }))
-  .then((ending) => process.stdout.on('error', () => {}).write(`${JSON.stringify(ending)}\n`, () => process.exit()));
+  .catch((error: unknown): Report => ({ ending: { kind: 'not-started', reason: messageOf(error) } }))
+  .then((report) => process.stdout.on('error', () => {}).write(`${JSON.stringify(report)}\n`, () => process.exit()));

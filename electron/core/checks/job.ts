@@ -1,5 +1,6 @@
 // What the core and a check's own process say to each other, as one line of JSON each way.
 import type { Environment } from '../../system/processes/environment';
+import type { Excerpt } from './excerpt';
 
 export interface Job {
   id: string;
@@ -15,6 +16,11 @@ export type Ending =
   | { kind: 'exited'; code: number | null; signal: string | null; seconds: number }
   | { kind: 'timed-out' | 'watching' | 'stopped'; seconds: number }
   | { kind: 'not-started'; reason: string };
+
+export interface Report {
+  ending: Ending;
+  excerpt?: Excerpt;
+}
 
 /** It is in the environment of all that a check starts, which finds the processes that have left its tree. */
 export const CHECK_VARIABLE = 'RECTO_CHECK';

@@ -1,9 +1,9 @@
-import { mkdir, readFile, rm, stat } from 'node:fs/promises';
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LogPiece } from '@shared/check';
 import { codeOf, Refusal } from '@shared/errors';
 import { DAY_MS, LIMITS } from '@shared/limits';
-import { listFolder } from '../../system/files/files';
+import { listFolder, readOrEmpty } from '../../system/files/files';
 import { uniqueName } from '../../system/files/unique-name';
 import { readLogPiece } from './log-file';
 
@@ -38,13 +38,17 @@ export class Logs {
     }
   }
 
-  /** As it was printed. Empty if there is none. */
-  read(id: string): Promise<string> {
-    return readFile(this.pathOf(id), 'utf8').catch(() => '');
+  keepExcerpt(id: string, text: string): Promise<void> {
+    return writeFile(this.excerptPathOf(id), text, { mode: 0o600 });
+  }
+
+  /** The part of a failure's log that matters. */
+  readExcerpt(id: string): Promise<string> {
+    return readOrEmpty(this.excerptPathOf(id));
   }
 
   async remove(id: string): Promise<void> {
-    await rm(this.pathOf(id), { force: true });
+    await Promise.all([this.pathOf(id), this.excerptPathOf(id)].map((path) => rm(path, { force: true })));
   }
 
   /** Removes the old logs that are not among `kept`. */
@@ -54,5 +58,9 @@ export class Logs {
       const { mtimeMs = Date.now() } = (await stat(path).catch(() => undefined)) ?? {};
       if (!kept.has(id) && Date.now() - mtimeMs > LIMITS.keptDays * DAY_MS) await rm(path, { force: true });
     }
+  }
+
+  private excerptPathOf(id: string): string {
+    return join(this.folder, `${id}.txt`);
   }
 }

@@ -16,7 +16,7 @@ import { readListeners } from '../../system/processes/listening-ports';
 import { inNodeMode } from '../../system/processes/node-mode';
 import { endProcessTree } from '../../system/processes/process-tree';
 import type { Excerpt } from './excerpt';
-import { CHECK_VARIABLE, type Ending, type Job, markerOf } from './job';
+import { CHECK_VARIABLE, type Job, markerOf, type Report } from './job';
 import { Logs } from './logs';
 
 /** Above the tasks' ports, and below those that systems hand out. */
@@ -45,7 +45,7 @@ export interface RunRequest {
   env?: Environment;
   signal?: AbortSignal;
   /** Is called when it leaves the queue, and the command starts once this has resolved. */
-  onStart?(): Promise<void> | void;
+  onStart?(hasWaited: boolean): Promise<void> | void;
 }
 
 export interface Outcome {
@@ -54,7 +54,7 @@ export interface Outcome {
   exitCode?: number;
   /** The line of the log that says most of a failure, or why the command did not run to its end. */
   headline?: string;
-  /** The part of the log that matters, unless it passed or was cancelled. */
+  /** The part of the log that matters, unless it was cancelled. */
   excerpt?: Excerpt;
 }
 
@@ -85,18 +85,19 @@ export class Runner {
     const leaveQueue = (): void => resolve(cancelled);
     signal?.addEventListener('abort', leaveQueue);
     this.logs.live.add(id);
+    const mustWait = this.limit.activeCount + this.limit.pendingCount >= this.limit.concurrency;
     void this.limit(async () => {
       signal?.removeEventListener('abort', leaveQueue);
       if (signal?.aborted) return resolve(cancelled);
-      const outcome = await this.carryOut(id, request)
-        .then((ending) => this.outcomeOf(id, ending))
+      const outcome = await this.carryOut(id, request, mustWait)
+        .then((report) => this.outcomeOf(id, report))
         .catch((error: unknown): Outcome => ({ state: 'not-started', seconds: 0, headline: messageOf(error) }));
       resolve(signal?.aborted ? { ...cancelled, seconds: outcome.seconds } : outcome);
     });
     return { id, outcome: promise.finally(() => this.logs.live.delete(id)) };
   }
 
-  private async carryOut(id: string, { dir, command, env, signal, onStart }: RunRequest): Promise<Ending> {
+  private async carryOut(id: string, { dir, command, env, signal, onStart }: RunRequest, hasWaited: boolean): Promise<Report> {
     const { home, settings, environmentIn } = this.parts;
     await Promise.all([checkFolder(dir), this.leftoversEnded]);
     // Started first, so that it loads while the shell is asked for its variables.
@@ -109,7 +110,7 @@ export class Runner {
     });
     const stop = (): void => void child.stdin.end();
     child.stdin.on('error', () => {});
-    const said = new Promise<Ending | undefined>((resolve) => {
+    const said = new Promise<Report | undefined>((resolve) => {
       createInterface({ input: child.stdout }).on('line', (line) => resolve(JSON.parse(line)));
       const giveUp = (): void => resolve(undefined);
       once(child, 'close').then(giveUp, giveUp);
@@ -121,7 +122,7 @@ export class Runner {
       const [own, { ports: inUse }] = await Promise.all([
         environmentIn(dir),
         readListeners(),
-        onStart?.(),
+        onStart?.(hasWaited),
         this.logs.prepare(),
         writeAtomically(note, '', { durable: false }),
       ]);
@@ -136,8 +137,8 @@ export class Runner {
       };
       if (signal?.aborted) stop();
       else child.stdin.write(`${JSON.stringify(job)}\n`);
-      const ending = await said;
-      if (ending) return ending;
+      const report = await said;
+      if (report) return report;
       await endProcessTree({ marker: markerOf(id), endApplications: true });
       throw new Error('The process that Recto runs a check with was ended from outside.');
     } finally {
@@ -157,12 +158,12 @@ export class Runner {
     return port;
   }
 
-  private async outcomeOf(id: string, ending: Ending): Promise<Outcome> {
+  private async outcomeOf(id: string, { ending, excerpt = { text: '' } }: Report): Promise<Outcome> {
     if (ending.kind === 'not-started') return { state: 'not-started', seconds: 0, headline: ending.reason };
     const { seconds } = ending;
     if (ending.kind === 'stopped') return { state: 'cancelled', seconds };
-    if (ending.kind === 'exited' && ending.code === 0) return { state: 'passed', seconds, exitCode: 0 };
-    const excerpt = await this.logs.excerptOf(id);
+    if (ending.kind === 'exited' && ending.code === 0) return { state: 'passed', seconds, exitCode: 0, excerpt };
+    await this.logs.keepExcerpt(id, excerpt.text);
     if (ending.kind !== 'exited') {
       const minutes = this.parts.settings.current.checkMinutes;
       const headline =
@@ -172,8 +173,10 @@ export class Runner {
       return { state: 'timed-out', seconds, headline, excerpt };
     }
     const { code, signal } = ending;
-    const refusal = excerpt.text.length < SHORT_LOG_BYTES && excerpt.text.split('\n').find((line) => NO_SUCH_SCRIPT.test(line));
-    const isRefused = refusal || SHELL_REFUSALS.includes(code ?? 0);
+    const isShort = excerpt.text.length < SHORT_LOG_BYTES;
+    const refusal = isShort && excerpt.text.split('\n').find((line) => NO_SUCH_SCRIPT.test(line));
+    // After a long log, it is one step of the check that has not found its program.
+    const isRefused = refusal || (isShort && SHELL_REFUSALS.includes(code ?? 0));
     const headline = refusal || (signal ? `It was ended by ${signal}.` : excerpt.headline);
     return { state: isRefused ? 'not-started' : 'failed', seconds, exitCode: code ?? undefined, headline, excerpt };
   }

@@ -52,7 +52,7 @@ export async function draftPullRequest(
     templateIn(checkout, kind).catch(() => undefined),
   ]);
   const [subject = '', ...rest] = draftSquashMessage(messages, draftMessage(task?.prompt ?? '', branch)).split('\n');
-  const closes = task?.topic && `Closes #${task.topic.number}`;
+  const closes = task?.issue && `Closes #${task.issue}`;
   return {
     title: subject || branch,
     body: [rest.join('\n').trim(), closes, template].filter(Boolean).join('\n\n'),

@@ -1,6 +1,6 @@
 import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function topicHandlers(_parts: Parts): HandlersOf<'topics'> {
-  return {};
+export function topicHandlers({ topics }: Parts): HandlersOf<'topics'> {
+  return { 'topics.read': ({ dir, name }) => topics.read(dir, name) };
 }

@@ -68,7 +68,10 @@ export class Board extends EventEmitter<{ change: [] }> {
     this.standings = new Standings({
       ...parts,
       worktrees: () => this.worktrees(),
-      isBusy: (root) => sessions.inCheckout(root).some((session) => isAgent(session) && session.state === 'working'),
+      // A check's result has to go stale at the first edit.
+      isBusy: (root) =>
+        parts.outcomesIn(root).check?.isStale !== false &&
+        sessions.inCheckout(root).some((session) => isAgent(session) && session.state === 'working'),
       onRead: (root, standing) => this.count(records.withTop(root), standing),
     });
     this.standings.on('change', () => this.emit('change'));
