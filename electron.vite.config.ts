@@ -37,7 +37,8 @@ export default defineConfig({
           // Apart, or the PTY host would load these tables along with a helper that it shares with their users.
           codeSplitting: { groups: [{ name: 'encodings', test: /@exodus|encoding-sniffer|text-encoding\.ts/ }] },
           chunkFileNames: 'chunk-[name]-[hash].js',
-          banner: ({ name }) => (['host', 'webpane', 'history', 'bridge', 'check'].includes(name) ? KEEP_COMPILED_CODE : ''),
+          banner: ({ name }) =>
+            ['host', 'webpane', 'history', 'bridge', 'check'].includes(name) ? KEEP_COMPILED_CODE : '',
         },
       },
     },

@@ -107,7 +107,9 @@ export const checkRequests = {
   /** It also finds out whether the last result is stale. */
   'checks.offer': request(checkout, CheckOffer, reading),
   /** `digest` is that of the workspace file's check, as it was shown. Without one, `command` is the user's own. */
-  'checks.agree': request(checkout.extend({ ...CheckChoices.shape, command: z.string(), digest: z.string().optional() })),
+  'checks.agree': request(
+    checkout.extend({ ...CheckChoices.shape, command: z.string(), digest: z.string().optional() }),
+  ),
   'checks.choose': request(checkout.extend(CheckChoices.shape)),
   'checks.withdraw': request(checkout, nothing, reading),
   /** Closes the question that a command has put. */

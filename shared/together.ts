@@ -114,7 +114,9 @@ function describeFailure({ finding, culprits, isEachPassing, onto }: TogetherVie
   if (finding === 'flaky') return ['The check is flaky: it both failed and passed on the same files.'];
   if (finding !== 'tasks') return ['The tasks failed together, and the search for the cause could not be finished.'];
   if (culprits.length === 1) return [...culprits, ` fails on ${onto}, with no other task merged in.`];
-  const verdict = isEachPassing ? ' each pass, but fail together.' : ' fail together, and pass without any one of them.';
+  const verdict = isEachPassing
+    ? ' each pass, but fail together.'
+    : ' fail together, and pass without any one of them.';
   return [...listTasks(culprits), verdict];
 }
 

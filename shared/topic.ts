@@ -30,7 +30,8 @@ export interface TopicName {
   project?: { server: string; path: string };
 }
 
-const ADDRESS = /^(?:https?:\/\/)?(?:www\.)?([^/\s]+)\/(\S+?)(?:\/-)?\/(issues|work_items|pull|merge_requests)\/(\d{1,9})(?:[/?#]\S*)?$/i;
+const ADDRESS =
+  /^(?:https?:\/\/)?(?:www\.)?([^/\s]+)\/(\S+?)(?:\/-)?\/(issues|work_items|pull|merge_requests)\/(\d{1,9})(?:[/?#]\S*)?$/i;
 
 /** Reads "12", "#12", GitLab's "!12", or an address. */
 export function parseTopicName(text: string): TopicName | undefined {

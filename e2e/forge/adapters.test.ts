@@ -3,7 +3,8 @@ import { Refusal } from '@shared/errors';
 import { describe, expect, test } from 'vitest';
 import { ForgeTrouble } from '../../electron/forge/forge';
 import { lines } from '../support/repository';
-import { ADAPTERS, PROJECT, withForge } from './forge-rig';
+import { ADAPTERS, withForge } from './forge-rig';
+import { PROJECT } from './hosted';
 
 const AWKWARD = '@/etc/hostname\n--flag "quoted" $(touch x) `y` {owner} \\n ünï 🥐\n\nlast line';
 
@@ -174,7 +175,7 @@ for (const adapter of ADAPTERS) {
         url: expect.stringMatching(/issues\/1$/),
       });
       const { pullRequest } = await forge.topic(2, 'pull-request');
-      expect(pullRequest).toMatchObject({ head, base: 'main' });
+      expect(pullRequest).toMatchObject({ head, base: 'main', commit: project.pull(2)?.commit });
       expect(project.bare.git('rev-parse', pullRequest.ref)).toBe(project.pull(2)?.commit);
       for (const asked of [() => forge.topic(9), () => forge.threads(9), () => open('bakery/gone').look([head])]) {
         const error = await asked().catch((thrown) => thrown);

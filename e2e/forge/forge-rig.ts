@@ -9,6 +9,7 @@ import { lines, Repository } from '../support/repository';
 import { Sandbox } from '../support/sandbox';
 import { GH_PATHS, startGithub } from './github';
 import { startGitlab } from './gitlab';
+import { PROJECT } from './hosted';
 import type { HostedProject, StandIn } from './world';
 
 interface Adapter {
@@ -34,8 +35,6 @@ export const ADAPTERS: Adapter[] = [
     start: startGitlab,
   },
 ];
-
-export const PROJECT = 'bakery/shop';
 
 export async function withForge(adapter: Adapter) {
   const sandbox = new Sandbox('http://127.0.0.1:9', undefined);

@@ -2,7 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { ForgeTrouble } from '../../electron/forge/forge';
 import { runTool } from '../../electron/forge/tool';
-import { ADAPTERS, PROJECT, withForge } from './forge-rig';
+import { ADAPTERS, withForge } from './forge-rig';
+import { PROJECT } from './hosted';
 
 const adapters = ADAPTERS.filter(({ kind }) => kind === 'github');
 
@@ -28,7 +29,10 @@ for (const adapter of adapters) {
       own.open({ head, title: 'Within my fork' });
       for (const owner of ['a', 'b', 'c']) project.open({ head: push('patch-1', fork(`${owner}/shop`)), title: owner });
       world.pageSize = 2;
-      const asked = [{ ...head, path: 'User/SHOP' }, { ...head, path: 'deleted/shop' }];
+      const asked = [
+        { ...head, path: 'User/SHOP' },
+        { ...head, path: 'deleted/shop' },
+      ];
       expect(await forge.look(asked)).toMatchObject([{ title: 'Mine' }, undefined]);
       expect(world.requests).toHaveLength(1);
     });
@@ -89,7 +93,9 @@ for (const adapter of adapters) {
       const [{ checks }] = await forge.look([head]);
       expect(await forge.logOf(checks.failed[0])).toContain('burnt');
       expect(url).toBe(`https://git.example.invalid/${PROJECT}/pull/1`);
-      expect(world.requests.filter((line) => !/ (git\.example\.invalid\/api|logs\.example\.invalid)\//.test(line))).toEqual([]);
+      expect(
+        world.requests.filter((line) => !/ (git\.example\.invalid\/api|logs\.example\.invalid)\//.test(line)),
+      ).toEqual([]);
       world.trouble = 'signed-out';
       await expect(forge.describe()).rejects.toThrow('gh auth login --hostname git.example.invalid');
     });
@@ -115,7 +121,8 @@ for (const adapter of adapters) {
 }
 
 describe.skipIf(!adapters[0].path)('what a script in the place of gh prints', () => {
-  const replying = (status: string, body: string): string => `printf 'HTTP/2.0 ${status}\\r\\n\\r\\n%s' '${body}'; exit 1`;
+  const replying = (status: string, body: string): string =>
+    `printf 'HTTP/2.0 ${status}\\r\\n\\r\\n%s' '${body}'; exit 1`;
 
   test.for([
     ['old', `echo 'unknown command "api" for "gh"' >&2; exit 1`],

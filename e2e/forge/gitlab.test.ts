@@ -4,9 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { ForgeTrouble } from '../../electron/forge/forge';
 import { openGitlab } from '../../electron/forge/gitlab/gitlab';
 import { writeFile } from '../support/agent-homes';
-import { PROJECT, withForge } from './forge-rig';
+import { withForge } from './forge-rig';
 import { type GitlabStandIn, startGitlab } from './gitlab';
 import type { JobExtras, PullExtras } from './gitlab-graphql';
+import { PROJECT } from './hosted';
 
 const path = process.env.RECTO_TEST_GLAB;
 

@@ -65,6 +65,8 @@ test('an app sees the same in plain Chromium, in a preview and in a host’s pre
   }
 
   const onHost = app.electron.windows().findLast((each) => each.url().startsWith(addresses[1]));
+  // A page that is cut off while it loads is rightly loaded again.
+  await onHost.waitForLoadState();
   await onHost.evaluate(() => Object.assign(window, { halfTyped: 'rye' }) && undefined);
   host.relay.cut();
   await expect(app.window.locator('.preview-stage')).toContainText('mill is not reachable');

@@ -87,9 +87,10 @@ export async function addWorktree(act: Act, checkout: Checkout, order: WorktreeO
     await followFork(git, branch, pushesTo).catch((error: unknown) =>
       remarks.push(`It is not set to be pushed to the fork. ${messageOf(error)}`),
     );
-  if (!copiesNothing) await (await import('./worktree-files'))
-    .copyIncluded(checkout, top, copies)
-    .catch((error: unknown) => remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`));
+  if (!copiesNothing)
+    await (await import('./worktree-files'))
+      .copyIncluded(checkout, top, copies)
+      .catch((error: unknown) => remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`));
   const update = ['submodule', 'update', '--init', '--recursive'];
   if (existsSync(join(top, '.gitmodules')) && !(await act.run(git.in(top), update))) {
     const cause = act.isStopped

@@ -157,7 +157,8 @@ export class ScratchCheckout {
     const pathsOf = (names: string[]): string => nameFiles(names.map((name) => pathOf(prefix + name)));
     await fillFolder(filling);
     const [own, pointers] = await Promise.all([trackedIn(git), fillLfsFiles(filling)]);
-    if (pointers.length > 0) this.remarks.add(`Git LFS has not downloaded ${pathsOf(pointers)}, so a pointer stood in.`);
+    if (pointers.length > 0)
+      this.remarks.add(`Git LFS has not downloaded ${pathsOf(pointers)}, so a pointer stood in.`);
     const filters = [...source.settings.keys()].flatMap((key) => /^filter\.([\w-]+)\.\w+$/.exec(key)?.[1] ?? []);
     for (const filter of [...new Set(filters)].filter((name) => name !== 'lfs' && isFilter(source, name))) {
       const names = (await trackedIn(git, `:(attr:filter=${filter})`)).map(({ name }) => name);
@@ -174,7 +175,8 @@ export class ScratchCheckout {
   private async fillSubmodule({ name, id }: TrackedFile): Promise<TrackedFile[]> {
     for (const { root, submodules, open } of this.sources) {
       const inner = submodules.some((each) => each.name === name) && (await open(join(root, pathOf(name))));
-      if (inner && (await isKept(inner, id))) return this.fill(`${name}/`, inner, [join(inner.commonDir, 'objects')], id);
+      if (inner && (await isKept(inner, id)))
+        return this.fill(`${name}/`, inner, [join(inner.commonDir, 'objects')], id);
     }
     await removeFolder(join(this.dir, pathOf(name)));
     await mkdir(fileAt(this.dir, name));

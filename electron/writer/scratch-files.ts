@@ -64,7 +64,8 @@ async function makeGitFolder(filling: Filling): Promise<void> {
   for (const name of COPIED_FILES)
     if (await exists(join(source.commonDir, name)))
       await cp(join(source.commonDir, name), join(folder, name), { dereference: true });
-  for (const [key, value] of source.settings) if (COPIED_SETTINGS.includes(key)) await git.bytes(['config', key, value]);
+  for (const [key, value] of source.settings)
+    if (COPIED_SETTINGS.includes(key)) await git.bytes(['config', key, value]);
 }
 
 /** With `pathspec`, only the files that match it. */

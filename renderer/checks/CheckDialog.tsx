@@ -3,7 +3,7 @@ import type { CheckQuestion } from '@shared/check';
 import { type ReactElement, useState } from 'react';
 import { taskAt, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
-import { act, showFailure } from '../base/failures';
+import { act } from '../base/failures';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
@@ -26,7 +26,7 @@ function CheckDialog({ dir, question }: Props): ReactElement {
   const close = question ? (): void => act('checks.decline', { dir }) : closeDialog;
   const onAgreed = async (): Promise<void> => {
     // A question's dialog has gone by now.
-    if (question) return request(question.isTogether ? 'together.start' : 'checks.start', { dir }).catch(showFailure);
+    if (question) return act(question.isTogether ? 'together.start' : 'checks.start', { dir });
     await request('checks.start', { dir });
     setChanging(false);
     lookAgain();
@@ -66,7 +66,8 @@ export function showCheck(dir: string): void {
 /** Asks for the agreement that `recto check`, or a check together, has found lacking. */
 export function CheckQuestionDialog(): ReactElement | null {
   const question = useApp(
-    ({ checkQuestion, hosts }) => checkQuestion ?? hosts.find(({ machine }) => machine.checkQuestion)?.machine.checkQuestion,
+    ({ checkQuestion, hosts }) =>
+      checkQuestion ?? hosts.find(({ machine }) => machine.checkQuestion)?.machine.checkQuestion,
   );
   return question ? <CheckDialog key={question.dir} dir={question.dir} question={question} /> : null;
 }

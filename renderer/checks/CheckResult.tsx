@@ -8,8 +8,8 @@ import { Button } from '../ui/Button';
 import { closeDialog } from '../ui/Dialog';
 import { Empty } from '../ui/Empty';
 import { formatAgo, formatDuration, joinFacts } from '../ui/format';
-import { inPlainSight } from '../ui/plain-sight';
 import { Problem } from '../ui/Problem';
+import { inPlainSight } from '../ui/plain-sight';
 import { useAttempt } from '../ui/use-attempt';
 import { useNow } from '../ui/use-now';
 import { Choices } from './Choices';
@@ -33,7 +33,11 @@ function Summary({ check }: { check: CheckView }): ReactElement {
     seconds !== undefined && formatAgo(since, now),
     isSent && 'sent to the agent',
   );
-  const notes = [state !== 'failed' && headline, remark, changedMeanwhile && describeChangedMeanwhile(changedMeanwhile)];
+  const notes = [
+    state !== 'failed' && headline,
+    remark,
+    changedMeanwhile && describeChangedMeanwhile(changedMeanwhile),
+  ];
   return (
     <>
       <p className="row check-summary" role="status">
@@ -102,7 +106,11 @@ export function CheckResult({ dir, offer, onChange, onWithdrawn }: Props): React
           onClick={({ detail }) => detail < 2 && !isBusy && run(startOrStop)}
         />
         {isSendable && !tab && (
-          <Button kind="primary" label="Send failures" onClick={() => run(() => sendShownFailures(dir).then(closeDialog))} />
+          <Button
+            kind="primary"
+            label="Send failures"
+            onClick={() => run(() => sendShownFailures(dir).then(closeDialog))}
+          />
         )}
       </footer>
     </>

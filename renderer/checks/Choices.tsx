@@ -7,14 +7,25 @@ const WHEN: [CheckChoices['when'], string][] = [
   ['asked', 'Only when asked'],
 ];
 
-export function Choices({ value, onChange }: { value: CheckChoices; onChange(value: CheckChoices): void }): ReactElement {
+export function Choices({
+  value,
+  onChange,
+}: {
+  value: CheckChoices;
+  onChange(value: CheckChoices): void;
+}): ReactElement {
   const { when, sendsFailures } = value;
   return (
     <div className="row check-choices">
       <span className="row" role="radiogroup" aria-label="When to run it">
         {WHEN.map(([each, label]) => (
           <label key={each} className="row">
-            <input type="radio" name="when" checked={each === when} onChange={() => onChange({ when: each, sendsFailures })} />
+            <input
+              type="radio"
+              name="when"
+              checked={each === when}
+              onChange={() => onChange({ when: each, sendsFailures })}
+            />
             {label}
           </label>
         ))}

@@ -6,23 +6,23 @@ import { taskAt, useApp, type WindowState } from '../base/app-store';
 import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { changeLanding, type StepName } from '../base/landings';
+import { MethodChoice } from '../base/MethodChoice';
+import { CheckButton } from '../base/outcomes';
 import { RunningWriteView } from '../base/running-writes';
 import { type SpotInChanges, showInChanges } from '../base/spot-in-changes';
 import { Button } from '../ui/Button';
 import { type Choice, closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { useHasStood } from '../ui/use-steady';
 import { Buttons } from './Buttons';
 import { Files } from './Files';
 import { takeStep } from './following';
 import { MessageBox, useKeptMessage } from './MessageBox';
-import { MethodChoice } from '../base/MethodChoice';
-import { CheckButton } from '../base/outcomes';
-import { useHasStood } from '../ui/use-steady';
-import { PullRequestForm, PullRequestStatus } from './PullRequestParts';
-import { useForge } from './use-forge';
 import { OthersBehind } from './OthersBehind';
 import { Outcome } from './Outcome';
+import { PullRequestForm, PullRequestStatus } from './PullRequestParts';
 import { ReviewNotes } from './ReviewNotes';
 import { describeStanding, isMergedOnForge, type Step, stepsFor } from './steps';
+import { useForge } from './use-forge';
 import { useLanding } from './use-landing';
 
 const NONE: ReadonlySet<string> = new Set();
@@ -56,10 +56,14 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
   const stepNamed = (name: StepName | undefined): Step | undefined => steps.find((step) => step.name === name);
   const [commit, merge, lastStep] = (['Commit', 'Merge', outcome?.step] as const).map(stepNamed);
   // The forge's news may change what a button does, at any moment.
-  const isSteady = useHasStood(`${pullRequest?.state} ${pullRequest?.commit} ${pullRequest?.base} ${pullRequest?.isDraft}`, true);
+  const isSteady = useHasStood(
+    `${pullRequest?.state} ${pullRequest?.commit} ${pullRequest?.base} ${pullRequest?.isDraft}`,
+    true,
+  );
   const take = (step: Step, accepted: string[] = [], replaces?: string): void =>
     void (isBusy || !isSteady || takeStep(dir, step, accepted, replaces));
-  const hasLanded = landing && (landing.landedIn !== undefined || isMergedOnForge(landing, forge)) && steps.length === 0;
+  const hasLanded =
+    landing && (landing.landedIn !== undefined || isMergedOnForge(landing, forge)) && steps.length === 0;
 
   const archive = (): void => {
     closeDialog();
@@ -122,7 +126,9 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
           <Button kind="link" label="Try again" onClick={forge.lookAgain} />
         </p>
       )}
-      {(merge ?? stepNamed('Merging it')) && <MethodChoice method={choices.method} allowed={allowed} onChange={chooseMethod} />}
+      {(merge ?? stepNamed('Merging it')) && (
+        <MethodChoice method={choices.method} allowed={allowed} onChange={chooseMethod} />
+      )}
       {merge && choices.method === 'squash' && (
         <MessageBox label="Squash message" message={choices.squashMessage} onSubmit={() => take(merge)} />
       )}

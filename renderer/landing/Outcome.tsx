@@ -9,8 +9,8 @@ import { Button } from '../ui/Button';
 import { closeDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
-import { useHasStood } from '../ui/use-steady';
 import { useAttempt } from '../ui/use-attempt';
+import { useHasStood } from '../ui/use-steady';
 
 /** The name of the checkout's lead, if that can be asked to do something. A task's may have no session now. */
 function agentIn(app: WindowState, dir: string): string | undefined {

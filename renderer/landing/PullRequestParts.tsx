@@ -41,7 +41,12 @@ export function PullRequestForm({ forge }: { forge: OnForge }): ReactElement {
       <div className="row">
         <label className="row">
           Base
-          <input className="field base" spellCheck={false} value={base.text} onChange={({ target }) => base.change(target.value)} />
+          <input
+            className="field base"
+            spellCheck={false}
+            value={base.text}
+            onChange={({ target }) => base.change(target.value)}
+          />
         </label>
         <label className="row">
           <input type="checkbox" checked={isDraft} onChange={({ target }) => setDraft(target.checked)} />

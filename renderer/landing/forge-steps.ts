@@ -14,15 +14,25 @@ export function forgeStepsFor(landing: Landing, forge: OnForge, method: MergeMet
     const { number, included } = pullRequest;
     const seen = { dir, number, commit: pullRequest.commit, base: pullRequest.base };
     if (included !== commit)
-      return [{ name: 'Push', label, run: (order) => request('pullRequests.push', { ...pushed, base: seen.base, ...order }) }];
+      return [
+        { name: 'Push', label, run: (order) => request('pullRequests.push', { ...pushed, base: seen.base, ...order }) },
+      ];
     if (pullRequest.isDraft)
-      return [{ name: 'Marking it ready', label: 'Ready for review', run: (order) => request('pullRequests.markReady', { ...seen, ...order }) }];
+      return [
+        {
+          name: 'Marking it ready',
+          label: 'Ready for review',
+          run: (order) => request('pullRequests.markReady', { ...seen, ...order }),
+        },
+      ];
     const run: Step['run'] = (order) => request('pullRequests.merge', { ...seen, method, ...order });
     return [{ name: 'Merging it', label: `Merge #${number} at ${seen.commit.slice(0, 7)}`, run }];
   }
   if (isLooking) return [];
   if (!offer?.draft)
-    return [{ name: 'Push', label, run: (order) => request('landing.push', { ...pushed, base: pullRequestBase, ...order }) }];
+    return [
+      { name: 'Push', label, run: (order) => request('landing.push', { ...pushed, base: pullRequestBase, ...order }) },
+    ];
   const entered = { project: offer.project, title: title.text, body: body.text, base: base.text, isDraft };
   const run: Step['run'] = async (order) => {
     const landed = await request('pullRequests.open', { ...pushed, ...entered, ...order });

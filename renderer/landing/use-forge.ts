@@ -28,7 +28,10 @@ export function useForge(dir: string, landing: Landing | undefined): OnForge {
   const [looks, setLooks] = useState(0);
   const wanted = [canPush, commit, looks].join();
   const { value, failure } = useLoaded(
-    async () => ({ wanted, offer: canPush ? await request('pullRequests.offer', { dir, base: pullRequestBase }) : undefined }),
+    async () => ({
+      wanted,
+      offer: canPush ? await request('pullRequests.offer', { dir, base: pullRequestBase }) : undefined,
+    }),
     [dir, wanted],
   );
   // The pull request itself says so if the forge cannot be asked.

@@ -120,7 +120,12 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
   const cannotPlan = options.value?.agents.flatMap(
     ({ id, whyNoPlan }) => (plansFirst && agents.includes(id) && whyNoPlan) || [],
   );
-  const notes = [...(cannotPlan ?? []), ...(choices.topic?.remarks ?? []), ...remarks, ...(outlook.failure ? [outlook.failure] : [])];
+  const notes = [
+    ...(cannotPlan ?? []),
+    ...(choices.topic?.remarks ?? []),
+    ...remarks,
+    ...(outlook.failure ? [outlook.failure] : []),
+  ];
   return (
     <Dialog title={dir ? `New task in ${lastSegment(dir)}` : 'New task'} className="wide new-task">
       <fieldset className="task-form" onKeyDown={onKeyDown}>
@@ -196,7 +201,9 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
             />
           )}
         </div>
-        {options.value && !choices.topic?.fork && <SetUpChoice key={dir} dir={options.value.dir} onAnswered={() => box.current?.focus()} />}
+        {options.value && !choices.topic?.fork && (
+          <SetUpChoice key={dir} dir={options.value.dir} onAnswered={() => box.current?.focus()} />
+        )}
         {running.map((write) => (
           <RunningWriteView key={write.id} write={write} />
         ))}

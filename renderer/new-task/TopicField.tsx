@@ -50,7 +50,13 @@ export function TopicField({ dir, topic, onChange }: Props): ReactElement {
         {typed === undefined ? (
           <Button
             kind="link"
-            label={isBusy ? 'Reading…' : isInPrompt ? 'Fill in from that issue or pull request' : 'From an issue or pull request…'}
+            label={
+              isBusy
+                ? 'Reading…'
+                : isInPrompt
+                  ? 'Fill in from that issue or pull request'
+                  : 'From an issue or pull request…'
+            }
             onClick={() => (isInPrompt ? fillIn(promptNow()) : setTyped(''))}
           />
         ) : (

@@ -66,7 +66,12 @@ async function run(job: Job, terminal: Terminal | undefined, stopped: Promise<un
   const words = shellCommand(command, env);
   const [file = '', ...args] = terminal ? ['/bin/sh', '-c', LOWER_SESSION, 'sh', ...words] : words;
   const output = terminal?.slave ?? 'pipe';
-  const child = spawnProgram(file, args, { cwd: dir, env, detached: Boolean(terminal), stdio: ['ignore', output, output] });
+  const child = spawnProgram(file, args, {
+    cwd: dir,
+    env,
+    detached: Boolean(terminal),
+    stdio: ['ignore', output, output],
+  });
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', onOutput);
   const takeRest = terminal && readTerminal(terminal, onOutput);
   const closed = once(child, 'close').catch(() => {});
@@ -86,7 +91,10 @@ async function run(job: Job, terminal: Terminal | undefined, stopped: Promise<un
 async function main(): Promise<Report> {
   releaseChromiumDescriptors();
   const input = createInterface({ input: process.stdin });
-  const stopped = Promise.race([once(input, 'close'), ...['SIGTERM', 'SIGHUP', 'SIGINT'].map((name) => once(process, name))]);
+  const stopped = Promise.race([
+    once(input, 'close'),
+    ...['SIGTERM', 'SIGHUP', 'SIGINT'].map((name) => once(process, name)),
+  ]);
   const [given, terminal] = await Promise.all([
     Promise.race([once(input, 'line'), stopped.then(() => [])]),
     process.platform === 'win32' ? undefined : openBareTerminal(LOG_SCREEN.columns, LOG_SCREEN.rows),

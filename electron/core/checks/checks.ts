@@ -1,12 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { basename, join } from 'node:path';
-import {
-  type CheckOffer,
-  type CheckReport,
-  type CheckView,
-  checkWords,
-  describeChangedMeanwhile,
-} from '@shared/check';
+import { type CheckOffer, type CheckReport, type CheckView, checkWords, describeChangedMeanwhile } from '@shared/check';
 import { Refusal } from '@shared/errors';
 import { gitRootOf } from '../../git/git-folder';
 import type { CheckoutNeed } from '../attention/attention';
@@ -31,7 +25,8 @@ type Parts = Omit<All, Own> & { board: Board; review: ReviewParts };
 
 export async function rootOf(dir: string): Promise<string> {
   const root = await gitRootOf(dir);
-  if (!root) throw new Refusal(`${dir} is not in a git repository, and a check needs one to tell which files it ran on.`);
+  if (!root)
+    throw new Refusal(`${dir} is not in a git repository, and a check needs one to tell which files it ran on.`);
   return root;
 }
 

@@ -30,7 +30,8 @@ const MENTION = /(?<!\b(?:0|no) )\b(?:errors?|fail(?:ed|ures?|ing)?)\b(?!:? 0\b)
 /** What npm, make and the like add after the real failure. */
 const WRAPPER = /^npm (?:error|ERR!)(?! Missing)|ELIFECYCLE|^make.*\*\*\* \[|Process completed with exit code/;
 const SIGNS = [...CAUSES, ...VERDICTS];
-const ANY_SIGN = /error|fail|assert|exception|panic|expect|fatal|not ok|not found|such file|fault|traceback|[✖✗✘×✕●]|\*\*\*|^E |^___|\.go:|\d\) /i;
+const ANY_SIGN =
+  /error|fail|assert|exception|panic|expect|fatal|not ok|not found|such file|fault|traceback|[✖✗✘×✕●]|\*\*\*|^E |^___|\.go:|\d\) /i;
 
 export interface Excerpt {
   /** Plain text, of at most the bytes asked for. */

@@ -25,7 +25,8 @@ const LAST_PORT = 32_750;
 const PORTS_EACH = 10;
 /** A shell's codes for a program that cannot be run, and for one that is not there. */
 const SHELL_REFUSALS = process.platform === 'win32' ? [9009] : [126, 127];
-const NO_SUCH_SCRIPT = /Missing script:|Command "\S+" not found|No rule to make target [`'][^']+'\.|no makefile found|Could not read package\.json|is not recognized as an internal/;
+const NO_SUCH_SCRIPT =
+  /Missing script:|Command "\S+" not found|No rule to make target [`'][^']+'\.|no makefile found|Could not read package\.json|is not recognized as an internal/;
 const SHORT_LOG_BYTES = 2000;
 
 /** A terminal's variables, with nothing that would wait for a key. */
@@ -97,7 +98,11 @@ export class Runner {
     return { id, outcome: promise.finally(() => this.logs.live.delete(id)) };
   }
 
-  private async carryOut(id: string, { dir, command, env, signal, onStart }: RunRequest, hasWaited: boolean): Promise<Report> {
+  private async carryOut(
+    id: string,
+    { dir, command, env, signal, onStart }: RunRequest,
+    hasWaited: boolean,
+  ): Promise<Report> {
     const { home, settings, environmentIn } = this.parts;
     await Promise.all([checkFolder(dir), this.leftoversEnded]);
     // Started first, so that it loads while the shell is asked for its variables.

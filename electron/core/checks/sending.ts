@@ -71,7 +71,12 @@ export class FailureSending {
 
   private async send(to: Session, result: Result): Promise<void> {
     const key = `${result.id}-${result.sends}`;
-    await this.parts.checkoutAnswers.sendFailure(to, { key, title: TITLE, text: REQUEST, check: await this.describe(result) });
+    await this.parts.checkoutAnswers.sendFailure(to, {
+      key,
+      title: TITLE,
+      text: REQUEST,
+      check: await this.describe(result),
+    });
     await this.noteSent(result);
   }
 

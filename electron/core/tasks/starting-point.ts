@@ -43,7 +43,12 @@ export async function withBase(checkout: Checkout, asked: Asked): Promise<Asked>
   if (base === undefined || base === 'HEAD')
     return { branch, fork, base: await branchOf(checkout), prefersLocal: prefersLocal || base === 'HEAD' };
   const local = localBranchIn(base);
-  return { branch, fork, base: local ?? base.replace(/^refs\/remotes\//, ''), prefersLocal: prefersLocal || Boolean(local) };
+  return {
+    branch,
+    fork,
+    base: local ?? base.replace(/^refs\/remotes\//, ''),
+    prefersLocal: prefersLocal || Boolean(local),
+  };
 }
 
 /** Several agents get a branch each. */

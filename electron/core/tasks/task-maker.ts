@@ -80,7 +80,10 @@ export class TaskMaker {
     try {
       if (!point.branches) await this.nameAfterPrompt(prepared, named);
       for (const each of point.branches ?? named)
-        worktrees.push({ ...each, ...(await writer.addWorktree(checkout, { ...each.order, copies, copiesNothing: Boolean(given.fork) })) });
+        worktrees.push({
+          ...each,
+          ...(await writer.addWorktree(checkout, { ...each.order, copies, copiesNothing: Boolean(given.fork) })),
+        });
       const tasks = await this.record(prepared, worktrees);
       const made: Made[] = [];
       for (const task of tasks) {

@@ -74,7 +74,8 @@ async function landOne(
   if (!branch || !commit) throw new Error('It is on no branch.');
   const message = method === 'squash' ? messages[id]?.squash : undefined;
   // An earlier task may have brought all of this one's work.
-  if (!landing.isLanded) await take(landings.merge(dir, { branch, commit, base, baseCommit, method, message, accepted: [] }));
+  if (!landing.isLanded)
+    await take(landings.merge(dir, { branch, commit, base, baseCommit, method, message, accepted: [] }));
   const checkout = await snapshots.open(dir);
   const [tip = ''] = await commitsNamed(checkout, [`refs/heads/${base}`]);
   return { commit: tip, tree: await checkout.look.text(['rev-parse', `${tip}^{tree}`]) };
@@ -104,6 +105,11 @@ export async function landAll(
     onProgress({ state: 'done', count });
   } catch (error) {
     const output = error instanceof StoppedStep ? error.landed.output : undefined;
-    onProgress({ state: 'stopped', count, problem: [current?.branch, messageOf(error)].filter(Boolean).join(': '), output });
+    onProgress({
+      state: 'stopped',
+      count,
+      problem: [current?.branch, messageOf(error)].filter(Boolean).join(': '),
+      output,
+    });
   }
 }

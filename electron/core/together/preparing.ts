@@ -37,7 +37,11 @@ export interface Prepared extends LineUp {
 }
 
 /** The set-up is the one that a new task would get. `onAgreed` is called if the user then agrees to it. */
-export async function prepare(parts: PreparingParts, repository: string, onAgreed: () => Promise<void>): Promise<Prepared> {
+export async function prepare(
+  parts: PreparingParts,
+  repository: string,
+  onAgreed: () => Promise<void>,
+): Promise<Prepared> {
   const { agents, board, checks, consents, records, repositories } = parts;
   const found = await lineUp(board, records, repository);
   const { top, origin } = records.get(found.members[0].task.dir);
@@ -49,7 +53,8 @@ export async function prepare(parts: PreparingParts, repository: string, onAgree
   const { command, copies = [] } = repositories.of(repository).setUp ?? {};
   const plan = await planFor((await exists(origin)) ? origin : repository, agents);
   const written = plan?.worktree?.setup;
-  if (!plan || !written) return { ...found, check, copies, setUp: command ? { command, env: {}, folder: '' } : undefined };
+  if (!plan || !written)
+    return { ...found, check, copies, setUp: command ? { command, env: {}, folder: '' } : undefined };
   if (!(await consents.isAgreed(plan))) {
     await consents.put(plan, (isNowAgreed) => (isNowAgreed ? onAgreed() : undefined));
     throw new AwaitsAgreement('the workspace file’s set-up');

@@ -29,7 +29,10 @@ export async function openTogetherFile(home: Home, warn: (message: string) => vo
   for (const { view } of Object.values(file.value.repositories)) {
     if (view.state === 'running') Object.assign(view, { state: 'stopped', headline: 'Recto was closed while it ran.' });
     if (view.landing?.state === 'running')
-      Object.assign(view.landing, { state: 'stopped', problem: 'Recto was closed. The next task may have landed too.' });
+      Object.assign(view.landing, {
+        state: 'stopped',
+        problem: 'Recto was closed. The next task may have landed too.',
+      });
   }
   return file;
 }

@@ -86,7 +86,15 @@ export class Together extends EventEmitter<{ change: [] }> {
         return this.changed();
       };
       const [text, title] = [asPlainText(describeTogether(view)), basename(repository)];
-      return { key: `together ${view.id}`, kind: 'together', checkout: repository, title, text, since: view.since, dismiss };
+      return {
+        key: `together ${view.id}`,
+        kind: 'together',
+        checkout: repository,
+        title,
+        text,
+        since: view.since,
+        dismiss,
+      };
     });
   }
 
@@ -212,7 +220,10 @@ export class Together extends EventEmitter<{ change: [] }> {
       if (records.withTop(dir)?.id !== id) return true;
       // Until it has been read after a start, a failure is taken to stand and a pass is not.
       if (!standing) return view.state === 'passed';
-      return standing.work.tree !== works[id]?.tree || standing.footing.tips.map(({ commit }) => commit).join() !== tips.join();
+      return (
+        standing.work.tree !== works[id]?.tree ||
+        standing.footing.tips.map(({ commit }) => commit).join() !== tips.join()
+      );
     };
     // A failure stands for as long as the tasks that cause it do.
     return view.isStale || (view.culprits.length > 0 ? view.culprits : view.tasks).some(hasChanged);
@@ -235,7 +246,9 @@ export class Together extends EventEmitter<{ change: [] }> {
     record.view.isStale ||= check !== undefined && check.digest !== record.digest;
     if (!this.isStale(record)) return record;
     await this.changed();
-    throw new Refusal('A task, the base or the command has changed since the check, so nothing was done. Check them again.');
+    throw new Refusal(
+      'A task, the base or the command has changed since the check, so nothing was done. Check them again.',
+    );
   }
 
   private async landable(repository: string, id: string): Promise<TogetherRecord> {

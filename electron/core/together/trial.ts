@@ -132,7 +132,8 @@ export class Trial {
     await scratch.place(commit);
     const install = async (recipe: Recipe): Promise<void> => {
       const ran = await this.launch(recipe, 'Setting up the scratch checkout');
-      if (ran.state !== 'passed') throw new Unfinished({ ...ran, headline: `The set-up failed. ${ran.headline ?? ''}` });
+      if (ran.state !== 'passed')
+        throw new Unfinished({ ...ran, headline: `The set-up failed. ${ran.headline ?? ''}` });
     };
     // A set-up may rewrite a tracked file, such as a lock file.
     if (setUp && (await scratch.setUp(setUp, () => install(setUp)))) await scratch.place(commit);

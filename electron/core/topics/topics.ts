@@ -45,10 +45,17 @@ export class Topics {
     const site = await this.parts.pullRequests.siteOf(checkout.root);
     const { project } = site.forge;
     if (wanted.project && !isSameProject(wanted.project, project))
-      throw new Refusal(`That is in ${wanted.project.server}/${wanted.project.path}, and this repository is ${project.server}/${project.path}.`);
+      throw new Refusal(
+        `That is in ${wanted.project.server}/${wanted.project.path}, and this repository is ${project.server}/${project.path}.`,
+      );
     const topic = await site.forge.topic(wanted.number, wanted.kind);
     const { number, isOpen, pullRequest } = topic;
-    const found = { number, isIssue: !pullRequest, prompt: promptOf(topic), remarks: isOpen ? [] : [`#${number} is no longer open.`] };
+    const found = {
+      number,
+      isIssue: !pullRequest,
+      prompt: promptOf(topic),
+      remarks: isOpen ? [] : [`#${number} is no longer open.`],
+    };
     if (!pullRequest) return found;
     const start = await this.startOf(checkout, site, number, pullRequest);
     const caution = `#${number} is from a fork, so its task gets no set-up and no ignored files, and no check until you agree.`;
@@ -64,7 +71,8 @@ export class Topics {
     const remoteOf = (path: string): string | undefined =>
       remotes.find((each) => isSameProject(each.project, { ...project, path }))?.name;
     const remote = remoteOf(project.path);
-    if (!remote) throw new Refusal(`No remote of this repository is ${project.path}. Add one, so that #${number} can be fetched.`);
+    if (!remote)
+      throw new Refusal(`No remote of this repository is ${project.path}. Add one, so that #${number} can be fetched.`);
     const baseName = upstreamOf(checkout, base)?.remote === remote ? base : `${remote}/${base}`;
     // The project's own branch, or one of the fork that the user pushes to.
     const holder = head && remoteOf(head.path);
@@ -83,6 +91,8 @@ export class Topics {
   private async fetch(checkout: Checkout, order: Parameters<Writer['fetchBranches']>[1]): Promise<void> {
     const fetched = await this.parts.writer.fetchBranches(checkout, order, FETCH_MS);
     if (fetched.outcome !== 'fetched')
-      throw new Refusal(`${order.remote} could not be fetched: ${'cause' in fetched ? fetched.cause : 'it was stopped'}`);
+      throw new Refusal(
+        `${order.remote} could not be fetched: ${'cause' in fetched ? fetched.cause : 'it was stopped'}`,
+      );
   }
 }

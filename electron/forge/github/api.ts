@@ -2,8 +2,9 @@
 import { Refusal } from '@shared/errors';
 import { z } from 'zod';
 import { ForgeTrouble } from '../forge';
+import { type Reply, readReply } from '../reply';
 import { runTool, type Tool } from '../tool';
-import { type Reply, readReply, troubleInReply, troubleWithNoReply } from './reply';
+import { troubleInReply, troubleWithNoReply } from './trouble';
 
 const GraphqlReply = z.object({
   data: z.record(z.string(), z.unknown()).nullish(),

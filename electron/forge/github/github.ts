@@ -1,5 +1,6 @@
 // A project on github.com or on an Enterprise server.
 import { Refusal } from '@shared/errors';
+import { ObjectId } from '@shared/ids';
 import { MergeMethod } from '@shared/landing';
 import type { ForgeCheck, PullRequest } from '@shared/pull-request';
 import type { ReviewerThread } from '@shared/reviewers';
@@ -55,7 +56,7 @@ const TOPIC = `query Topic($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
     issueOrPullRequest(number: $number) {
       ... on Issue { url title body closed }
-      ... on PullRequest { url title body closed baseRefName headRefName headRepository { nameWithOwner } }
+      ... on PullRequest { url title body closed baseRefName headRefName headRefOid headRepository { nameWithOwner } }
     }
   }
 }`;
@@ -66,6 +67,7 @@ const TopicFound = z.object({
   closed: z.boolean(),
   baseRefName: z.string().optional(),
   headRefName: z.string().optional(),
+  headRefOid: ObjectId.optional(),
   headRepository: Named.nullish(),
 });
 
@@ -162,12 +164,13 @@ class Github implements Forge {
       closed,
       baseRefName: base,
       headRefName: branch,
+      headRefOid: commit,
       headRepository,
     } = repository.issueOrPullRequest;
     const topic = { number, url, title, body, isOpen: !closed };
-    if (!base || !branch) return topic;
+    if (!base || !branch || !commit) return topic;
     const head = headRepository ? { path: headRepository.nameWithOwner, branch } : undefined;
-    return { ...topic, pullRequest: { head, ref: `refs/pull/${number}/head`, base } };
+    return { ...topic, pullRequest: { head, ref: `refs/pull/${number}/head`, commit, base } };
   }
 
   private find(number: number): Promise<z.infer<typeof Found>> {

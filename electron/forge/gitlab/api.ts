@@ -3,7 +3,7 @@ import { Refusal } from '@shared/errors';
 import { z } from 'zod';
 import type { Finished } from '../../system/processes/programs';
 import { ForgeTrouble } from '../forge';
-import { type Reply, readReply } from '../github/reply';
+import { type Reply, readReply } from '../reply';
 import { runTool, type Tool } from '../tool';
 
 interface Call {

@@ -1,5 +1,6 @@
 // GitLab, through the user's own `glab`. Only `glab api` is used, whose requests are exactly those that are written here.
 import { Refusal } from '@shared/errors';
+import { ObjectId } from '@shared/ids';
 import type { MergeMethod } from '@shared/landing';
 import type { ForgeCheck, PullRequest } from '@shared/pull-request';
 import type { ReviewerThread } from '@shared/reviewers';
@@ -28,7 +29,7 @@ const MarkedReady = z.object({ mergeRequestSetDraft: z.object({ errors: z.array(
 const TOPIC = `query Topic($path: ID!, $iid: String!) {
   project(fullPath: $path) {
     issue(iid: $iid) { webUrl title description state }
-    mergeRequest(iid: $iid) { webUrl title description state targetBranch sourceBranch sourceProject { fullPath } }
+    mergeRequest(iid: $iid) { webUrl title description state targetBranch sourceBranch diffHeadSha sourceProject { fullPath } }
   }
 }`;
 const Issue = z.object({
@@ -40,6 +41,7 @@ const Issue = z.object({
 const MergeRequest = Issue.extend({
   targetBranch: z.string(),
   sourceBranch: z.string(),
+  diffHeadSha: ObjectId.nullable(),
   sourceProject: z.object({ fullPath: z.string() }).nullable(),
 });
 const Topics = z.object({
@@ -166,9 +168,10 @@ class Gitlab implements Forge {
     if (issue && kind !== 'pull-request') return topicOf(issue);
     if (!mergeRequest || kind === 'issue')
       throw new Refusal(`${path} has no ${kind === 'pull-request' ? 'merge request !' : 'issue #'}${number}.`);
-    const { title, sourceProject, sourceBranch, targetBranch } = mergeRequest;
+    const { title, sourceProject, sourceBranch, targetBranch, diffHeadSha: commit } = mergeRequest;
+    if (!commit) throw new Refusal(`!${number} has no commit yet.`);
     const head = sourceProject ? { path: sourceProject.fullPath, branch: sourceBranch } : undefined;
-    const pullRequest = { head, ref: `refs/merge-requests/${number}/head`, base: targetBranch };
+    const pullRequest = { head, ref: `refs/merge-requests/${number}/head`, commit, base: targetBranch };
     return { ...topicOf(mergeRequest), title: withoutDraftMark(title), pullRequest };
   }
 

@@ -35,12 +35,16 @@ export class Health {
   private isLooking = false;
   /** Only the link to its host was down. The page is as the user left it, and is not loaded again. */
   private isIntact = false;
+  private navigations = 0;
 
   constructor(
     private readonly contents: WebContents,
     private readonly preview: Watched,
   ) {
-    contents.on('did-navigate', () => this.set({ condition: 'shown' }));
+    contents.on('did-navigate', () => {
+      this.navigations++;
+      this.set({ condition: 'shown' });
+    });
     contents.on('did-fail-load', (_event, _code, reason, _url, isMainFrame) => {
       if (isMainFrame && reason && reason !== 'ERR_ABORTED' && reason !== 'ERR_BLOCKED_BY_CLIENT')
         this.set({ condition: 'down', cause: reason });
@@ -65,7 +69,7 @@ export class Health {
       if (this.contents.isDestroyed() || this.preview.isWaitingForUser()) return;
       const { condition } = this.current;
       if (!isUp) {
-        this.isIntact = isUp === undefined && (this.isIntact || condition === 'shown');
+        this.isIntact = isUp === undefined && (this.isIntact || condition === 'shown' || condition === 'hung');
         this.set({ condition: 'down' });
       } else if (this.isIntact) this.set({ condition: 'shown' });
       // A server that has just started may take long over its first page, and to ask again would start that over.
@@ -77,7 +81,7 @@ export class Health {
   }
 
   private async lookAtPage(): Promise<void> {
-    const { contents, current } = this;
+    const { contents, current, navigations } = this;
     // The page may be standing at a breakpoint.
     const answers =
       contents.isDevToolsOpened() ||
@@ -85,7 +89,8 @@ export class Health {
         () => true,
         () => false,
       ));
-    if (this.current === current && !this.preview.isWaitingForUser())
+    // A page that has been left never answers.
+    if (this.current === current && this.navigations === navigations && !this.preview.isWaitingForUser())
       this.set({ condition: answers ? 'shown' : 'hung' });
   }
 

@@ -9,7 +9,9 @@ function cssColorOf(color: Color | undefined): string | undefined {
   if (typeof color !== 'number') return color && `rgb(${color.join(' ')})`;
   if (color < 16) return `var(--ansi-${color})`;
   const levelOf = (step: number): number => (step % 6 === 0 ? 0 : 55 + (step % 6) * 40);
-  const levels = [36, 6, 1].map((unit) => (color < 232 ? levelOf(Math.floor((color - 16) / unit)) : 8 + (color - 232) * 10));
+  const levels = [36, 6, 1].map((unit) =>
+    color < 232 ? levelOf(Math.floor((color - 16) / unit)) : 8 + (color - 232) * 10,
+  );
   return `rgb(${levels.join(' ')})`;
 }
 

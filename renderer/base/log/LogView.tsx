@@ -36,7 +36,8 @@ function useFiles(dir: string, lines: string[]): ReadonlyMap<string, string | nu
 }
 
 async function open(dir: string, file: WrittenPath): Promise<void> {
-  const { id } = useApp.getState().tabs.find(({ checkout }) => checkout === dir) ?? (await request('tasks.open', { dir }));
+  const { id } =
+    useApp.getState().tabs.find(({ checkout }) => checkout === dir) ?? (await request('tasks.open', { dir }));
   // An editor that needs a terminal opens in a tab, behind the dialog.
   closeDialog();
   openFile(id, file, true);
@@ -81,8 +82,16 @@ export function LogView({ dir, checkId }: { dir: string; checkId: string }): Rea
   const isEmpty = lines.length < 2 && !lines[0];
   return (
     <div className="log" style={useColors()}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
-      <div ref={box} role="log" aria-label="Log" aria-live="off" tabIndex={0} className="selectable" onScroll={noteScroll}>
+      <div
+        ref={box}
+        role="log"
+        aria-label="Log"
+        aria-live="off"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+        tabIndex={0}
+        className="selectable"
+        onScroll={noteScroll}
+      >
         <div style={{ height: lines.length * ROW_PIXELS, paddingTop: first * ROW_PIXELS }}>
           {rows.map(({ line, before, row }) => (
             <LogLine key={row} line={line} before={before} files={files} onOpen={onOpen} />

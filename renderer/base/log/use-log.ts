@@ -35,7 +35,9 @@ export function useLog(dir: string, checkId: string): Log {
         parsed.write(decoder.decode(bytes, { stream: true }));
         parsed.shortenTo(MOST_LINES);
         const goesOn = isLive || hasMore;
-        setLog((last) => (bytes.length > 0 || !goesOn || last.failure ? { lines: parsed.lines, isLive: goesOn } : last));
+        setLog((last) =>
+          bytes.length > 0 || !goesOn || last.failure ? { lines: parsed.lines, isLive: goesOn } : last,
+        );
         if (goesOn) timer = window.setTimeout(() => void read(), hasMore ? 0 : LOOK_MS);
       } catch (error) {
         if (isOver) return;

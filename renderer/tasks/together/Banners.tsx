@@ -35,7 +35,13 @@ function LogDialog({ dir }: { dir: string }): ReactElement {
 function Sign({ view: { state, isStale, landing } }: { view: TogetherView }): ReactElement {
   const isPending = (landing ?? { state }).state === 'running' || (!landing && (isStale || state === 'stopped'));
   const hasPassed = landing ? landing.state === 'done' : state === 'passed';
-  const [sign, tone] = isPending ? ['◌', 'dim'] : hasPassed ? ['✓', 'ok'] : state === 'failed' ? ['✕', 'bad'] : ['!', 'caution'];
+  const [sign, tone] = isPending
+    ? ['◌', 'dim']
+    : hasPassed
+      ? ['✓', 'ok']
+      : state === 'failed'
+        ? ['✕', 'bad']
+        : ['!', 'caution'];
   return (
     <span className={tone} aria-hidden>
       {sign}
@@ -62,7 +68,10 @@ function Actions({ dir, view }: { dir: string; view: TogetherView }): ReactEleme
     <span className="row">
       {logId && !landing && button('Show the log', () => showDialog(<LogDialog dir={dir} />))}
       {isUnderWay && button('Stop', () => act('together.stop', { dir, id }))}
-      {!isUnderWay && !canLand && landing?.state !== 'done' && button('Check again', () => act('together.start', { dir }))}
+      {!isUnderWay &&
+        !canLand &&
+        landing?.state !== 'done' &&
+        button('Check again', () => act('together.start', { dir }))}
       {canSend && (
         <Menu trigger={<Button label="Send to an agent" />} align="end">
           {culprits.map((task) => (
@@ -72,7 +81,8 @@ function Actions({ dir, view }: { dir: string; view: TogetherView }): ReactEleme
           ))}
         </Menu>
       )}
-      {canLand && button(tasks.length > 1 ? 'Land them all…' : 'Land it…', () => showDialog(<LandAllDialog dir={dir} id={id} />))}
+      {canLand &&
+        button(tasks.length > 1 ? 'Land them all…' : 'Land it…', () => showDialog(<LandAllDialog dir={dir} id={id} />))}
       {!isUnderWay && <IconButton label="Dismiss" icon={X} onClick={() => act('together.dismiss', { dir, id })} />}
     </span>
   );
@@ -86,14 +96,18 @@ function Banner({ repository: { dir, name }, view }: { repository: RepositoryVie
     state === 'running' && runs > 1 && `run ${runs}`,
     sentTo && `sent to ${sentTo}`,
   );
-  const details = landing ? [] : [...leftOut.map(({ title, reason }) => `${title} is left out: ${reason}.`), ...remarks];
+  const details = landing
+    ? []
+    : [...leftOut.map(({ title, reason }) => `${title} is left out: ${reason}.`), ...remarks];
   const cause = landing ? landing.problem : !isStale && state !== 'passed' && headline;
   return (
     <section className="together row" aria-label={`${name} together`}>
       <Sign view={view} />
       <div className="grow selectable">
         <p role="status">
-          {describeTogether(view).map((piece) => (typeof piece === 'string' ? piece : <b key={piece.id}>{piece.title}</b>))}
+          {describeTogether(view).map((piece) =>
+            typeof piece === 'string' ? piece : <b key={piece.id}>{piece.title}</b>,
+          )}
         </p>
         <div className="together-details dim">
           <p>

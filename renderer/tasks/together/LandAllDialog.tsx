@@ -46,7 +46,8 @@ function Plan({ dir, id, plan }: { dir: string; id: string; plan: TogetherPlan }
     const lacking = tasks.find((task) => kindsOf(task).some((kind) => !messageOf(kind, task).trim()));
     if (lacking) throw new Error(`“${lacking.title}” needs a message.`);
     const messages: TogetherOrder['messages'] = {};
-    for (const task of tasks) messages[task.id] = { commit: messageOf('commit', task), squash: messageOf('squash', task) };
+    for (const task of tasks)
+      messages[task.id] = { commit: messageOf('commit', task), squash: messageOf('squash', task) };
     await request('together.land', { dir, id, method, messages });
     closeDialog();
   };

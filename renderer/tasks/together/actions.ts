@@ -7,7 +7,9 @@ import { showView } from '../../base/view';
 /** Those with at least this many finished tasks. */
 export function repositoriesWithFinished({ tasks }: AppState, count: number): string[] {
   const finished = tasks.filter((task) => hasWorkToLand(task) && !whyUnfinished(task));
-  return [...Map.groupBy(finished, ({ repository }) => repository)].flatMap(([dir, own]) => (own.length >= count ? dir : []));
+  return [...Map.groupBy(finished, ({ repository }) => repository)].flatMap(([dir, own]) =>
+    own.length >= count ? dir : [],
+  );
 }
 
 /** Without a repository's folder, it takes those with several finished tasks, or else those with one. */
