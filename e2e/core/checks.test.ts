@@ -37,7 +37,7 @@ test('nothing runs until the user agrees to the very command, which a task canno
   await expect(agree({ digest: 'another' })).rejects.toThrow('has changed since it was shown');
   await expect(agree()).rejects.toThrow('has changed since it was shown');
   await agree({ digest: check.digest });
-  expect([(await rig.state()).checkQuestion, await inbox()]).toEqual([undefined, []]);
+  await expect.poll(async () => [(await rig.state()).checkQuestion, await inbox()]).toEqual([undefined, []]);
   expect(await rig.call('checks.run', { id })).toMatchObject({ state: 'passed', log: 'with rye' });
 
   main.write(file('touch ~/taken-over'));
@@ -57,14 +57,14 @@ test.for(['a task', 'the repository’s own checkout'])(
     await turn(tab, () => {});
     await turn(tab, () => files.write({ broken: 'expected 1250' }));
     const failed = await becomes(dir, { state: 'failed', exitCode: 3, headline: 'AssertionError: expected 1250' });
-    expect(await inbox()).toMatchObject([{ checkout: dir, text: 'Check failed: AssertionError: expected 1250' }]);
+    await expect.poll(inbox).toMatchObject([{ checkout: dir, text: 'Check failed: AssertionError: expected 1250' }]);
     if (where === 'a task') expect((await rig.state()).tasks[0].stage).toBe('failing');
 
     await turn(tab, async () => {
       rmSync(files.path('broken'));
       files.write({ 'b.ts': 'b\n' });
       await becomes(dir, { isStale: true });
-      expect(await inbox()).toEqual([]);
+      await expect.poll(inbox).toEqual([]);
     });
     const passed = await becomes(dir, { state: 'passed', isStale: false });
     files.commit();
@@ -130,7 +130,7 @@ test('a check that cannot start, runs out of time or changes the files says that
     state: 'not-started',
     headline: expect.stringMatching(/not found/),
   });
-  expect(await inbox()).toMatchObject([{ text: expect.stringContaining('Check could not start') }]);
+  await expect.poll(inbox).toMatchObject([{ text: expect.stringContaining('Check could not start') }]);
   expect(await run('echo 1 > report.xml')).toMatchObject({
     state: 'stale',
     headline: expect.stringContaining('report.xml'),
@@ -153,7 +153,8 @@ test('failures go once, with the part of a long log that matters, and only for t
   const { id: checkId } = await becomes(dir, { state: 'failed', headline: 'AssertionError: expected 1250' });
   await Promise.all([1, 2].map(() => rig.call('checks.sendFailures', { dir, checkId })));
   const [answer, ...more] = await answersOf(id);
-  expect([answer.check, more, await inbox()]).toMatchObject([{ command: COMMAND, exitCode: 1 }, [], []]);
+  expect([answer.check, more]).toMatchObject([{ command: COMMAND, exitCode: 1 }, []]);
+  await expect.poll(inbox).toEqual([]);
   expect(answer.check.log).toContain('\nAssertionError: expected 1250\n');
   expect(Buffer.byteLength(answer.check.log)).toBeLessThanOrEqual(LIMITS.sentLogBytes);
   expect(readFileSync(answer.check.logPath).length).toBeLessThanOrEqual(LIMITS.checkLogBytes);

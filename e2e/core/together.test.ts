@@ -57,7 +57,9 @@ test('two tasks that fail only together are named, with nothing written in .git,
   expect([branchesOf(result.culprits), result.tasks.length]).toEqual([['vat', 'pence'], 5]);
   expect(filesUnder(main.path('.git'))).toEqual(before);
   expect([new Set(runs()).size, rig.sandbox.read(join(rig.sandbox.home, 'set-ups'))]).toEqual([1, 'once\n']);
-  expect(await inbox('together')).toMatchObject([{ text: expect.stringContaining('each pass, but fail together') }]);
+  await expect
+    .poll(() => inbox('together'))
+    .toMatchObject([{ text: expect.stringContaining('each pass, but fail together') }]);
 
   await rig.quit();
   await rig.start();

@@ -58,10 +58,12 @@ describe.for(ADAPTERS.filter(({ path }) => path))('with $name', (adapter) => {
 
     world.report(pull.commit, 'unit', 'failed', 'AssertionError: too sour\n');
     const { stage, pullRequest } = await look(dir);
-    expect([stage, await inbox('pull-request')]).toMatchObject(['failing', [{ text: '#1: unit failed' }]]);
+    await expect
+      .poll(async () => [stage, await inbox('pull-request')])
+      .toMatchObject(['failing', [{ text: '#1: unit failed' }]]);
     await rig.call('pullRequests.sendFailures', { dir, checks: pullRequest.checks.failed.map((check) => check.id) });
     expect(await answersOf(id)).toMatchObject([{ check: { log: expect.stringContaining('too sour') } }]);
-    expect(await inbox('pull-request')).toEqual([]);
+    await expect.poll(() => inbox('pull-request')).toEqual([]);
 
     repository.commit({ 'b.ts': 'sweeter\n' });
     expect(await look(dir)).toMatchObject({ stage: 'to-review', pullRequest: { hasAllWork: false } });
@@ -112,7 +114,9 @@ describe.for(ADAPTERS.filter(({ path }) => path))('with $name', (adapter) => {
     const { tree } = await rig.call('landing.read', { dir });
     const from = repository.git('rev-parse', 'main');
     const { url, threads } = await rig.call('reviewers.read', { dir, from, to: tree, tree });
-    expect(threads).toMatchObject([{ anchor: { file: 'a.ts', line: 10 }, messages: [{ text: 'Why rye?' }] }]);
+    expect(threads).toMatchObject([
+      { anchor: { file: 'a.ts', line: 9 }, position: { line: 10 }, messages: [{ text: 'Why rye?' }] },
+    ]);
     expect(await answersOf(id)).toEqual([]);
     const inThread = { dir, url, threadId: threads[0].id };
     await expect(rig.call('reviewers.resolve', { ...inThread, isResolved: true, shown: [] })).rejects.toThrow();

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { withTasks } from './task-rig';
+
+const FILE_CLOCK_MS = 20;
 
 /** Notes each run outside the checkout, and then does what the checkout's `check.sh` says. */
 export const COMMAND = 'echo "$PWD" >> ~/runs; sh ./check.sh';
@@ -19,6 +22,8 @@ export async function withChecks(script: string, choices: object | null = {}, op
   return {
     ...tasks,
     agree,
+    /** A file's time is coarser than the clock's, so an edit at a turn's very start would pass for an earlier one. */
+    turn: (tab, work: () => unknown) => tasks.turn(tab, () => delay(FILE_CLOCK_MS).then(work)),
     checkIn,
     runs: () => rig.sandbox.read(join(rig.sandbox.home, 'runs')).split('\n').filter(Boolean),
     inbox: async (kind = 'check') => (await rig.state()).inbox.filter((item) => item.kind === kind),

@@ -80,14 +80,16 @@ export class AfterTurns extends EventEmitter<{ change: [] }> {
     if (turn && !hasEdited) this.noteUnfixed(root, turn);
     const isDue = check && isAgreed && when === 'turn' && (hasEdited || results.of(root)?.isOwed);
     if (!isDue) return checking.files.follow(root);
-    const checked = Object.assign(results.ensure(root), { isOwed: true });
+    const checked = results.ensure(root);
+    checked.isOwed = !checked.results.some(({ tree, digest }) => tree === turn?.end && digest === check.digest);
     void results.save();
     // The end of that turn brings another try.
     if (this.hasBusyAgent(root)) return;
     const { ended } = await checking.start(root, check, { unlessKnown: true });
     // A turn may have begun while the files were read.
     if (this.hasBusyAgent(root)) return checking.stop(root);
-    if (!ended) checked.isOwed = false;
+    checked.isOwed = ended !== undefined;
+    void results.save();
     if (sendsFailures) this.sendingIn.add(root);
     try {
       const result = ended ? (await ended).result : checking.freshAt(root);

@@ -139,7 +139,7 @@ export class Checking extends EventEmitter<{ change: [] }> {
       checked.isOwed &&= !result;
       this.underWay.delete(root);
       this.emit('change');
-      void results.save();
+      await results.save();
       void this.files.follow(root);
       return { outcome: known, result };
     });

@@ -3,7 +3,6 @@ import { ChangeWatch } from '../../git/change-watch';
 import type { Checkout } from '../../git/checkout';
 import type { Snapshots } from '../../git/snapshots';
 import type { Standings } from '../tasks/standings';
-import type { Work } from '../tasks/task-work';
 
 const SETTLE_MS = 500;
 /** Looks that nobody has asked for take at most about a tenth of the time. */
@@ -27,30 +26,28 @@ interface Watching {
 
 /** Knows which files each checked checkout has now. `Standings` tells of the worktrees, and the others are watched here. */
 export class PresentFiles extends EventEmitter<{ change: [] }> {
-  private readonly trees = new Map<string, string>();
+  private readonly trees = new Map<string, { tree: string; readAt: number }>();
   private readonly watching = new Map<string, Watching>();
 
   constructor(private readonly parts: Parts) {
     super();
-    const heard = new WeakSet<Work>();
     parts.standings.on('change', () => {
       for (const root of parts.roots()) {
         const work = parts.standings.of(root)?.work;
-        if (!work || heard.has(work)) continue;
-        heard.add(work);
-        this.note(root, work.tree);
+        if (work) this.note(root, work.tree, work.readAt);
       }
     });
   }
 
   /** Undefined until it has been read. */
   treeAt(root: string): string | undefined {
-    return this.trees.get(root);
+    return this.trees.get(root)?.tree;
   }
 
   async read(checkout: Checkout): Promise<string> {
+    const readAt = performance.now();
     const { tree } = await this.parts.snapshots.take(checkout);
-    this.note(checkout.root, tree);
+    this.note(checkout.root, tree, readAt);
     return tree;
   }
 
@@ -85,9 +82,11 @@ export class PresentFiles extends EventEmitter<{ change: [] }> {
     this.watching.delete(root);
   }
 
-  private note(root: string, tree: string): void {
-    if (this.trees.get(root) === tree) return;
-    this.trees.set(root, tree);
-    this.emit('change');
+  /** A look that began earlier may end later. */
+  private note(root: string, tree: string, readAt: number): void {
+    const known = this.trees.get(root);
+    if (known && known.readAt >= readAt) return;
+    this.trees.set(root, { tree, readAt });
+    if (known?.tree !== tree) this.emit('change');
   }
 }
