@@ -15,8 +15,7 @@ export const LeftOutTask = TogetherTask.extend({ reason: z.string() });
 export type LeftOutTask = z.infer<typeof LeftOutTask>;
 
 /** What a failure was traced to. `unexplained`: the search for it could not be finished. */
-export const Finding = z.enum(['tasks', 'base', 'flaky', 'unexplained']);
-export type Finding = z.infer<typeof Finding>;
+const Finding = z.enum(['tasks', 'base', 'flaky', 'unexplained']);
 
 export const TogetherLanding = z.object({
   state: z.enum(['running', 'done', 'stopped']),

@@ -25,7 +25,7 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
   await app.launch(main.dir);
   const { window } = app;
   const dialog = window.getByRole('dialog');
-  const row = app.tasks.getByRole('row', { name: /Prices in pounds/ });
+  const row = app.tasks.getByRole('row', { name: /bakery/ });
   const press = (name: string | RegExp) => dialog.getByRole('button', { name, exact: true }).click();
   const picture = (name: string) => window.screenshot({ path: info.outputPath(`${name}.png`) });
   const fixing = (shell: string) =>
@@ -52,7 +52,7 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
         .getByRole('button', { name: /total\.test\.js:2/ })
         .first(),
     ).toBeVisible();
-    expect(await seriousViolations(window)).toEqual([]);
+    expect(await seriousViolations(app)).toEqual([]);
     await picture('failed');
   });
 

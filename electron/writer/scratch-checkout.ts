@@ -45,17 +45,19 @@ function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
 
-export function scratchFolderOf(parent: string, repository: string): string {
+function scratchFolderOf(parent: string, repository: string): string {
   return join(parent, digestOf(repository));
 }
 
-/** Removes the scratch checkouts that are not wanted, given their folder and when they were last opened. */
+/** Removes the scratch checkouts that are not wanted, given whether they are of one of `repositories`, and when they were last opened. */
 export async function sweepScratchCheckouts(
   parent: string,
-  isWanted: (folder: string, usedAt: number) => boolean,
+  repositories: string[],
+  isWanted: (isListed: boolean, usedAt: number) => boolean,
 ): Promise<void> {
+  const listed = repositories.map((repository) => scratchFolderOf(parent, repository));
   for (const folder of (await listFolder(parent)).map((name) => join(parent, name)))
-    if (!isWanted(folder, (await stat(folder)).mtimeMs)) await removeFolder(folder);
+    if (!isWanted(listed.includes(folder), (await stat(folder)).mtimeMs)) await removeFolder(folder);
 }
 
 export class ScratchCheckout {

@@ -5,7 +5,7 @@ import { type ReactElement, useState } from 'react';
 import { taskAt, useApp, type WindowState } from '../base/app-store';
 import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
-import { changeLanding, type StepName } from '../base/landings';
+import { changeLanding, type Step, type StepName } from '../base/landings';
 import { MethodChoice } from '../base/MethodChoice';
 import { CheckButton } from '../base/outcomes';
 import { RunningWriteView } from '../base/running-writes';
@@ -21,7 +21,7 @@ import { OthersBehind } from './OthersBehind';
 import { Outcome } from './Outcome';
 import { PullRequestForm, PullRequestStatus } from './PullRequestParts';
 import { ReviewNotes } from './ReviewNotes';
-import { describeStanding, isMergedOnForge, type Step, stepsFor } from './steps';
+import { describeStanding, isMergedOnForge, stepsFor } from './steps';
 import { useForge } from './use-forge';
 import { useLanding } from './use-landing';
 

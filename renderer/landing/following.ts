@@ -4,9 +4,8 @@ import { type Landed, notLanded } from '@shared/landing';
 import { splitPlace } from '@shared/places';
 import { absenceOf, useApp } from '../base/app-store';
 import { showFailure, useFailure } from '../base/failures';
-import { changeLanding } from '../base/landings';
+import { changeLanding, type Step } from '../base/landings';
 import { lastSegment } from '../ui/format';
-import type { Step } from './steps';
 
 const RECALL_MS = 500;
 const RECALLS = 5;

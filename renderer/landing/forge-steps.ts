@@ -1,7 +1,7 @@
 // The steps that take a branch to its remote, and its pull request to the end.
 import type { Landing, MergeMethod } from '@shared/landing';
 import { request } from '../base/bridge';
-import type { Step } from './steps';
+import type { Step } from '../base/landings';
 import type { OnForge } from './use-forge';
 
 export function forgeStepsFor(landing: Landing, forge: OnForge, method: MergeMethod, leftOut: string[]): Step[] {

@@ -1,17 +1,11 @@
 // Which steps a checkout's work can take next, and what each asks of the core.
-import type { Landed, Landing, MergeMethod, StepMark } from '@shared/landing';
+import type { Landed, Landing, MergeMethod } from '@shared/landing';
 import { request } from '../base/bridge';
-import type { StepName } from '../base/landings';
+import type { Step } from '../base/landings';
 import { formatCount } from '../ui/format';
 import { forgeStepsFor } from './forge-steps';
 import type { KeptMessage } from './MessageBox';
 import type { OnForge } from './use-forge';
-
-export interface Step {
-  name: StepName;
-  label: string;
-  run(order: StepMark & { accepted: string[]; replaces?: string }): Promise<Landed>;
-}
 
 /** What the user has chosen in the dialog. */
 export interface Choices {

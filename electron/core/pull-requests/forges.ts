@@ -13,7 +13,7 @@ import type { BackOff } from './back-off';
 
 const REMOTES_REMEMBERED = 500;
 
-export class NoForge extends Refusal {
+class NoForge extends Refusal {
   constructor() {
     super(
       'No remote of this repository is on GitHub or GitLab. For a server of your own, sign in with "gh auth login" or "glab auth login" first.',
@@ -21,7 +21,7 @@ export class NoForge extends Refusal {
   }
 }
 
-export interface ForgeRemote {
+interface ForgeRemote {
   name: string;
   project: Project;
 }

@@ -14,7 +14,7 @@ import { logError } from '../../system/files/log';
 import { uniqueName } from '../../system/files/unique-name';
 import type { Home } from '../../system/home/home';
 import { TaskQueue } from '../../system/scheduling';
-import { ScratchCheckout, scratchFolderOf, sweepScratchCheckouts } from '../../writer/scratch-checkout';
+import type { Writer } from '../../writer/writer';
 import type { CheckoutNeed } from '../attention/attention';
 import type { CheckoutAnswers } from '../delivery/checkout-answers';
 import type { Session } from '../sessions/session';
@@ -30,6 +30,7 @@ const SPARE_SCRATCH_MS = 7 * DAY_MS;
 
 interface Parts extends PreparingParts, LandingParts {
   home: Home;
+  writer: Pick<Writer, 'openScratch' | 'sweepScratch'>;
   leads: Pick<TaskLeads, 'agentIn'>;
   checkoutAnswers: Pick<CheckoutAnswers, 'sendFailure'>;
   warn(message: string): void;
@@ -163,14 +164,12 @@ export class Together extends EventEmitter<{ change: [] }> {
 
   /** Removes the scratch checkouts that have not been used for long. */
   sweep(): Promise<void> {
-    const { home, records } = this.parts;
+    const { home, records, writer } = this.parts;
     const parent = home.path('checks', 'scratch');
-    return this.starts.run(() => {
-      const ofOpenTasks = records.unarchived.map(({ repository }) => scratchFolderOf(parent, repository));
-      const keptMs = (folder: string): number =>
-        ofOpenTasks.includes(folder) ? LIMITS.keptDays * DAY_MS : SPARE_SCRATCH_MS;
-      return sweepScratchCheckouts(parent, (folder, usedAt) => Date.now() - usedAt < keptMs(folder));
-    });
+    const inUse = records.unarchived.map(({ repository }) => repository);
+    const isWanted = (isInUse: boolean, usedAt: number): boolean =>
+      Date.now() - usedAt < (isInUse ? LIMITS.keptDays * DAY_MS : SPARE_SCRATCH_MS);
+    return this.starts.run(() => writer.sweepScratch(parent, inUse, isWanted));
   }
 
   /** It joins a check that is under way. */
@@ -189,12 +188,12 @@ export class Together extends EventEmitter<{ change: [] }> {
   }
 
   private async carryOut(prepared: Prepared, record: TogetherRecord, signal: AbortSignal): Promise<string> {
-    const { home, checks } = this.parts;
+    const { home, checks, writer } = this.parts;
     const { members, copies } = prepared;
     try {
       const main = await mainCheckoutOf(members[0].work.checkout);
       const works = members.map(({ work }) => work);
-      const scratch = await ScratchCheckout.open({ parent: home.path('checks', 'scratch'), works, main, copies });
+      const scratch = await writer.openScratch({ parent: home.path('checks', 'scratch'), works, main, copies });
       const onChange = (): void => void this.emit('change');
       return await new Trial({ ...prepared, scratch, runner: checks.runner, record, signal, onChange }).carryOut();
     } catch (error) {

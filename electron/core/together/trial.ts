@@ -5,7 +5,7 @@ import { messageOf } from '@shared/errors';
 import { nameFiles } from '@shared/task';
 import type { TogetherView } from '@shared/together';
 import { commitsNamed } from '../../git/checkout';
-import type { ScratchCheckout } from '../../writer/scratch-checkout';
+import type { Writer } from '../../writer/writer';
 import type { Outcome, Runner, RunRequest } from '../checks/runner';
 import type { LineUp, Member } from './line-up';
 import { Clash, type Merged, mergeAll } from './merging';
@@ -16,7 +16,7 @@ import { traceFailure } from './search';
 export type Recipe = Pick<CheckCommand, 'command' | 'env' | 'folder'>;
 
 interface Order extends LineUp {
-  scratch: ScratchCheckout;
+  scratch: Awaited<ReturnType<Writer['openScratch']>>;
   runner: Runner;
   check: Recipe;
   setUp?: Recipe;
