@@ -33,7 +33,15 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
 
   model.on('Prices in pounds', { shell: 'echo "module.exports = 12.5;" > total.js' }, { say: 'Done.' });
   const order = ['--worktree', 'pounds', '--dir', main.dir, '--prompt', 'Prices in pounds'];
-  const id = await app.recto('new', '--agent', 'claude', ...order, '--', '--allowedTools=Bash');
+  const id = await app.recto(
+    'new',
+    '--agent',
+    'claude',
+    ...order,
+    '--',
+    '--permission-mode=manual',
+    '--allowedTools=Bash',
+  );
   await app.shows(id, 'Done.');
   await app.reaches(id, 'idle');
 
