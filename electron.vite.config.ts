@@ -29,6 +29,7 @@ export default defineConfig({
           'render-worker': 'electron/core/pages/render-worker.ts',
           history: 'electron/core/recall/worker.ts',
           runner: 'electron/core/results/runner.ts',
+          check: 'electron/core/checks/check-process.ts',
         },
         // Chunks sit beside the entries, so that __dirname is the same folder in all of them.
         output: {
@@ -36,7 +37,8 @@ export default defineConfig({
           // Apart, or the PTY host would load these tables along with a helper that it shares with their users.
           codeSplitting: { groups: [{ name: 'encodings', test: /@exodus|encoding-sniffer|text-encoding\.ts/ }] },
           chunkFileNames: 'chunk-[name]-[hash].js',
-          banner: ({ name }) => (['host', 'webpane', 'history', 'bridge'].includes(name) ? KEEP_COMPILED_CODE : ''),
+          banner: ({ name }) =>
+            ['host', 'webpane', 'history', 'bridge', 'check'].includes(name) ? KEEP_COMPILED_CODE : '',
         },
       },
     },

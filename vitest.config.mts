@@ -13,7 +13,7 @@ export default defineConfig({
     include: [
       '{electron,renderer,shared,scripts}/**/*.test.ts',
       ...(isQuick ? [] : ['e2e/{repository,stress}/*.test.ts']),
-      ...(runsCoreTests ? ['e2e/{core,asks,hosts,oracle}/*.test.ts'] : []),
+      ...(runsCoreTests ? ['e2e/{core,asks,forge,hosts,oracle}/*.test.ts'] : []),
     ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 3,

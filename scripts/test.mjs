@@ -1,6 +1,7 @@
 // npm test [-- unit|e2e [ARGS]]: everything, or one suite with arguments for its runner.
 import { join } from 'node:path';
 import { ensureCondaPrograms } from './setup/conda.mjs';
+import { ensureOldGh } from './setup/debian.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureBuild, prepare } from './setup/prepare.mjs';
 import { fail, npm, root, run } from './setup/run.mjs';
@@ -20,7 +21,7 @@ if (!suite) {
 // Unit tests need it too: the core starts the PTY host and its workers from out/.
 ensureBuild();
 for (const folder of ['agents', 'older-agents']) ensurePackages(join(root, 'e2e', folder));
-const env = { ...process.env, ...ensureCondaPrograms() };
+const env = { ...process.env, ...ensureCondaPrograms(), RECTO_TEST_OLD_GH: ensureOldGh() };
 if (suite !== 'e2e') {
   // On the Node inside Electron, which is the one that ships.
   run(electron, ['node_modules/vitest/vitest.mjs', 'run', ...args], {

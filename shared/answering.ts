@@ -1,4 +1,4 @@
-// What the user can answer, and what they say: the same for a page, an ask, changes and a preview.
+// What the user can answer, and what they say: the same for a page, an ask, changes, a preview, a check and a terminal.
 import { z } from 'zod';
 import { Folder, Id, ObjectId } from './ids';
 import {
@@ -17,9 +17,11 @@ import {
 const OnPage = z.object({ kind: z.literal('page'), page: PageRef });
 const OnChanges = z.object({ kind: z.literal('changes'), checkout: Folder });
 const OnPreview = z.object({ kind: z.literal('preview'), checkout: Folder });
+const OnCheck = z.object({ kind: z.literal('check'), checkout: Folder });
+const OnTerminal = z.object({ kind: z.literal('terminal'), checkout: Folder });
 
 /** A thing to answer. Each has one draft. A plan or a question is answered on its page. */
-export const Target = z.discriminatedUnion('kind', [OnPage, OnChanges, OnPreview]);
+export const Target = z.discriminatedUnion('kind', [OnPage, OnChanges, OnPreview, OnCheck, OnTerminal]);
 export type Target = z.infer<typeof Target>;
 
 export function targetKey(target: Target): string {
@@ -38,6 +40,9 @@ const Seen = z.discriminatedUnion('kind', [
   }),
   OnChanges.extend({ to: Id, tree: ObjectId }),
   OnPreview.extend({ to: Id, errors: z.array(PreviewError) }),
+  OnCheck.extend({ to: Id, checkId: Id }),
+  /** `quote` is what was selected, in the terminal of the tab with this `title`. */
+  OnTerminal.extend({ to: Id, title: z.string().max(200), quote: z.string() }),
 ]);
 export type Seen<Kind = Target['kind']> = Extract<z.infer<typeof Seen>, { kind: Kind }>;
 

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { OpenAsk } from './ask';
+import { CheckQuestion, CheckView } from './check';
 import { HostView } from './hosts';
 import { Folder, Id } from './ids';
 import { type ConversationRef, PageRef } from './page';
 import { TabPreview } from './preview';
+import { PullRequestView } from './pull-request';
 import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
 import { RepositoryView, TaskView } from './task';
@@ -30,6 +32,9 @@ export const Tab = SessionView.extend({
   awaitsAnswer: z.boolean(),
   asks: z.array(OpenAsk),
   preview: TabPreview.optional(),
+  /** Its checkout's. */
+  check: CheckView.optional(),
+  pullRequest: PullRequestView.optional(),
   queue: z.array(QueuedMessage),
   turnFiles: TurnFiles.optional(),
   memoryWarning: MemoryWarning.optional(),
@@ -61,14 +66,15 @@ export type Message = z.infer<typeof Message>;
 
 export const InboxItem = z.object({
   key: z.string(),
-  /** An item is about either a session or a run. */
+  /** An item is about a session, a run or a checkout. Checks together are about a repository's own. */
   sessionId: Id.optional(),
   runId: Id.optional(),
+  checkout: Folder.optional(),
   /** A run's agent and project. */
   runFacts: z.string().optional(),
-  /** The tab's or the run's title. */
+  /** The title of the tab, run or task. */
   title: z.string(),
-  kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished']),
+  kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished', 'check', 'together', 'pull-request']),
   text: z.string(),
   since: z.string(),
   page: PageRef.optional(),
@@ -82,6 +88,7 @@ export type PtyHostStaleness = z.infer<typeof PtyHostStaleness>;
 export const MachineState = z.object({
   canReopen: z.boolean(),
   consent: Consent.optional(),
+  checkQuestion: CheckQuestion.optional(),
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */

@@ -4,6 +4,7 @@ import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
 import { attemptRequests } from './attempts';
 import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
+import { checkRequests, sessionCheckRequests } from './check';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
 import { Edit } from './draft-edits';
@@ -23,12 +24,16 @@ import { Landed, landingRequests } from './landing';
 import { newTaskRequests } from './new-task';
 import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
+import { pullRequestRequests } from './pull-request';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
 import { ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
+import { reviewerRequests } from './reviewers';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
 import { Conflict, TaskView } from './task';
 import { TerminalColors } from './terminal-colors';
+import { togetherRequests } from './together';
+import { topicRequests } from './topic';
 import { UsageRow } from './usage';
 import { Look } from './viewers';
 import { Conversion, SavedWorkspace, Started, WorkspaceOffer, Worktree } from './workspace';
@@ -112,6 +117,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'sessions.sleep': request(session),
   'sessions.ignoreMemory': request(session),
   'sessions.makeLead': request(session),
+  ...sessionCheckRequests,
 
   'review.list': request(session.extend({ since: Since }), ChangeList, { ...command, ...bulk, seconds: GIT_SECONDS }),
   'review.handOff': request(
@@ -249,6 +255,11 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
   ...newTaskRequests,
   ...landingRequests,
   ...attemptRequests,
+  ...checkRequests,
+  ...togetherRequests,
+  ...pullRequestRequests,
+  ...reviewerRequests,
+  ...topicRequests,
   /** Gives the task's lead, running. If it has no session, its last conversation is resumed. */
   'tasks.open': request(directory, z.object({ id: Id }), { seconds: 120 }),
   /** Gives the checkout's lead a message, and brings a task's conversation back for it if need be. */

@@ -51,8 +51,9 @@ export const Landing = z.object({
   /** It has the uncommitted work too, or there is none. */
   isLanded: z.boolean(),
   mergeMethod: MergeMethod,
+  /** Where it would be pushed: a remote's name, or a fork's address, and the branch there. */
   remote: z.string().optional(),
-  hasGh: z.boolean(),
+  remoteBranch: z.string().optional(),
   isWorktree: z.boolean(),
   /** Messages for the user to begin with. */
   commitMessage: z.string(),
@@ -60,15 +61,27 @@ export const Landing = z.object({
 });
 export type Landing = z.infer<typeof Landing>;
 
+/** What a forced push of `commit` would do to a remote's branch that is at `replaces`. */
+export const Overwrite = z.object({
+  commit: ObjectId,
+  replaces: ObjectId,
+  /** How many commits the branch would lose, and the latest of them. */
+  count: z.int(),
+  dropped: z.array(z.object({ commit: ObjectId, author: z.string(), subject: z.string() })),
+});
+export type Overwrite = z.infer<typeof Overwrite>;
+
 export const Landed = z.object({
   isDone: z.boolean(),
   summary: z.string(),
-  /** What git, the user's hooks and gh have printed. */
+  /** What git and the user's hooks have printed. */
   output: z.string(),
   /** A message with which the agent could be asked to clear the way. */
   request: z.string().optional(),
   /** The step stopped at these files, and goes on if it is asked again with them as `accepted`. */
   doubtful: z.array(z.string()).optional(),
+  /** The push stopped at commits that it would drop, and goes on if it is asked again with their `replaces`. */
+  overwrite: Overwrite.optional(),
   url: z.string().optional(),
 });
 export type Landed = z.infer<typeof Landed>;
@@ -109,7 +122,17 @@ export type MergeOrder = z.infer<typeof MergeOrder>;
 /** What the user saw when they pressed Push. */
 export const PushOrder = Landing.pick({ branch: true, commit: true, remote: true })
   .required()
-  .extend({ ...StepMark.shape, base: z.string().optional(), accepted: z.array(z.string()).default([]) });
+  .extend({
+    ...StepMark.shape,
+    /** By default the branch's own name. */
+    remoteBranch: z.string().optional(),
+    base: z.string().optional(),
+    accepted: z.array(z.string()).default([]),
+    /** The uncommitted files that the user has chosen not to land. */
+    leftOut: z.array(z.string()).optional(),
+    /** Forces the push, for as long as the remote's branch is at this commit. */
+    replaces: ObjectId.optional(),
+  });
 export type PushOrder = z.infer<typeof PushOrder>;
 
 /** What the user saw when they pressed Update. `onto` is the base's latest commit, under a name such as "origin/main". */

@@ -59,6 +59,17 @@ export const LIMITS = {
   /** What the writer keeps of what one act overwrites or removes, and for how long. */
   keptBytes: 2 * GiB,
   keptDays: 30,
+  /** The default of a setting. */
+  checkMinutes: 20,
+  /** Of a longer log, the head and the tail are kept. */
+  checkLogBytes: 10 * MiB,
+  /** The part of a log that goes to an agent, with the path of the rest. */
+  sentLogBytes: 24_000,
+  /** How often in a row Recto sends a check's failures by itself. */
+  automaticSends: 3,
+  /** How often a repository's forge is asked: while something there is pending, and otherwise. */
+  pendingLookMs: 60_000,
+  restingLookMs: 600_000,
   /** A first prompt or a queued message may be one argument of a command line, which Linux holds to 128 KiB. */
   promptBytes: 100 * KiB,
   exportBytes: 2 * GiB,

@@ -4,6 +4,7 @@ import { AS_LONG_AS_IT_TAKES, request } from './calls';
 import { Attachment } from './composer';
 import { Folder, Id } from './ids';
 import { bytes, nothing, shownTo } from './request-parts';
+import { Fork } from './topic';
 
 /** A command to run in each new worktree, and the ignored files to copy there first. */
 export const SetUp = z.object({ command: z.string().optional(), copies: z.array(z.string()) });
@@ -63,6 +64,8 @@ const startingPoint = directory.extend({
   prefersLocal: z.boolean().optional(),
   /** A new one, one that exists, or a remote's. By default it is named after the prompt. */
   branch: z.string().optional(),
+  /** A new branch starts at this, in place of the base. */
+  fork: Fork.optional(),
 });
 const bulk = { lane: 'bulk' } as const;
 
@@ -84,6 +87,8 @@ export const newTaskRequests = {
       models: z.record(z.string(), z.string()).default({}),
       plansFirst: z.boolean().default(false),
       prompt: z.string(),
+      /** The one that its pull request is to close. */
+      issue: z.int().optional(),
       /** As `newTask.store` gave them. */
       images: z.array(Attachment).default([]),
       /** The window's setting, since a host has settings of its own. */

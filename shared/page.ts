@@ -62,6 +62,15 @@ export const PageAnchor = AnswerComment.pick({
 }).extend({ offset: z.int().optional() });
 export type PageAnchor = z.infer<typeof PageAnchor>;
 
+/** A check that has failed. `log` is the part that matters, and `logPath` is the file that has the rest. */
+export const FailedCheck = z.object({
+  command: z.string(),
+  exitCode: z.int().nullable(),
+  log: z.string(),
+  logPath: z.string().optional(),
+});
+export type FailedCheck = z.infer<typeof FailedCheck>;
+
 /** What the user says in an answer. */
 export const AnswerContent = z.object({
   /** The pressed submit button's value. */
@@ -72,6 +81,7 @@ export const AnswerContent = z.object({
   /** Paths. Absent if there are none. */
   images: z.array(z.string()).optional(),
   errors: z.array(PreviewError).optional(),
+  check: FailedCheck.optional(),
 });
 export type AnswerContent = z.infer<typeof AnswerContent>;
 

@@ -126,6 +126,14 @@ export function describeUnfetched(files: ChangedFile[]): string | undefined {
   return count > 0 ? `This is a partial clone, which has not fetched the earlier version of ${which}.` : undefined;
 }
 
+/** The most lines that a comment quotes. */
+export const QUOTED_LINES = 60;
+
+/** What a comment quotes of its lines, which may have their line ends. */
+export function quoteOf(lines: string[]): string {
+  return lines.map((line) => line.slice(0, 500).replace(/\r?\n$/, '')).join('\n');
+}
+
 /** A mark is on one version of a file, so it is gone when the file changes again. */
 export function viewedKey({ path, after }: ChangedFile): string {
   return `${after?.id ?? ''} ${after?.mode ?? ''} ${path}`;

@@ -29,6 +29,8 @@ export const Settings = z.looseObject({
   editor: z.string().default(''),
   scrollbackLines: z.int().min(0).max(200_000).default(LIMITS.scrollbackLines),
   liveSessions: z.int().min(1).max(256).default(LIMITS.liveSessions),
+  /** A check that takes longer is ended. */
+  checkMinutes: z.number().min(0.01).max(1440).default(LIMITS.checkMinutes),
   /** For one session. Without it, half of the machine's. */
   memoryWarningMiB: z.int().min(1).optional(),
   /** While an agent works. */

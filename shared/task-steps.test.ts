@@ -2,6 +2,18 @@ import { expect, test } from 'vitest';
 import { conflictWords, nextStep, speakerOf, statusWords } from './task-steps';
 
 const behind = { behind: 3, latest: { name: 'origin/main', commit: 'c' } };
+const failed = { state: 'failed', isStale: false };
+const pull = (more = {}) => ({
+  pullRequest: {
+    number: 41,
+    state: 'open',
+    hasAllWork: true,
+    checks: { state: 'passed' },
+    review: 'awaited',
+    merge: 'ready',
+    ...more,
+  },
+});
 const agent = (more = {}) => ({ id: 'lead', hasTurns: true, state: 'idle', asks: [], activity: null, ...more });
 
 test.each([
@@ -16,6 +28,24 @@ test.each([
   [{ stage: 'failing', problem: 'Its set-up failed.' }, agent(), 'Its set-up failed.', 'See why'],
   [{ stage: 'to-review', files: 5, unread: 1 }, agent(), 'To review', 'Review 1 file'],
   [{ stage: 'to-review', files: 5, unread: 2, ...behind }, undefined, 'To review · 3 behind', 'Review 2 files'],
+  [{ stage: 'failing', check: failed }, undefined, 'Check failed', 'Send failures'],
+  [{ stage: 'failing', check: { ...failed, isSent: true } }, agent(), 'Check failed', 'Show the log'],
+  [
+    { stage: 'failing', ...pull({ checks: { state: 'failed', failed: [{}] } }) },
+    agent(),
+    '#41 check failed',
+    'Send the log',
+  ],
+  [{ stage: 'with-reviewers', ...pull() }, agent(), '#41 awaits review', undefined],
+  [
+    { stage: 'to-review', ...pull({ review: 'changes-requested' }) },
+    agent(),
+    '#41 changes requested',
+    'Read the comments',
+  ],
+  [{ stage: 'to-review', unread: 1, ...pull({ hasAllWork: false }) }, agent(), 'To review · #41', 'Review 1 file'],
+  [{ stage: 'ready', ...pull({ review: 'approved' }), ...behind }, agent(), '#41 approved · 3 behind', 'Land…'],
+  [{ stage: 'landed', leftOut: 1 }, agent(), 'Landed, with 1 file left out', 'Archive'],
   [{ stage: 'ready' }, agent(), 'Ready to land', 'Land…'],
   [{ stage: 'ready', ...behind }, agent(), 'Ready to land · 3 behind', 'Update'],
   [{ stage: 'ready', isBusy: true, ...behind }, agent(), 'Ready to land', 'Land…'],

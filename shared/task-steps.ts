@@ -1,6 +1,8 @@
 // What a viewer says of a task, and the one thing that it offers to do next.
 import type { Tab } from './app-state';
 import type { AskKind } from './ask';
+import { checkWords, hasFailed } from './check';
+import { pullRequestWords } from './pull-request';
 import { isLive } from './session';
 import type { Stage, TabConflict, TaskView } from './task';
 
@@ -25,7 +27,18 @@ const ASKS: Record<AskKind, { words: string; step: string }> = {
 
 /** `answer` and `inspect` go to the session that asks or has failed. */
 export interface Step {
-  kind: 'answer' | 'inspect' | 'review' | 'update' | 'land' | 'archive' | 'resume' | 'bring-back';
+  kind:
+    | 'answer'
+    | 'inspect'
+    | 'send-failures'
+    | 'send-forge-failures'
+    | 'check'
+    | 'review'
+    | 'update'
+    | 'land'
+    | 'archive'
+    | 'resume'
+    | 'bring-back';
   label: string;
 }
 
@@ -45,19 +58,33 @@ export function canUpdate(task: TaskView): boolean {
   return isBehind(task) && !task.isBusy;
 }
 
+/** All of its work is in an open pull request. */
+function isOnForge({ pullRequest }: TaskView): boolean {
+  return pullRequest?.state === 'open' && pullRequest.hasAllWork;
+}
+
+function stepAfterFailure({ problem, check }: TaskView, speaker?: Tab): Step {
+  if (problem) return speaker ? { kind: 'inspect', label: 'See why' } : { kind: 'resume', label: 'Resume' };
+  if (!hasFailed(check)) return { kind: 'send-forge-failures', label: 'Send the log' };
+  return check?.isSent ? { kind: 'check', label: 'Show the log' } : { kind: 'send-failures', label: 'Send failures' };
+}
+
 /** There is none while the next move is not the user's. */
 export function nextStep(task: TaskView, speaker?: Tab): Step | undefined {
   switch (task.stage) {
     case 'needs-you':
       return { kind: 'answer', label: speaker?.asks[0] ? ASKS[speaker.asks[0].kind].step : 'Answer' };
     case 'failing':
-      return speaker ? { kind: 'inspect', label: 'See why' } : { kind: 'resume', label: 'Resume' };
+      return stepAfterFailure(task, speaker);
     case 'to-review': {
+      if (isOnForge(task)) return { kind: 'review', label: 'Read the comments' };
       const count = task.unread || task.files;
       return { kind: 'review', label: `Review ${count} ${count === 1 ? 'file' : 'files'}` };
     }
     case 'ready':
-      return canUpdate(task) ? { kind: 'update', label: 'Update' } : { kind: 'land', label: 'Land…' };
+      return canUpdate(task) && !isOnForge(task)
+        ? { kind: 'update', label: 'Update' }
+        : { kind: 'land', label: 'Land…' };
     case 'empty':
       return { kind: 'resume', label: speaker && isLive(speaker.state) ? 'Go to it' : 'Resume' };
     case 'landed':
@@ -84,10 +111,20 @@ export function stageDetail({ stage, problem, leftOut }: TaskView, speaker?: Tab
   return [todos && `${todos.done} of ${todos.total}`, activity].filter(Boolean).join(' · ') || undefined;
 }
 
-/** As in "Plan awaits approval" or "Ready to land · 3 behind". */
+/** What the check or the pull request says, where that is the reason for the stage. */
+function outcomeWords(task: TaskView): string | undefined {
+  const { stage, check, pullRequest } = task;
+  if (stage === 'failing' && check && hasFailed(check)) return checkWords(check);
+  const isItsReason = isOnForge(task) && ['failing', 'to-review', 'ready', 'with-reviewers'].includes(stage);
+  return pullRequest && isItsReason ? `#${pullRequest.number} ${pullRequestWords(pullRequest)}` : undefined;
+}
+
+/** As in "Plan awaits approval", "#108 awaits review" or "Ready to land · 3 behind". */
 export function statusWords(task: TaskView, speaker?: Tab): string {
-  const words = stageDetail(task, speaker) ?? STAGE_NAMES[task.stage];
-  return isBehind(task) && !task.isBusy ? `${words} · ${task.behind} behind` : words;
+  const { stage, pullRequest, behind, isBusy } = task;
+  const words = stageDetail(task, speaker) ?? outcomeWords(task) ?? STAGE_NAMES[stage];
+  const number = pullRequest && !words.startsWith(`#${pullRequest.number} `) && `#${pullRequest.number}`;
+  return [words, isBehind(task) && !isBusy && `${behind} behind`, number].filter(Boolean).join(' · ');
 }
 
 /** A conflict with the base comes before an overlap with another task, which may never land. */

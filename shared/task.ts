@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { CheckView } from './check';
 import { Folder, Id, ObjectId } from './ids';
+import { PullRequestView } from './pull-request';
+import { TogetherView } from './together';
 
 /** One row of `recto conflicts --json`. One session means against its base. */
 export const Conflict = z.object({ sessions: z.array(Id).min(1).max(2), files: z.array(z.string()) });
@@ -75,6 +78,8 @@ export const TaskView = TaskFigures.extend({
   /** An agent is at work in it, or is waiting in the middle of a turn, so it cannot be updated. */
   isBusy: z.boolean(),
   conflicts: z.array(TabConflict),
+  check: CheckView.optional(),
+  pullRequest: PullRequestView.optional(),
   /** The same for the tasks that were started together from one prompt. */
   group: Id.optional(),
   /** Why it is failing, or cannot be read. */
@@ -96,6 +101,7 @@ export const RepositoryView = z.object({
   fetchedAt: z.string().optional(),
   /** Why the last fetch failed. */
   problem: z.string().optional(),
+  together: TogetherView.optional(),
 });
 export type RepositoryView = z.infer<typeof RepositoryView>;
 

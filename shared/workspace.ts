@@ -24,7 +24,9 @@ export const Plan = z.object({
   before: z.string().optional(),
   /** Lines for the user's shell, run in each task's worktree. */
   worktree: z.object({ setup: z.string().optional(), teardown: z.string().optional() }).optional(),
-  /** For `before` and `worktree`. The sessions' own already include it. */
+  /** A line for the user's shell. It has a consent of its own, and is no part of the plan's digest. */
+  check: z.string().optional(),
+  /** For `before`, `worktree` and `check`. The sessions' own already include it. */
   env: z.record(z.string(), z.string()),
   sessions: z.array(PlannedSession),
 });

@@ -4,7 +4,9 @@ import { cpus } from 'node:os';
 import { startDisplay } from '../support/display';
 import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
+import { checksSuite } from './checks-suite';
 import { crowdSuite } from './crowd-suite';
+import { forgeSuite } from './forge-suite';
 import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
@@ -32,6 +34,8 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   review: reviewSuite,
   writes: writesSuite,
   tasks: tasksSuite,
+  checks: checksSuite,
+  forge: forgeSuite,
   preview: previewSuite,
   history: historySuite,
   remote: remoteSuite,

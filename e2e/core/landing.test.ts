@@ -59,15 +59,14 @@ test('only the task’s own commits and files count, though the local base is st
   expect(await read()).toMatchObject({ commits: 1, committed: [{ path: 'b.ts' }], squashMessage: 'Change b.ts' });
 });
 
-test('a base that only the remote has gets a pull request, under its name there, and no merge', async () => {
+test('a base that only the remote has is pushed for, under its name there, and gets no merge', async () => {
   const { rig, main, id, repository, read, land } = await withLanding({ hasRemote: true });
   main.git('push', '--quiet', 'origin', 'main:release');
   await rig.call('review.setBase', { id, name: 'origin/release' });
   repository.commit({ 'b.ts': 'b\n' });
   const { base, pullRequestBase, commits } = await read();
   expect([base, pullRequestBase, commits]).toEqual([undefined, 'release', 1]);
-  rig.sandbox.script('gh', 'echo "$@" >&2');
-  expect((await land('landing.push', { base: pullRequestBase })).output).toContain('--base release');
+  expect(await land('landing.push', { base: pullRequestBase })).toMatchObject({ isDone: true });
 });
 
 test('with no session, it tells what is not viewed and which comments are open or unsent, and lands all the same', async () => {

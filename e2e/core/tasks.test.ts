@@ -190,7 +190,7 @@ test('a dirty base, a conflict or a hook stops a merge with nothing changed; the
   ]).toEqual(['more', false, 2]);
 });
 
-test('a branch is pushed, and gh opens its pull request', async () => {
+test('a branch is pushed to a remote that is on no forge', async () => {
   const { rig, main, task, land } = await withRepository();
   const { repository } = await task('topic');
   repository.commit({ 'b.ts': 'b\n' });
@@ -198,12 +198,7 @@ test('a branch is pushed, and gh opens its pull request', async () => {
   const remote = join(rig.sandbox.home, 'remote.git');
   main.git('init', '--quiet', '--bare', remote);
   main.git('remote', 'add', 'origin', remote);
-  rig.sandbox.script('gh', 'echo "$@" >&2; echo https://example.invalid/shop/pull/7');
-  expect(await land('landing.push', repository)).toMatchObject({
-    isDone: true,
-    url: 'https://example.invalid/shop/pull/7',
-    output: expect.stringContaining('pr create --fill --head topic --base main'),
-  });
+  expect(await land('landing.push', repository)).toMatchObject({ isDone: true, summary: 'Pushed to origin.' });
   expect(main.in(remote).git('show', 'topic:b.ts')).toBe('b');
   expect(repository.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/topic');
 });

@@ -3,6 +3,7 @@ import { UsageError } from '@shared/errors';
 import { Option } from 'commander';
 import { checkFolder, exists } from '../system/files/files';
 import { callApp } from './app-client';
+import { addCheckCommand } from './check-command';
 import { doctor } from './doctor';
 import { addHistoryCommands } from './history-commands';
 import { addHomeCommands } from './home-commands';
@@ -33,6 +34,7 @@ const program = newProgram('recto', 'Coding agents in their real terminals, with
 addSessionCommands(program);
 addTaskCommands(program);
 addReviewCommands(program);
+addCheckCommand(program);
 addHistoryCommands(program);
 addUsageCommand(program);
 addRunCommands(program);

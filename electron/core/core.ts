@@ -16,6 +16,7 @@ import { answerHandlers } from './requests/answers';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
 import { attemptHandlers } from './requests/attempts';
+import { checkHandlers } from './requests/checks';
 import { composerHandlers } from './requests/composer';
 import { fileHandlers } from './requests/files';
 import type { CoreHandlers } from './requests/handlers';
@@ -24,10 +25,14 @@ import { landingHandlers } from './requests/landing';
 import { newTaskHandlers } from './requests/new-task';
 import { pageHandlers } from './requests/pages';
 import { previewHandlers } from './requests/previews';
+import { pullRequestHandlers } from './requests/pull-requests';
 import { reviewHandlers } from './requests/review';
+import { reviewerHandlers } from './requests/reviewers';
 import { runHandlers } from './requests/runs';
 import { sessionHandlers } from './requests/sessions';
 import { taskHandlers } from './requests/tasks';
+import { togetherHandlers } from './requests/together';
+import { topicHandlers } from './requests/topics';
 import { workspaceHandlers } from './requests/workspaces';
 import { writeHandlers } from './requests/writes';
 import { launchOf } from './sessions/session-record';
@@ -94,6 +99,11 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...newTaskHandlers(parts),
     ...landingHandlers(parts),
     ...attemptHandlers(parts),
+    ...checkHandlers(parts),
+    ...togetherHandlers(parts),
+    ...pullRequestHandlers(parts),
+    ...reviewerHandlers(parts),
+    ...topicHandlers(parts),
     ...previewHandlers(parts),
     ...fileHandlers(parts),
   };
@@ -132,6 +142,9 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     newTasks,
     parts.board,
     parts.fetching,
+    parts.checks,
+    parts.together,
+    parts.pullRequests,
     parts.memory,
     parts.checkouts,
     parts.review.tallies,
@@ -169,6 +182,7 @@ async function restore(parts: Parts): Promise<void> {
   recovered.then(takeReverts).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
+  parts.checks.takeUp().catch(logError);
   const reconcile = (): void => void recovered.then(archive.reconcile).catch(logError);
   board.standings.on('unreadable', reconcile).lookSoon();
   const sweep = (): void => {
@@ -183,6 +197,7 @@ async function restore(parts: Parts): Promise<void> {
     sweepRuntimes(home).catch(logError);
     writer.sweep().then(reconcile).catch(logError);
     checkouts.sweep().catch(logError);
+    parts.together.sweep().catch(logError);
   };
   sweep();
   setInterval(sweep, SWEEP_MS);

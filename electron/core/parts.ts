@@ -17,11 +17,13 @@ import { Answers } from './answering/answers';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
 import { Checkouts } from './checkouts/checkouts';
+import { Checks } from './checks/checks';
 import { CheckoutAnswers } from './delivery/checkout-answers';
 import { Delivery } from './delivery/delivery';
 import { MessageQueue } from './delivery/message-queue';
 import { answerablePage } from './delivery/page-answers';
 import { SessionPages } from './delivery/session-pages';
+import { sendTerminalOutput } from './delivery/terminal-answers';
 import { Names } from './history/names';
 import { FileLinks } from './links/file-links';
 import { Login } from './login';
@@ -31,6 +33,7 @@ import { WorkingSets } from './opening/working-sets';
 import { WorkerRenderer } from './pages/page-renderer';
 import { PageStore } from './pages/page-store';
 import { openPreviewsFile, Previews } from './previews/previews';
+import { PullRequests } from './pull-requests/pull-requests';
 import { HistoryProcess } from './recall/history-process';
 import { Replies } from './recall/replies';
 import { keepTabNames } from './recall/tab-names';
@@ -41,6 +44,7 @@ import {
   takeReleasedReviews,
 } from './review/released-reviews';
 import { buildReview, type ReviewParts } from './review/review-parts';
+import { Reviewers } from './reviewers/reviewers';
 import { RunBoard } from './runs/run-board';
 import { AfterLimit } from './sessions/after-limit';
 import { MemoryWatcher } from './sessions/memory';
@@ -56,6 +60,8 @@ import { SettingsStore } from './settings/settings-store';
 import { Repositories } from './tasks/repositories';
 import { buildTasks, type TaskParts } from './tasks/task-parts';
 import { TaskRecords } from './tasks/task-records';
+import { Together } from './together/together';
+import { Topics } from './topics/topics';
 import { Consents } from './workspaces/consents';
 import { Trust } from './workspaces/trust';
 
@@ -105,6 +111,11 @@ export interface Parts extends TaskParts {
   previews: Previews;
   history: HistoryProcess;
   replies: Replies;
+  checks: Checks;
+  together: Together;
+  pullRequests: PullRequests;
+  reviewers: Reviewers;
+  topics: Topics;
   /** Hands the reverts that an earlier release stored to the writer, which must have recovered first. */
   takeReverts(): Promise<void>;
 }
@@ -195,22 +206,20 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     taskPromptIn: (dir) => records.at(dir)?.prompt,
   });
   const queue = new MessageQueue(sessions, delivery);
-  const taskParts: TaskParts = buildTasks({
+  const forTasks = {
     ...common,
-    home,
-    agents,
-    settings,
-    runs,
-    records,
-    repositories,
-    consents,
-    history,
-    replies,
-    opener,
-    queue,
-    delivery,
+    ...{ home, agents, settings, runs, records, repositories, consents, history, replies, opener, queue, delivery },
     baseOf: review.changes.baseOf,
+    endCheck: (root: string): Promise<void> => checks.end(root),
+  };
+  const taskParts: TaskParts = buildTasks({
+    ...forTasks,
+    outcomesIn: (root) => ({ check: checks.of(root), pullRequest: pullRequests.of(root) }),
   });
+  const aroundTasks = { ...forTasks, ...taskParts, review, viewers, checkoutAnswers, environmentIn };
+  const checks: Checks = await Checks.open(aroundTasks);
+  const together = await Together.open({ ...aroundTasks, checks });
+  const pullRequests: PullRequests = await PullRequests.open(aroundTasks);
   const { standings } = taskParts.board;
   // The board sees to a task's own turns.
   review.turns.on('ended', ({ folders: { root = '' } }) => records.withTop(root) ?? void standings.lookAt(root));
@@ -222,6 +231,8 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     page: answerablePage(pages, delivery, asks.carry),
     changes: checkoutAnswers.answerable('changes', review.rounds.send),
     preview: checkoutAnswers.answerable('preview', previews.send),
+    check: checkoutAnswers.answerable('check', checks.sending.withDraft),
+    terminal: checkoutAnswers.answerable('terminal', sendTerminalOutput),
   });
 
   const released = { ...common, home, agentNameOf: (id: string) => agents.forStoredSession(id).name };
@@ -293,6 +304,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
       isAwaitingAnswer: (session) => delivery.isWaiting(session),
       asksOf: (session) => asks.of(session),
       memory,
+      ofCheckouts: () => [...checks.needs, ...together.needs, ...pullRequests.needs],
     }),
     opener,
     workingSets: new WorkingSets({
@@ -311,5 +323,10 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     links: new FileLinks({ ...common, editor: () => settings.current.editor }),
     history,
     replies,
+    checks,
+    together,
+    pullRequests,
+    reviewers: new Reviewers({ ...aroundTasks, pullRequests }),
+    topics: new Topics({ ...aroundTasks, pullRequests }),
   };
 }

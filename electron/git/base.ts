@@ -22,14 +22,14 @@ function mainBranchOf(checkout: Checkout): Promise<string | undefined> {
 }
 
 /** The remotes' branches of the same name count too: after a rebase onto one, the local branch may be behind. */
-async function tipsOf(checkout: Checkout, name: string): Promise<string[]> {
+async function tipsOf(checkout: Checkout, name: string, { needsOwn = true } = {}): Promise<string[]> {
   const upstream = upstreamOf(checkout, name);
   const followed = upstream ? [`refs/remotes/${upstream.name}`] : [];
   const [[own], remote = ''] = await Promise.all([
     commitsNamed(checkout, [name]),
     checkout.look.ask(['for-each-ref', '--format=%(objectname)', `refs/remotes/*/${name}`, ...followed]),
   ]);
-  return own ? [own, ...remote.split('\n').filter(Boolean)] : [];
+  return own || !needsOwn ? [own ?? '', ...remote.split('\n')].filter(Boolean) : [];
 }
 
 async function forkPoint(checkout: Checkout, heads: string[], tips: string[]): Promise<string | undefined> {
@@ -45,6 +45,12 @@ async function forkPoint(checkout: Checkout, heads: string[], tips: string[]): P
     (tree) => asCommit(checkout, tree, points),
     () => first,
   );
+}
+
+/** Where a commit left the branch of this name. Undefined if either is not here. */
+export async function forkPointFrom(checkout: Checkout, name: string, commit: string): Promise<string | undefined> {
+  const tips = await tipsOf(checkout, name, { needsOwn: false });
+  return tips.length > 0 ? forkPoint(checkout, [commit], tips) : undefined;
 }
 
 /** Undefined if nothing has that name. */

@@ -1,25 +1,29 @@
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { watchPath } from '../system/files/watch';
 
 /** Says when one of some refs may have moved, without asking git. */
 export class RefWatch {
+  private files = new Set<string>();
+  /** By folder. Git replaces a ref's file, so it is the folder that tells, and many refs share one. */
   private readonly stops = new Map<string, () => void>();
 
   constructor(private readonly onChange: () => void) {}
 
-  /** In place of those that it followed before. */
+  /** In place of those that it followed before. It says so once for new ones, which may have moved before they were watched. */
   follow(refs: { commonDir: string; ref: string }[]): void {
-    const files = new Set(
+    const before = this.files;
+    this.files = new Set(
       refs.flatMap(({ commonDir, ref }) =>
         [ref, 'packed-refs', 'reftable/tables.list'].map((name) => join(commonDir, name)),
       ),
     );
-    for (const [file, stop] of this.stops) if (!files.has(file) && this.stops.delete(file)) stop();
-    // Git replaces the file, so it is its folder that tells.
-    for (const file of [...files].filter((each) => !this.stops.has(each)))
+    const folders = new Set([...this.files].map(dirname));
+    if ([...this.files].some((file) => !before.has(file) && this.stops.has(dirname(file)))) this.onChange();
+    for (const [folder, stop] of this.stops) if (!folders.has(folder) && this.stops.delete(folder)) stop();
+    for (const folder of [...folders].filter((each) => !this.stops.has(each)))
       this.stops.set(
-        file,
-        watchPath(dirname(file), (name = basename(file)) => name === basename(file) && this.onChange()),
+        folder,
+        watchPath(folder, (name) => (!name || this.files.has(join(folder, name))) && this.onChange()),
       );
   }
 }

@@ -19,3 +19,11 @@ export function onProgramEnd(pty: IPty, callback: () => void): void {
     },
   });
 }
+
+/** The descriptors of a new terminal's two ends, with no program in it. Neither blocks. Not for Windows. */
+export async function openBareTerminal(columns: number, rows: number): Promise<{ master: number; slave: number }> {
+  const { native } = (await import('node-pty')) as unknown as {
+    native: { open(columns: number, rows: number): { master: number; slave: number } };
+  };
+  return native.open(columns, rows);
+}

@@ -51,6 +51,12 @@ export function shownState(host: string, said: HostState, isConnected: boolean):
     splits: state.splits.filter((split) => split.ids.every((id) => ids.has(id))),
     inbox: state.inbox.filter(({ sessionId }) => !sessionId || ids.has(sessionId)),
     messages: state.messages.map(({ id, text }) => ({ id, text: `${host}: ${text.slice(0, 2000)}` })),
-    ...(!isConnected && { consent: undefined, ptyHostUpdate: undefined, messages: [], liveRuns: 0 }),
+    ...(!isConnected && {
+      consent: undefined,
+      checkQuestion: undefined,
+      ptyHostUpdate: undefined,
+      messages: [],
+      liveRuns: 0,
+    }),
   };
 }

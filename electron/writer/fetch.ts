@@ -12,6 +12,8 @@ export interface FetchOrder {
   remote: string;
   /** Wanted even if the remote is set to fetch only others, as in a single-branch clone. One that it lacks is passed over. */
   branches: string[];
+  /** Further refs of the remote's, whose commits are fetched into no ref. */
+  refs?: string[];
   /** Nobody is waiting for it, so nothing may ask for a password or a passphrase. */
   isUnattended?: boolean;
 }
@@ -65,8 +67,8 @@ export async function fetchBranches(act: Act, checkout: Checkout, order: FetchOr
     '--no-prune',
     '--no-tags',
   ];
-  if (await act.run(git, ['fetch', ...quietly, '--refmap=', '--', remote, ...(await refspecsFor(checkout, order))]))
-    return { outcome: 'fetched' };
+  const wanted = [...(await refspecsFor(checkout, order)), ...(order.refs ?? [])];
+  if (await act.run(git, ['fetch', ...quietly, '--refmap=', '--', remote, ...wanted])) return { outcome: 'fetched' };
   if (act.isStopped) return { outcome: 'stopped' };
   return { outcome: UNREACHABLE.test(act.output) ? 'unreachable' : 'refused', cause: causeIn(act.output) };
 }

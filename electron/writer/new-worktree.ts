@@ -21,6 +21,9 @@ export interface WorktreeOrder {
   follows?: Upstream;
   /** The ignored files to copy, where there is no `.worktreeinclude`. */
   copies?: string[];
+  copiesNothing?: boolean;
+  /** The fork's branch that a new branch is for. */
+  pushesTo?: { address: string; branch: string };
 }
 
 export interface NewWorktree {
@@ -34,14 +37,20 @@ function lastWordsOf({ output }: Act): string {
 }
 
 /** Not with `--track`, which fails for a branch that a single-branch clone is not set to fetch. */
-async function follow(git: Git, branch: string, upstream: Upstream): Promise<void> {
+async function follow(git: Git, branch: string, upstream: Omit<Upstream, 'name'>): Promise<void> {
   await git.bytes(['config', `branch.${branch}.remote`, upstream.remote]);
   await git.bytes(['config', `branch.${branch}.merge`, `refs/heads/${upstream.branch}`]);
 }
 
+/** As `gh pr checkout` leaves it, with no remote added. */
+async function followFork(git: Git, branch: string, fork: { address: string; branch: string }): Promise<void> {
+  await follow(git, branch, { remote: fork.address, branch: fork.branch });
+  await git.bytes(['config', `branch.${branch}.pushRemote`, fork.address]);
+}
+
 /** Makes a worktree, and its branch unless that is taken up. */
 export async function addWorktree(act: Act, checkout: Checkout, order: WorktreeOrder): Promise<NewWorktree> {
-  const { branch, from = 'HEAD', isTakenUp, follows, copies = [] } = order;
+  const { branch, from = 'HEAD', isTakenUp, follows, pushesTo, copies = [], copiesNothing } = order;
   checkBranchName(branch);
   const [git, top, [start, existing]] = await Promise.all([
     gitFor(checkout),
@@ -74,9 +83,14 @@ export async function addWorktree(act: Act, checkout: Checkout, order: WorktreeO
     await follow(git, branch, follows).catch((error: unknown) =>
       remarks.push(`It does not follow ${follows.name}. ${messageOf(error)}`),
     );
-  await (await import('./worktree-files'))
-    .copyIncluded(checkout, top, copies)
-    .catch((error: unknown) => remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`));
+  if (pushesTo)
+    await followFork(git, branch, pushesTo).catch((error: unknown) =>
+      remarks.push(`It is not set to be pushed to the fork. ${messageOf(error)}`),
+    );
+  if (!copiesNothing)
+    await (await import('./worktree-files'))
+      .copyIncluded(checkout, top, copies)
+      .catch((error: unknown) => remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`));
   const update = ['submodule', 'update', '--init', '--recursive'];
   if (existsSync(join(top, '.gitmodules')) && !(await act.run(git.in(top), update))) {
     const cause = act.isStopped

@@ -1,5 +1,5 @@
 import { constants, existsSync } from 'node:fs';
-import { copyFile, lstat, mkdir, readFile, realpath } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readFile, realpath, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { nameFiles } from '@shared/task';
@@ -37,21 +37,28 @@ async function includedIn(main: Checkout): Promise<string[]> {
   return found.flat().filter((path) => !path.endsWith('/') && wanted.ignores(path));
 }
 
-async function copyInto(top: string, root: string, path: string): Promise<void> {
+export async function copyInto(top: string, root: string, path: string, { replaces = false } = {}): Promise<void> {
   if (!(await lstat(join(root, path))).isFile()) throw new Error('It is a link.');
   let existing = dirname(join(top, path));
   while (!existsSync(existing)) existing = dirname(existing);
   if (!isInside(await realpath(top), await realpath(existing))) throw new Error('A link leads out of the worktree.');
   await mkdir(dirname(join(top, path)), { recursive: true });
+  if (replaces) await rm(join(top, path), { force: true });
   await copyFile(join(root, path), join(top, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
 }
 
-/** Gives a new worktree the files of `.worktreeinclude`, or if there is none the `agreed` ones. It overwrites nothing. */
-export async function copyIncluded(origin: Checkout, top: string, agreed: string[]): Promise<void> {
+/** The files of `.worktreeinclude`, or if there is none the `agreed` ones, and the checkout that has them. */
+export async function filesToCopy(origin: Checkout, agreed: string[]): Promise<{ root: string; paths: string[] }> {
   const main = await mainCheckoutOf(origin);
   const isThere = (path: string): boolean => existsSync(join(main.root, path));
+  return { root: main.root, paths: isThere(INCLUDE_FILE) ? await includedIn(main) : agreed.filter(isThere) };
+}
+
+/** Gives a new worktree its ignored files. It overwrites nothing. */
+export async function copyIncluded(origin: Checkout, top: string, agreed: string[]): Promise<void> {
+  const { root, paths } = await filesToCopy(origin, agreed);
   const failures: string[] = [];
-  for (const path of isThere(INCLUDE_FILE) ? await includedIn(main) : agreed.filter(isThere))
-    await copyInto(top, main.root, path).catch((error: unknown) => failures.push(`${path} (${messageOf(error)})`));
+  for (const path of paths)
+    await copyInto(top, root, path).catch((error: unknown) => failures.push(`${path} (${messageOf(error)})`));
   if (failures.length > 0) throw new Error(nameFiles(failures));
 }

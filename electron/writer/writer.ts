@@ -24,6 +24,7 @@ import { bringWorktreeBack, type RemovalOrder, removeWorktree } from './removal'
 import { reverseFiles, reverseMove, writeFiles } from './reversal';
 import { planRevert, type Reverting } from './revert';
 import { planSave, type SavedFile } from './save';
+import { ScratchCheckout, sweepScratchCheckouts } from './scratch-checkout';
 import { keepForTearDown, noteTearDown } from './teardown';
 import { describeLeft, type Tools } from './tools';
 import { updateTask } from './update';
@@ -58,6 +59,9 @@ function keyOf({ root, commonDir, move, index, kind }: WriteRecord): string {
 }
 
 export class Writer {
+  /** A scratch checkout holds nothing of the user's, so these two keep nothing. */
+  readonly openScratch = ScratchCheckout.open;
+  readonly sweepScratch = sweepScratchCheckouts;
   private readonly acts = new Acts();
   private readonly fetches = new Map<string, TaskQueue>();
   private readonly tools: Tools;

@@ -15,14 +15,18 @@ import { StateMark } from '../ui/StateMark';
 type Send = (to: string) => Promise<boolean>;
 
 /** An agent that has no conversation before its first message has no queue either, so the notice is that message. */
-async function sendAndWake(id: string, send: Send): Promise<void> {
+export async function wakeForAnswer(id: string): Promise<void> {
   const lacksConversation = async (): Promise<boolean> =>
     (await request('app.state', undefined)).tabs.some(
       (tab) => tab.id === id && tab.hasTurns && tab.reachable && isLive(tab.state) && !tab.conversationId,
     );
-  if (!(await send(id)) || !(await lacksConversation())) return;
+  if (!(await lacksConversation())) return;
   const state = await request('sessions.wait', { id, states: ['idle', 'working', 'needs-you'] });
   if (state === 'idle' && (await lacksConversation())) await request('sessions.send', { id, text: noticeText() });
+}
+
+async function sendAndWake(id: string, send: Send): Promise<void> {
+  if (await send(id)) await wakeForAnswer(id);
 }
 
 /** The session that is chosen becomes the checkout's lead. With `send`, a new agent can be chosen too. */

@@ -5,6 +5,7 @@ import { useIsFolded } from '../base/sidebar-view';
 import { StillPageContext } from '../base/still-page';
 import { useView } from '../base/view';
 import { Changes } from '../changes/Changes';
+import { CheckQuestionDialog } from '../checks/CheckDialog';
 import { HistoryView } from '../history/HistoryView';
 import { IndexStatus } from '../history/IndexStatus';
 import { SshPromptDialog } from '../hosts/SshPromptDialog';
@@ -79,6 +80,9 @@ export function App(): ReactElement {
       </Guard>
       <Guard name="The workspace’s request to run commands" shows={consent}>
         <ConsentDialog />
+      </Guard>
+      <Guard name="The request to run a check">
+        <CheckQuestionDialog />
       </Guard>
     </>
   );

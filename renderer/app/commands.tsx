@@ -13,12 +13,15 @@ import { toggleSidebar } from '../base/sidebar-view';
 import { showView, toggleView, useView } from '../base/view';
 import type { DiffReader } from '../changes/diff-reader';
 import { shownChanges } from '../changes/shown-changes';
+import { showCheck } from '../checks/CheckDialog';
+import { sendFailures } from '../checks/sending';
 import { SeveralDialog } from '../composer/SeveralDialog';
 import { openConversation } from '../history/actions';
 import { HostsDialog } from '../hosts/HostsDialog';
 import { OpenOnHost } from '../hosts/OpenOnHost';
 import { toggleInbox } from '../inbox/Inbox';
 import { reveal, revealNext } from '../inbox/reveal';
+import { sendForgeFailures } from '../landing/forge-failures';
 import { showLanding } from '../landing/LandDialog';
 import { NewTaskDialog } from '../new-task/NewTaskDialog';
 import { Palette } from '../palette/Palette';
@@ -36,7 +39,9 @@ import { archiveTask } from '../tasks/archiving';
 import { useBoard } from '../tasks/board-store';
 import { chooseAgentFor } from '../tasks/handoff';
 import { openTask } from '../tasks/opening';
+import { checkTogether } from '../tasks/together/actions';
 import { updateAll, updateTask } from '../tasks/updating';
+import { sendSelection } from '../terminal/SelectionDialog';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { focusTerminal } from '../terminal/terminal-views';
 import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
@@ -76,10 +81,12 @@ function withTask(action: (task: TaskView) => void): (dir?: string) => void {
   };
 }
 
-function land(dir?: string): void {
-  const isOverTabs = useView.getState().name === 'tasks';
-  const checkout = dir ?? (isOverTabs ? taskInFront()?.dir : activeTab(useApp.getState())?.checkout);
-  if (checkout) showLanding(checkout);
+function withCheckout(action: (dir: string) => void): (dir?: string) => void {
+  return (dir) => {
+    const isOverTabs = useView.getState().name === 'tasks';
+    const checkout = dir ?? (isOverTabs ? taskInFront()?.dir : activeTab(useApp.getState())?.checkout);
+    if (checkout) action(checkout);
+  };
 }
 
 function compareAttempts(group: string | undefined = taskInFront()?.group): void {
@@ -154,7 +161,12 @@ const ACTIONS: Commands = {
   'new-task': () => showDialog(<NewTaskDialog dir={useApp.getState().activeWorkspace} />),
   tasks: () => toggleView('tasks'),
   review: withActiveTab(() => toggleView('changes')),
-  land,
+  land: withCheckout(showLanding),
+  check: withCheckout(showCheck),
+  'check-together': checkTogether,
+  'send-failures': sendFailures,
+  'send-forge-failures': sendForgeFailures,
+  'send-selection': withActiveTab(sendSelection),
   update: withTask((task) => void updateTask(task)),
   'update-all': (repository) => void updateAll(repository),
   'compare-attempts': compareAttempts,

@@ -7,14 +7,19 @@ import { isMac } from './bridge';
 
 /** What one feature may ask of another: the user's commands, and a few that have no key or menu item. */
 export interface Commands extends Record<CommandId, () => void> {
-  /** Without a folder or a group, these four act on the task that is in front, or is selected in the Tasks view. */
+  /** Without a folder or a group, these five act on the task that is in front, or is selected in the Tasks view. */
   land(dir?: string): void;
+  check(dir?: string): void;
   update(dir?: string): void;
   'archive-task'(dir?: string): void;
   'compare-attempts'(group?: string): void;
   /** Without a repository's folder, it takes every repository. */
   'update-all'(repository?: string): void;
+  'check-together'(repository?: string): void;
   'open-task'(dir: string): void;
+  /** To the checkout's lead: of its own check, and of its pull request's. */
+  'send-failures'(dir: string): void;
+  'send-forge-failures'(dir: string): void;
   reveal(item: Pick<InboxItem, 'key' | 'sessionId'>): void;
   'focus-terminal'(): void;
   'show-run'(id: string): void;

@@ -1,8 +1,14 @@
 // A commit, a merge or a push goes on when its dialog is closed, so how it stands is kept here, by checkout.
-import type { Landed } from '@shared/landing';
+import type { Landed, StepMark } from '@shared/landing';
 import { create } from 'zustand';
 
-export type StepName = 'Commit' | 'Merge' | 'Push';
+export type StepName = 'Commit' | 'Merge' | 'Push' | 'Opening it' | 'Marking it ready' | 'Merging it';
+
+export interface Step {
+  name: StepName;
+  label: string;
+  run(order: StepMark & { accepted: string[]; replaces?: string }): Promise<Landed>;
+}
 
 /** `accepted` are the files that the step has stopped at so far. */
 type StepOutcome = Landed & { step: StepName; accepted: string[] };

@@ -12,6 +12,7 @@ import { FileList } from './FileList';
 import { handleKey } from './keys';
 import { OtherTaskOffer } from './OtherTask';
 import { ReviewBar } from './ReviewBar';
+import { ReviewersTrouble } from './ReviewerWords';
 import type { ReviewController } from './review-controller';
 import { positionsOf } from './review-state';
 import { ScopeBar } from './ScopeBar';
@@ -69,6 +70,7 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
         ))}
         {changes.scope.since === 'base' && <OtherTaskOffer checkout={reader.controller.checkout} base={changes.base} />}
         <FetchOffer controller={reader.controller} />
+        <ReviewersTrouble controller={reader.controller} />
         {changes.problem ? (
           <Empty title="This cannot be shown">{changes.problem}</Empty>
         ) : hasFiles || hasComments ? (
@@ -120,6 +122,7 @@ export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewC
       aria-label="Changes"
       tabIndex={-1}
       onKeyDown={onKeyDown}
+      onPointerDown={({ target }) => target === document.activeElement || controller.set({ replying: undefined })}
       onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
       onDrop={(event) => {
         if (event.dataTransfer.files.length === 0) return;

@@ -4,6 +4,8 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { DraftMessage, Message } from '../answering/Thread';
 import type { DiffReader } from './diff-reader';
+import { ReviewerWords } from './ReviewerWords';
+import { describeLines } from './review-state';
 
 type ShownThread = Changes['threads'][number];
 
@@ -17,10 +19,6 @@ const FATES: Record<Fate, { words: string; tone: string }> = {
 export function describeFate({ fate, file, lines }: ShownThread): { words: string; tone: string } {
   const words = fate !== 'changed' || lines ? FATES[fate].words : file ? 'this file changed' : 'files changed since';
   return { ...FATES[fate], words };
-}
-
-function linesIn({ file, line, endLine = line }: ChangesComment): string {
-  return line ? (line === endLine ? `line ${line}` : `lines ${line}–${endLine}`) : file ? 'this file' : 'the whole';
 }
 
 function DraftWords({ reader, comment }: { reader: DiffReader; comment: ChangesComment }): ReactElement {
@@ -39,7 +37,7 @@ function DraftWords({ reader, comment }: { reader: DiffReader; comment: ChangesC
       controller={controller}
       comment={comment}
       who={comment.by && `${comment.by}, kept by you`}
-      about={`${comment.threadId ? 'reply' : linesIn(comment)}, not sent yet`}
+      about={`${comment.threadId ? 'reply' : describeLines(comment)}, not sent yet`}
       onDone={() => reader.finishComment()}
     />
   );
@@ -107,12 +105,16 @@ function FindingWords({ reader, finding }: { reader: DiffReader; finding: Change
   );
 }
 
-/** A thread from an earlier round, another agent's finding, or a comment of the draft. */
+/** A thread from an earlier round, another agent's finding, a reviewer's thread, or a comment of the draft. */
 export function CommentCard({ reader, id }: { reader: DiffReader; id: string }): ReactElement {
   const { store, set } = reader.controller;
   const thread = useStore(store, ({ changes }) => changes?.threads.find((each) => each.id === id));
   const finding = useStore(store, ({ changes }) => changes?.findings.find((each) => each.id === id));
   const comment = useStore(store, ({ draft }) => commentsOn(draft, 'changes').find((each) => each.id === id));
+  const isReviewers = useStore(
+    store,
+    ({ onForge, replies }) => id in replies || Boolean(onForge?.threads?.some((each) => each.id === id)),
+  );
   const isVisited = useStore(store, ({ visited }) => visited === id);
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -124,10 +126,11 @@ export function CommentCard({ reader, id }: { reader: DiffReader; id: string }):
     <article
       ref={card}
       className="review-card selectable"
-      data-kind={thread ? 'thread' : finding ? 'finding' : 'draft'}
+      data-kind={thread ? 'thread' : finding ? 'finding' : isReviewers ? 'reviewer' : 'draft'}
     >
       {thread && <ThreadWords reader={reader} thread={thread} />}
       {finding && <FindingWords reader={reader} finding={finding} />}
+      {isReviewers && <ReviewerWords reader={reader} id={id} />}
       {comment && !thread && <DraftWords reader={reader} comment={comment} />}
     </article>
   );

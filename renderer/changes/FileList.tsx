@@ -11,6 +11,7 @@ import { previewOf } from '../ui/text-size';
 import { describeFate } from './CommentCard';
 import type { DiffReader } from './diff-reader';
 import { isViewed, positionsOf } from './review-state';
+import { shownText } from './reviewer-threads';
 
 const FileRow = memo(function FileRow({
   reader,
@@ -131,11 +132,42 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
   );
 }
 
+function ReviewerRows({ reader }: { reader: DiffReader }): ReactElement {
+  const { controller } = reader;
+  const { number, threads = [] } = useStore(controller.store, (state) => state.onForge) ?? {};
+  const [open, resolved] = [threads.filter((each) => !each.isResolved), threads.filter((each) => each.isResolved)];
+  const show = (id: string): void => {
+    controller.reviewers.unfold(id);
+    reader.goToComment(id);
+    controller.set({ visited: id });
+  };
+  const rowsOf = (some: typeof threads): ReactNode =>
+    some.map(({ id, messages: [first] }) => (
+      <button key={id} type="button" className="side-row" onClick={() => show(id)}>
+        <i className="dot reviewer" />
+        <span className="grow clip">
+          <span className="dim">{inPlainSight(first?.author ?? '')}</span> {shownText(previewOf(first?.text ?? ''))}
+        </span>
+      </button>
+    ));
+  return (
+    <>
+      {open.length > 0 && <h3 className="dim">From reviewers of #{number}</h3>}
+      {rowsOf(open)}
+      <Folded count={resolved.length} label={`resolved on #${number}`}>
+        {() => rowsOf(resolved)}
+      </Folded>
+    </>
+  );
+}
+
 export function FileList({ reader }: { reader: DiffReader }): ReactElement {
   const { store } = reader.controller;
   const diff = useStore(store, (state) => state.diff);
   const changes = useStore(store, (state) => state.changes);
   useStore(store, ({ draft }) => draft.comments.length);
+  useStore(store, (state) => state.onForge);
+  useStore(store, (state) => state.unfolded);
   const { files = [], againstBase = [] } = diff ?? {};
   const comments = Map.groupBy(positionsOf(store.getState()), ([, position]) => position?.file);
   const rowsOf = (some: ChangedFile[]): ReactNode =>
@@ -159,6 +191,7 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
         <Counts added={sum('added')} removed={sum('removed')} />
       </h3>
       {rowsOf(files.filter(({ isGenerated }) => !isGenerated))}
+      <ReviewerRows reader={reader} />
       <CommentRows reader={reader} />
       <Folded count={unviewed.length} label="not viewed, unchanged">
         {() => rowsOf(unviewed)}

@@ -8,6 +8,7 @@ import { request } from '../base/bridge';
 import { commandItem, runCommand } from '../base/commands';
 import { toggleLook, useDiffLook } from '../base/diff/look';
 import { useLandings } from '../base/landings';
+import { CheckButton } from '../base/outcomes';
 import { activateTab, showView } from '../base/view';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, DialogButtons, showDialog } from '../ui/Dialog';
@@ -181,6 +182,7 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
           </span>
           {isTurn && <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />}
           <SecondOpinion tab={tab} controller={controller} />
+          <CheckButton dir={tab.checkout} />
           <Button label={taking ? `${taking} running…` : 'Land…'} onClick={() => runCommand('land')} />
           <Menu trigger={<IconButton label="More for these changes" icon={Ellipsis} />} align="end">
             <MenuItem {...commandItem('second-opinion')} />

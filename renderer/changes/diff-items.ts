@@ -54,7 +54,7 @@ export class DiffItems {
     this.madeOn.set(id, fileDiff);
   }
 
-  of(state: Pick<ReviewState, 'changes' | 'diff' | 'draft' | 'folds'>): DiffItem[] {
+  of(state: ReviewState): DiffItem[] {
     const { changes, diff, folds } = state;
     const placed = positionsOf(state).filter((entry): entry is [string, Position] => entry[1] !== undefined);
     const byFile = Map.groupBy(placed, ([, { file }]) => file);

@@ -32,7 +32,8 @@ export class DiffReader {
   /** The same list for as long as nothing in it has changed. */
   get items(): DiffItem[] {
     const { state } = this.controller;
-    const inputs = [state.diff, state.changes, state.folds, state.draft.comments.map(({ id }) => id).join()];
+    const ids = [...state.draft.comments.map(({ id }) => id), ...Object.keys(state.replies)].join();
+    const inputs = [state.diff, state.changes, state.folds, state.onForge, state.unfolded, ids];
     if (inputs.every((input, at) => input === this.built.inputs[at])) return this.built.items;
     const [items, old] = [this.builder.of(state), this.built.items];
     this.built = {

@@ -1,8 +1,6 @@
 import type { FileDiffMetadata, SelectedLineRange, SelectionSide } from '@pierre/diffs';
 import type { ChangesComment } from '@shared/answering';
-import type { Hunk } from '@shared/review';
-
-const QUOTED_LINES = 60;
+import { type Hunk, QUOTED_LINES, quoteOf } from '@shared/review';
 
 /** One line of a hunk. An unchanged one counts as the new file's, and has the old file's number too. */
 export interface Row {
@@ -86,8 +84,8 @@ export function anchorOf(
   ];
   const [line, endLine] = [Math.min(...numbers), Math.max(...numbers)];
   const quoted = Array.from({ length: Math.min(endLine - line + 1, QUOTED_LINES) }, (_, at) =>
-    textOf(diff, side, line + at)?.slice(0, 500),
+    textOf(diff, side, line + at),
   );
-  const quote = quoted.flatMap((text) => text?.replace(/\r?\n$/, '') ?? []).join('\n');
+  const quote = quoteOf(quoted.filter((text) => text !== undefined));
   return { line, endLine, side: side === 'additions' ? 'new' : 'old', quote };
 }

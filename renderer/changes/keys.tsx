@@ -118,6 +118,14 @@ export function handleKey(reader: DiffReader, event: KeyboardEvent): void {
     if (lastBox && lastBox === state.editing) reader.goToComment(lastBox);
     return;
   }
+  const { replying } = reader.controller.state;
+  if (replying && !target.closest('.review-card')) {
+    // The reply's box has been scrolled away. The key is still meant for it, and must not be taken for a command.
+    event.preventDefault();
+    reader.controller.reviewers.typeKey(replying, event.key);
+    reader.goToComment(replying);
+    return;
+  }
   const arrow = ARROWS[event.key];
   const pressed = arrow ? (event.shiftKey ? arrow.toUpperCase() : arrow) : event.key;
   const key = KEYS.find(({ keys }) => keys.includes(pressed));

@@ -7,6 +7,7 @@ import { reuse } from '../base/app-store';
 import { request } from '../base/bridge';
 import { useDiffLook } from '../base/diff/look';
 import type { OfChanges } from './review-state';
+import { keptReplies, ReviewerThreads } from './reviewer-threads';
 
 const LOOK_MS = 1000;
 /** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
@@ -19,6 +20,7 @@ export class ReviewController extends AnswerController<OfChanges> {
   /** The id of the comment whose box was drawn last, even if that has since been scrolled away. */
   lastBox: string | undefined;
   scrolledAt = Number.NEGATIVE_INFINITY;
+  readonly reviewers: ReviewerThreads = new ReviewerThreads(this);
   private looks = 0;
   private writes: Promise<unknown> = Promise.resolve();
   /** The reverts that have been asked for and are not on screen yet, so that a double click makes one. */
@@ -30,7 +32,10 @@ export class ReviewController extends AnswerController<OfChanges> {
     readonly id: string,
     readonly checkout: string,
   ) {
-    super({ kind: 'changes', checkout }, { folds: {}, selection: null });
+    super(
+      { kind: 'changes', checkout },
+      { folds: {}, selection: null, replies: keptReplies(checkout), posts: {}, unfolded: [] },
+    );
   }
 
   override connect(): () => void {
@@ -63,7 +68,12 @@ export class ReviewController extends AnswerController<OfChanges> {
         changes: reuse(old, next),
         diff: changes.problem ? undefined : (diff ?? this.state.diff),
       };
-      if (!this.isWriting) this.set({ ...shown, failure: undefined });
+      const placing = this.reviewers.read(shown.diff, changes.tree);
+      // The first sight of the changes waits for nothing. Later ones must move the lines and their threads together.
+      if (!old) this.set({ ...shown, failure: undefined });
+      const onForge = await placing;
+      if (look !== this.looks) return;
+      if (!this.isWriting) this.set({ ...shown, onForge, failure: undefined });
     } catch (error) {
       if (look !== this.looks) return;
       if (!this.isWriting) this.set({ failure: messageOf(error) });
@@ -194,7 +204,8 @@ export class ReviewController extends AnswerController<OfChanges> {
 
   /** New changes could move the comment's box, and the keys that were meant for it would then be commands. */
   private get isWriting(): boolean {
-    return this.state.editing !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
+    const { editing, replying } = this.state;
+    return (editing ?? replying) !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
   }
 
   /** One after another, so that each press of Undo takes back the revert before the last. */

@@ -1,7 +1,17 @@
 import type { CodeViewLineSelection } from '@pierre/diffs';
 import { type ChangesComment, commentsOn } from '@shared/answering';
 import { type ChangedFile, type Changes, type Diff, type Position, type Scope, viewedKey } from '@shared/review';
+import type { PlacedThread, ReviewersView } from '@shared/reviewers';
 import type { AnswerState } from '../answering/answer-controller';
+
+/** How many of the reviewers' comments on the whole stand above the first file. The list has them all. */
+const LATEST_ON_THE_WHOLE = 2;
+
+/** What the user has typed under a reviewer's thread, with the key that it will be posted by. */
+export interface TypedReply {
+  key: string;
+  text: string;
+}
 
 export interface OfChanges {
   /** The one that the user chose. */
@@ -18,6 +28,15 @@ export interface OfChanges {
   /** The id of the comment that the user has gone to by key, until its first button has the keyboard. */
   visited?: string;
   isFetching?: boolean;
+  /** What has been written on the checkout's pull request. */
+  onForge?: ReviewersView;
+  /** These two are by the id of a reviewer's thread. `posts` has how its last reply or resolution is getting on. */
+  replies: Record<string, TypedReply>;
+  posts: Record<string, { isUnderWay?: boolean; failure?: string } | undefined>;
+  /** The ids of the reviewers' folded threads that the user has opened. */
+  unfolded: string[];
+  /** The id of the reviewer's thread whose reply box has the keyboard, even if it has been scrolled away. */
+  replying?: string;
 }
 
 export type ReviewState = AnswerState & OfChanges;
@@ -31,6 +50,14 @@ export function isViewed(viewed: string[] | undefined, file: ChangedFile): boole
   return keys.has(viewedKey(file));
 }
 
+export function describeLines({
+  file,
+  line,
+  endLine = line,
+}: Pick<ChangesComment, 'file' | 'line' | 'endLine'>): string {
+  return line ? (line === endLine ? `line ${line}` : `lines ${line}–${endLine}`) : file ? 'this file' : 'the whole';
+}
+
 /** A comment that was made a moment ago stands where it was made, until the core has placed it. */
 function ownPositionOf(
   { file, line, endLine = line, side = 'new' }: ChangesComment,
@@ -40,12 +67,25 @@ function ownPositionOf(
   return file === undefined ? undefined : { file: renamed ?? file, line: endLine, side, excerpt: [] };
 }
 
+/** The reviewers' threads that stand among the changes. A reply whose thread has gone stands on the whole, so as not to be lost. */
+function reviewersPositionsOf({ onForge, replies, unfolded }: ReviewState): [string, Position | undefined][] {
+  const { threads } = onForge ?? {};
+  if (!threads) return [];
+  const latest = threads.filter(({ position, isResolved }) => !position && !isResolved).slice(-LATEST_ON_THE_WHOLE);
+  const isShown = (thread: PlacedThread): boolean =>
+    thread.id in replies ||
+    unfolded.includes(thread.id) ||
+    (thread.position ? !thread.isResolved : latest.includes(thread));
+  const orphans = Object.keys(replies).filter((id) => !threads.some((thread) => thread.id === id));
+  return [
+    ...threads.filter(isShown).map(({ id, position }): [string, Position | undefined] => [id, position]),
+    ...orphans.map((id): [string, undefined] => [id, undefined]),
+  ];
+}
+
 /** Every open thread, finding and draft comment by its id. One with no place is about the whole. */
-export function positionsOf({
-  changes,
-  draft,
-  diff,
-}: Pick<ReviewState, 'changes' | 'draft' | 'diff'>): [id: string, position: Position | undefined][] {
+export function positionsOf(state: ReviewState): [id: string, position: Position | undefined][] {
+  const { changes, draft, diff } = state;
   const { threads = [], findings = [], positions = {} } = changes ?? {};
   const open = threads.filter(({ isResolved }) => !isResolved);
   // A reply is shown in its thread.
@@ -53,6 +93,7 @@ export function positionsOf({
     ({ threadId }) => !open.some(({ id }) => id === threadId),
   );
   return [
+    ...reviewersPositionsOf(state),
     ...open.map(({ id }): [string, Position | undefined] => [id, positions[id]]),
     ...comments.map((comment): [string, Position | undefined] => [
       comment.id,

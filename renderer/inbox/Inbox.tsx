@@ -2,6 +2,7 @@ import { Guard } from '../ui/Guard';
 import { lookUp } from '../ui/look-up';
 import './inbox.css';
 import type { InboxItem, Tab } from '@shared/app-state';
+import { hasFailed } from '@shared/check';
 import { isLive, type SessionState } from '@shared/session';
 import { Bell, BellOff, X } from 'lucide-react';
 import { Popover } from 'radix-ui';
@@ -10,7 +11,9 @@ import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
 import { act } from '../base/failures';
+import { outcomesAt } from '../base/outcomes';
 import { activateTab, onVisit, showView } from '../base/view';
+import { Button } from '../ui/Button';
 import { formatAge, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { inPlainSight } from '../ui/plain-sight';
@@ -27,6 +30,9 @@ const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = 
   error: { label: 'Error', mark: 'error' },
   page: { label: 'Page', mark: 'needs-you' },
   finished: { label: 'Done', mark: 'idle' },
+  check: { label: 'Check', mark: 'error' },
+  together: { label: 'Together', mark: 'error' },
+  'pull-request': { label: 'Pull request', mark: 'error' },
 };
 const SHOWN = 100;
 
@@ -79,6 +85,22 @@ function CatchUp({ tab, takesReply }: { tab: Tab; takesReply: boolean }): ReactE
   );
 }
 
+/** The one click that gives a failure to the checkout's agent. */
+function Remedy({ kind, dir }: { kind: InboxItem['kind']; dir: string }): ReactElement | null {
+  const hasFailures = useApp((state) => {
+    const { check, pullRequest } = outcomesAt(state, dir);
+    return kind === 'check' ? hasFailed(check) : kind === 'pull-request' && pullRequest?.checks.state === 'failed';
+  });
+  if (!hasFailures) return null;
+  const isOwn = kind === 'check';
+  return (
+    <Button
+      label={isOwn ? 'Send failures' : 'Send the log'}
+      onClick={() => runCommand(isOwn ? 'send-failures' : 'send-forge-failures', dir)}
+    />
+  );
+}
+
 function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): ReactElement {
   const { kind } = item;
   const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === item.sessionId));
@@ -96,7 +118,7 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
         </span>
         <span className="dim">{formatAge(item.since, now)}</span>
         <span className={isTold ? 'unseen' : 'inbox-text dim clip'} title={item.text}>
-          {item.runId ? item.text : `${label}: ${item.text}`}
+          {item.sessionId ? `${label}: ${item.text}` : inPlainSight(item.text)}
         </span>
       </Popover.Close>
       <IconButton
@@ -106,7 +128,10 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
         onClick={() => act('inbox.dismiss', { key: item.key })}
       />
       {tab && hasAsks && askOf(tab)}
-      <div className="inbox-more">{tab && hasEnded && <CatchUp tab={tab} takesReply={isLive(tab.state)} />}</div>
+      <div className="inbox-more">
+        {tab && hasEnded && <CatchUp tab={tab} takesReply={isLive(tab.state)} />}
+        {item.checkout && <Remedy kind={kind} dir={item.checkout} />}
+      </div>
     </>
   );
 }

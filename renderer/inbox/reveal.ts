@@ -4,16 +4,18 @@ import { bridge } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { selectPage } from '../base/page-selection';
 import { togglePane, unfoldPane, usePaneView } from '../base/pane-view';
-import { activateTab } from '../base/view';
+import { activateTab, showView } from '../base/view';
 
 /** The items that the user has gone through one after another, and the tab that the last led to. */
 let walk: { keys: string[]; endsAt?: string } = { keys: [] };
 
 /** Goes to an inbox item: its workspace, its tab and its page. */
 export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessionId' | 'runId'>): void {
-  const page = useApp.getState().inbox.find((item) => item.key === key)?.page;
+  const { page, checkout, kind } = useApp.getState().inbox.find((item) => item.key === key) ?? {};
   walk = { keys: [...walk.keys, key], endsAt: sessionId ?? useApp.getState().activeId };
   if (runId) runCommand('show-run', runId);
+  if (kind === 'together') showView('tasks');
+  else if (checkout) runCommand(kind === 'check' ? 'check' : 'land', checkout);
   if (!sessionId) return;
   if (page) {
     selectPage(sessionId, page);

@@ -5,19 +5,24 @@ import { type ReactElement, useState } from 'react';
 import { taskAt, useApp, type WindowState } from '../base/app-store';
 import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
-import { changeLanding } from '../base/landings';
+import { changeLanding, type Step, type StepName } from '../base/landings';
+import { MethodChoice } from '../base/MethodChoice';
+import { CheckButton } from '../base/outcomes';
 import { RunningWriteView } from '../base/running-writes';
 import { type SpotInChanges, showInChanges } from '../base/spot-in-changes';
+import { Button } from '../ui/Button';
 import { type Choice, closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { useHasStood } from '../ui/use-steady';
 import { Buttons } from './Buttons';
 import { Files } from './Files';
 import { takeStep } from './following';
 import { MessageBox, useKeptMessage } from './MessageBox';
-import { MethodChoice } from './MethodChoice';
 import { OthersBehind } from './OthersBehind';
 import { Outcome } from './Outcome';
+import { PullRequestForm, PullRequestStatus } from './PullRequestParts';
 import { ReviewNotes } from './ReviewNotes';
-import { describeStanding, type Step, stepsFor } from './steps';
+import { describeStanding, isMergedOnForge, stepsFor } from './steps';
+import { useForge } from './use-forge';
 import { useLanding } from './use-landing';
 
 const NONE: ReadonlySet<string> = new Set();
@@ -34,19 +39,31 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
   const [chosenMethod, setMethod] = useState<MergeMethod>();
   // Git commits a merge whole.
   const canUntick = landing && !landing.isMerging && !landing.isLanded;
+  const forge = useForge(dir, landing);
+  const { pullRequest, offer } = forge;
+  const allowed = pullRequest?.state === 'open' && !pullRequest.trouble ? offer?.mergeMethods : undefined;
+  const wanted = chosenMethod ?? landing?.mergeMethod ?? 'merge';
   const choices = {
+    forge,
     unticked: (canUntick && state.unticked) || NONE,
-    method: chosenMethod ?? landing?.mergeMethod ?? 'merge',
+    method: (allowed?.includes(wanted) ? wanted : allowed?.[0]) ?? wanted,
     commitMessage: useKeptMessage('commit', dir, landing?.commitMessage),
     squashMessage: useKeptMessage('squash', dir, landing?.squashMessage),
   };
 
-  const isPushed = outcome?.isDone && outcome.step === 'Push';
+  const isPushed = outcome?.isDone && outcome.step === 'Push' && pullRequest?.state !== 'open';
   const steps = landing && !isPushed ? stepsFor(landing, choices) : [];
-  const [commit, merge] = ['Commit', 'Merge'].map((wanted) => steps.find(({ name }) => name === wanted));
-  const stoppedStep = outcome?.doubtful && steps.find(({ name }) => name === outcome.step);
-  const take = (step: Step, accepted: string[] = []): void => void (isBusy || takeStep(dir, step, accepted));
-  const hasLanded = landing?.landedIn !== undefined && steps.length === 0;
+  const stepNamed = (name: StepName | undefined): Step | undefined => steps.find((step) => step.name === name);
+  const [commit, merge, lastStep] = (['Commit', 'Merge', outcome?.step] as const).map(stepNamed);
+  // The forge's news may change what a button does, at any moment.
+  const isSteady = useHasStood(
+    `${pullRequest?.state} ${pullRequest?.commit} ${pullRequest?.base} ${pullRequest?.isDraft}`,
+    true,
+  );
+  const take = (step: Step, accepted: string[] = [], replaces?: string): void =>
+    void (isBusy || !isSteady || takeStep(dir, step, accepted, replaces));
+  const hasLanded =
+    landing && (landing.landedIn !== undefined || isMergedOnForge(landing, forge)) && steps.length === 0;
 
   const archive = (): void => {
     closeDialog();
@@ -71,9 +88,12 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
   ];
   return (
     <Dialog title={title ? `Land “${title}”` : 'Land this work'} className="wide landing">
-      <p className={failure ? 'warn selectable' : 'dim selectable'}>
-        {failure ?? (landing ? describeStanding(landing) : 'Looking…')}
-      </p>
+      <div className="row">
+        <p className={`grow selectable ${failure ? 'warn' : 'dim'}`}>
+          {failure ?? (landing ? describeStanding(landing, forge) : 'Looking…')}
+        </p>
+        {landing && !hasLanded && <CheckButton dir={dir} />}
+      </div>
       {landing && (
         <Files
           landing={landing}
@@ -96,7 +116,19 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
           onSubmit={() => take(commit)}
         />
       )}
-      {merge && <MethodChoice method={choices.method} onChange={chooseMethod} />}
+      {pullRequest && (
+        <PullRequestStatus dir={dir} pullRequest={pullRequest} commit={landing?.commit} onRefresh={forge.lookAgain} />
+      )}
+      {stepNamed('Opening it') && <PullRequestForm forge={forge} />}
+      {stepNamed('Push') && !pullRequest && forge.failure && (
+        <p className="row dim">
+          <span className="grow selectable">No pull request can be opened from here. {forge.failure}</span>
+          <Button kind="link" label="Try again" onClick={forge.lookAgain} />
+        </p>
+      )}
+      {(merge ?? stepNamed('Merging it')) && (
+        <MethodChoice method={choices.method} allowed={allowed} onChange={chooseMethod} />
+      )}
       {merge && choices.method === 'squash' && (
         <MessageBox label="Squash message" message={choices.squashMessage} onSubmit={() => take(merge)} />
       )}
@@ -108,11 +140,16 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
           key={outcome.summary}
           dir={dir}
           outcome={outcome}
-          goOn={stoppedStep && (() => take(stoppedStep, outcome.accepted))}
+          goOn={outcome.doubtful && lastStep && (() => take(lastStep, outcome.accepted))}
+          force={
+            lastStep && outcome.overwrite?.commit === landing?.commit
+              ? () => take(lastStep, outcome.accepted, outcome.overwrite?.replaces)
+              : undefined
+          }
         />
       )}
       {landing && hasLanded && <OthersBehind dir={dir} repository={landing.repository} />}
-      <Buttons choices={buttons} isBusy={isBusy} doing={running.length === 0 ? taking : undefined} />
+      <Buttons choices={buttons} isBusy={isBusy || !isSteady} doing={running.length === 0 ? taking : undefined} />
     </Dialog>
   );
 }

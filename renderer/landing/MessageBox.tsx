@@ -8,7 +8,11 @@ export interface KeptMessage {
 }
 
 /** What the user has typed outlasts a stray Escape, and a hook that refuses it. Until they type, it is the draft. */
-export function useKeptMessage(kind: 'commit' | 'squash', dir: string, draft = ''): KeptMessage {
+export function useKeptMessage(
+  kind: 'commit' | 'squash' | `pull-request-${string}`,
+  dir: string,
+  draft = '',
+): KeptMessage {
   const key = `${kind}-message ${dir}`;
   const [typed, setTyped] = useState(() => localStorage.getItem(key));
   return {

@@ -1,4 +1,4 @@
-import type { Landed } from '@shared/landing';
+import type { Landed, Overwrite } from '@shared/landing';
 import type { ReactElement } from 'react';
 import { taskAt, useApp, type WindowState } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -7,7 +7,10 @@ import { HookOutput } from '../base/running-writes';
 import { showView } from '../base/view';
 import { Button } from '../ui/Button';
 import { closeDialog } from '../ui/Dialog';
+import { formatCount } from '../ui/format';
+import { inPlainSight } from '../ui/plain-sight';
 import { useAttempt } from '../ui/use-attempt';
+import { useHasStood } from '../ui/use-steady';
 
 /** The name of the checkout's lead, if that can be asked to do something. A task's may have no session now. */
 function agentIn(app: WindowState, dir: string): string | undefined {
@@ -22,9 +25,26 @@ interface Props {
   outcome: Landed;
   /** Takes the step again, in spite of the files that it stopped at. */
   goOn?(): void;
+  /** Pushes again, over the commits that it stopped at. */
+  force?(): void;
 }
 
-export function Outcome({ dir, outcome: { isDone, summary, output, request: text, url }, goOn }: Props): ReactElement {
+function Dropped({ overwrite: { count, dropped }, force }: { overwrite: Overwrite; force(): void }): ReactElement {
+  const lines = dropped.map(({ commit, author, subject }) => `${commit.slice(0, 7)} ${author}: ${subject}`);
+  const isSteady = useHasStood(lines.join(), false);
+  return (
+    <>
+      <HookOutput text={inPlainSight(lines.join('\n'))} />
+      <p className="row">
+        <span className="grow">A forced push would take {formatCount(count, 'commit')} off that branch.</span>
+        <Button label="Force the push" aria-disabled={!isSteady} onClick={() => isSteady && force()} />
+      </p>
+    </>
+  );
+}
+
+export function Outcome({ dir, outcome, goOn, force }: Props): ReactElement {
+  const { isDone, summary, output, request: text, url, overwrite } = outcome;
   const agentName = useApp((state) => agentIn(state, dir));
   const { attempt, isBusy, problem } = useAttempt();
   const tell = (message: string): void =>
@@ -44,6 +64,7 @@ export function Outcome({ dir, outcome: { isDone, summary, output, request: text
           <Button label={`Ask ${agentName} to resolve it`} title={text} disabled={isBusy} onClick={() => tell(text)} />
         )}
       </p>
+      {overwrite && force && <Dropped overwrite={overwrite} force={force} />}
     </>
   );
 }

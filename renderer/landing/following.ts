@@ -4,9 +4,8 @@ import { type Landed, notLanded } from '@shared/landing';
 import { splitPlace } from '@shared/places';
 import { absenceOf, useApp } from '../base/app-store';
 import { showFailure, useFailure } from '../base/failures';
-import { changeLanding } from '../base/landings';
+import { changeLanding, type Step } from '../base/landings';
 import { lastSegment } from '../ui/format';
-import type { Step } from './steps';
 
 const RECALL_MS = 500;
 const RECALLS = 5;
@@ -39,9 +38,9 @@ async function recall(dir: string, failure: unknown, recallStep: () => Promise<L
   return notLanded(failure);
 }
 
-/** `accepted` are the files that the step stopped at before, and that the user wants as they are. */
-export async function takeStep(dir: string, { name, run }: Step, accepted: string[]): Promise<void> {
-  const order = { accepted, stepId: crypto.randomUUID() };
+/** `accepted` are the files that the step stopped at before, and that the user wants as they are. `replaces` forces a push. */
+export async function takeStep(dir: string, { name, run }: Step, accepted: string[], replaces?: string): Promise<void> {
+  const order = { accepted, replaces, stepId: crypto.randomUUID() };
   changeLanding(dir, { taking: name, outcome: undefined });
   const landed = await run(order).catch((error: unknown) =>
     recall(dir, error, () => run({ ...order, isRecall: true })),

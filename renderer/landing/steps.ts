@@ -1,15 +1,11 @@
 // Which steps a checkout's work can take next, and what each asks of the core.
-import type { Landed, Landing, MergeMethod, StepMark } from '@shared/landing';
+import type { Landed, Landing, MergeMethod } from '@shared/landing';
 import { request } from '../base/bridge';
-import type { StepName } from '../base/landings';
+import type { Step } from '../base/landings';
 import { formatCount } from '../ui/format';
+import { forgeStepsFor } from './forge-steps';
 import type { KeptMessage } from './MessageBox';
-
-export interface Step {
-  name: StepName;
-  label: string;
-  run(order: StepMark & { accepted: string[] }): Promise<Landed>;
-}
+import type { OnForge } from './use-forge';
 
 /** What the user has chosen in the dialog. */
 export interface Choices {
@@ -17,6 +13,7 @@ export interface Choices {
   method: MergeMethod;
   commitMessage: KeptMessage;
   squashMessage: KeptMessage;
+  forge: OnForge;
 }
 
 async function forgettingOnceDone(message: KeptMessage, step: Promise<Landed>): Promise<Landed> {
@@ -25,9 +22,14 @@ async function forgettingOnceDone(message: KeptMessage, step: Promise<Landed>): 
   return landed;
 }
 
+/** The forge knows of a merge before the next fetch does. */
+export function isMergedOnForge({ commit }: Landing, { pullRequest }: OnForge): boolean {
+  return pullRequest?.state === 'merged' && pullRequest.included === commit;
+}
+
 /** The main one comes last. */
-export function stepsFor(landing: Landing, { unticked, method, commitMessage, squashMessage }: Choices): Step[] {
-  const { root: dir, tree, branch, commit, base, baseCommit, remote, uncommitted } = landing;
+export function stepsFor(landing: Landing, { unticked, method, commitMessage, squashMessage, forge }: Choices): Step[] {
+  const { root: dir, tree, branch, commit, base, baseCommit, uncommitted } = landing;
   if (landing.isLanded) return [];
   const leftOut = uncommitted
     .filter(({ path }) => unticked.has(path))
@@ -39,13 +41,11 @@ export function stepsFor(landing: Landing, { unticked, method, commitMessage, sq
     return [{ name: 'Commit', label: 'Commit', run }];
   }
   if (!branch || !commit || landing.landedIn || (landing.pullRequestBase && landing.commits === 0)) return [];
-  const steps: Step[] = [];
-  if (remote)
-    steps.push({
-      name: 'Push',
-      label: landing.hasGh ? 'Open pull request' : `Push to ${remote}`,
-      run: (order) => request('landing.push', { dir, branch, commit, remote, base: landing.pullRequestBase, ...order }),
-    });
+  const { pullRequest } = forge;
+  if (isMergedOnForge(landing, forge)) return [];
+  const steps = forgeStepsFor(landing, forge, method, leftOut);
+  // While it has a pull request it lands there, unless the forge cannot be reached.
+  if (pullRequest?.state === 'open' && !pullRequest.trouble) return steps;
   if (base && baseCommit) {
     const message = method === 'squash' ? squashMessage.text : undefined;
     const seen = { dir, branch, commit, base, baseCommit, leftOut, method, message };
@@ -58,10 +58,11 @@ export function stepsFor(landing: Landing, { unticked, method, commitMessage, sq
   return steps;
 }
 
-export function describeStanding(landing: Landing): string {
+export function describeStanding(landing: Landing, forge: OnForge): string {
   const { branch, base, pullRequestBase, commits, uncommitted, isMerging, landedIn, isLanded } = landing;
   const target = base ?? pullRequestBase;
   if (isLanded) return `${landedIn} has all of ${branch ?? 'this work'}.`;
+  if (isMergedOnForge(landing, forge) && uncommitted.length === 0) return `All of ${branch} has been merged.`;
   if (isMerging && uncommitted.length === 0) return 'The merge changes no file, and is yet to be committed.';
   if (branch && target && commits > 0 && !landedIn)
     return `${branch} has ${formatCount(commits, 'commit')} that ${target} lacks.`;

@@ -16,6 +16,7 @@ import { PromptBox } from './PromptBox';
 import { foldersForTasks, labelFolders } from './repository-choices';
 import { SetUpChoice } from './SetUpChoice';
 import { AgentFields, SuggestingField } from './TaskFields';
+import { TopicField } from './TopicField';
 import { clearStarted, imagesFor, noteModels, settledDraft, useTaskDraft } from './task-draft';
 import { forgetEdits, startingPointOf, useTaskForm } from './use-task-form';
 
@@ -71,7 +72,9 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
         options.value?.agents.length ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.',
       );
     const images = await imagesFor(chosen.dir, draft);
-    const task = { ...chosen, ...startingPointOf(chosen), prompt: draft.prompt, images, branchPrefix };
+    const { topic, ...rest } = chosen;
+    const issue = topic?.isIssue ? topic.number : undefined;
+    const task = { ...rest, ...startingPointOf(chosen), issue, prompt: draft.prompt, images, branchPrefix };
     const start = await request('newTask.start', { ...task, skipsFetch, staysBehind: addsAnother });
     if (start.outcome === 'declined') return;
     if (start.outcome === 'not-fetched') {
@@ -85,7 +88,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     const unseen = start.remarks.filter((remark) => !outlook.value?.remarks.includes(remark));
     if (addsAnother && box.current) {
       setStarted([`${heading}.`, ...unseen].join('\n'));
-      form.change({ branch: '' });
+      form.change({ branch: '', topic: undefined });
       form.refresh();
       box.current.focus();
     } else if (unseen.length === 0) {
@@ -117,11 +120,17 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
   const cannotPlan = options.value?.agents.flatMap(
     ({ id, whyNoPlan }) => (plansFirst && agents.includes(id) && whyNoPlan) || [],
   );
-  const notes = [...(cannotPlan ?? []), ...remarks, ...(outlook.failure ? [outlook.failure] : [])];
+  const notes = [
+    ...(cannotPlan ?? []),
+    ...(choices.topic?.remarks ?? []),
+    ...remarks,
+    ...(outlook.failure ? [outlook.failure] : []),
+  ];
   return (
     <Dialog title={dir ? `New task in ${lastSegment(dir)}` : 'New task'} className="wide new-task">
       <fieldset className="task-form" onKeyDown={onKeyDown}>
         <PromptBox dir={dir} from={from} box={box} />
+        {dir && <TopicField key={dir} dir={dir} topic={choices.topic} onChange={change} />}
         <div className="task-fields">
           <div>
             <span className="caption">Repository</span>
@@ -192,7 +201,9 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
             />
           )}
         </div>
-        {options.value && <SetUpChoice key={dir} dir={options.value.dir} onAnswered={() => box.current?.focus()} />}
+        {options.value && !choices.topic?.fork && (
+          <SetUpChoice key={dir} dir={options.value.dir} onAnswered={() => box.current?.focus()} />
+        )}
         {running.map((write) => (
           <RunningWriteView key={write.id} write={write} />
         ))}

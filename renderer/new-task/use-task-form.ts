@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/errors';
 import type { NewTaskOptions, Outlook } from '@shared/new-task';
+import type { Fork, Topic } from '@shared/topic';
 import { useEffect, useMemo, useState } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
@@ -15,6 +16,7 @@ export interface Choices extends AgentPicks {
   prefersLocal: boolean;
   branch: string;
   plansFirst: boolean;
+  topic?: Omit<Topic, 'prompt'>;
 }
 
 interface TaskForm {
@@ -48,8 +50,8 @@ function choicesFrom(options: NewTaskOptions | undefined, edits: Partial<Choices
 }
 
 /** As the requests take them. */
-export function startingPointOf({ base, branch, prefersLocal }: Choices): Partial<Choices> {
-  return { base: base.trim() || undefined, branch: branch.trim() || undefined, prefersLocal };
+export function startingPointOf({ base, branch, prefersLocal, topic }: Choices): Partial<Choices> & { fork?: Fork } {
+  return { base: base.trim() || undefined, branch: branch.trim() || undefined, prefersLocal, fork: topic?.fork };
 }
 
 /** The choices for a task in `folder`. It fetches at once, so that they are current and the start is quick. */

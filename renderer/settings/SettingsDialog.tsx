@@ -33,13 +33,18 @@ function Choice({ label, name, options }: SettingProps & { options: Record<strin
   );
 }
 
-function Count({ label, name }: SettingProps<'fontSize' | 'scrollbackLines' | 'liveSessions'>): ReactElement {
+function Count({
+  label,
+  name,
+}: SettingProps<'fontSize' | 'scrollbackLines' | 'liveSessions' | 'checkMinutes'>): ReactElement {
   const value = useApp((state) => String(state.settings[name]));
   const changeFor = (text: string): Record<string, number> => {
     const count = Settings.shape[name].unwrap();
     // A number field is empty when what it holds is no number, and that must not pass for 0.
     if (text !== '' && count.safeParse(Number(text)).success) return { [name]: Number(text) };
-    throw new Error(`Give a whole number from ${count.minValue} to ${count.maxValue?.toLocaleString('en')}.`);
+    throw new Error(
+      `Give a ${count.safeParse(1.5).success ? '' : 'whole '}number from ${count.minValue} to ${count.maxValue?.toLocaleString('en')}.`,
+    );
   };
   return <SettingField label={label} type="number" value={value} changeFor={changeFor} />;
 }
@@ -111,6 +116,7 @@ export function SettingsDialog(): ReactElement {
         />
         <Count label="Scrollback lines for new sessions" name="scrollbackLines" />
         <Count label="Live sessions at most" name="liveSessions" />
+        <Count label="Minutes that a check may take" name="checkMinutes" />
         <SettingField
           label="Memory warning at (MiB)"
           value={String(memoryWarningMiB ?? '')}

@@ -4,6 +4,7 @@ import { canUpdate, speakerOf, statusWords } from '@shared/task-steps';
 import type { ReactElement } from 'react';
 import { absenceOf, useApp } from '../base/app-store';
 import { runCommand } from '../base/commands';
+import { CheckSign } from '../base/outcomes';
 import { inPlainSight } from '../ui/plain-sight';
 import type { MenuAction } from '../ui/RightClickMenu';
 import { markOf, StageMark, StateMark } from '../ui/StateMark';
@@ -21,6 +22,7 @@ export function taskActionsFor(task: TaskView): MenuAction[] {
   const { dir, group, isLanded } = task;
   return [
     ...(canUpdate(task) ? [{ label: 'Update', run: () => runCommand('update', dir) }] : []),
+    { label: 'Check…', run: () => runCommand('check', dir) },
     ...(isLanded ? [] : [{ label: 'Land…', run: () => runCommand('land', dir) }]),
     ...(group ? [{ label: 'Compare attempts', run: () => runCommand('compare-attempts', group) }] : []),
     { label: 'Archive', run: () => runCommand('archive-task', dir) },
@@ -29,7 +31,7 @@ export function taskActionsFor(task: TaskView): MenuAction[] {
 
 /** A task's row in the sidebar. */
 export function TaskContents({ task, lead }: { task: TaskView; lead?: Tab }): ReactElement {
-  const { title, stage, since, branch, conflicts, isLanded } = task;
+  const { title, stage, since, branch, conflicts, isLanded, check } = task;
   const absence = useApp((state) => absenceOf(state, task));
   const status = useApp(({ tabs }) => statusWords(task, speakerOf(task, tabs)));
   const isNews = useIsNews(lead?.id);
@@ -56,6 +58,7 @@ export function TaskContents({ task, lead }: { task: TaskView; lead?: Tab }): Re
       </span>
       <span className="under row small dim">
         <span className={`grow clip ${tone}`}>{inPlainSight(text)}</span>
+        {check && !isLanded && !(stage === 'failing' && check.state === 'failed') && <CheckSign check={check} />}
         {lead && <Ports {...lead} />}
         {lead && <Memory {...lead} />}
         <span>{task.agent}</span>

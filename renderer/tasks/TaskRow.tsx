@@ -5,6 +5,7 @@ import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { absenceOf, useApp } from '../base/app-store';
 import { runCommand } from '../base/commands';
+import { CheckWords, PullRequestWords } from '../base/outcomes';
 import { useUnderWay } from '../base/under-way';
 import { Button } from '../ui/Button';
 import { formatCount, formatTime, lastSegment } from '../ui/format';
@@ -31,7 +32,7 @@ function openMenuAt(element: Element): void {
 }
 
 function Remarks({ task, detail }: { task: TaskView; detail?: string }): ReactElement {
-  const { stage, keptUntil, openComments } = task;
+  const { stage, keptUntil, openComments, check, pullRequest } = task;
   if (stage === 'archived') {
     const until = keptUntil && `Can be brought back until ${formatTime(Date.parse(keptUntil))}`;
     return <span title={until}>{until}</span>;
@@ -45,6 +46,8 @@ function Remarks({ task, detail }: { task: TaskView; detail?: string }): ReactEl
       title={[detail, ...conflicts.map(describeConflict), comments].filter(Boolean).join('\n')}
     >
       {detail && <span className={tone}>{inPlainSight(detail)}</span>}
+      {check && !task.isLanded && <CheckWords check={check} />}
+      {pullRequest && <PullRequestWords pullRequest={pullRequest} />}
       {conflicts.length > 0 && (
         <span className={firstConflict(conflicts)?.overlaps ? '' : 'caution'}>{conflictWords(conflicts)}</span>
       )}

@@ -15,6 +15,8 @@ import { FetchControls, FetchProblems } from './Fetching';
 import { TaskList } from './TaskList';
 import { TaskNotes } from './TaskNotes';
 import { useTaskNotes } from './task-notes';
+import { repositoriesWithFinished } from './together/actions';
+import { TogetherBanners } from './together/Banners';
 
 function OpenTasks({ tasks }: { tasks: TaskView[] }): ReactElement {
   const keys = keysOf('new-task');
@@ -53,6 +55,7 @@ function ArchivedTasks({ open }: { open: TaskView[] }): ReactElement | null {
 /** Every task of every repository and host, by stage. */
 export function TasksView(): ReactElement {
   const tasks = useApp((state) => state.tasks);
+  const canCheckTogether = useApp((state) => repositoriesWithFinished(state, 2).length > 0);
   const [showsArchived, setShowsArchived] = useState(false);
   const frame = useRef<HTMLDivElement>(null);
   // The list is drawn again with the notes and problems, which may move its rows.
@@ -95,9 +98,11 @@ export function TasksView(): ReactElement {
           </button>
           <span className="grow" />
           <FetchControls />
+          {canCheckTogether && <Button label="Check together" onClick={() => runCommand('check-together')} />}
           <Button label="Update all" aria-disabled={!tasks.some(isBehind)} onClick={() => runCommand('update-all')} />
         </header>
         <FetchProblems />
+        {!showsArchived && <TogetherBanners />}
         <div className="tasks-body scroller">
           {showsArchived ? <ArchivedTasks open={tasks} /> : <OpenTasks tasks={tasks} />}
         </div>

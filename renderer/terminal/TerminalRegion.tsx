@@ -7,13 +7,14 @@ import { keysOf } from '../base/commands';
 import { act } from '../base/failures';
 import { RightClickMenu } from '../ui/RightClickMenu';
 import { copySelection } from './copying';
+import { sendSelection } from './SelectionDialog';
 import { SessionBanner } from './SessionBanner';
 import { findInTerminal, TerminalFind } from './TerminalFind';
 import { viewOf } from './terminal-views';
 
 const APP_KEY = isMac ? 'Cmd' : 'Ctrl+Shift';
 
-function Terminal({ terminalId, isFront }: { terminalId: string; isFront: boolean }): ReactElement {
+function Terminal({ tab, terminalId, isFront }: { tab: Tab; terminalId: string; isFront: boolean }): ReactElement {
   const container = useRef<HTMLDivElement>(null);
   const view = viewOf(terminalId);
   const { terminal } = view;
@@ -36,6 +37,7 @@ function Terminal({ terminalId, isFront }: { terminalId: string; isFront: boolea
   const actions = [
     { label: 'Copy', hint: `${APP_KEY}+C`, run: inTerminal(() => copySelection(terminal)) },
     { label: 'Paste', hint: `${APP_KEY}+V`, run: inTerminal(() => act('clipboard.paste', undefined)) },
+    { label: 'Send to agent', hint: keysOf('send-selection'), run: () => sendSelection(tab) },
     { label: 'Select all', run: inTerminal(() => terminal.selectAll()) },
     { label: 'Find', hint: keysOf('find'), run: findInTerminal },
   ];
@@ -58,7 +60,7 @@ export function TerminalRegion({ tab, isFront }: { tab: Tab; isFront: boolean })
       aria-label={isFront ? 'Terminal' : `Beside: ${tab.title}`}
       style={{ background }}
     >
-      {tab.terminalId && <Terminal terminalId={tab.terminalId} isFront={isFront} />}
+      {tab.terminalId && <Terminal tab={tab} terminalId={tab.terminalId} isFront={isFront} />}
       <SessionBanner tab={tab} />
     </section>
   );

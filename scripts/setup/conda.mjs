@@ -6,7 +6,7 @@ import { cache, isOnPath } from './run.mjs';
 
 /**
  * A variable is absent if its program cannot be had, and the tests that need it are then skipped.
- * @returns {{RECTO_TEST_NODE24?: string, RECTO_TEST_SSHD?: string, RECTO_TEST_NEW_GIT?: string}} their paths
+ * @returns {Record<string, string | undefined>} their paths, by the variables that the tests read
  */
 export function ensureCondaPrograms() {
   const isNode24 = !process.versions.electron && Number.parseInt(process.versions.node, 10) >= 24;
@@ -15,6 +15,8 @@ export function ensureCondaPrograms() {
     RECTO_TEST_NODE24: isNode24 ? process.execPath : install('a plain Node 24', 'nodejs=24', 'node'),
     RECTO_TEST_SSHD: process.platform === 'linux' ? (systemSshd ?? install('sshd', 'openssh', 'sshd')) : undefined,
     RECTO_TEST_NEW_GIT: process.platform === 'win32' ? undefined : install('a git with reftable', 'git', 'git'),
+    RECTO_TEST_GH: install('a current gh', 'gh', 'gh'),
+    RECTO_TEST_GLAB: install('glab', 'glab', 'glab'),
   };
 }
 

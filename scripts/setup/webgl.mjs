@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { succeeds, unpack } from './debian.mjs';
 import { cache, isOnPath, isRoot } from './run.mjs';
 
 /** A copy of the runtime, so that no other test and no benchmark draws with these libraries. */
@@ -42,39 +43,16 @@ function fetchLibraries() {
   const listed = spawnSync('apt-cache', ['madison', 'chromium-common'], { encoding: 'utf8' }).stdout ?? '';
   const oldestFirst = [...new Set(listed.match(/(?<=\| )\d\S*/g))].reverse();
   for (const version of oldestFirst) {
-    const folder = join(unpack(`chromium-common=${version}`), 'usr', 'lib', 'chromium');
+    const folder = join(unpack(`chromium-common=${version}`, scratch), 'usr', 'lib', 'chromium');
     const size = statSync(join(folder, 'libGLESv2.so'), { throwIfNoEntry: false })?.size ?? 0;
     if (size < SMALLEST_ANGLE_BYTES) continue;
     // Debian's ANGLE is linked with this.
-    const extra = unpack('libxnvctrl0');
+    const extra = unpack('libxnvctrl0', scratch);
     const linked = readdirSync(extra, { recursive: true, encoding: 'utf8' }).filter((path) => path.includes('.so'));
     if (linked.length === 0) return undefined;
     return [...LIBRARIES.map((name) => join(folder, name)), ...linked.map((path) => join(extra, path))];
   }
   return undefined;
-}
-
-/**
- * Unpacks a package without installing it, which needs no root.
- * @param {string} spec
- * @returns {string} the folder, which is empty if that failed
- */
-function unpack(spec) {
-  const folder = join(scratch, spec);
-  mkdirSync(folder, { recursive: true });
-  if (succeeds('apt-get', ['download', spec], folder))
-    succeeds('dpkg-deb', ['-x', ...readdirSync(folder), '.'], folder);
-  return folder;
-}
-
-/**
- * @param {string} program
- * @param {string[]} args
- * @param {string} [cwd]
- * @returns {boolean}
- */
-function succeeds(program, args, cwd) {
-  return spawnSync(program, args, { cwd }).status === 0;
 }
 
 /**

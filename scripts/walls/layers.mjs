@@ -8,6 +8,9 @@ const NODE_LAYERS = [
   ['electron/core/core.ts'],
   ['electron/core/requests'],
   ['electron/core/*.ts'],
+  ['electron/core/reviewers', 'electron/core/topics'],
+  ['electron/core/together', 'electron/core/pull-requests'],
+  ['electron/core/checks'],
   ['electron/core/tasks'],
   ['electron/core/*'],
   [
@@ -21,7 +24,7 @@ const NODE_LAYERS = [
   ],
   ['electron/core/answering'],
   ['electron/agents', 'electron/writer', 'electron/serving'],
-  ['electron/pty-host', 'electron/exchange', 'electron/git', 'electron/formats'],
+  ['electron/pty-host', 'electron/exchange', 'electron/git', 'electron/forge', 'electron/formats'],
   ['electron/system/home'],
   ['electron/system/link', 'electron/system/shell'],
   ['electron/system/processes'],

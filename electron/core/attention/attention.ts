@@ -15,6 +15,13 @@ import { describeWait } from './activity-line';
 
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
+/** An item about a checkout. Its key differs for each occasion, and between machines. */
+export type CheckoutNeed = Pick<InboxItem, 'key' | 'kind' | 'title' | 'text' | 'since'> & {
+  checkout: string;
+  /** It must stay dismissed after a restart. */
+  dismiss(): Promise<void>;
+};
+
 /** A label for a session's latest turn or its exit. The last one seen is stored, so one that came while the app was closed is news. */
 function latestEvent({ record, observation }: Session): string {
   return `${record.launches} ${record.exit ? 'exit' : (observation.turns ?? 0)}`;
@@ -51,6 +58,7 @@ export class Attention {
       isAwaitingAnswer(session: Session): boolean;
       asksOf(session: Session): OpenAsk[];
       memory: Pick<MemoryWatcher, 'warningFor' | 'ignore'>;
+      ofCheckouts(): CheckoutNeed[];
     },
   ) {}
 
@@ -70,7 +78,8 @@ export class Attention {
         title: session.title,
       })),
     );
-    this.items = [...ofSessions, ...this.runs.unseen.flatMap(runNeed)].sort(byUrgency);
+    const ofCheckouts = this.waits.ofCheckouts().map(({ dismiss: _dismiss, ...item }) => item);
+    this.items = [...ofSessions, ...ofCheckouts, ...this.runs.unseen.flatMap(runNeed)].sort(byUrgency);
     const waiting = this.items.filter(
       ({ sessionId, page }) => !(page ? watched : inView).some(({ id }) => id === sessionId),
     );
@@ -80,6 +89,11 @@ export class Attention {
   async dismiss(key: string): Promise<void> {
     const item = this.items.find((each) => each.key === key);
     if (item?.runId) await this.runs.markSeen(item.runId);
+    if (item?.checkout)
+      await this.waits
+        .ofCheckouts()
+        .find((each) => each.key === key)
+        ?.dismiss();
     if (!item?.sessionId) return;
     const session = this.sessions.get(item.sessionId);
     if (item.kind === 'memory') this.waits.memory.ignore(session);

@@ -22,6 +22,8 @@ interface Services {
 export class CheckoutFiles {
   constructor(
     readonly root: string,
+    /** In the data folder. What another part stores here is archived and swept with the rest. */
+    readonly folder: string,
     private readonly file: StoredFile<CheckoutState>,
     readonly drafts: Drafts,
     private readonly onChange: () => void,
@@ -136,7 +138,13 @@ export class Checkouts extends EventEmitter<{ change: [] }> {
     const file = await StoredFile.open(join(folder, 'checkout.json'), { version: 1, schema: CheckoutState }, warn);
     // The folder must say whose it is even if it holds only a draft.
     const onDraft = (): void => void files.change(() => ({})).catch(() => {});
-    const files = new CheckoutFiles(root ?? file.value.root, file, new Drafts(folder, { onChange: onDraft }), onChange);
+    const files = new CheckoutFiles(
+      root ?? file.value.root,
+      folder,
+      file,
+      new Drafts(folder, { onChange: onDraft }),
+      onChange,
+    );
     await files.drafts.load(warn);
     return files;
   }

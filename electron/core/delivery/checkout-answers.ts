@@ -1,6 +1,6 @@
 import type { Outgoing } from '@shared/answering';
 import { Refusal } from '@shared/errors';
-import type { Answer, AnswerContent, AnswerStage, PageRef } from '@shared/page';
+import type { Answer, AnswerContent, AnswerStage, FailedCheck, PageRef } from '@shared/page';
 import type { Answerable } from '../answering/answers';
 import type { Checkouts } from '../checkouts/checkouts';
 import { stageOf } from '../pages/conversation-files';
@@ -12,11 +12,23 @@ import type { Delivery } from './delivery';
 import { sentIn } from './page-answers';
 
 /** What stands in the `page` of an answer that is to no page. */
-const NAMES = { changes: 'review-of-changes', preview: 'preview-of-app' };
+const NAMES = {
+  changes: 'review-of-changes',
+  preview: 'preview-of-app',
+  check: 'failed-check',
+  terminal: 'terminal-output',
+};
 type Kind = keyof typeof NAMES;
 
 /** Stores an answer for the session that it names. */
 export type SendToAgent = (about: { title: string; revision?: number }, content: AnswerContent) => Promise<Answer>;
+
+interface Failure {
+  key: string;
+  title: string;
+  text?: string;
+  check: FailedCheck;
+}
 
 function hasUnfetched(pages: ConversationPages | undefined): boolean {
   return Boolean(pages?.answers.undelivered.some(({ page }) => Object.values(NAMES).includes(page)));
@@ -59,6 +71,20 @@ export class CheckoutAnswers {
     return answerable as unknown as Answerable<Own>;
   }
 
+  /** Sends a failed check with no draft, as at one click. Of those with one `key`, only the first is taken. */
+  async sendFailure(to: Session, { key, title, text = '', check }: Failure): Promise<Answer> {
+    const { drafts } = await this.parts.checkouts.open(to.folders.checkout);
+    const content = { action: null, fields: {}, text, comments: [], check };
+    return this.deliver(to, NAMES.check, {
+      key,
+      sentAt: Date.now(),
+      title,
+      revision: 1,
+      content,
+      images: drafts.images,
+    });
+  }
+
   /** Call before a tab closes, so that its checkout goes on showing what the agent never fetched. */
   async keepUnfetched({ conversations, folders }: Session): Promise<void> {
     const unfetched = conversations.filter((each) => hasUnfetched(this.parts.pages.ifOpen(each)));
@@ -76,8 +102,8 @@ export class CheckoutAnswers {
     const from = await this.parts.pages.open(conversation);
     const ids = from.answers.undelivered.flatMap(({ id, page }) => (page === name ? id : []));
     for (const answer of await from.files.readStoredAnswers(ids)) {
-      const { id, key = id, title, revision, action, fields, text, comments, images, errors } = answer;
-      const content = { action, fields, text, comments, images, errors };
+      const { id, key = id, title, revision, action, fields, text, comments, images, errors, check } = answer;
+      const content = { action, fields, text, comments, images, errors, check };
       await this.deliver(to, name, { key, sentAt: Date.now(), title, revision, content, images: from.files.images });
       await from.answers.withdraw(id);
     }

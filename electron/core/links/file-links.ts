@@ -28,23 +28,27 @@ interface Parts {
 
 type ClickedLocation = FileLocation & { isBehindLink?: boolean; viewer?: string };
 
+/** The file that a path means, from the first of these folders that has it. `root` is the top of their checkout. */
+export async function findFile(written: string, folders: string[], root?: string): Promise<string | undefined> {
+  // On Windows, a mere look at such a path would sign in to that machine.
+  if (/^[\\/]{2}/.test(written)) return undefined;
+  const path = expandHome(written);
+  const candidates = [
+    ...folders.map((folder) => resolve(folder, path)),
+    // As git writes it in a diff.
+    ...(root ? [resolve(root, path.replace(/^[ab]\//, ''))] : []),
+  ];
+  for (const file of new Set(candidates)) if ((await stat(file).catch(() => undefined))?.isFile()) return file;
+  return undefined;
+}
+
 /** Opens the files that a terminal, page or diff names. */
 export class FileLinks {
   constructor(private readonly parts: Parts) {}
 
   /** The file that a path means in a session, if there is one. */
-  async find({ record, folders }: Session, written: string): Promise<string | undefined> {
-    // On Windows, a mere look at such a path would sign in to that machine.
-    if (/^[\\/]{2}/.test(written)) return undefined;
-    const path = expandHome(written);
-    const root = folders.root;
-    const candidates = [
-      ...[folders.working, root ?? record.dir].map((folder) => resolve(folder, path)),
-      // As git writes it in a diff.
-      ...(root ? [resolve(root, path.replace(/^[ab]\//, ''))] : []),
-    ];
-    for (const file of new Set(candidates)) if ((await stat(file).catch(() => undefined))?.isFile()) return file;
-    return undefined;
+  find({ record, folders }: Session, written: string): Promise<string | undefined> {
+    return findFile(written, [folders.working, folders.root ?? record.dir], folders.root);
   }
 
   /** Markdown and images are for the pane, unless a line or the editor is asked for. */

@@ -5,7 +5,7 @@ const BYTES = { task: 12_000, plan: 24_000, message: 6000, comments: 20_000, dif
 
 export const DIFF_BYTES = BYTES.diff;
 
-function within(bytes: number, text: string): string {
+export function within(bytes: number, text: string): string {
   const all = Buffer.from(text.trim());
   return all.length > bytes ? `${all.toString('utf8', 0, bytes)}\n[The rest is left out.]` : text.trim();
 }

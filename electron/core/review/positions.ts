@@ -11,7 +11,7 @@ const EXCERPT_LINES = 8;
 
 const excerpts = remembering<string[]>(2000);
 
-export function spotOfComment({ file, line, endLine = line, snapshot }: ChangesComment): Spot | undefined {
+export function spotOfComment({ file, line, endLine = line, snapshot }: Partial<ChangesComment>): Spot | undefined {
   if (!file || !snapshot) return undefined;
   return { tree: snapshot, path: file, range: line && endLine ? { start: line - 1, end: endLine } : undefined };
 }
@@ -31,14 +31,19 @@ export async function fateOf(checkout: Checkout, thread: Thread, tree: string): 
   return (await follow(checkout, spot, tree))?.fate ?? 'unknown';
 }
 
+/** From `start` up to `end`, each with its line end. None if the file cannot be read. */
+export function linesAt(checkout: Checkout, { tree, path }: Spot, start: number, end: number): Promise<string[]> {
+  return excerpts([tree, path, start, end], async () =>
+    linesOf(visibleText(await readFileIn(checkout, tree, path))).slice(start, end),
+  ).catch(() => []);
+}
+
 async function positionAt(checkout: Checkout, { tree, path, range }: Spot): Promise<Position> {
   if (!range) return { file: path, side: 'new', excerpt: [] };
   // Lines that have gone are marked by the one before them.
   const line = Math.max(1, range.end);
   const start = Math.max(0, Math.min(range.start, line - 1), line - EXCERPT_LINES);
-  const excerpt = await excerpts([tree, path, start, line], async () =>
-    linesOf(visibleText(await readFileIn(checkout, tree, path))).slice(start, line),
-  ).catch(() => []);
+  const excerpt = await linesAt(checkout, { tree, path }, start, line);
   return { file: path, line: excerpt.length > 0 ? start + excerpt.length : undefined, side: 'new', excerpt };
 }
 

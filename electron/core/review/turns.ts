@@ -43,7 +43,7 @@ export function othersIn(sessions: Sessions, session: Session | undefined, root:
 }
 
 /** Takes a snapshot at each turn's start and end. */
-export class Turns extends EventEmitter<{ ended: [Session] }> {
+export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Turn] }> {
   private readonly tracks = new Map<Session, Track>();
 
   constructor(
@@ -145,6 +145,7 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
   private begin(session: Session, track: Track): void {
     const { ready } = track;
     Object.assign(track, { isInTurn: true, ready: undefined });
+    this.emit('began', session);
     const start = ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startOf(session, false);
     track.writes.run(() => start.then((taken) => taken && this.add(session, taken))).catch(logError);
   }
@@ -225,6 +226,6 @@ export class Turns extends EventEmitter<{ ended: [Session] }> {
       progress: [session.record.launches, this.tracks.get(session)?.count ?? 0],
     };
     await files.change(({ turns }) => ({ turns: turns.map((each) => (each === turn ? ended : each)) }));
-    this.emit('ended', session);
+    this.emit('ended', session, ended);
   }
 }

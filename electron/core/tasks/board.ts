@@ -18,7 +18,7 @@ import { isAgent } from '../sessions/lead';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { figuresOf, NO_FIGURES } from './figures';
-import { stageOf } from './stage';
+import { hasLanded, stageOf } from './stage';
 import { type Standing, Standings } from './standings';
 import type { TaskLeads } from './task-leads';
 import type { TaskRecord, TaskRecords } from './task-records';
@@ -33,9 +33,10 @@ interface Parts {
   runs: Pick<RunBoard, 'all'>;
   delivery: Pick<Delivery, 'isWaiting'>;
   baseOf(checkout: Checkout): Promise<Base>;
+  outcomesIn(root: string): Pick<TaskView, 'check' | 'pullRequest'>;
 }
 
-function titleOf({ title, prompt, branch }: TaskRecord): string {
+export function titleOf({ title, prompt, branch }: TaskRecord): string {
   return title || cleanTitle(prompt?.trim().split('\n', 1)[0]) || branch;
 }
 
@@ -67,7 +68,10 @@ export class Board extends EventEmitter<{ change: [] }> {
     this.standings = new Standings({
       ...parts,
       worktrees: () => this.worktrees(),
-      isBusy: (root) => sessions.inCheckout(root).some((session) => isAgent(session) && session.state === 'working'),
+      // A check's result has to go stale at the first edit.
+      isBusy: (root) =>
+        parts.outcomesIn(root).check?.isStale !== false &&
+        sessions.inCheckout(root).some((session) => isAgent(session) && session.state === 'working'),
       onRead: (root, standing) => this.count(records.withTop(root), standing),
     });
     this.standings.on('change', () => this.emit('change'));
@@ -209,9 +213,12 @@ export class Board extends EventEmitter<{ change: [] }> {
     const facts = { isArchived: Boolean(archived), isSettingUp: Boolean(waiting), hasProblem: Boolean(problem) };
     // A lead that is resumed has a new state, but its task has not.
     const restingSince = problem || agents.some(isBusy) ? undefined : task.turnEndedAt;
+    const outcomes = archived ? {} : this.parts.outcomesIn(top);
     const timeOf = (at: number): string => new Date(at).toISOString();
     return {
       ...figures,
+      ...outcomes,
+      isLanded: hasLanded({ figures, ...outcomes }),
       id,
       dir: top,
       repository,
@@ -220,10 +227,10 @@ export class Board extends EventEmitter<{ change: [] }> {
       branch: standing?.work.name ?? task.branch,
       base: standing?.footing.base.name ?? task.base ?? 'HEAD',
       title: titleOf(task),
-      stage: stageOf({ ...facts, agents, figures }),
       since: archived
         ? timeOf(archived.at)
         : (restingSince ?? (lead?.record ?? task.lead)?.since?.at ?? timeOf(task.startedAt)),
+      stage: stageOf({ ...facts, ...outcomes, agents, figures }),
       agent,
       agentName: agent && this.parts.agents.forStoredSession(agent).name,
       leadId: lead?.id,

@@ -8,9 +8,10 @@ import {
   type PushOrder,
   type StepMark,
 } from '@shared/landing';
-import type { Checkout } from '../../git/checkout';
+import { type Checkout, headsOf } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
 import { despiteDamage } from '../../git/snapshots';
+import { uncommittedIn } from '../../git/uncommitted';
 import { logError } from '../../system/files/log';
 import type { Writer } from '../../writer/writer';
 import { type LandingSources, readLanding } from './read-landing';
@@ -53,7 +54,8 @@ export class Landings {
     return this.take(dir, order, (checkout) => this.parts.writer.push(checkout, order));
   }
 
-  private async take(
+  /** Carries one click's step out, and keeps how it ended. */
+  async take(
     dir: string,
     { stepId, isRecall, leftOut }: StepMark & { leftOut?: string[] },
     act: (checkout: Checkout) => Promise<Landed>,
@@ -64,7 +66,7 @@ export class Landings {
     }
     const carryOut = async (checkout: Checkout): Promise<Landed> => {
       const landed = await act(checkout);
-      if (landed.isDone && leftOut?.length) await this.noteKeptBack(checkout).catch(logError);
+      if (landed.isDone && leftOut?.length) await this.noteKeptBack(checkout, leftOut).catch(logError);
       return landed;
     };
     const ended = this.checkoutOf(dir).then(carryOut).finally(this.parts.onLanded);
@@ -72,10 +74,15 @@ export class Landings {
     return ended;
   }
 
-  private async noteKeptBack(checkout: Checkout): Promise<void> {
+  /** An edit that was made to another file during the step is no file that the user left out. */
+  private async noteKeptBack(checkout: Checkout, leftOut: string[]): Promise<void> {
     const { records, snapshots } = this.parts;
     const task = records.withTop(checkout.root);
-    if (task) await records.change(task, { keptBack: (await snapshots.take(checkout)).tree });
+    if (!task) return;
+    const [snapshot, [head]] = await Promise.all([snapshots.take(checkout), headsOf(checkout)]);
+    const { files } = await uncommittedIn(checkout, snapshot, head);
+    const chosen = new Set(leftOut);
+    if (files.every(({ path }) => chosen.has(path))) await records.change(task, { keptBack: snapshot.tree });
   }
 
   private checkoutOf(dir: string): Promise<Checkout> {

@@ -139,7 +139,10 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       return { agent: agent.id, args: withBeginning(agent, settings.argumentsOf(agent.id), given.args, beginning) };
     });
     const origin = await resolveFolder(given.dir);
-    const [checkout, plan] = await Promise.all([writer.open(origin), commands.planWith('setup', origin)]);
+    const [checkout, plan] = await Promise.all([
+      writer.open(origin),
+      given.fork ? undefined : commands.planWith('setup', origin),
+    ]);
     const asked = await withBase(checkout, given);
     const onFetch = await fetch(checkout, asked);
     const ids = agents.map(({ id }) => id);

@@ -8,7 +8,7 @@ import { branchOf, type Checkout, commitsNamed, headsOf, isLinked } from '../../
 import { repositoryOf } from '../../git/git-folder';
 import { hasAllOf } from '../../git/landed';
 import { asCommit } from '../../git/objects';
-import { findGh, remoteFor } from '../../git/remotes';
+import { pushTargetOf, withoutCredentials } from '../../git/remotes';
 import type { Snapshots } from '../../git/snapshots';
 import { listChanges } from '../../git/tree-diff';
 import { uncommittedIn } from '../../git/uncommitted';
@@ -65,9 +65,9 @@ async function tipWith(
 }
 
 /** The commits that no tip has, and the messages of those that are no merge, the oldest first. */
-async function ownCommits(
+export async function ownCommits(
   { look }: Checkout,
-  tips: Tip[],
+  tips: Pick<Tip, 'commit'>[],
   head: string,
 ): Promise<{ count: number; messages: string[] }> {
   const range = [head, ...tips.map(({ commit }) => `^${commit}`)];
@@ -97,22 +97,21 @@ async function targetsOf(
 export async function readLanding(sources: LandingSources, checkout: Checkout): Promise<Landing> {
   const { snapshots, records, repositories, checkouts, baseOf } = sources;
   const { root } = checkout;
-  const [snapshot, heads, branch, base, gh, review] = await Promise.all([
+  const [snapshot, heads, branch, base, review] = await Promise.all([
     snapshots.take(checkout),
     headsOf(checkout),
     branchOf(checkout),
     baseOf(checkout),
-    findGh(checkout),
     checkouts.open(root),
   ]);
   const [commit] = heads;
-  const [{ files, inSubmodules }, all, warnings, { tips, ...targets }, remote] = await Promise.all([
+  const [{ files, inSubmodules }, all, warnings, { tips, ...targets }] = await Promise.all([
     uncommittedIn(checkout, snapshot, commit),
     listChanges(checkout, { from: base.commit, to: snapshot.tree }),
     warningsAbout(checkout, snapshot.tree),
     targetsOf(checkout, base),
-    branch && remoteFor(checkout, branch),
   ]);
+  const target = branch === undefined ? undefined : pushTargetOf(checkout, branch);
   const isMerging = heads.length > 1;
   const [own, committed, unread, landedIn, allLandedIn] = await Promise.all([
     commit && tips.length > 0 ? ownCommits(checkout, tips, commit) : { count: 0, messages: [] },
@@ -150,8 +149,8 @@ export async function readLanding(sources: LandingSources, checkout: Checkout): 
     landedIn: allLandedIn ?? (awaitsFirstCommit ? undefined : landedIn),
     isLanded: !isMerging && (files.length > 0 ? allLandedIn : landedIn) !== undefined,
     mergeMethod: repositories.of(repository).mergeMethod ?? 'merge',
-    remote,
-    hasGh: Boolean(gh),
+    remote: target && withoutCredentials(target.remote),
+    remoteBranch: target?.branch,
     isWorktree: isLinked(checkout),
     // The prompt describes the first commit, and not what is added to it.
     commitMessage: own.count > 0 ? '' : fromPrompt,

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { CheckChoices } from '@shared/check';
 import { MergeMethod } from '@shared/landing';
 import { z } from 'zod';
 import { StoredFile } from '../../system/files/stored-file';
@@ -13,6 +14,10 @@ const RepositoryChoices = z.looseObject({
   plansFirst: z.boolean().optional(),
   /** What the user agreed to when they were offered a set-up. Absent until then. */
   setUp: z.object({ command: z.string().optional(), copies: z.array(z.string()) }).optional(),
+  /** `agreed` are digests, the latest last. `command` is the one that was given in the window. */
+  check: CheckChoices.extend({ agreed: z.array(z.string()), command: z.string().optional() }).optional(),
+  /** The digest of a workspace file's check that the inbox is not to ask about again. */
+  declinedCheck: z.string().optional(),
   /** Absent until the user has been asked. */
   keepsFetching: z.boolean().optional(),
   mergeMethod: MergeMethod.optional(),

@@ -67,6 +67,12 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
     return this.known.get(root)?.standing;
   }
 
+  /** An edit there brings a look. */
+  isWatching(root: string): boolean {
+    const known = this.known.get(root);
+    return known?.work !== undefined && known.watch.state !== 'blind';
+  }
+
   /** Why the last look could not read it. */
   problemIn(root: string): string | undefined {
     return this.problems.get(root);

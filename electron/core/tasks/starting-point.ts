@@ -3,6 +3,7 @@ import { Refusal } from '@shared/errors';
 import type { Outlook } from '@shared/new-task';
 import { nameFiles } from '@shared/task';
 import { cleanTitle } from '@shared/titles';
+import type { Fork } from '@shared/topic';
 import { branchOf, type Checkout, checkoutsOf, isAncestor } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
 import { findBase, localBranchIn, subjectsLeftOut, type TaskBase } from '../../git/task-base';
@@ -17,6 +18,7 @@ export interface Asked {
   base?: string;
   prefersLocal?: boolean;
   branch?: string;
+  fork?: Fork;
 }
 
 export interface TaskBranch extends Pick<TaskRecord, 'ownCommit'> {
@@ -36,12 +38,17 @@ function commits(count: number, kind = ''): string {
 
 /** Fills in the checkout's own branch, and reads the spellings that ask for a local one. */
 export async function withBase(checkout: Checkout, asked: Asked): Promise<Asked> {
-  const { base, prefersLocal, branch } = asked;
+  const { base, prefersLocal, branch, fork } = asked;
   if (branch !== undefined) checkBranchName(branch);
   if (base === undefined || base === 'HEAD')
-    return { branch, base: await branchOf(checkout), prefersLocal: prefersLocal || base === 'HEAD' };
+    return { branch, fork, base: await branchOf(checkout), prefersLocal: prefersLocal || base === 'HEAD' };
   const local = localBranchIn(base);
-  return { branch, base: local ?? base.replace(/^refs\/remotes\//, ''), prefersLocal: prefersLocal || Boolean(local) };
+  return {
+    branch,
+    fork,
+    base: local ?? base.replace(/^refs\/remotes\//, ''),
+    prefersLocal: prefersLocal || Boolean(local),
+  };
 }
 
 /** Several agents get a branch each. */
@@ -85,14 +92,16 @@ export async function findStartingPoint(
   asked: Asked,
   agents: string[],
 ): Promise<StartingPoint> {
-  const { branch } = asked;
+  const { branch, fork } = asked;
   const [base, existing, all] = await Promise.all([
     findBase(checkout, asked.base, asked.prefersLocal),
     branch === undefined ? undefined : findBranch(checkout, branch),
     branch === undefined ? [] : checkoutsOf(checkout),
   ]);
-  const { commit } = existing ?? base.start;
-  if (branch === undefined) return { ...(await outlookFrom(checkout, base)), base: base.name, commit };
+  const { commit } = existing ?? fork ?? base.start;
+  const outlookOfNew = async (): Promise<Outlook> =>
+    fork ? { from: `the fork’s ${commit.slice(0, 7)}`, remarks: [] } : outlookFrom(checkout, base);
+  if (branch === undefined) return { ...(await outlookOfNew()), base: base.name, commit };
 
   const names = namesFor(existing?.name ?? branch, agents);
   const isAlone = names.length === 1;
@@ -105,10 +114,11 @@ export async function findStartingPoint(
       throw new Refusal(`A branch named ${name} already exists. Choose another name.`);
   }
   const takingUp = isAlone && existing && { isTakenUp: !existing.follows, follows: existing.follows };
-  const ownCommit = existing && (await ownCommitOf(checkout, base, commit));
-  const branches = names.map((name) => ({ order: { branch: name, from: commit, ...takingUp }, ownCommit }));
+  const pushesTo = isAlone && !existing ? fork?.pushesTo : undefined;
+  const ownCommit = (existing ?? fork) && (await ownCommitOf(checkout, base, commit));
+  const branches = names.map((name) => ({ order: { branch: name, from: commit, pushesTo, ...takingUp }, ownCommit }));
   const point = { base: base.name, commit, branches };
-  if (!existing) return { ...point, ...(await outlookFrom(checkout, base)) };
+  if (!existing) return { ...point, ...(await outlookOfNew()) };
   const from = existing.follows?.name ?? existing.name;
   const remarks = isAlone ? await remarksOnTakingUp(checkout, existing) : [`${nameFiles(names)} start from ${from}.`];
   return { ...point, from, remarks };

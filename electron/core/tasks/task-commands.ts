@@ -37,6 +37,11 @@ export async function sameFolderIn(top: string, dir: string): Promise<string> {
   return (await exists(same)) ? same : top;
 }
 
+/** The workspace file that holds for a folder. Its reader is loaded only if there is one. */
+export async function planFor(dir: string, agents: AgentRegistry): Promise<Plan | undefined> {
+  return (await findWorkspaceFiles(dir)) && (await import('../workspaces/plan')).readPlan(dir, agents);
+}
+
 /** A saved workspace leaves out a tab whose key begins so. */
 function keyOf(kind: Kind, { top }: TaskRecord): string {
   return `before ${kind} ${top}`;
@@ -48,8 +53,7 @@ export class TaskCommands {
 
   /** The workspace file that holds for a folder, if it has this command. */
   async planWith(kind: Kind, dir: string): Promise<Plan | undefined> {
-    const plan =
-      (await findWorkspaceFiles(dir)) && (await (await import('../workspaces/plan')).readPlan(dir, this.parts.agents));
+    const plan = await planFor(dir, this.parts.agents);
     return plan?.worktree?.[kind] ? plan : undefined;
   }
 

@@ -1,3 +1,4 @@
+import { Refusal } from '@shared/errors';
 import { isLive } from '@shared/session';
 import type { Audience } from '@shared/viewers';
 import type { AgentRegistry } from '../../agents/registry';
@@ -69,11 +70,18 @@ export class TaskLeads {
     });
   }
 
-  /** Gives the lead of a checkout, which need not be a task's, a message that the user has just asked to send. */
-  async tell(dir: string, text: string, shownTo: Audience): Promise<void> {
-    const { sessions, records, queue } = this.parts;
+  /** The agent that leads a checkout, which need not be a task's. A task's is brought back if need be. */
+  async agentIn(dir: string): Promise<Session> {
+    const { sessions, records } = this.parts;
     const lead = records.withTop(dir) ? await this.open(dir, {}) : leadAmong(sessions.inCheckout(dir));
-    if (!lead || !isAgent(lead)) throw new Error(`No agent is open in ${dir}. Start one there first.`);
+    if (!lead || !isAgent(lead)) throw new Refusal(`No agent is open in ${dir}. Start one there first.`);
+    return lead;
+  }
+
+  /** Gives a checkout's lead a message that the user has just asked to send. */
+  async tell(dir: string, text: string, shownTo: Audience): Promise<void> {
+    const { sessions, queue } = this.parts;
+    const lead = await this.agentIn(dir);
     await sessions.start(lead);
     sessions.show(lead, shownTo);
     await until(sessions, () => lead.state !== 'starting', START_MS);

@@ -38,6 +38,7 @@ export interface NewTask extends Asked, Omit<Beginning, 'model'> {
   /** In place of this machine's setting. */
   branchPrefix?: string;
   skipsFetch?: boolean;
+  issue?: number;
   parentId?: string;
   shownTo: Audience;
 }
@@ -70,7 +71,8 @@ export class TaskMaker {
   async make(prepared: Prepared, onProblem?: (problem: string) => void): Promise<Made[]> {
     const { sessions, records, repositories, commands, writer, warn } = this.parts;
     const { given, checkout, plan, point } = prepared;
-    const { command, copies } = repositories.of(repositoryOf(checkout)).setUp ?? {};
+    // A set-up would run a stranger's code, and the ignored files hold the user's secrets.
+    const { command, copies } = (!given.fork && repositories.of(repositoryOf(checkout)).setUp) || {};
     const agreed = command ? { root: checkout.root, env: {}, worktree: { setup: command } } : undefined;
     const setUpCommands: Commands | undefined = plan ?? agreed;
     const named: TaskBranch[] = [];
@@ -78,7 +80,10 @@ export class TaskMaker {
     try {
       if (!point.branches) await this.nameAfterPrompt(prepared, named);
       for (const each of point.branches ?? named)
-        worktrees.push({ ...each, ...(await writer.addWorktree(checkout, { ...each.order, copies })) });
+        worktrees.push({
+          ...each,
+          ...(await writer.addWorktree(checkout, { ...each.order, copies, copiesNothing: Boolean(given.fork) })),
+        });
       const tasks = await this.record(prepared, worktrees);
       const made: Made[] = [];
       for (const task of tasks) {
@@ -134,6 +139,8 @@ export class TaskMaker {
     const shared = {
       origin,
       prompt: given.prompt,
+      issue: given.issue,
+      isFromFork: given.fork && true,
       repository: repositoryOf(checkout),
       base: point.base,
       workspace: sessions.layout.workspaceFor(origin),

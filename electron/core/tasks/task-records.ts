@@ -38,6 +38,10 @@ export const TaskRecord = z.looseObject({
   group: Id.optional(),
   /** The branch was the user's before the task took it up, so it is never deleted with the worktree. */
   keepsBranch: z.boolean().optional(),
+  /** The issue that it was started from, which its pull request closes. */
+  issue: z.int().optional(),
+  /** It holds a fork's pull request, and the user has not yet agreed to run its code. */
+  isFromFork: z.boolean().optional(),
   /** Its lead's last record, from which the conversation is resumed once the task has no session. */
   lead: SessionRecord.optional().catch(undefined),
   /** As they were last read, so that the task has a stage as soon as the app starts. */

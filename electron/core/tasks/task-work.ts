@@ -22,6 +22,8 @@ export interface Work {
   /** Its snapshot, and that as a commit on top of `head`. */
   tree: string;
   commit: string;
+  /** When the snapshot was begun, by `performance.now()`. */
+  readAt: number;
   merging?: Omit<TabConflict, 'isMerging'>;
 }
 
@@ -54,6 +56,7 @@ export async function readWork(snapshots: Snapshots, root: string, onChange: () 
   const checkout = await snapshots.open(root);
   const [watch, { edition }] = [await ChangeWatch.start(checkout, onChange), checkout.store];
   if (!isLinked(checkout)) return { watch, edition };
+  const readAt = performance.now();
   try {
     const [{ tree, outerTree }, heads, name = basename(root)] = await Promise.all([
       snapshots.take(checkout),
@@ -66,7 +69,7 @@ export async function readWork(snapshots: Snapshots, root: string, onChange: () 
       asCommit(checkout, outerTree, heads),
       mergeUnderWay(checkout, outerTree),
     ]);
-    return { watch, edition, work: { checkout, name, head, tree, commit, merging } };
+    return { watch, edition, work: { checkout, name, head, tree, commit, readAt, merging } };
   } catch (error) {
     watch.stop();
     throw error;

@@ -23,6 +23,7 @@ interface Parts {
   writer: Writer;
   checkouts: Checkouts;
   standings: Standings;
+  endCheck(root: string): Promise<void>;
 }
 
 interface Removing {
@@ -53,7 +54,7 @@ export class WorktreeRemoval {
       return {
         ...worktree,
         isLanded,
-        dropsBranch: dropsBranch,
+        dropsBranch,
         isWaiting: task?.waiting && true,
         teardown: plan?.worktree?.teardown,
         isTornDown: task?.isTornDown,
@@ -116,6 +117,7 @@ export class WorktreeRemoval {
     if (busy) throw new Error(describeBusy(busy));
     const repository = await writer.open(dir);
     await checkRemoval(repository, worktree);
+    await this.parts.endCheck(worktree.dir);
     const task = records.withTop(worktree.dir);
     const hasTornDown = task && !skipsTeardown && !task.isTornDown && (await this.tearDown(task, worktree, shownTo));
     const tabs = this.tabsIn(worktree.dir);
@@ -124,6 +126,7 @@ export class WorktreeRemoval {
       if (hasTornDown && !takesAll) await checkRemoval(repository, worktree);
       // Before the writer's last look, so that nothing writes there after it. They are closed only once it has gone.
       await Promise.all(tabs.map((tab) => tab.stop()));
+      await this.parts.endCheck(worktree.dir);
       if (takesAll && (await exists(worktree.dir))) [worktree = shown] = await this.list(worktree.dir, true);
       const dropsBranch = task && Boolean(worktree.dropsBranch);
       const writeId = await writer.removeWorktree(repository, { worktree, note: task, dropsBranch });

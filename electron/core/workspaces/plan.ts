@@ -84,12 +84,14 @@ export async function readPlan(dir: string, agents: AgentRegistry): Promise<Plan
     focus: entry.focus ?? false,
   }));
   if (problems.length > 0) throw new YamlError(problems);
-  const before = layers.findLast((layer) => layer.before !== undefined)?.before?.trim() || undefined;
+  const [before, check] = (['before', 'check'] as const).map(
+    (key) => layers.findLast((layer) => layer[key] !== undefined)?.[key]?.trim() || undefined,
+  );
   const [setup, teardown] = (['setup', 'teardown'] as const).map(
     (key) => layers.findLast((layer) => layer.worktree?.[key] !== undefined)?.worktree?.[key]?.trim() || undefined,
   );
   const worktree = setup || teardown ? { setup, teardown } : undefined;
-  return { root, files: files.map(({ path }) => path), before, worktree, env, sessions };
+  return { root, files: files.map(({ path }) => path), before, worktree, check, env, sessions };
 }
 
 export async function requirePlan(dir: string, agents: AgentRegistry): Promise<Plan> {

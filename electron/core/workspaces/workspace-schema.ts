@@ -49,7 +49,10 @@ export type SessionEntry = z.infer<typeof SessionEntry>;
 export const WorkspaceFile = mapOf({
   version: z.literal([1, '1'], { error: 'expected 1; a higher version needs a newer Recto' }).optional(),
   before: text('a command line').optional().describe('Runs in your shell before any session starts, and must succeed'),
-  env: Variables.optional().describe('Variables for `before`, `worktree` and every session'),
+  check: text('a command line')
+    .optional()
+    .describe('The project’s test command, which Recto runs on a checkout’s files once you have agreed to it'),
+  env: Variables.optional().describe('Variables for `before`, `worktree`, `check` and every session'),
   worktree: mapOf({
     setup: text('a command line')
       .optional()

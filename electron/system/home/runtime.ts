@@ -10,7 +10,8 @@ import { renamePatiently } from '../files/rename';
 import { listProcesses } from '../processes/process-list';
 import type { Home } from './home';
 
-export type EntryName = 'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history' | 'runner' | 'askpass';
+export type EntryName =
+  'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history' | 'runner' | 'check' | 'askpass';
 
 /** An Electron to run as Node, and the folder of our built scripts. */
 export interface Runtime {

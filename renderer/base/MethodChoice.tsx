@@ -9,14 +9,16 @@ const METHODS: Record<MergeMethod, { label: string; does: string }> = {
 
 export function MethodChoice({
   method,
+  allowed = MergeMethod.options,
   onChange,
 }: {
   method: MergeMethod;
+  allowed?: MergeMethod[];
   onChange(method: MergeMethod): void;
 }): ReactElement {
   return (
     <div className="row methods" role="radiogroup" aria-label="How to merge">
-      {MergeMethod.options.map((each) => (
+      {allowed.map((each) => (
         <label key={each} className="row" title={METHODS[each].does}>
           <input type="radio" name="method" checked={each === method} onChange={() => onChange(each)} />
           {METHODS[each].label}
