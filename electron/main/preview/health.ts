@@ -35,16 +35,14 @@ export class Health {
   private isLooking = false;
   /** Only the link to its host was down. The page is as the user left it, and is not loaded again. */
   private isIntact = false;
-  private navigations = 0;
+  /** Counts every report of the condition, even one that leaves it as it was. */
+  private reports = 0;
 
   constructor(
     private readonly contents: WebContents,
     private readonly preview: Watched,
   ) {
-    contents.on('did-navigate', () => {
-      this.navigations++;
-      this.set({ condition: 'shown' });
-    });
+    contents.on('did-navigate', () => this.set({ condition: 'shown' }));
     contents.on('did-fail-load', (_event, _code, reason, _url, isMainFrame) => {
       if (isMainFrame && reason && reason !== 'ERR_ABORTED' && reason !== 'ERR_BLOCKED_BY_CLIENT')
         this.set({ condition: 'down', cause: reason });
@@ -81,7 +79,7 @@ export class Health {
   }
 
   private async lookAtPage(): Promise<void> {
-    const { contents, current, navigations } = this;
+    const { contents, reports } = this;
     // The page may be standing at a breakpoint.
     const answers =
       contents.isDevToolsOpened() ||
@@ -89,12 +87,13 @@ export class Health {
         () => true,
         () => false,
       ));
-    // A page that has been left never answers.
-    if (this.current === current && this.navigations === navigations && !this.preview.isWaitingForUser())
+    // A later report counts instead: after a navigation, the silence is that of the page before.
+    if (this.reports === reports && !this.preview.isWaitingForUser())
       this.set({ condition: answers ? 'shown' : 'hung' });
   }
 
   private set(next: Condition): void {
+    this.reports++;
     if (next.condition !== 'down' || next.cause) this.isIntact = false;
     if (next.condition === this.current.condition) return;
     this.current = next;
