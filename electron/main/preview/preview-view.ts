@@ -1,5 +1,5 @@
-import { Rect } from '@shared/page';
-import { Found, type Pin, type PreviewReply, type Seek, type TabPreview, type ViewStatus } from '@shared/preview';
+import type { Rect } from '@shared/page';
+import type { PreviewReply, TabPreview, ViewStatus } from '@shared/preview';
 import type {
   BrowserWindow,
   Event,
@@ -9,20 +9,18 @@ import type {
   WebContentsView,
   WindowOpenHandlerResponse,
 } from 'electron';
-import { z } from 'zod';
 import type { Dial } from '../../remote/forwards';
 import { logError } from '../../system/files/log';
 import { batch } from '../../system/scheduling';
-import { CONTAINED, containedView, inspect, inTime, pictureOf } from './contained-view';
+import { CONTAINED, containedView } from './contained-view';
 import { ErrorList } from './error-list';
 import { Health } from './health';
 import { REFUSED_URL, type RequestWatcher } from './partition';
+import { Pins } from './pins';
 import { Questions } from './questions';
 import { ViewGuard } from './view-guard';
 
 const TELL_MS = 100;
-const ELEMENT_WAIT_MS = 2500;
-const LOAD_MS = 15_000;
 
 export interface ViewOwner {
   window: BrowserWindow;
@@ -35,12 +33,9 @@ export interface ViewOwner {
   onKey(event: Event, input: Input): void;
 }
 
-function scaled({ x, y, width, height }: Rect, by: number): Rect {
-  return { x: x * by, y: y * by, width: width * by, height: height * by };
-}
-
 /** One checkout's preview: a browser's view that lies over the pane. Rectangles come and go in the window's pixels. */
 export class PreviewView {
+  readonly pins: Pins;
   private readonly errors = new ErrorList();
   private app: WebContentsView;
   /** Each lies over the one before it, and the first over the app. */
@@ -56,7 +51,6 @@ export class PreviewView {
   private placed: Parameters<PreviewView['place']> | undefined;
   private isDisposed = false;
   private zoom = 1;
-  private pins: Pin[] = [];
   private note: string | undefined;
   /** The last question that was given the keyboard. */
   private focusedQuestionId: number | undefined;
@@ -73,6 +67,14 @@ export class PreviewView {
         this.note = words;
         this.tell();
       },
+    });
+    this.pins = new Pins({
+      window: owner.window,
+      guard: this.guard,
+      view: () => this.view,
+      scope: () => this.preview.scope,
+      zoom: () => this.zoom,
+      remove: (view) => this.remove(view),
     });
     [this.app, this.health] = this.createApp();
   }
@@ -150,70 +152,6 @@ export class PreviewView {
     this.tell();
   }
 
-  showPins(pins: Pin[]): void {
-    this.pins = pins;
-    // A page that is still loading gets them when it is ready. They quote the app, which another site must not learn.
-    if (this.guard.isOtherSite(this.contents.getURL())) return;
-    inspect(this.view, z.void(), 'showPins', pins).catch(() => {});
-  }
-
-  /** In the order of the pins; null for one that is not here now. */
-  selectorsNow(): Promise<(string | null)[]> {
-    return inspect(this.view, z.array(Found.shape.selector.nullable()), 'selectorsNow').catch(() => []);
-  }
-
-  picture(): Promise<Uint8Array> {
-    return pictureOf(this.view);
-  }
-
-  /** A picture of it as it is, without the pins, and where those are. They stay off until `showPins`. */
-  async freeze(): Promise<{ picture: Uint8Array; url: string; pins: (Rect | null)[] }> {
-    const pins = this.pins.length > 0 ? await inspect(this.view, z.array(Rect.nullable()), 'liftPins') : [];
-    return {
-      picture: await pictureOf(this.view),
-      url: this.contents.getURL(),
-      pins: pins.map((rect) => rect && scaled(rect, this.zoom)),
-    };
-  }
-
-  async seek(wanted: Seek): Promise<Found | undefined> {
-    const found = await inspect(
-      this.view,
-      Found.optional(),
-      'seek',
-      'at' in wanted ? { at: scaled(wanted.at, 1 / this.zoom) } : wanted,
-    );
-    return found && { ...found, rect: scaled(found.rect, this.zoom) };
-  }
-
-  /** A picture that has a pin's element in it as that is now. Undefined if it has gone. */
-  async pictureWith(pin: Pin): Promise<{ picture: Uint8Array; rect: Rect; width: number } | undefined> {
-    const { width, height } = this.view.getBounds();
-    const here = this.contents.getURL() === pin.url && (await inspect(this.view, Rect.nullable(), 'locate', pin, 0));
-    if (here) {
-      const { picture } = await this.freeze().finally(() => this.showPins(this.pins));
-      return { picture, rect: scaled(here, this.zoom), width };
-    }
-    // In a second view, so that the user's own neither scrolls nor leaves its address.
-    const other = containedView(this.preview.scope, {
-      admit: async (url) => this.guard.mayShow(url),
-      mayDownload: () => false,
-      onFailure: () => {},
-    });
-    this.owner.window.contentView.addChildView(other);
-    // A view that has never been seen draws nothing, so one pixel of this one lies in the window.
-    other.setBounds({ ...this.view.getBounds(), x: 1 - width, y: 1 - height });
-    other.setVisible(true);
-    try {
-      await inTime(other.webContents.loadURL(pin.url), LOAD_MS);
-      other.webContents.setZoomFactor(this.zoom);
-      const rect = await inspect(other, Rect.nullable(), 'locate', pin, ELEMENT_WAIT_MS);
-      return rect ? { picture: await pictureOf(other), rect: scaled(rect, this.zoom), width } : undefined;
-    } finally {
-      this.remove(other);
-    }
-  }
-
   dispose(): void {
     this.isDisposed = true;
     this.health.watch(false);
@@ -288,7 +226,7 @@ export class PreviewView {
     );
     contents.on('dom-ready', () => {
       contents.setZoomFactor(this.zoom);
-      if (this.pins.length > 0) this.showPins(this.pins);
+      this.pins.showAgain();
     });
     return view;
   }

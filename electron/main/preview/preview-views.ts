@@ -119,12 +119,12 @@ export function previewViewHandlers(
       actions[action]();
     },
     'previewView.reply': ({ id, questionId, reply }) => viewOf(id).reply(questionId, reply),
-    'previewView.showPins': ({ id, pins }) => views.get(checkouts.get(id) ?? '')?.showPins(pins),
-    'previewView.selectorsNow': ({ id }) => viewOf(id).selectorsNow(),
-    'previewView.picture': ({ id }) => viewOf(id).picture(),
-    'previewView.freeze': ({ id }) => viewOf(id).freeze(),
-    'previewView.seek': ({ id, wanted }) => viewOf(id).seek(wanted),
+    'previewView.showPins': ({ id, pins }) => views.get(checkouts.get(id) ?? '')?.pins.show(pins),
+    'previewView.selectorsNow': ({ id }) => viewOf(id).pins.selectorsNow(),
+    'previewView.picture': ({ id }) => viewOf(id).pins.picture(),
+    'previewView.freeze': ({ id }) => viewOf(id).pins.freeze(),
+    'previewView.seek': ({ id, wanted }) => viewOf(id).pins.seek(wanted),
     'previewView.source': ({ id, selector }) => sourceOf(viewOf(id).contents, selector),
-    'previewView.pictureWith': ({ id, pin }) => viewOf(id).pictureWith(pin),
+    'previewView.pictureWith': ({ id, pin }) => viewOf(id).pins.pictureWith(pin),
   };
 }
