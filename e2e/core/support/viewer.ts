@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Draft, type Target } from '@shared/answering';
 import type { AppState } from '@shared/app-state';
 import { editsBetween } from '@shared/draft-edits';
+import { LIMITS } from '@shared/limits';
 import type { Front, Invitation } from '@shared/viewers';
 import { frontAfter } from '../../../renderer/base/front';
 
@@ -11,6 +12,7 @@ export class Viewer {
   private wanted: Front = {};
   private tabs = {};
   private visits = 0;
+  private lastSentAt = 0;
 
   constructor(
     private readonly rig: { call(name: string, input?: object): Promise<unknown>; state(): Promise<AppState> },
@@ -48,9 +50,15 @@ export class Viewer {
     return this.rig.call('answers.storeImage', { target, id: randomUUID(), name, bytes });
   }
 
-  send(seen, said: Partial<Draft>, key: string = randomUUID(), sentAt = Date.now()) {
+  send(seen, said: Partial<Draft>, key: string = randomUUID(), sentAt = this.nextSendTime()) {
     const target = { action: null, fields: {}, revision: 1, errors: [], ...seen };
     return this.rig.call('answers.send', { key, sentAt, target, draft: draftOn(target, said) });
+  }
+
+  /** A page takes one answer a second, by the sender's clock. A test can be quicker than that, and a person cannot. */
+  private nextSendTime(): number {
+    this.lastSentAt = Math.max(Date.now(), this.lastSentAt + LIMITS.answerIntervalMs);
+    return this.lastSentAt;
   }
 }
 
