@@ -29,7 +29,7 @@ async function check(dir: string, { json }: Reporting): Promise<void> {
     describeCommand(each),
     relative(plan.root, each.dir) || '.',
   ]);
-  const lines = Object.entries({ before: plan.before, ...plan.worktree }).flatMap(([key, line]) =>
+  const lines = Object.entries({ before: plan.before, ...plan.worktree, check: plan.check }).flatMap(([key, line]) =>
     line ? [[key, line, '.']] : [],
   );
   printTable([...lines, ...sessions]);
