@@ -75,6 +75,8 @@ test.for(['a task', 'the repository’s own checkout'])(
 
     await rig.quit();
     await rig.start();
+    if (where === 'a task')
+      expect(await rig.call('tasks.list', { withArchived: false })).toMatchObject([{ check: { isStale: false } }]);
     await becomes(dir, { id: passed.id, isStale: false });
     files.write({ 'b.ts': 'the user’s own\n' });
     await becomes(dir, { isStale: true });

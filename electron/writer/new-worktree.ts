@@ -8,6 +8,7 @@ import type { Git } from '../git/git';
 import { checkBranchName, freeWorktreeFor } from '../git/task-branch';
 import type { Upstream } from '../git/upstream';
 import { type Act, gitFor } from './acts';
+import { copyIncluded } from './worktree-files';
 
 const LINES_QUOTED = 8;
 
@@ -88,9 +89,9 @@ export async function addWorktree(act: Act, checkout: Checkout, order: WorktreeO
       remarks.push(`It is not set to be pushed to the fork. ${messageOf(error)}`),
     );
   if (!copiesNothing)
-    await (await import('./worktree-files'))
-      .copyIncluded(checkout, top, copies)
-      .catch((error: unknown) => remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`));
+    await copyIncluded(checkout, top, copies).catch((error: unknown) =>
+      remarks.push(`Not all of its ignored files were copied: ${messageOf(error)}`),
+    );
   const update = ['submodule', 'update', '--init', '--recursive'];
   if (existsSync(join(top, '.gitmodules')) && !(await act.run(git.in(top), update))) {
     const cause = act.isStopped

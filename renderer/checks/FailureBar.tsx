@@ -1,41 +1,26 @@
 import type { Tab } from '@shared/app-state';
 import type { CheckView } from '@shared/check';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
-import { AnswerController } from '../answering/answer-controller';
-import { sendFrom } from '../answering/Recipient';
-import { showFailure } from '../base/failures';
+import { useDialogAnswer } from '../answering/use-dialog-answer';
 import { Button } from '../ui/Button';
-import { closeDialog } from '../ui/Dialog';
 
 /** Sends a failure with the user's own words. */
 export function FailureBar({ tab, check }: { tab: Tab; check: CheckView }): ReactElement {
-  const { checkout } = tab;
-  const [controller] = useState(() => new AnswerController({ kind: 'check', checkout }, {}));
-  const isIdle = useStore(controller.store, ({ isLoaded, isSending }) => isLoaded && !isSending);
-  const reply = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => controller.connect(), [controller]);
-  const send = async (to: string): Promise<boolean> => {
-    const isTaken = await controller.send(() => ({ kind: 'check', checkout, to, checkId: check.id }));
-    if (isTaken) closeDialog();
-    // Choosing who gets it has taken this dialog's place.
-    else if (!reply.current) showFailure(controller.state.refusal);
-    return isTaken;
-  };
-  const onSend = (): void => sendFrom(tab, send);
+  const target = { kind: 'check', checkout: tab.checkout } as const;
+  const answer = useDialogAnswer(tab, target, (to) => ({ ...target, to, checkId: check.id }));
+  const isIdle = useStore(answer.controller.store, ({ isLoaded, isSending }) => isLoaded && !isSending);
   return (
     <div className="failure-bar">
       <AnswerBar
+        {...answer}
         tab={tab}
-        controller={controller}
         placeholder="Anything to say about it?"
-        replyRef={reply}
         isReady
         hasMore
         replacesSend
-        buttons={<Button kind="primary" label="Send failures" disabled={!isIdle} onClick={onSend} />}
-        onSend={onSend}
+        buttons={<Button kind="primary" label="Send failures" disabled={!isIdle} onClick={answer.onSend} />}
       />
     </div>
   );

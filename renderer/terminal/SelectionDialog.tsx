@@ -1,44 +1,28 @@
 import type { Tab } from '@shared/app-state';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
-import { AnswerController } from '../answering/answer-controller';
-import { sendFrom } from '../answering/Recipient';
+import { useDialogAnswer } from '../answering/use-dialog-answer';
 import { useApp } from '../base/app-store';
 import { showFailure } from '../base/failures';
-import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { Dialog, showDialog } from '../ui/Dialog';
 import { viewOf } from './terminal-views';
 
 function SelectionDialog({ from, quote }: { from: Tab; quote: string }): ReactElement {
   const { checkout, title } = from;
   const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === from.id)) ?? from;
-  const [controller] = useState(() => new AnswerController({ kind: 'terminal', checkout }, {}));
+  const target = { kind: 'terminal', checkout } as const;
+  const answer = useDialogAnswer(tab, target, (to) => ({ ...target, to, title, quote }));
+  const { controller, replyRef } = answer;
   const isLoaded = useStore(controller.store, (state) => state.isLoaded);
-  const reply = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => controller.connect(), [controller]);
-  useEffect(() => void (isLoaded && reply.current?.focus()), [isLoaded]);
-  const send = async (to: string): Promise<boolean> => {
-    const isTaken = await controller.send(() => ({ kind: 'terminal', checkout, to, title, quote }));
-    if (isTaken) closeDialog();
-    // Choosing who gets it has taken this dialog's place.
-    else if (!reply.current) showFailure(controller.state.refusal);
-    return isTaken;
-  };
+  useEffect(() => void (isLoaded && replyRef.current?.focus()), [isLoaded, replyRef]);
   return (
     <Dialog title={`Send from “${title}”`} className="wide selection">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <pre className="selectable" tabIndex={0}>
         {quote}
       </pre>
-      <AnswerBar
-        tab={tab}
-        controller={controller}
-        placeholder="Anything to say about it?"
-        replyRef={reply}
-        isReady
-        hasMore
-        onSend={() => sendFrom(tab, send)}
-      />
+      <AnswerBar {...answer} tab={tab} placeholder="Anything to say about it?" isReady hasMore />
     </Dialog>
   );
 }

@@ -8,11 +8,11 @@ import { ReadStream } from 'node:tty';
 import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { LOG_SCREEN, withoutStyles } from '@shared/log-lines';
+import { excerptOf } from '../../formats/log-excerpt';
 import { openBareTerminal } from '../../pty-host/pty-internals';
 import { shellCommand, spawnProgram } from '../../system/processes/command-line';
 import { releaseChromiumDescriptors } from '../../system/processes/inherited';
 import { endProcessTree } from '../../system/processes/process-tree';
-import { excerptOf } from './excerpt';
 import { type Ending, type Job, markerOf, type Report } from './job';
 import { LogWriter } from './log-file';
 

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { type CheckOffer, type CheckReport, type CheckView, checkWords, describeChangedMeanwhile } from '@shared/check';
 import { Refusal } from '@shared/errors';
 import { gitRootOf } from '../../git/git-folder';
+import type { Needs } from '../../system/needs';
 import type { CheckoutNeed } from '../attention/attention';
 import { findFile } from '../links/file-links';
 import type { ReviewParts } from '../review/review-parts';
@@ -14,7 +15,6 @@ import { Results } from './results';
 import { Runner } from './runner';
 import { FailureSending } from './sending';
 
-type Needs<Part extends abstract new (...args: never[]) => unknown> = ConstructorParameters<Part>[0];
 type All = Needs<typeof Runner> &
   Needs<typeof Agreements> &
   Needs<typeof Checking> &

@@ -1,6 +1,7 @@
 // What the core and a check's own process say to each other, as one line of JSON each way.
+
+import type { Excerpt } from '../../formats/log-excerpt';
 import type { Environment } from '../../system/processes/environment';
-import type { Excerpt } from './excerpt';
 
 export interface Job {
   id: string;

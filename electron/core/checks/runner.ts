@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import type { CheckState } from '@shared/check';
 import { messageOf } from '@shared/errors';
 import pLimit from 'p-limit';
+import type { Excerpt } from '../../formats/log-excerpt';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { checkFolder, listFolder } from '../../system/files/files';
 import { logError } from '../../system/files/log';
@@ -15,7 +16,6 @@ import { childEnvironment, type Environment, startEnvironment } from '../../syst
 import { readListeners } from '../../system/processes/listening-ports';
 import { inNodeMode } from '../../system/processes/node-mode';
 import { endProcessTree } from '../../system/processes/process-tree';
-import type { Excerpt } from './excerpt';
 import { CHECK_VARIABLE, type Job, markerOf, type Report } from './job';
 import { Logs } from './logs';
 

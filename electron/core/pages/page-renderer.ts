@@ -25,7 +25,7 @@ type Thread = Link<typeof renderCalls>;
 
 export interface PageRenderer {
   render(bytes: Buffer, format: PageFormat): Promise<RenderedPage>;
-  /** For the rest of what is done to rendered pages. */
+  /** For other long work on text. */
   call: Thread['call'];
 }
 

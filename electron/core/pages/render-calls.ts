@@ -9,4 +9,5 @@ export const renderCalls = {
   render: { input: z.object({ bytes: z.instanceof(Uint8Array), format: PageFormat }), output: RenderedPage },
   markChanges: { input: revisions, output: z.object({ html: z.string(), changes: z.int() }) },
   followComments: { input: revisions.extend({ comments: z.array(PageAnchor) }), output: z.array(Followed.nullable()) },
+  excerptLog: { input: z.object({ log: z.string(), maxBytes: z.int() }), output: z.string() },
 };

@@ -10,4 +10,5 @@ if (parentPort)
     markChanges: async ({ earlier, later }) => (await import('../../formats/changes')).markChanges(earlier, later),
     followComments: async ({ earlier, later, comments }) =>
       (await import('../../formats/changes-follow')).followComments(earlier, later, comments),
+    excerptLog: async ({ log, maxBytes }) => (await import('../../formats/log-excerpt')).excerptOf(log, maxBytes).text,
   });

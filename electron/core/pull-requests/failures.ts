@@ -10,8 +10,8 @@ import { writeAtomically } from '../../system/files/atomic-file';
 import { listFolder } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
-import { excerptOf } from '../checks/excerpt';
 import type { CheckoutAnswers } from '../delivery/checkout-answers';
+import type { PageRenderer } from '../pages/page-renderer';
 import type { TaskLeads } from '../tasks/task-leads';
 import type { Following } from './following';
 
@@ -24,6 +24,7 @@ const NO_LOG = 'The forge has no log of it.';
 interface Parts {
   home: Home;
   following: Following;
+  renderer: PageRenderer;
   snapshots: Snapshots;
   leads: Pick<TaskLeads, 'agentIn'>;
   checkoutAnswers: Pick<CheckoutAnswers, 'sendFailure'>;
@@ -46,17 +47,18 @@ function withinLimit(log: string): string {
 }
 
 /** The shortest come first, so that what they leave of their share goes to the longer ones. */
-function excerptsOf(all: Logged[]): string {
+async function excerptsOf(all: Logged[], renderer: PageRenderer): Promise<string> {
   const shown = all.toSorted((a, b) => a.log.length - b.log.length).slice(0, LIMITS.sentLogBytes / LEAST_EXCERPT_BYTES);
   const rest = all.length > shown.length ? `${all.length - shown.length} more are in the file.` : '';
   let room = LIMITS.sentLogBytes - rest.length;
-  const parts = shown.map(({ heading, log }, at) => {
-    const share = Math.floor(room / (shown.length - at)) - Buffer.byteLength(`${heading}\n\n\n`);
-    const part = `${heading}\n${excerptOf(log, share).text}\n\n`;
+  let parts = '';
+  for (const [at, { heading, log }] of shown.entries()) {
+    const maxBytes = Math.floor(room / (shown.length - at)) - Buffer.byteLength(`${heading}\n\n\n`);
+    const part = `${heading}\n${await renderer.call('excerptLog', { log, maxBytes })}\n\n`;
     room -= Buffer.byteLength(part);
-    return part;
-  });
-  return [...parts, rest].join('').trimEnd();
+    parts += part;
+  }
+  return `${parts}${rest}`.trimEnd();
 }
 
 /** Sends the logs of a pull request's failed checks to its checkout's agent. */
@@ -77,7 +79,7 @@ export class ForgeFailures {
   }
 
   private async sendOnce(dir: string, ids: string[], key: string): Promise<void> {
-    const { home, following, snapshots, leads, checkoutAnswers } = this.parts;
+    const { home, following, snapshots, leads, checkoutAnswers, renderer } = this.parts;
     const checkout = await snapshots.open(dir);
     await following.lookAt(checkout);
     const known = following.knownAt(checkout.root);
@@ -100,7 +102,7 @@ export class ForgeFailures {
       key,
       title: `Failed checks of #${number}`,
       text: `These checks of ${url} failed on the forge, at commit ${commit}. Find the cause and fix it.`,
-      check: { command: names, exitCode: null, log: excerptsOf(logs), logPath },
+      check: { command: names, exitCode: null, log: await excerptsOf(logs, renderer), logPath },
     });
     known.sent = [...new Set([...known.sent, ...ids])];
     const hasUnsent = known.pullRequest.checks.failed.some(({ id }) => !known.sent.includes(id));

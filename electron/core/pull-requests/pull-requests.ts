@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { PullRequestView } from '@shared/pull-request';
 import type { Forge } from '../../forge/forge';
 import type { Home } from '../../system/home/home';
+import type { Needs } from '../../system/needs';
 import type { CheckoutNeed } from '../attention/attention';
 import type { ReviewParts } from '../review/review-parts';
 import { type Board, titleOf } from '../tasks/board';
@@ -13,7 +14,6 @@ import { KnownPullRequests } from './known';
 import { describeNews } from './news';
 import { PullRequestSteps } from './steps';
 
-type Needs<Part extends abstract new (...args: never[]) => unknown> = ConstructorParameters<Part>[0];
 type Parts = Omit<
   Needs<typeof Following> & Needs<typeof PullRequestSteps> & Needs<typeof ForgeFailures>,
   'following' | 'known' | 'standings' | 'turns'

@@ -1,5 +1,6 @@
 import { commentsOn } from '@shared/answering';
 import { logError } from '../../system/files/log';
+import type { Needs } from '../../system/needs';
 import { batch } from '../../system/scheduling';
 import type { Viewers } from '../sessions/viewers';
 import { CheckoutChanges } from './changes';
@@ -11,7 +12,6 @@ import { Turns } from './turns';
 
 const SWEEP_AFTER_MS = 900_000;
 
-type Needs<Part extends abstract new (...args: never[]) => unknown> = ConstructorParameters<Part>[0];
 type Given = Omit<Needs<typeof CheckoutChanges> & Needs<typeof Rounds> & Needs<typeof Handoffs>, 'turns' | 'changes'>;
 
 export interface ReviewParts {

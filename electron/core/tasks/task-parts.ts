@@ -1,3 +1,4 @@
+import type { Needs } from '../../system/needs';
 import { Archive } from './archive';
 import { Attempts } from './attempts';
 import { Board } from './board';
@@ -8,7 +9,6 @@ import { TaskCommands } from './task-commands';
 import { TaskLeads } from './task-leads';
 import { WorktreeRemoval } from './worktree-removal';
 
-type Needs<Part extends abstract new (...args: never[]) => unknown> = ConstructorParameters<Part>[0];
 type All = Needs<typeof NewTasks> &
   Needs<typeof TaskCommands> &
   Needs<typeof TaskLeads> &
