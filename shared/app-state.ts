@@ -5,7 +5,7 @@ import { HostView } from './hosts';
 import { Folder, Id } from './ids';
 import { type ConversationRef, PageRef } from './page';
 import { TabPreview } from './preview';
-import { PullRequestView } from './pull-request';
+import { PullRequestNews, PullRequestView } from './pull-request';
 import { AgentChoice, MemoryWarning, QueuedMessage, SessionView, TurnFiles } from './session';
 import { Settings } from './settings';
 import { RepositoryView, TaskView } from './task';
@@ -75,6 +75,8 @@ export const InboxItem = z.object({
   /** The title of the tab, run or task. */
   title: z.string(),
   kind: z.enum(['memory', 'blocked', 'limit', 'error', 'page', 'finished', 'check', 'together', 'pull-request']),
+  /** What has happened to a pull request. */
+  news: PullRequestNews.optional(),
   text: z.string(),
   since: z.string(),
   page: PageRef.optional(),

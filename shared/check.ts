@@ -14,6 +14,8 @@ export const CheckView = z.object({
   state: CheckState,
   /** The files, or the command, are no longer those that it ran on. */
   isStale: z.boolean(),
+  /** It is stale for the second reason alone. */
+  isOfOtherCommand: z.boolean().optional(),
   command: z.string(),
   tree: ObjectId,
   /** When it came to this state. ISO 8601. */
@@ -40,8 +42,9 @@ const WORDS: Record<CheckState, string> = {
   'not-started': 'Check could not start',
 };
 
-export function checkWords({ state, isStale }: CheckView): string {
-  return isStale ? 'Edited since the check' : WORDS[state];
+export function checkWords({ state, isStale, isOfOtherCommand }: CheckView): string {
+  if (!isStale) return WORDS[state];
+  return isOfOtherCommand ? 'Checked with another command' : 'Edited since the check';
 }
 
 /** Of the files as they are now. */

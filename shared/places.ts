@@ -10,3 +10,9 @@ export function splitPlace(place: string): { host?: string; path: string } {
   const [, host, path = place] = ON_HOST.exec(place) ?? [];
   return { host, path };
 }
+
+/** As in "bakery on mill", for something in that place. */
+export function withHost(name: string, place: string): string {
+  const { host } = splitPlace(place);
+  return host ? `${name} on ${host}` : name;
+}

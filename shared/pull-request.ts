@@ -33,6 +33,8 @@ export const PullRequest = z.object({
   review: z.enum(['approved', 'changes-requested', 'awaited', 'none']),
   /** `blocked` is by one of the forge's rules, and `unknown` is while the forge works it out. */
   merge: z.enum(['ready', 'conflicts', 'behind', 'blocked', 'unknown']),
+  /** Reviewers' threads that nobody has resolved. GitHub's are counted among the latest 100. */
+  openThreads: z.int().default(0),
   /** Differs after any comment, reply, edit or resolution, so that its threads are read only then. */
   activity: z.string(),
 });
@@ -43,14 +45,20 @@ export const PullRequestView = PullRequest.extend({
   hasAllWork: z.boolean(),
   /** The checkout's commit, if the pull request has that and all before it. */
   included: ObjectId.optional(),
+  /** It has commits that were never in the checkout's branch, such as a reviewer's. */
+  hasOthersCommits: z.boolean().optional(),
   /** The logs of all of its failed checks have gone to an agent. */
   areFailuresSent: z.boolean().optional(),
   /** When the forge last told of it. ISO 8601. */
   lookedAt: z.string(),
   /** Why the forge has not been heard from since. */
   trouble: z.string().optional(),
+  /** With `trouble`, when Recto will ask again by itself, in epoch milliseconds. */
+  asksAgainAt: z.number().optional(),
 });
 export type PullRequestView = z.infer<typeof PullRequestView>;
+
+export const PullRequestNews = z.enum(['failed', 'changes-requested', 'merged']);
 
 export function isMergeable({ state, isDraft, checks, review, merge }: PullRequest): boolean {
   const isCheckedAndReviewed = ['passed', 'none'].includes(checks.state) && ['approved', 'none'].includes(review);
@@ -110,6 +118,8 @@ export const pullRequestRequests = {
   'pullRequests.open': request(checkout.extend(OpenOrder.shape), Landed, unhurried),
   /** As `landing.push`, and then it looks at the pull request. */
   'pullRequests.push': request(checkout.extend(PushOrder.shape), Landed, unhurried),
+  /** Brings its commits into the checkout, as an update does the base's. */
+  'pullRequests.takeCommits': request(checkout.extend(PullRequestOrder.shape), Landed, unhurried),
   'pullRequests.markReady': request(checkout.extend(PullRequestOrder.shape), Landed, unhurried),
   'pullRequests.merge': request(checkout.extend({ ...PullRequestOrder.shape, method: MergeMethod }), Landed, unhurried),
   /** `checks` are the ids of the failed checks that the user saw. */

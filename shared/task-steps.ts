@@ -123,7 +123,9 @@ function outcomeWords(task: TaskView): string | undefined {
 export function statusWords(task: TaskView, speaker?: Tab): string {
   const { stage, pullRequest, behind, isBusy } = task;
   const words = stageDetail(task, speaker) ?? outcomeWords(task) ?? STAGE_NAMES[stage];
-  const number = pullRequest && !words.startsWith(`#${pullRequest.number} `) && `#${pullRequest.number}`;
+  const isPast = pullRequest && pullRequest.state !== 'open' && stage !== 'landed';
+  const name = pullRequest && `#${pullRequest.number}`;
+  const number = name && !words.startsWith(`${name} `) && (isPast ? `${name} ${pullRequest.state}` : name);
   return [words, isBehind(task) && !isBusy && `${behind} behind`, number].filter(Boolean).join(' · ');
 }
 

@@ -81,11 +81,11 @@ export const TogetherPlan = z.object({
 });
 export type TogetherPlan = z.infer<typeof TogetherPlan>;
 
-/** `messages` are by task id: `commit` for its uncommitted files, and `squash` for the one commit of a squash. */
+/** `messages` are by task id: for its uncommitted files, and for the one commit of a squash. */
 export const TogetherOrder = z.object({
   id: Id,
   method: MergeMethod,
-  messages: z.record(Id, z.object({ commit: z.string(), squash: z.string() })),
+  messages: z.record(Id, z.string()),
 });
 export type TogetherOrder = z.infer<typeof TogetherOrder>;
 

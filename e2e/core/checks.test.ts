@@ -47,6 +47,17 @@ test('nothing runs until the user agrees to the very command, which a task canno
   expect([runs(), existsSync(join(rig.sandbox.home, 'taken-over'))]).toEqual([[tab.dir], false]);
 });
 
+test('a result says when it is of another command, and goes when checks are turned off', async () => {
+  const { rig, main, start, turn, agree, becomes, checkIn } = await withChecks('exit 1');
+  const { tab, repository } = await start('job');
+  await turn(tab, () => repository.write({ 'b.ts': 'b\n' }));
+  await becomes(tab.dir, { state: 'failed', isStale: false });
+  await agree({ command: 'true' });
+  await becomes(tab.dir, { isStale: true, isOfOtherCommand: true });
+  await rig.call('checks.withdraw', { dir: main.dir });
+  await expect.poll(() => checkIn(tab.dir)).toBeUndefined();
+});
+
 test.for(['a task', 'the repository’s own checkout'])(
   'in %s a result belongs to exact files, is not run twice for them, and outlasts a restart',
   async (where) => {

@@ -23,9 +23,7 @@ async function withFinished(script: string, branches: string[], options = {}) {
     run: () => rig.call('together.run', { dir: main.dir }),
     async land(id: string, method = 'merge') {
       const plan = await rig.call('together.plan', { dir: main.dir, id });
-      const messages = Object.fromEntries(
-        plan.tasks.map((task) => [task.id, { commit: task.branch, squash: task.branch }]),
-      );
+      const messages = Object.fromEntries(plan.tasks.map((task) => [task.id, task.branch]));
       await rig.call('together.land', { dir: main.dir, id, method, messages });
       await expect.poll(async () => (await view()).landing?.state).toMatch(/done|stopped/);
       return (await view()).landing;

@@ -33,7 +33,7 @@ const SCHEMA = buildSchema(`
     iid: String! webUrl: String title: String! description: String state: MergeRequestState! draft: Boolean!
     targetBranch: String! sourceBranch: String! sourceProject: Project diffHeadSha: String
     detailedMergeStatus: DetailedMergeStatus conflicts: Boolean! updatedAt: Time!
-    userNotesCount: Int resolvedDiscussionsCount: Int headPipeline: Pipeline
+    userNotesCount: Int resolvableDiscussionsCount: Int resolvedDiscussionsCount: Int headPipeline: Pipeline
     approved: Boolean! approvedBy(first: Int): UserCoreConnection reviewers: MergeRequestReviewerConnection
   }
   type MergeRequestConnection { pageInfo: PageInfo! nodes: [MergeRequest] }
@@ -116,6 +116,7 @@ function mergeRequestOf(world: World, project: HostedProject, pull: Pull): objec
     conflicts: merge === 'conflicts',
     updatedAt: pull.updatedAt,
     userNotesCount: threads.flatMap(({ messages }) => messages).length,
+    resolvableDiscussionsCount: threads.filter(({ file, isResolved }) => file || isResolved).length,
     resolvedDiscussionsCount: threads.filter(({ isResolved }) => isResolved).length,
     headPipeline: () => pipelineOf(world, pull),
     // As in a paid edition that requires no approval.

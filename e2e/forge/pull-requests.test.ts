@@ -109,7 +109,7 @@ describe.for(ADAPTERS.filter(({ path }) => path))('with $name', (adapter) => {
     await open(dir);
     const thread = project.comment(project.pull(1), 'Why rye?', { file: 'a.ts', line: 9, side: 'new' });
     repository.write({ 'a.ts': `one more\n${repository.read('a.ts')}` });
-    await look(dir);
+    expect((await look(dir)).pullRequest.openThreads).toBe(1);
     await rig.call('reviewers.refresh', { dir });
     const { tree } = await rig.call('landing.read', { dir });
     const from = repository.git('rev-parse', 'main');
@@ -155,6 +155,10 @@ describe.for(ADAPTERS.filter(({ path }) => path))('with $name', (adapter) => {
     repository.commit({ 'spelt.ts': 'mended\n' });
     expect(await rig.call('pullRequests.push', await pushOrder(task.dir))).toMatchObject({ isDone: true });
     expect(strangers.bare.git('show', 'main:spelt.ts')).toBe('mended');
+    pushTo(strangers, 'main', { 'later.ts': 'later\n' });
+    const { commit } = (await look(task.dir)).pullRequest;
+    const taken = await rig.call('pullRequests.takeCommits', { dir: task.dir, number: 4, commit, base: 'main' });
+    expect([taken.isDone, repository.git('rev-parse', 'HEAD')]).toEqual([true, commit]);
   });
 });
 
@@ -174,6 +178,45 @@ describe.runIf(ADAPTERS[0].path)('on any forge', () => {
     expect(second).toMatchObject({ isDone: false, overwrite: { count: 2 } });
     expect(await push(second.overwrite.replaces)).toMatchObject({ isDone: true });
     expect(project.tipOf('rye')).toBe(repository.git('rev-parse', 'HEAD'));
+  });
+
+  test('another’s commits are told from an amended one, and are brought in beside uncommitted work', async () => {
+    const { rig, start, project, open, look, pushOrder, pushTo } = await withProject(ADAPTERS[0]);
+    const { tab, repository } = await start('rye');
+    const { dir } = tab;
+    const hasTheirs = async () => (await look(dir)).pullRequest.hasOthersCommits;
+    repository.commit({ 'b.ts': 'b\n' });
+    await open(dir);
+    const pushed = repository.git('rev-parse', 'HEAD');
+    repository.git('commit', '--quiet', '--amend', '-m', 'Reworded');
+    expect(await hasTheirs()).toBe(false);
+    repository.git('reset', '--quiet', pushed);
+    pushTo(project, 'rye', { 'c.ts': 'theirs\n' });
+    expect(await hasTheirs()).toBe(true);
+    repository.commit({ 'd.ts': 'mine\n' });
+    repository.write({ 'b.ts': 'not committed\n' });
+    expect(await hasTheirs()).toBe(true);
+
+    const shown = { dir, number: 1, commit: project.tipOf('rye'), base: 'main' };
+    expect(await rig.call('pullRequests.takeCommits', shown)).toMatchObject({ summary: 'Merged origin/rye into rye.' });
+    expect([repository.read('b.ts'), repository.read('c.ts')]).toEqual(['not committed\n', 'theirs\n']);
+    expect(await hasTheirs()).toBe(false);
+    expect(await rig.call('pullRequests.push', await pushOrder(dir))).toMatchObject({ isDone: true });
+  });
+
+  test('one message gives the present trouble, and goes with it at any reply', async () => {
+    const { rig, start, world, open, look } = await withProject(ADAPTERS[0]);
+    const { tab, repository } = await start('rye');
+    repository.commit({ 'b.ts': 'b\n' });
+    await open(tab.dir);
+    for (const trouble of ['signed-out', 'offline']) {
+      world.trouble = trouble;
+      await expect(look(tab.dir)).rejects.toThrow();
+    }
+    expect(await rig.messages()).toEqual([expect.stringContaining('cannot be reached')]);
+    world.trouble = undefined;
+    await rig.call('reviewers.refresh', { dir: tab.dir });
+    expect([await rig.messages(), (await rig.state()).tasks[0].pullRequest.trouble]).toEqual([[], undefined]);
   });
 
   test.for(['signed-out', 'offline', 'rate-limited'])(

@@ -1,6 +1,6 @@
 import { GH_PATHS, startGithub } from '../forge/github';
 import { host } from '../forge/hosted';
-import { seriousViolations } from '../support/desktop';
+import { resize, seriousViolations } from '../support/desktop';
 import { Repository } from '../support/repository';
 import { expect, test } from '../support/test';
 
@@ -23,6 +23,7 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
   const github = await startGithub();
   const { project } = host(github, sandbox, main);
   await app.launch(main.dir);
+  await resize(app, 900, 600);
   const { window } = app;
   const dialog = window.getByRole('dialog');
   const row = app.tasks.getByRole('row', { name: /bakery/ });
@@ -54,6 +55,7 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
     await expect(row).toContainText('Check failed');
     await window.keyboard.press('t');
     await expect(dialog.getByRole('log')).toContainText('12.5 == 1250');
+    await expect(dialog.getByRole('log').getByText('12.5 == 1250').first()).toBeInViewport();
     await expect(
       dialog
         .getByRole('log')
@@ -83,6 +85,11 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
     await press('Commit');
     await dialog.getByRole('textbox', { name: 'Title' }).fill('Pounds');
     await picture('opening');
+    await dialog.getByRole('textbox', { name: 'Base' }).fill('mian');
+    await press('Open pull request');
+    await expect(dialog.getByText('No branch mian')).toBeInViewport({ ratio: 1 });
+    await picture('refused');
+    await dialog.getByRole('textbox', { name: 'Base' }).fill('main');
     await press('Open pull request');
     await expect(dialog).toContainText('opened #1');
   });
@@ -97,7 +104,7 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
     await picture('comment');
     expect(model.results.join()).not.toContain('Name the 100.');
     fixing('echo "const PENCE = 100; module.exports = 12.5 * PENCE;" > total.js; git commit -qam "Name it"');
-    await app.changes.getByRole('button', { name: 'Reply', exact: true }).click();
+    await app.changes.getByRole('button', { name: 'Reply on #1', exact: true }).click();
     await window.keyboard.type('Will do.');
     await app.changes.getByRole('button', { name: 'Post reply' }).click();
     await expect.poll(() => thread.messages.at(-1).text).toBe('Will do.');

@@ -66,3 +66,14 @@ test('two runs of one failure have the same gist, and another failure has its ow
   expect(second).toBe(first);
   expect(other).not.toBe(first);
 });
+
+test('failures that differ only in their numbers are all kept while there is room', () => {
+  const passes = Array.from({ length: 3000 }, (_, at) => `  ✔ loaf ${at}`);
+  const failures = Array.from({ length: 30 }, (_, at) => [
+    `  ${at + 1}) res`,
+    `     Error: expected ${at}, got 500`,
+    ...passes.slice(0, 40),
+  ]);
+  const { text } = excerptOf([...passes, ...failures.flat(), ...passes].join('\n'));
+  expect(text.match(/Error: expected \d+/g)).toHaveLength(30);
+});

@@ -219,7 +219,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const aroundTasks = { ...forTasks, ...taskParts, review, viewers, checkoutAnswers, environmentIn };
   const checks: Checks = await Checks.open(aroundTasks);
   const together = await Together.open({ ...aroundTasks, checks });
-  const pullRequests: PullRequests = await PullRequests.open({ ...aroundTasks, renderer });
+  const pullRequests: PullRequests = await PullRequests.open({ ...aroundTasks, renderer, messages });
   const { standings } = taskParts.board;
   // The board sees to a task's own turns.
   review.turns.on('ended', ({ folders: { root = '' } }) => records.withTop(root) ?? void standings.lookAt(root));

@@ -101,6 +101,8 @@ function chooseLines(lines: string[], ranks: (number | undefined)[], maxBytes: n
       seen.add(key);
     }
   }
+  // Such lines get the room that is left, since many tests may fail in the same words.
+  for (const [at, rank] of ranks.entries()) if (rank !== undefined && rank < SIGNS.length && !takeAround(at)) break;
   if (seen.size === 0) takeEnd(maxBytes);
   return [...chosen].sort((a, b) => a - b);
 }

@@ -60,8 +60,11 @@ function OversizeReply({ text, onCut }: { text: string; onCut(): void }): ReactE
 
 /** The bar under anything that can be answered: its draft, how far its last answer has come, and the way to send. */
 export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...slots }: Props): ReactElement {
-  const { draft, sent, isLoaded, isDraftSaved, isSending, refusal, removed } = useStore(controller.store);
+  const { draft, sent: allSent, isLoaded, isDraftSaved, isSending, refusal, removed } = useStore(controller.store);
   const isPage = controller.target.kind === 'page';
+  // Each of these is another thing each time, so an answer that has arrived was not to the one on show.
+  const isPassing = ['check', 'terminal'].includes(controller.target.kind);
+  const sent = isPassing ? allSent.filter(({ stage }) => stage !== 'delivered') : allSent;
   const hasDraft = fieldCount > 0 || hasWords(draft);
   const canSend = (hasDraft || slots.hasMore) && isReady && isLoaded && !isSending;
   const send = (): void => void (canSend && slots.onSend());
@@ -117,6 +120,7 @@ export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...s
           ref={slots.replyRef}
           controller={controller}
           placeholder={slots.placeholder}
+          aria-label={isPassing ? 'Your words' : 'Reply to this page'}
           disabled={!isLoaded}
           onSend={send}
         />

@@ -18,7 +18,7 @@ function limitsFor(
   };
 }
 
-interface ReplyProps extends Pick<ComponentProps<'textarea'>, 'placeholder' | 'disabled'> {
+interface ReplyProps extends Pick<ComponentProps<'textarea'>, 'placeholder' | 'disabled' | 'aria-label'> {
   controller: AnswerController;
   ref?: RefObject<HTMLTextAreaElement | null>;
   onSend(): void;
@@ -38,7 +38,6 @@ export function ReplyBox({ controller, onSend, ...rest }: ReplyProps): ReactElem
       {...limitsFor(controller)}
       className="field grow reply"
       rows={1}
-      aria-label="Reply to this page"
       value={text}
       onChange={({ target }) => controller.writeReply(target.value)}
       onKeyDown={onKeyDown}

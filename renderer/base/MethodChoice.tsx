@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 
 const METHODS: Record<MergeMethod, { label: string; does: string }> = {
   merge: { label: 'Merge', does: 'A merge keeps its commits as they are' },
-  squash: { label: 'Squash', does: 'A squash makes one commit of them all' },
+  squash: { label: 'Squash', does: 'A squash makes one commit of a branch’s work' },
   rebase: { label: 'Rebase', does: 'A rebase puts its commits on top of the base’s' },
 };
 

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { act } from './failures';
 
 const FLUSH_MS = 500;
@@ -14,4 +15,13 @@ export function keepText(key: string, text: string | null): void {
     isFlushDue = false;
     act('app.flushStorage', undefined);
   }, FLUSH_MS);
+}
+
+/** What was stored as JSON, unless it is missing or damaged. */
+export function keptValue<T>(key: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(localStorage.getItem(key) ?? ''));
+  } catch {
+    return undefined;
+  }
 }

@@ -2,7 +2,8 @@
 import type { Landed, StepMark } from '@shared/landing';
 import { create } from 'zustand';
 
-export type StepName = 'Commit' | 'Merge' | 'Push' | 'Opening it' | 'Marking it ready' | 'Merging it';
+export type StepName =
+  'Commit' | 'Merge' | 'Push' | 'Opening it' | 'Bringing them in' | 'Marking it ready' | 'Merging it';
 
 export interface Step {
   name: StepName;

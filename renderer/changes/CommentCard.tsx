@@ -66,7 +66,7 @@ function ThreadWords({ reader, thread }: { reader: DiffReader; thread: ShownThre
   };
   return (
     <>
-      {messages.map(({ by = 'You', round, text }, at) => {
+      {messages.map(({ by, round, text }, at) => {
         const isLast = at === messages.length - 1;
         const about = (
           <>
@@ -80,7 +80,12 @@ function ThreadWords({ reader, thread }: { reader: DiffReader; thread: ShownThre
           </>
         );
         return (
-          <Message key={`${round} ${text}`} who={by} about={about} actions={isLast && !reply ? actions : {}}>
+          <Message
+            key={`${round} ${text}`}
+            who={by ? `${by}, kept by you` : 'You'}
+            about={about}
+            actions={isLast && !reply ? actions : {}}
+          >
             <p>{text}</p>
           </Message>
         );

@@ -137,9 +137,11 @@ export function ReviewerWords({ reader, id }: { reader: DiffReader; id: string }
   const { isUnderWay, failure } = useStore(store, ({ posts }) => posts[id]) ?? {};
   const { messages = [], isResolved, canResolve, fate, anchor } = thread ?? {};
   const actions = {
-    Reply: () => reviewers.type(id),
+    [`Reply on #${number}`]: () => reviewers.type(id),
     ...(thread &&
-      canResolve && { [isResolved ? 'Reopen' : 'Resolve']: () => void reviewers.resolve(thread, !isResolved) }),
+      canResolve && {
+        [`${isResolved ? 'Reopen' : 'Resolve'} on #${number}`]: () => void reviewers.resolve(thread, !isResolved),
+      }),
   };
   return (
     <div

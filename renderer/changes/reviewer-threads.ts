@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { AnswerController } from '../answering/answer-controller';
 import { reuse, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
-import { keepText } from '../base/kept-text';
+import { keepText, keptValue } from '../base/kept-text';
 import { outcomesAt } from '../base/outcomes';
 import { inPlainSight } from '../ui/plain-sight';
 import type { OfChanges, ReviewState, TypedReply } from './review-state';
@@ -21,7 +21,7 @@ function storageKeyOf(checkout: string): string {
 }
 
 export function keptReplies(checkout: string): Record<string, TypedReply> {
-  return Replies.catch({}).parse(JSON.parse(localStorage.getItem(storageKeyOf(checkout)) ?? '{}'));
+  return keptValue(storageKeyOf(checkout), Replies) ?? {};
 }
 
 function withReply(replies: OfChanges['replies'], id: string, reply: TypedReply | undefined): OfChanges['replies'] {

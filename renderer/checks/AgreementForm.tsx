@@ -1,6 +1,6 @@
 import type { CheckChoices, CheckOffer } from '@shared/check';
 import { quoteWord } from '@shared/quote';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useRef, useState } from 'react';
 import { request } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { inPlainSight } from '../ui/plain-sight';
@@ -26,6 +26,7 @@ export function AgreementForm({ dir, offer, isExpected, onAgreed, onRefused, onC
   const [command, setCommand] = useState(check?.command ?? suggestions[0] ?? '');
   const [choices, setChoices] = useState<CheckChoices>({ when, sendsFailures });
   const { attempt, isBusy, problem } = useAttempt();
+  const agreeButton = useRef<HTMLButtonElement>(null);
   const isSteady = useHasStood(written?.digest ?? '', isExpected);
   const agree = async (): Promise<void> => {
     await request('checks.agree', { dir, command, digest: written?.digest, ...choices }).catch((error: unknown) => {
@@ -62,6 +63,8 @@ export function AgreementForm({ dir, offer, isExpected, onAgreed, onRefused, onC
           readOnly={isBusy}
           value={command}
           onChange={({ target }) => setCommand(target.value)}
+          // Only the button agrees, so Enter leads to it.
+          onKeyUp={({ key }) => key === 'Enter' && agreeButton.current?.focus()}
         />
       )}
       {!written && others.length > 0 && (
@@ -79,6 +82,7 @@ export function AgreementForm({ dir, offer, isExpected, onAgreed, onRefused, onC
         </span>
         <Button label="Cancel" onClick={onCancel} />
         <Button
+          ref={agreeButton}
           kind="primary"
           label="Run checks"
           aria-disabled={isBusy || !isSteady}

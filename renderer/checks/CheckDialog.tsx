@@ -1,5 +1,6 @@
 import './checks.css';
 import type { CheckQuestion } from '@shared/check';
+import { withHost } from '@shared/places';
 import { type ReactElement, useState } from 'react';
 import { taskAt, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -19,6 +20,7 @@ interface Props {
 
 function CheckDialog({ dir, question }: Props): ReactElement {
   const name = useApp((state) => taskAt(state, dir)?.title) ?? lastSegment(dir);
+  const repository = lastSegment(useApp((state) => taskAt(state, dir)?.repository) ?? dir);
   const [looks, setLooks] = useState(0);
   const [isChanging, setChanging] = useState(false);
   const { value: offer, failure } = useLoaded(() => request('checks.offer', { dir }), [dir, looks]);
@@ -32,7 +34,9 @@ function CheckDialog({ dir, question }: Props): ReactElement {
     lookAgain();
   };
   const showsResult = offer?.isAgreed && !isChanging && !question;
-  const title = question?.isTogether ? 'Check the tasks together' : `Check “${name}”`;
+  const title = question?.isTogether
+    ? `Check the tasks of ${withHost(repository, dir)} together`
+    : withHost(`Check “${name}”`, dir);
   return (
     <Dialog title={title} className={`check ${showsResult ? 'with-log' : 'wide'}`} onDismiss={close}>
       {showsResult ? (

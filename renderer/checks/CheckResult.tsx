@@ -16,14 +16,17 @@ import { Choices } from './Choices';
 import { FailureBar } from './FailureBar';
 import { sendShownFailures } from './sending';
 
-const EARLIER: Partial<Record<CheckView['state'], string>> = { passed: 'had passed', failed: 'had failed' };
+const EARLIER: Partial<Record<CheckView['state'], string>> = { passed: '(it had passed)', failed: '(it had failed)' };
 
 function answeringTab(state: WindowState, dir: string): WindowState['tabs'][number] | undefined {
   const own = state.tabs.filter(({ checkout }) => checkout === dir);
   return own.find(({ id, recipientId }) => id === recipientId) ?? (taskAt(state, dir) ? undefined : own[0]);
 }
 
-function Summary({ check }: { check: CheckView }): ReactElement {
+const NEEDS_SET_UP =
+  'A task begins with no ignored files, such as node_modules. Install them in its folder, and give later tasks a set-up in New task.';
+
+function Summary({ check, isTask }: { check: CheckView; isTask: boolean }): ReactElement {
   const { state, isStale, since, seconds, exitCode, command, headline, remark, changedMeanwhile, isSent } = check;
   const now = useNow();
   const facts = joinFacts(
@@ -31,10 +34,13 @@ function Summary({ check }: { check: CheckView }): ReactElement {
     seconds !== undefined && (seconds < 60 ? `${seconds.toFixed(1)} s` : formatDuration(seconds * 1000)),
     Boolean(exitCode) && `exit code ${exitCode}`,
     seconds !== undefined && formatAgo(since, now),
+    state === 'running' && `started ${formatAgo(since, now)}`,
+    state === 'queued' && 'until another check ends',
     isSent && 'sent to the agent',
   );
   const notes = [
     state !== 'failed' && headline,
+    state === 'not-started' && isTask && /not found|not recognized/.test(headline ?? '') && NEEDS_SET_UP,
     remark,
     changedMeanwhile && describeChangedMeanwhile(changedMeanwhile),
   ];
@@ -45,7 +51,14 @@ function Summary({ check }: { check: CheckView }): ReactElement {
         <span className="dim">{facts}</span>
         <code className="grow clip dim">{inPlainSight(command)}</code>
       </p>
-      {notes.some(Boolean) && <p className="selectable">{inPlainSight(notes.filter(Boolean).join(' '))}</p>}
+      {notes.map(
+        (note) =>
+          note && (
+            <p key={note} className="selectable">
+              {inPlainSight(note)}
+            </p>
+          ),
+      )}
     </>
   );
 }
@@ -61,6 +74,8 @@ interface Props {
 export function CheckResult({ dir, offer, onChange, onWithdrawn }: Props): ReactElement {
   const check = useApp((state) => outcomesAt(state, dir).check);
   const tab = useApp((state) => answeringTab(state, dir));
+  const isTask = useApp((state) => taskAt(state, dir) !== undefined);
+  const [wasStopped, setStopped] = useState(false);
   const [choices, setChoices] = useState<CheckChoices>(offer);
   const { attempt, isBusy, problem, setProblem } = useAttempt();
   const run = (work: () => Promise<void>): void => {
@@ -73,13 +88,26 @@ export function CheckResult({ dir, offer, onChange, onWithdrawn }: Props): React
   };
   const isUnderWay = check?.state === 'queued' || check?.state === 'running';
   const isSendable = check && !check.isStale && (check.state === 'failed' || check.state === 'timed-out');
-  const startOrStop = (): Promise<void> =>
-    isUnderWay ? request('checks.stop', { dir, checkId: check.id }) : request('checks.start', { dir });
+  const startOrStop = async (): Promise<void> => {
+    await (isUnderWay ? request('checks.stop', { dir, checkId: check.id }) : request('checks.start', { dir }));
+    setStopped(isUnderWay);
+  };
   return (
     <>
-      {check && <Summary check={check} />}
+      {check && <Summary check={check} isTask={isTask} />}
+      {wasStopped && !isUnderWay && <p>The last run was stopped{check && '. This is the one before it'}.</p>}
+      {check && offer.check && offer.check.command !== check.command && (
+        <p>
+          The command is now <code>{inPlainSight(offer.check.command)}</code>.
+        </p>
+      )}
       {check ? (
-        <LogView key={check.id} dir={dir} checkId={check.id} />
+        <LogView
+          key={check.id}
+          dir={dir}
+          checkId={check.id}
+          headline={check.state === 'failed' ? check.headline : undefined}
+        />
       ) : (
         <Empty title="No check has run here yet">
           <code>{inPlainSight(offer.check?.command ?? '')}</code>

@@ -8,16 +8,17 @@ import { Bell, BellOff, X } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactElement } from 'react';
 import { create } from 'zustand';
-import { useApp } from '../base/app-store';
+import { taskAt, useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
-import { act } from '../base/failures';
+import { act, showFailure } from '../base/failures';
 import { outcomesAt } from '../base/outcomes';
+import { showInChanges } from '../base/spot-in-changes';
 import { activateTab, onVisit, showView } from '../base/view';
 import { Button } from '../ui/Button';
 import { formatAge, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { inPlainSight } from '../ui/plain-sight';
-import { StateMark } from '../ui/StateMark';
+import { StageMark, StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
 import { keepKeyboardIn, stepThroughInbox } from './inbox-keys';
 import { QuickReply } from './QuickReply';
@@ -85,36 +86,48 @@ function CatchUp({ tab, takesReply }: { tab: Tab; takesReply: boolean }): ReactE
   );
 }
 
-/** The one click that gives a failure to the checkout's agent. */
-function Remedy({ kind, dir }: { kind: InboxItem['kind']; dir: string }): ReactElement | null {
-  const hasFailures = useApp((state) => {
-    const { check, pullRequest } = outcomesAt(state, dir);
-    return kind === 'check' ? hasFailed(check) : kind === 'pull-request' && pullRequest?.checks.state === 'failed';
-  });
-  if (!hasFailures) return null;
-  const isOwn = kind === 'check';
-  return (
-    <Button
-      label={isOwn ? 'Send failures' : 'Send the log'}
-      onClick={() => runCommand(isOwn ? 'send-failures' : 'send-forge-failures', dir)}
-    />
+/** The one click that takes a checkout's item further. */
+function Remedy({ item: { kind, news }, dir }: { item: InboxItem; dir: string }): ReactElement | null {
+  const isFailing = useApp((state) => hasFailed(outcomesAt(state, dir).check));
+  const isTask = useApp((state) => taskAt(state, dir) !== undefined);
+  const leaving = (label: string, run: () => void): ReactElement => (
+    <Popover.Close asChild>
+      <Button label={label} onClick={run} />
+    </Popover.Close>
   );
+  if (kind === 'check' && isFailing)
+    return <Button label="Send failures" onClick={() => runCommand('send-failures', dir)} />;
+  if (news === 'failed') return <Button label="Send the log" onClick={() => runCommand('send-forge-failures', dir)} />;
+  if (news === 'changes-requested')
+    return leaving('Read the comments', () => void showInChanges({ checkout: dir }).catch(showFailure));
+  return news === 'merged' && isTask ? leaving('Archive', () => runCommand('archive-task', dir)) : null;
+}
+
+function MarkOf({ item: { kind, news } }: { item: InboxItem }): ReactElement {
+  if (news === 'merged') return <StageMark stage="landed" />;
+  return <StateMark state={news === 'changes-requested' ? 'needs-you' : (lookUp(KINDS, kind) ?? KINDS.error).mark} />;
 }
 
 function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): ReactElement {
   const { kind } = item;
   const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === item.sessionId));
   const workspace = useApp(({ workspaces }) => workspaces.find(({ dir }) => dir === tab?.workspace));
-  const { label, mark } = lookUp(KINDS, kind) ?? KINDS.error;
+  const task = useApp((state) => taskAt(state, item.checkout));
+  const facts = tab
+    ? [tab.agent, workspace?.name]
+    : task
+      ? [task.branch, lastSegment(task.repository)]
+      : [item.runFacts];
+  const { label } = lookUp(KINDS, kind) ?? KINDS.error;
   const hasAsks = kind === 'blocked' && Boolean(tab?.asks.length);
   const hasEnded = tab?.hasTurns && (kind === 'finished' || kind === 'error');
   const isTold = hasAsks || (kind === 'finished' && tab?.state === 'idle' && tab.said);
   return (
     <>
       <Popover.Close onClick={() => reveal(item)}>
-        <StateMark state={mark} />
+        <MarkOf item={item} />
         <span className="clip">
-          {item.title} <span className="dim">{tab ? [tab.agent, workspace?.name].join(' · ') : item.runFacts}</span>
+          {item.title} <span className="dim">{facts.join(' · ')}</span>
         </span>
         <span className="dim">{formatAge(item.since, now)}</span>
         <span className={isTold ? 'unseen' : 'inbox-text dim clip'} title={item.text}>
@@ -130,7 +143,7 @@ function Item({ item, now, askOf }: Props & { item: InboxItem; now: number }): R
       {tab && hasAsks && askOf(tab)}
       <div className="inbox-more">
         {tab && hasEnded && <CatchUp tab={tab} takesReply={isLive(tab.state)} />}
-        {item.checkout && <Remedy kind={kind} dir={item.checkout} />}
+        {item.checkout && <Remedy item={item} dir={item.checkout} />}
       </div>
     </>
   );

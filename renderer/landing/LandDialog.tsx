@@ -1,6 +1,7 @@
 import './landing.css';
 import type { MergeMethod } from '@shared/landing';
 import { describeConflict, type TabConflict } from '@shared/task';
+import { canUpdate } from '@shared/task-steps';
 import { type ReactElement, useState } from 'react';
 import { taskAt, useApp, type WindowState } from '../base/app-store';
 import { runCommand } from '../base/commands';
@@ -35,6 +36,7 @@ function conflictsIn(app: WindowState, dir: string): TabConflict[] | undefined {
 function LandDialog({ dir }: { dir: string }): ReactElement {
   const { landing, failure, taking, outcome, running, isBusy, ...state } = useLanding(dir);
   const title = useApp((app) => taskAt(app, dir)?.title);
+  const isUpdatable = useApp(({ tasks }) => tasks.some((task) => task.dir === dir && canUpdate(task)));
   const conflicts = useApp((app) => conflictsIn(app, dir)) ?? [];
   const [chosenMethod, setMethod] = useState<MergeMethod>();
   // Git commits a merge whole.
@@ -54,10 +56,10 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
   const isPushed = outcome?.isDone && outcome.step === 'Push' && pullRequest?.state !== 'open';
   const steps = landing && !isPushed ? stepsFor(landing, choices) : [];
   const stepNamed = (name: StepName | undefined): Step | undefined => steps.find((step) => step.name === name);
-  const [commit, merge, lastStep] = (['Commit', 'Merge', outcome?.step] as const).map(stepNamed);
+  const [commit, merge, opening, lastStep] = (['Commit', 'Merge', 'Opening it', outcome?.step] as const).map(stepNamed);
   // The forge's news may change what a button does, at any moment.
   const isSteady = useHasStood(
-    `${pullRequest?.state} ${pullRequest?.commit} ${pullRequest?.base} ${pullRequest?.isDraft}`,
+    `${pullRequest?.state} ${pullRequest?.commit} ${pullRequest?.base} ${pullRequest?.isDraft} ${pullRequest?.merge === 'conflicts'}`,
     true,
   );
   const take = (step: Step, accepted: string[] = [], replaces?: string): void =>
@@ -69,7 +71,13 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
     closeDialog();
     runCommand('archive-task', dir);
   };
+  const update = (): void => {
+    closeDialog();
+    runCommand('update', dir);
+  };
+  const hasConflicts = isUpdatable && !commit && pullRequest?.state === 'open' && pullRequest.merge === 'conflicts';
   const buttons: Choice[] = steps.map((step) => ({ label: step.label, run: () => take(step) }));
+  if (hasConflicts) buttons.push({ label: 'Update', run: update });
   if (landing?.isWorktree && (hasLanded || isPushed))
     buttons.push({ label: 'Remove the worktree…', run: () => runCommand('remove-worktree', dir) });
   if (hasLanded && title !== undefined) buttons.push({ label: 'Archive', run: archive });
@@ -77,6 +85,10 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
   const show = (spot: Omit<SpotInChanges, 'checkout'>): void => {
     closeDialog();
     showInChanges({ ...spot, checkout: dir }).catch(showFailure);
+  };
+  const refresh = (): void => {
+    changeLanding(dir, { outcome: undefined });
+    forge.lookAgain();
   };
   const chooseMethod = (method: MergeMethod): void => {
     setMethod(method);
@@ -117,13 +129,26 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
         />
       )}
       {pullRequest && (
-        <PullRequestStatus dir={dir} pullRequest={pullRequest} commit={landing?.commit} onRefresh={forge.lookAgain} />
+        <PullRequestStatus
+          dir={dir}
+          pullRequest={pullRequest}
+          commit={landing?.commit}
+          said={outcome?.summary}
+          onRefresh={refresh}
+          onShowComments={() => show({})}
+        />
       )}
-      {stepNamed('Opening it') && <PullRequestForm forge={forge} />}
+      {opening && <PullRequestForm forge={forge} commit={landing?.commit} onSubmit={() => take(opening)} />}
       {stepNamed('Push') && !pullRequest && forge.failure && (
         <p className="row dim">
           <span className="grow selectable">No pull request can be opened from here. {forge.failure}</span>
           <Button kind="link" label="Try again" onClick={forge.lookAgain} />
+        </p>
+      )}
+      {merge && opening && <span className="caption">Or, with no pull request: “{merge.label}”</span>}
+      {merge && pullRequest?.state === 'open' && (
+        <p className="dim">
+          “{merge.label}” merges on this machine only, and leaves #{pullRequest.number} open.
         </p>
       )}
       {(merge ?? stepNamed('Merging it')) && (
@@ -140,6 +165,7 @@ function LandDialog({ dir }: { dir: string }): ReactElement {
           key={outcome.summary}
           dir={dir}
           outcome={outcome}
+          isWaiting={isBusy || !isSteady}
           goOn={outcome.doubtful && lastStep && (() => take(lastStep, outcome.accepted))}
           force={
             lastStep && outcome.overwrite?.commit === landing?.commit

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { keepText } from '../base/kept-text';
 
 export interface KeptMessage {
@@ -28,6 +28,10 @@ export function useKeptMessage(
   };
 }
 
+export function isSubmitKey({ key, ctrlKey, metaKey, repeat }: KeyboardEvent): boolean {
+  return key === 'Enter' && (ctrlKey || metaKey) && !repeat;
+}
+
 interface Props {
   label: string;
   message: KeptMessage;
@@ -50,9 +54,7 @@ export function MessageBox({ label, message, takesKeyboard, onSubmit }: Props): 
       placeholder={label}
       value={message.text}
       onChange={({ target }) => message.change(target.value)}
-      onKeyDown={({ key, ctrlKey, metaKey, repeat }) =>
-        key === 'Enter' && (ctrlKey || metaKey) && !repeat && onSubmit()
-      }
+      onKeyDown={(event) => isSubmitKey(event) && onSubmit()}
     />
   );
 }

@@ -23,15 +23,25 @@ function agentIn(app: WindowState, dir: string): string | undefined {
 interface Props {
   dir: string;
   outcome: Landed;
+  /** No step can be taken just now. */
+  isWaiting: boolean;
   /** Takes the step again, in spite of the files that it stopped at. */
   goOn?(): void;
   /** Pushes again, over the commits that it stopped at. */
   force?(): void;
 }
 
-function Dropped({ overwrite: { count, dropped }, force }: { overwrite: Overwrite; force(): void }): ReactElement {
+function Dropped({
+  overwrite: { count, dropped },
+  isWaiting,
+  force,
+}: {
+  overwrite: Overwrite;
+  isWaiting: boolean;
+  force(): void;
+}): ReactElement {
   const lines = dropped.map(({ commit, author, subject }) => `${commit.slice(0, 7)} ${author}: ${subject}`);
-  const isSteady = useHasStood(lines.join(), false);
+  const isSteady = useHasStood(lines.join(), false) && !isWaiting;
   return (
     <>
       <HookOutput text={inPlainSight(lines.join('\n'))} />
@@ -43,7 +53,12 @@ function Dropped({ overwrite: { count, dropped }, force }: { overwrite: Overwrit
   );
 }
 
-export function Outcome({ dir, outcome, goOn, force }: Props): ReactElement {
+/** In a small window the dialog scrolls, and how a step ended must not be out of sight. */
+function bringIntoView(end: HTMLElement | null): void {
+  end?.scrollIntoView({ block: 'nearest' });
+}
+
+export function Outcome({ dir, outcome, isWaiting, goOn, force }: Props): ReactElement {
   const { isDone, summary, output, request: text, url, overwrite } = outcome;
   const agentName = useApp((state) => agentIn(state, dir));
   const { attempt, isBusy, problem } = useAttempt();
@@ -59,12 +74,13 @@ export function Outcome({ dir, outcome, goOn, force }: Props): ReactElement {
       <p className="row" role="status">
         <span className={`grow selectable ${isDone ? 'ok' : 'warn'}`}>{problem ?? summary}</span>
         {url && <Button kind="link" label="Open it" onClick={() => act('app.openLink', { url })} />}
-        {goOn && <Button kind="link" label="Go on anyway" onClick={goOn} />}
+        {goOn && <Button kind="link" label="Go on anyway" aria-disabled={isWaiting} onClick={goOn} />}
         {text && agentName && (
           <Button label={`Ask ${agentName} to resolve it`} title={text} disabled={isBusy} onClick={() => tell(text)} />
         )}
       </p>
-      {overwrite && force && <Dropped overwrite={overwrite} force={force} />}
+      {overwrite && force && <Dropped overwrite={overwrite} isWaiting={isWaiting} force={force} />}
+      <span ref={bringIntoView} className="outcome-end" />
     </>
   );
 }

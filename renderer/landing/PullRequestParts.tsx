@@ -1,12 +1,13 @@
-import type { PullRequestView } from '@shared/pull-request';
+import { type PullRequestView, pullRequestWords } from '@shared/pull-request';
 import { nameFiles } from '@shared/task';
 import type { ReactElement } from 'react';
 import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
 import { PullRequestWords } from '../base/outcomes';
 import { Button } from '../ui/Button';
-import { joinFacts } from '../ui/format';
+import { formatCount, formatTime, joinFacts } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
+import { isSubmitKey } from './MessageBox';
 import type { OnForge } from './use-forge';
 
 const REVIEWS: Record<PullRequestView['review'], string | undefined> = {
@@ -16,12 +17,23 @@ const REVIEWS: Record<PullRequestView['review'], string | undefined> = {
   none: undefined,
 };
 
-export function PullRequestForm({ forge }: { forge: OnForge }): ReactElement {
+interface FormProps {
+  forge: OnForge;
+  commit?: string;
+  /** What Ctrl+Enter, or Cmd+Enter, does. */
+  onSubmit(): void;
+}
+
+export function PullRequestForm({ forge, commit, onSubmit }: FormProps): ReactElement {
   const { offer, title, body, base, isDraft, setDraft } = forge;
   return (
-    <fieldset className="part pull-request" aria-label="Pull request">
+    <fieldset
+      className="part pull-request"
+      aria-label="Pull request"
+      onKeyDown={(event) => isSubmitKey(event) && onSubmit()}
+    >
       <span className="caption">
-        Pull request to {offer?.project}
+        Pull request of commit {commit?.slice(0, 7)} to {offer?.project}
         {offer?.fork && `, from ${offer.fork}`}
       </span>
       <input
@@ -62,16 +74,21 @@ interface Props {
   pullRequest: PullRequestView;
   /** The checkout's. */
   commit?: string;
+  /** What the dialog says already. */
+  said?: string;
   onRefresh(): void;
+  onShowComments(): void;
 }
 
-export function PullRequestStatus({ dir, pullRequest, commit, onRefresh }: Props): ReactElement {
+export function PullRequestStatus({ dir, pullRequest, commit, said, onRefresh, onShowComments }: Props): ReactElement {
   const { title, url, state, base, checks, review, included, trouble, areFailuresSent } = pullRequest;
+  const { isDraft, merge, openThreads, hasOthersCommits, asksAgainAt } = pullRequest;
   const isOpen = state === 'open';
+  const more = [isDraft && 'draft', REVIEWS[review]].filter((each) => isOpen && each !== pullRequestWords(pullRequest));
   const facts = joinFacts(
     `commit ${pullRequest.commit.slice(0, 7)} into ${base}`,
     checks.total > 0 && `${checks.passed} of ${checks.total} checks passed`,
-    isOpen && REVIEWS[review],
+    ...more,
   );
   return (
     <section className="part pull-request" aria-label="Pull request">
@@ -97,10 +114,27 @@ export function PullRequestStatus({ dir, pullRequest, commit, onRefresh }: Props
           )}
         </p>
       )}
-      {isOpen && included === commit && pullRequest.commit !== commit && (
-        <p className="caution">It has later commits than this checkout, which you have not seen here.</p>
+      {isOpen && openThreads > 0 && (
+        <p>
+          <Button
+            kind="link"
+            label={`${formatCount(openThreads, 'thread')} of its reviewers not resolved`}
+            onClick={onShowComments}
+          />
+        </p>
       )}
-      {trouble && <p className="selectable">{trouble}</p>}
+      {isOpen && hasOthersCommits && (
+        <p className="caution">It has commits that this checkout lacks, and that you have not seen here.</p>
+      )}
+      {isOpen && included !== commit && <p>It lacks this checkout’s commit {commit?.slice(0, 7)}.</p>}
+      {isOpen && merge === 'conflicts' && included === commit && (
+        <p>Bring {base} into this branch, as Update does, and push again.</p>
+      )}
+      {trouble && (
+        <p className="selectable">
+          {!said?.includes(trouble) && trouble} {asksAgainAt && `Recto asks again at ${formatTime(asksAgainAt)}.`}
+        </p>
+      )}
     </section>
   );
 }

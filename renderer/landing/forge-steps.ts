@@ -1,7 +1,7 @@
 // The steps that take a branch to its remote, and its pull request to the end.
 import type { Landing, MergeMethod } from '@shared/landing';
 import { request } from '../base/bridge';
-import type { Step } from '../base/landings';
+import type { Step, StepName } from '../base/landings';
 import type { OnForge } from './use-forge';
 
 export function forgeStepsFor(landing: Landing, forge: OnForge, method: MergeMethod, leftOut: string[]): Step[] {
@@ -13,20 +13,27 @@ export function forgeStepsFor(landing: Landing, forge: OnForge, method: MergeMet
   if (pullRequest?.state === 'open') {
     const { number, included } = pullRequest;
     const seen = { dir, number, commit: pullRequest.commit, base: pullRequest.base };
+    const step = (name: StepName, label: string, run: Step['run']): Step[] => [{ name, label, run }];
+    const takeTheirs = pullRequest.hasOthersCommits
+      ? step('Bringing them in', 'Bring in its commits', (order) =>
+          request('pullRequests.takeCommits', { ...seen, ...order }),
+        )
+      : [];
     if (included !== commit)
       return [
-        { name: 'Push', label, run: (order) => request('pullRequests.push', { ...pushed, base: seen.base, ...order }) },
+        ...step('Push', label, (order) => request('pullRequests.push', { ...pushed, base: seen.base, ...order })),
+        ...takeTheirs,
       ];
     if (pullRequest.isDraft)
       return [
-        {
-          name: 'Marking it ready',
-          label: 'Ready for review',
-          run: (order) => request('pullRequests.markReady', { ...seen, ...order }),
-        },
+        ...takeTheirs,
+        ...step('Marking it ready', 'Ready for review', (order) =>
+          request('pullRequests.markReady', { ...seen, ...order }),
+        ),
       ];
-    const run: Step['run'] = (order) => request('pullRequests.merge', { ...seen, method, ...order });
-    return [{ name: 'Merging it', label: `Merge #${number} at ${seen.commit.slice(0, 7)}`, run }];
+    if (pullRequest.merge === 'conflicts') return takeTheirs;
+    const merge: Step['run'] = (order) => request('pullRequests.merge', { ...seen, method, ...order });
+    return [...takeTheirs, ...step('Merging it', `Merge #${number} at ${seen.commit.slice(0, 7)}`, merge)];
   }
   if (isLooking) return [];
   if (!offer?.draft)
@@ -36,7 +43,7 @@ export function forgeStepsFor(landing: Landing, forge: OnForge, method: MergeMet
   const entered = { project: offer.project, title: title.text, body: body.text, base: base.text, isDraft };
   const run: Step['run'] = async (order) => {
     const landed = await request('pullRequests.open', { ...pushed, ...entered, ...order });
-    if (landed.isDone) for (const each of [title, body, base]) each.forget();
+    if (landed.isDone) forge.forget();
     return landed;
   };
   return [{ name: 'Opening it', label: 'Open pull request', run }];

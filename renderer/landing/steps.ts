@@ -44,18 +44,18 @@ export function stepsFor(landing: Landing, { unticked, method, commitMessage, sq
   const { pullRequest } = forge;
   if (isMergedOnForge(landing, forge)) return [];
   const steps = forgeStepsFor(landing, forge, method, leftOut);
+  const isOpen = pullRequest?.state === 'open';
   // While it has a pull request it lands there, unless the forge cannot be reached.
-  if (pullRequest?.state === 'open' && !pullRequest.trouble) return steps;
-  if (base && baseCommit) {
-    const message = method === 'squash' ? squashMessage.text : undefined;
-    const seen = { dir, branch, commit, base, baseCommit, leftOut, method, message };
-    steps.push({
-      name: 'Merge',
-      label: `Merge into ${base}`,
-      run: (order) => forgettingOnceDone(squashMessage, request('landing.merge', { ...seen, ...order })),
-    });
-  }
-  return steps;
+  if ((isOpen && !pullRequest.trouble) || !base || !baseCommit) return steps;
+  const message = method === 'squash' ? squashMessage.text : undefined;
+  const seen = { dir, branch, commit, base, baseCommit, leftOut, method, message };
+  const merge: Step = {
+    name: 'Merge',
+    label: `Merge into ${base}`,
+    run: (order) => forgettingOnceDone(squashMessage, request('landing.merge', { ...seen, ...order })),
+  };
+  // A click that is meant to try the forge again must not merge here.
+  return isOpen ? [merge, ...steps] : [...steps, merge];
 }
 
 export function describeStanding(landing: Landing, forge: OnForge): string {

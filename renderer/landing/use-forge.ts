@@ -19,6 +19,8 @@ export interface OnForge {
   base: KeptMessage;
   isDraft: boolean;
   setDraft(isDraft: boolean): void;
+  /** Call once it has been opened. */
+  forget(): void;
   lookAgain(): void;
 }
 
@@ -36,18 +38,22 @@ export function useForge(dir: string, landing: Landing | undefined): OnForge {
   );
   // The pull request itself says so if the forge cannot be asked.
   useEffect(() => void (canPush && request('pullRequests.refresh', { dir }).catch(() => {})), [dir, canPush, looks]);
-  const [isDraft, setDraft] = useState(false);
   const draft = value?.offer?.draft;
+  const title = useKeptMessage('pull-request-title', dir, draft?.title);
+  const body = useKeptMessage('pull-request-body', dir, draft?.body);
+  const base = useKeptMessage('pull-request-base', dir, draft?.base);
+  const tick = useKeptMessage('pull-request-draft', dir);
   return {
     offer: value?.offer,
     isLooking: !failure && value?.wanted !== wanted,
     failure,
     pullRequest: useApp((state) => outcomesAt(state, dir).pullRequest),
-    title: useKeptMessage('pull-request-title', dir, draft?.title),
-    body: useKeptMessage('pull-request-body', dir, draft?.body),
-    base: useKeptMessage('pull-request-base', dir, draft?.base),
-    isDraft,
-    setDraft,
+    ...{ title, body, base },
+    isDraft: tick.text !== '',
+    setDraft: (isDraft) => tick.change(isDraft ? 'draft' : ''),
+    forget() {
+      for (const each of [title, body, base, tick]) each.forget();
+    },
     lookAgain: () => setLooks((count) => count + 1),
   };
 }

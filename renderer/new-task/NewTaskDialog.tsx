@@ -130,7 +130,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     <Dialog title={dir ? `New task in ${lastSegment(dir)}` : 'New task'} className="wide new-task">
       <fieldset className="task-form" onKeyDown={onKeyDown}>
         <PromptBox dir={dir} from={from} box={box} />
-        {dir && <TopicField key={dir} dir={dir} topic={choices.topic} onChange={change} />}
+        {dir && <TopicField key={dir} dir={dir} topic={choices.topic} box={box} onChange={change} />}
         <div className="task-fields">
           <div>
             <span className="caption">Repository</span>

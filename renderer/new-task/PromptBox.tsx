@@ -5,7 +5,6 @@ import {
   type KeyboardEvent,
   type ReactElement,
   type RefObject,
-  useEffect,
   useId,
   useMemo,
   useState,
@@ -18,6 +17,7 @@ import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { matching } from '../ui/match';
 import { Problem } from '../ui/Problem';
 import { useAttempt } from '../ui/use-attempt';
+import { useEscape } from '../ui/use-escape';
 import { useLoaded } from '../ui/use-loaded';
 import { attachToDraft, editTaskDraft, useTaskDraft } from './task-draft';
 
@@ -55,17 +55,7 @@ export function PromptBox({ dir, from, box }: Props): ReactElement {
   const files = useFilesMatching(dir, from, typed);
   const marked = Math.min(at, files.length - 1);
   const isOffering = files.length > 0;
-  useEffect(() => {
-    if (!isOffering) return;
-    // On the window, to come before the dialog, which Escape would close.
-    const onKey = (event: globalThis.KeyboardEvent): void => {
-      if (event.key !== 'Escape') return;
-      event.stopPropagation();
-      setCaret(undefined);
-    };
-    window.addEventListener('keydown', onKey, true);
-    return () => window.removeEventListener('keydown', onKey, true);
-  }, [isOffering]);
+  useEscape(isOffering, () => setCaret(undefined));
 
   const pick = (path = ''): void => {
     if (caret === undefined || typed === undefined) return;

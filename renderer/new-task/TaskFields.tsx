@@ -33,7 +33,7 @@ export function SuggestingField({ label, value, placeholder, suggestions, onChan
   );
 }
 
-export interface AgentPicks {
+interface AgentPicks {
   agents: string[];
   models: Record<string, string>;
 }

@@ -1,15 +1,18 @@
 import { parseTopicName, type Topic } from '@shared/topic';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type RefObject, useState } from 'react';
 import { request } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { Problem } from '../ui/Problem';
 import { useAttempt } from '../ui/use-attempt';
+import { useEscape } from '../ui/use-escape';
 import { editTaskDraft, useTaskDraft } from './task-draft';
 import type { Choices } from './use-task-form';
 
 interface Props {
   dir: string;
-  topic?: Omit<Topic, 'prompt'>;
+  topic?: Topic;
+  /** The prompt's. */
+  box: RefObject<HTMLTextAreaElement | null>;
   onChange(change: Partial<Choices>): void;
 }
 
@@ -18,23 +21,34 @@ function promptNow(): string {
 }
 
 /** Fills the form in from an issue or a pull request, whose text the user can then read and edit. */
-export function TopicField({ dir, topic, onChange }: Props): ReactElement {
+export function TopicField({ dir, topic, box, onChange }: Props): ReactElement {
   const [typed, setTyped] = useState<string>();
   const isInPrompt = useTaskDraft(({ prompt }) => prompt.length < 500 && parseTopicName(prompt) !== undefined);
   const { attempt, isBusy, problem, setProblem } = useAttempt();
+  const backToPrompt = (): void => {
+    setTyped(undefined);
+    box.current?.focus();
+  };
+  useEscape(typed !== undefined, backToPrompt);
   const fillIn = (name: string): void => {
     if (isBusy) return;
     setProblem(undefined);
     attempt(async () => {
-      const { prompt, ...found } = await request('topics.read', { dir, name });
+      const found = await request('topics.read', { dir, name });
+      const { prompt } = found;
       const own = parseTopicName(promptNow()) ? '' : promptNow().trim();
       editTaskDraft({ prompt: own.includes(prompt) ? own : [own, prompt].filter(Boolean).join('\n\n') });
       onChange({ topic: found, ...(found.branch && { branch: found.branch, base: found.base, prefersLocal: false }) });
-      setTyped(undefined);
+      backToPrompt();
     });
   };
   if (topic) {
-    const forget = (): void => onChange({ topic: undefined, ...(topic.branch && { branch: '' }) });
+    const forget = (): void => {
+      // Its text stays only if the user has edited it.
+      editTaskDraft({ prompt: promptNow().replace(topic.prompt, '').trim() });
+      onChange({ topic: undefined, ...(topic.branch && { branch: '', base: undefined }) });
+      backToPrompt();
+    };
     return (
       <p className="row dim">
         <span>

@@ -1,4 +1,4 @@
-import { splitPlace } from '@shared/places';
+import { splitPlace, withHost } from '@shared/places';
 import type { WindowState } from '../base/app-store';
 import { lastSegment, shortenPath } from '../ui/format';
 
@@ -19,7 +19,7 @@ export function labelFolders(dirs: string[], homeFolder: string): [dir: string, 
   const labelOf = (dir: string, isWhole = false): string => {
     const { host, path } = splitPlace(dir);
     const name = !isWhole ? lastSegment(path) : host ? path : shortenPath(path, homeFolder);
-    return host ? `${name} on ${host}` : name;
+    return withHost(name, dir);
   };
   return dirs.map((dir) => [
     dir,

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { create } from 'zustand';
 import { takeFilesTo } from '../base/attachments';
 import { request } from '../base/bridge';
-import { keepText } from '../base/kept-text';
+import { keepText, keptValue } from '../base/kept-text';
 
 const KEPT_PROMPT = 'task-prompt';
 const KEPT_IMAGES = 'task-images';
@@ -26,17 +26,9 @@ export interface TaskDraft {
 const originals = new WeakMap<DraftImage, File>();
 let attaching: Promise<unknown> = Promise.resolve();
 
-function kept<T>(key: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(localStorage.getItem(key) ?? ''));
-  } catch {
-    return undefined;
-  }
-}
-
 export const useTaskDraft = create<TaskDraft>()(() => ({
   prompt: localStorage.getItem(KEPT_PROMPT) ?? '',
-  images: kept(KEPT_IMAGES, z.array(DraftImage)) ?? [],
+  images: keptValue(KEPT_IMAGES, z.array(DraftImage)) ?? [],
 }));
 
 export function editTaskDraft(change: Partial<TaskDraft>): void {
@@ -101,7 +93,7 @@ export function clearStarted(started: TaskDraft): void {
 
 /** By agent, the latest first. */
 export function usedModels(): Record<string, string[]> {
-  return kept(KEPT_MODELS, z.record(z.string(), z.array(z.string()))) ?? {};
+  return keptValue(KEPT_MODELS, z.record(z.string(), z.array(z.string()))) ?? {};
 }
 
 export function noteModels(models: Record<string, string>): void {

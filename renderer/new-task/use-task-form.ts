@@ -1,23 +1,30 @@
 import { messageOf } from '@shared/errors';
 import type { NewTaskOptions, Outlook } from '@shared/new-task';
-import type { Fork, Topic } from '@shared/topic';
+import { type Fork, Topic } from '@shared/topic';
 import { useEffect, useMemo, useState } from 'react';
+import { z } from 'zod';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
+import { keepText, keptValue } from '../base/kept-text';
 import { type Loaded, useLoaded } from '../ui/use-loaded';
-import type { AgentPicks } from './TaskFields';
 
 const TYPING_PAUSE_MS = 150;
 
 /** All of a new task but its prompt. */
-export interface Choices extends AgentPicks {
-  base: string;
-  prefersLocal: boolean;
-  branch: string;
-  plansFirst: boolean;
-  topic?: Omit<Topic, 'prompt'>;
-}
+const Choices = z.object({
+  agents: z.array(z.string()),
+  models: z.record(z.string(), z.string()),
+  base: z.string(),
+  prefersLocal: z.boolean(),
+  branch: z.string(),
+  plansFirst: z.boolean(),
+  topic: Topic.optional(),
+});
+export type Choices = z.infer<typeof Choices>;
+
+const KEPT_EDITS = 'task-choices';
+const Edited = z.object({ folder: z.string().optional(), edits: Choices.partial() });
 
 interface TaskForm {
   options: Loaded<NewTaskOptions>;
@@ -33,8 +40,9 @@ interface TaskForm {
   refresh(): void;
 }
 
-/** What the user has changed of a folder's usual choices. It outlasts a stray Escape. */
-const useEdited = create<{ folder?: string; edits: Partial<Choices> }>()(() => ({ edits: {} }));
+/** What the user has changed of a folder's usual choices. It is kept as the prompt is, which may make no sense without it. */
+const useEdited = create<z.infer<typeof Edited>>()(() => keptValue(KEPT_EDITS, Edited) ?? { edits: {} });
+useEdited.subscribe((edited) => keepText(KEPT_EDITS, JSON.stringify(edited)));
 
 export function forgetEdits(): void {
   useEdited.setState({ edits: {} });
@@ -46,7 +54,7 @@ function choicesFrom(options: NewTaskOptions | undefined, edits: Partial<Choices
     onOffer.map(({ id }) => id).filter((id) => wanted.includes(id));
   const usual = [lastAgents, [useApp.getState().settings.defaultAgent], [onOffer[0]?.id]].map(offered);
   const agents = edits.agents ? offered(edits.agents) : (usual.find(({ length }) => length > 0) ?? []);
-  return { base, prefersLocal: false, branch: '', models, plansFirst, ...edits, agents };
+  return { prefersLocal: false, branch: '', models, plansFirst, ...edits, base: edits.base ?? base, agents };
 }
 
 /** As the requests take them. */

@@ -1,4 +1,4 @@
-import { splitPlace } from '@shared/places';
+import { splitPlace, withHost } from '@shared/places';
 import type { RepositoryView } from '@shared/task';
 import { Check, ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -21,8 +21,7 @@ function fetchable(state: WindowState): RepositoryView[] {
 }
 
 function nameOf({ dir, name }: RepositoryView): string {
-  const { host } = splitPlace(dir);
-  return host ? `${name} on ${host}` : name;
+  return withHost(name, dir);
 }
 
 async function fetchNow({ dir }: RepositoryView): Promise<void> {

@@ -39,7 +39,7 @@ function Remarks({ task, detail }: { task: TaskView; detail?: string }): ReactEl
   }
   const conflicts = task.isLanded ? [] : task.conflicts;
   const tone = stage === 'failing' ? 'bad' : stage === 'needs-you' ? 'needs' : '';
-  const comments = openComments > 0 && formatCount(openComments, 'open comment');
+  const comments = openComments > 0 && `${formatCount(openComments, 'comment')} of yours open`;
   return (
     <span
       className="task-remarks"

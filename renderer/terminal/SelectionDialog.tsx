@@ -1,11 +1,14 @@
 import type { Tab } from '@shared/app-state';
+import { bytesOf, formatBytes } from '@shared/limits';
 import { type ReactElement, useEffect } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
 import { useDialogAnswer } from '../answering/use-dialog-answer';
 import { useApp } from '../base/app-store';
 import { showFailure } from '../base/failures';
-import { Dialog, showDialog } from '../ui/Dialog';
+import { Button } from '../ui/Button';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
+import { formatCount } from '../ui/format';
 import { viewOf } from './terminal-views';
 
 function SelectionDialog({ from, quote }: { from: Tab; quote: string }): ReactElement {
@@ -16,13 +19,22 @@ function SelectionDialog({ from, quote }: { from: Tab; quote: string }): ReactEl
   const { controller, replyRef } = answer;
   const isLoaded = useStore(controller.store, (state) => state.isLoaded);
   useEffect(() => void (isLoaded && replyRef.current?.focus()), [isLoaded, replyRef]);
+  const size = `${formatCount(quote.split('\n').length, 'line')}, ${formatBytes(bytesOf(quote))}`;
   return (
     <Dialog title={`Send from “${title}”`} className="wide selection">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
       <pre className="selectable" tabIndex={0}>
         {quote}
       </pre>
-      <AnswerBar {...answer} tab={tab} placeholder="Anything to say about it?" isReady hasMore />
+      <AnswerBar
+        {...answer}
+        tab={tab}
+        placeholder="Anything to say about it?"
+        isReady
+        hasMore
+        before={<span className="dim">{size}</span>}
+        buttons={<Button label="Cancel" onClick={closeDialog} />}
+      />
     </Dialog>
   );
 }

@@ -6,6 +6,7 @@ test('what would not be seen in a command is spelt out, and the rest is left alo
     'ls⟨U+000D⟩rm⟨U+202E⟩⟨U+200B⟩⟨U+00A0⟩⟨U+001B⟩[2K⟨U+E0041⟩⟨U+3164⟩',
   );
   expect(inPlainSight('echo "café 面包"\n\tls')).toBe('echo "café 面包"\n\tls');
+  expect(inPlainSight('👨‍👩‍👧 ❤️ 😀\u200d😀 😀\u{e0041}')).toBe('👨‍👩‍👧 ❤️ 😀⟨U+200D⟩😀 😀⟨U+E0041⟩');
 });
 
 test('a diff’s runs hold every line', () => {

@@ -1,12 +1,17 @@
 /** Characters that draw nothing, draw as a space, or reorder the text around them. */
 const HIDDEN = /(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+const EMOJI_OR_HIDDEN = new RegExp(`(\\p{RGI_Emoji})|${HIDDEN.source}`, 'gv');
 
-/** The text with each such character spelt out, so that what is read is what would run. */
+function spellOut(character: string): string {
+  const code = character.codePointAt(0) ?? 0;
+  return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`;
+}
+
+/** The text with each such character spelt out, so that what is read is what would run. A standard emoji stays whole. */
 export function inPlainSight(text: string): string {
-  return text.replace(HIDDEN, (character) => {
-    const code = character.codePointAt(0) ?? 0;
-    return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`;
-  });
+  // Looking for emoji is slow, and most texts have nothing hidden.
+  if (text.search(HIDDEN) < 0) return text;
+  return text.replace(EMOJI_OR_HIDDEN, (found, emoji?: string) => emoji ?? spellOut(found));
 }
 
 /** A diff's lines, in runs of those that are added, removed or neither. */

@@ -16,7 +16,7 @@ import { describeWait } from './activity-line';
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
 /** An item about a checkout. Its key differs for each occasion, and between machines. */
-export type CheckoutNeed = Pick<InboxItem, 'key' | 'kind' | 'title' | 'text' | 'since'> & {
+export type CheckoutNeed = Pick<InboxItem, 'key' | 'kind' | 'news' | 'title' | 'text' | 'since'> & {
   checkout: string;
   /** It must stay dismissed after a restart. */
   dismiss(): Promise<void>;

@@ -86,7 +86,9 @@ export class Checking extends EventEmitter<{ change: [] }> {
     const result = fresh ?? this.parts.results.of(root)?.results.at(-1);
     if (!result) return undefined;
     const { digest: _digest, gist: _gist, sends: _sends, isDismissed: _isDismissed, sentAt, ...view } = result;
-    return { ...view, isStale: !fresh, isSent: sentAt !== undefined || undefined };
+    const isOfOtherCommand =
+      (!fresh && !result.changedMeanwhile && result.tree === this.files.treeAt(root)) || undefined;
+    return { ...view, isStale: !fresh, isOfOtherCommand, isSent: sentAt !== undefined || undefined };
   }
 
   noteCommand(root: string, check: CheckCommand | undefined): void {

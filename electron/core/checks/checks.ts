@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { type CheckOffer, type CheckReport, type CheckView, checkWords, describeChangedMeanwhile } from '@shared/check';
 import { Refusal } from '@shared/errors';
 import { gitRootOf } from '../../git/git-folder';
+import { isInside } from '../../system/files/files';
 import type { Needs } from '../../system/needs';
 import type { CheckoutNeed } from '../attention/attention';
 import { findFile } from '../links/file-links';
@@ -99,6 +100,9 @@ export class Checks extends EventEmitter<{ change: [] }> {
     await this.agreements.withdraw(root);
     const roots = await this.rootsIn(await this.agreements.repositoryAt(root));
     await Promise.all(roots.map((each) => this.end(each)));
+    for (const each of roots) this.results.forget(each);
+    this.emit('change');
+    await this.results.save();
   }
 
   async start(root: string): Promise<void> {
@@ -135,7 +139,8 @@ export class Checks extends EventEmitter<{ change: [] }> {
   async findFiles(root: string, paths: string[]): Promise<(string | null)[]> {
     const { check } = await this.agreements.termsAt(root);
     const folders = [join(root, check?.folder ?? ''), root];
-    return Promise.all(paths.map(async (path) => (await findFile(path, folders, root)) ?? null));
+    const found = await Promise.all(paths.map((path) => findFile(path, folders, root)));
+    return found.map((file) => (file && isInside(root, file) ? file : null));
   }
 
   private async rootsIn(repository: string): Promise<string[]> {

@@ -11,7 +11,7 @@ import type { Logs } from './logs';
 /** So that files which are put back as they were have their result again. */
 const RESULTS_KEPT = 5;
 
-const Result = CheckView.omit({ isStale: true, isSent: true }).extend({
+const Result = CheckView.omit({ isStale: true, isOfOtherCommand: true, isSent: true }).extend({
   /** Its command's. */
   digest: z.string(),
   /** The same for two runs that fail in the same way. */
@@ -93,6 +93,11 @@ export class Results {
     for (const { id, sends } of checked.results.filter((each) => !kept.includes(each)))
       if (sends === 0) this.logs.remove(id).catch(logError);
     checked.results = kept;
+  }
+
+  /** The next sweep takes their logs. */
+  forget(root: string): void {
+    this.of(root)?.results.splice(0);
   }
 
   save(): Promise<void> {

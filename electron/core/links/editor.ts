@@ -10,6 +10,8 @@ import { splitWords } from '../../system/processes/shell-words';
 const USUAL = ['code', 'cursor', 'zed', 'codium', 'subl', 'idea', 'webstorm', 'nvim', 'vim', 'nano'];
 /** Editors that need a terminal. All of them take "+LINE". */
 const IN_TERMINAL = /^(n?vim?|nano|pico|micro|hx|helix|kak|joe|mg|ne|mcedit)$/;
+/** Vim's swap file would otherwise lie in the checkout, as an edit. The user's own vimrc comes later, and has the last word. */
+const VIM_SWAP_ELSEWHERE = ['--cmd', 'set directory^=~/.cache//,~//'];
 const EMACS_IN_TERMINAL = ['-nw', '-t', '--tty', '--no-window-system'];
 
 export interface FileLocation {
@@ -53,7 +55,8 @@ export async function editorCommand(
   if (!program) throw new Error(`The editor "${name}" was not found. Name another in the settings.`);
   const takesPlus = IN_TERMINAL.test(basename(name, '.exe'));
   const target = takesPlus ? [...(line ? [`+${line}`] : []), path] : argumentsFor(name, path, line, column).map(String);
-  return { words: [program, ...own, ...target], needsTerminal: isForTerminal(words) };
+  const ours = basename(name, '.exe') === 'vim' ? VIM_SWAP_ELSEWHERE : [];
+  return { words: [program, ...own, ...ours, ...target], needsTerminal: isForTerminal(words) };
 }
 
 /** Undefined unless the user's editor is one that reaches a host by itself. It gives the command for a file there. */

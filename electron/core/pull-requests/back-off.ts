@@ -23,6 +23,10 @@ export class BackOff {
   /** `isNews` is false if the same trouble on that server is known already. */
   constructor(private readonly onChange: (repository: string, error: unknown, isNews: boolean) => void) {}
 
+  get isClear(): boolean {
+    return this.setbacks.size === 0;
+  }
+
   troubleIn(repository: string): unknown {
     return this.setbacks.get(repository)?.error;
   }
@@ -52,6 +56,11 @@ export class BackOff {
     this.setbacks.set(repository, setback);
     const isKnown = all.some((each) => each.server === server && kindOf(each) === kindOf(setback));
     this.onChange(repository, error, !isKnown);
+  }
+
+  /** Any reply shows that the forge can be reached, though not that a look would succeed. */
+  noteReply(repository: string): void {
+    if (this.troubleIn(repository) instanceof ForgeTrouble) this.noteSuccess(repository);
   }
 
   noteSuccess(repository: string): void {

@@ -4,11 +4,26 @@ import { type Checkout, commitsNamed, isAncestor } from '../../git/checkout';
 import { hasAllOf } from '../../git/landed';
 import type { Branch } from './branches';
 
+/** Where the branch has stood, the latest first. */
+async function earlierTipsOf({ look }: Checkout, { name }: Branch): Promise<string[]> {
+  const reflog = ['log', '--walk-reflogs', '--no-show-signature', '--format=%H', `refs/heads/${name}`, '--'];
+  return (await look.ask(reflog))?.split('\n').filter(Boolean) ?? [];
+}
+
+/** A commit that was here and has since been amended, or rebased, is nobody else's. */
+export async function isOthersCommit(checkout: Checkout, branch: Branch, commit: string): Promise<boolean> {
+  if (commit === branch.head) return false;
+  const [isFetched] = await commitsNamed(checkout, [commit]);
+  if (!isFetched) return true;
+  return (
+    !(await isAncestor(checkout, commit, branch.head)) && !(await earlierTipsOf(checkout, branch)).includes(commit)
+  );
+}
+
 /** One that is over may be from an earlier use of the branch's name. It is this branch's if its commit was made here. */
 export async function isOfBranch(checkout: Checkout, branch: Branch, { state, commit }: PullRequest): Promise<boolean> {
   if (state === 'open') return true;
-  const reflog = ['log', '--walk-reflogs', '--no-show-signature', '--format=%H', `refs/heads/${branch.name}`, '--'];
-  const earlier = (await checkout.look.ask(reflog))?.split('\n').filter(Boolean) ?? [];
+  const earlier = await earlierTipsOf(checkout, branch);
   const start = earlier.at(-1) ?? branch.fork;
   if (start && (await isAncestor(checkout, commit, start))) return false;
   return earlier.includes(commit) || isAncestor(checkout, commit, branch.head);

@@ -51,7 +51,9 @@ export async function draftPullRequest(
     // A partial clone may lack the file.
     templateIn(checkout, kind).catch(() => undefined),
   ]);
-  const [subject = '', ...rest] = draftSquashMessage(messages, draftMessage(task?.prompt ?? '', branch)).split('\n');
+  // The rest of the prompt was written for the agent, and not for all who can read the forge.
+  const [opening = ''] = draftMessage(task?.prompt ?? '', branch).split('\n');
+  const [subject = '', ...rest] = draftSquashMessage(messages, opening).split('\n');
   const closes = task?.issue && `Closes #${task.issue}`;
   return {
     title: subject || branch,

@@ -10,7 +10,7 @@ import type { Sessions } from '../sessions/sessions';
 import type { Standings } from '../tasks/standings';
 import type { TaskRecords } from '../tasks/task-records';
 import { BackOff } from './back-off';
-import { hasCommitsOf, isOfBranch } from './belonging';
+import { hasCommitsOf, isOfBranch, isOthersCommit } from './belonging';
 import { type Branch, Branches, type RepositoryBranches } from './branches';
 import { Forges } from './forges';
 import type { Known, KnownPullRequests, News } from './known';
@@ -25,7 +25,7 @@ interface Parts {
   turns: Pick<Turns, 'on'>;
   known: KnownPullRequests;
   environmentIn(dir: string): Promise<Environment>;
-  warn(message: string): void;
+  messages: { set(topic: string, text: string | undefined): void };
 }
 
 function isPending({ state, checks, merge }: PullRequest): boolean {
@@ -46,11 +46,12 @@ export class Following extends EventEmitter<{ change: []; merged: [Known] }> {
 
   constructor(private readonly parts: Parts) {
     super();
-    const { known, standings, turns, warn } = parts;
+    const { known, standings, turns, messages } = parts;
     this.backOff = new BackOff((repository, error, isNews) => {
       // With no open pull request there, the user may never have meant to use the forge's tool.
       const hasOpen = this.knownIn(repository).some(({ pullRequest }) => pullRequest.state === 'open');
-      if (isNews && hasOpen) warn(`Pull requests are not up to date. ${messageOf(error)}`);
+      if (isNews && hasOpen) messages.set('forge', `Pull requests are not up to date. ${messageOf(error)}`);
+      else if (this.backOff.isClear) messages.set('forge', undefined);
       this.emit('change');
     });
     this.forges = new Forges({ ...parts, backOff: this.backOff });
@@ -80,18 +81,19 @@ export class Following extends EventEmitter<{ change: []; merged: [Known] }> {
   viewOf(root: string): PullRequestView | undefined {
     const known = this.knownAt(root);
     if (!known) return undefined;
-    const { pullRequest, lookedAt, included, sent } = known;
+    const { pullRequest, lookedAt, included, sent, hasOthersCommits } = known;
     const { failed } = pullRequest.checks;
-    const trouble = this.backOff.troubleIn(
-      this.parts.records.withTop(root)?.repository ?? this.branches.repositoryAt(root) ?? '',
-    );
+    const repository = this.parts.records.withTop(root)?.repository ?? this.branches.repositoryAt(root) ?? '';
+    const trouble = this.backOff.troubleIn(repository);
     return {
       ...pullRequest,
       lookedAt,
       hasAllWork: this.hasAllWork(known),
       included: included?.commit,
+      hasOthersCommits,
       areFailuresSent: (failed.length > 0 && failed.every(({ id }) => sent.includes(id))) || undefined,
       trouble: trouble === undefined ? undefined : messageOf(trouble),
+      asksAgainAt: this.backOff.waitsUntil(repository) || undefined,
     };
   }
 
@@ -192,8 +194,10 @@ export class Following extends EventEmitter<{ change: []; merged: [Known] }> {
       const had = known.included?.commit === head ? known.included : undefined;
       const hasThem = await hasCommitsOf(checkout, branch, commit, had !== undefined);
       const tree = hasThem && (had?.tree ?? (await checkout.look.ask(['rev-parse', `${head}^{tree}`])));
+      const hasOthersCommits = await isOthersCommit(checkout, branch, commit);
       // A later comparison may have overtaken this one.
-      if (this.compared.get(known) === basis) known.included = tree ? { commit: head, tree } : undefined;
+      if (this.compared.get(known) === basis)
+        Object.assign(known, { included: tree ? { commit: head, tree } : undefined, hasOthersCommits });
     }
   }
 

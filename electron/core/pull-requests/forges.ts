@@ -122,7 +122,9 @@ export class Forges {
       try {
         const limit = backOff.rateLimitOn(project.server);
         if (limit) throw limit;
-        return await request();
+        const reply = await request();
+        backOff.noteReply(repository);
+        return reply;
       } catch (error) {
         if (!(error instanceof ForgeTrouble)) throw error;
         backOff.noteFailure(repository, project.server, error);

@@ -1,7 +1,7 @@
 // What is known of each branch's pull request. It is the only writer of `pull-requests.json`.
 import { ObjectId } from '@shared/ids';
 import { DAY_MS, LIMITS } from '@shared/limits';
-import { PullRequest } from '@shared/pull-request';
+import { PullRequest, PullRequestNews } from '@shared/pull-request';
 import { z } from 'zod';
 import { StoredFile } from '../../system/files/stored-file';
 import { uniqueName } from '../../system/files/unique-name';
@@ -9,7 +9,7 @@ import type { Home } from '../../system/home/home';
 import type { TaskRecords } from '../tasks/task-records';
 
 export const News = z.object({
-  kind: z.enum(['failed', 'changes-requested', 'merged']),
+  kind: PullRequestNews,
   /** Differs for each occasion, and between machines. */
   id: z.string().default(() => uniqueName(12)),
   /** ISO 8601. */
@@ -29,6 +29,7 @@ const Known = z.looseObject({
   included: z.object({ commit: ObjectId, tree: ObjectId }).optional(),
   /** As last worked out. It serves after a start, until the checkout has been read. */
   hasAllWork: z.boolean().default(false),
+  hasOthersCommits: z.boolean().optional(),
   news: z.array(News).default([]),
   /** The ids of the failed checks whose logs have gone to an agent. */
   sent: z.array(z.string()).default([]),

@@ -17,7 +17,7 @@ import { PullRequestSteps } from './steps';
 type Parts = Omit<
   Needs<typeof Following> & Needs<typeof PullRequestSteps> & Needs<typeof ForgeFailures>,
   'following' | 'known' | 'standings' | 'turns'
-> & { home: Home; board: Board; review: ReviewParts };
+> & { home: Home; board: Board; review: ReviewParts; warn(message: string): void };
 
 /** Each checkout's pull request: how it stands, what it has for the inbox, and what can be done with it. */
 export class PullRequests extends EventEmitter<{ change: [] }> {
@@ -50,6 +50,7 @@ export class PullRequests extends EventEmitter<{ change: [] }> {
         .map((news) => ({
           key: `pull-request ${news.id}`,
           kind: 'pull-request',
+          news: news.kind,
           checkout: root,
           title: task ? titleOf(task) : `${known.branch} in ${basename(root)}`,
           text: describeNews(news, known.pullRequest),

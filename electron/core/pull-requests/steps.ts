@@ -8,12 +8,15 @@ import { branchOf, type Checkout } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
 import { pushTargetOf, withoutCredentials } from '../../git/remotes';
 import type { Snapshots } from '../../git/snapshots';
-import { upstreamOf } from '../../git/upstream';
+import { remotesOf, upstreamOf } from '../../git/upstream';
 import { logError } from '../../system/files/log';
+import type { FetchOrder } from '../../writer/fetch';
 import type { Writer } from '../../writer/writer';
+import type { Board } from '../tasks/board';
 import type { Landings } from '../tasks/landings';
 import type { Repositories } from '../tasks/repositories';
 import type { TaskRecords } from '../tasks/task-records';
+import type { Branch } from './branches';
 import { draftPullRequest } from './draft';
 import type { Following } from './following';
 import type { Site } from './forges';
@@ -21,6 +24,7 @@ import type { Site } from './forges';
 const UNATTENDED_FETCH_MS = 120_000;
 
 interface Parts {
+  board: Board;
   following: Following;
   landings: Landings;
   records: TaskRecords;
@@ -119,6 +123,27 @@ export class PullRequestSteps {
     });
   }
 
+  takeCommits(dir: string, order: PullRequestOrder): Promise<Landed> {
+    const { landings, following, writer, board, records } = this.parts;
+    const { number, commit, base } = order;
+    return landings.take(dir, order, async (checkout) => {
+      const branch = await following.readAt(checkout);
+      if (!branch || following.knownAt(checkout.root)?.pullRequest.number !== number)
+        return notLanded(`#${number} is no longer this branch's pull request. Nothing was done.`);
+      const { name, ...source } = await this.sourceOf(checkout, branch, order);
+      const fetched = await writer.fetchBranches(checkout, source);
+      if (fetched.outcome !== 'fetched')
+        return notLanded(
+          `${source.remote} could not be fetched: ${'cause' in fetched ? fetched.cause : 'it was stopped'}`,
+        );
+      const task = records.withTop(checkout.root);
+      const obstacle = (): string | undefined => (task ? board.workerIn(task) : board.agentAtWorkIn(checkout.root));
+      const landed = await writer.update(checkout, { branch: branch.name, base, onto: { name, commit }, obstacle });
+      await following.readAt(checkout);
+      return landed;
+    });
+  }
+
   markReady(dir: string, order: PullRequestOrder): Promise<Landed> {
     return this.onForge(dir, order, async ({ forge }) => {
       await forge.markReady(order.number);
@@ -164,6 +189,21 @@ export class PullRequestSteps {
       await following.dismiss(following.knownAt(checkout.root), 'merged');
       return { isDone: true, summary, output: '' };
     });
+  }
+
+  /** Where a pull request's commits can be fetched, and a name that git then knows them by. A stranger's fork is no remote. */
+  private async sourceOf(
+    checkout: Checkout,
+    { target }: Branch,
+    { number, commit }: PullRequestOrder,
+  ): Promise<FetchOrder & { name: string }> {
+    if (remotesOf(checkout).includes(target.remote))
+      return { remote: target.remote, branches: [target.branch], name: `${target.remote}/${target.branch}` };
+    const { forge, remotes } = await this.siteOf(checkout);
+    const remote = remotes.find(({ project }) => isSameProject(project, forge.project))?.name;
+    const { ref } = (await forge.topic(number, 'pull-request')).pullRequest ?? {};
+    if (!remote || !ref) throw new Refusal(`No remote of this repository has the commits of #${number}.`);
+    return { remote, branches: [], refs: [ref], name: commit.slice(0, 12) };
   }
 
   private siteOf(checkout: Checkout): Promise<Site> {

@@ -7,6 +7,7 @@ export function pullRequestHandlers({ pullRequests: { steps, failures } }: Parts
     'pullRequests.refresh': ({ dir }) => steps.refresh(dir),
     'pullRequests.open': ({ dir, ...order }) => steps.open(dir, order),
     'pullRequests.push': ({ dir, ...order }) => steps.push(dir, order),
+    'pullRequests.takeCommits': ({ dir, ...order }) => steps.takeCommits(dir, order),
     'pullRequests.markReady': ({ dir, ...order }) => steps.markReady(dir, order),
     'pullRequests.merge': ({ dir, ...order }) => steps.merge(dir, order),
     'pullRequests.sendFailures': ({ dir, checks }) => failures.send(dir, checks),

@@ -118,6 +118,12 @@ export class Board extends EventEmitter<{ change: [] }> {
     return this.open;
   }
 
+  /** As `workerIn`, for a checkout that is no task's. */
+  agentAtWorkIn(root: string): string | undefined {
+    const busy = this.parts.sessions.inCheckout(root).find((session) => isAgent(session) && isBusy(session.state));
+    return busy && `${busy.agent.name} is in the middle of a turn there.`;
+  }
+
   /** Why a task's files must be left alone now, if they must. */
   workerIn(task: TaskRecord, own: Session[] = this.parts.leads.sessionsOf(task)): string | undefined {
     const busy = own.find((session) => isAgent(session) && isBusy(this.stateOf(task, session)));

@@ -71,7 +71,9 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       const { checkout, point } = prepared;
       const made = await this.maker.make(prepared);
       const { base = point.base, models, plansFirst } = given;
-      const chosen = { base, agents: agents.map(({ id }) => id), models, plansFirst };
+      // Work that was begun elsewhere, such as a pull request's, brings its base along.
+      const isTakenUp = point.branches?.some(({ ownCommit }) => ownCommit);
+      const chosen = { ...(!isTakenUp && { base }), agents: agents.map(({ id }) => id), models, plansFirst };
       await repositories.change(repositoryOf(checkout), chosen);
       return { outcome: 'started', branches: made.map(({ task }) => task.branch), remarks: point.remarks };
     } catch (error) {

@@ -67,12 +67,12 @@ async function landOne(
   let landing = await read();
   if (landing.uncommitted.length > 0 || landing.isMerging) {
     const { tree, branch, commit } = landing;
-    await take(landings.commit(dir, { tree, branch, commit, message: messages[id]?.commit ?? '', accepted: [] }));
+    await take(landings.commit(dir, { tree, branch, commit, message: messages[id] ?? '', accepted: [] }));
     landing = await read();
   }
   const { branch, commit } = landing;
   if (!branch || !commit) throw new Error('It is on no branch.');
-  const message = method === 'squash' ? messages[id]?.squash : undefined;
+  const message = method === 'squash' ? messages[id] : undefined;
   // An earlier task may have brought all of this one's work.
   if (!landing.isLanded)
     await take(landings.merge(dir, { branch, commit, base, baseCommit, method, message, accepted: [] }));

@@ -89,6 +89,7 @@ export async function pullRequestOf(api: Api, found: Outline & Partial<Details>)
     checks: await checksOf(api, found.statusCheckRollup),
     review: reviewOf(found),
     merge: found.mergeable === 'CONFLICTING' ? 'conflicts' : (MERGE_STATES[found.mergeStateStatus ?? ''] ?? 'unknown'),
+    openThreads: found.reviewThreads?.nodes.filter(({ isResolved }) => !isResolved).length ?? 0,
     activity: [found.updatedAt, found.totalCommentsCount, resolved].join(' '),
   };
 }

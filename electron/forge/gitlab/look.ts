@@ -17,7 +17,7 @@ const LOOK = `query Look($path: ID!, $branches: [String!], $after: String) {
       pageInfo { hasNextPage endCursor }
       nodes {
         iid webUrl title state draft targetBranch sourceBranch sourceProject { fullPath } diffHeadSha
-        detailedMergeStatus conflicts updatedAt userNotesCount resolvedDiscussionsCount
+        detailedMergeStatus conflicts updatedAt userNotesCount resolvableDiscussionsCount resolvedDiscussionsCount
         approved approvedBy(first: 1) { nodes { id } }
         reviewers { nodes { mergeRequestInteraction { reviewState } } }
         headPipeline {
@@ -71,6 +71,7 @@ const MergeRequest = z.object({
   conflicts: z.boolean(),
   updatedAt: z.string(),
   userNotesCount: z.int().nullable(),
+  resolvableDiscussionsCount: z.int().nullable(),
   resolvedDiscussionsCount: z.int().nullable(),
   approved: z.boolean(),
   approvedBy: listOf(z.object({})),
@@ -152,6 +153,7 @@ function pullRequestOf(found: MergeRequest): PullRequest | undefined {
     checks: checksOf(found),
     review: reviewOf(found),
     merge: mergeOf(found),
+    openThreads: (found.resolvableDiscussionsCount ?? 0) - (found.resolvedDiscussionsCount ?? 0),
     activity: [found.updatedAt, found.userNotesCount, found.resolvedDiscussionsCount].join(' '),
   };
 }

@@ -16,22 +16,27 @@ const ROW_PIXELS = 18;
 const BLOCK_ROWS = 100;
 const PATHS_ASKED = 200;
 const SETTLE_MS = 100;
+const HEADLINE_COMPARED = 80;
+const ROWS_ABOVE_HEADLINE = 4;
 
-/** Finds out which of the paths in these lines are files of the checkout. */
-function useFiles(dir: string, lines: string[]): ReadonlyMap<string, string | null> {
+/** Finds out which of the paths in these lines are files of the checkouts. The first that has one counts. */
+function useFiles(dirs: string[], lines: string[]): ReadonlyMap<string, string | null> {
   const [files, setFiles] = useState<ReadonlyMap<string, string | null>>(new Map());
   const written = new Set(lines.flatMap((line) => pathsIn(withoutStyles(line)).map(({ path }) => path)));
-  const asked = JSON.stringify([...written].filter((path) => !files.has(path)).slice(0, PATHS_ASKED));
+  const asked = JSON.stringify([dirs, [...written].filter((path) => !files.has(path)).slice(0, PATHS_ASKED)]);
   useEffect(() => {
-    const paths: string[] = JSON.parse(asked);
+    const [checkouts, paths]: [string[], string[]] = JSON.parse(asked);
     if (paths.length === 0) return;
     const ask = async (): Promise<void> => {
-      const found = await request('checks.findFiles', { dir, paths }).catch(() => []);
+      const lists = await Promise.all(
+        checkouts.map((dir) => request('checks.findFiles', { dir, paths }).catch(() => [])),
+      );
+      const found = paths.map((_, at) => lists.map((list) => list[at]).find(Boolean));
       setFiles((known) => new Map([...known, ...paths.map((path, at) => [path, found[at] ?? null] as const)]));
     };
     const timer = setTimeout(() => void ask(), SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [dir, asked]);
+  }, [asked]);
   return files;
 }
 
@@ -52,8 +57,26 @@ function useColors(): CSSProperties {
   ]);
 }
 
-/** A check's output, as it comes. It stays at its end unless the user has scrolled up. Its paths lead into `dir`. */
-export function LogView({ dir, checkId }: { dir: string; checkId: string }): ReactElement {
+/** The row of the line that a headline was made from, or -1. */
+function rowOf(headline: string, lines: string[]): number {
+  const opening = headline.replace(/…$/, '').slice(0, HEADLINE_COMPARED);
+  return lines.findIndex((line) => {
+    const plain = withoutStyles(line).replace(/\s+/g, ' ').trim();
+    // After a colon, a headline goes on with the next line.
+    return plain.startsWith(opening) || (plain.endsWith(':') && headline.startsWith(plain));
+  });
+}
+
+interface Props {
+  /** Its paths lead into this checkout, or else into `otherDirs`. */
+  dir: string;
+  otherDirs?: string[];
+  checkId: string;
+  headline?: string;
+}
+
+/** A check's output, as it comes. Until the user scrolls, it stays at its end, or at the `headline` once there is one. */
+export function LogView({ dir, otherDirs = [], checkId, headline }: Props): ReactElement {
   const log = useLog(dir, checkId);
   const { lines, isLive, failure } = log;
   const box = useRef<HTMLDivElement>(null);
@@ -66,12 +89,13 @@ export function LogView({ dir, checkId }: { dir: string; checkId: string }): Rea
   };
   useLayoutEffect(() => {
     if (!log.lines.length || !isAtEnd.current) return;
-    box.current?.scrollTo({ top: box.current.scrollHeight });
+    const row = headline ? rowOf(headline, log.lines) : -1;
+    box.current?.scrollTo({ top: row < 0 ? box.current.scrollHeight : (row - ROWS_ABOVE_HEADLINE) * ROW_PIXELS });
     noteScroll();
-  }, [log]);
+  }, [log, headline]);
   const first = Math.max(0, block - 1) * BLOCK_ROWS;
   const drawn = lines.slice(first, (block + 2) * BLOCK_ROWS);
-  const files = useFiles(dir, drawn);
+  const files = useFiles([dir, ...otherDirs], drawn);
   const onOpen = (file: WrittenPath): void => void open(dir, file).catch(showFailure);
   let style = styleAt(lines, first);
   const rows = drawn.map((line, at) => {

@@ -1,4 +1,5 @@
 import './together.css';
+import { withHost } from '@shared/places';
 import type { RepositoryView } from '@shared/task';
 import { asPlainText, describeTogether, type TogetherView } from '@shared/together';
 import { X } from 'lucide-react';
@@ -20,11 +21,12 @@ import { LandAllDialog } from './LandAllDialog';
 
 function LogDialog({ dir }: { dir: string }): ReactElement {
   const view = useApp((state) => state.repositories.find((each) => each.dir === dir)?.together);
-  const { logId, culprits = [], tasks = [] } = view ?? {};
+  const { logId, headline, culprits = [], tasks = [] } = view ?? {};
+  const [first = dir, ...others] = [...culprits, ...tasks.slice(0, 1)].map((task) => task.dir);
   return (
     <Dialog title="Checked together" className="with-log">
       <p role="status">{view && asPlainText(describeTogether(view))}</p>
-      {logId && <LogView key={logId} dir={(culprits[0] ?? tasks[0])?.dir ?? dir} checkId={logId} />}
+      {logId && <LogView key={logId} dir={first} otherDirs={others} checkId={logId} headline={headline} />}
       <footer>
         <Button label="Close" autoFocus onClick={closeDialog} />
       </footer>
@@ -63,7 +65,7 @@ function Actions({ dir, view }: { dir: string; view: TogetherView }): ReactEleme
       .then((lead) => wakeForAnswer(lead.id))
       .catch(showFailure);
   const canLand = isCurrent && state === 'passed';
-  const canSend = isCurrent && culprits.length > 0 && !view.sentTo;
+  const canSend = isCurrent && culprits.some(({ title }) => title !== view.sentTo);
   return (
     <span className="row">
       {logId && !landing && button('Show the log', () => showDialog(<LogDialog dir={dir} />))}
@@ -91,8 +93,8 @@ function Actions({ dir, view }: { dir: string; view: TogetherView }): ReactEleme
 function Banner({ repository: { dir, name }, view }: { repository: RepositoryView; view: TogetherView }): ReactElement {
   const { state, isStale, tasks, onto, runs, headline, leftOut, remarks, landing, sentTo } = view;
   const facts = joinFacts(
-    name,
-    !landing && `${formatCount(tasks.length, 'task')} merged onto ${onto}`,
+    withHost(name, dir),
+    !landing && `${formatCount(tasks.length, 'task')} checked on ${onto}`,
     state === 'running' && runs > 1 && `run ${runs}`,
     sentTo && `sent to ${sentTo}`,
   );

@@ -1,7 +1,8 @@
 import type { MergeMethod } from '@shared/landing';
-import type { TogetherOrder, TogetherPlan } from '@shared/together';
+import type { TogetherPlan } from '@shared/together';
 import { type ReactElement, useState } from 'react';
 import { request } from '../../base/bridge';
+import { act } from '../../base/failures';
 import { keepText } from '../../base/kept-text';
 import { MethodChoice } from '../../base/MethodChoice';
 import { Button } from '../../ui/Button';
@@ -15,7 +16,8 @@ type Kind = 'commit' | 'squash';
 
 /** What is typed outlasts a stray Escape, and serves again for as long as the task has the same commits. */
 function keyOf(kind: Kind, { id, commits }: Planned): string {
-  return `together-${kind}-message ${id} ${commits}`;
+  // With no commit yet, a squash holds just what a commit would, so one message serves both.
+  return `together-${commits === 0 ? 'commit' : kind}-message ${id} ${commits}`;
 }
 
 function messageOf(kind: Kind, task: Planned): string {
@@ -26,6 +28,7 @@ function Message({ kind, task }: { kind: Kind; task: Planned }): ReactElement {
   const label = `${kind === 'commit' ? 'Commit' : 'Squash'} message`;
   return (
     <textarea
+      id={`message-${task.id}`}
       className="field"
       aria-label={`${label} of ${task.title}`}
       placeholder={label}
@@ -38,16 +41,19 @@ function Message({ kind, task }: { kind: Kind; task: Planned }): ReactElement {
 function Plan({ dir, id, plan }: { dir: string; id: string; plan: TogetherPlan }): ReactElement {
   const { base, tasks } = plan;
   const [method, setMethod] = useState<MergeMethod>(plan.method);
-  const kindsOf = ({ uncommitted }: Planned): Kind[] => [
-    ...(uncommitted > 0 ? (['commit'] as const) : []),
-    ...(method === 'squash' ? (['squash'] as const) : []),
-  ];
+  const kind = method === 'squash' ? 'squash' : 'commit';
+  const needsMessage = ({ uncommitted }: Planned): boolean => kind === 'squash' || uncommitted > 0;
+  const chooseMethod = (chosen: MergeMethod): void => {
+    setMethod(chosen);
+    act('landing.chooseMethod', { dir, method: chosen });
+  };
   const land = async (): Promise<void> => {
-    const lacking = tasks.find((task) => kindsOf(task).some((kind) => !messageOf(kind, task).trim()));
-    if (lacking) throw new Error(`“${lacking.title}” needs a message.`);
-    const messages: TogetherOrder['messages'] = {};
-    for (const task of tasks)
-      messages[task.id] = { commit: messageOf('commit', task), squash: messageOf('squash', task) };
+    const lacking = tasks.find((task) => needsMessage(task) && !messageOf(kind, task).trim());
+    if (lacking) {
+      document.getElementById(`message-${lacking.id}`)?.focus();
+      throw new Error(`“${lacking.title}” needs a message.`);
+    }
+    const messages = Object.fromEntries(tasks.map((task) => [task.id, messageOf(kind, task)]));
     await request('together.land', { dir, id, method, messages });
     closeDialog();
   };
@@ -68,13 +74,11 @@ function Plan({ dir, id, plan }: { dir: string; id: string; plan: TogetherPlan }
                 )}
               </span>
             </p>
-            {kindsOf(task).map((kind) => (
-              <Message key={kind} kind={kind} task={task} />
-            ))}
+            {needsMessage(task) && <Message key={kind} kind={kind} task={task} />}
           </li>
         ))}
       </ol>
-      <MethodChoice method={method} onChange={setMethod} />
+      <MethodChoice method={method} onChange={chooseMethod} />
       <StayingButtons label={`Merge into ${base}`} run={land} />
     </>
   );
