@@ -108,7 +108,7 @@ test('with a real agent: fail, send, fix, pass, open, comment, answer, merge, ar
     await window.keyboard.type('Will do.');
     await app.changes.getByRole('button', { name: 'Post reply' }).click();
     await expect.poll(() => thread.messages.at(-1).text).toBe('Will do.');
-    await app.changes.getByRole('button', { name: 'Add to my review' }).click();
+    await app.changes.getByRole('button', { name: 'Add to my review' }).first().click();
     await app.changes.getByRole('button', { name: 'Send to agent' }).click();
     await expect.poll(() => model.results.join(), { timeout: 60_000 }).toContain('Name the 100.');
     await expect.poll(() => main.git('log', '-1', '--format=%s', 'pounds'), { timeout: 60_000 }).toBe('Name it');
