@@ -11,6 +11,8 @@ import { promptShown } from './subjects';
 import { ask, timed } from './timing';
 
 const RUNS = 9;
+/** For the look that follows a check. */
+const REST_MS = 1000;
 const KEYS = 400;
 const QUICK = 'sleep 0.2';
 /** Takes every core, and prints all the while. */
@@ -42,7 +44,7 @@ export async function checksSuite(sandbox: Sandbox): Promise<Result[]> {
     dirs.push(dir);
     await agree(dir, QUICK);
     const bare = await medianOf(RUNS, () => timed(() => spawnSync('sh', ['-c', QUICK])));
-    const value = await medianOf(RUNS, () => timed(() => ask(app, 'checks.run', { id })));
+    const value = await medianOf(RUNS, () => delay(REST_MS).then(() => timed(() => ask(app, 'checks.run', { id }))));
     results.push({
       measure: `A check of 0.2 s, ${files} files`,
       unit: 'ms',

@@ -104,6 +104,7 @@ export class Checking extends EventEmitter<{ change: [] }> {
     const queue = this.starts.get(root) ?? new TaskQueue();
     this.starts.set(root, queue);
     return queue.run(async () => {
+      this.parts.runner.processes.warmUp();
       const checkout = await this.parts.snapshots.open(root);
       const tree = await this.files.read(checkout);
       this.noteCommand(root, check);

@@ -1,8 +1,5 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { availableParallelism, homedir } from 'node:os';
-import { createInterface } from 'node:readline';
+import { availableParallelism } from 'node:os';
 import type { CheckState } from '@shared/check';
 import { messageOf } from '@shared/errors';
 import pLimit from 'p-limit';
@@ -11,13 +8,12 @@ import { writeAtomically } from '../../system/files/atomic-file';
 import { checkFolder, listFolder } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import type { Home } from '../../system/home/home';
-import { entryScript } from '../../system/home/runtime';
-import { childEnvironment, type Environment, startEnvironment } from '../../system/processes/environment';
+import type { Environment } from '../../system/processes/environment';
 import { readListeners } from '../../system/processes/listening-ports';
-import { inNodeMode } from '../../system/processes/node-mode';
 import { endProcessTree } from '../../system/processes/process-tree';
 import { CHECK_VARIABLE, type Job, markerOf, type Report } from './job';
 import { Logs } from './logs';
+import { CheckProcesses } from './processes';
 
 /** Above the tasks' ports, and below those that systems hand out. */
 const FIRST_PORT = 32_010;
@@ -69,12 +65,14 @@ export interface Run {
 /** Runs commands as checks: a few at a time, at low priority, each with ports of its own and a time limit. */
 export class Runner {
   readonly logs: Logs;
+  readonly processes: CheckProcesses;
   private readonly limit = pLimit(Math.max(1, Math.floor(availableParallelism() / 4)));
   private readonly ports = new Set<number>();
   private readonly leftoversEnded: Promise<void>;
 
   constructor(private readonly parts: Parts) {
     this.logs = new Logs(parts.home.path('checks', 'logs'));
+    this.processes = new CheckProcesses(parts.home);
     this.leftoversEnded = this.endLeftovers().catch(logError);
   }
 
@@ -106,20 +104,7 @@ export class Runner {
     const { home, settings, environmentIn } = this.parts;
     await Promise.all([checkFolder(dir), this.leftoversEnded]);
     // Started first, so that it loads while the shell is asked for its variables.
-    const child = spawn(process.execPath, [entryScript('check')], {
-      cwd: homedir(),
-      env: inNodeMode(childEnvironment(startEnvironment, { RECTO_HOME: home.root })),
-      detached: true,
-      stdio: ['pipe', 'pipe', 'ignore'],
-      windowsHide: true,
-    });
-    const stop = (): void => void child.stdin.end();
-    child.stdin.on('error', () => {});
-    const said = new Promise<Report | undefined>((resolve) => {
-      createInterface({ input: child.stdout }).on('line', (line) => resolve(JSON.parse(line)));
-      const giveUp = (): void => resolve(undefined);
-      once(child, 'close').then(giveUp, giveUp);
-    });
+    const { give, stop, said } = this.processes.take();
     signal?.addEventListener('abort', stop);
     const note = home.path('checks', 'running', id);
     let port = 0;
@@ -141,7 +126,7 @@ export class Runner {
         timeoutMs: settings.current.checkMinutes * 60_000,
       };
       if (signal?.aborted) stop();
-      else child.stdin.write(`${JSON.stringify(job)}\n`);
+      else give(job);
       const report = await said;
       if (report) return report;
       await endProcessTree({ marker: markerOf(id), endApplications: true });
