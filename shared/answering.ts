@@ -47,12 +47,13 @@ const Seen = z.discriminatedUnion('kind', [
 export type Seen<Kind = Target['kind']> = Extract<z.infer<typeof Seen>, { kind: Kind }>;
 
 const written = { id: z.string(), text: z.string() };
-const { quote, selector, file, line, endLine, side, point, url, region, image, revision, by } = AnswerComment.shape;
+const { quote, selector, file, line, endLine, side, point, url, region, image, revision, by, suggestion } =
+  AnswerComment.shape;
 
 export const ChangesComment = z.object({
   on: z.literal('changes'),
   ...written,
-  ...{ quote, file, line, endLine, side, by },
+  ...{ quote, file, line, endLine, side, by, suggestion },
   /** The tree that its file and lines are of. */
   snapshot: ObjectId.optional(),
   /** The thread that it goes on with. */
@@ -111,8 +112,9 @@ export function commentsOn<On extends Comment['on']>({ comments }: Pick<Draft, '
   return comments.filter((comment): comment is Comment<On> => comment.on === on);
 }
 
-export function hasText({ text }: { text: string }): boolean {
-  return text.trim() !== '';
+/** Suggested code counts, even if it is to have nothing there. */
+export function hasText({ text, suggestion }: { text: string; suggestion?: string }): boolean {
+  return text.trim() !== '' || suggestion !== undefined;
 }
 
 /** An image counts, since it too is said beside a form. */

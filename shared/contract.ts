@@ -3,6 +3,7 @@ import { Answering, Outgoing, Target } from './answering';
 import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
 import { attemptRequests } from './attempts';
+import { browsingRequests } from './browsing';
 import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
 import { checkRequests, sessionCheckRequests } from './check';
 import { Attachment, ComposerDraft } from './composer';
@@ -22,16 +23,19 @@ import { hostQuestions, hostRequests } from './hosts';
 import { Folder, Id, ObjectId } from './ids';
 import { Landed, landingRequests } from './landing';
 import { newTaskRequests } from './new-task';
+import { originRequests } from './origin';
 import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
 import { pullRequestRequests } from './pull-request';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
+import { retryRequests } from './retry';
 import { ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
 import { reviewerRequests } from './reviewers';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
 import { Conflict, TaskView } from './task';
 import { TerminalColors } from './terminal-colors';
+import { timelineRequests } from './timeline';
 import { togetherRequests } from './together';
 import { topicRequests } from './topic';
 import { UsageRow } from './usage';
@@ -360,6 +364,10 @@ export const routedRequests = {
   ...sessionRequests,
   ...folderRequests,
   ...conversationRequests,
+  ...browsingRequests,
+  ...retryRequests,
+  ...originRequests,
+  ...timelineRequests,
   ...runRequests,
   ...thisMachineRequests,
 };

@@ -49,6 +49,8 @@ export const LIMITS = {
   snapshotHoldMs: 2000,
   /** A larger file is listed by name and size, and never read. */
   reviewFileBytes: 5 * MiB,
+  /** A larger file is not shown in Files. */
+  viewerFileBytes: 5 * MiB,
   /** The most files that may differ from git's index. */
   reviewFiles: 20_000,
   /** Snapshots are a cache: past these two the oldest turns' go, but never those of an open round. */

@@ -48,6 +48,8 @@ export const AnswerComment = z.object({
   inReplyTo: z.string().optional(),
   /** In a review: the other agent that made this comment, which the user has kept. */
   by: z.string().optional(),
+  /** In a review: the code that the user suggests in place of the quoted lines. */
+  suggestion: z.string().optional(),
 });
 
 /** A place in a page. `offset` tells a selection from others like it, and is absent for a whole element. */

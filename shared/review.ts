@@ -54,7 +54,16 @@ export const Thread = z.object({
   lines: Lines.optional(),
   snapshot: ObjectId,
   quote: z.string(),
-  messages: z.array(z.object({ text: z.string(), round: z.int(), by: z.string().optional() })),
+  messages: z.array(
+    z.object({
+      text: z.string(),
+      round: z.int(),
+      /** Whose comment the user kept; or, with `isReply`, the agent that replied. */
+      by: z.string().optional(),
+      isReply: z.boolean().optional(),
+      suggestion: z.string().optional(),
+    }),
+  ),
   isResolved: z.boolean(),
 });
 export type Thread = z.infer<typeof Thread>;

@@ -6,6 +6,7 @@ import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
 import { checksSuite } from './checks-suite';
 import { crowdSuite } from './crowd-suite';
+import { filesSuite } from './files-suite';
 import { forgeSuite } from './forge-suite';
 import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
@@ -19,7 +20,9 @@ import { scaleSuite } from './scale-suite';
 import { sizeSuite } from './size-suite';
 import { tasksSuite } from './tasks-suite';
 import { terminalSuite } from './terminal-suite';
+import { timelineSuite } from './timeline-suite';
 import { wakeSuite } from './wake-suite';
+import { whySuite } from './why-suite';
 import { writesSuite } from './writes-suite';
 
 const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
@@ -32,6 +35,9 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   scale: scaleSuite,
   wake: wakeSuite,
   review: reviewSuite,
+  files: filesSuite,
+  timeline: timelineSuite,
+  why: whySuite,
   writes: writesSuite,
   tasks: tasksSuite,
   checks: checksSuite,

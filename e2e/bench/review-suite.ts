@@ -94,7 +94,7 @@ export async function reviewSuite(sandbox: Sandbox): Promise<Result[]> {
   const frames = await app.changes.locator('.diff-list').evaluate(scrollThrough, SCROLLED_FRAMES);
   const memory = (await memoryMiB(roots)) - before;
   const again = await medianOf(RUNS, async () => {
-    await app.button('Back to the terminal').click();
+    await app.button('Terminal').click();
     await delay(1500);
     return app.button('Changes').evaluate(timeToFirstDiff);
   });

@@ -50,7 +50,7 @@ async function reviewOnce(app: App, model: ModelServer, { project, env }: Sandbo
   await app.window.keyboard.type(`njc${words}\n`);
   await app.button('Send to agent').click();
   await expect.poll(() => model.results.join()).toContain(`"text":"${words}"`);
-  await app.button('Back to the terminal').click();
+  await app.button('Terminal').click();
 }
 
 /** The host runs the core that this copy of the app has sent it. */

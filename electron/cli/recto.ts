@@ -14,6 +14,7 @@ import { addRunCommands } from './run-commands';
 import { addSessionCommands } from './session-commands';
 import { addTaskCommands } from './task-commands';
 import { addUsageCommand } from './usage-command';
+import { addWhyCommand } from './why-command';
 import { addWorkspaceCommands } from './workspace-commands';
 
 async function open(given: string | undefined): Promise<void> {
@@ -35,6 +36,7 @@ addSessionCommands(program);
 addTaskCommands(program);
 addReviewCommands(program);
 addCheckCommand(program);
+addWhyCommand(program);
 addHistoryCommands(program);
 addUsageCommand(program);
 addRunCommands(program);

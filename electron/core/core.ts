@@ -16,6 +16,7 @@ import { answerHandlers } from './requests/answers';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
 import { attemptHandlers } from './requests/attempts';
+import { browsingHandlers } from './requests/browsing';
 import { checkHandlers } from './requests/checks';
 import { composerHandlers } from './requests/composer';
 import { fileHandlers } from './requests/files';
@@ -23,14 +24,17 @@ import type { CoreHandlers } from './requests/handlers';
 import { historyHandlers } from './requests/history';
 import { landingHandlers } from './requests/landing';
 import { newTaskHandlers } from './requests/new-task';
+import { originHandlers } from './requests/origins';
 import { pageHandlers } from './requests/pages';
 import { previewHandlers } from './requests/previews';
 import { pullRequestHandlers } from './requests/pull-requests';
+import { retryHandlers } from './requests/retries';
 import { reviewHandlers } from './requests/review';
 import { reviewerHandlers } from './requests/reviewers';
 import { runHandlers } from './requests/runs';
 import { sessionHandlers } from './requests/sessions';
 import { taskHandlers } from './requests/tasks';
+import { timelineHandlers } from './requests/timeline';
 import { togetherHandlers } from './requests/together';
 import { topicHandlers } from './requests/topics';
 import { workspaceHandlers } from './requests/workspaces';
@@ -106,6 +110,10 @@ function handlersOf(parts: Parts): CoreHandlers {
     ...topicHandlers(parts),
     ...previewHandlers(parts),
     ...fileHandlers(parts),
+    ...retryHandlers(parts),
+    ...originHandlers(parts),
+    ...timelineHandlers(parts),
+    ...browsingHandlers(parts),
   };
 }
 

@@ -16,6 +16,7 @@ import { Writer } from '../writer/writer';
 import { Answers } from './answering/answers';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
+import { Browsing } from './browsing/browsing';
 import { Checkouts } from './checkouts/checkouts';
 import { Checks } from './checks/checks';
 import { CheckoutAnswers } from './delivery/checkout-answers';
@@ -30,6 +31,7 @@ import { Login } from './login';
 import { Messages } from './messages';
 import { Opener } from './opening/opener';
 import { WorkingSets } from './opening/working-sets';
+import { Origins } from './origins/origins';
 import { WorkerRenderer } from './pages/page-renderer';
 import { PageStore } from './pages/page-store';
 import { openPreviewsFile, Previews } from './previews/previews';
@@ -37,6 +39,8 @@ import { PullRequests } from './pull-requests/pull-requests';
 import { HistoryProcess } from './recall/history-process';
 import { Replies } from './recall/replies';
 import { keepTabNames } from './recall/tab-names';
+import { Reports } from './reports/reports';
+import { Retries } from './retries/retries';
 import {
   ReleasedPreview,
   takeReleasedPreviews,
@@ -60,6 +64,7 @@ import { SettingsStore } from './settings/settings-store';
 import { Repositories } from './tasks/repositories';
 import { buildTasks, type TaskParts } from './tasks/task-parts';
 import { TaskRecords } from './tasks/task-records';
+import { Timelines } from './timeline/timelines';
 import { Together } from './together/together';
 import { Topics } from './topics/topics';
 import { Consents } from './workspaces/consents';
@@ -116,6 +121,11 @@ export interface Parts extends TaskParts {
   pullRequests: PullRequests;
   reviewers: Reviewers;
   topics: Topics;
+  reports: Reports;
+  retries: Retries;
+  origins: Origins;
+  timelines: Timelines;
+  browsing: Browsing;
   /** Hands the reverts that an earlier release stored to the writer, which must have recovered first. */
   takeReverts(): Promise<void>;
 }
@@ -225,6 +235,10 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   review.turns.on('ended', ({ folders: { root = '' } }) => records.withTop(root) ?? void standings.lookAt(root));
   review.changes.on('moved', ({ folders }) => void standings.lookAt(folders.root));
 
+  const aroundReview = { ...aroundTasks, checks, renderer, sessionPages };
+  const timelines = new Timelines(aroundReview);
+  const aroundTimelines = { ...aroundReview, timelines };
+
   const previews = new Previews({ ...common, file: previewsFile, taskAt: (dir) => records.at(dir)?.top });
   sessionPages.on('preview', (session, url) => void previews.open(session, url, 'program').catch(logError));
   const answers = new Answers({
@@ -327,6 +341,11 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
     together,
     pullRequests,
     reviewers: new Reviewers({ ...aroundTasks, pullRequests }),
+    timelines,
+    reports: new Reports(aroundReview),
+    browsing: new Browsing(aroundReview),
+    origins: new Origins(aroundTimelines),
+    retries: new Retries(aroundTimelines),
     topics: new Topics({ ...aroundTasks, pullRequests }),
   };
 }

@@ -1,10 +1,10 @@
 import './app.css';
 import type { ReactElement } from 'react';
 import { activeTab, useApp } from '../base/app-store';
+import { useShownIn } from '../base/checkout-view';
 import { useIsFolded } from '../base/sidebar-view';
 import { StillPageContext } from '../base/still-page';
 import { useView } from '../base/view';
-import { Changes } from '../changes/Changes';
 import { CheckQuestionDialog } from '../checks/CheckDialog';
 import { HistoryView } from '../history/HistoryView';
 import { IndexStatus } from '../history/IndexStatus';
@@ -21,9 +21,9 @@ import { UsageView } from '../usage/UsageView';
 import { Welcome } from '../welcome/Welcome';
 import { ConsentDialog } from '../workspace/ConsentDialog';
 import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
+import { CheckoutLayout } from './CheckoutLayout';
 import { Messages } from './Messages';
 import { PtyHostUpdate } from './PtyHostUpdate';
-import { SessionLayout } from './SessionLayout';
 import { Sidebar } from './Sidebar';
 import { TopBar } from './TopBar';
 
@@ -38,9 +38,8 @@ function Content(): ReactElement {
   const tab = useApp(activeTab);
   const showsWelcome = useApp((state) => state.settings.showsWelcome);
   const name = useView((view) => view.name);
-  if (name === 'tabs' && tab) return <SessionLayout tab={tab} />;
-  if (name === 'changes' && tab) return <Changes key={`${tab.id} ${tab.checkout}`} tab={tab} />;
-  if (name === 'tabs' || name === 'changes' || name === 'welcome')
+  if (name === 'tabs' && tab) return <CheckoutLayout tab={tab} />;
+  if (name === 'tabs' || name === 'welcome')
     return (
       <div className="first-screen">
         <Welcome />
@@ -55,6 +54,7 @@ export function App(): ReactElement {
   const activeId = useApp((state) => state.activeId);
   const consent = useApp((state) => state.consent);
   const view = useView(({ name }) => name);
+  const shown = useShownIn(activeId);
   const isFolded = useIsFolded();
   return (
     <>
@@ -66,7 +66,7 @@ export function App(): ReactElement {
           {workspace && <WorkspaceBanner key={workspace} dir={workspace} />}
         </Guard>
         <main>
-          <Guard name="This view" shows={`${view} ${activeId}`} fallback={faultBlock}>
+          <Guard name="This view" shows={`${view} ${activeId} ${shown.view}`} fallback={faultBlock}>
             <Content />
           </Guard>
         </main>

@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { Composer } from '../composer/Composer';
 import { loadComposer, useComposer } from '../composer/composer-store';
-import { focusTerminal } from '../terminal/terminal-views';
+import { focusTerminalItself } from '../terminal/terminal-views';
 
 /** By a session's id, whether its box has been called up. */
 const useCalledUp = create<Record<string, boolean | undefined>>()(() => ({}));
@@ -29,5 +29,5 @@ export function switchInput(): void {
   const isToBox = Boolean(document.activeElement?.closest('.terminal-view'));
   flushSync(() => useCalledUp.setState({ [activeId]: isToBox }));
   if (isToBox) document.querySelector<HTMLElement>('.composer textarea')?.focus();
-  else focusTerminal();
+  else focusTerminalItself();
 }

@@ -1,8 +1,9 @@
 import type { Tab } from '@shared/app-state';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { AskCards } from '../asks/AskCards';
 import { useApp } from '../base/app-store';
+import { togglePane } from '../base/pane-view';
 import { useIsPreviewInFront } from '../base/previews';
 import { needBesideSidebar } from '../base/sidebar-view';
 import { Pane, Spine } from '../pane/Pane';
@@ -17,6 +18,50 @@ import { Terminals } from './Terminals';
 const LEAST_WIDTHS = { terminal: 320, inSplit: 280, pane: 300 };
 const PANELS = { split: ['terminal', 'pages'], folded: ['terminal'], empty: ['terminal'], full: ['pages'] };
 
+export function UnderTerminal({ tab }: { tab: Tab }): ReactElement {
+  return (
+    <>
+      <Guard name="The session’s status" shows={tab}>
+        <StatusStrip tab={tab} />
+      </Guard>
+      <Guard name="The message box" shows={tab}>
+        <MessageBox key={tab.id} tab={tab} />
+      </Guard>
+    </>
+  );
+}
+
+/** `children` stand above the page. */
+export function SessionPane({
+  tab,
+  onFold,
+  children,
+}: {
+  tab: Tab;
+  onFold(): void;
+  children?: ReactNode;
+}): ReactElement {
+  const showsPreview = useIsPreviewInFront(tab);
+  return (
+    <Guard name="The pane" shows={tab} fallback={faultBlock}>
+      <Pane
+        tab={tab}
+        onFold={onFold}
+        previewChip={tab.preview && <PreviewChip tab={tab} isPageInUse={isPageInUse} />}
+        preview={
+          showsPreview && (
+            <Guard name="The preview" shows={tab.id} fallback={faultBlock}>
+              <LazyPreview tab={tab} />
+            </Guard>
+          )
+        }
+      >
+        {children}
+      </Pane>
+    </Guard>
+  );
+}
+
 export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
   const size = usePaneSize(tab);
   const hasColumns = useApp(({ splits }) =>
@@ -28,7 +73,6 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
     needBesideSidebar(leastWidth);
     return () => needBesideSidebar(0);
   }, [leastWidth]);
-  const showsPreview = useIsPreviewInFront(tab);
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id: 'split',
     panelIds: PANELS[size],
@@ -40,34 +84,17 @@ export function SessionLayout({ tab }: { tab: Tab }): ReactElement {
         {size !== 'full' && (
           <Panel id="terminal" minSize={terminalsWidth} className="column">
             <Terminals />
-            <Guard name="The session’s status" shows={tab}>
-              <StatusStrip tab={tab} />
-            </Guard>
-            <Guard name="The message box" shows={tab}>
-              <MessageBox key={tab.id} tab={tab} />
-            </Guard>
+            <UnderTerminal tab={tab} />
           </Panel>
         )}
         {size === 'split' && <Separator className="divider" aria-label="Resize the pane" />}
         {(size === 'split' || size === 'full') && (
           <Panel id="pages" minSize={LEAST_WIDTHS.pane} className="column">
-            <Guard name="The pane" shows={tab} fallback={faultBlock}>
-              <Pane
-                tab={tab}
-                previewChip={tab.preview && <PreviewChip tab={tab} isPageInUse={isPageInUse} />}
-                preview={
-                  showsPreview && (
-                    <Guard name="The preview" shows={tab.id} fallback={faultBlock}>
-                      <LazyPreview tab={tab} />
-                    </Guard>
-                  )
-                }
-              >
-                <Guard name="The agent’s request" shows={tab}>
-                  <AskCards tab={tab} isInPane />
-                </Guard>
-              </Pane>
-            </Guard>
+            <SessionPane tab={tab} onFold={() => togglePane('folded')}>
+              <Guard name="The agent’s request" shows={tab}>
+                <AskCards tab={tab} isInPane />
+              </Guard>
+            </SessionPane>
           </Panel>
         )}
       </Group>

@@ -4,6 +4,7 @@ import type { ReactElement, ReactNode } from 'react';
 import { AskCards } from '../asks/AskCards';
 import { activeTab, useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
+import { ViewSwitch } from '../base/ViewSwitch';
 import { useView } from '../base/view';
 import { Inbox } from '../inbox/Inbox';
 import { NewSessionButtons } from '../tabs/NewSessionButtons';
@@ -16,18 +17,11 @@ import { StateMark } from '../ui/StateMark';
 import { WorkspaceMenu } from '../workspace/WorkspaceMenu';
 import { SandboxWarning } from './SandboxWarning';
 
-function ViewButton({ name }: { name: 'changes' | 'tasks' | 'history' }): ReactElement {
+function ViewButton({ name }: { name: 'tasks' | 'history' }): ReactElement {
   const isShown = useView((view) => (view.name === 'usage' ? 'history' : view.name) === name);
-  const command = name === 'changes' ? 'review' : name;
   return (
-    <button
-      type="button"
-      className="chip"
-      aria-pressed={isShown}
-      title={keysOf(command)}
-      onClick={() => runCommand(command)}
-    >
-      {name === 'changes' ? 'Changes' : COMMANDS[name].title}
+    <button type="button" className="chip" aria-pressed={isShown} title={keysOf(name)} onClick={() => runCommand(name)}>
+      {COMMANDS[name].title}
     </button>
   );
 }
@@ -95,7 +89,7 @@ export function TopBar(): ReactElement {
       <span className="grow" />
       <SandboxWarning />
       {tab && showsTabs && <UpdateButton tab={tab} />}
-      {tab && <ViewButton name="changes" />}
+      {tab && <ViewSwitch id={tab.id} />}
       <Destinations />
       <RunsButton />
       <IconButton label="Go to…" icon={Search} onClick={() => runCommand('palette')} />

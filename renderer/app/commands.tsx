@@ -5,17 +5,19 @@ import type { TaskView } from '@shared/task';
 import { showAttempts } from '../attempts/Attempts';
 import { activeTab, inFront, taskAt, useApp } from '../base/app-store';
 import { bridge, isMac, request } from '../base/bridge';
+import { type CheckoutView, changeShown, shownIn } from '../base/checkout-view';
 import { type Commands, registerCommands, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { isKeyboardInPane, togglePane, zoomPage } from '../base/pane-view';
 import { shownPreview } from '../base/previews';
 import { toggleSidebar } from '../base/sidebar-view';
-import { showView, toggleView, useView } from '../base/view';
+import { showCheckoutView, showView, toggleView, useView, viewInFront } from '../base/view';
 import type { DiffReader } from '../changes/diff-reader';
 import { shownChanges } from '../changes/shown-changes';
 import { showCheck } from '../checks/CheckDialog';
 import { sendFailures } from '../checks/sending';
 import { SeveralDialog } from '../composer/SeveralDialog';
+import { commentInFile, findInFile, goToFile, searchFiles } from '../files/commands';
 import { openConversation } from '../history/actions';
 import { HostsDialog } from '../hosts/HostsDialog';
 import { OpenOnHost } from '../hosts/OpenOnHost';
@@ -28,6 +30,7 @@ import { Palette } from '../palette/Palette';
 import { chooseReply, openLastReply } from '../pane/replies';
 import { commentOnPage, findInPage, goToChange, goToPage } from '../pane/shown-page';
 import { choosePreview } from '../preview/choose-preview';
+import { offerRetry } from '../retry/RetryDialog';
 import { NewRunDialog } from '../runs/NewRunDialog';
 import { showRun } from '../runs/runs-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
@@ -45,6 +48,7 @@ import { sendSelection } from '../terminal/SelectionDialog';
 import { findInTerminal } from '../terminal/TerminalFind';
 import { focusTerminal } from '../terminal/terminal-views';
 import { inform, isDialogOpen, showDialog } from '../ui/Dialog';
+import { showWhy } from '../why/WhyDialog';
 import { previewImport, saveWorkspace } from '../workspace/actions';
 import { offerRemoval, WorktreesDialog } from '../workspace/WorktreesDialog';
 import { WritesDialog } from '../writes/WritesDialog';
@@ -96,7 +100,20 @@ function compareAttempts(group: string | undefined = taskInFront()?.group): void
 
 /** For a command that has a meaning of its own in the Changes view. */
 function inChanges(action: (reader: DiffReader) => void, otherwise: () => void): () => void {
-  return () => (shownChanges.reader ? action(shownChanges.reader) : otherwise());
+  return () => (shownChanges.reader && isReading('changes') ? action(shownChanges.reader) : otherwise());
+}
+
+function toggleCheckoutView(view: CheckoutView): void {
+  showCheckoutView(viewInFront() === view ? 'terminal' : view);
+}
+
+/** For a command that has a meaning of its own while the keyboard is not beside the Files view. */
+function inFiles(action: () => void, otherwise: () => void): () => void {
+  return () => (isReading('files') ? action() : otherwise());
+}
+
+function isReading(view: CheckoutView): boolean {
+  return viewInFront() === view && !document.activeElement?.closest('.pane, .terminal-region');
 }
 
 function changeTextSize(step: -1 | 0 | 1): void {
@@ -107,7 +124,11 @@ function changeTextSize(step: -1 | 0 | 1): void {
 
 /** An empty pane is not on show, and the change would come as a surprise with the first page. */
 function resizePane(size: 'folded' | 'full'): void {
-  if (document.querySelector('.pane, .spine')) togglePane(size);
+  const { activeId = '' } = useApp.getState();
+  const isOverTerminal = (viewInFront() ?? 'terminal') !== 'terminal';
+  if (isOverTerminal)
+    changeShown(activeId, { beside: size === 'folded' && !shownIn().beside ? 'terminal' : undefined });
+  else if (document.querySelector('.pane, .spine')) togglePane(size);
   else showFailure('This session has no pages yet. Its pane opens with the first.');
 }
 
@@ -160,7 +181,12 @@ const ACTIONS: Commands = {
   worktrees: inWorkspace((dir) => showDialog(<WorktreesDialog dir={dir} />)),
   'new-task': () => showDialog(<NewTaskDialog dir={useApp.getState().activeWorkspace} />),
   tasks: () => toggleView('tasks'),
-  review: withActiveTab(() => toggleView('changes')),
+  review: () => toggleCheckoutView('changes'),
+  'go-to-file': withActiveTab(goToFile),
+  'search-files': withActiveTab(searchFiles),
+  timeline: () => toggleCheckoutView('timeline'),
+  why: showWhy,
+  'try-again': offerRetry,
   land: withCheckout(showLanding),
   check: withCheckout(showCheck),
   'check-together': checkTogether,
@@ -176,10 +202,10 @@ const ACTIONS: Commands = {
   'continue-with': withActiveTab((tab) => chooseAgentFor(tab, false)),
   'open-port': withActiveTab(choosePreview),
   'switch-input': switchInput,
-  'go-to-page': () => ((!document.querySelector('.pane .ask') && shownPreview.commands?.focus) || goToPage)(),
+  'go-to-page': () => ((!document.querySelector('main .ask') && shownPreview.commands?.focus) || goToPage)(),
   comment: inChanges(
     (reader) => reader.commentHere(),
-    () => (shownPreview.commands?.comment ?? commentOnPage)(),
+    inFiles(commentInFile, () => (shownPreview.commands?.comment ?? commentOnPage)()),
   ),
   'last-reply': withActiveTab(openLastReply),
   'earlier-reply': withActiveTab(chooseReply),
@@ -195,7 +221,7 @@ const ACTIONS: Commands = {
   'fill-window': () => resizePane('full'),
   find: inChanges(
     (reader) => reader.find(),
-    () => (isKeyboardInPane() ? findInPage() : findInTerminal()),
+    inFiles(findInFile, () => (isKeyboardInPane() ? findInPage() : findInTerminal())),
   ),
   'larger-text': () => changeTextSize(1),
   'smaller-text': () => changeTextSize(-1),

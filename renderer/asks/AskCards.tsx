@@ -4,8 +4,7 @@ import type { OpenAsk } from '@shared/ask';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { request } from '../base/bridge';
 import { selectPage } from '../base/page-selection';
-import { unfoldPane } from '../base/pane-view';
-import { activateTab, answerInTerminal } from '../base/view';
+import { answerInTerminal, showPane } from '../base/view';
 import { Button } from '../ui/Button';
 import { inPlainSight } from '../ui/plain-sight';
 import { StateMark } from '../ui/StateMark';
@@ -68,13 +67,12 @@ function DetailsCard({ tab, ask }: Props): ReactElement {
   );
 }
 
-/** For the inbox, where an ask's page is not on show. */
+/** For the inbox and the checkout's views, where an ask's page is not on show. */
 function PageCard({ tab, ask }: Props): ReactElement {
   const { questions, shownAs } = ask;
   const read = (): void => {
     if (shownAs) selectPage(tab.id, shownAs.page);
-    unfoldPane();
-    activateTab(tab.id);
+    showPane(tab.id);
   };
   return (
     <Frame tab={tab} ask={ask}>

@@ -1,6 +1,7 @@
 import type { InboxItem } from '@shared/app-state';
 import { COMMANDS, type CommandId } from '@shared/commands';
 import type { ConversationSummary } from '@shared/history';
+import type { ConversationRef } from '@shared/page';
 import { shortcutOf } from '@shared/shortcuts';
 import { useApp } from './app-store';
 import { isMac } from './bridge';
@@ -24,6 +25,10 @@ export interface Commands extends Record<CommandId, () => void> {
   'focus-terminal'(): void;
   'show-run'(id: string): void;
   'resume-conversation'(summary: ConversationSummary): void;
+  /** Says which turn wrote a line of a session's checkout. With a `tree`, the line is of that snapshot, and not of the file as it is now. */
+  why(line: { id: string; path: string; line: number; tree?: string }): void;
+  /** Offers a new task from just before a turn of a session's. `at` is when that turn's prompt was sent. */
+  'try-again'(turn: { id: string; conversation: ConversationRef; at: number }): void;
   'remove-worktree'(dir: string): void;
 }
 

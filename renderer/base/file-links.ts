@@ -2,8 +2,7 @@ import type { WrittenPath } from '@shared/path-links';
 import { request } from './bridge';
 import { showFailure } from './failures';
 import { selectPage } from './page-selection';
-import { unfoldPane } from './pane-view';
-import { showView } from './view';
+import { showPane } from './view';
 
 const PATHS_ASKED = 100;
 
@@ -25,7 +24,6 @@ export function openFile(
   request('files.open', { id, path, line, column, prefersEditor, isBehindLink }).then((page) => {
     if (!page) return;
     selectPage(id, page);
-    unfoldPane();
-    showView('tabs');
+    showPane(id);
   }, showFailure);
 }

@@ -5,7 +5,7 @@ import { activeTab, useApp } from './app-store';
 import { request } from './bridge';
 import { act, showFailure } from './failures';
 import { unfoldPane } from './pane-view';
-import { activateTab } from './view';
+import { visitTerminal } from './view';
 
 /** By the tab's id, whether its preview or its pages were last brought to the front. */
 const useFronts = create<ReadonlyMap<string, boolean>>()(() => new Map());
@@ -31,7 +31,7 @@ export function openPreview(serverId: string, url: string): void {
   request('previews.open', { id, url }).then(() => {
     setPreviewInFront(id, true);
     unfoldPane();
-    activateTab(id);
+    visitTerminal(id);
   }, showFailure);
 }
 

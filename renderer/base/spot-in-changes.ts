@@ -1,11 +1,13 @@
+import type { Scope } from '@shared/review';
 import { create } from 'zustand';
 import { isFront, taskAt, useApp } from './app-store';
 import { request } from './bridge';
 import { onceShown } from './new-tab';
-import { activateTab, showView } from './view';
+import { showCheckoutView } from './view';
 
 export interface SpotInChanges {
   checkout: string;
+  scope?: Scope;
   path?: string;
   commentId?: string;
 }
@@ -25,7 +27,6 @@ export async function showInChanges(spot: SpotInChanges): Promise<void> {
     task ? request('tasks.open', { dir }) : request('sessions.create', { dir, agent: 'shell', viewer: undefined });
   const id = tab?.id ?? (await onceShown(open()));
   if (!id) return;
-  if (!isFront(id)) activateTab(id);
   useSpotInChanges.setState({ wanted: spot });
-  showView('changes');
+  showCheckoutView('changes', id);
 }

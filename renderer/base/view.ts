@@ -3,9 +3,10 @@ import { FOR_THE_WINDOW, type Invitation } from '@shared/viewers';
 import { create } from 'zustand';
 import { bringToFront, isFront, recentlyUsed, useApp, type WindowState } from './app-store';
 import { bridge, request } from './bridge';
+import { type CheckoutView, changeShown, shownIn, useShownViews } from './checkout-view';
 import { runCommand } from './commands';
 import { act } from './failures';
-import { togglePane, usePaneView } from './pane-view';
+import { togglePane, unfoldPane, usePaneView } from './pane-view';
 import { tabsInOrder } from './sidebar-view';
 
 /** For this long after a key, the user is taken to be typing. */
@@ -13,7 +14,7 @@ const TYPING_MS = 1500;
 
 const DOUBLE_CLICK_MS = 600;
 
-export type ViewName = 'tabs' | 'changes' | 'tasks' | 'history' | 'usage' | 'runs' | 'welcome';
+export type ViewName = 'tabs' | 'tasks' | 'history' | 'usage' | 'runs' | 'welcome';
 
 let typedAt = Number.NEGATIVE_INFINITY;
 /** The field or terminal that has a line which the user has begun and not ended. */
@@ -25,9 +26,14 @@ const visitListeners: (() => void)[] = [];
 /** What fills the window beside the sidebar. */
 export const useView = create<{ name: ViewName }>()(() => ({ name: 'tabs' }));
 
+/** Undefined while another view is over the tabs. */
+export function viewInFront(): CheckoutView | undefined {
+  return useView.getState().name === 'tabs' ? shownIn().view : undefined;
+}
+
 function tellLook(): void {
   const { activeId: id, activeWorkspace: workspace } = useApp.getState();
-  act('app.look', { id, workspace, visits, isCovered: useView.getState().name !== 'tabs' });
+  act('app.look', { id, workspace, visits, isCovered: viewInFront() !== 'terminal' });
 }
 
 export function showView(name: ViewName): void {
@@ -61,7 +67,9 @@ function heed({ viewer, inPlaceOf, ...front }: Invitation): void {
   const go = (): void => {
     const { name } = useView.getState();
     bringToFront(front);
-    if (front.id && !(staysInTasks > 0 && name === 'tasks')) showView('tabs');
+    if (!front.id || (staysInTasks > 0 && name === 'tasks')) return;
+    changeShown(front.id, { view: 'terminal' });
+    showView('tabs');
   };
   const waitMs = viewer === FOR_THE_WINDOW ? typedAt + TYPING_MS - performance.now() : 0;
   if (inPlaceOf) {
@@ -88,8 +96,8 @@ export function followTabs(): void {
   bridge.on('show', heed);
   useApp.subscribe(({ activeId, activeWorkspace }, before) => {
     if (activeId !== before.activeId || activeWorkspace !== before.activeWorkspace) tellLook();
-    if (!activeId && useView.getState().name === 'changes') showView('tabs');
   });
+  useShownViews.subscribe(tellLook);
 }
 
 /** The one that was in front last comes first, and the one that is now comes last. */
@@ -105,13 +113,37 @@ export function onVisit(listener: () => void): void {
   visitListeners.push(listener);
 }
 
+/** Goes to a tab, as it was left. Choosing the one that is on show already brings its terminal. */
 export function activateTab(id: string): void {
+  const isActive = id === useApp.getState().activeId;
+  if (isActive && viewInFront()) changeShown(id, { view: 'terminal' });
   visits++;
   for (const listener of visitListeners) listener();
   // Choosing the tab that is in front wakes it, if it sleeps.
-  if (id === useApp.getState().activeId) tellLook();
+  if (isActive) tellLook();
   bringToFront({ id });
   showView('tabs');
+}
+
+/** Goes to one of a tab's views. By default that is the tab in front. */
+export function showCheckoutView(view: CheckoutView, id: string | undefined = useApp.getState().activeId): void {
+  if (!id) return;
+  if (!isFront(id)) activateTab(id);
+  changeShown(id, { view });
+  showView('tabs');
+}
+
+/** Goes to a tab's terminal and pane. */
+export function visitTerminal(id: string): void {
+  changeShown(id, { view: 'terminal' });
+  activateTab(id);
+}
+
+/** Brings a tab's pane into sight: beside the view that the user is reading there, or else beside its terminal. */
+export function showPane(id: string): void {
+  unfoldPane();
+  if (isFront(id) && (viewInFront() ?? 'terminal') !== 'terminal') changeShown(id, { beside: 'pages' });
+  else visitTerminal(id);
 }
 
 /** One that is open already comes to the front at once, even if its host is away. */
@@ -123,7 +155,7 @@ export function openWorkspace(dir: string): Promise<void> {
 /** Puts the keyboard in a tab's terminal, where its agent's own dialog is. */
 export function answerInTerminal(id: string): void {
   if (usePaneView.getState().size === 'full') togglePane('full');
-  activateTab(id);
+  visitTerminal(id);
   // Once it is drawn.
   requestAnimationFrame(() => useApp.getState().activeId === id && runCommand('focus-terminal'));
 }

@@ -1,9 +1,9 @@
 import './changes.css';
 import type { Tab } from '@shared/app-state';
 import { type Changes, describeUnfetched } from '@shared/review';
-import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
-import { showView } from '../base/view';
+import { CheckoutFrame } from '../base/CheckoutFrame';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { DiffList } from './DiffList';
@@ -11,7 +11,7 @@ import { DiffReader } from './diff-reader';
 import { FileList } from './FileList';
 import { handleKey } from './keys';
 import { OtherTaskOffer } from './OtherTask';
-import { ReviewBar } from './ReviewBar';
+import { ReviewBar, takesImagesFor } from './ReviewBar';
 import { ReviewersTrouble } from './ReviewerWords';
 import type { ReviewController } from './review-controller';
 import { positionsOf } from './review-state';
@@ -85,56 +85,26 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
 
 export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {
   const [reader] = useState(() => new DiffReader(controller));
-  const element = useRef<HTMLElement>(null);
   useWantedSpot(reader);
   useEffect(() => {
     shownChanges.reader = reader;
-    // Whenever what had the keyboard has gone, as a comment's card or the whole list does.
-    const keepKeyboard = (): void =>
-      void (
-        document.activeElement === document.body && (reader.element ?? element.current)?.focus({ preventScroll: true })
-      );
-    const removals = new MutationObserver(keepKeyboard);
-    if (element.current) removals.observe(element.current, { childList: true, subtree: true });
-    element.current?.focus();
     return () => {
       shownChanges.reader = undefined;
-      removals.disconnect();
     };
   }, [reader]);
-  const onKeyDown = (event: KeyboardEvent): void => {
-    const { key, nativeEvent, currentTarget, target } = event;
-    handleKey(reader, event);
-    if (
-      key !== 'Escape' ||
-      event.isDefaultPrevented() ||
-      nativeEvent.isComposing ||
-      !currentTarget.contains(target as Node)
-    )
-      return;
-    if (target instanceof HTMLTextAreaElement) (reader.element ?? element.current)?.focus();
-    else showView('tabs');
-  };
   return (
-    <section
-      ref={element}
-      className="changes column"
-      aria-label="Changes"
-      tabIndex={-1}
-      onKeyDown={onKeyDown}
+    <CheckoutFrame
+      view="changes"
+      bar={<ReviewBar tab={tab} controller={controller} />}
+      keyboardHome={() => reader.element}
+      onKeyDown={(event) => handleKey(reader, event)}
       onPointerDown={({ target }) => target === document.activeElement || controller.set({ replying: undefined })}
-      onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}
-      onDrop={(event) => {
-        if (event.dataTransfer.files.length === 0) return;
-        event.preventDefault();
-        void controller.attach([...event.dataTransfer.files]);
-      }}
+      {...takesImagesFor(controller)}
     >
       <ScopeBar tab={tab} reader={reader} />
       <div className="changes-body">
         <Body reader={reader} />
       </div>
-      <ReviewBar tab={tab} controller={controller} />
-    </section>
+    </CheckoutFrame>
   );
 }

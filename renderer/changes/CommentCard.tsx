@@ -3,8 +3,8 @@ import type { Changes, Fate } from '@shared/review';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { DraftMessage, Message } from '../answering/Thread';
-import type { DiffReader } from './diff-reader';
 import { ReviewerWords } from './ReviewerWords';
+import type { CardReader } from './review-controller';
 import { describeLines } from './review-state';
 
 type ShownThread = Changes['threads'][number];
@@ -21,7 +21,7 @@ export function describeFate({ fate, file, lines }: ShownThread): { words: strin
   return { ...FATES[fate], words };
 }
 
-function DraftWords({ reader, comment }: { reader: DiffReader; comment: ChangesComment }): ReactElement {
+function DraftWords({ reader, comment }: { reader: CardReader; comment: ChangesComment }): ReactElement {
   const { controller } = reader;
   const isEditing = useStore(controller.store, ({ editing }) => editing === comment.id);
   useEffect(() => {
@@ -44,14 +44,14 @@ function DraftWords({ reader, comment }: { reader: DiffReader; comment: ChangesC
 }
 
 /** The card may go with what its button does, so the keyboard goes back to the diff first. */
-function leaving(reader: DiffReader, action: () => unknown): () => void {
+function leaving(reader: CardReader, action: () => unknown): () => void {
   return () => {
     reader.focus();
     action();
   };
 }
 
-function ThreadWords({ reader, thread }: { reader: DiffReader; thread: ShownThread }): ReactElement {
+function ThreadWords({ reader, thread }: { reader: CardReader; thread: ShownThread }): ReactElement {
   const { controller } = reader;
   const { id, messages, fate, quote } = thread;
   const reply = useStore(controller.store, ({ draft }) =>
@@ -96,7 +96,7 @@ function ThreadWords({ reader, thread }: { reader: DiffReader; thread: ShownThre
   );
 }
 
-function FindingWords({ reader, finding }: { reader: DiffReader; finding: ChangesComment }): ReactElement {
+function FindingWords({ reader, finding }: { reader: CardReader; finding: ChangesComment }): ReactElement {
   const settle = (isKept: boolean): (() => void) =>
     leaving(reader, () => reader.controller.settleFinding(finding, isKept));
   return (
@@ -111,7 +111,7 @@ function FindingWords({ reader, finding }: { reader: DiffReader; finding: Change
 }
 
 /** A thread from an earlier round, another agent's finding, a reviewer's thread, or a comment of the draft. */
-export function CommentCard({ reader, id }: { reader: DiffReader; id: string }): ReactElement {
+export function CommentCard({ reader, id }: { reader: CardReader; id: string }): ReactElement {
   const { store, set } = reader.controller;
   const thread = useStore(store, ({ changes }) => changes?.threads.find((each) => each.id === id));
   const finding = useStore(store, ({ changes }) => changes?.findings.find((each) => each.id === id));

@@ -2,7 +2,7 @@ import { hasWords } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
 import type { Changes } from '@shared/review';
 import { describeConflict } from '@shared/task';
-import type { ReactElement } from 'react';
+import type { ComponentProps, ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
 import { sendFrom } from '../answering/Recipient';
@@ -34,6 +34,18 @@ function Reverts({
       {link('Dismiss', () => void controller.act('review.dismissReverts', {}), 'They stay in "Undo history…"')}
     </span>
   );
+}
+
+/** The props of a view on which images can be dropped for the review. */
+export function takesImagesFor(controller: ReviewController): Pick<ComponentProps<'section'>, 'onDragOver' | 'onDrop'> {
+  return {
+    onDragOver: (event) => event.dataTransfer.types.includes('Files') && event.preventDefault(),
+    onDrop(event) {
+      if (event.dataTransfer.files.length === 0) return;
+      event.preventDefault();
+      void controller.attach([...event.dataTransfer.files]);
+    },
+  };
 }
 
 export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {

@@ -10,8 +10,7 @@ import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { inPlainSight } from '../ui/plain-sight';
 import { describeExcess, previewOf } from '../ui/text-size';
 import { useNow } from '../ui/use-now';
-import type { DiffReader } from './diff-reader';
-import type { ReviewController } from './review-controller';
+import type { CardReader, ReviewController } from './review-controller';
 import { describeLines } from './review-state';
 import { isInDraft, shownText } from './reviewer-threads';
 
@@ -66,7 +65,7 @@ function ReviewerMessageWords({ controller, thread, message, place, actions }: M
   );
 }
 
-function ReplyToReviewer({ reader, id, canPost }: { reader: DiffReader; id: string; canPost: boolean }): ReactElement {
+function ReplyToReviewer({ reader, id, canPost }: { reader: CardReader; id: string; canPost: boolean }): ReactElement {
   const { store, set, reviewers } = reader.controller;
   const text = useStore(store, ({ replies }) => replies[id]?.text ?? '');
   const number = useStore(store, ({ onForge }) => onForge?.number);
@@ -128,7 +127,7 @@ function ReplyToReviewer({ reader, id, canPost }: { reader: DiffReader; id: stri
   );
 }
 
-export function ReviewerWords({ reader, id }: { reader: DiffReader; id: string }): ReactElement {
+export function ReviewerWords({ reader, id }: { reader: CardReader; id: string }): ReactElement {
   const { controller } = reader;
   const { store, reviewers } = controller;
   const thread = useStore(store, ({ onForge }) => onForge?.threads?.find((each) => each.id === id));

@@ -1,20 +1,18 @@
 import type { Tab } from '@shared/app-state';
 import type { Scope } from '@shared/review';
-import { ChevronDown, Columns2, Ellipsis, Pilcrow, Search, X } from 'lucide-react';
+import { ChevronDown, Columns2, Keyboard, Pilcrow, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useStore } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
-import { commandItem, runCommand } from '../base/commands';
+import { runCommand } from '../base/commands';
 import { toggleLook, useDiffLook } from '../base/diff/look';
-import { useLandings } from '../base/landings';
-import { CheckButton } from '../base/outcomes';
-import { activateTab, showView } from '../base/view';
+import { activateTab } from '../base/view';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, DialogButtons, showDialog } from '../ui/Dialog';
 import { formatCount, formatTime } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
-import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { Menu, MenuItem } from '../ui/Menu';
 import { PathList } from '../ui/PathList';
 import { Picker, type PickerItem } from '../ui/Picker';
 import { StateMark } from '../ui/StateMark';
@@ -156,11 +154,9 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
     controller.store,
     ({ changes, diff }) => changes?.scope.since === 'turn' && Boolean(diff?.files.length),
   );
-  const taking = useLandings((all) => all[tab.checkout]?.taking);
   const isRepository = useStore(controller.store, ({ changes, failure }) => changes !== undefined && !failure);
   return (
     <header className="scope-bar">
-      <h2 className="clip">{tab.title}</h2>
       {isRepository && <Scopes reader={reader} />}
       <span className="grow" />
       {isRepository && (
@@ -182,20 +178,9 @@ export function ScopeBar({ tab, reader }: { tab: Tab; reader: DiffReader }): Rea
           </span>
           {isTurn && <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />}
           <SecondOpinion tab={tab} controller={controller} />
-          <CheckButton dir={tab.checkout} />
-          <Button label={taking ? `${taking} running…` : 'Land…'} onClick={() => runCommand('land')} />
-          <Menu trigger={<IconButton label="More for these changes" icon={Ellipsis} />} align="end">
-            <MenuItem {...commandItem('second-opinion')} />
-            <MenuItem {...commandItem('continue-with')} />
-            <MenuItem {...commandItem('undo-history')} />
-            <MenuSeparator />
-            <MenuItem hint="?" onSelect={showKeys}>
-              Keys
-            </MenuItem>
-          </Menu>
+          <IconButton label="Keys" icon={Keyboard} onClick={showKeys} />
         </div>
       )}
-      <IconButton label="Back to the terminal" icon={X} onClick={() => showView('tabs')} />
     </header>
   );
 }

@@ -13,6 +13,14 @@ const LOOK_MS = 1000;
 /** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
 const REST_FACTOR = 4;
 
+/** What a comment's card needs of the view that it stands in. */
+export interface CardReader {
+  controller: ReviewController;
+  /** Gives the keyboard back to the code. */
+  focus(): void;
+  finishComment(): void;
+}
+
 /** A checkout's changes, on show in the session `id`. */
 export class ReviewController extends AnswerController<OfChanges> {
   /** The id of the comment whose box is drawn. */

@@ -11,7 +11,11 @@ export function useWantedSpot(reader: DiffReader): void {
   useEffect(() => {
     if (!spot || !isRead) return;
     useSpotInChanges.setState({ wanted: undefined });
-    if (spot.commentId) reader.goToComment(spot.commentId);
-    else if (spot.path) void reader.showFile(spot.path);
+    const go = async (): Promise<void> => {
+      if (spot.scope) await reader.controller.showScope(spot.scope);
+      if (spot.commentId) reader.goToComment(spot.commentId);
+      else if (spot.path) await reader.showFile(spot.path);
+    };
+    void go();
   }, [spot, isRead, reader]);
 }

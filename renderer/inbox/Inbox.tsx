@@ -13,7 +13,7 @@ import { keysOf, runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { outcomesAt } from '../base/outcomes';
 import { showInChanges } from '../base/spot-in-changes';
-import { activateTab, onVisit, showView } from '../base/view';
+import { onVisit, showCheckoutView } from '../base/view';
 import { Button } from '../ui/Button';
 import { formatAge, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -67,10 +67,7 @@ interface Props {
 function CatchUp({ tab, takesReply }: { tab: Tab; takesReply: boolean }): ReactElement {
   const { said, turnFiles } = tab;
   const more = (turnFiles?.count ?? 0) - (turnFiles?.paths.length ?? 0);
-  const review = (): void => {
-    activateTab(tab.id);
-    showView('changes');
-  };
+  const review = (): void => showCheckoutView('changes', tab.id);
   return (
     <>
       {said && <p className="inbox-said selectable">{said.replace(/\n\s*\n/g, '\n')}</p>}

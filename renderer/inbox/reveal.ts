@@ -4,7 +4,7 @@ import { bridge } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { selectPage } from '../base/page-selection';
 import { togglePane, unfoldPane, usePaneView } from '../base/pane-view';
-import { activateTab, showView } from '../base/view';
+import { showView, visitTerminal } from '../base/view';
 
 /** The items that the user has gone through one after another, and the tab that the last led to. */
 let walk: { keys: string[]; endsAt?: string } = { keys: [] };
@@ -22,7 +22,7 @@ export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessi
     unfoldPane();
   } else if (usePaneView.getState().size === 'full') togglePane('full');
   if (useApp.getState().tabs.some(({ id, asks }) => id === sessionId && asks.length > 0)) unfoldPane();
-  activateTab(sessionId);
+  visitTerminal(sessionId);
 }
 
 /** The first item that the user has not just been to. After the last it starts again. */

@@ -4,7 +4,7 @@ import { taskAt, useApp, type WindowState } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
 import { HookOutput } from '../base/running-writes';
-import { showView } from '../base/view';
+import { showCheckoutView } from '../base/view';
 import { Button } from '../ui/Button';
 import { closeDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
@@ -66,7 +66,7 @@ export function Outcome({ dir, outcome, isWaiting, goOn, force }: Props): ReactE
     attempt(async () => {
       await request('tasks.tell', { dir, text: message });
       closeDialog();
-      showView('tabs');
+      showCheckoutView('terminal');
     });
   return (
     <>

@@ -9,7 +9,7 @@ import { keysOf, runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
 import { selectPage } from '../base/page-selection';
 import { unfoldPane } from '../base/pane-view';
-import { activateTab, openWorkspace, showView, tabsByUse } from '../base/view';
+import { activateTab, openWorkspace, showView, tabsByUse, visitTerminal } from '../base/view';
 import { formatAge, joinFacts, lastSegment, shortenPath } from '../ui/format';
 import type { PickerItem } from '../ui/Picker';
 import { markOf, StageMark, StateMark } from '../ui/StateMark';
@@ -93,7 +93,7 @@ export function pageItems({ tabs }: AppState, pages: RequestOutput<'pages.titles
     go() {
       selectPage(sessionId, page);
       unfoldPane();
-      activateTab(sessionId);
+      visitTerminal(sessionId);
     },
   }));
 }

@@ -21,9 +21,10 @@ interface Props {
   /** The chip of the tab's preview; and the preview itself, while that is in front of the pages. */
   previewChip?: ReactNode;
   preview?: ReactNode;
+  onFold(): void;
 }
 
-export function Pane({ tab, children, previewChip, preview }: Props): ReactElement {
+export function Pane({ tab, children, previewChip, preview, onFold }: Props): ReactElement {
   const { pages, selected, revision } = useTabPages(tab);
   const isInSplit = useApp((state) => shownTabs(state).length > 1);
   const shown = preview ? undefined : selected;
@@ -37,11 +38,11 @@ export function Pane({ tab, children, previewChip, preview }: Props): ReactEleme
           <span className="grow" />
         )}
         {shown && <PageTools tab={tab} page={shown} revision={revision} />}
-        <IconButton label="Fold the pane" icon={PanelRightClose} onClick={() => togglePane('folded')} />
+        <IconButton label="Fold the pane" icon={PanelRightClose} onClick={onFold} />
       </div>
       {children}
       {preview}
-      {!preview && !shown && isInSplit && tab.asks.length === 0 && (
+      {!preview && !shown && (isInSplit || !children) && tab.asks.length === 0 && (
         <p className="empty dim">This session has no pages.</p>
       )}
       {shown && (

@@ -3,8 +3,7 @@ import type { PageRef } from '@shared/page';
 import { request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { selectPage } from '../base/page-selection';
-import { unfoldPane } from '../base/pane-view';
-import { showView } from '../base/view';
+import { showPane } from '../base/view';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatTime } from '../ui/format';
 import { Picker } from '../ui/Picker';
@@ -18,8 +17,7 @@ async function openReply({ id }: Tab, which: { key?: string; before?: PageRef })
   const page = await request('replies.open', { id, ...which });
   await loadPages(page.conversation);
   selectPage(id, page);
-  unfoldPane();
-  showView('tabs');
+  showPane(id);
   lastOpened = { name: page.name, at: performance.now() };
 }
 

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { activeTab, useApp } from '../base/app-store';
 import { selectPage } from '../base/page-selection';
 import { unfoldPane } from '../base/pane-view';
+import { showPane, viewInFront } from '../base/view';
 import type { PageController } from './page-controller';
 
 interface ShownPage {
@@ -30,9 +31,14 @@ export function goToPage(): void {
   const tab = activeTab(useApp.getState());
   const waiting = tab?.asks.find(({ shownAs }) => shownAs)?.shownAs;
   if (tab && waiting) selectPage(tab.id, waiting.page);
-  unfoldPane();
+  if (viewInFront() === 'terminal') unfoldPane();
+  // In the checkout's other views, a permission has its card there.
+  else if (tab && (waiting || tab.asks.length === 0)) showPane(tab.id);
   const focus = (): void =>
-    (document.querySelector<HTMLElement>('.pane .ask') ?? useShownPage.getState().controller?.link.frame)?.focus();
+    (
+      document.querySelector<HTMLElement>(waiting ? '.pane .ask' : 'main .ask') ??
+      useShownPage.getState().controller?.link.frame
+    )?.focus();
   focus();
   // A pane that was folded is drawn only now.
   requestAnimationFrame(focus);

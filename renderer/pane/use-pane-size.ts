@@ -14,7 +14,7 @@ function hasContent({ hasPages, preview, asks }: Tab): boolean {
 }
 
 /** Loads a tab's pages, and gives whether its pane has anything to show. In a split it stays for any of the tabs. */
-function useHasPane(tab: Tab): boolean {
+export function useHasPane(tab: Tab): boolean {
   const { id, agent, host } = tab;
   // This runs outside the pane's guard, where a fault would cost the terminal too.
   const conversations = tab.conversations ?? [];

@@ -7,6 +7,7 @@ import { taskAt, useApp } from '../base/app-store';
 import { commandItem, keysOf, runCommand } from '../base/commands';
 import { dragging } from '../base/dragging';
 import { act } from '../base/failures';
+import { ViewSwitch } from '../base/ViewSwitch';
 import { joinFacts, lastSegment } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
@@ -18,9 +19,6 @@ function Buttons({ tab, isInSplit }: { tab: Tab; isInSplit: boolean }): ReactEle
   const isAttempt = useApp((state) => taskAt(state, tab.task)?.group !== undefined);
   return (
     <>
-      <button type="button" className="chip" title={keysOf('review')} onClick={() => runCommand('review')}>
-        Changes
-      </button>
       <button type="button" className="chip may-go" title={keysOf('split')} onClick={() => runCommand('split')}>
         Split
       </button>
@@ -61,15 +59,20 @@ export function SessionHeading({
   const conflict = conflicts.map(describeConflict).join('. ');
   return (
     <div className="session-heading">
-      <h2 className="row grow" {...dragging({ sessionId: id })}>
+      <h2 className="row" {...dragging({ sessionId: id })}>
         {isInSplit && <StateMark state={markOf(tab)} />}
         <b className="clip">{title}</b>
-        <span className="grow clip dim" title={[branch, conflict, dir].filter(Boolean).join('\n')}>
-          {inPlainSight(whereabouts)}
-          {whereabouts && conflict && ' · '}
-          {conflict && <span className={firstConflict(conflicts)?.overlaps ? '' : 'caution'}>{conflict}</span>}
-        </span>
       </h2>
+      {hasButtons && <ViewSwitch id={id} />}
+      <span
+        className="whereabouts grow clip dim"
+        title={[branch, conflict, dir].filter(Boolean).join('\n')}
+        {...dragging({ sessionId: id })}
+      >
+        {inPlainSight(whereabouts)}
+        {whereabouts && conflict && ' · '}
+        {conflict && <span className={firstConflict(conflicts)?.overlaps ? '' : 'caution'}>{conflict}</span>}
+      </span>
       {hasButtons && <UpdateButton tab={tab} />}
       {hasButtons && <Buttons tab={tab} isInSplit={isInSplit} />}
       {isInSplit && (

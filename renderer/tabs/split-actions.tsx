@@ -2,7 +2,7 @@ import type { Side, Tab } from '@shared/app-state';
 import { shownTabs, useApp } from '../base/app-store';
 import { act } from '../base/failures';
 import { tabsInOrder } from '../base/sidebar-view';
-import { activateTab, showView } from '../base/view';
+import { activateTab, showCheckoutView } from '../base/view';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 import { markOf, StateMark } from '../ui/StateMark';
@@ -17,12 +17,12 @@ function roomySide(): Side {
 export function showBeside(id: string): void {
   const { activeId } = useApp.getState();
   act('sessions.split', { id, besideId: activeId ?? id, side: roomySide() });
-  showView('tabs');
+  showCheckoutView('terminal');
 }
 
 export function openShellBeside({ id }: Tab): void {
   act('sessions.openShellBeside', { id, side: roomySide() });
-  showView('tabs');
+  showCheckoutView('terminal');
 }
 
 export function chooseSplit(front: Tab): void {

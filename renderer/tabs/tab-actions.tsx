@@ -4,7 +4,7 @@ import { useApp, workspaceTabs } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { listedTabs } from '../base/sidebar-view';
-import { activateTab, showView, tabsByUse } from '../base/view';
+import { activateTab, showCheckoutView, tabsByUse } from '../base/view';
 import { Button } from '../ui/Button';
 import { closeDialog, confirmFirst, Dialog, showDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
@@ -81,6 +81,5 @@ export function goToLastTab(): void {
 }
 
 export function reviewChanges({ id }: Tab): void {
-  activateTab(id);
-  showView('changes');
+  showCheckoutView('changes', id);
 }

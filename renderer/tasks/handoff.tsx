@@ -1,7 +1,7 @@
 import type { Tab } from '@shared/app-state';
 import { useApp } from '../base/app-store';
 import { act } from '../base/failures';
-import { useView } from '../base/view';
+import { viewInFront } from '../base/view';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Picker } from '../ui/Picker';
 
@@ -13,7 +13,7 @@ export function chooseAgentFor(tab: Tab, isReview: boolean): void {
     .map(({ id, name }) => ({ id, label: name, hint: id === tab.agent ? 'in a new conversation' : undefined }));
   const pick = (to: string): void => {
     closeDialog();
-    act('review.handOff', { id: tab.id, to, isReview, isBehind: isReview && useView.getState().name === 'changes' });
+    act('review.handOff', { id: tab.id, to, isReview, isBehind: isReview && viewInFront() === 'changes' });
   };
   const label = isReview ? 'Who should review these changes?' : 'Who should go on with this work?';
   showDialog(

@@ -15,7 +15,14 @@ export function viewOf(terminalId: string): TerminalView {
   return view;
 }
 
+/** Or whichever of its checkout's views the tab in front shows. */
 export function focusTerminal(): void {
+  const other = document.querySelector<HTMLElement>('.checkout-view');
+  if (other && !other.contains(document.activeElement)) other.focus();
+  if (!other) focusTerminalItself();
+}
+
+export function focusTerminalItself(): void {
   views.get(activeTab(useApp.getState())?.terminalId ?? '')?.terminal.focus();
 }
 

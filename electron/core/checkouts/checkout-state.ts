@@ -14,6 +14,9 @@ export const Turn = z.object({
   conversation: z.string(),
   startedAt: z.string(),
   isUnderWay: z.boolean(),
+  /** The beginnings of what the user asked and of the agent's last reply, once its transcript has told of them. */
+  prompt: z.string().optional(),
+  reply: z.string().optional(),
   start: ObjectId.optional(),
   end: ObjectId.optional(),
   /** Once the turn has ended, `start` leaves out what was not its own work, and only `details` is still of use. */
@@ -38,6 +41,14 @@ export const Round = z.object({
   details: ObjectId.optional(),
   key: z.string().optional(),
   conversation: z.string().optional(),
+});
+
+/** What an agent last said of its work, through `report_work`. `at` is ISO 8601. */
+const Report = z.object({
+  title: z.string().optional(),
+  summary: z.string().optional(),
+  agentName: z.string(),
+  at: z.string(),
 });
 
 export const StoredPreview = z.object({
@@ -66,6 +77,7 @@ export const CheckoutState = z.looseObject({
   rounds: z.array(Round).default([]),
   threads: z.array(Thread).default([]),
   findings: z.array(ChangesComment).default([]),
+  report: Report.optional(),
   viewed: z.array(z.string()).default([]),
   /** The conversations of closed tabs that have not fetched an answer from here. */
   closedRecipients: z.array(ConversationRef).default([]),

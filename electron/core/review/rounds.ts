@@ -40,7 +40,10 @@ async function asOf(
     lines: now?.range,
     snapshot: tree,
     quote: earlier?.quote ?? comment.quote,
-    messages: [...(earlier?.messages ?? []), { text: comment.text, round, by: comment.by }],
+    messages: [
+      ...(earlier?.messages ?? []),
+      { text: comment.text, round, by: comment.by, suggestion: comment.suggestion },
+    ],
     isResolved: false,
   };
   const { start = 0, end = 0 } = thread.lines ?? {};

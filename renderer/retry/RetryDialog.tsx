@@ -1,0 +1,3 @@
+import type { Commands } from '../base/commands';
+
+export const offerRetry: Commands['try-again'] = () => {};

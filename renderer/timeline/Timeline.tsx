@@ -1,0 +1,7 @@
+import type { Tab } from '@shared/app-state';
+import type { ReactElement } from 'react';
+import { CheckoutFrame } from '../base/CheckoutFrame';
+
+export function Timeline(_props: { tab: Tab }): ReactElement {
+  return <CheckoutFrame view="timeline" />;
+}

@@ -1,0 +1,3 @@
+import type { Commands } from '../base/commands';
+
+export const showWhy: Commands['why'] = () => {};

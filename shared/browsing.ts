@@ -1,0 +1,3 @@
+import { ownedBy } from './calls';
+
+export const browsingRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {});

@@ -1,0 +1,3 @@
+import { ownedBy } from './calls';
+
+export const originRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {});

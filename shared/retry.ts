@@ -1,0 +1,3 @@
+import { ownedBy } from './calls';
+
+export const retryRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {});
