@@ -15,6 +15,16 @@ export const Entry = z.object({
   revision: z.int().optional(),
   output: z.string().optional(),
   failed: z.boolean().optional(),
+  /** The tool ran a shell command. */
+  command: z.string().optional(),
+  /** Only where the agent's record gives one. */
+  exitCode: z.int().optional(),
+  /** The files that the tool was to write, as the agent named them. */
+  edits: z.array(z.string()).optional(),
+  /** The user said this during a turn, which went on. */
+  isMidTurn: z.boolean().optional(),
+  /** This note began a turn, though the user had typed nothing: a background job had ended, or a notice had come. */
+  isWakeUp: z.boolean().optional(),
   /** The paths of an answer's images. */
   images: z.array(z.string()).optional(),
   /** The user has since gone back to before it, so the agent no longer knows of it. */

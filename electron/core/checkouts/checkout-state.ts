@@ -17,6 +17,10 @@ export const Turn = z.object({
   /** The beginnings of what the user asked and of the agent's last reply, once its transcript has told of them. */
   prompt: z.string().optional(),
   reply: z.string().optional(),
+  /** The `at` of its turn in the timeline, from then on too. `startedAt` is when Recto saw it begin, a moment apart. */
+  promptAt: z.number().optional(),
+  /** When Recto saw it end, in epoch milliseconds. */
+  endedAt: z.number().optional(),
   start: ObjectId.optional(),
   end: ObjectId.optional(),
   /** Once the turn has ended, `start` leaves out what was not its own work, and only `details` is still of use. */

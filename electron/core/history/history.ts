@@ -24,6 +24,7 @@ import { chunksOf, readChunk } from './chunks';
 import type { ExportControl } from './export/output';
 import { writeExport } from './export/output';
 import type { Chapter } from './export/readable';
+import { markRewound } from './in-order';
 import { IndexFile, isDamage } from './index-file';
 import { conversationKeyOf, Indexer, pagesKey, problemsOfSource } from './indexer';
 import { folderInMainCheckout } from './main-checkout';
@@ -31,7 +32,6 @@ import { pageEntries, pageSource } from './page-entries';
 import type { Searchable } from './search';
 import { searchIndex } from './search';
 import type { PagesOf } from './stored-pages';
-import { markRewound } from './timeline';
 import { type Owner, usageRows } from './usage';
 import { Query } from './words';
 

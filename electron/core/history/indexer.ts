@@ -118,7 +118,7 @@ export class Indexer {
 }
 
 /** A source that cannot be read ends with a passage that says so. If it threw, the whole batch would be rolled back. */
-async function* passagesOf(
+export async function* passagesOf(
   source: Source,
   bookmark: string | undefined,
   startOver: () => void,

@@ -1,7 +1,7 @@
 import type { Entry, Transcript, TranscriptPosition } from '@shared/history';
 import { messageHtml } from '../../formats/message-markdown';
 import type { Chunk } from './chunks';
-import { timeline } from './timeline';
+import { inOrder } from './in-order';
 
 /** As much as the window draws without a pause. */
 const CHARACTERS_SHOWN = 150_000;
@@ -38,7 +38,7 @@ export async function stretchOf(
 
   const entries: Transcript['entries'] = [];
   const passages = chunks.slice(start, end).map(({ id }) => read(id));
-  for await (const entry of timeline(
+  for await (const entry of inOrder(
     passages,
     extras.filter((extra) => extra.at >= from && extra.at < until),
   )) {

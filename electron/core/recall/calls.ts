@@ -3,6 +3,7 @@ import { coreRequests } from '@shared/contract';
 import { Deletion } from '@shared/history';
 import { ConversationRef } from '@shared/page';
 import { SessionSummary } from '@shared/session';
+import { TimelineTurn } from '@shared/timeline';
 import { z } from 'zod';
 
 const Tabs = z.array(SessionSummary.pick({ id: true, agent: true, conversationId: true, title: true }));
@@ -20,6 +21,7 @@ export const historyCalls = {
   export: { ...coreRequests['history.exportTo'], seconds: AS_LONG_AS_IT_TAKES },
   delete: { input: z.object({ conversation: ConversationRef }), output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
   restore: { ...coreRequests['history.restoreFrom'], seconds: AS_LONG_AS_IT_TAKES },
+  turnAt: { input: z.object({ conversation: ConversationRef, at: z.number() }), output: TimelineTurn.optional() },
   /** The core keeps this current, so that a tab opened in the middle of a deletion still stops it. */
   setTabs: { input: Tabs, output: z.void() },
 };

@@ -16,6 +16,7 @@ import type { ExportControl } from '../history/export/output';
 import type { History } from '../history/history';
 import { historyCalls } from './calls';
 import { openHistory } from './open-history';
+import { turnReader } from './turn-reader';
 
 const PROGRESS_MS = 200;
 
@@ -23,6 +24,7 @@ releaseChromiumDescriptors();
 const channel = new FrameSocket(Duplex.from({ readable: process.stdin, writable: process.stdout }));
 const home = new Home();
 const opening = openHistory(home, childEnvironment(process.env));
+const turnsOf = turnReader(home, async (agent) => (await opening).catalogue.store(agent));
 let tabs: Awaited<ReturnType<OpenTabs>> = [];
 let activity: HistoryActivity = {};
 let writing = new AbortController();
@@ -80,6 +82,7 @@ const handlers: Handlers<typeof historyCalls> = {
   restore: async ({ path }) => (await opening).archives.restore(path),
   'history.deleted': async () => (await opening).archives.deleted(),
   'history.undelete': async (conversation) => (await opening).archives.undelete(conversation),
+  turnAt: async ({ conversation, at }) => (await turnsOf(conversation)).turnAt(at),
   setTabs(latest) {
     tabs = latest;
   },

@@ -2,9 +2,9 @@ import { messageOf } from '@shared/errors';
 import type { ConversationSummary, Entry } from '@shared/history';
 import type { Passage, StoredConversation } from '../../../agents/history-store';
 import { imageFormat } from '../../../formats/formats';
+import { inOrder, markRewound } from '../in-order';
 import { pageEntries, wordsOf } from '../page-entries';
 import type { StoredPage, StoredPages } from '../stored-pages';
-import { markRewound, timeline } from '../timeline';
 import { htmlLayout } from './html';
 import type { Contents, Layout } from './layout';
 import { markdownLayout } from './markdown';
@@ -46,7 +46,7 @@ async function* chapterText({ stored, pages, subagents }: Chapter, layout: Layou
     const images = await Promise.all((entry.images ?? []).map((path) => dataAddress(path, pages)));
     return [entry, { page: latest, images }];
   }
-  for await (const bare of timeline(passages(), [...subagents, ...ofPages])) {
+  for await (const bare of inOrder(passages(), [...subagents, ...ofPages])) {
     const [entry, contents] = await withContents(bare).catch((error: unknown): [Entry, Contents] => {
       problems.push(redact(`A file of “${bare.title}” cannot be read: ${messageOf(error)}`));
       return [bare, {}];

@@ -25,13 +25,16 @@ class CallJoiner {
   }
 }
 
+export function isWithin(spans: TimeSpan[], at: number): boolean {
+  return spans.some(({ from, until = Infinity }) => from <= at && at < until);
+}
+
 export function markRewound(entries: Entry[], rewound: TimeSpan[]): Entry[] {
-  const isRewound = ({ at }: Entry): boolean => rewound.some(({ from, until = Infinity }) => from <= at && at < until);
-  return entries.map((entry) => (isRewound(entry) ? { ...entry, isRewound: true } : entry));
+  return entries.map((entry) => (isWithin(rewound, entry.at) ? { ...entry, isRewound: true } : entry));
 }
 
 /** The transcript with each result joined to its call, and `extras` (pages, answers, subagents) in order of time. */
-export async function* timeline(
+export async function* inOrder(
   passages: AsyncIterable<Entry[]> | Iterable<Entry[]>,
   extras: Entry[],
 ): AsyncGenerator<Entry> {
