@@ -29,7 +29,7 @@ import { PageFormat, RenderedPage } from './page-format';
 import { pullRequestRequests } from './pull-request';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
 import { retryRequests } from './retry';
-import { ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
+import { BranchCommit, ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
 import { reviewerRequests } from './reviewers';
 import { RunOptions, RunStep, RunSummary } from './run';
 import { Sending, SessionState, SessionSummary } from './session';
@@ -129,9 +129,17 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
     z.object({ id: Id }),
     { ...command, seconds: GIT_SECONDS },
   ),
-  /** By default since the last review, if there was one. `known` is the key of the diff that the viewer has. */
+  /**
+   * By default since the last review, if there was one. `known` is the key of the diff that the viewer has. With
+   * `mayBeEarly`, the last snapshot will do, and only the first files need their hunks.
+   */
   'review.read': request(
-    session.extend({ scope: Scope.optional(), ignoresWhitespace: z.boolean(), known: z.string().optional() }),
+    session.extend({
+      scope: Scope.optional(),
+      ignoresWhitespace: z.boolean(),
+      known: z.string().optional(),
+      mayBeEarly: z.boolean().optional(),
+    }),
     Changes,
     { ...handled, ...bulk },
   ),
@@ -145,6 +153,8 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
     z.string(),
     bulk,
   ),
+  /** The latest first. */
+  'review.commits': request(session, z.array(BranchCommit)),
   'review.branches': request(session, z.array(z.string())),
   'review.setBase': request(session.extend({ name: z.string().optional() })),
   'review.markViewed': request(session.extend({ key: z.string(), isViewed: z.boolean() })),

@@ -37,9 +37,21 @@ export type ChangeList = z.infer<typeof ChangeList>;
 
 export const Since = z.enum(['base', 'turn', 'review']);
 
-/** With no `turn`, the session's own last, or else the checkout's. */
-export const Scope = z.object({ since: Since, turn: z.int().optional() });
+/** With no `turn`, the session's own last, or else the checkout's. With no `commit`, the latest. */
+export const Scope = z.object({
+  since: z.enum([...Since.options, 'commit']),
+  turn: z.int().optional(),
+  commit: ObjectId.optional(),
+});
 export type Scope = z.infer<typeof Scope>;
+
+/** `at` is ISO 8601. */
+export const BranchCommit = z.object({ id: ObjectId, subject: z.string(), at: z.string() });
+export type BranchCommit = z.infer<typeof BranchCommit>;
+
+/** What an agent says of the changes on show: its own summary, or else its last reply. */
+const Summary = z.object({ agentName: z.string(), title: z.string().optional(), text: z.string(), at: z.string() });
+export type Summary = z.infer<typeof Summary>;
 
 /** Counted from 0, and up to but not including `end`. */
 const Lines = z.object({ start: z.int().min(0), end: z.int().min(0) });
@@ -111,7 +123,18 @@ export const Changes = z.object({
   /** The problem is that a partial clone has not downloaded enough. */
   needsFetch: z.boolean().optional(),
   notes: z.array(z.string()),
-  turns: z.array(z.object({ number: z.int(), agentName: z.string(), startedAt: z.string(), isUnderWay: z.boolean() })),
+  turns: z.array(
+    z.object({
+      number: z.int(),
+      agentName: z.string(),
+      startedAt: z.string(),
+      isUnderWay: z.boolean(),
+      prompt: z.string().optional(),
+    }),
+  ),
+  summary: Summary.optional(),
+  /** This is from the last snapshot, and the working tree was not looked at. */
+  isEarly: z.boolean().optional(),
   rounds: z.int(),
   /** Nothing has changed since the last round. */
   isReviewed: z.boolean(),
@@ -137,10 +160,17 @@ export function describeUnfetched(files: ChangedFile[]): string | undefined {
 
 /** The most lines that a comment quotes. */
 export const QUOTED_LINES = 60;
+const QUOTED_CHARACTERS = 500;
 
 /** What a comment quotes of its lines, which may have their line ends. */
 export function quoteOf(lines: string[]): string {
-  return lines.map((line) => line.slice(0, 500).replace(/\r?\n$/, '')).join('\n');
+  return lines.map((line) => line.slice(0, QUOTED_CHARACTERS).replace(/\r?\n$/, '')).join('\n');
+}
+
+/** Whether nothing was cut from the quote of this many lines. */
+export function isWholeQuote(quote: string, count: number): boolean {
+  const lines = quote.split('\n');
+  return lines.length === count && lines.every(({ length }) => length < QUOTED_CHARACTERS);
 }
 
 /** A mark is on one version of a file, so it is gone when the file changes again. */

@@ -1,6 +1,6 @@
 import type { App } from '../support/app';
 import { rectoJson } from '../support/conversations';
-import { PNG, seriousViolations } from '../support/desktop';
+import { PNG, resize, seriousViolations } from '../support/desktop';
 import { answersOnceThereAre, sendToShell } from '../support/pages';
 import { lines, Repository } from '../support/repository';
 import { expect, test } from '../support/test';
@@ -59,15 +59,14 @@ test('a review goes by keyboard, and its next round shows only what is new and a
 
   await app.press('Control+Shift+D');
   await expect(heading(app, 'a.txt')).toBeVisible();
-  await keys(app, 'njc', 'Use 3, not 99');
-  await keys(app, 'vnjc', 'Keep this a const');
+  await keys(app, 'nc', 'Use 3, not 99');
+  await keys(app, 'vnc', 'Keep this a const');
   await keys(app, 'vv');
   await expect(app.changes).toContainText('3 of 4 files viewed2 comments · draft kept');
   // A mark is shown at once, and "kept" speaks only of the draft.
   await expect.poll(() => app.savedCheckout().viewed).toHaveLength(3);
   await app.crash();
   await app.launch();
-  await openChanges(app, 'a.txt');
   await expect(heading(app, 'a.txt').getByRole('checkbox', { name: 'Viewed' })).toBeChecked();
   model.on(
     'The user answered',
@@ -119,12 +118,83 @@ test('it follows the working tree without moving what is being read', async ({ a
   await openChanges(app, names[0]);
   await app.changes.getByRole('navigation').getByText(names[6]).click();
   const place = async () => (await line(app, `reading ${names[6]}`).boundingBox())?.y;
-  await expect.poll(async () => (await heading(app, names[6]).boundingBox())?.y).toBeLessThan(100);
+  await expect.poll(async () => (await heading(app, names[6]).boundingBox())?.y).toBeLessThan(120);
   const before = await place();
 
   repository.write({ 'a-first.txt': lines(200), [names[5]]: lines(300) });
   await expect(app.changes.getByRole('navigation')).toContainText('13 files changed');
   await expect.poll(place).toBe(before);
+});
+
+test('a review comes back at its line, after another view, another session and a restart', async ({ app, sandbox }) => {
+  const names = Array.from({ length: 30 }, (_, at) => `src/part-${String(at).padStart(2, '0')}/index.ts`);
+  Repository.at(sandbox.project, sandbox.env, { 'a.txt': 'a\n' }).write(
+    Object.fromEntries(names.map((name) => [name, lines(200, { 100: `middle of ${name}` })])),
+  );
+  await app.open('shell');
+  await app.open('shell');
+  await openChanges(app, names[0]);
+  await keys(app, 'F', 'part-21');
+  await expect(heading(app, names[21])).toBeInViewport();
+  await expect(app.changes.getByRole('navigation').getByText('index.ts')).toHaveCount(1);
+  await heading(app, names[21]).hover();
+  await app.window.mouse.wheel(0, 1807);
+  const middle = () => app.changes.locator('[data-line]', { hasText: `middle of ${names[21]}` });
+  await expect(middle()).toBeInViewport();
+  await expect.poll(() => app.window.evaluate(() => localStorage.readings)).toContain('"line":');
+  const place = async () => Math.round((await middle().boundingBox())?.y);
+  const before = await place();
+
+  await app.button('Terminal').click();
+  await app.button('Changes').click();
+  await expect.poll(place).toBe(before);
+  await app.tabs.first().click();
+  await expect(app.terminal).toBeVisible();
+  await app.tabs.last().click();
+  await expect.poll(place).toBe(before);
+  await app.quit();
+  await app.launch();
+  await expect.poll(place).toBe(before);
+});
+
+test('in a small window: one column, a commit as the scope, suggested code, and a permission', async ({
+  app,
+  sandbox,
+  model,
+}, info) => {
+  const repository = Repository.at(sandbox.project, sandbox.env, { 'a.txt': lines(30) });
+  repository.write({ 'a.txt': lines(30, { 10: 'retries = 99' }) });
+  repository.git('commit', '--quiet', '-am', 'Retry more');
+  await resize(app, 900, 600);
+  const id = await app.open('claude', '--permission-mode=manual');
+  await app.button('Changes').click();
+  await app.button('Choose a turn or a commit').click();
+  await app.window.getByRole('menuitem', { name: /Retry more/ }).click();
+  await expect(line(app, 'retries = 99')).toBeVisible();
+  await expect(app.changes.getByRole('navigation')).toHaveCount(0);
+  expect((await line(app, 'line 10').boundingBox()).y).toBeLessThan((await line(app, 'retries = 99').boundingBox()).y);
+
+  await app.changes.focus();
+  await keys(app, 'nc');
+  await app.button('Suggest code').click();
+  await app.changes.getByRole('textbox', { name: 'Suggested code' }).fill('retries = 3');
+  await app.window.keyboard.press('Escape');
+  await expect(card(app, 'retries = 3')).toContainText('line 10, not sent yet');
+  model.on('The user answered', { mcp: 'get_answers' }, { shell: 'touch mended', ask: true }, { say: 'Mended it.' });
+  await app.button('Send to agent').click();
+  expect(await answersOnceThereAre(1, app, id)).toMatchObject([
+    { comments: [{ file: 'a.txt', line: 10, side: 'new', quote: 'retries = 99', suggestion: 'retries = 3' }] },
+  ]);
+  await expect(app.changes.getByRole('region', { name: 'Permission' })).toContainText('touch mended');
+  await expect(card(app, 'retries = 3')).toContainText('with the agent');
+  expect(await seriousViolations(app)).toEqual([]);
+  await app.window.screenshot({ path: info.outputPath('small.png') });
+  await app.changes.getByRole('button', { name: 'Allow', exact: true }).click();
+  await expect(heading(app, 'mended')).toBeVisible();
+  await app.window.keyboard.press('Control+Shift+B');
+  await expect(app.terminal).toBeVisible();
+  await expect(app.changes).toBeVisible();
+  await app.window.screenshot({ path: info.outputPath('beside.png') });
 });
 
 test('by mouse: lines, more context, a file, an image, a revert and its undo, whitespace and find', async ({

@@ -87,6 +87,14 @@ export class Snapshots extends EventEmitter<{ written: [] }> {
     });
   }
 
+  /** The tree of the last snapshot, unless git's index has changed since. It does not look at the files. */
+  async lastTreeOf(checkout: Checkout): Promise<string | undefined> {
+    const { latest } = this.tracks.get(`${checkout.store.folder} ${checkout.root}`) ?? {};
+    const isUsable =
+      checkout.submodules.length === 0 && latest?.basis === basisOf(checkout, await indexStampOf(checkout));
+    return isUsable ? latest.tree : undefined;
+  }
+
   /** A filtered file can be told from an edited one only if it was seen untouched, so this should come before any edit. */
   async noteFilteredFiles(root: string): Promise<void> {
     const rules = await readFile(join(root, '.gitattributes'), 'latin1').catch(() => '');
@@ -140,9 +148,13 @@ async function entryWithEdits(
   return [{ name, version: { mode: SUBMODULE_MODE, id: await asCommit(checkout, snapshot.tree, [head]) } }];
 }
 
+function basisOf({ store }: Checkout, userIndex: string): string {
+  return `${userIndex} ${store.edition}`;
+}
+
 async function record(checkout: Checkout, userIndex: string, files: DirtyFile[], known?: Latest): Promise<Latest> {
   const { root, gitDir, store } = checkout;
-  const basis = `${userIndex} ${store.edition}`;
+  const basis = basisOf(checkout, userIndex);
   const listed = new Set(files.map(({ name }) => name));
   const unlisted = [...(known?.files ?? [])].filter(([name]) => !listed.has(name));
   // A tracked file that is no longer listed is as the user's index has it again, so that index is the place to start.

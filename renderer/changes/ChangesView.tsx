@@ -1,11 +1,12 @@
 import './changes.css';
 import type { Tab } from '@shared/app-state';
 import { type Changes, describeUnfetched } from '@shared/review';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { CheckoutFrame } from '../base/CheckoutFrame';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
+import { useWidth } from '../ui/use-width';
 import { DiffList } from './DiffList';
 import { DiffReader } from './diff-reader';
 import { FileList } from './FileList';
@@ -16,11 +17,23 @@ import { ReviewersTrouble } from './ReviewerWords';
 import type { ReviewController } from './review-controller';
 import { positionsOf } from './review-state';
 import { ScopeBar } from './ScopeBar';
+import { SummaryCard } from './SummaryCard';
 import { shownChanges } from './shown-changes';
 import { useWantedSpot } from './use-wanted-spot';
 
+/** Any narrower, and the list of files starts folded. */
+const WIDTH_FOR_LIST = 720;
+const LIST_WIDTH = 230;
+/** For about 50 characters a side. */
+const WIDTH_FOR_TWO = 860;
+
+interface Room {
+  showsList: boolean;
+  hasRoomForTwo: boolean;
+}
+
 function nothingIn({ scope, rounds, base }: Omit<Changes, 'diff'>): string {
-  if (scope.since === 'turn') return 'This turn changed no file';
+  if (scope.since === 'turn' || scope.since === 'commit') return `This ${scope.since} changed no file`;
   return scope.since === 'review' && rounds > 0
     ? 'Nothing has changed since your last review'
     : `No changes against ${base}`;
@@ -45,7 +58,7 @@ function FetchOffer({ controller }: { controller: ReviewController }): ReactElem
   );
 }
 
-function Body({ reader }: { reader: DiffReader }): ReactElement | null {
+function Body({ reader, showsList, hasRoomForTwo }: Room & { reader: DiffReader }): ReactElement | null {
   const { store } = reader.controller;
   const failure = useStore(store, (state) => state.failure);
   const changes = useStore(store, (state) => state.changes);
@@ -57,11 +70,12 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
         {failure}
       </Empty>
     );
-  if (!changes) return <Empty title="Looking…" />;
+  // The last snapshot may be from before any of the changes.
+  if (!changes || (changes.isEarly && !hasFiles)) return <Empty title="Looking…" />;
   const notes = [...changes.notes, ...(!hasFiles && hasComments && !changes.problem ? [`${nothingIn(changes)}.`] : [])];
   return (
     <>
-      {!changes.problem && <FileList reader={reader} />}
+      {!changes.problem && showsList && <FileList reader={reader} />}
       <div className="column grow">
         {notes.map((note) => (
           <p key={note} className="view-note dim selectable">
@@ -74,9 +88,12 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
         {changes.problem ? (
           <Empty title="This cannot be shown">{changes.problem}</Empty>
         ) : hasFiles || hasComments ? (
-          <DiffList reader={reader} />
+          <DiffList reader={reader} hasRoomForTwo={hasRoomForTwo} />
         ) : (
-          <Empty title={nothingIn(changes)} />
+          <>
+            <SummaryCard controller={reader.controller} />
+            <Empty title={nothingIn(changes)} />
+          </>
         )}
       </div>
     </>
@@ -85,6 +102,10 @@ function Body({ reader }: { reader: DiffReader }): ReactElement | null {
 
 export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewController }): ReactElement {
   const [reader] = useState(() => new DiffReader(controller));
+  const body = useRef<HTMLDivElement>(null);
+  const width = useWidth(body);
+  const showsList = useStore(controller.store, (state) => state.showsList) ?? (width ?? 0) >= WIDTH_FOR_LIST;
+  const room = { showsList, hasRoomForTwo: (width ?? 0) - (showsList ? LIST_WIDTH : 0) >= WIDTH_FOR_TWO };
   useWantedSpot(reader);
   useEffect(() => {
     shownChanges.reader = reader;
@@ -101,9 +122,9 @@ export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewC
       onPointerDown={({ target }) => target === document.activeElement || controller.set({ replying: undefined })}
       {...takesImagesFor(controller)}
     >
-      <ScopeBar tab={tab} reader={reader} />
-      <div className="changes-body">
-        <Body reader={reader} />
+      <ScopeBar tab={tab} reader={reader} {...room} />
+      <div ref={body} className="changes-body">
+        {width !== undefined && <Body reader={reader} {...room} />}
       </div>
     </CheckoutFrame>
   );

@@ -3,9 +3,11 @@ import type { Changes, Fate } from '@shared/review';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { DraftMessage, Message } from '../answering/Thread';
+import { Button } from '../ui/Button';
 import { ReviewerWords } from './ReviewerWords';
 import type { CardReader } from './review-controller';
-import { describeLines } from './review-state';
+import { describeLines, type ReviewState } from './review-state';
+import { SuggestedCode, SuggestionBox } from './Suggestion';
 
 type ShownThread = Changes['threads'][number];
 
@@ -16,7 +18,17 @@ const FATES: Record<Fate, { words: string; tone: string }> = {
   unknown: { words: 'its snapshot has expired', tone: 'dim' },
 };
 
-export function describeFate({ fate, file, lines }: ShownThread): { words: string; tone: string } {
+/** The agent has yet to fetch the last review, or is still at work. */
+export function isAwaitingAgent({ sent, changes }: ReviewState): boolean {
+  return sent.some(({ stage }) => stage !== 'delivered') || Boolean(changes?.turns.some((turn) => turn.isUnderWay));
+}
+
+export function describeFate(
+  { fate, file, lines, messages }: ShownThread,
+  isAwaiting: boolean,
+): { words: string; tone: string } {
+  if (fate === 'unchanged' && messages.at(-1)?.isReply) return { words: 'unchanged', tone: 'dim' };
+  if (fate === 'unchanged' && isAwaiting) return { words: 'with the agent', tone: 'dim' };
   const words = fate !== 'changed' || lines ? FATES[fate].words : file ? 'this file changed' : 'files changed since';
   return { ...FATES[fate], words };
 }
@@ -33,13 +45,16 @@ function DraftWords({ reader, comment }: { reader: CardReader; comment: ChangesC
     };
   }, [isEditing, controller, comment.id]);
   return (
-    <DraftMessage
-      controller={controller}
-      comment={comment}
-      who={comment.by && `${comment.by}, kept by you`}
-      about={`${comment.threadId ? 'reply' : describeLines(comment)}, not sent yet`}
-      onDone={() => reader.finishComment()}
-    />
+    <>
+      <DraftMessage
+        controller={controller}
+        comment={comment}
+        who={comment.by && `${comment.by}, kept by you`}
+        about={`${comment.threadId ? 'reply' : describeLines(comment)}, not sent yet`}
+        onDone={() => reader.finishComment()}
+      />
+      {isEditing ? <SuggestionBox reader={reader} comment={comment} /> : <SuggestedCode code={comment.suggestion} />}
+    </>
   );
 }
 
@@ -57,8 +72,9 @@ function ThreadWords({ reader, thread }: { reader: CardReader; thread: ShownThre
   const reply = useStore(controller.store, ({ draft }) =>
     commentsOn(draft, 'changes').find(({ threadId }) => threadId === id),
   );
-  const { words, tone } = describeFate(thread);
-  const again = `Still open: ${messages.findLast(({ text }) => !text.startsWith('Still open: '))?.text}`;
+  const { words, tone } = describeFate(thread, useStore(controller.store, isAwaitingAgent));
+  const own = messages.filter(({ isReply }) => !isReply);
+  const again = `Still open: ${own.findLast(({ text }) => !text.startsWith('Still open: '))?.text}`;
   const actions = {
     Reply: () => controller.reply(id),
     'Ask again': leaving(reader, () => controller.reply(id, again)),
@@ -66,12 +82,12 @@ function ThreadWords({ reader, thread }: { reader: CardReader; thread: ShownThre
   };
   return (
     <>
-      {messages.map(({ by, round, text }, at) => {
-        const isLast = at === messages.length - 1;
+      {messages.map((message) => {
+        const { by, round, text, isReply, suggestion } = message;
         const about = (
           <>
-            round {round}
-            {isLast && (
+            {isReply ? 'reply' : `round ${round}`}
+            {message === own.at(-1) && (
               <>
                 {' '}
                 · <span className={tone}>{words}</span>
@@ -81,17 +97,25 @@ function ThreadWords({ reader, thread }: { reader: CardReader; thread: ShownThre
         );
         return (
           <Message
-            key={`${round} ${text}`}
-            who={by ? `${by}, kept by you` : 'You'}
+            key={`${round} ${isReply} ${text}`}
+            who={isReply ? by : by ? `${by}, kept by you` : 'You'}
             about={about}
-            actions={isLast && !reply ? actions : {}}
           >
-            <p>{text}</p>
+            {text && <p>{text}</p>}
+            <SuggestedCode code={suggestion} />
           </Message>
         );
       })}
       {(fate === 'gone' || fate === 'unknown') && quote && <pre className="dim">{quote}</pre>}
-      {reply && <DraftWords reader={reader} comment={reply} />}
+      {reply ? (
+        <DraftWords reader={reader} comment={reply} />
+      ) : (
+        <footer className="row card-actions">
+          {Object.entries(actions).map(([label, act]) => (
+            <Button key={label} label={label} onClick={act} />
+          ))}
+        </footer>
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { CodeViewItem, DiffLineAnnotation, GetHoveredLineResult } from '@pierre/diffs';
 import { CodeView, type CodeViewReactOptions } from '@pierre/diffs/react';
-import { Plus, Undo2 } from 'lucide-react';
-import { type ReactElement, useCallback, useMemo } from 'react';
+import { CircleHelp, Plus, Undo2 } from 'lucide-react';
+import { createContext, type ReactElement, use, useCallback, useEffect, useLayoutEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { optionsOfEveryDiff } from '../base/diff/library';
@@ -12,8 +12,11 @@ import type { AtLine, DiffItem } from './diff-items';
 import type { DiffReader } from './diff-reader';
 import { FileHeading, ReviewedFileNote } from './FileParts';
 import { positionsOf } from './review-state';
+import { SummaryCard } from './SummaryCard';
 
 type Options = CodeViewReactOptions<AtLine, undefined>;
+
+const IsSplitContext = createContext(false);
 
 function optionsFor(reader: DiffReader, isSplit: boolean): Options {
   const { controller } = reader;
@@ -35,7 +38,7 @@ function optionsFor(reader: DiffReader, isSplit: boolean): Options {
   };
 }
 
-/** The comments that have no file, above the first. */
+/** The agent's summary and the comments that have no file, above the first. */
 function OnTheWhole({ reader }: { reader: DiffReader }): ReactElement {
   const ids = useStore(
     reader.controller.store,
@@ -43,6 +46,7 @@ function OnTheWhole({ reader }: { reader: DiffReader }): ReactElement {
   );
   return (
     <div className="on-the-whole">
+      <SummaryCard controller={reader.controller} />
       {ids.map((id) => (
         <CommentCard key={id} reader={reader} id={id} />
       ))}
@@ -59,7 +63,7 @@ function LineButtons({
   item: DiffItem;
   hovered(): GetHoveredLineResult<'diff'> | undefined;
 }): ReactElement {
-  const isHalf = useDiffLook(({ isSplit }) => isSplit && item.fileDiff.type === 'change');
+  const isHalf = use(IsSplitContext) && item.fileDiff.type === 'change';
   const atLine = (act: (line: number, side: 'additions' | 'deletions') => void) => (): void => {
     const position = hovered();
     if (position) act(position.lineNumber, position.side);
@@ -72,23 +76,34 @@ function LineButtons({
         tabIndex={-1}
         onClick={atLine((line, side) => reader.comment(item, { start: line, end: line, side }))}
       />
-      {!item.isExcerpt && (
+      <span>
         <IconButton
-          label="Revert this hunk"
-          icon={Undo2}
+          label="Why is this line here?"
+          icon={CircleHelp}
           tabIndex={-1}
-          onClick={atLine((line, side) => reader.revertHunk(item, line, side))}
+          onClick={atLine((line, side) => reader.askWhy(item, line, side))}
         />
-      )}
+        {!item.isExcerpt && (
+          <IconButton
+            label="Revert this hunk"
+            icon={Undo2}
+            tabIndex={-1}
+            onClick={atLine((line, side) => reader.revertHunk(item, line, side))}
+          />
+        )}
+      </span>
     </span>
   );
 }
 
-export function DiffList({ reader }: { reader: DiffReader }): ReactElement {
+export function DiffList({ reader, hasRoomForTwo }: { reader: DiffReader; hasRoomForTwo: boolean }): ReactElement {
   const { controller } = reader;
   const items = useStore(controller.store, () => reader.items);
   const selection = useStore(controller.store, (state) => state.selection);
-  const isSplit = useDiffLook((look) => look.isSplit);
+  const isSplit = useDiffLook((look) => look.isSplit) && hasRoomForTwo;
+  const scope = useStore(controller.store, ({ changes }) => JSON.stringify(changes?.scope));
+  useEffect(() => void (scope && reader.returnToTop()), [reader, scope]);
+  useLayoutEffect(() => () => reader.noteTop(), [reader]);
   const options = useMemo(() => optionsFor(reader, isSplit), [reader, isSplit]);
   // The library draws every file again when one of these is a new function.
   const parts = useMemo(
@@ -128,13 +143,15 @@ export function DiffList({ reader }: { reader: DiffReader }): ReactElement {
     [controller],
   );
   return (
-    <CodeView<AtLine>
-      className="diff-list"
-      items={items}
-      options={options}
-      selectedLines={selection}
-      onSelectedLinesChange={select}
-      {...parts}
-    />
+    <IsSplitContext value={isSplit}>
+      <CodeView<AtLine>
+        className="diff-list"
+        items={items}
+        options={options}
+        selectedLines={selection}
+        onSelectedLinesChange={select}
+        {...parts}
+      />
+    </IsSplitContext>
   );
 }

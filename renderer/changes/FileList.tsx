@@ -1,55 +1,18 @@
-import { commentsOn } from '@shared/answering';
+import { commentsOn, hasText } from '@shared/answering';
 import type { ChangedFile } from '@shared/review';
-import { Check } from 'lucide-react';
-import { memo, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { Counts } from '../base/diff/FileFacts';
 import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
 import { previewOf } from '../ui/text-size';
-import { describeFate } from './CommentCard';
+import { describeFate, isAwaitingAgent } from './CommentCard';
 import type { DiffReader } from './diff-reader';
+import { FileTree } from './FileTree';
+import { filterFiles } from './file-tree';
 import { isViewed, positionsOf } from './review-state';
 import { shownText } from './reviewer-threads';
-
-const FileRow = memo(function FileRow({
-  reader,
-  file,
-  comments = 0,
-}: {
-  reader: DiffReader;
-  file: ChangedFile;
-  comments?: number;
-}): ReactElement {
-  const { controller } = reader;
-  const isCurrent = useStore(controller.store, ({ current }) => current === file.path);
-  const wasViewed = useStore(controller.store, ({ changes }) => isViewed(changes?.viewed, file));
-  const row = useRef<HTMLButtonElement>(null);
-  useEffect(() => void (isCurrent && row.current?.scrollIntoView({ block: 'nearest' })), [isCurrent]);
-  const path = inPlainSight(file.path);
-  const cut = path.lastIndexOf('/');
-  return (
-    <button
-      ref={row}
-      type="button"
-      className="side-row"
-      tabIndex={-1}
-      title={path}
-      aria-current={isCurrent}
-      data-status={file.status}
-      onClick={() => void reader.showFile(file.path)}
-    >
-      {wasViewed ? <Check size={12} className="ok" role="img" aria-label="viewed" /> : <i className="dot" />}
-      <span className="grow clip">
-        <span className="name">{path.slice(cut + 1)}</span>{' '}
-        <span className="dim">{path.slice(0, Math.max(0, cut))}</span>
-      </span>
-      {comments > 0 && <span className="count">{comments}</span>}
-      <Counts {...file} />
-    </button>
-  );
-});
 
 /** A group whose rows are drawn only while it is open. */
 function Folded({
@@ -79,7 +42,8 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
   const drafts = commentsOn(
     useStore(controller.store, (state) => state.draft),
     'changes',
-  ).filter(({ text }) => text.trim());
+  ).filter(hasText);
+  const isAwaiting = useStore(controller.store, isAwaitingAgent);
   const rowFor = (
     id: string,
     text: string,
@@ -88,18 +52,22 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
   ): ReactElement => (
     <button key={id} type="button" className="side-row" onClick={onClick}>
       {mark}
-      <span className="grow clip">{previewOf(text)}</span>
+      <span className="grow clip">{previewOf(text) || 'Suggested code'}</span>
     </button>
   );
   const [open, resolved] = [threads.filter((each) => !each.isResolved), threads.filter((each) => each.isResolved)];
+  const answered = open.filter(({ messages }) => messages.at(-1)?.isReply).length;
   const rounds = new Set(open.map(({ messages }) => messages.at(-1)?.round));
   return (
     <>
       {open.length > 0 && (
-        <h3 className="dim">Your comments from {rounds.size > 1 ? 'earlier rounds' : `round ${[...rounds]}`}</h3>
+        <h3 className="dim">
+          Your comments from {rounds.size > 1 ? 'earlier rounds' : `round ${[...rounds]}`}
+          {answered > 0 && `, ${answered} answered`}
+        </h3>
       )}
       {open.map((thread) => {
-        const { words, tone } = describeFate(thread);
+        const { words, tone } = describeFate(thread, isAwaiting);
         return rowFor(
           thread.id,
           thread.messages[0]?.text ?? '',
@@ -162,7 +130,7 @@ function ReviewerRows({ reader }: { reader: DiffReader }): ReactElement {
 }
 
 export function FileList({ reader }: { reader: DiffReader }): ReactElement {
-  const { store } = reader.controller;
+  const { store, set } = reader.controller;
   const diff = useStore(store, (state) => state.diff);
   const changes = useStore(store, (state) => state.changes);
   useStore(store, ({ draft }) => draft.comments.length);
@@ -170,10 +138,15 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
   useStore(store, (state) => state.unfolded);
   const { files = [], againstBase = [] } = diff ?? {};
   const comments = Map.groupBy(positionsOf(store.getState()), ([, position]) => position?.file);
-  const rowsOf = (some: ChangedFile[]): ReactNode =>
-    some.map((file) => (
-      <FileRow key={file.path} reader={reader} file={file} comments={comments.get(file.path)?.length} />
-    ));
+  const filter = useStore(store, (state) => state.filter);
+  const rowsOf = (some: ChangedFile[]): ReactNode => (
+    <FileTree reader={reader} files={filterFiles(some, filter)} comments={comments} />
+  );
+  const [firstFound] = filterFiles(files, filter);
+  const onFilterKey = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' && firstFound) void reader.showFile(firstFound.path);
+    if (event.key === 'Escape') set({ filter: '' });
+  };
   const isNextRound = changes?.scope.since === 'review' && changes.rounds > 0;
   const shown = new Set(files.map(({ path }) => path));
   const rest = isNextRound ? againstBase.filter(({ path }) => !shown.has(path)) : [];
@@ -190,6 +163,16 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
         </span>
         <Counts added={sum('added')} removed={sum('removed')} />
       </h3>
+      <input
+        className="field"
+        aria-label="Filter files"
+        placeholder="Filter files"
+        spellCheck={false}
+        value={filter}
+        onChange={({ target }) => set({ filter: target.value })}
+        onKeyDown={onFilterKey}
+      />
+      {!firstFound && files.length > 0 && <p className="side-row dim">No changed file matches.</p>}
       {rowsOf(files.filter(({ isGenerated }) => !isGenerated))}
       <ReviewerRows reader={reader} />
       <CommentRows reader={reader} />

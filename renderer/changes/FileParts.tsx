@@ -1,5 +1,5 @@
 import type { ChangedFile } from '@shared/review';
-import { MessageSquarePlus, Undo2 } from 'lucide-react';
+import { FileText, MessageSquarePlus, SquarePen, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { StoredImage } from '../answering/Picture';
@@ -27,9 +27,10 @@ export function FileHeading({ reader, item }: { reader: DiffReader; item: DiffIt
       <IconButton label={`Comment on ${path}`} icon={MessageSquarePlus} onClick={() => reader.comment(item)} />
       {!isExcerpt && <IconButton label={`Revert ${path}`} icon={Undo2} onClick={() => reader.revertFile(item)} />}
       {status !== 'deleted' && (
-        <button type="button" className="chip" onClick={() => reader.openInEditor(item)}>
-          {file.kind === 'image' ? 'Open in the pane' : 'Open in editor'}
-        </button>
+        <IconButton label={`Open ${path} in Files`} icon={FileText} onClick={() => reader.open(item, 'files')} />
+      )}
+      {status !== 'deleted' && file.kind !== 'image' && (
+        <IconButton label="Open in editor" icon={SquarePen} onClick={() => reader.open(item, 'editor')} />
       )}
       {!isExcerpt && (
         <label className="chip">

@@ -52,7 +52,8 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
   const { changes, diff, draft, isLoaded, isSending } = useStore(controller.store);
   const files = diff?.againstBase ?? [];
   const viewed = files.filter((file) => isViewed(changes?.viewed, file)).length;
-  const hasUnreviewed = Boolean(diff?.files.length) && changes?.scope.since !== 'turn' && !changes?.isReviewed;
+  const isWhole = changes?.scope.since === 'base' || changes?.scope.since === 'review';
+  const hasUnreviewed = Boolean(diff?.files.length) && isWhole && !changes?.isReviewed;
   const progress = files.length > 0 && (
     <span className="dim">
       {viewed} of {formatCount(files.length, 'file')} viewed

@@ -8,14 +8,17 @@ import type {
 import type { CodeViewHandle } from '@pierre/diffs/react';
 import { viewedKey } from '@shared/review';
 import { request } from '../base/bridge';
+import { runCommand } from '../base/commands';
 import { openFile } from '../base/file-links';
 import { lastSegment } from '../ui/format';
 import { type AtLine, type DiffItem, DiffItems } from './diff-items';
 import { anchorOf, hunkAt, indexOfRow, type Row, rowsOf } from './diff-rows';
 import type { ReviewController } from './review-controller';
 import { isViewed, positionsOf } from './review-state';
+import { goToTopLine, topLineIn } from './top-line';
 
 const CONTEXT_LINES = 20;
+const NOTE_TOP_MS = 200;
 const SCROLLING_KEYS = [' ', 'PageDown', 'PageUp', 'Home', 'End'];
 
 /** Where the user is in the diff, and what they do there. */
@@ -24,6 +27,7 @@ export class DiffReader {
   element: HTMLElement | null = null;
   /** The view is scrolling to where a key or a click sent it, and not by the user's own hand. */
   private isSteered = false;
+  private topTimer: number | undefined;
   private readonly builder = new DiffItems();
   private built: { inputs: unknown[]; items: DiffItem[] } = { inputs: [], items: [] };
 
@@ -95,6 +99,7 @@ export class DiffReader {
   /** The file at the top is the one being read, unless the user's own place is still on screen. */
   noteScroll(scrollTop: number): void {
     this.controller.scrolledAt = performance.now();
+    this.topTimer ??= window.setTimeout(() => this.noteTop(), NOTE_TOP_MS);
     if (this.isSteered) return;
     const view = this.view?.getInstance();
     const topOf = (index: number): number =>
@@ -105,6 +110,21 @@ export class DiffReader {
     const top = this.items.findLast((_, index) => topOf(index) <= scrollTop + 40);
     if (top && top.id !== current)
       this.controller.set({ current: top.id, selection: selection?.id === top.id ? selection : null });
+  }
+
+  /** Call before the list goes, too. */
+  noteTop(): void {
+    clearTimeout(this.topTimer);
+    if (this.topTimer && this.view && this.element) this.controller.noteTop(topLineIn(this.view, this.element));
+    this.topTimer = undefined;
+  }
+
+  /** Call once the list is drawn. */
+  returnToTop(): void {
+    const { top } = this.controller;
+    this.isSteered = top !== undefined;
+    if (top && this.view && this.itemAt(top.path)) goToTopLine(this.view, top);
+    else this.view?.scrollTo({ type: 'position', position: 0, behavior: 'instant' });
   }
 
   goToFile(item: DiffItem | undefined): void {
@@ -216,14 +236,26 @@ export class DiffReader {
   }
 
   /** At the user's place in it, or else at its first change. */
-  openInEditor(item: DiffItem | undefined): void {
+  open(item: DiffItem | undefined, where: 'editor' | 'files'): void {
     const { id, state } = this.controller;
     if (!item || !state.changes) return;
     const rows = rowsOf(item.fileDiff);
     const range = state.selection?.id === item.id ? state.selection.range : undefined;
     const from = range ? indexOfRow(rows, range.start, range.side) : rows.findIndex(({ beginsChange }) => beginsChange);
     const line = from < 0 ? range?.start : rows.slice(from).find(({ side }) => side === 'additions')?.line;
-    openFile(id, { path: `${state.changes.root}/${item.id}`, line }, item.file.kind !== 'image');
+    openFile(id, { path: `${state.changes.root}/${item.id}`, line }, where === 'editor' && item.file.kind !== 'image');
+  }
+
+  /** A removed line is asked about as it was before these changes. */
+  askWhy(item: DiffItem | undefined, line: number | undefined, side: SelectionSide | undefined): void {
+    const { id, state, set } = this.controller;
+    if (!item || !state.diff || !line) {
+      set({ refusal: 'Go to a line first.' });
+      return;
+    }
+    const { path, oldPath = path } = item.file;
+    const version = side === 'deletions' ? { path: oldPath, tree: state.diff.from } : { path, tree: state.diff.to };
+    runCommand('why', { id, line, ...version });
   }
 
   /** With the whole of both files, once the user has asked for more context. */

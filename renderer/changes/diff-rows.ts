@@ -8,26 +8,23 @@ export interface Row {
   line: number;
   oldLine?: number;
   hunk: number;
-  /** The row is the first of a run of changed lines. */
+  /** The row is the first new line of a run of changed ones, or its first of all if the run only removes. */
   beginsChange: boolean;
 }
 
 /** In the order of a unified diff. */
 export function rowsOf({ hunks }: FileDiffMetadata): Row[] {
   return hunks.flatMap(({ hunkContent, additionStart, deletionStart }, hunk) => {
-    let [newLine, oldLine, wasChange] = [additionStart, deletionStart, false];
+    let [newLine, oldLine] = [additionStart, deletionStart];
     const rows: Row[] = [];
-    const add = (count: number, isChange: boolean, next: () => Omit<Row, 'hunk' | 'beginsChange'>): void => {
-      for (let left = count; left > 0; left--) {
-        rows.push({ ...next(), hunk, beginsChange: isChange && !wasChange });
-        wasChange = isChange;
-      }
+    const add = (count: number, begins: boolean, next: () => Omit<Row, 'hunk' | 'beginsChange'>): void => {
+      for (let at = 0; at < count; at++) rows.push({ ...next(), hunk, beginsChange: begins && at === 0 });
     };
     for (const part of hunkContent) {
       if (part.type === 'context')
         add(part.lines, false, () => ({ side: 'additions', line: newLine++, oldLine: oldLine++ }));
       else {
-        add(part.deletions, true, () => ({ side: 'deletions', line: oldLine++ }));
+        add(part.deletions, part.additions === 0, () => ({ side: 'deletions', line: oldLine++ }));
         add(part.additions, true, () => ({ side: 'additions', line: newLine++ }));
       }
     }

@@ -1,5 +1,6 @@
 import type { SelectedLineRange } from '@pierre/diffs';
 import type { KeyboardEvent } from 'react';
+import { flushSync } from 'react-dom';
 import { toggleLook } from '../base/diff/look';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
@@ -61,7 +62,21 @@ const KEYS: Key[] = [
     run: (reader, _step, range) => reader.showContext(reader.current, range?.end, range?.endSide),
   },
   { keys: ['f'], does: 'Fold or unfold the file', run: (reader) => reader.toggleFold(reader.current) },
-  { keys: ['o'], does: 'Open in the editor', run: (reader) => reader.openInEditor(reader.current) },
+  { keys: ['o'], does: 'Open in the editor', run: (reader) => reader.open(reader.current, 'editor') },
+  { keys: ['O'], does: 'Open the whole file, in Files', run: (reader) => reader.open(reader.current, 'files') },
+  {
+    keys: ['y'],
+    does: 'Why is this line here?',
+    run: (reader, _step, range) => reader.askWhy(reader.current, range?.end, range?.endSide),
+  },
+  {
+    keys: ['F'],
+    does: 'Filter the list of files',
+    run({ controller }) {
+      flushSync(() => controller.set({ showsList: true }));
+      document.querySelector<HTMLElement>('.file-list input')?.focus();
+    },
+  },
   {
     keys: ['Delete'],
     does: 'Revert the hunk; with Shift, the file',
@@ -105,11 +120,7 @@ export function showKeys(): void {
 
 export function handleKey(reader: DiffReader, event: KeyboardEvent): void {
   const [target] = event.nativeEvent.composedPath();
-  // A dialog's and a menu's keys come here too, through React.
-  const isOurs =
-    target instanceof Element &&
-    event.currentTarget.contains(event.target as Node) &&
-    !target.matches('textarea, select, input:not([type="checkbox"])');
+  const isOurs = target instanceof Element && !target.matches('textarea, select, input:not([type="checkbox"])');
   if (!isOurs || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   if (reader.controller.takeEarlyKey(event.key)) {
     event.preventDefault();

@@ -6,12 +6,17 @@ import { AnswerController } from '../answering/answer-controller';
 import { reuse } from '../base/app-store';
 import { request } from '../base/bridge';
 import { useDiffLook } from '../base/diff/look';
+import { keepReading, keptReading, type TopLine } from './kept-reading';
 import type { OfChanges } from './review-state';
 import { keptReplies, ReviewerThreads } from './reviewer-threads';
 
 const LOOK_MS = 1000;
 /** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
 const REST_FACTOR = 4;
+/** Lets the first screen be drawn before git takes the processor again. */
+const AFTER_EARLY_MS = 150;
+const KEEP_MS = 200;
+const KEPT_PARTS = ['scope', 'current', 'folds', 'filter', 'closedFolders', 'showsList'] as const;
 
 /** What a comment's card needs of the view that it stands in. */
 export interface CardReader {
@@ -27,6 +32,8 @@ export class ReviewController extends AnswerController<OfChanges> {
   boxOnShow: string | undefined;
   /** The id of the comment whose box was drawn last, even if that has since been scrolled away. */
   lastBox: string | undefined;
+  /** Not in the state, since it changes with each scroll and nothing is drawn from it. */
+  top: TopLine | undefined;
   scrolledAt = Number.NEGATIVE_INFINITY;
   readonly reviewers: ReviewerThreads = new ReviewerThreads(this);
   private looks = 0;
@@ -35,15 +42,20 @@ export class ReviewController extends AnswerController<OfChanges> {
   private readonly reverting = new Set<string>();
   private isConnected = false;
   private timer: number | undefined;
+  private keeping: number | undefined;
 
+  /** `readingKey` names what the user's place is kept for. */
   constructor(
     readonly id: string,
     readonly checkout: string,
+    private readonly readingKey: string,
   ) {
+    const { top, ...reading } = keptReading(readingKey);
     super(
       { kind: 'changes', checkout },
-      { folds: {}, selection: null, replies: keptReplies(checkout), posts: {}, unfolded: [] },
+      { ...reading, selection: null, replies: keptReplies(checkout), posts: {}, unfolded: [] },
     );
+    this.top = top;
   }
 
   override connect(): () => void {
@@ -52,12 +64,20 @@ export class ReviewController extends AnswerController<OfChanges> {
     const stops = [
       super.connect(),
       useDiffLook.subscribe((look, before) => look.ignoresWhitespace !== before.ignoresWhitespace && void this.look()),
+      this.store.subscribe(
+        (state, before) => KEPT_PARTS.some((part) => state[part] !== before[part]) && this.keepSoon(),
+      ),
     ];
     return () => {
       this.isConnected = false;
       clearTimeout(this.timer);
       for (const stop of stops) stop();
     };
+  }
+
+  noteTop(top: TopLine | undefined): void {
+    this.top = top;
+    this.keepSoon();
   }
 
   /** Only the latest look counts. It never rejects. */
@@ -67,7 +87,10 @@ export class ReviewController extends AnswerController<OfChanges> {
     clearTimeout(this.timer);
     try {
       const { ignoresWhitespace } = useDiffLook.getState();
-      const { diff, ...changes } = await request('review.read', { id, scope, ignoresWhitespace, known: known?.key });
+      // A place further down needs all of the hunks.
+      const mayBeEarly = !this.state.changes && !this.top;
+      const question = { id, scope, ignoresWhitespace, mayBeEarly, known: known?.key };
+      const { diff, ...changes } = await request('review.read', question);
       if (look !== this.looks) return;
       const old = this.state.changes;
       const next = { ...changes, viewed: reuse(old?.viewed, changes.viewed) };
@@ -82,6 +105,7 @@ export class ReviewController extends AnswerController<OfChanges> {
       const onForge = await placing;
       if (look !== this.looks) return;
       if (!this.isWriting) this.set({ ...shown, onForge, failure: undefined });
+      if (changes.isEarly) return this.lookAgainIn(AFTER_EARLY_MS);
     } catch (error) {
       if (look !== this.looks) return;
       if (!this.isWriting) this.set({ failure: messageOf(error) });
@@ -91,6 +115,7 @@ export class ReviewController extends AnswerController<OfChanges> {
 
   async showScope(scope: Scope): Promise<void> {
     this.tidyComments();
+    this.noteTop(undefined);
     this.set({ scope, selection: null });
     await this.look();
   }
@@ -205,6 +230,7 @@ export class ReviewController extends AnswerController<OfChanges> {
     if (!changes) return false;
     this.looks++;
     const isSent = await this.send(() => ({ kind: 'changes', checkout: this.checkout, to, tree: changes.tree }));
+    if (isSent) this.noteTop(undefined);
     if (isSent) this.set({ scope: { since: 'review' }, selection: null });
     await this.look();
     return isSent;
@@ -219,6 +245,13 @@ export class ReviewController extends AnswerController<OfChanges> {
   /** One after another, so that each press of Undo takes back the revert before the last. */
   private afterWrites(work: () => Promise<unknown>): void {
     this.writes = this.writes.then(work);
+  }
+
+  private keepSoon(): void {
+    this.keeping ??= window.setTimeout(() => {
+      this.keeping = undefined;
+      keepReading(this.readingKey, { ...this.state, top: this.top });
+    }, KEEP_MS);
   }
 
   private lookIfFree(): void {

@@ -1,8 +1,9 @@
 import type { CodeViewLineSelection } from '@pierre/diffs';
 import { type ChangesComment, commentsOn } from '@shared/answering';
-import { type ChangedFile, type Changes, type Diff, type Position, type Scope, viewedKey } from '@shared/review';
+import { type ChangedFile, type Changes, type Diff, type Position, viewedKey } from '@shared/review';
 import type { PlacedThread, ReviewersView } from '@shared/reviewers';
 import type { AnswerState } from '../answering/answer-controller';
+import type { Reading } from './kept-reading';
 
 /** How many of the reviewers' comments on the whole stand above the first file. The list has them all. */
 const LATEST_ON_THE_WHOLE = 2;
@@ -13,18 +14,12 @@ export interface TypedReply {
   text: string;
 }
 
-export interface OfChanges {
-  /** The one that the user chose. */
-  scope?: Scope;
+export interface OfChanges extends Omit<Reading, 'top'> {
   changes?: Omit<Changes, 'diff'>;
   diff?: Diff;
   /** Why nothing can be shown. */
   failure?: string;
-  /** The files that the user has folded or unfolded, by `viewedKey`. */
-  folds: Record<string, boolean>;
   selection: CodeViewLineSelection | null;
-  /** The path of the file that is being read. */
-  current?: string;
   /** The id of the comment that the user has gone to by key, until its first button has the keyboard. */
   visited?: string;
   isFetching?: boolean;
@@ -54,8 +49,10 @@ export function describeLines({
   file,
   line,
   endLine = line,
-}: Pick<ChangesComment, 'file' | 'line' | 'endLine'>): string {
-  return line ? (line === endLine ? `line ${line}` : `lines ${line}–${endLine}`) : file ? 'this file' : 'the whole';
+  side,
+}: Pick<ChangesComment, 'file' | 'line' | 'endLine' | 'side'>): string {
+  if (!line) return file ? 'this file' : 'the whole';
+  return `${side === 'old' ? 'removed ' : ''}${line === endLine ? `line ${line}` : `lines ${line}–${endLine}`}`;
 }
 
 /** A comment that was made a moment ago stands where it was made, until the core has placed it. */

@@ -1,6 +1,7 @@
 // The reviews that were last on show, so that going back to one draws it at once.
 import type { Tab } from '@shared/app-state';
 import { useEffect, useState } from 'react';
+import { taskAt, useApp } from '../base/app-store';
 import { ReviewController } from './review-controller';
 
 /** Each holds its diff, so memory stays level however many tasks are visited. */
@@ -11,7 +12,8 @@ const kept = new Map<string, ReviewController>();
 
 function reviewOf({ id, checkout }: Tab): ReviewController {
   const key = `${id} ${checkout}`;
-  const controller = kept.get(key) ?? new ReviewController(id, checkout);
+  const controller =
+    kept.get(key) ?? new ReviewController(id, checkout, taskAt(useApp.getState(), checkout)?.id ?? key);
   kept.delete(key);
   kept.set(key, controller);
   for (const old of [...kept.keys()].slice(0, -REVIEWS_KEPT)) kept.delete(old);

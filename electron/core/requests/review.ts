@@ -1,4 +1,5 @@
 import { listBranches } from '../../git/base';
+import { branchCommitsOf } from '../../git/branch-commits';
 import { readBlob } from '../../git/objects';
 import { visibleText } from '../../git/text';
 import { hunksOf, readFileIn } from '../../git/tree-diff';
@@ -19,6 +20,10 @@ export function reviewHandlers({ review, writer, sessions, agents }: Parts): Han
     'review.fetch': ({ id, scope }) => changes.fetch(sessions.get(id), scope),
     'review.hunks': async ({ id, ignoresWhitespace, ...file }) =>
       hunksOf(await checkoutOf(id), file, { ignoresWhitespace }),
+    async 'review.commits'({ id }) {
+      const checkout = await checkoutOf(id);
+      return branchCommitsOf(checkout, await changes.baseOf(checkout));
+    },
     'review.branches': async ({ id }) => listBranches(await checkoutOf(id)),
     'review.setBase': ({ id, name }) => changes.setBase(sessions.get(id), name),
     'review.markViewed': ({ id, key, isViewed }) => changes.markViewed(sessions.get(id), key, isViewed),

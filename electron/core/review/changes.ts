@@ -22,9 +22,12 @@ import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import { fateOf, positionOf, spotOfComment, spotOfThread } from './positions';
 import { EXPIRED, type Span, type Standing, spanOf } from './scopes';
+import { summaryOf } from './summary';
 import { othersIn, type Turns } from './turns';
 
 const VIEWED_KEPT = 20_000;
+/** Some screens' worth. */
+const EARLY_HUNK_BYTES = 64_000;
 
 interface Parts {
   sessions: Sessions;
@@ -71,18 +74,20 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     return pastLanded(checkout, base, landedIn(repositoryOf(checkout), base.name));
   };
 
-  async standingOf(session: Session): Promise<Standing> {
+  async standingOf(session: Session, mayBeEarly = false): Promise<Standing> {
     const { sessions, snapshots, checkouts, turns } = this.parts;
     const checkout = await this.checkoutOf(session);
+    const last = mayBeEarly ? await snapshots.lastTreeOf(checkout) : undefined;
     const [{ tree, files }, base] = await Promise.all([
-      snapshots.take(checkout),
+      last ? { tree: last, files: undefined } : snapshots.take(checkout),
       this.baseOf(checkout),
       turns.settled(sessions.inCheckout(checkout.root)),
     ]);
     // For a revert to come. In a large repository it takes a while, and nothing here needs it.
-    notePrivateFiles(checkout, files).catch(() => {});
+    if (files) notePrivateFiles(checkout, files).catch(() => {});
     const { state: review, drafts } = await checkouts.open(checkout.root);
-    return { session, checkout, base, tree, review, comments: commentsOn(drafts.get('changes'), 'changes') };
+    const comments = commentsOn(drafts.get('changes'), 'changes');
+    return { session, checkout, base, tree, isEarly: last !== undefined, review, comments };
   }
 
   list(session: Session, scope: Scope): Promise<ChangeList> {
@@ -118,7 +123,7 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
   }
 
   private async readOnce(session: Session, question: ChangesQuestion): Promise<Changes> {
-    const standing = await this.standingOf(session);
+    const standing = await this.standingOf(session, question.mayBeEarly);
     const { checkout, review, base, tree } = standing;
     const scope = question.scope ?? { since: this.isUnderReview(standing) ? 'review' : 'base' };
     const shown = await this.shownIn(standing, scope, question).catch((error: unknown) => ({
@@ -136,12 +141,14 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
       root: checkout.root,
       base: base.name,
       tree,
-      turns: review.turns.map(({ number, agentName, startedAt, isUnderWay }) => ({
+      turns: review.turns.map(({ number, agentName, startedAt, isUnderWay, prompt }) => ({
         number,
         agentName,
         startedAt,
         isUnderWay,
+        prompt,
       })),
+      isEarly: standing.isEarly,
       rounds: review.rounds.length,
       isReviewed: review.rounds.at(-1)?.tree === tree,
       viewed: review.viewed,
@@ -195,12 +202,22 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     standing: Standing,
     scope: Scope,
     { ignoresWhitespace, known }: ChangesQuestion,
-  ): Promise<Pick<Changes, 'diff' | 'notes' | 'positions'>> {
+  ): Promise<Pick<Changes, 'diff' | 'notes' | 'positions' | 'summary'>> {
     const { checkout, base, tree, review, comments } = standing;
     const span = await spanOf(standing, scope);
     const { from, to, details } = span;
     const isShared = sharersOf(this.parts.sessions, standing, span).length > 0;
-    const key = [from, to, details, base.commit, tree, ignoresWhitespace, isShared, span.turn?.number].join();
+    const key = [
+      from,
+      to,
+      details,
+      base.commit,
+      tree,
+      ignoresWhitespace,
+      isShared,
+      span.turn?.number,
+      standing.isEarly || '',
+    ].join();
     const files = key !== known && (await this.filesOf(standing, { from, to, ignoresWhitespace }));
     const diff = files ? { key, from, to, details, isShared, turn: span.turn?.number, ...files } : undefined;
     if (diff && known) this.emit('moved', standing.session);
@@ -217,16 +234,16 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     ];
     for (const { id, spot, side } of spots)
       if (spot) positions[id] = await positionOf(checkout, spot, span, side === 'old');
-    return { diff, positions, notes: await this.notesOn(standing, span) };
+    return { diff, positions, summary: summaryOf(review, scope, span.turn), notes: await this.notesOn(standing, span) };
   }
 
   private async filesOf(
-    { checkout, base, tree }: Standing,
+    { checkout, base, tree, isEarly }: Standing,
     comparison: Comparison,
   ): Promise<Pick<Diff, 'files' | 'againstBase'>> {
     const isAll = comparison.from === base.commit && comparison.to === tree;
     const [files, all] = await Promise.all([
-      changesWithHunks(checkout, comparison, LIMITS.pageBytes),
+      changesWithHunks(checkout, comparison, isEarly ? EARLY_HUNK_BYTES : LIMITS.pageBytes),
       isAll ? undefined : listChanges(checkout, { from: base.commit, to: tree }),
     ]);
     return {

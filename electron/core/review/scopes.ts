@@ -2,6 +2,7 @@ import type { ChangesComment } from '@shared/answering';
 import { conversationKey } from '@shared/page';
 import type { Scope } from '@shared/review';
 import type { Base } from '../../git/base';
+import { commitsIn } from '../../git/branch-commits';
 import { type Checkout, checkoutsOf } from '../../git/checkout';
 import { withCommitsMerged } from '../../git/merges';
 import { isKept } from '../../git/objects';
@@ -21,6 +22,8 @@ export interface Standing {
   comments: ChangesComment[];
   base: Base;
   tree: string;
+  /** `tree` is the last snapshot, and may be out of date. */
+  isEarly?: boolean;
 }
 
 /** The two ends of a scope. */
@@ -93,6 +96,13 @@ async function ofTurn({ session, checkout, review, base, tree }: Standing, numbe
   return { name: `turn ${turn.number}`, from: start, to, details: outset?.details, notes, turn };
 }
 
+async function ofCommit({ checkout }: Standing, id = 'HEAD'): Promise<Span> {
+  const [commit] = await commitsIn(checkout, ['--max-count=1', id]);
+  if (!commit) throw new Error('This repository does not have that commit.');
+  const name = commit.id.slice(0, 7);
+  return { name, from: commit.parent ?? checkout.emptyTree, to: commit.id, notes: [`${name}: ${commit.subject}`] };
+}
+
 /** Someone who chooses the branch of another task may expect to see how the two working trees differ. */
 async function noteOnChosenBase({ checkout, review, base }: Standing): Promise<string[]> {
   if (base.isOwn || review.base !== base.name) return [];
@@ -104,7 +114,8 @@ async function noteOnChosenBase({ checkout, review, base }: Standing): Promise<s
 }
 
 /** Throws why the scope cannot be shown. */
-export async function spanOf(standing: Standing, { since, turn }: Scope): Promise<Span> {
+export async function spanOf(standing: Standing, { since, turn, commit }: Scope): Promise<Span> {
+  if (since === 'commit') return ofCommit(standing, commit);
   if (since === 'turn') return ofTurn(standing, turn);
   if (since === 'review') return sinceReview(standing);
   const { base, tree } = standing;
