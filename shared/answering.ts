@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Folder, Id, ObjectId } from './ids';
 import {
+  AgentReply,
   Answer,
   AnswerComment,
   type AnswerContent,
@@ -47,8 +48,23 @@ const Seen = z.discriminatedUnion('kind', [
 export type Seen<Kind = Target['kind']> = Extract<z.infer<typeof Seen>, { kind: Kind }>;
 
 const written = { id: z.string(), text: z.string() };
-const { quote, selector, file, line, endLine, side, point, url, region, image, revision, by, suggestion } =
-  AnswerComment.shape;
+const {
+  quote,
+  selector,
+  file,
+  line,
+  endLine,
+  side,
+  point,
+  url,
+  region,
+  image,
+  revision,
+  by,
+  suggestion,
+  inReplyTo,
+  threadId,
+} = AnswerComment.shape;
 
 export const ChangesComment = z.object({
   on: z.literal('changes'),
@@ -63,7 +79,7 @@ export type ChangesComment = z.infer<typeof ChangesComment>;
 
 /** A comment in a draft. `on` says what it points at: `image` is one that the user attached. */
 export const Comment = z.discriminatedUnion('on', [
-  PageAnchor.extend({ on: z.literal('page'), ...written, revision }),
+  PageAnchor.extend({ on: z.literal('page'), ...written, revision, inReplyTo, threadId }),
   z.object({ on: z.literal('image'), ...written, quote, image: z.string(), point: point.unwrap() }),
   z.object({ on: z.literal('preview'), ...written, quote, selector, url: url.unwrap(), region, image, file, line }),
   ChangesComment,
@@ -100,11 +116,16 @@ export const Outgoing = z.object({
 });
 export type Outgoing<Kind = Target['kind']> = Omit<z.infer<typeof Outgoing>, 'target'> & { target: Seen<Kind> };
 
-/** With no `conversation`, the answer is on this computer, waiting for its host. */
-export const Sent = z.object({ answer: Answer, stage: AnswerStage, conversation: ConversationRef.optional() });
+/** With no `conversation`, the answer is on this computer, waiting for its host. The replies in a review's threads are not here. */
+export const Sent = z.object({
+  answer: Answer,
+  stage: AnswerStage,
+  conversation: ConversationRef.optional(),
+  replies: z.array(AgentReply).optional(),
+});
 export type Sent = z.infer<typeof Sent>;
 
-/** A target's draft, and its answers, the latest last. Of changes or a preview, only the latest and the undelivered are given. */
+/** A target's draft, and its answers, the latest last. Of changes or a preview, only the latest, the undelivered and the newly replied to are given. */
 export const Answering = z.object({ draft: Draft, sent: z.array(Sent) });
 export type Answering = z.infer<typeof Answering>;
 
@@ -115,6 +136,13 @@ export function commentsOn<On extends Comment['on']>({ comments }: Pick<Draft, '
 /** Suggested code counts, even if it is to have nothing there. */
 export function hasText({ text, suggestion }: { text: string; suggestion?: string }): boolean {
   return text.trim() !== '' || suggestion !== undefined;
+}
+
+/** A comment's words and its suggested code, for wherever an answer is given as text. */
+export function wordsWithSuggestion({ text, suggestion }: { text: string; suggestion?: string }): string {
+  if (suggestion === undefined) return text;
+  const suggested = suggestion ? `Suggested in place of these lines:\n${suggestion}` : 'Suggested: remove these lines.';
+  return [text, suggested].filter(Boolean).join('\n');
 }
 
 /** An image counts, since it too is said beside a form. */
@@ -131,7 +159,7 @@ export function imagesIn(draft: Draft): string[] {
   return [...commentsOn(draft, 'preview').flatMap(({ image }) => image ?? []), ...draft.images.map(({ path }) => path)];
 }
 
-/** What the agent gets. */
+/** What the agent gets, but for the comments' ids, which the core adds. */
 export function contentOf({ target, draft: whole }: Outgoing): AnswerContent {
   const draft = { ...whole, comments: whole.comments.filter(hasText) };
   const page = target.kind === 'page' ? target : undefined;
@@ -140,8 +168,10 @@ export function contentOf({ target, draft: whole }: Outgoing): AnswerContent {
     action: page?.action ?? null,
     fields: page?.fields ?? {},
     text: draft.text,
-    comments: draft.comments.map((comment) => {
-      const { revision: madeOn, ...rest } = AnswerComment.parse({ selector: '', ...comment });
+    comments: draft.comments.map(({ id: _idInDraft, ...comment }) => {
+      // A review's threads have ids that mean nothing to the agent.
+      const said = comment.on === 'changes' ? { ...comment, threadId: undefined } : comment;
+      const { revision: madeOn, ...rest } = AnswerComment.parse({ selector: '', ...said });
       return madeOn && madeOn !== page?.revision ? { ...rest, revision: madeOn } : rest;
     }),
     images: images.length > 0 ? images : undefined,

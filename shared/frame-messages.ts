@@ -28,6 +28,8 @@ export const FromFrame = z.discriminatedUnion('type', [
   z.object({ type: z.literal('validated'), isValid: z.boolean() }),
   z.object({ type: z.literal('comment'), anchor: PageAnchor, ...span }),
   z.object({ type: z.literal('pin'), index: z.int(), ...span }),
+  /** The user wants to go on with the thread of this sent comment. */
+  z.object({ type: z.literal('reply'), id: z.string(), ...span }),
   z.object({ type: z.literal('found'), index: z.int(), count: z.int() }),
   z.object({
     type: z.literal('outline'),
@@ -61,6 +63,13 @@ export interface ShownComment {
   quote: string;
   /** Absent on a page with scripts, which could read it. */
   words?: string;
+  /** The agent's replies to it, and the id that it was sent with. Both are absent on a page with scripts. */
+  replies?: { by: string; text: string }[];
+  id?: string;
+  /** It goes on with the thread of the comment before it. */
+  isFollowUp?: boolean;
+  /** It is the last in a thread that the agent has replied in. */
+  offersReply?: boolean;
   /** The comment's place in the draft. Absent once it is sent. */
   draftIndex?: number;
   /** The revision that it was made on, if that is not the one on show. */
@@ -82,6 +91,7 @@ export type ToFrame =
   | { type: 'go-to-change'; step: -1 | 1 }
   | { type: 'go-to-heading'; index: number }
   | { type: 'reveal'; index: number }
+  | { type: 'go-to-comment'; id: string }
   | { type: 'find'; text: string; step: -1 | 0 | 1 }
   | { type: 'file'; path: string; exists: boolean }
   | { type: 'ping' };

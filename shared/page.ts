@@ -27,6 +27,8 @@ export type PreviewError = z.infer<typeof PreviewError>;
 
 /** A comment as the agent gets it. Which keys it has depends on what it is about. */
 export const AnswerComment = z.object({
+  /** What the agent replies to it by. Absent in answers from Recto 0.2.0 and earlier. */
+  id: z.string().optional(),
   quote: z.string(),
   selector: z.string(),
   text: z.string(),
@@ -44,8 +46,10 @@ export const AnswerComment = z.object({
   region: Rect.optional(),
   /** The revision that it was made on, and that its quote and lines are of. In an answer, only if that is another one. */
   revision: z.int().optional(),
-  /** In a review: the user's last comment at this place, which this one follows. */
+  /** The user's last comment at this place, which this one follows. */
   inReplyTo: z.string().optional(),
+  /** On a page: the id of the first comment in the thread that this one goes on with. */
+  threadId: z.string().optional(),
   /** In a review: the other agent that made this comment, which the user has kept. */
   by: z.string().optional(),
   /** In a review: the code that the user suggests in place of the quoted lines. */
@@ -98,6 +102,10 @@ export const Answer = z.object({
 });
 export type Answer = z.infer<typeof Answer>;
 
+/** What an agent said to a comment. `comment` is the answer's own id for a reply to its text. `at` is ISO 8601. */
+export const AgentReply = z.object({ comment: z.string(), text: z.string(), by: z.string(), at: z.string() });
+export type AgentReply = z.infer<typeof AgentReply>;
+
 export const AnswerStage = z.enum(['saved', 'queued', 'delivered']);
 export type AnswerStage = z.infer<typeof AnswerStage>;
 
@@ -122,6 +130,8 @@ export const PageSummary = z.object({
   origin: PageOrigin.optional(),
   publishedAt: z.string(),
   unread: z.boolean(),
+  /** Absent until the agent has replied to a comment on it. */
+  replies: z.enum(['unread', 'read']).optional(),
   /** The page has a form, and this revision has no answer yet. */
   awaitsAnswer: z.boolean(),
   hasDraft: z.boolean(),

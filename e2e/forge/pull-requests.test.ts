@@ -94,7 +94,13 @@ describe.for(ADAPTERS.filter(({ path }) => path))('with $name', (adapter) => {
       project: PROJECT,
       fork: 'user/shop',
     });
+    await (await rig.client(ours.id)).report({ title: 'Add rye', summary: 'It was asked for.' });
+    await rig.call('sessions.pages', { id: ours.id });
     expect(await open(ours.tab.dir)).toMatchObject({ isDone: true });
+    expect(project.pull(1)).toMatchObject({
+      title: 'Add rye',
+      body: expect.stringMatching(/^It was asked for.*## Tested/s),
+    });
     expect([project.pull(1).head, project.tipOf('rye')]).toEqual([{ path: 'user/shop', branch: 'rye' }, undefined]);
     theirs.repository.git('push', '--quiet', 'origin', 'oat');
     project.open({ head: { path: 'user/shop', branch: 'oat' }, title: 'Oat' });

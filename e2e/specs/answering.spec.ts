@@ -114,8 +114,14 @@ test('comments on text and elements are pinned, edited, removed, kept and sent w
   const [answer] = await answersOnceThereAre(1, app, id);
   expect(answer).toMatchObject({ action: null, fields: { cache: 'memory' }, text: 'Otherwise fine' });
   expect(answer?.comments).toEqual([
-    { quote: 'never', selector: 'body > table > tbody > tr:nth-of-type(2) > td:nth-of-type(4)', text: 'Really?' },
     {
+      id: expect.any(String),
+      quote: 'never',
+      selector: 'body > table > tbody > tr:nth-of-type(2) > td:nth-of-type(4)',
+      text: 'Really?',
+    },
+    {
+      id: expect.any(String),
       quote: 'I suggest the in-process map, expiring after 60 seconds.',
       selector: 'body > p:nth-of-type(2)',
       text: 'Clear it when a price changes',

@@ -53,7 +53,9 @@ test('a revision shows what changed since it was last read, and earlier comments
   await expect(chip(app, 'First form')).toHaveAttribute('aria-current', 'false');
   await app.button('Send to agent').click();
   const [, { comments }] = await answersOnceThereAre(2, app, id);
-  expect(comments).toEqual([{ quote: '35', selector: 'body > p:nth-of-type(32)', text: 'Better' }]);
+  expect(comments).toEqual([
+    { id: expect.any(String), quote: '35', selector: 'body > p:nth-of-type(32)', text: 'Better' },
+  ]);
   await expect(app.page.getByText('You · sent')).toBeVisible();
   await app.publish(id, 'second.md', CACHE_FORM, '--title', 'Second form');
   await expect(chip(app, 'Second form'), 'it comes forward once the user is free').toHaveAttribute(

@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { imageFormat } from '../formats/formats';
 import { TaskQueue } from '../system/scheduling';
 import { splitIntoParts } from './answer-parts';
+import { withAdvice } from './reply-advice';
 import type { Fetched, SessionClient } from './session-client';
 
 export const AnswersInput = z.object({
@@ -92,7 +93,7 @@ function beginTransfer(fetched: Fetched): Transfer {
   const transfer = {
     token: randomBytes(3).toString('hex'),
     fetched,
-    parts: splitIntoParts(JSON.stringify(fetched.answers)),
+    parts: splitIntoParts(JSON.stringify(fetched.answers.map(withAdvice))),
     images: fetched.answers.flatMap(({ images = [] }) => images),
     sentPieces: new Set<number>(),
   };

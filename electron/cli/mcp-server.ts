@@ -9,6 +9,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
+import { WorkReport } from '../exchange/work-report';
 import { detectFormat } from '../formats/formats';
 import { encodePage } from '../formats/page-text';
 import { AnswersInput, getAnswers } from './answer-tool';
@@ -114,6 +115,16 @@ export async function serveMcp(): Promise<void> {
       const isReplySent = transport.isReplySent(context);
       return getAnswers(input, { client: await clientFor(context), signal: context.mcpReq.signal, isReplySent });
     },
+  );
+  server.registerTool(
+    'report_work',
+    {
+      description:
+        'Reply to the user’s comments, by their ids, and sum up your changes. Each reply shows under its comment. The summary heads the diff, and with the title drafts the commit and the pull request.',
+      inputSchema: WorkReport,
+      annotations,
+    },
+    async (report, context) => result(await (await clientFor(context)).report(report)),
   );
   server.registerTool(
     'get_status',

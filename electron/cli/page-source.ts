@@ -12,14 +12,14 @@ export function checkPageSize(bytes: Uint8Array, what: string): void {
     throw new Error(`${what} is over the limit of ${formatBytes(LIMITS.pageBytes)} for a page.`);
 }
 
-async function readInput(): Promise<Buffer> {
-  if (process.stdin.isTTY) throw new UsageError('"-" reads the page from a pipe, as in: git diff | webpane -');
+/** It stops reading once it has more than `limitBytes`. */
+export async function readStandardInput(limitBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > LIMITS.pageBytes) break;
+    if (size > limitBytes) break;
   }
   return Buffer.concat(chunks);
 }
@@ -29,7 +29,8 @@ export async function readPageSource(
   file: string,
 ): Promise<Pick<PublishRequest, 'content' | 'format' | 'source' | 'warnings'>> {
   const name = file === '-' ? '' : basename(file);
-  let bytes = name ? await readRegularFile(file, LIMITS.pageBytes) : await readInput();
+  if (!name && process.stdin.isTTY) throw new UsageError('"-" reads the page from a pipe, as in: git diff | webpane -');
+  let bytes = name ? await readRegularFile(file, LIMITS.pageBytes) : await readStandardInput(LIMITS.pageBytes);
   checkPageSize(bytes, name ? file : 'The input');
   const format = detectFormat(bytes, name);
   // The HTML parser is loaded only for a page that may refer to a file.

@@ -9,13 +9,15 @@ import type { Caller } from '../agents/caller-rule';
 import { ConversationFiles } from '../core/pages/conversation-files';
 import { Exchange, pendingConversationId, SessionCard } from '../exchange/exchange';
 import {
-  type Published,
+  isOnlyCopy,
+  Published,
   type PublishRequest,
   REQUEST_FILE,
   Reply,
   Request,
   type RequestBody,
 } from '../exchange/requests';
+import { checkReport, refuseUnknown, type WorkReport } from '../exchange/work-report';
 import { writeAtomically } from '../system/files/atomic-file';
 import { ensurePrivateFolder, exists, listFolder, readJson } from '../system/files/files';
 import { uniqueName } from '../system/files/unique-name';
@@ -78,15 +80,23 @@ export class SessionClient {
   async publish(page: Omit<PublishRequest, 'kind'>, waitForApp?: AbortSignal): Promise<Published | undefined> {
     const requestId = await this.send({ kind: 'publish', ...page });
     await this.markForSubagent(requestId);
-    const path = join(this.exchange.replies, `${requestId}.json`);
     const waitMs = waitForApp ? 0 : await this.replyTimeMs();
-    const signal = waitForApp ?? AbortSignal.timeout(waitMs);
-    const reply = await waitForFiles([this.exchange.replies], () => readJson(path, Reply), signal);
-    await rm(path, { force: true }).catch(() => {});
-    if (reply && 'error' in reply) throw new Error(reply.error);
+    const reply = await this.replyTo(requestId, waitForApp ?? AbortSignal.timeout(waitMs));
     if (!reply && waitMs === REPLY_MS)
       throw new Error('Recto is not answering. The page is kept, and appears when it does.');
-    return reply;
+    return reply && Published.parse(reply);
+  }
+
+  /** Gives what to tell the caller. It throws if the report is refused, and none of it is then taken. */
+  async report(report: WorkReport): Promise<string> {
+    if (this.caller.isNested) throw new Error('Only the session’s own agent can report, and not one that it started.');
+    checkReport(report);
+    const waitMs = await this.replyTimeMs();
+    if (waitMs === 0) await this.checkCommentIds(report);
+    const requestId = await this.send({ kind: 'report', report });
+    if (await this.replyTo(requestId, AbortSignal.timeout(waitMs))) return 'Reported.';
+    if (waitMs > 0) await this.checkCommentIds(report);
+    return `Recto is ${waitMs === REPLY_MS ? 'not answering' : 'closed'}. The report is kept, and is taken when it is back.`;
   }
 
   /** Gives what to tell the caller. It throws if the address is not on loopback. */
@@ -120,6 +130,25 @@ export class SessionClient {
     const marks = Map.groupBy(await files.readMarks(), ({ page }) => page);
     const records = await files.readRecords();
     return records.map(([name, record]) => files.summarise(name, record, marks.get(name) ?? [], false));
+  }
+
+  /** Stands in for the app's own check while the app is away, since its refusal would come too late for the agent. */
+  private async checkCommentIds({ replies = [] }: WorkReport): Promise<void> {
+    if (replies.length === 0) return;
+    const conversations = [...new Set([this.ownConversationId, this.card.folderId])];
+    const marks = await Promise.all(conversations.map((id) => this.filesOf(id).readMarks()));
+    const known = new Set(marks.flat().flatMap(({ idsToReplyTo }) => idsToReplyTo));
+    const unknown = replies.flatMap(({ comment }) => (known.has(comment) ? [] : comment));
+    if (unknown.length > 0) refuseUnknown(unknown);
+  }
+
+  /** Undefined if none came before `signal` aborted. A refusal is thrown. */
+  private async replyTo(requestId: string, signal: AbortSignal): Promise<Reply | undefined> {
+    const path = join(this.exchange.replies, `${requestId}.json`);
+    const reply = await waitForFiles([this.exchange.replies], () => readJson(path, Reply), signal);
+    await rm(path, { force: true }).catch(() => {});
+    if (reply && 'error' in reply) throw new Error(reply.error);
+    return reply;
   }
 
   private get ownConversationId(): string {
@@ -205,7 +234,7 @@ export class SessionClient {
     const { requests, dropFolder } = this.exchange;
     try {
       // The data folder outlives a reboot, so it comes first. A sandbox forbids it.
-      await writeAtomically(join(requests, name), text, { durable: body.kind === 'publish' });
+      await writeAtomically(join(requests, name), text, { durable: isOnlyCopy(body.kind) });
     } catch (error) {
       if (!['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '')) throw error;
       try {

@@ -6,6 +6,7 @@ import { reportStarted } from './mcp-reports';
 import { printPages } from './page-listing';
 import { readPageSource } from './page-source';
 import { interruption, newProgram, parseSeconds, printable, printJson, runCommandLine } from './program';
+import { withAdvice } from './reply-advice';
 import { APP_CLOSED, type Fetched, SessionClient } from './session-client';
 
 type Wait = number | true | undefined;
@@ -47,7 +48,7 @@ async function publish(
   const fetched = await client.fetchAnswers({ wait, to: published });
   if (fetched.answers.length === 0)
     throw new Error(`No answer to ${published.name} yet. "webpane answers" fetches it later.`);
-  await deliver(client, fetched, fetched.answers[0]);
+  await deliver(client, fetched, fetched.answers.map(withAdvice)[0]);
 }
 
 const program = newProgram('webpane', 'Publish a page in the Recto pane beside this terminal, and read the answers.')
@@ -65,7 +66,16 @@ program
   .action(async (options: { wait?: Wait; all?: boolean }) => {
     const client = await SessionClient.open();
     const fetched = await client.fetchAnswers({ all: options.all, wait: waitSignal(options.wait) });
-    await deliver(client, fetched, fetched.answers);
+    await deliver(client, fetched, fetched.answers.map(withAdvice));
+  });
+
+program
+  .command('report')
+  .description('reply to comments and sum up the work: reads {title?, summary?, replies?: [{comment, text}]} as JSON')
+  .action(async () => {
+    const client = await SessionClient.open();
+    const { readReport } = await import('./report-source');
+    console.log(await client.report(await readReport()));
   });
 
 program

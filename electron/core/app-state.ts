@@ -48,7 +48,7 @@ function tabOf(parts: Parts, session: Session): Tab {
     parentId: sessions.find(session.record.parentId)?.id,
     isClosing: sessions.isClosing(session) || undefined,
     hasPages: present.length > 0,
-    unreadPages: present.filter(([, { unread }]) => unread).length,
+    unreadPages: present.filter(([, { unread, hasUnreadReplies }]) => unread || hasUnreadReplies).length,
     preview: previews.of(session),
     check: parts.checks.of(checkout),
     pullRequest: parts.pullRequests.of(checkout),

@@ -10,7 +10,7 @@ import { watchPath } from '../system/files/watch';
 import { coalesce, TaskQueue } from '../system/scheduling';
 import type { Exchange } from './exchange';
 import { isPlainFolder } from './exchange-folders';
-import { MAX_REQUEST_BYTES, REQUEST_FILE, type Reply, Request } from './requests';
+import { isOnlyCopy, MAX_REQUEST_BYTES, nounFor, REQUEST_FILE, type Reply, Request } from './requests';
 
 /** A sandboxed writer cannot remove its reply, so we do, once it has had time to read it. */
 const REPLY_KEPT_MS = 60_000;
@@ -27,16 +27,16 @@ export interface ReceivedRequest extends Request {
 export interface RequestTaker {
   /** Called in the order of writing, each once the last has resolved. The `effect`s may overlap, and end in any order. */
   begin(request: ReceivedRequest): Promise<{ effect: Promise<Reply | undefined> }>;
-  /** A page's request, undefined if unreadable, is about to go, and its writer will not hear why. A throw keeps it. */
-  rescue(request: ReceivedRequest | undefined, reason: string): Promise<void>;
+  /** A page or report, whose request is undefined if unreadable, is about to go, and its writer will not hear why. A throw keeps it. */
+  rescue(request: ReceivedRequest | undefined, reason: string, noun: string): Promise<void>;
   /** Called once for a request that failed and is kept. */
-  onKept(reason: string): void;
+  onKept(reason: string, noun: string): void;
 }
 
 interface RequestFile {
   id: string;
   path: string;
-  isPublish: boolean;
+  kind: string;
   isFromDropFolder: boolean;
 }
 
@@ -67,14 +67,17 @@ export class RequestReader {
     await Promise.all(this.taking.values());
   }
 
-  /** The last look before the folders go. A page that cannot be stored now is rescued; if that fails too, this throws. */
+  /** The last look before the folders go. A page or report that cannot be stored now is rescued; if that fails too, this throws. */
   async finish(): Promise<void> {
     await this.drain();
     this.isFinishing = true;
     await this.drain();
     this.isFinishing = false;
-    const left = (await this.list()).find(({ isPublish }) => isPublish);
-    if (left) throw new Error(`One of its pages has not been stored yet. ${this.kept.get(left.id) ?? ''}`.trim());
+    const left = (await this.list()).find(({ kind }) => isOnlyCopy(kind));
+    if (left)
+      throw new Error(
+        `One of its ${nounFor(left.kind)}s has not been stored yet. ${this.kept.get(left.id) ?? ''}`.trim(),
+      );
   }
 
   dispose(): void {
@@ -90,7 +93,7 @@ export class RequestReader {
       this.leftWaiting ??= new Set(files.map(({ id }) => id));
       for (const id of this.kept.keys()) if (!files.some((file) => file.id === id)) this.kept.delete(id);
       for (const file of files.filter(({ path }) => !underWay.has(path))) {
-        if (!file.isPublish) await this.take(file);
+        if (file.kind !== 'publish') await this.take(file);
         else {
           const taken = this.publishing(() => this.take(file)).finally(() => this.taking.delete(file.path));
           this.taking.set(file.path, taken);
@@ -107,11 +110,11 @@ export class RequestReader {
     for (const folder of (await isPlainFolder(dropFolder)) ? [requests, dropFolder] : [requests]) {
       for (const name of await listFolder(folder)) {
         const [, id, kind] = REQUEST_FILE.exec(name) ?? [];
-        if (id)
+        if (id && kind)
           files.push({
             id,
             path: join(folder, name),
-            isPublish: kind === 'publish',
+            kind,
             isFromDropFolder: folder !== requests,
           });
       }
@@ -145,19 +148,20 @@ export class RequestReader {
       this.leftWaiting?.has(file.id) ||
       this.kept.has(file.id) ||
       Math.abs(Date.now() - Number.parseInt(file.id, 10)) > WRITER_WAITS_MS;
-    if (file.isPublish && (isWriterGone || this.isFinishing)) await this.taker.rescue(request, messageOf(error));
+    if (isOnlyCopy(file.kind) && (isWriterGone || this.isFinishing))
+      await this.taker.rescue(request, messageOf(error), nounFor(file.kind));
     await this.conclude(file, { error: messageOf(error) });
   }
 
-  private async keep({ id, isPublish }: RequestFile, reason: string): Promise<void> {
+  private async keep({ id, kind }: RequestFile, reason: string): Promise<void> {
     const isNews = !this.kept.has(id);
     this.kept.set(id, reason);
     clearTimeout(this.retry);
     if (this.stops.length > 0) this.retry = setTimeout(() => void this.look(), RETRY_MS);
-    if (!isNews || !isPublish) return;
-    this.taker.onKept(reason);
+    if (!isNews || !isOnlyCopy(kind)) return;
+    this.taker.onKept(reason, nounFor(kind));
     await this.reply(id, {
-      error: `The page could not be stored yet. ${reason} It is kept, and appears once it can be.`,
+      error: `The ${nounFor(kind)} could not be stored yet. ${reason} It is kept, and appears once it can be.`,
     });
   }
 

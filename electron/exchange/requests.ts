@@ -3,6 +3,7 @@ import { LIMITS } from '@shared/limits';
 import { PageFormat } from '@shared/page-format';
 import { isLoopback } from '@shared/preview';
 import { z } from 'zod';
+import { WorkReport } from './work-report';
 
 /** A page in base 64, and room for the rest. */
 export const MAX_REQUEST_BYTES = Math.ceil(LIMITS.pageBytes * 1.4);
@@ -33,8 +34,26 @@ const Waiting = z.object({ kind: z.literal('waiting'), waitId: Id, isWaiting: z.
 
 const PreviewOffer = z.object({ kind: z.literal('preview'), url: z.string().max(4096).refine(isLoopback) });
 
-export const RequestBody = z.discriminatedUnion('kind', [PublishRequest, Receipt, Waiting, PreviewOffer]);
+const ReportRequest = z.object({ kind: z.literal('report'), report: WorkReport });
+
+export const RequestBody = z.discriminatedUnion('kind', [
+  PublishRequest,
+  Receipt,
+  Waiting,
+  PreviewOffer,
+  ReportRequest,
+]);
 export type RequestBody = z.infer<typeof RequestBody>;
+
+/** Whether a request of this kind holds an agent's words, which would be lost with it. */
+export function isOnlyCopy(kind: string): boolean {
+  return kind === 'publish' || kind === 'report';
+}
+
+/** What messages call such a request. */
+export function nounFor(kind: string): string {
+  return kind === 'report' ? 'report' : 'page';
+}
 
 export const Request = z.object({
   version: z.literal(1),
@@ -49,8 +68,8 @@ export type Request = z.infer<typeof Request>;
 export const Published = z.object({ name: FileName, revision: z.int(), folderId: Id, warnings: z.array(z.string()) });
 export type Published = z.infer<typeof Published>;
 
-export const Reply = z.union([Published, z.object({ error: z.string() })]);
+export const Reply = z.union([Published, z.object({ isReported: z.literal(true) }), z.object({ error: z.string() })]);
 export type Reply = z.infer<typeof Reply>;
 
 /** A request's file is named `<time>-<count>-<random>-<kind>.json`, so that names sort in the order of writing. */
-export const REQUEST_FILE = /^(\d{13}-\d{4}-[0-9a-f]{8})-(publish|receipt|waiting|preview)\.json$/;
+export const REQUEST_FILE = /^(\d{13}-\d{4}-[0-9a-f]{8})-(publish|receipt|waiting|preview|report)\.json$/;

@@ -1,5 +1,5 @@
 // What waits on this computer for a host, and how it shows meanwhile.
-import { type Answering, contentOf, Draft, type Outgoing, targetKey } from '@shared/answering';
+import { type Answering, contentOf, Draft, type Outgoing, targetKey, wordsWithSuggestion } from '@shared/answering';
 import { coreRequests } from '@shared/contract';
 import { afterSending, applyEdits } from '@shared/draft-edits';
 import { type Answer, type AnswerContent, pageKey } from '@shared/page';
@@ -40,13 +40,14 @@ export function wordsIn({ name, input }: KeptRequest): string {
   if (name === 'answers.storeImage') return '';
   if (name === 'composer.save') return input.draft.text;
   const said: Partial<Omit<AnswerContent, 'comments' | 'images'>> & {
-    comments: { file?: string; quote: string; text: string }[];
+    comments: { file?: string; quote: string; text: string; suggestion?: string }[];
   } = name === 'answers.send' ? contentOf(input) : applyEdits(Draft.parse({}), input.edits);
   const lines = [
     said.action,
     ...Object.entries(said.fields ?? {}).map(([field, value]) => `${field}: ${[value].flat().join(', ')}`),
     ...said.comments.map(
-      ({ file, quote, text }) => `${[file, quote && `“${quote}”`].filter(Boolean).join(' ')}: ${text}`,
+      ({ file, quote, ...words }) =>
+        `${[file, quote && `“${quote}”`].filter(Boolean).join(' ')}: ${wordsWithSuggestion(words)}`,
     ),
     said.text,
   ];

@@ -62,9 +62,9 @@ function OversizeReply({ text, onCut }: { text: string; onCut(): void }): ReactE
 export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...slots }: Props): ReactElement {
   const { draft, sent: allSent, isLoaded, isDraftSaved, isSending, refusal, removed } = useStore(controller.store);
   const isPage = controller.target.kind === 'page';
-  // Each of these is another thing each time, so an answer that has arrived was not to the one on show.
+  // Each of these is another thing each time, so an answer that has arrived was not to the one on show. Its replies show nowhere else.
   const isPassing = ['check', 'terminal'].includes(controller.target.kind);
-  const sent = isPassing ? allSent.filter(({ stage }) => stage !== 'delivered') : allSent;
+  const sent = isPassing ? allSent.filter(({ stage, replies }) => stage !== 'delivered' || replies) : allSent;
   const hasDraft = fieldCount > 0 || hasWords(draft);
   const canSend = (hasDraft || slots.hasMore) && isReady && isLoaded && !isSending;
   const send = (): void => void (canSend && slots.onSend());
@@ -81,7 +81,11 @@ export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...s
   return (
     <>
       {!isPage && (
-        <SentAnswers controller={controller} sent={sent} isOpen={sent.some(({ conversation }) => !conversation)} />
+        <SentAnswers
+          controller={controller}
+          sent={sent}
+          isOpen={sent.some(({ conversation, replies }) => !conversation || replies)}
+        />
       )}
       {slots.children}
       <DraftImages controller={controller} />

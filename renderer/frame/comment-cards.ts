@@ -19,9 +19,14 @@ const STYLE = `
     text-align: start; white-space: pre-wrap; overflow-wrap: anywhere }
   article.card { border-left-color: color-mix(in srgb, currentColor 35%, transparent) }
   button.card { cursor: pointer }
-  button.card:focus-visible { outline: 2px solid #b7a2ee }
+  .card:focus-visible, .card > button:focus-visible { outline: 2px solid #b7a2ee }
   .card > * { display: block }
   .about, s { color: color-mix(in srgb, currentColor 72%, transparent); font-size: 12px }
+  .by-agent { margin-top: 7px }
+  .by-agent > * { display: block }
+  .follow-up { margin-top: -4px }
+  .card > button { all: unset; display: block; width: fit-content; margin: 7px 0 2px; padding: 1px 9px; border-radius: 6px; cursor: pointer;
+    border: 1px solid color-mix(in srgb, currentColor 25%, transparent); font-size: 12px }
   .changed { color: light-dark(#23693a, #7fbf8e) }`;
 
 const pins = new Layer();
@@ -82,18 +87,37 @@ function newHolderUnder(block: Element): HTMLElement {
   return holder;
 }
 
+function drawReplies(card: HTMLElement, { id, replies = [], offersReply }: ShownComment): void {
+  for (const { by, text } of replies) {
+    const reply = add(card, 'span', 'by-agent');
+    add(reply, 'b', 'about', by);
+    add(reply, 'span', '', text);
+  }
+  if (replies.length > 0) card.tabIndex = -1;
+  if (!id || !offersReply) return;
+  const button = add(card, 'button', '', 'Reply');
+  button.onclick = () => {
+    const { top, bottom } = card.getBoundingClientRect();
+    tell({ type: 'reply', id, top, bottom });
+  };
+}
+
 function drawCard(root: ShadowRoot, { comment, range, pin }: Shown): HTMLElement {
-  const { anchor, quote, words, draftIndex, madeOn } = comment;
+  const { anchor, quote, words, draftIndex, isFollowUp } = comment;
   const isDraft = draftIndex !== undefined;
   const fate = comment.fate ?? (range ? 'unchanged' : 'gone');
-  const card = add(root, isDraft ? 'button' : 'article', 'card');
+  const card = add(root, isDraft ? 'button' : 'article', isFollowUp ? 'card follow-up' : 'card');
+  // The first comment of a thread says what it is about, and what became of that.
+  const madeOn = isFollowUp ? undefined : comment.madeOn;
+  const isGone = fate === 'gone' && !isFollowUp;
   const stage = [isDraft ? 'draft' : !madeOn && 'sent', madeOn && `on revision ${madeOn}`];
   const facts = [pin && `pin ${pin}`, ...stage].filter(Boolean);
   const about = add(card, 'span', 'about', ` · ${facts.join(' · ')}`);
   about.prepend(add(about, 'b', '', 'You'));
-  if (madeOn || fate === 'gone') about.append(' · ', add(about, 'span', fate, FATES[fate]));
-  if (fate === 'gone') add(card, 's', '', quote.slice(0, QUOTE_CHARACTERS));
+  if (madeOn || isGone) about.append(' · ', add(about, 'span', fate, FATES[fate]));
+  if (isGone) add(card, 's', '', quote.slice(0, QUOTE_CHARACTERS));
   add(card, 'span', '', words ?? 'The words are under the page, where its scripts cannot read them.');
+  drawReplies(card, comment);
   if (isDraft)
     card.onclick = () => tell({ type: 'pin', index: draftIndex, ...extentOf(anchor, range ?? rangeOver(card)) });
   return card;
@@ -106,7 +130,7 @@ function drawPins(): void {
     const { point } = comment.anchor;
     const isOutlined = comment.draftIndex !== undefined && !range?.toString().trim();
     const box = point || isOutlined ? range?.getBoundingClientRect() : undefined;
-    if (!box?.height || comment.fate === 'gone') continue;
+    if (!box?.height || comment.fate === 'gone' || comment.isFollowUp) continue;
     if (!point) {
       pins.outline(box);
       continue;
@@ -154,7 +178,7 @@ function show(comments: ShownComment[]): void {
     const target = old?.range && old.text === String(old.range) && !old.range.collapsed ? old : find(comment);
     if (old?.range && old !== target) forget(old.block);
     targets.set(key, target);
-    return { ...target, comment, pin: comment.anchor.point && ++points };
+    return { ...target, comment, pin: comment.anchor.point && !comment.isFollowUp ? ++points : undefined };
   });
   const groups = Map.groupBy(
     shown.filter(({ comment }) => comment.words !== ''),
@@ -172,6 +196,12 @@ export function watchCommentCards(): void {
   window.addEventListener('load', () => new ResizeObserver(drawPins).observe(document.body));
   window.addEventListener(ROWS_MOVED, () => show(shown.map(({ comment }) => comment)));
   listen('comments', ({ comments }) => show(comments));
+  listen('go-to-comment', ({ id }) => {
+    const card = shown.find(({ comment }) => comment.id === id)?.card;
+    if (!card) return;
+    reveal(rangeOver((card.getRootNode() as ShadowRoot).host));
+    card.focus({ preventScroll: true });
+  });
   listen('reveal', ({ index }) => {
     const { range, card } = shown.find(({ comment }) => comment.draftIndex === index) ?? {};
     const target = range ?? (card && rangeOver(card));

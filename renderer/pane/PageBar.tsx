@@ -16,6 +16,7 @@ import { AnswerPreview, UnplacedValues } from './DraftPanels';
 import type { PageController } from './page-controller';
 import type { PageState } from './page-state';
 import { askOn, type PanePage } from './pages-store';
+import { RepliesButton } from './RepliesButton';
 import { useShownPage } from './shown-page';
 
 /** What the agent waits for on this page. Undefined where the stage of the latest answer says more. */
@@ -83,6 +84,9 @@ export function PageBar({
   const latest = sent.at(-1)?.answer;
   const hasUnseenWords =
     latest && (latest.text !== '' || Boolean(latest.images) || (hasScripts && latest.comments.length > 0));
+  const hasUnseenReplies = sent.some(({ answer, replies = [] }) =>
+    replies.some(({ comment }) => hasScripts || !answer.comments.some(({ id, image }) => id === comment && !image)),
+  );
   const wait = tab && waitOn(tab, page, state);
   const isEarlier = ask && opened && opened.revision !== ask.shownAs?.revision;
   const status = tab ? (
@@ -105,6 +109,7 @@ export function PageBar({
       replyRef={reply}
       placeholder={page.awaitsAnswer || ask ? 'Anything else?' : 'Reply to this page'}
       onSend={send}
+      after={<RepliesButton controller={controller} />}
       fieldCount={changed}
       list={{ isOpen: isListOpen || hasScripts, toggle: () => setListOpen(!isListOpen) }}
       replacesSend={ask?.kind === 'plan'}
@@ -120,7 +125,11 @@ export function PageBar({
         controller={controller}
         sent={sent}
         hasRevisions={page.revision > 1}
-        isOpen={Boolean(hasUnseenWords) && (hasScripts || latest?.revision === page.revision)}
+        isOpen={hasUnseenReplies || (Boolean(hasUnseenWords) && (hasScripts || latest?.revision === page.revision))}
+        onReply={(id) => {
+          setListOpen(true);
+          controller.followUp(id);
+        }}
       />
       {(isListOpen || hasScripts) && (
         <CommentList

@@ -1,6 +1,6 @@
 import type { Tab } from '@shared/app-state';
 import { pageKey } from '@shared/page';
-import { Check, History, List } from 'lucide-react';
+import { Check, History, List, MessageSquare } from 'lucide-react';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { selectPage } from '../base/page-selection';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
@@ -25,6 +25,7 @@ function Marks({ page, tab }: { page: PanePage; tab: Tab }): ReactElement {
       )}
       {askOn(tab, page) && <StateMark state="needs-you" />}
       {page.unread && !askOn(tab, page) && <span className="unread" role="img" aria-label="Unread" />}
+      {page.replies === 'unread' && <MessageSquare size={12} className="new-reply" role="img" aria-label="New reply" />}
     </>
   );
 }
@@ -70,7 +71,9 @@ export function PageChips({
   );
   useKeepInView(strip, SELECTED);
   // The last to be finished stays, as the user may want another look at it.
-  const finished = pages.filter((page) => isFinished(tab, page) && (!page.unread || page.origin));
+  const finished = pages.filter(
+    (page) => isFinished(tab, page) && (!page.unread || page.origin) && page.replies !== 'unread',
+  );
   const folded = new Set(finished.slice(0, -1).filter((page) => page !== selected));
   const latest = pages.filter((page) => !folded.has(page)).slice(-CHIPS);
   return (

@@ -18,7 +18,8 @@ import { useShownPage } from './shown-page';
 const FOCUS_LOOK_MS = 1000;
 
 export function PageView({ tab, page, revision }: { tab?: Tab; page: PanePage; revision: number }): ReactElement {
-  const { conversation, name, unread } = page;
+  const { conversation, name } = page;
+  const unread = page.unread || page.replies === 'unread';
   const [controller] = useState(() => new PageController({ conversation, name }, page.origin === 'plan'));
   const isPicking = useStore(controller.store, (state) => state.isPicking);
   useEffect(() => {

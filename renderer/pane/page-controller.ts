@@ -1,6 +1,6 @@
-import { hasWords } from '@shared/answering';
+import { commentsOn, hasWords } from '@shared/answering';
 import { messageOf } from '@shared/errors';
-import type { PageRef } from '@shared/page';
+import { PageAnchor, type PageRef } from '@shared/page';
 import { AnswerController } from '../answering/answer-controller';
 import { showPins } from '../answering/DraftImages';
 import { useApp } from '../base/app-store';
@@ -80,6 +80,7 @@ export class PageController extends AnswerController<OfPage> {
       this.set({ isPicking: false, editorAt: { top, bottom } });
     });
     link.on('pin', ({ index, top, bottom }, isByUser) => isByUser && this.editComment(index, { top, bottom }));
+    link.on('reply', ({ id, top, bottom }, isByUser) => isByUser && this.followUp(id, { top, bottom }));
   }
 
   /** Each revision of a plan is read afresh, and so has a scroll position of its own. */
@@ -170,6 +171,20 @@ export class PageController extends AnswerController<OfPage> {
     if (!editorAt) this.link.tell({ type: 'reveal', index });
     if (comment?.on === 'image') showPins(this, comment.image);
     else this.set({ editing: comment?.id, editorAt });
+  }
+
+  /** Begins a comment in the thread of one that was sent. With no `editorAt`, its box opens in the list of comments. */
+  followUp(id: string, editorAt?: OfPage['editorAt']): void {
+    const sent = this.state.sent.flatMap(({ answer: { comments, revision } }) =>
+      comments.map((each) => ({ revision, ...each })),
+    );
+    const replied = sent.find((each) => each.id === id);
+    if (!replied) return;
+    const threadId = replied.threadId ?? id;
+    const last = sent.findLast((each) => each.threadId === threadId) ?? replied;
+    const begun = commentsOn(this.state.draft, 'page').find((each) => each.threadId === threadId);
+    const anchor = { ...PageAnchor.parse(last), revision: last.revision, threadId, inReplyTo: last.text };
+    this.set({ editing: begun?.id ?? this.addComment({ ...anchor, on: 'page' }), editorAt });
   }
 
   /** Takes what has no place on the page out of the draft, adding `words` to the reply in its stead. */

@@ -40,7 +40,12 @@ export function useTabPages(tab: Tab): {
     useShallow((all) => tab.conversations.map((each) => all.get(conversationKey(conversationOf(tab, each.id))))),
   );
   const selection = usePageSelection((all) => all.get(id));
-  const leftOver = earlier.toReversed().flatMap((pages) => pages?.filter(isUnfinished) ?? []);
+  // A page with a new reply is read as soon as it is chosen, and must not go at that moment.
+  const hasReplyToRead = (page: PanePage): boolean =>
+    page.replies === 'unread' || (page.replies === 'read' && pageKey(page) === selection?.key);
+  const leftOver = earlier
+    .toReversed()
+    .flatMap((pages) => pages?.filter((page) => isUnfinished(page) || hasReplyToRead(page)) ?? []);
   const pages = [...leftOver, ...(current ?? [])];
   const chosen = pages.findLast((page) => pageKey(page) === selection?.key);
   const needy = current && needyAmong(tab, current).at(-1);

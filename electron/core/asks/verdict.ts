@@ -1,3 +1,4 @@
+import { wordsWithSuggestion } from '@shared/answering';
 import { PLAN_ACTIONS } from '@shared/ask';
 import { Refusal } from '@shared/errors';
 import type { AnswerContent } from '@shared/page';
@@ -8,9 +9,13 @@ import { answersIn } from './question-form';
 function wordsOf({ comments, text, images }: AnswerContent): string {
   const remarks = comments
     .filter(({ image }) => !image)
-    .map(({ quote, text: remark }) => `${quote.replace(/^/gm, '> ')}\n${remark}`);
+    .map(
+      (comment) =>
+        `${comment.quote.replace(/^/gm, '> ')}\n${wordsWithSuggestion(comment)}\n(comment id: ${comment.id})`,
+    );
+  const advice = remarks.length > 0 ? 'Reply to each comment by its id, with report_work.' : '';
   const pointer = images?.length ? 'The user attached images. Call get_answers now to see them.' : '';
-  return [...remarks, text.trim(), pointer].filter(Boolean).join('\n\n');
+  return [...remarks, text.trim(), advice, pointer].filter(Boolean).join('\n\n');
 }
 
 /** What an answer to an ask's page tells the agent. Throws if it does not answer the ask. */

@@ -1,11 +1,12 @@
 import type { Outgoing } from '@shared/answering';
 import { Refusal } from '@shared/errors';
-import type { Answer, AnswerContent, AnswerStage, FailedCheck, PageRef } from '@shared/page';
+import type { Answer, AnswerContent, FailedCheck, PageRef } from '@shared/page';
 import type { Answerable } from '../answering/answers';
 import type { Checkouts } from '../checkouts/checkouts';
-import { stageOf } from '../pages/conversation-files';
+import { type AnswerMark, orderOf } from '../pages/conversation-files';
 import type { ConversationPages, NewAnswer } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
+import { withCommentIds } from '../reports/comment-ids';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { Delivery } from './delivery';
@@ -34,8 +35,12 @@ function hasUnfetched(pages: ConversationPages | undefined): boolean {
   return Boolean(pages?.answers.undelivered.some(({ page }) => Object.values(NAMES).includes(page)));
 }
 
-function undeliveredOrLast<T>(all: T[], stageOfEach: (each: T) => AnswerStage): T[] {
-  return all.filter((each, at) => stageOfEach(each) !== 'delivered' || at === all.length - 1);
+/** The latest answer, those that are not delivered, and those that have had a reply since the latest was sent. */
+function currentAmong(marks: AnswerMark[]): AnswerMark[] {
+  const latest = marks.reduce((order, { id }) => Math.max(order, orderOf(id)), 0);
+  return marks.filter(
+    ({ id, isDelivered, repliedAt = '' }) => !isDelivered || orderOf(id) === latest || Date.parse(repliedAt) > latest,
+  );
 }
 
 /** The answers to what a checkout owns. Each is stored with the conversation of the agent that is to get it. */
@@ -110,12 +115,14 @@ export class CheckoutAnswers {
   }
 
   private async deliver(session: Session, name: string, given: NewAnswer & { title: string }): Promise<Answer> {
-    const answer = await this.parts.delivery.toSession(session, name, given);
+    const answer = await this.parts.delivery.toSession(session, name, {
+      ...given,
+      content: withCommentIds(given.content, given.key),
+    });
     this.parts.sessions.wake(session);
     return answer;
   }
 
-  /** Every answer that is not delivered, and the latest. */
   private async sent(checkout: string, name: string): ReturnType<Answerable['sent']> {
     const { checkouts, sessions, pages } = this.parts;
     const files = await checkouts.around(checkout);
@@ -130,10 +137,17 @@ export class CheckoutAnswers {
       .filter(({ folders }) => folders.checkout === checkout)
       .flatMap(({ conversations }) => conversations.flatMap((each) => pages.ifOpen(each) ?? []));
     const holders = new Map([...ofClosed, ...ofOpen].map((each) => [each.conversation.id, each]));
-    const found = [...holders.values()].map((each) => sentIn(each, undeliveredOrLast(each.answers.to(name), stageOf)));
-    const all = (await Promise.all(found))
-      .flat()
-      .sort((a, b) => a.answer.submittedAt.localeCompare(b.answer.submittedAt));
-    return undeliveredOrLast(all, ({ stage }) => stage);
+    const current = new Set(currentAmong([...holders.values()].flatMap(({ answers }) => answers.to(name))));
+    const found = [...holders.values()].map((each) =>
+      sentIn(
+        each,
+        each.answers.to(name).filter((mark) => current.has(mark)),
+      ),
+    );
+    const all = (await Promise.all(found)).flat();
+    // A fork has a copy of each of its parent's answers.
+    return [...new Map(all.map((sent) => [sent.answer.id, sent])).values()].sort((a, b) =>
+      a.answer.submittedAt.localeCompare(b.answer.submittedAt),
+    );
   }
 }

@@ -4,6 +4,7 @@ import { messageOf } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { isBusy, isLive, type QueuedMessage, type Sending } from '@shared/session';
 import { logError } from '../../system/files/log';
+import { QUEUED_MESSAGE } from '../pages/conversation-files';
 import { checkMessageSize } from '../sessions/message-box';
 import type { Session } from '../sessions/session';
 import type { Queued } from '../sessions/session-record';
@@ -158,7 +159,7 @@ export class MessageQueue {
       await this.sessions.save();
       const content = { action: null, fields: {}, text, comments: [] };
       const answer = { key: id, sentAt: Date.now(), title: 'A message from the user', revision: 1, content };
-      if (session.watcher?.disownsNotices) await this.delivery.toSession(session, 'queued-message', answer);
+      if (session.watcher?.disownsNotices) await this.delivery.toSession(session, QUEUED_MESSAGE, answer);
       else await session.queueNotice(text);
     } catch (error) {
       this.change(session, id, { handed: undefined, problem: messageOf(error) });

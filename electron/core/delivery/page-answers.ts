@@ -5,6 +5,7 @@ import type { Answerable } from '../answering/answers';
 import { type AnswerMark, stageOf } from '../pages/conversation-files';
 import type { ConversationPages } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
+import { withCommentIds } from '../reports/comment-ids';
 import type { Delivery } from './delivery';
 
 /** Takes an answer by the agent's own channel, and gives whether the agent then has all of it. */
@@ -17,9 +18,10 @@ type Carry = (
 
 export async function sentIn(pages: ConversationPages, marks: AnswerMark[]): ReturnType<Answerable['sent']> {
   const { conversation, files } = pages;
-  const answers = await files.readAnswers(marks.map(({ id }) => id));
-  return answers.map((answer) => ({
+  const answers = await files.readStoredAnswers(marks.map(({ id }) => id));
+  return answers.map(({ key: _key, replies, ...answer }) => ({
     answer,
+    replies,
     stage: stageOf(pages.answers.get(answer.id)),
     conversation,
     images: files.images,
@@ -33,7 +35,7 @@ export function answerablePage(store: PageStore, delivery: Delivery, carry: Carr
     send(outgoing) {
       const { key, sentAt, target } = outgoing;
       const { page, revision, ask } = target;
-      const content = contentOf(outgoing);
+      const content = withCommentIds(contentOf(outgoing), key);
       return delivery.toPage(page, {
         key,
         sentAt,

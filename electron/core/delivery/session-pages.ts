@@ -4,6 +4,7 @@ import { type ConversationRef, conversationKey, type PageSummary } from '@shared
 import { pendingConversationId } from '../../exchange/exchange';
 import { type ReceivedRequest, RequestReader } from '../../exchange/request-reader';
 import type { PublishRequest, Reply } from '../../exchange/requests';
+import type { WorkReport } from '../../exchange/work-report';
 import { endingOf } from '../../formats/formats';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { coalesce } from '../../system/scheduling';
@@ -15,6 +16,9 @@ import type { Sessions } from '../sessions/sessions';
 import type { Delivery } from './delivery';
 
 const RETRY_MS = 3000;
+
+/** Resolves once the report is stored. It must be safe to repeat. */
+type ReportTaker = (session: Session, report: WorkReport, writtenAt: Date) => Promise<void>;
 
 interface Connection {
   reader: RequestReader;
@@ -30,9 +34,17 @@ function pendingOf({ id, conversation }: Session): ConversationRef {
   return { agent: conversation.agent, id: pendingConversationId(id) };
 }
 
+function asFile({ id, body }: ReceivedRequest): { name: string; content: Buffer | string } | undefined {
+  if (body.kind === 'report') return { name: `${id}.json`, content: JSON.stringify(body.report, null, 2) };
+  if (body.kind === 'publish')
+    return { name: id + endingOf(body.format), content: Buffer.from(body.content, 'base64') };
+  return undefined;
+}
+
 /** Connects each session to the pages of its conversations: it takes the session's requests and follows its changes. */
 export class SessionPages extends EventEmitter<{ change: []; preview: [Session, url: string] }> {
   private readonly connections = new Map<Session, Connection>();
+  private takeReport: ReportTaker = () => Promise.reject(new Error('Recto is still starting.'));
 
   constructor(
     private readonly sessions: Sessions,
@@ -44,6 +56,10 @@ export class SessionPages extends EventEmitter<{ change: []; preview: [Session, 
     sessions.on('added', (session) => this.connect(session));
     sessions.on('session-change', (session) => this.follow(session));
     sessions.on('removed', (session) => this.disconnect(session));
+  }
+
+  sendReportsTo(taker: ReportTaker): void {
+    this.takeReport = taker;
   }
 
   /** With all that the session has published so far. */
@@ -69,9 +85,9 @@ export class SessionPages extends EventEmitter<{ change: []; preview: [Session, 
       arrange: coalesce(() => this.arrange(session, connection)),
       reader: new RequestReader(session.exchange, {
         begin: (request) => this.begin(session, request),
-        rescue: (request, reason) => this.rescue(session, request, reason),
-        onKept: (reason) =>
-          this.warn(`A page from "${session.title}" could not be stored. ${reason} It is kept, and tried again.`),
+        rescue: (request, reason, noun) => this.rescue(session, request, reason, noun),
+        onKept: (reason, noun) =>
+          this.warn(`A ${noun} from "${session.title}" could not be stored. ${reason} It is kept, and tried again.`),
       }),
     };
     this.connections.set(session, connection);
@@ -128,12 +144,20 @@ export class SessionPages extends EventEmitter<{ change: []; preview: [Session, 
     const { body } = request;
     if (body.kind === 'waiting') this.delivery.noteWaiting(session, body.waitId, body.isWaiting);
     else if (body.kind === 'preview') this.emit('preview', session, body.url);
+    else if (body.kind === 'report') return { effect: this.report(session, request, body.report) };
     else {
       const pages = await this.pagesFor(session, request);
       if (body.kind === 'publish') return { effect: this.publish(session, request, body, pages) };
       await this.delivery.noteReceipt(pages, body);
     }
     return { effect: Promise.resolve(undefined) };
+  }
+
+  private async report(session: Session, request: ReceivedRequest, report: WorkReport): Promise<Reply> {
+    // The tab must first know of the conversation that the report came from.
+    await this.conversationOf(session, request);
+    await this.takeReport(session, report, new Date(Math.min(Number.parseInt(request.id, 10), Date.now())));
+    return { isReported: true };
   }
 
   private async publish(
@@ -173,12 +197,18 @@ export class SessionPages extends EventEmitter<{ change: []; preview: [Session, 
     return session.conversations.find((each) => each.id === id) ?? session.conversation;
   }
 
-  /** The request may be the only copy of a page. */
-  private async rescue(session: Session, request: ReceivedRequest | undefined, reason: string): Promise<void> {
-    const refusal = `A page from "${session.title}" was not published. ${reason}`;
-    if (request?.body.kind !== 'publish') return this.warn(refusal);
-    const path = session.exchange.home.path('unpublished', request.id + endingOf(request.body.format));
-    await writeAtomically(path, Buffer.from(request.body.content, 'base64'));
+  /** The request may be the only copy of a page or a report. */
+  private async rescue(
+    session: Session,
+    request: ReceivedRequest | undefined,
+    reason: string,
+    noun: string,
+  ): Promise<void> {
+    const refusal = `A ${noun} from "${session.title}" was not published. ${reason}`;
+    const file = request && asFile(request);
+    if (!file) return this.warn(refusal);
+    const path = session.exchange.home.path('unpublished', file.name);
+    await writeAtomically(path, file.content);
     this.warn(`${refusal} Its content is in ${path}.`);
   }
 }

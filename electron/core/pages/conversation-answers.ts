@@ -1,10 +1,11 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
+import type { AgentReply } from '@shared/page';
 import { writeAtomically, writeJson } from '../../system/files/atomic-file';
 import { logError } from '../../system/files/log';
 import { renamePatiently } from '../../system/files/rename';
-import { type AnswerMark, type ConversationFiles, orderOf, type StoredAnswer } from './conversation-files';
+import { type AnswerMark, type ConversationFiles, markOf, orderOf, type StoredAnswer } from './conversation-files';
 
 /** One conversation's answers, and how far each has come. */
 export class ConversationAnswers {
@@ -75,7 +76,7 @@ export class ConversationAnswers {
       // The agent has acted on it, so from here on a failed write must not read as "not sent".
       if (isDelivered) await writeAtomically(this.files.own('delivered', answer.id), '').catch(logError);
       await renamePatiently(held, this.files.answer(answer.id)).catch(logError);
-      this.index({ ...answer, isDelivered });
+      this.index(markOf(answer, isDelivered));
       this.onChange(answer.page);
     } else await this.add(answer);
     this.lastSent.set(answer.page, sentAt);
@@ -85,8 +86,26 @@ export class ConversationAnswers {
   async add(answer: StoredAnswer, isDelivered = false): Promise<void> {
     if (isDelivered) await writeAtomically(this.files.own('delivered', answer.id), '');
     await writeJson(this.files.answer(answer.id), answer);
-    this.index({ ...answer, isDelivered });
+    this.index(markOf(answer, isDelivered));
     this.onChange(answer.page);
+  }
+
+  /** The stored answer as it would be with these replies. One that it has already is not added again. */
+  async withReplies(id: string, given: AgentReply[]): Promise<StoredAnswer> {
+    const [answer] = await this.files.readStoredAnswers([id]);
+    if (!answer) throw new Refusal(`${this.files.answer(id)} cannot be read.`);
+    const replies = answer.replies ?? [];
+    for (const reply of given)
+      if (!replies.some(({ comment, text }) => comment === reply.comment && text === reply.text)) replies.push(reply);
+    return { ...answer, replies };
+  }
+
+  /** Replies are in their answer's own file, so they go with it into a fork or an export. */
+  async addReplies(mark: AnswerMark, replies: AgentReply[]): Promise<void> {
+    const answer = await this.withReplies(mark.id, replies);
+    await writeJson(this.files.answer(mark.id), answer);
+    mark.repliedAt = answer.replies?.at(-1)?.at;
+    this.onChange(mark.page);
   }
 
   async markQueued(mark: AnswerMark, queue: string): Promise<void> {
@@ -117,10 +136,9 @@ export class ConversationAnswers {
     this.onChange(mark.page);
   }
 
-  private index({ id, page, revision, key, isDelivered, queuedFor }: AnswerMark): void {
-    if (this.marks.has(id)) return;
-    const mark = { id, page, revision, key, isDelivered, queuedFor };
-    this.lastOrder = Math.max(this.lastOrder, orderOf(id));
+  private index(mark: AnswerMark): void {
+    if (this.marks.has(mark.id)) return;
+    this.lastOrder = Math.max(this.lastOrder, orderOf(mark.id));
     this.marks.set(mark.id, mark);
     this.byPage.set(mark.page, [...this.to(mark.page), mark]);
   }

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FileName, Id } from '@shared/ids';
 import {
+  AgentReply,
   Answer,
   type AnswerContent,
   type AnswerStage,
@@ -40,6 +41,8 @@ export const PageRecord = z.looseObject({
   /** The request ids of the page's latest earlier revisions, since those requests may be read again too. */
   earlierRequestIds: z.array(z.string()).optional(),
   unread: z.boolean(),
+  /** Apart from `unread`, which also decides what the next revision is compared with. */
+  hasUnreadReplies: z.boolean().optional(),
   /** The page has a form that this conversation put to the user; a fork's copy has not. */
   asks: z.boolean(),
   isDismissed: z.boolean().optional(),
@@ -51,8 +54,11 @@ export type PageRecord = z.infer<typeof PageRecord>;
 export const RECORD_FORMAT: StoredFormat<PageRecord> = { version: 1, schema: PageRecord };
 
 /** An answer's file also has the key that it was sent under, so that one write stores it and notes that it was taken. */
-export const StoredAnswer = Answer.extend({ key: z.string().optional() });
+export const StoredAnswer = Answer.extend({ key: z.string().optional(), replies: z.array(AgentReply).optional() });
 export type StoredAnswer = z.infer<typeof StoredAnswer>;
+
+/** What stands in the `page` of an answer that carries a queued message. */
+export const QUEUED_MESSAGE = 'queued-message';
 
 /** One conversation's folder: where things are in it, and the reads that need no running app. */
 export class ConversationFiles {
@@ -126,7 +132,7 @@ export class ConversationFiles {
   }
 
   async readAnswers(ids: string[]): Promise<Answer[]> {
-    return (await this.readStoredAnswers(ids)).map(({ key: _key, ...answer }) => answer);
+    return (await this.readStoredAnswers(ids)).map(({ key: _key, replies: _replies, ...answer }) => answer);
   }
 
   async readStoredAnswers(ids: string[]): Promise<StoredAnswer[]> {
@@ -143,10 +149,11 @@ export class ConversationFiles {
       await Promise.all([listFolder(this.own('delivered')), listFolder(this.own('queued'))])
     ).map((names) => new Set(names));
     const marks: AnswerMark[] = [];
-    for (const { id, page, revision, key } of await this.readStoredAnswers(await this.answerIds())) {
+    for (const answer of await this.readStoredAnswers(await this.answerIds())) {
+      const { id } = answer;
       const isDelivered = Boolean(delivered?.has(id));
       const queuedFor = queued?.has(id) && !isDelivered ? await readFile(this.own('queued', id), 'utf8') : undefined;
-      marks.push({ id, page, revision, key, isDelivered, queuedFor });
+      marks.push({ ...markOf(answer, isDelivered), queuedFor });
     }
     return marks;
   }
@@ -163,6 +170,7 @@ export class ConversationFiles {
       origin,
       publishedAt,
       unread,
+      replies: marks.some(({ repliedAt }) => repliedAt) ? (record.hasUnreadReplies ? 'unread' : 'read') : undefined,
       awaitsAnswer: awaitsAnswer(record, marks),
       hasDraft,
       answers: marks.map((mark) => ({ id: mark.id, revision: mark.revision, stage: stageOf(mark) })),
@@ -186,6 +194,20 @@ export interface AnswerMark {
   isDelivered: boolean;
   /** Which of the agent's queues holds the notice. A relaunch or /clear makes a new queue, which must be told again. */
   queuedFor?: string;
+  /** What an agent can reply to: its comments' ids, and its own if it has a text. */
+  idsToReplyTo: string[];
+  /** When the last reply that is stored with it came. */
+  repliedAt?: string;
+}
+
+export function markOf(
+  { id, page, revision, key, text, comments, replies }: StoredAnswer,
+  isDelivered: boolean,
+): AnswerMark {
+  // A queued message is shown nowhere once it has gone, so a reply to it would not be either.
+  const hasOwnText = text.trim() !== '' && page !== QUEUED_MESSAGE;
+  const idsToReplyTo = [...comments.flatMap((comment) => comment.id ?? []), ...(hasOwnText ? [id] : [])];
+  return { id, page, revision, key, isDelivered, idsToReplyTo, repliedAt: replies?.at(-1)?.at };
 }
 
 export function stageOf(mark: AnswerMark | undefined): AnswerStage {

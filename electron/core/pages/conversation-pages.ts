@@ -3,7 +3,7 @@ import { isUnsent } from '@shared/answering';
 import { checkSize } from '@shared/draft-edits';
 import { Refusal } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
-import type { Answer, AnswerContent, ConversationRef, PageSummary } from '@shared/page';
+import type { AgentReply, Answer, AnswerContent, ConversationRef, PageSummary } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
 import { cleanTitle } from '@shared/titles';
 import { formatByEnding } from '../../formats/formats';
@@ -12,7 +12,7 @@ import { TaskQueue } from '../../system/scheduling';
 import { Drafts } from '../answering/drafts';
 import type { Images } from '../answering/images';
 import { ConversationAnswers } from './conversation-answers';
-import { awaitsAnswer, type ConversationFiles, type PageRecord } from './conversation-files';
+import { type AnswerMark, awaitsAnswer, type ConversationFiles, type PageRecord } from './conversation-files';
 import { ConversationQuota } from './conversation-quota';
 import { HandEdits } from './hand-edits';
 import { PageRecords } from './page-records';
@@ -162,7 +162,12 @@ export class ConversationPages {
   }
 
   markRead(name: string): Promise<void> {
-    return this.amend(name, () => ({ unread: false }));
+    return this.amend(name, () => ({ unread: false, hasUnreadReplies: undefined }));
+  }
+
+  async addReplies(mark: AnswerMark, replies: AgentReply[]): Promise<void> {
+    await this.inQueue(() => this.answers.addReplies(mark, replies));
+    await this.amend(mark.page, () => ({ hasUnreadReplies: true }));
   }
 
   /** The user has said that they will not answer it. */

@@ -22,11 +22,17 @@ export async function forkPages(parent: ConversationPages, child: ConversationPa
     if (!parent.records.all.has(name)) await copyAnswers(parent, child, name, name, true);
   // The pane reads a page's answers when it first shows it, so they must be there before the page is.
   for (const [name, record] of parent.records.present)
-    await copyPage(parent, child, name, { ...record, asks: false, unread: false }, async (copy) => {
-      await copyAnswers(parent, child, name, copy, true);
-      const sent = await sentForm(parent, name);
-      if (sent) await child.drafts.change(copy, (draft) => ({ ...draft, sent }));
-    });
+    await copyPage(
+      parent,
+      child,
+      name,
+      { ...record, asks: false, unread: false, hasUnreadReplies: undefined },
+      async (copy) => {
+        await copyAnswers(parent, child, name, copy, true);
+        const sent = await sentForm(parent, name);
+        if (sent) await child.drafts.change(copy, (draft) => ({ ...draft, sent }));
+      },
+    );
 }
 
 /** What a page's form shows of its delivered answers. */

@@ -2,6 +2,8 @@
 import type { Project } from '../../forge/forge';
 import { type Checkout, commitsNamed } from '../../git/checkout';
 import { remotesOf } from '../../git/upstream';
+import type { CheckoutState } from '../checkouts/checkout-state';
+import { reportedIn } from '../reports/reported-message';
 import { draftMessage, draftSquashMessage } from '../tasks/commit-message';
 import { ownCommits } from '../tasks/read-landing';
 import type { TaskRecord } from '../tasks/task-records';
@@ -40,20 +42,29 @@ async function templateIn({ look }: Checkout, kind: Project['kind']): Promise<st
   return file && (await look.ask(['cat-file', 'blob', file.id]))?.replaceAll('\r\n', '\n').trim();
 }
 
+interface About {
+  kind: Project['kind'];
+  branch: string;
+  base: string;
+  task?: TaskRecord;
+  report?: CheckoutState['report'];
+}
+
 export async function draftPullRequest(
   checkout: Checkout,
-  { kind, branch, base, task }: { kind: Project['kind']; branch: string; base: string; task?: TaskRecord },
+  { kind, branch, base, task, report }: About,
 ): Promise<{ title: string; body: string; base: string }> {
   const names = [`refs/heads/${base}`, ...remotesOf(checkout).map((remote) => `refs/remotes/${remote}/${base}`)];
   const tips = (await commitsNamed(checkout, names)).flatMap((commit) => (commit ? { commit } : []));
-  const [{ messages }, template] = await Promise.all([
+  const [{ messages }, { ofBranch }, template] = await Promise.all([
     tips.length > 0 ? ownCommits(checkout, tips, 'HEAD') : { messages: [] },
+    reportedIn(checkout, { report, task, head: 'HEAD', tips }),
     // A partial clone may lack the file.
     templateIn(checkout, kind).catch(() => undefined),
   ]);
   // The rest of the prompt was written for the agent, and not for all who can read the forge.
   const [opening = ''] = draftMessage(task?.prompt ?? '', branch).split('\n');
-  const [subject = '', ...rest] = draftSquashMessage(messages, opening).split('\n');
+  const [subject = '', ...rest] = draftSquashMessage(messages, opening, ofBranch).split('\n');
   const closes = task?.issue && `Closes #${task.issue}`;
   return {
     title: subject || branch,

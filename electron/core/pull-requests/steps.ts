@@ -12,6 +12,7 @@ import { remotesOf, upstreamOf } from '../../git/upstream';
 import { logError } from '../../system/files/log';
 import type { FetchOrder } from '../../writer/fetch';
 import type { Writer } from '../../writer/writer';
+import type { Checkouts } from '../checkouts/checkouts';
 import type { Board } from '../tasks/board';
 import type { Landings } from '../tasks/landings';
 import type { Repositories } from '../tasks/repositories';
@@ -25,6 +26,7 @@ const UNATTENDED_FETCH_MS = 120_000;
 
 interface Parts {
   board: Board;
+  checkouts: Checkouts;
   following: Following;
   landings: Landings;
   records: TaskRecords;
@@ -48,7 +50,7 @@ export class PullRequestSteps {
   }
 
   async offer(dir: string, wantedBase: string | undefined): Promise<ForgeOffer> {
-    const { following, snapshots, records } = this.parts;
+    const { checkouts, following, snapshots, records } = this.parts;
     const checkout = await snapshots.open(dir);
     const branch = await branchOf(checkout);
     if (!branch) throw new Refusal('This checkout is on no branch.');
@@ -62,6 +64,7 @@ export class PullRequestSteps {
       branch,
       base: wantedBase ?? defaultBranch,
       task: records.withTop(checkout.root),
+      report: (await checkouts.open(checkout.root)).state.report,
     };
     return {
       forge: FORGE_NAMES[project.kind],

@@ -1,4 +1,5 @@
 // What another agent is told when it takes over or reviews. Each part is bounded, so that the whole fits one prompt.
+import { wordsWithSuggestion } from '@shared/answering';
 import type { Thread } from '@shared/review';
 
 const BYTES = { task: 12_000, plan: 24_000, message: 6000, comments: 20_000, diff: 60_000, files: 15_000 };
@@ -37,7 +38,8 @@ export function reviewBrief({ agentName, task, baseName, baseCommit, files }: Wo
 function describeThread({ file, lines, messages }: Thread): string {
   const where =
     file === undefined ? 'On the whole' : lines ? `${file}:${Math.max(1, Math.min(lines.start + 1, lines.end))}` : file;
-  return `- ${where}: ${messages.map(({ text }) => text).join('\n  Then: ')}`;
+  const said = messages.map((each) => (each.isReply ? `${each.by} replied: ${each.text}` : wordsWithSuggestion(each)));
+  return `- ${where}: ${said.join('\n  Then: ')}`;
 }
 
 /** `messages` are the conversation's last, the oldest first. */

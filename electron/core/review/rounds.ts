@@ -1,10 +1,11 @@
-import { type Comment, contentOf, hasText, hasWords, type Outgoing } from '@shared/answering';
+import { type Comment, contentOf, hasText, hasWords, type Outgoing, wordsWithSuggestion } from '@shared/answering';
 import { type Answer, type AnswerContent, conversationKey } from '@shared/page';
 import type { Thread } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
 import { takeDetails } from '../../git/snapshot-details';
 import type { Snapshots } from '../../git/snapshots';
 import type { Checkouts } from '../checkouts/checkouts';
+import { commentId } from '../reports/comment-ids';
 import type { Sessions } from '../sessions/sessions';
 import type { CheckoutChanges } from './changes';
 import { follow, spotOfComment, spotOfThread } from './positions';
@@ -16,7 +17,7 @@ interface Parts {
   changes: Pick<CheckoutChanges, 'baseOf'>;
 }
 
-/** A comment, and the thread that it begins or goes on with, both as of the snapshot that was reviewed. */
+/** A comment, and the thread that it begins or goes on with, both as of the snapshot that was reviewed. The thread has only the new message. */
 interface Placed {
   comment: Comment;
   inReplyTo?: string;
@@ -40,10 +41,7 @@ async function asOf(
     lines: now?.range,
     snapshot: tree,
     quote: earlier?.quote ?? comment.quote,
-    messages: [
-      ...(earlier?.messages ?? []),
-      { text: comment.text, round, by: comment.by, suggestion: comment.suggestion },
-    ],
+    messages: [{ text: comment.text, round, by: comment.by, suggestion: comment.suggestion }],
     isResolved: false,
   };
   const { start = 0, end = 0 } = thread.lines ?? {};
@@ -52,8 +50,21 @@ async function asOf(
     now?.range && (comment.side !== 'old' || now.fate === 'unchanged')
       ? { line: Math.max(1, Math.min(start + 1, end)), endLine: Math.max(1, end), side: 'new' as const }
       : {};
-  const inReplyTo = earlier?.messages.at(-1)?.text;
+  const followed = earlier?.messages.findLast(({ isReply }) => !isReply);
+  const inReplyTo = followed && (followed.text || wordsWithSuggestion(followed));
   return { thread, inReplyTo, comment: { ...comment, ...lines, file: thread.file, quote: thread.quote } };
+}
+
+/** Joins each thread's new message to those that it has now, since a reply may have come while the review was sent. */
+function goneOnWith(threads: Thread[], renewed: Thread[]): Thread[] {
+  const byId = new Map(threads.map((thread) => [thread.id, thread]));
+  for (const thread of renewed) {
+    const messages = [...(byId.get(thread.id)?.messages ?? []), ...thread.messages];
+    // Deleted first, so that it moves to the end.
+    byId.delete(thread.id);
+    byId.set(thread.id, { ...thread, messages });
+  }
+  return [...byId.values()];
 }
 
 /** Sends a review, and begins the next round. */
@@ -79,7 +90,10 @@ export class Rounds {
     for (const comment of draft.comments.filter(hasText))
       placed.push(await asOf(checkout, tree, round, comment, files.state.threads));
     const content = contentOf({ ...outgoing, draft: { ...draft, comments: placed.map(({ comment }) => comment) } });
-    const comments = content.comments.map((comment, at) => ({ ...comment, inReplyTo: placed[at]?.inReplyTo }));
+    const comments = content.comments.map((comment, at) => {
+      const { thread, inReplyTo } = placed[at] ?? {};
+      return { ...comment, id: thread && commentId(key, thread.id), inReplyTo };
+    });
     const answer = hasWords(draft)
       ? await toAgent({ title: 'Review', revision: round }, { ...content, comments })
       : undefined;
@@ -93,7 +107,7 @@ export class Rounds {
     await files
       .change(({ rounds, threads }) => ({
         rounds: [...rounds, { tree, base: base.commit, details, key, conversation }],
-        threads: [...threads.filter(({ id }) => !renewed.some((thread) => thread.id === id)), ...renewed],
+        threads: goneOnWith(threads, renewed),
       }))
       .catch(() => {});
     return answer;

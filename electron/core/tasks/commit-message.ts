@@ -1,4 +1,6 @@
-// Drafts a commit's message from a task's prompt.
+// Drafts a commit's message from an agent's report or a task's prompt.
+import type { Reported } from '../reports/reported-message';
+
 const SUBJECT_CHARACTERS = 72;
 /** A shorter opening, such as "Hi!" or "Please,", would not say what the work is. */
 const SHORTEST_SUBJECT = 16;
@@ -48,11 +50,27 @@ export function draftMessage(prompt: string, otherSubject: string): string {
   return [subject, text.slice(end).trim()].filter(Boolean).join('\n\n');
 }
 
-/** `messages` are those of the commits to be squashed, the oldest first. One commit keeps its own. */
-export function draftSquashMessage(messages: string[], fromPrompt: string): string {
-  if (messages.length <= 1) return messages[0] ?? fromPrompt;
-  const subjects = messages.map((message) => message.split('\n', 1)[0]);
-  const opening = fromPrompt || (messages[0] ?? '');
-  const others = subjects.filter((subject) => subject !== opening.split('\n', 1)[0]);
+export function subjectOf(message: string): string {
+  return message.split('\n', 1)[0] ?? '';
+}
+
+/** Empty if nothing was reported. With no title, the subject is that of `otherMessage`, or else the summary's opening. */
+export function draftReportedMessage({ title, summary = '' }: Reported = {}, otherMessage: string): string {
+  if (!title && !summary) return '';
+  const subject = title ?? subjectOf(otherMessage);
+  return subject ? [subject, summary].filter(Boolean).join('\n\n') : draftMessage(summary, 'Update');
+}
+
+/** `messages` are those of the commits to be squashed, the oldest first. One commit keeps its own, unless a report says more. */
+export function draftSquashMessage(messages: string[], fromPrompt: string, reported?: Reported): string {
+  const [first = ''] = messages;
+  const fromReport = draftReportedMessage(reported, messages.length === 1 ? first : fromPrompt || first);
+  if (messages.length <= 1) {
+    // A commit with the report's title and a body was made from that report, and may have the user's edits.
+    const isEdited = subjectOf(first) === reported?.title && first.includes('\n');
+    return (isEdited ? first : fromReport) || first || fromPrompt;
+  }
+  const opening = fromReport || fromPrompt || first;
+  const others = messages.map(subjectOf).filter((subject) => subject !== subjectOf(opening));
   return [opening, others.map((subject) => `- ${subject}`).join('\n')].filter(Boolean).join('\n\n');
 }

@@ -1,6 +1,6 @@
 // Works out what the Land dialog shows. It only looks.
 import { basename } from 'node:path';
-import { commentsOn, hasText } from '@shared/answering';
+import { commentsOn, hasText, wordsWithSuggestion } from '@shared/answering';
 import type { Landing, LandingFile, OpenComment } from '@shared/landing';
 import { nameFiles } from '@shared/task';
 import type { Base } from '../../git/base';
@@ -16,7 +16,8 @@ import { type Tip, tipsOfBase, upstreamOf } from '../../git/upstream';
 import { warningsAbout } from '../../git/warnings';
 import type { CheckoutFiles, Checkouts } from '../checkouts/checkouts';
 import { unreadAmong } from '../checkouts/unread';
-import { draftMessage, draftSquashMessage } from './commit-message';
+import { reportedIn } from '../reports/reported-message';
+import { draftMessage, draftReportedMessage, draftSquashMessage } from './commit-message';
 import type { Repositories } from './repositories';
 import type { TaskRecords } from './task-records';
 
@@ -40,11 +41,16 @@ function openCommentsIn({ state, drafts }: CheckoutFiles): OpenComment[] {
   const draft = drafts.get('changes');
   const sent = state.threads
     .filter(({ isResolved }) => !isResolved)
-    .map(({ id, file, messages }) => ({ id, file, text: messages[0]?.text ?? '', isSent: true }));
-  const unsent = commentsOn(draft, 'changes').map(({ id, threadId = id, file, text }) => ({
+    .map(({ id, file, messages }) => ({
+      id,
+      file,
+      text: wordsWithSuggestion(messages[0] ?? { text: '' }),
+      isSent: true,
+    }));
+  const unsent = commentsOn(draft, 'changes').map(({ id, threadId = id, file, ...words }) => ({
     id: threadId,
     file,
-    text,
+    text: wordsWithSuggestion(words),
   }));
   const written = [...unsent, { text: draft.text }].filter(hasText).map((each) => ({ ...each, isSent: false }));
   return [...written, ...sent].map((each) => ({
@@ -132,6 +138,9 @@ export async function readLanding(sources: LandingSources, checkout: Checkout): 
   // The base has every commit of a task that has yet to make one, though none of its work.
   const awaitsFirstCommit = task && !task.ownCommit && !task.hasLanded && own.count === 0 && files.length > 0;
   const fromPrompt = draftMessage(task?.prompt ?? '', branch ?? basename(root));
+  const reported = await reportedIn(checkout, { report: review.state.report, task, head: commit, tips });
+  // The prompt describes the first commit, and not what is added to it.
+  const unreported = own.count > 0 ? '' : fromPrompt;
   return {
     ...targets,
     root,
@@ -152,8 +161,7 @@ export async function readLanding(sources: LandingSources, checkout: Checkout): 
     remote: target && withoutCredentials(target.remote),
     remoteBranch: target?.branch,
     isWorktree: isLinked(checkout),
-    // The prompt describes the first commit, and not what is added to it.
-    commitMessage: own.count > 0 ? '' : fromPrompt,
-    squashMessage: draftSquashMessage(own.messages, fromPrompt),
+    commitMessage: draftReportedMessage(reported.ofNextCommit, unreported) || unreported,
+    squashMessage: draftSquashMessage(own.messages, fromPrompt, reported.ofBranch),
   };
 }
