@@ -25,7 +25,7 @@ async function clickInTerminal(app: App, column: number, row: number, { isLink }
   await pointAt(app, 60, 20, { isLink: false });
 }
 
-test('a path in a terminal opens the editor at its line and is never run; Markdown opens in the pane', async ({
+test('a path in a terminal outside git opens the editor at its line and is never run; Markdown opens in the pane', async ({
   app,
   sandbox,
 }) => {
@@ -72,12 +72,18 @@ test('a path in a page or diff opens at a real click, and a script can neither o
   await app.page.locator('code').hover();
   await expect(app.page.locator('html')).toHaveAttribute('data-recto-on-path');
   await app.page.locator('code').click();
+  const selected = app.window.getByRole('region', { name: 'Files' }).locator('[data-line][data-selected-line]');
+  await expect(selected).toHaveText('b');
+  await app.window.keyboard.press('o');
   await expect.poll(opened).toEqual(['-r -g src/cart.ts:2:1']);
+  // The page has stayed beside it.
   await app.page.getByRole('link', { name: 'this' }).click();
+  await expect(selected).toHaveText('a');
+  await app.window.keyboard.press('o');
   await expect.poll(opened).toHaveLength(2);
 
   repository.write({ 'src/cart.ts': 'a\nb\nc\n' });
   await app.button('Changes').click();
-  await app.changes.locator('.file-heading', { hasText: 'cart.ts' }).getByText('Open in editor').click();
+  await app.changes.locator('.file-heading', { hasText: 'cart.ts' }).getByLabel('Open in editor').click();
   await expect.poll(() => opened().slice(1)).toEqual(['-r -g src/cart.ts:1:1', '-r -g src/cart.ts:3:1']);
 });

@@ -1,8 +1,11 @@
 import type { WrittenPath } from '@shared/path-links';
+import { useApp } from './app-store';
 import { request } from './bridge';
+import { changeShown } from './checkout-view';
 import { showFailure } from './failures';
 import { selectPage } from './page-selection';
-import { showPane } from './view';
+import { goToSpot } from './spot-in-files';
+import { showCheckoutView, showPane } from './view';
 
 const PATHS_ASKED = 100;
 
@@ -15,15 +18,37 @@ export async function existingPaths(id: string, candidates: WrittenPath[]): Prom
   return found.filter(({ start }, at) => found.slice(0, at).every(({ end }) => end <= start));
 }
 
-/** Call only for the user's own click or key. */
-export function openFile(
+type Link = Omit<WrittenPath, 'start' | 'end'> & { isBehindLink?: boolean };
+
+/** In the user's editor, or for Markdown and images in the pane. */
+async function openOutsideFiles(
   id: string,
-  { path, line, column, isBehindLink }: Omit<WrittenPath, 'start' | 'end'> & { isBehindLink?: boolean },
+  { path, line, column, isBehindLink }: Link,
   prefersEditor: boolean,
-): void {
-  request('files.open', { id, path, line, column, prefersEditor, isBehindLink }).then((page) => {
-    if (!page) return;
-    selectPage(id, page);
-    showPane(id);
-  }, showFailure);
+): Promise<void> {
+  const page = await request('files.open', { id, path, line, column, prefersEditor, isBehindLink });
+  if (!page) return;
+  selectPage(id, page);
+  showPane(id);
+}
+
+async function open(id: string, link: Link, prefersEditor: boolean, from?: 'terminal' | 'page'): Promise<void> {
+  const found = prefersEditor ? undefined : await request('browsing.find', { id, path: link.path });
+  const tab = useApp.getState().tabs.find((each) => each.id === id);
+  const isForPane = from && found?.suitsPane && !link.line;
+  if (!tab || !found || isForPane) return openOutsideFiles(id, link, prefersEditor);
+  goToSpot(tab.checkout, found.path, link.line);
+  // The page that names the file stays in sight.
+  if (from === 'page') changeShown(id, { beside: 'pages' });
+  showCheckoutView('files', id);
+}
+
+/** Opens a file in Files, unless git does not list it in the session's checkout. Call only for the user's own click or key. */
+export function openFile(id: string, link: Link, prefersEditor: boolean): void {
+  open(id, link, prefersEditor).catch(showFailure);
+}
+
+/** As `openFile`, but Markdown and images that are named with no line open in the pane, which is beside the path. */
+export function openClickedPath(id: string, link: Link, prefersEditor: boolean, from: 'terminal' | 'page'): void {
+  open(id, link, prefersEditor, from).catch(showFailure);
 }

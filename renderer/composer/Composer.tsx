@@ -5,10 +5,12 @@ import { isBusy } from '@shared/session';
 import { Clock } from 'lucide-react';
 import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
 import { pastedFiles } from '../base/attachments';
+import { listFilesOf } from '../base/file-lists';
 import { AttachButton, AttachmentList } from '../ui/Attachments';
 import { IconButton } from '../ui/IconButton';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { Problem } from '../ui/Problem';
+import { usePathCompletion } from '../ui/use-path-completion';
 import {
   attachFiles,
   editDraft,
@@ -28,8 +30,17 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
   const textBox = useRef<HTMLTextAreaElement>(null);
   const isReady = (tab.state === 'idle' || tab.state === 'working') && tab.reachable && !tab.paused;
   useEffect(() => noteReadiness(id, isReady, tab.agentName), [id, isReady, tab.agentName, refusal]);
+  const text = recalled?.text ?? draft.text;
+  const completion = usePathCompletion({
+    box: textBox,
+    text,
+    write: (completed) => writeMessage(id, completed),
+    source: `${id} ${tab.checkout}`,
+    listPaths: () => listFilesOf(tab),
+  });
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    if (completion.handleKey(event)) return;
     const { key, shiftKey, altKey, nativeEvent, currentTarget: box } = event;
     if (nativeEvent.isComposing || nativeEvent.keyCode === 229 || shiftKey || (altKey && key !== 'Enter')) return;
     // In a draft, the arrows move the caret first.
@@ -62,13 +73,18 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
         rows={1}
         aria-label="Message"
         placeholder={`Message ${tab.agentName}, or paste an image`}
-        value={recalled?.text ?? draft.text}
-        onChange={({ target }) => writeMessage(id, target.value)}
+        {...completion.boxProps}
+        value={text}
+        onChange={({ target }) => {
+          writeMessage(id, target.value);
+          completion.noteTyping();
+        }}
         limitBytes={LIMITS.messageBytes}
         onOverflow={(overflow) => setOverflow(id, overflow)}
         onKeyDown={onKeyDown}
         onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
       />
+      {completion.list}
       {tab.hasTurns && isBusy(tab.state) && (
         <IconButton
           className="attach queue"

@@ -1,6 +1,6 @@
 import { pathInAddress } from '@shared/path-links';
 import { request } from '../base/bridge';
-import { openFile } from '../base/file-links';
+import { openClickedPath } from '../base/file-links';
 import type { PageController } from './page-controller';
 
 /** One click counts as the user's for a few seconds, in which a script could ask for many files. */
@@ -19,12 +19,12 @@ export function followFileLinks({ link, store }: PageController, id: string): ()
           () => {},
         );
     }),
-    link.on('open-file', (file, isByUser) => isByUser && isPlain() && openFile(id, file, false)),
+    link.on('open-file', (file, isByUser) => isByUser && isPlain() && openClickedPath(id, file, false, 'page')),
     link.on('link', ({ url }, isByUser) => {
       const file = isByUser && pathInAddress(url);
       if (!file || (!isPlain() && performance.now() - openedAt < OPEN_INTERVAL_MS)) return;
       openedAt = performance.now();
-      openFile(id, { ...file, isBehindLink: true }, !isPlain());
+      openClickedPath(id, { ...file, isBehindLink: true }, !isPlain(), 'page');
     }),
   ];
   return () => {

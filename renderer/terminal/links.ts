@@ -2,7 +2,7 @@ import { pathInAddress, pathsIn } from '@shared/path-links';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { useApp } from '../base/app-store';
-import { existingPaths, openFile } from '../base/file-links';
+import { existingPaths, openClickedPath } from '../base/file-links';
 import { openAddress } from '../base/previews';
 import { ADDRESS, brokenAddressesAt } from './addresses';
 
@@ -40,7 +40,7 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
   const activate = (event: MouseEvent, url: string): void => {
     if (!isForUs(event)) return;
     const file = /^file:/i.test(url) && pathInAddress(url);
-    if (file) openFile(sessionId(), { ...file, isBehindLink: true }, event.altKey);
+    if (file) openClickedPath(sessionId(), { ...file, isBehindLink: true }, event.altKey, 'terminal');
     else if (/^https?:\/\//i.test(url)) openAddress(sessionId(), url, event.altKey);
   };
   // An OSC 8 link's text need not be its address.
@@ -58,7 +58,8 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
     const { text, cells } = lineAround(terminal, row - 1);
     return (await existingPaths(sessionId(), pathsIn(text))).flatMap((file) => {
       const [start, end] = [cells[file.start], cells[file.end - 1]];
-      const open = (event: MouseEvent): void => void (isForUs(event) && openFile(sessionId(), file, event.altKey));
+      const open = (event: MouseEvent): void =>
+        void (isForUs(event) && openClickedPath(sessionId(), file, event.altKey, 'terminal'));
       return start && end ? { range: { start, end }, text: file.path, activate: open, hover, leave } : [];
     });
   };

@@ -42,14 +42,20 @@ export async function findFile(written: string, folders: string[], root?: string
   return undefined;
 }
 
+/** The file that a path means in a session, if there is one. */
+export function findInSession({ record, folders }: Session, written: string): Promise<string | undefined> {
+  return findFile(written, [folders.working, folders.root ?? record.dir], folders.root);
+}
+
+/** Undefined for a file that is neither Markdown nor an image. */
+export function paneFormatOf(path: string): PageFormat | undefined {
+  const format = formatByEnding(path);
+  return format && (format === 'markdown' || isImage(format)) ? format : undefined;
+}
+
 /** Opens the files that a terminal, page or diff names. */
 export class FileLinks {
   constructor(private readonly parts: Parts) {}
-
-  /** The file that a path means in a session, if there is one. */
-  find({ record, folders }: Session, written: string): Promise<string | undefined> {
-    return findFile(written, [folders.working, folders.root ?? record.dir], folders.root);
-  }
 
   /** Markdown and images are for the pane, unless a line or the editor is asked for. */
   async resolve(
@@ -57,14 +63,12 @@ export class FileLinks {
     location: ClickedLocation,
     prefersEditor: boolean,
   ): Promise<{ path: string; paneFormat?: PageFormat }> {
-    const path = await this.find(session, location.path);
+    const path = await findInSession(session, location.path);
     if (!path) throw new Error(`There is no file ${location.path} in ${session.folders.working}.`);
     const folder = session.folders.root ?? session.record.dir;
     if (location.isBehindLink && !isInside(await realpath(folder), await realpath(path)))
       throw new Error(`That link leads to ${path}, which is outside ${folder}, so it was not opened.`);
-    const format = formatByEnding(path);
-    const isForPane = format && (format === 'markdown' || isImage(format)) && !location.line && !prefersEditor;
-    return { path, paneFormat: isForPane ? format : undefined };
+    return { path, paneFormat: location.line || prefersEditor ? undefined : paneFormatOf(path) };
   }
 
   /** Gives the page, if it opened in the pane. */

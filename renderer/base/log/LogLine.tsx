@@ -32,7 +32,7 @@ interface Props {
   before: Style;
   /** By a path as it is written, the file that it means. */
   files: ReadonlyMap<string, string | null>;
-  onOpen(file: WrittenPath): void;
+  onOpen(file: WrittenPath, prefersEditor: boolean): void;
 }
 
 export function LogLine({ line, before, files, onOpen }: Props): ReactElement {
@@ -60,7 +60,13 @@ export function LogLine({ line, before, files, onOpen }: Props): ReactElement {
     if (!path || written.start < drawn) continue;
     parts.push(
       <span key={`before ${written.start}`}>{slice(drawn, written.start)}</span>,
-      <button key={written.start} type="button" tabIndex={-1} title={path} onClick={() => onOpen({ ...written, path })}>
+      <button
+        key={written.start}
+        type="button"
+        tabIndex={-1}
+        title={path}
+        onClick={({ altKey }) => onOpen({ ...written, path }, altKey)}
+      >
         {slice(written.start, written.end)}
       </button>,
     );

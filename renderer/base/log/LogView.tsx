@@ -40,12 +40,12 @@ function useFiles(dirs: string[], lines: string[]): ReadonlyMap<string, string |
   return files;
 }
 
-async function open(dir: string, file: WrittenPath): Promise<void> {
+async function open(dir: string, file: WrittenPath, prefersEditor: boolean): Promise<void> {
   const { id } =
     useApp.getState().tabs.find(({ checkout }) => checkout === dir) ?? (await request('tasks.open', { dir }));
-  // An editor that needs a terminal opens in a tab, behind the dialog.
+  // Files, or an editor that needs a terminal, would open behind the dialog.
   closeDialog();
-  openFile(id, file, true);
+  openFile(id, file, prefersEditor);
 }
 
 function useColors(): CSSProperties {
@@ -96,7 +96,8 @@ export function LogView({ dir, otherDirs = [], checkId, headline }: Props): Reac
   const first = Math.max(0, block - 1) * BLOCK_ROWS;
   const drawn = lines.slice(first, (block + 2) * BLOCK_ROWS);
   const files = useFiles([dir, ...otherDirs], drawn);
-  const onOpen = (file: WrittenPath): void => void open(dir, file).catch(showFailure);
+  const onOpen = (file: WrittenPath, prefersEditor: boolean): void =>
+    void open(dir, file, prefersEditor).catch(showFailure);
   let style = styleAt(lines, first);
   const rows = drawn.map((line, at) => {
     const before = style;
