@@ -53,6 +53,10 @@ export const TaskFigures = z.object({
 });
 export type TaskFigures = z.infer<typeof TaskFigures>;
 
+/** The turn that a task tries again: its number in its conversation, and its checkout. */
+export const RetryOf = z.object({ dir: Folder, branch: z.string().optional(), isTask: z.boolean(), turn: z.int() });
+export type RetryOf = z.infer<typeof RetryOf>;
+
 export const TaskView = TaskFigures.extend({
   /** Tells a task from an archived one that had the same folder. */
   id: Id,
@@ -80,8 +84,9 @@ export const TaskView = TaskFigures.extend({
   conflicts: z.array(TabConflict),
   check: CheckView.optional(),
   pullRequest: PullRequestView.optional(),
-  /** The same for the tasks that were started together from one prompt. */
+  /** The same for the tasks that were started together from one prompt, and for a task and its retries. */
   group: Id.optional(),
+  retryOf: RetryOf.optional(),
   /** Why it is failing, or cannot be read. */
   problem: z.string().optional(),
   /** Until when an archived task can be brought back. ISO 8601. */

@@ -2,6 +2,7 @@ import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../pty-host/protocol';
 import type { Environment } from '../system/processes/environment';
 import type { Verdict } from './ask';
+import type { Fork, ForkContext } from './fork';
 import type { HeadlessContext, HeadlessRun } from './headless';
 import type { HistoryStore } from './history-store';
 import type { Observation } from './observation';
@@ -42,6 +43,8 @@ export interface Agent {
   whyNoPlan?(args: string[]): string | undefined;
   /** The arguments that hold for any conversation: without a prompt, and without those that pick one. */
   lastingArguments?(args: string[]): string[];
+  /** Copies a conversation, up to just before one of its turns, into another folder. The original is not changed. */
+  fork?(context: ForkContext): Promise<Fork>;
   /** Loaded on demand, by a run's own process. */
   headless?(context: HeadlessContext): Promise<HeadlessRun>;
   history?: {

@@ -73,6 +73,11 @@ export function optionWords({ options }: ParsedArguments, except: string[] = [])
   return options.filter(({ name }) => !except.includes(name)).flatMap(({ words }) => words);
 }
 
+/** A session's own arguments, without the user's default ones that were put before them. */
+export function withoutDefaults(args: string[], defaults: string[]): string[] {
+  return defaults.every((word, at) => args[at] === word) ? args.slice(defaults.length) : args;
+}
+
 export function afterOptions(positionals: string[]): string[] {
   return positionals.length ? ['--', ...positionals] : [];
 }

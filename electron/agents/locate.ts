@@ -40,40 +40,44 @@ export async function commandFor(
   );
 }
 
-/** Runs a short command of the agent's, as the user's shell has it. */
-async function runTyped(
-  agent: Named,
-  words: string[],
-  shell: ShellAtPrompt,
-  options: Omit<ProgramOptions, 'env'> & { cwd: string },
-): Promise<string> {
-  const { file, args, env } = await commandFor(agent, [...commandNamesOf(agent), ...words], shell, options.cwd);
+/** Runs a short command of the agent's. */
+function runShort({ file, args, env }: Command, options: Omit<ProgramOptions, 'env'>): Promise<string> {
   return runProgram(file, args, { ...options, env, isDetached: true });
 }
 
-/**
- * Runs a short command on the store that `userEnv` names. The program itself comes first, because a wrapper may choose
- * another store.
- */
+/** A command on the store that `userEnv` names. The program itself comes first, because a wrapper may choose another store. */
+export async function commandOnStore(
+  agent: Named,
+  words: string[],
+  userEnv: Environment,
+  cwd: string,
+): Promise<Command> {
+  const env = childEnvironment(userEnv);
+  const typed = [...commandNamesOf(agent), ...words];
+  const plain = { env, wrappers: new Map() };
+  if (await isInstalled(agent, plain, cwd)) return commandFor(agent, typed, plain, cwd);
+  const shell = await readShellIn(cwd, env, commandNamesOf(agent));
+  return commandFor(agent, typed, { ...shell, env: { ...env, PATH: shell.env.PATH ?? '' } }, cwd);
+}
+
+/** Runs a short command on the store that `userEnv` names. */
 export async function runOnStore(
   agent: Named,
   words: string[],
   userEnv: Environment,
   given: Omit<ProgramOptions, 'env'> = {},
 ): Promise<string> {
-  const env = childEnvironment(userEnv);
   // By default not in the conversation's folder, because that may have been deleted.
-  const options = { ...given, cwd: given.cwd ?? homedir() };
-  const plain = { env, wrappers: new Map() };
-  if (await isInstalled(agent, plain, options.cwd)) return runTyped(agent, words, plain, options);
-  const shell = await readShellIn(options.cwd, env, commandNamesOf(agent));
-  return runTyped(agent, words, { ...shell, env: { ...env, PATH: shell.env.PATH ?? '' } }, options);
+  const cwd = given.cwd ?? homedir();
+  return runShort(await commandOnStore(agent, words, userEnv, cwd), { ...given, cwd });
 }
 
 export async function versionOf(agent: Named, shell: ShellAtPrompt, cwd: string): Promise<string | undefined> {
   if (!agent.program?.reportsVersion) return undefined;
   // The last, since a function of the user's may print something first.
-  const output = await runTyped(agent, ['--version'], shell, { cwd }).catch(() => '');
+  const output = await commandFor(agent, [agent.program.command, '--version'], shell, cwd)
+    .then((command) => runShort(command, { cwd }))
+    .catch(() => '');
   return output
     .trim()
     .split('\n')

@@ -1,8 +1,9 @@
 import { UsageError } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { writeAtomically } from '../system/files/atomic-file';
+import { exists } from '../system/files/files';
 import type { Agent, SessionContext } from './agent';
-import { OUR_IMAGE } from './arguments';
+import { OUR_IMAGE, parseArguments } from './arguments';
 
 /** How a new session is to begin. */
 export interface Beginning {
@@ -30,6 +31,13 @@ export function withBeginning(agent: Agent, defaults: string[], args: string[], 
   ];
   const end = args.includes('--') ? args.indexOf('--') : args.length;
   return withPrompt(agent, args.toSpliced(end, 0, ...options), prompt);
+}
+
+/** The images that went with a session's first prompt, as far as they are still kept. */
+export async function firstImagesIn(args: string[]): Promise<string[]> {
+  const { images } = parseArguments(args, { none: [], one: [] });
+  const areKept = await Promise.all(images.map(exists));
+  return images.filter((_, at) => areKept[at]);
 }
 
 /** A new session's arguments, with the message that its agent is to start on. */

@@ -110,6 +110,15 @@ export async function planRevert(checkout: Checkout, reverting: Reverting): Prom
   const [all, details] = await Promise.all([listChanges(checkout, { from, to }), detailsFor(checkout, reverting)]);
   const changes = all.filter((change) => path === undefined || change.path === path);
   for (const change of changes) checkRevertible(change);
+  return planWithout(checkout, changes, { from, details, hunk });
+}
+
+/** The plan that takes these changes back. `from` is the snapshot before them, and `details` are its own. */
+export async function planWithout(
+  checkout: Checkout,
+  changes: Change[],
+  { from, details, hunk }: { from: string; details?: Details; hunk?: Hunk },
+): Promise<FilePlan> {
   const edits = await editsIn(checkout, changes, { prefix: '', details, hunk });
   const removed = edits.filter((edit) => !edit.to).map(({ name }) => name);
   return {

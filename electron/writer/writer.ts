@@ -25,6 +25,7 @@ import { reverseFiles, reverseMove, writeFiles } from './reversal';
 import { planRevert, type Reverting } from './revert';
 import { planSave, type SavedFile } from './save';
 import { ScratchCheckout, sweepScratchCheckouts } from './scratch-checkout';
+import { writeSnapshot } from './snapshot-files';
 import { keepForTearDown, noteTearDown } from './teardown';
 import { describeLeft, type Tools } from './tools';
 import { updateTask } from './update';
@@ -164,6 +165,11 @@ export class Writer {
     return this.run(act, [branchKey(checkout.commonDir, `refs/heads/${branch}`)], () =>
       addWorktree(act, checkout, order),
     );
+  }
+
+  /** Gives a worktree that was made a moment ago the files of the snapshot with these details. Says what it could not bring. */
+  writeSnapshot(fresh: Checkout, details: string): Promise<string[]> {
+    return this.run(new Act(fresh.root), [fresh.root], () => writeSnapshot(this.tools, fresh, details));
   }
 
   /** Gives the write's id. */

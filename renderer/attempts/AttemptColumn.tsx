@@ -12,7 +12,7 @@ import { formatCost, formatCount, formatDuration, formatTokens, joinFacts } from
 import { Problem } from '../ui/Problem';
 import { previewOf } from '../ui/text-size';
 import { useLoaded } from '../ui/use-loaded';
-import { nameOf } from './names';
+import { nameOf, nameOfOriginal } from './names';
 
 const MINUTE_MS = 60_000;
 
@@ -33,13 +33,31 @@ function factsOf({ stage, files, added, removed }: TaskView, attempt: Attempt): 
   ];
 }
 
+/** Among retries the agent is the same, so each says where it began and what it was asked. */
+function beginningOf({ retryOf }: TaskView, prompt: string | undefined): [string, string | undefined][] {
+  const began = retryOf && `Turn ${retryOf.turn} of ${retryOf.branch ?? nameOfOriginal(retryOf)}, again`;
+  return [
+    ['Is', began ?? 'A first attempt'],
+    ['Prompt', prompt && previewOf(prompt)],
+  ];
+}
+
+export function ShowChanges({ dir }: { dir: string }): ReactElement {
+  const show = (): void => {
+    closeDialog();
+    showInChanges({ checkout: dir }).catch(showFailure);
+  };
+  return <Button kind="link" label="Show its changes" onClick={show} />;
+}
+
 interface Props {
   task: TaskView;
+  isAmongRetries: boolean;
   onPrompt(prompt: string): void;
   onKeep?(task: TaskView): void;
 }
 
-export function AttemptColumn({ task, onPrompt, onKeep }: Props): ReactElement {
+export function AttemptColumn({ task, isAmongRetries, onPrompt, onKeep }: Props): ReactElement {
   const { dir, since, stage } = task;
   const [openedAt] = useState(Date.now);
   // The first reading has History index the subagents, whose tokens count too.
@@ -47,10 +65,7 @@ export function AttemptColumn({ task, onPrompt, onKeep }: Props): ReactElement {
   const { value, failure } = useLoaded(() => request('attempts.read', { dir }), [dir, since, stage, hasIndexed]);
   const { prompt, reply, problem } = value ?? {};
   useEffect(() => void (prompt && onPrompt(previewOf(prompt))), [prompt, onPrompt]);
-  const showChanges = (): void => {
-    closeDialog();
-    showInChanges({ checkout: dir }).catch(showFailure);
-  };
+  const facts = [...(isAmongRetries ? beginningOf(task, prompt) : []), ...factsOf(task, value ?? {})];
   return (
     <article className="attempt" aria-label={nameOf(task)}>
       <header>
@@ -60,7 +75,7 @@ export function AttemptColumn({ task, onPrompt, onKeep }: Props): ReactElement {
         </p>
       </header>
       <dl>
-        {factsOf(task, value ?? {}).map(([name, fact]) => (
+        {facts.map(([name, fact]) => (
           <div key={name} className="row">
             <dt className="dim">{name}</dt>
             <dd className={`clip ${fact ? 'selectable' : 'dim'}`} title={fact || 'Not reported'}>
@@ -76,7 +91,7 @@ export function AttemptColumn({ task, onPrompt, onKeep }: Props): ReactElement {
         {reply?.isCut && <p className="dim">Only the start of this reply could be read.</p>}
       </section>
       <div className="row">
-        <Button kind="link" label="Show its changes" onClick={showChanges} />
+        <ShowChanges dir={dir} />
         <span className="grow" />
         {onKeep && <Button label="Keep this one" onClick={() => onKeep(task)} />}
       </div>

@@ -10,13 +10,24 @@ import { formatCount } from '../ui/format';
 import { AttemptColumn } from './AttemptColumn';
 import { Difference } from './Difference';
 import { KeepDialog } from './KeepDialog';
+import { nameOf, nameOfOriginal } from './names';
+import { OriginalColumn } from './OriginalColumn';
 
 function AttemptsDialog({ group }: { group: string }): ReactElement {
   const tasks = useApp(useShallow((state) => state.tasks.filter((task) => task.group === group)));
   const [showsDifference, setShowsDifference] = useState(false);
   const [prompt, setPrompt] = useState<string>();
   const hasChoice = tasks.length > 1;
-  const isDifference = showsDifference && hasChoice;
+  const hasRetries = tasks.some(({ retryOf }) => retryOf);
+  const original = tasks.find(({ retryOf }) => retryOf && !retryOf.isTask)?.retryOf;
+  const sides = [
+    ...(original
+      ? [{ dir: original.dir, name: original.branch ?? nameOfOriginal(original), label: nameOfOriginal(original) }]
+      : []),
+    ...tasks.map((task) => ({ dir: task.dir, name: task.branch, label: nameOf(task) })),
+  ];
+  const isDifference = showsDifference && sides.length > 1;
+  const sharedPrompt = hasRetries ? undefined : prompt;
   const keep = (kept: TaskView): void =>
     showDialog(
       <KeepDialog kept={kept} others={tasks.filter((task) => task !== kept)} onCancel={() => showAttempts(group)} />,
@@ -34,19 +45,26 @@ function AttemptsDialog({ group }: { group: string }): ReactElement {
   return (
     <Dialog title="Compare attempts" className="comparing attempts">
       <div className="row">
-        {chip(formatCount(tasks.length, 'attempt'), false)}
-        {hasChoice && chip('Difference', true)}
-        <p className="grow clip dim" title={prompt}>
-          {prompt}
+        {chip(formatCount(sides.length, 'attempt'), false)}
+        {sides.length > 1 && chip('Difference', true)}
+        <p className="grow clip dim" title={sharedPrompt}>
+          {sharedPrompt}
         </p>
       </div>
       {tasks.length === 0 && <Empty title="These attempts have all been archived" />}
       <div className="attempt-columns" hidden={isDifference || tasks.length === 0}>
+        {original && <OriginalColumn original={original} />}
         {tasks.map((task) => (
-          <AttemptColumn key={task.id} task={task} onPrompt={setPrompt} onKeep={hasChoice ? keep : undefined} />
+          <AttemptColumn
+            key={task.id}
+            task={task}
+            isAmongRetries={hasRetries}
+            onPrompt={setPrompt}
+            onKeep={hasChoice ? keep : undefined}
+          />
         ))}
       </div>
-      {isDifference && <Difference tasks={tasks} />}
+      {isDifference && <Difference sides={sides} />}
       <footer>
         <Button label="Close" onClick={closeDialog} />
       </footer>

@@ -7,6 +7,7 @@ import { useApp } from '../base/app-store';
 import { isMac, request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
+import { isStartingKey, STARTING_KEY } from '../base/starting-key';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, inform, isDialogOpen } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
@@ -19,8 +20,6 @@ import { AgentFields, SuggestingField } from './TaskFields';
 import { TopicField } from './TopicField';
 import { clearStarted, imagesFor, noteModels, settledDraft, useTaskDraft } from './task-draft';
 import { forgetEdits, startingPointOf, useTaskForm } from './use-task-form';
-
-const SENDING_KEY = isMac ? '⌘' : 'Ctrl+';
 
 interface Way {
   /** The dialog stays, and so does the tab in front. */
@@ -109,10 +108,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     );
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const { key, ctrlKey, metaKey, shiftKey, repeat, nativeEvent } = event;
-    if (key !== 'Enter' || !(ctrlKey || metaKey) || repeat || nativeEvent.isComposing) return;
-    event.preventDefault();
-    start({ addsAnother: shiftKey });
+    if (isStartingKey(event)) start({ addsAnother: event.shiftKey });
   };
 
   const { agents, plansFirst, prefersLocal } = choices;
@@ -217,14 +213,14 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
           <Button label="Cancel" onClick={closeDialog} />
           <Button
             label="Start and add another"
-            title={`${SENDING_KEY}${isMac ? '⇧' : 'Shift+'}Enter`}
+            title={`${STARTING_KEY}${isMac ? '⇧' : 'Shift+'}Enter`}
             aria-disabled={isBusy}
             onClick={({ detail }) => detail < 2 && start({ addsAnother: true })}
           />
           <Button
             kind="primary"
             label={agents.length > 1 ? `Start ${agents.length} tasks` : 'Start task'}
-            title={`${SENDING_KEY}Enter`}
+            title={`${STARTING_KEY}Enter`}
             aria-disabled={isBusy}
             onClick={({ detail }) => detail < 2 && start({})}
           />

@@ -113,6 +113,8 @@ export const claude: Agent = {
 
   lastingArguments: (args) => optionWords(parseClaudeArguments(args), FIRST_LAUNCH_ONLY),
 
+  fork: async (context) => (await import('./fork')).forkClaude(claude, context),
+
   headless: async (context) => new (await import('./headless')).ClaudeRun(context),
 
   history: {

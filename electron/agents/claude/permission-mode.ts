@@ -33,13 +33,18 @@ export function withPlanBeforeBypass(args: string[]): string[] {
   );
 }
 
-/** The mode that a conversation was left in, to replace the `--permission-mode` that its tab began with. */
-export async function modeToResumeIn(transcript: string, parsed: ParsedArguments): Promise<string | undefined> {
+/** A mode that a transcript names, if it may replace the `--permission-mode` that a tab began with. */
+export function modeInPlaceOfGiven(mode: string | undefined, parsed: ParsedArguments): string | undefined {
   const given = findOption(parsed, '--permission-mode')?.values[0];
-  if (!given) return undefined;
-  // "ode" is in both `permissionMode` and the notes' names.
-  const last = (await Glance.at(transcript, (await stat(transcript)).size)).last('ode', modeIn);
   // The transcript may be from a run that was allowed more than this tab is.
   const mayBypass = given === BYPASS || findOption(parsed, '--allow-dangerously-skip-permissions');
-  return last === BYPASS && !mayBypass ? undefined : last;
+  return !given || (mode === BYPASS && !mayBypass) ? undefined : mode;
+}
+
+/** The mode that a conversation was left in, to replace the `--permission-mode` that its tab began with. */
+export async function modeToResumeIn(transcript: string, parsed: ParsedArguments): Promise<string | undefined> {
+  if (!findOption(parsed, '--permission-mode')) return undefined;
+  // "ode" is in both `permissionMode` and the notes' names.
+  const last = (await Glance.at(transcript, (await stat(transcript)).size)).last('ode', modeIn);
+  return modeInPlaceOfGiven(last, parsed);
 }

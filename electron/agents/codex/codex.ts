@@ -119,6 +119,8 @@ export const codex: Agent = {
 
   lastingArguments: (args) => optionWords(parseCodexArguments(args), FIRST_LAUNCH_ONLY),
 
+  fork: async (context) => (await import('./fork')).forkCodex(context),
+
   headless: async (context) => new (await import('./headless')).CodexRun(context),
 
   history: {

@@ -13,7 +13,7 @@ const START_SECONDS = 6;
 const LOOK_SECONDS = 0.05;
 
 const SETTINGS = names('-c --config --enable --disable');
-const FOLDER = names('-C --cd');
+export const FOLDER = names('-C --cd');
 /** A TUI that is attached to a server and sets permissions, in this way or by a flag, refuses to resume a thread. */
 const SETS_PERMISSIONS = /^\s*(sandbox|approval|permissions|default_permissions)/;
 /** Any other is refused or ignored with a server, or is not known to work. */
@@ -31,6 +31,11 @@ export function unsentPrompt({ agentFolder }: Exchange): string {
 /** The folder that Codex is to work in. */
 export function folderOf(parsed: ParsedArguments, dir: string): string {
   return resolve(dir, findOption(parsed, ...FOLDER)?.values[0] ?? '');
+}
+
+/** The user's options that a server takes too. */
+export function settingsIn({ options }: ParsedArguments): string[] {
+  return options.filter(({ name }) => SETTINGS.includes(name)).flatMap(({ words }) => words);
 }
 
 /** What keeps Codex from having a server, as the end of "It has none …". */
@@ -81,8 +86,7 @@ export async function launchWithServer(
 ): Promise<Pick<Launch, 'command' | 'args'>> {
   const socket = serverSocket(exchange);
   await ensurePrivateFolder(dirname(socket));
-  const theirs = parsed.options.filter(({ name }) => SETTINGS.includes(name)).flatMap(({ words }) => words);
-  const server = ['codex', 'app-server', '--listen', `unix://${socket}`, ...ours, ...theirs];
+  const server = ['codex', 'app-server', '--listen', `unix://${socket}`, ...ours, ...settingsIn(parsed)];
   // Unless it is given the folder, the TUI does not ask whether to trust it, and --last looks in every folder.
   const folder = folderOf(parsed, dir);
   return {

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
-import type WebSocket from 'ws';
 import { z } from 'zod';
 import { parseJson } from '../../system/files/files';
+import type { Environment } from '../../system/processes/environment';
+import { processChannel, type ServerChannel, socketChannel } from './server-channel';
 
 const CALL_MS = 15_000;
 
@@ -18,7 +17,7 @@ export type ServerMessage = z.infer<typeof Message>;
 /** The call was sent and no reply came, so the server may have carried it out. */
 export class NoReplyError extends Error {}
 
-/** JSON-RPC with a Codex server, over a WebSocket on its Unix socket. */
+/** JSON-RPC with a Codex server. */
 export class ServerClient {
   /** A request if it has an id, and otherwise a notification. */
   onMessage: (message: ServerMessage) => void = () => {};
@@ -26,11 +25,10 @@ export class ServerClient {
   private readonly pending = new Map<unknown, PromiseWithResolvers<ServerMessage>>();
   private calls = 0;
 
-  private constructor(private readonly socket: WebSocket) {
-    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
-    socket.on('error', () => socket.terminate());
-    socket.on('message', (data) => {
-      const message = parseJson(String(data), Message);
+  private constructor(private readonly channel: ServerChannel) {
+    this.closed = channel.closed;
+    channel.onText((text) => {
+      const message = parseJson(text, Message);
       if (message?.method) this.onMessage(message);
       else if (message) this.pending.get(message.id)?.resolve(message);
     });
@@ -39,21 +37,14 @@ export class ServerClient {
     });
   }
 
+  /** To a tab's server, on its Unix socket. */
   static async connect(path: string): Promise<ServerClient> {
-    const { WebSocket } = await import('ws');
-    // The server refuses a client that offers compression.
-    const options = { createConnection: () => connect(path), perMessageDeflate: false, handshakeTimeout: CALL_MS };
-    const client = new ServerClient(new WebSocket('ws://localhost', options));
-    try {
-      await once(client.socket, 'open');
-      const clientInfo = { name: 'recto', version: __APP_VERSION__ };
-      await client.call('initialize', { clientInfo, capabilities: { experimentalApi: true } });
-      await client.send({ method: 'initialized' });
-      return client;
-    } catch (error) {
-      client.close();
-      throw error;
-    }
+    return new ServerClient(await socketChannel(path, CALL_MS)).initialize();
+  }
+
+  /** To a new server, which ends when this client is closed. */
+  static async start(settings: string[], env: Environment, dir: string): Promise<ServerClient> {
+    return new ServerClient(await processChannel(settings, env, dir)).initialize();
   }
 
   async call(method: string, params: object): Promise<unknown> {
@@ -73,12 +64,22 @@ export class ServerClient {
   }
 
   send(message: ServerMessage): Promise<void> {
-    return new Promise((resolve, reject) =>
-      this.socket.send(JSON.stringify(message), (error) => (error ? reject(error) : resolve())),
-    );
+    return this.channel.send(JSON.stringify(message));
   }
 
   close(): void {
-    this.socket.terminate();
+    this.channel.close();
+  }
+
+  private async initialize(): Promise<this> {
+    try {
+      const clientInfo = { name: 'recto', version: __APP_VERSION__ };
+      await this.call('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+      await this.send({ method: 'initialized' });
+      return this;
+    } catch (error) {
+      this.close();
+      throw error;
+    }
   }
 }

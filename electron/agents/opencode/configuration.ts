@@ -25,7 +25,7 @@ const TuiConfig = z.looseObject({
 /** The variables that add our MCP server and plugin, on top of what the user already has in them. */
 export async function launchVariables(
   context: SessionContext,
-  start: Pick<PluginOptions, 'forkOf' | 'prompt' | 'images'>,
+  start: Pick<PluginOptions, 'forkOf' | 'prompt' | 'images' | 'promptSession'>,
 ): Promise<Record<string, string>> {
   const { exchange } = context;
   const [pluginPath, tuiPath] = [join(exchange.agentFolder, 'plugin.mjs'), join(exchange.agentFolder, 'tui.json')];

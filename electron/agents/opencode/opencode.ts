@@ -36,8 +36,8 @@ export const opencode: Agent = {
     const spent = resumed.length > 0 ? [...FIRST_LAUNCH_ONLY, '--agent'] : FIRST_LAUNCH_ONLY;
     const forkOf = !again && findOption(parsed, '--fork') ? namedSession(parsed) : undefined;
     const prompt = again ? undefined : findOption(parsed, '--prompt')?.values[0];
-    // The plugin sends a prompt from the home screen, which some launches skip.
-    const isForPlugin = prompt && !findOption(parsed, '--pure', '--mini', '-c', '--continue', '-s', '--session');
+    // The plugin sends a prompt from the home screen, or in a session whose id it is told.
+    const isForPlugin = prompt && !findOption(parsed, '--pure', '--mini', '-c', '--continue', '--fork');
     const named = isForPlugin ? [] : parsed.images.map((path) => `Look at the attached image ${path}`);
     const pointer = prompt && (await keepPrompt(context, [prompt, ...named].join('\n')));
     return {
@@ -51,7 +51,11 @@ export const opencode: Agent = {
       ],
       env: await launchVariables(context, {
         forkOf,
-        ...(isForPlugin && { prompt: context.exchange.prompt, images: parsed.images }),
+        ...(isForPlugin && {
+          prompt: context.exchange.prompt,
+          images: parsed.images,
+          promptSession: namedSession(parsed),
+        }),
       }),
       conversationId: again ? again.conversationId : opencode.conversationNamedBy?.(args),
     };
@@ -68,6 +72,8 @@ export const opencode: Agent = {
   planArguments: ['--agent', 'plan'],
 
   lastingArguments: (args) => optionWords(parseOpencodeArguments(args), FIRST_LAUNCH_ONLY),
+
+  fork: async (context) => (await import('./fork')).forkOpencode(context),
 
   headless: async (context) => new (await import('./headless')).OpencodeRun(context),
 

@@ -24,11 +24,16 @@ async function* entriesOf(history: HistoryReader, conversation: ConversationRef)
   }
 }
 
-async function replyAndTime(entries: AsyncGenerator<Entry>): Promise<Pick<Attempt, 'reply' | 'workedMs'>> {
+/** A retry's conversation begins with a copy of earlier turns, which are not its work. */
+async function replyAndTime(
+  entries: AsyncGenerator<Entry>,
+  since: number,
+): Promise<Pick<Attempt, 'reply' | 'workedMs'>> {
   let reply: Attempt['reply'];
   let workedMs: number | undefined;
   let turnEnd: number | undefined;
   for await (const { kind, at, text, isRewound } of entries) {
+    if (at < since) break;
     if (kind === 'agent' && text.trim() && !isRewound) reply ??= { text, isCut: false };
     if (kind === 'agent' || kind === 'tool') turnEnd ??= at;
     if ((kind === 'user' || kind === 'answer') && turnEnd !== undefined) {
@@ -68,6 +73,6 @@ export async function readConversation(
   const own = inFolder.find((each) => each.id === id);
   if (!own) return {};
   // Reading a transcript also indexes it, so this comes before the usage.
-  const said = await replyAndTime(entriesOf(history, { agent, id }));
+  const said = await replyAndTime(entriesOf(history, { agent, id }), task.retryOf ? task.startedAt : 0);
   return { ...said, model: own.model, ...(await usageOf(history, task, agent, inFolder)) };
 }

@@ -35,7 +35,8 @@ export class Attempts {
       prompt: task.prompt,
       model: lead.status.model ?? kept.model,
       reply: kept.reply ?? (lead.said ? { text: lead.said, isCut: true } : undefined),
-      costUsd: lead.status.costUsd ?? kept.costUsd,
+      // Claude Code counts in a fork all that the original has cost.
+      costUsd: task.retryOf ? kept.costUsd : (lead.status.costUsd ?? kept.costUsd),
     };
   }
 

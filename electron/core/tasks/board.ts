@@ -40,12 +40,14 @@ export function titleOf({ title, prompt, branch }: TaskRecord): string {
   return title || cleanTitle(prompt?.trim().split('\n', 1)[0]) || branch;
 }
 
-/** Adds its branch to a title that another task has too. Attempts are told apart by their agents. */
+/** Adds its branch to a title that another task has too. Attempts with different agents are told apart by those. */
 function toldApart(tasks: TaskView[]): TaskView[] {
   const byTitle = Map.groupBy(tasks, ({ title }) => title);
   return tasks.map((task) => {
-    const { title, branch, group } = task;
-    const hasTwin = byTitle.get(title)?.some((other) => other !== task && (!group || other.group !== group));
+    const { title, branch, group, agent } = task;
+    const hasTwin = byTitle
+      .get(title)
+      ?.some((other) => other !== task && (!group || other.group !== group || other.agent === agent));
     return hasTwin && title !== branch ? { ...task, title: `${title} (${branch})` } : task;
   });
 }
@@ -244,6 +246,7 @@ export class Board extends EventEmitter<{ change: [] }> {
       isBusy: !archived && this.workerIn(task, own) !== undefined,
       conflicts: archived ? [] : this.conflictsIn(top),
       group,
+      retryOf: task.retryOf,
       problem,
       keptUntil: archived && timeOf(archived.at + LIMITS.keptDays * DAY_MS),
     };

@@ -91,7 +91,7 @@ export class NewTaskOffers {
   }
 
   /** A new task is a sibling of the one that the user is looking at, and not a part of it. */
-  private async outsideTasks(dir: string): Promise<string> {
+  async outsideTasks(dir: string): Promise<string> {
     const { records } = this.parts;
     const task = records.at(dir);
     if (!task) return dir;

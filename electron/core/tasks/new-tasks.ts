@@ -14,8 +14,8 @@ import type { SessionDetails } from '../sessions/session-record';
 import type { Consents } from '../workspaces/consents';
 import { NewTaskOffers, type OfferParts } from './new-task-offers';
 import { FetchRefusal, StartFetches } from './start-fetches';
-import { type Asked, findStartingPoint, withBase } from './starting-point';
-import { type MakerParts, type NewTask, type Prepared, TaskMaker } from './task-maker';
+import { type Asked, findStartingPoint, startingPointAt, withBase } from './starting-point';
+import { holdsStrangersCode, type MakerParts, type NewTask, type Prepared, type Retry, TaskMaker } from './task-maker';
 import type { TaskRecord } from './task-records';
 
 interface Parts extends OfferParts, MakerParts {
@@ -55,19 +55,14 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
 
   /** One task for each agent, for the dialog. It resolves once their set-ups have begun. */
   async startEach(agents: Agent[], given: NewTask): Promise<TaskStart> {
-    const { consents, repositories } = this.parts;
-    const prepare = (): Promise<Prepared> =>
-      this.prepare(agents, given, async (checkout, asked) =>
-        given.skipsFetch ? [] : this.fetches.fetch(checkout, asked, true),
-      );
+    const { repositories } = this.parts;
     try {
-      let prepared = await prepare();
-      const { plan } = prepared;
-      if (plan && !(await consents.isAgreed(plan))) {
-        if (!(await consents.request(plan))) return { outcome: 'declined' };
-        // The user may have been away for long, but what runs is the plan that they were shown.
-        prepared = { ...(await prepare()), plan };
-      }
+      const prepared = await this.withConsent(() =>
+        this.prepare(agents, given, async (checkout, asked) =>
+          given.skipsFetch ? [] : this.fetches.fetch(checkout, asked, true),
+        ),
+      );
+      if (!prepared) return { outcome: 'declined' };
       const { checkout, point } = prepared;
       const made = await this.maker.make(prepared);
       const { base = point.base, models, plansFirst } = given;
@@ -80,6 +75,14 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       if (error instanceof FetchRefusal) return { outcome: 'not-fetched', problem: error.message };
       throw error;
     }
+  }
+
+  /** A task that tries a turn again. It fetches nothing, and is not what the dialog offers next time. */
+  async startAgain(agent: Agent, given: NewTask & { retry: Retry }): Promise<TaskStart> {
+    const prepared = await this.withConsent(() => this.prepare([agent], given, async () => []));
+    if (!prepared) return { outcome: 'declined' };
+    const made = await this.maker.make(prepared);
+    return { outcome: 'started', branches: made.map(({ task }) => task.branch), remarks: [] };
   }
 
   /** For a command, which waits for the agent's session but not for the user's word. */
@@ -128,6 +131,16 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     this.parts.sessions.show(await this.startAgent(task), shownTo);
   }
 
+  /** Undefined if the user does not agree to the workspace file's set-up. */
+  private async withConsent(prepare: () => Promise<Prepared>): Promise<Prepared | undefined> {
+    const { consents } = this.parts;
+    const prepared = await prepare();
+    const { plan } = prepared;
+    if (!plan || (await consents.isAgreed(plan))) return prepared;
+    // The user may have been away for long, but what runs is the plan that they were shown.
+    return (await consents.request(plan)) ? { ...(await prepare()), plan } : undefined;
+  }
+
   /** Checks all that can be checked before anything is made. `fetch` gives what to tell the user of it. */
   private async prepare(
     agents: Agent[],
@@ -143,12 +156,15 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     const origin = await resolveFolder(given.dir);
     const [checkout, plan] = await Promise.all([
       writer.open(origin),
-      given.fork ? undefined : commands.planWith('setup', origin),
+      holdsStrangersCode(given) ? undefined : commands.planWith('setup', origin),
     ]);
     const asked = await withBase(checkout, given);
     const onFetch = await fetch(checkout, asked);
     const ids = agents.map(({ id }) => id);
-    const point = await findStartingPoint(checkout, records, asked, ids).catch((error: unknown) => {
+    const finding = given.retry
+      ? startingPointAt(checkout, asked, given.retry.commit)
+      : findStartingPoint(checkout, records, asked, ids);
+    const point = await finding.catch((error: unknown) => {
       if (!(error instanceof NotKnown) || onFetch.length === 0) throw error;
       throw new NotKnown(`${error.message} That is as of an earlier fetch, since this one failed.`);
     });
@@ -171,6 +187,8 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       shownTo: { inPlaceOf: setUp?.id },
       hasPrompt: Boolean(prompt),
       parentId: waiting.parentId,
+      homeVariables: waiting.homeVariables,
+      env: waiting.env,
     };
     const session = await openSession(agents.get(waiting.agent), waiting.dir, waiting.args, details).catch(
       (error: unknown) => {

@@ -85,6 +85,17 @@ async function ownCommitOf(checkout: Checkout, { tips }: TaskBase, commit: strin
   return isInBase.includes(true) ? undefined : commit;
 }
 
+/** A new branch at a commit, for a task that tries a turn again. It never takes up a branch that exists. */
+export async function startingPointAt(
+  checkout: Checkout,
+  { base, branch = '' }: Asked,
+  commit: string,
+): Promise<StartingPoint> {
+  if (await findBranch(checkout, branch))
+    throw new Refusal(`A branch named ${branch} already exists. Choose another name.`);
+  return { from: commit.slice(0, 7), remarks: [], base, commit, branches: [{ order: { branch, from: commit } }] };
+}
+
 /** `asked` has been through `withBase`. Throws if the base is not there, or a branch is in use. */
 export async function findStartingPoint(
   checkout: Checkout,

@@ -30,6 +30,15 @@ export interface MakerParts {
   warn(message: string): void;
 }
 
+/** How a task that tries a turn again differs from any other. */
+export interface Retry {
+  /** Its branch starts here, and not at its base's tip. */
+  commit: string;
+  record: Partial<TaskRecord>;
+  /** Gets the new worktree ready before its set-up, and says how its agent is to start. */
+  fill(top: string): Promise<{ waiting: Partial<TaskRecord['waiting']>; remarks: string[] }>;
+}
+
 export interface NewTask extends Asked, Omit<Beginning, 'model'> {
   dir: string;
   args: string[];
@@ -40,6 +49,7 @@ export interface NewTask extends Asked, Omit<Beginning, 'model'> {
   skipsFetch?: boolean;
   issue?: number;
   parentId?: string;
+  retry?: Retry;
   shownTo: Audience;
 }
 
@@ -51,6 +61,17 @@ export interface Prepared {
   plan?: Plan;
   point: StartingPoint;
   attempts: { agent: string; args: string[] }[];
+}
+
+interface Worktree extends TaskBranch {
+  top: string;
+  remarks: string[];
+  waiting?: Partial<TaskRecord['waiting']>;
+}
+
+/** A set-up would run a stranger's code, and the ignored files hold the user's secrets. */
+export function holdsStrangersCode({ fork, retry }: NewTask): boolean {
+  return Boolean(fork ?? retry?.record.isFromFork);
 }
 
 interface Made {
@@ -71,19 +92,24 @@ export class TaskMaker {
   async make(prepared: Prepared, onProblem?: (problem: string) => void): Promise<Made[]> {
     const { sessions, records, repositories, commands, writer, warn } = this.parts;
     const { given, checkout, plan, point } = prepared;
-    // A set-up would run a stranger's code, and the ignored files hold the user's secrets.
-    const { command, copies } = (!given.fork && repositories.of(repositoryOf(checkout)).setUp) || {};
+    const copiesNothing = holdsStrangersCode(given);
+    const { command, copies } = (!copiesNothing && repositories.of(repositoryOf(checkout)).setUp) || {};
     const agreed = command ? { root: checkout.root, env: {}, worktree: { setup: command } } : undefined;
     const setUpCommands: Commands | undefined = plan ?? agreed;
     const named: TaskBranch[] = [];
-    const worktrees: (TaskBranch & { top: string; remarks: string[] })[] = [];
+    const worktrees: Worktree[] = [];
     try {
       if (!point.branches) await this.nameAfterPrompt(prepared, named);
       for (const each of point.branches ?? named)
         worktrees.push({
           ...each,
-          ...(await writer.addWorktree(checkout, { ...each.order, copies, copiesNothing: Boolean(given.fork) })),
+          ...(await writer.addWorktree(checkout, { ...each.order, copies, copiesNothing })),
         });
+      for (const worktree of worktrees) {
+        const filled = await given.retry?.fill(worktree.top);
+        worktree.waiting = filled?.waiting;
+        worktree.remarks.push(...(filled?.remarks ?? []));
+      }
       const tasks = await this.record(prepared, worktrees);
       const made: Made[] = [];
       for (const task of tasks) {
@@ -122,10 +148,8 @@ export class TaskMaker {
       );
     const keyOf = (name: string): string => `${checkout.commonDir} ${name}`;
     const ids = attempts.map(({ agent }) => agent);
-    // An archived task can come back only while its name is free.
-    const archived = this.parts.records.archived.filter(({ repository }) => repository === repositoryOf(checkout));
     const isTaken = (name: string): boolean =>
-      this.reserved.has(keyOf(name)) || archived.some(({ branch }) => branch === name);
+      this.reserved.has(keyOf(name)) || this.parts.records.isArchivedIn(checkout, name);
     for (const wanted of namesFor(stem, ids)) {
       const branch = await freeBranchName(checkout, wanted, isTaken);
       this.reserved.add(keyOf(branch));
@@ -133,7 +157,7 @@ export class TaskMaker {
     }
   }
 
-  private async record(prepared: Prepared, worktrees: (TaskBranch & { top: string })[]): Promise<TaskRecord[]> {
+  private async record(prepared: Prepared, worktrees: Worktree[]): Promise<TaskRecord[]> {
     const { sessions, checkouts, records, warn } = this.parts;
     const { given, origin, checkout, point, attempts } = prepared;
     const shared = {
@@ -145,12 +169,18 @@ export class TaskMaker {
       base: point.base,
       workspace: sessions.layout.workspaceFor(origin),
       group: attempts.length > 1 ? uniqueName(8) : undefined,
+      ...given.retry?.record,
     };
     const tasks: TaskRecord[] = [];
-    for (const [at, { top, order, ownCommit }] of worktrees.entries()) {
+    for (const [at, { top, order, ownCommit, waiting: filled }] of worktrees.entries()) {
       await checkouts.startAfresh(top).catch((error: unknown) => warn(messageOf(error)));
       const attempt = attempts[at];
-      const waiting = attempt && { ...attempt, dir: await sameFolderIn(top, origin), parentId: given.parentId };
+      const waiting = attempt && {
+        ...attempt,
+        dir: await sameFolderIn(top, origin),
+        parentId: given.parentId,
+        ...filled,
+      };
       const own = { top, branch: order.branch, keepsBranch: order.isTakenUp || undefined, ownCommit, waiting };
       tasks.push(await records.add({ ...shared, ...own }));
     }

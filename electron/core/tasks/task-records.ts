@@ -3,8 +3,9 @@ import { dirname } from 'node:path';
 import { Refusal } from '@shared/errors';
 import { Id, ObjectId } from '@shared/ids';
 import { LIMITS } from '@shared/limits';
-import { TaskFigures } from '@shared/task';
+import { RetryOf, TaskFigures } from '@shared/task';
 import { z } from 'zod';
+import type { Checkout } from '../../git/checkout';
 import { commonDirOf, gitRootOf, repositoryOf } from '../../git/git-folder';
 import { exists } from '../../system/files/files';
 import { StoredFile } from '../../system/files/stored-file';
@@ -34,8 +35,11 @@ export const TaskRecord = z.looseObject({
   /** The user's name for its lead's tab, or else the first that an agent gave. */
   title: z.string().optional(),
   startedAt: z.number().default(Date.now),
-  /** The same for the tasks that were started together from one prompt. */
+  /** The same for the tasks that were started together from one prompt, and for a task and its retries. */
   group: Id.optional(),
+  retryOf: RetryOf.optional(),
+  /** The conversation that has that turn. */
+  retriedConversation: Id.optional(),
   /** The branch was the user's before the task took it up, so it is never deleted with the worktree. */
   keepsBranch: z.boolean().optional(),
   /** The issue that it was started from, which its pull request closes. */
@@ -64,7 +68,14 @@ export const TaskRecord = z.looseObject({
   teardownWrites: z.array(z.string()).optional(),
   /** The session that starts once the set-up has succeeded. */
   waiting: z
-    .object({ agent: z.string(), dir: z.string(), args: z.array(z.string()), parentId: Id.optional() })
+    .object({
+      agent: z.string(),
+      dir: z.string(),
+      args: z.array(z.string()),
+      parentId: Id.optional(),
+      homeVariables: SessionRecord.shape.homeVariables.unwrap().optional(),
+      env: SessionRecord.shape.env,
+    })
     .optional(),
 });
 export type TaskRecord = z.infer<typeof TaskRecord>;
@@ -122,6 +133,11 @@ export class TaskRecords extends EventEmitter<{ change: [] }> {
     return this.file.value.tasks.flatMap((task) =>
       task.repository === repository && task.landed?.base === base ? task.landed.commit : [],
     );
+  }
+
+  /** An archived task can come back only while its branch's name is free. */
+  isArchivedIn(checkout: Checkout, name: string): boolean {
+    return this.archived.some(({ repository, branch }) => branch === name && repository === repositoryOf(checkout));
   }
 
   variablesIn(dir: string): Record<string, string> | undefined {

@@ -2,6 +2,7 @@ import { relative, sep } from 'node:path';
 import type { SavedWorkspace } from '@shared/workspace';
 import { type Document, isAlias, isMap, isNode, isSeq, visit, YAMLSeq } from 'yaml';
 import type { Agent } from '../../agents/agent';
+import { withoutDefaults } from '../../agents/arguments';
 import { exists, isInside } from '../../system/files/files';
 import type { Writer } from '../../writer/writer';
 import { keysOf } from './plan';
@@ -21,8 +22,7 @@ export interface SessionToSave {
 }
 
 function entryOf({ agent, ...session }: SessionToSave, root: string, defaults: string[]): SessionEntry {
-  const isDefault = defaults.every((word, at) => session.args[at] === word);
-  const own = isDefault ? session.args.slice(defaults.length) : session.args;
+  const own = withoutDefaults(session.args, defaults);
   const args = agent.lastingArguments?.(own) ?? own;
   const dir = isInside(root, session.dir) ? relative(root, session.dir).replaceAll(sep, '/') : session.dir;
   return {

@@ -13,6 +13,8 @@ import { statusOf } from './status';
 
 /** Changing session or opening a picker raises no event. */
 const LOOK_MS = 150;
+/** A session that shows no message so long after the launch is taken to have none. */
+const LOAD_MS = 20_000;
 const DEFAULT_TITLE = /^(New|Child) session - /;
 
 export interface PluginOptions {
@@ -26,6 +28,8 @@ export interface PluginOptions {
   prompt?: string;
   /** The paths of the images that go with it. */
   images?: string[];
+  /** The session that the prompt is for, if it is not to begin one. */
+  promptSession?: string;
 }
 
 class Reporter {
@@ -66,13 +70,21 @@ class Reporter {
   /** The prompt goes through the input box, so that it runs under the agent, model and effort that the box shows. */
   private async sendFirstPrompt(): Promise<void> {
     const { state, ui, renderer, client } = this.api;
-    const { prompt } = this.options;
+    const { prompt, promptSession } = this.options;
     if (!prompt || !state.ready || ui.dialog.open || !renderer.currentFocusedEditor) return;
+    if (promptSession && !this.hasLoaded(promptSession)) return;
     this.options.prompt = undefined;
     for (const path of this.options.images ?? []) await attachImage(this.api, path);
     // Without the space, a last word such as "@cart" would open the list of files, and nothing would be sent.
     await client.tui.appendPrompt({ text: `${readFileSync(prompt, 'utf8')} ` });
     await client.tui.submitPrompt({});
+  }
+
+  /** The input box takes its agent and model from a session's messages, which are loaded after it is shown. */
+  private hasLoaded(sessionId: string): boolean {
+    const { route, state } = this.api;
+    if (route.current.params?.sessionID !== sessionId) return false;
+    return state.session.messages(sessionId).length > 0 || performance.now() > LOAD_MS;
   }
 
   private report(): Report {
