@@ -1,8 +1,10 @@
 // A conversation as turns, read from the agent's transcript and joined to its pages and answers.
 import { z } from 'zod';
-import { ownedBy } from './calls';
-import { FileName } from './ids';
+import { ownedBy, request } from './calls';
+import { CheckView } from './check';
+import { FileName, Id } from './ids';
 import { AnswerComment, PageOrigin } from './page';
+import { session } from './request-parts';
 
 // Every time here is in epoch milliseconds, on the clock of the conversation's machine.
 
@@ -72,4 +74,47 @@ export const TimelineTurn = z.object({
 });
 export type TimelineTurn = z.infer<typeof TimelineTurn>;
 
-export const timelineRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {});
+/** The first of the files that a turn changed, and how many there are in all. */
+export const ChangedInTurn = z.object({
+  count: z.int(),
+  first: z.array(z.object({ path: z.string(), added: z.int(), removed: z.int() })),
+});
+export type ChangedInTurn = z.infer<typeof ChangedInTurn>;
+
+/** The turns around one, or the last ones. */
+export const TurnStretch = z.object({
+  turns: z.array(TimelineTurn.extend({ replyHtml: z.string() })),
+  /** How many the conversation has. */
+  count: z.int(),
+  /** The `at` of the turn that was asked for. Absent if the conversation begins after that time. */
+  foundAt: z.number().optional(),
+  /** What could not be read. */
+  problems: z.array(z.string()),
+});
+export type TurnStretch = z.infer<typeof TurnStretch>;
+
+/** A turn with what its checkout knows of it. */
+export const ShownTurn = TurnStretch.shape.turns.element.extend({
+  isUnderWay: z.boolean(),
+  /** The checkout's own number for the turn, by which Changes shows its diff. */
+  diffNumber: z.int().optional(),
+  /** Why it has no diff, or what else is in that, as a sentence. */
+  diffNote: z.string().optional(),
+  files: ChangedInTurn.optional(),
+  check: CheckView.optional(),
+});
+export type ShownTurn = z.infer<typeof ShownTurn>;
+
+export const ShownStretch = TurnStretch.extend({ conversationId: Id, turns: z.array(ShownTurn) });
+export type ShownStretch = z.infer<typeof ShownStretch>;
+
+export const timelineRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
+  /** With no `at`, the last turns. With no `conversationId`, of the session's conversation at that time. */
+  'timeline.read': request(session.extend({ conversationId: Id.optional(), at: z.number().optional() }), ShownStretch, {
+    lane: 'bulk',
+  }),
+  /** A long output has only its two ends. */
+  'timeline.output': request(session.extend({ conversationId: Id, outputKey: z.string() }), z.string(), {
+    lane: 'bulk',
+  }),
+});

@@ -1,10 +1,10 @@
 import type { Entry, Transcript } from '@shared/history';
 import type { ConversationRef } from '@shared/page';
-import type { MouseEvent, ReactElement, ReactNode } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { use, useState } from 'react';
 import { StoredImage } from '../answering/Picture';
 import { request } from '../base/bridge';
-import { act } from '../base/failures';
+import { Prose } from '../base/Prose';
 import { StillPageContext } from '../base/still-page';
 import { formatTime } from '../ui/format';
 
@@ -34,13 +34,6 @@ function Folded({
   );
 }
 
-function followLink(event: MouseEvent): void {
-  const url = (event.target as Element).closest('a')?.href;
-  if (!url) return;
-  event.preventDefault();
-  act('app.openLink', { url });
-}
-
 export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): ReactElement {
   const {
     kind,
@@ -60,8 +53,7 @@ export function EntryView({ conversation, entry, isOpen, onSubagent }: Props): R
   const StillPage = use(StillPageContext);
   switch (kind) {
     case 'agent':
-      // The reply is rendered from Markdown with HTML and images turned off.
-      return <div className="prose" onClickCapture={followLink} dangerouslySetInnerHTML={{ __html: html }} />;
+      return <Prose html={html} />;
     case 'user':
     case 'answer':
       return (

@@ -3,10 +3,11 @@ import { z } from 'zod';
 import type { UsageRecord } from '../history-store';
 import type { LineFormat } from '../jsonl-transcript';
 import { lenient } from '../reported-values';
+import { effectsOf } from '../tool-effects';
 import { describeArguments, textOfBlocks } from '../tool-text';
 import { findRewind } from './rewinds';
 import { ResponseUsage, runningTotalOf } from './usage';
-import { REMINDER, userEntries } from './user-text';
+import { REMINDER, userEntries, wakeUpEntry } from './user-text';
 
 const BOOKKEEPING =
   /^(ai-title|custom-title|agent-.*|last-prompt|.*mode|queue-operation|file-history-.*|tools-used|api-request.*|atis-latch|call-started|summary|tag|pr-link|worktree-state|content-replacement|attribution-snapshot)$/;
@@ -56,20 +57,25 @@ export function modelOf({ message: { model } }: MessageRecord): string | undefin
   return model === '<synthetic>' ? undefined : model;
 }
 
-function isFromUser({ isMeta, isCompactSummary, origin }: MessageRecord): boolean {
-  return !isMeta && !isCompactSummary && origin?.kind !== 'task-notification';
+function isFromUser({ isMeta, isCompactSummary }: MessageRecord): boolean {
+  return !isMeta && !isCompactSummary;
 }
 
 export function entriesOf(record: MessageRecord, at: number): Entry[] {
   const { content } = record.message;
   const text = textOfBlocks(content);
   const tools = (typeof content === 'string' ? [] : content).flatMap((block): Entry[] => {
+    const { name: title, id: ref, input } = block;
     if (block.type === 'tool_use')
-      return [{ kind: 'tool', at, title: block.name, ref: block.id, text: describeArguments(block.input) }];
+      return [{ kind: 'tool', at, title, ref, text: describeArguments(input), ...effectsOf(title, input) }];
     if (block.type !== 'tool_result') return [];
     const output = textOfBlocks(block.content).replace(REMINDER, '');
-    return [{ kind: 'result', at, ref: block.tool_use_id, text: output, failed: block.is_error || undefined }];
+    const failed = block.is_error || undefined;
+    // Only a failure has its code. A command that is no error may have exited 1, as grep does, or may still be running.
+    const exitCode = (failed && Number(/^Exit code (\d{1,10})\b/.exec(output)?.[1])) || undefined;
+    return [{ kind: 'result', at, ref: block.tool_use_id, text: output, failed, exitCode }];
   });
+  if (record.origin?.kind === 'task-notification') return [...tools, wakeUpEntry(text, at)];
   if (record.type === 'user') return isFromUser(record) ? [...tools, ...userEntries(text, at)] : tools;
   const kind = record.message.model === '<synthetic>' ? 'note' : 'agent';
   return text.trim() ? [{ kind, at, text }, ...tools] : tools;
@@ -108,7 +114,8 @@ export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastK
       } else if (raw.type === 'attachment') {
         // What the user typed during a turn is kept nowhere else.
         const queued = QueuedPrompt.safeParse(raw.attachment).data;
-        if (queued) into.entries.push(...userEntries(textOfBlocks(queued.prompt), at));
+        const said = queued ? userEntries(textOfBlocks(queued.prompt), at) : [];
+        into.entries.push(...said.map((entry) => ({ ...entry, isMidTurn: true })));
       } else if (raw.type === 'cost-state') {
         const total = runningTotalOf(raw);
         if (total) into.totals.push({ ...total, afterKey: state.lastKey, at });

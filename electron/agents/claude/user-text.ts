@@ -10,6 +10,8 @@ const PASTE_MARK = /^<\/?pasted_content(?: id="[^"]*")?>$\n?/gm;
 const WRAPPED =
   /^<(command-(?:name|message)|bash-(?:input|stdout|stderr)|user-memory-input|teammate-message)\b[^>]*>.*<\/\1>/s;
 const ESCAPES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&' };
+/** Claude Code puts this before what our hook says. It is the `rewakeMessage` in `plugin.ts`. */
+const WAKE_PREFIX = 'Recto:';
 const INTERRUPTION = '[Request interrupted';
 
 function inside(tag: string, text: string): string {
@@ -44,6 +46,17 @@ export function userEntries(stored: string, at: number): Entry[] {
   return text ? [{ kind: text.startsWith(INTERRUPTION) ? 'note' : 'user', at, text }] : [];
 }
 
-export function isCommand({ kind, text }: Entry): boolean {
-  return kind === 'note' && !text.startsWith(INTERRUPTION);
+/** What woke the agent with no prompt: the words that our hook gave it, or else Claude Code's own summary. */
+export function wakeUpEntry(stored: string, at: number): Entry {
+  const ours = stored.split(`<system-reminder>\n${WAKE_PREFIX}`)[1]?.split('</system-reminder>')[0];
+  return {
+    kind: 'note',
+    at,
+    text: ours?.trim() || inside('summary', stored) || 'Woken by a notification',
+    isWakeUp: true,
+  };
+}
+
+export function isCommand({ kind, text, isWakeUp }: Entry): boolean {
+  return kind === 'note' && !isWakeUp && !text.startsWith(INTERRUPTION);
 }

@@ -1,11 +1,15 @@
 import type { Entry } from '@shared/history';
+import { z } from 'zod';
 import { parseLine } from '../../system/files/lines';
 import type { LineFormat } from '../jsonl-transcript';
+import { commandLineOf, effectsOf } from '../tool-effects';
 import { describeArguments, textOfBlocks } from '../tool-text';
 import { newTally, noteTime, type Tally, usageOf } from './usage';
 import { typedText } from './user-text';
 
 const BOOKKEEPING = /^(world_state|.*_context|.*_metadata|.*_state|inter_agent_communication)$/;
+/** In the heading that Codex puts above a command's output. */
+const EXIT_LINE = /^(?:Exit code:|Process exited with code) (-?\d{1,10})$/m;
 
 type Fields = Record<string, unknown>;
 
@@ -16,11 +20,6 @@ function fieldsOf(value: unknown): Fields {
 function userEntry(stored: string, at: number): Entry | undefined {
   const text = typedText(stored);
   return text ? { kind: 'user', at, text } : undefined;
-}
-
-function commandLineOf(command: unknown): string {
-  const words = [command].flat().map(String);
-  return /^-l?c$/.test(words[1] ?? '') ? words.slice(2).join(' ') : words.join(' ');
 }
 
 function itemEntry({ type, id: _id, ...item }: Fields, at: number): Entry | undefined {
@@ -34,7 +33,12 @@ function itemEntry({ type, id: _id, ...item }: Fields, at: number): Entry | unde
       return { kind: 'agent', at, text: textOfBlocks(item.text) };
     case 'CommandExecution': {
       const text = commandLineOf(item.command);
-      return { kind: 'tool', at, title: 'Shell', text, output: textOfBlocks(item.aggregated_output), failed };
+      const [output, exitCode] = [textOfBlocks(item.aggregated_output), z.int().safeParse(item.exit_code).data];
+      return { kind: 'tool', at, title: 'Shell', text, output, failed, command: text, exitCode };
+    }
+    case 'FileChange': {
+      const edits = Object.keys(fieldsOf(item.changes));
+      return { kind: 'tool', at, title: type, text: describeArguments(item), failed, edits };
     }
     case 'McpToolCall': {
       const output = textOfBlocks(fieldsOf(item.result).content ?? fieldsOf(item.error).message);
@@ -61,17 +65,23 @@ function itemEntry({ type, id: _id, ...item }: Fields, at: number): Entry | unde
 export function toolEntry(payload: Fields, at: number): Entry | undefined {
   const ref = String(payload.call_id);
   switch (payload.type) {
-    case 'local_shell_call':
-      return { kind: 'tool', at, ref, title: 'Shell', text: commandLineOf(fieldsOf(payload.action).command) };
+    case 'local_shell_call': {
+      const command = commandLineOf(fieldsOf(payload.action).command);
+      return { kind: 'tool', at, ref, title: 'Shell', text: command, command };
+    }
     case 'function_call':
     case 'custom_tool_call': {
       const input = payload.input ?? parseLine(String(payload.arguments));
-      return { kind: 'tool', at, ref, title: String(payload.name), text: describeArguments(input) };
+      const title = String(payload.name);
+      return { kind: 'tool', at, ref, title, text: describeArguments(input), ...effectsOf(title, input) };
     }
     case 'function_call_output':
     case 'local_shell_call_output':
-    case 'custom_tool_call_output':
-      return { kind: 'result', at, ref, text: textOfBlocks(payload.output) };
+    case 'custom_tool_call_output': {
+      const text = textOfBlocks(payload.output);
+      const code = EXIT_LINE.exec(text.slice(0, 300).split(/^Output:/m)[0] ?? '')?.[1];
+      return { kind: 'result', at, ref, text, exitCode: code ? Number(code) : undefined };
+    }
     default:
       return undefined;
   }
@@ -100,7 +110,7 @@ export function codexLines(
   threadId: string,
   stretches: { file: { threadId: string; rewindId: string }; endOrdinal: number }[],
   originOf: (threadId: string) => string = (id) => id,
-): LineFormat<Tally & { isPaginated: boolean }> {
+): LineFormat<Tally & { isPaginated: boolean; promptedTurn?: string }> {
   return {
     initial: { ...newTally(threadId), isPaginated: false },
 
@@ -124,6 +134,10 @@ export function codexLines(
         return BOOKKEEPING.test(String(record.type));
 
       const entry = isShown && entryOf(record, state.at, state.isPaginated);
+      if (entry && entry.kind === 'user' && typeof payload.turn_id === 'string') {
+        if (payload.turn_id === state.promptedTurn) entry.isMidTurn = true;
+        state.promptedTurn = payload.turn_id;
+      }
       if (entry) into.entries.push(entry);
       const usage = usageOf(record.type, payload, state, file?.rewindId || threadId);
       if (usage && isOwn) into.usage.push(usage);

@@ -7,6 +7,7 @@ import { parseLine } from '../../system/files/lines';
 import type { Passage, Source, TimeSpan } from '../history-store';
 import { newPassage, PASSAGE_BYTES } from '../history-store';
 import { Count, lenient } from '../reported-values';
+import { effectsOf } from '../tool-effects';
 import { describeArguments } from '../tool-text';
 
 const Counts = z.object({
@@ -55,6 +56,7 @@ export const Part = z.object({
       input: z.unknown().optional(),
       output: lenient(z.string()),
       error: lenient(z.string()),
+      metadata: lenient(z.object({ exit: lenient(z.int()) })),
       time: lenient(z.object({ start: z.number() })),
     }),
   ),
@@ -85,6 +87,8 @@ export function entryOfPart(part: Part, role: string, messageAt: number): Entry 
     text: describeArguments(state?.input),
     output: state?.output ?? state?.error,
     failed,
+    exitCode: state?.metadata?.exit,
+    ...effectsOf(part.tool, state?.input),
   };
 }
 

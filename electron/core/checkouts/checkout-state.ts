@@ -1,8 +1,10 @@
 // What is stored of one checkout, beside its drafts.
 import { ChangesComment } from '@shared/answering';
+import { CheckView } from '@shared/check';
 import { ObjectId } from '@shared/ids';
 import { ConversationRef } from '@shared/page';
 import { Thread } from '@shared/review';
+import { ChangedInTurn } from '@shared/timeline';
 import { z } from 'zod';
 import { Outset } from '../../git/own-work';
 
@@ -21,6 +23,10 @@ export const Turn = z.object({
   promptAt: z.number().optional(),
   /** When Recto saw it end, in epoch milliseconds. */
   endedAt: z.number().optional(),
+  /** What differs between `start` and `end`. */
+  files: ChangedInTurn.optional(),
+  /** The last result of the check on the files of `end`. */
+  check: CheckView.optional().catch(undefined),
   start: ObjectId.optional(),
   end: ObjectId.optional(),
   /** Once the turn has ended, `start` leaves out what was not its own work, and only `details` is still of use. */

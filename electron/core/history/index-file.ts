@@ -5,7 +5,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { messageOf } from '@shared/errors';
 
 /** Raise this with any change to the tables or to what is read into them: the index is then built again. */
-const VERSION = 3;
+const VERSION = 4;
 /** The app and a command may both be indexing, and one long transcript is one transaction. */
 const LOCK_WAIT_MS = 120_000;
 const SQLITE_CORRUPT = 11;

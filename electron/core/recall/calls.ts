@@ -3,9 +3,11 @@ import { coreRequests } from '@shared/contract';
 import { Deletion } from '@shared/history';
 import { ConversationRef } from '@shared/page';
 import { SessionSummary } from '@shared/session';
-import { TimelineTurn } from '@shared/timeline';
+import { TimelineTurn, TurnStretch } from '@shared/timeline';
 import { z } from 'zod';
+import { MatchedTurn, SeenTurn } from './turn-matching';
 
+const OfConversation = z.object({ conversation: ConversationRef });
 const Tabs = z.array(SessionSummary.pick({ id: true, agent: true, conversationId: true, title: true }));
 
 /** What the core may ask of the history process: the window's questions, and what the core puts together for it. */
@@ -19,9 +21,12 @@ export const historyCalls = {
   'history.deleted': coreRequests['history.deleted'],
   'history.undelete': coreRequests['history.undelete'],
   export: { ...coreRequests['history.exportTo'], seconds: AS_LONG_AS_IT_TAKES },
-  delete: { input: z.object({ conversation: ConversationRef }), output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
+  delete: { input: OfConversation, output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
   restore: { ...coreRequests['history.restoreFrom'], seconds: AS_LONG_AS_IT_TAKES },
-  turnAt: { input: z.object({ conversation: ConversationRef, at: z.number() }), output: TimelineTurn.optional() },
+  turnAt: { input: OfConversation.extend({ at: z.number() }), output: TimelineTurn.optional() },
+  turnsAround: { input: OfConversation.extend({ at: z.number().optional() }), output: TurnStretch },
+  matchTurns: { input: OfConversation.extend({ seen: z.array(SeenTurn) }), output: z.array(MatchedTurn.nullable()) },
+  commandOutput: { input: OfConversation.extend({ outputKey: z.string() }), output: z.string() },
   /** The core keeps this current, so that a tab opened in the middle of a deletion still stops it. */
   setTabs: { input: Tabs, output: z.void() },
 };

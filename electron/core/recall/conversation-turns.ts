@@ -1,27 +1,80 @@
-import type { TimelineTurn } from '@shared/timeline';
-import type { TimeSpan } from '../../agents/history-store';
+import type { TimelineTurn, TurnStretch } from '@shared/timeline';
+import type { Passage, Source } from '../../agents/history-store';
+import { CUT_OFF } from '../../agents/jsonl-transcript';
+import { messageHtml } from '../../formats/message-markdown';
 import { isWithin } from '../history/in-order';
+import { shortened } from './shortened';
+import { type MatchedTurn, matchTurns, type SeenTurn, spokenAt } from './turn-matching';
 import type { SentAnswer, TurnPages } from './turn-pages';
-import type { SpokenTurn } from './turn-splitter';
+import type { SpokenTurn, TurnSplitter } from './turn-splitter';
 
-/** How far apart an agent's record of a prompt and its report that it is working may be. */
-const SKEW_MS = 20_000;
+/** Enough to fill a tall window, and to scroll either way while the next stretch is read. */
+const TURNS_SHOWN = { before: 12, after: 24 };
+const NAME_CHARACTERS = { prompt: 300, reply: 4000 };
+const OUTPUT_CHARACTERS = { head: 4000, tail: 16_000 };
+
+/** A transcript, as far as it has been read. */
+export interface ReadTranscript {
+  source?: Source;
+  splitter: TurnSplitter;
+  ending?: Passage['ending'];
+}
 
 /** A conversation's turns, each with the plans and answers of its time. */
 export class ConversationTurns {
-  constructor(
-    private readonly spoken: SpokenTurn[],
-    private readonly pages: TurnPages,
-    private readonly rewound: TimeSpan[],
-  ) {}
+  private readonly spoken: SpokenTurn[];
 
-  /** An agent may say that it is working before it writes the prompt down. So between two turns, the nearer one counts. */
+  constructor(
+    private readonly transcript: ReadTranscript,
+    private readonly pages: TurnPages,
+  ) {
+    this.spoken = transcript.splitter.turns;
+  }
+
   turnAt(at: number): TimelineTurn | undefined {
-    const index = this.spoken.findLastIndex((turn) => turn.at <= at);
-    const [last, next] = [this.spoken[index], this.spoken[index + 1]];
-    const isNext = next && next.at - at < Math.min(SKEW_MS, at - (last?.lastAt ?? -Infinity));
-    const turn = isNext ? next : last;
+    const turn = spokenAt(this.spoken, at);
     return turn && this.joined(turn);
+  }
+
+  /** With no time, the last turns. */
+  around(at: number | undefined): TurnStretch {
+    const { before, after } = TURNS_SHOWN;
+    const found = at === undefined ? undefined : spokenAt(this.spoken, at);
+    const index = at === undefined ? Infinity : (found?.number ?? 1) - 1;
+    const start = Math.max(0, Math.min(index - before, this.spoken.length - after));
+    return {
+      turns: this.spoken
+        .slice(start, index + after)
+        .map((turn) => ({ ...this.joined(turn), replyHtml: messageHtml(turn.reply) })),
+      count: this.spoken.length,
+      foundAt: found?.at,
+      // The agent may be in the middle of writing its last line.
+      problems: this.transcript.ending?.problems.filter((problem) => problem !== CUT_OFF) ?? [],
+    };
+  }
+
+  /** For each turn that Recto saw, the beginnings of its prompt and its reply. */
+  match(seen: SeenTurn[]): (MatchedTurn | null)[] {
+    return matchTurns(this.spoken, seen).map((covered) => {
+      const [first] = covered;
+      if (!first) return null;
+      return {
+        promptAt: first.at,
+        prompt: shortened(this.joined(first).prompt.trim(), NAME_CHARACTERS.prompt),
+        reply: shortened(covered.findLast(({ reply }) => reply)?.reply.trim() ?? '', NAME_CHARACTERS.reply),
+      };
+    });
+  }
+
+  output(key: string): string {
+    const { source, splitter } = this.transcript;
+    const place = splitter.outputs.get(key);
+    const entry = place && source?.reread?.(place.locator)[place.index];
+    if (!entry) throw new Error('That command is no longer in the agent’s transcript.');
+    const [text, { head, tail }] = [entry.output ?? entry.text, OUTPUT_CHARACTERS];
+    const leftOut = text.length - head - tail;
+    if (leftOut <= 0) return text;
+    return `${text.slice(0, head)}\n… ${leftOut} characters are left out. History has them. …\n${text.slice(-tail)}`;
   }
 
   private joined(turn: SpokenTurn): TimelineTurn {
@@ -40,7 +93,7 @@ export class ConversationTurns {
       prompt: turn.cause === 'answer' ? causes.map(({ words }) => words).join('\n') : turn.prompt,
       plans: this.pages.plans.filter(isOfItsTime),
       answers,
-      isRewound: isWithin(this.rewound, turn.at),
+      isRewound: isWithin(this.transcript.ending?.rewound ?? [], turn.at),
     };
   }
 

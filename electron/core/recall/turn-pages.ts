@@ -4,7 +4,7 @@ import type { Answer } from '@shared/page';
 import type { TurnAnswer, TurnPlan } from '@shared/timeline';
 import { answerText } from '../history/answer-text';
 import type { ConversationFiles } from '../pages/conversation-files';
-import { shortened } from './turn-splitter';
+import { shortened } from './shortened';
 
 const ANSWER_CHARACTERS = 30_000;
 

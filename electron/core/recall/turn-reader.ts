@@ -5,28 +5,28 @@ import type { Home } from '../../system/home/home';
 import { remembering, TaskQueue } from '../../system/scheduling';
 import { passagesOf } from '../history/indexer';
 import { ConversationFiles } from '../pages/conversation-files';
-import { ConversationTurns } from './conversation-turns';
+import { ConversationTurns, type ReadTranscript } from './conversation-turns';
 import { PagesOnDisk } from './pages-on-disk';
 import { readTurnPages, type TurnPages } from './turn-pages';
 import { TurnSplitter } from './turn-splitter';
 
 const CONVERSATIONS_KEPT = 40;
 
-class Reading {
+class Reading implements ReadTranscript {
   readonly queue = new TaskQueue();
   splitter = new TurnSplitter();
   ending: Passage['ending'];
-  private stamp: string | undefined;
+  source: Source | undefined;
 
   async catchUp(source: Source | undefined): Promise<void> {
-    if (source?.stamp === this.stamp && !this.ending?.hasFailed) return;
+    if (source?.stamp === this.source?.stamp && !this.ending?.hasFailed) return;
     const startOver = (): void => void Object.assign(this, { splitter: new TurnSplitter(), ending: undefined });
     if (!source) startOver();
     for await (const passage of source ? passagesOf(source, this.ending?.bookmark, startOver) : []) {
       this.splitter.add(passage);
       this.ending = passage.ending;
     }
-    this.stamp = source?.stamp;
+    this.source = source;
   }
 }
 
@@ -41,11 +41,14 @@ export function turnReader(
     const key = conversationKey(conversation);
     const reading = await readings([key], async () => new Reading());
     return reading.queue.run(async () => {
-      const stored = await (await storeOf(conversation.agent)).scan(() => {});
-      await reading.catchUp(stored.find(({ id }) => id === conversation.id));
+      const problems: string[] = [];
+      const stored = await (await storeOf(conversation.agent)).scan((problem) => problems.push(problem));
+      const source = stored.find(({ id }) => id === conversation.id);
+      if (!source && problems.length > 0) throw new Error(problems[0]);
+      await reading.catchUp(source);
       const files = new ConversationFiles(home, conversation);
       const pages = await pageLists([key, new PagesOnDisk(files).stamp()], () => readTurnPages(files));
-      return new ConversationTurns(reading.splitter.turns, pages, reading.ending?.rewound ?? []);
+      return new ConversationTurns({ ...reading }, pages);
     });
   };
 }

@@ -2,19 +2,20 @@ import { noticeText } from '@shared/answering';
 import type { Entry } from '@shared/history';
 import type { TimelineTurn, TurnStep } from '@shared/timeline';
 import type { Passage } from '../../agents/history-store';
+import { shortened } from './shortened';
 
 /** The most characters that are kept of each. History has the rest. */
 const CHARACTERS = { prompt: 100_000, reply: 30_000, step: 1000 };
 const STEPS_KEPT = 300;
 const EDITS_KEPT = 100;
 
+interface OutputPlace {
+  locator: string;
+  index: number;
+}
+
 /** A turn as the transcript alone tells it. */
 export type SpokenTurn = Omit<TimelineTurn, 'plans' | 'answers' | 'isRewound'>;
-
-/** A copy, because a slice would keep the whole of a huge text in memory. */
-export function shortened(text: string, characters: number): string {
-  return text.length > characters ? `${Buffer.from(text.slice(0, characters).replace(/\p{Cs}$/u, ''))}…` : text;
-}
 
 /** OpenCode is given all waiting notices as one message, a line each. */
 function isNotice(text: string): boolean {
@@ -27,6 +28,8 @@ function isNotice(text: string): boolean {
 /** Cuts a transcript into turns as it is read, and keeps little of each. */
 export class TurnSplitter {
   readonly turns: SpokenTurn[] = [];
+  /** By a step's `outputKey`: the passage that has the output, and which of its entries that is. */
+  readonly outputs = new Map<string, OutputPlace>();
   /** By the call's id, the calls that have no result yet. */
   private readonly calls = new Map<string, { turn: SpokenTurn; step?: TurnStep; edits: string[] }>();
   /** A slash command is a prompt only if the agent goes to work on it. */
@@ -39,7 +42,7 @@ export class TurnSplitter {
       else if (entry.isWakeUp) this.begin(at, isNotice(text) ? 'answer' : 'other', text);
       else if (kind === 'note') this.addNote(entry);
       else if (kind === 'agent') this.addReply(entry);
-      else this.addTool(entry, locator && `${index} ${locator}`);
+      else this.addTool(entry, locator ? { locator, index } : undefined);
     }
   }
 
@@ -75,7 +78,7 @@ export class TurnSplitter {
     if (text.trim()) this.workAt(at).reply = shortened(text, CHARACTERS.reply);
   }
 
-  private addTool(entry: Entry, outputKey: string | undefined): void {
+  private addTool(entry: Entry, place: OutputPlace | undefined): void {
     const { kind, at, ref, command, edits = [], failed, exitCode } = entry;
     // What a command of the user's own printed.
     if (kind === 'tool' && !ref && !entry.text && entry.title === 'Output') return;
@@ -98,7 +101,12 @@ export class TurnSplitter {
     turn.lastAt = Math.max(turn.lastAt, at);
     if (step) {
       const outcome = failed || exitCode ? 'failed' : 'ended';
-      Object.assign(step, { outcome, exitCode, outputKey: output ? outputKey : undefined });
+      Object.assign(step, { outcome, exitCode });
+      if (output && place) {
+        // With the time, so that after a rewind it does not name another command's.
+        step.outputKey = `${step.at} ${this.outputs.size}`;
+        this.outputs.set(step.outputKey, place);
+      }
     }
     if (!failed && call.edits.length > 0)
       turn.edits = [...new Set([...turn.edits, ...call.edits])].slice(0, EDITS_KEPT);

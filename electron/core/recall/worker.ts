@@ -83,6 +83,9 @@ const handlers: Handlers<typeof historyCalls> = {
   'history.deleted': async () => (await opening).archives.deleted(),
   'history.undelete': async (conversation) => (await opening).archives.undelete(conversation),
   turnAt: async ({ conversation, at }) => (await turnsOf(conversation)).turnAt(at),
+  turnsAround: async ({ conversation, at }) => (await turnsOf(conversation)).around(at),
+  matchTurns: async ({ conversation, seen }) => (await turnsOf(conversation)).match(seen),
+  commandOutput: async ({ conversation, outputKey }) => (await turnsOf(conversation)).output(outputKey),
   setTabs(latest) {
     tabs = latest;
   },

@@ -23,6 +23,7 @@ const NOT_RUNNING = 'it began while Recto was not running';
 type Start = Pick<Turn, 'start' | 'outset' | 'lack'> & { root: string };
 
 interface End {
+  at: number;
   root: string;
   taken?: { checkout: Checkout; tree: string };
 }
@@ -42,8 +43,14 @@ export function othersIn(sessions: Sessions, session: Session | undefined, root:
   return others.map(({ title, agent }) => `${title} (${agent.name})`);
 }
 
+/** Changes some fields of a checkout's turns, by their numbers. If they have those values already, nothing is written. */
+export async function amendTurns(files: CheckoutFiles, changes: Map<number, Partial<Turn>>): Promise<void> {
+  const turns = files.state.turns.map((turn) => ({ ...turn, ...changes.get(turn.number) }));
+  if (JSON.stringify(turns) !== JSON.stringify(files.state.turns)) await files.change(() => ({ turns }));
+}
+
 /** Takes a snapshot at each turn's start and end. */
-export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Turn] }> {
+export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session]; ended: [Session, Turn] }> {
   private readonly tracks = new Map<Session, Track>();
 
   constructor(
@@ -147,7 +154,8 @@ export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Tur
     Object.assign(track, { isInTurn: true, ready: undefined });
     this.emit('began', session);
     const start = ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startOf(session, false);
-    track.writes.run(() => start.then((taken) => taken && this.add(session, taken))).catch(logError);
+    const startedAt = new Date().toISOString();
+    track.writes.run(() => start.then((taken) => taken && this.add(session, taken, startedAt))).catch(logError);
   }
 
   private end(session: Session, track: Track): void {
@@ -157,12 +165,13 @@ export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Tur
   }
 
   private async endOf(session: Session): Promise<End | undefined> {
+    const at = Date.now();
     const { root } = await session.locate();
     if (!root) return undefined;
     const taking = this.snapshots
       .open(root)
       .then(async (checkout) => ({ checkout, tree: (await this.snapshots.take(checkout)).tree }));
-    return { root, taken: await taking.catch(() => undefined) };
+    return { at, root, taken: await taking.catch(() => undefined) };
   }
 
   private async lastTurnOf({ id, record: { turnRoot } }: Session): Promise<[CheckoutFiles?, Turn?]> {
@@ -198,6 +207,7 @@ export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Tur
       const kept = new Set(lists.flatMap((list) => list.slice(-LIMITS.snapshotTurns)));
       return { turns: all.filter((each) => kept.has(each)) };
     });
+    this.emit('recorded', session);
   }
 
   private async close(session: Session, ending: Promise<End | undefined>, isLate: boolean): Promise<void> {
@@ -206,7 +216,7 @@ export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Tur
     const { root, taken } = end;
     if (root !== files.root) {
       // The agent has moved to a worktree of its own, all of whose changes are its own. The turn goes with it.
-      await files.change(({ turns }) => ({ turns: turns.filter((each) => each !== turn) }));
+      await files.change(({ turns }) => ({ turns: turns.filter(({ number }) => number !== turn.number) }));
       await this.add(
         session,
         { root, start: (await baseOf(await this.snapshots.open(root), [])).commit },
@@ -214,18 +224,22 @@ export class Turns extends EventEmitter<{ began: [Session]; ended: [Session, Tur
       );
       return this.close(session, ending, isLate);
     }
-    const ended: Turn = {
-      ...turn,
+    const outcome: Partial<Turn> = {
       ...(await this.ownStartOf(turn, end)),
       // The agent may name its conversation only during its first turn.
       conversation: conversationKey(session.conversation),
       end: taken?.tree,
+      endedAt: end.at,
       sharedWith: [...new Set([...turn.sharedWith, ...othersIn(this.sessions, session, root)])],
       isLate,
       isUnderWay: false,
       progress: [session.record.launches, this.tracks.get(session)?.count ?? 0],
     };
-    await files.change(({ turns }) => ({ turns: turns.map((each) => (each === turn ? ended : each)) }));
-    this.emit('ended', session, ended);
+    await amendTurns(files, new Map([[turn.number, outcome]]));
+    this.emit(
+      'ended',
+      session,
+      files.state.turns.find(({ number }) => number === turn.number) ?? { ...turn, ...outcome },
+    );
   }
 }
