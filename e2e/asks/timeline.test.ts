@@ -5,7 +5,7 @@ import { lines, Repository } from '../support/repository';
 import { AGENTS } from '../support/sandbox';
 import { AgentRig, eventually } from './agent-rig';
 
-const WRITING = { claude: ['--allowedTools=Bash,Write'], codex: [], opencode: [] };
+const WRITING = { claude: ['--permission-mode', 'manual', '--allowedTools=Bash,Write'], codex: [], opencode: [] };
 
 test.each(AGENTS)(
   '%s: a turn has its prompt, commands, files and reply, and one that an answer began has the user’s words',
@@ -18,9 +18,7 @@ test.each(AGENTS)(
       'Bake the bread',
       { shell: 'echo proved >> a.txt' },
       { shell: 'echo burnt; exit 3' },
-      agent === 'codex'
-        ? { patch: '*** Begin Patch\n*** Add File: b.txt\n+rye\n*** End Patch' }
-        : { write: join(dir, 'b.txt'), content: 'rye\n' },
+      { write: join(dir, 'b.txt'), content: 'rye\n' },
       { say: 'Baked.', until: reply.promise },
     );
     const { id } = await rig.call('sessions.create', { agent, dir, args: WRITING[agent], prompt: 'Bake the bread' });

@@ -47,7 +47,7 @@ export class TurnSplitter {
   }
 
   private begin(at: number, cause: SpokenTurn['cause'], text: string): SpokenTurn {
-    const prompt = cause === 'answer' ? '' : shortened(text, CHARACTERS.prompt);
+    const prompt = cause === 'answer' ? '' : shortened(text.trim(), CHARACTERS.prompt);
     const work = { reply: '', steps: [], earlierSteps: 0, otherCalls: 0, edits: [] };
     const turn = { number: this.turns.length + 1, at, lastAt: at, cause, prompt, ...work };
     this.turns.push(turn);
