@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { filesUnder } from '../oracle/plain-copy';
@@ -22,6 +22,20 @@ describe.each([
     if (method === 'rebase') made.main.git('config', 'pull.rebase', 'true');
     return made;
   }
+
+  test('git still sees an edit of the same size that was made in the second of a git add', async () => {
+    const { main, task, desk } = world({ 'quick.txt': 'old\n' });
+    main.commit({ 'new.txt': 'n\n' });
+    main.git('config', 'core.trustctime', 'false');
+    const then = new Date('2020-01-01');
+    const write = (text: string) => [task.write({ 'quick.txt': text }), utimesSync(task.path('quick.txt'), then, then)];
+    write('one\n');
+    task.git('add', 'quick.txt');
+    write('two\n');
+    utimesSync(task.git('rev-parse', '--git-path', 'index'), then, then);
+    expect(await desk.update(task)).toMatchObject({ summary });
+    expect(task.git('status', '--short')).toBe('MM quick.txt');
+  });
 
   test.skipIf(isWindows)('keeps uncommitted work as it was, and is undone and redone after git gc', async () => {
     const text = lines(20);

@@ -74,9 +74,17 @@ async function takeFrom(aside: Survey, own: Survey, { name, before, after }: Dif
   return [{ name, seen, to: { type: 'file', mode, content: contentOf(fileAt(aside.root, name)) } }];
 }
 
-/** Git has noted the sizes of the files that it wrote aside, and would take ones with other line ends for edited. */
-async function forgetSizes(checkout: Checkout, { now, next }: Passage, names: Set<string>): Promise<void> {
-  const entries = (await differencesBetween(checkout, now.staged, next.staged))
+/**
+ * Has git read the files with uncommitted work again. It has noted the sizes of those that it wrote aside, and would take
+ * ones with other line ends for edited. And from there it could not see an edit that was made in the second of a `git add`,
+ * which the new index's later time would hide for good.
+ */
+async function forgetSizesAndTimes(checkout: Checkout, { now, next }: Passage, names: Set<string>): Promise<void> {
+  const [written, edited] = await Promise.all([
+    differencesBetween(checkout, now.staged, next.staged),
+    differencesBetween(checkout, next.onDisk, next.staged),
+  ]);
+  const entries = [...written, ...edited]
     .filter(({ name, after }) => after && names.has(name))
     .map(({ name, after }) => ({ name, version: after }));
   const how = { input: asIndexInfo(checkout, entries), variables: { GIT_INDEX_FILE: ownIndex(checkout, 'next') } };
@@ -99,8 +107,8 @@ export async function planUpdate(act: Act, checkout: Checkout, passage: Passage)
     // Going from one tree to another is reverting the change from the other to the one.
     const plan = await planRevert(checkout, { from: await editTree(checkout, now.onDisk, entries), to: now.onDisk });
     edits.push(...plan.edits);
-    await forgetSizes(checkout, passage, uncommitted);
   }
+  if (uncommitted.size > 0) await forgetSizesAndTimes(checkout, passage, uncommitted);
   const spareFolders = differences
     .filter(({ after }) => !after)
     .flatMap(({ name, before }) => [...foldersOf(name), ...(before?.mode === SUBMODULE_MODE ? [name] : [])]);
