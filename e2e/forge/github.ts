@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import {
   buildClientSchema,
   execute,
@@ -45,9 +45,9 @@ function errorOf({ message, path, originalError }: GraphQLError): object {
 }
 
 /** Adds the operation's name and its cost to the request's line, as in "Look, 4 points". */
-async function runQuery(world: World, server: string, request: IncomingMessage): Promise<object> {
+async function runQuery(world: World, server: string, body: string): Promise<object> {
   const line = world.requests.length - 1;
-  const { query, variables = {} } = (await json(request)) as { query: string; variables?: Record<string, unknown> };
+  const { query, variables = {} } = JSON.parse(body) as { query: string; variables?: Record<string, unknown> };
   schema ??= publishedSchema();
   try {
     const document = parse(query);
@@ -72,6 +72,8 @@ function storedLog(log: string): string {
 
 async function serve(world: World, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
   const { host = '', authorization } = request.headers;
+  // A refusal that came before the whole request had been sent would reach gh as a broken connection.
+  const body = await text(request);
   world.requests.push(`${request.method} ${host}${request.url}`);
   if (world.trouble === 'offline') return request.socket.destroy();
   const server = host.replace(/^api\./, '');
@@ -94,7 +96,7 @@ async function serve(world: World, request: IncomingMessage, response: ServerRes
     return send(response, 403, { message }, headers);
   }
   if (path === '/graphql') {
-    const result = await runQuery(world, server, request);
+    const result = await runQuery(world, server, body);
     return world.losesReplies ? request.socket.destroy() : send(response, 200, result);
   }
   const job = jobOf(/^\/repos\/[^/]+\/[^/]+\/actions\/jobs\/(\d+)\/logs$/);

@@ -58,9 +58,9 @@ export class BackOff {
     this.onChange(repository, error, !isKnown);
   }
 
-  /** Any reply shows that the forge can be reached, though not that a look would succeed. */
-  noteReply(repository: string): void {
-    if (this.troubleIn(repository) instanceof ForgeTrouble) this.noteSuccess(repository);
+  /** Any reply shows that the trouble which was known when its request began is over, though not that a look would succeed. */
+  noteReply(repository: string, known: unknown): void {
+    if (known instanceof ForgeTrouble && this.troubleIn(repository) === known) this.noteSuccess(repository);
   }
 
   noteSuccess(repository: string): void {

@@ -122,8 +122,9 @@ export class Forges {
       try {
         const limit = backOff.rateLimitOn(project.server);
         if (limit) throw limit;
+        const known = backOff.troubleIn(repository);
         const reply = await request();
-        backOff.noteReply(repository);
+        backOff.noteReply(repository, known);
         return reply;
       } catch (error) {
         if (!(error instanceof ForgeTrouble)) throw error;
