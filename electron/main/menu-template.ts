@@ -37,9 +37,10 @@ export function menuTemplate(isMac: boolean, run: (id: CommandId) => void, keys?
     {
       label: 'Session',
       submenu: groups(
-        ['review', 'land', 'undo-history', 'second-opinion', 'continue-with'],
+        ['review', 'go-to-file', 'search-files', 'timeline'],
+        ['check', 'check-together', 'land', 'undo-history', 'second-opinion', 'continue-with'],
         ['update', 'update-all', 'compare-attempts', 'archive-task'],
-        ['message-several', 'open-port', 'switch-input', 'find'],
+        ['message-several', 'send-selection', 'open-port', 'switch-input', 'find'],
         ['split', 'shell-beside', 'next-in-split', 'turn-split', 'unsplit'],
         ['move-tab-left', 'move-tab-right', 'rename-tab', 'sleep', 'close-tab', 'reopen-tab'],
       ),
