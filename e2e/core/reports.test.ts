@@ -158,6 +158,20 @@ test('a reply on a page is kept with its answer, through a revision, a new conve
   expect(await replies()).toEqual([...expected, 'Later']);
 });
 
+test('a reply on a preview is given with its answer, even when a later answer has been sent', async () => {
+  const { rig, id, repository, report } = await reporting();
+  const target = { kind: 'preview', checkout: repository.dir };
+  const send = (text: string) =>
+    rig.viewer.send({ ...target, to: id }, { comments: [{ url: 'http://localhost/', text }] });
+  const [first] = [await send('Larger'), await send('Greener')];
+  await rig.fetch(id);
+  await report({ replies: [{ comment: first.comments[0].id, text: 'Now 18px' }] });
+  expect((await rig.viewer.read(target)).sent).toMatchObject([
+    { stage: 'delivered', replies: [{ text: 'Now 18px' }] },
+    { answer: { comments: [{ text: 'Greener' }] } },
+  ]);
+});
+
 test('outside a task, a report drafts nothing once a commit has come after it', async () => {
   const { rig, main } = await withTasks();
   await seemOpen(rig);
@@ -183,6 +197,8 @@ test('a report drafts the commit until a commit has used it, and the squash afte
   repository.write({ 'c.ts': 'c\n' });
   expect(await landing()).toMatchObject({ commitMessage: '', squashMessage: `${message} Edited.` });
 
+  await report({ title: 'Add b', summary: 'It was missing. Edited.' });
+  expect(await landing(), 'said again').toMatchObject({ commitMessage: '' });
   await report({ title: 'Add b and c' });
   expect(await landing()).toMatchObject({ commitMessage: 'Add b and c' });
   repository.git('add', '.');

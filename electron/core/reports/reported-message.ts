@@ -24,12 +24,16 @@ interface Commit {
   /** The author's time in seconds, which a rebase leaves alone. */
   time: number;
   subject: string;
+  message: string;
 }
 
 async function commitsIn({ look }: Checkout, range: string[]): Promise<Commit[]> {
-  const log = ['log', '--no-merges', '--no-show-signature', '--encoding=UTF-8', '--format=%at %s', '-z'];
+  const log = ['log', '--no-merges', '--no-show-signature', '--encoding=UTF-8', '--format=%at %B', '-z'];
   const lines = await look.fields([...log, `--max-count=${COMMITS_READ}`, ...range, '--']);
-  return lines.map((line) => ({ time: Number.parseInt(line, 10), subject: line.slice(line.indexOf(' ') + 1) }));
+  return lines.map((line) => {
+    const message = line.slice(line.indexOf(' ') + 1).trim();
+    return { time: Number.parseInt(line, 10), subject: message.split('\n', 1)[0] ?? '', message };
+  });
 }
 
 /** `ofBranch` describes all the work that has not landed, and `ofNextCommit` what is not committed yet. */
@@ -47,6 +51,11 @@ export async function reportedIn(
   const isNewTask = task && !task.hasLanded && tips.length > 0;
   if (!isNewTask && all.filter(isLater).length > ofOwn.filter(isLater).length) return {};
   if (ofOwn.some(isLater)) return { ofBranch: report };
-  const isTitleUsed = (own ? ofOwn : all).some(({ subject }) => subject === report.title);
-  return { ofBranch: report, ofNextCommit: isTitleUsed ? { summary: report.summary } : report };
+  // An agent may say again what an earlier commit has said.
+  const [earlier, { title, summary }] = [own ? ofOwn : all, report];
+  const ofNextCommit = {
+    title: earlier.some(({ subject }) => subject === title) ? undefined : title,
+    summary: earlier.some(({ message }) => message.endsWith(`\n\n${summary}`)) ? undefined : summary,
+  };
+  return { ofBranch: report, ofNextCommit };
 }
