@@ -50,7 +50,7 @@ export function draftMessage(prompt: string, otherSubject: string): string {
   return [subject, text.slice(end).trim()].filter(Boolean).join('\n\n');
 }
 
-export function subjectOf(message: string): string {
+function subjectOf(message: string): string {
   return message.split('\n', 1)[0] ?? '';
 }
 
