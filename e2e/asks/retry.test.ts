@@ -1,5 +1,6 @@
 import { globSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { LIMITS } from '@shared/limits';
 import { expect, test, vi } from 'vitest';
 import { Repository } from '../support/repository';
 import { AGENTS, type AgentId } from '../support/sandbox';
@@ -146,4 +147,23 @@ test('a retry that fails says why and leaves nothing, and one of a repository’
 
   rmSync(rig.home.path('snapshots'), { recursive: true });
   await expect(rig.call('retries.offer', turn)).rejects.toThrow('the snapshot of the files before it has expired');
+});
+
+test.for(AGENTS)('%s plans again a turn that it planned, and a fork whose task fails is deleted', async (agent) => {
+  const rig = await AgentRig.empty([agent]);
+  const { dir } = Repository.at(rig.sandbox.project, rig.sandbox.env, { 'oven.txt': '' });
+  for (const loaf of LOAVES) rig.model.on(`Bake ${loaf}`, { say: `Baked ${loaf}.` });
+  rig.id = (await rig.call('sessions.create', { agent, dir, prompt: 'Bake rye', plansFirst: true })).id;
+  const first = await baked(rig, 'rye');
+  await rig.say('Bake spelt');
+  const second = await baked(rig, 'spelt');
+
+  // It goes over the limit only with the note on the new folder, which is added after the fork.
+  const prompt = 'x'.repeat(LIMITS.promptBytes);
+  await expect(rig.call('retries.start', { ...second, branch: 'again', prompt })).rejects.toThrow('over the limit');
+  expect((await rig.call('history.list', {})).conversations).toHaveLength(1);
+
+  await rig.call('retries.start', { ...first, branch: 'again', prompt: 'Bake millet' });
+  await rig.hears('Bake millet');
+  expect(rig.model.requests.at(-1).body).toMatch(/Plan mode is active|# Plan Mode/i);
 });
