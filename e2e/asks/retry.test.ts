@@ -75,6 +75,12 @@ test.for(AGENTS)('%s tries turn 2 of 3 again knowing only turn 1, and the first 
   expect(second.body).toContain(`this work has moved to ${second.dir}`);
   expect(JSON.parse(second.body).model).toBe(MODELS[agent]);
 
+  const [whole, own] = [
+    await rig.call('attempts.read', { dir: first.dir }),
+    await rig.call('attempts.read', { dir: second.dir }),
+  ];
+  expect(own.tokens, 'the turn that was copied is not counted again').toBeLessThan(whole.tokens / 2);
+
   expect(await rig.call('retries.offer', second.turn)).toMatchObject({ turn: 2, prompt: 'Bake millet' });
   const third = await retry(second.turn, 'sorghum');
   expect(third).toMatchObject({ branch: 'bread-retry-2', told: ['rye', 'sorghum'], oven: ['rye', 'sorghum'] });

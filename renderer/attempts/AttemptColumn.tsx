@@ -35,9 +35,9 @@ function factsOf({ stage, files, added, removed }: TaskView, attempt: Attempt): 
 
 /** Among retries the agent is the same, so each says where it began and what it was asked. */
 function beginningOf({ retryOf }: TaskView, prompt: string | undefined): [string, string | undefined][] {
-  const began = retryOf && `Turn ${retryOf.turn} of ${retryOf.branch ?? nameOfOriginal(retryOf)}, again`;
+  const began = retryOf && `Before turn ${retryOf.turn} of ${retryOf.branch ?? nameOfOriginal(retryOf)}`;
   return [
-    ['Is', began ?? 'A first attempt'],
+    ['Began', began ?? 'As a first attempt'],
     ['Prompt', prompt && previewOf(prompt)],
   ];
 }

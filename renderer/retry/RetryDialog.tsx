@@ -94,7 +94,7 @@ function RetryForm({ turn, offer }: { turn: AskedTurn; offer: RetryOffer }): Rea
         {prompt !== offer.prompt && !isBusy && (
           <Button
             kind="link"
-            label="Use the first prompt"
+            label="Use the original prompt"
             onClick={() => {
               edit({ prompt: undefined });
               box.current?.focus();

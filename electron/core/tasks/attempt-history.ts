@@ -74,5 +74,7 @@ export async function readConversation(
   if (!own) return {};
   // Reading a transcript also indexes it, so this comes before the usage.
   const said = await replyAndTime(entriesOf(history, { agent, id }), task.retryOf ? task.startedAt : 0);
-  return { ...said, model: own.model, ...(await usageOf(history, task, agent, inFolder)) };
+  // A retry's own conversation is older than its task, since a fork keeps the times of what it copies.
+  const others = inFolder.filter((each) => !task.retryOf || each !== own);
+  return { ...said, model: own.model, ...(await usageOf(history, task, agent, others)) };
 }

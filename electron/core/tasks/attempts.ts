@@ -36,7 +36,7 @@ export class Attempts {
       model: lead.status.model ?? kept.model,
       reply: kept.reply ?? (lead.said ? { text: lead.said, isCut: true } : undefined),
       // Claude Code counts in a fork all that the original has cost.
-      costUsd: task.retryOf ? kept.costUsd : (lead.status.costUsd ?? kept.costUsd),
+      costUsd: (task.retryOf?.turn ?? 1) > 1 ? kept.costUsd : (lead.status.costUsd ?? kept.costUsd),
     };
   }
 
