@@ -6,9 +6,9 @@ import type { Checkouts } from '../checkouts/checkouts';
 import { type AnswerMark, orderOf } from '../pages/conversation-files';
 import type { ConversationPages, NewAnswer } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
-import { withCommentIds } from '../reports/comment-ids';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import { withCommentIds } from './comment-ids';
 import type { Delivery } from './delivery';
 import { sentIn } from './page-answers';
 

@@ -3,9 +3,9 @@ import type { Project } from '../../forge/forge';
 import { type Checkout, commitsNamed } from '../../git/checkout';
 import { remotesOf } from '../../git/upstream';
 import type { CheckoutState } from '../checkouts/checkout-state';
-import { reportedIn } from '../reports/reported-message';
 import { draftMessage, draftSquashMessage } from '../tasks/commit-message';
 import { ownCommits } from '../tasks/read-landing';
+import { reportedIn } from '../tasks/reported-message';
 import type { TaskRecord } from '../tasks/task-records';
 
 /** GitHub takes no longer body. */

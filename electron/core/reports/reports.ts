@@ -12,12 +12,12 @@ import {
 } from '../../exchange/work-report';
 import type { CheckoutState } from '../checkouts/checkout-state';
 import type { Checkouts } from '../checkouts/checkouts';
+import { commentId } from '../delivery/comment-ids';
 import type { SessionPages } from '../delivery/session-pages';
 import type { AnswerMark } from '../pages/conversation-files';
 import type { ConversationPages } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
-import { commentId } from './comment-ids';
 import { placesByCommentId, type ThreadReply, withReplies } from './thread-replies';
 
 interface Parts {

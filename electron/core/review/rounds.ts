@@ -5,7 +5,7 @@ import type { Checkout } from '../../git/checkout';
 import { takeDetails } from '../../git/snapshot-details';
 import type { Snapshots } from '../../git/snapshots';
 import type { Checkouts } from '../checkouts/checkouts';
-import { commentId } from '../reports/comment-ids';
+import { commentId } from '../delivery/comment-ids';
 import type { Sessions } from '../sessions/sessions';
 import type { CheckoutChanges } from './changes';
 import { follow, spotOfComment, spotOfThread } from './positions';

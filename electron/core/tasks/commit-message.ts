@@ -1,5 +1,5 @@
 // Drafts a commit's message from an agent's report or a task's prompt.
-import type { Reported } from '../reports/reported-message';
+import type { Reported } from './reported-message';
 
 const SUBJECT_CHARACTERS = 72;
 /** A shorter opening, such as "Hi!" or "Please,", would not say what the work is. */

@@ -16,8 +16,8 @@ import { type Tip, tipsOfBase, upstreamOf } from '../../git/upstream';
 import { warningsAbout } from '../../git/warnings';
 import type { CheckoutFiles, Checkouts } from '../checkouts/checkouts';
 import { unreadAmong } from '../checkouts/unread';
-import { reportedIn } from '../reports/reported-message';
 import { draftMessage, draftReportedMessage, draftSquashMessage } from './commit-message';
+import { reportedIn } from './reported-message';
 import type { Repositories } from './repositories';
 import type { TaskRecords } from './task-records';
 

@@ -2,7 +2,7 @@
 import type { Checkout } from '../../git/checkout';
 import type { Tip } from '../../git/upstream';
 import type { CheckoutState } from '../checkouts/checkout-state';
-import type { TaskRecord } from '../tasks/task-records';
+import type { TaskRecord } from './task-records';
 
 const COMMITS_READ = 100;
 
