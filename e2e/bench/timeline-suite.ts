@@ -2,8 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { App } from '../support/app';
 import { Repository } from '../support/repository';
 import type { Sandbox } from '../support/sandbox';
-import { OPENCODE, report } from '../support/stand-in-agent';
-import { writeOpencode } from '../support/stores';
+import { writeClaude } from '../support/stores';
 import { medianOf, type Result } from './results';
 
 const TURNS = 500;
@@ -24,27 +23,22 @@ export async function timelineSuite(sandbox: Sandbox): Promise<Result[]> {
   const exchanges = Array.from({ length: TURNS }, (_, at) => ({
     prompt: `Round the price of loaf ${at} last, and add a test.`,
     reply: `Rounded it in \`src/prices.ts:1\`.\n\n${'- The total is **now** worked out in pence.\n'.repeat(8)}`,
-    command: `npm test -- loaf-${at}`,
-    output: 'ok: a loaf has its price\n'.repeat(160),
+    command: at % 2 === 0 ? `npm test -- loaf-${at}` : undefined,
+    output: 'ok: a loaf has its price\n'.repeat(320),
   }));
-  for (const id of ['ses_cold', 'ses_worked'])
-    writeOpencode(sandbox.home, { id, dir: sandbox.project, startMs: Date.now() - 5000, exchanges }, id);
-  sandbox.script('opencode', OPENCODE);
   const app = new App(sandbox);
-  app.installsAgents = false;
   await app.launch();
-  const openIn = async (sessionId: string, turns: number): Promise<void> => {
-    const session = await app.session(await app.open('opencode'));
-    report(sandbox, session, { sessionId, turns });
-    await app.isIn(session.id, sessionId);
+  const openWithTurns = async (): Promise<void> => {
+    const id = await app.conversationOtherThan(await app.open('claude'), null);
+    writeClaude(sandbox.home, { id, dir: sandbox.project, startMs: Date.now() - 5000, exchanges });
     await delay(3000);
   };
   const show = (): Promise<number> => app.button('Timeline').evaluate(timeToTurn, TURNS);
 
-  await openIn('ses_cold', 0);
+  await openWithTurns();
   const cold = await show();
-  await openIn('ses_worked', 1);
-  const afterTurn = await show();
+  await openWithTurns();
+  const unread = await show();
   const again = await medianOf(RUNS, async () => {
     await app.button('Terminal').click();
     await delay(500);
@@ -55,8 +49,8 @@ export async function timelineSuite(sandbox: Sandbox): Promise<Result[]> {
 
   const of = { unit: 'ms', target: TARGET_MS };
   return [
-    { measure: `A timeline of ${TURNS} turns on screen, with no turn since launch`, value: cold, ...of },
-    { measure: `A timeline of ${TURNS} turns on screen, first time after a turn`, value: afterTurn, ...of },
+    { measure: `A timeline of ${TURNS} turns on screen, starting the history process`, value: cold, ...of },
+    { measure: `A timeline of ${TURNS} turns on screen, first time for its transcript`, value: unread, ...of },
     { measure: `A timeline of ${TURNS} turns on screen, later times`, value: again, ...of },
     { measure: 'From its last turn to its first', value: first, ...of },
   ];

@@ -64,6 +64,8 @@ export function TurnList({ tab, session }: { tab: Tab; session: Tab }): ReactEle
     if (!keys[key] || ctrlKey || metaKey || altKey || !list.current?.contains(target as Node)) return;
     event.preventDefault();
     keys[key]();
+    // Not at the scroll event: turns that are read before then would put the list back.
+    if (stretch) place.note(stretch);
   };
   const shown = useMemo(
     () => ({

@@ -80,8 +80,10 @@ export function useScrollPlace(sessionId: string, left: Place): ScrollPlace {
       const turnAt = (at?: number): HTMLElement | undefined =>
         turnsIn(element).find(({ dataset }) => Number(dataset.at) === at);
       const own = turnAt(top?.at);
-      if (!top) element.scrollTop = element.scrollHeight;
-      else element.scrollTop = own ? own.offsetTop + top.offset : (turnAt(foundAt)?.offsetTop ?? 0);
+      const ofTurn = own && top ? own.offsetTop + top.offset : (turnAt(foundAt)?.offsetTop ?? 0);
+      const wanted = top ? ofTurn : element.scrollHeight - element.clientHeight;
+      // Setting it would stop a smooth scroll that is under way.
+      if (Math.abs(element.scrollTop - wanted) >= 1) element.scrollTop = wanted;
       if (top && !place.current.conversationId) change({ conversationId });
       restoredTop.current = element.scrollTop;
     },
