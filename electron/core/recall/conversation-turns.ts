@@ -1,7 +1,6 @@
 import type { TimelineTurn, TurnStretch } from '@shared/timeline';
 import type { Passage, Source } from '../../agents/history-store';
 import { CUT_OFF } from '../../agents/jsonl-transcript';
-import { messageHtml } from '../../formats/message-markdown';
 import { isWithin } from '../history/in-order';
 import { shortened } from './shortened';
 import { type MatchedTurn, matchTurns, type SeenTurn, spokenAt } from './turn-matching';
@@ -37,7 +36,9 @@ export class ConversationTurns {
   }
 
   /** With no time, the last turns. */
-  around(at: number | undefined): TurnStretch {
+  async around(at: number | undefined): Promise<TurnStretch> {
+    // Not loaded with the process, whose start History's first listing waits for.
+    const { messageHtml } = await import('../../formats/message-markdown');
     const { before, after } = TURNS_SHOWN;
     const found = at === undefined ? undefined : spokenAt(this.spoken, at);
     const index = at === undefined ? Infinity : (found?.number ?? 1) - 1;

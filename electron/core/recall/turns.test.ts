@@ -35,7 +35,7 @@ const woken = (summary, rest = '') =>
     origin: { kind: 'task-notification' },
   });
 const notice = () => woken('Answer', `<system-reminder>\nRecto: ${noticeText(1)}\n</system-reminder>`);
-const turns = async () => (await read()).around(undefined).turns;
+const turns = async () => (await (await read()).around(undefined)).turns;
 
 function answer(page, content) {
   const [files, submittedAt] = [new ConversationFiles(rig.home, CONVERSATION), now()];
@@ -121,7 +121,7 @@ test('turns that are read as the transcript grows are those that one reading giv
       write(...records.map((make) => make()));
       await read();
     }
-    expect(await turns()).toEqual((await newReader()(CONVERSATION)).around(undefined).turns);
+    expect(await turns()).toEqual((await (await newReader()(CONVERSATION)).around(undefined)).turns);
   });
   await fc.assert(property, { seed: 29, numRuns: 40 });
 });
