@@ -2,13 +2,13 @@ import type { Outgoing } from '@shared/answering';
 import { Refusal } from '@shared/errors';
 import type { Answer, AnswerContent, FailedCheck, PageRef } from '@shared/page';
 import type { Answerable } from '../answering/answers';
+import { withCommentIds } from '../answering/comment-ids';
 import type { Checkouts } from '../checkouts/checkouts';
 import { type AnswerMark, orderOf } from '../pages/conversation-files';
 import type { ConversationPages, NewAnswer } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
-import { withCommentIds } from './comment-ids';
 import type { Delivery } from './delivery';
 import { sentIn } from './page-answers';
 

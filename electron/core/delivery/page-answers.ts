@@ -2,10 +2,10 @@
 import { contentOf } from '@shared/answering';
 import type { AnswerContent, PageRef } from '@shared/page';
 import type { Answerable } from '../answering/answers';
+import { withCommentIds } from '../answering/comment-ids';
 import { type AnswerMark, stageOf } from '../pages/conversation-files';
 import type { ConversationPages } from '../pages/conversation-pages';
 import type { PageStore } from '../pages/page-store';
-import { withCommentIds } from './comment-ids';
 import type { Delivery } from './delivery';
 
 /** Takes an answer by the agent's own channel, and gives whether the agent then has all of it. */

@@ -10,9 +10,9 @@ import {
   refuseUnknown,
   type WorkReport,
 } from '../../exchange/work-report';
+import { commentId } from '../answering/comment-ids';
 import type { CheckoutState } from '../checkouts/checkout-state';
 import type { Checkouts } from '../checkouts/checkouts';
-import { commentId } from '../delivery/comment-ids';
 import type { SessionPages } from '../delivery/session-pages';
 import type { AnswerMark } from '../pages/conversation-files';
 import type { ConversationPages } from '../pages/conversation-pages';

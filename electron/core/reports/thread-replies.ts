@@ -1,7 +1,7 @@
 // How an agent's replies find their way into a review's threads.
 import type { Thread } from '@shared/review';
+import { commentId } from '../answering/comment-ids';
 import type { CheckoutState } from '../checkouts/checkout-state';
-import { commentId } from '../delivery/comment-ids';
 
 /** One of the user's messages in a review. */
 export interface ThreadPlace {
