@@ -24,7 +24,7 @@ export function Words({ text, foldKey }: { text: string; foldKey: string }): Rea
   );
 }
 
-export function PageLink({ name, revision, title }: Pick<TurnPlan, 'name' | 'revision' | 'title'>): ReactElement {
+function PageLink({ name, revision, title }: Pick<TurnPlan, 'name' | 'revision' | 'title'>): ReactElement {
   const { sessionId, conversation } = useShown();
   const open = (): void => {
     selectPage(sessionId, { conversation, name }, revision);
