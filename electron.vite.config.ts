@@ -28,6 +28,7 @@ export default defineConfig({
           hook: 'electron/agents/claude/hook.ts',
           'render-worker': 'electron/core/pages/render-worker.ts',
           history: 'electron/core/recall/worker.ts',
+          origins: 'electron/core/origins/worker.ts',
           runner: 'electron/core/results/runner.ts',
           check: 'electron/core/checks/check-process.ts',
         },

@@ -14,7 +14,7 @@ ensureBuild();
 ensurePackages(join(root, 'e2e', 'agents'));
 
 const out = join(root, 'out', 'bench');
-for (const entry of ['bench', 'make-store', 'baseline/main', 'baseline/preload', 'baseline/renderer'])
+for (const entry of ['bench', 'make-store', 'make-origins', 'baseline/main', 'baseline/preload', 'baseline/renderer'])
   await bundleEntry(`bench/${entry}`, out, { isForWindow: entry === 'baseline/renderer' });
 copyFileSync(join(root, 'node_modules/@xterm/xterm/css/xterm.css'), join(out, 'xterm.css'));
 writeFileSync(

@@ -13,7 +13,7 @@ import { hostsPath } from '../remote/hosts';
 import { canonicalPath, Home } from '../system/home/home';
 import { callApp, isAppRunning } from './app-client';
 import { interruption, parseCount, printJson, printTable, printText, type Reporting, warn } from './program';
-import { searchHere, withHistory } from './with-history';
+import { searchHere, withHistory, withLedger } from './with-history';
 
 const ENDINGS: [RegExp, ExportFormat][] = [
   [/\.(md|markdown|txt)$/i, 'markdown'],
@@ -48,8 +48,9 @@ function withFilters(command: Command): Command {
     .option('--json', 'as JSON');
 }
 
-function localTime(time: string): string {
-  const local = Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000;
+export function localTime(time: string | number): string {
+  const date = new Date(time);
+  const local = date.getTime() - date.getTimezoneOffset() * 60_000;
   return new Date(local).toISOString().slice(0, 16).replace('T', ' ');
 }
 
@@ -158,6 +159,7 @@ function addKeeping(history: Command): void {
       if (!yes) throw new UsageError('This deletes the conversation, its subagents and its pages. Add --yes to go on.');
       const conversation = conversationOf(agent, id);
       const deletion = await withHistory((each) => each.delete(conversation, openTabs, { signal: interruption() }));
+      await withLedger(async ({ store }) => store.forgetPrompts(conversation));
       await tellApp(conversation);
       if (json) return printJson({ ...conversation, ...deletion });
       printText(

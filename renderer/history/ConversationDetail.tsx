@@ -43,11 +43,17 @@ function Actions({ row }: { row: ConversationSummary }): ReactElement {
   );
 }
 
-export function ConversationDetail({ row }: { row: ConversationSummary | SearchHit }): ReactElement {
+interface Props {
+  row: ConversationSummary | SearchHit;
+  /** The time to open at. A search's match has its own. */
+  openAt?: number;
+}
+
+export function ConversationDetail({ row, openAt }: Props): ReactElement {
   const { agent, id, host, title, dir, model, startedAt, updatedAt } = row;
   const homeFolder = useApp((state) => state.homeFolder);
   const match = 'match' in row && row.match.in !== 'title' ? row.match : undefined;
-  const [matchId = id, matchAt] = [match?.conversationId, match?.at];
+  const [matchId = id, matchAt = openAt] = [match?.conversationId, match?.at];
   const start = useMemo(
     (): Opened => ({ id: matchId, title: matchId === id ? undefined : 'Subagent', position: { at: matchAt } }),
     [id, matchId, matchAt],

@@ -38,7 +38,7 @@ const ACTIONS: Record<string, (row: Row) => void> = {
 };
 
 export function HistoryView(): ReactElement {
-  const { text, filter, selectedKey, edition } = useHistory();
+  const { text, filter, selectedKey, openAt, edition } = useHistory();
   const progress = useHistoryActivity(({ indexing, indexedAt }) => indexing?.done ?? indexedAt);
   const hostsAt = useHistoryActivity((activity) => activity.hostsAt);
   const [steps, setSteps] = useState(1);
@@ -56,9 +56,11 @@ export function HistoryView(): ReactElement {
     [text, listing, limit, progress],
   );
   const all: Row[] | undefined = (isSearch && found.value) || listing.value?.conversations;
-  const rows = all?.slice(0, limit) ?? [];
-  const selected = rows.find((row) => conversationKey(row) === selectedKey) ?? rows[0];
-  const select = (row: Row): void => useHistory.setState({ selectedKey: conversationKey(row) });
+  const chosen = all?.find((row) => conversationKey(row) === selectedKey);
+  // Another view may have led to a conversation that is far down the list.
+  const rows = all?.filter((row, index) => index < limit || row === chosen) ?? [];
+  const selected = chosen ?? rows[0];
+  const select = (row: Row): void => useHistory.setState({ selectedKey: conversationKey(row), openAt: undefined });
   const failure = listing.failure ?? found.failure;
 
   const onSearchKey = (event: KeyboardEvent): void => {
@@ -120,7 +122,7 @@ export function HistoryView(): ReactElement {
             className="field"
             type="search"
             aria-label="Search history"
-            placeholder="Search conversations, pages and answers"
+            placeholder="Search for words, or a commit’s hash"
             value={text}
             onKeyDown={onSearchKey}
             onChange={({ target }) => {
@@ -159,7 +161,7 @@ export function HistoryView(): ReactElement {
       </div>
       {selected ? (
         <Guard key={conversationKey(selected)} name="This conversation" shows={selected} fallback={faultBlock}>
-          <ConversationDetail row={selected} />
+          <ConversationDetail row={selected} openAt={chosen && openAt} />
         </Guard>
       ) : (
         <div className="view-detail" />

@@ -11,6 +11,7 @@ const WRITES_ELSEWHERE = [
   'electron/core/checkouts/',
   'electron/core/delivery/',
   'electron/core/history/',
+  'electron/core/origins/store.ts',
   'electron/core/pages/',
   'electron/core/previews/',
   'electron/core/pull-requests/',

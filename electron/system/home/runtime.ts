@@ -11,7 +11,7 @@ import { listProcesses } from '../processes/process-list';
 import type { Home } from './home';
 
 export type EntryName =
-  'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history' | 'runner' | 'check' | 'askpass';
+  'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history' | 'origins' | 'runner' | 'check' | 'askpass';
 
 /** An Electron to run as Node, and the folder of our built scripts. */
 export interface Runtime {
