@@ -1,3 +1,4 @@
+import { wordsWithSuggestion } from '@shared/answering';
 import { PLAN_ACTIONS } from '@shared/ask';
 import type { Answer, Fields } from '@shared/page';
 
@@ -15,10 +16,10 @@ function fieldLines(fields: Fields): string[] {
   });
 }
 
-function commentLine({ file, line, quote, image, text }: Answer['comments'][number], images: string[]): string {
+function commentLine({ file, line, quote, image, ...words }: Answer['comments'][number], images: string[]): string {
   const about = [file && (line ? `${file}:${line}` : file), quote && `“${quote}”`].filter(Boolean).join(' ');
   const index = images.indexOf(image ?? '');
-  return `On ${about || (index < 0 ? 'the page' : `image ${index + 1}`)}: ${text}`;
+  return `On ${about || (index < 0 ? 'the page' : `image ${index + 1}`)}: ${wordsWithSuggestion(words)}`;
 }
 
 /** An answer as lines to read. Its images are shown beside them. */
