@@ -282,6 +282,7 @@ test('a turn says when it has no snapshot, when it ended unseen, when it has exp
   await rig.kill();
   repository.write({ 'late.ts': 'late\n' });
   rig.enterConversation(tab, 'ses_one', 'idle');
+  rig.snapshotHoldMs = undefined;
   await rig.start();
   await rig.reaches(id, { state: 'idle' });
   expect(await rig.call('review.list', { id, since: 'turn' })).toMatchObject({

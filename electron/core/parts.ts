@@ -76,6 +76,8 @@ export interface CoreOptions {
   trash(path: string): Promise<void>;
   /** How often the PTY host is asked for a sign of life. */
   heartbeatMs?: number;
+  /** How long a message waits for its turn's snapshot. */
+  snapshotHoldMs?: number;
   /** In place of this process's own. */
   hostOrigin?: PtyHostOrigin;
 }
@@ -130,7 +132,13 @@ export interface Parts extends TaskParts {
   takeReverts(): Promise<void>;
 }
 
-export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreOptions): Promise<Parts> {
+export async function buildParts({
+  home,
+  trash,
+  heartbeatMs,
+  snapshotHoldMs,
+  hostOrigin,
+}: CoreOptions): Promise<Parts> {
   const messages = new Messages();
   const warn = messages.add;
   // Before any file is awaited: in the app Chromium is about to hold this thread, and these two can start meanwhile.
@@ -210,6 +218,7 @@ export async function buildParts({ home, trash, heartbeatMs, hostOrigin }: CoreO
   const review: ReviewParts = buildReview({
     ...common,
     viewers,
+    snapshotHoldMs,
     endsOf: (session) => replies.endsOf(session),
     taskBaseIn: (dir) => records.at(dir)?.base,
     landedIn: (repository, base) => records.landedIn(repository, base),

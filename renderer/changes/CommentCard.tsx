@@ -3,6 +3,7 @@ import type { Changes, Fate } from '@shared/review';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { DraftMessage, Message } from '../answering/Thread';
+import { PlainProse } from '../base/Prose';
 import { Button } from '../ui/Button';
 import { ReviewerWords } from './ReviewerWords';
 import type { CardReader } from './review-controller';
@@ -101,7 +102,7 @@ function ThreadWords({ reader, thread }: { reader: CardReader; thread: ShownThre
             who={isReply ? by : by ? `${by}, kept by you` : 'You'}
             about={about}
           >
-            {text && <p>{text}</p>}
+            {isReply ? <PlainProse text={text} sessionId={controller.id} /> : text && <p>{text}</p>}
             <SuggestedCode code={suggestion} />
           </Message>
         );

@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { useStore } from 'zustand';
+import { PlainProse } from '../base/Prose';
 import { Button } from '../ui/Button';
 import { formatAgo } from '../ui/format';
 import { useNow } from '../ui/use-now';
@@ -28,7 +29,7 @@ export function SummaryCard({ controller }: { controller: ReviewController }): R
         )}
       </p>
       {title && <b>{title}</b>}
-      <p>{isWhole || opening === text ? text : `${opening}…`}</p>
+      <PlainProse text={isWhole || opening === text ? text : `${opening}…`} sessionId={controller.id} />
     </section>
   );
 }

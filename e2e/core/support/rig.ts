@@ -40,6 +40,9 @@ export class Rig {
   private core: { link: Link<Requests>; closed: Promise<void> } | undefined;
 
   /** With a `modelUrl`, the agents are the real ones. */
+  /** Longer than a user's, so that a busy machine costs no test its snapshot. It holds from the next start. */
+  snapshotHoldMs: number | undefined = 30_000;
+
   constructor(
     private readonly heartbeatMs?: number,
     modelUrl?: string,
@@ -70,6 +73,7 @@ export class Rig {
       built: join(repository, 'out/main'),
       root: this.home.root,
       heartbeatMs: this.heartbeatMs,
+      snapshotHoldMs: this.snapshotHoldMs,
       faults: this.faults,
     };
     const worker = new Worker(join(__dirname, 'core-thread.cjs'), {

@@ -2,7 +2,7 @@ import { searchWithCommits } from '../origins/commit-hits';
 import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 
-export function historyHandlers({ history, opener, origins }: Parts): HandlersOf<'history'> {
+export function historyHandlers({ history, opener, origins, timelines }: Parts): HandlersOf<'history'> {
   const { call } = history;
   return {
     'history.list': (filter) => call('history.list', filter),
@@ -20,12 +20,14 @@ export function historyHandlers({ history, opener, origins }: Parts): HandlersOf
     'history.restoreFrom': ({ path }) => history.restore(path),
     async 'history.delete'(conversation) {
       const deletion = await history.delete(conversation);
-      await origins.forgetPrompts(conversation);
+      await Promise.all([origins.forgetPrompts(conversation), timelines.forgetWords(conversation)]);
       return deletion;
     },
     'history.deleted': (input) => call('history.deleted', input),
     'history.undelete': (conversation) => history.undelete(conversation),
-    'history.changed': (conversation) => history.catchUpWith(conversation),
+    async 'history.changed'(conversation) {
+      await Promise.all([history.catchUpWith(conversation), timelines.forgetWords(conversation)]);
+    },
     'history.open': ({ conversation, dir, isFork, viewer }) =>
       opener.openConversation(conversation, dir, isFork, { viewer }),
   };

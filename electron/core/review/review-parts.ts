@@ -22,9 +22,9 @@ export interface ReviewParts {
   tallies: Tallies;
 }
 
-export function buildReview(given: Given & { viewers: Viewers }): ReviewParts {
+export function buildReview(given: Given & { viewers: Viewers; snapshotHoldMs?: number }): ReviewParts {
   const { sessions, viewers, snapshots, checkouts } = given;
-  const turns = new Turns(sessions, snapshots, checkouts, (checkout) => changes.baseOf(checkout));
+  const turns = new Turns(sessions, snapshots, checkouts, (checkout) => changes.baseOf(checkout), given.snapshotHoldMs);
   const changes: CheckoutChanges = new CheckoutChanges({ ...given, turns });
   const handoffs = new Handoffs({ ...given, changes });
   const tallies = new Tallies(sessions, changes);

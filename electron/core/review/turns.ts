@@ -58,6 +58,7 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
     private readonly snapshots: Snapshots,
     private readonly checkouts: Checkouts,
     private readonly baseFor: (checkout: Checkout) => Promise<Base>,
+    private readonly holdMs: number = LIMITS.snapshotHoldMs,
   ) {
     super();
     sessions.on('added', (session) => this.follow(session, true));
@@ -80,7 +81,7 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
   async settled(sessions: readonly Session[] = this.sessions.all): Promise<void> {
     const tracks = sessions.flatMap((session) => this.tracks.get(session) ?? []);
     const written = Promise.all(tracks.map(({ writes }) => writes.run(async () => {})));
-    await Promise.race([written, delay(LIMITS.snapshotHoldMs, undefined, { ref: false })]);
+    await Promise.race([written, delay(this.holdMs, undefined, { ref: false })]);
   }
 
   private prepare(session: Session, isHeld: boolean): Promise<unknown> | undefined {
@@ -105,10 +106,10 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
       const details = await takeDetails(checkout, snapshot);
       return { root, start: snapshot.tree, outset: { at: since, heads, baseName: base.name, details } };
     });
-    const tooSlow = { root, lack: `taking one needed more than ${LIMITS.snapshotHoldMs / 1000} seconds` };
+    const tooSlow = { root, lack: `taking one needed more than ${this.holdMs / 1000} seconds` };
     return Promise.race([
       taking.catch((error: unknown) => ({ root, lack: messageOf(error).replace(/\.$/, '') })),
-      delay(LIMITS.snapshotHoldMs, tooSlow, { ref: false }),
+      delay(this.holdMs, tooSlow, { ref: false }),
     ]);
   }
 

@@ -4,6 +4,7 @@ import { isBusy } from '@shared/session';
 import type { ShownStretch, TimelineTurn, TurnStretch } from '@shared/timeline';
 import type { Needs } from '../../system/needs';
 import type { Turn } from '../checkouts/checkout-state';
+import { amendTurns } from '../review/turns';
 import type { Session } from '../sessions/session';
 import { shownTurn } from './shown-turn';
 import { TurnNames, turnsIn } from './turn-names';
@@ -57,6 +58,16 @@ export class Timelines {
       !records.some(({ promptAt, isUnderWay }) => promptAt === at && !isUnderWay);
     const turns = stretch.turns.map((turn) => shownTurn(turn, isAtWork(turn), known));
     return { ...stretch, conversationId: conversation.id, turns };
+  }
+
+  /** For a conversation that has been deleted. If it comes back, its turns are named again. */
+  async forgetWords(conversation: ConversationRef): Promise<void> {
+    const { checkouts } = this.parts;
+    const unnamed = { prompt: undefined, reply: undefined, promptAt: undefined };
+    for (const each of await checkouts.all()) {
+      const numbers = turnsIn(each, conversation).map(({ number }) => [number, unnamed] as const);
+      if (numbers.length > 0) await amendTurns(await checkouts.open(each.root), new Map(numbers));
+    }
   }
 
   output(session: Session, conversationId: string, outputKey: string): Promise<string> {
