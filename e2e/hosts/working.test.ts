@@ -142,6 +142,22 @@ describe.runIf(canHaveHost)('on a host', () => {
     });
   });
 
+  test('its checkout’s files are listed, searched and read', async () => {
+    const rig = await HostRig.start();
+    const { near, far } = rig;
+    Repository.at(far.sandbox.project, far.sandbox.env, { 'till.ts': lines(3), 'logo.png': PNG });
+    const { id } = await rig.open('shell');
+    const search = { text: 'line 2', matchesCase: false, isWholeWord: false, isRegex: false };
+    expect((await near.call('browsing.list', { id })).paths).toBe('logo.png\0till.ts');
+    expect((await near.call('browsing.search', { id, search, among: 'tracked' })).matches).toMatchObject([{ line: 2 }]);
+    const { stamp, content } = await near.call('browsing.read', { id, path: 'logo.png' });
+    expect(Buffer.from(content.bytes)).toEqual(Buffer.from(PNG));
+    expect(await near.call('browsing.read', { id, path: 'logo.png', known: stamp })).toBeUndefined();
+    expect(await near.call('browsing.find', { id, path: `${far.sandbox.project}/till.ts` })).toMatchObject({
+      path: 'till.ts',
+    });
+  });
+
   test('a path opens in an editor that can reach the host, and otherwise in a terminal there', async () => {
     const rig = await HostRig.start(
       ({ home }) => void writeFile(home.path('settings.json'), { version: 1, editor: 'nano' }),

@@ -16,12 +16,13 @@ function Words({ row: { kind, path, isOpen, match }, search }: { row: Row; searc
   if (match) {
     // Git says where a match begins, and not where it ends.
     const length = search && !search.isRegex ? search.text.length : 0;
-    const before = match.before.length > 16 ? `…${match.before.slice(-14)}` : match.before;
     return (
       <>
         <span className="dim line-number">{match.line}</span>{' '}
-        <code className="clip">
-          {before}
+        <code className="clip before">
+          <bdi>{match.before}</bdi>
+        </code>
+        <code className="clip grow">
           <mark>{match.after.slice(0, length)}</mark>
           {match.after.slice(length)}
         </code>

@@ -129,6 +129,8 @@ export function Finder({ tab, reader }: { tab: Tab; reader: FileReader }): React
   };
   const type = (change: Partial<SpotInFiles>): void => {
     setEnterDue(false);
+    // As scrolling does, this puts off the review's next look, which would take the processor from the search.
+    reader.controller.scrolledAt = performance.now();
     reader.change({ ...change, marked: undefined, listTop: 0 });
   };
   const fieldProps = (own: SpotInFiles['field'], label: string): ComponentProps<'input'> => ({
