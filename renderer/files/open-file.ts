@@ -25,7 +25,7 @@ interface OpenFileState {
   failure?: string;
 }
 
-export function blobOf(file: ShownFile | undefined): string | undefined {
+function blobOf(file: ShownFile | undefined): string | undefined {
   return file && 'blob' in file.content ? file.content.blob : undefined;
 }
 
