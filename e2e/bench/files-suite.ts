@@ -49,9 +49,6 @@ export async function filesSuite(sandbox: Sandbox): Promise<Result[]> {
   await delay(1100);
   repository.commit();
   for (let file = 0; file < FILES; file += CHANGED_EVERY) write(file, 30);
-  const grep = await medianOf(RUNS, () =>
-    timed(() => repository.git('grep', '-I', '-n', '-i', '-F', 'total40001Pence')),
-  );
 
   const app = new App(sandbox);
   await app.launch();
@@ -66,12 +63,16 @@ export async function filesSuite(sandbox: Sandbox): Promise<Result[]> {
       keys.push(await fieldNamed('Go to file').evaluate(timeTyping, { text: typed.slice(0, length) }));
       await delay(100);
     }
-  let searches = 0;
+  const greps: number[] = [];
   const search = await medianOf(RUNS, async () => {
     await delay(1000);
-    const text = `total${40_001 + searches++}Pence`;
+    const text = `total${40_001 + greps.length}Pence`;
+    // By turns, so that both meet the same machine.
+    greps.push(await timed(() => repository.git('grep', '-n', '-i', '-F', text)));
+    await delay(1000);
     return fieldNamed('Search text').evaluate(timeTyping, { text, wanted: text });
   });
+  const grep = percentile(greps, 0.5);
   await app.quit('--stop-agents');
   return [
     { measure: 'A key in Go to file, p50', unit: 'ms', value: percentile(keys, 0.5), target: 16 },

@@ -47,10 +47,13 @@ export function usePathCompletion({ box, text, write, source, listPaths }: Optio
   const [at, setAt] = useState(0);
   const beforeCaret = caret === undefined ? '' : text.slice(Math.max(0, caret - LONGEST_PATH), caret);
   const typed = /(?:^|\s)@(\S*)$/.exec(beforeCaret)?.[1];
-  const isWanted = typed !== undefined;
+  const [begun, setBegun] = useState({ isOpen: false, count: 0 });
+  if (begun.isOpen !== (typed !== undefined))
+    setBegun({ isOpen: !begun.isOpen, count: begun.count + Number(!begun.isOpen) });
+  // The last list serves while the next is being read.
   const { value: listed } = useLoaded(
-    async () => (isWanted ? { source, index: await listPaths() } : undefined),
-    [source, isWanted],
+    async () => (begun.isOpen ? { source, index: await listPaths() } : undefined),
+    [source, begun.count],
   );
   const index = listed?.source === source ? listed.index : undefined;
   const files = useMemo(() => (typed === undefined ? [] : (index?.find(typed, FILES_SHOWN) ?? [])), [index, typed]);
