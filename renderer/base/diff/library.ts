@@ -15,7 +15,7 @@ const METRICS = { lineHeight: 20, diffHeaderHeight: 34 };
 i18n.set({
   messages: {
     unknownUnmodifiedLines: 'More lines',
-    searchPlaceholder: 'Find in the changes',
+    searchPlaceholder: 'Find',
     noSearchResults: 'No matches',
   },
 });
