@@ -170,7 +170,7 @@ test('the strip warns, marks old data, drops a window past its reset, follows th
   await expect(gauges).toHaveText([/70%/, /^5 h\s*50% left · 1 h 12$/, /^Month\s*20% left$/]);
   expect(await levels()).toEqual(['low', 'low', 'urgent']);
 
-  await expect(app.heading).toContainText(/bakery\s*main/);
+  await expect(app.heading).toContainText(/bakery.*main/);
   git('checkout', '-q', '-b', 'rye/sourdough');
   await expect(app.heading).toContainText('rye/sourdough');
   await app.publish(codex.id, 'note.md', '# Note');

@@ -1,12 +1,13 @@
 import type { CodeViewItem, DiffLineAnnotation, GetHoveredLineResult } from '@pierre/diffs';
 import { CodeView, type CodeViewReactOptions } from '@pierre/diffs/react';
 import { CircleHelp, Plus, Undo2 } from 'lucide-react';
-import { createContext, type ReactElement, use, useCallback, useEffect, useLayoutEffect, useMemo } from 'react';
+import { createContext, type ReactElement, use, useCallback, useLayoutEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { optionsOfEveryDiff } from '../base/diff/library';
 import { useDiffLook } from '../base/diff/look';
 import { IconButton } from '../ui/IconButton';
+import { useIsPainted } from '../ui/use-is-painted';
 import { CommentCard } from './CommentCard';
 import type { AtLine, DiffItem } from './diff-items';
 import type { DiffReader } from './diff-reader';
@@ -15,6 +16,9 @@ import { positionsOf } from './review-state';
 import { SummaryCard } from './SummaryCard';
 
 type Options = CodeViewReactOptions<AtLine, undefined>;
+
+/** Enough to fill a screen even if they are folded. The others come once that is on show. */
+const FILES_AT_FIRST = 40;
 
 const IsSplitContext = createContext(false);
 
@@ -98,11 +102,19 @@ function LineButtons({
 
 export function DiffList({ reader, hasRoomForTwo }: { reader: DiffReader; hasRoomForTwo: boolean }): ReactElement {
   const { controller } = reader;
-  const items = useStore(controller.store, () => reader.items);
+  const all = useStore(controller.store, () => reader.items);
+  const isPainted = useIsPainted();
+  const [first] = useState(() =>
+    Math.max(
+      0,
+      all.findIndex(({ id }) => id === controller.top?.path),
+    ),
+  );
+  const items = useMemo(() => (isPainted ? all : all.slice(first, first + FILES_AT_FIRST)), [isPainted, all, first]);
   const selection = useStore(controller.store, (state) => state.selection);
   const isSplit = useDiffLook((look) => look.isSplit) && hasRoomForTwo;
   const scope = useStore(controller.store, ({ changes }) => JSON.stringify(changes?.scope));
-  useEffect(() => void (scope && reader.returnToTop()), [reader, scope]);
+  useLayoutEffect(() => void (scope && reader.returnToTop(isPainted)), [reader, scope, isPainted]);
   useLayoutEffect(() => () => reader.noteTop(), [reader]);
   const options = useMemo(() => optionsFor(reader, isSplit), [reader, isSplit]);
   // The library draws every file again when one of these is a new function.

@@ -4,11 +4,13 @@ import { memo, type ReactElement, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { Counts } from '../base/diff/FileFacts';
 import { inPlainSight } from '../ui/plain-sight';
+import { useIsPainted } from '../ui/use-is-painted';
 import type { DiffReader } from './diff-reader';
 import { type TreeRow, treeRowsOf } from './file-tree';
 import { isViewed } from './review-state';
 
 const INDENT_PIXELS = 10;
+const ROWS_AT_FIRST = 50;
 const DEEPEST_INDENT = 6;
 
 function indentOf(depth: number): { paddingLeft: number } {
@@ -62,7 +64,8 @@ export function FileTree({ reader, files, comments }: Props): ReactElement[] {
   const closed = useMemo(() => new Set(isFiltered ? [] : closedFolders), [isFiltered, closedFolders]);
   const toggle = (path: string): void =>
     set({ closedFolders: closed.has(path) ? closedFolders.filter((each) => each !== path) : [...closedFolders, path] });
-  return treeRowsOf(files, closed).map(({ path, name, depth, file }) => {
+  const rows = treeRowsOf(files, closed).slice(0, useIsPainted() ? undefined : ROWS_AT_FIRST);
+  return rows.map(({ path, name, depth, file }) => {
     if (file) return <FileRow key={path} {...{ reader, file, name, depth }} comments={comments.get(path)?.length} />;
     const Arrow = closed.has(path) ? ChevronRight : ChevronDown;
     return (

@@ -21,6 +21,9 @@ const CONTEXT_LINES = 20;
 const NOTE_TOP_MS = 200;
 const SCROLLING_KEYS = [' ', 'PageDown', 'PageUp', 'Home', 'End'];
 
+/** A review that is come back to has its files parsed already. */
+const builders = new WeakMap<ReviewController, DiffItems>();
+
 /** Where the user is in the diff, and what they do there. */
 export class DiffReader {
   view: CodeViewHandle<AtLine, undefined> | null = null;
@@ -28,10 +31,16 @@ export class DiffReader {
   /** The view is scrolling to where a key or a click sent it, and not by the user's own hand. */
   private isSteered = false;
   private topTimer: number | undefined;
-  private readonly builder = new DiffItems();
+  private hasAllFiles = false;
+  /** Where the user has asked to go before the list had all of its files. */
+  private awaited: CodeViewScrollTarget | undefined;
+  private readonly builder: DiffItems;
   private built: { inputs: unknown[]; items: DiffItem[] } = { inputs: [], items: [] };
 
-  constructor(readonly controller: ReviewController) {}
+  constructor(readonly controller: ReviewController) {
+    this.builder = builders.get(controller) ?? new DiffItems();
+    builders.set(controller, this.builder);
+  }
 
   /** The same list for as long as nothing in it has changed. */
   get items(): DiffItem[] {
@@ -99,7 +108,7 @@ export class DiffReader {
   /** The file at the top is the one being read, unless the user's own place is still on screen. */
   noteScroll(scrollTop: number): void {
     this.controller.scrolledAt = performance.now();
-    this.topTimer ??= window.setTimeout(() => this.noteTop(), NOTE_TOP_MS);
+    if (this.hasAllFiles) this.topTimer ??= window.setTimeout(() => this.noteTop(), NOTE_TOP_MS);
     if (this.isSteered) return;
     const view = this.view?.getInstance();
     const topOf = (index: number): number =>
@@ -119,12 +128,16 @@ export class DiffReader {
     this.topTimer = undefined;
   }
 
-  /** Call once the list is drawn. */
-  returnToTop(): void {
+  /** Call once the list is drawn, and again once it has all of its files. */
+  returnToTop(isWhole: boolean): void {
     const { top } = this.controller;
-    this.isSteered = top !== undefined;
-    if (top && this.view && this.itemAt(top.path)) goToTopLine(this.view, top);
-    else this.view?.scrollTo({ type: 'position', position: 0, behavior: 'instant' });
+    const { awaited, view } = this;
+    this.hasAllFiles = isWhole;
+    this.isSteered = (top ?? awaited) !== undefined;
+    if (isWhole) this.awaited = undefined;
+    if (isWhole && awaited) this.steer(awaited);
+    else if (top && view && this.itemAt(top.path)) goToTopLine(view, top);
+    else view?.scrollTo({ type: 'position', position: 0, behavior: 'instant' });
   }
 
   goToFile(item: DiffItem | undefined): void {
@@ -281,7 +294,8 @@ export class DiffReader {
 
   private steer(target: CodeViewScrollTarget): void {
     this.isSteered = true;
+    if (!this.hasAllFiles) this.awaited = target;
     // Once a fold has been drawn.
-    requestAnimationFrame(() => this.view?.scrollTo(target));
+    else requestAnimationFrame(() => this.view?.scrollTo(target));
   }
 }

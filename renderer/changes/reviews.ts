@@ -5,7 +5,7 @@ import { taskAt, useApp } from '../base/app-store';
 import { ReviewController } from './review-controller';
 
 /** Each holds its diff, so memory stays level however many tasks are visited. */
-const REVIEWS_KEPT = 6;
+const REVIEWS_KEPT = 4;
 
 /** The one that was shown last comes last. */
 const kept = new Map<string, ReviewController>();

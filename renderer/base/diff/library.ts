@@ -6,7 +6,7 @@ import type { ChangedFile } from '@shared/review';
 import innerStyles from './inner.css?inline';
 
 /** Such a line is minified code or data, and wrapping it takes seconds. */
-const LONG_LINE = /(^|\n)[^\n]{10000}/;
+const LONG_LINE = 10_000;
 const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', renamed: 'change' } as const;
 
 /** The library lays out what is off screen by these, so `diff.css` must agree with them. */
@@ -33,7 +33,9 @@ export function parseHunks({ path, oldPath, status }: ChangedFile, text: string)
 
 /** Such a file starts folded. */
 export function isHeavyFile({ isGenerated, hunks = '' }: ChangedFile): boolean {
-  return Boolean(isGenerated) || LONG_LINE.test(hunks);
+  return (
+    Boolean(isGenerated) || (hunks.length >= LONG_LINE && hunks.split('\n').some(({ length }) => length >= LONG_LINE))
+  );
 }
 
 export function optionsOfEveryDiff<Note>(isSplit: boolean): CodeViewReactOptions<Note, undefined> {
