@@ -1,6 +1,14 @@
 import type { Comment } from '@shared/answering';
 import { LIMITS } from '@shared/limits';
-import { type ComponentProps, type KeyboardEvent, type ReactElement, type RefObject, useEffect, useRef } from 'react';
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useRef,
+} from 'react';
 import { useStore } from 'zustand';
 import { pastedFiles } from '../base/attachments';
 import { Button } from '../ui/Button';
@@ -56,10 +64,13 @@ export function CommentBox({
   controller,
   comment: { id, text },
   onDone,
+  children,
 }: {
   controller: AnswerController;
   comment: Comment;
   onDone?(): void;
+  /** Between the words and the buttons. */
+  children?: ReactNode;
 }): ReactElement {
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
@@ -88,6 +99,7 @@ export function CommentBox({
         onChange={({ target }) => controller.changeComment(id, { text: target.value })}
         onKeyDown={onKeyDown}
       />
+      {children}
       <footer className="row">
         <Button label="Remove" onClick={() => finish(id)} />
         <Button kind="primary" label="Pin comment" onClick={() => finish()} />

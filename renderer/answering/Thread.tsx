@@ -59,12 +59,22 @@ interface DraftProps extends Partial<Pick<MessageProps, 'who' | 'name'>> {
   controller: AnswerController;
   comment: Comment;
   about: string;
+  /** More to fill in, under its box. */
+  more?: ReactNode;
   onEdit?(): void;
   onDone?(): void;
 }
 
 /** A comment that has not been sent, with its box while that is open. */
-export function DraftMessage({ controller, comment, who = 'You', onEdit, onDone, ...rest }: DraftProps): ReactElement {
+export function DraftMessage({
+  controller,
+  comment,
+  who = 'You',
+  more,
+  onEdit,
+  onDone,
+  ...rest
+}: DraftProps): ReactElement {
   const isEditing = useStore(controller.store, ({ editing }) => editing === comment.id);
   const actions = {
     Edit: onEdit ?? (() => controller.set({ editing: comment.id })),
@@ -75,7 +85,13 @@ export function DraftMessage({ controller, comment, who = 'You', onEdit, onDone,
   };
   return (
     <Message {...rest} who={who} actions={isEditing ? {} : actions}>
-      {isEditing ? <CommentBox controller={controller} comment={comment} onDone={onDone} /> : <p>{comment.text}</p>}
+      {isEditing ? (
+        <CommentBox controller={controller} comment={comment} onDone={onDone}>
+          {more}
+        </CommentBox>
+      ) : (
+        <p>{comment.text}</p>
+      )}
     </Message>
   );
 }

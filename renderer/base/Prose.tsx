@@ -1,13 +1,14 @@
 import { pathsIn, type WrittenPath } from '@shared/path-links';
-import { type MouseEvent, memo, type ReactElement, type RefObject, useEffect, useRef } from 'react';
+import { type MouseEvent, memo, type ReactElement, useEffect, useRef } from 'react';
 import { act } from './failures';
 import { existingPaths, openFile } from './file-links';
 
 function followLink(event: MouseEvent): void {
-  const url = (event.target as Element).closest('a')?.href;
-  if (!url) return;
+  const link = (event.target as Element).closest('a');
+  if (!link) return;
   event.preventDefault();
-  act('app.openLink', { url });
+  const url = link.dataset.address ?? link.href;
+  if (/^https?:\/\//i.test(url)) act('app.openLink', { url });
 }
 
 /** Each text outside a link, and where it would start if they were all joined. */
@@ -43,29 +44,13 @@ async function linkPaths(element: HTMLElement, sessionId: string, signal: AbortS
   }
 }
 
-/** Makes links of the paths in an element, each time that its `content` has been drawn anew. */
-function usePathLinks(content: string, sessionId: string | undefined): RefObject<HTMLDivElement | null> {
+/** An agent's message, rendered from Markdown with HTML and images turned off. With a session, its paths open that one's files. */
+export const Prose = memo(function Prose({ html, sessionId }: { html: string; sessionId?: string }): ReactElement {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const unwanted = new AbortController();
-    if (content && element.current && sessionId) void linkPaths(element.current, sessionId, unwanted.signal);
+    if (html && element.current && sessionId) void linkPaths(element.current, sessionId, unwanted.signal);
     return () => unwanted.abort();
-  }, [content, sessionId]);
-  return element;
-}
-
-/** An agent's message, rendered from Markdown with HTML and images turned off. With a session, its paths open that one's files. */
-export const Prose = memo(function Prose({ html, sessionId }: { html: string; sessionId?: string }): ReactElement {
-  const element = usePathLinks(html, sessionId);
+  }, [html, sessionId]);
   return <div ref={element} className="prose" onClickCapture={followLink} dangerouslySetInnerHTML={{ __html: html }} />;
 });
-
-/** The same for a message that is shown as it was written. */
-export function PlainProse({ text, sessionId }: { text: string; sessionId: string }): ReactElement {
-  // The links replace what React has drawn, so another text needs another element.
-  return (
-    <div key={text} ref={usePathLinks(text, sessionId)} className="plain-prose">
-      {text}
-    </div>
-  );
-}

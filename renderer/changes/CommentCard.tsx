@@ -3,8 +3,8 @@ import type { Changes, Fate } from '@shared/review';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { DraftMessage, Message } from '../answering/Thread';
-import { PlainProse } from '../base/Prose';
 import { Button } from '../ui/Button';
+import { AgentWords } from './AgentWords';
 import { ReviewerWords } from './ReviewerWords';
 import type { CardReader } from './review-controller';
 import { describeLines, type ReviewState } from './review-state';
@@ -52,9 +52,10 @@ function DraftWords({ reader, comment }: { reader: CardReader; comment: ChangesC
         comment={comment}
         who={comment.by && `${comment.by}, kept by you`}
         about={`${comment.threadId ? 'reply' : describeLines(comment)}, not sent yet`}
+        more={<SuggestionBox reader={reader} comment={comment} />}
         onDone={() => reader.finishComment()}
       />
-      {isEditing ? <SuggestionBox reader={reader} comment={comment} /> : <SuggestedCode code={comment.suggestion} />}
+      {!isEditing && <SuggestedCode code={comment.suggestion} />}
     </>
   );
 }
@@ -102,7 +103,7 @@ function ThreadWords({ reader, thread }: { reader: CardReader; thread: ShownThre
             who={isReply ? by : by ? `${by}, kept by you` : 'You'}
             about={about}
           >
-            {isReply ? <PlainProse text={text} sessionId={controller.id} /> : text && <p>{text}</p>}
+            {isReply ? <AgentWords text={text} sessionId={controller.id} /> : text && <p>{text}</p>}
             <SuggestedCode code={suggestion} />
           </Message>
         );

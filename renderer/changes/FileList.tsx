@@ -1,5 +1,6 @@
 import { commentsOn, hasText } from '@shared/answering';
 import type { ChangedFile } from '@shared/review';
+import { Reply } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { Counts } from '../base/diff/FileFacts';
@@ -63,7 +64,7 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
       {open.length > 0 && (
         <h3 className="dim">
           Your comments from {rounds.size > 1 ? 'earlier rounds' : `round ${[...rounds]}`}
-          {answered > 0 && `, ${answered} answered`}
+          {answered > 0 && ` · ${answered} answered`}
         </h3>
       )}
       {open.map((thread) => {
@@ -71,7 +72,10 @@ function CommentRows({ reader }: { reader: DiffReader }): ReactElement {
         return rowFor(
           thread.id,
           thread.messages[0]?.text ?? '',
-          <i className={`dot ${tone}`} role="img" aria-label={words} title={words} />,
+          <>
+            <i className={`dot ${tone}`} role="img" aria-label={words} title={words} />
+            {thread.messages.at(-1)?.isReply && <Reply size={12} role="img" aria-label="answered" />}
+          </>,
         );
       })}
       {findings.length > 0 && (
@@ -142,7 +146,8 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
   const rowsOf = (some: ChangedFile[]): ReactNode => (
     <FileTree reader={reader} files={filterFiles(some, filter)} comments={comments} />
   );
-  const [firstFound] = filterFiles(files, filter);
+  const found = filterFiles(files, filter);
+  const [firstFound] = found;
   const onFilterKey = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && firstFound) void reader.showFile(firstFound.path);
     if (event.key === 'Escape') set({ filter: '' });
@@ -164,6 +169,7 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
         <Counts added={sum('added')} removed={sum('removed')} />
       </h3>
       <input
+        type="search"
         className="field"
         aria-label="Filter files"
         placeholder="Filter files"
@@ -172,7 +178,14 @@ export function FileList({ reader }: { reader: DiffReader }): ReactElement {
         onChange={({ target }) => set({ filter: target.value })}
         onKeyDown={onFilterKey}
       />
-      {!firstFound && files.length > 0 && <p className="side-row dim">No changed file matches.</p>}
+      {found.length < files.length && (
+        <p className="side-row">
+          <span className="grow dim">
+            {found.length} of {files.length} listed
+          </span>
+          <Button kind="link" label="List all" onClick={() => set({ filter: '' })} />
+        </p>
+      )}
       {rowsOf(files.filter(({ isGenerated }) => !isGenerated))}
       <ReviewerRows reader={reader} />
       <CommentRows reader={reader} />

@@ -103,7 +103,9 @@ export function Scopes({ reader }: { reader: DiffReader }): ReactElement {
     <fieldset className="scopes" aria-label="Scope">
       {chip('review', 'Since my last review')}
       {scope?.commit ? (
-        <span className="chip is-chosen">Commit {scope.commit.slice(0, 7)}</span>
+        <span className="chip is-chosen">
+          <span className="clip">{scope.commit.slice(0, 7)}</span>
+        </span>
       ) : (
         chip('turn', turn ? nameOfTurn(turn) : 'Last turn')
       )}

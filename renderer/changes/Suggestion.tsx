@@ -52,7 +52,7 @@ export function SuggestionBox({
   return (
     <div className="suggestion">
       <p className="row dim">
-        <span className="grow">Suggested code, in place of these lines</span>
+        <span className="grow">In place of these lines</span>
         <Button kind="link" label="Remove the suggestion" onClick={() => suggest(undefined)} />
       </p>
       <LimitedTextArea

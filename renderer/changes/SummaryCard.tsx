@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { useStore } from 'zustand';
-import { PlainProse } from '../base/Prose';
 import { Button } from '../ui/Button';
 import { formatAgo } from '../ui/format';
 import { useNow } from '../ui/use-now';
+import { AgentWords } from './AgentWords';
 import type { ReviewController } from './review-controller';
 
 const LINES_AT_FIRST = 4;
@@ -29,7 +29,7 @@ export function SummaryCard({ controller }: { controller: ReviewController }): R
         )}
       </p>
       {title && <b>{title}</b>}
-      <PlainProse text={isWhole || opening === text ? text : `${opening}…`} sessionId={controller.id} />
+      <AgentWords text={isWhole || opening === text ? text : `${opening}…`} sessionId={controller.id} />
     </section>
   );
 }

@@ -73,6 +73,8 @@ export class DiffReader {
   attach(element: HTMLElement | null): void {
     this.element = element;
     const release = (event: Event): void => {
+      // A space in a comment scrolls nothing.
+      if (event instanceof KeyboardEvent && event.target instanceof HTMLTextAreaElement) return;
       if (!(event instanceof KeyboardEvent) || SCROLLING_KEYS.includes(event.key)) this.isSteered = false;
     };
     for (const type of ['wheel', 'pointerdown', 'keydown']) element?.addEventListener(type, release, { passive: true });

@@ -73,7 +73,7 @@ const KEYS: Key[] = [
     keys: ['F'],
     does: 'Filter the list of files',
     run({ controller }) {
-      flushSync(() => controller.set({ showsList: true }));
+      if (!document.querySelector('.file-list')) flushSync(() => controller.set({ showsList: true }));
       document.querySelector<HTMLElement>('.file-list input')?.focus();
     },
   },

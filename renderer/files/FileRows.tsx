@@ -20,7 +20,8 @@ function Words({ row: { kind, path, isOpen, match }, search }: { row: Row; searc
       <>
         <span className="dim line-number">{match.line}</span>{' '}
         <code className="clip before">
-          <bdi>{match.before}</bdi>
+          {/* The mark keeps a last space at the right, though the text is cut at the left. */}
+          <bdi>{match.before}&lrm;</bdi>
         </code>
         <code className="clip grow">
           <mark>{match.after.slice(0, length)}</mark>

@@ -2,9 +2,9 @@ import { pathInAddress } from '@shared/path-links';
 import { type MouseEvent, type ReactElement, useLayoutEffect, useMemo } from 'react';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { markdownHtml, pathFrom } from '../base/markdown-html';
 import { goToSpot } from '../base/spot-in-files';
 import type { FileReader } from './file-reader';
-import { markdownHtml, pathFrom } from './markdown-html';
 import { pictureOf } from './picture';
 
 const IMAGES_SHOWN = 100;

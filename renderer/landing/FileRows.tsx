@@ -78,7 +78,7 @@ export function FileRows({ label, files, unread, ticks, onShow }: Props): ReactE
         </span>
         <Button
           kind="link"
-          label={unread.has(path) ? 'not viewed' : 'viewed'}
+          label={unread.has(path) ? 'not viewed' : 'reviewed'}
           title="Show it in Changes"
           data-is-unread={unread.has(path)}
           tabIndex={tabIndex}

@@ -2,6 +2,7 @@ import { pathInAddress, pathsIn } from '@shared/path-links';
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { IBufferCellPosition, ILink, Terminal } from '@xterm/xterm';
 import { useApp } from '../base/app-store';
+import { isMac } from '../base/bridge';
 import { existingPaths, openClickedPath } from '../base/file-links';
 import { openAddress } from '../base/previews';
 import { ADDRESS, brokenAddressesAt } from './addresses';
@@ -44,7 +45,10 @@ export function handleLinks(terminal: Terminal, element: HTMLElement, terminalId
     else if (/^https?:\/\//i.test(url)) openAddress(sessionId(), url, event.altKey);
   };
   // An OSC 8 link's text need not be its address.
-  const hover = (_event: MouseEvent, url: string): void => element.setAttribute('title', url);
+  const hover = (_event: MouseEvent, url: string): void => {
+    const hint = terminal.modes.mouseTrackingMode === 'none' ? '' : `\n${isMac ? 'Cmd' : 'Ctrl'}+click opens it`;
+    element.setAttribute('title', url + hint);
+  };
   const leave = (): void => element.removeAttribute('title');
   terminal.options.linkHandler = { activate, hover, leave, allowNonHttpProtocols: true };
   // Before the add-on, which would take such an address's first row for all of it.

@@ -7,6 +7,7 @@ import innerStyles from './inner.css?inline';
 
 /** Such a line is minified code or data, and wrapping it takes seconds. */
 const LONG_LINE = 10_000;
+const MANY_LINES = 20_000;
 const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', renamed: 'change' } as const;
 
 /** The library lays out what is off screen by these, so `diff.css` must agree with them. */
@@ -32,9 +33,11 @@ export function parseHunks({ path, oldPath, status }: ChangedFile, text: string)
 }
 
 /** Such a file starts folded. */
-export function isHeavyFile({ isGenerated, hunks = '' }: ChangedFile): boolean {
+export function isHeavyFile({ isGenerated, added, removed, hunks = '' }: ChangedFile): boolean {
   return (
-    Boolean(isGenerated) || (hunks.length >= LONG_LINE && hunks.split('\n').some(({ length }) => length >= LONG_LINE))
+    Boolean(isGenerated) ||
+    added + removed > MANY_LINES ||
+    (hunks.length >= LONG_LINE && hunks.split('\n').some(({ length }) => length >= LONG_LINE))
   );
 }
 
