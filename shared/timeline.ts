@@ -96,6 +96,7 @@ export type TurnStretch = z.infer<typeof TurnStretch>;
 /** A turn with what its checkout knows of it. */
 export const ShownTurn = TurnStretch.shape.turns.element.extend({
   isUnderWay: z.boolean(),
+  canTryAgain: z.boolean(),
   /** The checkout's own number for the turn, by which Changes shows its diff. */
   diffNumber: z.int().optional(),
   /** Why it has no diff, or what else is in that, as a sentence. */

@@ -67,6 +67,8 @@ test('a review outlives the tab that never fetched it, and goes to another agent
   await app.button('Send to agent').click();
   await expect(app.changes.getByRole('status')).toContainText('Nothing here is waiting');
   await app.recto('close', shell);
+  await expect(app.window.getByRole('tab')).toHaveCount(1);
+  await app.button('Changes').click();
   await expect(app.changes.getByRole('status')).toContainText('tab was closed before it fetched this');
   await app.button('Send it to another agent…').click();
   await app.window.getByRole('option', { name: /gets them now/ }).click();

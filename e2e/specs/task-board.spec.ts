@@ -90,7 +90,7 @@ test('tasks are seen at a glance, outlive their tabs, and are archived and broug
   });
 
   await test.step('the selection follows its task, and a step that has just changed takes no key', async () => {
-    await app.window.keyboard.press('Control+Alt+B');
+    await app.window.keyboard.press('Control+Alt+Shift+B');
     await expect(selected(app)).toContainText(/Round VAT last.*\+1 −1.*Overlaps Prices in pence.*Review 1 file/);
     await app.window.keyboard.press('.');
     await app.window.getByRole('menuitem', { name: 'Land…' }).click();

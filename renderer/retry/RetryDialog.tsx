@@ -101,7 +101,7 @@ function RetryForm({ turn, offer }: { turn: AskedTurn; offer: RetryOffer }): Rea
             }}
           />
         )}
-        <Button label="Cancel" onClick={closeDialog} />
+        <Button label={isBusy ? 'Hide, and go on' : 'Cancel'} onClick={closeDialog} />
         <Button
           kind="primary"
           label="Start task"

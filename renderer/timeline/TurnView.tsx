@@ -100,11 +100,13 @@ export const TurnView = memo(function TurnView({
         {diffNumber !== undefined && files?.count !== 0 && (
           <Button kind="link" label="Show its diff" onClick={() => showDiff(checkout, diffNumber)} />
         )}
-        <Button
-          kind="link"
-          label="Try again from here…"
-          onClick={() => runCommand('try-again', { id, conversation, at })}
-        />
+        {turn.canTryAgain && (
+          <Button
+            kind="link"
+            label="Try again from here…"
+            onClick={() => runCommand('try-again', { id, conversation, at })}
+          />
+        )}
         {diffNote && files?.count !== 0 && <span className="dim">{diffNote}</span>}
       </p>
       <TurnEvents turn={turn} isAfterReply />

@@ -24,7 +24,7 @@ interface Parts {
   checkouts: Checkouts;
   records: TaskRecords;
   review: { turns: Turns };
-  timelines: Pick<Timelines, 'turnAt'>;
+  timelines: Pick<Timelines, 'turnAt' | 'countTurns'>;
   loginEnvironment(): Promise<Environment>;
 }
 
@@ -92,9 +92,22 @@ export class Origins {
     const at = turn.promptAt ?? (startedAt + (turn.endedAt ?? Date.now())) / 2;
     const ended = { root, conversation, startedAt, at, start, end, overlaps, wasShared: sharedWith.length > 0 };
     this.writes
-      .run(() => this.ledger.call('record', ended))
+      .run(async () =>
+        agent.history && (await this.spansSeveralPrompts(conversation, turn))
+          ? undefined
+          : this.ledger.call('record', ended),
+      )
       .then((id) => (id && agent.history ? this.describe({ id, conversation, startedAt, at }) : undefined))
       .catch(logError);
+  }
+
+  /** A queued prompt runs with no rest before it. The two then have one pair of snapshots, and a line may be either's. */
+  private async spansSeveralPrompts(
+    conversation: ConversationRef,
+    { startedAt, endedAt = Date.now() }: Turn,
+  ): Promise<boolean> {
+    const counting = this.parts.timelines.countTurns(conversation, Date.parse(startedAt), endedAt);
+    return (await counting.catch(() => 0)) > 1;
   }
 
   /** Undefined if one of them has no snapshots, since any line could then be its work. */

@@ -24,6 +24,7 @@ export const historyCalls = {
   delete: { input: OfConversation, output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
   restore: { ...coreRequests['history.restoreFrom'], seconds: AS_LONG_AS_IT_TAKES },
   turnAt: { input: OfConversation.extend({ at: z.number() }), output: TimelineTurn.optional() },
+  countTurns: { input: OfConversation.extend({ from: z.number(), to: z.number() }), output: z.number() },
   turnsAround: { input: OfConversation.extend({ at: z.number().optional() }), output: TurnStretch },
   matchTurns: { input: OfConversation.extend({ seen: z.array(SeenTurn) }), output: z.array(MatchedTurn.nullable()) },
   commandOutput: { input: OfConversation.extend({ outputKey: z.string() }), output: z.string() },

@@ -35,6 +35,10 @@ export class ConversationTurns {
     return turn && this.joined(turn);
   }
 
+  countBetween(from: number, to: number): number {
+    return this.spoken.filter(({ at, lastAt }) => lastAt > from && at <= to).length;
+  }
+
   /** With no time, the last turns. */
   async around(at: number | undefined): Promise<TurnStretch> {
     // Not loaded with the process, whose start History's first listing waits for.

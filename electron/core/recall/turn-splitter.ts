@@ -1,5 +1,6 @@
 import { noticeText } from '@shared/answering';
 import type { Entry } from '@shared/history';
+import { withoutMovedNote } from '@shared/moved-note';
 import type { TimelineTurn, TurnStep } from '@shared/timeline';
 import type { Passage } from '../../agents/history-store';
 import { shortened } from './shortened';
@@ -47,7 +48,7 @@ export class TurnSplitter {
   }
 
   private begin(at: number, cause: SpokenTurn['cause'], text: string): SpokenTurn {
-    const prompt = cause === 'answer' ? '' : shortened(text.trim(), CHARACTERS.prompt);
+    const prompt = cause === 'answer' ? '' : shortened(withoutMovedNote(text).trim(), CHARACTERS.prompt);
     const work = { reply: '', steps: [], earlierSteps: 0, otherCalls: 0, edits: [] };
     const turn = { number: this.turns.length + 1, at, lastAt: at, cause, prompt, ...work };
     this.turns.push(turn);

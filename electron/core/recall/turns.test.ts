@@ -1,5 +1,6 @@
 import { rmSync, utimesSync } from 'node:fs';
 import { noticeText } from '@shared/answering';
+import { withMovedNote } from '@shared/moved-note';
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
 import { writeFile } from '../../../e2e/support/agent-homes';
@@ -110,6 +111,19 @@ test('a time just before a prompt is of that turn, and any other of the turn bef
   const found = await read();
   const prompts = [-500, -30_000, 99_000, -200_000].map((ms) => found.turnAt(clock + ms)?.prompt);
   expect(prompts).toEqual(['Two', 'One', 'Two', undefined]);
+});
+
+test('a stretch of time holds the turns that were at work in it, and not those just before or after', async () => {
+  const start = clock;
+  write(user('One'), agent('1'), user('Two'), agent('2'), user('Three'), agent('3'));
+  const found = await read();
+  const between = (from, to) => found.countBetween(start + from, start + to);
+  expect([between(2900, 4900), between(3100, 4100), between(1100, 4100), between(6100, 9000)]).toEqual([1, 1, 2, 0]);
+});
+
+test('a retry’s first prompt is the user’s words, without the note of where the work has moved', async () => {
+  write(user(withMovedNote('Bake', '/shop', '/shop-2')), agent('Baked'));
+  expect(await turns()).toMatchObject([{ prompt: 'Bake' }]);
 });
 
 test('turns that are read as the transcript grows are those that one reading gives', async () => {

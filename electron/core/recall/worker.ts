@@ -83,6 +83,7 @@ const handlers: Handlers<typeof historyCalls> = {
   'history.deleted': async () => (await opening).archives.deleted(),
   'history.undelete': async (conversation) => (await opening).archives.undelete(conversation),
   turnAt: async ({ conversation, at }) => (await turnsOf(conversation)).turnAt(at),
+  countTurns: async ({ conversation, from, to }) => (await turnsOf(conversation)).countBetween(from, to),
   turnsAround: async ({ conversation, at }) => (await turnsOf(conversation)).around(at),
   matchTurns: async ({ conversation, seen }) => (await turnsOf(conversation)).match(seen),
   commandOutput: async ({ conversation, outputKey }) => (await turnsOf(conversation)).output(outputKey),

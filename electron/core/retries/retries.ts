@@ -1,5 +1,6 @@
 import { branchNameFor, withPrefix } from '@shared/branch-name';
 import { messageOf } from '@shared/errors';
+import { withMovedNote } from '@shared/moved-note';
 import type { TaskStart } from '@shared/new-task';
 import type { RetryOffer } from '@shared/retry';
 import type { Audience } from '@shared/viewers';
@@ -18,7 +19,6 @@ import type { SettingsStore } from '../settings/settings-store';
 import type { NewTasks } from '../tasks/new-tasks';
 import { sameFolderIn } from '../tasks/task-commands';
 import type { Retry } from '../tasks/task-maker';
-import { withMovedNote, withoutMovedNote } from './moved-note';
 import { type AskedTurn, findSource, type SourceParts, type TurnSource } from './turn-source';
 
 const RETRY_ENDING = /-retry(-\d+)?$/;
@@ -41,7 +41,7 @@ export class Retries {
   async offer(asked: AskedTurn, branchPrefix: string = this.parts.settings.current.branchPrefix): Promise<RetryOffer> {
     const source = await findSource(this.parts, asked);
     const { session, turn, checkout, task, remarks } = source;
-    const prompt = withoutMovedNote(turn.prompt);
+    const { prompt } = turn;
     const stem = task?.branch.replace(RETRY_ENDING, '') ?? withPrefix(branchPrefix, branchNameFor(prompt));
     const isArchived = (name: string): boolean => this.parts.records.isArchivedIn(checkout, name);
     return {

@@ -20,7 +20,7 @@ function diffOf(at: number, { root, records }: Known): Pick<ShownTurn, 'diffNumb
   );
   if (!record)
     return {
-      diffNote: `No diff: Recto has snapshots only of the last ${LIMITS.snapshotTurns} turns that it saw here.`,
+      diffNote: `No diff: Recto did not see this turn in this checkout, or it is not among the last ${LIMITS.snapshotTurns}.`,
     };
   const { number, start, end, isUnderWay, lack, promptAt, sharedWith } = record;
   if (!start || (!end && !isUnderWay))
@@ -41,6 +41,7 @@ export function shownTurn(turn: TurnStretch['turns'][number], isUnderWay: boolea
     ...turn,
     ...diffOf(turn.at, known),
     isUnderWay,
+    canTryAgain: record !== undefined && !turn.isRewound,
     edits: turn.edits.map(fromRoot),
     files: record?.files,
     check: isBeingChecked ? check : record?.check,

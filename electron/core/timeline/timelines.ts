@@ -35,6 +35,11 @@ export class Timelines {
     return this.parts.history.call('turnAt', { conversation: { agent, id }, at });
   }
 
+  /** How many of the transcript's turns were at work between two times. */
+  countTurns({ agent, id }: ConversationRef, from: number, to: number): Promise<number> {
+    return this.parts.history.call('countTurns', { conversation: { agent, id }, from, to });
+  }
+
   /** The checkout's record, with its snapshots, of the turn whose prompt was sent `at` that time. */
   async recordOf(root: string, { agent, id }: ConversationRef, at: number): Promise<Turn | undefined> {
     const records = await this.recordsIn(root, { agent, id }, this.parts.sessions.showing({ agent, id }));
