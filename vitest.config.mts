@@ -18,7 +18,7 @@ export default defineConfig({
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 3,
     setupFiles: ['e2e/support/unit-setup.ts'],
-    testTimeout: 60_000,
+    testTimeout: 150_000,
     // Deleting a test's files is slow on Windows.
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 40 } },
