@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { lines } from '../support/repository';
+import { writeOlderOpencode } from '../support/stores';
 import { withTasks } from './support/task-rig';
 
 test('`recto why` gives git’s blame for a line that it did not see written, and names what is wrong with a call', async () => {
@@ -39,4 +40,26 @@ test('a line written while two agents worked in one checkout is given to neither
     [1, 5, 9].map((line) => rig.call('origins.ofLine', { id: one.id, path: 'a.ts', line })),
   );
   expect(origins.map(({ turn }) => turn?.conversation.id)).toEqual(['ses_one', undefined, 'ses_two']);
+});
+
+test.each([
+  ['one prompt names its turn', ['Knead'], 'Knead'],
+  ['two prompts with no rest between name neither', ['Knead', 'Bake'], undefined],
+])('a line written during %s', async (_name, prompts, expected) => {
+  const { rig, main } = await withTasks();
+  const tab = await rig.open('opencode');
+  const enter = async (state: string) => {
+    rig.enterConversation(tab, 'ses_one', state);
+    await rig.reaches(tab.id, { state });
+    await rig.call('sessions.list');
+  };
+  await enter('working');
+  const exchanges = prompts.map((prompt) => ({ prompt, reply: 'Done.' }));
+  writeOlderOpencode(rig.sandbox.home, { id: 'ses_one', dir: main.dir, startMs: Date.now(), exchanges }, 'Bread');
+  const lastAt = async () => (await rig.call('timeline.read', { id: tab.id })).turns[prompts.length - 1]?.lastAt;
+  await expect.poll(async () => (await lastAt()) < Date.now(), { timeout: 10_000 }).toBe(true);
+  main.write({ 'a.ts': lines(20, { 1: 'dough' }) });
+  await enter('idle');
+  const { turn, blame } = await rig.call('origins.ofLine', { id: tab.id, path: 'a.ts', line: 1 });
+  expect([turn?.conversation.id, turn?.prompt, blame]).toEqual([expected && 'ses_one', expected, 'uncommitted']);
 });
