@@ -94,8 +94,11 @@ test.for(AGENTS)('%s tries turn 2 of 3 again knowing only turn 1, and the first 
 });
 
 test.for(AGENTS)('an older %s forks too, and its first turn is tried again in a new conversation', async (agent) => {
-  const { turns, retry } = await withTurns(agent, ['rye', 'spelt'], 'older-agents');
+  const { rig, turns, first, retry } = await withTurns(agent, ['rye', 'spelt'], 'older-agents');
+  const tokensOfFirst = async () => (await rig.call('attempts.read', { dir: first.dir })).tokens;
+  const before = await tokensOfFirst();
   expect((await retry(turns[1], 'barley')).told).toEqual(['rye', 'barley']);
+  expect(await tokensOfFirst(), 'the turn that was copied still counts for it').toBeGreaterThanOrEqual(before);
   const afresh = await retry(turns[0], 'millet');
   expect(afresh.told).toEqual(['millet']);
   expect([afresh.body.includes('has moved to'), JSON.parse(afresh.body).model]).toEqual([false, MODELS[agent]]);

@@ -76,6 +76,8 @@ export interface UsageRecord extends ModelShare {
   request?: string;
   /** The record may be a copy under another `request`, and counts only if no sure record has its `key`. */
   mayRepeat?: boolean;
+  /** It is known to have been made in another conversation, and counts here only if that one is gone. */
+  isInherited?: boolean;
   at: number;
 }
 
@@ -84,6 +86,8 @@ export interface RunningTotal {
   startedAt: number;
   /** The key of the last response that it includes. */
   afterKey: string;
+  /** The response that it follows is inherited, so this conversation may have added nothing to it. */
+  isInherited?: boolean;
   at: number;
   shares: ModelShare[];
 }

@@ -97,10 +97,29 @@ function usageOf(record: MessageRecord, at: number, mayRepeat: boolean): UsageRe
   ];
 }
 
+interface Reading {
+  at: number;
+  /** The time of the first record that has one. */
+  firstAt: number;
+  /** The latest response. */
+  last?: Pick<UsageRecord, 'key' | 'isInherited'>;
+}
+
+/**
+ * A fork's copies have its own id and folder, but keep their times. Newer versions also name the session that made
+ * each, and a fork that is made with `-p` opens with a record of its own time.
+ */
+function wasMadeElsewhere(
+  { sessionId, session_id: madeIn }: Record<string, unknown>,
+  { at, firstAt }: Reading,
+): boolean {
+  return at < firstAt || (madeIn !== undefined && madeIn !== sessionId);
+}
+
 /** A subagent's file may repeat its parent's responses under new requests, as an older /btw does. */
-export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastKey: string }> {
+export function claudeLines(isSubagent: boolean): LineFormat<Reading> {
   return {
-    initial: { at: 0, lastKey: '' },
+    initial: { at: 0, firstAt: 0 },
 
     skips: (line) => REQUEST_RECORD.equals(line.subarray(0, REQUEST_RECORD.length)),
 
@@ -109,6 +128,7 @@ export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastK
     read(raw, state, into) {
       const at = Date.parse(String(raw.timestamp)) || state.at;
       state.at = at;
+      state.firstAt ||= at;
       if (raw.type === 'system') {
         if (raw.subtype === 'compact_boundary') into.entries.push({ kind: 'note', at, text: 'Conversation compacted' });
       } else if (raw.type === 'attachment') {
@@ -118,7 +138,8 @@ export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastK
         into.entries.push(...said.map((entry) => ({ ...entry, isMidTurn: true })));
       } else if (raw.type === 'cost-state') {
         const total = runningTotalOf(raw);
-        if (total) into.totals.push({ ...total, afterKey: state.lastKey, at });
+        const { key: afterKey = '', isInherited } = state.last ?? {};
+        if (total) into.totals.push({ ...total, afterKey, isInherited, at });
       } else if (raw.type === 'progress') {
         // The subagent's own file has the same, unless Claude Code has cleaned that away.
         const record = SubagentProgress.safeParse(raw.data).data?.message;
@@ -128,8 +149,9 @@ export function claudeLines(isSubagent: boolean): LineFormat<{ at: number; lastK
         if (!record) return false;
         into.entries.push(...entriesOf(record, at));
         const usage = usageOf(record, at, isSubagent || record.isSidechain === true);
-        into.usage.push(...usage);
-        state.lastKey = usage[0]?.key ?? state.lastKey;
+        const isInherited = wasMadeElsewhere(raw, state);
+        into.usage.push(...usage.map((each) => ({ ...each, isInherited })));
+        if (usage[0]) state.last = { key: usage[0].key, isInherited };
       }
       return true;
     },

@@ -130,7 +130,8 @@ export class History {
       for (const { summary, sourceKeys } of conversations) {
         const family = sourceKeys.flatMap((key) => indexed.get(key)?.id ?? []);
         const workspace = (summary.dir && (await gitRootOf(summary.dir))) || summary.dir;
-        for (const source of family) owners.set(source, { agent: summary.agent, workspace, family });
+        const owner = { agent: summary.agent, workspace, startedAt: Date.parse(summary.startedAt), family };
+        for (const source of family) owners.set(source, owner);
       }
       return usageRows(this.file, owners);
     });

@@ -5,7 +5,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { messageOf } from '@shared/errors';
 
 /** Raise this with any change to the tables or to what is read into them: the index is then built again. */
-const VERSION = 4;
+const VERSION = 5;
 /** The app and a command may both be indexing, and one long transcript is one transaction. */
 const LOCK_WAIT_MS = 120_000;
 const SQLITE_CORRUPT = 11;
@@ -19,8 +19,9 @@ const TABLES = `
   CREATE TABLE copies (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
   CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
   INSERT INTO words (words, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 32);
-  CREATE TABLE usage (source INTEGER, key TEXT, request TEXT, may_repeat INTEGER, at REAL, model TEXT, input INTEGER,
-    output INTEGER, cache_read INTEGER, cache_write INTEGER, cost REAL, PRIMARY KEY (source, key, request)) WITHOUT ROWID;
+  CREATE TABLE usage (source INTEGER, key TEXT, request TEXT, may_repeat INTEGER, is_inherited INTEGER, at REAL,
+    model TEXT, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost REAL,
+    PRIMARY KEY (source, key, request)) WITHOUT ROWID;
   CREATE TABLE totals (source INTEGER, total TEXT);
   CREATE INDEX totals_by_source ON totals (source);
   PRAGMA user_version = ${VERSION};`;

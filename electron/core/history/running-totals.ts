@@ -16,6 +16,8 @@ export interface Responses {
 /** One state of a series. It may be written several times, and in a fork as well. */
 interface Step {
   total: HeldTotal;
+  /** The sources that have it. */
+  sources: number[];
   /** Every writing of it, and of the steps that led to it. */
   writings: HeldTotal[];
   /** The tokens that it and the steps before it have added. */
@@ -55,18 +57,21 @@ function beyond(total: ModelShare[], counted: ModelShare[], earlier: ModelShare[
 export function* additionsOf(totals: HeldTotal[], responses: Responses): Generator<[HeldTotal, ModelShare]> {
   for (const series of Map.groupBy(totals, ({ startedAt }) => startedAt).values()) {
     const steps: Step[] = [];
-    let waiting = series.toSorted((a, b) => compare(a, b) || a.at - b.at);
+    let waiting = series.toSorted(
+      (a, b) => compare(a, b) || Number(a.isInherited ?? 0) - Number(b.isInherited ?? 0) || a.at - b.at,
+    );
     for (let [total] = waiting; total; [total] = waiting) {
       const own = total;
       // A fork goes on from its parent's total, but two forks know nothing of each other.
       const follows = (later: HeldTotal, { source, afterKey }: HeldTotal): boolean =>
         later.source === source || responses.holds(later.source, afterKey);
-      const same = waiting.filter((each) => compare(each, own) === 0 && follows(each, own));
+      // A fork from an earlier turn lacks its parent's last responses, and yet has all of its total.
+      const same = waiting.filter((each) => compare(each, own) === 0 && (follows(each, own) || follows(own, each)));
       waiting = waiting.filter((each) => !same.includes(each));
-      const earlier = steps.findLast((step) => follows(own, step.total));
+      const earlier = steps.findLast((step) => step.sources.includes(own.source) || follows(own, step.total));
       const [writings, added] = [[...(earlier?.writings ?? []), ...same], earlier?.added ?? []];
       const shares = beyond(own.shares, [...responses.under(writings), ...added], earlier?.total.shares ?? []);
-      steps.push({ total: own, writings, added: [...added, ...shares] });
+      steps.push({ total: own, sources: same.map(({ source }) => source), writings, added: [...added, ...shares] });
       for (const share of shares) yield [own, share];
     }
   }

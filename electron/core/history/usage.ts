@@ -7,19 +7,22 @@ import { additionsOf, type HeldTotal, type Responses } from './running-totals';
 export interface Owner {
   agent: string;
   workspace: string;
+  /** When its conversation began. A fork never begins before its original. */
+  startedAt: number;
   /** The sources of its conversation and of all that one's subagents. */
   family: number[];
 }
 
 export function recordUsage(file: IndexFile, source: number, { usage, totals }: Passage): void {
   // Claude Code writes a response once for each of its blocks, and the last has the final count.
-  const addUsage = file.statement('INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+  const addUsage = file.statement('INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
   for (const record of usage) {
     addUsage.run(
       source,
       record.key,
       record.request ?? '',
       record.mayRepeat ? 1 : 0,
+      record.isInherited ? 1 : 0,
       record.at,
       record.model,
       record.inputTokens,
@@ -33,21 +36,27 @@ export function recordUsage(file: IndexFile, source: number, { usage, totals }: 
   for (const total of totals) addTotal.run(source, JSON.stringify(total));
 }
 
-/** Sums `rows` of the usage table. A response that several hold counts where it is fullest, or else earliest. */
+/**
+ * Sums `rows` of the usage table, each with the `rank` of its source. A response that several hold counts where it is
+ * fullest, and of those where it was made: not as inherited, at the earliest time, and in the source of the lowest rank.
+ */
 function sumsOf(rows: string, groups: string): string {
   return `
     WITH held AS NOT MATERIALIZED (${rows})
     SELECT source, at, model, sum(input) AS inputTokens, sum(output) AS outputTokens,
       sum(cache_read) AS cacheReadTokens, sum(cache_write) AS cacheWriteTokens, sum(cost) AS costUsd
     FROM (
-      SELECT *, max(output * 10000000000000 - CAST(at AS INTEGER)) FROM held
+      SELECT *, min(format('%010d%d%015d%09d', 9999999999 - output, is_inherited, at, rank)) FROM held
       WHERE NOT may_repeat OR key NOT IN (SELECT key FROM held WHERE NOT may_repeat) GROUP BY key, request)
     GROUP BY ${groups}`;
 }
 
-const BY_DAY = sumsOf('SELECT * FROM usage', "source, date(at / 1000, 'unixepoch', 'localtime'), model");
+const BY_DAY = sumsOf(
+  'SELECT usage.*, ranked.key AS rank FROM json_each(:sources) AS ranked CROSS JOIN usage ON source = ranked.value',
+  "source, date(at / 1000, 'unixepoch', 'localtime'), model",
+);
 const IN_SPANS = sumsOf(
-  `SELECT usage.* FROM json_each(:ends) AS ending CROSS JOIN usage ON source = CAST(ending.key AS INTEGER)
+  `SELECT usage.*, 0 AS rank FROM json_each(:ends) AS ending CROSS JOIN usage ON source = CAST(ending.key AS INTEGER)
     WHERE at >= :start AND (ending.value IS NULL OR at < ending.value)`,
   'model',
 );
@@ -78,7 +87,8 @@ export function usageRows(file: IndexFile, owners: Map<number, Owner>): UsageRow
     .statement('SELECT source, total FROM totals')
     .all()
     .map(({ source, total }): HeldTotal => ({ ...JSON.parse(String(total)), source }));
-  const sums = file.statement(BY_DAY).all() as unknown as Sum[];
+  const oldestFirst = [...owners].sort(([, a], [, b]) => a.startedAt - b.startedAt).map(([source]) => source);
+  const sums = file.statement(BY_DAY).all({ sources: JSON.stringify(oldestFirst) }) as unknown as Sum[];
   for (const [{ source, at }, share] of additionsOf(totals, responsesIn(file, owners)))
     sums.push({ ...share, source, at });
   const rows = sums.flatMap(({ source, at, costUsd, ...sum }) => {

@@ -110,6 +110,44 @@ describe('tokens', () => {
     ]);
   });
 
+  describe.each([
+    ['before', ['one', 'fork']],
+    ['after', ['fork', 'one']],
+  ])('with the original indexed %s a fork in another folder', (_when, order) => {
+    const moved = (records, more = {}) => records.map((record) => ({ ...record, cwd: '/retry', ...more }));
+    async function usageOf(transcripts) {
+      for (const id of order) {
+        write(id, ...transcripts[id]);
+        await rig.index();
+      }
+      return Object.fromEntries(
+        (await rig.usage('workspace')).map((row) => [row.workspace, [row.totalTokens, row.costUsd]]),
+      );
+    }
+
+    test.each([
+      ['name the session that made them', (first) => moved(first, { sessionId: 'fork', session_id: 'one' })],
+      ['are older than its first record', (first) => [{ type: 'queue-operation', timestamp: now() }, ...moved(first)]],
+    ])('copies that %s count for the original, and so does its total', async (_how, copyOf) => {
+      const first = [user('hi'), response('a', U(1000, 100))];
+      const exit = total({ [SONNET]: used(1500, 150) });
+      const fork = [...copyOf(first), exit, user('more'), response('b', U(20, 2))];
+      expect(await usageOf({ one: [...first, exit], fork })).toEqual({
+        '/shop': [1650, 1.5],
+        '/retry': [22, undefined],
+      });
+    });
+
+    test('a fork from an earlier turn has the total of the later ones too, and they count once', async () => {
+      const first = [user('hi'), response('a', U(1000, 100))];
+      const exit = total({ [SONNET]: used(1500, 150) });
+      const one = [...first, user('on'), response('b', U(400, 40)), exit];
+      const own = [user('again'), response('c', U(450, 45)), total({ [SONNET]: used(2000, 200) })];
+      const fork = [{ type: 'queue-operation', timestamp: now() }, ...moved(first), exit, ...own];
+      expect(await usageOf({ one, fork })).toEqual({ '/shop': [1650, 1.5], '/retry': [550, 0.5] });
+    });
+  });
+
   test('a total that began again is set only against the responses since', async () => {
     write('one', user('hi'), response('a', U(1000, 100)));
     const startTime = ++clock;

@@ -14,7 +14,8 @@ beforeEach(async () => {
 
 const idOf = (number) => `00000000-0000-4000-8000-00000000000${number}`;
 const line = (at, type, payload) => ({ timestamp: new Date(START + at).toISOString(), type, payload });
-const meta = (at, number, more = {}) => line(at, 'session_meta', { id: idOf(number), cwd: '/shop', ...more });
+const meta = (at, number, more = {}) =>
+  line(at, 'session_meta', { id: idOf(number), timestamp: new Date(START + at).toISOString(), cwd: '/shop', ...more });
 const spawnedBy = (number) => ({ source: { subagent: { thread_spawn: { parent_thread_id: idOf(number) } } } });
 const write = (number, ...lines) =>
   rig.append(`.codex/sessions/2026/03/03/rollout-2026-03-03T12-00-00-${idOf(number)}.jsonl`, ...lines);
@@ -50,6 +51,27 @@ describe('tokens', () => {
     write(3, meta(2, 3, { ...paginated, ...spawnedBy(1) }), ...own(4, 3, 1000, 1000));
     expect(await rig.tokens()).toBe(2200);
   });
+
+  test.each([[[1, 2]], [[2, 1]]])(
+    'a copy that keeps its time counts for the original, indexed as %j',
+    async (order) => {
+      const used = (at, number, total, last) =>
+        line(at, 'token_usage_record', { thread_id: idOf(number), usage: U(last), thread_token_usage: U(total) });
+      const rollouts = {
+        1: [meta(0, 1), used(1, 1, 1000, 1000)],
+        2: [
+          meta(9000, 2, { forked_from_id: idOf(1), cwd: '/retry' }),
+          used(1, 1, 1000, 1000),
+          used(9001, 2, 1200, 200),
+        ],
+      };
+      for (const number of order) {
+        write(number, ...rollouts[number]);
+        await rig.index();
+      }
+      expect(await rig.tokensBy('workspace')).toEqual({ '/shop': 1000, '/retry': 200 });
+    },
+  );
 
   test('running totals alone are enough', async () => {
     write(1, meta(0, 1), counted(1, 1000), counted(2, 1500), line(3, 'event_msg', { type: 'token_count', info: null }));

@@ -45,6 +45,24 @@ test('each step of a message with several counts', async () => {
   expect(await rig.usage()).toMatchObject([{ totalTokens: 1650, costUsd: 0.5 }]);
 });
 
+test.each([[['ses_one', 'ses_fork']], [['ses_fork', 'ses_one']]])(
+  'what a fork has copied counts for the original, indexed as %j',
+  async (order) => {
+    const storage = join(rig.root, '.local/share/opencode/storage');
+    const time = { created: 1.7e12, updated: 1.7e12 };
+    const sessions = {
+      ses_one: { directory: '/shop', time },
+      ses_fork: { directory: '/retry', time: { created: 1.8e12, updated: 1.8e12 } },
+    };
+    for (const id of order) {
+      writeFile(join(storage, `session/global/${id}.json`), { title: id, version: '1.19.5', ...sessions[id] });
+      writeFile(join(storage, `message/${id}/msg_${id}.json`), { role: 'assistant', modelID: 'm1', time, tokens });
+      await rig.index();
+    }
+    expect(await rig.tokensBy('workspace')).toEqual({ '/shop': 1140 });
+  },
+);
+
 test('a session that no model has titled goes by its first prompt', async () => {
   const placeholder = 'New session - 2026-03-03T12:00:00.000Z';
   writeOpencode(rig.root, made('ses_a'), placeholder);
