@@ -8,6 +8,7 @@ import { isMac, request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { isStartingKey, STARTING_KEY } from '../base/starting-key';
+import { useGoingOn } from '../base/use-going-on';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, inform, isDialogOpen } from '../ui/Dialog';
 import { lastSegment } from '../ui/format';
@@ -51,6 +52,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
   /** How the user tried to start, if only the fetch stood in the way. */
   const [unfetched, setUnfetched] = useState<Way>();
   const [started, setStarted] = useState<string>();
+  const goingOn = useGoingOn();
   const running = useRunningWrites(dir, isBusy).filter(({ doing }) =>
     [FETCHING_FROM, MAKING_WORKTREE].some((opening) => doing.startsWith(opening)),
   );
@@ -101,7 +103,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     forgetProblem();
     setStarted(undefined);
     attempt(() =>
-      run(way).catch((error: unknown) => {
+      goingOn('Still starting the new task…', run(way)).catch((error: unknown) => {
         if (box.current) throw error;
         showFailure(error);
       }),
@@ -210,7 +212,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
           {unfetched && (
             <Button label="Start without fetching" onClick={() => start({ ...unfetched, skipsFetch: true })} />
           )}
-          <Button label="Cancel" onClick={closeDialog} />
+          <Button label={isBusy ? 'Hide' : 'Cancel'} onClick={closeDialog} />
           <Button
             label="Start and add another"
             title={`${STARTING_KEY}${isMac ? '⇧' : 'Shift+'}Enter`}

@@ -9,6 +9,7 @@ import type { Commands } from '../base/commands';
 import { showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { isStartingKey, STARTING_KEY } from '../base/starting-key';
+import { useGoingOn } from '../base/use-going-on';
 import { Button } from '../ui/Button';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { Problem } from '../ui/Problem';
@@ -27,6 +28,7 @@ function RetryForm({ turn, offer }: { turn: AskedTurn; offer: RetryOffer }): Rea
   const { prompt = offer.prompt, branch = offer.branch } = draft;
   const box = useRef<HTMLTextAreaElement>(null);
   const { attempt, isBusy, problem, setProblem } = useAttempt();
+  const goingOn = useGoingOn();
   const running = useRunningWrites(offer.origin, isBusy).filter(({ doing }) => doing.startsWith(MAKING_WORKTREE));
   useEffect(() => {
     box.current?.focus();
@@ -39,7 +41,8 @@ function RetryForm({ turn, offer }: { turn: AskedTurn; offer: RetryOffer }): Rea
     keepDraft(keyOf(turn), { ...draft, ...change });
   };
   const run = async (): Promise<void> => {
-    const { outcome } = await request('retries.start', { ...turn, prompt, branch: branch.trim() || offer.branch });
+    const retry = { ...turn, prompt, branch: branch.trim() || offer.branch };
+    const { outcome } = await goingOn(`Still starting ${retry.branch}…`, request('retries.start', retry));
     if (outcome !== 'started') return;
     keepDraft(keyOf(turn));
     if (box.current) closeDialog();

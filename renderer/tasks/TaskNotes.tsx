@@ -1,11 +1,11 @@
 import './tasks.css';
 import { Info, TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { dismissNote, spendChoice, type TaskNote, useTaskNotes } from '../base/task-notes';
 import { Button } from '../ui/Button';
 import type { Choice } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
 import { useSteady } from '../ui/use-steady';
-import { dismissNote, spendChoice, type TaskNote, useTaskNotes } from './task-notes';
 
 /** A note comes when its work ends, over whatever the user was about to click. */
 function ChoiceButton({ choice: { label, run }, onUsed }: { choice: Choice; onUsed(): void }): ReactElement {

@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useR
 import { activeTab, taskAt, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { keysOf, runCommand } from '../base/commands';
+import { useTaskNotes } from '../base/task-notes';
 import { showView } from '../base/view';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
@@ -14,7 +15,6 @@ import { useBoard } from './board-store';
 import { FetchControls, FetchProblems } from './Fetching';
 import { TaskList } from './TaskList';
 import { TaskNotes } from './TaskNotes';
-import { useTaskNotes } from './task-notes';
 import { repositoriesWithFinished } from './together/actions';
 import { TogetherBanners } from './together/Banners';
 

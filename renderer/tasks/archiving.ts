@@ -1,10 +1,10 @@
 import { messageOf } from '@shared/errors';
 import type { TaskView } from '@shared/task';
 import { request } from '../base/bridge';
+import { dismissNote, showNote, showPassingNote } from '../base/task-notes';
 import { whileUnderWay } from '../base/under-way';
 import { withoutLeavingTasks } from '../base/view';
 import { confirmFirst } from '../ui/Dialog';
-import { dismissNote, showNote, showPassingNote } from './task-notes';
 
 /** Only an error's text reaches the window. The core's messages about the tear-down itself all begin so. */
 const TEARDOWN_FAILED = /^The tear-down /;

@@ -38,7 +38,7 @@ test('"Update all" takes the commit that was seen to one task at a time, and say
     },
   });
   const { useApp } = await import('../base/app-store');
-  const [{ updateAll }, { useTaskNotes }] = [await import('./updating'), await import('./task-notes')];
+  const [{ updateAll }, { useTaskNotes }] = [await import('./updating'), await import('../base/task-notes')];
   useApp.setState({ tasks, hosts: [{ name: 'mill', state: 'unreachable' }] });
   await Promise.all([updateAll('/r'), updateAll('/r')]);
 

@@ -4,10 +4,10 @@ import { isBehind } from '@shared/task-steps';
 import { absenceOf, useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { act } from '../base/failures';
+import { dismissNote, showNote, showPassingNote, type TaskNote } from '../base/task-notes';
 import { useUnderWay, whileUnderWay } from '../base/under-way';
 import type { Choice } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
-import { dismissNote, showNote, showPassingNote, type TaskNote } from './task-notes';
 
 const ALL = 'update-all';
 
