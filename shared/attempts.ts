@@ -29,6 +29,8 @@ const bulk = { lane: 'bulk' } as const;
 
 export const attemptRequests = {
   'attempts.read': request(checkout, Attempt, { ...bulk, seconds: 120 }),
+  /** The prompt of the turn that a retry tries again. Nothing if that conversation is no longer in History. */
+  'attempts.retriedPrompt': request(checkout, z.string().optional(), { ...bulk, seconds: 120 }),
   /** From the checkout `other` to the checkout `dir`. */
   'attempts.compare': request(checkout.extend({ other: Folder }), TreeComparison, { ...bulk, seconds: 120 }),
   /** These three give the parts of a comparison that are read only when they are wanted. */

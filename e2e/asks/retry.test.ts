@@ -81,6 +81,7 @@ test.for(AGENTS)('%s tries turn 2 of 3 again knowing only turn 1, and the first 
   ];
   expect(own.tokens, 'the turn that was copied is not counted again').toBeLessThan(whole.tokens / 2);
 
+  expect(await rig.call('attempts.retriedPrompt', { dir: second.dir })).toBe('Bake spelt');
   expect(await rig.call('retries.offer', second.turn)).toMatchObject({ turn: 2, prompt: 'Bake millet' });
   const third = await retry(second.turn, 'sorghum');
   expect(third).toMatchObject({ branch: 'bread-retry-2', told: ['rye', 'sorghum'], oven: ['rye', 'sorghum'] });

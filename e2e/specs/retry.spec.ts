@@ -1,4 +1,6 @@
-import { seriousViolations } from '../support/desktop';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { resize, seriousViolations } from '../support/desktop';
 import { Repository } from '../support/repository';
 import { expect, test } from '../support/test';
 
@@ -25,25 +27,41 @@ test('a turn is tried again with an edited prompt, which outlasts Escape, and th
   await expect(prompt).toBeFocused();
   await expect(prompt).toHaveValue('Bake spelt');
   await expect(dialog.getByLabel('Branch')).toHaveValue('bake-spelt-retry');
-  await prompt.fill('Bake millet');
+  const edited = `Bake millet\n${'Mind the crust. '.repeat(100)}Then let it cool.`;
+  await prompt.fill(edited);
   await app.window.keyboard.press('Escape');
   await offer();
   await dialog.getByLabel('Branch').fill('main');
   await app.window.keyboard.press('Control+Enter');
   await expect(dialog.getByRole('alert')).toContainText('A branch named main already exists');
-  await expect(prompt).toHaveValue('Bake millet');
+  await expect(prompt).toHaveValue(edited);
   expect(await seriousViolations(app)).toEqual([]);
   await dialog.getByLabel('Branch').fill('millet');
+  const gate = join(sandbox.root, 'gate');
+  const hook = `#!/bin/sh\nuntil [ -e '${gate}' ]; do sleep 0.1; done\n`;
+  writeFileSync(join(main.dir, '.git/hooks/post-checkout'), hook, { mode: 0o755 });
   await app.window.keyboard.press('Control+Enter');
+  await expect(app.button('Hide, and go on')).toBeVisible();
+  await app.window.keyboard.press('Escape');
   await expect(dialog).toBeHidden();
+  const note = app.window.getByRole('status').filter({ hasText: 'Still starting millet' });
+  await expect(note).toBeVisible();
+  writeFileSync(gate, '');
+  await expect(note).toBeHidden();
   const [, retry] = await app.sessions();
   await app.shows(retry.id, 'Baked millet.');
 
   await app.command('Compare attempts');
   await expect(dialog.getByRole('article')).toHaveText([
-    /^First attempt.*not a task/,
-    /Before turn 2 of main.*Bake millet.*Baked millet\./,
+    /^First attempt.*Prompt of turn 2Bake spelt.*not a task/,
+    /Before turn 2 of main.*Bake millet.*Then let it cool\..*Baked millet\./s,
   ]);
+  await resize(app, 900, 600);
+  await app.window.screenshot({ path: test.info().outputPath('attempts.png') });
+  const whole = dialog.getByRole('region', { name: 'Prompt', exact: true });
+  expect(
+    await whole.evaluate((box) => [box.scrollWidth > box.clientWidth, box.scrollHeight > box.clientHeight]),
+  ).toEqual([false, true]);
   expect(await seriousViolations(app)).toEqual([]);
   await app.button('Difference').click();
   await expect(dialog.locator('[data-line]', { hasText: /spelt|millet/ })).toHaveText(['spelt', 'millet']);

@@ -13,6 +13,7 @@ import { Problem } from '../ui/Problem';
 import { previewOf } from '../ui/text-size';
 import { useLoaded } from '../ui/use-loaded';
 import { nameOf, nameOfOriginal } from './names';
+import { Prompts } from './Prompts';
 
 const MINUTE_MS = 60_000;
 
@@ -33,13 +34,10 @@ function factsOf({ stage, files, added, removed }: TaskView, attempt: Attempt): 
   ];
 }
 
-/** Among retries the agent is the same, so each says where it began and what it was asked. */
-function beginningOf({ retryOf }: TaskView, prompt: string | undefined): [string, string | undefined][] {
+/** Among retries the agent is the same, so each says where it began. */
+function beginningOf({ retryOf }: TaskView): [string, string] {
   const began = retryOf && `Before turn ${retryOf.turn} of ${retryOf.branch ?? nameOfOriginal(retryOf)}`;
-  return [
-    ['Began', began ?? 'As a first attempt'],
-    ['Prompt', prompt && previewOf(prompt)],
-  ];
+  return ['Began', began ?? 'As a first attempt'];
 }
 
 export function ShowChanges({ dir }: { dir: string }): ReactElement {
@@ -53,11 +51,13 @@ export function ShowChanges({ dir }: { dir: string }): ReactElement {
 interface Props {
   task: TaskView;
   isAmongRetries: boolean;
+  /** The retries of its own turns. */
+  retries: TaskView[];
   onPrompt(prompt: string): void;
   onKeep?(task: TaskView): void;
 }
 
-export function AttemptColumn({ task, isAmongRetries, onPrompt, onKeep }: Props): ReactElement {
+export function AttemptColumn({ task, isAmongRetries, retries, onPrompt, onKeep }: Props): ReactElement {
   const { dir, since, stage } = task;
   const [openedAt] = useState(Date.now);
   // The first reading has History index the subagents, whose tokens count too.
@@ -65,7 +65,7 @@ export function AttemptColumn({ task, isAmongRetries, onPrompt, onKeep }: Props)
   const { value, failure } = useLoaded(() => request('attempts.read', { dir }), [dir, since, stage, hasIndexed]);
   const { prompt, reply, problem } = value ?? {};
   useEffect(() => void (prompt && onPrompt(previewOf(prompt))), [prompt, onPrompt]);
-  const facts = [...(isAmongRetries ? beginningOf(task, prompt) : []), ...factsOf(task, value ?? {})];
+  const facts = [...(isAmongRetries ? [beginningOf(task)] : []), ...factsOf(task, value ?? {})];
   return (
     <article className="attempt" aria-label={nameOf(task)}>
       <header>
@@ -84,6 +84,7 @@ export function AttemptColumn({ task, isAmongRetries, onPrompt, onKeep }: Props)
           </div>
         ))}
       </dl>
+      {isAmongRetries && <Prompts retries={retries} own={{ task, prompt }} />}
       <Problem text={failure ?? task.problem ?? problem} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section className="scroller selectable last-reply" aria-label="Last reply" tabIndex={0}>

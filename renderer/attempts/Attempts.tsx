@@ -20,6 +20,7 @@ function AttemptsDialog({ group }: { group: string }): ReactElement {
   const hasChoice = tasks.length > 1;
   const hasRetries = tasks.some(({ retryOf }) => retryOf);
   const original = tasks.find(({ retryOf }) => retryOf && !retryOf.isTask)?.retryOf;
+  const retriesOf = (dir: string): TaskView[] => tasks.filter(({ retryOf }) => retryOf?.dir === dir);
   const sides = [
     ...(original
       ? [{ dir: original.dir, name: original.branch ?? nameOfOriginal(original), label: nameOfOriginal(original) }]
@@ -53,12 +54,13 @@ function AttemptsDialog({ group }: { group: string }): ReactElement {
       </div>
       {tasks.length === 0 && <Empty title="These attempts have all been archived" />}
       <div className="attempt-columns" hidden={isDifference || tasks.length === 0}>
-        {original && <OriginalColumn original={original} />}
+        {original && <OriginalColumn original={original} retries={retriesOf(original.dir)} />}
         {tasks.map((task) => (
           <AttemptColumn
             key={task.id}
             task={task}
             isAmongRetries={hasRetries}
+            retries={retriesOf(task.dir)}
             onPrompt={setPrompt}
             onKeep={hasChoice ? keep : undefined}
           />

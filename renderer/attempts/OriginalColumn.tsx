@@ -1,10 +1,11 @@
-import type { RetryOf } from '@shared/task';
+import type { RetryOf, TaskView } from '@shared/task';
 import type { ReactElement } from 'react';
 import { ShowChanges } from './AttemptColumn';
 import { nameOfOriginal } from './names';
+import { Prompts } from './Prompts';
 
 /** A first attempt that was made in a checkout which is no task's, and so has none of a task's figures. */
-export function OriginalColumn({ original }: { original: RetryOf }): ReactElement {
+export function OriginalColumn({ original, retries }: { original: RetryOf; retries: TaskView[] }): ReactElement {
   return (
     <article className="attempt" aria-label={nameOfOriginal(original)}>
       <header>
@@ -13,6 +14,7 @@ export function OriginalColumn({ original }: { original: RetryOf }): ReactElemen
           {nameOfOriginal(original)}
         </p>
       </header>
+      <Prompts retries={retries} />
       <p className="dim grow">
         It is not a task, so keeping another attempt leaves it as it is. Difference compares its files, as they are now,
         with a retry’s.

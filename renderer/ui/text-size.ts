@@ -8,6 +8,6 @@ export function describeExcess(bytes: number, limitBytes: number): string {
 const PREVIEW_CHARACTERS = 1000;
 
 /** The start of a text that may be megabytes long. CSS can hide the rest, but only after seconds of laying it out. */
-export function previewOf(text: string): string {
-  return text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS).toWellFormed()}…` : text;
+export function previewOf(text: string, characters: number = PREVIEW_CHARACTERS): string {
+  return text.length > characters ? `${text.slice(0, characters).toWellFormed()}…` : text;
 }

@@ -79,6 +79,7 @@ export class Retries {
       group,
       retryOf,
       retriedConversation: conversationId,
+      retriedTurn: { agent: session.agent.id, at: turn.at },
       issue: task?.issue,
       isFromFork: task?.isFromFork,
     };

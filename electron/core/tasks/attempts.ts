@@ -7,7 +7,8 @@ import { readBlob } from '../../git/objects';
 import { despiteDamage, type Snapshots } from '../../git/snapshots';
 import { visibleText } from '../../git/text';
 import { changesWithHunks, hunksOf, readFileIn } from '../../git/tree-diff';
-import { type HistoryReader, readConversation } from './attempt-history';
+import type { HistoryProcess } from '../recall/history-process';
+import { readConversation } from './attempt-history';
 import type { TaskLeads } from './task-leads';
 import type { TaskRecords } from './task-records';
 
@@ -15,7 +16,7 @@ interface Parts {
   records: TaskRecords;
   leads: Pick<TaskLeads, 'leadOf'>;
   snapshots: Snapshots;
-  history: HistoryReader;
+  history: Pick<HistoryProcess, 'call'>;
 }
 
 /** Reads what is needed to choose among the tasks of one prompt. None of them need have a session. */
@@ -38,6 +39,15 @@ export class Attempts {
       // Claude Code counts in a fork all that the original has cost.
       costUsd: (task.retryOf?.turn ?? 1) > 1 ? kept.costUsd : (lead.status.costUsd ?? kept.costUsd),
     };
+  }
+
+  async retriedPrompt(dir: string): Promise<string | undefined> {
+    const { retriedConversation: id, retriedTurn } = this.parts.records.get(dir);
+    if (!id || !retriedTurn) return undefined;
+    const { agent, at } = retriedTurn;
+    const turn = await this.parts.history.call('turnAt', { conversation: { agent, id }, at });
+    // An agent may drop a turn that is rewound, and the one before it is then found.
+    return turn?.at === at ? turn.prompt : undefined;
   }
 
   compare(fromDir: string, toDir: string): Promise<TreeComparison> {

@@ -40,6 +40,8 @@ export const TaskRecord = z.looseObject({
   retryOf: RetryOf.optional(),
   /** The conversation that has that turn. */
   retriedConversation: Id.optional(),
+  /** Whose conversation that is, and when the turn's prompt was sent. */
+  retriedTurn: z.object({ agent: Id, at: z.number() }).optional(),
   /** The branch was the user's before the task took it up, so it is never deleted with the worktree. */
   keepsBranch: z.boolean().optional(),
   /** The issue that it was started from, which its pull request closes. */
