@@ -97,6 +97,8 @@ export type TurnStretch = z.infer<typeof TurnStretch>;
 export const ShownTurn = TurnStretch.shape.turns.element.extend({
   isUnderWay: z.boolean(),
   canTryAgain: z.boolean(),
+  /** Those of its `edits` that are outside the checkout, and so in neither Changes nor Files. */
+  editsOutside: z.array(z.string()),
   /** The checkout's own number for the turn, by which Changes shows its diff. */
   diffNumber: z.int().optional(),
   /** Why it has no diff, or what else is in that, as a sentence. */

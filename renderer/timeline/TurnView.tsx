@@ -43,7 +43,7 @@ function Prompt({ turn: { number, at, cause, prompt, answers, isRewound } }: { t
 }
 
 /** By its snapshots. Where there are none, or none yet, by what the transcript says of the agent's edit tools. */
-function FilesChanged({ turn: { files, edits, diffNumber } }: { turn: ShownTurn }): ReactElement | null {
+function FilesChanged({ turn: { files, edits, editsOutside, diffNumber } }: { turn: ShownTurn }): ReactElement | null {
   const { tabId, checkout } = useShown();
   const count = files?.count ?? edits.length;
   const listed: { path: string; added?: number; removed?: number }[] =
@@ -56,9 +56,15 @@ function FilesChanged({ turn: { files, edits, diffNumber } }: { turn: ShownTurn 
       <li className="dim">{files ? `Changed ${formatCount(count, 'file')}` : 'Its edit tools wrote'}</li>
       {listed.map(({ path, added, removed }) => (
         <li key={path} className="row">
-          <button type="button" className="link clip" onClick={() => open(path)}>
-            <code>{inPlainSight(path)}</code>
-          </button>
+          {editsOutside.includes(path) ? (
+            <code className="clip" title="Outside this checkout">
+              {inPlainSight(path)}
+            </code>
+          ) : (
+            <button type="button" className="link clip" onClick={() => open(path)}>
+              <code>{inPlainSight(path)}</code>
+            </button>
+          )}
           <span className="dim">{[added && `+${added}`, removed && `−${removed}`].filter(Boolean).join(' ')}</span>
         </li>
       ))}

@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { CheckView } from '@shared/check';
 import { LIMITS } from '@shared/limits';
 import type { ShownTurn, TurnStretch } from '@shared/timeline';
@@ -43,6 +43,7 @@ export function shownTurn(turn: TurnStretch['turns'][number], isUnderWay: boolea
     isUnderWay,
     canTryAgain: record !== undefined && !turn.isRewound,
     edits: turn.edits.map(fromRoot),
+    editsOutside: turn.edits.filter((path) => root && !isInside(root, resolve(root, path))),
     files: record?.files,
     check: isBeingChecked ? check : record?.check,
   };
