@@ -49,9 +49,16 @@ test('a long Timeline is read by keyboard, and comes back as it was left', async
   const turn = (number: number) => app.window.getByRole('article', { name: `Turn ${number}`, exact: true });
   await app.button('Timeline').click();
   await expect(turn(200)).toBeInViewport();
-  await app.window.keyboard.press('Home');
-  await expect(turn(1)).toBeInViewport();
-  for (let number = 1; number <= 30; number++) {
+  for (const [key, number] of [
+    ['Home', 1],
+    ['End', 200],
+    ['Home', 1],
+  ] as const) {
+    await app.window.keyboard.press(key);
+    await expect(turn(number)).toBeInViewport();
+    await expect(turn(number)).toBeFocused();
+  }
+  for (let number = 2; number <= 30; number++) {
     await expect(turn(number)).toBeAttached();
     await app.window.keyboard.press('j');
     await expect(turn(number)).toBeFocused();

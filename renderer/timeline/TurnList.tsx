@@ -11,7 +11,7 @@ import { ShownContext } from './context';
 import { placeIn } from './place';
 import { TurnView } from './TurnView';
 import { turnAtTop, turnsIn, useRestored, useScrollPlace } from './use-scroll-place';
-import { type Aim, useStretch } from './use-stretch';
+import { useStretch } from './use-stretch';
 
 /** Gives the keyboard to the turn after or before the one that has it, or else to the one at the top. */
 function stepTo(list: HTMLElement | null, by: 1 | -1): void {
@@ -49,15 +49,26 @@ export function TurnList({ tab, session }: { tab: Tab; session: Tab }): ReactEle
     turn?.focus({ preventScroll: true });
   }, [marked, current, aim, list]);
 
-  const go = (at: Aim['at']): void => {
-    place.goTo({ conversationId, at });
+  /** Which of the turns takes the keyboard once they have been read. */
+  const awaitedEnd = useRef<0 | -1>(undefined);
+  useEffect(() => {
+    if (!current || awaitedEnd.current === undefined) return;
+    // The user may have gone on to something else meanwhile.
+    if (document.activeElement === list.current)
+      turnsIn(list.current).at(awaitedEnd.current)?.focus({ preventScroll: true });
+    awaitedEnd.current = undefined;
+  }, [current, list]);
+
+  const go = (end: 'first' | 'latest'): void => {
+    awaitedEnd.current = end === 'first' ? 0 : -1;
+    place.goTo({ conversationId, at: end === 'first' ? 0 : undefined });
     list.current?.focus({ preventScroll: true });
   };
   const keys: Record<string, () => void> = {
     j: () => stepTo(list.current, 1),
     k: () => stepTo(list.current, -1),
-    Home: () => go(0),
-    End: () => go(undefined),
+    Home: () => go('first'),
+    End: () => go('latest'),
   };
   const handleKey = (event: KeyboardEvent): void => {
     const { key, ctrlKey, metaKey, altKey, target } = event;
@@ -97,8 +108,8 @@ export function TurnList({ tab, session }: { tab: Tab; session: Tab }): ReactEle
             onChange={(id) => place.goTo({ conversationId: id })}
           />
         )}
-        <Button kind="link" label="First turn" title="Home" onClick={() => go(0)} />
-        <Button kind="link" label="Latest turn" title="End" onClick={() => go(undefined)} />
+        <Button kind="link" label="First turn" title="Home" onClick={() => go('first')} />
+        <Button kind="link" label="Latest turn" title="End" onClick={() => go('latest')} />
       </div>
       {stretch && <Problem className="timeline-note" text={failure} />}
       {Boolean(stretch?.problems.length) && <p className="timeline-note dim">{stretch?.problems.join(' ')}</p>}
