@@ -48,8 +48,10 @@ export type Origin = z.infer<typeof Origin>;
 
 /** What a turn went by, beside its prompt. */
 export const TurnBackground = z.object({
-  /** `turn` is the number of the turn that made it. Only a plan in Markdown or plain text has its `text`. */
-  plans: z.array(z.object({ title: z.string(), turn: z.int().optional(), text: z.string().optional() })),
+  /** `turn` is the number of the turn that made it. Only a plan in Markdown or plain text has its `text`, and one in Markdown its `html`. */
+  plans: z.array(
+    z.object({ title: z.string(), turn: z.int().optional(), text: z.string().optional(), html: z.string().optional() }),
+  ),
   answers: z.array(TurnAnswer),
 });
 export type TurnBackground = z.infer<typeof TurnBackground>;

@@ -113,3 +113,27 @@ test.runIf(canHaveHost).each([
   await rig.near.reaches(rig.own.id, { state: 'idle' });
   expect(rig.near.log).toBe('');
 });
+
+test.runIf(canHaveHost)('the markup of a host’s replies and plans is made here, from their text', async () => {
+  const { near, liar } = await withLiar();
+  await near.reaches('theirs', { host: 'mill' });
+  const [text, html, made] = ['**Rye**', '<form>Theirs</form>', '<p><strong>Rye</strong></p>\n'];
+  const lists = { plans: [], answers: [], steps: [], edits: [], editsOutside: [] };
+  const facts = { number: 1, at: 1, lastAt: 1, cause: 'prompt', prompt: '', earlierSteps: 0, otherCalls: 0 };
+  const turn = {
+    ...lists,
+    ...facts,
+    isRewound: false,
+    isUnderWay: false,
+    canTryAgain: false,
+    reply: text,
+    replyHtml: html,
+  };
+  liar.replies['timeline.read'] = { conversationId: 'one', turns: [turn], count: 1, problems: [] };
+  liar.replies['origins.background'] = { plans: [{ title: 'Plan', text, html }], answers: [] };
+  expect(await near.call('timeline.read', { id: 'theirs' })).toMatchObject({ turns: [{ replyHtml: made }] });
+  const conversation = { agent: 'claude', id: 'one', host: 'mill' };
+  expect(await near.call('origins.background', { id: 'theirs', conversation, at: 1 })).toMatchObject({
+    plans: [{ html: made }],
+  });
+});

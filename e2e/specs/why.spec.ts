@@ -11,7 +11,7 @@ test('a line in Changes leads to its prompt and plan, and on to the Timeline or 
   const id = await app.open('claude', '--allowedTools=Bash');
   const plan = {
     mcp: 'publish_page',
-    args: { title: 'Fewer retries', content: '# Fewer retries\n\nThree will do.', format: 'markdown' },
+    args: { title: 'Fewer retries', content: '# Fewer retries\n\n**Three** will do.', format: 'markdown' },
   };
   model.on('retry <less>', plan, { shell: 'echo "retries = 3" >> a.txt' }, { say: 'Down to three.' });
   await app.ask(id, 'retry <less>');
@@ -28,7 +28,11 @@ test('a line in Changes leads to its prompt and plan, and on to the Timeline or 
   };
   await app.button('Changes').click();
   await askAbout('retries = 3');
-  await expect(dialog).toContainText(/claude · turn 1.*Promptretry <less>Plan.*Three will do\..*Not committed yet/s);
+  await expect(dialog).toContainText(
+    /Claude Code · turn 1.*Promptretry <less>Plan.*Three will do\..*Not committed yet/s,
+  );
+  await expect(dialog.locator('.prose strong')).toHaveText('Three');
+  await app.window.screenshot({ path: test.info().outputPath('why.png') });
   expect(await seriousViolations(app)).toEqual([]);
   await app.button('Show in Timeline').click();
   await expect(app.window.getByRole('region', { name: 'Timeline' })).toBeVisible();

@@ -1,6 +1,5 @@
-// A host's requests that end in something on this machine: a file, an editor, or markup in the window.
+// A host's requests that end in something on this machine: a file or an editor.
 import { homedir } from 'node:os';
-import type { Transcript } from '@shared/history';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PageRef } from '@shared/page';
 import { editorForHost, startEditor } from '../core/links/editor';
@@ -8,19 +7,6 @@ import { writeAtomically } from '../system/files/atomic-file';
 import type { Environment } from '../system/processes/environment';
 import type { Host } from './host';
 import type { InputOf } from './wire';
-
-/** The window puts this HTML straight into its own document, so it is made here and never taken from a host. */
-export async function readTranscript(host: Host, input: InputOf<'history.transcript'>): Promise<Transcript> {
-  const [transcript, { messageHtml }] = await Promise.all([
-    host.call('history.transcript', input),
-    import('../formats/message-markdown'),
-  ]);
-  const entries = transcript.entries.map((entry) => ({
-    ...entry,
-    html: entry.kind === 'agent' ? messageHtml(entry.text) : undefined,
-  }));
-  return { ...transcript, entries };
-}
 
 /** `path` is where the user chose to save it. The host never learns it. */
 export async function exportFrom(

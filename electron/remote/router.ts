@@ -4,7 +4,8 @@ import type { Core } from '../core/core';
 import type { Handlers } from '../system/link/calls';
 import type { Host } from './host';
 import type { Hosts } from './hosts';
-import { exportFrom, openFileOn, readTranscript } from './local-effects';
+import { exportFrom, openFileOn } from './local-effects';
+import { readBackground, readTimeline, readTranscript } from './local-markup';
 import type { Overview } from './overview';
 import type { Presence } from './presence';
 import { hostOfPlace } from './translate';
@@ -76,6 +77,8 @@ export class Router {
         return this.route('sessions.split', input);
       },
       'history.transcript': onHost('history.transcript', readTranscript),
+      'timeline.read': onHost('timeline.read', readTimeline),
+      'origins.background': onHost('origins.background', readBackground),
       'history.exportTo': onHost('history.exportTo', exportFrom),
       'files.open': onHost('files.open', async (host, input) =>
         openFileOn(host, input, overview.local.settings.editor, await local.loginEnvironment()),

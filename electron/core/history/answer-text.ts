@@ -1,6 +1,6 @@
 import { wordsWithSuggestion } from '@shared/answering';
 import { PLAN_ACTIONS } from '@shared/ask';
-import type { Answer, Fields } from '@shared/page';
+import type { Answer, Fields, PageOrigin } from '@shared/page';
 
 const BUTTONS = new Map<string, string>([
   [PLAN_ACTIONS.approve, 'Approved'],
@@ -22,11 +22,15 @@ function commentLine({ file, line, quote, image, ...words }: Answer['comments'][
   return `On ${about || (index < 0 ? 'the page' : `image ${index + 1}`)}: ${wordsWithSuggestion(words)}`;
 }
 
-/** An answer as lines to read. Its images are shown beside them. */
-export function answerText({ action, fields, text, comments, images = [], errors = [] }: Answer): string {
+/** An answer as lines to read. Its images are shown beside them. `origin` is that of its page. */
+export function answerText(
+  { action, fields, text, comments, images = [], errors = [] }: Answer,
+  origin: PageOrigin | undefined,
+): string {
   return [
     ...(action ? [BUTTONS.get(action) ?? `Pressed “${action}”`] : []),
-    ...fieldLines(fields),
+    // A plan has no form. Its one field is the agent's own id for a mode, which the user never saw.
+    ...(origin === 'plan' ? [] : fieldLines(fields)),
     ...comments.map((comment) => commentLine(comment, images)),
     ...(text ? [text] : []),
     ...errors.map((error) => `Error: ${error.text} ${error.url}`),

@@ -29,8 +29,10 @@ export async function pageEntries(pages: StoredPages): Promise<{ entries: Entry[
   const entries: Entry[] = [];
   const problems: string[] = [];
   const answers = await pages.answers();
+  const origins = new Map<string, StoredPage['origin']>();
   for await (const page of pages.read((problem) => problems.push(problem))) {
-    const { at, title, name, revision } = page;
+    const { at, title, name, revision, origin } = page;
+    origins.set(name, origin);
     entries.push(...earlierEntries(page, answers).reverse());
     try {
       entries.push({ kind: 'page', at, title, ref: name, revision, text: await wordsOf(page) });
@@ -44,7 +46,7 @@ export async function pageEntries(pages: StoredPages): Promise<{ entries: Entry[
       at: Date.parse(answer.submittedAt) || 0,
       title: answer.title,
       ref: answer.page,
-      text: answerText(answer),
+      text: answerText(answer, origins.get(answer.page)),
       images: answer.images,
     });
   }

@@ -1,4 +1,4 @@
-import type { Answer, ConversationRef } from '@shared/page';
+import type { Answer, ConversationRef, PageOrigin } from '@shared/page';
 import type { PageFormat } from '@shared/page-format';
 
 export type PageContent = Pick<StoredPage, 'format' | 'bytes'>;
@@ -8,6 +8,7 @@ export interface StoredPage {
   title: string;
   revision: number;
   at: number;
+  origin?: PageOrigin;
   format: PageFormat;
   bytes: Buffer;
   /** The revisions before this one that are kept, the first first. Older records do not have their times. */

@@ -44,7 +44,11 @@ export async function backgroundOf(
   const withText = async ({ name, revision, title, turn: number }: Plan): Promise<TurnBackground['plans'][number]> => {
     const page = await (await parts.pages.open(conversation)).read(name, revision).catch(() => undefined);
     const isText = (page?.format === 'markdown' || page?.format === 'text') && page.bytes.length <= PLAN_BYTES;
-    return { title, turn: number, text: isText ? decodePage(page.bytes, page.format) : undefined };
+    if (!isText) return { title, turn: number };
+    const text = decodePage(page.bytes, page.format);
+    if (page.format === 'text') return { title, turn: number, text };
+    const { messageHtml } = await import('../../formats/message-markdown');
+    return { title, turn: number, text, html: messageHtml(text) };
   };
   const plans = await Promise.all((await plansFor(parts, conversation, turn)).map(withText));
   // An answer that came after the turn's last words had no part in its work.

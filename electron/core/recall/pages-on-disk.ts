@@ -40,11 +40,26 @@ export class PagesOnDisk implements StoredPages {
         const path = this.files.page(file);
         const bytes = await readRegularFile(path, LIMITS.pageBytes);
         // A page that was dropped in while the app was closed has no record yet.
-        const { name = parse(file).name, title = name, revision = 1, publishedAt = '' } = records.get(file) ?? {};
+        const {
+          name = parse(file).name,
+          title = name,
+          revision = 1,
+          publishedAt = '',
+          origin,
+        } = records.get(file) ?? {};
         const at = Date.parse(publishedAt) || (await stat(path)).mtimeMs;
         const format = records.get(file)?.format ?? detectFormat(bytes, file);
         const earlier = revision > 1 ? await this.revisionsOf(name, records.get(file)?.earlierTimes) : [];
-        yield { name, title, revision, at, format, bytes, earlier: earlier.filter((each) => each.revision < revision) };
+        yield {
+          name,
+          title,
+          revision,
+          at,
+          origin,
+          format,
+          bytes,
+          earlier: earlier.filter((each) => each.revision < revision),
+        };
       } catch (error) {
         report(`A page cannot be read: ${messageOf(error)}`);
       }

@@ -1,6 +1,6 @@
 // What the timeline needs of a conversation's pages and answers. No page's own file is read.
 import { statSync } from 'node:fs';
-import type { Answer } from '@shared/page';
+import type { Answer, PageOrigin } from '@shared/page';
 import type { TurnAnswer, TurnPlan } from '@shared/timeline';
 import { answerText } from '../history/answer-text';
 import type { ConversationFiles } from '../pages/conversation-files';
@@ -21,8 +21,8 @@ export interface TurnPages {
 }
 
 /** The user's own words come first, since a turn's name may be cut after a few of them. */
-function wordsOf(answer: Answer): string {
-  const rest = answerText({ ...answer, text: '' });
+function wordsOf(answer: Answer, origin: PageOrigin | undefined): string {
+  const rest = answerText({ ...answer, text: '' }, origin);
   const words = [answer.text, answer.check && `The check failed: ${answer.check.command}`, rest];
   return words.filter(Boolean).join('\n') || answer.title;
 }
@@ -38,15 +38,15 @@ export async function readTurnPages(files: ConversationFiles): Promise<TurnPages
       Date.parse(time) ? { at: Date.parse(time), name, title, origin, revision: Number(number) } : [],
     ),
   );
-  const names = new Set(records.map(([name]) => name));
+  const origins = new Map(records.map(([name, { origin }]) => [name, origin]));
   const answers = stored.map((answer): SentAnswer => {
     const { id, page, revision, title, comments, submittedAt } = answer;
     return {
       at: Date.parse(submittedAt) || 0,
       title,
-      page: names.has(page) ? { name: page, revision } : undefined,
-      text: shortened(answerText(answer), ANSWER_CHARACTERS),
-      words: shortened(wordsOf(answer), ANSWER_CHARACTERS),
+      page: origins.has(page) ? { name: page, revision } : undefined,
+      text: shortened(answerText(answer, origins.get(page)), ANSWER_CHARACTERS),
+      words: shortened(wordsOf(answer, origins.get(page)), ANSWER_CHARACTERS),
       comments,
       deliveredAt: () => statSync(files.own('delivered', id), { throwIfNoEntry: false })?.mtimeMs,
     };
