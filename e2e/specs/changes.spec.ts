@@ -167,7 +167,12 @@ test('in a small window: one column, a commit as the scope, suggested code, and 
   repository.git('commit', '--quiet', '-am', 'Retry more');
   await resize(app, 900, 600);
   const id = await app.open('claude', '--permission-mode=manual');
+  await app.tabs.last().dblclick();
+  await app.window.keyboard.type('A title that is too long for the heading of a small window\n');
   await app.button('Changes').click();
+  await expect(app.changes.getByRole('heading', { name: 'A title that' })).toBeVisible();
+  const [left, right] = [await app.button('Timeline').boundingBox(), await app.button('Check…').boundingBox()];
+  expect(right.x - left.x - left.width).toBeGreaterThanOrEqual(6);
   await app.button('Choose a turn or a commit').click();
   await app.window.getByRole('menuitem', { name: /Retry more/ }).click();
   await expect(line(app, 'retries = 99')).toBeVisible();
@@ -186,6 +191,8 @@ test('in a small window: one column, a commit as the scope, suggested code, and 
     { comments: [{ file: 'a.txt', line: 10, side: 'new', quote: 'retries = 99', suggestion: 'retries = 3' }] },
   ]);
   await expect(app.changes.getByRole('region', { name: 'Permission' })).toContainText('touch mended');
+  await expect(app.button('Allow')).toBeInViewport({ ratio: 1 });
+  expect((await app.changes.locator('.asks').boundingBox())?.height).toBeLessThanOrEqual(160);
   await expect(card(app, 'retries = 3')).toContainText('with the agent');
   expect(await seriousViolations(app)).toEqual([]);
   await app.window.screenshot({ path: info.outputPath('small.png') });
