@@ -37,7 +37,7 @@ function medianTime(work: () => unknown): Promise<number> {
 async function timeToFirstDiff(button: HTMLElement): Promise<number> {
   const start = performance.now();
   button.click();
-  while (!document.querySelector('diffs-container')?.shadowRoot?.querySelector('[data-line]'))
+  while (!document.querySelector('.changes diffs-container')?.shadowRoot?.querySelector('[data-line]'))
     await new Promise(requestAnimationFrame);
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - start;

@@ -128,9 +128,8 @@ test('it follows the working tree without moving what is being read', async ({ a
 
 test('a review comes back at its line, after another view, another session and a restart', async ({ app, sandbox }) => {
   const names = Array.from({ length: 30 }, (_, at) => `src/part-${String(at).padStart(2, '0')}/index.ts`);
-  Repository.at(sandbox.project, sandbox.env, { 'a.txt': 'a\n' }).write(
-    Object.fromEntries(names.map((name) => [name, lines(200, { 100: `middle of ${name}` })])),
-  );
+  const repository = Repository.at(sandbox.project, sandbox.env, { 'a.txt': 'a\n' });
+  repository.write(Object.fromEntries(names.map((name) => [name, lines(200, { 100: `middle of ${name}` })])));
   await app.open('shell');
   await app.open('shell');
   await openChanges(app, names[0]);
@@ -144,17 +143,25 @@ test('a review comes back at its line, after another view, another session and a
   await expect.poll(() => app.window.evaluate(() => localStorage.readings)).toContain('"line":');
   const place = async () => Math.round((await middle().boundingBox())?.y);
   const before = await place();
+  await middle().click();
+  const drawn = await middle().elementHandle();
 
   await app.button('Terminal').click();
+  await expect(app.changes).toBeHidden();
+  expect(await seriousViolations(app)).toEqual([]);
   await app.button('Changes').click();
+  expect(await drawn.evaluate((row) => row.isConnected), 'it is not drawn again').toBe(true);
   await expect.poll(place).toBe(before);
   await app.tabs.first().click();
   await expect(app.terminal).toBeVisible();
+  repository.write({ 'src/part-21/later.ts': 'later\n' });
   await app.tabs.last().click();
+  await expect(app.changes.getByRole('navigation').getByText('later.ts')).toBeVisible();
   await expect.poll(place).toBe(before);
   await app.quit();
   await app.launch();
   await expect.poll(place).toBe(before);
+  await expect(middle()).toHaveAttribute('data-selected-line');
 });
 
 test('in a small window: one column, a commit as the scope, suggested code, and a permission', async ({

@@ -24,6 +24,7 @@ import { WorkspaceBanner } from '../workspace/WorkspaceBanner';
 import { CheckoutLayout } from './CheckoutLayout';
 import { Messages } from './Messages';
 import { PtyHostUpdate } from './PtyHostUpdate';
+import { Reviews } from './Reviews';
 import { Sidebar } from './Sidebar';
 import { TopBar } from './TopBar';
 
@@ -49,6 +50,13 @@ function Content(): ReactElement {
   return <StillPageContext value={StillPage}>{VIEWS[name]}</StillPageContext>;
 }
 
+function FrontReview(): ReactElement {
+  const tab = useApp(activeTab);
+  const showsTabs = useView(({ name }) => name === 'tabs');
+  const { view } = useShownIn(tab?.id);
+  return <Reviews front={showsTabs && view === 'changes' ? tab : undefined} />;
+}
+
 export function App(): ReactElement {
   const workspace = useApp((state) => state.activeWorkspace);
   const activeId = useApp((state) => state.activeId);
@@ -69,6 +77,7 @@ export function App(): ReactElement {
           <Guard name="This view" shows={`${view} ${activeId} ${shown.view}`} fallback={faultBlock}>
             <Content />
           </Guard>
+          <FrontReview />
         </main>
         <Guard name="The question about fetching">{isFolded && <FetchQuestion />}</Guard>
       </div>

@@ -1,11 +1,10 @@
 import type { Tab } from '@shared/app-state';
-import { type ComponentType, type ReactElement, useEffect } from 'react';
+import { type ComponentType, type ReactElement, use, useEffect } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { AskCards } from '../asks/AskCards';
-import { SurroundsContext } from '../base/CheckoutFrame';
-import { type CheckoutView, changeShown, useShownIn } from '../base/checkout-view';
+import { IsOnShowContext, SurroundsContext } from '../base/CheckoutFrame';
+import { changeShown, useShownIn } from '../base/checkout-view';
 import { needBesideSidebar } from '../base/sidebar-view';
-import { Changes } from '../changes/Changes';
 import { Files } from '../files/Files';
 import { useHasPane } from '../pane/use-pane-size';
 import { TerminalRegion } from '../terminal/TerminalRegion';
@@ -15,11 +14,7 @@ import { CheckoutHeading } from './CheckoutHeading';
 import { SessionLayout, SessionPane, UnderTerminal } from './SessionLayout';
 
 const LEAST_WIDTHS = { view: 440, beside: 320 };
-const VIEWS: Record<Exclude<CheckoutView, 'terminal'>, ComponentType<{ tab: Tab }>> = {
-  changes: Changes,
-  files: Files,
-  timeline: Timeline,
-};
+const VIEWS = { files: Files, timeline: Timeline };
 
 function PagesBeside({ tab }: { tab: Tab }): ReactElement {
   // It loads the tab's pages.
@@ -27,12 +22,27 @@ function PagesBeside({ tab }: { tab: Tab }): ReactElement {
   return <SessionPane tab={tab} onFold={() => changeShown(tab.id, { beside: undefined })} />;
 }
 
-function ViewAndBeside({ tab, View }: { tab: Tab; View: ComponentType<{ tab: Tab }> }): ReactElement {
+function TerminalBeside({ tab }: { tab: Tab }): ReactElement {
+  return (
+    <>
+      <div className="terminals cell column" data-is-front>
+        <Guard name="The terminal" shows={tab} fallback={faultBlock}>
+          <TerminalRegion tab={tab} isFront />
+        </Guard>
+      </div>
+      <UnderTerminal tab={tab} />
+    </>
+  );
+}
+
+export function ViewAndBeside({ tab, View }: { tab: Tab; View: ComponentType<{ tab: Tab }> }): ReactElement {
   const { beside } = useShownIn(tab.id);
+  const isOnShow = use(IsOnShowContext);
   useEffect(() => {
+    if (!isOnShow) return;
     needBesideSidebar(beside ? LEAST_WIDTHS.view + LEAST_WIDTHS.beside : 0);
     return () => needBesideSidebar(0);
-  }, [beside]);
+  }, [beside, isOnShow]);
   const panelIds = beside ? ['view', 'beside'] : ['view'];
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: 'beside', panelIds, storage: localStorage });
   const surrounds = {
@@ -49,7 +59,12 @@ function ViewAndBeside({ tab, View }: { tab: Tab; View: ComponentType<{ tab: Tab
   };
   return (
     <div className="session-layout">
-      <Group orientation="horizontal" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
+      <Group
+        orientation="horizontal"
+        disabled={!isOnShow}
+        defaultLayout={defaultLayout}
+        onLayoutChanged={onLayoutChanged}
+      >
         <Panel id="view" minSize={LEAST_WIDTHS.view} className="column">
           <SurroundsContext value={surrounds}>
             <View key={`${tab.id} ${tab.checkout}`} tab={tab} />
@@ -58,18 +73,7 @@ function ViewAndBeside({ tab, View }: { tab: Tab; View: ComponentType<{ tab: Tab
         {beside && <Separator className="divider" aria-label="Resize what is beside this" />}
         {beside && (
           <Panel id="beside" minSize={LEAST_WIDTHS.beside} defaultSize="40%" className="column">
-            {beside === 'pages' ? (
-              <PagesBeside tab={tab} />
-            ) : (
-              <>
-                <div className="terminals cell column" data-is-front>
-                  <Guard name="The terminal" shows={tab} fallback={faultBlock}>
-                    <TerminalRegion tab={tab} isFront />
-                  </Guard>
-                </div>
-                <UnderTerminal tab={tab} />
-              </>
-            )}
+            {isOnShow && (beside === 'pages' ? <PagesBeside tab={tab} /> : <TerminalBeside tab={tab} />)}
           </Panel>
         )}
       </Group>
@@ -77,8 +81,9 @@ function ViewAndBeside({ tab, View }: { tab: Tab; View: ComponentType<{ tab: Tab
   );
 }
 
-/** The view of its checkout that a session shows. */
-export function CheckoutLayout({ tab }: { tab: Tab }): ReactElement {
+/** The view of its checkout that a session shows, unless that is Changes, which `Reviews` draws. */
+export function CheckoutLayout({ tab }: { tab: Tab }): ReactElement | null {
   const { view } = useShownIn(tab.id);
+  if (view === 'changes') return null;
   return view === 'terminal' ? <SessionLayout tab={tab} /> : <ViewAndBeside tab={tab} View={VIEWS[view]} />;
 }

@@ -14,6 +14,9 @@ import { showCheckoutView } from './view';
 /** What the root puts around each of a checkout's views. */
 export const SurroundsContext = createContext<{ heading?: ReactNode; asks?: ReactNode }>({});
 
+/** False in a view that is kept drawn out of sight. That follows nothing, and has no part in the keyboard. */
+export const IsOnShowContext = createContext(true);
+
 interface Props extends Omit<ComponentProps<'section'>, 'ref'> {
   view: CheckoutView;
   /** At the foot, under the agent's asks. */
@@ -25,10 +28,12 @@ interface Props extends Omit<ComponentProps<'section'>, 'ref'> {
 /** The region of Changes, Files or Timeline. Escape leaves a field, and then goes back to the terminal. */
 export function CheckoutFrame({ view, bar, keyboardHome, onKeyDown, children, ...rest }: Props): ReactElement {
   const { heading, asks } = use(SurroundsContext);
+  const isOnShow = use(IsOnShowContext);
   const element = useRef<HTMLElement>(null);
   const goHome = useRef(() => {});
   goHome.current = (): void => (keyboardHome?.() ?? element.current)?.focus({ preventScroll: true });
   useEffect(() => {
+    if (!isOnShow) return;
     // Whenever what had the keyboard has gone, as a comment's card or a whole list does.
     const removals = new MutationObserver(() => document.activeElement === document.body && goHome.current());
     if (element.current) removals.observe(element.current, { childList: true, subtree: true });
@@ -37,7 +42,7 @@ export function CheckoutFrame({ view, bar, keyboardHome, onKeyDown, children, ..
     if (!activeElement?.matches('[role="tab"]:focus-visible') && !element.current?.contains(activeElement))
       goHome.current();
     return () => removals.disconnect();
-  }, []);
+  }, [isOnShow]);
   const handleKey = (event: KeyboardEvent<HTMLElement>): void => {
     const { key, nativeEvent, currentTarget, target } = event;
     // A dialog's and a menu's keys come here too, through React.
@@ -51,16 +56,16 @@ export function CheckoutFrame({ view, bar, keyboardHome, onKeyDown, children, ..
     <section
       {...rest}
       ref={element}
-      className={`checkout-view column ${view}`}
-      aria-label={CHECKOUT_VIEWS[view]}
+      className={isOnShow ? `checkout-view column ${view}` : 'column'}
+      aria-label={isOnShow ? CHECKOUT_VIEWS[view] : undefined}
       tabIndex={-1}
       onFocus={({ target, currentTarget }) => target === currentTarget && goHome.current()}
       onKeyDown={handleKey}
     >
-      {heading}
+      {isOnShow && heading}
       {children}
-      {asks}
-      {bar}
+      {isOnShow && asks}
+      {isOnShow && bar}
     </section>
   );
 }

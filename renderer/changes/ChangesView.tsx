@@ -1,9 +1,9 @@
 import './changes.css';
 import type { Tab } from '@shared/app-state';
 import { type Changes, describeUnfetched } from '@shared/review';
-import { type ReactElement, useEffect, useRef, useState } from 'react';
+import { type ReactElement, use, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
-import { CheckoutFrame } from '../base/CheckoutFrame';
+import { CheckoutFrame, IsOnShowContext } from '../base/CheckoutFrame';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
 import { useWidth } from '../ui/use-width';
@@ -106,13 +106,15 @@ export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewC
   const width = useWidth(body);
   const showsList = useStore(controller.store, (state) => state.showsList) ?? (width ?? 0) >= WIDTH_FOR_LIST;
   const room = { showsList, hasRoomForTwo: (width ?? 0) - (showsList ? LIST_WIDTH : 0) >= WIDTH_FOR_TWO };
-  useWantedSpot(reader);
+  const isOnShow = use(IsOnShowContext);
+  useWantedSpot(reader, isOnShow);
   useEffect(() => {
+    if (!isOnShow) return;
     shownChanges.reader = reader;
     return () => {
       shownChanges.reader = undefined;
     };
-  }, [reader]);
+  }, [reader, isOnShow]);
   return (
     <CheckoutFrame
       view="changes"

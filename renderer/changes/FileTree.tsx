@@ -10,7 +10,9 @@ import { type TreeRow, treeRowsOf } from './file-tree';
 import { isViewed } from './review-state';
 
 const INDENT_PIXELS = 10;
-const ROWS_AT_FIRST = 50;
+/** The browser skips a block that is out of sight. `changes.css` must agree with the height. */
+const ROWS_IN_BLOCK = 50;
+const ROW_PIXELS = 26;
 const DEEPEST_INDENT = 6;
 
 function indentOf(depth: number): { paddingLeft: number } {
@@ -64,8 +66,8 @@ export function FileTree({ reader, files, comments }: Props): ReactElement[] {
   const closed = useMemo(() => new Set(isFiltered ? [] : closedFolders), [isFiltered, closedFolders]);
   const toggle = (path: string): void =>
     set({ closedFolders: closed.has(path) ? closedFolders.filter((each) => each !== path) : [...closedFolders, path] });
-  const rows = treeRowsOf(files, closed).slice(0, useIsPainted() ? undefined : ROWS_AT_FIRST);
-  return rows.map(({ path, name, depth, file }) => {
+  const rows = treeRowsOf(files, closed).slice(0, useIsPainted() ? undefined : ROWS_IN_BLOCK);
+  const drawn = rows.map(({ path, name, depth, file }) => {
     if (file) return <FileRow key={path} {...{ reader, file, name, depth }} comments={comments.get(path)?.length} />;
     const Arrow = closed.has(path) ? ChevronRight : ChevronDown;
     return (
@@ -86,4 +88,9 @@ export function FileTree({ reader, files, comments }: Props): ReactElement[] {
       </button>
     );
   });
+  return [...Map.groupBy(drawn, (_, at) => Math.floor(at / ROWS_IN_BLOCK))].map(([key, block]) => (
+    <div key={key} className="row-block" style={{ height: block.length * ROW_PIXELS }}>
+      {block}
+    </div>
+  ));
 }

@@ -7,11 +7,13 @@ const KEPT = 'readings';
 const READINGS_KEPT = 100;
 const FOLDS_KEPT = 200;
 
+const Side = z.enum(['additions', 'deletions']);
+
 /** The line at the top of the list, and how far below the list's top edge it is. With no `line`, the file's heading. */
 const TopLine = z.object({
   path: z.string(),
   line: z.int().optional(),
-  side: z.enum(['additions', 'deletions']).optional(),
+  side: Side.optional(),
   offset: z.number(),
 });
 export type TopLine = z.infer<typeof TopLine>;
@@ -21,6 +23,14 @@ const Reading = z.object({
   top: TopLine.optional(),
   /** The path of the file that is being read. */
   current: z.string().optional(),
+  /** The lines that are selected, in the file whose path is `id`. */
+  selection: z
+    .object({
+      id: z.string(),
+      range: z.object({ start: z.number(), end: z.number(), side: Side.optional(), endSide: Side.optional() }),
+    })
+    .nullable()
+    .default(null),
   /** The files that the user has folded or unfolded, by `viewedKey`. */
   folds: z.record(z.string(), z.boolean()).default({}),
   /** These three are of the list of files. Unless the user has chosen, it is shown where there is room. */

@@ -73,8 +73,8 @@ const KEYS: Key[] = [
     keys: ['F'],
     does: 'Filter the list of files',
     run({ controller }) {
-      if (!document.querySelector('.file-list')) flushSync(() => controller.set({ showsList: true }));
-      document.querySelector<HTMLElement>('.file-list input')?.focus();
+      if (!document.querySelector('.changes .file-list')) flushSync(() => controller.set({ showsList: true }));
+      document.querySelector<HTMLElement>('.changes .file-list input')?.focus();
     },
   },
   {

@@ -16,7 +16,7 @@ const REST_FACTOR = 4;
 /** Lets the first screen be drawn before git takes the processor again. */
 const AFTER_EARLY_MS = 150;
 const KEEP_MS = 200;
-const KEPT_PARTS = ['scope', 'current', 'folds', 'filter', 'closedFolders', 'showsList'] as const;
+const KEPT_PARTS = ['scope', 'current', 'selection', 'folds', 'filter', 'closedFolders', 'showsList'] as const;
 
 /** What a comment's card needs of the view that it stands in. */
 export interface CardReader {
@@ -35,6 +35,8 @@ export class ReviewController extends AnswerController<OfChanges> {
   /** Not in the state, since it changes with each scroll and nothing is drawn from it. */
   top: TopLine | undefined;
   scrolledAt = Number.NEGATIVE_INFINITY;
+  /** Files shows a file as it is now, which may be later than the last look at the changes. */
+  isInFiles = false;
   readonly reviewers: ReviewerThreads = new ReviewerThreads(this);
   private looks = 0;
   private writes: Promise<unknown> = Promise.resolve();
@@ -51,10 +53,7 @@ export class ReviewController extends AnswerController<OfChanges> {
     private readonly readingKey: string,
   ) {
     const { top, ...reading } = keptReading(readingKey);
-    super(
-      { kind: 'changes', checkout },
-      { ...reading, selection: null, replies: keptReplies(checkout), posts: {}, unfolded: [] },
-    );
+    super({ kind: 'changes', checkout }, { ...reading, replies: keptReplies(checkout), posts: {}, unfolded: [] });
     this.top = top;
   }
 
@@ -72,6 +71,7 @@ export class ReviewController extends AnswerController<OfChanges> {
       this.isConnected = false;
       clearTimeout(this.timer);
       for (const stop of stops) stop();
+      this.set({ replying: undefined });
     };
   }
 
@@ -229,7 +229,11 @@ export class ReviewController extends AnswerController<OfChanges> {
     const { changes } = this.state;
     if (!changes) return false;
     this.looks++;
-    const isSent = await this.send(() => ({ kind: 'changes', checkout: this.checkout, to, tree: changes.tree }));
+    const isSent = await this.send(async () => {
+      // The agent is given each comment's lines as they are numbered in this snapshot.
+      const tree = this.isInFiles ? await this.latestTree() : changes.tree;
+      return { kind: 'changes', checkout: this.checkout, to, tree };
+    });
     if (isSent) this.noteTop(undefined);
     if (isSent) this.set({ scope: { since: 'review' }, selection: null });
     await this.look();
@@ -240,6 +244,12 @@ export class ReviewController extends AnswerController<OfChanges> {
   private get isWriting(): boolean {
     const { editing, replying } = this.state;
     return (editing ?? replying) !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
+  }
+
+  private async latestTree(): Promise<string> {
+    const { scope, diff } = this.state;
+    const { ignoresWhitespace } = useDiffLook.getState();
+    return (await request('review.read', { id: this.id, scope, ignoresWhitespace, known: diff?.key })).tree;
   }
 
   /** One after another, so that each press of Undo takes back the revert before the last. */

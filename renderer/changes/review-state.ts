@@ -1,4 +1,3 @@
-import type { CodeViewLineSelection } from '@pierre/diffs';
 import { type ChangesComment, commentsOn } from '@shared/answering';
 import { type ChangedFile, type Changes, type Diff, type Position, viewedKey } from '@shared/review';
 import type { PlacedThread, ReviewersView } from '@shared/reviewers';
@@ -19,7 +18,6 @@ export interface OfChanges extends Omit<Reading, 'top'> {
   diff?: Diff;
   /** Why nothing can be shown. */
   failure?: string;
-  selection: CodeViewLineSelection | null;
   /** The id of the comment that the user has gone to by key, until its first button has the keyboard. */
   visited?: string;
   isFetching?: boolean;

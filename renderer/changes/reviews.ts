@@ -1,7 +1,8 @@
 // The reviews that were last on show, so that going back to one draws it at once.
 import type { Tab } from '@shared/app-state';
-import { useEffect, useState } from 'react';
+import { use, useEffect, useState } from 'react';
 import { taskAt, useApp } from '../base/app-store';
+import { IsOnShowContext } from '../base/CheckoutFrame';
 import { ReviewController } from './review-controller';
 
 /** Each holds its diff, so memory stays level however many tasks are visited. */
@@ -20,9 +21,10 @@ function reviewOf({ id, checkout }: Tab): ReviewController {
   return controller;
 }
 
-/** The review of a tab's checkout, which Changes and Files share. It follows the checkout while the caller is drawn. */
+/** The review of a tab's checkout, which Changes and Files share. It follows the checkout while the caller is on show. */
 export function useReview(tab: Tab): ReviewController {
   const [controller] = useState(() => reviewOf(tab));
-  useEffect(() => controller.connect(), [controller]);
+  const isOnShow = use(IsOnShowContext);
+  useEffect(() => (isOnShow ? controller.connect() : undefined), [controller, isOnShow]);
   return controller;
 }

@@ -4,12 +4,12 @@ import { useSpotInChanges } from '../base/spot-in-changes';
 import type { DiffReader } from './diff-reader';
 
 /** Goes to the file or comment that another part of the window has asked for, once the changes have been read. */
-export function useWantedSpot(reader: DiffReader): void {
+export function useWantedSpot(reader: DiffReader, isOnShow: boolean): void {
   const { controller } = reader;
   const spot = useSpotInChanges(({ wanted }) => (wanted?.checkout === controller.checkout ? wanted : undefined));
   const isRead = useStore(controller.store, ({ changes, isLoaded }) => changes !== undefined && isLoaded);
   useEffect(() => {
-    if (!spot || !isRead) return;
+    if (!spot || !isRead || !isOnShow) return;
     useSpotInChanges.setState({ wanted: undefined });
     const go = async (): Promise<void> => {
       if (spot.scope) await reader.controller.showScope(spot.scope);
@@ -17,5 +17,5 @@ export function useWantedSpot(reader: DiffReader): void {
       else if (spot.path) await reader.showFile(spot.path);
     };
     void go();
-  }, [spot, isRead, reader]);
+  }, [spot, isRead, isOnShow, reader]);
 }

@@ -66,6 +66,7 @@ export class OpenFile {
   connect(): () => void {
     const { checkout, store } = this.controller;
     let commentsKey = commentsKeyOf(store.getState());
+    this.controller.isInFiles = true;
     void this.look();
     const stops = [
       useSpotsInFiles.subscribe((spots, before) => {
@@ -78,6 +79,7 @@ export class OpenFile {
       }),
     ];
     return () => {
+      this.controller.isInFiles = false;
       this.looks++;
       clearTimeout(this.timer);
       for (const stop of stops) stop();
