@@ -6,6 +6,7 @@ directories:
 files:
   - package.json
   - out/main/**
+  - out/phone/**
   - out/preload/**
   - out/renderer/**
   - "!node_modules/node-pty/{deps,scripts,src,third_party,typings}/**"

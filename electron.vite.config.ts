@@ -20,6 +20,7 @@ export default defineConfig({
           'preview-proxy': 'electron/main/preview/proxy-process.ts',
           core: 'electron/core/core.ts',
           fleet: 'electron/remote/fleet.ts',
+          phones: 'electron/phone/phones.ts',
           host: 'electron/pty-host/host.ts',
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',

@@ -3,9 +3,12 @@ import type { EventName, EventPayload } from './events';
 
 export const CHANNELS = { request: 'recto:request', event: 'recto:event', terminal: 'recto:terminal' } as const;
 
-/** What the preload gives the window, as `window.recto`. */
+/** What a viewer has as `window.recto`. The window gets it from the preload. */
 export interface Bridge {
+  /** Node's name for the system, or "phone". */
   platform: string;
+  /** Whether this viewer may ask that. Absent in the window, which may ask everything. */
+  mayAsk?(name: RequestName): boolean;
   request<Name extends RequestName>(
     name: Name,
     input: RequestInput<Name>,

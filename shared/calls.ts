@@ -6,6 +6,11 @@ interface Rules {
   seconds?: number;
   /** By default any viewer may ask it, and `recto` may not. Only the process that hosts the core may ask one for `app`. */
   askers?: 'viewers and commands' | 'app';
+  /**
+   * By default a phone may not ask it. One that `reads` waits for the connection. One that `acts` is carried out once, and
+   * promptly or not at all. `electron/phone/screening.ts` narrows what some of them take.
+   */
+  phone?: 'reads' | 'acts';
   /** Its input or reply can be large, so it must not hold up a host's events and heartbeat. */
   lane?: 'bulk';
   /** While its host is unreachable it gives nothing, or has a handler in `away-handlers.ts`. By default it fails. */
@@ -19,6 +24,9 @@ export function request<Input extends z.ZodType, Output extends z.ZodType = z.Zo
 ): { input: Input; output: Output } & NoInfer<Own> {
   return { input, output: output ?? (z.void() as z.ZodType as Output), ...(rules as Own) };
 }
+
+export const phoneReads = { phone: 'reads' } as const;
+export const phoneActs = { phone: 'acts' } as const;
 
 /** For a request that lasts as long as the user's work does. The link's heartbeat still ends it if the peer stalls. */
 export const AS_LONG_AS_IT_TAKES = Number.POSITIVE_INFINITY;
@@ -54,4 +62,11 @@ export function byAskers<
   const part = (isIn: boolean): never =>
     Object.fromEntries(entries.filter(([, entry]) => (entry.askers === askers) === isIn)) as never;
   return [part(true), part(false)];
+}
+
+/** The requests of a table that a phone may ask. */
+export function forPhones<Table extends Record<string, Rules & { input: unknown }>>(
+  table: Table,
+): Where<Table, { phone: string }> {
+  return Object.fromEntries(Object.entries(table).filter(([, { phone }]) => phone)) as never;
 }

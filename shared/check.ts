@@ -1,6 +1,6 @@
 // A checkout's check: the project's own test command, run by Recto.
 import { z } from 'zod';
-import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { AS_LONG_AS_IT_TAKES, phoneActs, request } from './calls';
 import { Folder, Id, ObjectId } from './ids';
 import { bytes, nothing, session } from './request-parts';
 
@@ -121,7 +121,7 @@ export const checkRequests = {
   'checks.start': request(checkout, nothing, reading),
   'checks.stop': request(shown, nothing, reading),
   /** Gives the session that got them. */
-  'checks.sendFailures': request(shown, session, reading),
+  'checks.sendFailures': request(shown, session, { ...reading, ...phoneActs }),
   'checks.log': request(shown.extend({ from: z.int().min(0) }), LogPiece, { lane: 'bulk' }),
   /** The file that each path in a log means, if there is one. */
   'checks.findFiles': request(

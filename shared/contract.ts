@@ -4,7 +4,7 @@ import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
 import { attemptRequests } from './attempts';
 import { browsingRequests } from './browsing';
-import { AS_LONG_AS_IT_TAKES, byAskers, ownedBy, request } from './calls';
+import { AS_LONG_AS_IT_TAKES, byAskers, forPhones, ownedBy, phoneActs, phoneReads, request } from './calls';
 import { checkRequests, sessionCheckRequests } from './check';
 import { Attachment, ComposerDraft } from './composer';
 import { desktopRequests, previewViewRequests } from './desktop-requests';
@@ -26,6 +26,7 @@ import { newTaskRequests } from './new-task';
 import { originRequests } from './origin';
 import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
+import { pairingRequests } from './pairing';
 import { pullRequestRequests } from './pull-request';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
 import { retryRequests } from './retry';
@@ -77,17 +78,20 @@ const fileToOpen = session.extend({
 const answerRequests = ownedBy(
   ({ target }: { target: Target }) => (target.kind === 'page' ? target.page.conversation : { folder: target.checkout }),
   {
-    'answers.read': request(target, Answering, { ...handled, ...bulk }),
-    'answers.edit': request(target.extend({ edits: z.array(Edit), editor: z.string().optional() }), nothing, handled),
+    'answers.read': request(target, Answering, { ...handled, ...bulk, ...phoneReads }),
+    'answers.edit': request(target.extend({ edits: z.array(Edit), editor: z.string().optional() }), nothing, {
+      ...handled,
+      ...phoneActs,
+    }),
     /** Gives the path to put in the draft. `scaled` is what the model gets, if the image is too large for it. */
     'answers.storeImage': request(
       target.extend({ id: Id, name: z.string(), bytes, scaled: bytes.optional() }),
       z.string(),
-      { ...handled, ...bulk },
+      { ...handled, ...bulk, ...phoneActs },
     ),
-    'answers.readImage': request(target.extend({ path: z.string() }), bytes, { ...handled, ...bulk }),
+    'answers.readImage': request(target.extend({ path: z.string() }), bytes, { ...handled, ...bulk, ...phoneReads }),
     /** Gives nothing if there was nothing to tell the agent, or the answer waits here for its host. */
-    'answers.send': request(Outgoing, Answer.optional(), handled),
+    'answers.send': request(Outgoing, Answer.optional(), { ...handled, ...phoneActs }),
   },
 );
 
@@ -96,12 +100,13 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
     ...command,
     ...handled,
     ...bulk,
+    ...phoneReads,
   }),
-  'sessions.send': request(session.extend({ text: z.string() }), nothing, { ...command, seconds: 120 }),
+  'sessions.send': request(session.extend({ text: z.string() }), nothing, { ...command, seconds: 120, ...phoneActs }),
   'sessions.wait': request(
     session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }),
     SessionState,
-    { ...command, ...handled, ...unhurried },
+    { ...command, ...handled, ...unhurried, ...phoneReads },
   ),
   'sessions.close': request(session, nothing, { ...command, seconds: 120 }),
   'sessions.pages': request(session, z.array(PageSummary), { ...command, seconds: 120 }),
@@ -120,7 +125,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'sessions.end': request(session),
   'sessions.sleep': request(session),
   'sessions.ignoreMemory': request(session),
-  'sessions.makeLead': request(session),
+  'sessions.makeLead': request(session, nothing, phoneActs),
   ...sessionCheckRequests,
 
   'review.list': request(session.extend({ since: Since }), ChangeList, { ...command, ...bulk, seconds: GIT_SECONDS }),
@@ -141,25 +146,28 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
       mayBeEarly: z.boolean().optional(),
     }),
     Changes,
-    { ...handled, ...bulk },
+    { ...handled, ...bulk, ...phoneReads },
   ),
-  'review.blob': request(session.extend({ blob: ObjectId }), bytes, bulk),
+  'review.blob': request(session.extend({ blob: ObjectId }), bytes, { ...bulk, ...phoneReads }),
   /** A file's text, as its hunks show it. With a `path`, `blob` is the snapshot that holds it. */
-  'review.text': request(session.extend({ blob: ObjectId, path: z.string().optional() }), z.string(), bulk),
+  'review.text': request(session.extend({ blob: ObjectId, path: z.string().optional() }), z.string(), {
+    ...bulk,
+    ...phoneReads,
+  }),
   /** Has a partial clone download what this scope needs. */
   'review.fetch': request(session.extend({ scope: Scope }), nothing, unhurried),
   'review.hunks': request(
     session.extend({ ...ChangedFile.pick({ before: true, after: true }).shape, ignoresWhitespace: z.boolean() }),
     z.string(),
-    bulk,
+    { ...bulk, ...phoneReads },
   ),
   /** The latest first. */
-  'review.commits': request(session, z.array(BranchCommit)),
+  'review.commits': request(session, z.array(BranchCommit), phoneReads),
   'review.branches': request(session, z.array(z.string())),
   'review.setBase': request(session.extend({ name: z.string().optional() })),
-  'review.markViewed': request(session.extend({ key: z.string(), isViewed: z.boolean() })),
-  'review.resolve': request(session.extend({ threadId: z.string(), isResolved: z.boolean() })),
-  'review.dropFinding': request(session.extend({ findingId: z.string() })),
+  'review.markViewed': request(session.extend({ key: z.string(), isViewed: z.boolean() }), nothing, phoneActs),
+  'review.resolve': request(session.extend({ threadId: z.string(), isResolved: z.boolean() }), nothing, phoneActs),
+  'review.dropFinding': request(session.extend({ findingId: z.string() }), nothing, phoneActs),
   'review.revert': request(
     session.extend({
       from: ObjectId,
@@ -180,7 +188,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   /** As `files.open`, for a user who is not at this machine's screen. */
   'files.openInTerminal': request(fileToOpen, PageRef.optional(), app),
 
-  'asks.details': request(ask, AskDetails, bulk),
+  'asks.details': request(ask, AskDetails, { ...bulk, ...phoneReads }),
   'asks.decide': request(
     ask.extend({
       isAllowed: z.boolean(),
@@ -188,6 +196,8 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
       reason: z.string(),
       digest: z.string().optional(),
     }),
+    nothing,
+    phoneActs,
   ),
   'replies.list': request(session, z.array(z.object({ key: z.string(), title: z.string(), at: z.number() }))),
   /** With no key it opens the last, or else the one before the reply that the page `before` shows. */
@@ -200,18 +210,19 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) }), {
     ...handled,
     ...bulk,
+    ...phoneReads,
   }),
-  'composer.save': request(message, nothing, handled),
-  'composer.storeImage': request(upload, Attachment, bulk),
+  'composer.save': request(message, nothing, { ...handled, ...phoneActs }),
+  'composer.storeImage': request(upload, Attachment, { ...bulk, ...phoneActs }),
   'composer.storeText': request(session.extend({ text: z.string() }), Attachment, bulk),
   /** For a session on a host, where a dropped file's own path would lead nowhere. */
   'composer.storeFile': request(upload, Attachment, bulk),
   /** Puts it in the agent's own input box, without Enter. */
   'composer.paste': request(message),
-  'composer.send': request(message),
-  'composer.queue': request(message),
+  'composer.send': request(message, nothing, phoneActs),
+  'composer.queue': request(message, nothing, phoneActs),
   /** Gives the message's text. */
-  'composer.takeBack': request(session.extend({ messageId: z.string() }), z.string()),
+  'composer.takeBack': request(session.extend({ messageId: z.string() }), z.string(), phoneActs),
 
   'previews.open': request(address),
   /** The user has pressed "Open preview". */
@@ -275,7 +286,7 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
   ...reviewerRequests,
   ...topicRequests,
   /** Gives the task's lead, running. If it has no session, its last conversation is resumed. */
-  'tasks.open': request(directory, z.object({ id: Id }), { seconds: 120 }),
+  'tasks.open': request(directory, z.object({ id: Id }), { seconds: 120, ...phoneActs }),
   /** Gives the checkout's lead a message, and brings a task's conversation back for it if need be. */
   'tasks.tell': request(directory.extend({ text: z.string(), ...shownTo }), nothing, { seconds: 120 }),
   /** `commit` is the base's latest, as the user saw it. */
@@ -303,7 +314,7 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
 
 const conversationRequests = {
   ...ownedBy(({ host }: ConversationRef) => ({ host }), {
-    'pages.list': request(ConversationRef, z.array(PageSummary), handled),
+    'pages.list': request(ConversationRef, z.array(PageSummary), { ...handled, ...phoneReads }),
     'history.delete': request(ConversationRef, Deletion, unhurried),
     /** Restores it from the archive that its deletion left. */
     'history.undelete': request(ConversationRef, nothing, unhurried),
@@ -334,11 +345,12 @@ const conversationRequests = {
     ),
     'pages.reportError': request(revision.extend({ message: z.string() })),
     'pages.remove': request(page),
-    'pages.markRead': request(page, nothing, skipped),
+    'pages.markRead': request(page, nothing, { ...skipped, ...phoneActs }),
     /** Gives null for a comment whose text was not in its revision's source, as when a script wrote it. */
     'pages.follow': request(
       revision.extend({ comments: z.array(PageAnchor.extend({ revision: z.int() })) }),
       z.array(Followed.nullable()),
+      phoneReads,
     ),
   }),
 };
@@ -389,7 +401,7 @@ export const joinedRequests = {
   'app.setColors': request(TerminalColors, nothing, app),
   'app.prepareToQuit': request(z.object({ stopAgents: z.boolean() }), nothing, app),
   'viewers.look': request(Look, nothing, app),
-  'inbox.dismiss': request(z.object({ key: z.string() })),
+  'inbox.dismiss': request(z.object({ key: z.string() }), nothing, phoneActs),
   'sessions.list': request(nothing, z.array(SessionSummary), command),
   'asks.list': request(session.partial(), z.array(AskSummary), command),
   /** It reads each open task afresh. */
@@ -401,7 +413,7 @@ export const joinedRequests = {
   /** The latest first. */
   'tasks.archived': request(nothing, z.array(TaskView), bulk),
   'tasks.conflicts': request(nothing, z.array(Conflict), { ...command, seconds: GIT_SECONDS }),
-  'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending)),
+  'composer.sendToEach': request(z.object({ ids: z.array(z.string()), text: z.string() }), z.array(Sending), phoneActs),
   /** The titles of the pages of every open tab. */
   'pages.titles': request(nothing, z.array(page.extend({ sessionId: Id, title: z.string() }))),
   'runs.list': request(nothing, z.array(RunSummary), bulk),
@@ -443,11 +455,15 @@ const [, viewerRequests] = byAskers(coreRequests, 'app');
 /** All that `recto` may ask. An agent can run it, so nothing here speaks for the user. */
 export const controlRequests = { ...commandRequests, ...processRequests, ...hostQuestions };
 
+/** All that a phone may ask. */
+export const phoneRequests = forPhones(viewerRequests);
+
 /** All that the window may ask. */
 export const requests = {
   ...viewerRequests,
   ...processRequests,
   ...hostRequests,
+  ...pairingRequests,
   ...desktopRequests,
   ...previewViewRequests,
 };

@@ -40,9 +40,9 @@ export function editsBetween(before: Draft, after: Draft): Edit[] {
 
 /** If another viewer has written in the reply meanwhile, both texts are kept. */
 function withText(text: string, was: string, value: string): string {
-  if (text === was || text === value) return value;
+  if (text === was || value.startsWith(text)) return value;
   if (was && text.includes(was)) return text.replace(was, () => value);
-  return value.startsWith(text) ? value : [text, value].filter(Boolean).join('\n');
+  return [text, value].filter(Boolean).join('\n');
 }
 
 export function applyEdits(draft: Draft, edits: Edit[]): Draft {

@@ -28,12 +28,16 @@ export const coreEvents = {
   copy: z.object({ id: Id, text: z.string() }),
 };
 
-/** All that the window hears. */
+/** All that a viewer hears. */
 const events = {
   ...windowEvents,
   /** The page at this address loaded a frame of its own. */
   pageStopped: z.object({ url: z.string() }),
   previewStatus: z.object({ checkout: z.string(), status: ViewStatus }),
+  /** What `phones.status` gives has changed. */
+  phones: z.void(),
+  /** A phone has connected again, and may have missed events. */
+  reconnected: z.void(),
   /** A notification was clicked. */
   reveal: InboxItem.pick({ key: true, sessionId: true, runId: true }),
   command: z.object({ id: z.enum(Object.keys(COMMANDS) as CommandId[]) }),

@@ -81,6 +81,18 @@ export const LIMITS = {
   hostSessions: 1000,
   /** A cache, for each host, of what stays readable while it is unreachable. */
   hostCacheBytes: 256 * MiB,
+  /** A pairing code is good for one use. */
+  pairingMs: 120_000,
+  pairingTries: 5,
+  pairedPhones: 20,
+  /** What a phone does is refused if it takes longer than this to arrive. */
+  phoneLateMs: 5000,
+  /** Before a phone has proved that it is paired: the connections at once, and what one may send. */
+  strangers: 16,
+  strangerBytes: 2 * KiB,
+  strangerRequestsPerSecond: 100,
+  /** A phone's requests that are under way at once. */
+  phoneCalls: 200,
   pickerDepth: 3,
   pickerEntries: 400,
 } as const;

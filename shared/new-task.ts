@@ -1,6 +1,6 @@
 // Starting a task.
 import { z } from 'zod';
-import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { AS_LONG_AS_IT_TAKES, phoneActs, phoneReads, request } from './calls';
 import { Attachment } from './composer';
 import { Folder, Id } from './ids';
 import { bytes, nothing, shownTo } from './request-parts';
@@ -70,13 +70,16 @@ const startingPoint = directory.extend({
 const bulk = { lane: 'bulk' } as const;
 
 export const newTaskRequests = {
-  'newTask.options': request(directory, NewTaskOptions, bulk),
+  'newTask.options': request(directory, NewTaskOptions, { ...bulk, ...phoneReads }),
   /** Fetches ahead of a start, and asks for no password. A failure is left for the outlook or the start to tell of. */
   'newTask.fetch': request(startingPoint, nothing, { seconds: AS_LONG_AS_IT_TAKES }),
-  'newTask.outlook': request(startingPoint.extend({ agents: z.array(z.string()) }), Outlook),
+  'newTask.outlook': request(startingPoint.extend({ agents: z.array(z.string()) }), Outlook, phoneReads),
   /** The files that the task would start with, from `dir` down. */
   'newTask.files': request(startingPoint, z.array(z.string()), bulk),
-  'newTask.store': request(directory.extend({ name: z.string(), bytes, isImage: z.boolean() }), Attachment, bulk),
+  'newTask.store': request(directory.extend({ name: z.string(), bytes, isImage: z.boolean() }), Attachment, {
+    ...bulk,
+    ...phoneActs,
+  }),
   'newTask.setUpOffer': request(directory, SetUpOffer),
   'newTask.agreeToSetUp': request(directory.extend({ setUp: SetUp })),
   'newTask.start': request(
@@ -99,7 +102,7 @@ export const newTaskRequests = {
       ...shownTo,
     }),
     TaskStart,
-    { seconds: AS_LONG_AS_IT_TAKES },
+    { seconds: AS_LONG_AS_IT_TAKES, ...phoneActs },
   ),
   'newTask.skipSetUp': request(directory.extend(shownTo)),
 };

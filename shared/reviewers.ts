@@ -1,7 +1,7 @@
 // What other people have written on a pull request.
 import { z } from 'zod';
 import { ChangesComment } from './answering';
-import { request } from './calls';
+import { phoneReads, request } from './calls';
 import { Folder, Id, ObjectId } from './ids';
 import { LIMITS } from './limits';
 import { Fate, Position } from './review';
@@ -67,7 +67,7 @@ export const reviewerRequests = {
   'reviewers.read': request(
     z.object({ dir: Folder, from: ObjectId, to: ObjectId, tree: ObjectId, known: z.string().optional() }),
     ReviewersView.optional(),
-    { lane: 'bulk', seconds: 120 },
+    { lane: 'bulk', seconds: 120, ...phoneReads },
   ),
   'reviewers.refresh': request(z.object({ dir: Folder }), z.void(), { seconds: FORGE_SECONDS }),
   /** A text is posted once for each `key`, so asking again after any failure is safe. */

@@ -152,3 +152,8 @@ export function isLive(state: SessionState): boolean {
 export function isBusy(state: SessionState): boolean {
   return state === 'working' || state === 'needs-you';
 }
+
+/** Neither a shell nor a command of the user's. */
+export function isAgentTab({ agent, commandLine }: Pick<SessionView, 'agent' | 'commandLine'>): boolean {
+  return agent !== 'shell' && agent !== 'command' && !commandLine;
+}

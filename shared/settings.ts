@@ -5,6 +5,20 @@ import { LIMITS } from './limits';
 export const CustomAgent = z.object({ id: Id, name: z.string().min(1), command: z.string().min(1) });
 export type CustomAgent = z.infer<typeof CustomAgent>;
 
+/** A browser gives keys, alerts and installing only to a page that came by HTTPS, or from its own machine. */
+const SECURE_ORIGIN = /^(https:\/\/[^\s/?#@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/i;
+
+export const PhoneSettings = z.object({
+  enabled: z.boolean().default(false),
+  port: z.int().min(1024).max(65_535).default(7328),
+  /** Where the phone reaches Recto. Without it, `http://localhost:PORT`. */
+  origin: z
+    .url('must be an address such as https://recto.example.com')
+    .regex(SECURE_ORIGIN, 'must begin with https://, or be http://localhost, and have no path')
+    .optional(),
+});
+export type PhoneSettings = z.infer<typeof PhoneSettings>;
+
 export const Settings = z.looseObject({
   defaultAgent: Id.optional(),
   recentFolders: z.array(z.string()).default([]),
@@ -41,6 +55,7 @@ export const Settings = z.looseObject({
   /** In the window, on Linux and Windows. While it is there, a tap on Alt goes to it. */
   menuBar: z.boolean().default(false),
   showsWelcome: z.boolean().default(true),
+  phone: PhoneSettings.prefault({}),
   /** A shell command for each event, which it gets as JSON on standard input. */
   hooks: z
     .object({ pagePublished: z.string(), answerSent: z.string(), needsYou: z.string(), runFinished: z.string() })

@@ -1,6 +1,6 @@
 // A conversation as turns, read from the agent's transcript and joined to its pages and answers.
 import { z } from 'zod';
-import { ownedBy, request } from './calls';
+import { ownedBy, phoneReads, request } from './calls';
 import { CheckView } from './check';
 import { FileName, Id } from './ids';
 import { AnswerComment, PageOrigin } from './page';
@@ -115,9 +115,11 @@ export const timelineRequests = ownedBy(({ id }: { id: string }) => ({ session: 
   /** With no `at`, the last turns. With no `conversationId`, of the session's conversation at that time. */
   'timeline.read': request(session.extend({ conversationId: Id.optional(), at: z.number().optional() }), ShownStretch, {
     lane: 'bulk',
+    ...phoneReads,
   }),
   /** A long output has only its two ends. */
   'timeline.output': request(session.extend({ conversationId: Id, outputKey: z.string() }), z.string(), {
     lane: 'bulk',
+    ...phoneReads,
   }),
 });

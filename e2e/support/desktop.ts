@@ -59,7 +59,7 @@ export function resize(app: App, width: number, height: number): Promise<void> {
 declare const axe: typeof Axe;
 
 /** A page's frame admits no script from outside, axe included. */
-export async function seriousViolations({ window }: App): Promise<string[]> {
+export async function seriousViolations({ window }: Pick<App, 'window'>): Promise<string[]> {
   // Once for each load of the window: sending and compiling axe takes longer than a check.
   if (!(await window.evaluate(() => 'axe' in globalThis)))
     await window.evaluate(readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8'));

@@ -6,14 +6,17 @@ export class Relay {
   /** Each way. */
   delayMs = 0;
   connections = 0;
+  /** Both ways together. */
+  bytes = 0;
   private condition: 'sound' | 'stalled' | 'cut' = 'sound';
   private readonly sockets = new Set<Socket>();
   private readonly server = createServer({ allowHalfOpen: true, noDelay: true }, (near) => this.join(near));
 
-  private constructor(private readonly path: string) {}
+  private constructor(private readonly target: string | number) {}
 
-  static async to(path: string): Promise<Relay> {
-    const relay = new Relay(path);
+  /** To a socket's path, or to a loopback port. */
+  static async to(target: string | number): Promise<Relay> {
+    const relay = new Relay(target);
     await once(relay.server.listen(0, '127.0.0.1'), 'listening');
     return relay;
   }
@@ -47,7 +50,10 @@ export class Relay {
   private join(near: Socket): void {
     this.connections++;
     if (this.condition === 'cut') return void near.destroy();
-    const far = connect(this.path);
+    const far =
+      typeof this.target === 'string'
+        ? connect(this.target)
+        : connect({ port: this.target, host: '127.0.0.1', noDelay: true });
     this.carry(near, far);
     this.carry(far, near);
   }
@@ -56,6 +62,7 @@ export class Relay {
     const later = (act: () => void): void => void (this.delayMs ? setTimeout(act, this.delayMs) : act());
     this.sockets.add(from);
     from.on('data', (chunk) => later(() => to.write(chunk))).on('error', () => {});
+    from.on('data', (chunk) => (this.bytes += chunk.length));
     from.on('end', () => later(() => to.end()));
     from.on('close', () => {
       this.sockets.delete(from);
@@ -63,4 +70,12 @@ export class Relay {
     });
     if (this.condition === 'stalled') from.pause();
   }
+}
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
 }

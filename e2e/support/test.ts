@@ -3,6 +3,7 @@ import { ModelServer } from '../model/server';
 import { turnOffAnimations } from './agent-homes';
 import { App } from './app';
 import { startDisplay } from './display';
+import { canHavePhone, NEEDS_PHONE, Phone } from './phone';
 import { Sandbox } from './sandbox';
 import { canHaveHost, type HostOptions, NEEDS_HOST, SshHost } from './ssh-host';
 
@@ -15,6 +16,8 @@ interface Fixtures {
   recto: App;
   /** The app, launched. */
   app: App;
+  /** A browser behind a proxy, not yet paired with the app. */
+  phone: Phone;
   /** Starts the test's host, which has a home of its own and the same model. */
   startHost(options?: HostOptions): Promise<SshHost>;
 }
@@ -54,6 +57,15 @@ export const test = base.extend<Fixtures, { display: string | undefined }>({
   app: async ({ recto }, use) => {
     await recto.launch();
     await use(recto);
+  },
+  phone: async ({ app }, use, info) => {
+    info.skip(!canHavePhone, NEEDS_PHONE);
+    const phone = await Phone.start(app);
+    await use(phone);
+    if (info.status !== info.expectedStatus)
+      await phone.page.screenshot({ path: info.outputPath('phone.png'), timeout: 5000 }).catch(() => {});
+    await phone.close();
+    expect(phone.faults, 'nothing failed on the phone').toEqual([]);
   },
   startHost: async ({ model, recto }, use, info) => {
     const far = new Sandbox(model.url, undefined);

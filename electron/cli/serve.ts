@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { connectToCore, serveControlSocket } from '../core/control-socket';
 import { type Core, openCore } from '../core/core';
+import { servePhones } from '../phone/phones';
 import { ownBuild } from '../remote/far/builds';
 import { openFleet } from '../remote/fleet';
 import { logError, logTo } from '../system/files/log';
@@ -42,7 +43,8 @@ export async function serve({ forSsh = false }: { forSsh?: boolean }): Promise<v
   logTo(home.path('logs', 'main.log'));
   process.on('uncaughtException', logError).on('unhandledRejection', logError);
   const core = await openCore({ home, trash: (path) => trash(home, path) });
-  const { requests, events, restored } = await openFleet(core, { home, canPrompt: false });
+  const fleet = await openFleet(core, { home, canPrompt: false });
+  const { requests, events, restored } = fleet;
 
   let lastMessage = 0;
   events.on('state', ({ messages }) => {
@@ -50,6 +52,7 @@ export async function serve({ forSsh = false }: { forSsh?: boolean }): Promise<v
     lastMessage = Math.max(lastMessage, ...messages.map(({ id }) => id));
   });
   await restored;
+  servePhones(fleet, { home, onChange: () => {} });
   // Only on a host: whoever reaches this socket speaks for the user, as the window does.
   const stopServingComputers = forSsh ? await serveOverSsh(home, core) : undefined;
   const build = forSsh ? await ownBuild() : undefined;

@@ -11,7 +11,7 @@ const ICON_PIXELS = 32;
 const RED = [0x3a, 0x3a, 0xe5, 0xff];
 const ITEMS_LISTED = 10;
 const EXPLANATION =
-  'With its window closed, Recto keeps running while it has sessions, to alert you and deliver answers. Start it again to bring the window back. Quit ends it.';
+  'With its window closed, Recto keeps running while it has sessions or serves a phone, to alert you and deliver answers. Start it again to bring the window back. Quit ends it.';
 
 function trayIcon(hasDot: boolean): NativeImage {
   const size = { width: ICON_PIXELS, height: ICON_PIXELS };
@@ -57,7 +57,7 @@ export function runInBackground({ events, requests }: Pick<Core, 'events' | 'req
 
   const onClosed = async (): Promise<void> => {
     const { tabs, liveRuns, settings } = await requests['app.state']();
-    const isNeeded = liveRuns > 0 || tabs.some(({ state }) => isLive(state));
+    const isNeeded = liveRuns > 0 || settings.phone.enabled || tabs.some(({ state }) => isLive(state));
     if (process.platform !== 'darwin') {
       if (!isNeeded) return app.quit();
       tray ??= new Tray(trayIcon(false)).on('click', () => window.show());

@@ -3,6 +3,7 @@ import { messageOf } from '@shared/errors';
 import { app, dialog, Menu, powerMonitor, shell } from 'electron';
 import { serveControlSocket, takeOverHome } from '../core/control-socket';
 import { openCore } from '../core/core';
+import { servePhones } from '../phone/phones';
 import { openFleet } from '../remote/fleet';
 import { logError, logTo } from '../system/files/log';
 import { Home } from '../system/home/home';
@@ -48,6 +49,7 @@ async function start(home: Home): Promise<void> {
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
+    ...servePhones(core, { home, onChange: () => window.send('phones', undefined) }),
     ...lazyPreviewHandlers(core, window),
     ...desktopHandlers(home, core, window, serveSchemes()),
   });

@@ -12,6 +12,8 @@ const TYPES: Record<string, string> = {
   '.css': 'text/css;charset=utf-8',
   '.js': 'text/javascript;charset=utf-8',
   '.mjs': 'text/javascript;charset=utf-8',
+  '.png': 'image/png',
+  '.webmanifest': 'application/manifest+json',
   '.woff2': 'font/woff2',
 };
 const FONTS = new Map([
@@ -32,10 +34,14 @@ export function readOwnFile(path: string): Promise<OwnFile | undefined> {
   return read(name ? join(__dirname, 'libraries', name) : FONTS.get(path));
 }
 
-/** Serves the window's own files from `folder`, and nothing outside it. */
+/** A file of `folder`, by the path in its address, and nothing outside it. */
+export function readFileUnder(folder: string, path: string): Promise<OwnFile | undefined> {
+  return read(/^(\/\w[\w.-]*)+$/.test(path) ? join(folder, path) : undefined);
+}
+
+/** Serves the window's own files from `folder`. */
 export async function respondWithWindowFile(folder: string, { url }: Request): Promise<Response> {
-  const { pathname } = new URL(url);
-  const file = /^(\/\w[\w.-]*)+$/.test(pathname) && (await read(join(folder, pathname)));
+  const file = await readFileUnder(folder, new URL(url).pathname);
   return file
     ? new Response(file.bytes, { headers: { 'content-type': file.type } })
     : new Response(null, { status: 404 });

@@ -1,10 +1,10 @@
 // Which session gets an answer to a checkout's changes or preview.
 import { noticeText } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
-import { isLive } from '@shared/session';
+import { isAgentTab, isLive } from '@shared/session';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
-import { request } from '../base/bridge';
+import { mayAsk, request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { joinFacts } from '../ui/format';
@@ -35,13 +35,13 @@ export function chooseRecipient({ checkout, recipientId }: Tab, send?: Send): vo
   const sessions = tabs
     .filter((tab) => tab.checkout === checkout)
     .map(({ id, title, agent, agentName, commandLine, state }) => {
-      const isAgent = agent !== 'shell' && !commandLine;
+      const isAgent = isAgentTab({ agent, commandLine });
       const kind = isAgent ? agentName : 'no agent: "webpane answers" fetches it there';
       const hint = joinFacts(kind, state === 'exited' && state, id === recipientId && 'gets them now');
       return { id, isAgent, label: title, hint, before: <StateMark state={state} /> };
     });
   const fresh = agents
-    .filter(({ installed, takesPrompt }) => send && installed && takesPrompt)
+    .filter(({ installed, takesPrompt }) => send && installed && takesPrompt && mayAsk('sessions.create'))
     .map(({ id, name }) => ({ id, label: `Start ${name}` }));
   const pick = (id: string): void => {
     closeDialog();

@@ -14,8 +14,10 @@ import { LIMITS } from '@shared/limits';
 import { createStore, type StoreApi } from 'zustand';
 import { reuse } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
+import { UNREACHABLE, useIsReachable } from '../base/reachable';
 import { noteSending } from '../base/view';
 import { storeImage } from './draft-images';
+import { forgetDraft, keepDraft, keptDraft } from './kept-drafts';
 
 const RETRY_MS = 3000;
 const NOT_SAVED = 'The draft is not saved.';
@@ -51,9 +53,21 @@ export class AnswerController<Own extends object = object> {
     readonly target: Target,
     own: Own,
   ) {
-    const first = { draft: this.confirmed, sent: [], isLoaded: false, isDraftSaved: true, isSending: false };
+    const kept = keptDraft(target);
+    this.confirmed = kept?.confirmed ?? this.confirmed;
+    const first = {
+      draft: kept?.draft ?? this.confirmed,
+      sent: [],
+      isLoaded: false,
+      isDraftSaved: !kept,
+      isSending: false,
+    };
     const store = createStore<AnswerState & Own>()(() => ({ ...first, ...own }));
     [this.store, this.set] = [store, store.setState as typeof this.set];
+    store.subscribe(({ draft, isDraftSaved }, before) => {
+      if (draft !== before.draft || isDraftSaved !== before.isDraftSaved) this.keep();
+    });
+    if (kept) this.keep();
   }
 
   get state(): AnswerState & Own {
@@ -64,7 +78,7 @@ export class AnswerController<Own extends object = object> {
   connect(): () => void {
     void this.read();
     const stop = bridge.on('answers', ({ editor }) => editor !== this.editor && void this.read());
-    const timer = setInterval(() => this.state.isDraftSaved || void this.saveSoon(), RETRY_MS);
+    const timer = setInterval(this.saveAgain, RETRY_MS);
     return () => {
       stop();
       clearInterval(timer);
@@ -154,7 +168,8 @@ export class AnswerController<Own extends object = object> {
 
   /** Gives whether the answer was taken. `seen` is asked once every image that was on its way is in the draft. */
   async send(seen: () => Seen | Promise<Seen>): Promise<boolean> {
-    if (this.state.isSending || !this.state.isLoaded) return false;
+    if (!useIsReachable.getState()) this.set({ refusal: `Not sent. ${UNREACHABLE}` });
+    if (this.state.isSending || !this.state.isLoaded || !useIsReachable.getState()) return false;
     noteSending();
     this.tidyComments();
     this.set({ isSending: true, refusal: undefined });
@@ -210,6 +225,16 @@ export class AnswerController<Own extends object = object> {
     return storeImage(this.target, file);
   }
 
+  private readonly saveAgain = (): void => {
+    if (!this.state.isDraftSaved) void this.saveSoon();
+  };
+
+  private keep(): void {
+    const { target, confirmed, state } = this;
+    if (state.isDraftSaved) forgetDraft(target, this.saveAgain);
+    else keepDraft({ target, confirmed, draft: state.draft }, this.saveAgain);
+  }
+
   private keptComments(): Comment[] {
     return this.state.draft.comments.filter((comment) => hasText(comment) || !this.ownComments.has(comment.id));
   }
@@ -242,9 +267,13 @@ export class AnswerController<Own extends object = object> {
       const edits = editsBetween(this.confirmed, draft);
       if (edits.length > 0) await request('answers.edit', { target: this.target, edits, editor: this.editor });
       this.confirmed = draft;
+      this.keep();
       const { refusal } = this.state;
       if (this.state.draft === draft)
         this.set({ isDraftSaved: true, refusal: refusal?.startsWith(NOT_SAVED) ? undefined : refusal });
-    }).catch((error: unknown) => this.set({ refusal: `${NOT_SAVED} ${messageOf(error)}` }));
+    }).catch((error: unknown) => {
+      // A phone keeps it until then.
+      if (useIsReachable.getState()) this.set({ refusal: `${NOT_SAVED} ${messageOf(error)}` });
+    });
   }
 }

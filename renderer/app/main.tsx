@@ -1,4 +1,5 @@
-import './no-eval';
+import '../base/no-eval';
+import '@fontsource-variable/inter/wght.css';
 import '../ui/theme.css';
 import { createRoot } from 'react-dom/client';
 import { followAppState, shownTabs, useApp } from '../base/app-store';

@@ -4,8 +4,9 @@ import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { type ReactElement, useState } from 'react';
 import { useApp } from '../base/app-store';
-import { request } from '../base/bridge';
+import { isPhone, request } from '../base/bridge';
 import { showFailure } from '../base/failures';
+import { useIsReachable } from '../base/reachable';
 import { useUnsent } from '../base/unsent';
 import { returnKeyboard } from '../base/view';
 import { Button } from '../ui/Button';
@@ -25,7 +26,8 @@ export function Decision({ tab, ask, shown }: { tab: Tab; ask: OpenAsk; shown: A
   const [reason, setReason] = useUnsent(reasonKey(ask));
   const [isSending, setSending] = useState(false);
   const [problem, setProblem] = useState<string>();
-  const { ref, isSteady, ifSteady } = useSteady<HTMLDivElement>(`${askId} ${digest} ${alsoRefuses}`);
+  const isReachable = useIsReachable();
+  const { ref, isSteady, ifSteady } = useSteady<HTMLDivElement>(`${askId} ${digest} ${alsoRefuses} ${isReachable}`);
   const decide = (isAllowed: boolean, choice?: string): ReturnType<typeof ifSteady> =>
     ifSteady(() => {
       if (isSending) return;
@@ -39,7 +41,8 @@ export function Decision({ tab, ask, shown }: { tab: Tab; ask: OpenAsk; shown: A
         .catch((error: unknown) => (isOpen(ask) ? setProblem(messageOf(error)) : showFailure(error)))
         .finally(() => setSending(false));
     });
-  const isHeld = !isSteady || isSending;
+  const isHeld = !isSteady || isSending || !isReachable;
+  const lasting = isPhone ? [] : choices;
   return (
     <div ref={ref} className="ask-decision">
       <div className="row">
@@ -60,7 +63,7 @@ export function Decision({ tab, ask, shown }: { tab: Tab; ask: OpenAsk; shown: A
       <Problem text={problem} />
       {reason && <p className="dim">Only Deny sends your reason.</p>}
       {alsoRefuses > 0 && <p className="caution">Deny also refuses its {formatCount(alsoRefuses, 'other request')}.</p>}
-      {choices.map(({ id, label, effect }) => (
+      {lasting.map(({ id, label, effect }) => (
         <p key={id} className="row lasting">
           <span className="grow dim">{inPlainSight(joinFacts(label, !label.includes(effect ?? '') && effect))}</span>
           <Button

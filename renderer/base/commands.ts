@@ -5,6 +5,7 @@ import type { ConversationRef } from '@shared/page';
 import { shortcutOf } from '@shared/shortcuts';
 import { useApp } from './app-store';
 import { isMac } from './bridge';
+import { showFailure } from './failures';
 
 /** What one feature may ask of another: the user's commands, and a few that have no key or menu item. */
 export interface Commands extends Record<CommandId, () => void> {
@@ -32,15 +33,22 @@ export interface Commands extends Record<CommandId, () => void> {
   'remove-worktree'(dir: string): void;
 }
 
-let registered: Commands;
+let registered: Partial<Commands>;
 
-/** The root gives the whole table before anything is drawn, so a command that nothing handles does not compile. */
-export function registerCommands(commands: Commands): void {
+/** The root gives its table before anything is drawn. The window's is whole, so a command that nothing handles does not compile. */
+export function registerCommands<Table extends Partial<Commands> = Commands>(commands: NoInfer<Table>): void {
   registered = commands;
 }
 
 export function runCommand<Id extends keyof Commands>(id: Id, ...args: Parameters<Commands[Id]>): void {
-  Reflect.apply(registered[id], undefined, args);
+  const command = registered[id];
+  if (command) Reflect.apply(command, undefined, args);
+  else showFailure('That can be done only at the desk.');
+}
+
+/** A control whose command this viewer lacks is left out. */
+export function hasCommand(id: keyof Commands): boolean {
+  return id in registered;
 }
 
 /** As the user has them. */

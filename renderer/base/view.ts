@@ -2,7 +2,7 @@ import type { Tab } from '@shared/app-state';
 import { FOR_THE_WINDOW, type Invitation } from '@shared/viewers';
 import { create } from 'zustand';
 import { bringToFront, isFront, recentlyUsed, useApp, type WindowState } from './app-store';
-import { bridge, request } from './bridge';
+import { bridge, isPhone, request } from './bridge';
 import { type CheckoutView, changeShown, shownIn, useShownViews } from './checkout-view';
 import { runCommand } from './commands';
 import { act } from './failures';
@@ -129,20 +129,24 @@ export function activateTab(id: string): void {
 export function showCheckoutView(view: CheckoutView, id: string | undefined = useApp.getState().activeId): void {
   if (!id) return;
   if (!isFront(id)) activateTab(id);
-  changeShown(id, { view });
+  changeShown(id, isPhone ? { view, beside: undefined } : { view });
   showView('tabs');
 }
 
 /** Goes to a tab's terminal and pane. */
 export function visitTerminal(id: string): void {
-  changeShown(id, { view: 'terminal' });
+  changeShown(id, isPhone ? { view: 'terminal', beside: undefined } : { view: 'terminal' });
   activateTab(id);
 }
 
-/** Brings a tab's pane into sight: beside the view that the user is reading there, or else beside its terminal. */
+/** Brings a tab's pane into sight: beside the view that the user is reading there, or else beside its terminal. On a phone it covers them. */
 export function showPane(id: string): void {
   unfoldPane();
-  if (isFront(id) && (viewInFront() ?? 'terminal') !== 'terminal') changeShown(id, { beside: 'pages' });
+  if (isPhone) {
+    changeShown(id, { beside: 'pages' });
+    bringToFront({ id });
+    showView('tabs');
+  } else if (isFront(id) && (viewInFront() ?? 'terminal') !== 'terminal') changeShown(id, { beside: 'pages' });
   else visitTerminal(id);
 }
 
@@ -157,12 +161,12 @@ export function answerInTerminal(id: string): void {
   if (usePaneView.getState().size === 'full') togglePane('full');
   visitTerminal(id);
   // Once it is drawn.
-  requestAnimationFrame(() => useApp.getState().activeId === id && runCommand('focus-terminal'));
+  requestAnimationFrame(() => useApp.getState().activeId === id && !isPhone && runCommand('focus-terminal'));
 }
 
 /** Call when an ask is answered. If that was in the pane, the user goes on in the terminal. */
 export function returnKeyboard(): void {
-  if (!document.activeElement?.closest('.pane, .menu:not(.inbox)')) return;
+  if (isPhone || !document.activeElement?.closest('.pane, .menu:not(.inbox)')) return;
   requestAnimationFrame(() => runCommand('focus-terminal'));
   // The second press of a double click lands where the button was, and takes the keyboard nowhere.
   setTimeout(() => document.activeElement === document.body && runCommand('focus-terminal'), DOUBLE_CLICK_MS);

@@ -1,10 +1,11 @@
 import type { Tab } from '@shared/app-state';
+import { isAgentTab } from '@shared/session';
 import { type ReactElement, useEffect } from 'react';
 import { activeTab, useApp } from '../base/app-store';
 import { renewSpare, useSpare } from './spare';
 
 function isAgentAtWork(tab: Tab | undefined): boolean {
-  return tab?.state === 'working' && tab.agent !== 'shell' && !tab.commandLine;
+  return tab?.state === 'working' && isAgentTab(tab);
 }
 
 /** A hidden frame that starts the next page's process ahead of time, once a page is likely. */

@@ -1,3 +1,4 @@
+import './notice.css';
 import { TriangleAlert, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { IconButton } from './IconButton';

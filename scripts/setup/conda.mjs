@@ -16,6 +16,7 @@ export function ensureCondaPrograms() {
     RECTO_TEST_SSHD: process.platform === 'linux' ? (systemSshd ?? install('sshd', 'openssh', 'sshd')) : undefined,
     RECTO_TEST_NEW_GIT: process.platform === 'win32' ? undefined : install('a git with reftable', 'git', 'git'),
     RECTO_TEST_GH: install('a current gh', 'gh', 'gh'),
+    RECTO_TEST_CADDY: install('Caddy', 'caddy', 'caddy'),
     RECTO_TEST_GLAB: install('glab', 'glab', 'glab'),
   };
 }

@@ -5,7 +5,15 @@ import { checkNode, ensurePackages } from './packages.mjs';
 import { fail, npm, root } from './run.mjs';
 import { ensureSystemPackages, hasDisplay } from './system.mjs';
 
-const BUILD_INPUTS = ['electron', 'renderer', 'shared', 'resources', 'package-lock.json', 'electron.vite.config.ts'];
+const BUILD_INPUTS = [
+  'electron',
+  'renderer',
+  'shared',
+  'resources',
+  'package-lock.json',
+  'electron.vite.config.ts',
+  'vite.phone.config.mts',
+];
 
 /**
  * Installs whatever is missing to run the app.

@@ -33,6 +33,9 @@ const TEST_PROGRAMS = {
   bwrap: 'bubblewrap',
   socat: 'socat',
   'git-lfs': 'git-lfs',
+  // The phone's browser, and what has it trust the proxy's certificate.
+  chromium: 'chromium',
+  certutil: 'libnss3-tools',
 };
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);

@@ -4,7 +4,7 @@
  */
 const NODE_LAYERS = [
   ['electron/main', 'electron/preload', 'electron/cli'],
-  ['electron/remote'],
+  ['electron/remote', 'electron/phone'],
   ['electron/core/core.ts'],
   ['electron/core/requests'],
   ['electron/core/*.ts'],
@@ -36,7 +36,7 @@ const NODE_LAYERS = [
 ];
 const WINDOW_LAYERS = [
   ['renderer/main.tsx'],
-  ['renderer/app'],
+  ['renderer/app', 'renderer/phone'],
   ['renderer/*'],
   ['renderer/changes'],
   ['renderer/answering'],

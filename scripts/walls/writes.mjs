@@ -25,6 +25,7 @@ const WRITES_ELSEWHERE = [
   'electron/core/workspaces/trust.ts',
   'electron/exchange/',
   'electron/git/snapshot-store.ts',
+  'electron/phone/paired-phones.ts',
   // The data folder, and the programs that the user asks for: agents, shells, editors, checks, gh, ssh, and our own processes.
   'electron/agents/',
   'electron/cli/',

@@ -27,6 +27,7 @@ Date.now = () => now() + faults[CLOCK_SECONDS] * 1000;
 
 const { openCore, Home } = require(`${built}/core.js`);
 const { openFleet, dispatch, coreRequests, hostRequests } = require(`${built}/fleet.js`);
+const { servePhones, pairingRequests } = require(`${built}/phones.js`);
 const home = new Home(root);
 // In the app, taking the lock makes this. The PTY host cannot start without a data folder.
 mkdirSync(home.path('run'), { recursive: true, mode: 0o700 });
@@ -37,6 +38,8 @@ const trash = async (path) => {
 const opening = openCore({ home, heartbeatMs, snapshotHoldMs, hostOrigin, trash }).then((core) =>
   openFleet(core, { home, canPrompt: true }),
 );
+
+const phones = opening.then((fleet) => servePhones(fleet, { home, onChange() {} }));
 
 // What a test may ask beyond the requests: what the window does by other ways.
 const screens = new Map();
@@ -54,13 +57,15 @@ const extras = (fleet) => ({
 
 opening.then(({ events }) => events.on('show', (invitation) => parentPort.postMessage({ invitation })));
 
+const table = { ...coreRequests, ...hostRequests, ...pairingRequests };
+
 async function answer({ call, name, input }) {
   try {
     const core = await opening;
     await core.restored;
     const outcome = name.startsWith('test.')
       ? { value: await extras(core)[name](input) }
-      : await dispatch({ ...coreRequests, ...hostRequests }, core.requests, name, input);
+      : await dispatch(table, { ...core.requests, ...(await phones) }, name, input);
     parentPort.postMessage({ reply: call, ...outcome });
   } catch (error) {
     parentPort.postMessage({ reply: call, error: error.message });

@@ -5,6 +5,7 @@ import { request } from '@shared/calls';
 import { coreRequests } from '@shared/contract';
 import { hostRequests } from '@shared/hosts';
 import type { Answer, PageRef } from '@shared/page';
+import { pairingRequests } from '@shared/pairing';
 import type { SessionSummary } from '@shared/session';
 import { expect, onTestFinished } from 'vitest';
 import { z } from 'zod';
@@ -20,6 +21,7 @@ import { Viewer } from './viewer';
 const requests = {
   ...coreRequests,
   ...hostRequests,
+  ...pairingRequests,
   'test.wake': request(z.void()),
   'test.type': request(z.object({ terminalId: z.string(), data: z.string() })),
 };

@@ -1,0 +1,24 @@
+// Keeps the app's files on the phone, so that it opens at once, and without the computer.
+import { APP_CACHE } from './worker/cache-name';
+
+const RELOADED_FOR = 'reloaded-for';
+
+/** The first opening has no worker yet, so what that loaded is stored here. */
+export async function keepAppFiles(): Promise<void> {
+  if (!('serviceWorker' in navigator)) return;
+  await navigator.serviceWorker.register('/worker.js');
+  const cache = await caches.open(APP_CACHE);
+  if (await cache.match('/')) return;
+  const loaded = performance.getEntriesByType('resource').map(({ name }) => name);
+  await cache.addAll(['/', ...new Set(loaded.filter((url) => url.startsWith(`${location.origin}/assets/`)))]);
+}
+
+/** Loads the app again if Recto has been updated, and `script` is thus not the one that is running. */
+export async function updateTo(script: string): Promise<void> {
+  const running = document.querySelector('script[src]')?.getAttribute('src');
+  // Only once, in case something on the way keeps giving the old files.
+  if (script === running || sessionStorage.getItem(RELOADED_FOR) === script) return;
+  sessionStorage.setItem(RELOADED_FOR, script);
+  await caches.delete(APP_CACHE);
+  location.reload();
+}

@@ -1,0 +1,26 @@
+import '../base/no-eval';
+import './link/bridge';
+import '../ui/theme.css';
+import { createRoot } from 'react-dom/client';
+import { AnswerController } from '../answering/answer-controller';
+import { keptDrafts } from '../answering/kept-drafts';
+import { followAppState } from '../base/app-store';
+import { faultBlock, Guard } from '../ui/Guard';
+import { registerPhoneCommands } from './commands';
+import { keepAppFiles } from './installing';
+import { followHistory } from './navigation';
+import { PhoneApp } from './PhoneApp';
+import { pairByAddress } from './pairing';
+
+pairByAddress();
+registerPhoneCommands();
+// Each saves its draft once the computer can be reached.
+for (const { target } of keptDrafts()) new AnswerController(target, {});
+void followAppState().then(followHistory);
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <Guard name="Recto" fallback={faultBlock}>
+    <PhoneApp />
+  </Guard>,
+);
+// Without them the app still works, whenever the computer can be reached.
+keepAppFiles().catch(() => {});

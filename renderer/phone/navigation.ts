@@ -1,0 +1,64 @@
+// Which screen is on show. A session's are kept in the stores that the window uses, so that shared controls lead there.
+import { create } from 'zustand';
+import { bringToFront, useApp } from '../base/app-store';
+import { type CheckoutView, changeShown, shownIn, useShownViews } from '../base/checkout-view';
+import { showView, useView } from '../base/view';
+
+export type ListName = 'inbox' | 'tasks' | 'new-task';
+
+/** With no `session`, the list is on show. A session's pages cover its view. */
+export interface Screen {
+  list: ListName;
+  session?: { id: string; view: CheckoutView; showsPages: boolean };
+}
+
+export const useScreen = create<Screen>()(() => ({ list: 'inbox' }));
+
+/** The lists cover the sessions, as the window's Tasks view does. */
+export function showList(list: ListName): void {
+  useScreen.setState({ list });
+  showView('tasks');
+}
+
+/** To the screen before, or to the list if the app was opened on this one. */
+export function goBack(): void {
+  if (history.state?.depth > 0) history.back();
+  else showList(useScreen.getState().list);
+}
+
+function restore({ list, session }: Screen): void {
+  showList(list);
+  if (!session || !useApp.getState().tabs.some(({ id }) => id === session.id)) return;
+  changeShown(session.id, { view: session.view, beside: session.showsPages ? 'pages' : undefined });
+  bringToFront({ id: session.id });
+  showView('tabs');
+}
+
+/** Going between the lists, or between a session's views, is no step that Back retraces. */
+function stepOf({ session }: Screen): string {
+  return session ? `${session.id} ${session.showsPages}` : '';
+}
+
+function noteScreen(): void {
+  const { activeId: id, tabs } = useApp.getState();
+  const before = useScreen.getState();
+  // The store goes on to another tab when one closes, and the user has not asked for that one.
+  if (before.session && !tabs.some((tab) => tab.id === before.session?.id)) showView('tasks');
+  const { view, beside } = shownIn(id);
+  const isInSession = id !== undefined && useView.getState().name === 'tabs';
+  const screen = { list: before.list, session: isInSession ? { id, view, showsPages: beside === 'pages' } : undefined };
+  if (JSON.stringify(screen) !== JSON.stringify(before)) useScreen.setState(screen, true);
+  const { screen: noted = screen, depth = 0 } = history.state ?? {};
+  if (stepOf(noted) !== stepOf(screen)) history.pushState({ screen, depth: depth + 1 }, '');
+  else if (JSON.stringify(history.state?.screen) !== JSON.stringify(screen))
+    history.replaceState({ screen, depth }, '');
+}
+
+/** Makes the browser's Back and a reload work. Call it once the first state is there. */
+export function followHistory(): void {
+  restore(history.state?.screen ?? useScreen.getState());
+  noteScreen();
+  // One step may change several stores.
+  for (const store of [useApp, useView, useShownViews, useScreen]) store.subscribe(() => queueMicrotask(noteScreen));
+  window.addEventListener('popstate', ({ state }) => state?.screen && restore(state.screen));
+}
