@@ -459,7 +459,7 @@ test('an address that OpenCode breaks over rows opens whole from each of them', 
     const row = rows.findLastIndex((text) => text.includes(word));
     const point = await cellPoint(app, rows[row].indexOf(word), row);
     await app.window.mouse.move(...point);
-    await expect(app.terminal.locator('.terminal-view')).toHaveAttribute('title', address);
+    await expect(app.terminal.locator('.terminal-view')).toHaveAttribute('title', `${address}\nCtrl+click opens it`);
     await app.window.mouse.click(...point);
   }
   await expect.poll(opened).toEqual([address, address]);
