@@ -25,7 +25,7 @@ import { visibleText } from './text';
 const GENERATED =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|Package\.resolved|[^/]+\.(lock|lockb|lockfile|min\.js|min\.css|js\.map|css\.map|pb\.go)|[^/]+_pb2\.py)$/;
 
-interface Compared {
+export interface Compared {
   changes: Change[];
   /** The pairs of trees whose patches, together, are those of `changes`. */
   parts: Comparison[];
@@ -61,7 +61,7 @@ async function enterSubmodule(
   return { changes: [...own, ...changes.map((each) => inSubmodule(name, each))], parts };
 }
 
-async function compare(checkout: Checkout, asked: Comparison): Promise<Compared> {
+export async function compare(checkout: Checkout, asked: Comparison): Promise<Compared> {
   const comparison = await withoutUnfetched(checkout, asked);
   const stored = await listAsStored(checkout, comparison);
   if (stored.length === 0) return { changes: [], parts: [] };
@@ -117,16 +117,17 @@ function indexPatches(patches: string[]): (change: Change) => string | undefined
   return ({ before, after }) => byContents.get(keyOf(before?.id, after?.id));
 }
 
-/** Each text file with its hunks. Those past `maxBytes` have none, and `hunksOf` gives them one at a time. */
+/** Each text file with its hunks. Those past `maxBytes` have none, and `hunksOf` gives them one at a time. `known` is what `compare` gave for the same `comparison`. */
 export async function changesWithHunks(
   checkout: Checkout,
   comparison: Comparison,
   maxBytes: number,
+  known?: Compared,
 ): Promise<Change[]> {
   // In a partial clone this may fail, and is then not needed.
   const early = readPatches(checkout, comparison, maxBytes);
   early.catch(() => {});
-  const { changes, parts } = await compare(checkout, comparison);
+  const { changes, parts } = known ?? (await compare(checkout, comparison));
   const patches: string[][] = [];
   let bytesLeft = maxBytes;
   for (const part of parts) {

@@ -1,5 +1,5 @@
 import { CircleHelp, MessageSquarePlus, SquarePen } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useMemo } from 'react';
+import { type ReactElement, useMemo } from 'react';
 import { useStore } from 'zustand';
 import { Picture } from '../answering/Picture';
 import { keysOf } from '../base/commands';
@@ -8,13 +8,14 @@ import { CommentCard } from '../changes/CommentCard';
 import { Empty } from '../ui/Empty';
 import { formatCount } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
+import { onFirstUse } from '../ui/on-first-use';
 import { inPlainSight } from '../ui/plain-sight';
 import type { FileReader } from './file-reader';
 import type { ShownFile } from './open-file';
 import { pictureOf } from './picture';
 
-const FileLines = lazy(async () => ({ default: (await import('./FileLines')).FileLines }));
-const MarkdownFile = lazy(async () => ({ default: (await import('./MarkdownFile')).MarkdownFile }));
+const FileLines = onFirstUse(async () => (await import('./FileLines')).FileLines);
+const MarkdownFile = onFirstUse(async () => (await import('./MarkdownFile')).MarkdownFile);
 
 /** Longer Markdown would hold up the window while it is laid out, so it is shown as its source. */
 const MARKDOWN_CHARACTERS = 300_000;
@@ -104,11 +105,7 @@ export function Viewer({ reader }: { reader: FileReader }): ReactElement {
         </p>
       )}
       {file && <Heading reader={reader} file={file} comments={comments} />}
-      {file && (
-        <Suspense>
-          <Body key={file.path} reader={reader} file={file} comments={comments} />
-        </Suspense>
-      )}
+      {file && <Body key={file.path} reader={reader} file={file} comments={comments} />}
       {!hasPath && (
         <Empty title="No file is open">
           Pick one from the list, or type a few letters of its name in Go to file ({keysOf('go-to-file')}).

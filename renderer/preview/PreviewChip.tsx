@@ -1,9 +1,10 @@
 import type { Tab } from '@shared/app-state';
 import { Globe } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { setPreviewInFront, useIsPreviewInFront } from '../base/previews';
+import { onFirstUse } from '../ui/on-first-use';
 
-const Preview = lazy(async () => ({ default: (await import('./Preview')).Preview }));
+const Preview = onFirstUse(async () => (await import('./Preview')).Preview);
 
 /** By the tab's id, the last call for its preview that has had its chance to come to the front. */
 const heeded = new Map<string, number>();
@@ -33,9 +34,5 @@ export function PreviewChip({ tab, isPageInUse }: { tab: Tab; isPageInUse(): boo
 
 /** The preview's code is loaded with the first preview. */
 export function LazyPreview({ tab }: { tab: Tab }): ReactElement {
-  return (
-    <Suspense>
-      <Preview key={tab.id} tab={tab} />
-    </Suspense>
-  );
+  return <Preview key={tab.id} tab={tab} />;
 }

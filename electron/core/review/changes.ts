@@ -10,10 +10,10 @@ import type { Checkout } from '../../git/checkout';
 import { DamagedSnapshot, NotFetched } from '../../git/failures';
 import { forWindow } from '../../git/for-window';
 import { repositoryOf } from '../../git/git-folder';
-import type { Comparison } from '../../git/listing';
+import type { Change, Comparison } from '../../git/listing';
 import { notePrivateFiles } from '../../git/private-files';
 import { despiteDamage, type Snapshots } from '../../git/snapshots';
-import { changesWithHunks, listChanges } from '../../git/tree-diff';
+import { type Compared, changesWithHunks, compare, listChanges } from '../../git/tree-diff';
 import { warningsAbout } from '../../git/warnings';
 import type { Writer } from '../../writer/writer';
 import type { CheckoutState } from '../checkouts/checkout-state';
@@ -28,6 +28,7 @@ import { othersIn, type Turns } from './turns';
 const VIEWED_KEPT = 20_000;
 /** Some screens' worth. */
 const EARLY_HUNK_BYTES = 64_000;
+const LISTINGS_KEPT = 8;
 
 interface Parts {
   sessions: Sessions;
@@ -60,6 +61,9 @@ function sharersOf(sessions: Sessions, { session, checkout }: Standing, { turn }
 
 /** Works out what has changed in a checkout. */
 export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
+  /** By checkout: what its last tally listed. The oldest first. */
+  private readonly listings = new Map<string, { comparison: Comparison; compared: Compared }>();
+
   constructor(private readonly parts: Parts) {
     super();
   }
@@ -88,6 +92,16 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     const { state: review, drafts } = await checkouts.open(checkout.root);
     const comments = commentsOn(drafts.get('changes'), 'changes');
     return { session, checkout, base, tree, isEarly: last !== undefined, review, comments };
+  }
+
+  /** All that differs from the base. It is kept, so that the first sight of the changes need not list them again. */
+  async listAll({ checkout, base, tree }: Standing): Promise<Change[]> {
+    const comparison = { from: base.commit, to: tree };
+    const compared = await compare(checkout, comparison);
+    this.listings.delete(checkout.root);
+    this.listings.set(checkout.root, { comparison, compared });
+    for (const old of [...this.listings.keys()].slice(0, -LISTINGS_KEPT)) this.listings.delete(old);
+    return compared.changes;
   }
 
   list(session: Session, scope: Scope): Promise<ChangeList> {
@@ -242,9 +256,14 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     comparison: Comparison,
   ): Promise<Pick<Diff, 'files' | 'againstBase'>> {
     const isAll = comparison.from === base.commit && comparison.to === tree;
+    const last = isEarly ? this.listings.get(checkout.root) : undefined;
+    const listed =
+      last?.comparison.from === base.commit && last.comparison.to === tree ? structuredClone(last) : undefined;
+    const known = isAll && !comparison.ignoresWhitespace ? listed : undefined;
+    const maxBytes = isEarly ? EARLY_HUNK_BYTES : LIMITS.pageBytes;
     const [files, all] = await Promise.all([
-      changesWithHunks(checkout, comparison, isEarly ? EARLY_HUNK_BYTES : LIMITS.pageBytes),
-      isAll ? undefined : listChanges(checkout, { from: base.commit, to: tree }),
+      changesWithHunks(checkout, known?.comparison ?? comparison, maxBytes, known?.compared),
+      isAll ? undefined : (listed?.compared.changes ?? listChanges(checkout, { from: base.commit, to: tree })),
     ]);
     return {
       files: files.map(forWindow),

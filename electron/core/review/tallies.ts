@@ -32,7 +32,7 @@ export class Tallies extends EventEmitter<{ change: [] }> {
 
   constructor(
     private readonly sessions: Sessions,
-    private readonly changes: Pick<CheckoutChanges, 'standingOf'>,
+    private readonly changes: Pick<CheckoutChanges, 'standingOf' | 'listAll'>,
   ) {
     super();
     const atWork = new WeakSet<Session>();
@@ -67,8 +67,8 @@ export class Tallies extends EventEmitter<{ change: [] }> {
 
   private async tallyOf(session: Session): Promise<Tally> {
     const standing = await this.changes.standingOf(session);
-    const { checkout, base, tree } = standing;
-    const all = await listChanges(checkout, { from: base.commit, to: tree });
+    const { checkout, base } = standing;
+    const all = await this.changes.listAll(standing);
     const span = await spanOf(standing, { since: 'turn' }).catch(() => undefined);
     const turn = span?.turn && isTurnOf(session, span.turn) ? span.turn : undefined;
     const ofTurn = span && turn ? await listChanges(checkout, span).catch(() => []) : [];

@@ -1,15 +1,16 @@
 import './comparison.css';
 import { Columns2, RefreshCw } from 'lucide-react';
-import { lazy, type ReactElement, Suspense, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { Empty } from '../../ui/Empty';
 import { formatCount } from '../../ui/format';
 import { IconButton } from '../../ui/IconButton';
+import { onFirstUse } from '../../ui/on-first-use';
 import { useLoaded } from '../../ui/use-loaded';
 import { request } from '../bridge';
 import type { ImageView } from './FileFacts';
 import { toggleLook, useDiffLook } from './look';
 
-const ComparedFiles = lazy(async () => ({ default: (await import('./ComparedFiles')).ComparedFiles }));
+const ComparedFiles = onFirstUse(async () => (await import('./ComparedFiles')).ComparedFiles);
 
 interface Side {
   dir: string;
@@ -36,9 +37,7 @@ export function Comparison({ from, to, Image }: { from: Side; to: Side; Image: I
           {failure}
         </Empty>
       ) : value?.files.length ? (
-        <Suspense>
-          <ComparedFiles key={value.from + value.to} dir={to.dir} comparison={value} Image={Image} />
-        </Suspense>
+        <ComparedFiles key={value.from + value.to} dir={to.dir} comparison={value} Image={Image} />
       ) : (
         <Empty title={value ? 'Their files are the same' : 'Looking…'} />
       )}

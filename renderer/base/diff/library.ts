@@ -1,6 +1,6 @@
 // How every diff is given to the library that draws it. Import this only from code that is loaded on first use.
 import './diff.css';
-import { type FileDiffMetadata, i18n, processFile } from '@pierre/diffs';
+import { type FileDiffMetadata, i18n, preloadHighlighter, processFile } from '@pierre/diffs';
 import type { CodeViewReactOptions } from '@pierre/diffs/react';
 import type { ChangedFile } from '@shared/review';
 import innerStyles from './inner.css?inline';
@@ -20,6 +20,14 @@ i18n.set({
     noSearchResults: 'No matches',
   },
 });
+
+const COLOURS = {
+  preferredHighlighter: 'highlights',
+  theme: { light: 'github-light-default', dark: 'github-dark-default' },
+} as const;
+
+// While git is still reading, and not once there is a diff to draw. If this fails, the library tries again then.
+preloadHighlighter({ ...COLOURS, themes: Object.values(COLOURS.theme), langs: [] }).catch(() => {});
 
 let parses = 0;
 
@@ -44,8 +52,7 @@ export function isHeavyFile({ isGenerated, added, removed, hunks = '' }: Changed
 export function optionsOfEveryDiff<Note>(isSplit: boolean): CodeViewReactOptions<Note, undefined> {
   return {
     diffStyle: isSplit ? 'split' : 'unified',
-    preferredHighlighter: 'highlights',
-    theme: { light: 'github-light-default', dark: 'github-dark-default' },
+    ...COLOURS,
     unsafeCSS: innerStyles,
     overflow: 'wrap',
     diffIndicators: 'classic',
