@@ -27,6 +27,7 @@ import { originRequests } from './origin';
 import { Answer, ConversationRef, Followed, OpenedPage, PageAnchor, PageRef, PageSummary } from './page';
 import { PageFormat, RenderedPage } from './page-format';
 import { pairingRequests } from './pairing';
+import { alertRequests, phonePageRequests } from './phone-requests';
 import { pullRequestRequests } from './pull-request';
 import { bytes, comparison, nothing, revision, run, session, shownTo } from './request-parts';
 import { retryRequests } from './retry';
@@ -455,8 +456,11 @@ const [, viewerRequests] = byAskers(coreRequests, 'app');
 /** All that `recto` may ask. An agent can run it, so nothing here speaks for the user. */
 export const controlRequests = { ...commandRequests, ...processRequests, ...hostQuestions };
 
+/** What a phone may ask of a core. */
+export const phoneCoreRequests = forPhones(viewerRequests);
+
 /** All that a phone may ask. */
-export const phoneRequests = forPhones(viewerRequests);
+export const phoneRequests = { ...phoneCoreRequests, ...phonePageRequests, ...alertRequests };
 
 /** All that the window may ask. */
 export const requests = {
@@ -468,6 +472,7 @@ export const requests = {
   ...previewViewRequests,
 };
 
-export type RequestName = keyof typeof requests;
-export type RequestInput<Name extends RequestName> = z.input<(typeof requests)[Name]['input']>;
-export type RequestOutput<Name extends RequestName> = z.output<(typeof requests)[Name]['output']>;
+type OfAnyViewer = typeof requests & typeof phonePageRequests & typeof alertRequests;
+export type RequestName = keyof OfAnyViewer;
+export type RequestInput<Name extends RequestName> = z.input<OfAnyViewer[Name]['input']>;
+export type RequestOutput<Name extends RequestName> = z.output<OfAnyViewer[Name]['output']>;

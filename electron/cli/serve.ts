@@ -52,7 +52,7 @@ export async function serve({ forSsh = false }: { forSsh?: boolean }): Promise<v
     lastMessage = Math.max(lastMessage, ...messages.map(({ id }) => id));
   });
   await restored;
-  servePhones(fleet, { home, onChange: () => {} });
+  servePhones(fleet, { home, onChange: () => {}, isAtDesk: () => false });
   // Only on a host: whoever reaches this socket speaks for the user, as the window does.
   const stopServingComputers = forSsh ? await serveOverSsh(home, core) : undefined;
   const build = forSsh ? await ownBuild() : undefined;

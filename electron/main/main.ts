@@ -11,6 +11,7 @@ import { ensureWritable, lockHome } from '../system/home/lock';
 import { appHandlers } from './app-handlers';
 import { serveSchemes } from './app-protocol';
 import { runInBackground } from './background';
+import { isAtDesk } from './desk';
 import { desktopHandlers } from './desktop-handlers';
 import { isInPassingFolder, offerMoveToApplications } from './install-folder';
 import { serveWindow } from './ipc';
@@ -49,7 +50,7 @@ async function start(home: Home): Promise<void> {
   const handlers = appHandlers(core, window);
   serveWindow(core, window, {
     ...handlers,
-    ...servePhones(core, { home, onChange: () => window.send('phones', undefined) }),
+    ...servePhones(core, { home, isAtDesk, onChange: () => window.send('phones', undefined) }),
     ...lazyPreviewHandlers(core, window),
     ...desktopHandlers(home, core, window, serveSchemes()),
   });

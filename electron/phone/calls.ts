@@ -1,8 +1,11 @@
 import { phoneRequests } from '@shared/contract';
 import { LIMITS } from '@shared/limits';
 import type { Call, Outcome } from '@shared/phone-link';
+import type { alertRequests } from '@shared/phone-requests';
 import type { Core } from '../core/core';
 import { dispatch, type Handlers } from '../system/link/calls';
+import type { Alerts } from './alerts';
+import { pageHandlers } from './pages';
 import { screenedHandlers } from './screening';
 
 /** More than a phone can have under way, so that one which is asked again is always found. */
@@ -11,17 +14,21 @@ const LATE = 'It took too long to reach the computer, so nothing was done.';
 
 /** Carries out what phones ask. An act is carried out once, however often a cut has it asked. */
 export class PhoneCalls {
-  private readonly handlers: Handlers<typeof phoneRequests>;
+  private readonly common: Omit<Handlers<typeof phoneRequests>, keyof typeof alertRequests>;
   /** By phone, and then by the call's key. The oldest first. */
   private readonly acts = new Map<string, Map<string, Promise<Outcome>>>();
 
-  constructor(core: Core) {
-    this.handlers = screenedHandlers(core.requests);
+  constructor(
+    core: Core,
+    private readonly alerts: Alerts,
+  ) {
+    this.common = { ...screenedHandlers(core.requests), ...pageHandlers(core.requests) };
   }
 
   carryOut(phone: string, { key, name, input, madeAt }: Call): Promise<Outcome> {
     const rules = Object.hasOwn(phoneRequests, name) ? phoneRequests[name as keyof typeof phoneRequests] : undefined;
-    const run = (): Promise<Outcome> => dispatch(phoneRequests, this.handlers, name, input);
+    const run = (): Promise<Outcome> =>
+      dispatch(phoneRequests, { ...this.common, ...this.alerts.handlersFor(phone) }, name, input);
     if (rules?.phone !== 'acts') return run();
 
     const acts = this.acts.get(phone) ?? new Map<string, Promise<Outcome>>();

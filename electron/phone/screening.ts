@@ -1,13 +1,13 @@
 // Of some requests a phone may ask only part: it has no shell, gives no lasting allowance, and moves no window.
 import type { AppState } from '@shared/app-state';
-import { phoneRequests } from '@shared/contract';
+import { phoneCoreRequests } from '@shared/contract';
 import { Refusal } from '@shared/errors';
 import { isAgentTab } from '@shared/session';
 import type { z } from 'zod';
 import type { CoreHandlers } from '../core/requests/handlers';
 import type { Handlers } from '../system/link/calls';
 
-type Table = typeof phoneRequests;
+type Table = typeof phoneCoreRequests;
 /** Gives why not. */
 type Screen<Input> = (input: Input, state: AppState) => string | false | undefined;
 
@@ -66,6 +66,6 @@ export function screenedHandlers(core: CoreHandlers): Handlers<Table> {
     // With no viewer, whatever it opens stays behind.
     return core[name]((input && 'viewer' in input ? { ...input, viewer: undefined } : input) as never);
   };
-  const names = Object.keys(phoneRequests) as (keyof Table)[];
+  const names = Object.keys(phoneCoreRequests) as (keyof Table)[];
   return Object.fromEntries(names.map((name) => [name, handlerOf(name)])) as Handlers<Table>;
 }

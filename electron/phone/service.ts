@@ -8,6 +8,7 @@ import type { Core } from '../core/core';
 import type { Home } from '../system/home/home';
 import type { Handlers } from '../system/link/calls';
 import { coalesce } from '../system/scheduling';
+import { Alerts } from './alerts';
 import { AppFiles } from './app-files';
 import { PhoneCalls } from './calls';
 import { PairedPhones } from './paired-phones';
@@ -23,12 +24,15 @@ export interface PhoneOptions {
   home: Home;
   /** What `phones.status` gives has changed. */
   onChange(): void;
+  /** While the user is, phones get no alerts. */
+  isAtDesk(): boolean;
 }
 
 /** Joins the server, the pairings and the paired phones. */
 export class PhoneService {
   private readonly run = randomUUID();
   private readonly files = new AppFiles();
+  private readonly alerts: Alerts;
   private readonly calls: PhoneCalls;
   private readonly pairings: Pairings;
   /** The connections that have proved a key, each with its phone's id. */
@@ -44,7 +48,9 @@ export class PhoneService {
     private readonly options: PhoneOptions,
     private readonly paired: PairedPhones,
   ) {
-    this.calls = new PhoneCalls(core);
+    this.alerts = new Alerts({ paired, isAtDesk: options.isAtDesk });
+    core.events.on('inbox', (inbox) => this.settings?.enabled && this.alerts.note(inbox));
+    this.calls = new PhoneCalls(core, this.alerts);
     this.pairings = new Pairings({
       onChange: options.onChange,
       onRefused: (id, why) => this.cutOff(id, why),
@@ -80,6 +86,7 @@ export class PhoneService {
     if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
     this.settings = settings;
     this.problem = undefined;
+    if (!settings.enabled) this.alerts.forget();
     await this.listenAnew();
   }
 
@@ -123,7 +130,7 @@ export class PhoneService {
       this.proven.delete(socket);
       if (this.admitted.has(socket)) this.noteUse(id);
     });
-    if (this.paired.has(id)) return this.admit(socket, id);
+    if (this.paired.find(id)) return this.admit(socket, id);
     const outcome = this.pairings.present(id, pairing);
     if ('digits' in outcome) socket.send({ type: 'digits', digits: outcome.digits });
     else socket.refuse(outcome.why);
@@ -131,7 +138,7 @@ export class PhoneService {
 
   private async admit(socket: PhoneSocket, id: string): Promise<void> {
     const script = await this.files.script();
-    if (!this.paired.has(id) || !socket.isOpen || this.admitted.has(socket)) return;
+    if (!this.paired.find(id) || !socket.isOpen || this.admitted.has(socket)) return;
     this.admitted.add(socket);
     socket.trust();
     const welcome = { run: this.run, script, computer: hostname() };

@@ -1,4 +1,4 @@
-import { type ReactElement, Suspense, useEffect } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { useApp } from '../base/app-store';
 import { useFailure } from '../base/failures';
 import { UNREACHABLE } from '../base/reachable';
@@ -6,12 +6,15 @@ import { DialogOutlet } from '../ui/Dialog';
 import { formatAgo } from '../ui/format';
 import { faultBlock, Guard } from '../ui/Guard';
 import { Notice } from '../ui/Notice';
+import { onFirstUse } from '../ui/on-first-use';
 import { useNow } from '../ui/use-now';
 import { InboxScreen } from './InboxScreen';
 import { useConnection } from './link/connection';
 import { type ListName, showList, useScreen } from './navigation';
 import { DigitsScreen, PairScreen } from './PairScreen';
 import './phone.css';
+
+const PagesScreen = onFirstUse(async () => (await import('./pages/PagesScreen')).PagesScreen);
 
 const LISTS: Record<ListName, string> = { inbox: 'Inbox', tasks: 'Tasks', 'new-task': 'New task' };
 const ADVICE = 'Is it awake, with Recto running? This keeps trying.';
@@ -54,7 +57,8 @@ function Screens(): ReactElement {
       <Trouble />
       <main className="column">
         <Guard name="This screen" shows={JSON.stringify([list, session])} fallback={faultBlock}>
-          <Suspense>{!session && list === 'inbox' && <InboxScreen />}</Suspense>
+          {session?.showsPages && <PagesScreen key={session.id} id={session.id} />}
+          {!session && list === 'inbox' && <InboxScreen />}
         </Guard>
       </main>
       {!session && <ListBar shown={list} />}

@@ -39,7 +39,7 @@ const opening = openCore({ home, heartbeatMs, snapshotHoldMs, hostOrigin, trash 
   openFleet(core, { home, canPrompt: true }),
 );
 
-const phones = opening.then((fleet) => servePhones(fleet, { home, onChange() {} }));
+const phones = opening.then((fleet) => servePhones(fleet, { home, onChange() {}, isAtDesk: () => false }));
 
 // What a test may ask beyond the requests: what the window does by other ways.
 const screens = new Map();
