@@ -1,10 +1,11 @@
 import './answering.css';
+import './on-phone.css';
 import { hasText, hasWords } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
 import { bytesOf, LIMITS } from '@shared/limits';
 import type { ReactElement, ReactNode, RefObject } from 'react';
 import { useStore } from 'zustand';
-import { request } from '../base/bridge';
+import { isPhone, request } from '../base/bridge';
 import { showFailure } from '../base/failures';
 import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
@@ -14,6 +15,7 @@ import type { AnswerController } from './answer-controller';
 import { ReplyBox } from './Boxes';
 import { DeliveryStage } from './DeliveryStage';
 import { DraftImages } from './DraftImages';
+import { PhotoButton } from './PhotoButton';
 import { Recipient } from './Recipient';
 
 interface Props {
@@ -128,6 +130,7 @@ export function AnswerBar({ tab, controller, isReady, fieldCount = 0, list, ...s
           disabled={!isLoaded}
           onSend={send}
         />
+        {isPhone && <PhotoButton disabled={!isLoaded} onPick={(files) => void controller.attach(files)} />}
         {slots.buttons}
         {!slots.replacesSend && (
           <button type="button" className="button primary send" disabled={!canSend} onClick={send}>

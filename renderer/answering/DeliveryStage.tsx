@@ -4,7 +4,7 @@ import type { AnswerStage } from '@shared/page';
 import { Check } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
-import { request } from '../base/bridge';
+import { mayAsk, request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { answerInTerminal } from '../base/view';
 import { Button } from '../ui/Button';
@@ -56,15 +56,17 @@ export function DeliveryStage({ tab: shown, sent, canMove }: { tab: Tab; sent: S
         </span>
       )}
       {hold && <span className="dim">{hold.reason}</span>}
-      {remedy === 'resume' && (
+      {remedy === 'resume' && mayAsk('pages.resumeConversation') && (
         <Button
           kind="link"
           label="Resume the conversation"
           onClick={() => act('pages.resumeConversation', { id: tab.id, conversation })}
         />
       )}
-      {remedy === 'paste' && <Button kind="link" label="Paste into prompt" onClick={paste} />}
-      {canMove && hold && sent.conversation && (
+      {remedy === 'paste' && mayAsk('pages.pasteNotice') && (
+        <Button kind="link" label="Paste into prompt" onClick={paste} />
+      )}
+      {canMove && hold && sent.conversation && mayAsk('pages.handOver') && (
         <Button kind="link" label="Send it to another agent…" onClick={() => chooseRecipient(shown, handOver)} />
       )}
     </span>

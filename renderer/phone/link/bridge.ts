@@ -62,4 +62,6 @@ const bridge: Bridge = {
 };
 
 Object.assign(window, { recto: bridge });
+// For the stylesheets that the window loads too.
+document.documentElement.dataset.platform = bridge.platform;
 stayConnected();
