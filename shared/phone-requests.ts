@@ -23,10 +23,15 @@ export interface Alert {
 }
 
 export const phonePageRequests = {
-  /** A revision as a whole document, with nothing in it that could run or reach the network. */
+  /** A revision for the phone to sanitise, and our `head` to put before it, whose scripts `scriptSources` admits. */
   'phone.page': request(
-    comparison,
-    OpenedPage.pick({ changes: true, isFirstScreen: true }).extend({ html: z.string(), hadScripts: z.boolean() }),
+    comparison.omit({ mayBeFirstScreen: true }),
+    OpenedPage.pick({ changes: true, hasScripts: true }).extend({
+      head: z.string(),
+      scriptSources: z.string(),
+      untrustedHtml: z.string(),
+      hasDiagram: z.boolean(),
+    }),
     phoneReads,
   ),
 };

@@ -1,8 +1,13 @@
+import { phoneScriptSources } from '../serving/phone-head';
+
 /** What a browser is told with each of the app's files: it talks to Recto alone, and no other site may frame it. */
 export function headersFor(origin: string): Record<string, string> {
   const policy = [
     "default-src 'none'",
-    "script-src 'self' 'wasm-unsafe-eval'",
+    // A page's frame is under this policy as well as its own, so what it needs is admitted here too.
+    `script-src 'self' 'wasm-unsafe-eval' ${phoneScriptSources()}`,
+    "font-src 'self' data:",
+    'media-src data:',
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
     `connect-src 'self' ${origin.replace(/^http/, 'ws')}`,

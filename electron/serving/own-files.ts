@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import textFont from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?asset';
@@ -20,6 +21,7 @@ const FONTS = new Map([
   ['/recto/text.woff2', textFont],
   ['/recto/code.woff2', codeFont],
 ]);
+const LIBRARIES = join(__dirname, 'libraries');
 /** A page chooses the path. With no dot but the ending's, it cannot lead out of the folder. */
 const LIBRARY = new RegExp(`^${libraryPath('')}([\\w/-]{1,100}\\.(?:m?js|css))$`);
 
@@ -31,7 +33,11 @@ async function read(file: string | undefined): Promise<OwnFile | undefined> {
 /** What a page may load of ours, by its path: the pane's fonts, and the libraries. */
 export function readOwnFile(path: string): Promise<OwnFile | undefined> {
   const [, name] = LIBRARY.exec(path) ?? [];
-  return read(name ? join(__dirname, 'libraries', name) : FONTS.get(path));
+  return read(name ? join(LIBRARIES, name) : FONTS.get(path));
+}
+
+export function readLibrarySync(name: string): Buffer {
+  return readFileSync(join(LIBRARIES, name));
 }
 
 /** A file of `folder`, by the path in its address, and nothing outside it. */

@@ -2,11 +2,17 @@ import { createHash } from 'node:crypto';
 import type { RenderedPage } from '@shared/page-format';
 import { libraryPath } from '@shared/page-libraries';
 import frameScript from '../../renderer/frame/frame.ts?bundle=iife';
+import fontStyles from '../../resources/page-fonts.css?raw';
 import frameStyles from '../../resources/page-frame.css?raw';
 import { lookOf } from '../formats/page-look';
 import { readOwnFile } from './own-files';
 
-const FRAME_SCRIPT_HASH = `'sha256-${createHash('sha256').update(frameScript).digest('base64')}'`;
+/** The source by which a policy admits this inline script. */
+export function hashSourceOf(script: string | Buffer): string {
+  return `'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+}
+
+export const FRAME_SCRIPT_HASH = hashSourceOf(frameScript);
 const MERMAID = libraryPath('mermaid.js');
 /** The address of one of our files, as we write it in a tag, a stylesheet or an import map. */
 const OWN_ADDRESS = /(?<=")\/recto\/[\w./-]+(?=")/g;
@@ -29,13 +35,17 @@ export function policyFor({ hasScripts, hasDiagram }: RenderedPage, sourceOf: (p
   ].join('; ');
 }
 
+/** Our script's tag, whose attributes tell it of the page. `fact` is one more of them. */
+export function frameScriptFor({ hasOwnLook, hasDiagram }: RenderedPage, fact: string): string {
+  return `<script ${fact}${hasOwnLook ? ' data-own-look' : ''}${hasDiagram ? ' data-diagrams' : ''}>${frameScript}</script>`;
+}
+
 function headOf(page: RenderedPage): string {
-  const styles = frameStyles + lookOf(page);
+  const styles = fontStyles + frameStyles + lookOf(page);
   // A script error's line number must not count the lines that our head adds.
   const lines = (styles + frameScript).split('\n').length - 1;
-  const facts = `data-lines="${lines}"${page.hasOwnLook ? ' data-own-look' : ''}${page.hasDiagram ? ' data-diagrams' : ''}`;
   const diagrams = page.hasDiagram ? `<script src="${MERMAID}"></script>` : '';
-  return `<meta charset="utf-8"><style>${styles}</style><script ${facts}>${frameScript}</script>${diagrams}`;
+  return `<meta charset="utf-8"><style>${styles}</style>${frameScriptFor(page, `data-lines="${lines}"`)}${diagrams}`;
 }
 
 /** Our head comes first, so that our script runs before the page's. */

@@ -37,6 +37,12 @@ function isBlock(element: Element): boolean {
   return isOne && element.checkVisibility() && !closest(element, '[data-recto-block="gone"]');
 }
 
+/** The paragraph, row, drawing or the like that an element is, or is a part of. */
+export function blockAround(element: Element): Element | undefined {
+  if (isBlock(element)) return element;
+  return element.parentElement ? blockAround(element.parentElement) : undefined;
+}
+
 /**
  * Moves through a page's paragraphs, rows, controls and diff lines by key. With Shift it takes in several.
  * It looks only at the elements that it passes: asking about all of a long page's would lay it out whole.

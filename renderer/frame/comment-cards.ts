@@ -4,6 +4,7 @@ import type { PageAnchor } from '@shared/page';
 import { elementAround, locate, rangeOver } from './anchors';
 import { listen, tell } from './channel';
 import { closest, findAll, matches, reveal } from './dom';
+import { isOnPhone } from './facts';
 import { Layer } from './overlay';
 import { ROWS_MOVED } from './tables';
 
@@ -28,6 +29,7 @@ const STYLE = `
   .card > button { all: unset; display: block; width: fit-content; margin: 7px 0 2px; padding: 1px 9px; border-radius: 6px; cursor: pointer;
     border: 1px solid color-mix(in srgb, currentColor 25%, transparent); font-size: 12px }
   .changed { color: light-dark(#23693a, #7fbf8e) }`;
+const TOUCH_STYLE = '.card { font-size: 14px } .card > button { padding: 9px 16px; font-size: 14px }';
 
 const pins = new Layer();
 /** What was drawn under each block, and where each anchor was found: only what has changed is done again. */
@@ -156,7 +158,7 @@ function drawCards(block: Element, group: Shown[]): void {
     drawn?.holder.remove();
     const holder = newHolderUnder(block);
     const root = holder.attachShadow({ mode: 'open' });
-    add(root, 'style', '', STYLE);
+    add(root, 'style', '', STYLE + (isOnPhone ? TOUCH_STYLE : ''));
     drawn = { holder, drawnFrom, cards: group.map((each) => drawCard(root, each)) };
     holders.set(block, drawn);
   }

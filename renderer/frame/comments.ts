@@ -1,10 +1,18 @@
 import type { PageAnchor } from '@shared/page';
 import { anchorOfElement, anchorOfLines, anchorOfPoint, anchorOfSelection, elementAround, locate } from './anchors';
-import { BlockCursor } from './block-cursor';
+import { BlockCursor, blockAround } from './block-cursor';
 import { listen, tell } from './channel';
 import { extentOf, isOnCard } from './comment-cards';
 import { closest, matches } from './dom';
+import { isOnPhone } from './facts';
 import { isOnOverlay, Layer } from './overlay';
+
+/** The room that the "Comment" button needs. */
+const OFFER = { width: isOnPhone ? 116 : 100, height: 56 };
+/** A tap on one of these already means something. */
+const CONTROLS = 'a, area, button, input, select, textarea, label, summary, audio, video, recto-zoom, .diff-gutter';
+/** A finger's selection has no event for its end, and a tap on the button may clear it just before the click. */
+const SELECTION_REST_MS = 200;
 
 const [offer, pointer] = [new Layer(), new Layer()];
 let isPicking = false;
@@ -12,9 +20,12 @@ let cursor: BlockCursor | undefined;
 /** Where a drag along a diff's line numbers began, and the last such line, which Shift extends from. */
 let dragStart: Element | undefined;
 let lastLine: Element | undefined;
+/** On a phone, the block that was tapped last. `below` is how far under its top the tap was. */
+let tapped: { block: Element; anchor: PageAnchor; below: number } | undefined;
 
 function startComment(anchor: PageAnchor): void {
   setPicking(false);
+  tapped = undefined;
   offer.clear();
   window.getSelection()?.removeAllRanges();
   tell({ type: 'comment', anchor, ...extentOf(anchor, locate(anchor)) });
@@ -26,17 +37,49 @@ function setPicking(on: boolean): void {
   pointer.clear();
 }
 
+function addOffer(anchor: PageAnchor, x: number, y: number): void {
+  const button = offer.add('button', 'offer', Math.min(x, window.innerWidth - OFFER.width), y);
+  button.textContent = 'Comment';
+  // Pressing it must not clear the selection.
+  button.onmousedown = (event) => event.preventDefault();
+  button.onclick = () => startComment(anchor);
+}
+
+/** Under the block, or by the finger if the block's end is out of sight. */
+function offerOnTapped(): void {
+  if (!tapped) return;
+  const box = tapped.block.getBoundingClientRect();
+  const lowest = window.innerHeight - OFFER.height;
+  offer.outline(new DOMRect(box.x - 4, box.y - 3, box.width + 8, box.height + 6));
+  const y = box.bottom < lowest ? box.bottom + 10 : Math.min(box.top + tapped.below + 20, lowest);
+  addOffer(tapped.anchor, Math.max(8, box.left), y);
+}
+
 function offerComment(): void {
   offer.clear();
   const anchor = anchorOfSelection();
   const end =
     anchor && [...(window.getSelection()?.getRangeAt(0).getClientRects() ?? [])].findLast(({ width }) => width > 0);
-  if (!anchor || !end) return;
-  const button = offer.add('button', 'offer', Math.min(end.right, window.innerWidth - 100), end.bottom + 4);
-  button.textContent = 'Comment';
-  // Pressing it must not clear the selection.
-  button.onmousedown = (event) => event.preventDefault();
-  button.onclick = () => startComment(anchor);
+  if (anchor && end) {
+    tapped = undefined;
+    // A phone draws a handle under the selection's end.
+    addOffer(anchor, end.right, end.bottom + (isOnPhone ? 28 : 4));
+  } else offerOnTapped();
+}
+
+function anchorOfClick(element: Element, event: MouseEvent): PageAnchor {
+  return matches(element, 'img') ? anchorOfPoint(element, event) : anchorOfElement(element);
+}
+
+/** A second tap on a block, or one on anything else, takes the offer away. */
+function noteTap(event: MouseEvent, element?: Element): void {
+  const isOnControl = event.target instanceof Element && closest(event.target, CONTROLS);
+  const block = isOnControl ? undefined : element && blockAround(element);
+  tapped =
+    block && block !== tapped?.block
+      ? { block, anchor: anchorOfClick(block, event), below: event.clientY - block.getBoundingClientRect().top }
+      : undefined;
+  offerComment();
 }
 
 function pointedAt({ target }: Event): Element | undefined {
@@ -72,10 +115,13 @@ function watchPointer(): void {
   });
   on('click', (event, element) => {
     // On a page that is only a picture, a click has nothing else to mean.
-    if (!element || !(isPicking || event.altKey || matches(element, 'figure.picture img'))) return;
+    if (!element || !(isPicking || event.altKey || matches(element, 'figure.picture img'))) {
+      if (isOnPhone) noteTap(event, element);
+      return;
+    }
     event.preventDefault();
     event.stopImmediatePropagation();
-    startComment(matches(element, 'img') ? anchorOfPoint(element, event) : anchorOfElement(element));
+    startComment(anchorOfClick(element, event));
   });
 }
 
@@ -96,7 +142,12 @@ function pickByKey(event: KeyboardEvent): void {
 export function watchComments(): void {
   watchPointer();
   window.addEventListener('keydown', pickByKey, true);
-  document.addEventListener('selectionchange', () => window.getSelection()?.isCollapsed && offer.clear());
+  let resting: number | undefined;
+  document.addEventListener('selectionchange', () => {
+    clearTimeout(resting);
+    if (isOnPhone) resting = window.setTimeout(offerComment, SELECTION_REST_MS);
+    else if (window.getSelection()?.isCollapsed) offer.clear();
+  });
   window.addEventListener('keyup', ({ key }) =>
     key === 'Escape' ? tell({ type: 'escape' }) : key === 'Shift' && offerComment(),
   );

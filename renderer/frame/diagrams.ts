@@ -48,7 +48,9 @@ function thinOutDates(block: HTMLElement): void {
 
 /** Draws the page's Mermaid blocks. One that is wrong keeps its source, with the reason. */
 export async function drawDiagrams(onError: (message: string) => void): Promise<void> {
-  const mermaid = Reflect.get(globalThis, 'mermaid') as Mermaid;
+  const mermaid = Reflect.get(globalThis, 'mermaid') as Mermaid | undefined;
+  // A phone may have failed to fetch it. The blocks then keep their source.
+  if (!mermaid) return;
   // At once, or Mermaid's own listener would start on the same blocks.
   mermaid.initialize({ startOnLoad: false });
   // Boxes are sized to their text, and would be the wrong size if the font came later.

@@ -8,13 +8,11 @@ import { guardClipboard } from './clipboard-guard';
 import { suitOwnColors } from './colors';
 import { drawDiagrams } from './diagrams';
 import { guardDocument } from './document-guard';
+import { hasDiagrams, hasOwnLook, headLines, isOnPhone } from './facts';
 import { watchLinks } from './links';
 import { watchPathLinks } from './path-links';
 import { provideStorage } from './storage';
 import { makeTablesSortable } from './tables';
-
-/** What `headOf` says of the page. */
-const { lines, ownLook, diagrams } = document.currentScript?.dataset ?? {};
 
 function reportError(message: string): void {
   tell({ type: 'error', message });
@@ -23,26 +21,29 @@ function reportError(message: string): void {
 function watchErrors(): void {
   const address = location.href;
   window.addEventListener('error', ({ message, lineno, filename }) => {
-    const line = filename?.split('#')[0] === address ? lineno - Number(lines) : lineno;
+    const line = filename?.split('#')[0] === address ? lineno - headLines : lineno;
     reportError(line > 0 ? `${message} (line ${line})` : message);
   });
   window.addEventListener('unhandledrejection', ({ reason }) => reportError(`Unhandled rejection: ${String(reason)}`));
 }
 
 async function finishPage(): Promise<void> {
-  if (ownLook === undefined) {
+  if (!hasOwnLook) {
     suitOwnColors();
     makeTablesSortable();
   }
-  if (diagrams !== undefined) {
+  if (hasDiagrams) {
     await drawDiagrams(reportError);
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => void drawDiagrams(() => {}));
   }
   tell({ type: 'ready' });
 }
 
-// In a page saved as a file there is no app to talk to, and only the drawing is wanted.
-if (window.parent !== window) {
+// On a phone there is no script to guard against. In a saved file there is no app to talk to, and only the drawing is wanted.
+if (isOnPhone) {
+  watchAnswering();
+  watchLinks();
+} else if (window.parent !== window) {
   guardClipboard();
   guardDocument();
   provideStorage();
@@ -53,10 +54,12 @@ if (window.parent !== window) {
   watchPathLinks();
 }
 watchErrors();
-if (ownLook === undefined) suitChartColors();
+if (!hasOwnLook) suitChartColors();
 listen('ping', () => tell({ type: 'pong' }));
 listen('restore', ({ scrollY }) => {
   if (scrollY) window.scrollTo({ top: scrollY, behavior: 'instant' });
-  window.addEventListener('scrollend', () => tell({ type: 'scroll', y: window.scrollY }));
+  // Older Safaris lack the first.
+  const scrolled = Reflect.has(window, 'onscrollend') ? 'scrollend' : 'scroll';
+  window.addEventListener(scrolled, () => tell({ type: 'scroll', y: window.scrollY }));
 });
 window.addEventListener('load', () => void finishPage());

@@ -1,3 +1,5 @@
+import { isOnPhone } from './facts';
+
 const STYLE = `
   :host { all: initial; position: absolute; top: 0; left: 0; z-index: 2147483647 }
   div > * { position: absolute; white-space: nowrap }
@@ -5,10 +7,11 @@ const STYLE = `
     font: 600 11px/17px 'Recto Text', system-ui, sans-serif; user-select: none }
   .offer { padding: 4px 10px; border-radius: 7px; font-size: 12px; box-shadow: 0 2px 10px #0005 }
   .outline { border-radius: 4px; outline: 2px solid #b7a2ee; background: #b7a2ee1a; pointer-events: none }`;
+const TOUCH_STYLE = '.offer { padding: 0 16px; border-radius: 9px; font-size: 15px; line-height: 44px }';
 
 const overlay = document.createElement('recto-overlay');
 const root = overlay.attachShadow({ mode: 'open' });
-root.appendChild(document.createElement('style')).textContent = STYLE;
+root.appendChild(document.createElement('style')).textContent = STYLE + (isOnPhone ? TOUCH_STYLE : '');
 
 export function isOnOverlay({ target }: Event): boolean {
   return target === overlay;

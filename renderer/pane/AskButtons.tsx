@@ -2,6 +2,7 @@ import { hasWords } from '@shared/answering';
 import { type OpenAsk, PLAN_ACTIONS } from '@shared/ask';
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { useIsReachable } from '../base/reachable';
 import { answerInTerminal, returnKeyboard } from '../base/view';
 import { Menu, MenuItem } from '../ui/Menu';
 import { useSteady } from '../ui/use-steady';
@@ -37,6 +38,7 @@ export function TerminalButton({ ask }: { ask: OpenAsk }): ReactElement {
 
 export function PlanButtons({ ask, controller, isReady }: Props): ReactElement {
   const { ref, isSteady, ifSteady } = useSteady<HTMLDivElement>(`${ask.id} ${ask.shownAs?.revision}`);
+  const isReachable = useIsReachable();
   const { choices } = ask;
   const usual = choices.find(({ id }) => id === CAUTIOUS_MODE) ?? choices[0];
   const approve = (mode = ''): (() => void) =>
@@ -44,7 +46,7 @@ export function PlanButtons({ ask, controller, isReady }: Props): ReactElement {
       returnKeyboard();
       void controller.sender.sendForAsk(ask, PLAN_ACTIONS.approve, { mode });
     });
-  const isHeld = !isReady || !isSteady;
+  const isHeld = !isReady || !isSteady || !isReachable;
   return (
     <div ref={ref} className="row plan-buttons">
       <button

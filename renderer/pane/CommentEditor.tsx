@@ -2,10 +2,11 @@ import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { CommentBox } from '../answering/Boxes';
 import { describeAnchor } from '../answering/Thread';
+import { isPhone } from '../base/bridge';
 import { usePaneView } from '../base/pane-view';
 import type { PageController } from './page-controller';
 
-const EDITOR_HEIGHT = 132;
+const EDITOR_HEIGHT = isPhone ? 170 : 132;
 
 /** Drawn outside the frame, so that the page can neither read nor write a comment. */
 export function CommentEditor({ controller }: { controller: PageController }): ReactElement | null {

@@ -4,6 +4,7 @@ import { usePaneView } from '../base/pane-view';
 import { Button } from '../ui/Button';
 import { BlockedNote } from './BlockedNote';
 import { CopiedNote } from './CopiedNote';
+import { frameSourceOf } from './open-page';
 import type { PageController } from './page-controller';
 import './page-frame.css';
 
@@ -48,7 +49,7 @@ export function PageFrame({
         <iframe
           className="sandbox"
           title={title}
-          src={opened.url}
+          {...frameSourceOf(opened)}
           sandbox="allow-scripts allow-forms"
           // With no scripts of the page's own only ours runs, and it has to put the caret back after a revision.
           allow={`focus-without-user-activation ${opened.hasScripts ? "'none'" : '*'}`}

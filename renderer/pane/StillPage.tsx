@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { StillPageProps } from '../base/still-page';
 import { Problem } from '../ui/Problem';
 import { useLoaded } from '../ui/use-loaded';
-import { openPage } from './open-page';
+import { frameSourceOf, openPage } from './open-page';
 
 /** A page to read, away from its tab: its scripts do not run, and it cannot be answered. */
 export function StillPage({ page, revision, title }: StillPageProps): ReactElement | null {
@@ -17,7 +17,7 @@ export function StillPage({ page, revision, title }: StillPageProps): ReactEleme
     <iframe
       className="still-page"
       title={title}
-      src={value.url}
+      {...frameSourceOf(value)}
       sandbox="allow-scripts"
       allow="focus-without-user-activation 'none'"
     />

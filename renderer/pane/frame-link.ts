@@ -1,4 +1,5 @@
 import { FromFrame, type ToFrame } from '@shared/frame-messages';
+import { isPhone } from '../base/bridge';
 
 const PING_MS = 2000;
 const MISSED_PINGS = 2;
@@ -20,7 +21,9 @@ export class FrameLink {
         event.source !== null && event.source === this.frame?.contentWindow && FromFrame.safeParse(event.data).data;
       // Chromium sets this, and only just after a real click or key in the frame.
       const { userActivation } = event as { userActivation?: { isActive: boolean } };
-      if (message) for (const listener of [...this.listeners]) listener(message, userActivation?.isActive === true);
+      // Safari does not. On a phone only our own script runs in a page, so nothing there is forged.
+      const isByUser = isPhone || userActivation?.isActive === true;
+      if (message) for (const listener of [...this.listeners]) listener(message, isByUser);
     };
     window.addEventListener('message', onMessage);
     return () => window.removeEventListener('message', onMessage);

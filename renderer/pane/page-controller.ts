@@ -4,7 +4,7 @@ import { PageAnchor, type PageRef } from '@shared/page';
 import { AnswerController } from '../answering/answer-controller';
 import { showPins } from '../answering/DraftImages';
 import { useApp } from '../base/app-store';
-import { bridge, request } from '../base/bridge';
+import { bridge, isPhone, request } from '../base/bridge';
 import { openAddress } from '../base/previews';
 import { noteTyping, useView } from '../base/view';
 import { AnswerSender } from './answer-sender';
@@ -70,7 +70,7 @@ export class PageController extends AnswerController<OfPage> {
       ({ url }, isByUser) =>
         isByUser &&
         /^https?:\/\//i.test(url) &&
-        openAddress(useView.getState().name === 'tabs' ? useApp.getState().activeId : undefined, url),
+        openAddress(useView.getState().name === 'tabs' ? useApp.getState().activeId : undefined, url, isPhone),
     );
     link.on('error', ({ message }) => this.errors++ < ERRORS_REPORTED && this.reportError(message));
     // These messages move the keyboard to the comment box, which a script must not be able to do.

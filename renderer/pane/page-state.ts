@@ -1,11 +1,12 @@
 import { hasWords } from '@shared/answering';
 import type { FromFrame } from '@shared/frame-messages';
-import type { Fields, OpenedPage } from '@shared/page';
+import type { Fields } from '@shared/page';
 import type { AnswerState } from '../answering/answer-controller';
+import type { FramedPage } from './open-page';
 import type { Following } from './shown-comments';
 
 export interface OfPage {
-  opened?: OpenedPage & { revision: number; following: Following };
+  opened?: FramedPage & { revision: number; following: Following };
   /** The beginning of a long page, which stands in for it until all of it is ready. */
   firstScreenUrl?: string;
   /** Why the page cannot be shown. */

@@ -4,6 +4,7 @@ import { type ConversationRef, conversationKey, isForReading, type PageSummary, 
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { bridge, request } from '../base/bridge';
+import { showFailure } from '../base/failures';
 import { selectPageBehind, usePageSelection } from '../base/page-selection';
 import { useShownPage } from './shown-page';
 
@@ -14,11 +15,15 @@ export interface PanePage extends PageSummary {
 /** The pages of each conversation that has been shown, in order. */
 export const usePages = create<ReadonlyMap<string, PanePage[]>>()(() => new Map());
 
+/** The conversations whose pages have been asked for, by their keys. */
+const wanted = new Map<string, ConversationRef>();
+
 function setPages(conversation: ConversationRef, pages: PanePage[]): void {
   usePages.setState((all) => new Map(all).set(conversationKey(conversation), pages.filter(isForReading)), true);
 }
 
 export async function loadPages(conversation: ConversationRef): Promise<void> {
+  wanted.set(conversationKey(conversation), conversation);
   const pages = await request('pages.list', conversation);
   setPages(
     conversation,
@@ -53,6 +58,11 @@ function openInPlaceOfFinished(arrived: PanePage, pages: PanePage[]): void {
     selectPageBehind(tabId, arrived);
   }
 }
+
+// A phone hears of no change while it is cut off.
+bridge.on('reconnected', () => {
+  for (const conversation of wanted.values()) loadPages(conversation).catch(showFailure);
+});
 
 bridge.on('pages', ({ conversation, changed, removed }) => {
   const known = usePages.getState().get(conversationKey(conversation));

@@ -29,6 +29,7 @@ const OWN: OwnHandlers = {
   'app.look': () => {},
   'app.flushStorage': () => {},
   'app.openLink': ({ url }) => void (/^https?:/i.test(url) && window.open(url, '_blank', 'noopener')),
+  'pages.open': async (wanted) => (await import('../pages/framed-page')).framedPage(wanted),
   'clipboard.write': ({ text }) => navigator.clipboard.writeText(text),
 };
 
