@@ -28,6 +28,8 @@ export const PhonesStatus = z.object({
   origin: z.string().optional(),
   /** Why it is not, though it is turned on. */
   problem: z.string().optional(),
+  /** Absent unless it is installed. `words` are the last that `tailscale serve` has printed. */
+  tailscale: z.object({ words: z.string() }).optional(),
   phones: z.array(PairedPhone),
   pairing: Pairing.optional(),
 });

@@ -16,6 +16,8 @@ export const PhoneSettings = z.object({
     .url('must be an address such as https://recto.example.com')
     .regex(SECURE_ORIGIN, 'must begin with https://, or be http://localhost, and have no path')
     .optional(),
+  /** Recto runs `tailscale serve`, and takes the origin from Tailscale. */
+  usesTailscale: z.boolean().optional(),
 });
 export type PhoneSettings = z.infer<typeof PhoneSettings>;
 

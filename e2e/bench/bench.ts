@@ -12,6 +12,7 @@ import { historySuite } from './history-suite';
 import { launchSuite } from './launch-suite';
 import { pagesSuite } from './pages-suite';
 import { peersSuite } from './peers-suite';
+import { phoneSuite } from './phone-suite';
 import { previewSuite } from './preview-suite';
 import { remoteSuite } from './remote-suite';
 import { asTable, isMet, type Result } from './results';
@@ -43,6 +44,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   checks: checksSuite,
   forge: forgeSuite,
   preview: previewSuite,
+  phone: phoneSuite,
   history: historySuite,
   remote: remoteSuite,
 };

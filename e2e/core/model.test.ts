@@ -7,6 +7,7 @@ import { HostRig } from '../hosts/host-rig';
 import { Repository } from '../support/repository';
 import { canHaveHost } from '../support/ssh-host';
 import { ANSWER_STEPS, AnswerSequence, type Machines } from './support/answer-sequence';
+import { TestPhone } from './support/phone';
 import { Rig } from './support/rig';
 import { Sequence, STEP_WEIGHTS } from './support/sequence';
 
@@ -89,6 +90,21 @@ test(`in ${LOCAL} sequences with kills and a failing disk, ${ANSWERS}`, {
     return restart();
   };
   await checkAnswers({ near: rig, far: rig, dir: rig.sandbox.project, faults, recover }, LOCAL);
+});
+
+test(`in ${ON_HOST} sequences with a phone whose link drops, ${ANSWERS}`, {
+  timeout: ON_HOST * 10_000 + 60_000,
+}, async () => {
+  const rig = await Rig.start();
+  const phone = await TestPhone.pairedWith(rig);
+  phone.network.delayMs = 5;
+  const restart = restarter(rig);
+  const faults = [(pick) => phone.dropsIn(pick * 2), () => phone.dropsIn(0), () => rig.kill().then(restart)];
+  const recover = async (): Promise<void> => {
+    await restart();
+    await phone.is('connected');
+  };
+  await checkAnswers({ near: rig, far: rig, dir: rig.sandbox.project, phone: phone.viewer, faults, recover }, ON_HOST);
 });
 
 test.runIf(canHaveHost)(

@@ -33,6 +33,44 @@ test('a phone allows a command and answers a question, and the desk’s view sta
   await app.isInFront(shell);
 });
 
+test('Settings turn it on, and a typed code pairs once its digits are confirmed', async ({ app, phone }) => {
+  await app.command('Settings');
+  const section = app.window.getByRole('region', { name: 'Phone' });
+  await expect(app.button('Pair a phone')).toBeDisabled();
+  await askWindow(app, 'settings.change', { phone: { port: phone.port } });
+  await section.getByRole('checkbox', { name: 'Answer from a phone' }).click();
+  const address = section.getByRole('textbox', { name: 'proxy’s address' });
+  await address.fill('http://laptop.lan');
+  await address.press('Enter');
+  await expect(section.getByRole('alert')).toContainText('must begin with https://');
+  await address.fill(` ${new URL(phone.origin).host}/`);
+  await address.press('Enter');
+  await expect(section.getByText(phone.origin, { exact: true })).toBeVisible();
+  await app.button('Pair a phone').click();
+  const dialog = app.window.getByRole('dialog', { name: 'Pair a phone' });
+  const code = await dialog.getByRole('status', { name: 'Pairing code' }).innerText();
+  await expect(dialog.getByRole('textbox', { name: 'Pairing address' })).toHaveValue(`${phone.origin}/#pair=${code}`);
+  await expect(dialog.getByRole('img', { name: 'QR code' })).toBeVisible();
+  expect(await seriousViolations(app)).toEqual([]);
+
+  await phone.page.goto(phone.origin);
+  const typed = phone.page.getByRole('textbox', { name: 'Pairing code' });
+  await typed.fill('AAAA-AAAA');
+  await phone.button('Pair').tap();
+  await expect(phone.page.getByRole('alert')).toContainText('not the code');
+  expect(await seriousViolations({ window: phone.page })).toEqual([]);
+  await typed.fill(code.toLowerCase());
+  await phone.button('Pair').tap();
+  const digits = await phone.page.getByRole('status', { name: 'Digits' }).innerText();
+  await expect(dialog.getByRole('status', { name: 'Digits' })).toHaveText(digits);
+  await app.button('Confirm').click();
+  await phone.isConnected();
+  await app.button('Done').click();
+  await expect(section.getByRole('listitem')).toContainText('connected now');
+  await section.getByRole('button', { name: 'Remove' }).click();
+  await expect(phone.page.getByRole('alert')).toContainText('has been removed');
+});
+
 test('with the computer out of reach it says so, opens all the same, allows nothing, and keeps a draft', async ({
   app,
   phone,

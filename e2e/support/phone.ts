@@ -6,7 +6,7 @@ import { type BrowserContext, chromium, expect, type Locator, type Page } from '
 import type { App } from './app';
 import { freePort, Relay } from './relay';
 
-function onPath(name: string): string | undefined {
+export function onPath(name: string): string | undefined {
   return process.env.PATH?.split(delimiter)
     .map((folder) => join(folder, name))
     .find(existsSync);

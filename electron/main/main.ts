@@ -11,7 +11,7 @@ import { ensureWritable, lockHome } from '../system/home/lock';
 import { appHandlers } from './app-handlers';
 import { serveSchemes } from './app-protocol';
 import { runInBackground } from './background';
-import { isAtDesk } from './desk';
+import { isAtDesk, noteLeaving } from './desk';
 import { desktopHandlers } from './desktop-handlers';
 import { isInPassingFolder, offerMoveToApplications } from './install-folder';
 import { serveWindow } from './ipc';
@@ -68,7 +68,7 @@ async function start(home: Home): Promise<void> {
   app.on('activate', () => window.show());
   runInBackground(core, window);
   keepAwakeWhileWorking(core.events);
-  await core.restored;
+  await Promise.all([noteLeaving(core, window.view), core.restored]);
   powerMonitor.on('resume', () => core.wake());
   // `recto new --host` may be waiting for a passphrase, with the window closed.
   core.events.on(

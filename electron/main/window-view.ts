@@ -20,7 +20,7 @@ export async function openViewFile(home: Home, warn: (message: string) => void):
 export class WindowView {
   /** Hosts hear this name, and another computer's window must not have the same. */
   readonly name = randomUUID();
-  private state = { isFocused: false, isCovered: false, visits: 0 };
+  private state = { isFocused: false, isCovered: false, isAway: false, visits: 0 };
 
   constructor(
     private readonly core: Pick<Core, 'requests'>,
@@ -41,8 +41,8 @@ export class WindowView {
   note(change: Partial<WindowView['state']>, front: Front = this.front): void {
     this.state = { ...this.state, ...change };
     this.file.value = front;
-    const { isFocused, isCovered, visits } = this.state;
-    const look: Look = { ...front, viewer: this.name, isWatching: isFocused && !isCovered, visits };
+    const { isFocused, isCovered, isAway, visits } = this.state;
+    const look: Look = { ...front, viewer: this.name, isWatching: isFocused && !isCovered && !isAway, visits };
     void this.core.requests['viewers.look'](look);
     void this.file.saveOrWarn();
   }

@@ -48,16 +48,17 @@ export class Alerts {
     };
   }
 
-  note({ waiting, arrived }: { waiting: InboxItem[]; arrived: InboxItem[] }): void {
-    this.waiting = waiting;
+  /** Every item counts, even one that the window has on show: the user may have left it so. */
+  note(inbox: InboxItem[]): void {
+    // An agent's next request in a turn has the same key.
+    const nameOf = ({ key, kind, text }: InboxItem): string => (kind === 'blocked' ? `${key} ${text}` : key);
+    const known = new Set(this.waiting.map(nameOf));
+    const arrived = inbox.filter((item) => !known.has(nameOf(item)));
+    this.waiting = inbox;
     if (arrived.length === 0) return;
     for (const { id, alerts } of this.parts.paired.all)
       if (alerts) this.untold.set(id, new Set([...(this.untold.get(id) ?? []), ...arrived.map(({ key }) => key)]));
     if (this.untold.size > 0) this.lookIn(GATHER_MS);
-  }
-
-  forget(): void {
-    this.untold.clear();
   }
 
   private lookIn(waitMs: number): void {

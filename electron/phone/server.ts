@@ -18,7 +18,7 @@ const ENCODINGS: Encoding[] = ['br', 'gzip'];
 /** An image and its smaller copy, with the rest of their request. */
 const MESSAGE_BYTES = LIMITS.imageBytes + LIMITS.modelImageBytes + LIMITS.answerBytes;
 
-interface Options {
+export interface ServerOptions {
   port: number;
   origin: string;
   files: AppFiles;
@@ -44,13 +44,13 @@ export class PhoneServer {
   private readonly sockets = new Set<PhoneSocket>();
   private lately = { second: 0, requests: 0 };
 
-  private constructor(private readonly options: Options) {
+  private constructor(private readonly options: ServerOptions) {
     this.http.maxConnections = CONNECTIONS;
     this.http.on('request', (request, response) => void this.respond(request, response).catch(logError));
     this.http.on('upgrade', (request, wire, head) => this.upgrade(request, wire, head));
   }
 
-  static async listen(options: Options): Promise<PhoneServer> {
+  static async listen(options: ServerOptions): Promise<PhoneServer> {
     const server = new PhoneServer(options);
     await once(server.http.listen(options.port, '127.0.0.1'), 'listening');
     return server;

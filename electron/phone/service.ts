@@ -1,23 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { codeOf, messageOf } from '@shared/errors';
-import type { PhonesStatus, pairingRequests } from '@shared/pairing';
+import type { PairedPhone, pairingRequests } from '@shared/pairing';
 import type { Hello } from '@shared/phone-link';
 import type { PhoneSettings } from '@shared/settings';
 import type { Core } from '../core/core';
 import type { Home } from '../system/home/home';
 import type { Handlers } from '../system/link/calls';
-import { coalesce } from '../system/scheduling';
 import { Alerts } from './alerts';
 import { AppFiles } from './app-files';
 import { PhoneCalls } from './calls';
+import { Listener } from './listener';
 import { PairedPhones } from './paired-phones';
 import { Pairings } from './pairings';
-import { PhoneServer } from './server';
 import type { PhoneSocket } from './socket';
 import { serveViewer } from './viewer';
 
-const LISTEN_AGAIN_MS = 2000;
 const REMOVED = 'This phone has been removed in Recto’s settings.';
 
 export interface PhoneOptions {
@@ -38,37 +35,39 @@ export class PhoneService {
   /** The connections that have proved a key, each with its phone's id. */
   private readonly proven = new Map<PhoneSocket, string>();
   private readonly admitted = new WeakSet<PhoneSocket>();
-  private settings: PhoneSettings | undefined;
-  private server: PhoneServer | undefined;
-  private problem: string | undefined;
-  private retry: NodeJS.Timeout | undefined;
+  private readonly listener: Listener;
 
   private constructor(
     private readonly core: Core,
     private readonly options: PhoneOptions,
     private readonly paired: PairedPhones,
+    warn: (text: string) => void,
   ) {
+    const [{ onChange }, { loginEnvironment }] = [options, core];
+    this.listener = new Listener({ files: this.files, onProven: this.receive, loginEnvironment, warn, onChange });
     this.alerts = new Alerts({ paired, isAtDesk: options.isAtDesk });
-    core.events.on('inbox', (inbox) => this.settings?.enabled && this.alerts.note(inbox));
+    core.events.on('state', ({ inbox, settings }) => this.alerts.note(settings.phone.enabled ? inbox : []));
     this.calls = new PhoneCalls(core, this.alerts);
-    this.pairings = new Pairings({
-      onChange: options.onChange,
-      onRefused: (id, why) => this.cutOff(id, why),
-    });
+    this.pairings = new Pairings({ onChange, onRefused: (id, why) => this.cutOff(id, why) });
   }
 
   static async open(core: Core, options: PhoneOptions): Promise<PhoneService> {
     const warn = (text: string): void => void core.requests['app.warn']({ text });
-    return new PhoneService(core, options, await PairedPhones.open(options.home, warn));
+    return new PhoneService(core, options, await PairedPhones.open(options.home, warn), warn);
   }
 
   readonly requests: Handlers<typeof pairingRequests> = {
-    'phones.status': () => this.status,
+    'phones.status': async () => ({
+      ...(await this.listener.status()),
+      phones: this.phones,
+      pairing: this.pairings.shown,
+    }),
     'phones.cancel': () => this.pairings.cancel(),
     'phones.offer': () => {
-      if (!this.server) throw new Error(this.problem ?? 'Turn on answering from a phone first.');
+      const { origin } = this.listener;
+      if (!origin) throw new Error('Recto is not listening for phones. Turn that on in Settings.');
       this.paired.checkRoom();
-      this.pairings.offer(this.server.origin);
+      this.pairings.offer(origin);
     },
     'phones.confirm': async ({ digits }) => {
       const id = await this.pairings.confirm(digits, (candidate) => this.paired.add(candidate));
@@ -83,44 +82,16 @@ export class PhoneService {
   };
 
   async follow(settings: PhoneSettings): Promise<void> {
-    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
-    this.settings = settings;
-    this.problem = undefined;
-    if (!settings.enabled) this.alerts.forget();
-    await this.listenAnew();
+    if (JSON.stringify(settings) === JSON.stringify(this.listener.settings)) return;
+    this.pairings.cancel();
+    await this.listener.follow(settings);
   }
 
-  private get status(): PhonesStatus {
+  private get phones(): PairedPhone[] {
     const connected = new Set(this.proven.values());
-    const phones = this.paired.all.map(({ id, name, pairedAt, lastUsedAt }) => {
+    return this.paired.all.map(({ id, name, pairedAt, lastUsedAt }) => {
       return { id, name, pairedAt, lastUsedAt, isConnected: connected.has(id) };
     });
-    return { origin: this.server?.origin, problem: this.problem, phones, pairing: this.pairings.shown };
-  }
-
-  private readonly listenAnew: () => Promise<void> = coalesce(async () => {
-    clearTimeout(this.retry);
-    this.pairings.cancel();
-    await this.server?.close();
-    this.server = undefined;
-    if (this.settings?.enabled) await this.listen(this.settings);
-    this.options.onChange();
-  });
-
-  private async listen({ port, origin = `http://localhost:${port}` }: PhoneSettings): Promise<void> {
-    try {
-      const { files } = this;
-      this.server = await PhoneServer.listen({ port, origin: new URL(origin).origin, files, onProven: this.receive });
-      this.problem = undefined;
-    } catch (error) {
-      const problem =
-        codeOf(error) === 'EADDRINUSE'
-          ? `Another program is using port ${port}. End it, or choose another port in Settings.`
-          : messageOf(error);
-      if (!this.problem) void this.core.requests['app.warn']({ text: `Phones cannot reach Recto. ${problem}` });
-      this.problem = problem;
-      this.retry = setTimeout(() => void this.listenAnew(), LISTEN_AGAIN_MS).unref();
-    }
   }
 
   /** `id` is that of the key which the connection has proved that it holds. */

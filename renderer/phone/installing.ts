@@ -1,5 +1,6 @@
 // Keeps the app's files on the phone, so that it opens at once, and without the computer.
-import { APP_CACHE } from './worker/cache-name';
+import { useIsReachable } from '../base/reachable';
+import { APP_CACHE } from './worker/shared-names';
 
 const RELOADED_FOR = 'reloaded-for';
 
@@ -21,4 +22,10 @@ export async function updateTo(script: string): Promise<void> {
   sessionStorage.setItem(RELOADED_FOR, script);
   await caches.delete(APP_CACHE);
   location.reload();
+}
+
+/** A browser does not ask again for code that it once failed to load, so the app is loaded anew when that can succeed. */
+export function reloadAfterFailedLoads(): void {
+  const reloadIfReachable = (isReachable: boolean): void => void (isReachable && location.reload());
+  window.addEventListener('vite:preloadError', () => useIsReachable.subscribe(reloadIfReachable), { once: true });
 }

@@ -6,17 +6,19 @@ import { AnswerController } from '../answering/answer-controller';
 import { keptDrafts } from '../answering/kept-drafts';
 import { followAppState } from '../base/app-store';
 import { faultBlock, Guard } from '../ui/Guard';
+import { followAlerts } from './alerts/following';
 import { registerPhoneCommands } from './commands';
-import { keepAppFiles } from './installing';
+import { keepAppFiles, reloadAfterFailedLoads } from './installing';
 import { followHistory } from './navigation';
 import { PhoneApp } from './PhoneApp';
 import { pairByAddress } from './pairing';
 
 pairByAddress();
 registerPhoneCommands();
+reloadAfterFailedLoads();
 // Each saves its draft once the computer can be reached.
 for (const { target } of keptDrafts()) new AnswerController(target, {});
-void followAppState().then(followHistory);
+void followAppState().then(followHistory).then(followAlerts);
 createRoot(document.getElementById('root') as HTMLElement).render(
   <Guard name="Recto" fallback={faultBlock}>
     <PhoneApp />

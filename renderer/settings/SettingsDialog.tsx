@@ -9,11 +9,13 @@ import { bridge } from '../base/bridge';
 import { act } from '../base/failures';
 import { problemWithFonts } from '../base/font-family';
 import { Button } from '../ui/Button';
-import { closeDialog, Dialog } from '../ui/Dialog';
+import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { SelectRow } from '../ui/Select';
 import { AgentSettings } from './AgentSettings';
 import { CustomAgents } from './CustomAgents';
 import { KeySettings } from './KeySettings';
+import { PairDialog } from './PairDialog';
+import { PhoneSettings } from './PhoneSettings';
 import { SettingField } from './SettingField';
 
 interface SettingProps<Name = keyof Settings> {
@@ -131,6 +133,7 @@ export function SettingsDialog(): ReactElement {
         />
         <Switch label="System notifications" name="notifications" />
       </section>
+      <PhoneSettings onPair={() => showDialog(<PairDialog onClose={() => showDialog(<SettingsDialog />)} />)} />
       <KeySettings />
       <AgentSettings />
       <CustomAgents />

@@ -36,6 +36,8 @@ const TEST_PROGRAMS = {
   // The phone's browser, and what has it trust the proxy's certificate.
   chromium: 'chromium',
   certutil: 'libnss3-tools',
+  // Safari's engine.
+  WebKitWebDriver: 'webkit2gtk-driver',
 };
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);

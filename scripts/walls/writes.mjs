@@ -26,7 +26,7 @@ const WRITES_ELSEWHERE = [
   'electron/exchange/',
   'electron/git/snapshot-store.ts',
   'electron/phone/paired-phones.ts',
-  // The data folder, and the programs that the user asks for: agents, shells, editors, checks, gh, ssh, and our own processes.
+  // The data folder, and the programs that the user asks for: agents, shells, editors, checks, gh, ssh, Tailscale, and our own processes.
   'electron/agents/',
   'electron/cli/',
   'electron/core/checks/',
@@ -36,6 +36,7 @@ const WRITES_ELSEWHERE = [
   'electron/core/sessions/',
   'electron/forge/',
   'electron/git/git.ts',
+  'electron/phone/tailscale.ts',
   'electron/pty-host/',
   'electron/main/',
   'electron/remote/',

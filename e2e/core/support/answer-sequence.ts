@@ -5,6 +5,7 @@ import { expect, vi } from 'vitest';
 import { offerAsk } from '../../../electron/agents/ask-socket';
 import { PNG } from '../../support/desktop';
 import type { Rig } from './rig';
+import type { Viewer } from './viewer';
 
 export const ANSWER_STEPS = { comment: 6, send: 8, answerAsk: 3, fetch: 2, clear: 1, fault: 4, recover: 3 };
 
@@ -21,6 +22,8 @@ export interface Machines {
   /** A git repository, as `near` names it. */
   dir: string;
   host?: string;
+  /** It takes the second viewer's place, except at a preview. */
+  phone?: Viewer;
   faults: ((pick: number) => unknown)[];
   /** Ends every fault. */
   recover(): Promise<void>;
@@ -65,14 +68,14 @@ export class AnswerSequence {
   }
 
   async comment(pick: number): Promise<void> {
-    const [viewer, target, text] = [this.viewer(pick), this.targets[pick % 3], randomUUID()];
+    const [viewer, target, text] = [this.viewer(pick, this.targets[pick % 3]), this.targets[pick % 3], randomUUID()];
     const image = target.kind === 'preview' && pick > 5 ? await viewer.storeImage(target, PNG) : undefined;
     await viewer.write(target, { comments: [{ text, url: 'http://localhost/', image }] });
     this.comments.push(text);
   }
 
   async send(pick: number): Promise<void> {
-    const [viewer, target, mark] = [this.viewer(pick), this.targets[pick % 3], randomUUID()];
+    const [viewer, target, mark] = [this.viewer(pick, this.targets[pick % 3]), this.targets[pick % 3], randomUUID()];
     // A screenshot leaves the draft with the first answer that has it, and another with it would rightly be refused.
     const { comments } = (await viewer.read(target)).draft;
     const said = {
@@ -115,8 +118,9 @@ export class AnswerSequence {
     return this.machines.recover();
   }
 
-  private viewer(pick: number) {
-    return this.machines.near.viewers[(pick >> 2) % 2];
+  private viewer(pick: number, { kind }) {
+    const { near, phone } = this.machines;
+    return [near.viewers[0], (kind !== 'preview' && phone) || near.viewers[1]][(pick >> 2) % 2];
   }
 
   private tick(): number {
@@ -162,7 +166,7 @@ export class AnswerSequence {
       );
       this.asks.push(ask);
       const seen = { kind: 'page', ...shownAs, ask: { sessionId, id } };
-      ask.isAccepted = Boolean(await this.viewer(pick).send(seen, { text: ask.mark }, randomUUID(), this.tick()));
+      ask.isAccepted = Boolean(await this.viewer(pick, seen).send(seen, { text: ask.mark }, randomUUID(), this.tick()));
       await delay(pick);
     } finally {
       closing.abort();

@@ -1,5 +1,7 @@
 // The phone app's own link, with no browser around it, over a network that the test controls.
+import { setTimeout as delay } from 'node:timers/promises';
 import type { AppState } from '@shared/app-state';
+import { phoneRequests } from '@shared/contract';
 import { LINK_PATH } from '@shared/phone-link';
 import { expect, onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
@@ -7,6 +9,7 @@ import { makeKey, proofOf } from '../../../renderer/phone/link/key';
 import { PhoneLink } from '../../../renderer/phone/link/link';
 import { freePort, Relay } from '../../support/relay';
 import type { Rig } from './rig';
+import { Viewer } from './viewer';
 
 export const ORIGIN = 'https://recto.example';
 export const HEADERS = { host: 'recto.example', origin: ORIGIN };
@@ -29,6 +32,10 @@ export class TestPhone {
   /** The one that it signs for. */
   origin = ORIGIN;
   readonly link: PhoneLink;
+  readonly viewer = new Viewer({
+    call: (name, input) => (phoneRequests[name].phone === 'reads' ? this.read(name, input) : this.act(name, input)),
+    state: async () => this.state,
+  });
 
   private constructor(
     readonly network: Relay,
@@ -72,6 +79,13 @@ export class TestPhone {
   async is(...states: string[]) {
     await vi.waitFor(() => expect(states).toContain(this.link.status.is), { timeout: 60_000, interval: 10 });
     return this.link.status;
+  }
+
+  /** What is on its way at that moment is lost, and the network is back at once. */
+  async dropsIn(waitMs: number): Promise<void> {
+    await delay(waitMs);
+    this.network.cut();
+    this.network.restore();
   }
 
   async read(name: string, input?: unknown) {

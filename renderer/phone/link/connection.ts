@@ -48,7 +48,8 @@ function tell(name: EventName, payload?: unknown): void {
 function onStatus(status: LinkStatus): void {
   const before = useConnection.getState();
   const heardAt = before.status.is === 'connected' ? Date.now() : before.heardAt;
-  useConnection.setState({ status, heardAt, ...(status.is === 'unpaired' && { state: undefined }) });
+  const isStranger = status.is === 'unpaired' || status.is === 'matching';
+  useConnection.setState({ status, heardAt, ...(isStranger && { state: undefined }) });
   useIsReachable.setState(status.is === 'connected', true);
   keepHeard();
   if (status.is !== 'connected') return;
