@@ -34,6 +34,7 @@ import { retryRequests } from './retry';
 import { BranchCommit, ChangedFile, ChangeList, Changes, Hunk, Scope, Since } from './review';
 import { reviewerRequests } from './reviewers';
 import { RunOptions, RunStep, RunSummary } from './run';
+import { ScreenKey, ShownScreen } from './screen-keys';
 import { Sending, SessionState, SessionSummary } from './session';
 import { Conflict, TaskView } from './task';
 import { TerminalColors } from './terminal-colors';
@@ -61,6 +62,8 @@ const write = directory.extend({ writeId: Id });
 const address = session.extend({ url: z.string() });
 const ask = session.extend({ askId: z.string() });
 const message = session.extend({ draft: ComposerDraft });
+/** A phone's message joins nothing that is typed in the terminal, and takes only attachments that were uploaded. */
+const messageToSend = message.extend({ isFromPhone: z.boolean().optional() });
 const upload = session.extend({ name: z.string(), bytes });
 const page = z.object({ page: PageRef });
 const target = z.object({ target: Target });
@@ -101,8 +104,16 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
     ...command,
     ...handled,
     ...bulk,
+  }),
+  /** `known` is the digest of the screen that the viewer has. */
+  'sessions.showScreen': request(session.extend({ known: z.string().optional() }), ShownScreen, {
+    ...bulk,
     ...phoneReads,
   }),
+  /** For a dialog that has no other channel. `shown` is the digest of the screen that the user saw. */
+  'sessions.pressKey': request(session.extend({ key: ScreenKey, shown: z.string() }), nothing, phoneActs),
+  /** Stops the turn that is under way. The agent stays. */
+  'sessions.interrupt': request(session, nothing, { seconds: 120, ...phoneActs }),
   'sessions.send': request(session.extend({ text: z.string() }), nothing, { ...command, seconds: 120, ...phoneActs }),
   'sessions.wait': request(
     session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }),
@@ -113,7 +124,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'sessions.pages': request(session, z.array(PageSummary), { ...command, seconds: 120 }),
   'sessions.review': request(session, PageRef, { ...command, seconds: GIT_SECONDS }),
   'sessions.foregroundJob': request(session, z.string().optional()),
-  'sessions.restart': request(session.extend({ fresh: z.boolean().optional() })),
+  'sessions.restart': request(session.extend({ fresh: z.boolean().optional() }), nothing, phoneActs),
   'sessions.rename': request(session.extend({ title: z.string().max(200) })),
   'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
   'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
@@ -211,17 +222,16 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'composer.load': request(session, z.object({ draft: ComposerDraft, history: z.array(z.string()) }), {
     ...handled,
     ...bulk,
-    ...phoneReads,
   }),
-  'composer.save': request(message, nothing, { ...handled, ...phoneActs }),
+  'composer.save': request(message, nothing, handled),
   'composer.storeImage': request(upload, Attachment, { ...bulk, ...phoneActs }),
   'composer.storeText': request(session.extend({ text: z.string() }), Attachment, bulk),
   /** For a session on a host, where a dropped file's own path would lead nowhere. */
   'composer.storeFile': request(upload, Attachment, bulk),
   /** Puts it in the agent's own input box, without Enter. */
   'composer.paste': request(message),
-  'composer.send': request(message, nothing, phoneActs),
-  'composer.queue': request(message, nothing, phoneActs),
+  'composer.send': request(messageToSend, nothing, phoneActs),
+  'composer.queue': request(messageToSend, nothing, phoneActs),
   /** Gives the message's text. */
   'composer.takeBack': request(session.extend({ messageId: z.string() }), z.string(), phoneActs),
 

@@ -99,6 +99,8 @@ export const newTaskRequests = {
       skipsFetch: z.boolean().optional(),
       /** The tab opens behind. */
       staysBehind: z.boolean().optional(),
+      /** A set-up that needs the user's agreement then stops it. */
+      isFromPhone: z.boolean().optional(),
       ...shownTo,
     }),
     TaskStart,

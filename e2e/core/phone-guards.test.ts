@@ -7,6 +7,7 @@ import { LIMITS } from '@shared/limits';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { freePort } from '../support/relay';
+import { Repository } from '../support/repository';
 import { HEADERS, ORIGIN, offeredCode, servePhonesOf, TestPhone } from './support/phone';
 import { Rig } from './support/rig';
 
@@ -37,7 +38,6 @@ test('a phone’s table has no shell, settings, landing, reverting or pairing', 
     'answers.read',
     'answers.readImage',
     'asks.details',
-    'composer.load',
     'newTask.options',
     'newTask.outlook',
     'pages.follow',
@@ -50,7 +50,7 @@ test('a phone’s table has no shell, settings, landing, reverting or pairing', 
     'review.read',
     'review.text',
     'reviewers.read',
-    'sessions.screen',
+    'sessions.showScreen',
     'sessions.wait',
     'timeline.output',
     'timeline.read',
@@ -62,7 +62,6 @@ test('a phone’s table has no shell, settings, landing, reverting or pairing', 
     'asks.decide',
     'checks.sendFailures',
     'composer.queue',
-    'composer.save',
     'composer.send',
     'composer.sendToEach',
     'composer.storeImage',
@@ -75,7 +74,10 @@ test('a phone’s table has no shell, settings, landing, reverting or pairing', 
     'review.dropFinding',
     'review.markViewed',
     'review.resolve',
+    'sessions.interrupt',
     'sessions.makeLead',
+    'sessions.pressKey',
+    'sessions.restart',
     'sessions.send',
     'tasks.open',
   ]);
@@ -221,11 +223,27 @@ test('a paired phone is refused all outside its table, a shell, a lasting allowa
   for (const name of ['sessions.send', 'composer.send', 'composer.queue', 'composer.sendToEach']) {
     await expect(phone.act(name, message(shell.id, 'ls')), name).rejects.toThrow('not shells');
     await expect(phone.act(name, message(agent.id, ' \x01!ls')), name).rejects.toThrow('shell command');
+    await expect(phone.act(name, message(agent.id, ' /perm')), name).rejects.toThrow('agent’s commands');
   }
-  await expect(phone.read('sessions.screen', shell)).rejects.toThrow('not shells');
+  for (const name of ['composer.send', 'composer.queue']) {
+    const draft = { text: '', images: [{ name: 'a.png', path: '/permissions' }] };
+    await expect(phone.act(name, { id: agent.id, draft, isFromPhone: false }), name).rejects.toThrow('no longer kept');
+  }
+  for (const name of ['showScreen', 'pressKey', 'interrupt', 'makeLead', 'restart'])
+    await expect(phone.act(`sessions.${name}`, { id: shell.id, key: 'enter', shown: '' })).rejects.toThrow(
+      'not shells',
+    );
   const decision = { id: agent.id, askId: 'a', isAllowed: true, reason: '', choice: 'always' };
   await expect(phone.act('asks.decide', decision)).rejects.toThrow('lasting allowance');
   const task = { dir: rig.sandbox.home, agents: ['opencode'], prompt: 'Tidy' };
   await expect(phone.act('newTask.start', task)).rejects.toThrow('opened at the desk');
-  await expect(phone.act('newTask.start', { ...task, dir: shell.dir, agents: ['shell'] })).rejects.toThrow();
+  await expect(phone.act('newTask.start', { ...task, dir: shell.dir, agents: ['shell'] })).rejects.toThrow(
+    'with a prompt',
+  );
+  await expect(phone.act('newTask.start', { ...task, dir: shell.dir, branch: 'theirs' })).rejects.toThrow('taken up');
+
+  Repository.at(shell.dir, rig.sandbox.env, { '.recto/workspace.yml': 'worktree:\n  setup: touch ran\n' });
+  await expect(phone.act('newTask.start', { ...task, dir: shell.dir })).rejects.toThrow('agreed to only at the desk');
+  const { consent, tasks } = await rig.call('app.state');
+  expect([consent, tasks]).toEqual([undefined, []]);
 });

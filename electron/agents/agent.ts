@@ -120,6 +120,11 @@ export interface Watcher {
   inputBox?(screen: Screen): string | undefined;
   /** Whether the keyboard is in the input box, and the user has written nothing there. */
   isBoxEmpty?(screen: Screen): boolean;
+  /**
+   * Present if Escape in the input box stops a turn. With a `confirmation`, a second is needed once the screen shows that.
+   * One that `restoresPrompt` puts the prompt of a turn that had no reply yet back in the box.
+   */
+  interruption?: { confirmation?: RegExp; restoresPrompt?: boolean };
   /** What to paste, alone, for the agent to attach this image. */
   imagePaste?(path: string): string;
   /** How long after a paste has shown Enter would still be taken as a part of it. */

@@ -13,6 +13,11 @@ type Screen<Input> = (input: Input, state: AppState) => string | false | undefin
 
 /** The agents run such a message as a command, and ask nobody. What stands before the mark may be dropped on the way. */
 const SHELL_MESSAGE = /^[\s\p{C}]*!/u;
+/** An agent's own commands change its permissions and settings, and rewind files. Part of a name is enough to run one. */
+const AGENT_COMMAND = /^[\s\p{C}]*\//u;
+const HARMLESS_COMMAND = /^\/(compact|clear|new)(\s|$)/;
+/** The core holds these to more when it is told that they are a phone's. */
+const TOLD_OF_PHONE: (keyof Table)[] = ['composer.send', 'composer.queue', 'newTask.start'];
 
 function ofAgent({ id }: { id: string }, { tabs }: AppState): string | false {
   const tab = tabs.find((each) => each.id === id);
@@ -20,8 +25,12 @@ function ofAgent({ id }: { id: string }, { tabs }: AppState): string | false {
 }
 
 function ofText(text: string): string | false {
+  if (SHELL_MESSAGE.test(text))
+    return 'A message that begins with “!” runs as a shell command, which a phone may not do.';
   return (
-    SHELL_MESSAGE.test(text) && 'A message that begins with “!” runs as a shell command, which a phone may not do.'
+    AGENT_COMMAND.test(text) &&
+    !HARMLESS_COMMAND.test(text) &&
+    'A message that begins with “/” is one of the agent’s commands. A phone may give only /compact, /clear and /new.'
   );
 }
 
@@ -29,23 +38,32 @@ function ofMessage({ id, draft }: { id: string; draft: { text: string } }, state
   return ofAgent({ id }, state) || ofText(draft.text);
 }
 
-function ofFolder({ dir }: { dir: string }, { workspaces, tasks, settings }: AppState): string | false {
+function ofFolder({ dir }: { dir: string }, state: AppState): string | false {
+  const { workspaces, repositories, tasks, settings, hosts } = state;
   const known = [
-    ...workspaces.map((workspace) => workspace.dir),
-    ...tasks.flatMap(({ repository, workspace }) => [repository, workspace]),
-    ...settings.recentFolders,
+    ...[...workspaces, ...repositories].map((each) => each.dir),
+    ...tasks.map(({ workspace }) => workspace),
+    ...[settings, ...hosts].flatMap(({ recentFolders }) => recentFolders),
   ];
   return !known.includes(dir) && 'A phone can start a task only in a folder that has been opened at the desk.';
+}
+
+function ofStartingPoint(input: { dir: string; branch?: string; fork?: object }, state: AppState): string | false {
+  const takesUpWork = input.branch !== undefined || input.fork !== undefined;
+  return ofFolder(input, state) || (takesUpWork && 'A branch or a pull request can be taken up only at the desk.');
 }
 
 const SCREENS: { [Name in keyof Table]?: Screen<z.output<Table[Name]['input']>> } = {
   'asks.decide': ({ choice }) => choice !== undefined && 'A lasting allowance can be given only at the desk.',
   'answers.send': ({ target: { kind } }) =>
     (kind === 'preview' || kind === 'terminal') && `A ${kind} can be answered only at the desk.`,
-  'sessions.screen': ofAgent,
+  'sessions.showScreen': ofAgent,
+  'sessions.pressKey': ofAgent,
+  'sessions.interrupt': ofAgent,
+  'sessions.makeLead': ofAgent,
+  'sessions.restart': (input, state) =>
+    ofAgent(input, state) || (input.fresh && 'A session can be started afresh only at the desk.'),
   'sessions.send': (input, state) => ofAgent(input, state) || ofText(input.text),
-  'composer.load': ofAgent,
-  'composer.save': ofAgent,
   'composer.storeImage': ofAgent,
   'composer.takeBack': ofAgent,
   'composer.send': ofMessage,
@@ -53,9 +71,9 @@ const SCREENS: { [Name in keyof Table]?: Screen<z.output<Table[Name]['input']>> 
   'composer.sendToEach': ({ ids, text }, state) =>
     ids.map((id) => ofAgent({ id }, state)).find(Boolean) || ofText(text),
   'newTask.options': ofFolder,
-  'newTask.outlook': ofFolder,
-  'newTask.store': ofFolder,
-  'newTask.start': (input, state) => ofFolder(input, state) || ofText(input.prompt),
+  'newTask.outlook': ofStartingPoint,
+  'newTask.store': (input, state) => ofFolder(input, state) || (!input.isImage && 'A phone can attach only images.'),
+  'newTask.start': (input, state) => ofStartingPoint(input, state) || ofText(input.prompt),
 };
 
 export function screenedHandlers(core: CoreHandlers): Handlers<Table> {
@@ -63,8 +81,9 @@ export function screenedHandlers(core: CoreHandlers): Handlers<Table> {
     const screen = SCREENS[name];
     const whyNot = screen?.(input as never, await core['app.state']());
     if (whyNot) throw new Refusal(whyNot);
+    const told = TOLD_OF_PHONE.includes(name) ? { ...input, isFromPhone: true } : input;
     // With no viewer, whatever it opens stays behind.
-    return core[name]((input && 'viewer' in input ? { ...input, viewer: undefined } : input) as never);
+    return core[name]((told && 'viewer' in told ? { ...told, viewer: undefined } : told) as never);
   };
   const names = Object.keys(phoneCoreRequests) as (keyof Table)[];
   return Object.fromEntries(names.map((name) => [name, handlerOf(name)])) as Handlers<Table>;

@@ -33,6 +33,7 @@ const HOOKS_OFF =
 export class ClaudeWatcher implements Watcher {
   readonly inputBox = claudeInputBox;
   readonly isBoxEmpty = isClaudeBoxEmpty;
+  readonly interruption: Watcher['interruption'] = { restoresPrompt: true };
   readonly disownsNotices = true;
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;

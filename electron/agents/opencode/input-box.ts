@@ -28,5 +28,7 @@ export function isOpencodeBoxEmpty(screen: Screen): boolean {
   const filled = rows.join('\n').trimEnd().split('\n');
   const gap = filled.findLastIndex((row, at) => at > cursorRow && !row.trim());
   const text = (gap < 0 ? rows : rows.slice(0, gap)).join('\n').trim();
+  // After a "!" the box looks empty, and would run a message as a command.
+  if (gap >= 0 && /^\s*Shell(\s\s|\s*$)/.test(filled[gap + 1] ?? '')) return false;
   return text === '' || PLACEHOLDER.test(text);
 }

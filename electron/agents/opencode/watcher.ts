@@ -12,6 +12,7 @@ import { Report, reportPath } from './report';
 export class OpencodeWatcher implements Watcher {
   readonly inputBox = opencodeInputBox;
   readonly isBoxEmpty = isOpencodeBoxEmpty;
+  readonly interruption: Watcher['interruption'] = { confirmation: /again to interrupt/ };
   readonly imagePaste = (path: string): string => path;
   private readonly asks: OpencodeAsks;
   private readonly stopWatching: () => void;

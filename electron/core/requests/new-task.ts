@@ -1,12 +1,10 @@
-import { dirname } from 'node:path';
 import type { Attachment } from '@shared/composer';
 import { Refusal } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import type { NewTaskOptions } from '@shared/new-task';
 import { whyNoPlan } from '../../agents/prompt';
-import { exists } from '../../system/files/files';
 import type { Parts } from '../parts';
-import { storeFile, storeImage } from '../sessions/uploads';
+import { checkUploads, storeFile, storeImage } from '../sessions/uploads';
 import type { HandlersOf } from './handlers';
 
 async function agentsOnOffer({ agents, agentChoices, settings }: Parts): Promise<NewTaskOptions['agents']> {
@@ -21,9 +19,7 @@ async function agentsOnOffer({ agents, agentChoices, settings }: Parts): Promise
 
 async function pathsOf({ home }: Parts, images: Attachment[]): Promise<string[]> {
   if (images.length > LIMITS.answerImages) throw new Refusal(`A prompt takes up to ${LIMITS.answerImages} images.`);
-  for (const { path, name } of images)
-    if (dirname(path) !== home.path('uploads') || !(await exists(path)))
-      throw new Refusal(`${name} is no longer kept. Remove it, and attach it again.`);
+  await checkUploads(home, images);
   return images.map(({ path }) => path);
 }
 

@@ -4,9 +4,10 @@ import { splitTypedWords } from '../../system/processes/typed-words';
 import { listSessions } from '../app-state';
 import type { Parts } from '../parts';
 import { publishChanges } from '../review/changes-page';
+import { pressKey, showScreen } from '../sessions/dialog-keys';
 import { foregroundJobOf } from '../sessions/foreground-job';
 import { putToSleep } from '../sessions/sleep';
-import { sendAndAwaitTurn } from '../sessions/typing';
+import { interruptTurn, sendAndAwaitTurn } from '../sessions/typing';
 import { waitForState } from '../sessions/waiting';
 import type { HandlersOf } from './handlers';
 
@@ -34,6 +35,9 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
     'sessions.list': () => listSessions(parts),
     'sessions.review': async ({ id }) => publishChanges(pages, await review.changes.standingOf(sessions.get(id))),
     'sessions.screen': async ({ id, scrollback }) => (await sessions.get(id).screen(scrollback)).lines,
+    'sessions.showScreen': ({ id, known }) => showScreen(sessions.get(id), known),
+    'sessions.pressKey': ({ id, key, shown }) => pressKey(sessions.get(id), key, shown),
+    'sessions.interrupt': ({ id }) => interruptTurn(sessions.get(id)),
     'sessions.send': ({ id, text }) => sendAndAwaitTurn(sessions, sessions.get(id), text),
     async 'sessions.wait'({ id, states, timeoutMs }) {
       const session = sessions.get(id);

@@ -18,6 +18,10 @@ const FIRST_BOX_MS = 15_000;
 const PASTE_WAIT_MS = 6000;
 /** How long an agent may take to begin on a message. On a busy machine OpenCode needs over 5 seconds for its first. */
 const TURN_START_MS = 20_000;
+const STOP_WAIT_MS = 10_000;
+const ESCAPE = '\x1b';
+/** Ctrl+U, which the agent's own Ctrl+Y undoes. */
+const CLEAR_LINE = '\x15';
 const TAIL_CHARACTERS = 16;
 /** The agents fold a long paste or an image into a chip. */
 const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
@@ -45,14 +49,28 @@ const unsentPastes = new WeakMap<Session, Set<string>>();
  */
 export async function typeForUser(session: Session, message: Typed): Promise<void> {
   checkMessageSize(message.text);
+  return withKeyboard(session, () => new Typist(session).type(message));
+}
+
+/** One after another, so that no key lands in the middle of a message. */
+export function withKeyboard(session: Session, work: () => Promise<void>): Promise<void> {
   const keyboard = keyboards.get(session) ?? new TaskQueue();
   keyboards.set(session, keyboard);
-  return keyboard.run(() => new Typist(session).type(message));
+  return keyboard.run(work);
+}
+
+/** Stops the turn that is under way, as the user would in the terminal. Resolves once it has stopped. */
+export function interruptTurn(session: Session): Promise<void> {
+  return withKeyboard(session, () => new Typist(session).interrupt());
 }
 
 /** Sends from the message box, which can then recall it. */
-export async function sendDraft(session: Session, { text, images }: ComposerDraft): Promise<void> {
-  await typeForUser(session, { text, images, pressEnter: true });
+export async function sendDraft(
+  session: Session,
+  { text, images }: ComposerDraft,
+  needsEmptyBox?: boolean,
+): Promise<void> {
+  await typeForUser(session, { text, images, pressEnter: true, needsEmptyBox });
   session.noteSent(text);
 }
 
@@ -116,6 +134,33 @@ class Typist {
     unsentPastes.delete(this.session);
     // So that the next message does not take this one, still on screen, for its own.
     await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== this.region(sent)).catch(() => {});
+  }
+
+  async interrupt(): Promise<void> {
+    const { session } = this;
+    const { watcher, agent } = session;
+    if (!watcher?.interruption) throw new Error(`Recto does not know how to stop ${agent.name}.`);
+    const { confirmation, restoresPrompt } = watcher.interruption;
+    const hasStopped = (): boolean => session.state !== 'working';
+    const wasEmpty = watcher.isBoxEmpty?.(await this.requireBox());
+    // At rest, Escape would clear the user's draft or offer to rewind.
+    if (hasStopped()) throw new Error(`${agent.name} is not working now, so there is nothing to stop.`);
+    await session.write(ESCAPE);
+    if (confirmation) {
+      await this.waitFor(STOP_WAIT_MS, ({ lines }) => hasStopped() || confirmation.test(lines.join('\n')));
+      if (!hasStopped()) await session.write(ESCAPE);
+    }
+    if (!(await this.waitFor(STOP_WAIT_MS, hasStopped))) throw new Error(`${agent.name} has not stopped. Try again.`);
+    // Left in the box, the prompt would hold up the next message of a user who cannot reach the terminal.
+    if (restoresPrompt && wasEmpty) await this.clearBox();
+  }
+
+  private async clearBox(): Promise<void> {
+    await this.waitFor(BOX_WAIT_MS, async (screen) => {
+      if (this.session.watcher?.isBoxEmpty?.(screen)) return true;
+      if (this.region(screen) !== undefined) await this.session.write(CLEAR_LINE, screen.sequence);
+      return false;
+    });
   }
 
   async findBox(): Promise<Screen | undefined> {

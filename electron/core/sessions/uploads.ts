@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Attachment } from '@shared/composer';
+import { Refusal } from '@shared/errors';
 import { DAY_MS, formatBytes, LIMITS } from '@shared/limits';
 import { endingOfAttachedImage } from '../../formats/attached-image';
 import { writeAtomically } from '../../system/files/atomic-file';
-import { listFolder } from '../../system/files/files';
+import { exists, listFolder } from '../../system/files/files';
 import type { Home } from '../../system/home/home';
 
 /** An attached image's file: the time, a random part and the image's ending. A dropped file has its own name too. */
@@ -29,6 +31,13 @@ export async function storeFile(home: Home, name: string, bytes: Uint8Array): Pr
   if (bytes.length > LIMITS.imageBytes)
     throw new Error(`${name} is ${formatBytes(bytes.length)}, over the limit of ${formatBytes(LIMITS.imageBytes)}.`);
   return store(home, name, `-${name.replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(-60)}`, bytes);
+}
+
+/** Refuses any path but that of a file which is kept here. */
+export async function checkUploads(home: Home, attachments: Attachment[]): Promise<void> {
+  for (const { path, name } of attachments)
+    if (dirname(path) !== home.path('uploads') || !(await exists(path)))
+      throw new Refusal(`${name} is no longer kept. Remove it, and attach it again.`);
 }
 
 async function store(home: Home, name: string, ending: string, bytes: Uint8Array): Promise<Attachment> {

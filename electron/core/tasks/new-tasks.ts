@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { messageOf } from '@shared/errors';
+import { messageOf, Refusal } from '@shared/errors';
 import type { TaskStart } from '@shared/new-task';
 import type { Audience } from '@shared/viewers';
 import type { Agent } from '../../agents/agent';
@@ -137,6 +137,10 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     const prepared = await prepare();
     const { plan } = prepared;
     if (!plan || (await consents.isAgreed(plan))) return prepared;
+    if (prepared.given.isFromPhone)
+      throw new Refusal(
+        'The workspace file’s set-up is new or has changed, and can be agreed to only at the desk. No task was started.',
+      );
     // The user may have been away for long, but what runs is the plan that they were shown.
     return (await consents.request(plan)) ? { ...(await prepare()), plan } : undefined;
   }

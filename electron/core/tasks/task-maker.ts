@@ -47,6 +47,8 @@ export interface NewTask extends Asked, Omit<Beginning, 'model'> {
   /** In place of this machine's setting. */
   branchPrefix?: string;
   skipsFetch?: boolean;
+  /** Nobody may be at the desk, so no question is put there. */
+  isFromPhone?: boolean;
   issue?: number;
   parentId?: string;
   retry?: Retry;
