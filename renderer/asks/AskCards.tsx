@@ -2,7 +2,7 @@ import './asks.css';
 import type { Tab } from '@shared/app-state';
 import type { OpenAsk } from '@shared/ask';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { request } from '../base/bridge';
+import { isPhone, request } from '../base/bridge';
 import { selectPage } from '../base/page-selection';
 import { answerInTerminal, showPane } from '../base/view';
 import { Button } from '../ui/Button';
@@ -19,7 +19,7 @@ const KINDS = {
   plan: { name: 'Plan', wants: 'has a plan' },
 };
 /** An edit is shown against its file, which may change while the card is open. */
-const LOOK_MS = 2000;
+const LOOK_MS = isPhone ? 10_000 : 2000;
 
 interface Props {
   tab: Tab;
@@ -44,7 +44,12 @@ function Frame({ tab, ask, heading, children }: Props & { heading?: string; chil
         {tab.asks.length > 1 && <span className="dim">{`${tab.asks.indexOf(ask) + 1} of ${tab.asks.length}`}</span>}
       </h3>
       {children}
-      {!ask.answerable && <Button label="Answer in the terminal" onClick={() => answerInTerminal(tab.id)} />}
+      {!ask.answerable && (
+        <Button
+          label={isPhone ? 'Answer on its screen' : 'Answer in the terminal'}
+          onClick={() => answerInTerminal(tab.id)}
+        />
+      )}
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import { pathsIn, type WrittenPath } from '@shared/path-links';
 import { type MouseEvent, memo, type ReactElement, useEffect, useRef } from 'react';
+import { mayAsk } from './bridge';
 import { act } from './failures';
 import { existingPaths, openFile } from './file-links';
 
@@ -49,7 +50,8 @@ export const Prose = memo(function Prose({ html, sessionId }: { html: string; se
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const unwanted = new AbortController();
-    if (html && element.current && sessionId) void linkPaths(element.current, sessionId, unwanted.signal);
+    if (html && element.current && sessionId && mayAsk('files.exist'))
+      void linkPaths(element.current, sessionId, unwanted.signal);
     return () => unwanted.abort();
   }, [html, sessionId]);
   return <div ref={element} className="prose" onClickCapture={followLink} dangerouslySetInnerHTML={{ __html: html }} />;

@@ -3,6 +3,7 @@ import type { Tab } from '@shared/app-state';
 import { type Changes, describeUnfetched } from '@shared/review';
 import { type ReactElement, use, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { isPhone, mayAsk } from '../base/bridge';
 import { CheckoutFrame, IsOnShowContext } from '../base/CheckoutFrame';
 import { Button } from '../ui/Button';
 import { Empty } from '../ui/Empty';
@@ -48,12 +49,14 @@ function FetchOffer({ controller }: { controller: ReviewController }): ReactElem
   return (
     <p className="view-note dim">
       {lack}{' '}
-      <Button
-        kind="link"
-        label={isFetching ? 'Fetching…' : 'Fetch what is missing'}
-        disabled={isFetching}
-        onClick={() => void controller.fetch()}
-      />
+      {mayAsk('review.fetch') && (
+        <Button
+          kind="link"
+          label={isFetching ? 'Fetching…' : 'Fetch what is missing'}
+          disabled={isFetching}
+          onClick={() => void controller.fetch()}
+        />
+      )}
     </p>
   );
 }
@@ -82,7 +85,9 @@ function Body({ reader, showsList, hasRoomForTwo }: Room & { reader: DiffReader 
             {note}
           </p>
         ))}
-        {changes.scope.since === 'base' && <OtherTaskOffer checkout={reader.controller.checkout} base={changes.base} />}
+        {changes.scope.since === 'base' && !isPhone && (
+          <OtherTaskOffer checkout={reader.controller.checkout} base={changes.base} />
+        )}
         <FetchOffer controller={reader.controller} />
         <ReviewersTrouble controller={reader.controller} />
         {changes.problem ? (
@@ -104,8 +109,9 @@ export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewC
   const [reader] = useState(() => new DiffReader(controller));
   const body = useRef<HTMLDivElement>(null);
   const width = useWidth(body);
-  const showsList = useStore(controller.store, (state) => state.showsList) ?? (width ?? 0) >= WIDTH_FOR_LIST;
-  const room = { showsList, hasRoomForTwo: (width ?? 0) - (showsList ? LIST_WIDTH : 0) >= WIDTH_FOR_TWO };
+  const showsList =
+    useStore(controller.store, (state) => state.showsList) ?? (!isPhone && (width ?? 0) >= WIDTH_FOR_LIST);
+  const room = { showsList, hasRoomForTwo: !isPhone && (width ?? 0) - (showsList ? LIST_WIDTH : 0) >= WIDTH_FOR_TWO };
   const isOnShow = use(IsOnShowContext);
   useWantedSpot(reader, isOnShow);
   useEffect(() => {
@@ -120,7 +126,7 @@ export function ChangesView({ tab, controller }: { tab: Tab; controller: ReviewC
       view="changes"
       bar={<ReviewBar tab={tab} controller={controller} />}
       keyboardHome={() => reader.element}
-      onKeyDown={(event) => handleKey(reader, event)}
+      onKeyDown={(event) => isPhone || handleKey(reader, event)}
       onPointerDown={({ target }) => target === document.activeElement || controller.set({ replying: undefined })}
       {...takesImagesFor(controller)}
     >

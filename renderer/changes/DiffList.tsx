@@ -4,6 +4,7 @@ import { CircleHelp, Plus, Undo2 } from 'lucide-react';
 import { createContext, type ReactElement, use, useCallback, useLayoutEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
+import { isPhone } from '../base/bridge';
 import { optionsOfEveryDiff } from '../base/diff/library';
 import { useDiffLook } from '../base/diff/look';
 import { IconButton } from '../ui/IconButton';
@@ -27,13 +28,16 @@ function optionsFor(reader: DiffReader, isSplit: boolean): Options {
   return {
     ...optionsOfEveryDiff<AtLine>(isSplit),
     enableLineSelection: true,
-    enableGutterUtility: true,
+    enableGutterUtility: !isPhone,
     loadDiffFiles: (diff) => reader.loadWhole(diff),
     onLineSelectionEnd: (range, { item }) => range && reader.comment(reader.itemAt(item.id), range),
     onLineClick(clicked, { item: { id } }) {
       const [line, side] = [clicked.lineNumber, 'annotationSide' in clicked ? clicked.annotationSide : undefined];
-      if (!clicked.numberColumn)
-        controller.set({ current: id, selection: { id, range: { start: line, end: line, side, endSide: side } } });
+      const range = { start: line, end: line, side, endSide: side };
+      if (clicked.numberColumn) return;
+      controller.set({ current: id, selection: { id, range } });
+      // A finger cannot hover, so there is no button beside the line.
+      if (isPhone) reader.comment(reader.itemAt(id), range);
     },
     onItemCollapsedChange(_item, { id, collapsed = false }) {
       const item = reader.itemAt(id);

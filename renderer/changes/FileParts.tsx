@@ -3,7 +3,7 @@ import { FileText, MessageSquarePlus, SquarePen, Undo2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { StoredImage } from '../answering/Picture';
-import { request } from '../base/bridge';
+import { mayAsk, request } from '../base/bridge';
 import { FileNote, FileTitle } from '../base/diff/FileFacts';
 import { IconButton } from '../ui/IconButton';
 import type { DiffItem } from './diff-items';
@@ -25,11 +25,13 @@ export function FileHeading({ reader, item }: { reader: DiffReader; item: DiffIt
         onFold={() => reader.toggleFold(item)}
       />
       <IconButton label={`Comment on ${path}`} icon={MessageSquarePlus} onClick={() => reader.comment(item)} />
-      {!isExcerpt && <IconButton label={`Revert ${path}`} icon={Undo2} onClick={() => reader.revertFile(item)} />}
-      {status !== 'deleted' && (
+      {!isExcerpt && mayAsk('review.revert') && (
+        <IconButton label={`Revert ${path}`} icon={Undo2} onClick={() => reader.revertFile(item)} />
+      )}
+      {status !== 'deleted' && mayAsk('browsing.find') && (
         <IconButton label={`Open ${path} in Files`} icon={FileText} onClick={() => reader.open(item, 'files')} />
       )}
-      {status !== 'deleted' && file.kind !== 'image' && (
+      {status !== 'deleted' && file.kind !== 'image' && mayAsk('files.open') && (
         <IconButton label="Open in editor" icon={SquarePen} onClick={() => reader.open(item, 'editor')} />
       )}
       {!isExcerpt && (

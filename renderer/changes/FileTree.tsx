@@ -2,6 +2,7 @@ import type { ChangedFile } from '@shared/review';
 import { Check, ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, type ReactElement, useEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
+import { isPhone } from '../base/bridge';
 import { Counts } from '../base/diff/FileFacts';
 import { inPlainSight } from '../ui/plain-sight';
 import { useIsPainted } from '../ui/use-is-painted';
@@ -10,9 +11,9 @@ import { type TreeRow, treeRowsOf } from './file-tree';
 import { isViewed } from './review-state';
 
 const INDENT_PIXELS = 10;
-/** The browser skips a block that is out of sight. `changes.css` must agree with the height. */
+/** The browser skips a block that is out of sight. The stylesheets must agree with the height. */
 const ROWS_IN_BLOCK = 50;
-const ROW_PIXELS = 26;
+const ROW_PIXELS = isPhone ? 44 : 26;
 const DEEPEST_INDENT = 6;
 
 function indentOf(depth: number): { paddingLeft: number } {

@@ -6,6 +6,7 @@ import type { ComponentProps, ReactElement } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
 import { sendFrom } from '../answering/Recipient';
+import { isPhone, mayAsk } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { formatCount } from '../ui/format';
 import { inPlainSight } from '../ui/plain-sight';
@@ -61,7 +62,7 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
   );
   const notes = (
     <>
-      {changes && <Reverts controller={controller} changes={changes} />}
+      {changes && mayAsk('writes.undo') && <Reverts controller={controller} changes={changes} />}
       {tab.conflicts.map((conflict) => (
         <span key={conflict.other} className={`selectable ${conflict.overlaps ? 'dim' : 'caution'}`}>
           {describeConflict(conflict)}
@@ -84,7 +85,7 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
     <AnswerBar
       tab={tab}
       controller={controller}
-      placeholder="Anything else? Paste an image to attach it"
+      placeholder={isPhone ? 'Tap a line, or write here' : 'Anything else? Paste an image to attach it'}
       isReady={changes !== undefined}
       onSend={() => sendFrom(tab, (to) => controller.sendTo(to))}
       before={progress}

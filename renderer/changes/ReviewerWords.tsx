@@ -4,6 +4,7 @@ import type { PlacedThread, ReviewerMessage } from '@shared/reviewers';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { Message } from '../answering/Thread';
+import { mayAsk } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { formatAgo, formatTime, joinFacts } from '../ui/format';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
@@ -155,7 +156,7 @@ export function ReviewerWords({ reader, id }: { reader: CardReader; id: string }
             key={message.id}
             {...{ controller, thread, message }}
             place={at === 0 ? describePlace(thread, number) : undefined}
-            actions={at === messages.length - 1 ? actions : {}}
+            actions={at === messages.length - 1 && mayAsk('reviewers.reply') ? actions : {}}
           />
         ))}
       {hasReply && <ReplyToReviewer reader={reader} id={id} canPost={thread !== undefined} />}
@@ -181,7 +182,9 @@ export function ReviewersTrouble({ controller }: { controller: ReviewController 
     <p className="view-note dim selectable">
       The comments on #{number} {trouble.asOf ? `are as of ${formatTime(Date.parse(trouble.asOf))}` : 'cannot be read'}.{' '}
       {inPlainSight(trouble.message)}{' '}
-      <Button kind="link" label={isTrying ? 'Trying…' : 'Try again'} disabled={isTrying} onClick={tryAgain} />
+      {mayAsk('reviewers.refresh') && (
+        <Button kind="link" label={isTrying ? 'Trying…' : 'Try again'} disabled={isTrying} onClick={tryAgain} />
+      )}
     </p>
   );
 }

@@ -3,6 +3,7 @@ import { Columns2, Keyboard, ListTree, Pilcrow, Search } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useStore } from 'zustand';
 import { useApp } from '../base/app-store';
+import { isPhone, mayAsk } from '../base/bridge';
 import { toggleLook, useDiffLook } from '../base/diff/look';
 import { activateTab } from '../base/view';
 import { Button } from '../ui/Button';
@@ -98,26 +99,30 @@ export function ScopeBar({ tab, reader, showsList, hasRoomForTwo }: Props): Reac
       />
       <Scopes reader={reader} />
       <span className="grow" />
-      {isTurn && <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />}
-      <SecondOpinion tab={tab} controller={controller} />
-      <span className="looks">
-        {hasRoomForTwo && (
+      {isTurn && mayAsk('review.revert') && (
+        <Button label="Revert turn…" onClick={() => confirmRevertOfTurn(controller)} />
+      )}
+      {mayAsk('review.handOff') && <SecondOpinion tab={tab} controller={controller} />}
+      {!isPhone && (
+        <span className="looks">
+          {hasRoomForTwo && (
+            <IconButton
+              label="Side by side"
+              icon={Columns2}
+              aria-pressed={isSplit}
+              onClick={() => toggleLook('isSplit')}
+            />
+          )}
           <IconButton
-            label="Side by side"
-            icon={Columns2}
-            aria-pressed={isSplit}
-            onClick={() => toggleLook('isSplit')}
+            label="Ignore whitespace"
+            icon={Pilcrow}
+            aria-pressed={ignoresWhitespace}
+            onClick={() => toggleLook('ignoresWhitespace')}
           />
-        )}
-        <IconButton
-          label="Ignore whitespace"
-          icon={Pilcrow}
-          aria-pressed={ignoresWhitespace}
-          onClick={() => toggleLook('ignoresWhitespace')}
-        />
-        <IconButton label="Find in the changes" icon={Search} onClick={() => reader.find()} />
-        <IconButton label="Keys" icon={Keyboard} onClick={showKeys} />
-      </span>
+          <IconButton label="Find in the changes" icon={Search} onClick={() => reader.find()} />
+          <IconButton label="Keys" icon={Keyboard} onClick={showKeys} />
+        </span>
+      )}
     </div>
   );
 }

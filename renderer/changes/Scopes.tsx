@@ -3,7 +3,7 @@ import { cleanTitle } from '@shared/titles';
 import { ChevronDown } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useStore } from 'zustand';
-import { request } from '../base/bridge';
+import { isPhone, mayAsk, request } from '../base/bridge';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { formatTime } from '../ui/format';
 import { IconButton } from '../ui/IconButton';
@@ -101,7 +101,7 @@ export function Scopes({ reader }: { reader: DiffReader }): ReactElement {
   const turn = scope?.turn && (turns.find(({ number }) => number === scope.turn) ?? { number: scope.turn });
   return (
     <fieldset className="scopes" aria-label="Scope">
-      {chip('review', 'Since my last review')}
+      {chip('review', isPhone ? 'Since review' : 'Since my last review')}
       {scope?.commit ? (
         <span className="chip is-chosen">
           <span className="clip">{scope.commit.slice(0, 7)}</span>
@@ -112,13 +112,15 @@ export function Scopes({ reader }: { reader: DiffReader }): ReactElement {
       <Menu trigger={<IconButton label="Choose a turn or a commit" icon={ChevronDown} className="narrow" />}>
         <TurnsAndCommits controller={controller} show={show} />
       </Menu>
-      {chip('base', base ? `All, against ${base}` : 'All')}
-      <IconButton
-        label="Change the base"
-        icon={ChevronDown}
-        className="narrow"
-        onClick={() => showDialog(<BaseDialog controller={controller} />)}
-      />
+      {chip('base', base && !isPhone ? `All, against ${base}` : 'All')}
+      {mayAsk('review.setBase') && (
+        <IconButton
+          label="Change the base"
+          icon={ChevronDown}
+          className="narrow"
+          onClick={() => showDialog(<BaseDialog controller={controller} />)}
+        />
+      )}
     </fieldset>
   );
 }

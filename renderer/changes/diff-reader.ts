@@ -7,7 +7,7 @@ import type {
 } from '@pierre/diffs';
 import type { CodeViewHandle } from '@pierre/diffs/react';
 import { viewedKey } from '@shared/review';
-import { request } from '../base/bridge';
+import { isPhone, request } from '../base/bridge';
 import { runCommand } from '../base/commands';
 import { openFile } from '../base/file-links';
 import { lastSegment } from '../ui/format';
@@ -168,6 +168,7 @@ export class DiffReader {
     const position = new Map(positionsOf(this.controller.state)).get(id);
     const item = this.itemAt(position?.file);
     if (item) this.controller.fold(item.file, false);
+    this.uncover();
     if (!position || !item) this.view?.scrollTo({ type: 'position', position: 0 });
     else if (position.line)
       this.select(item, { side: position.side === 'old' ? 'deletions' : 'additions', line: position.line }, 'center');
@@ -294,8 +295,14 @@ export class DiffReader {
     this.steer({ type: 'line', id, lineNumber: line, side, align, offset });
   }
 
+  /** On a phone the list of files lies over the diff. */
+  private uncover(): void {
+    if (isPhone) this.controller.set({ showsList: false });
+  }
+
   private steer(target: CodeViewScrollTarget): void {
     this.isSteered = true;
+    this.uncover();
     if (!this.hasAllFiles) this.awaited = target;
     // Once a fold has been drawn.
     else requestAnimationFrame(() => this.view?.scrollTo(target));

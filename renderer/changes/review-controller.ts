@@ -1,16 +1,21 @@
 import { type ChangesComment, commentsOn } from '@shared/answering';
+import type { AppState } from '@shared/app-state';
 import type { RequestInput, RequestName } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import { type ChangedFile, type Hunk, type Scope, viewedKey } from '@shared/review';
+import { isBusy } from '@shared/session';
 import { AnswerController } from '../answering/answer-controller';
-import { reuse } from '../base/app-store';
-import { request } from '../base/bridge';
+import { reuse, useApp } from '../base/app-store';
+import { isPhone, request } from '../base/bridge';
 import { useDiffLook } from '../base/diff/look';
+import { onPhoneReturn } from '../base/phone-return';
 import { keepReading, keptReading, type TopLine } from './kept-reading';
 import type { OfChanges } from './review-state';
 import { keptReplies, ReviewerThreads } from './reviewer-threads';
 
 const LOOK_MS = 1000;
+/** A phone's link may be slow or metered. It also looks whenever the state tells of news in the checkout. */
+const PHONE_LOOK_MS = { busy: 5000, atRest: 60_000 };
 /** In a large repository the looks are spread out, so that they take at most a fifth of the time. */
 const REST_FACTOR = 4;
 /** Lets the first screen be drawn before git takes the processor again. */
@@ -62,6 +67,8 @@ export class ReviewController extends AnswerController<OfChanges> {
     void this.look();
     const stops = [
       super.connect(),
+      onPhoneReturn(() => this.lookIfFree()),
+      useApp.subscribe((app, before) => isPhone && this.newsIn(app) !== this.newsIn(before) && this.lookIfFree()),
       useDiffLook.subscribe((look, before) => look.ignoresWhitespace !== before.ignoresWhitespace && void this.look()),
       this.store.subscribe(
         (state, before) => KEPT_PARTS.some((part) => state[part] !== before[part]) && this.keepSoon(),
@@ -110,7 +117,7 @@ export class ReviewController extends AnswerController<OfChanges> {
       if (look !== this.looks) return;
       if (!this.isWriting) this.set({ failure: messageOf(error) });
     }
-    this.lookAgainIn(Math.max(LOOK_MS, (performance.now() - began) * REST_FACTOR));
+    this.lookAgainIn(Math.max(this.restMs, (performance.now() - began) * REST_FACTOR));
   }
 
   async showScope(scope: Scope): Promise<void> {
@@ -244,6 +251,17 @@ export class ReviewController extends AnswerController<OfChanges> {
   private get isWriting(): boolean {
     const { editing, replying } = this.state;
     return (editing ?? replying) !== undefined && Boolean(document.activeElement?.matches('.review-card textarea'));
+  }
+
+  private get restMs(): number {
+    if (!isPhone) return LOOK_MS;
+    const isAtWork = useApp.getState().tabs.some(({ checkout, state }) => checkout === this.checkout && isBusy(state));
+    return isAtWork ? PHONE_LOOK_MS.busy : PHONE_LOOK_MS.atRest;
+  }
+
+  private newsIn({ tabs }: AppState): string {
+    const own = tabs.filter(({ checkout }) => checkout === this.checkout);
+    return JSON.stringify(own.map(({ state, changes, turnFiles }) => [state, changes, turnFiles]));
   }
 
   private async latestTree(): Promise<string> {

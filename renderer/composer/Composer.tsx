@@ -3,8 +3,17 @@ import type { Tab } from '@shared/app-state';
 import { LIMITS } from '@shared/limits';
 import { isBusy } from '@shared/session';
 import { Clock } from 'lucide-react';
-import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactElement, useEffect, useRef } from 'react';
+import {
+  type ClipboardEvent,
+  type DragEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useRef,
+} from 'react';
 import { pastedFiles } from '../base/attachments';
+import { isPhone } from '../base/bridge';
 import { listFilesOf } from '../base/file-lists';
 import { AttachButton, AttachmentList } from '../ui/Attachments';
 import { IconButton } from '../ui/IconButton';
@@ -24,7 +33,8 @@ import {
 import { QueuedMessages } from './QueuedMessages';
 import { TooLongNote } from './TooLongNote';
 
-export function Composer({ tab }: { tab: Tab }): ReactElement {
+/** `children` stand after the box. */
+export function Composer({ tab, children }: { tab: Tab; children?: ReactNode }): ReactElement {
   const { id } = tab;
   const { draft, refusal, recalled } = useComposer(id);
   const textBox = useRef<HTMLTextAreaElement>(null);
@@ -43,6 +53,8 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
     if (completion.handleKey(event)) return;
     const { key, shiftKey, altKey, nativeEvent, currentTarget: box } = event;
     if (nativeEvent.isComposing || nativeEvent.keyCode === 229 || shiftKey || (altKey && key !== 'Enter')) return;
+    // A phone's keyboard has no other way to begin a line.
+    if (isPhone && !event.ctrlKey && !event.metaKey) return;
     // In a draft, the arrows move the caret first.
     const isAtTop = box.selectionEnd === 0 || (recalled && !recalled.isEdited);
     if (key === 'Enter') void sendDraft(id, altKey ? 'composer.queue' : 'composer.send');
@@ -72,12 +84,12 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
         className="field grow"
         rows={1}
         aria-label="Message"
-        placeholder={`Message ${tab.agentName}, or paste an image`}
+        placeholder={`Message ${tab.agentName}${isPhone ? '' : ', or paste an image'}`}
         {...completion.boxProps}
         value={text}
         onChange={({ target }) => {
           writeMessage(id, target.value);
-          completion.noteTyping();
+          if (!isPhone) completion.noteTyping();
         }}
         limitBytes={LIMITS.messageBytes}
         onOverflow={(overflow) => setOverflow(id, overflow)}
@@ -88,12 +100,13 @@ export function Composer({ tab }: { tab: Tab }): ReactElement {
       {tab.hasTurns && isBusy(tab.state) && (
         <IconButton
           className="attach queue"
-          label="Queue for when the turn ends (Alt+Enter)"
+          label={`Queue for when the turn ends${isPhone ? '' : ' (Alt+Enter)'}`}
           icon={Clock}
           onClick={() => void sendDraft(id, 'composer.queue')}
         />
       )}
-      <AttachButton onPick={(files) => void attachFiles(id, files)} />
+      <AttachButton isForPhotos={isPhone} onPick={(files) => void attachFiles(id, files)} />
+      {children}
     </fieldset>
   );
 }

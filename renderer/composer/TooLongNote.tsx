@@ -1,6 +1,7 @@
 import { bytesOf, LIMITS } from '@shared/limits';
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { mayAsk } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { confirmFirst } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
@@ -31,7 +32,9 @@ export function TooLongNote({ id, onDone }: { id: string; onDone(): void }): Rea
       <span className="grow warn" role="alert">
         {overflow ? 'That would make the message' : 'This message is'} {describeExcess(bytes, LIMITS.messageBytes)}.
       </span>
-      <Button kind="link" label="Attach as a file" disabled={isBusy} onClick={attach} />
+      {mayAsk('composer.storeText') && (
+        <Button kind="link" label="Attach as a file" disabled={isBusy} onClick={attach} />
+      )}
       {overflow && <IconButton label="Dismiss" icon={X} onClick={dismiss} />}
       {!overflow && !recalled && <IconButton label="Discard the draft…" icon={X} onClick={discard} />}
     </div>

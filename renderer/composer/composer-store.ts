@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { takeFiles } from '../base/attachments';
 import { request } from '../base/bridge';
 import type { Overflow } from '../ui/LimitedTextArea';
+import { loadDraft, saveDraft } from './stored-drafts';
 
 export interface ComposerState {
   draft: ComposerDraft;
@@ -42,7 +43,7 @@ function updateComposer(id: string, change: Partial<ComposerState>): void {
 export async function loadComposer(id: string): Promise<void> {
   if (useComposers.getState().has(id) || loading.has(id)) return;
   loading.add(id);
-  const { draft, history } = await request('composer.load', { id }).finally(() => loading.delete(id));
+  const { draft, history } = await loadDraft(id).finally(() => loading.delete(id));
   const early = composerOf(id).draft;
   updateComposer(id, { draft, history });
   // What was entered while the draft was loading goes after it.
@@ -59,7 +60,7 @@ export function editDraft(id: string, change: Partial<ComposerDraft>): void {
     refusal: undefined,
     overflow: overflow?.pasted ? overflow : undefined,
   });
-  request('composer.save', { id, draft }).catch((error: unknown) =>
+  saveDraft(id, draft).catch((error: unknown) =>
     updateComposer(id, { refusal: `The draft is not saved. ${messageOf(error)}` }),
   );
 }

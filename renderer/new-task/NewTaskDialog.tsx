@@ -4,7 +4,7 @@ import { splitPlace } from '@shared/places';
 import { FETCHING_FROM, MAKING_WORKTREE } from '@shared/writes';
 import { type KeyboardEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useApp } from '../base/app-store';
-import { isMac, request } from '../base/bridge';
+import { isMac } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { RunningWriteView, useRunningWrites } from '../base/running-writes';
 import { isStartingKey, STARTING_KEY } from '../base/starting-key';
@@ -17,10 +17,12 @@ import { useAttempt } from '../ui/use-attempt';
 import { PromptBox } from './PromptBox';
 import { foldersForTasks, labelFolders } from './repository-choices';
 import { SetUpChoice } from './SetUpChoice';
-import { AgentFields, SuggestingField } from './TaskFields';
+import { StartNotes } from './StartNotes';
+import { startTask } from './start-task';
+import { AgentFields, PlanFirstField, SuggestingField } from './TaskFields';
 import { TopicField } from './TopicField';
-import { clearStarted, imagesFor, noteModels, settledDraft, useTaskDraft } from './task-draft';
-import { forgetEdits, startingPointOf, useTaskForm } from './use-task-form';
+import { useTaskDraft } from './task-draft';
+import { forgetEdits, useTaskForm } from './use-task-form';
 
 interface Way {
   /** The dialog stays, and so does the tab in front. */
@@ -67,23 +69,12 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     form.change(edit);
   };
   const run = async ({ addsAnother, skipsFetch }: Way): Promise<void> => {
-    const [chosen, draft] = await Promise.all([form.settled(), settledDraft()]);
-    if (chosen.agents.length === 0)
-      throw new Error(
-        options.value?.agents.length ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.',
-      );
-    const images = await imagesFor(chosen.dir, draft);
-    const { topic, ...rest } = chosen;
-    const issue = topic?.isIssue ? topic.number : undefined;
-    const task = { ...rest, ...startingPointOf(chosen), issue, prompt: draft.prompt, images, branchPrefix };
-    const start = await request('newTask.start', { ...task, skipsFetch, staysBehind: addsAnother });
+    const start = await startTask(form, { skipsFetch, staysBehind: addsAnother });
     if (start.outcome === 'declined') return;
     if (start.outcome === 'not-fetched') {
       setUnfetched({ addsAnother });
       throw new Error(start.problem);
     }
-    clearStarted(draft);
-    noteModels(chosen.models);
     if (!addsAnother || !box.current) forgetEdits();
     const heading = `Started ${start.branches.join(', ')}`;
     const unseen = start.remarks.filter((remark) => !outlook.value?.remarks.includes(remark));
@@ -113,17 +104,8 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
     if (isStartingKey(event)) start({ addsAnother: event.shiftKey });
   };
 
-  const { agents, plansFirst, prefersLocal } = choices;
-  const { from, remarks = [], localBase } = outlook.value ?? {};
-  const cannotPlan = options.value?.agents.flatMap(
-    ({ id, whyNoPlan }) => (plansFirst && agents.includes(id) && whyNoPlan) || [],
-  );
-  const notes = [
-    ...(cannotPlan ?? []),
-    ...(choices.topic?.remarks ?? []),
-    ...remarks,
-    ...(outlook.failure ? [outlook.failure] : []),
-  ];
+  const { agents, plansFirst } = choices;
+  const { from } = outlook.value ?? {};
   return (
     <Dialog title={dir ? `New task in ${lastSegment(dir)}` : 'New task'} className="wide new-task">
       <fieldset className="task-form" onKeyDown={onKeyDown}>
@@ -165,40 +147,12 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
         </div>
         <AgentFields {...choices} onOffer={options.value?.agents ?? []} onChange={change} />
         <div className="row">
-          <label className="chip">
-            <input
-              type="checkbox"
-              checked={plansFirst}
-              onChange={({ target }) => change({ plansFirst: target.checked })}
-            />
-            Plan first
-          </label>
+          <PlanFirstField plansFirst={plansFirst} onChange={change} />
           <span className="grow clip dim origin">
             {isFetching ? 'Fetching…' : from && `${agents.length > 1 ? 'Each attempt starts' : 'Starts'} from ${from}`}
           </span>
         </div>
-        <div className="task-notes selectable" role="status">
-          {started && <p>{started}</p>}
-          {notes
-            .filter((note) => note !== problem)
-            .map((note) => (
-              <p key={note}>{note}</p>
-            ))}
-          {localBase && (
-            <Button
-              kind="link"
-              label={`Start from your ${localBase} instead`}
-              onClick={() => change({ prefersLocal: true })}
-            />
-          )}
-          {prefersLocal && (
-            <Button
-              kind="link"
-              label="Start from the remote’s instead"
-              onClick={() => change({ prefersLocal: false })}
-            />
-          )}
-        </div>
+        <StartNotes form={{ ...form, change }} started={started} problem={problem} />
         {options.value && !choices.topic?.fork && (
           <SetUpChoice key={dir} dir={options.value.dir} onAnswered={() => box.current?.focus()} />
         )}

@@ -1,7 +1,7 @@
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { ClipboardEvent, DragEvent, ReactElement, RefObject } from 'react';
 import { pastedFiles } from '../base/attachments';
-import { request } from '../base/bridge';
+import { isPhone, request } from '../base/bridge';
 import { AttachButton, AttachmentList } from '../ui/Attachments';
 import { LimitedTextArea } from '../ui/LimitedTextArea';
 import { Problem } from '../ui/Problem';
@@ -48,11 +48,11 @@ export function PromptBox({ dir, from, box }: Props): ReactElement {
           className="field"
           aria-label="Prompt"
           {...completion.boxProps}
-          placeholder="What should be done? Type @ for a file, or paste an image."
+          placeholder={`What should be done?${isPhone ? '' : ' Type @ for a file, or paste an image.'}`}
           value={prompt}
           onChange={({ target }) => {
             editTaskDraft({ prompt: target.value });
-            completion.noteTyping();
+            if (!isPhone) completion.noteTyping();
             setProblem(undefined);
           }}
           limitBytes={LIMITS.promptBytes}
@@ -62,7 +62,7 @@ export function PromptBox({ dir, from, box }: Props): ReactElement {
           onKeyDown={completion.handleKey}
           onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
         />
-        <AttachButton onPick={attach} />
+        <AttachButton isForPhotos={isPhone} onPick={attach} />
         {completion.list}
       </div>
       <AttachmentList attachments={images} onChange={(left) => editTaskDraft({ images: left })} />

@@ -73,3 +73,18 @@ export function AgentFields({ onOffer, agents, models, onChange }: AgentProps): 
     </fieldset>
   );
 }
+
+export function PlanFirstField({
+  plansFirst,
+  onChange,
+}: {
+  plansFirst: boolean;
+  onChange(change: { plansFirst: boolean }): void;
+}): ReactElement {
+  return (
+    <label className="chip">
+      <input type="checkbox" checked={plansFirst} onChange={({ target }) => onChange({ plansFirst: target.checked })} />
+      Plan first
+    </label>
+  );
+}

@@ -5,7 +5,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { z } from 'zod';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
-import { request } from '../base/bridge';
+import { mayAsk, request } from '../base/bridge';
 import { keepText, keptValue } from '../base/kept-text';
 import { type Loaded, useLoaded } from '../ui/use-loaded';
 
@@ -26,7 +26,7 @@ export type Choices = z.infer<typeof Choices>;
 const KEPT_EDITS = 'task-choices';
 const Edited = z.object({ folder: z.string().optional(), edits: Choices.partial() });
 
-interface TaskForm {
+export interface TaskForm {
   options: Loaded<NewTaskOptions>;
   choices: Choices;
   /** With those that the dialog's own fetch has brought. */
@@ -80,6 +80,8 @@ export function useTaskForm(folder: string | undefined): TaskForm {
   const wanted = `${dir} ${base}`;
   const { value: fetched } = useLoaded(async () => {
     if (!dir) return undefined;
+    // The start fetches in any case.
+    if (!mayAsk('newTask.fetch')) return { wanted, branches: undefined };
     const afresh = await request('newTask.fetch', { dir, base })
       .then(() => request('newTask.options', { dir }))
       .catch(() => undefined);

@@ -15,6 +15,9 @@ import { DigitsScreen, PairScreen } from './PairScreen';
 import './phone.css';
 
 const PagesScreen = onFirstUse(async () => (await import('./pages/PagesScreen')).PagesScreen);
+const SessionScreen = onFirstUse(async () => (await import('./session/SessionScreen')).SessionScreen);
+const TasksScreen = onFirstUse(async () => (await import('./tasks/TasksScreen')).TasksScreen);
+const NewTaskScreen = onFirstUse(async () => (await import('./new-task/NewTaskScreen')).NewTaskScreen);
 
 const LISTS: Record<ListName, string> = { inbox: 'Inbox', tasks: 'Tasks', 'new-task': 'New task' };
 const ADVICE = 'Is it awake, with Recto running? This keeps trying.';
@@ -58,7 +61,10 @@ function Screens(): ReactElement {
       <main className="column">
         <Guard name="This screen" shows={JSON.stringify([list, session])} fallback={faultBlock}>
           {session?.showsPages && <PagesScreen key={session.id} id={session.id} />}
+          {session && !session.showsPages && <SessionScreen key={session.id} id={session.id} view={session.view} />}
           {!session && list === 'inbox' && <InboxScreen />}
+          {!session && list === 'tasks' && <TasksScreen />}
+          {!session && list === 'new-task' && <NewTaskScreen />}
         </Guard>
       </main>
       {!session && <ListBar shown={list} />}

@@ -6,9 +6,9 @@ import { type Commands, registerCommands } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { selectPage } from '../base/page-selection';
 import { showInChanges } from '../base/spot-in-changes';
-import { showCheckoutView, showPane } from '../base/view';
+import { showPane } from '../base/view';
 import { sendFailures } from '../checks/sending';
-import { showList } from './navigation';
+import { showList, showSession } from './navigation';
 
 function reveal({ key }: Pick<InboxItem, 'key'>): void {
   const { inbox, tabs } = useApp.getState();
@@ -20,10 +20,8 @@ function reveal({ key }: Pick<InboxItem, 'key'>): void {
   if (tab && shown) {
     selectPage(tab.id, shown);
     showPane(tab.id);
-  } else if (tab && isAgentTab(tab)) {
-    const needsScreen = !tab.hasTurns || (kind === 'blocked' && !tab.asks.some(({ answerable }) => answerable));
-    showCheckoutView(needsScreen ? 'terminal' : 'timeline', tab.id);
-  } else if (kind === 'together') showList('tasks');
+  } else if (tab && isAgentTab(tab)) showSession(tab.id);
+  else if (kind === 'together') showList('tasks');
   else if (checkout) showInChanges({ checkout }).catch(showFailure);
   else showFailure('That can be opened only at the desk.');
 }

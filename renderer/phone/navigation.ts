@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { bringToFront, useApp } from '../base/app-store';
 import { type CheckoutView, changeShown, shownIn, useShownViews } from '../base/checkout-view';
-import { showView, useView } from '../base/view';
+import { showCheckoutView, showView, useView } from '../base/view';
 
 export type ListName = 'inbox' | 'tasks' | 'new-task';
 
@@ -18,6 +18,13 @@ export const useScreen = create<Screen>()(() => ({ list: 'inbox' }));
 export function showList(list: ListName): void {
   useScreen.setState({ list });
   showView('tasks');
+}
+
+/** Goes to the view that tells most: its screen if it has no turns to read, or shows a dialog that no card answers. */
+export function showSession(id: string): void {
+  const { hasTurns, state, asks = [] } = useApp.getState().tabs.find((tab) => tab.id === id) ?? {};
+  const needsScreen = !hasTurns || (state === 'needs-you' && !asks.some(({ answerable }) => answerable));
+  showCheckoutView(needsScreen ? 'terminal' : 'timeline', id);
 }
 
 /** To the screen before, or to the list if the app was opened on this one. */

@@ -1,17 +1,16 @@
 import { splitPlace } from '@shared/places';
-import { describeConflict, type TaskView } from '@shared/task';
-import { conflictWords, firstConflict, isBehind, nextStep, speakerOf, stageDetail } from '@shared/task-steps';
+import type { TaskView } from '@shared/task';
+import { isBehind, nextStep, speakerOf, stageDetail } from '@shared/task-steps';
 import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { absenceOf, useApp } from '../base/app-store';
 import { runCommand } from '../base/commands';
-import { CheckWords, PullRequestWords } from '../base/outcomes';
 import { useUnderWay } from '../base/under-way';
 import { Button } from '../ui/Button';
-import { formatCount, formatTime, lastSegment } from '../ui/format';
-import { inPlainSight } from '../ui/plain-sight';
+import { formatCount, lastSegment } from '../ui/format';
 import { useHasStood } from '../ui/use-steady';
 import { openTask } from './opening';
+import { TaskRemarks } from './TaskRemarks';
 import { STEP_ACTIONS } from './task-actions';
 
 interface Props {
@@ -29,31 +28,6 @@ export function rowIdOf(taskId: string): string {
 function openMenuAt(element: Element): void {
   const { left: clientX, bottom: clientY } = element.getBoundingClientRect();
   element.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, cancelable: true, clientX, clientY }));
-}
-
-function Remarks({ task, detail }: { task: TaskView; detail?: string }): ReactElement {
-  const { stage, keptUntil, openComments, check, pullRequest } = task;
-  if (stage === 'archived') {
-    const until = keptUntil && `Can be brought back until ${formatTime(Date.parse(keptUntil))}`;
-    return <span title={until}>{until}</span>;
-  }
-  const conflicts = task.isLanded ? [] : task.conflicts;
-  const tone = stage === 'failing' ? 'bad' : stage === 'needs-you' ? 'needs' : '';
-  const comments = openComments > 0 && `${formatCount(openComments, 'comment')} of yours open`;
-  return (
-    <span
-      className="task-remarks"
-      title={[detail, ...conflicts.map(describeConflict), comments].filter(Boolean).join('\n')}
-    >
-      {detail && <span className={tone}>{inPlainSight(detail)}</span>}
-      {check && !task.isLanded && <CheckWords check={check} />}
-      {pullRequest && <PullRequestWords pullRequest={pullRequest} />}
-      {conflicts.length > 0 && (
-        <span className={firstConflict(conflicts)?.overlaps ? '' : 'caution'}>{conflictWords(conflicts)}</span>
-      )}
-      {comments && <span>{comments}</span>}
-    </span>
-  );
 }
 
 /** It has no tab stop: the list holds the keyboard, so that a row can move or go without taking that along. */
@@ -99,7 +73,7 @@ export const TaskRow = memo(function TaskRow({ task, isSelected, isExpected }: P
         {isBehind(task) && `${task.behind} behind`}
       </td>
       <td className="clip dim">
-        {absence ? <span className="bad">{absence}</span> : <Remarks task={task} detail={detail} />}
+        {absence ? <span className="bad">{absence}</span> : <TaskRemarks task={task} detail={detail} />}
       </td>
       <td className="task-step row">
         {group && !isArchived && !absence && (

@@ -9,16 +9,18 @@ import { showInChanges } from '../base/spot-in-changes';
 import { whileUnderWay } from '../base/under-way';
 import { activateTab } from '../base/view';
 
-/** Goes to the task's lead, and brings its conversation back if that has ended. Gives whether that is in front. */
-export async function openTask(task: TaskView): Promise<boolean> {
-  const { id, dir, leadId, stage } = task;
+/** Gives the task's lead, and brings its conversation back if that has ended. */
+export async function leadOf({ id, dir, leadId, stage }: TaskView): Promise<string | undefined> {
   const tab = useApp.getState().tabs.find((each) => each.id === leadId);
   // Starting a lead that has failed would wipe the screen that says why.
   const isShownAsItIs = tab && (tab.state !== 'exited' || tab.unreachable || stage === 'failing');
+  return isShownAsItIs ? leadId : whileUnderWay(id, 'Resuming', () => onceShown(request('tasks.open', { dir })));
+}
+
+/** Goes to the task's lead, and gives whether that is in front. */
+export async function openTask(task: TaskView): Promise<boolean> {
   try {
-    const lead = isShownAsItIs
-      ? leadId
-      : await whileUnderWay(id, 'Resuming', () => onceShown(request('tasks.open', { dir })));
+    const lead = await leadOf(task);
     if (!lead) return false;
     activateTab(lead);
     runCommand('focus-terminal');

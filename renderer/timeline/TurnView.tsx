@@ -1,6 +1,7 @@
 import type { ShownTurn } from '@shared/timeline';
 import { Fragment, memo, type ReactElement } from 'react';
-import { runCommand } from '../base/commands';
+import { mayAsk } from '../base/bridge';
+import { hasCommand, runCommand } from '../base/commands';
 import { showFailure } from '../base/failures';
 import { openFile } from '../base/file-links';
 import { CheckWords } from '../base/outcomes';
@@ -49,6 +50,7 @@ function FilesChanged({ turn: { files, edits, editsOutside, diffNumber } }: { tu
   const listed: { path: string; added?: number; removed?: number }[] =
     files?.first ?? edits.slice(0, EDITS_SHOWN).map((path) => ({ path }));
   if (count === 0) return null;
+  const canOpen = diffNumber !== undefined || mayAsk('browsing.find');
   const open = (path: string): void =>
     diffNumber === undefined ? openFile(tabId, { path }, false) : showDiff(checkout, diffNumber, path);
   return (
@@ -56,8 +58,8 @@ function FilesChanged({ turn: { files, edits, editsOutside, diffNumber } }: { tu
       <li className="dim">{files ? `Changed ${formatCount(count, 'file')}` : 'Its edit tools wrote'}</li>
       {listed.map(({ path, added, removed }) => (
         <li key={path} className="row">
-          {editsOutside.includes(path) ? (
-            <code className="clip" title="Outside this checkout">
+          {editsOutside.includes(path) || !canOpen ? (
+            <code className="clip" title={editsOutside.includes(path) ? 'Outside this checkout' : undefined}>
               {inPlainSight(path)}
             </code>
           ) : (
@@ -106,7 +108,7 @@ export const TurnView = memo(function TurnView({
         {diffNumber !== undefined && files?.count !== 0 && (
           <Button kind="link" label="Show its diff" onClick={() => showDiff(checkout, diffNumber)} />
         )}
-        {turn.canTryAgain && (
+        {turn.canTryAgain && hasCommand('try-again') && (
           <Button
             kind="link"
             label="Try again from here…"

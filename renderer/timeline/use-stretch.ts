@@ -3,10 +3,12 @@ import { messageOf } from '@shared/errors';
 import { isBusy } from '@shared/session';
 import type { ShownStretch } from '@shared/timeline';
 import { useEffect, useState } from 'react';
-import { bridge, request } from '../base/bridge';
+import { bridge, isPhone, request } from '../base/bridge';
+import { onPhoneReturn } from '../base/phone-return';
 
 /** A transcript raises no event. It may grow just after a turn, and by a `/compact` or a rewind at any time. */
-const POLL_MS = { busy: 700, atRest: 4000, looksBeforeRest: 3 };
+const POLL_MS = isPhone ? { busy: 2500, atRest: 60_000 } : { busy: 700, atRest: 4000 };
+const LOOKS_BEFORE_REST = 3;
 /** A slow read is repeated less often, so that reading takes at most a fifth of the time. */
 const REST_PER_READ = 4;
 
@@ -47,15 +49,15 @@ export function useStretch({ id, state, check, reachable }: Tab, aim: Aim): Read
         if (isWanted) setRead((before) => ({ ...before, failure: messageOf(error) }));
       }
       isReading = false;
-      const waitMs = ++looks < POLL_MS.looksBeforeRest || isBusy(state) ? POLL_MS.busy : POLL_MS.atRest;
+      const waitMs = ++looks < LOOKS_BEFORE_REST || isBusy(state) ? POLL_MS.busy : POLL_MS.atRest;
       if (isWanted) timer = window.setTimeout(look, Math.max(waitMs, (performance.now() - start) * REST_PER_READ));
     };
     void look();
-    const stop = bridge.on('pages', () => void look());
+    const stops = [bridge.on('pages', () => void look()), onPhoneReturn(() => void look())];
     return () => {
       isWanted = false;
       clearTimeout(timer);
-      stop();
+      for (const stop of stops) stop();
     };
   }, [id, aim, state, check?.id, check?.state, reachable]);
   return read;

@@ -3,6 +3,7 @@ import './diff.css';
 import { type FileDiffMetadata, i18n, preloadHighlighter, processFile } from '@pierre/diffs';
 import type { CodeViewReactOptions } from '@pierre/diffs/react';
 import type { ChangedFile } from '@shared/review';
+import { isPhone } from '../bridge';
 import innerStyles from './inner.css?inline';
 
 /** Such a line is minified code or data, and wrapping it takes seconds. */
@@ -10,8 +11,8 @@ const LONG_LINE = 10_000;
 const MANY_LINES = 20_000;
 const TYPES = { added: 'new', deleted: 'deleted', modified: 'change', renamed: 'change' } as const;
 
-/** The library lays out what is off screen by these, so `diff.css` must agree with them. */
-const METRICS = { lineHeight: 20, diffHeaderHeight: 34 };
+/** The library lays out what is off screen by these, so `diff.css` and the phone's `session.css` must agree with them. */
+const METRICS = isPhone ? { lineHeight: 28, diffHeaderHeight: 44 } : { lineHeight: 20, diffHeaderHeight: 34 };
 
 i18n.set({
   messages: {
