@@ -2,7 +2,7 @@ import type { Attachment } from '@shared/composer';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { quoteOn, quoteWord } from '@shared/quote';
 import { useApp } from './app-store';
-import { bridge, request } from './bridge';
+import { bridge, isPhone, request } from './bridge';
 
 const IMAGE_TYPE = /^image\/(png|jpeg|gif|webp)$/;
 
@@ -32,6 +32,7 @@ export async function takeFilesTo(files: File[], { isOnHost, store }: Destinatio
   for (const file of files) {
     const { name, size } = file;
     const isImage = IMAGE_TYPE.test(file.type);
+    if (!isImage && isPhone) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
     if (!isImage && !isOnHost) {
       const path = bridge.pathOf(file);
       if (!path) throw new Error(`${name} is not a file on disk, so it has no path to give.`);

@@ -107,7 +107,7 @@ export function Scopes({ reader }: { reader: DiffReader }): ReactElement {
           <span className="clip">{scope.commit.slice(0, 7)}</span>
         </span>
       ) : (
-        chip('turn', turn ? nameOfTurn(turn) : 'Last turn')
+        chip('turn', turn ? nameOfTurn(isPhone ? { number: turn.number } : turn) : 'Last turn')
       )}
       <Menu trigger={<IconButton label="Choose a turn or a commit" icon={ChevronDown} className="narrow" />}>
         <TurnsAndCommits controller={controller} show={show} />

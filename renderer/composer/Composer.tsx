@@ -12,6 +12,7 @@ import {
   useEffect,
   useRef,
 } from 'react';
+import { PhotoButton } from '../answering/PhotoButton';
 import { pastedFiles } from '../base/attachments';
 import { isPhone } from '../base/bridge';
 import { listFilesOf } from '../base/file-lists';
@@ -32,6 +33,8 @@ import {
 } from './composer-store';
 import { QueuedMessages } from './QueuedMessages';
 import { TooLongNote } from './TooLongNote';
+
+const PickButton = isPhone ? PhotoButton : AttachButton;
 
 /** `children` stand after the box. */
 export function Composer({ tab, children }: { tab: Tab; children?: ReactNode }): ReactElement {
@@ -105,7 +108,7 @@ export function Composer({ tab, children }: { tab: Tab; children?: ReactNode }):
           onClick={() => void sendDraft(id, 'composer.queue')}
         />
       )}
-      <AttachButton isForPhotos={isPhone} onPick={(files) => void attachFiles(id, files)} />
+      <PickButton onPick={(files) => void attachFiles(id, files)} />
       {children}
     </fieldset>
   );

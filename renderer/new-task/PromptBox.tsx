@@ -1,5 +1,6 @@
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { ClipboardEvent, DragEvent, ReactElement, RefObject } from 'react';
+import { PhotoButton } from '../answering/PhotoButton';
 import { pastedFiles } from '../base/attachments';
 import { isPhone, request } from '../base/bridge';
 import { AttachButton, AttachmentList } from '../ui/Attachments';
@@ -9,6 +10,8 @@ import { PathIndex } from '../ui/path-index';
 import { useAttempt } from '../ui/use-attempt';
 import { usePathCompletion } from '../ui/use-path-completion';
 import { attachToDraft, editTaskDraft, useTaskDraft } from './task-draft';
+
+const PickButton = isPhone ? PhotoButton : AttachButton;
 
 interface Props {
   dir?: string;
@@ -62,7 +65,7 @@ export function PromptBox({ dir, from, box }: Props): ReactElement {
           onKeyDown={completion.handleKey}
           onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
         />
-        <AttachButton isForPhotos={isPhone} onPick={attach} />
+        <PickButton onPick={attach} />
         {completion.list}
       </div>
       <AttachmentList attachments={images} onChange={(left) => editTaskDraft({ images: left })} />

@@ -4,16 +4,15 @@ import { request } from '../base/bridge';
 import { clearStarted, imagesFor, noteModels, settledDraft } from './task-draft';
 import { startingPointOf, type TaskForm } from './use-task-form';
 
+export const NO_AGENT = 'A task needs Claude Code, Codex or OpenCode.';
+
 /** Starts what the form and the draft say. The draft is cleared only if a task has started. */
 export async function startTask(
   form: TaskForm,
   way: { skipsFetch?: boolean; staysBehind?: boolean },
 ): Promise<TaskStart> {
   const [chosen, draft] = await Promise.all([form.settled(), settledDraft()]);
-  if (chosen.agents.length === 0)
-    throw new Error(
-      form.options.value?.agents.length ? 'Choose an agent.' : 'A task needs Claude Code, Codex or OpenCode.',
-    );
+  if (chosen.agents.length === 0) throw new Error(form.options.value?.agents.length ? 'Choose an agent.' : NO_AGENT);
   const images = await imagesFor(chosen.dir, draft);
   const { topic, ...rest } = chosen;
   const issue = topic?.isIssue ? topic.number : undefined;

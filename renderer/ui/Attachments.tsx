@@ -36,26 +36,14 @@ export function AttachmentList<Item extends Attachment>({
   );
 }
 
-export function AttachButton({
-  isForPhotos,
-  onPick,
-}: {
-  isForPhotos?: boolean;
-  onPick(files: File[]): void;
-}): ReactElement {
+export function AttachButton({ onPick }: { onPick(files: File[]): void }): ReactElement {
   const chooser = useRef<HTMLInputElement>(null);
   return (
     <>
-      <IconButton
-        className="attach"
-        label={isForPhotos ? 'Attach a photo' : 'Attach files'}
-        icon={isForPhotos ? Image : Paperclip}
-        onClick={() => chooser.current?.click()}
-      />
+      <IconButton className="attach" label="Attach files" icon={Paperclip} onClick={() => chooser.current?.click()} />
       <input
         ref={chooser}
         type="file"
-        accept={isForPhotos ? 'image/png, image/jpeg, image/gif, image/webp' : undefined}
         multiple
         hidden
         onChange={({ target }) => {

@@ -37,7 +37,7 @@ function wordsOf({ edits = [], details = [], questions = [] }: Ask): string[] {
 export class CodexWatcher implements Watcher {
   readonly inputBox = codexInputBox;
   readonly isBoxEmpty = isCodexBoxEmpty;
-  readonly interruption: Watcher['interruption'] = { restoresPrompt: true };
+  readonly interruption: Watcher['interruption'] = {};
   readonly imagePaste = (path: string): string => quoteOn(process.platform, path);
   readonly pasteRestMs = pasteRestOn(process.platform);
   readonly keepsNotices = true;

@@ -152,13 +152,19 @@ class Typist {
     }
     if (!(await this.waitFor(STOP_WAIT_MS, hasStopped))) throw new Error(`${agent.name} has not stopped. Try again.`);
     // Left in the box, the prompt would hold up the next message of a user who cannot reach the terminal.
-    if (restoresPrompt && wasEmpty) await this.clearBox();
+    if (restoresPrompt && wasEmpty) await this.clearRestoredPrompt();
   }
 
-  private async clearBox(): Promise<void> {
+  /** Only one that Recto gave, and so still has. Other words there are the user's, from the terminal. */
+  private async clearRestoredPrompt(): Promise<void> {
+    const { watcher, record } = this.session;
+    const given = [...record.sentMessages.slice(-1), ...record.args].map(squash);
     await this.waitFor(BOX_WAIT_MS, async (screen) => {
-      if (this.session.watcher?.isBoxEmpty?.(screen)) return true;
-      if (this.region(screen) !== undefined) await this.session.write(CLEAR_LINE, screen.sequence);
+      const box = this.region(screen);
+      if (box === undefined) return false;
+      const words = squash(box.replace(/^\S|\[(Pasted|Image)[^\]]*\]/g, ''));
+      if (watcher?.isBoxEmpty?.(screen) || !given.some((text) => text.includes(words))) return true;
+      await this.session.write(CLEAR_LINE, screen.sequence);
       return false;
     });
   }

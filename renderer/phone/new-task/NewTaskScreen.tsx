@@ -10,7 +10,7 @@ import { useUnsent } from '../../base/unsent';
 import { PromptBox } from '../../new-task/PromptBox';
 import { foldersForTasks, labelFolders } from '../../new-task/repository-choices';
 import { StartNotes } from '../../new-task/StartNotes';
-import { startTask } from '../../new-task/start-task';
+import { NO_AGENT, startTask } from '../../new-task/start-task';
 import { PlanFirstField } from '../../new-task/TaskFields';
 import { useTaskDraft } from '../../new-task/task-draft';
 import { forgetEdits, type TaskForm, useTaskForm } from '../../new-task/use-task-form';
@@ -108,7 +108,7 @@ export function NewTaskScreen(): ReactElement {
         <StartNotes form={withOneAgent} problem={problem} />
       </section>
       <footer className="task-start">
-        <Problem text={problem ?? options.failure} />
+        <Problem text={problem ?? options.failure ?? (options.value && onOffer.length === 0 ? NO_AGENT : undefined)} />
         {mayGoUnfetched && (
           <Button label="Start without fetching" disabled={!canStart} onClick={() => void start(withOneAgent, true)} />
         )}

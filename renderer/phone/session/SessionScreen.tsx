@@ -65,7 +65,7 @@ export function SessionScreen({ id, view: wanted }: { id: string; view: Checkout
   const hasCards = isAgent && (view !== 'terminal' || tab.asks.some(({ answerable }) => answerable));
   const asks = (
     <>
-      {view === 'timeline' && <FailedCheck tab={tab} />}
+      {isAgent && view === views[0] && <FailedCheck tab={tab} />}
       {hasCards && <AskCards tab={tab} />}
     </>
   );
