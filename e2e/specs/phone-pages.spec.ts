@@ -64,6 +64,9 @@ h1 { font-family: a; color: rgb(1, 2, 3); background: \\75rl(${far}/escaped) } p
 <math><mtext><table><mglyph><style><link rel=preconnect href=${far}></style></mglyph></table></mtext></math>
 <svg height="20"><image href="${far}/image"/><use xlink:href="${far}/use#a"/><rect fill="url(${far}/fill#a)"/><filter><feImage href="${far}/filter"/></filter>
 <a><set attributeName="href" to="${far}/set"/><text y="15">Drawn</text></a><foreignObject><link rel="preconnect" href="${far}"></foreignObject></svg>
+<pre class="mermaid">%%{init: {"securityLevel": "loose", "htmlLabels": true, "themeCSS": "* { background: url(${far}/theme) }"}}%%
+graph LR; A["&lt;link rel='preconnect' href='${far}'>&lt;meta http-equiv='refresh' content='0;url=${far}'>&lt;iframe src='${far}'>&lt;/iframe>Mill"] --> Oven
+click A "${far}/node"</pre>
 <p style="cursor: url(${far}/cursor), auto"><a href="${far}/link" ping="${far}/ping" target="_top">Read on</a></p>
 <form action="${far}/form" method="post"><input name="title" value="kept"><button formaction="${far}/button">Go</button></form>`;
 
@@ -152,7 +155,8 @@ test('a form goes with a photo and a comment, and a reply and a page that came d
   await page.getByLabel('Rye').tap();
   const [chooser] = await Promise.all([phone.page.waitForEvent('filechooser'), phone.button('Add a photo').tap()]);
   await chooser.setFiles(PHOTO);
-  await expect(phone.page.getByRole('img', { name: 'window-icon.png' })).toBeVisible();
+  const thumbnail = phone.page.getByRole('img', { name: 'window-icon.png' });
+  await expect(thumbnail).not.toHaveJSProperty('naturalWidth', 0);
   await phone.page.screenshot({ path: test.info().outputPath('form.png') });
   await page.getByRole('button', { name: 'Order' }).tap();
   const [answer] = await answersOnceThereAre(1, app, id);
@@ -196,6 +200,7 @@ test('a hostile page runs nothing and connects to nothing, and its form and link
   const page = pageOn(phone);
   await expect(phone.page.getByRole('note')).toContainText('scripts do not run on a phone');
   await expect(page.getByRole('heading')).toHaveCSS('color', 'rgb(1, 2, 3)');
+  await expect(page.locator('.mermaid svg')).toContainText('Oven');
   await page.getByRole('link', { name: 'Read on' }).hover();
   await page.getByRole('button', { name: 'Go' }).tap();
   expect(await answersOnceThereAre(1, app, id)).toMatchObject([{ fields: { title: 'kept' } }]);
