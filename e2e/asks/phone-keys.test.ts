@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { TestPhone } from '../core/support/phone';
+import { HostRig } from '../hosts/host-rig';
 import { gate } from '../model/gate';
 import { Repository } from '../support/repository';
 import { AGENTS } from '../support/sandbox';
+import { canHaveHost } from '../support/ssh-host';
 import { AgentRig, eventually } from './agent-rig';
 
 async function press(phone: TestPhone, id: string, key: string): Promise<void> {
@@ -79,4 +81,20 @@ test('keys allow once, and never for good, what a Codex without its server asks'
   await goTo('up', /› 1\. Yes/);
   await press(phone, rig.id, 'enter');
   await eventually(() => expect(rig.has('made.txt')).toBe(true));
+});
+
+test.skipIf(!canHaveHost)('a phone starts a task on a host, and its keys reach the screen there', async () => {
+  const { near, far, dir } = await HostRig.start();
+  Repository.at(far.sandbox.project, far.sandbox.env, { 'a.txt': 'a\n' });
+  await near.call('workspaces.open', { dir });
+  const phone = await TestPhone.pairedWith(near);
+  await phone.act('newTask.start', { dir, agents: ['opencode'], prompt: 'Weigh the flour' });
+  await eventually(() => expect(phone.state.tasks).toMatchObject([{ host: 'mill', leadId: expect.any(String) }]));
+  const { id } = await near.reaches(phone.state.tasks[0].leadId, { state: 'idle' });
+  await expect(phone.act('sessions.pressKey', { id, key: 'up', shown: 'another' })).rejects.toThrow('has changed');
+  // The stand-in agent draws no input box, and its terminal echoes the key.
+  await press(phone, id, 'up');
+  await eventually(async () =>
+    expect((await phone.read('sessions.showScreen', { id })).lines.join()).toContain('^[[A'),
+  );
 });

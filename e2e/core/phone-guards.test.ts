@@ -235,6 +235,11 @@ test('a paired phone is refused all outside its table, a shell, a lasting allowa
     );
   const decision = { id: agent.id, askId: 'a', isAllowed: true, reason: '', choice: 'always' };
   await expect(phone.act('asks.decide', decision)).rejects.toThrow('lasting allowance');
+  const page = await rig.publish(shell.id, '# Plan');
+  const approval = { kind: 'page', page, revision: 1, action: 'approve', ask: { sessionId: agent.id, id: 'a' } };
+  const target = { ...approval, fields: { mode: 'bypassPermissions' } };
+  const answer = { key: 'a', target, draft: { text: '', comments: [], images: [], fields: {} }, sentAt: Date.now() };
+  await expect(phone.act('answers.send', answer)).rejects.toThrow('bypassed only at the desk');
   const task = { dir: rig.sandbox.home, agents: ['opencode'], prompt: 'Tidy' };
   await expect(phone.act('newTask.start', task)).rejects.toThrow('opened at the desk');
   await expect(phone.act('newTask.start', { ...task, dir: shell.dir, agents: ['shell'] })).rejects.toThrow(

@@ -16,6 +16,8 @@ const SHELL_MESSAGE = /^[\s\p{C}]*!/u;
 /** An agent's own commands change its permissions and settings, and rewind files. Part of a name is enough to run one. */
 const AGENT_COMMAND = /^[\s\p{C}]*\//u;
 const HARMLESS_COMMAND = /^\/(compact|clear|new)(\s|$)/;
+/** The way of approving a plan after which Claude Code asks for nothing more. */
+const BYPASSING_MODE = 'bypassPermissions';
 /** The core holds these to more when it is told that they are a phone's. */
 const TOLD_OF_PHONE: (keyof Table)[] = ['composer.send', 'composer.queue', 'newTask.start'];
 
@@ -55,8 +57,12 @@ function ofStartingPoint(input: { dir: string; branch?: string; fork?: object },
 
 const SCREENS: { [Name in keyof Table]?: Screen<z.output<Table[Name]['input']>> } = {
   'asks.decide': ({ choice }) => choice !== undefined && 'A lasting allowance can be given only at the desk.',
-  'answers.send': ({ target: { kind } }) =>
-    (kind === 'preview' || kind === 'terminal') && `A ${kind} can be answered only at the desk.`,
+  'answers.send': ({ target }) => {
+    const { kind } = target;
+    if (kind === 'preview' || kind === 'terminal') return `A ${kind} can be answered only at the desk.`;
+    const bypasses = kind === 'page' && target.ask && target.fields.mode === BYPASSING_MODE;
+    return bypasses && 'Permissions can be bypassed only at the desk.';
+  },
   'sessions.showScreen': ofAgent,
   'sessions.pressKey': ofAgent,
   'sessions.interrupt': ofAgent,

@@ -23,6 +23,8 @@ const ANIMATED = /[\u2800-\u28ff]|^[⏺●•◦·✢✳✶✻✽]/gu;
 const MARKED_CHOICE = /^\W*[❯›]\s/;
 /** As in "Yes, and don't ask again" or "Yes, allow all edits during this session". */
 const LASTING_CHOICE = /\bYes, (and|allow)\b|\b(always|ask again|session|conversation|future)\b/i;
+/** In any dialog, such as a plan's: the agent would ask for nothing more. */
+const BYPASSING_CHOICE = /\b(bypass|full access)\b/i;
 /** An input box can be missing for a frame, so a screen must stay the same for this long to pass for a dialog. */
 const SETTLE_MS = 80;
 const TRIES = 5;
@@ -36,8 +38,7 @@ function digestOf({ terminal }: Session, { lines }: Screen): string {
 }
 
 /** In a permission's dialog. Where only colour marks the choice, the user cannot see what Enter would do. */
-function allowsNoMoreThanOnce(key: ScreenKey, { lines }: Screen): boolean {
-  const marked = lines.findLast((line) => MARKED_CHOICE.test(line));
+function allowsNoMoreThanOnce(key: ScreenKey, marked: string | undefined): boolean {
   if (marked === undefined) return key === 'escape';
   return key === 'enter' ? !LASTING_CHOICE.test(marked) : ['escape', 'up', 'down'].includes(key);
 }
@@ -56,7 +57,10 @@ function whyNot(
   const showsDialog = watcher?.inputBox ? lacksBox && (hasDialog || state !== 'working') : hasDialog;
   if (!showsDialog) return `${agent.name} is showing no dialog.`;
   const isPermission = state === 'needs-you' && (asks[0]?.kind ?? waitsFor) === 'permission';
-  return isPermission && !allowsNoMoreThanOnce(key, screen) && 'A lasting allowance can be given only at the desk.';
+  const marked = screen.lines.findLast((line) => MARKED_CHOICE.test(line));
+  const bypasses = key === 'enter' && BYPASSING_CHOICE.test(marked ?? '');
+  const isLasting = bypasses || (isPermission && !allowsNoMoreThanOnce(key, marked));
+  return isLasting && 'A lasting allowance can be given only at the desk.';
 }
 
 /** `known` is the digest of the screen that the viewer has. */
