@@ -27,6 +27,7 @@ test('an alert comes only when the user is away, names no command, and a tap ope
   model.on('make it', { shell: 'touch secret.txt' }, { shell: 'touch second.txt' }, { say: 'All baked.' });
   const id = await app.open('claude');
   await phone.pair();
+  await phone.hasKeptApp();
   await phone.button('Alerts').tap();
   const [isOn, hasDetails] = ['Alert this phone', 'Say which task'].map((name) =>
     phone.page.getByRole('checkbox', { name }),
@@ -47,9 +48,12 @@ test('an alert comes only when the user is away, names no command, and a tap ope
 
   await phone.button('Tasks').tap();
   const [worker] = phone.context.serviceWorkers();
-  await worker.evaluate((data) => self.dispatchEvent(new PushEvent('push', { data })), text);
-  const shown = () => worker.evaluate(async () => (await self.registration.getNotifications()).map(({ body }) => body));
-  await expect.poll(shown).toEqual(['An agent needs you']);
+  const shown = await worker.evaluate(async (data) => {
+    // A look at the notifications while one is being shown has Chromium drop it.
+    await new Promise((waitUntil) => self.dispatchEvent(Object.assign(new PushEvent('push', { data }), { waitUntil })));
+    return (await self.registration.getNotifications()).map(({ body }) => body);
+  }, text);
+  expect(shown).toEqual(['An agent needs you']);
   await worker.evaluate(async () => {
     const [notification] = await self.registration.getNotifications();
     // Only a real tap may bring a window to the front.

@@ -19,10 +19,12 @@ export async function startPushService(sandbox: Sandbox) {
   const [privateKey, auth] = [createECDH('prime256v1'), randomBytes(16).toString('base64url')];
   const keys = { p256dh: privateKey.generateKeys('base64url'), auth };
   const service = { status: 201, heard: [] as { text: string; signer: string }[] };
-  const server = secureOutside(sandbox).make(async (request, response) => {
-    const text = String(ece.decrypt(await buffer(request), { version: 'aes128gcm', privateKey, authSecret: auth }));
-    service.heard.push({ text, signer: signerOf(request.headers.authorization) });
-    response.writeHead(service.status).end();
+  const server = secureOutside(sandbox).make((request, response) => {
+    void buffer(request).then((body) => {
+      const text = String(ece.decrypt(body, { version: 'aes128gcm', privateKey, authSecret: auth }));
+      service.heard.push({ text, signer: signerOf(request.headers.authorization) });
+      response.writeHead(service.status).end();
+    });
   });
   await once(server.listen(0, OUTSIDE).unref(), 'listening');
   return Object.assign(service, {

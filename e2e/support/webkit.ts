@@ -31,34 +31,33 @@ export class WebKit {
     await this.ask('/url', { url });
   }
 
-  /** With no `xpath`, back to the app. */
-  async enterFrame(xpath?: string): Promise<void> {
-    await this.ask('/frame', { id: xpath ? { [ELEMENT]: await this.find(xpath) } : null });
+  enterFrame(xpath: string): Promise<void> {
+    return this.withElement(xpath, (element) => this.ask('/frame', { id: { [ELEMENT]: element } }));
   }
 
-  /** Waits for it. */
-  async text(xpath: string): Promise<string> {
-    return this.ask(`/element/${await this.find(xpath)}/text`);
+  text(xpath: string): Promise<string> {
+    return this.withElement(xpath, (element) => this.ask(`/element/${element}/text`));
   }
 
-  async click(xpath: string): Promise<void> {
-    await this.ask(`/element/${await this.find(xpath)}/click`, {});
+  click(xpath: string): Promise<void> {
+    return this.withElement(xpath, (element) => this.ask(`/element/${element}/click`, {}));
   }
 
-  async type(xpath: string, text: string): Promise<void> {
-    await this.ask(`/element/${await this.find(xpath)}/value`, { text });
+  type(xpath: string, text: string): Promise<void> {
+    return this.withElement(xpath, (element) => this.ask(`/element/${element}/value`, { text }));
   }
 
   press(label: string): Promise<void> {
     return this.click(`//button[normalize-space()="${label}"][not(@disabled or @aria-disabled="true")]`);
   }
 
-  private async find(value: string): Promise<string> {
-    let found: Record<string, string>;
+  /** Waits until the element is there, and the driver can use it. */
+  private async withElement<T>(value: string, use: (element: string) => Promise<T>): Promise<T> {
+    let result: T;
     await expect(async () => {
-      found = await this.ask('/element', { using: 'xpath', value });
+      result = await use((await this.ask('/element', { using: 'xpath', value }))[ELEMENT]);
     }, value).toPass({ timeout: 45_000, intervals: [100] });
-    return found[ELEMENT];
+    return result;
   }
 
   private async ask(path: string, body?: object) {

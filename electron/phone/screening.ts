@@ -6,6 +6,7 @@ import { isAgentTab } from '@shared/session';
 import type { z } from 'zod';
 import type { CoreHandlers } from '../core/requests/handlers';
 import type { Handlers } from '../system/link/calls';
+import { BYPASSING_MODE } from './shown-state';
 
 type Table = typeof phoneCoreRequests;
 /** Gives why not. */
@@ -16,8 +17,6 @@ const SHELL_MESSAGE = /^[\s\p{C}]*!/u;
 /** An agent's own commands change its permissions and settings, and rewind files. Part of a name is enough to run one. */
 const AGENT_COMMAND = /^[\s\p{C}]*\//u;
 const HARMLESS_COMMAND = /^\/(compact|clear|new)(\s|$)/;
-/** The way of approving a plan after which Claude Code asks for nothing more. */
-const BYPASSING_MODE = 'bypassPermissions';
 /** The core holds these to more when it is told that they are a phone's. */
 const TOLD_OF_PHONE: (keyof Table)[] = ['composer.send', 'composer.queue', 'newTask.start'];
 

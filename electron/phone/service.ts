@@ -65,7 +65,7 @@ export class PhoneService {
     'phones.cancel': () => this.pairings.cancel(),
     'phones.offer': () => {
       const { origin } = this.listener;
-      if (!origin) throw new Error('Recto is not listening for phones. Turn that on in Settings.');
+      if (!origin) throw new Error('Recto is not listening for phones. Turn on “Answer from a phone” in Settings.');
       this.paired.checkRoom();
       this.pairings.offer(origin);
     },

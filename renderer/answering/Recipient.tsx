@@ -4,7 +4,7 @@ import type { Tab } from '@shared/app-state';
 import { isAgentTab, isLive } from '@shared/session';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
-import { mayAsk, request } from '../base/bridge';
+import { isPhone, mayAsk, request } from '../base/bridge';
 import { act, showFailure } from '../base/failures';
 import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import { joinFacts } from '../ui/format';
@@ -33,7 +33,7 @@ async function sendAndWake(id: string, send: Send): Promise<void> {
 export function chooseRecipient({ checkout, recipientId }: Tab, send?: Send): void {
   const { tabs, agents = [] } = useApp.getState();
   const sessions = tabs
-    .filter((tab) => tab.checkout === checkout)
+    .filter((tab) => tab.checkout === checkout && (!isPhone || isAgentTab(tab)))
     .map(({ id, title, agent, agentName, commandLine, state }) => {
       const isAgent = isAgentTab({ agent, commandLine });
       const kind = isAgent ? agentName : 'no agent: "webpane answers" fetches it there';
