@@ -1,7 +1,8 @@
 import './attachments.css';
 import type { Attachment } from '@shared/composer';
 import { FileText, Image, Paperclip, X } from 'lucide-react';
-import { type ReactElement, useRef } from 'react';
+import type { ReactElement } from 'react';
+import { FileButton } from './FileButton';
 import { IconButton } from './IconButton';
 
 interface ListProps<Item> {
@@ -37,20 +38,5 @@ export function AttachmentList<Item extends Attachment>({
 }
 
 export function AttachButton({ onPick }: { onPick(files: File[]): void }): ReactElement {
-  const chooser = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <IconButton className="attach" label="Attach files" icon={Paperclip} onClick={() => chooser.current?.click()} />
-      <input
-        ref={chooser}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          onPick([...(target.files ?? [])]);
-          target.value = '';
-        }}
-      />
-    </>
-  );
+  return <FileButton className="attach" label="Attach files" icon={Paperclip} onPick={onPick} />;
 }

@@ -2,21 +2,14 @@ import type { SelectedLineRange } from '@pierre/diffs';
 import type { KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import { toggleLook } from '../base/diff/look';
-import { Button } from '../ui/Button';
-import { closeDialog, Dialog, showDialog } from '../ui/Dialog';
 import type { DiffReader } from './diff-reader';
+import { type KeyRow, showKeyTable, takeKey } from './key-table';
 import { positionsOf } from './review-state';
 
-interface Key {
-  /** As `KeyboardEvent.key` has them. Where there are two, the first goes on and the second back. */
-  keys: string[];
-  does: string;
-  /** The action may go on while the key is held. */
-  repeats?: boolean;
+interface Key extends KeyRow {
   run(reader: DiffReader, step: -1 | 1, range: SelectedLineRange | undefined): void;
 }
 
-const ARROWS: Record<string, string> = { ArrowDown: 'j', ArrowUp: 'k' };
 const lastVisited = new WeakMap<DiffReader, string>();
 
 function stepComment(reader: DiffReader, step: -1 | 1): void {
@@ -99,51 +92,11 @@ const KEYS: Key[] = [
 ];
 
 export function showKeys(): void {
-  showDialog(
-    <Dialog title="Keys in Changes" className="wide">
-      <dl className="key-list">
-        {KEYS.map(({ keys, does }) => (
-          <div key={does}>
-            <dt>
-              <kbd>{keys.join(' ')}</kbd>
-            </dt>
-            <dd>{does}</dd>
-          </div>
-        ))}
-      </dl>
-      <footer>
-        <Button kind="primary" label="Close" onClick={closeDialog} />
-      </footer>
-    </Dialog>,
-  );
+  showKeyTable('Keys in Changes', KEYS);
 }
 
 export function handleKey(reader: DiffReader, event: KeyboardEvent): void {
-  const [target] = event.nativeEvent.composedPath();
-  const isOurs = target instanceof Element && !target.matches('textarea, select, input:not([type="checkbox"])');
-  if (!isOurs || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (reader.controller.takeEarlyKey(event.key)) {
-    event.preventDefault();
-    // Typing brings a box that was scrolled away back into sight, as in any other text field.
-    const { lastBox, state } = reader.controller;
-    if (lastBox && lastBox === state.editing) reader.goToComment(lastBox);
-    return;
-  }
-  const { replying } = reader.controller.state;
-  if (replying && !target.closest('.review-card')) {
-    // The reply's box has been scrolled away. The key is still meant for it, and must not be taken for a command.
-    event.preventDefault();
-    reader.controller.reviewers.typeKey(replying, event.key);
-    reader.goToComment(replying);
-    return;
-  }
-  const arrow = ARROWS[event.key];
-  const pressed = arrow ? (event.shiftKey ? arrow.toUpperCase() : arrow) : event.key;
-  const key = KEYS.find(({ keys }) => keys.includes(pressed));
-  if (!key) return;
-  event.preventDefault();
-  if (event.repeat && !key.repeats) return;
-  reader.focus();
-  if (pressed === 'Delete' && event.shiftKey) reader.revertFile(reader.current);
-  else key.run(reader, key.keys.indexOf(pressed) === 1 ? -1 : 1, reader.range);
+  const taken = takeKey(reader, KEYS, event);
+  if (taken && event.key === 'Delete' && event.shiftKey) reader.revertFile(reader.current);
+  else taken?.row.run(reader, taken.step, reader.range);
 }
