@@ -113,7 +113,7 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   /** For a dialog that has no other channel. `shown` is the digest of the screen that the user saw. */
   'sessions.pressKey': request(session.extend({ key: ScreenKey, shown: z.string() }), nothing, phoneActs),
   /** Stops the turn that is under way. The agent stays. */
-  'sessions.interrupt': request(session, nothing, { seconds: 120, ...phoneActs }),
+  'sessions.interrupt': request(session, z.string().optional(), { seconds: 120, ...phoneActs }),
   'sessions.send': request(session.extend({ text: z.string() }), nothing, { ...command, seconds: 120, ...phoneActs }),
   'sessions.wait': request(
     session.extend({ states: z.array(SessionState).min(1), timeoutMs: z.number().optional() }),

@@ -135,8 +135,11 @@ for (const agent of AGENTS) {
       expect((await app.session(id)).state).toBe('needs-you');
       expect(existsSync(marker)).toBe(false);
 
-      await app.press('Enter');
-      await expect.poll(() => existsSync(marker)).toBe(true);
+      // The agents ignore a key that comes just after a dialog opens.
+      await expect(async () => {
+        if ((await app.session(id)).state === 'needs-you') await app.press('Enter');
+        await expect.poll(() => existsSync(marker), { timeout: 3000 }).toBe(true);
+      }).toPass({ timeout: 45_000 });
       await expectDelivered(app, model, 'while the dialog is open');
     });
   });

@@ -83,7 +83,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
   expect(
     packed.filter(
       (path) =>
-        !/^\/(out(\/(main|preload|renderer)|$)|package\.json|node_modules(\/node-pty|$))/.test(path) ||
+        !/^\/(out(\/(main|phone|preload|renderer)|$)|package\.json|node_modules(\/node-pty|$))/.test(path) ||
         /\.(test|spec)\.|win32|(?<!node-pty\/prebuilds\/)darwin/.test(path),
     ),
   ).toEqual([]);

@@ -121,10 +121,27 @@ test('a phone answers a dialog with keys, then messages, queues and stops, and l
   await isSound(phone, 'working');
   await phone.button('Stop').tap();
   await app.reaches(id, 'idle');
+  await expect(message).toHaveValue('think hard');
+  await message.fill('');
   await phone.button('Edit').tap();
   await expect(message).toHaveValue('then deploy');
+
+  // It arrives, and the app is loaded again before it has heard so.
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (bytes) {
+      if (new TextDecoder().decode(bytes).includes('composer.send')) this.onmessage = null;
+      send.call(this, bytes);
+    };
+  });
   await phone.button('Send').tap();
   await expect.poll(() => model.heard).toContain('then deploy');
+  await expect(message).toHaveValue('then deploy');
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Send', exact: true })).toBeVisible();
+  await expect(message).toHaveValue('');
+  await app.reaches(id, 'idle');
+  expect(model.heard.match(/then deploy/g)).toHaveLength(1);
 
   await app.isInFront(shell);
   expect([await size(), (await askWindow(app, 'composer.load', { id })).draft.text]).toEqual([before, 'At the desk']);

@@ -13,8 +13,9 @@ import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { createStore, type StoreApi } from 'zustand';
 import { reuse } from '../base/app-store';
-import { bridge, request } from '../base/bridge';
-import { UNREACHABLE, useIsReachable } from '../base/reachable';
+import { bridge, isPhone, request } from '../base/bridge';
+import { showFailure } from '../base/failures';
+import { describeUnsent, UNREACHABLE, useIsReachable } from '../base/reachable';
 import { noteSending } from '../base/view';
 import { storeImage } from './draft-images';
 import { forgetDraft, keepDraft, keptDraft } from './kept-drafts';
@@ -44,6 +45,7 @@ export class AnswerController<Own extends object = object> {
   /** Requests go one at a time, so that no reply crosses an edit. */
   private requests: Promise<unknown> = Promise.resolve();
   private isReadDue = false;
+  private isShown = false;
   private attachments: Promise<unknown> = Promise.resolve();
   /** The comments that were written here. Another viewer's may be empty only because its box has just opened. */
   private readonly ownComments = new Set<string>();
@@ -76,10 +78,12 @@ export class AnswerController<Own extends object = object> {
 
   /** Starts following the draft, and gives the function that stops. */
   connect(): () => void {
+    this.isShown = true;
     void this.read();
     const stop = bridge.on('answers', ({ editor }) => editor !== this.editor && void this.read());
     const timer = setInterval(this.saveAgain, RETRY_MS);
     return () => {
+      this.isShown = false;
       stop();
       clearInterval(timer);
       this.tidyComments();
@@ -168,7 +172,7 @@ export class AnswerController<Own extends object = object> {
 
   /** Gives whether the answer was taken. `seen` is asked once every image that was on its way is in the draft. */
   async send(seen: () => Seen | Promise<Seen>): Promise<boolean> {
-    if (!useIsReachable.getState()) this.set({ refusal: `Not sent. ${UNREACHABLE}` });
+    if (!useIsReachable.getState()) this.set({ refusal: describeUnsent(UNREACHABLE) });
     if (this.state.isSending || !this.state.isLoaded || !useIsReachable.getState()) return false;
     noteSending();
     this.tidyComments();
@@ -188,7 +192,9 @@ export class AnswerController<Own extends object = object> {
       });
       return true;
     } catch (error) {
-      this.set({ refusal: `Not sent. ${messageOf(error)}` });
+      this.set({ refusal: describeUnsent(error) });
+      // A phone may wait long for this, and its user has then gone on to something else.
+      if (isPhone && !this.isShown) showFailure(describeUnsent(error));
       return false;
     } finally {
       this.set({ isSending: false });

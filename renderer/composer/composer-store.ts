@@ -1,8 +1,12 @@
 import type { ComposerDraft } from '@shared/composer';
 import { messageOf } from '@shared/errors';
 import { create } from 'zustand';
+import { isFront } from '../base/app-store';
 import { takeFiles } from '../base/attachments';
-import { request } from '../base/bridge';
+import { isPhone, request } from '../base/bridge';
+import { showFailure } from '../base/failures';
+import { describeUnsent, NOT_SENT } from '../base/reachable';
+import { viewInFront } from '../base/view';
 import type { Overflow } from '../ui/LimitedTextArea';
 import { loadDraft, saveDraft } from './stored-drafts';
 
@@ -20,7 +24,6 @@ export interface ComposerState {
   overflow?: Overflow;
 }
 
-const NOT_SENT = 'Not sent.';
 const EMPTY: ComposerState = { draft: { text: '', images: [] }, history: [], isSending: false };
 
 const useComposers = create<ReadonlyMap<string, ComposerState>>()(() => new Map());
@@ -127,30 +130,48 @@ export async function attachAsFile(id: string): Promise<void> {
   }
 }
 
-/** The message stays until it has been sent, and what was typed meanwhile stays after that. */
-export async function sendDraft(id: string, way: 'composer.send' | 'composer.queue' = 'composer.send'): Promise<void> {
-  const { draft: kept, isSending, history, recalled } = composerOf(id);
+/** Gives whether it was sent. */
+export async function sendDraft(
+  id: string,
+  way: 'composer.send' | 'composer.queue' = 'composer.send',
+): Promise<boolean> {
+  const { draft: kept, isSending, recalled } = composerOf(id);
   const draft = { text: recalled?.text ?? kept.text, images: kept.images };
+  if (isSending || (!draft.text.trim() && draft.images.length === 0)) return false;
+  return followSending(id, draft, request(way, { id, draft }));
+}
+
+/** The message stays until it has been sent, and what was typed meanwhile stays after that. */
+export async function followSending(id: string, draft: ComposerDraft, sending: Promise<unknown>): Promise<boolean> {
+  const { draft: kept, history, recalled } = composerOf(id);
   const rewrite = recalled && rewriteOf(composerOf(id));
   const withoutSent = (text: string): string => (text.startsWith(draft.text) ? text.slice(draft.text.length) : text);
-  if (isSending || (!draft.text.trim() && draft.images.length === 0)) return;
   updateComposer(id, { isSending: true, refusal: undefined });
   try {
-    await request(way, { id, draft });
+    await sending;
     const { text, images, rewrites } = composerOf(id).draft;
     updateComposer(id, { recalled: undefined });
     editDraft(id, {
       text: recalled && kept.text ? text : withoutSent(text),
       rewrites: rewrites?.map((each, at) => (at === rewrite ? withoutSent(each) : each)).filter(Boolean),
-      images: images.filter((image) => !draft.images.includes(image)),
+      images: images.filter((image) => !draft.images.some(({ path }) => path === image.path)),
     });
     if (draft.text.trim())
       updateComposer(id, { history: [...history.filter((each) => each !== draft.text), draft.text] });
+    return true;
   } catch (error) {
-    updateComposer(id, { refusal: `${NOT_SENT} ${messageOf(error)}` });
+    updateComposer(id, { refusal: describeUnsent(error) });
+    // A phone may wait long for this, and its user has then gone on to something else.
+    if (isPhone && !(isFront(id) && viewInFront())) showFailure(describeUnsent(error));
+    return false;
   } finally {
     updateComposer(id, { isSending: false });
   }
+}
+
+/** Puts words that the agent no longer has back in the box, after any that are there. */
+export function giveBack(id: string, text: string): void {
+  editDraft(id, { text: [composerOf(id).draft.text, text].filter(Boolean).join('\n\n') });
 }
 
 /** A refusal such as "still starting" is replaced once the session can take a message. */
@@ -166,9 +187,9 @@ export function noteReadiness(id: string, isReady: boolean, agentName: string): 
 export async function takeBack(id: string, messageId: string, isEdited: boolean): Promise<void> {
   try {
     const text = await request('composer.takeBack', { id, messageId });
-    const { draft, history } = composerOf(id);
+    const { history } = composerOf(id);
     updateComposer(id, { history: [...history.filter((each) => each !== text), text], recalled: undefined });
-    if (isEdited) editDraft(id, { text: [draft.text, text].filter(Boolean).join('\n\n') });
+    if (isEdited) giveBack(id, text);
   } catch (error) {
     updateComposer(id, { refusal: messageOf(error) });
   }

@@ -87,7 +87,7 @@ export function clearStarted(started: TaskDraft): void {
   const { prompt, images } = useTaskDraft.getState();
   editTaskDraft({
     prompt: prompt.startsWith(started.prompt) ? prompt.slice(started.prompt.length) : prompt,
-    images: images.filter((image) => !started.images.includes(image)),
+    images: images.filter((image) => !started.images.some(({ path }) => path === image.path)),
   });
 }
 

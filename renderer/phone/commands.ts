@@ -13,8 +13,9 @@ import { showList, showSession } from './navigation';
 function reveal({ key }: Pick<InboxItem, 'key'>): void {
   const { inbox, tabs } = useApp.getState();
   const { page, checkout, kind, sessionId } = inbox.find((item) => item.key === key) ?? {};
-  const tab = tabs.find(({ id }) => id === sessionId);
-  const askPage = tab?.asks.find(({ shownAs }) => shownAs)?.shownAs?.page;
+  const ofCheck = kind === 'check' ? tabs.find((each) => each.checkout === checkout)?.recipientId : undefined;
+  const tab = tabs.find(({ id }) => id === (sessionId ?? ofCheck));
+  const askPage = ofCheck ? undefined : tab?.asks.find(({ shownAs }) => shownAs)?.shownAs?.page;
   const shown = page ?? askPage;
   if (kind === 'finished') act('inbox.dismiss', { key });
   if (tab && shown) {

@@ -9,6 +9,7 @@ import { faultBlock, Guard } from '../ui/Guard';
 import { followAlerts } from './alerts/following';
 import { registerPhoneCommands } from './commands';
 import { keepAppFiles, reloadAfterFailedLoads } from './installing';
+import { actsUnderWay } from './link/under-way';
 import { followHistory } from './navigation';
 import { PhoneApp } from './PhoneApp';
 import { pairByAddress } from './pairing';
@@ -18,7 +19,11 @@ registerPhoneCommands();
 reloadAfterFailedLoads();
 // Each saves its draft once the computer can be reached.
 for (const { target } of keptDrafts()) new AnswerController(target, {});
-void followAppState().then(followHistory).then(followAlerts);
+void followAppState().then(async () => {
+  followHistory();
+  followAlerts();
+  for (const act of actsUnderWay()) (await import('./taking-up')).takeUp(act);
+});
 createRoot(document.getElementById('root') as HTMLElement).render(
   <Guard name="Recto" fallback={faultBlock}>
     <PhoneApp />

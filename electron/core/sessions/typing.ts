@@ -53,14 +53,14 @@ export async function typeForUser(session: Session, message: Typed): Promise<voi
 }
 
 /** One after another, so that no key lands in the middle of a message. */
-export function withKeyboard(session: Session, work: () => Promise<void>): Promise<void> {
+export function withKeyboard<T>(session: Session, work: () => Promise<T>): Promise<T> {
   const keyboard = keyboards.get(session) ?? new TaskQueue();
   keyboards.set(session, keyboard);
   return keyboard.run(work);
 }
 
-/** Stops the turn that is under way, as the user would in the terminal. Resolves once it has stopped. */
-export function interruptTurn(session: Session): Promise<void> {
+/** Stops the turn that is under way, as the user would in the terminal. Once it has stopped, gives its prompt if the agent has dropped that. */
+export function interruptTurn(session: Session): Promise<string | undefined> {
   return withKeyboard(session, () => new Typist(session).interrupt());
 }
 
@@ -136,7 +136,7 @@ class Typist {
     await this.waitFor(BOX_WAIT_MS, (screen) => this.region(screen) !== this.region(sent)).catch(() => {});
   }
 
-  async interrupt(): Promise<void> {
+  async interrupt(): Promise<string | undefined> {
     const { session } = this;
     const { watcher, agent } = session;
     if (!watcher?.interruption) throw new Error(`Recto does not know how to stop ${agent.name}.`);
@@ -152,21 +152,25 @@ class Typist {
     }
     if (!(await this.waitFor(STOP_WAIT_MS, hasStopped))) throw new Error(`${agent.name} has not stopped. Try again.`);
     // Left in the box, the prompt would hold up the next message of a user who cannot reach the terminal.
-    if (restoresPrompt && wasEmpty) await this.clearRestoredPrompt();
+    return restoresPrompt && wasEmpty ? this.clearRestoredPrompt() : undefined;
   }
 
   /** Only one that Recto gave, and so still has. Other words there are the user's, from the terminal. */
-  private async clearRestoredPrompt(): Promise<void> {
+  private async clearRestoredPrompt(): Promise<string | undefined> {
     const { watcher, record } = this.session;
-    const given = [...record.sentMessages.slice(-1), ...record.args].map(squash);
+    const given = [...record.sentMessages.slice(-1), ...record.args];
+    let cleared: string | undefined;
     await this.waitFor(BOX_WAIT_MS, async (screen) => {
       const box = this.region(screen);
       if (box === undefined) return false;
       const words = squash(box.replace(/^\S|\[(Pasted|Image)[^\]]*\]/g, ''));
-      if (watcher?.isBoxEmpty?.(screen) || !given.some((text) => text.includes(words))) return true;
+      const prompt = given.find((text) => squash(text).includes(words));
+      if (watcher?.isBoxEmpty?.(screen) || prompt === undefined) return true;
+      cleared ??= prompt;
       await this.session.write(CLEAR_LINE, screen.sequence);
       return false;
     });
+    return cleared;
   }
 
   async findBox(): Promise<Screen | undefined> {

@@ -6,6 +6,8 @@ import { phoneRequests, type RequestInput, type RequestName, type RequestOutput 
 import { messageOf } from '@shared/errors';
 import type { Outcome } from '@shared/phone-link';
 import { heardEvents, link, stayConnected, useConnection } from './connection';
+import type { SentAct } from './link';
+import { noteEnded, noteUnderWay } from './under-way';
 
 type OwnHandlers = {
   [Name in RequestName]?: (input: RequestInput<Name>) => RequestOutput<Name> | Promise<RequestOutput<Name>>;
@@ -39,10 +41,20 @@ function ageOf(name: RequestName, input: unknown): number {
   return name === 'answers.send' && target.ask ? Date.now() - sentAt : 0;
 }
 
+async function act(name: RequestName, input: unknown): Promise<Outcome> {
+  let sent: SentAct | undefined;
+  const outcome = await link.act(name, input, ageOf(name, input), (sending) => {
+    sent = sending;
+    noteUnderWay(sending);
+  });
+  if (sent) noteEnded(sent);
+  return outcome;
+}
+
 async function request(name: RequestName, input: unknown): Promise<Outcome> {
   const own = OWN[name];
   const { phone } = phoneRequests[name as keyof typeof phoneRequests] ?? {};
-  if (phone) return phone === 'reads' ? link.read(name, input) : link.act(name, input, ageOf(name, input));
+  if (phone) return phone === 'reads' ? link.read(name, input) : act(name, input);
   try {
     return own ? { value: await own(input as never) } : { error: 'That can be done only at the desk.' };
   } catch (error) {

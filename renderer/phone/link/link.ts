@@ -4,14 +4,13 @@ import type { AppState } from '@shared/app-state';
 import type { EventName } from '@shared/events';
 import { type Call, HEARTBEAT_MS, type Hello, type Outcome, type ToPhone, type Welcome } from '@shared/phone-link';
 import { applyPatch } from 'fast-json-patch';
-import { UNREACHABLE } from '../../base/reachable';
+import { IN_DOUBT, UNREACHABLE } from '../../base/reachable';
 
 /** With no word for this long after it has asked something, the phone says that the computer cannot be reached. */
 const SILENT_MS = 4000;
 /** It then starts afresh. The wait grows each time, since a large reply over a slow network is silence too. */
 const GIVE_UP_MS = 12_000;
 const RETRY_MS = { first: 200, longest: 5000 };
-const IN_DOUBT = 'Recto was restarted before it replied. Look whether this arrived before you send it again.';
 
 export type LinkStatus =
   | { is: 'connecting' | 'connected' | 'unreachable' }
@@ -25,6 +24,12 @@ export interface LinkParts {
   onWelcome(welcome: Welcome): void;
   onState(state: AppState): void;
   onEvent(name: EventName, payload: unknown): void;
+}
+
+/** An act that has been sent to this run of Recto. */
+export interface SentAct {
+  call: Call;
+  run: string;
 }
 
 interface Pending {
@@ -80,10 +85,17 @@ export class PhoneLink {
   }
 
   /** Goes now or never. `ageMs` is how long ago the user asked for it. */
-  async act(name: string, input: unknown, ageMs = 0): Promise<Outcome> {
+  async act(name: string, input: unknown, ageMs = 0, onSending?: (act: SentAct) => void): Promise<Outcome> {
     if (!this.run || this.status.is !== 'connected') return { error: UNREACHABLE };
     const madeAt = performance.now() + this.clockAhead - ageMs;
-    return this.ask({ key: crypto.randomUUID(), name, input, madeAt }, this.run);
+    const act = { call: { key: crypto.randomUUID(), name, input, madeAt }, run: this.run };
+    onSending?.(act);
+    return this.outcomeOf(act);
+  }
+
+  /** Also for one that was sent before the app was last closed. It waits for the connection. */
+  async outcomeOf({ call, run }: SentAct): Promise<Outcome> {
+    return this.run && this.run !== run ? { error: IN_DOUBT } : this.ask(call, run);
   }
 
   private ask(call: Call, run: string | undefined): Promise<Outcome> {

@@ -2,7 +2,6 @@ import '../../new-task/new-task.css';
 import './new-task-screen.css';
 import { messageOf } from '@shared/errors';
 import { type ReactElement, useRef } from 'react';
-import { create } from 'zustand';
 import { useApp } from '../../base/app-store';
 import { showFailure } from '../../base/failures';
 import { useIsReachable } from '../../base/reachable';
@@ -20,9 +19,7 @@ import { Problem } from '../../ui/Problem';
 import { Select } from '../../ui/Select';
 import { showList, useScreen } from '../navigation';
 import { ScreenHeading } from '../ScreenHeading';
-
-/** It outlasts the screen, so that leaving and coming back cannot start the same task twice. */
-const useStart = create<{ isUnderWay?: boolean; problem?: string; mayGoUnfetched?: boolean }>()(() => ({}));
+import { useStart } from './start-state';
 
 function isOnShow(): boolean {
   const { list, session } = useScreen.getState();
@@ -59,7 +56,8 @@ function Choice(props: Parameters<typeof Select<string>>[0]): ReactElement {
 
 export function NewTaskScreen(): ReactElement {
   const app = useApp();
-  const folders = foldersForTasks(app);
+  // The tab that was last opened here says little of where the next task goes.
+  const folders = foldersForTasks({ ...app, activeWorkspace: app.tasks.at(-1)?.workspace });
   const [picked, pick] = useUnsent('task repository');
   const folder = folders.includes(picked) ? picked : folders[0];
   const form = useTaskForm(folder);

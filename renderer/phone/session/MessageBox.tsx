@@ -1,35 +1,48 @@
 import type { Tab } from '@shared/app-state';
 import { isLive } from '@shared/session';
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
 import { request } from '../../base/bridge';
 import { showFailure } from '../../base/failures';
 import { useIsReachable } from '../../base/reachable';
 import { Composer } from '../../composer/Composer';
 import { loadComposer, sendDraft, useComposer } from '../../composer/composer-store';
 import { Button } from '../../ui/Button';
+import { previewOf } from '../../ui/text-size';
 import { useAttempt } from '../../ui/use-attempt';
-import { useHasStood } from '../../ui/use-steady';
 
-/** The window's message box, with one button for what can be done now. */
+/** The window's message box, with a button to send, or to resume the session. */
 export function MessageBox({ tab }: { tab: Tab }): ReactElement {
-  const { id, state, hasTurns, reachable } = tab;
+  const { id, state, since, reachable, agentName } = tab;
   const { draft, isSending } = useComposer(id);
   const { attempt, isBusy } = useAttempt();
+  // The Timeline has such a message only once the agent has taken it up.
+  const [inTurn, setInTurn] = useState<{ text: string; since: Tab['since'] }>();
   useEffect(() => void loadComposer(id).catch(showFailure), [id]);
   const hasMessage = draft.text.trim() !== '' || draft.images.length > 0;
-  const action = !isLive(state) ? 'resume' : hasTurns && state === 'working' && !hasMessage ? 'stop' : 'send';
-  // Stop takes the place of Send, and must not take a second tap that was meant for that.
-  const hasStood = useHasStood(action, true);
   const isFree = useIsReachable() && reachable && !isBusy && !isSending;
-  const ask = (name: 'sessions.restart' | 'sessions.interrupt') => (): void =>
-    attempt(() => request(name, { id }).catch(showFailure));
+  const send = async (): Promise<void> => {
+    if ((await sendDraft(id)) && state === 'working') setInTurn({ text: draft.text, since });
+  };
+  const resume = (): void => attempt(() => request('sessions.restart', { id }).catch(showFailure));
   return (
-    <Composer tab={tab}>
-      {action === 'resume' && <Button label="Resume" disabled={!isFree} onClick={ask('sessions.restart')} />}
-      {action === 'stop' && <Button label="Stop" disabled={!isFree || !hasStood} onClick={ask('sessions.interrupt')} />}
-      {action === 'send' && (
-        <Button kind="primary" label="Send" disabled={!isFree || !hasMessage} onClick={() => void sendDraft(id)} />
+    <>
+      {inTurn?.since === since && state === 'working' && (
+        <p className="trouble clip" role="status">
+          Sent to {agentName} in mid-turn: {previewOf(inTurn.text)}
+        </p>
       )}
-    </Composer>
+      <Composer tab={tab}>
+        {isLive(state) ? (
+          <Button
+            kind="primary"
+            label={isSending ? 'Sending…' : 'Send'}
+            disabled={!isFree || !hasMessage}
+            onClick={() => void send()}
+          />
+        ) : (
+          <Button label="Resume" disabled={!isFree} onClick={resume} />
+        )}
+      </Composer>
+    </>
   );
 }

@@ -15,6 +15,7 @@ import { ScreenHeading } from '../ScreenHeading';
 import { AgentScreen } from './AgentScreen';
 import { FailedCheck } from './FailedCheck';
 import { MessageBox } from './MessageBox';
+import { StopButton } from './StopButton';
 
 const Changes = onFirstUse(async () => (await import('../../changes/Changes')).Changes);
 
@@ -65,7 +66,7 @@ export function SessionScreen({ id, view: wanted }: { id: string; view: Checkout
   const hasCards = isAgent && (view !== 'terminal' || tab.asks.some(({ answerable }) => answerable));
   const asks = (
     <>
-      {isAgent && view === views[0] && <FailedCheck tab={tab} />}
+      {isAgent && <FailedCheck tab={tab} />}
       {hasCards && <AskCards tab={tab} />}
     </>
   );
@@ -74,8 +75,9 @@ export function SessionScreen({ id, view: wanted }: { id: string; view: Checkout
       <ScreenHeading hasBack title={tab.title}>
         <span className="session-state row dim">
           <StateMark state={markOf(tab)} />
-          <span aria-hidden>{labelOf(markOf(tab))}</span>
+          {tab.state !== 'working' && <span aria-hidden>{labelOf(markOf(tab))}</span>}
         </span>
+        {tab.hasTurns && tab.state === 'working' && <StopButton tab={tab} />}
       </ScreenHeading>
       <ViewBar tab={tab} shown={view} />
       {(setUp || trouble) && <p className="trouble selectable">{setUp || trouble}</p>}
