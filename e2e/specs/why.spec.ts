@@ -22,8 +22,11 @@ test('a line in Changes leads to its prompt and plan, and on to the Timeline or 
   await resize(app, 900, 600);
 
   const dialog = app.window.getByRole('dialog', { name: 'Why is this line here?' });
+  const line = (text: string) => app.changes.locator('[data-line]').getByText(text, { exact: true }).last();
   const askAbout = async (text: string) => {
-    await app.changes.locator('[data-line]').getByText(text, { exact: true }).last().hover();
+    // The turn's own snapshot is drawn first, and its lines then move from under the pointer.
+    await line('mine').waitFor();
+    await line(text).hover();
     await app.button('Why is this line here?').click();
   };
   await app.button('Changes').click();
