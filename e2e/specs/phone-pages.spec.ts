@@ -8,6 +8,9 @@ import type { Phone } from '../support/phone';
 import { expect, test } from '../support/test';
 
 const PHOTO = 'resources/window-icon.png';
+const UPRIGHT = { width: 360, height: 740 };
+const WITH_KEYBOARD = { width: 360, height: 400 };
+const ON_ITS_SIDE = { width: 740, height: 360 };
 
 const plan = (store: string, tries: number) => `# Discount codes at checkout
 
@@ -40,7 +43,7 @@ const sacks = order({ flour: 'rye', from: 'the mill by the river', before: 'Frid
 |---|---|---|---|---|---|
 | Rye | Riverside | 9% | 21.50 | Wednesdays | Biodynamic |
 
-<form><label>Name <input name="name" required></label><label><input type="radio" name="flour" value="rye"> Rye</label><button>Order</button></form>
+<form><label>Name <input name="name" required></label><label><input type="radio" name="flour" value="rye"> Rye</label><input name="sacks" aria-label="Sacks" value="2"><button>Order</button></form>
 
 ## Notes
 
@@ -118,6 +121,8 @@ test('a plan is commented on by touch, sent back, read as changed, and approved'
   await expect(page.getByRole('article')).toHaveText(
     'You · on revision 1 · this changedNo new server for this, please.',
   );
+  await phone.page.getByText('You sent 1 answer').tap();
+  await expect(phone.page.getByText('Requested changes')).toBeVisible();
   await phone.button('2 changes').tap();
   await expect(page.locator('.recto-here')).toContainText('5');
   await page.getByText('staff').tap();
@@ -158,6 +163,21 @@ test('a form goes with a photo and a comment, and a reply and a page that came d
   const thumbnail = phone.page.getByRole('img', { name: 'window-icon.png' });
   await expect(thumbnail).not.toHaveJSProperty('naturalWidth', 0);
   await phone.page.screenshot({ path: test.info().outputPath('form.png') });
+  const preview = phone.page.getByRole('region', { name: 'What will be sent' });
+  await expect(preview.getByText('Ada')).toBeHidden();
+  for (const size of [WITH_KEYBOARD, ON_ITS_SIDE]) {
+    await page.getByLabel('Name').focus();
+    await phone.page.setViewportSize(size);
+    const frameHeight = async () => (await phone.page.locator('iframe.sandbox').boundingBox())?.height;
+    await expect.poll(frameHeight).toBeGreaterThan(140);
+    await expect(page.getByLabel('Name')).toBeInViewport({ ratio: 0.9 });
+    await phone.page.screenshot({ path: test.info().outputPath(`form-${size.width}.png`) });
+    await preview.locator('summary').tap();
+    await expect(preview.getByText('Ada')).toBeVisible();
+    await expect(phone.button('Send to agent')).toBeInViewport({ ratio: 1 });
+    await preview.locator('summary').tap();
+  }
+  await phone.page.setViewportSize(UPRIGHT);
   await page.getByRole('button', { name: 'Order' }).tap();
   const [answer] = await answersOnceThereAre(1, app, id);
   expect(answer).toMatchObject({ fields: { name: 'Ada', flour: 'rye' }, comments: [{ quote: 'Sacks are heavy.' }] });
@@ -178,6 +198,48 @@ test('a form goes with a photo and a comment, and a reply and a page that came d
   await writeComment(phone, 'Dear.');
   await phone.button('Send to agent').tap();
   expect((await answersOnceThereAre(2, app, id))[1].comments).toMatchObject([{ file: 'price.ts', line: 1 }]);
+});
+
+test('Back closes a dialog, and a permission is named with no network and denied above the keyboard', async ({
+  app,
+  phone,
+  model,
+}) => {
+  model.on('make it', { shell: 'touch made.txt' });
+  const id = await app.open('claude');
+  await phone.pair();
+  await phone.hasKeptApp();
+  const dialog = phone.page.getByRole('dialog');
+  await phone.button('Alerts').tap();
+  await dialog.waitFor();
+  await phone.page.goBack();
+  await expect(dialog).toBeHidden();
+  await expect(phone.inbox).toBeVisible();
+  await phone.button('Alerts').tap();
+  await dialog.press('Escape');
+  await expect.poll(() => phone.page.evaluate(() => history.state.depth)).toBe(0);
+
+  await app.send(id, 'make it');
+  await expect(phone.button('Allow')).toBeEnabled();
+  phone.network.cut();
+  await expect(phone.trouble).toBeVisible();
+  await phone.page.reload();
+  await expect(phone.inbox.getByRole('region', { name: 'Permission' })).toContainText('touch made.txt');
+  await expect(phone.button('Allow')).toHaveCount(0);
+  phone.network.restore();
+  await expect(phone.button('Allow')).toBeEnabled();
+
+  await openFromInbox(phone);
+  await phone.button('Timeline').waitFor();
+  const reason = phone.page.getByRole('textbox', { name: 'Reason' });
+  await reason.tap();
+  await phone.page.setViewportSize(WITH_KEYBOARD);
+  await reason.pressSequentially('Not yet');
+  for (const control of [reason, phone.button('Deny')]) await expect(control).toBeInViewport({ ratio: 0.95 });
+  await expect(phone.button('Send')).toBeHidden();
+  await phone.page.screenshot({ path: test.info().outputPath('reason.png') });
+  await phone.button('Deny').tap();
+  await expect.poll(() => model.results.join()).toContain('Not yet');
 });
 
 test('a hostile page runs nothing and connects to nothing, and its form and link still work', async ({

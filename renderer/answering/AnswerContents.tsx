@@ -1,18 +1,28 @@
 import { type Sent, wordsWithSuggestion } from '@shared/answering';
+import { PLAN_ACTIONS } from '@shared/ask';
 import { bytesOf, LIMITS } from '@shared/limits';
 import type { AgentReply, AnswerContent } from '@shared/page';
 import type { ReactElement } from 'react';
+import { isPhone } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { formatCount, formatTime } from '../ui/format';
+import { lookUp } from '../ui/look-up';
 import { describeExcess } from '../ui/text-size';
 import type { AnswerController } from './answer-controller';
 import { StoredImage } from './Picture';
 import { describeAnchor } from './Thread';
 
+const VERDICTS: Record<string, string> = {
+  [PLAN_ACTIONS.approve]: 'Approved',
+  [PLAN_ACTIONS.requestChanges]: 'Requested changes',
+};
+
 interface ContentsProps {
   /** With its `id`, if it has been sent. */
   content: AnswerContent & { id?: string };
   replies?: AgentReply[];
+  /** Its action is then a verdict, and no button of the page's own. */
+  isOnPlan?: boolean;
   /** Goes on with the thread of a comment that the agent has replied to. */
   onReply?(commentId: string): void;
 }
@@ -33,14 +43,15 @@ function AgentReplies({ replies = [], to }: { replies?: AgentReply[]; to?: strin
 }
 
 /** All of an answer, as text. */
-export function AnswerContents({ content, replies, onReply }: ContentsProps): ReactElement {
+export function AnswerContents({ content, replies, isOnPlan, onReply }: ContentsProps): ReactElement {
   // A script can fill its fields with megabytes. That could not be sent, and drawing it would freeze the window.
   const bytes = bytesOf(JSON.stringify(content));
   if (bytes > LIMITS.answerBytes)
     return <p className="warn">This answer is {describeExcess(bytes, LIMITS.answerBytes)}.</p>;
   const { action, fields, text, comments } = content;
+  const verdict = isOnPlan && action && lookUp(VERDICTS, action);
   const rows: { name: string; value: string; id?: string; isThread?: boolean }[] = [
-    ...(action ? [{ name: 'Button', value: action }] : []),
+    ...(action ? [{ name: verdict ? 'Plan' : 'Button', value: verdict || action }] : []),
     ...Object.entries(fields).map(([name, value]) => ({ name, value: [value].flat().join(', ') })),
     ...comments.map((each) => ({
       name: describeAnchor(each),
@@ -70,18 +81,19 @@ export function AnswerContents({ content, replies, onReply }: ContentsProps): Re
   );
 }
 
-interface SentProps extends Pick<ContentsProps, 'onReply'> {
+interface SentProps extends Pick<ContentsProps, 'isOnPlan' | 'onReply'> {
   controller: AnswerController;
   sent: Sent[];
+  /** A phone has no room for that, and starts with it folded. */
   isOpen: boolean;
   hasRevisions?: boolean;
 }
 
-export function SentAnswers({ controller, sent, isOpen, hasRevisions, onReply }: SentProps): ReactElement | null {
+export function SentAnswers({ controller, sent, isOpen, hasRevisions, ...rest }: SentProps): ReactElement | null {
   if (sent.length === 0) return null;
   const replyCount = sent.flatMap(({ replies = [] }) => replies).length;
   return (
-    <details className="answer-panel sent" open={isOpen}>
+    <details className="answer-panel sent" open={isOpen && !isPhone}>
       <summary className="dim">
         {controller.target.kind === 'page' ? `You sent ${formatCount(sent.length, 'answer')}` : 'What you last sent'}
         {replyCount > 0 && ` · ${formatReplyCount(replyCount)}`}
@@ -95,7 +107,7 @@ export function SentAnswers({ controller, sent, isOpen, hasRevisions, onReply }:
               {age > 0 && ` · ${stage}`}
             </span>
           </h3>
-          <AnswerContents content={answer} replies={replies} onReply={onReply} />
+          <AnswerContents content={answer} replies={replies} {...rest} />
           <div className="thumbnails">
             {answer.images?.map((path, at) => (
               <StoredImage key={path} controller={controller} path={path} name={`Image ${at + 1}`} />

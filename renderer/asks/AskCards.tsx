@@ -4,6 +4,7 @@ import type { OpenAsk } from '@shared/ask';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { isPhone, request } from '../base/bridge';
 import { selectPage } from '../base/page-selection';
+import { useIsReachable } from '../base/reachable';
 import { answerInTerminal, showPane } from '../base/view';
 import { Button } from '../ui/Button';
 import { inPlainSight } from '../ui/plain-sight';
@@ -56,14 +57,23 @@ function Frame({ tab, ask, heading, children }: Props & { heading?: string; chil
 
 function DetailsCard({ tab, ask }: Props): ReactElement {
   const [looks, setLooks] = useState(0);
-  // The request fails only for an ask that has just closed, whose card is about to go.
-  const { value } = useLoaded(() => request('asks.details', { id: tab.id, askId: ask.id }), [ask.answerable, looks]);
+  // The request fails for an ask that has just closed, whose card is about to go, and on a phone with no link.
+  const { value, failure } = useLoaded(
+    () => request('asks.details', { id: tab.id, askId: ask.id }),
+    [ask.answerable, looks],
+  );
+  const isReachable = useIsReachable();
+  useEffect(() => {
+    if (isPhone && isReachable && failure) setLooks((count) => count + 1);
+  }, [isReachable, failure]);
   const hasDiff = value?.details.some(({ style }) => style === 'diff');
   useEffect(() => {
     const timer = hasDiff ? setInterval(() => setLooks((count) => count + 1), LOOK_MS) : undefined;
     return () => clearInterval(timer);
   }, [hasDiff]);
-  const details = value?.details.length === 0 ? [{ text: ask.title, style: 'code' } as const] : value?.details;
+  // A phone may wait long for the details, and knows the title meanwhile.
+  const hasOnlyTitle = value ? value.details.length === 0 : isPhone;
+  const details = hasOnlyTitle ? [{ text: ask.title, style: 'code' } as const] : value?.details;
   return (
     <Frame tab={tab} ask={ask} heading={value?.heading}>
       {details && <AskDetails details={details} />}

@@ -55,7 +55,9 @@ export function ReviewBar({ tab, controller }: { tab: Tab; controller: ReviewCon
   const viewed = files.filter((file) => isViewed(changes?.viewed, file)).length;
   const isWhole = changes?.scope.since === 'base' || changes?.scope.since === 'review';
   const hasUnreviewed = Boolean(diff?.files.length) && isWhole && !changes?.isReviewed;
-  const progress = files.length > 0 && (
+  // The count is of all the changes, which misleads beside fewer files and no list of the rest.
+  const isCountClear = !isPhone || diff?.files.length === files.length;
+  const progress = files.length > 0 && isCountClear && (
     <span className="dim">
       {viewed} of {formatCount(files.length, 'file')} viewed
     </span>

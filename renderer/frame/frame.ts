@@ -27,6 +27,14 @@ function watchErrors(): void {
   window.addEventListener('unhandledrejection', ({ reason }) => reportError(`Unhandled rejection: ${String(reason)}`));
 }
 
+/** The keyboard, and the panels that come with a draft, make the frame lower while a field is being typed in. */
+function keepFieldInView(): void {
+  window.addEventListener('resize', () => {
+    if (document.hasFocus())
+      document.querySelector(':focus:read-write')?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  });
+}
+
 async function finishPage(): Promise<void> {
   if (!hasOwnLook) {
     suitOwnColors();
@@ -43,6 +51,7 @@ async function finishPage(): Promise<void> {
 if (isOnPhone) {
   watchAnswering();
   watchLinks();
+  keepFieldInView();
 } else if (window.parent !== window) {
   guardClipboard();
   guardDocument();

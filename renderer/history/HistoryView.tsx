@@ -23,6 +23,7 @@ import { useHistory } from './history-store';
 import { IndexStatus } from './IndexStatus';
 import { UndoNote } from './UndoNote';
 import './history.css';
+import '../base/prose.css';
 
 const ROWS_A_STEP = 200;
 const HITS_A_STEP = 30;

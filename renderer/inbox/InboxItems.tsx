@@ -19,6 +19,7 @@ import { inPlainSight } from '../ui/plain-sight';
 import { StageMark, StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
 import { QuickReply } from './QuickReply';
+import { withoutMarks } from './without-marks';
 
 const KINDS: Record<InboxItem['kind'], { label: string; mark: SessionState }> = {
   memory: { label: 'Memory', mark: 'needs-you' },
@@ -50,7 +51,7 @@ function CatchUp({ tab, leaving }: { tab: Tab; leaving: Leaving }): ReactElement
   const review = leaving(() => showCheckoutView('changes', tab.id));
   return (
     <>
-      {said && <p className="inbox-said selectable">{said.replace(/\n\s*\n/g, '\n')}</p>}
+      {said && <p className="inbox-said selectable">{withoutMarks(said)}</p>}
       {turnFiles && (
         <button type="button" className="link clip" title="Review changes" onClick={review}>
           {turnFiles.isShared ? 'Changed in this folder:' : 'Changed'}{' '}

@@ -1,11 +1,43 @@
 import { hasWords } from '@shared/answering';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { AnswerContents } from '../answering/AnswerContents';
+import { isPhone } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { hasUntouchedValues, stillUnplaced } from './draft-fields';
 import type { PageController } from './page-controller';
 import { sendsWordsAlone } from './page-state';
+
+interface PanelProps {
+  name: string;
+  heading: ReactNode;
+  links: ReactNode;
+  mustBeSeen?: boolean;
+  children: ReactNode;
+}
+
+/** On a phone it starts folded to its heading, which leaves the room to the page. */
+function Panel({ name, heading, links, mustBeSeen, children }: PanelProps): ReactElement {
+  return (
+    <section className="answer-panel" aria-label={name}>
+      {isPhone ? (
+        <details open={mustBeSeen}>
+          <summary>{heading}</summary>
+          <p className="row">{links}</p>
+          {children}
+        </details>
+      ) : (
+        <>
+          <h3 className="row">
+            {heading}
+            {links}
+          </h3>
+          {children}
+        </>
+      )}
+    </section>
+  );
+}
 
 /** Names what the user chose or typed that the revision on show has no place for. */
 export function UnplacedValues({ controller }: { controller: PageController }): ReactElement | null {
@@ -14,16 +46,22 @@ export function UnplacedValues({ controller }: { controller: PageController }): 
   if (entries.length === 0) return null;
   const asWords = entries.map(([key, values]) => `${key}: ${values.join(', ')}`).join('\n');
   return (
-    <section className="answer-panel" aria-label="No longer on the page">
-      <h3 className="row">
+    <Panel
+      name="No longer on the page"
+      heading={
         <span className="grow warn" role="alert">
           No longer on the page, so it will not be sent
         </span>
-        <Button kind="link" label="Put it in the reply" onClick={() => controller.clearUnplaced(asWords)} />
-        <Button kind="link" label="Discard" onClick={() => controller.clearUnplaced()} />
-      </h3>
+      }
+      links={
+        <>
+          <Button kind="link" label="Put it in the reply" onClick={() => controller.clearUnplaced(asWords)} />
+          <Button kind="link" label="Discard" onClick={() => controller.clearUnplaced()} />
+        </>
+      }
+    >
       <AnswerContents content={{ action: null, fields: Object.fromEntries(entries), text: '', comments: [] }} />
-    </section>
+    </Panel>
   );
 }
 
@@ -47,21 +85,27 @@ export function AnswerPreview({
       ? 'The form will be sent with your words'
       : 'What will be sent';
   return (
-    <section className="answer-panel" aria-label="What will be sent">
-      <h3 className="row">
-        <span className="grow">{staged ? 'Check this answer, then send it from here' : heading}</span>
-        {staged && <Button kind="link" label="Cancel" onClick={() => controller.sender.cancelStaged()} />}
-        {!staged && hasWords(draft) && (
-          <Button
-            kind="link"
-            label={isLeftOut ? 'Include the form' : 'Leave the form out'}
-            onClick={() => controller.sender.leaveFormOut(!isLeftOut)}
-          />
-        )}
-      </h3>
+    <Panel
+      name="What will be sent"
+      heading={<span className="grow">{staged ? 'Check this answer, then send it from here' : heading}</span>}
+      mustBeSeen={staged !== undefined}
+      links={
+        staged ? (
+          <Button kind="link" label="Cancel" onClick={() => controller.sender.cancelStaged()} />
+        ) : (
+          hasWords(draft) && (
+            <Button
+              kind="link"
+              label={isLeftOut ? 'Include the form' : 'Leave the form out'}
+              onClick={() => controller.sender.leaveFormOut(!isLeftOut)}
+            />
+          )
+        )
+      }
+    >
       {!isLeftOut && (
         <AnswerContents content={{ action: staged?.action ?? null, fields: fields.answer, text: '', comments: [] }} />
       )}
-    </section>
+    </Panel>
   );
 }

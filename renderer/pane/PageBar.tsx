@@ -124,6 +124,7 @@ export function PageBar({
       <SentAnswers
         controller={controller}
         sent={sent}
+        isOnPlan={page.origin === 'plan'}
         hasRevisions={page.revision > 1}
         isOpen={hasUnseenReplies || (Boolean(hasUnseenWords) && (hasScripts || latest?.revision === page.revision))}
         onReply={(id) => {

@@ -8,10 +8,13 @@ import { faultBlock, Guard } from '../ui/Guard';
 import { Notice } from '../ui/Notice';
 import { onFirstUse } from '../ui/on-first-use';
 import { useNow } from '../ui/use-now';
+import { keepFieldInView } from './field-in-view';
 import { InboxScreen } from './InboxScreen';
 import { useConnection } from './link/connection';
 import { type ListName, showList, useScreen } from './navigation';
 import { DigitsScreen, PairScreen } from './PairScreen';
+import '../base/prose.css';
+import '../ui/view.css';
 import './phone.css';
 
 const PagesScreen = onFirstUse(async () => (await import('./pages/PagesScreen')).PagesScreen);
@@ -20,7 +23,7 @@ const TasksScreen = onFirstUse(async () => (await import('./tasks/TasksScreen'))
 const NewTaskScreen = onFirstUse(async () => (await import('./new-task/NewTaskScreen')).NewTaskScreen);
 
 const LISTS: Record<ListName, string> = { inbox: 'Inbox', tasks: 'Tasks', 'new-task': 'New task' };
-const ADVICE = 'Is it awake, with Recto running? This keeps trying.';
+const ADVICE = 'Check that it is awake and that Recto is running. The phone keeps trying.';
 
 function ListBar({ shown }: { shown: ListName }): ReactElement {
   const count = useApp((state) => state.inbox.length);
@@ -42,8 +45,11 @@ function Trouble(): ReactElement | null {
   if (!isUnreachable) return null;
   return (
     <p className="trouble" role="alert">
-      <b>{UNREACHABLE}</b> {heardAt && `This is from ${formatAgo(new Date(heardAt).toISOString(), now)}. `}
-      {ADVICE} Your drafts are kept.
+      <b>{UNREACHABLE}</b>{' '}
+      <span className="trouble-advice">
+        {ADVICE} {heardAt && `What you see was last updated ${formatAgo(new Date(heardAt).toISOString(), now)}. `}
+        Your drafts are kept.
+      </span>
     </p>
   );
 }
@@ -55,6 +61,7 @@ function Screens(): ReactElement {
   useEffect(() => {
     document.title = count > 0 ? `(${count}) Recto` : 'Recto';
   }, [count]);
+  useEffect(keepFieldInView, []);
   return (
     <>
       <Trouble />

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { bringToFront, useApp } from '../base/app-store';
 import { type CheckoutView, changeShown, shownIn, useShownViews } from '../base/checkout-view';
 import { showCheckoutView, showView, useView } from '../base/view';
+import { useDismissals } from '../ui/Dialog';
 
 export type ListName = 'inbox' | 'tasks' | 'new-task';
 
@@ -46,6 +47,23 @@ function stepOf({ session }: Screen): string {
   return session ? `${session.id} ${session.showsPages}` : '';
 }
 
+/** A dialog was closed by other means than Back, and the browser has yet to leave its step. */
+let isLeavingDialog = false;
+
+/** An open dialog is a step of its own, so that Back has one to take even on the first screen. */
+function noteInHistory(screen: Screen): void {
+  if (isLeavingDialog) return;
+  const { screen: noted = screen, depth = 0, isDialog = false } = history.state ?? {};
+  const hasDialog = useDismissals.getState().length > 0;
+  if (isDialog) {
+    isLeavingDialog = !hasDialog;
+    if (isLeavingDialog) history.back();
+  } else if (hasDialog) history.pushState({ screen, depth: depth + 1, isDialog: true }, '');
+  else if (stepOf(noted) !== stepOf(screen)) history.pushState({ screen, depth: depth + 1 }, '');
+  else if (JSON.stringify(history.state?.screen) !== JSON.stringify(screen))
+    history.replaceState({ screen, depth }, '');
+}
+
 function noteScreen(): void {
   const { activeId: id, tabs } = useApp.getState();
   const before = useScreen.getState();
@@ -55,10 +73,17 @@ function noteScreen(): void {
   const isInSession = id !== undefined && useView.getState().name === 'tabs';
   const screen = { list: before.list, session: isInSession ? { id, view, showsPages: beside === 'pages' } : undefined };
   if (JSON.stringify(screen) !== JSON.stringify(before)) useScreen.setState(screen, true);
-  const { screen: noted = screen, depth = 0 } = history.state ?? {};
-  if (stepOf(noted) !== stepOf(screen)) history.pushState({ screen, depth: depth + 1 }, '');
-  else if (JSON.stringify(history.state?.screen) !== JSON.stringify(screen))
-    history.replaceState({ screen, depth }, '');
+  noteInHistory(screen);
+}
+
+function followStep({ state }: PopStateEvent): void {
+  const dismiss = useDismissals.getState().at(-1);
+  if (isLeavingDialog) {
+    isLeavingDialog = false;
+    // The dialog may have led to another screen.
+    noteScreen();
+  } else if (dismiss) dismiss();
+  else if (state?.screen) restore(state.screen);
 }
 
 /** Makes the browser's Back and a reload work. Call it once the first state is there. */
@@ -66,6 +91,7 @@ export function followHistory(): void {
   restore(history.state?.screen ?? useScreen.getState());
   noteScreen();
   // One step may change several stores.
-  for (const store of [useApp, useView, useShownViews, useScreen]) store.subscribe(() => queueMicrotask(noteScreen));
-  window.addEventListener('popstate', ({ state }) => state?.screen && restore(state.screen));
+  for (const store of [useApp, useView, useShownViews, useScreen, useDismissals])
+    store.subscribe(() => queueMicrotask(noteScreen));
+  window.addEventListener('popstate', followStep);
 }

@@ -1,7 +1,7 @@
 import { type Fault, Guard } from './Guard';
 import './dialog.css';
 import { Dialog as Primitive } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 import { Button } from './Button';
 
@@ -12,6 +12,9 @@ interface DialogState {
 }
 
 const useDialog = create<DialogState>()(() => ({}));
+
+/** How to dismiss each dialog that is drawn, the topmost last. */
+export const useDismissals = create<(() => void)[]>()(() => []);
 
 function frontTerminal(): HTMLElement | null {
   return document.querySelector('[data-is-front="true"] .terminal-view textarea');
@@ -74,12 +77,18 @@ interface Props {
   /** The title is then for screen readers only. */
   isBare?: boolean;
   className?: string;
-  /** What Escape and a click outside do. */
+  /** What Escape, a click outside and a phone's Back do. */
   onDismiss?(): void;
   children: ReactNode;
 }
 
 export function Dialog({ title, isBare, className = '', onDismiss = closeDialog, children }: Props): ReactElement {
+  const dismiss = useEffectEvent(onDismiss);
+  useEffect(() => {
+    const own = (): void => dismiss();
+    useDismissals.setState((all) => [...all, own], true);
+    return () => useDismissals.setState((all) => all.filter((each) => each !== own), true);
+  }, []);
   return (
     <Primitive.Root open onOpenChange={onDismiss}>
       <Primitive.Portal>
