@@ -1,8 +1,8 @@
 import type { Tab } from '@shared/app-state';
-import { messageOf } from '@shared/errors';
 import { LIMITS } from '@shared/limits';
 import { type ReactElement, useState } from 'react';
 import { request } from '../base/bridge';
+import { describeUnsent } from '../base/reachable';
 import { useUnsent } from '../base/unsent';
 import { Problem } from '../ui/Problem';
 
@@ -19,7 +19,7 @@ export function QuickReply({ tab: { id, title } }: { tab: Tab }): ReactElement {
       setNote(sending?.obstacle && `Kept in its queue. ${sending.obstacle}`);
       setText('');
     } catch (error) {
-      setNote(`Not sent. ${messageOf(error)}`);
+      setNote(describeUnsent(error));
     }
     setSending(false);
   };
