@@ -99,8 +99,8 @@ function usageOf(record: MessageRecord, at: number, mayRepeat: boolean): UsageRe
 
 interface Reading {
   at: number;
-  /** The time of the first record that has one. */
-  firstAt: number;
+  /** When the file was opened with `-p`, or else 0. Any other first record can be later than the first response. */
+  firstAt?: number;
   /** The latest response. */
   last?: Pick<UsageRecord, 'key' | 'isInherited'>;
 }
@@ -111,15 +111,15 @@ interface Reading {
  */
 function wasMadeElsewhere(
   { sessionId, session_id: madeIn }: Record<string, unknown>,
-  { at, firstAt }: Reading,
+  { at, firstAt = 0 }: Reading,
 ): boolean {
-  return at < firstAt || (madeIn !== undefined && madeIn !== sessionId);
+  return madeIn === undefined ? at < firstAt : madeIn !== sessionId;
 }
 
 /** A subagent's file may repeat its parent's responses under new requests, as an older /btw does. */
 export function claudeLines(isSubagent: boolean): LineFormat<Reading> {
   return {
-    initial: { at: 0, firstAt: 0 },
+    initial: { at: 0 },
 
     skips: (line) => REQUEST_RECORD.equals(line.subarray(0, REQUEST_RECORD.length)),
 
@@ -128,7 +128,7 @@ export function claudeLines(isSubagent: boolean): LineFormat<Reading> {
     read(raw, state, into) {
       const at = Date.parse(String(raw.timestamp)) || state.at;
       state.at = at;
-      state.firstAt ||= at;
+      if (at) state.firstAt ??= raw.type === 'queue-operation' ? at : 0;
       if (raw.type === 'system') {
         if (raw.subtype === 'compact_boundary') into.entries.push({ kind: 'note', at, text: 'Conversation compacted' });
       } else if (raw.type === 'attachment') {

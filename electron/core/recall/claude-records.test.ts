@@ -132,7 +132,9 @@ describe('tokens', () => {
       const first = [user('hi'), response('a', U(1000, 100))];
       const exit = total({ [SONNET]: used(1500, 150) });
       const fork = [...copyOf(first), exit, user('more'), response('b', U(20, 2))];
-      expect(await usageOf({ one: [...first, exit], fork })).toEqual({
+      // Claude Code can write this before the prompt and the response that it follows.
+      const opening = { type: 'call-started', timestamp: now() };
+      expect(await usageOf({ one: [opening, ...first, exit], fork })).toEqual({
         '/shop': [1650, 1.5],
         '/retry': [22, undefined],
       });
