@@ -24,8 +24,12 @@ async function baked(rig: AgentRig, loaf: string) {
   await rig.call('sessions.wait', { id, states: ['idle'] });
   const { agent, conversationId } = await rig.tab(id);
   const conversation = { agent, id: conversationId };
-  const { entries } = await rig.call('history.transcript', { conversation, position: {} });
-  return { id, conversation, at: entries.findLast(({ kind }) => kind === 'user').at };
+  // The agent writes its transcript a little after its screen.
+  return eventually(async () => {
+    const { entries } = await rig.call('history.transcript', { conversation, position: {} });
+    expect(JSON.stringify(entries)).toContain(`Baked ${loaf}.`);
+    return { id, conversation, at: entries.findLast(({ kind }) => kind === 'user').at };
+  });
 }
 
 async function withTurns(agent: AgentId, loaves: string[], from?: 'older-agents') {
@@ -35,10 +39,15 @@ async function withTurns(agent: AgentId, loaves: string[], from?: 'older-agents'
     rig.model.on(`Bake ${loaf}`, { shell: `echo ${loaf} >> oven.txt` }, { say: `Baked ${loaf}.` });
   const session = { agent, dir: main.dir, worktree: 'bread', args: ARGUMENTS[agent], prompt: `Bake ${loaves[0]}` };
   rig.id = (await rig.call('sessions.create', session)).id;
-  const turns = [await baked(rig, loaves[0])];
-  for (const loaf of loaves.slice(1)) {
-    await rig.say(`Bake ${loaf}`);
+  const turns = [];
+  for (const loaf of loaves) {
+    if (turns.length > 0) await rig.say(`Bake ${loaf}`);
     turns.push(await baked(rig, loaf));
+    // An agent's screen can be ahead of its reports, and a message that came then would count as part of this turn.
+    await eventually(async () => {
+      const seen = (await rig.call('review.read', { id: rig.id, ignoresWhitespace: false })).turns;
+      expect(seen.map(({ isUnderWay }) => isUnderWay)).toEqual(turns.map(() => false));
+    });
   }
   const taskOn = async (name: string) => (await rig.state()).tasks.find(({ branch }) => branch === name);
   /** Gives the loaves that the model was then told of, and those in the new task's oven. */

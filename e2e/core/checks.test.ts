@@ -83,6 +83,8 @@ test.for(['a task', 'the repository’s own checkout'])(
     await becomes(dir, { id: failed.id, isStale: false });
     await turn(tab, () => files.git('stash', '--include-untracked'));
     await becomes(dir, { id: passed.id, isStale: false });
+    // This waits for the turn's end to be stored. Otherwise that would come after the restart, and bring a check.
+    await rig.call('sessions.list');
 
     await rig.quit();
     await rig.start();

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { fakeBridge } from '../../e2e/support/fake-bridge';
 
 // The store's hook then reads its state outside React.
 vi.mock('zustand', async () => {
@@ -9,10 +10,8 @@ vi.mock('zustand', async () => {
 
 /** A new store, and a core whose reply to "composer.send" the test gives. */
 async function openComposer(send: () => Promise<object>) {
-  vi.stubGlobal('window', {
-    recto: { request: async (name) => (name === 'composer.send' ? send() : { value: undefined }) },
-  });
-  vi.resetModules();
+  fakeBridge({});
+  window.recto.request = async (name) => (name === 'composer.send' ? send() : { value: undefined });
   const store = await import('./composer-store');
   store.writeMessage('a', 'fix the cart');
   return store;

@@ -36,6 +36,8 @@ export class AfterTurns extends EventEmitter<{ change: [] }> {
   readonly unagreed = new Map<string, Unagreed>();
   /** The checkouts whose failure, if one comes, is about to be sent. The inbox need not tell of it. */
   readonly sendingIn = new Set<string>();
+  /** By checkout, how many turns have begun there. */
+  private readonly begun = new Map<string, number>();
   private lastWarning = '';
 
   constructor(private readonly parts: Parts) {
@@ -63,6 +65,7 @@ export class AfterTurns extends EventEmitter<{ change: [] }> {
 
   private onBegun(root: string): void {
     const { results, checking } = this.parts;
+    this.begun.set(root, (this.begun.get(root) ?? 0) + 1);
     void checking.stop(root);
     const checked = results.of(root);
     if (!checked?.streak) return;
@@ -85,8 +88,11 @@ export class AfterTurns extends EventEmitter<{ change: [] }> {
     void results.save();
     // The end of that turn brings another try.
     if (this.hasBusyAgent(root)) return;
-    const { ended } = await checking.start(root, check, { unlessKnown: true });
-    // A turn may have begun while the files were read.
+    // So does the end of one that begins while the files are read, which may then be half edited.
+    const begun = this.begun.get(root);
+    const isOvertaken = (): boolean => this.begun.get(root) !== begun;
+    const { ended } = await checking.start(root, check, { unlessKnown: true, isOvertaken });
+    if (!ended && isOvertaken()) return;
     if (this.hasBusyAgent(root)) return checking.stop(root);
     checked.isOwed = ended !== undefined;
     void results.save();

@@ -98,9 +98,13 @@ export class Checking extends EventEmitter<{ change: [] }> {
 
   /**
    * Resolves once it is queued. It joins a run that is under way on the same files, and ends one on others. With
-   * `unlessKnown`, nothing runs if these files have a result.
+   * `unlessKnown`, nothing runs if these files have a result. Nor does it if it `isOvertaken` once they have been read.
    */
-  start(root: string, check: CheckCommand, { unlessKnown = false } = {}): Promise<{ ended?: Promise<Ended> }> {
+  start(
+    root: string,
+    check: CheckCommand,
+    { unlessKnown = false, isOvertaken = (): boolean => false } = {},
+  ): Promise<{ ended?: Promise<Ended> }> {
     const queue = this.starts.get(root) ?? new TaskQueue();
     this.starts.set(root, queue);
     return queue.run(async () => {
@@ -108,6 +112,7 @@ export class Checking extends EventEmitter<{ change: [] }> {
       const checkout = await this.parts.snapshots.open(root);
       const tree = await this.files.read(checkout);
       this.noteCommand(root, check);
+      if (isOvertaken()) return {};
       const before = this.underWay.get(root);
       const isSame = before?.view.tree === tree && before.digest === check.digest && !before.stopper.signal.aborted;
       if (isSame) return { ended: before.ended };

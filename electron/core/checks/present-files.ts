@@ -5,8 +5,10 @@ import type { Snapshots } from '../../git/snapshots';
 import type { Standings } from '../tasks/standings';
 
 const SETTLE_MS = 500;
-/** Looks that nobody has asked for take at most about a tenth of the time. */
+/** Looks that nobody has asked for take about a tenth of the time. */
 const REST_PER_LOOK = 9;
+/** A look can be slow only because the machine is busy, and "passed" must not stand for long after an edit. */
+const LONGEST_REST_MS = 5000;
 /** For a checkout that has too many folders to watch. */
 const BLIND_LOOK_MS = 30_000;
 
@@ -70,9 +72,9 @@ export class PresentFiles extends EventEmitter<{ change: [] }> {
       // Its row, or Changes, says why it cannot be read.
       if (this.trees.delete(root)) this.emit('change');
     }
-    restMs = Math.max(SETTLE_MS, (performance.now() - began) * REST_PER_LOOK);
+    restMs = Math.max(SETTLE_MS, Math.min(LONGEST_REST_MS, (performance.now() - began) * REST_PER_LOOK));
     if (this.watching.get(root) !== own || !hasFreshResult(root)) own.watch?.stop();
-    else if (own.watch?.state === 'blind') lookAfter(Math.max(BLIND_LOOK_MS, restMs));
+    else if (own.watch?.state === 'blind') lookAfter(BLIND_LOOK_MS);
   }
 
   private unfollow(root: string): void {

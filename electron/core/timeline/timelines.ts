@@ -7,7 +7,7 @@ import type { Turn } from '../checkouts/checkout-state';
 import { amendTurns } from '../review/turns';
 import type { Session } from '../sessions/session';
 import { shownTurn } from './shown-turn';
-import { TurnNames, turnsIn } from './turn-names';
+import { needsMatching, TurnNames, turnsIn } from './turn-names';
 import { keepTurnOutcomes } from './turn-outcomes';
 
 type Parts = Needs<typeof TurnNames> & Parameters<typeof keepTurnOutcomes>[0];
@@ -42,6 +42,7 @@ export class Timelines {
 
   /** The checkout's record, with its snapshots, of the turn whose prompt was sent `at` that time. */
   async recordOf(root: string, { agent, id }: ConversationRef, at: number): Promise<Turn | undefined> {
+    await this.parts.review.turns.settled(this.parts.sessions.inCheckout(root));
     const records = await this.recordsIn(root, { agent, id }, this.parts.sessions.showing({ agent, id }));
     return records.find(({ promptAt }) => promptAt === at);
   }
@@ -101,8 +102,7 @@ export class Timelines {
   /** It first names those that have no prompt yet, as after a restart. */
   private async recordsIn(root: string, conversation: ConversationRef, session?: Session): Promise<Turn[]> {
     const files = await this.parts.checkouts.open(root);
-    if (turnsIn(files, conversation, session).some(({ promptAt }) => promptAt === undefined))
-      await this.names.name(files, conversation, session);
+    if (turnsIn(files, conversation, session).some(needsMatching)) await this.names.name(files, conversation, session);
     return turnsIn(files, conversation, session);
   }
 }

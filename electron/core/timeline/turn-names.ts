@@ -9,6 +9,8 @@ import type { Session } from '../sessions/session';
 
 /** The waits before each look at a transcript, which the agent may write a little after it reports. */
 const LOOKS_MS = [100, 700, 2000, 6000, 15_000];
+/** A turn that is matched to a prompt this much older may only be waiting for its own to be written. */
+const DOUBT = { olderByMs: 1000, forMs: 30_000 };
 
 interface Parts {
   history: Pick<HistoryProcess, 'call'>;
@@ -24,6 +26,12 @@ export function turnsIn(files: CheckoutFiles, conversation: ConversationRef, ses
   );
 }
 
+/** Whether it has no prompt yet, or perhaps the one before its own, as a fork's first turn can. */
+export function needsMatching({ promptAt, startedAt, endedAt = Date.now() }: Turn): boolean {
+  if (promptAt === undefined) return true;
+  return Date.parse(startedAt) - promptAt > DOUBT.olderByMs && Date.now() - endedAt < DOUBT.forMs;
+}
+
 /** Gives a checkout's turns their prompts and replies, from the transcript. */
 export class TurnNames {
   private readonly followed = new WeakMap<Session, symbol>();
@@ -36,11 +44,11 @@ export class TurnNames {
   /** Names a conversation's turns. The one numbered `afresh` is matched again, since the transcript may have grown. */
   async name(files: CheckoutFiles, conversation: ConversationRef, session?: Session, afresh?: number): Promise<void> {
     const turns = turnsIn(files, conversation, session);
-    const seen = turns.map(({ number, startedAt, endedAt, promptAt, isLate }) => ({
-      startedAt: Date.parse(startedAt),
-      endedAt,
-      promptAt: number === afresh ? undefined : promptAt,
-      isLate,
+    const seen = turns.map((turn) => ({
+      startedAt: Date.parse(turn.startedAt),
+      endedAt: turn.endedAt,
+      promptAt: turn.number === afresh || needsMatching(turn) ? undefined : turn.promptAt,
+      isLate: turn.isLate,
     }));
     const matched = await this.parts.history.call('matchTurns', { conversation, seen });
     const names = turns.flatMap(({ number, isUnderWay }, index): [number, Partial<Turn>][] => {
