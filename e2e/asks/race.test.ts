@@ -267,6 +267,12 @@ test.concurrent.for(['claude', 'opencode'])(
       expect(await stored(), `round ${round}`).toMatchObject(answer ? [{ stage: 'delivered' }] : []);
       if (answer) {
         const [path] = /\/[^\s"]*plans\/[\w-]+\.md/.exec(rig.model.requests.at(-1).body);
+        // An Esc that comes just too late for the dialog stops the turn, and the model then hears with the next message.
+        if (lead < 1000) {
+          await rig.isIdle();
+          await rig.press('\x15');
+          await eventually(() => rig.say('carry on'));
+        }
         await rig.hears(/has approved|User approved/);
         expect(rig.sandbox.read(path), 'the plan to carry out').toBe(rig.sandbox.read(rig.pathOf(plan.shownAs.page)));
         break;

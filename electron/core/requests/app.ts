@@ -16,7 +16,8 @@ export function appHandlers(parts: Parts): HandlersOf<'app' | 'agents' | 'settin
     'app.installCommand': async () => installCommand(home, await login.environment()),
     async 'app.prepareToQuit'({ stopAgents }) {
       await restorer.prepareToQuit(stopAgents);
-      await Promise.all([sessions.saveOrWarn(), settings.save(), pages.settled(), checkouts.settled()]);
+      const stores = [pages, checkouts, parts.records];
+      await Promise.all([sessions.saveOrWarn(), settings.save(), ...stores.map((store) => store.settled())]);
     },
     'agents.refresh': () => login.refresh().then(() => agentChoices.findAfresh()),
     'agents.findVersions': () => agentChoices.findVersions(),

@@ -87,12 +87,14 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
   private prepare(session: Session, isHeld: boolean): Promise<unknown> | undefined {
     const track = this.tracks.get(session);
     if (!track || track.isInTurn) return undefined;
-    track.ready = { start: this.startOf(session, isHeld), at: performance.now() };
+    const at = performance.now();
+    // Another message may begin the turn while this one is held.
+    track.ready = { start: this.startOf(session, () => isHeld && track.ready?.at === at), at };
     return track.ready.start;
   }
 
   /** Undefined outside a git repository. */
-  private async startOf(session: Session, isHeld: boolean): Promise<Start | undefined> {
+  private async startOf(session: Session, isStillHeld = (): boolean => false): Promise<Start | undefined> {
     const since = Date.now();
     const { root } = await session.locate();
     if (!root) return undefined;
@@ -102,7 +104,7 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
         headsOf(checkout),
         this.baseFor(checkout),
       ]);
-      if (!isHeld && snapshot.changedAt > since) return { root, lack: 'files changed while it was being taken' };
+      if (!isStillHeld() && snapshot.changedAt > since) return { root, lack: 'files changed while it was being taken' };
       const details = await takeDetails(checkout, snapshot);
       return { root, start: snapshot.tree, outset: { at: since, heads, baseName: base.name, details } };
     });
@@ -154,7 +156,7 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
     const { ready } = track;
     Object.assign(track, { isInTurn: true, ready: undefined });
     this.emit('began', session);
-    const start = ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startOf(session, false);
+    const start = ready && performance.now() - ready.at < START_WITHIN_MS ? ready.start : this.startOf(session);
     const startedAt = new Date().toISOString();
     track.writes.run(() => start.then((taken) => taken && this.add(session, taken, startedAt))).catch(logError);
   }

@@ -177,6 +177,11 @@ export class TaskRecords extends EventEmitter<{ change: [] }> {
     await this.save();
   }
 
+  /** Resolves once every change so far is on disk. */
+  settled(): Promise<void> {
+    return this.file.saveOrWarn();
+  }
+
   private save(): Promise<void> {
     this.byTop = undefined;
     this.emit('change');
