@@ -39,7 +39,7 @@ const PickButton = isPhone ? PhotoButton : AttachButton;
 /** `children` stand after the box. */
 export function Composer({ tab, children }: { tab: Tab; children?: ReactNode }): ReactElement {
   const { id } = tab;
-  const { draft, refusal, recalled } = useComposer(id);
+  const { draft, refusal, recalled, isSending } = useComposer(id);
   const textBox = useRef<HTMLTextAreaElement>(null);
   const isReady = (tab.state === 'idle' || tab.state === 'working') && tab.reachable && !tab.paused;
   useEffect(() => noteReadiness(id, isReady, tab.agentName), [id, isReady, tab.agentName, refusal]);
@@ -105,6 +105,7 @@ export function Composer({ tab, children }: { tab: Tab; children?: ReactNode }):
           className="attach queue"
           label={`Queue for when the turn ends${isPhone ? '' : ' (Alt+Enter)'}`}
           icon={Clock}
+          disabled={isSending}
           onClick={() => void sendDraft(id, 'composer.queue')}
         />
       )}
