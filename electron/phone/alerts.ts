@@ -56,8 +56,7 @@ export class Alerts {
     const arrived = inbox.filter((item) => !known.has(nameOf(item)));
     this.waiting = inbox;
     if (arrived.length === 0) return;
-    for (const { id, alerts } of this.parts.paired.all)
-      if (alerts) this.untold.set(id, new Set([...(this.untold.get(id) ?? []), ...arrived.map(({ key }) => key)]));
+    for (const { id, alerts } of this.parts.paired.all) if (alerts) this.addUntold(id, arrived);
     if (this.untold.size > 0) this.lookIn(GATHER_MS);
   }
 
@@ -82,8 +81,12 @@ export class Alerts {
     }
   }
 
-  private putOff(id: string, items: InboxItem[]): void {
+  private addUntold(id: string, items: InboxItem[]): void {
     this.untold.set(id, new Set([...(this.untold.get(id) ?? []), ...items.map(({ key }) => key)]));
+  }
+
+  private putOff(id: string, items: InboxItem[]): void {
+    this.addUntold(id, items);
     this.lookIn(LOOK_MS);
   }
 

@@ -4,7 +4,7 @@ import { brotliCompress, constants, gzip } from 'node:zlib';
 import { readFileUnder } from '../serving/own-files';
 
 const FOLDER = join(__dirname, '..', 'phone');
-/** The highest, 11, takes twenty times as long to save a twelfth. */
+/** Below the highest and slowest, 11, since the first phone to ask for a file waits while it is compressed. */
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } };
 const ENCODERS = {
   br: (bytes: Buffer) => promisify(brotliCompress)(bytes, BROTLI),

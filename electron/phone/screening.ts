@@ -17,7 +17,7 @@ const SHELL_MESSAGE = /^[\s\p{C}]*!/u;
 /** An agent's own commands change its permissions and settings, and rewind files. Part of a name is enough to run one. */
 const AGENT_COMMAND = /^[\s\p{C}]*\//u;
 const HARMLESS_COMMAND = /^\/(compact|clear|new)(\s|$)/;
-/** The core holds these to more when it is told that they are a phone's. */
+/** These are given `isFromPhone`, with which the core makes further checks of its own. */
 const TOLD_OF_PHONE: (keyof Table)[] = ['composer.send', 'composer.queue', 'newTask.start'];
 
 function ofAgent({ id }: { id: string }, { tabs }: AppState): string | false {

@@ -6,6 +6,7 @@ import { shortcutOf } from '@shared/shortcuts';
 import { useApp } from './app-store';
 import { isMac } from './bridge';
 import { showFailure } from './failures';
+import { ONLY_AT_DESK } from './reachable';
 
 /** What one feature may ask of another: the user's commands, and a few that have no key or menu item. */
 export interface Commands extends Record<CommandId, () => void> {
@@ -43,7 +44,7 @@ export function registerCommands<Table extends Partial<Commands> = Commands>(com
 export function runCommand<Id extends keyof Commands>(id: Id, ...args: Parameters<Commands[Id]>): void {
   const command = registered[id];
   if (command) Reflect.apply(command, undefined, args);
-  else showFailure('That can be done only at the desk.');
+  else showFailure(ONLY_AT_DESK);
 }
 
 /** A control whose command this viewer lacks is left out. */

@@ -6,6 +6,7 @@ export const useIsReachable = create<boolean>()(() => true);
 
 export const UNREACHABLE = 'The computer cannot be reached.';
 export const IN_DOUBT = 'Recto was restarted before it replied. Look whether this arrived before you send it again.';
+export const ONLY_AT_DESK = 'That can be done only at the desk.';
 export const NOT_SENT = 'Not sent.';
 
 export function describeUnsent(error: unknown): string {

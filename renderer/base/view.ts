@@ -125,17 +125,22 @@ export function activateTab(id: string): void {
   showView('tabs');
 }
 
+/** On a phone the pages cover the view, so they make way for it. */
+function changeView(id: string, view: CheckoutView): void {
+  changeShown(id, isPhone ? { view, beside: undefined } : { view });
+}
+
 /** Goes to one of a tab's views. By default that is the tab in front. */
 export function showCheckoutView(view: CheckoutView, id: string | undefined = useApp.getState().activeId): void {
   if (!id) return;
   if (!isFront(id)) activateTab(id);
-  changeShown(id, isPhone ? { view, beside: undefined } : { view });
+  changeView(id, view);
   showView('tabs');
 }
 
 /** Goes to a tab's terminal and pane. */
 export function visitTerminal(id: string): void {
-  changeShown(id, isPhone ? { view: 'terminal', beside: undefined } : { view: 'terminal' });
+  changeView(id, 'terminal');
   activateTab(id);
 }
 

@@ -5,6 +5,7 @@ import type { Bridge } from '@shared/bridge';
 import { phoneRequests, type RequestInput, type RequestName, type RequestOutput } from '@shared/contract';
 import { messageOf } from '@shared/errors';
 import type { Outcome } from '@shared/phone-link';
+import { ONLY_AT_DESK } from '../../base/reachable';
 import { heardEvents, link, stayConnected, useConnection } from './connection';
 import type { SentAct } from './link';
 import { noteEnded, noteUnderWay } from './under-way';
@@ -56,7 +57,7 @@ async function request(name: RequestName, input: unknown): Promise<Outcome> {
   const { phone } = phoneRequests[name as keyof typeof phoneRequests] ?? {};
   if (phone) return phone === 'reads' ? link.read(name, input) : act(name, input);
   try {
-    return own ? { value: await own(input as never) } : { error: 'That can be done only at the desk.' };
+    return own ? { value: await own(input as never) } : { error: ONLY_AT_DESK };
   } catch (error) {
     return { error: messageOf(error) };
   }
