@@ -122,9 +122,9 @@ export interface Watcher {
   isBoxEmpty?(screen: Screen): boolean;
   /**
    * Present if Escape in the input box stops a turn. With a `confirmation`, a second is needed once the screen shows that.
-   * One that `restoresPrompt` puts the prompt of a turn that had no reply yet back in the box.
+   * One with `keepsPrompt` puts the prompt of a turn that had no reply yet back in the box, unless the screen shows that.
    */
-  interruption?: { confirmation?: RegExp; restoresPrompt?: boolean };
+  interruption?: { confirmation?: RegExp; keepsPrompt?(screen: Screen): boolean };
   /** What to paste, alone, for the agent to attach this image. */
   imagePaste?(path: string): string;
   /** How long after a paste has shown Enter would still be taken as a part of it. */

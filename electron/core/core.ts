@@ -186,12 +186,12 @@ async function restore(parts: Parts): Promise<void> {
       .then((env) => runHook(settings.current.hooks, event, home, env))
       .catch((error: unknown) => messages.add(messageOf(error)));
   });
-  const recovered = writer.recover();
-  recovered.then(takeReverts).catch(logError);
+  archive.recovery = writer.recover();
+  archive.recovery.then(takeReverts).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
   parts.checks.takeUp().catch(logError);
-  const reconcile = (): void => void recovered.then(archive.reconcile).catch(logError);
+  const reconcile = (): void => void archive.reconcile().catch(logError);
   board.standings.on('unreadable', reconcile).lookSoon();
   const sweep = (): void => {
     const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];

@@ -262,6 +262,11 @@ export class Writer {
     return adoptRevert(this.tools.journal, checkout, revert);
   }
 
+  /** The folders with a write that is under way, or was left open. Until it is settled, `list` does not have it. */
+  async unsettledRoots(): Promise<string[]> {
+    return (await this.tools.journal.all()).filter(({ phase }) => phase === 'begun').map(({ record }) => record.root);
+  }
+
   /** Finishes or rolls back the writes that a crash or a full disk has left open, and says what became of each. */
   async recover(isWanted: (entry: Entry) => boolean = () => true): Promise<void> {
     for (const entry of (await this.tools.journal.all()).filter((each) => each.phase !== 'done' && isWanted(each))) {

@@ -14,7 +14,7 @@ import { limitResetOf } from '../reported-values';
 import { ClaudeActivity } from './activity';
 import { parseClaudeArguments, resumedId } from './arguments';
 import { ClaudeAsks } from './asks';
-import { claudeInputBox, isClaudeBoxEmpty } from './input-box';
+import { claudeInputBox, isClaudeBoxEmpty, showsInterruption } from './input-box';
 import { LiveSessionFile } from './live-session';
 import { SessionStart, StatusLine, statusOf } from './payloads';
 import { claudeFiles } from './reports';
@@ -33,7 +33,7 @@ const HOOKS_OFF =
 export class ClaudeWatcher implements Watcher {
   readonly inputBox = claudeInputBox;
   readonly isBoxEmpty = isClaudeBoxEmpty;
-  readonly interruption: Watcher['interruption'] = { restoresPrompt: true };
+  readonly interruption: Watcher['interruption'] = { keepsPrompt: showsInterruption };
   readonly disownsNotices = true;
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;

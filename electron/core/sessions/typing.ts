@@ -140,7 +140,7 @@ class Typist {
     const { session } = this;
     const { watcher, agent } = session;
     if (!watcher?.interruption) throw new Error(`Recto does not know how to stop ${agent.name}.`);
-    const { confirmation, restoresPrompt } = watcher.interruption;
+    const { confirmation, keepsPrompt } = watcher.interruption;
     const hasStopped = (): boolean => session.state !== 'working';
     const wasEmpty = watcher.isBoxEmpty?.(await this.requireBox());
     // At rest, Escape would clear the user's draft or offer to rewind.
@@ -152,20 +152,22 @@ class Typist {
     }
     if (!(await this.waitFor(STOP_WAIT_MS, hasStopped))) throw new Error(`${agent.name} has not stopped. Try again.`);
     // Left in the box, the prompt would hold up the next message of a user who cannot reach the terminal.
-    return restoresPrompt && wasEmpty ? this.clearRestoredPrompt() : undefined;
+    return keepsPrompt && wasEmpty ? this.clearRestoredPrompt(keepsPrompt) : undefined;
   }
 
   /** Only one that Recto gave, and so still has. Other words there are the user's, from the terminal. */
-  private async clearRestoredPrompt(): Promise<string | undefined> {
+  private async clearRestoredPrompt(keepsPrompt: (screen: Screen) => boolean): Promise<string | undefined> {
     const { watcher, record } = this.session;
     const given = [...record.sentMessages.slice(-1), ...record.args];
     let cleared: string | undefined;
-    await this.waitFor(BOX_WAIT_MS, async (screen) => {
+    await this.waitFor(PASTE_WAIT_MS, async (screen) => {
       const box = this.region(screen);
       if (box === undefined) return false;
+      // The agent reports that it has stopped before it has drawn the prompt in the box.
+      if (watcher?.isBoxEmpty?.(screen)) return cleared !== undefined || keepsPrompt(screen);
       const words = squash(box.replace(/^\S|\[(Pasted|Image)[^\]]*\]/g, ''));
       const prompt = given.find((text) => squash(text).includes(words));
-      if (watcher?.isBoxEmpty?.(screen) || prompt === undefined) return true;
+      if (prompt === undefined) return true;
       cleared ??= prompt;
       await this.session.write(CLEAR_LINE, screen.sequence);
       return false;

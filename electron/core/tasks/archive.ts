@@ -22,6 +22,9 @@ interface Parts {
 
 /** Archives a task in one step, and brings it back. An archived task lasts as long as the writer keeps its worktree. */
 export class Archive {
+  /** The writer's work on what a crash has left open. */
+  recovery: Promise<void> | undefined;
+
   constructor(private readonly parts: Parts) {}
 
   async archive(dir: string, skipsTeardown: boolean, shownTo: Audience): Promise<void> {
@@ -51,7 +54,12 @@ export class Archive {
   /** Makes the records agree with the writer and with git, after a crash, an expiry or the user's own `git worktree remove`. */
   readonly reconcile: () => Promise<void> = coalesce(async () => {
     const { records, checkouts, worktrees, writer } = this.parts;
-    const before = [...records.archived, ...records.unarchived].filter(({ top }) => !worktrees.moving.has(top));
+    await this.recovery;
+    // A removal that is half made looks like the user's own.
+    const unsettled = await writer.unsettledRoots();
+    const before = [...records.archived, ...records.unarchived].filter(
+      ({ top }) => !worktrees.moving.has(top) && !unsettled.includes(top),
+    );
     const asTheyWere = before.map((task) => ({ task, archived: task.archived }));
     if (before.length === 0) return;
     const removals = (await writer.list()).filter(({ kind }) => kind === 'removal');
