@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AccountView } from './accounts';
 import { OpenAsk } from './ask';
 import { CheckQuestion, CheckView } from './check';
 import { HostView } from './hosts';
@@ -68,6 +69,8 @@ export const InboxItem = z.object({
   key: z.string(),
   /** An item is about a session, a run or a checkout. Checks together are about a repository's own. */
   sessionId: Id.optional(),
+  /** All the sessions that one account's limit has stopped, `sessionId` first. */
+  limited: z.array(Id).optional(),
   runId: Id.optional(),
   checkout: Folder.optional(),
   /** A run's agent and project. */
@@ -93,6 +96,8 @@ export const MachineState = z.object({
   checkQuestion: CheckQuestion.optional(),
   /** Absent while they are being looked for. */
   agents: z.array(AgentChoice).optional(),
+  /** Those in the settings, and the usual one of each agent that has others or has reported a quota. */
+  accounts: z.array(AccountView).max(200).default([]),
   /** The running PTY host is from a version that this app cannot use, or works but is `stale`. */
   ptyHostUpdate: z
     .object({ sessions: z.int(), busy: z.array(z.string()), stale: PtyHostStaleness.optional() })

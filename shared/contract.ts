@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { accountRequests } from './accounts';
 import { Answering, Outgoing, Target } from './answering';
 import { AppState, Side } from './app-state';
 import { AskDetails, AskSummary } from './ask';
@@ -37,6 +38,7 @@ import { RunOptions, RunStep, RunSummary } from './run';
 import { ScreenKey, ShownScreen } from './screen-keys';
 import { Sending, SessionState, SessionSummary } from './session';
 import { Conflict, TaskView } from './task';
+import { TaskWait, WaitView } from './task-wait';
 import { TerminalColors } from './terminal-colors';
 import { timelineRequests } from './timeline';
 import { togetherRequests } from './together';
@@ -127,7 +129,9 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   'sessions.restart': request(session.extend({ fresh: z.boolean().optional() }), nothing, phoneActs),
   'sessions.rename': request(session.extend({ title: z.string().max(200) })),
   'sessions.move': request(session.extend({ beforeId: z.string().optional() })),
-  'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() })),
+  'sessions.continueAfterLimit': request(session.extend({ isWanted: z.boolean() }), nothing, phoneActs),
+  /** Moves its conversation to another account of its agent's, and has it go on if a limit had stopped it. */
+  'sessions.moveToAccount': request(session.extend({ account: z.string() }), nothing, { seconds: 300, ...phoneActs }),
   'sessions.split': request(session.extend({ besideId: z.string(), side: Side, ...shownTo })),
   'sessions.openShellBeside': request(session.extend({ side: Side, ...shownTo })),
   'sessions.rotateSplit': request(session),
@@ -142,7 +146,13 @@ const sessionRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
 
   'review.list': request(session.extend({ since: Since }), ChangeList, { ...command, ...bulk, seconds: GIT_SECONDS }),
   'review.handOff': request(
-    session.extend({ to: z.string(), isReview: z.boolean(), isBehind: z.boolean().default(false), ...shownTo }),
+    session.extend({
+      to: z.string(),
+      account: z.string().optional(),
+      isReview: z.boolean(),
+      isBehind: z.boolean().default(false),
+      ...shownTo,
+    }),
     z.object({ id: Id }),
     { ...command, seconds: GIT_SECONDS },
   ),
@@ -250,6 +260,7 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
   'sessions.create': request(
     machine.extend({
       agent: z.string().optional(),
+      account: z.string().optional(),
       args: z.array(z.string()).default([]),
       /** More arguments, written as in a shell. */
       argumentLine: z.string().default(''),
@@ -265,6 +276,30 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
     z.object({ id: Id, remarks: z.array(z.string()).optional() }),
     { ...command, ...unhurried },
   ),
+  /** As `sessions.create`, for a task that waits. It has an `id` if its agent could start at once. */
+  'tasks.add': request(
+    directory.extend({
+      agent: z.string().optional(),
+      account: z.string().optional(),
+      args: z.array(z.string()).default([]),
+      worktree: z.string().optional(),
+      base: z.string().optional(),
+      prompt: z.string(),
+      plansFirst: z.boolean().optional(),
+      wait: TaskWait,
+      startedBy: z.string().optional(),
+    }),
+    z.object({
+      id: Id.optional(),
+      branch: z.string(),
+      dir: Folder,
+      wait: WaitView.optional(),
+      remarks: z.array(z.string()),
+    }),
+    { ...command, ...unhurried },
+  ),
+  /** Starts a waiting task, whatever it waits for. */
+  'tasks.startNow': request(directory.extend(shownTo), nothing, unhurried),
   'sessions.reopen': request(machine.extend(shownTo)),
   'app.restartPtyHost': request(machine),
   'agents.refresh': request(machine),
@@ -288,6 +323,7 @@ const folderRequests = ownedBy(({ dir }: { dir?: string }) => ({ folder: dir }),
     unhurried,
   ),
 
+  ...accountRequests,
   ...newTaskRequests,
   ...landingRequests,
   ...attemptRequests,

@@ -40,6 +40,8 @@ export const ConversationSummary = z.object({
   /** The agent's own title, where `title` is the name that the user gave its tab. */
   agentTitle: z.string().optional(),
   host: z.string().optional(),
+  /** The account whose store has it. Absent for the usual one. */
+  account: z.string().optional(),
   dir: Folder,
   dirExists: z.boolean(),
   model: z.string().optional(),

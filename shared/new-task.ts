@@ -4,6 +4,7 @@ import { AS_LONG_AS_IT_TAKES, phoneActs, phoneReads, request } from './calls';
 import { Attachment } from './composer';
 import { Folder, Id } from './ids';
 import { bytes, nothing, shownTo } from './request-parts';
+import { TaskWait } from './task-wait';
 import { Fork } from './topic';
 
 /** A command to run in each new worktree, and the ignored files to copy there first. */
@@ -48,7 +49,12 @@ export const Outlook = z.object({
 export type Outlook = z.infer<typeof Outlook>;
 
 export const TaskStart = z.discriminatedUnion('outcome', [
-  z.object({ outcome: z.literal('started'), branches: z.array(z.string()), remarks: z.array(z.string()) }),
+  z.object({
+    outcome: z.literal('started'),
+    branches: z.array(z.string()),
+    remarks: z.array(z.string()),
+    isWaiting: z.boolean().optional(),
+  }),
   /** The user did not agree to the workspace file's set-up. */
   z.object({ outcome: z.literal('declined') }),
   /** It would start with `skipsFetch`. */
@@ -88,7 +94,10 @@ export const newTaskRequests = {
       agents: z.array(z.string()).min(1),
       /** By agent. */
       models: z.record(z.string(), z.string()).default({}),
+      /** By agent. Without one, that which the workspace remembers. */
+      accounts: z.record(z.string(), z.string()).default({}),
       plansFirst: z.boolean().default(false),
+      wait: TaskWait.optional(),
       prompt: z.string(),
       /** The one that its pull request is to close. */
       issue: z.int().optional(),

@@ -16,6 +16,7 @@ const LONGEST_MS = 14 * DAY_MS;
 /** What to run, apart from the prompt. */
 export const RunOptions = z.object({
   agent: z.string(),
+  account: z.string().optional(),
   dir: Folder,
   model: z
     .string()

@@ -81,6 +81,8 @@ export type Sending = z.infer<typeof Sending>;
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
+  /** Null for the usual one. */
+  account: z.string().nullable().default(null),
   dir: Folder,
   title: z.string(),
   pid: z.number().nullable(),
@@ -117,6 +119,10 @@ export const SessionView = SessionSummary.extend({
   commandLine: z.string().optional(),
   /** Changes whenever the tab gets a new terminal; absent while it has none. */
   terminalId: z.string().optional(),
+  /** It would take the usual Shift+Enter for Enter. */
+  needsKittyNewLine: z.boolean().optional(),
+  /** Its conversation was moved to this account, and has failed there. */
+  wasRefused: z.boolean().optional(),
   /** Why it is in this state: the pending question, the error. */
   detail: z.string().optional(),
   /** Why it could not be started or resumed. */
@@ -140,6 +146,9 @@ export const AgentChoice = z.object({
   hasHistory: z.boolean(),
   canRun: z.boolean(),
   takesPrompt: z.boolean(),
+  hasAccounts: z.boolean().default(false),
+  /** Its flags come from its documentation, and no test runs it. */
+  isUntested: z.boolean().optional(),
   version: z.string().optional(),
   installHint: z.string().optional(),
 });

@@ -2,8 +2,28 @@ import { z } from 'zod';
 import { Id } from './ids';
 import { LIMITS } from './limits';
 
-export const CustomAgent = z.object({ id: Id, name: z.string().min(1), command: z.string().min(1) });
+const Variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'is not the name of a variable'), z.string());
+
+/** The command and its flags are written as in a shell. */
+export const CustomAgent = z.object({
+  id: Id,
+  name: z.string().min(1),
+  command: z.string().min(1),
+  /** For a first prompt, with {prompt}, {promptFile}, {promptFolder} or {stdin}. */
+  promptFlags: z.string().optional(),
+  /** For a new conversation under an {id} that Recto chooses. */
+  idFlags: z.string().optional(),
+  resumeFlags: z.string().optional(),
+  env: Variables.optional(),
+});
 export type CustomAgent = z.infer<typeof CustomAgent>;
+
+export const Account = z.object({
+  name: z.string().regex(/^[^\s\p{C}]([^\p{C}]{0,38}[^\s\p{C}])?$/u, 'must be a name of up to 40 characters'),
+  agent: Id,
+  env: Variables,
+});
+export type Account = z.infer<typeof Account>;
 
 /** A browser gives keys, alerts and installing only to a page that came by HTTPS, or from its own machine. */
 const SECURE_ORIGIN = /^(https:\/\/[^\s/?#@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/i;
@@ -29,6 +49,15 @@ export const Settings = z.looseObject({
   /** What a task's branch begins with, such as "ada/", when it is named after its prompt. */
   branchPrefix: z.string().default(''),
   customAgents: z.array(CustomAgent).default([]),
+  accounts: z.array(Account).default([]),
+  /** The account that was last picked for an agent in a workspace. */
+  workspaceAccounts: z.array(z.object({ workspace: z.string(), agent: Id, account: z.string() })).default([]),
+  /** A waiting task starts only while fewer agents than this are at work. */
+  maxWorking: z.int().min(1).max(256).default(4),
+  /** And only while more than this percentage of its account's quota is left. */
+  quotaReserve: z.int().min(0).max(99).default(0),
+  /** Copilot then asks, in its own dialog, whether Recto may. */
+  answersCopilotPermissions: z.boolean().default(false),
   appearance: z.enum(['system', 'light', 'dark']).default('system'),
   fontSize: z.int().min(8).max(32).default(13),
   /** One font's name, or several with commas. If it is empty, the bundled one. */

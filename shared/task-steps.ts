@@ -3,8 +3,9 @@ import type { Tab } from './app-state';
 import type { AskKind } from './ask';
 import { checkWords, hasFailed } from './check';
 import { pullRequestWords } from './pull-request';
-import { isLive } from './session';
+import { isAgentTab, isLive } from './session';
 import type { Stage, TabConflict, TaskView } from './task';
+import { waitWords } from './task-wait';
 
 export const STAGE_NAMES: Record<Stage, string> = {
   'needs-you': 'Needs you',
@@ -38,6 +39,7 @@ export interface Step {
     | 'land'
     | 'archive'
     | 'resume'
+    | 'start-now'
     | 'bring-back';
   label: string;
 }
@@ -45,13 +47,14 @@ export interface Step {
 /** The session that explains a task's stage: one that waits for the user, or else its lead. */
 export function speakerOf({ sessions, leadId, stage }: TaskView, tabs: Tab[]): Tab | undefined {
   const lead = tabs.find(({ id }) => id === leadId);
-  const isAsking = ({ id, hasTurns, state, awaitsAnswer }: Tab): boolean =>
-    hasTurns && (state === 'needs-you' || awaitsAnswer) && sessions.includes(id);
+  const isAsking = (tab: Tab): boolean =>
+    isAgentTab(tab) && (tab.state === 'needs-you' || tab.awaitsAnswer) && sessions.includes(tab.id);
   return stage !== 'needs-you' || (lead && isAsking(lead)) ? lead : (tabs.find(isAsking) ?? lead);
 }
 
-export function isBehind({ latest, isLanded, stage }: TaskView): boolean {
-  return latest !== undefined && !isLanded && stage !== 'archived';
+export function isBehind({ latest, isLanded, stage, wait }: TaskView): boolean {
+  // A waiting task is brought up to date when it starts.
+  return latest !== undefined && !wait && !isLanded && stage !== 'archived';
 }
 
 export function canUpdate(task: TaskView): boolean {
@@ -71,6 +74,7 @@ function stepAfterFailure({ problem, check }: TaskView, speaker?: Tab): Step {
 
 /** There is none while the next move is not the user's. */
 export function nextStep(task: TaskView, speaker?: Tab): Step | undefined {
+  if (task.wait) return { kind: 'start-now', label: task.problem ? 'Try again' : 'Start now' };
   switch (task.stage) {
     case 'needs-you':
       return { kind: 'answer', label: speaker?.asks[0] ? ASKS[speaker.asks[0].kind].step : 'Answer' };
@@ -99,7 +103,7 @@ export function nextStep(task: TaskView, speaker?: Tab): Step | undefined {
 }
 
 /** What the stage alone does not say: what is asked, what has failed, or how far the work is. */
-export function stageDetail({ stage, problem, leftOut }: TaskView, speaker?: Tab): string | undefined {
+export function stageDetail({ stage, problem, leftOut, wait }: TaskView, speaker?: Tab): string | undefined {
   const { asks: [ask] = [], activity, todos, isSetUp, awaitsAnswer } = speaker ?? {};
   if (stage === 'needs-you' && !ask && awaitsAnswer) return 'A page awaits your answer';
   if (stage === 'needs-you')
@@ -107,6 +111,7 @@ export function stageDetail({ stage, problem, leftOut }: TaskView, speaker?: Tab
   if (stage === 'failing') return problem;
   if (stage === 'landed' && leftOut) return `Landed, with ${leftOut} ${leftOut === 1 ? 'file' : 'files'} left out`;
   if (stage !== 'working' && stage !== 'waiting') return undefined;
+  if (wait) return waitWords(wait);
   if (isSetUp) return 'Setting up';
   return [todos && `${todos.done} of ${todos.total}`, activity].filter(Boolean).join(' · ') || undefined;
 }

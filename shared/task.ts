@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CheckView } from './check';
 import { Folder, Id, ObjectId } from './ids';
 import { PullRequestView } from './pull-request';
+import { WaitView } from './task-wait';
 import { TogetherView } from './together';
 
 /** One row of `recto conflicts --json`. One session means against its base. */
@@ -87,6 +88,8 @@ export const TaskView = TaskFigures.extend({
   /** The same for the tasks that were started together from one prompt, and for a task and its retries. */
   group: Id.optional(),
   retryOf: RetryOf.optional(),
+  /** What it is waiting for before it starts. */
+  wait: WaitView.optional(),
   /** Why it is failing, or cannot be read. */
   problem: z.string().optional(),
   /** Until when an archived task can be brought back. ISO 8601. */

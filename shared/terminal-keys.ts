@@ -3,7 +3,7 @@ import { describeKey, isAscii, type KeyPress, letterOf } from './key-press';
 const ESC = '\x1b';
 
 const NAMED_KEYS: Record<string, string> = {
-  // All three agents take this for a new line.
+  // Most agents take this for a new line.
   'Shift+Enter': `${ESC}\r`,
   // xterm.js leaves the Alt out of these.
   'Alt+Insert': `${ESC}[2;3~`,
@@ -69,8 +69,9 @@ function typesWithAlt({ key, code, ctrlKey }: KeyPress, platform: string): boole
  * What a key sends to the program: empty for nothing, and undefined where xterm.js is right by itself. With Ctrl or
  * Alt it assumes a US layout, so those go by the character here.
  */
-export function sequenceFor(press: KeyPress, platform: string): string | undefined {
+export function sequenceFor(press: KeyPress, platform: string, needsKittyNewLine = false): string | undefined {
   const keys = describeKey(press);
+  if (needsKittyNewLine && keys === 'Shift+Enter') return `${ESC}[13;2u`;
   const named = NAMED_KEYS[keys] ?? (platform === 'darwin' ? MAC_KEYS[keys] : undefined);
   if (named) return named;
   const isCharacter = [...press.key].length === 1 || press.key === 'Dead';

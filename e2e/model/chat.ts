@@ -2,19 +2,28 @@ import { type Call, type Content, callsOf, countParts, type Dialect, openEventSt
 
 interface Body {
   model: string;
-  tools?: unknown[];
+  tools?: { function?: { name: string } }[];
   messages: { role: string; content: Content; tool_call_id?: string }[];
 }
 
-function toolCall(reply: Call): [name: string, args: object] {
-  if ('mcp' in reply) return [`recto_${reply.mcp}`, reply.args ?? {}];
+/** Each agent has its own names for the same tools. */
+function toolCall(reply: Call, { tools = [] }: Body): [name: string, args: object] {
+  const names = tools.map((tool) => tool.function?.name ?? '');
+  if ('mcp' in reply) {
+    const name = names.find((each) => new RegExp(`recto[-_]+${reply.mcp}$`).test(each));
+    return [name ?? `recto_${reply.mcp}`, reply.args ?? {}];
+  }
   if ('shell' in reply) return ['bash', { command: reply.shell, description: 'Run a command' }];
-  if ('write' in reply) return ['write', { filePath: reply.write, content: reply.content }];
+  if ('write' in reply) {
+    const { write: path, content } = reply;
+    if (names.includes('create')) return ['create', { path, file_text: content }];
+    return ['write', names.includes('glob') ? { filePath: path, content } : { path, content }];
+  }
   if ('patch' in reply) throw new Error('Only Codex takes a patch.');
   return [reply.tool, reply.args];
 }
 
-/** The Chat Completions API, as OpenCode uses it. */
+/** The Chat Completions API, as OpenCode, Pi and Copilot use it. */
 export const chat: Dialect<Body> = {
   path: '/v1/chat/completions',
   titleReply: 'Scripted title',
@@ -42,7 +51,7 @@ export const chat: Dialect<Body> = {
     await reply.until;
     if ('say' in reply) send({ delta: { content: reply.say } });
     for (const [index, [call, id]] of callsOf(reply, callId).entries()) {
-      const [name, args] = toolCall(call);
+      const [name, args] = toolCall(call, body);
       send({
         delta: { tool_calls: [{ index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }] },
       });

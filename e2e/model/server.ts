@@ -15,7 +15,7 @@ export interface ModelRequest extends Turn {
 }
 
 /**
- * The scripted model that all three agents talk to. A test says what it does on hearing a phrase.
+ * The scripted model that all the agents talk to. A test says what it does on hearing a phrase.
  * Unprompted, it does what Recto's notice and tool results tell a model to do: it fetches the answers.
  */
 export class ModelServer {

@@ -11,7 +11,7 @@ export function writeFile(path: string, content: string | Uint8Array | object, m
 }
 
 /**
- * Sets the three agents up in a throw-away home, as a user who has already signed in and who
+ * Sets the agents up in a throw-away home, as a user who has already signed in and who
  * is asked before a command runs. Returns the variables that point them at the scripted model.
  */
 export function configureAgents(home: string, project: string, modelUrl: string): Record<string, string> {
@@ -61,7 +61,36 @@ trust_level = "trusted"
   writeFile(join(home, '.config', 'opencode', 'package-lock.json'), {
     packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } },
   });
+  writeFile(join(home, '.pi', 'agent', 'models.json'), {
+    providers: {
+      scripted: {
+        baseUrl: `${modelUrl}/v1`,
+        api: 'openai-completions',
+        apiKey: 'made-up',
+        models: [
+          {
+            id: 'm1',
+            input: ['text', 'image'],
+            contextWindow: 100_000,
+            cost: { input: 3, output: 15, cacheRead: 0, cacheWrite: 0 },
+          },
+        ],
+      },
+    },
+  });
+  writeFile(join(home, '.pi', 'agent', 'settings.json'), {
+    defaultProvider: 'scripted',
+    defaultModel: 'm1',
+    retry: { enabled: false },
+  });
+  writeFile(join(home, '.copilot', 'config.json'), { trustedFolders: [project] });
   return {
+    PI_OFFLINE: '1',
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_PROVIDER_BASE_URL: `${modelUrl}/v1`,
+    // A model that it knows to take images.
+    COPILOT_MODEL: 'gpt-4.1',
     ANTHROPIC_BASE_URL: modelUrl,
     CLAUDE_CODE_OAUTH_TOKEN: 'made-up',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',

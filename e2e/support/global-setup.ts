@@ -2,7 +2,22 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const AGENT_COMMANDS = ['claude', 'codex', 'opencode', 'agy', 'recto', 'webpane'];
+const AGENT_COMMANDS = [
+  'claude',
+  'codex',
+  'opencode',
+  'pi',
+  'copilot',
+  'agy',
+  'gemini',
+  'qwen',
+  'cursor-agent',
+  'amp',
+  'droid',
+  'kimi',
+  'recto',
+  'webpane',
+];
 
 /** Makes the folder that all tests work under, with a PATH folder that holds the system's tools but no agent. */
 export default function setUp(): () => void {

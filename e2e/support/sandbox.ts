@@ -11,7 +11,8 @@ export const electronPath: string = createRequire(__filename)('electron');
 /** Chromium's sandbox refuses root. */
 export const electronFlags: string[] = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
 export const AGENTS = ['claude', 'codex', 'opencode'] as const;
-export type AgentId = (typeof AGENTS)[number];
+export const ALL_AGENTS = [...AGENTS, 'pi', 'copilot'] as const;
+export type AgentId = (typeof ALL_AGENTS)[number];
 
 export interface CommandResult {
   code: number;
@@ -49,6 +50,8 @@ export class Sandbox {
       LANG: 'C.UTF-8',
       // Each data folder is new, and would have all of Recto's code compiled afresh.
       NODE_COMPILE_CACHE: join(testRoot, 'compiled'),
+      // Copilot would unpack itself for each home.
+      COPILOT_PKG_CACHE_HOME: join(testRoot, 'copilot'),
       // Every process of this test carries it, which is how they are found at the end.
       TEST_SANDBOX: this.root,
       ...configureAgents(this.home, this.project, modelUrl),

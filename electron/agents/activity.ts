@@ -3,13 +3,13 @@ import type { Todos } from '@shared/session';
 const SAID_CHARACTERS = 1000;
 const VERBS: [RegExp, string][] = [
   [/^(bash|shell|exec.*)$/i, 'Running'],
-  [/^read$/i, 'Reading'],
-  [/^(.*edit|write|apply_patch)$/i, 'Editing'],
+  [/^(read|view)$/i, 'Reading'],
+  [/^(.*edit|write|create|apply_patch)$/i, 'Editing'],
   [/^(grep|glob|web_?search)$/i, 'Searching for'],
 ];
-const SUBJECTS = ['command', 'cmd', 'file_path', 'filePath', 'pattern', 'query', 'url'];
+const SUBJECTS = ['command', 'cmd', 'file_path', 'filePath', 'pattern', 'query', 'url', 'path'];
 
-/** An item of an agent's to-do list. All three have the same words for its status. */
+/** An item of an agent's to-do list. The agents have the same words for its status. */
 export interface Todo {
   text: string;
   status: string;
@@ -31,7 +31,7 @@ export function describeCall(tool: string, input: unknown): string {
   const described = (verb === 'Running' || /^(agent|task)$/i.test(tool)) && fields.get('description');
   const words =
     described ||
-    `${verb ?? `Using ${tool.replace(/^mcp__/, '')}`} ${key.startsWith('file') ? subject.split(/[\\/]/).at(-1) : subject}`;
+    `${verb ?? `Using ${tool.replace(/^mcp__/, '')}`} ${/path$/i.test(key) ? subject.split(/[\\/]/).at(-1) : subject}`;
   return openingOf(String(words));
 }
 

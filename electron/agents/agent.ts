@@ -1,3 +1,4 @@
+import type { Settings } from '@shared/settings';
 import type { Exchange } from '../exchange/exchange';
 import type { Screen, Signals } from '../pty-host/protocol';
 import type { Environment } from '../system/processes/environment';
@@ -25,6 +26,18 @@ export interface Agent {
   hasConversations: boolean;
   /** Variables that say where it keeps conversations. A session remembers their values. */
   homeVariables?: string[];
+  account?: {
+    /** The one of those that also says where it keeps its login. */
+    variable: string;
+    /** The arguments with which it signs in. */
+    signIn: string[];
+    /** Variables that it takes in place of that login. */
+    tokenVariables: string[];
+  };
+  /** Its flags come from its documentation, and no test runs it. */
+  isUntested?: boolean;
+  /** It would take the usual Shift+Enter for Enter. */
+  needsKittyNewLine?: boolean;
   /** A restored session waits to be asked, because starting it again may do anything. */
   asksBeforeRestart?: boolean;
   /** What the user detached on purpose outlives the tab, and a restored tab returns to its last folder. */
@@ -37,6 +50,8 @@ export interface Agent {
   watch(context: WatchContext): Watcher;
   /** The last arguments of a session that is to start on this message. `launch` keeps it off the command line. */
   promptArguments?(prompt: string): string[];
+  /** The first prompt among these arguments, if the agent cannot be given it. It then waits in the message box. */
+  draftIn?(args: string[]): string | undefined;
   /** The arguments that start a session in the agent's plan mode. */
   planArguments?: string[];
   /** Why a session with these arguments could not be started in plan mode, if that is so. */
@@ -85,6 +100,7 @@ export interface LaunchContext extends SessionContext {
   without: string[];
   /** The agent's name is an alias or function in the user's shell. */
   isWrapped?: boolean;
+  settings?: Pick<Settings, 'answersCopilotPermissions'>;
 }
 
 export interface Launch {

@@ -25,6 +25,15 @@ export interface ParsedArguments {
 /** Recto's own options, for what an agent has no flag for. They are stored with a session, and never reach its agent. */
 export const OUR_IMAGE = '--recto-image=';
 export const OUR_PLAN = '--recto-plan';
+export const OUR_PROMPT = '--recto-prompt=';
+
+/** Takes the first prompt and its images out of a session's arguments. */
+export function splitOffPrompt(args: string[]): { rest: string[]; prompt?: string; images: string[] } {
+  const valuesOf = (flag: string): string[] =>
+    args.flatMap((word) => (word.startsWith(flag) ? word.slice(flag.length) : []));
+  const rest = args.filter((word) => !word.startsWith(OUR_PROMPT) && !word.startsWith(OUR_IMAGE));
+  return { rest, prompt: valuesOf(OUR_PROMPT).at(-1), images: valuesOf(OUR_IMAGE) };
+}
 
 export function names(list: string): string[] {
   return list.trim().split(/\s+/);
@@ -49,8 +58,11 @@ function isOption(word: string): boolean {
 }
 
 function takeOption(word: string, rest: string[], table: OptionTable): Option {
-  const [, name = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
-  if (attached !== undefined) return { name, values: [attached], words: [word] };
+  const [, beforeValue = word, attached] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
+  // Some options of two letters have a single dash.
+  const isWhole = [...table.none, ...table.one].includes(word);
+  if (attached !== undefined && !isWhole) return { name: beforeValue, values: [attached], words: [word] };
+  const name = word;
 
   const nextOption = rest.findIndex((next) => next === '--' || isOption(next));
   const available = nextOption < 0 ? rest.length : nextOption;

@@ -3,11 +3,14 @@ import type { CallContext, Caller, CallerRule } from './caller-rule';
 import { claudeCaller } from './claude/caller';
 import { codexCaller } from './codex/caller';
 import { opencodeCaller } from './opencode/caller';
+import { callerByVariable } from './reporting/caller';
 
 const RULES = new Map<string, CallerRule>([
   ['claude', claudeCaller],
   ['codex', codexCaller],
   ['opencode', opencodeCaller],
+  ['pi', callerByVariable('PI_SESSION_ID')],
+  ['copilot', callerByVariable('COPILOT_AGENT_SESSION_ID')],
 ]);
 
 /** Which conversation `webpane` or the MCP server is being called from, right now. */

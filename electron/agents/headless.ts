@@ -1,6 +1,6 @@
 import type { Entry } from '@shared/history';
 import type { Denial, RunMetrics, RunOptions } from '@shared/run';
-import type { Tokens } from '@shared/usage';
+import { addCosts, addTokens, NO_TOKENS, type Tokens } from '@shared/usage';
 import type { Environment } from '../system/processes/environment';
 
 export interface HeadlessContext {
@@ -35,6 +35,17 @@ export interface PartCommand {
 }
 
 export type Metrics = Omit<RunMetrics, 'durationMs' | 'partial' | 'tokens'> & { tokens?: Tokens };
+
+/** The figures with one more response. */
+export function withResponse(metrics: Metrics, used: Tokens & { model?: string; costUsd?: number }): Metrics {
+  const { tokens = NO_TOKENS, costUsd, turns = 0 } = metrics;
+  return {
+    model: used.model ?? metrics.model,
+    tokens: addTokens(tokens, used),
+    costUsd: addCosts(costUsd, used.costUsd),
+    turns: turns + 1,
+  };
+}
 
 /** Runs an agent without its interface, and adds up what its events say over all the parts of one run. */
 export abstract class HeadlessRun {

@@ -31,6 +31,8 @@ export interface StoreFile {
   path: string;
   /** The file belongs to the conversation that this one was forked from, and is never deleted with this one. */
   isBorrowed?: boolean;
+  /** It comes from where the conversation has gone on, and so replaces an earlier copy. */
+  isNewer?: boolean;
 }
 
 /** Something that can be read into the index. */
@@ -47,6 +49,8 @@ export interface Source {
 export interface StoredConversation extends Source {
   id: string;
   parentId?: string;
+  /** The account whose store has it. Absent for the usual one. */
+  account?: string;
   updatedAt: number;
   /** Absent where the agent cannot archive it. */
   isArchived?: boolean;

@@ -15,6 +15,20 @@ export interface Rewinds {
   spans: TimeSpan[];
 }
 
+/** Where a rewind removes nothing, the conversation goes on from the record that an earlier prompt followed. */
+export function noteBranch(
+  { prompts, spans }: Rewinds,
+  { id, parentId, at, isPrompt }: { id: string; parentId: string | null; at: number; isPrompt: boolean },
+): void {
+  const key = `after ${parentId}`;
+  const earlier = prompts[key];
+  if (earlier && earlier.id !== id) {
+    spans.push({ from: earlier.at, until: at });
+    delete prompts[key];
+  }
+  if (isPrompt) prompts[key] = { id, at };
+}
+
 export interface LineFormat<State> {
   /** Carried from line to line, and through a bookmark, so it must survive JSON. */
   initial: State;

@@ -2,7 +2,7 @@ import { UsageError } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import { writeAtomically } from '../system/files/atomic-file';
 import { exists } from '../system/files/files';
-import type { Agent, SessionContext } from './agent';
+import type { Agent, LaunchContext, SessionContext } from './agent';
 import { OUR_IMAGE, parseArguments } from './arguments';
 
 /** How a new session is to begin. */
@@ -56,7 +56,16 @@ export function withPrompt(agent: Agent, args: string[], prompt: string | undefi
  * Any user of the machine can read a command line, so a launch puts its prompt in a private file. Gives a line that
  * names the file, to start an agent on when it has no other way to take the prompt.
  */
-export async function keepPrompt({ exchange }: SessionContext, prompt: string): Promise<string> {
-  await writeAtomically(exchange.prompt, prompt, { durable: false });
-  return `My message is in the file ${exchange.prompt}. Read all of it, and do as it says.`;
+export async function keepPrompt(
+  { exchange }: SessionContext,
+  prompt: string,
+  path = exchange.prompt,
+): Promise<string> {
+  await writeAtomically(path, prompt, { durable: false });
+  return `My message is in the file ${path}. Read all of it, and do as it says.`;
+}
+
+/** Whether this launch is to give the first prompt. */
+export function isPromptDue({ again }: LaunchContext): boolean {
+  return !again || Boolean(again.lacksPrompt);
 }

@@ -1,18 +1,23 @@
 import { UsageError } from '@shared/errors';
 import type { AgentChoice } from '@shared/session';
 import type { CustomAgent } from '@shared/settings';
-import { splitWords } from '../system/processes/shell-words';
 import type { ShellAtPrompt } from '../system/shell/user-shell';
 import type { Agent } from './agent';
 import { antigravity } from './antigravity/antigravity';
 import { claude } from './claude/claude';
 import { codex } from './codex/codex';
-import { command, customAgent, shell } from './command/command';
+import { command, shell } from './command/command';
+import { copilot } from './copilot/copilot';
+import { checkCustomAgent, customAgent, presetAgent } from './custom/custom-agent';
+import { PRESETS } from './custom/presets';
 import { commandNamesOf, isInstalled } from './locate';
 import { opencode } from './opencode/opencode';
+import { pi } from './pi/pi';
 
-export const CODING_AGENTS = [claude, codex, opencode, antigravity];
-const BUILT_IN_AGENTS: Agent[] = [...CODING_AGENTS, shell, command];
+export const CODING_AGENTS = [claude, codex, opencode, pi, copilot, antigravity];
+const PRESET_AGENTS = PRESETS.map(presetAgent);
+/** An agent of the user's own takes the place of any other with its id, but not of these. */
+const RESERVED_IDS = [claude, codex, opencode, antigravity, shell, command].map(({ id }) => id);
 
 export function headlessAgent(id: string): Agent & Required<Pick<Agent, 'headless'>> {
   const agent = CODING_AGENTS.find((each) => each.id === id);
@@ -22,11 +27,11 @@ export function headlessAgent(id: string): Agent & Required<Pick<Agent, 'headles
 }
 
 export function checkCustomAgents(agents: CustomAgent[]): void {
-  const ids = new Set(BUILT_IN_AGENTS.map(({ id }) => id));
-  for (const { id, name, command: line } of agents) {
-    if (ids.has(id)) throw new Error(`There is already an agent called ${name}.`);
-    ids.add(id);
-    splitWords(line);
+  const ids = new Set(RESERVED_IDS);
+  for (const agent of agents) {
+    if (ids.has(agent.id)) throw new Error(`There is already an agent called ${agent.name}.`);
+    ids.add(agent.id);
+    checkCustomAgent(agent);
   }
 }
 
@@ -35,8 +40,9 @@ export class AgentRegistry {
   constructor(private readonly custom: () => CustomAgent[]) {}
 
   private get all(): Agent[] {
-    const added = this.custom().filter(({ id }) => !BUILT_IN_AGENTS.some((agent) => agent.id === id));
-    return [...CODING_AGENTS, ...added.map(customAgent), shell, command];
+    const added = this.custom().filter(({ id }) => !RESERVED_IDS.includes(id));
+    const known = [...CODING_AGENTS, ...PRESET_AGENTS].filter((agent) => !added.some(({ id }) => id === agent.id));
+    return [...known, ...added.map(customAgent), shell, command];
   }
 
   /** By id, or by the name that the user sees. */
@@ -70,6 +76,8 @@ export class AgentRegistry {
       hasHistory: Boolean(agent.history),
       canRun: Boolean(agent.headless),
       takesPrompt: Boolean(agent.promptArguments),
+      hasAccounts: Boolean(agent.account),
+      isUntested: agent.isUntested,
       installHint: agent.program?.installHint,
     }));
     return (await Promise.all(choices)).filter(({ installed, installHint }) => installed || installHint);

@@ -32,11 +32,11 @@ async function isStartOf(existing: string, whole: string): Promise<boolean> {
 }
 
 /**
- * Puts files back under `root`, in order. One that is there already is replaced only by a longer copy of itself,
- * and any other difference stops everything before the first write.
+ * Puts files back under `root`, in order. One that is there already is replaced only by a newer or longer copy of
+ * itself, and any other difference stops everything before the first write.
  */
 export async function restoreFiles(root: string, files: StoreFile[]): Promise<void> {
-  for (const { name, path } of files) {
+  for (const { name, path } of files.filter(({ isNewer }) => !isNewer)) {
     const target = join(root, name);
     if ((await exists(target)) && !(await isStartOf(target, path))) {
       throw new Error(`${target} is already there, and differs from the archive's. Nothing was restored.`);

@@ -1,7 +1,7 @@
 import type { Entry } from '@shared/history';
 
 const SHELL = /^(bash|powershell|shell|shell_command|exec_command)$/i;
-const EDIT = /^(write|edit|multiedit|notebookedit)$/i;
+const EDIT = /^(write|create|edit|multiedit|notebookedit)$/i;
 const PATCH = /^(apply_)?patch$/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
@@ -13,8 +13,16 @@ export function commandLineOf(command: unknown): string {
 
 /** The command that a call runs, or the files that it writes. The agents' own tools have much the same names. */
 export function effectsOf(tool = '', input: unknown): Pick<Entry, 'command' | 'edits'> {
-  const { command, cmd, file_path, filePath, notebook_path, patchText }: Record<string, unknown> = Object(input);
-  const path = file_path ?? filePath ?? notebook_path;
+  const {
+    command,
+    cmd,
+    file_path,
+    filePath,
+    notebook_path,
+    path: plain,
+    patchText,
+  }: Record<string, unknown> = Object(input);
+  const path = file_path ?? filePath ?? notebook_path ?? plain;
   if (SHELL.test(tool) && (command ?? cmd)) return { command: commandLineOf(command ?? cmd) };
   if (EDIT.test(tool) && typeof path === 'string') return { edits: [path] };
   if (!PATCH.test(tool)) return {};

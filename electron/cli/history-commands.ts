@@ -41,7 +41,7 @@ function filterOf({ agent, dir, archived }: Filters): HistoryFilter {
 
 function withFilters(command: Command): Command {
   return command
-    .option('--agent <agent>', 'only claude, codex or opencode')
+    .option('--agent <agent>', 'only claude, codex, opencode, pi or copilot')
     .option('--workspace, --dir <dir>', 'only in this folder, those inside it, and its worktrees')
     .option('--archived', 'only archived conversations')
     .option('--limit <count>', 'only the latest so many', parseCount)
@@ -182,7 +182,7 @@ function addKeeping(history: Command): void {
 export function addHistoryCommands(program: Command): void {
   const history = program
     .command('history')
-    .description('find, export and retire the conversations of Claude Code, Codex and OpenCode');
+    .description('find, export and retire the conversations of Claude Code, Codex, OpenCode, Pi and Copilot CLI');
   addBrowsing(history);
   addKeeping(history);
 }

@@ -61,7 +61,7 @@ export function addReviewCommands(program: Command): void {
     .command('handoff')
     .description('start another agent on a tab’s work, in the same checkout, and print the new tab’s id')
     .argument('<id>')
-    .requiredOption('--to <agent>', 'claude, codex or opencode')
+    .requiredOption('--to <agent>', 'any agent that takes a prompt; for a review, one whose history Recto reads')
     .option('--review', 'have it review the changes, and not go on with them')
     .option('--json', 'as JSON')
     .action(handOff);

@@ -21,6 +21,7 @@ const EXIT_WAIT_MS = 300;
 
 interface RunFlags extends Reporting {
   agent: string;
+  account?: string;
   dir: string;
   model?: string;
   permissions?: Permissions;
@@ -100,7 +101,11 @@ export function addRunCommands(program: Command): void {
     .description('run an agent on a prompt with nobody watching, and print its reply')
     .argument('<prompt>', '"-" reads it from standard input')
     .argument('[args...]', 'after "--": more arguments for the agent')
-    .requiredOption('--agent <agent>', 'claude, codex, opencode or antigravity')
+    .requiredOption('--agent <agent>', 'claude, codex, opencode, pi, copilot or antigravity')
+    .option(
+      '--account <name>',
+      'one of that agent’s accounts, or "default" (default: the last picked in this workspace)',
+    )
     .option('--dir <dir>', 'the folder to work in', '.')
     .option('--model <model>', 'as the agent names it')
     .addOption(

@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
+import { nameWithAccount } from '@shared/accounts';
 import { UsageError } from '@shared/errors';
 import { hostName } from '@shared/hosts';
-import { placeOn } from '@shared/places';
+import { placeOn, splitPlace } from '@shared/places';
 import { SessionState } from '@shared/session';
+import { parseStartTime, type TaskWait, waitWords } from '@shared/task-wait';
 import type { Command } from 'commander';
 import { checkMessageSize } from '../core/sessions/message-box';
 import { asPlainText } from '../core/sessions/typing';
@@ -19,6 +21,11 @@ interface NewFlags extends Reporting {
   base?: string;
   prompt?: string;
   plan?: boolean;
+  account?: string;
+  whenFree?: boolean;
+  at?: string;
+  after?: string;
+  afterReset?: boolean;
 }
 
 const parseStates = parseListOf(SessionState, `The states are: ${SessionState.options.join(', ')}.`);
@@ -28,17 +35,46 @@ function folderOn(host: string, dir: string): string {
   return placeOn(host, /^(\/|~(\/|$))/.test(dir) ? dir.replace(/^\/+/, '/') : `~/${dir}`);
 }
 
-async function openTab(args: string[], flags: NewFlags): Promise<void> {
-  const { agent, dir = '.', host, worktree, base, prompt, plan, json } = flags;
-  if (base !== undefined && worktree === undefined) throw new UsageError('--base needs --worktree.');
-  const place = host === undefined ? resolve(dir) : folderOn(hostName(host), dir);
-  const message = prompt === '-' ? await readText(process.stdin) : prompt;
-  const startedBy = process.env.RECTO_SESSION;
-  const request = { agent, dir: place, worktree, base, args, viewer, prompt: message, plansFirst: plan, startedBy };
-  const { id, remarks = [] } = await callApp('sessions.create', request, { start: 'core' });
-  // A remark may quote a commit, a hook or a remote, whose escapes would act on the terminal.
+function waitIn({ whenFree, at, after, afterReset }: NewFlags): TaskWait | undefined {
+  if ([at, after, afterReset].filter((flag) => flag !== undefined).length > 1)
+    throw new UsageError('Give only one of --at, --after and --after-reset.');
+  if (at !== undefined) return { until: 'time', at: parseStartTime(at) };
+  if (after !== undefined) return { until: 'landed', branch: after };
+  return afterReset ? { until: 'reset' } : whenFree ? { until: 'room' } : undefined;
+}
+
+/** A remark may quote a commit, a hook or a remote, whose escapes would act on the terminal. */
+function printRemarks(remarks: string[] = []): void {
   for (const remark of remarks) console.error(asPlainText(remark));
-  await (json ? printJson({ id }) : console.log(id));
+}
+
+async function openTab(args: string[], flags: NewFlags): Promise<void> {
+  const { agent, account, dir = '.', host, worktree, base, plan: plansFirst, json } = flags;
+  const wait = waitIn(flags);
+  if (base !== undefined && worktree === undefined && !wait) throw new UsageError('--base needs --worktree.');
+  const place = host === undefined ? resolve(dir) : folderOn(hostName(host), dir);
+  const prompt = flags.prompt === '-' ? await readText(process.stdin) : flags.prompt;
+  const request = {
+    agent,
+    account,
+    dir: place,
+    worktree,
+    base,
+    args,
+    plansFirst,
+    startedBy: process.env.RECTO_SESSION,
+  };
+  if (!wait) {
+    const { id, remarks } = await callApp('sessions.create', { ...request, prompt, viewer }, { start: 'core' });
+    printRemarks(remarks);
+    return json ? printJson({ id }) : console.log(id);
+  }
+  if (prompt === undefined) throw new UsageError('A task that waits needs --prompt.');
+  const added = await callApp('tasks.add', { ...request, prompt, wait }, { start: 'core' });
+  const { id = null, branch } = added;
+  printRemarks([...added.remarks, ...(added.wait ? [`${branch}: ${waitWords(added.wait)}.`] : [])]);
+  if (json) await printJson({ id, branch, dir: splitPlace(added.dir).path });
+  else if (id) console.log(id);
 }
 
 export function addSessionCommands(program: Command): void {
@@ -48,7 +84,11 @@ export function addSessionCommands(program: Command): void {
     .argument('[args...]', 'after "--": arguments for the agent, or the program for "command"')
     .option(
       '--agent <agent>',
-      'claude, codex, opencode, shell, command, or one from the settings (default: the last picked)',
+      'claude, codex, opencode, pi, copilot, shell, command, or another that Recto lists (default: the last picked)',
+    )
+    .option(
+      '--account <name>',
+      'one of that agent’s accounts, or "default" (default: the last picked in this workspace)',
     )
     .option('--dir <dir>', 'the folder to start in (default: this one; on a host, the home folder)')
     .option('--host <host>', 'start on another machine: whatever "ssh HOST" takes')
@@ -59,6 +99,10 @@ export function addSessionCommands(program: Command): void {
     .option('--base <ref>', 'what the task starts from and lands on (default: this folder’s branch)')
     .option('--prompt <text>', 'the first message; "-" reads it from standard input')
     .option('--plan', 'start the agent in its plan mode')
+    .option('--when-free', 'make a task that starts once there is room under maxWorking, and quota')
+    .option('--at <time>', 'the same, but not before a time such as 2:30')
+    .option('--after <branch>', 'the same, but not before that task has landed')
+    .option('--after-reset', 'the same, but not before its account’s quota has reset')
     .option('--json', 'as JSON')
     .action(openTab);
 
@@ -69,9 +113,9 @@ export function addSessionCommands(program: Command): void {
     .action(async ({ json }: Reporting) => {
       const sessions = await callApp('sessions.list', undefined);
       if (json) return printJson(sessions);
-      const rows = sessions.map(({ id, agent, state, reachable, title, dir, host, ports }) => [
+      const rows = sessions.map(({ id, agent, account, state, reachable, title, dir, host, ports }) => [
         id,
-        agent,
+        nameWithAccount(agent, account),
         reachable ? state : `${state} (unreachable)`,
         title,
         host ? placeOn(host, dir) : dir,

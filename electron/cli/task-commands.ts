@@ -1,5 +1,6 @@
 import { splitPlace } from '@shared/places';
 import type { TaskView } from '@shared/task';
+import { waitWords } from '@shared/task-wait';
 import type { Command } from 'commander';
 import { callApp } from './app-client';
 import { printJson, printTable, type Reporting } from './program';
@@ -31,7 +32,8 @@ function rowOf(task: TaskView): object {
     ...checkOf(task),
     pullRequest: pullRequestOf(task),
   };
-  return { branch, title, dir, repository, host, base, stage, agent, sessions, ...work };
+  const waitsFor = task.wait ? waitWords(task.wait) : null;
+  return { branch, title, dir, repository, host, base, stage, waitsFor, agent, sessions, ...work };
 }
 
 async function listTasks({ all = false, json }: Reporting & { all?: boolean }): Promise<void> {
@@ -41,7 +43,16 @@ async function listTasks({ all = false, json }: Reporting & { all?: boolean }): 
     const { branch, stage, agent = '', added, removed, behind, pullRequest, sessions, dir } = task;
     const { check, checkProblem = '' } = checkOf(task);
     const outcomes = [check?.state ?? checkProblem, pullRequest ? `#${pullRequest.number} ${pullRequest.state}` : ''];
-    return [branch, stage, agent, `+${added} -${removed}`, String(behind), ...outcomes, sessions.join(' '), dir];
+    return [
+      branch,
+      task.wait && !task.problem ? waitWords(task.wait).replace('Waits', stage) : stage,
+      agent,
+      `+${added} -${removed}`,
+      String(behind),
+      ...outcomes,
+      sessions.join(' '),
+      dir,
+    ];
   });
   printTable([['BRANCH', 'STAGE', 'AGENT', 'LINES', 'BEHIND', 'CHECK', 'PULL REQUEST', 'SESSIONS', 'FOLDER'], ...rows]);
 }

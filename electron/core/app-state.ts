@@ -76,6 +76,7 @@ export function appStateOf(parts: Parts): AppState {
     consent: parts.consents.shown,
     checkQuestion: parts.checks.agreements.question,
     agents: parts.agentChoices.all,
+    accounts: parts.accounts.views,
     settings: parts.settings.current,
     terminalTheme: parts.settings.terminalTheme,
     messages: parts.messages.shown,

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { messageOf } from '@shared/errors';
 import type { CoreEvents } from '@shared/events';
 import type { StreamMessage } from '@shared/terminal-stream';
+import { splitOffPrompt } from '../agents/arguments';
 import { TerminalView } from '../pty-host/terminal-view';
 import { logError } from '../system/files/log';
 import { runHook } from '../system/home/hooks';
@@ -12,6 +13,7 @@ import { appStateOf } from './app-state';
 import { fireHooksOnEvents } from './attention/event-hooks';
 import { followPages } from './pages/page-events';
 import { buildParts, type CoreOptions, type Parts } from './parts';
+import { accountHandlers } from './requests/accounts';
 import { answerHandlers } from './requests/answers';
 import { appHandlers } from './requests/app';
 import { askHandlers } from './requests/asks';
@@ -89,6 +91,7 @@ export async function openCore(options: CoreOptions): Promise<Core> {
 function handlersOf(parts: Parts): CoreHandlers {
   return {
     ...appHandlers(parts),
+    ...accountHandlers(parts),
     ...answerHandlers(parts),
     ...sessionHandlers(parts),
     ...composerHandlers(parts),
@@ -149,6 +152,8 @@ function eventsOf(parts: Parts): EventEmitter<CoreEvents> {
     consents,
     newTasks,
     parts.board,
+    parts.waitingTasks,
+    parts.quotas,
     parts.fetching,
     parts.checks,
     parts.together,
@@ -190,18 +195,19 @@ async function restore(parts: Parts): Promise<void> {
   archive.recovery.then(takeReverts).catch(logError);
   await restorer.restore();
   runs.load().catch(logError);
+  archive.recovery.then(() => parts.waitingTasks.begin()).catch(logError);
   parts.checks.takeUp().catch(logError);
   const reconcile = (): void => void archive.reconcile().catch(logError);
   board.standings.on('unreadable', reconcile).lookSoon();
   const sweep = (): void => {
     const records = [...sessions.all.map(({ record }) => record), ...sessions.closed];
-    sweepUploads(
-      home,
-      records.flatMap(({ draft, queued }) => [
-        ...draft.images,
-        ...queued.flatMap(({ text }) => text.split('\n').map((path) => ({ path }))),
-      ]),
-    ).catch(logError);
+    const ofSessions = records.flatMap(({ draft, queued }) => [
+      ...draft.images.map(({ path }) => path),
+      ...queued.flatMap(({ text }) => text.split('\n')),
+    ]);
+    const ofTasks = parts.records.unarchived.flatMap(({ waiting }) => splitOffPrompt(waiting?.args ?? []).images);
+    const inUse = [...ofSessions, ...ofTasks].map((path) => ({ path }));
+    sweepUploads(home, inUse).catch(logError);
     sweepRuntimes(home).catch(logError);
     writer.sweep().then(reconcile).catch(logError);
     checkouts.sweep().catch(logError);

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { messageOf } from '@shared/errors';
+import { accountsOf } from '../agents/accounts';
 import { AgentChoices } from '../agents/agent-choices';
 import { AgentRegistry } from '../agents/registry';
 import { branchOf, headsOf } from '../git/checkout';
@@ -13,6 +14,8 @@ import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
 import type { Environment } from '../system/processes/environment';
 import { Writer } from '../writer/writer';
+import { Accounts } from './accounts/accounts';
+import { Quotas } from './accounts/quotas';
 import { Answers } from './answering/answers';
 import { Asks } from './asks/asks';
 import { Attention } from './attention/attention';
@@ -91,6 +94,8 @@ export interface Parts extends TaskParts {
   host: PtyHostLink;
   settings: SettingsStore;
   agentChoices: AgentChoices;
+  accounts: Accounts;
+  quotas: Quotas;
   branches: BranchWatcher;
   sessions: Sessions;
   viewers: Viewers;
@@ -175,6 +180,7 @@ export async function buildParts({
       sessionPages.takeLastRequests(session).then(() => checkoutAnswers.keepUnfetched(session)),
   });
   keepStateTimes(sessions);
+  const quotas = await Quotas.open(home, sessions, warn);
   const viewers = new Viewers(sessions);
   const checkouts = new Checkouts({
     home,
@@ -199,6 +205,10 @@ export async function buildParts({
     agentChoices,
     runs,
     homeEnvironment,
+    accountWith: async (conversation) =>
+      accountsOf(conversation.agent, settings.current).length > 0
+        ? history.call('accountWith', { conversation })
+        : undefined,
     variablesIn: (dir) => records.variablesIn(dir),
   });
   const { openSession } = opener;
@@ -227,7 +237,21 @@ export async function buildParts({
   const queue = new MessageQueue(sessions, delivery);
   const forTasks = {
     ...common,
-    ...{ home, agents, settings, runs, records, repositories, consents, history, replies, opener, queue, delivery },
+    ...{
+      home,
+      agents,
+      settings,
+      runs,
+      records,
+      repositories,
+      consents,
+      history,
+      replies,
+      opener,
+      queue,
+      delivery,
+      quotas,
+    },
     baseOf: review.changes.baseOf,
     endCheck: (root: string): Promise<void> => checks.end(root),
   };
@@ -305,6 +329,11 @@ export async function buildParts({
     host,
     settings,
     agentChoices,
+    quotas,
+    accounts: new Accounts({
+      ...aroundTasks,
+      carry: (conversation, from, to) => history.call('carry', { conversation, from, to }),
+    }),
     branches,
     memory,
     queue,

@@ -56,8 +56,12 @@ export function runInBackground({ events, requests }: Pick<Core, 'events' | 'req
   };
 
   const onClosed = async (): Promise<void> => {
-    const { tabs, liveRuns, settings } = await requests['app.state']();
-    const isNeeded = liveRuns > 0 || settings.phone.enabled || tabs.some(({ state }) => isLive(state));
+    const { tabs, tasks, liveRuns, settings } = await requests['app.state']();
+    const isNeeded =
+      liveRuns > 0 ||
+      tasks.some(({ wait, host }) => wait && !host) ||
+      settings.phone.enabled ||
+      tabs.some(({ state }) => isLive(state));
     if (process.platform !== 'darwin') {
       if (!isNeeded) return app.quit();
       tray ??= new Tray(trayIcon(false)).on('click', () => window.show());

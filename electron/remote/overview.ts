@@ -53,7 +53,9 @@ export class Overview {
       const { state } = host;
       const tabs = state.tabs.filter(({ id }) => isFirst(id));
       const isOwn = (id: string | undefined): boolean => tabs.some((tab) => tab.id === id);
-      const inbox = state.inbox.filter(({ key, sessionId }) => (!sessionId || isOwn(sessionId)) && isFirst(key));
+      const inbox = state.inbox
+        .filter(({ key, sessionId }) => (!sessionId || isOwn(sessionId)) && isFirst(key))
+        .map((item) => ({ ...item, limited: item.limited?.filter(isOwn) }));
       merged.tabs = [...merged.tabs, ...tabs];
       merged.workspaces = [...merged.workspaces, ...state.workspaces];
       merged.tasks = [

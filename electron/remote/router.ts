@@ -59,6 +59,11 @@ export class Router {
         if (name) await hosts.connect(name);
         return this.route('sessions.create', input);
       },
+      'tasks.add': async (input) => {
+        const name = hostOfPlace(input.dir);
+        if (name) await hosts.connect(name);
+        return this.route('tasks.add', input);
+      },
       'workspaces.open': async (input) => {
         const name = hostOfPlace(input.dir);
         const host = hosts.find(name);

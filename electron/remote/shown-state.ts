@@ -11,6 +11,7 @@ export const NO_STATE: HostState = {
   repositories: [],
   splits: [],
   inbox: [],
+  accounts: [],
   canReopen: false,
   liveRuns: 0,
   messages: [],

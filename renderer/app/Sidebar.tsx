@@ -2,6 +2,7 @@ import { PanelLeftClose, Settings } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { keysOf, runCommand } from '../base/commands';
+import { AccountMeters } from '../status/AccountMeters';
 import { SessionList } from '../tabs/SessionList';
 import { SleepOffer } from '../tabs/SleepOffer';
 import { FetchQuestion } from '../tasks/Fetching';
@@ -31,6 +32,7 @@ export function Sidebar(): ReactElement {
         </SessionList>
         <SleepOffer />
         <FetchQuestion />
+        <AccountMeters />
       </Guard>
       <SandboxWarning />
       <div className="sidebar-foot">

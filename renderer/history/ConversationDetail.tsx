@@ -1,3 +1,4 @@
+import { nameWithAccount } from '@shared/accounts';
 import type { ConversationSummary, SearchHit, TranscriptPosition } from '@shared/history';
 import { Ellipsis } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -50,7 +51,7 @@ interface Props {
 }
 
 export function ConversationDetail({ row, openAt }: Props): ReactElement {
-  const { agent, id, host, title, dir, model, startedAt, updatedAt } = row;
+  const { agent, account, id, host, title, dir, model, startedAt, updatedAt } = row;
   const homeFolder = useApp((state) => state.homeFolder);
   const match = 'match' in row && row.match.in !== 'title' ? row.match : undefined;
   const [matchId = id, matchAt = openAt] = [match?.conversationId, match?.at];
@@ -82,7 +83,12 @@ export function ConversationDetail({ row, openAt }: Props): ReactElement {
             {title}
           </h2>
           <p className="dim clip" title={dir}>
-            {joinFacts(agent, model, shortenPath(dir, homeFolder), formatTime(Date.parse(startedAt)))}
+            {joinFacts(
+              nameWithAccount(agent, account),
+              model,
+              shortenPath(dir, homeFolder),
+              formatTime(Date.parse(startedAt)),
+            )}
           </p>
         </div>
         <Actions row={row} />

@@ -1,3 +1,4 @@
+import { nameWithAccount } from '@shared/accounts';
 import type { ConversationSummary, SearchHit } from '@shared/history';
 import { Archive, TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -21,7 +22,7 @@ export const ConversationRow = memo(function ConversationRow({
   row: ConversationSummary | SearchHit;
   now: number;
 }): ReactElement {
-  const { title, agentTitle, agent, host, dir, model, pages, updatedAt, archived, problems } = row;
+  const { title, agentTitle, agent, account, host, dir, model, pages, updatedAt, archived, problems } = row;
   return (
     <>
       <p className="row">
@@ -34,7 +35,13 @@ export const ConversationRow = memo(function ConversationRow({
         <time className="dim">{formatAge(updatedAt, now)}</time>
       </p>
       <p className="dim clip">
-        {joinFacts(agent, host, lastSegment(dir), model, pages > 0 && formatCount(pages, 'page'))}
+        {joinFacts(
+          nameWithAccount(agent, account),
+          host,
+          lastSegment(dir),
+          model,
+          pages > 0 && formatCount(pages, 'page'),
+        )}
       </p>
       {'match' in row && row.match.in !== 'title' && <Snippet {...row} />}
     </>

@@ -104,7 +104,8 @@ export function HistoryView(): ReactElement {
       );
     return (
       <Empty title="No conversations here">
-        What is said with Claude Code, Codex and OpenCode on this machine and its hosts shows here, in Recto or not.
+        What is said with Claude Code, Codex, OpenCode, Pi and Copilot CLI on this machine and its hosts shows here, in
+        Recto or not.
       </Empty>
     );
   };

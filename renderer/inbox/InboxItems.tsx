@@ -1,4 +1,5 @@
 import './inbox.css';
+import { nameWithAccount } from '@shared/accounts';
 import type { InboxItem, Tab } from '@shared/app-state';
 import { hasFailed } from '@shared/check';
 import { isLive, type SessionState } from '@shared/session';
@@ -18,6 +19,7 @@ import { lookUp } from '../ui/look-up';
 import { inPlainSight } from '../ui/plain-sight';
 import { StageMark, StateMark } from '../ui/StateMark';
 import { useNow } from '../ui/use-now';
+import { LimitChoices } from './LimitChoices';
 import { QuickReply } from './QuickReply';
 import { withoutMarks } from './without-marks';
 
@@ -105,8 +107,9 @@ function Item({ item, now, askOf, onLeave }: Props & { item: InboxItem; now: num
   const tab = useApp(({ tabs }) => tabs.find(({ id }) => id === item.sessionId));
   const workspace = useApp(({ workspaces }) => workspaces.find(({ dir }) => dir === tab?.workspace));
   const task = useApp((state) => taskAt(state, item.checkout));
+  const isOfSeveral = (item.limited?.length ?? 0) > 1;
   const facts = tab
-    ? [tab.agent, workspace?.name]
+    ? [nameWithAccount(tab.agent, tab.account), workspace?.name]
     : task
       ? [task.branch, lastSegment(task.repository)]
       : [item.runFacts];
@@ -119,7 +122,7 @@ function Item({ item, now, askOf, onLeave }: Props & { item: InboxItem; now: num
       <button type="button" onClick={leaving(() => runCommand('reveal', item))}>
         <MarkOf item={item} />
         <span className="clip">
-          {item.title} <span className="dim">{facts.join(' · ')}</span>
+          {item.title} <span className="dim">{!isOfSeveral && facts.join(' · ')}</span>
         </span>
         <span className="dim">{formatAge(item.since, now)}</span>
         <span className={isTold ? 'unseen' : 'inbox-text dim clip'} title={item.text}>
@@ -135,6 +138,7 @@ function Item({ item, now, askOf, onLeave }: Props & { item: InboxItem; now: num
       {tab && hasAsks && askOf(tab)}
       <div className="inbox-more">
         {tab && hasEnded && <CatchUp tab={tab} leaving={leaving} />}
+        {item.limited && <LimitChoices item={item} now={now} />}
         {item.checkout && <Remedy item={item} dir={item.checkout} leaving={leaving} />}
       </div>
     </>

@@ -23,6 +23,7 @@ import { AgentFields, PlanFirstField, SuggestingField } from './TaskFields';
 import { TopicField } from './TopicField';
 import { useTaskDraft } from './task-draft';
 import { forgetEdits, useTaskForm } from './use-task-form';
+import { WhenField } from './WhenField';
 
 interface Way {
   /** The dialog stays, and so does the tab in front. */
@@ -76,7 +77,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
       throw new Error(start.problem);
     }
     if (!addsAnother || !box.current) forgetEdits();
-    const heading = `Started ${start.branches.join(', ')}`;
+    const heading = `${start.isWaiting ? 'Queued' : 'Started'} ${start.branches.join(', ')}`;
     const unseen = start.remarks.filter((remark) => !outlook.value?.remarks.includes(remark));
     if (addsAnother && box.current) {
       setStarted([`${heading}.`, ...unseen].join('\n'));
@@ -105,6 +106,7 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
   };
 
   const { agents, plansFirst } = choices;
+  const verb = choices.when === 'now' ? 'Start' : 'Queue';
   const { from } = outlook.value ?? {};
   return (
     <Dialog title={dir ? `New task in ${lastSegment(dir)}` : 'New task'} className="wide new-task">
@@ -145,9 +147,10 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
             />
           </div>
         </div>
-        <AgentFields {...choices} onOffer={options.value?.agents ?? []} onChange={change} />
+        <AgentFields {...choices} dir={dir} onOffer={options.value?.agents ?? []} onChange={change} />
         <div className="row">
           <PlanFirstField plansFirst={plansFirst} onChange={change} />
+          <WhenField {...choices} dir={dir} onChange={change} />
           <span className="grow clip dim origin">
             {isFetching ? 'Fetching…' : from && `${agents.length > 1 ? 'Each attempt starts' : 'Starts'} from ${from}`}
           </span>
@@ -168,14 +171,14 @@ export function NewTaskDialog({ dir: given }: { dir?: string }): ReactElement {
           )}
           <Button label={isBusy ? 'Hide' : 'Cancel'} onClick={closeDialog} />
           <Button
-            label="Start and add another"
+            label={`${verb} and add another`}
             title={`${STARTING_KEY}${isMac ? '⇧' : 'Shift+'}Enter`}
             aria-disabled={isBusy}
             onClick={({ detail }) => detail < 2 && start({ addsAnother: true })}
           />
           <Button
             kind="primary"
-            label={agents.length > 1 ? `Start ${agents.length} tasks` : 'Start task'}
+            label={agents.length > 1 ? `${verb} ${agents.length} tasks` : `${verb} task`}
             title={`${STARTING_KEY}Enter`}
             aria-disabled={isBusy}
             onClick={({ detail }) => detail < 2 && start({})}

@@ -1,5 +1,6 @@
 import type { NewTaskOptions } from '@shared/new-task';
 import { type ReactElement, useId } from 'react';
+import { AccountSelect } from '../base/account-controls';
 import { usedModels } from './task-draft';
 
 interface FieldProps {
@@ -36,14 +37,16 @@ export function SuggestingField({ label, value, placeholder, suggestions, onChan
 interface AgentPicks {
   agents: string[];
   models: Record<string, string>;
+  accounts: Record<string, string>;
 }
 
 interface AgentProps extends AgentPicks {
+  dir: string | undefined;
   onOffer: NewTaskOptions['agents'];
   onChange(change: Partial<AgentPicks>): void;
 }
 
-export function AgentFields({ onOffer, agents, models, onChange }: AgentProps): ReactElement {
+export function AgentFields({ dir, onOffer, agents, models, accounts, onChange }: AgentProps): ReactElement {
   const used = usedModels();
   return (
     <fieldset className="task-fields" aria-label="Agents">
@@ -66,6 +69,15 @@ export function AgentFields({ onOffer, agents, models, onChange }: AgentProps): 
               value={models[id] ?? ''}
               suggestions={used[id] ?? []}
               onChange={(model) => onChange({ models: { ...models, [id]: model } })}
+            />
+          )}
+          {agents.includes(id) && (
+            <AccountSelect
+              label={`Account for ${name}`}
+              dir={dir}
+              agent={id}
+              picked={accounts[id]}
+              onChange={(account) => onChange({ accounts: { ...accounts, [id]: account } })}
             />
           )}
         </div>

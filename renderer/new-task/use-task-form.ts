@@ -15,6 +15,12 @@ const TYPING_PAUSE_MS = 150;
 const Choices = z.object({
   agents: z.array(z.string()),
   models: z.record(z.string(), z.string()),
+  /** By agent, where the user has picked one. */
+  accounts: z.record(z.string(), z.string()),
+  /** When it starts: "now", one of a wait's kinds, or the folder of the task that it follows. */
+  when: z.string(),
+  /** As it was typed. */
+  time: z.string(),
   base: z.string(),
   prefersLocal: z.boolean(),
   branch: z.string(),
@@ -54,7 +60,18 @@ function choicesFrom(options: NewTaskOptions | undefined, edits: Partial<Choices
     onOffer.map(({ id }) => id).filter((id) => wanted.includes(id));
   const usual = [lastAgents, [useApp.getState().settings.defaultAgent], [onOffer[0]?.id]].map(offered);
   const agents = edits.agents ? offered(edits.agents) : (usual.find(({ length }) => length > 0) ?? []);
-  return { prefersLocal: false, branch: '', models, plansFirst, ...edits, base: edits.base ?? base, agents };
+  return {
+    prefersLocal: false,
+    branch: '',
+    accounts: {},
+    when: 'now',
+    time: '',
+    models,
+    plansFirst,
+    ...edits,
+    base: edits.base ?? base,
+    agents,
+  };
 }
 
 /** As the requests take them. */

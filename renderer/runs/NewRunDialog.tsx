@@ -4,6 +4,8 @@ import type { ReactElement } from 'react';
 import { useState } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { AccountSelect } from '../base/account-controls';
+import { choiceOfAccounts } from '../base/accounts';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { closeDialog, Dialog } from '../ui/Dialog';
@@ -32,6 +34,8 @@ export function NewRunDialog(): ReactElement {
   // Not kept in the draft: a run must not start in the last one's folder, or with its permissions, by oversight.
   const [dir, setDir] = useState(activeWorkspace ?? homeFolder);
   const [permissions, setPermissions] = useState<Permissions>('default');
+  const [account, setAccount] = useState<string>();
+  const hasAccounts = choiceOfAccounts(useApp(), dir, agent).length > 0;
   const [refusedBytes, setRefusedBytes] = useState<number>();
 
   const bound = (name: string): { value: string; onChange(event: { target: { value: string } }): void } => ({
@@ -62,6 +66,7 @@ export function NewRunDialog(): ReactElement {
       throw new Error('Model: give one name, with no spaces, as the agent writes it.');
     const options = {
       agent,
+      account,
       dir: typedFolder(dir, activeWorkspace ?? homeFolder, homeFolder),
       permissions,
       model: model?.trim() || undefined,
@@ -96,8 +101,17 @@ export function NewRunDialog(): ReactElement {
           label="Agent"
           value={agent}
           options={able.map(({ id, name }) => [id, name])}
-          onChange={(id) => useRunDraft.setState({ agent: id, model: '' })}
+          onChange={(id) => {
+            useRunDraft.setState({ agent: id, model: '' });
+            setAccount(undefined);
+          }}
         />
+        {hasAccounts && (
+          <div className="setting">
+            Account
+            <AccountSelect dir={dir} agent={agent} picked={account} onChange={setAccount} />
+          </div>
+        )}
         <label className="setting">
           Folder
           <input className="field" value={dir} onChange={({ target }) => setDir(target.value)} />

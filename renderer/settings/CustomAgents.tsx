@@ -1,6 +1,6 @@
 import type { CustomAgent } from '@shared/settings';
 import { X } from 'lucide-react';
-import type { FormEvent, ReactElement } from 'react';
+import { type FormEvent, type ReactElement, useId } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
@@ -9,7 +9,13 @@ import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { useAttempt } from '../ui/use-attempt';
 
-const NO_ENTRY = { name: '', command: '' };
+const NO_ENTRY = { name: '', command: '', promptFlags: '', idFlags: '', resumeFlags: '', variables: '' };
+const OPTIONAL_FIELDS = [
+  { key: 'promptFlags', label: 'Flags for a first prompt', example: '--prompt {prompt}' },
+  { key: 'idFlags', label: 'Flags for a chosen id', example: '--session-id {id}' },
+  { key: 'resumeFlags', label: 'Flags for resuming', example: '--resume {id}' },
+  { key: 'variables', label: 'Variables', example: 'NAME=value OTHER="two words"' },
+] as const;
 /** What was typed outlasts the dialog, so that "Done" in place of "Add" loses nothing. */
 const useEntry = create<typeof NO_ENTRY>()(() => NO_ENTRY);
 
@@ -22,10 +28,18 @@ function idFor(name: string): string {
   return slug || `agent-${Date.now().toString(36)}`;
 }
 
+/** Undefined unless all of it is NAME=value. */
+function variablesIn(line: string): Record<string, string> | undefined {
+  const pair = /(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
+  if (line.replace(pair, '').trim()) return undefined;
+  return Object.fromEntries([...line.matchAll(pair)].map(([, name, ...value]) => [name, value.join('')]));
+}
+
 export function CustomAgents(): ReactElement {
   const customAgents = useApp((state) => state.settings.customAgents);
   const { attempt, problem, setProblem } = useAttempt();
   const entry = useEntry();
+  const formId = useId();
   const save = (agents: CustomAgent[], onSaved?: () => void): void => {
     setProblem(undefined);
     attempt(() => request('settings.change', { customAgents: agents }).then(onSaved));
@@ -33,8 +47,19 @@ export function CustomAgents(): ReactElement {
   const add = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const [name, command] = [entry.name.trim(), entry.command.trim()];
-    if (!name || !command) setProblem('Give the agent a name and a command.');
-    else save([...customAgents, { id: idFor(name), name, command }], () => useEntry.setState(NO_ENTRY));
+    const env = variablesIn(entry.variables);
+    if (!name || !command) return void setProblem('Give the agent a name and a command.');
+    if (!env) return void setProblem('Write each variable as NAME=value, with spaces between them.');
+    const agent = {
+      id: idFor(name),
+      name,
+      command,
+      promptFlags: entry.promptFlags.trim() || undefined,
+      idFlags: entry.idFlags.trim() || undefined,
+      resumeFlags: entry.resumeFlags.trim() || undefined,
+      env: entry.variables.trim() ? env : undefined,
+    };
+    save([...customAgents, agent], () => useEntry.setState(NO_ENTRY));
   };
   return (
     <section aria-label="Other agents">
@@ -43,7 +68,12 @@ export function CustomAgents(): ReactElement {
         <div key={agent.id} className="setting">
           <span className="clip">{agent.name}</span>
           <span className="row">
-            <code className="grow clip dim">{agent.command}</code>
+            <code
+              className="grow clip dim"
+              title={[agent.command, agent.promptFlags, agent.idFlags, agent.resumeFlags].filter(Boolean).join('\n')}
+            >
+              {agent.command}
+            </code>
             <IconButton
               label={`Remove ${agent.name}`}
               icon={X}
@@ -52,7 +82,7 @@ export function CustomAgents(): ReactElement {
           </span>
         </div>
       ))}
-      <form className="setting" onSubmit={add}>
+      <form id={formId} className="setting" onSubmit={add}>
         <input
           className="field"
           aria-label="Name"
@@ -71,6 +101,19 @@ export function CustomAgents(): ReactElement {
           <Button label="Add" type="submit" />
         </span>
       </form>
+      {(entry.name || entry.command) &&
+        OPTIONAL_FIELDS.map(({ key, label, example }) => (
+          <label key={key} className="setting">
+            {label}
+            <input
+              className="field"
+              form={formId}
+              placeholder={`Optional: ${example}`}
+              value={entry[key]}
+              onChange={({ target }) => useEntry.setState({ [key]: target.value })}
+            />
+          </label>
+        ))}
       <Problem className="setting-problem" text={problem} />
     </section>
   );

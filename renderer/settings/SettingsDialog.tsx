@@ -1,3 +1,4 @@
+import { AccountSettings } from './AccountSettings';
 import { HookSettings } from './HookSettings';
 import './settings.css';
 import { isBranchName, withPrefix } from '@shared/branch-name';
@@ -38,7 +39,9 @@ function Choice({ label, name, options }: SettingProps & { options: Record<strin
 function Count({
   label,
   name,
-}: SettingProps<'fontSize' | 'scrollbackLines' | 'liveSessions' | 'checkMinutes'>): ReactElement {
+}: SettingProps<
+  'fontSize' | 'scrollbackLines' | 'liveSessions' | 'checkMinutes' | 'maxWorking' | 'quotaReserve'
+>): ReactElement {
   const value = useApp((state) => String(state.settings[name]));
   const changeFor = (text: string): Record<string, number> => {
     const count = Settings.shape[name].unwrap();
@@ -85,6 +88,7 @@ function changeOfPrefix(text: string): Partial<Settings> {
 
 export function SettingsDialog(): ReactElement {
   const { editor, fontFamily, terminalTheme, memoryWarningMiB, branchPrefix } = useApp((state) => state.settings);
+  const hasCopilot = useApp(({ agents }) => agents?.some(({ id, installed }) => id === 'copilot' && installed));
   return (
     <Dialog title="Settings" className="settings">
       <section aria-label="General">
@@ -132,7 +136,14 @@ export function SettingsDialog(): ReactElement {
           options={{ ask: 'Ask', keep: 'Keep sessions running', stop: 'Stop sessions' }}
         />
         <Switch label="System notifications" name="notifications" />
+        {hasCopilot && <Switch label="Answer Copilot’s permissions in the pane" name="answersCopilotPermissions" />}
       </section>
+      <section aria-label="Waiting tasks">
+        <h3 className="caption">A waiting task starts only with</h3>
+        <Count label="Agents at work, fewer than" name="maxWorking" />
+        <Count label="Percent of quota left, more than" name="quotaReserve" />
+      </section>
+      <AccountSettings />
       <PhoneSettings onPair={() => showDialog(<PairDialog onClose={() => showDialog(<SettingsDialog />)} />)} />
       <KeySettings />
       <AgentSettings />

@@ -1,6 +1,8 @@
+import { USUAL_ACCOUNT } from '@shared/accounts';
 import type { Tab } from '@shared/app-state';
 import { Info } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { ContinueOn } from '../base/account-controls';
 import { runCommand } from '../base/commands';
 import { act } from '../base/failures';
 import { Button } from '../ui/Button';
@@ -21,13 +23,18 @@ function resetText(resetsAt: string | undefined, now: number): string {
 }
 
 /** The strip's note of a usage limit, or for what Recto cannot do in this session. */
-export function SessionNote({
-  tab: { id, agentName, limit, unavailable },
-  now,
-}: {
-  tab: Tab;
-  now: number;
-}): ReactElement | null {
+export function SessionNote({ tab, now }: { tab: Tab; now: number }): ReactElement | null {
+  const { id, agentName, account, limit, unavailable, wasRefused } = tab;
+  if (wasRefused)
+    return (
+      <p className="session-note limit row">
+        <span className="clip warn" title={tab.detail}>
+          {agentName} did not go on with this conversation on {account ?? USUAL_ACCOUNT}.{' '}
+        </span>
+        <Button kind="link" label="Hand off…" onClick={() => runCommand('continue-with')} />{' '}
+        <ContinueOn tabs={[tab]} kind="link" />
+      </p>
+    );
   if (limit) {
     const isScheduled = limit.continuation === 'scheduled';
     const resetsAt = Date.parse(limit.resetsAt ?? '');
@@ -48,6 +55,7 @@ export function SessionNote({
             onClick={() => act('sessions.continueAfterLimit', { id, isWanted: !isScheduled })}
           />
         )}{' '}
+        <ContinueOn tabs={[tab]} kind="link" />{' '}
         <Button
           kind="link"
           label="Another agent…"

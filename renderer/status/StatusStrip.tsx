@@ -1,3 +1,4 @@
+import { levelOfQuota, Meter } from './Meter';
 import { SoundStatus } from './sound-status';
 import './status.css';
 import type { Tab } from '@shared/app-state';
@@ -13,16 +14,6 @@ import { SessionNote } from './SessionNote';
 
 /** Other sessions spend the same quota, and this one reports only when it speaks. */
 const OLD_AFTER_MS = 10 * 60_000;
-
-type Level = 'ok' | 'low' | 'urgent';
-
-function Meter({ percent, level }: { percent: number; level: Level }): ReactElement {
-  return (
-    <span className={`meter ${level}`} aria-hidden>
-      <i style={{ width: `${Math.max(0, Math.min(100, percent))}%` }} />
-    </span>
-  );
-}
 
 function Context({ usedTokens, windowTokens, usedPercent }: NonNullable<Status['context']>): ReactElement {
   const percent = usedPercent ?? 0;
@@ -56,7 +47,7 @@ function QuotaWindow({
   quota: Quota;
   now: number;
 }): ReactElement {
-  const level = leftPercent <= 20 ? 'urgent' : leftPercent <= 50 ? 'low' : 'ok';
+  const level = levelOfQuota(leftPercent);
   return (
     <span className="gauge" data-level={level} title={resetsAt && `Resets ${new Date(resetsAt).toLocaleString()}`}>
       <span className="dim">{formatWindow(windowMinutes)} </span>
@@ -83,6 +74,12 @@ export function StatusStrip({ tab }: { tab: Tab }): ReactElement {
       <span className="model clip">
         {model ?? tab.agentName}
         {effort && <span className="dim"> · {effort}</span>}
+        {tab.account && (
+          <span className="dim" title="Account">
+            {' '}
+            · {tab.account}
+          </span>
+        )}
       </span>
       {context && <Context {...context} />}
       {quotas?.map((quota) => (

@@ -1,4 +1,5 @@
 import type { TaskView } from '@shared/task';
+import { waitWords } from '@shared/task-wait';
 import { type KeyboardEvent, memo, type ReactElement } from 'react';
 import { runCommand } from '../base/commands';
 import { RightClickMenu } from '../ui/RightClickMenu';
@@ -19,13 +20,23 @@ export const LeadlessTask = memo(function LeadlessTask({ task, row, isTabStop }:
     if (stepFrom(event.currentTarget, event.key)) event.preventDefault();
   };
   return (
-    <RightClickMenu actions={[{ label: 'Resume its conversation', run: open }, ...taskActionsFor(task)]}>
+    <RightClickMenu
+      actions={[
+        { label: task.wait ? 'Show its prompt' : 'Resume its conversation', run: open },
+        ...taskActionsFor(task),
+      ]}
+    >
       <button
         type="button"
         className="tab session-row leadless"
         style={{ gridRow: row }}
         tabIndex={isTabStop ? 0 : -1}
-        title={[task.title, ...describeTask(task), task.dir, 'Click to bring its conversation back.'].join('\n')}
+        title={[
+          task.title,
+          ...describeTask(task),
+          task.dir,
+          task.wait ? waitWords(task.wait) : 'Click to bring its conversation back.',
+        ].join('\n')}
         onClick={open}
         onKeyDown={onKeyDown}
       >

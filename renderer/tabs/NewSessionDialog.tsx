@@ -1,6 +1,7 @@
 import { LIMITS } from '@shared/limits';
 import { Folder } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { AccountSelect } from '../base/account-controls';
 import { useApp } from '../base/app-store';
 import { request } from '../base/bridge';
 import { Button } from '../ui/Button';
@@ -29,6 +30,7 @@ export function NewSessionDialog(): ReactElement {
   const installed = agents.filter((choice) => choice.installed);
   const agentOptions = installed.map(({ id, name }): [string, string] => [id, name]);
   const [agent, setAgent] = useState((installed.find(({ id }) => id === settings.defaultAgent) ?? installed[0])?.id);
+  const [account, setAccount] = useState<string>();
   const [argumentLine, setArgumentLine] = useState('');
   const { value: listing, failure } = useLoaded(() => request('workspaces.folders', { dir: workspace }), [workspace]);
   const { attempt, isBusy, problem } = useAttempt();
@@ -37,7 +39,7 @@ export function NewSessionDialog(): ReactElement {
     // The dialog stays until the session has started, and a second Enter would start another.
     if (isBusy) return;
     const dir = typedFolder(path, workspace, homeFolder);
-    attempt(() => request('sessions.create', { agent, dir, argumentLine }).then(closeDialog));
+    attempt(() => request('sessions.create', { agent, account, dir, argumentLine }).then(closeDialog));
   };
   const items = [
     { ...folderItem('', lastSegment(workspace)), hint: 'workspace' },
@@ -65,8 +67,12 @@ export function NewSessionDialog(): ReactElement {
                 label="Agent"
                 value={agent ?? 'command'}
                 options={[...agentOptions, ['command', 'Command']]}
-                onChange={setAgent}
+                onChange={(picked) => {
+                  setAgent(picked);
+                  setAccount(undefined);
+                }}
               />
+              <AccountSelect dir={workspace} agent={agent} picked={account} onChange={setAccount} />
               <input
                 className="field grow"
                 aria-label="Arguments"

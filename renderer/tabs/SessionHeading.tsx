@@ -3,6 +3,9 @@ import { describeConflict } from '@shared/task';
 import { firstConflict } from '@shared/task-steps';
 import { Ellipsis, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { describeLeft, moveToAccount } from '../base/account-controls';
+import { otherAccountsOf } from '../base/accounts';
 import { taskAt, useApp } from '../base/app-store';
 import { commandItem, keysOf, runCommand } from '../base/commands';
 import { dragging } from '../base/dragging';
@@ -17,6 +20,7 @@ import { UpdateButton } from './UpdateButton';
 
 function Buttons({ tab, isInSplit }: { tab: Tab; isInSplit: boolean }): ReactElement {
   const isAttempt = useApp((state) => taskAt(state, tab.task)?.group !== undefined);
+  const otherAccounts = useApp(useShallow((state) => otherAccountsOf(state, tab)));
   return (
     <>
       <button type="button" className="chip may-go" title={keysOf('split')} onClick={() => runCommand('split')}>
@@ -29,6 +33,15 @@ function Buttons({ tab, isInSplit }: { tab: Tab; isInSplit: boolean }): ReactEle
         <MenuItem {...commandItem('message-several')} />
         <MenuItem {...commandItem('second-opinion')} />
         <MenuItem {...commandItem('continue-with')} />
+        {otherAccounts.map((account) => (
+          <MenuItem
+            key={account.name}
+            hint={describeLeft(account)}
+            onSelect={() => void moveToAccount([tab], account.name)}
+          >
+            Continue on {account.name}
+          </MenuItem>
+        ))}
         <MenuItem {...commandItem('land')} />
         {isAttempt && <MenuItem {...commandItem('compare-attempts')} />}
         {tab.task && <MenuItem {...commandItem('archive-task')} />}

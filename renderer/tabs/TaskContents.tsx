@@ -1,9 +1,11 @@
 import type { Tab } from '@shared/app-state';
+import { isAgentTab } from '@shared/session';
 import { describeConflict, type TaskView } from '@shared/task';
 import { canUpdate, speakerOf, statusWords } from '@shared/task-steps';
 import type { ReactElement } from 'react';
 import { absenceOf, useApp } from '../base/app-store';
 import { runCommand } from '../base/commands';
+import { act } from '../base/failures';
 import { CheckSign } from '../base/outcomes';
 import { inPlainSight } from '../ui/plain-sight';
 import type { MenuAction } from '../ui/RightClickMenu';
@@ -20,6 +22,11 @@ export function describeTask({ branch, base, added, removed, conflicts }: TaskVi
 
 export function taskActionsFor(task: TaskView): MenuAction[] {
   const { dir, group, isLanded } = task;
+  if (task.wait)
+    return [
+      { label: 'Start now', run: () => act('tasks.startNow', { dir }) },
+      { label: 'Archive', run: () => runCommand('archive-task', dir) },
+    ];
   return [
     ...(canUpdate(task) ? [{ label: 'Update', run: () => runCommand('update', dir) }] : []),
     { label: 'Check…', run: () => runCommand('check', dir) },
@@ -37,7 +44,7 @@ export function TaskContents({ task, lead }: { task: TaskView; lead?: Tab }): Re
   const isNews = useIsNews(lead?.id);
   const waitingPage = useWaitingPage(lead?.id);
   // The stage speaks only for agents and set-ups, and not for a shell or a command that leads a task.
-  const isInStage = lead?.hasTurns || lead?.isSetUp;
+  const isInStage = lead && (isAgentTab(lead) || lead.isSetUp);
   const trouble = absence
     ? { text: absence, tone: 'bad' }
     : lead && (isInStage ? troubleOf : alarmOf)(lead, waitingPage);

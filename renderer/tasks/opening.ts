@@ -8,9 +8,12 @@ import { onceShown } from '../base/new-tab';
 import { showInChanges } from '../base/spot-in-changes';
 import { whileUnderWay } from '../base/under-way';
 import { activateTab } from '../base/view';
+import { showWaitingTask } from './waiting';
 
-/** Gives the task's lead, and brings its conversation back if that has ended. */
-export async function leadOf({ id, dir, leadId, stage }: TaskView): Promise<string | undefined> {
+/** Gives the task's lead, and brings its conversation back if that has ended. A waiting task has none, and says what it waits for. */
+export async function leadOf(task: TaskView): Promise<string | undefined> {
+  const { id, dir, leadId, stage } = task;
+  if (task.wait) return void showWaitingTask(task);
   const tab = useApp.getState().tabs.find((each) => each.id === leadId);
   // Starting a lead that has failed would wipe the screen that says why.
   const isShownAsItIs = tab && (tab.state !== 'exited' || tab.unreachable || stage === 'failing');

@@ -5,11 +5,13 @@ import type { MenuAction } from '../ui/RightClickMenu';
 import { archiveTask, bringBack } from './archiving';
 import { answerTask, openTask, reviewTask } from './opening';
 import { updateTask } from './updating';
+import { startNow } from './waiting';
 
 export const STEP_ACTIONS: Record<Step['kind'], (task: TaskView) => unknown> = {
   answer: answerTask,
   inspect: openTask,
   resume: openTask,
+  'start-now': startNow,
   check: ({ dir }) => runCommand('check', dir),
   'send-failures': ({ dir }) => runCommand('send-failures', dir),
   'send-forge-failures': ({ dir }) => runCommand('send-forge-failures', dir),
@@ -26,6 +28,12 @@ export function actionsFor(task: TaskView): MenuAction[] {
   const offer = (isOffered: boolean, label: string, hint: string, run: (task: TaskView) => unknown): MenuAction[] =>
     isOffered ? [{ label, hint, run: () => void run(task) }] : [];
   if (stage === 'archived') return offer(true, 'Bring back', 'Enter', bringBack);
+  if (task.wait)
+    return [
+      ...offer(true, 'Show its prompt', 'Enter', openTask),
+      ...offer(true, 'Start now', 'S', startNow),
+      ...offer(true, 'Archive', 'A', archiveTask),
+    ];
   return [
     ...offer(true, leadId ? 'Go to its conversation' : 'Resume its conversation', 'Enter', openTask),
     ...offer(files > 0, 'Review changes', 'R', reviewTask),

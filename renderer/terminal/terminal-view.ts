@@ -46,7 +46,7 @@ export class TerminalView {
     boundOutput(this.terminal, console.error);
     silenceQueries(this.terminal);
     drawOnlyChangedRows(this.terminal);
-    handleKeys(this.terminal);
+    handleKeys(this.terminal, terminalId);
     handleInput(this.terminal, this.element, terminalId);
     handleLinks(this.terminal, this.element, terminalId);
     this.stream = new TerminalStream(this.terminal, terminalId);

@@ -15,7 +15,7 @@ export function Timeline({ tab }: { tab: Tab }): ReactElement {
   return (
     <CheckoutFrame view="timeline">
       <Empty title="No conversation to show">
-        {tab.agentName} keeps no transcript that Recto can read. Claude Code, Codex and OpenCode do.
+        {tab.agentName} keeps no transcript that Recto can read. Claude Code, Codex, OpenCode, Pi and Copilot CLI do.
       </Empty>
     </CheckoutFrame>
   );

@@ -8,7 +8,7 @@ import { runCommand } from '../base/commands';
 import { act, showFailure } from '../base/failures';
 import { openWorkspace } from '../base/view';
 import { Button } from '../ui/Button';
-import { lastSegment, shortenPath } from '../ui/format';
+import { joinFacts, lastSegment, shortenPath } from '../ui/format';
 
 /** With no folder chosen yet, picking an agent asks for one first. */
 async function startAgent(agent: string): Promise<void> {
@@ -38,7 +38,7 @@ function AgentRow({ agent }: { agent: AgentChoice }): ReactElement {
   return (
     <RowButton onClick={() => void startAgent(agent.id).catch(showFailure)}>
       <strong>{agent.name}</strong>
-      <span className="grow dim">{agent.version}</span>
+      <span className="grow dim">{joinFacts(agent.version, agent.isUntested && 'untested')}</span>
       <ArrowRight size={14} className="dim" aria-hidden />
     </RowButton>
   );

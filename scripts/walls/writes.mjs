@@ -7,6 +7,7 @@ const WRITER = 'electron/writer/';
 /** The code that writes files or starts programs of its own. None of it writes in a checkout. Add to it with care. */
 const WRITES_ELSEWHERE = [
   // The data folder.
+  'electron/core/accounts/',
   'electron/core/answering/',
   'electron/core/checkouts/',
   'electron/core/delivery/',

@@ -1,14 +1,9 @@
 import type { Agent } from '../agent';
-import { watchTerminal } from '../command/command';
+import { presetAgent } from '../custom/custom-agent';
+import { ANTIGRAVITY } from '../custom/presets';
 
-/** Antigravity has no known way to report its conversation, so it is followed like any other command. */
+/** Antigravity has no known way to report its conversation, so in a tab it is followed through its terminal. */
 export const antigravity: Agent = {
-  id: 'antigravity',
-  name: 'Antigravity',
-  program: { command: 'agy', reportsVersion: true },
-  hasConversations: false,
-  asksBeforeRestart: true,
-  launch: async ({ args }) => ({ command: 'agy', args }),
-  watch: watchTerminal,
+  ...presetAgent(ANTIGRAVITY),
   headless: async (context) => new (await import('./headless')).AntigravityRun(context),
 };

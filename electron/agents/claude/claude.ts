@@ -60,6 +60,12 @@ export const claude: Agent = {
   ],
   hasConversations: true,
   homeVariables: ['CLAUDE_CONFIG_DIR'],
+  // In a new home its first screens are the sign-in.
+  account: {
+    variable: 'CLAUDE_CONFIG_DIR',
+    signIn: [],
+    tokenVariables: ['CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+  },
 
   conversationNamedBy(args) {
     const parsed = parseClaudeArguments(args);

@@ -80,6 +80,7 @@ export const codex: Agent = {
   ],
   hasConversations: true,
   homeVariables: ['CODEX_HOME'],
+  account: { variable: 'CODEX_HOME', signIn: ['login'], tokenVariables: ['CODEX_API_KEY'] },
   conversationNamedBy: (args) => resumedThread(parseCodexArguments(args)),
 
   async launch(context): Promise<Launch> {

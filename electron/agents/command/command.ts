@@ -1,6 +1,4 @@
 import { UsageError } from '@shared/errors';
-import type { CustomAgent } from '@shared/settings';
-import { splitWords } from '../../system/processes/shell-words';
 import type { Agent, Launch, Watcher } from '../agent';
 import { bounded, type Observation } from '../observation';
 import { guessedState, reportedState } from '../program-status';
@@ -50,20 +48,3 @@ export const command: Agent = {
   launch: async ({ args }) => launchWords(args),
   watch: watchTerminal,
 };
-
-export function customAgent({ id, name, command: line }: CustomAgent): Agent {
-  let program = line;
-  try {
-    program = splitWords(line)[0] ?? line;
-  } catch {
-    // The agent is listed as missing, and launching it gives the reason.
-  }
-  return {
-    ...command,
-    isCommandLine: false,
-    id,
-    name,
-    program: { command: program, installHint: `Check its command in the settings: ${line}`, reportsVersion: false },
-    launch: async ({ args }) => launchWords([...splitWords(line), ...args]),
-  };
-}

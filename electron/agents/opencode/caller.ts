@@ -1,7 +1,7 @@
 import { readJson } from '../../system/files/files';
 import { waitForFiles } from '../../system/files/watch';
 import type { CallerRule } from '../caller-rule';
-import { Report, reportPath } from './report';
+import { Report, reportPath } from '../reporting/report';
 
 /** The plugin hears of a tool call a moment after the call has begun. */
 const REPORT_LAG_MS = 2000;

@@ -9,9 +9,9 @@ import { parseJsonc } from '../../system/files/jsonc';
 import { decodeText } from '../../system/files/text-encoding';
 import type { Environment } from '../../system/processes/environment';
 import type { SessionContext } from '../agent';
+import { reportPath } from '../reporting/report';
 import type { PluginOptions } from './plugin/plugin';
 import pluginSource from './plugin/plugin.ts?bundle=es';
-import { reportPath } from './report';
 
 const Config = z.looseObject({
   mcp: z.looseObject({}).optional(),

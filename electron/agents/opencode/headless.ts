@@ -1,7 +1,6 @@
 import type { Entry } from '@shared/history';
 import { Id } from '@shared/ids';
 import type { Denial } from '@shared/run';
-import { addCosts, addTokens, NO_TOKENS } from '@shared/usage';
 import { z } from 'zod';
 import { findOption, optionWords } from '../arguments';
 import {
@@ -13,6 +12,7 @@ import {
   type PartCommand,
   type PartContext,
   raisedTimeout,
+  withResponse,
 } from '../headless';
 import { Count, lenient } from '../reported-values';
 import { FIRST_LAUNCH_ONLY, parseOpencodeArguments } from './arguments';
@@ -90,12 +90,7 @@ export class OpencodeRun extends HeadlessRun {
     if (error) this.ending = failureOf(error);
     const step = event.type === 'step_finish' && StepFinish.safeParse(event.part).data;
     if (step) {
-      const { tokens = NO_TOKENS, costUsd, turns = 0 } = this.metrics;
-      Object.assign(this.metrics, {
-        tokens: addTokens(tokens, step.tokens),
-        costUsd: addCosts(costUsd, step.cost || undefined),
-        turns: turns + 1,
-      });
+      this.metrics = withResponse(this.metrics, { ...step.tokens, costUsd: step.cost || undefined });
       // OpenCode exits 0 however its last step ended.
       this.ending =
         step.reason === 'stop'

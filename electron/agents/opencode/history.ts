@@ -115,12 +115,13 @@ export class OpencodeHistory implements HistoryStore {
         (parts[0] === 'part' ? messages.includes(parts[1] ?? '') : ids.some((id) => parts.includes(id)))
       );
     });
-    if (this.database.has(ids[0])) throw new Error(`OpenCode already has ${ids[0]}. Nothing was restored.`);
+    const isNewer = files.some((file) => file.isNewer);
+    if (this.database.has(ids[0]) && !isNewer) throw new Error(`OpenCode already has ${ids[0]}. Nothing was restored.`);
     await restoreFiles(this.root, older);
     // The parent last, so that a restore that fails halfway can be repeated.
     for (const id of ids.toReversed()) {
       const file = files.find(({ name }) => name === `exports/${id}.json`);
-      if (!file || this.database.has(id)) continue;
+      if (!file || (this.database.has(id) && !isNewer)) continue;
       if ((await readJson(file.path, Export))?.info.id !== id)
         throw new Error(`The archive's export of ${id} is of another session.`);
       // An imported session joins the project of the folder that it is imported in.

@@ -22,6 +22,7 @@ export const opencode: Agent = {
     'XDG_CONFIG_HOME',
     'XDG_STATE_HOME',
   ],
+  account: { variable: 'XDG_DATA_HOME', signIn: ['auth', 'login'], tokenVariables: [] },
 
   conversationNamedBy(args) {
     const parsed = parseOpencodeArguments(args);

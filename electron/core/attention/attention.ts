@@ -9,9 +9,11 @@ import type { PageStore } from '../pages/page-store';
 import type { RunBoard } from '../runs/run-board';
 import type { MemoryWatcher } from '../sessions/memory';
 import type { Session } from '../sessions/session';
+import { detailOf } from '../sessions/session-view';
 import type { Sessions } from '../sessions/sessions';
 import type { Viewers } from '../sessions/viewers';
 import { describeWait } from './activity-line';
+import { withLimitsJoined } from './limits';
 
 type Need = Pick<InboxItem, 'kind' | 'text' | 'page' | 'since'> & { occasion: string };
 
@@ -78,8 +80,9 @@ export class Attention {
         title: session.title,
       })),
     );
+    const grouped = withLimitsJoined(ofSessions, this.sessions);
     const ofCheckouts = this.waits.ofCheckouts().map(({ dismiss: _dismiss, ...item }) => item);
-    this.items = [...ofSessions, ...ofCheckouts, ...this.runs.unseen.flatMap(runNeed)].sort(byUrgency);
+    this.items = [...grouped, ...ofCheckouts, ...this.runs.unseen.flatMap(runNeed)].sort(byUrgency);
     const waiting = this.items.filter(
       ({ sessionId, page }) => !(page ? watched : inView).some(({ id }) => id === sessionId),
     );
@@ -98,7 +101,9 @@ export class Attention {
     const session = this.sessions.get(item.sessionId);
     if (item.kind === 'memory') this.waits.memory.ignore(session);
     else if (item.page) await this.pages.at(item.page, (pages, name) => pages.dismiss(name));
-    else session.note({ seen: latestEvent(session), dismissed: latestEvent(session) });
+    else
+      for (const each of item.limited?.flatMap((id) => this.sessions.find(id) ?? []) ?? [session])
+        each.note({ seen: latestEvent(each), dismissed: latestEvent(each) });
   }
 
   private needsOf(session: Session): Need[] {
@@ -115,7 +120,7 @@ export class Attention {
 
   private stateNeeds(session: Session): Omit<Need, 'since'>[] {
     const { state, record, observation, agent } = session;
-    const { detail, limit, turns } = observation;
+    const [{ limit, turns }, detail] = [observation, detailOf(session)];
     const occasion = latestEvent(session);
     const isUnseen = record.seen !== occasion;
     if (state === 'needs-you') {

@@ -5,11 +5,14 @@ import type { ConversationSummary } from '@shared/history';
 import { Id } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
+import { accountsOf } from '../../agents/accounts';
 import type { Description, HistoryStore, StoredConversation } from '../../agents/history-store';
 import { CODING_AGENTS } from '../../agents/registry';
 import { writeAtomically } from '../../system/files/atomic-file';
 import type { Home } from '../../system/home/home';
+import { readSettings } from '../../system/home/read-settings';
 import type { Environment } from '../../system/processes/environment';
+import { AccountStores } from './account-stores';
 import { Names } from './names';
 import type { PagesOf } from './stored-pages';
 import { isoTime } from './times';
@@ -56,7 +59,11 @@ export class Catalogue {
 
   static async open(home: Home, env: Environment, pagesOf: PagesOf): Promise<Catalogue> {
     const stores = new Map<string, HistoryStore>();
-    for (const { id, history } of CODING_AGENTS) if (history) stores.set(id, await history.open(env));
+    for (const { id, history } of CODING_AGENTS) {
+      if (!history) continue;
+      const open = (added: Environment): Promise<HistoryStore> => history.open({ ...env, ...added });
+      stores.set(id, new AccountStores(await open({}), open, async () => accountsOf(id, await readSettings(home))));
+    }
     return new Catalogue(home, stores, pagesOf);
   }
 
@@ -125,6 +132,7 @@ export class Catalogue {
       ...conversation,
       title: name || title || 'Untitled',
       agentTitle: name && name !== title ? title : undefined,
+      account: stored.account,
       dir,
       dirExists: existsSync(dir),
       model,

@@ -1,7 +1,9 @@
 import { homedir } from 'node:os';
+import { USUAL_ACCOUNT } from '@shared/accounts';
 import type { Side } from '@shared/app-state';
 import type { ConversationRef } from '@shared/page';
 import type { Audience } from '@shared/viewers';
+import { findAccount, rememberedAccount } from '../../agents/accounts';
 import { type Agent, homeVariablesOf } from '../../agents/agent';
 import type { AgentChoices } from '../../agents/agent-choices';
 import type { AgentRegistry } from '../../agents/registry';
@@ -24,6 +26,8 @@ interface Parts {
   runs: Pick<RunBoard, 'get' | 'markSeen'>;
   /** What History reads the agents' stores by. */
   homeEnvironment(): Promise<Environment>;
+  /** The account whose store has the conversation. Undefined for the usual one. */
+  accountWith(conversation: ConversationRef): Promise<string | undefined>;
   /** The variables of the task whose worktree holds this folder. */
   variablesIn(dir: string): Environment | undefined;
 }
@@ -63,7 +67,8 @@ export class Opener {
     const { workspace = sessions.layout.workspaceFor(dir) } = details;
     const ofTask = this.parts.variablesIn(dir);
     const env = ofTask ? { ...details.env, ...ofTask } : details.env;
-    const session = await sessions.create(agent, { ...details, workspace, dir, env }, [
+    const account = findAccount(agent, this.accountFor(agent, workspace, details.account), settings.current)?.name;
+    const session = await sessions.create(agent, { ...details, workspace, dir, env, account }, [
       ...settings.argumentsOf(agent.id),
       ...args,
     ]);
@@ -71,14 +76,24 @@ export class Opener {
     return session;
   };
 
+  /** The name of the account that is picked, or else of the one that the workspace remembers. Throws if there is no such. */
+  accountFor(agent: Agent, workspace: string, picked: string | undefined): string {
+    const { current } = this.parts.settings;
+    return (
+      findAccount(agent, picked ?? rememberedAccount(agent.id, [workspace], current), current)?.name ?? USUAL_ACCOUNT
+    );
+  }
+
   /** Fills in the agent and folder that were left out. The agent that `open` succeeds with is the default from then on. */
   async openPicked(
-    picked: { agent?: string; dir?: string },
+    picked: { agent?: string; dir?: string; account?: string },
     open: (agent: Agent, dir: string) => Promise<Session>,
   ): Promise<Session> {
     const { settings, agents, agentChoices } = this.parts;
     const agent = agents.get(picked.agent ?? (await agentChoices.pick(settings.current.defaultAgent)));
     const session = await open(agent, picked.dir ?? homedir());
+    const { workspace, account = USUAL_ACCOUNT } = session.record;
+    if (picked.account !== undefined) await settings.rememberAccount(workspace, agent.id, account);
     if (agentChoices.all?.some(({ id }) => id === agent.id)) await settings.change({ defaultAgent: agent.id });
     return session;
   }
@@ -103,7 +118,9 @@ export class Opener {
       throw new Error('A run is working in this conversation. Stop it, or fork it.');
     // The folder's own variables may name another store than the one that it was found in.
     const homeVariables = homeVariablesOf(agent, await this.parts.homeEnvironment());
-    await this.openSession(agent, dir, agent.history.argumentsFor(conversation.id, isFork), { homeVariables, shownTo });
+    const account = (await this.parts.accountWith(conversation)) ?? USUAL_ACCOUNT;
+    const args = agent.history.argumentsFor(conversation.id, isFork);
+    await this.openSession(agent, dir, args, { homeVariables, account, shownTo });
   }
 
   async openRun(id: string, shownTo: Audience): Promise<void> {
@@ -117,7 +134,11 @@ export class Opener {
       ...agent.history.argumentsFor(result.conversationId, false),
       ...(options.model ? ['--model', options.model] : []),
     ];
-    await this.openSession(agent, options.dir, args, { homeVariables, shownTo });
+    await this.openSession(agent, options.dir, args, {
+      homeVariables,
+      account: options.account ?? USUAL_ACCOUNT,
+      shownTo,
+    });
     await runs.markSeen(id);
   }
 }

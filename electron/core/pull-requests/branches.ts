@@ -12,6 +12,7 @@ import { remotesOf } from '../../git/upstream';
 import { readOrEmpty } from '../../system/files/files';
 import { logError } from '../../system/files/log';
 import { batch, coalesce } from '../../system/scheduling';
+import { isAgent } from '../sessions/lead';
 import type { Sessions } from '../sessions/sessions';
 import type { Standings } from '../tasks/standings';
 import type { TaskRecords } from '../tasks/task-records';
@@ -205,7 +206,7 @@ export class Branches extends EventEmitter<{ change: [] }> {
     if (!hasPullRequest(root, name)) return void this.own.set(root, { name, head });
     // The end of a turn brings another reading.
     const isBusy = (): boolean =>
-      sessions.inCheckout(root).some(({ state, agent }) => agent.hasConversations && state === 'working');
+      sessions.inCheckout(root).some((session) => isAgent(session) && session.state === 'working');
     const watch = await ChangeWatch.start(checkout, () => isBusy() || this.readLater(repositoryOf(checkout)));
     const snapshot = await snapshots.take(checkout).catch(() => undefined);
     this.own.set(root, { name, head, tree: snapshot?.tree, watch });

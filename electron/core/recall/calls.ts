@@ -8,6 +8,8 @@ import { z } from 'zod';
 import { MatchedTurn, SeenTurn } from './turn-matching';
 
 const OfConversation = z.object({ conversation: ConversationRef });
+/** Each differs so from this process's own environment. A null removes a variable. */
+const Variables = z.record(z.string(), z.string().nullable());
 const Tabs = z.array(SessionSummary.pick({ id: true, agent: true, conversationId: true, title: true }));
 
 /** What the core may ask of the history process: the window's questions, and what the core puts together for it. */
@@ -23,6 +25,8 @@ export const historyCalls = {
   export: { ...coreRequests['history.exportTo'], seconds: AS_LONG_AS_IT_TAKES },
   delete: { input: OfConversation, output: Deletion, seconds: AS_LONG_AS_IT_TAKES },
   restore: { ...coreRequests['history.restoreFrom'], seconds: AS_LONG_AS_IT_TAKES },
+  accountWith: { input: OfConversation, output: z.string().optional() },
+  carry: { input: OfConversation.extend({ from: Variables, to: Variables }), output: z.void() },
   turnAt: { input: OfConversation.extend({ at: z.number() }), output: TimelineTurn.optional() },
   countTurns: { input: OfConversation.extend({ from: z.number(), to: z.number() }), output: z.number() },
   turnsAround: { input: OfConversation.extend({ at: z.number().optional() }), output: TurnStretch },

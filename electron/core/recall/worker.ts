@@ -4,6 +4,8 @@ import { getPriority, setPriority } from 'node:os';
 import { Duplex } from 'node:stream';
 import { messageOf } from '@shared/errors';
 import type { HistoryActivity } from '@shared/history';
+import type { HistoryStore } from '../../agents/history-store';
+import { CODING_AGENTS } from '../../agents/registry';
 import { logError, logTo } from '../../system/files/log';
 import { Home } from '../../system/home/home';
 import { type Handlers, serveCalls } from '../../system/link/calls';
@@ -12,6 +14,7 @@ import { childEnvironment } from '../../system/processes/environment';
 import { releaseChromiumDescriptors } from '../../system/processes/inherited';
 import { batch, coalesce } from '../../system/scheduling';
 import type { OpenTabs } from '../history/archives';
+import { carryConversation } from '../history/carry';
 import type { ExportControl } from '../history/export/output';
 import type { History } from '../history/history';
 import { historyCalls } from './calls';
@@ -82,6 +85,14 @@ const handlers: Handlers<typeof historyCalls> = {
   restore: async ({ path }) => (await opening).archives.restore(path),
   'history.deleted': async () => (await opening).archives.deleted(),
   'history.undelete': async (conversation) => (await opening).archives.undelete(conversation),
+  accountWith: async ({ conversation }) => (await (await opening).catalogue.family(conversation))[0].stored.account,
+  async carry({ conversation: { agent, id }, from, to }) {
+    const { history } = CODING_AGENTS.find((each) => each.id === agent) ?? {};
+    if (!history) throw new Error(`Recto cannot read the conversations of ${agent}.`);
+    const storeWith = (variables: typeof from): Promise<HistoryStore> =>
+      history.open(childEnvironment(process.env, variables));
+    await carryConversation(id, await storeWith(from), await storeWith(to), home.path('archives'));
+  },
   turnAt: async ({ conversation, at }) => (await turnsOf(conversation)).turnAt(at),
   countTurns: async ({ conversation, from, to }) => (await turnsOf(conversation)).countBetween(from, to),
   turnsAround: async ({ conversation, at }) => (await turnsOf(conversation)).around(at),

@@ -15,9 +15,18 @@ export function appHandlers(parts: Parts): HandlersOf<'app' | 'agents' | 'settin
     'app.setColors': (colors) => host.setColors(colors),
     'app.installCommand': async () => installCommand(home, await login.environment()),
     async 'app.prepareToQuit'({ stopAgents }) {
-      await restorer.prepareToQuit(stopAgents);
+      await parts.waitingTasks.stop();
+      await restorer.prepareToQuit(stopAgents).catch((error: unknown) => {
+        parts.waitingTasks.begin();
+        throw error;
+      });
       const stores = [pages, checkouts, parts.records];
-      await Promise.all([sessions.saveOrWarn(), settings.save(), ...stores.map((store) => store.settled())]);
+      await Promise.all([
+        sessions.saveOrWarn(),
+        settings.save(),
+        parts.quotas.save(),
+        ...stores.map((store) => store.settled()),
+      ]);
     },
     'agents.refresh': () => login.refresh().then(() => agentChoices.findAfresh()),
     'agents.findVersions': () => agentChoices.findVersions(),

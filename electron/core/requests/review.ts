@@ -32,13 +32,12 @@ export function reviewHandlers({ review, writer, sessions, agents }: Parts): Han
     'review.revert': async ({ id, label, ...reverting }) =>
       writer.revert(await changes.checkoutToWrite(sessions.get(id)), label, reverting),
     'review.dismissReverts': async ({ id }) => writer.dismissReverts((await checkoutOf(id)).root),
-    async 'review.handOff'({ id, to, isReview, isBehind, viewer }) {
+    async 'review.handOff'({ id, to, account, isReview, isBehind, viewer }) {
       const shownTo = isBehind ? {} : { viewer };
-      const opened = await handoffs[isReview ? 'askToReview' : 'continueWith'](
-        sessions.get(id),
-        agents.get(to),
+      const opened = await handoffs[isReview ? 'askToReview' : 'continueWith'](sessions.get(id), agents.get(to), {
         shownTo,
-      );
+        account,
+      });
       return { id: opened.id };
     },
   };

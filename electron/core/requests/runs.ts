@@ -4,7 +4,7 @@ import { summaryOfRun } from '../runs/run-files';
 import { startRun } from '../runs/start-run';
 import type { HandlersOf } from './handlers';
 
-export function runHandlers({ home, runs, opener, login }: Parts): HandlersOf<'runs'> {
+export function runHandlers({ home, runs, opener, login, sessions, settings }: Parts): HandlersOf<'runs'> {
   return {
     'runs.list': () => runs.all.map(summaryOfRun),
     'runs.progress': ({ id }) => runs.progress(id),
@@ -16,6 +16,8 @@ export function runHandlers({ home, runs, opener, login }: Parts): HandlersOf<'r
     async 'runs.start'({ options, prompt, argumentLine, addDirLine }) {
       const given = { ...options, args: splitTypedWords(argumentLine), addDirs: splitTypedWords(addDirLine) };
       const { id } = await startRun(home, given, prompt, async (dir) => (await login.shellIn(dir)).env);
+      if (options.account !== undefined)
+        await settings.rememberAccount(sessions.layout.workspaceFor(options.dir), options.agent, options.account);
       await runs.list();
       return { id };
     },

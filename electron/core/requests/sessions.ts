@@ -6,6 +6,7 @@ import type { Parts } from '../parts';
 import { publishChanges } from '../review/changes-page';
 import { pressKey, showScreen } from '../sessions/dialog-keys';
 import { foregroundJobOf } from '../sessions/foreground-job';
+import { agentIdOf } from '../sessions/lead';
 import { putToSleep } from '../sessions/sleep';
 import { interruptTurn, sendAndAwaitTurn } from '../sessions/typing';
 import { waitForState } from '../sessions/waiting';
@@ -15,9 +16,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
   const { review, sessions, pages, memory, afterLimit, opener, newTasks, sessionPages, settings } = parts;
   return {
     async 'sessions.create'({ args, argumentLine, worktree, base, prompt, plansFirst, startedBy, viewer, ...picked }) {
-      const starter = sessions.find(startedBy);
-      const parentId = starter?.agent.isShell || starter?.agent.isCommandLine ? undefined : starter?.id;
-      const details = { shownTo: { viewer }, parentId };
+      const details = { shownTo: { viewer }, parentId: agentIdOf(sessions.find(startedBy)), account: picked.account };
       const words = [...splitTypedWords(argumentLine), ...args];
       let remarks: string[] | undefined;
       const { id } = await opener.openPicked(picked, async (agent, dir) => {
@@ -25,7 +24,8 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
           const all = withBeginning(agent, settings.argumentsOf(agent.id), words, { prompt, plansFirst });
           return opener.openSession(agent, dir, all, { ...details, hasPrompt: prompt !== undefined });
         }
-        const task = { ...details, dir, args: words, prompt, plansFirst, base, branch: worktree };
+        const accounts = picked.account === undefined ? {} : { [agent.id]: picked.account };
+        const task = { ...details, accounts, dir, args: words, prompt, plansFirst, base, branch: worktree };
         const opened = await newTasks.open(agent, task);
         remarks = opened.remarks;
         return opened.session;
@@ -63,6 +63,7 @@ export function sessionHandlers(parts: Parts): HandlersOf<'sessions'> {
     'sessions.sleep': ({ id }) => putToSleep(sessions.get(id)),
     'sessions.ignoreMemory': ({ id }) => memory.ignore(sessions.get(id)),
     'sessions.reopen': ({ viewer }) => sessions.reopen({ viewer }),
+    'sessions.moveToAccount': ({ id, account }) => parts.accounts.move(sessions.get(id), account),
     'sessions.continueAfterLimit': ({ id, isWanted }) => afterLimit.set(sessions.get(id), isWanted),
   };
 }

@@ -1,9 +1,11 @@
+import { USUAL_ACCOUNT } from '@shared/accounts';
 import { branchNameFor, withPrefix } from '@shared/branch-name';
 import { messageOf } from '@shared/errors';
 import { withMovedNote } from '@shared/moved-note';
 import type { TaskStart } from '@shared/new-task';
 import type { RetryOffer } from '@shared/retry';
 import type { Audience } from '@shared/viewers';
+import { findAccount, variablesOf } from '../../agents/accounts';
 import { withoutDefaults } from '../../agents/arguments';
 import type { Fork } from '../../agents/fork';
 import { firstImagesIn, withBeginning } from '../../agents/prompt';
@@ -72,7 +74,8 @@ export class Retries {
       const isFirstPrompt = !fork.discard && session.record.earlierConversations.length === 0;
       const images = isFirstPrompt ? await firstImagesIn(session.record.args) : [];
       const args = withBeginning(session.agent, [], fork.args, { prompt, images });
-      return { waiting: { dir, args, homeVariables: session.record.homeVariables, env: session.record.env }, remarks };
+      const { homeVariables, env } = session.record;
+      return { waiting: { dir, args, homeVariables, env }, remarks };
     };
     const retryOf = { dir: root, branch: await branchOf(checkout), isTask: task !== undefined, turn: turn.number };
     const record = {
@@ -88,6 +91,7 @@ export class Retries {
         ...given,
         dir: await this.originOf(source),
         args: [],
+        accounts: { [session.agent.id]: session.record.account ?? USUAL_ACCOUNT },
         base: task && ((await checkouts.open(root)).state.base ?? task.base),
         retry: { commit, record, fill },
       })
@@ -102,7 +106,11 @@ export class Retries {
   private async fork({ session, fork }: TurnSource, { conversation, at }: AskedTurn, dir: string): Promise<Fork> {
     const { settings, environmentIn } = this.parts;
     const { agent, record } = session;
-    const env = childEnvironment(await environmentIn(dir), { ...record.homeVariables, ...record.env });
+    const env = childEnvironment(await environmentIn(dir), {
+      ...record.homeVariables,
+      ...record.env,
+      ...variablesOf(findAccount(agent, record.account, settings.current)),
+    });
     // The new session is given the default arguments again.
     const args = withoutDefaults(record.args, settings.argumentsOf(agent.id));
     return fork({ conversationId: conversation.id, at, dir, env, args }).catch((error: unknown) => {

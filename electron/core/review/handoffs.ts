@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
-import type { Audience } from '@shared/viewers';
 import type { Agent } from '../../agents/agent';
 import { withPrompt } from '../../agents/prompt';
 import { linesOf } from '../../git/line-ranges';
@@ -39,7 +38,7 @@ interface Parts {
 export class Handoffs {
   constructor(private readonly parts: Parts) {}
 
-  async askToReview(session: Session, agent: Agent, shownTo: Audience): Promise<Session> {
+  async askToReview(session: Session, agent: Agent, details: SessionDetails): Promise<Session> {
     if (!agent.history)
       throw new Error(`Recto cannot read the replies of ${agent.name}, so it cannot give a second opinion.`);
     const standing = await this.parts.changes.standingOf(session);
@@ -55,11 +54,11 @@ export class Handoffs {
       title: `Review of ${session.title}`,
       opinion: {},
       parentId: session.id,
-      shownTo,
+      ...details,
     });
   }
 
-  async continueWith(session: Session, agent: Agent, shownTo: Audience): Promise<Session> {
+  async continueWith(session: Session, agent: Agent, details: SessionDetails): Promise<Session> {
     const { changes, endsOf } = this.parts;
     const standing = (await session.locate()).root === undefined ? undefined : await changes.standingOf(session);
     const [{ first, last }, plan] = await Promise.all([endsOf(session), this.planOf(session)]);
@@ -77,7 +76,7 @@ export class Handoffs {
       const now = spot && standing && (await follow(standing.checkout, spot, standing.tree));
       threads.push(now ? { ...thread, file: now.path, lines: now.range } : thread);
     }
-    const next = await this.open(session, agent, continuationBrief(work, { plan, messages, threads }), { shownTo });
+    const next = await this.open(session, agent, continuationBrief(work, { plan, messages, threads }), details);
     await this.standDown(session, agent);
     return next;
   }

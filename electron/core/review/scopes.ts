@@ -8,6 +8,7 @@ import { withCommitsMerged } from '../../git/merges';
 import { isKept } from '../../git/objects';
 import { ownStartOf } from '../../git/own-work';
 import type { CheckoutState, Turn } from '../checkouts/checkout-state';
+import { isAgent } from '../sessions/lead';
 import type { Session } from '../sessions/session';
 
 export const EXPIRED =
@@ -69,8 +70,8 @@ async function ofTurn({ session, checkout, review, base, tree }: Standing, numbe
     ? turns.find((each) => each.number === number)
     : (turns.findLast((each) => isTurnOf(session, each)) ?? turns.at(-1));
   if (!turn) {
-    const { name, hasConversations } = session.agent;
-    const lack = hasConversations
+    const { name } = session.agent;
+    const lack = isAgent(session)
       ? `${name} has had no turn in this checkout yet.`
       : `${name} does not tell Recto of its turns.`;
     throw new Error(number ? `Turn ${number} ${EXPIRED}` : lack);

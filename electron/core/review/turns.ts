@@ -13,6 +13,7 @@ import { logError } from '../../system/files/log';
 import { TaskQueue } from '../../system/scheduling';
 import type { Turn } from '../checkouts/checkout-state';
 import type { CheckoutFiles, Checkouts } from '../checkouts/checkouts';
+import { isAgent } from '../sessions/lead';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 
@@ -116,8 +117,8 @@ export class Turns extends EventEmitter<{ began: [Session]; recorded: [Session];
   }
 
   private follow(session: Session, isAdded: boolean): void {
-    const { agent, state, phase, observation } = session;
-    if (!agent.hasConversations || phase.name === 'unreachable') return;
+    const { state, phase, observation } = session;
+    if (!isAgent(session) || phase.name === 'unreachable') return;
     const track = this.tracks.get(session);
     if (!track) {
       // A stored session is "suspended" until it is known what became of it.

@@ -5,7 +5,7 @@ import { readShellIn } from '../../system/shell/user-shell';
 import type { Command } from '../../system/shell/wrapped-command';
 
 const SETS_PERMISSIONS =
-  /--(allow-)?dangerously|--yolo|--full-auto|--auto\b|--permission-mode|--sandbox|--ask-for-approval/;
+  /--(allow-)?dangerously|--allow-all|--yolo|--full-auto|--auto\b|--permission-mode|--sandbox|--ask-for-approval/;
 
 /** The agent as the user's shell has it, unless their alias or function would overrule the run's permissions. */
 export async function runCommand(agent: Agent, args: string[], env: Environment, dir: string): Promise<Command> {

@@ -7,12 +7,15 @@ import { UsageError } from '@shared/errors';
 import { RunOptions } from '@shared/run';
 import { cleanTitle } from '@shared/titles';
 import type { z } from 'zod';
+import { findAccount, rememberedAccount, variablesOf } from '../../agents/accounts';
 import { homeVariablesOf } from '../../agents/agent';
 import { headlessAgent } from '../../agents/registry';
+import { folderInMainCheckout } from '../../git/main-checkout';
 import { writeAtomically } from '../../system/files/atomic-file';
 import { resolveFolder } from '../../system/files/files';
 import { describeInvalid } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
+import { readSettings } from '../../system/home/read-settings';
 import { entryScript, lastingRuntime } from '../../system/home/runtime';
 import type { Environment } from '../../system/processes/environment';
 import { inNodeMode } from '../../system/processes/node-mode';
@@ -35,7 +38,10 @@ export async function startRun(
   const agent = headlessAgent(parsed.data.agent);
   const dir = await resolveFolder(parsed.data.dir);
   const addDirs = await Promise.all(parsed.data.addDirs.map((each) => resolveFolder(resolve(dir, each))));
-  const env = await environmentIn(dir);
+  const settings = await readSettings(home);
+  const picked = parsed.data.account ?? rememberedAccount(agent.id, [dir, await folderInMainCheckout(dir)], settings);
+  const account = findAccount(agent, picked, settings);
+  const env = { ...(await environmentIn(dir)), ...variablesOf(account) };
   await runCommand(agent, [], env, dir);
 
   const files = new RunFiles(home, randomBytes(4).toString('hex'));
@@ -55,7 +61,7 @@ export async function startRun(
     await files.write({
       id: files.id,
       title: opening.slice(0, TITLE_CHARACTERS).join('') + (opening.length > TITLE_CHARACTERS ? '…' : ''),
-      options: { ...parsed.data, agent: agent.id, dir, addDirs },
+      options: { ...parsed.data, agent: agent.id, account: account?.name, dir, addDirs },
       startedAt: new Date().toISOString(),
       phase: 'running',
       runner: { pid, started: startTimeOf(pid) },

@@ -8,6 +8,7 @@ const MARGIN_MS = 5000;
 const LONGEST_WAIT_MS = 30_000;
 
 const CONTINUE = 'The usage limit has reset. Continue where you left off.';
+const CONTINUE_MOVED = 'The user has moved this conversation past its usage limit. Continue where you left off.';
 
 /** Continues an agent when its usage limit resets, if the user asked for that. It goes through the agent's own queue. */
 export class AfterLimit {
@@ -43,9 +44,10 @@ export class AfterLimit {
   }
 
   private resume(session: Session): void {
+    const { moved } = session.record;
     session.note({ continueAt: undefined });
     session
-      .queueNotice(CONTINUE)
+      .queueNotice(moved && !moved.isAccepted ? CONTINUE_MOVED : CONTINUE)
       .catch((error: unknown) => this.warn(`"${session.title}" could not be continued. ${messageOf(error)}`));
   }
 }

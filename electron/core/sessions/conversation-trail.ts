@@ -26,6 +26,7 @@ export function inConversation(record: SessionRecord, id: string | undefined): S
     said: undefined,
     status: {},
     continueAt: undefined,
+    moved: undefined,
   };
   return withEarlierConversation(entered, record.conversationId);
 }

@@ -1,5 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { Settings } from '@shared/settings';
+import { findAccount, variablesOf } from '../../agents/accounts';
 import { type Agent, homeVariablesOf, type LaunchContext, type SessionContext } from '../../agents/agent';
 import { commandFor, commandNamesOf, versionOf } from '../../agents/locate';
 import type { Observation } from '../../agents/observation';
@@ -23,6 +25,10 @@ export interface UserShell {
   shellIn(dir: string, names: string[]): Promise<ShellAtPrompt>;
 }
 
+export interface LaunchServices extends UserShell {
+  settings(): Settings;
+}
+
 export interface Attempt extends Pick<LaunchContext, 'again'> {
   leftOut: LeftOut;
 }
@@ -37,6 +43,8 @@ export function sessionContext(record: SessionRecord, exchange: Exchange, login:
   const env = childEnvironment(login, {
     ...record.homeVariables,
     ...record.env,
+    // An account's store goes before any that a workspace file names.
+    ...(record.account && record.homeVariables),
     ...exchange.variables,
     PATH: joinPaths([dirname(exchange.home.launcher('webpane')), ...pathEntries({ ...login, ...record.env })]),
     PWD: record.dir,
@@ -72,7 +80,7 @@ export async function prepareLaunch(
   given: SessionRecord,
   exchange: Exchange,
   attempt: Attempt,
-  { loginEnvironment, shellIn }: UserShell,
+  { loginEnvironment, shellIn, settings }: LaunchServices,
 ): Promise<PreparedLaunch> {
   const { dir } = given;
   await checkFolder(dir);
@@ -81,8 +89,13 @@ export async function prepareLaunch(
   const shell: ShellAtPrompt = agent.isShell
     ? { env: terminalEnvironment(await loginEnvironment()), wrappers: new Map() }
     : await shellIn(dir, names);
-  const homeVariables = { ...homeVariablesOf(agent, { ...shell.env, ...given.env }), ...given.homeVariables };
-  const context = sessionContext({ ...given, homeVariables }, exchange, shell.env);
+  // Read at each launch and never stored with the session, since they may hold a key.
+  const ofAccount = variablesOf(findAccount(agent, given.account, settings()));
+  const remembered = { ...homeVariablesOf(agent, { ...shell.env, ...given.env }), ...given.homeVariables };
+  const homeVariables = Object.fromEntries(
+    Object.entries(remembered).map(([name, value]) => [name, ofAccount[name] ?? value]),
+  );
+  const context = sessionContext({ ...given, homeVariables, env: { ...given.env, ...ofAccount } }, exchange, shell.env);
   const asTyped = { env: context.env, wrappers: shell.wrappers };
   // A missing agent is the first thing to say, before a missing conversation.
   if (agent.program) await commandFor(agent, names, asTyped, dir);
@@ -97,6 +110,7 @@ export async function prepareLaunch(
     again: attempt.again,
     without: Object.keys(leftOut),
     isWrapped: Boolean(wrapper),
+    settings: settings(),
   });
   const env = withOverrides(context.env, launch.env ?? {});
   const command = await commandFor(agent, [launch.command, ...launch.args], { ...asTyped, env }, dir);

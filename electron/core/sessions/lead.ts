@@ -4,6 +4,11 @@ export function isAgent({ agent }: Session): boolean {
   return !agent.isShell && !agent.isCommandLine;
 }
 
+/** Only what an agent has started is nested under it. */
+export function agentIdOf(starter: Session | undefined): string | undefined {
+  return starter && isAgent(starter) ? starter.id : undefined;
+}
+
 /**
  * The session that gets a checkout's answers: the one that the user picked, or else the agent last worked with. One that
  * only gives a second opinion, has handed its work on, or was started by another there comes after the others, and one

@@ -41,6 +41,10 @@ export const SessionRecord = z.looseObject({
   agentTitle: z.string().optional(),
   /** The agent's home variables at the first launch; null for one that was unset. */
   homeVariables: z.record(z.string(), z.string().nullable()).default({}),
+  /** Its name in the settings. Absent for the usual one. */
+  account: z.string().optional(),
+  /** When its conversation was moved to that account, and whether a turn has ended well there since. */
+  moved: z.object({ at: z.number(), isAccepted: z.boolean().optional() }).optional(),
   /** From the workspace file, as is `planKey`, which names the entry there that this tab stands for. */
   env: z.record(z.string(), z.string()).optional(),
   planKey: z.string().optional(),
@@ -115,7 +119,10 @@ export function processTreeOf({ id, sparesDetached }: SessionRecord, pid?: numbe
 
 export interface SessionDetails
   extends Partial<
-    Pick<SessionRecord, 'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables' | 'opinion' | 'parentId'>
+    Pick<
+      SessionRecord,
+      'workspace' | 'title' | 'env' | 'planKey' | 'homeVariables' | 'account' | 'opinion' | 'parentId'
+    >
   > {
   /** Who is to go to its tab. By default it opens behind. */
   shownTo?: Audience;

@@ -6,6 +6,20 @@ import { shortfallOf } from './shortfall';
 /** What others have found out about a session. */
 export type Findings = Pick<SessionSummary, 'ports' | 'activity' | 'branch' | 'changes' | 'conflicts' | 'memoryBytes'>;
 
+const SIGNED_OUT = /\/login|sign(ed)?[ -]in|log(ged)?[ -]?in|authenticat|api key|\b401\b/i;
+
+/** Why it is in its state. The agent's own words do not say which of its accounts is signed out. */
+export function detailOf({ state, observation: { detail }, record: { account } }: Session): string | undefined {
+  if (!isLive(state)) return undefined;
+  const isSignedOut = account && detail && state === 'error' && SIGNED_OUT.test(detail);
+  return isSignedOut ? `The account "${account}" may be signed out: sign in under Settings. ${detail}` : detail;
+}
+
+function wasRefused({ record: { moved }, state, exit, observation }: Session): boolean {
+  const hasFailed = (state === 'error' && !observation.limit) || Boolean(exit?.code);
+  return Boolean(moved && !moved.isAccepted && hasFailed);
+}
+
 export function summaryOf(session: Session, findings: Findings): SessionSummary {
   const { record, terminal, exit, title, state, phase, observation } = session;
   // On Windows it is 0 until the program has connected to its terminal.
@@ -13,6 +27,7 @@ export function summaryOf(session: Session, findings: Findings): SessionSummary 
   return {
     id: record.id,
     agent: record.agent,
+    account: record.account ?? null,
     dir: record.dir,
     title,
     pid,
@@ -33,7 +48,7 @@ export function summaryOf(session: Session, findings: Findings): SessionSummary 
 
 export function viewOf(session: Session, findings: Findings): SessionView {
   const { record, agent, terminal, phase, unreachable } = session;
-  const { detail, unavailable, limit }: Observation = isLive(session.state) ? session.observation : {};
+  const { unavailable, limit }: Observation = isLive(session.state) ? session.observation : {};
   const continuation = limit?.continuesByItself ? 'by-itself' : record.continueAt ? 'scheduled' : 'offered';
   return {
     ...summaryOf(session, findings),
@@ -41,7 +56,9 @@ export function viewOf(session: Session, findings: Findings): SessionView {
     hasTurns: agent.hasConversations,
     said: record.said,
     terminalId: terminal?.id,
-    detail,
+    needsKittyNewLine: agent.needsKittyNewLine,
+    wasRefused: wasRefused(session) || undefined,
+    detail: detailOf(session),
     unavailable: isLive(session.state) ? shortfallOf(agent, record, unavailable) : undefined,
     problem: phase.name === 'failed' ? phase.problem : undefined,
     unreachable: unreachable && `${unreachable} This session carries on when it does, or resumes if you end it.`,

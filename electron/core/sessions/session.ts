@@ -18,7 +18,14 @@ import { NoReplyError } from '../../system/link/link';
 import { endProcessTree } from '../../system/processes/process-tree';
 import { coalesce, TaskQueue } from '../../system/scheduling';
 import { conversationOf, inConversation, withEarlierConversation, withObservation } from './conversation-trail';
-import { type Attempt, attemptAt, type PreparedLaunch, prepareLaunch, sessionContext, type UserShell } from './launch';
+import {
+  type Attempt,
+  attemptAt,
+  type LaunchServices,
+  type PreparedLaunch,
+  prepareLaunch,
+  sessionContext,
+} from './launch';
 import { canLaunch, exitOf, firstPhase, type LifeEvent, nextPhase, type Phase, stateOf, terminalOf } from './life';
 import { checkMessageSize, withSentMessage } from './message-box';
 import { Observer, readLastReports } from './observer';
@@ -38,7 +45,7 @@ import { leftOutAfter } from './shortfall';
 /** A network disk may never answer. */
 const LOCATE_MS = 2000;
 
-export interface SessionServices extends UserShell {
+export interface SessionServices extends LaunchServices {
   home: Home;
   host: PtyHostLink;
   agentOf(id: string): Agent;
@@ -67,6 +74,7 @@ type Notes = Pick<
   | 'turnRoot'
   | 'opinion'
   | 'sparesDetached'
+  | 'moved'
 >;
 
 /** One tab. It alone changes its record, and its phase changes only as `life.ts` allows. */
@@ -162,12 +170,18 @@ export class Session {
     return this.watcher?.keepsNotices ? 'kept' : `${this.id}-${this.#record.visits}`;
   }
 
-  /** Launches the program, continuing the conversation unless `fresh`. Throws, and keeps, the reason why not. */
-  async start(fresh = false): Promise<void> {
+  /**
+   * Launches the program, continuing the conversation unless `fresh`. Throws, and keeps, the reason why not.
+   * `prepare` gives changes to the record, and nothing else can launch the session while it runs.
+   */
+  async start(fresh = false, prepare?: () => Promise<Partial<SessionRecord>>): Promise<void> {
     if (!canLaunch(this.#phase)) return;
     this.#agent = this.services.agentOf(this.#record.agent);
     this.step({ type: 'launch' });
-    await this.whileLaunching(() => this.launch(fresh));
+    await this.whileLaunching(async () => {
+      if (prepare) this.change(await prepare());
+      await this.launch(fresh);
+    });
     await this.settled();
   }
 
@@ -362,7 +376,7 @@ export class Session {
 
     const launches = this.#record.launches + 1;
     const id = terminalIdOf(this.id, launches);
-    this.change(inConversation(this.#record, agent.hasConversations ? conversationId : this.id));
+    this.change(inConversation(this.#record, agent.hasConversations ? conversationId : (conversationId ?? this.id)));
     this.change({
       terminalId: id,
       launches,

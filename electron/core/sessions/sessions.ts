@@ -6,7 +6,6 @@ import type { Side } from '@shared/app-state';
 import { Refusal } from '@shared/errors';
 import type { ConversationRef } from '@shared/page';
 import { isLive } from '@shared/session';
-import type { Settings } from '@shared/settings';
 import type { Audience, Invitation } from '@shared/viewers';
 import type { Agent } from '../../agents/agent';
 import { prepareExchange, removeExchange } from '../../exchange/exchange-folders';
@@ -22,9 +21,11 @@ const SAVE_DELAY_MS = 100;
 const CLOSED_TABS_KEPT = 20;
 
 interface Dependencies
-  extends Pick<SessionServices, 'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn' | 'beforeMessage'> {
+  extends Pick<
+    SessionServices,
+    'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn' | 'beforeMessage' | 'settings'
+  > {
   file: StoredFile<SessionsFile>;
-  settings(): Pick<Settings, 'liveSessions' | 'scrollbackLines'>;
   warn(message: string): void;
   /** Takes a stopped session's last requests, before its exchange folders go. */
   takeLastRequests(session: Session): Promise<void>;
@@ -64,6 +65,7 @@ export class Sessions extends EventEmitter<Events> {
       loginEnvironment,
       shellIn,
       beforeMessage,
+      settings,
       save: () => this.saveOrWarn(),
       terminalOptions: () => ({ ...this.layout.terminalSize, scrollback: settings().scrollbackLines }),
       changed: (session) => {
@@ -145,14 +147,16 @@ export class Sessions extends EventEmitter<Events> {
     const named = agent.conversationNamedBy?.(args);
     const existing = named && this.showing({ agent: agent.id, id: named });
     if (existing) return this.resume(existing, shownTo);
-    return this.open({ agent: agent.id, args, ...fields }, { shownTo, hasPrompt });
+    const text = agent.draftIn?.(args);
+    const draft = text === undefined ? undefined : { text, images: [] };
+    return this.open({ agent: agent.id, args, draft, ...fields }, { shownTo, hasPrompt: hasPrompt && !draft });
   }
 
   /** Shows a conversation that `session` is or was in: in its own tab if it has one, or else in one set up as `session` is. */
   resumeConversation(session: Session, conversation: ConversationRef, shownTo: Audience): Promise<Session> {
     const own = this.showing(conversation);
     if (own) return this.resume(own, shownTo);
-    const { agent, workspace, dir, args, homeVariables, env } = session.record;
+    const { agent, workspace, dir, args, homeVariables, account, env } = session.record;
     const conversationId = conversation.id;
     return this.open(
       {
@@ -161,6 +165,7 @@ export class Sessions extends EventEmitter<Events> {
         dir,
         args,
         homeVariables,
+        account,
         env,
         conversationId,
         hasMessages: true,

@@ -24,7 +24,7 @@ const ESCAPE = '\x1b';
 const CLEAR_LINE = '\x15';
 const TAIL_CHARACTERS = 16;
 /** The agents fold a long paste or an image into a chip. */
-const CHIP = /\[(Pasted|Image|\.\.\.Truncated)/g;
+const CHIP = /\[(Pasted|[Pp]aste#|Image|📷|\.\.\.Truncated)/gu;
 /** After "@name" or "$name" an agent takes Enter to pick a completion, and after a backslash to start a new line. */
 const TAKES_ENTER = /(^|\s)[@$]\S*$|\\$/;
 

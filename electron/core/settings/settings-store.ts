@@ -4,7 +4,8 @@ import { Settings } from '@shared/settings';
 import { keymapOf } from '@shared/shortcuts';
 import { TERMINAL_COLORS, type TerminalTheme } from '@shared/terminal-colors';
 import { usableSettings, type WrittenSettings } from '@shared/usable-settings';
-import { checkCustomAgents } from '../../agents/registry';
+import { checkAccounts } from '../../agents/accounts';
+import { AgentRegistry, checkCustomAgents } from '../../agents/registry';
 import { describeInvalid, StoredFile } from '../../system/files/stored-file';
 import type { Home } from '../../system/home/home';
 import { splitWords } from '../../system/processes/shell-words';
@@ -53,6 +54,8 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
     if (!changed.success) throw new Error(describeInvalid(changed.error));
     if ('agentArguments' in change) for (const line of Object.values(changed.data.agentArguments)) splitWords(line);
     if ('customAgents' in change) checkCustomAgents(changed.data.customAgents);
+    const agents = new AgentRegistry(() => changed.data.customAgents);
+    if ('accounts' in change) checkAccounts(changed.data.accounts, (id) => agents.forStoredSession(id));
     const known = 'keys' in change ? problemsWith(this.current) : undefined;
     const problem = known && problemsWith(changed.data).find((each) => !known.includes(each));
     if (problem) throw new Error(problem);
@@ -62,6 +65,14 @@ export class SettingsStore extends EventEmitter<{ change: [changed: string[]] }>
     for (const key of Object.keys(change)) this.file.value[key] = this.current[key];
     this.emit('change', Object.keys(change));
     await this.save();
+  }
+
+  /** The next session of this agent in the workspace gets the same account. */
+  async rememberAccount(workspace: string, agent: string, account: string): Promise<void> {
+    const others = this.current.workspaceAccounts.filter(
+      (each) => each.workspace !== workspace || each.agent !== agent,
+    );
+    await this.change({ workspaceAccounts: [...others, { workspace, agent, account }] });
   }
 
   /** `recentFolders` with this one first. */

@@ -48,7 +48,7 @@ export class Archive {
     const { archived, top } = records.archived.find(({ id }) => id === taskId) ?? {};
     if (!archived || !top) throw new Refusal('That task is not among the archived ones any more.');
     await worktrees.undo(archived.writeId);
-    await leads.open(top, shownTo);
+    if (!records.withTop(top)?.waiting?.hold) await leads.open(top, shownTo);
   }
 
   /** Makes the records agree with the writer and with git, after a crash, an expiry or the user's own `git worktree remove`. */

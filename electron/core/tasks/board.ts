@@ -32,6 +32,7 @@ interface Parts {
   leads: TaskLeads;
   runs: Pick<RunBoard, 'all'>;
   delivery: Pick<Delivery, 'isWaiting'>;
+  waitOf(task: TaskRecord): Pick<TaskView, 'wait' | 'problem'>;
   baseOf(checkout: Checkout): Promise<Base>;
   outcomesIn(root: string): Pick<TaskView, 'check' | 'pullRequest'>;
 }
@@ -130,7 +131,7 @@ export class Board extends EventEmitter<{ change: [] }> {
   workerIn(task: TaskRecord, own: Session[] = this.parts.leads.sessionsOf(task)): string | undefined {
     const busy = own.find((session) => isAgent(session) && isBusy(this.stateOf(task, session)));
     if (busy) return `${busy.agent.name} is in the middle of a turn there.`;
-    if (task.waiting && own.some(({ state }) => isLive(state))) return 'Its set-up is running.';
+    if (task.waiting && !task.waiting.hold && own.some(({ state }) => isLive(state))) return 'Its set-up is running.';
     const hasRun = this.parts.runs.all.some(({ options, result }) => !result && isInside(task.top, options.dir));
     return hasRun ? 'A run is working there.' : undefined;
   }
@@ -213,7 +214,8 @@ export class Board extends EventEmitter<{ change: [] }> {
     const lead = archived ? undefined : this.parts.leads.leadOf(task, own);
     const standing = archived ? undefined : this.standings.of(top);
     const agent = waiting?.agent ?? (lead?.record ?? task.lead)?.agent;
-    const problem = archived ? undefined : this.problemOf(task, lead);
+    const { wait, problem: held } = this.parts.waitOf(task);
+    const problem = archived ? undefined : (this.problemOf(task, lead) ?? held);
     const agents = own.filter(isAgent).map((session) => {
       const state = this.stateOf(task, session);
       return state === 'idle' && this.settling.has(session) ? 'working' : state;
@@ -247,6 +249,7 @@ export class Board extends EventEmitter<{ change: [] }> {
       conflicts: archived ? [] : this.conflictsIn(top),
       group,
       retryOf: task.retryOf,
+      wait,
       problem,
       keptUntil: archived && timeOf(archived.at + LIMITS.keptDays * DAY_MS),
     };

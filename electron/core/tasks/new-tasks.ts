@@ -9,18 +9,24 @@ import type { Checkout } from '../../git/checkout';
 import { repositoryOf } from '../../git/git-folder';
 import { NotKnown } from '../../git/task-base';
 import { resolveFolder } from '../../system/files/files';
+import type { Quotas } from '../accounts/quotas';
+import type { Opener } from '../opening/opener';
+import { isUnbegun } from '../sessions/launch';
 import type { Session } from '../sessions/session';
 import type { SessionDetails } from '../sessions/session-record';
 import type { Consents } from '../workspaces/consents';
 import { NewTaskOffers, type OfferParts } from './new-task-offers';
 import { FetchRefusal, StartFetches } from './start-fetches';
 import { type Asked, findStartingPoint, startingPointAt, withBase } from './starting-point';
+import { holdFor } from './task-holds';
 import { holdsStrangersCode, type MakerParts, type NewTask, type Prepared, type Retry, TaskMaker } from './task-maker';
 import type { TaskRecord } from './task-records';
 
 interface Parts extends OfferParts, MakerParts {
   agents: AgentRegistry;
   consents: Pick<Consents, 'isAgreed' | 'request'>;
+  opener: Pick<Opener, 'accountFor'>;
+  quotas: Pick<Quotas, 'of'>;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
 }
 
@@ -70,7 +76,9 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       const isTakenUp = point.branches?.some(({ ownCommit }) => ownCommit);
       const chosen = { ...(!isTakenUp && { base }), agents: agents.map(({ id }) => id), models, plansFirst };
       await repositories.change(repositoryOf(checkout), chosen);
-      return { outcome: 'started', branches: made.map(({ task }) => task.branch), remarks: point.remarks };
+      await this.rememberAccounts(given, made[0]?.task);
+      const branches = made.map(({ task }) => task.branch);
+      return { outcome: 'started', branches, remarks: point.remarks, isWaiting: given.wait && true };
     } catch (error) {
       if (error instanceof FetchRefusal) return { outcome: 'not-fetched', problem: error.message };
       throw error;
@@ -87,7 +95,17 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
 
   /** For a command, which waits for the agent's session but not for the user's word. */
   async open(agent: Agent, given: NewTask): Promise<{ session: Session; remarks: string[] }> {
-    const { consents, commands, warn } = this.parts;
+    const { task, setUp, remarks } = await this.add(agent, given);
+    if (setUp)
+      await this.parts.commands.succeeds('setup', setUp).catch((error: unknown) => {
+        throw new Error([messageOf(error), ...remarks].join('\n'));
+      });
+    return { session: await this.startAgent(task), remarks };
+  }
+
+  /** As `open`, but it resolves once the task is made. */
+  async add(agent: Agent, given: NewTask): Promise<{ task: TaskRecord; setUp?: Session; remarks: string[] }> {
+    const { consents, warn } = this.parts;
     const prepare = (): Promise<Prepared> =>
       this.prepare([agent], given, (checkout, asked) =>
         this.fetches.fetch(checkout, asked, false).catch((error: unknown) => {
@@ -117,18 +135,41 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     const remarks = [...point.remarks];
     const [made] = await this.maker.make(prepared, (problem) => remarks.push(problem));
     if (!made) throw new Error('No task was made.');
-    if (made.setUp)
-      await commands.succeeds('setup', made.setUp).catch((error: unknown) => {
-        throw new Error([messageOf(error), ...remarks].join('\n'));
-      });
-    return { session: await this.startAgent(made.task), remarks };
+    await this.rememberAccounts(given, made.task);
+    return { ...made, remarks };
   }
 
   /** Starts the agent of a task whose set-up has not succeeded. */
   async skipSetUp(dir: string, shownTo: Audience): Promise<void> {
     const task = this.parts.records.at(dir);
     if (!task) throw new Error(`${dir} is not a task's worktree.`);
+    if (task.waiting?.hold)
+      throw new Refusal(`"${task.branch}" is still waiting. "Start now", at the desk, starts it.`);
     this.parts.sessions.show(await this.startAgent(task), shownTo);
+  }
+
+  startAgent(task: TaskRecord): Promise<Session> {
+    const starting = this.starting.get(task) ?? this.replaceSetUp(task);
+    this.starting.set(task, starting);
+    return starting;
+  }
+
+  /** The session of a start that a crash has cut off before the task's record could say so. */
+  agentStartedFor({ waiting }: TaskRecord): Session | undefined {
+    return this.parts.sessions.all.find(
+      ({ record: { agent, dir, args } }) =>
+        agent === waiting?.agent &&
+        dir === waiting.dir &&
+        waiting.args.length > 0 &&
+        args.at(-1) === waiting.args.at(-1),
+    );
+  }
+
+  private async rememberAccounts({ accounts = {} }: NewTask, task: TaskRecord | undefined): Promise<void> {
+    const { agents, opener, settings } = this.parts;
+    if (!task) return;
+    for (const [id, name] of Object.entries(accounts))
+      await settings.rememberAccount(task.workspace, id, opener.accountFor(agents.get(id), task.workspace, name));
   }
 
   /** Undefined if the user does not agree to the workspace file's set-up. */
@@ -151,18 +192,27 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     given: NewTask,
     fetch: (checkout: Checkout, asked: Asked) => Promise<string[]>,
   ): Promise<Prepared> {
-    const { records, settings, commands, writer } = this.parts;
+    const { records, settings, commands, writer, sessions, opener } = this.parts;
     records.checkRoom(agents.length);
-    const attempts = agents.map((agent) => {
-      const beginning = { ...given, model: given.models?.[agent.id]?.trim() };
-      return { agent: agent.id, args: withBeginning(agent, settings.argumentsOf(agent.id), given.args, beginning) };
-    });
+    const argumentsOf = (agent: Agent): string[] =>
+      withBeginning(agent, settings.argumentsOf(agent.id), given.args, {
+        ...given,
+        model: given.models?.[agent.id]?.trim(),
+      });
+    const beginnings = agents.map((agent) => ({ agent, args: argumentsOf(agent) }));
     const origin = await resolveFolder(given.dir);
     const [checkout, plan] = await Promise.all([
       writer.open(origin),
       holdsStrangersCode(given) ? undefined : commands.planWith('setup', origin),
     ]);
     const asked = await withBase(checkout, given);
+    const attempts = beginnings.map(({ agent, args }) => {
+      const account = opener.accountFor(agent, sessions.layout.workspaceFor(origin), given.accounts?.[agent.id]);
+      const hold =
+        given.wait && holdFor(given.wait, { agent, account, repository: repositoryOf(checkout) }, this.parts);
+      const fresh = { base: asked.base, prefersLocal: asked.prefersLocal };
+      return { agent: agent.id, args, account, hold: hold && { ...hold, fresh } };
+    });
     const onFetch = await fetch(checkout, asked);
     const ids = agents.map(({ id }) => id);
     const finding = given.retry
@@ -175,10 +225,15 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     return { given, origin, checkout, plan, attempts, point: { ...point, remarks: [...onFetch, ...point.remarks] } };
   }
 
-  private startAgent(task: TaskRecord): Promise<Session> {
-    const starting = this.starting.get(task) ?? this.replaceSetUp(task);
-    this.starting.set(task, starting);
-    return starting;
+  /** The session that has been given the task's prompt, if one has. One that never ran is closed. */
+  private async takeUpStart(task: TaskRecord): Promise<Session | undefined> {
+    const session = this.agentStartedFor(task);
+    if (!session) return undefined;
+    const hasRun = session.record.launches === 1 && (session.terminal || session.exit);
+    if (!hasRun && !session.terminal) await session.catchUpOnReports();
+    if (hasRun || !isUnbegun(session.record)) return session;
+    await this.parts.sessions.close(session, { canReopen: false });
+    return undefined;
   }
 
   private async replaceSetUp(task: TaskRecord): Promise<Session> {
@@ -193,14 +248,17 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
       parentId: waiting.parentId,
       homeVariables: waiting.homeVariables,
       env: waiting.env,
+      account: waiting.account,
     };
-    const session = await openSession(agents.get(waiting.agent), waiting.dir, waiting.args, details).catch(
-      (error: unknown) => {
-        // Later, so that the changes which this failure made do not bring another try.
-        setImmediate(() => this.starting.delete(task));
-        throw error;
-      },
-    );
+    const open = async (): Promise<Session> =>
+      (await this.takeUpStart(task)) ?? openSession(agents.get(waiting.agent), waiting.dir, waiting.args, details);
+    // Before it starts, so that it counts as being at work from its first moment.
+    void records.change(task, { beganAt: Date.now() });
+    const session = await open().catch((error: unknown) => {
+      // Later, so that the changes which this failure made do not bring another try.
+      setImmediate(() => this.starting.delete(task));
+      throw error;
+    });
     await records.change(task, { waiting: undefined });
     this.emit('change');
     // The set-up may have started a database for the task to use.

@@ -54,6 +54,20 @@ function remarksOn({ remote }: Order, fetched: Fetched | undefined): string[] {
   ];
 }
 
+/** For a start with nobody there to be asked for a password. Gives why the base was not fetched, if it was not. */
+export async function fetchUnattended(
+  writer: Pick<Writer, 'fetchBranches'>,
+  checkout: Checkout,
+  base: string,
+): Promise<string | undefined> {
+  for (const order of ordersFor(checkout, { base })) {
+    const fetched = await writer.fetchBranches(checkout, { ...order, isUnattended: true }, TIMEOUT_MS);
+    if (fetched.outcome === 'stopped') return `The fetch from ${order.remote} was stopped`;
+    if ('cause' in fetched) return `${order.remote} could not be fetched (${sentenceOf(fetched.cause)})`;
+  }
+  return undefined;
+}
+
 export class StartFetches {
   /** The dialog's latest fetch from each remote. */
   private readonly ahead = new Map<string, Ahead>();

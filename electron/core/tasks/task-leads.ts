@@ -53,7 +53,11 @@ export class TaskLeads {
     const { sessions, newTasks } = this.parts;
     const open = own.filter((session) => !sessions.isClosing(session));
     const lead = leadAmong(open.filter(({ record }) => !record.opinion));
-    return lead ?? open.find((session) => newTasks.waitingOn(session)) ?? (task.lead ? undefined : open[0]);
+    return (
+      lead ??
+      open.find((session) => newTasks.waitingOn(session)) ??
+      (task.lead || task.waiting?.hold ? undefined : open[0])
+    );
   }
 
   /** Shows the task's lead, running. */

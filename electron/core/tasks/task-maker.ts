@@ -1,6 +1,7 @@
 // Makes the worktrees, records and first sessions of tasks whose starting point is settled.
 import { branchNameFor, isBranchName, withPrefix } from '@shared/branch-name';
 import { messageOf, UsageError } from '@shared/errors';
+import type { TaskWait } from '@shared/task-wait';
 import type { Audience } from '@shared/viewers';
 import type { Plan } from '@shared/workspace';
 import type { Beginning } from '../../agents/prompt';
@@ -14,15 +15,15 @@ import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
 import type { SettingsStore } from '../settings/settings-store';
-import type { Repositories } from './repositories';
+import type { Repositories, RepositoryChoices } from './repositories';
 import { type Asked, namesFor, type StartingPoint, type TaskBranch } from './starting-point';
 import { type Commands, sameFolderIn, type TaskCommands } from './task-commands';
-import type { TaskRecord, TaskRecords } from './task-records';
+import type { Hold, TaskRecord, TaskRecords } from './task-records';
 
 export interface MakerParts {
   sessions: Sessions;
   checkouts: Pick<Checkouts, 'startAfresh'>;
-  settings: Pick<SettingsStore, 'current' | 'argumentsOf'>;
+  settings: Pick<SettingsStore, 'current' | 'argumentsOf' | 'rememberAccount'>;
   records: TaskRecords;
   repositories: Repositories;
   commands: TaskCommands;
@@ -44,6 +45,9 @@ export interface NewTask extends Asked, Omit<Beginning, 'model'> {
   args: string[];
   /** By agent. */
   models?: Record<string, string>;
+  /** By agent. */
+  accounts?: Record<string, string>;
+  wait?: TaskWait;
   /** In place of this machine's setting. */
   branchPrefix?: string;
   skipsFetch?: boolean;
@@ -62,7 +66,7 @@ export interface Prepared {
   /** The workspace file, if it has a set-up. */
   plan?: Plan;
   point: StartingPoint;
-  attempts: { agent: string; args: string[] }[];
+  attempts: { agent: string; args: string[]; account: string; hold?: Hold }[];
 }
 
 interface Worktree extends TaskBranch {
@@ -74,6 +78,11 @@ interface Worktree extends TaskBranch {
 /** A set-up would run a stranger's code, and the ignored files hold the user's secrets. */
 export function holdsStrangersCode({ fork, retry }: NewTask): boolean {
   return Boolean(fork ?? retry?.record.isFromFork);
+}
+
+/** The set-up that the user agreed to in the window. */
+export function agreedSetUp({ root }: Checkout, { setUp }: RepositoryChoices): Commands | undefined {
+  return setUp?.command ? { root, env: {}, worktree: { setup: setUp.command } } : undefined;
 }
 
 interface Made {
@@ -95,9 +104,9 @@ export class TaskMaker {
     const { sessions, records, repositories, commands, writer, warn } = this.parts;
     const { given, checkout, plan, point } = prepared;
     const copiesNothing = holdsStrangersCode(given);
-    const { command, copies } = (!copiesNothing && repositories.of(repositoryOf(checkout)).setUp) || {};
-    const agreed = command ? { root: checkout.root, env: {}, worktree: { setup: command } } : undefined;
-    const setUpCommands: Commands | undefined = plan ?? agreed;
+    const choices = copiesNothing ? {} : repositories.of(repositoryOf(checkout));
+    const copies = choices.setUp?.copies;
+    const setUpCommands: Commands | undefined = plan ?? agreedSetUp(checkout, choices);
     const named: TaskBranch[] = [];
     const worktrees: Worktree[] = [];
     try {
@@ -116,8 +125,9 @@ export class TaskMaker {
       const made: Made[] = [];
       for (const task of tasks) {
         const shownTo = task === tasks[0] ? given.shownTo : undefined;
-        const setUp = setUpCommands && (await commands.start('setup', task, setUpCommands, shownTo));
-        if (!setUp) sessions.show(await this.startAgent(task), shownTo);
+        const setUp =
+          setUpCommands && !given.wait ? await commands.start('setup', task, setUpCommands, shownTo) : undefined;
+        if (!setUp && !given.wait) sessions.show(await this.startAgent(task), shownTo);
         made.push({ task, setUp });
       }
       for (const problem of worktrees.flatMap(({ order, remarks }) =>
@@ -179,6 +189,8 @@ export class TaskMaker {
       const attempt = attempts[at];
       const waiting = attempt && {
         ...attempt,
+        // A branch with work of its own stays where it is.
+        hold: attempt.hold && { ...attempt.hold, fresh: ownCommit ? undefined : attempt.hold.fresh },
         dir: await sameFolderIn(top, origin),
         parentId: given.parentId,
         ...filled,

@@ -3,10 +3,12 @@ import { Archive } from './archive';
 import { Attempts } from './attempts';
 import { Board } from './board';
 import { Fetching } from './fetching';
+import { HeldStarts } from './held-starts';
 import { Landings } from './landings';
 import { NewTasks } from './new-tasks';
 import { TaskCommands } from './task-commands';
 import { TaskLeads } from './task-leads';
+import { WaitingTasks } from './waiting-tasks';
 import { WorktreeRemoval } from './worktree-removal';
 
 type All = Needs<typeof NewTasks> &
@@ -17,10 +19,13 @@ type All = Needs<typeof NewTasks> &
   Needs<typeof WorktreeRemoval> &
   Needs<typeof Archive> &
   Needs<typeof Attempts> &
+  Needs<typeof HeldStarts> &
+  Needs<typeof WaitingTasks> &
   Needs<typeof Landings>;
 
 export interface TaskParts {
   newTasks: NewTasks;
+  waitingTasks: WaitingTasks;
   leads: TaskLeads;
   board: Board;
   fetching: Fetching;
@@ -31,16 +36,24 @@ export interface TaskParts {
 }
 
 export function buildTasks(
-  given: Omit<All, keyof TaskParts | 'commands' | 'standings' | 'onLanded'> & Record<string, unknown>,
+  given: Omit<All, keyof TaskParts | 'commands' | 'standings' | 'onLanded' | 'waitOf' | 'heldStarts' | 'isMoving'> &
+    Record<string, unknown>,
 ): TaskParts {
   const commands = new TaskCommands(given);
   const newTasks = new NewTasks({ ...given, commands });
   const leads = new TaskLeads({ ...given, newTasks });
-  const board = new Board({ ...given, leads });
+  const waitingTasks: WaitingTasks = new WaitingTasks({
+    ...given,
+    newTasks,
+    heldStarts: new HeldStarts({ ...given, commands, newTasks }),
+    isMoving: (top) => worktrees.moving.has(top),
+  });
+  const board = new Board({ ...given, leads, waitOf: (task) => waitingTasks.of(task) });
   const parts = { ...given, commands, leads, board, standings: board.standings };
-  const worktrees = new WorktreeRemoval(parts);
+  const worktrees: WorktreeRemoval = new WorktreeRemoval(parts);
   return {
     newTasks,
+    waitingTasks,
     leads,
     board,
     worktrees,

@@ -19,6 +19,17 @@ const FIRST_PORT = 21_000;
 const LAST_PORT = 32_000;
 const PORTS_EACH = 10;
 
+/** What a task waits for before its set-up and its agent start. With neither a time nor another task, only for room. */
+const Hold = z.object({
+  at: z.number().optional(),
+  /** That time is when its account's quota resets. */
+  isReset: z.boolean().optional(),
+  after: z.object({ id: Id, branch: z.string(), landedOn: z.enum(['forge', 'base']).optional() }).optional(),
+  /** The base as it was asked for, which is looked up again at the start. Absent for a branch that was taken up. */
+  fresh: z.object({ base: z.string().optional(), prefersLocal: z.boolean().optional() }).optional(),
+});
+export type Hold = z.infer<typeof Hold>;
+
 export const TaskRecord = z.looseObject({
   id: Id.default(() => uniqueName(8)),
   /** The top folder of the task's worktree. */
@@ -60,6 +71,8 @@ export const TaskRecord = z.looseObject({
   landed: z.object({ commit: ObjectId, base: z.string() }).optional(),
   /** Its snapshot when the user last left files out of a commit or a merge. Until that changes, they do not hold up its stage. */
   keptBack: ObjectId.optional(),
+  /** When its agent was started. */
+  beganAt: z.number().optional(),
   /** When a turn last ended there. ISO 8601. */
   turnEndedAt: z.string().optional(),
   /** When its worktree was removed, and the write that keeps it. */
@@ -77,6 +90,8 @@ export const TaskRecord = z.looseObject({
       parentId: Id.optional(),
       homeVariables: SessionRecord.shape.homeVariables.unwrap().optional(),
       env: SessionRecord.shape.env,
+      account: z.string().optional(),
+      hold: Hold.optional(),
     })
     .optional(),
 });

@@ -35,7 +35,7 @@ export const SessionEntry = mapOf({
   title: Text.optional().describe('The name on its tab'),
   agent: text('the name of an agent')
     .optional()
-    .describe('claude, codex, opencode, antigravity, shell, or one from the settings'),
+    .describe('claude, codex, opencode, pi, copilot, antigravity, shell, or one from the settings'),
   command: wordsOrLine('a command line, or a list of a program and its arguments')
     .optional()
     .describe('In place of an agent: a line for your shell, or a program and its arguments'),

@@ -37,8 +37,8 @@ export async function resolveFolder(dir: string): Promise<string> {
 }
 
 /** A path as people write it, with `~` for their home folder. */
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=[\\/]|$)/, homedir());
+export function expandHome(path: string, home: string = homedir()): string {
+  return path.replace(/^~(?=[\\/]|$)/, () => home);
 }
 
 export function isInside(folder: string, path: string): boolean {

@@ -19,6 +19,8 @@ const LEFTOVERS = new RegExp(
     'CLAUDECODE|CLAUDE_PID|CLAUDE_EFFORT|CLAUDE_PROJECT_DIR|CLAUDE_PLUGIN_.*|CLAUDE_ENV_FILE|AGENT|AI_AGENT',
     'CLAUDE_CODE_(SESSION_.*|ENTRYPOINT|EXECPATH|SSE_PORT|MESSAGING_.*|CHILD_SESSION)',
     'CODEX_(THREAD_ID|SESSION_ID|SANDBOX.*|CI|MANAGED_.*|VERSION)|OPENCODE|OPENCODE_PID',
+    'PI_(SESSION_ID|SESSION_FILE|PROVIDER|MODEL|REASONING_LEVEL|CODING_AGENT)',
+    'COPILOT_(AGENT_SESSION_ID|CLI|LOADER_PID|EXTENSION_PARENT_PID|CLI_(BINARY_VERSION|DIST_DIR|RESOLVED_DIST_DIR))',
   ].join('|')})$`,
 );
 
@@ -100,6 +102,6 @@ export function withOverrides(env: Environment, added: Environment): Environment
 }
 
 /** The home folder as a program with these variables finds it. On Windows that is never HOME, which Git Bash sets. */
-export function homeFolderIn(env: Environment, platform: NodeJS.Platform = process.platform): string {
+export function homeFolderIn(env: NodeJS.ProcessEnv, platform: NodeJS.Platform = process.platform): string {
   return (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }

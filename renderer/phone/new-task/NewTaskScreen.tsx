@@ -2,6 +2,7 @@ import '../../new-task/new-task.css';
 import './new-task-screen.css';
 import { messageOf } from '@shared/errors';
 import { type ReactElement, useRef } from 'react';
+import { AccountSelect } from '../../base/account-controls';
 import { useApp } from '../../base/app-store';
 import { showFailure } from '../../base/failures';
 import { useIsReachable } from '../../base/reachable';
@@ -13,6 +14,7 @@ import { NO_AGENT, startTask } from '../../new-task/start-task';
 import { PlanFirstField } from '../../new-task/TaskFields';
 import { useTaskDraft } from '../../new-task/task-draft';
 import { forgetEdits, type TaskForm, useTaskForm } from '../../new-task/use-task-form';
+import { WhenField } from '../../new-task/WhenField';
 import { Button } from '../../ui/Button';
 import { inform } from '../../ui/Dialog';
 import { Problem } from '../../ui/Problem';
@@ -99,6 +101,13 @@ export function NewTaskScreen(): ReactElement {
             onChange={(agent) => change({ agents: [agent] })}
           />
         </div>
+        <AccountSelect
+          dir={folder}
+          agent={agents[0]}
+          picked={choices.accounts[agents[0] ?? '']}
+          onChange={(account) => change({ accounts: { [agents[0] ?? '']: account } })}
+        />
+        <WhenField {...choices} dir={folder} onChange={change} />
         <div className="row">
           <PlanFirstField plansFirst={choices.plansFirst} onChange={change} />
           <span className="grow clip dim origin">{outlook.value && `Starts from ${outlook.value.from}`}</span>
@@ -112,7 +121,7 @@ export function NewTaskScreen(): ReactElement {
         )}
         <Button
           kind="primary"
-          label={isUnderWay ? 'Starting…' : 'Start task'}
+          label={isUnderWay ? 'Starting…' : choices.when === 'now' ? 'Start task' : 'Queue task'}
           disabled={!canStart}
           onClick={() => void start(withOneAgent, false)}
         />

@@ -1,5 +1,5 @@
 import { stampOfFile } from '../../ask-edit';
-import type { Report } from '../report';
+import type { Report } from '../../reporting/report';
 import type { Asked, Failure, Part, PluginApi, SessionStatus } from './api';
 
 const LIMIT_WORDS = /rate.?limit|usage limit|quota|limit (reached|exceeded)/i;

@@ -1,7 +1,5 @@
 import { resolve } from 'node:path';
-import { Home } from '../../../system/home/home';
-import { machineTime } from '../../../system/scheduling';
-import { offerAsk } from '../../ask-socket';
+import { Offers } from '../../reporting/offers';
 import type { Asked, PluginApi } from './api';
 import { promptIn } from './prompt';
 
@@ -14,33 +12,16 @@ export interface PluginReply {
   toBuildAgent?: string;
 }
 
-/** Offers the core each permission and question of the session on screen, for as long as it is open. */
-export class Offers {
-  private readonly open = new Map<string, AbortController>();
-
+/** The permissions and questions of the session on screen. */
+export class OpencodeOffers extends Offers<Asked, PluginReply> {
   constructor(
     private readonly api: PluginApi,
-    private readonly address: { home: string; sessionId: string },
-  ) {}
-
-  follow(asks: Asked[]): void {
-    for (const [id, offer] of this.open) {
-      if (asks.some((asked) => asked.id === id)) continue;
-      offer.abort();
-      this.open.delete(id);
-    }
-    for (const asked of asks.filter(({ id }) => !this.open.has(id))) {
-      const offer = new AbortController();
-      this.open.set(asked.id, offer);
-      const address = { ...this.address, home: new Home(this.address.home) };
-      const offered = { id: asked.id, at: machineTime(), request: this.describe(asked) };
-      offerAsk(address, offered, offer.signal, (reply) => this.pass(asked, reply as PluginReply | null)).catch(
-        () => {},
-      );
-    }
+    address: { home: string; sessionId: string },
+  ) {
+    super(address);
   }
 
-  private describe(asked: Asked & { questions?: { question: string }[] }): object {
+  protected describe(asked: Asked & { questions?: { question: string }[] }): object {
     const { state } = this.api;
     const call = asked.tool && state.part(asked.tool.messageID).find(({ callID }) => callID === asked.tool?.callID);
     // Any tool can put these words in a question, and must not get a file shown for them.
@@ -53,9 +34,8 @@ export class Offers {
     };
   }
 
-  private async pass({ id: requestID, sessionID }: Asked, reply: PluginReply | null): Promise<boolean> {
+  protected async pass({ id: requestID, sessionID }: Asked, reply: PluginReply): Promise<boolean> {
     const { client } = this.api;
-    if (!reply) return false;
     const { error } = await (reply.permission
       ? client.permission.reply({ ...reply.permission, requestID })
       : client.question.reply({ ...reply.question, requestID }));

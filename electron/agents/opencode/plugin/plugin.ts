@@ -1,27 +1,19 @@
 // Runs inside OpenCode's TUI. It reports the session on screen, offers its asks and hands it notices.
-import { existsSync, readFileSync, watch } from 'node:fs';
-import { writeAtomically } from '../../../system/files/atomic-file';
-import { coalesce } from '../../../system/scheduling';
-import { leaveNotice, takeNotices } from '../../notice-folder';
-import type { Report } from '../report';
+import { existsSync, readFileSync } from 'node:fs';
+import type { Report } from '../../reporting/report';
+import { Reporter, type ReporterOptions } from '../../reporting/reporter';
 import { Activity } from './activity';
 import type { PluginApi } from './api';
 import { doingsOf } from './doings';
-import { Offers } from './offers';
+import { OpencodeOffers } from './offers';
 import { attachImage, promptIn } from './prompt';
 import { statusOf } from './status';
 
-/** Changing session or opening a picker raises no event. */
-const LOOK_MS = 150;
 /** A session that shows no message so long after the launch is taken to have none. */
 const LOAD_MS = 20_000;
 const DEFAULT_TITLE = /^(New|Child) session - /;
 
-export interface PluginOptions {
-  home: string;
-  sessionId: string;
-  folder: string;
-  report: string;
+export interface PluginOptions extends ReporterOptions {
   /** The session that `--fork` copies. */
   forkOf?: string;
   /** The file that holds the first prompt, until that has been sent. */
@@ -32,40 +24,36 @@ export interface PluginOptions {
   promptSession?: string;
 }
 
-class Reporter {
+class OpencodeReporter extends Reporter<PluginOptions> {
   private readonly activity: Activity;
-  private readonly offers: Offers;
-  private written = '';
+  private readonly offers: OpencodeOffers;
   private current: string | undefined;
   private previous: string | undefined;
 
   constructor(
     private readonly api: PluginApi,
-    private readonly options: PluginOptions,
+    options: PluginOptions,
   ) {
+    super(options);
     this.previous = options.forkOf;
-    this.offers = new Offers(api, options);
+    this.offers = new OpencodeOffers(api, options);
     this.activity = new Activity(api, () => void this.update());
-    // This only brings a look forward: in older versions the watch misses a file that is renamed into place.
-    watch(options.folder, () => void this.update()).unref();
-    setInterval(() => void this.update(), LOOK_MS).unref();
   }
 
-  private readonly update = coalesce(async () => {
-    try {
-      await this.sendFirstPrompt();
-      const report = this.report();
-      const text = JSON.stringify(report);
-      if (text !== this.written) await writeAtomically(this.options.report, text, { durable: false });
-      this.written = text;
-      this.offers.follow(this.activity.questionsIn(report.sessionId).map(({ asked }) => asked));
-      // Sent during a turn, a notice would get no reply if the user then refused a permission.
-      const isFree = report.state === 'idle' || (report.state === 'error' && !report.limit?.retriesAt);
-      if (isFree && report.sessionId) await this.deliver(report.sessionId);
-    } catch {
-      // An error of ours must not disturb OpenCode's screen. The next poll tries again.
-    }
-  });
+  protected async look(): Promise<Report> {
+    await this.sendFirstPrompt();
+    const report = this.report();
+    this.offers.follow(this.activity.questionsIn(report.sessionId).map(({ asked }) => asked));
+    return report;
+  }
+
+  protected senderTo(sessionID: string): ((text: string) => Promise<void>) | undefined {
+    const promptOf = promptIn(this.api, sessionID);
+    if (!promptOf) return undefined;
+    return async (text) => {
+      if ((await this.api.client.session.promptAsync(promptOf(text))).error) throw new Error('It was not taken.');
+    };
+  }
 
   /** The prompt goes through the input box, so that it runs under the agent, model and effort that the box shows. */
   private async sendFirstPrompt(): Promise<void> {
@@ -113,20 +101,12 @@ class Reporter {
       activity: shown ? doingsOf(api, shown) : undefined,
     };
   }
-
-  private async deliver(sessionID: string): Promise<void> {
-    const promptOf = promptIn(this.api, sessionID);
-    const text = promptOf && (await takeNotices(this.options.folder, sessionID)).join('\n');
-    if (!text) return;
-    const { error } = await this.api.client.session.promptAsync(promptOf(text)).catch((error: unknown) => ({ error }));
-    if (error) setTimeout(() => void leaveNotice(this.options.folder, sessionID, text).catch(() => {}), 5000).unref();
-  }
 }
 
 export default {
   id: 'recto',
   async tui(api: PluginApi, options: PluginOptions): Promise<void> {
     // The folder is emptied at launch. So if a report is there, the tab's OpenCode wrote it, and this is one that it started.
-    if (!existsSync(options.report)) new Reporter(api, options);
+    if (!existsSync(options.report)) new OpencodeReporter(api, options).start();
   },
 };

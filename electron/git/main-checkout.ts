@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { gitRootOf } from '../../git/git-folder';
+import { gitRootOf } from './git-folder';
 
 /** Where Recto puts a task's worktree: `<repository>.worktrees/<branch>`. */
 const TASK_FOLDER = /^(.*[^\\/])\.worktrees[\\/][^\\/]+(.*)$/;
