@@ -21,7 +21,8 @@ describe.each(ALL_AGENTS)('%s', (agent) => {
     const rig = await AgentRig.empty([agent]);
     const { model, sandbox } = rig;
     const { dir } = Repository.at(sandbox.project, sandbox.env, { 'a.txt': 'a\n' });
-    const configuration = () => CONFIGURATION.map((name) => sandbox.read(join(sandbox.home, name)));
+    // Codex notes things of its own under [tui].
+    const configuration = () => CONFIGURATION.map((name) => sandbox.read(join(sandbox.home, name)).split('[tui]')[0]);
     const before = configuration();
     const image = await rig.call('newTask.store', { dir, name: 'a.png', bytes: PNG, isImage: true });
     const prompt = '-first @words of mine';

@@ -38,7 +38,9 @@ test('Copilot’s plans and questions are answered in the pane, and its permissi
     { tool: 'ask_user', args: { message: 'Which bread?', requestedSchema: { properties } } },
     { shell: 'touch made.txt' },
   );
-  expect(first).toMatchObject({ kind: 'plan', title: 'Bake once', answerable: true, choices: [{ id: 'interactive' }] });
+  expect(first).toMatchObject({ kind: 'plan', title: 'Bake once', answerable: true });
+  expect(first.choices.map(({ id }) => id)).toEqual(['interactive', 'exit_only']);
+  await rig.showsDialog();
   await rig.answerAsk(first, { action: 'request-changes', text: 'Twice, please' });
   await rig.hears('Twice, please');
   const second = await rig.nextAsk(first);

@@ -2,11 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ModelServer } from '../model/server';
 import { configureAgents } from '../support/agent-homes';
 import { App } from '../support/app';
-import { AGENTS, type Sandbox } from '../support/sandbox';
+import { ALL_AGENTS, type Sandbox } from '../support/sandbox';
 import { percentile, type Result } from './results';
 
 const RUNS = 5;
-const NAMES = { claude: 'Claude Code', codex: 'Codex', opencode: 'OpenCode' };
+const NAMES = { claude: 'Claude Code', codex: 'Codex', opencode: 'OpenCode', pi: 'Pi', copilot: 'Copilot CLI' };
 
 /** From Send to the idle agent's next request to its model. */
 export async function wakeSuite(sandbox: Sandbox): Promise<Result[]> {
@@ -15,7 +15,7 @@ export async function wakeSuite(sandbox: Sandbox): Promise<Result[]> {
   const app = new App(sandbox);
   await app.launch();
   const results: Result[] = [];
-  for (const agent of AGENTS) {
+  for (const agent of ALL_AGENTS) {
     const id = await app.open(agent);
     model.on('show it', { mcp: 'publish_page', args: { title: 'Menu', content: 'Rye' } });
     await app.ask(id, 'show it');
@@ -38,7 +38,7 @@ export async function wakeSuite(sandbox: Sandbox): Promise<Result[]> {
       measure: `Send wakes an idle ${NAMES[agent]}`,
       unit: 'ms',
       value: percentile(times, 1),
-      target: 1500,
+      target: 1000,
     });
     await app.recto('close', id);
   }

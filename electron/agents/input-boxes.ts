@@ -27,3 +27,9 @@ export function rowsBesideBar({ lines, cursor }: Screen): { rows: string[]; curs
     .map((line) => line.slice(column + 1, width && column + width));
   return { rows, cursorRow: cursor.y - top - 1 };
 }
+
+/** Whether the last turn above the cursor is marked as stopped. Its prompt then stays in the conversation. */
+export function endsWithMark({ lines, cursor }: Screen, mark: RegExp): boolean {
+  const above = lines.slice(0, cursor.y);
+  return above.findLastIndex((line) => mark.test(line)) > above.findLastIndex((line) => /^\s*❯\s+\S/.test(line));
+}

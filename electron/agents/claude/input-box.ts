@@ -16,11 +16,3 @@ export function isClaudeBoxEmpty(screen: Screen): boolean {
   const box = claudeInputBox(screen) ?? '';
   return /^[❯>]\s*$/.test(box) || (/^[❯>].*$/.test(box) && screen.cursor.x === 2 && screen.endsFaint);
 }
-
-/** Whether the last turn above the box is marked as stopped. Its prompt then stays in the conversation. */
-export function showsInterruption({ lines, cursor }: Screen): boolean {
-  const turn = lines.slice(0, cursor.y);
-  return (
-    turn.findLastIndex((line) => /⎿\s+Interrupted/.test(line)) > turn.findLastIndex((line) => /^❯\s+\S/.test(line))
-  );
-}

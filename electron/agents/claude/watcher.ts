@@ -6,6 +6,7 @@ import { logError } from '../../system/files/log';
 import { watchPath } from '../../system/files/watch';
 import type { WatchContext, Watcher } from '../agent';
 import type { Verdict } from '../ask';
+import { endsWithMark } from '../input-boxes';
 import { leaveNotice, waitingNotices } from '../notice-folder';
 import { bounded, type Observation } from '../observation';
 import { reportedState } from '../program-status';
@@ -14,7 +15,7 @@ import { limitResetOf } from '../reported-values';
 import { ClaudeActivity } from './activity';
 import { parseClaudeArguments, resumedId } from './arguments';
 import { ClaudeAsks } from './asks';
-import { claudeInputBox, isClaudeBoxEmpty, showsInterruption } from './input-box';
+import { claudeInputBox, isClaudeBoxEmpty } from './input-box';
 import { LiveSessionFile } from './live-session';
 import { SessionStart, StatusLine, statusOf } from './payloads';
 import { claudeFiles } from './reports';
@@ -33,7 +34,7 @@ const HOOKS_OFF =
 export class ClaudeWatcher implements Watcher {
   readonly inputBox = claudeInputBox;
   readonly isBoxEmpty = isClaudeBoxEmpty;
-  readonly interruption: Watcher['interruption'] = { keepsPrompt: showsInterruption };
+  readonly interruption: Watcher['interruption'] = { keepsPrompt: (screen) => endsWithMark(screen, /⎿\s+Interrupted/) };
   readonly disownsNotices = true;
   readonly imagePaste = (path: string): string => path;
   private readonly files: ReturnType<typeof claudeFiles>;

@@ -2,7 +2,7 @@ import type { Screen } from '../../pty-host/protocol';
 import type { WatchContext, Watcher } from '../agent';
 import { type Ask, AskClosedError, type Verdict } from '../ask';
 import { type Offer, takeOffers } from '../ask-socket';
-import { rowsBesideBar, rowsBetweenRules } from '../input-boxes';
+import { endsWithMark, rowsBesideBar, rowsBetweenRules } from '../input-boxes';
 import type { Observation } from '../observation';
 import type { Report } from '../reporting/report';
 import { ReportWatcher } from '../reporting/report-watcher';
@@ -18,7 +18,10 @@ function inputBox(screen: Screen): string | undefined {
 export class CopilotWatcher extends ReportWatcher {
   readonly inputBox = inputBox;
   readonly isBoxEmpty = (screen: Screen): boolean => inputBox(screen)?.replace(/^❯/, '').trim() === '';
-  readonly interruption: Watcher['interruption'] = { confirmation: /again to interrupt/ };
+  readonly interruption: Watcher['interruption'] = {
+    confirmation: /esc again/,
+    keepsPrompt: (screen) => endsWithMark(screen, /cancelled by user/),
+  };
   readonly imagePaste = (path: string): string => path;
   private readonly offers = new Map<Offer, CopilotAsk>();
   private readonly stopTaking: (() => void) | undefined;

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
@@ -6,6 +7,9 @@ import type { Sessions } from './sessions';
 const MARGIN_MS = 5000;
 /** Timers stop while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_WAIT_MS = 30_000;
+/** An agent that has just been resumed may read as idle before it can take a notice. */
+const RETRY_MS = 500;
+const TRIES = 60;
 
 const CONTINUE = 'The usage limit has reset. Continue where you left off.';
 const CONTINUE_MOVED = 'The user has moved this conversation past its usage limit. Continue where you left off.';
@@ -44,10 +48,18 @@ export class AfterLimit {
   }
 
   private resume(session: Session): void {
-    const { moved } = session.record;
+    const { moved, launches } = session.record;
     session.note({ continueAt: undefined });
-    session
-      .queueNotice(moved && !moved.isAccepted ? CONTINUE_MOVED : CONTINUE)
-      .catch((error: unknown) => this.warn(`"${session.title}" could not be continued. ${messageOf(error)}`));
+    const tell = async (): Promise<void> => {
+      for (let tries = 1; session.record.launches === launches && session.state !== 'working'; tries++) {
+        try {
+          return await session.queueNotice(moved && !moved.isAccepted ? CONTINUE_MOVED : CONTINUE);
+        } catch (error) {
+          if (tries === TRIES) throw error;
+          await delay(RETRY_MS);
+        }
+      }
+    };
+    tell().catch((error: unknown) => this.warn(`"${session.title}" could not be continued. ${messageOf(error)}`));
   }
 }
