@@ -20,8 +20,8 @@ import { Home } from '../../electron/system/home/home';
 import { processDetails } from '../../electron/system/processes/process-details';
 import { listProcesses } from '../../electron/system/processes/process-list';
 import {
-  AGENTS,
   type AgentId,
+  ALL_AGENTS,
   type CommandResult,
   electronFlags,
   electronPath,
@@ -141,7 +141,7 @@ export class App {
 
   /** Asks the core for a tab, and waits for neither the window nor the program. */
   async requestTab(agent: string, args: string[] = [], dir: string = this.sandbox.project): Promise<string> {
-    const isNeededHere = this.installsAgents && !splitPlace(dir).host && AGENTS.includes(agent as AgentId);
+    const isNeededHere = this.installsAgents && !splitPlace(dir).host && ALL_AGENTS.includes(agent as AgentId);
     if (isNeededHere) this.sandbox.installAgents([agent as AgentId]);
     return (await this.control.call('sessions.create', { agent, dir, args, viewer: FOR_THE_WINDOW })).id;
   }

@@ -20,7 +20,7 @@ import { type ShellAtPrompt, terminalEnvironment } from '../../system/shell/user
 import type { LeftOut, SessionRecord } from './session-record';
 import { flagsInWrapper } from './shortfall';
 
-export interface UserShell {
+interface UserShell {
   loginEnvironment(): Promise<Environment>;
   shellIn(dir: string, names: string[]): Promise<ShellAtPrompt>;
 }
