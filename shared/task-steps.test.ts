@@ -67,7 +67,7 @@ test('a helper that asks speaks for its task, and neither a shell nor another ta
   const tabs = [
     agent(),
     agent({ id: 'stranger', state: 'needs-you' }),
-    agent({ id: 'shell', hasTurns: false, state: 'needs-you' }),
+    agent({ id: 'shell', agent: 'shell', state: 'needs-you' }),
     agent({ id: 'helper', state: 'needs-you' }),
   ];
   const task = { leadId: 'lead', sessions: ['lead', 'shell', 'helper'] };

@@ -14,7 +14,12 @@ export const TaskWait = z.discriminatedUnion('until', [
 export type TaskWait = z.infer<typeof TaskWait>;
 
 /** `words` follow "Waits". With a `time`, they go on with that. */
-export const WaitView = z.object({ words: z.string(), time: z.string().optional(), prompt: z.string().optional() });
+export const WaitView = z.object({
+  words: z.string(),
+  time: z.string().optional(),
+  prompt: z.string().optional(),
+  account: z.string().optional(),
+});
 export type WaitView = z.infer<typeof WaitView>;
 
 const HALF_A_DAY_MS = 43_200_000;

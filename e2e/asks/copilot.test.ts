@@ -52,7 +52,8 @@ test('Copilot’s plans and questions are answered in the pane, and its permissi
   await expect(rig.answerAsk(question, { fields: { ...fields, [loaves.otherField]: 'many' } })).rejects.toThrow(
     'whole number',
   );
-  await rig.answerAsk(question, { fields: { ...fields, [loaves.otherField]: '3' } });
+  await rig.answerAsk(question, { fields: { ...fields, [loaves.otherField]: '3' }, text: 'No salt' });
+  await rig.hears('No salt');
   await rig.hears(/flour\W+r\b[\s\S]*loaves\W+3[\s\S]*seeds\W+false/);
 
   const permission = await rig.nextAsk(question);

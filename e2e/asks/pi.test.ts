@@ -47,7 +47,11 @@ test('Pi is followed through /new and a fork, keeps the user’s own prompt, and
 
   model.on('too much', { fail: 'limit', resetSeconds: 900 });
   await rig.say('too much');
-  await rig.reaches(id, { state: 'error', limit: { continuation: 'offered', resetsAt: expect.any(String) } });
+  await rig.reaches(id, {
+    state: 'error',
+    detail: '429: Rate limit reached',
+    limit: { continuation: 'offered', resetsAt: expect.any(String) },
+  });
 });
 
 test('a Pi with no model keeps its first prompt and says what to do, and a deleted conversation is not started blank', async () => {

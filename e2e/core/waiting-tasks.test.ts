@@ -60,7 +60,7 @@ test('tasks wait for room and for quota, say so, and start from what the remote 
   await finish('one', { status: { quotas, updatedAt: new Date().toISOString() } });
   await expect
     .poll(() => taskOn('two'))
-    .toMatchObject({ wait: { words: 'for quota: 15% left until', time: resetsAt } });
+    .toMatchObject({ wait: { words: 'for quota (15% left, 20% in reserve) until', time: resetsAt } });
   expect((await add('three', { until: 'reset' })).wait).toMatchObject({ time: resetsAt });
   await rig.quit();
   await rig.start();
@@ -99,6 +99,12 @@ test('a task that follows another starts with its work, runs its set-up only the
     stage: 'failing',
     problem: expect.stringContaining('without landing'),
   });
+  const stuck = async () => (await rig.state()).inbox.filter(({ title }) => title === 'stuck');
+  await expect.poll(stuck).toMatchObject([{ kind: 'error', text: expect.stringContaining('without landing') }]);
+  await rig.call('inbox.dismiss', { key: (await stuck())[0].key });
+  await rig.quit();
+  await rig.start();
+  expect(await stuck()).toEqual([]);
 });
 
 test('a task whose program or account has gone keeps its prompt, names the cause, and holds up no other', async () => {
@@ -108,7 +114,9 @@ test('a task whose program or account has gone keeps its prompt, names the cause
   const inAnHour = { until: 'time', at: new Date(Date.now() + HOUR_S * 1000).toISOString() };
   const { dir } = await add('one', inAnHour, { account: 'work' });
   await add('two', inAnHour, { account: 'default' });
-  await rig.call('settings.change', { accounts: [] });
+  await expect(rig.call('accounts.remove', { agent: 'opencode', name: 'work' })).rejects.toThrow('task one waits');
+  await rig.call('settings.change', { accounts: [], customAgents: [{ id: 'mute', name: 'Mute', command: 'cat' }] });
+  await expect(add('three', inAnHour, { agent: 'mute' })).rejects.toThrow('Mute has no flags for a first prompt');
   rig.setClock(HOUR_S + 1);
   await nudge();
   await expect.poll(started).toEqual(['two']);
@@ -116,6 +124,7 @@ test('a task whose program or account has gone keeps its prompt, names the cause
     problem: expect.stringContaining('no account "work"'),
     wait: { prompt: 'one' },
   });
+  await expect.poll(async () => (await rig.state()).inbox).toMatchObject([{ title: 'one', kind: 'error' }]);
 
   await rig.call('settings.change', { accounts });
   rmSync(join(rig.sandbox.bin, 'opencode'));
@@ -175,3 +184,17 @@ test.each([1, 2])(
     expect(started()).toHaveLength(hours.size);
   },
 );
+
+test('a turn that ended in the night is still in the inbox after its agent has been stopped', async () => {
+  const { rig, add, finish } = await withQueue();
+  await add('one');
+  await finish('one');
+  const inbox = async () => (await rig.state()).inbox;
+  await expect.poll(inbox).toMatchObject([{ kind: 'finished' }]);
+  const [{ key, since }] = await inbox();
+  await rig.quit(true);
+  await rig.start();
+  await expect.poll(inbox).toMatchObject([{ key, since }]);
+  await rig.call('inbox.dismiss', { key });
+  await expect.poll(inbox).toEqual([]);
+});

@@ -62,7 +62,9 @@ test('a task waits for its time through a crash, says so, and starts when asked'
   await app.button('Queue task').click();
   await expect(dialog.getByRole('alert')).toContainText('"25:00" is not a time');
   await dialog.getByLabel('Time', { exact: true }).fill('2099-01-31 02:30');
+  await expect(dialog).toContainText('Waits until Jan 31');
   await app.button('Queue task').click();
+  await expect(dialog).toBeHidden();
   const row = () => app.window.getByText('Waits until Jan 31');
   await expect(row()).toBeVisible();
 
@@ -77,7 +79,10 @@ test('a task waits for its time through a crash, says so, and starts when asked'
 });
 
 for (const agent of ['pi', 'copilot'])
-  test(`${agent} takes a new line from Shift+Enter, and shows a page`, async ({ app, model }) => {
+  test(`${agent} takes Shift+Enter as a new line, shows a page, and takes a message unless a picker is open`, async ({
+    app,
+    model,
+  }) => {
     const id = await app.open(agent);
     model.on('two', { mcp: 'publish_page', args: { title: 'Menu', content: 'Rye' } }, { say: 'It is shown.' });
     await app.type('one');
@@ -89,4 +94,30 @@ for (const agent of ['pi', 'copilot'])
     await app.shows(id, 'It is shown.');
     expect(model.heard).toContain('one\ntwo');
     expect(model.requests.at(-1).body).not.toContain('Recto is closed');
+
+    await app.composer.fill('from the box');
+    await app.composer.press('Enter');
+    await expect.poll(() => model.heard).toContain('from the box');
+    await app.reaches(id, 'idle');
+    await app.send(id, '/model');
+    await app.shows(id, /navigate|to select|Model Name/i);
+    await app.composer.fill('into the picker');
+    await app.composer.press('Enter');
+    await expect(app.window.getByText(/Not sent/)).toBeVisible();
+    expect(await app.screen(id)).not.toContain('into the picker');
   });
+
+test('an agent that was added can be given its flags later', async ({ app, sandbox }) => {
+  await app.command('Settings');
+  const others = app.window.getByRole('region', { name: 'Other agents' });
+  await others.getByLabel('Name', { exact: true }).fill('Baker');
+  await others.getByLabel('Command').fill('cat');
+  await others.getByLabel('Variables').fill('OVEN="very hot"');
+  await app.button('Add').click();
+  await app.button('Edit Baker').click();
+  await others.getByLabel('Flags for a first prompt').fill('{promptFile}');
+  await app.button('Save').click();
+  await expect
+    .poll(() => JSON.parse(sandbox.read(sandbox.data('settings.json'))).customAgents)
+    .toEqual([{ id: 'baker', name: 'Baker', command: 'cat', promptFlags: '{promptFile}', env: { OVEN: 'very hot' } }]);
+});

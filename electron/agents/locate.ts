@@ -81,7 +81,7 @@ export async function versionOf(agent: Named, shell: ShellAtPrompt, cwd: string)
   return output
     .trim()
     .split('\n')
-    .flatMap((line) => /\d+\.\d+[\w.+-]*/.exec(line) ?? [])
+    .flatMap((line) => /\d+\.\d(?:[\w.+-]*\w)?/.exec(line) ?? [])
     .at(-1);
 }
 

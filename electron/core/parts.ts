@@ -332,6 +332,8 @@ export async function buildParts({
     quotas,
     accounts: new Accounts({
       ...aroundTasks,
+      taskWaitingOn: (agent, account) =>
+        records.unarchived.find(({ waiting }) => waiting?.agent === agent && waiting.account === account)?.branch,
       carry: (conversation, from, to) => history.call('carry', { conversation, from, to }),
     }),
     branches,
@@ -356,7 +358,7 @@ export async function buildParts({
       isAwaitingAnswer: (session) => delivery.isWaiting(session),
       asksOf: (session) => asks.of(session),
       memory,
-      ofCheckouts: () => [...checks.needs, ...together.needs, ...pullRequests.needs],
+      ofCheckouts: () => [...checks.needs, ...together.needs, ...pullRequests.needs, ...taskParts.waitingTasks.needs],
     }),
     opener,
     workingSets: new WorkingSets({

@@ -14,7 +14,7 @@ export function reveal({ key, sessionId, runId }: Pick<InboxItem, 'key' | 'sessi
   const { page, checkout, kind } = useApp.getState().inbox.find((item) => item.key === key) ?? {};
   walk = { keys: [...walk.keys, key], endsAt: sessionId ?? useApp.getState().activeId };
   if (runId) runCommand('show-run', runId);
-  if (kind === 'together') showView('tasks');
+  if (kind === 'together' || (checkout && kind === 'error')) showView('tasks');
   else if (checkout) runCommand(kind === 'check' ? 'check' : 'land', checkout);
   if (!sessionId) return;
   if (page) {

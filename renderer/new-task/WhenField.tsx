@@ -1,5 +1,5 @@
 import { splitPlace } from '@shared/places';
-import { parseStartTime, type TaskWait } from '@shared/task-wait';
+import { parseStartTime, type TaskWait, waitWords } from '@shared/task-wait';
 import type { ReactElement } from 'react';
 import { useApp } from '../base/app-store';
 import { Select } from '../ui/Select';
@@ -14,6 +14,15 @@ export function waitOf({ when, time }: When): TaskWait | undefined {
   if (when !== 'time') return { until: 'landed', dir: when };
   if (!time.trim()) throw new Error('Give the time at which it is to start, such as 2:30.');
   return { until: 'time', at: parseStartTime(time) };
+}
+
+/** How the typed time is understood. Nothing while it cannot be read. */
+function readingOf(time: string): string | undefined {
+  try {
+    return waitWords({ words: 'until', time: parseStartTime(time) });
+  } catch {
+    return undefined;
+  }
 }
 
 interface Props extends When {
@@ -41,11 +50,12 @@ export function WhenField({ dir = '', when, time, onChange }: Props): ReactEleme
         <input
           className="field"
           aria-label="Time"
-          placeholder="2:30"
+          placeholder="23:30 or 11 pm"
           value={time}
           onChange={({ target }) => onChange({ time: target.value })}
         />
       )}
+      {when === 'time' && <span className="dim clip">{readingOf(time)}</span>}
     </span>
   );
 }

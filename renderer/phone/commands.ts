@@ -22,7 +22,7 @@ function reveal({ key }: Pick<InboxItem, 'key'>): void {
     selectPage(tab.id, shown);
     showPane(tab.id);
   } else if (tab && isAgentTab(tab)) showSession(tab.id);
-  else if (kind === 'together') showList('tasks');
+  else if (kind === 'together' || (checkout && kind === 'error')) showList('tasks');
   else if (checkout) showInChanges({ checkout }).catch(showFailure);
   else showFailure('That can be opened only at the desk.');
 }

@@ -81,7 +81,7 @@ export function AccountSettings(): ReactElement | null {
             options={able.map(({ id, name }) => [id, name])}
             onChange={(picked) => useEntry.setState({ agent: picked })}
           />
-          {field('name', 'Account name', 'Name, such as work')}
+          {field('name', 'Account name', 'Name')}
           {field('folder', 'Account folder', 'Folder (optional)')}
           <Button label="Add account" type="submit" />
         </form>

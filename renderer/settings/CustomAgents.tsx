@@ -1,5 +1,5 @@
 import type { CustomAgent } from '@shared/settings';
-import { X } from 'lucide-react';
+import { Pencil, X } from 'lucide-react';
 import { type FormEvent, type ReactElement, useId } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
@@ -9,7 +9,8 @@ import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { useAttempt } from '../ui/use-attempt';
 
-const NO_ENTRY = { name: '', command: '', promptFlags: '', idFlags: '', resumeFlags: '', variables: '' };
+/** With an `id`, it is that agent being edited. */
+const NO_ENTRY = { id: '', name: '', command: '', promptFlags: '', idFlags: '', resumeFlags: '', variables: '' };
 const OPTIONAL_FIELDS = [
   { key: 'promptFlags', label: 'Flags for a first prompt', example: '--prompt {prompt}' },
   { key: 'idFlags', label: 'Flags for a chosen id', example: '--session-id {id}' },
@@ -35,10 +36,18 @@ function variablesIn(line: string): Record<string, string> | undefined {
   return Object.fromEntries([...line.matchAll(pair)].map(([, name, ...value]) => [name, value.join('')]));
 }
 
+function entryOf({ env = {}, ...agent }: CustomAgent): typeof NO_ENTRY {
+  const quoted = (value: string): string => (value.includes('"') ? `'${value}'` : `"${value}"`);
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${quoted(value)}`);
+  const { id, name, command, promptFlags = '', idFlags = '', resumeFlags = '' } = agent;
+  return { id, name, command, promptFlags, idFlags, resumeFlags, variables: variables.join(' ') };
+}
+
 export function CustomAgents(): ReactElement {
   const customAgents = useApp((state) => state.settings.customAgents);
   const { attempt, problem, setProblem } = useAttempt();
   const entry = useEntry();
+  const edited = customAgents.find(({ id }) => id === entry.id);
   const formId = useId();
   const save = (agents: CustomAgent[], onSaved?: () => void): void => {
     setProblem(undefined);
@@ -51,7 +60,7 @@ export function CustomAgents(): ReactElement {
     if (!name || !command) return void setProblem('Give the agent a name and a command.');
     if (!env) return void setProblem('Write each variable as NAME=value, with spaces between them.');
     const agent = {
-      id: idFor(name),
+      id: edited?.id ?? idFor(name),
       name,
       command,
       promptFlags: entry.promptFlags.trim() || undefined,
@@ -59,7 +68,8 @@ export function CustomAgents(): ReactElement {
       resumeFlags: entry.resumeFlags.trim() || undefined,
       env: entry.variables.trim() ? env : undefined,
     };
-    save([...customAgents, agent], () => useEntry.setState(NO_ENTRY));
+    const next = edited ? customAgents.map((each) => (each === edited ? agent : each)) : [...customAgents, agent];
+    save(next, () => useEntry.setState(NO_ENTRY));
   };
   return (
     <section aria-label="Other agents">
@@ -74,6 +84,7 @@ export function CustomAgents(): ReactElement {
             >
               {agent.command}
             </code>
+            <IconButton label={`Edit ${agent.name}`} icon={Pencil} onClick={() => useEntry.setState(entryOf(agent))} />
             <IconButton
               label={`Remove ${agent.name}`}
               icon={X}
@@ -98,7 +109,7 @@ export function CustomAgents(): ReactElement {
             value={entry.command}
             onChange={({ target }) => useEntry.setState({ command: target.value })}
           />
-          <Button label="Add" type="submit" />
+          <Button label={edited ? 'Save' : 'Add'} type="submit" />
         </span>
       </form>
       {(entry.name || entry.command) &&

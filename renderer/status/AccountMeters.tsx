@@ -32,13 +32,18 @@ function AccountMeter({ account, host, now }: { account: AccountView; host?: str
   );
 }
 
+/** An agent that reports no quota would only have meters that stay empty. */
+function metered(accounts: AccountView[]): AccountView[] {
+  return accounts.filter(({ agent }) => accounts.some((each) => each.agent === agent && each.reportedAt));
+}
+
 /** For each account, the window of its quota that has least left, and how old that figure is. */
 export function AccountMeters(): ReactElement | null {
   const [own, hosts] = [useApp((state) => state.accounts), useApp((state) => state.hosts)];
   const now = useNow();
   const rows = [
-    ...own.map((account) => ({ account, host: undefined })),
-    ...hosts.flatMap(({ name: host, machine }) => machine.accounts.map((account) => ({ account, host }))),
+    ...metered(own).map((account) => ({ account, host: undefined })),
+    ...hosts.flatMap(({ name: host, machine }) => metered(machine.accounts).map((account) => ({ account, host }))),
   ];
   if (rows.length === 0) return null;
   return (

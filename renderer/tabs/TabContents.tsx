@@ -1,3 +1,4 @@
+import { nameWithAccount } from '@shared/accounts';
 import type { Tab } from '@shared/app-state';
 import type { ReactElement } from 'react';
 import { joinFacts } from '../ui/format';
@@ -40,7 +41,7 @@ export function NestedContents({ tab }: { tab: Tab }): ReactElement {
         <span className="nested-facts row small dim">
           <Ports {...tab} />
           <Memory {...tab} />
-          {tab.hasTurns && <span>{tab.agent}</span>}
+          {tab.hasTurns && <span>{nameWithAccount(tab.agent, tab.account)}</span>}
         </span>
       </span>
       {alarm && <Under {...alarm} />}
@@ -78,7 +79,7 @@ export function RowContents({ tab }: { tab: Tab }): ReactElement {
       <Under {...line} />
       {hasFactsLine && (
         <span className="under row small dim">
-          <Branch name={joinFacts(branch, hasTurns && tab.agent)} conflicts={conflicts} />
+          <Branch name={joinFacts(branch, hasTurns && nameWithAccount(tab.agent, tab.account))} conflicts={conflicts} />
           {counts && (
             <span>
               +{counts.added} −{counts.removed}

@@ -1,3 +1,4 @@
+import { nameWithAccount } from '@shared/accounts';
 import type { Tab } from '@shared/app-state';
 import { isAgentTab } from '@shared/session';
 import { describeConflict, type TaskView } from '@shared/task';
@@ -68,7 +69,7 @@ export function TaskContents({ task, lead }: { task: TaskView; lead?: Tab }): Re
         {check && !isLanded && !(stage === 'failing' && check.state === 'failed') && <CheckSign check={check} />}
         {lead && <Ports {...lead} />}
         {lead && <Memory {...lead} />}
-        <span>{task.agent}</span>
+        <span>{task.agent && nameWithAccount(task.agent, task.wait?.account ?? lead?.account)}</span>
       </span>
       {conflicts.length > 0 && !isLanded && (
         <span className="under row small dim">

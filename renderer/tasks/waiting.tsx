@@ -1,4 +1,5 @@
 import './tasks.css';
+import { nameWithAccount } from '@shared/accounts';
 import type { TaskView } from '@shared/task';
 import { waitWords } from '@shared/task-wait';
 import { mayAsk, request } from '../base/bridge';
@@ -16,7 +17,7 @@ export function startNow({ id, dir }: TaskView): Promise<void> {
 
 /** A click on its row must not start it. */
 export function showWaitingTask(task: TaskView): void {
-  const { title, dir, wait, problem } = task;
+  const { title, dir, wait, problem, agent } = task;
   if (!wait) return;
   const choices = [
     { label: 'Archive', run: () => runCommand('archive-task', dir) },
@@ -25,6 +26,7 @@ export function showWaitingTask(task: TaskView): void {
   showDialog(
     <Dialog title={title}>
       <p className={problem ? 'warn selectable' : 'dim'}>{problem ?? `${waitWords(wait)}.`}</p>
+      {agent && <p className="dim">For {nameWithAccount(agent, wait.account)}:</p>}
       <p className="waiting-prompt selectable">{wait.prompt}</p>
       <DialogButtons choices={mayAsk('tasks.startNow') ? choices : []} />
     </Dialog>,

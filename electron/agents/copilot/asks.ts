@@ -49,7 +49,9 @@ function questionAsk(id: string, request: Elicitation): Answering {
       const given = verdict.type === 'answers' ? verdict.answers : [];
       const isTheAnswer = questions.length === 1 && Boolean(questions[0]?.takesOther) && given.flat().length === 0;
       const content = valuesOf(request, isTheAnswer ? [[words]] : given);
-      return { reply: { result: { action: 'accept', content } }, holdsWords: isTheAnswer || !words };
+      // With the answers, or the agent would act on them before it heard what the user added.
+      const added = words && !isTheAnswer ? { added_by_the_user: words } : {};
+      return { reply: { result: { action: 'accept', content: { ...content, ...added } } }, holdsWords: true };
     },
   };
 }

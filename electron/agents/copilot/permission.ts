@@ -55,7 +55,7 @@ export function permissionAsk(
     return { title: editsTitle(dir, edits), edits };
   }
   const words = kind === 'mcp' ? mcpToolWords(String(serverName), String(toolName)) : WORDS.get(kind);
-  const subject = rest.path ?? rest.url ?? (inOneLine(rest) || undefined);
+  const subject = rest.path ?? rest.url ?? rest.extensionName ?? (inOneLine(rest) || undefined);
   return {
     ...namesFor(words ?? { heading: `Use ${toolName ?? kind}` }, subject === undefined ? undefined : String(subject)),
     details: detailsOf(intention === undefined ? rest : { intention, ...rest }),

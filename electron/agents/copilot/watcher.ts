@@ -8,11 +8,17 @@ import type { Report } from '../reporting/report';
 import { ReportWatcher } from '../reporting/report-watcher';
 import { type CopilotAsk, copilotAsk } from './asks';
 
-/** It is drawn with a bar where the terminal says what its colours are, and otherwise between rules. */
+/** A picker marks its choice in the same way, but numbers it. */
+const PROMPT_MARK = /^[❯!](?! +\d+\. )(\s|$)/;
+
+/**
+ * It is drawn with a bar where the terminal says what its colours are, and otherwise between rules. Copilot hides the
+ * cursor there while its terminal lacks the keyboard, which is whenever the user is in the message box.
+ */
 function inputBox(screen: Screen): string | undefined {
-  const ruled = screen.cursor.visible ? rowsBetweenRules(screen)?.rows : undefined;
-  const rows = /^[❯!](\s|$)/.test(ruled?.[0] ?? '') ? ruled : rowsBesideBar(screen)?.rows;
-  return rows?.join('\n');
+  const ruled = rowsBetweenRules(screen)?.rows;
+  if (ruled && PROMPT_MARK.test(ruled[0] ?? '')) return ruled.join('\n');
+  return rowsBesideBar({ ...screen, cursor: { ...screen.cursor, visible: true } })?.rows.join('\n');
 }
 
 export class CopilotWatcher extends ReportWatcher {

@@ -24,6 +24,8 @@ interface Parts {
   environmentIn(dir: string): Promise<Environment>;
   openSession(agent: Agent, dir: string, args: string[], details: SessionDetails): Promise<Session>;
   carry(conversation: ConversationRef, from: HomeVariables, to: HomeVariables): Promise<void>;
+  /** The branch of a task that has yet to start on this account. */
+  taskWaitingOn(agent: string, account: string): string | undefined;
   warn(message: string): void;
 }
 
@@ -96,6 +98,8 @@ export class Accounts {
     if (!account) throw new Refusal('The usual account cannot be removed.');
     const user = sessions.all.find(({ record }) => record.agent === agent.id && record.account === account.name);
     if (user) throw new Refusal(`"${user.title}" is on this account. Close it, or move it to another, first.`);
+    const branch = this.parts.taskWaitingOn(agent.id, account.name);
+    if (branch) throw new Refusal(`The task ${branch} waits to start on this account. Start or archive it first.`);
     const { accounts, workspaceAccounts } = settings.current;
     await settings.change({
       accounts: accounts.filter((each) => each !== account),

@@ -70,7 +70,8 @@ export class Attention {
     const inView = watched.flatMap((session) => this.sessions.shownWith(session));
     for (const session of inView)
       if (session.state !== 'starting' && session.record.seen !== latestEvent(session))
-        session.note({ seen: latestEvent(session) });
+        session.note({ seen: latestEvent(session), news: undefined });
+    for (const session of this.sessions.all) this.keepNews(session);
     const known = new Set(this.items.map(({ key }) => key));
     const ofSessions = this.sessions.all.flatMap((session) =>
       this.needsOf(session).map(({ occasion, ...need }) => ({
@@ -103,7 +104,18 @@ export class Attention {
     else if (item.page) await this.pages.at(item.page, (pages, name) => pages.dismiss(name));
     else
       for (const each of item.limited?.flatMap((id) => this.sessions.find(id) ?? []) ?? [session])
-        each.note({ seen: latestEvent(each), dismissed: latestEvent(each) });
+        each.note({ seen: latestEvent(each), dismissed: latestEvent(each), news: undefined });
+  }
+
+  private keepNews(session: Session): void {
+    const { state, record } = session;
+    if (state === 'suspended' || state === 'starting' || state === 'exited') return;
+    const [need] = this.stateNeeds(session);
+    if (need?.kind === 'blocked' || !need) return void (record.news && session.note({ news: undefined }));
+    const { kind, text, occasion } = need;
+    if (record.news?.occasion === occasion && record.news.text === text) return;
+    const since = record.since?.at ?? new Date().toISOString();
+    session.note({ news: { kind: kind === 'finished' ? kind : 'error', text, occasion, since } });
   }
 
   private needsOf(session: Session): Need[] {
@@ -115,7 +127,7 @@ export class Attention {
     const warning = !record.isPaused && this.waits.memory.warningFor(session);
     const text = warning && `${warning.process} is using ${formatBytes(warning.processBytes)}`;
     const ofMemory = text ? [{ kind: 'memory', text, occasion: String(record.launches) } as const] : [];
-    return [...[...ofMemory, ...ofState].map((need) => ({ ...need, since })), ...pages];
+    return [...[...ofMemory, ...ofState].map((need) => ({ since, ...need })), ...pages];
   }
 
   private stateNeeds(session: Session): Omit<Need, 'since'>[] {
@@ -123,6 +135,7 @@ export class Attention {
     const [{ limit, turns }, detail] = [observation, detailOf(session)];
     const occasion = latestEvent(session);
     const isUnseen = record.seen !== occasion;
+    if (state === 'suspended') return record.news ? [record.news] : [];
     if (state === 'needs-you') {
       const asks = this.waits.asksOf(session);
       const [ask] = asks;

@@ -70,6 +70,11 @@ export const SessionRecord = z.looseObject({
   /** The latest turn or exit that the user has seen, and the one whose error they dismissed. */
   seen: z.string().optional(),
   dismissed: z.string().optional(),
+  /** The end of a turn that is still in the inbox. Stored, since an agent that has been stopped no longer reports it. */
+  news: z
+    .object({ kind: z.enum(['finished', 'error']), text: z.string(), occasion: z.string(), since: z.string() })
+    .optional()
+    .catch(undefined),
   /** The session's last known state, and when that began. */
   since: z.object({ key: z.string(), at: z.string() }).optional().catch(undefined),
   /** The start of the conversation's last reply. */

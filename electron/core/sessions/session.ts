@@ -64,6 +64,7 @@ type Notes = Pick<
   | 'planKey'
   | 'seen'
   | 'dismissed'
+  | 'news'
   | 'since'
   | 'isPaused'
   | 'queued'

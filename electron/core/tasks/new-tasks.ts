@@ -208,6 +208,10 @@ export class NewTasks extends EventEmitter<{ change: [] }> {
     const asked = await withBase(checkout, given);
     const attempts = beginnings.map(({ agent, args }) => {
       const account = opener.accountFor(agent, sessions.layout.workspaceFor(origin), given.accounts?.[agent.id]);
+      if (given.wait && agent.draftIn?.(args))
+        throw new Refusal(
+          `${agent.name} has no flags for a first prompt, so its task cannot start while you are away.`,
+        );
       const hold =
         given.wait && holdFor(given.wait, { agent, account, repository: repositoryOf(checkout) }, this.parts);
       const fresh = { base: asked.base, prefersLocal: asked.prefersLocal };

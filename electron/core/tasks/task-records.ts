@@ -27,6 +27,8 @@ const Hold = z.object({
   after: z.object({ id: Id, branch: z.string(), landedOn: z.enum(['forge', 'base']).optional() }).optional(),
   /** The base as it was asked for, which is looked up again at the start. Absent for a branch that was taken up. */
   fresh: z.object({ base: z.string().optional(), prefersLocal: z.boolean().optional() }).optional(),
+  /** The problem whose inbox item the user has dismissed. */
+  dismissed: z.string().optional(),
 });
 export type Hold = z.infer<typeof Hold>;
 

@@ -23,7 +23,8 @@ export function reasonToWait({ at, isReset, after }: Hold, room: Room): WaitView
     return { words: isReset ? 'for quota to reset, at' : 'until', time: new Date(at).toISOString() };
   if (after && !after.landedOn) return { words: `for ${after.branch} to land` };
   if (quota && quota.leftPercent <= reserve) {
-    const words = `for quota: ${Math.floor(quota.leftPercent)}% left`;
+    const figures = `${Math.floor(quota.leftPercent)}% left${reserve ? `, ${reserve}% in reserve` : ''}`;
+    const words = `for quota (${figures})`;
     return quota.resetsAt ? { words: `${words} until`, time: quota.resetsAt } : { words };
   }
   return working >= maxWorking ? { words: `for room: ${working} of ${maxWorking} at work` } : undefined;

@@ -8,6 +8,7 @@ import type { Audience } from '@shared/viewers';
 import { logError } from '../../system/files/log';
 import { batch, coalesce, TaskQueue } from '../../system/scheduling';
 import type { Quotas } from '../accounts/quotas';
+import type { CheckoutNeed } from '../attention/attention';
 import { isUnbegun } from '../sessions/launch';
 import { isAgent } from '../sessions/lead';
 import type { Session } from '../sessions/session';
@@ -36,12 +37,12 @@ interface Parts {
   heldStarts: HeldStarts;
   isMoving(top: string): boolean;
   outcomesIn(root: string): Pick<TaskView, 'pullRequest'>;
-  warn(message: string): void;
 }
 
 /** Starts the waiting tasks, the oldest first and one at a time, each once nothing holds it back. */
 export class WaitingTasks extends EventEmitter<{ change: [] }> {
   private readonly failures = new WeakMap<TaskRecord, { problem: string; at: number }>();
+  private readonly stuckSince = new WeakMap<TaskRecord, string>();
   private readonly starts = new TaskQueue();
   private starting: TaskRecord | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -72,9 +73,28 @@ export class WaitingTasks extends EventEmitter<{ change: [] }> {
     if (!hold || task.archived) return {};
     const reason = task === this.starting ? { words: 'for its fresh base' } : reasonToWait(hold, this.roomFor(task));
     return {
-      wait: { ...(reason ?? { words: 'for its turn' }), prompt: task.prompt?.slice(0, PROMPT_SHOWN) },
-      problem: task === this.starting ? undefined : (this.failures.get(task)?.problem ?? this.deadEndOf(hold)),
+      wait: {
+        ...(reason ?? { words: 'for its turn' }),
+        prompt: task.prompt?.slice(0, PROMPT_SHOWN),
+        account: task.waiting?.account,
+      },
+      problem: task === this.starting ? undefined : this.problemOf(task),
     };
+  }
+
+  /** The inbox's items for the tasks that cannot start. */
+  get needs(): CheckoutNeed[] {
+    return this.held.flatMap((task): CheckoutNeed[] => {
+      const { waiting, id, top, branch } = task;
+      const problem = this.problemOf(task);
+      if (!waiting || !problem || problem === waiting.hold?.dismissed) return [];
+      const since = this.stuckSince.get(task) ?? new Date().toISOString();
+      this.stuckSince.set(task, since);
+      const dismiss = (): Promise<void> =>
+        this.parts.records.change(task, { waiting: { ...waiting, hold: { ...waiting.hold, dismissed: problem } } });
+      const text = `It has not started. ${problem}`;
+      return [{ key: `waiting ${id}`, kind: 'error', checkout: top, title: branch, text, since, dismiss }];
+    });
   }
 
   startNow(task: TaskRecord, shownTo: Audience): Promise<void> {
@@ -104,7 +124,7 @@ export class WaitingTasks extends EventEmitter<{ change: [] }> {
 
   /** Gives whether there was one to try. */
   private async startNext(): Promise<boolean> {
-    const { heldStarts, isMoving, sessions, warn } = this.parts;
+    const { heldStarts, isMoving, sessions } = this.parts;
     // Until the PTY host answers, it is not known who is at work, or whose start a crash has cut off.
     if (!this.isOn || sessions.all.some(({ phase, terminal }) => phase.name === 'unreachable' && !terminal))
       return false;
@@ -116,10 +136,8 @@ export class WaitingTasks extends EventEmitter<{ change: [] }> {
     };
     const next = this.held.find(isDue);
     if (!next) return false;
-    const known = this.failures.get(next)?.problem;
-    await this.start(next).catch((error: unknown) => {
-      if (messageOf(error) !== known) warn(`"${next.branch}" did not start, and keeps its prompt. ${messageOf(error)}`);
-    });
+    // The inbox tells of a failure.
+    await this.start(next).catch(() => {});
     return true;
   }
 
@@ -158,6 +176,10 @@ export class WaitingTasks extends EventEmitter<{ change: [] }> {
   private taskWith(id: string): TaskRecord | undefined {
     const { unarchived, archived } = this.parts.records;
     return [...unarchived, ...archived].find((task) => task.id === id);
+  }
+
+  private problemOf(task: TaskRecord): string | undefined {
+    return this.failures.get(task)?.problem ?? this.deadEndOf(task.waiting?.hold ?? {});
   }
 
   private deadEndOf({ after }: Hold): string | undefined {

@@ -5,7 +5,7 @@ import type { Report } from '../../reporting/report';
 import { Reporter } from '../../reporting/reporter';
 import { TurnState, takeFirstPrompt, turnsReportedIn } from '../../reporting/turn-state';
 import { textOfBlocks, titleOfPrompt } from '../../tool-text';
-import { outcomeOfError } from '../failure';
+import { outcomeOfError, plainFailure } from '../failure';
 import type { PiApi, PiContext, PiMessage } from './api';
 import { imagesNamedIn } from './images';
 
@@ -41,7 +41,10 @@ class PiReporter extends Reporter<ExtensionOptions> {
     if (role !== 'assistant') return;
     if (stopReason !== 'error') this.turn.reply(textOfBlocks(content));
     else
-      this.turn.fail(errorMessage, outcomeOfError(errorMessage) === 'limit' ? { resetsAt: this.resetsAt } : undefined);
+      this.turn.fail(
+        plainFailure(errorMessage),
+        outcomeOfError(errorMessage) === 'limit' ? { resetsAt: this.resetsAt } : undefined,
+      );
   }
 
   changed(): void {
