@@ -24,6 +24,7 @@ export default defineConfig({
           host: 'electron/pty-host/host.ts',
           recto: 'electron/cli/recto.ts',
           webpane: 'electron/cli/webpane.ts',
+          'tool-server': 'electron/cli/tool-server.ts',
           bridge: 'electron/cli/bridge.ts',
           askpass: 'electron/cli/askpass.ts',
           hook: 'electron/agents/claude/hook.ts',
@@ -40,7 +41,7 @@ export default defineConfig({
           codeSplitting: { groups: [{ name: 'encodings', test: /@exodus|encoding-sniffer|text-encoding\.ts/ }] },
           chunkFileNames: 'chunk-[name]-[hash].js',
           banner: ({ name }) =>
-            ['host', 'webpane', 'history', 'bridge', 'check'].includes(name) ? KEEP_COMPILED_CODE : '',
+            ['host', 'webpane', 'tool-server', 'history', 'bridge', 'check'].includes(name) ? KEEP_COMPILED_CODE : '',
         },
       },
     },

@@ -26,6 +26,7 @@ export class AgentRig extends Rig {
 
   private constructor(readonly model: ModelServer) {
     super(undefined, model.url);
+    this.hasToolServer = true;
     turnOffAnimations(this.sandbox.home);
   }
 

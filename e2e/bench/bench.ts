@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { startDisplay } from '../support/display';
 import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
+import { agentsSuite } from './agents-suite';
 import { checksSuite } from './checks-suite';
 import { crowdSuite } from './crowd-suite';
 import { filesSuite } from './files-suite';
@@ -34,6 +35,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   pages: pagesSuite,
   size: sizeSuite,
   scale: scaleSuite,
+  agents: agentsSuite,
   wake: wakeSuite,
   review: reviewSuite,
   files: filesSuite,

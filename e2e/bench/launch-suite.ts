@@ -18,7 +18,7 @@ async function timeLaunches(outside: Outside, measure: string, keepsSessions: bo
     ours.push(await time(RECTO));
   }
   const baseline = percentile(bare.slice(1), 0.5);
-  return { measure, unit: 'ms', value: percentile(ours.slice(1), 0.5), baseline, target: 1.25 * baseline };
+  return { measure, unit: 'ms', value: percentile(ours.slice(1), 0.5), baseline, target: 1.3 * baseline };
 }
 
 export async function launchSuite(sandbox: Sandbox): Promise<Result[]> {

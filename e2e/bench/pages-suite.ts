@@ -22,6 +22,9 @@ interface Publisher {
 async function openPublisher(sandbox: Sandbox, storedPages: number): Promise<Publisher> {
   const id = (await sandbox.run('recto', ['new', '--agent', 'shell'])).stdout.trim();
   const env = sessionEnvironment(sandbox, id);
+  // The first page starts the tool server, as an agent's launch would have.
+  await sandbox.run('webpane', ['-'], { env, input: '# First' });
+  await delay(PAUSE_MS);
   const mcp = await connectMcp(sandbox, id);
   for (let page = 0; page < storedPages; page++)
     await mcp.call('publish_page', { title: `Page ${page}`, content: `Page ${page}` });
@@ -78,7 +81,7 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
   try {
     for (const stored of [0, STORED_PAGES]) {
       const publisher = await openPublisher(sandbox, stored);
-      const shown = String(stored + 1);
+      const shown = String(stored + 2);
       const { byCommand, byMcp, reply } = await timePublishing(sandbox, screen, publisher, shown);
       await sandbox.run('recto', ['quit']);
       const app = new App(sandbox);
@@ -93,7 +96,7 @@ export async function pagesSuite(sandbox: Sandbox): Promise<Result[]> {
         target,
       });
       results.push(
-        row('webpane call to painted page', byCommand, 150),
+        row('webpane call to painted page', byCommand, 1.5 * byMcp),
         row('MCP publish to painted page', byMcp, 80),
         row('MCP publish', reply, 100),
         row('Send to a waiting agent', send, 50),

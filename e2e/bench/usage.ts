@@ -21,19 +21,40 @@ export async function rootPidsOf(electron: ElectronApplication, sandbox: Sandbox
   return [await electron.evaluate(() => process.pid), ...(host ? [host.welcome.pid] : [])];
 }
 
-/** The app's own processes under these: not the shells, which are the same for both. */
-async function ownProcesses(roots: number[]): Promise<number[]> {
+interface Running {
+  pid: number;
+  line: string;
+  isElectron: boolean;
+}
+
+/** These processes, and all that descend from them. */
+export async function processesUnder(roots: number[]): Promise<Running[]> {
   const all = await listProcesses();
   const tree = new Set(roots);
   for (const pid of tree) for (const entry of all) if (entry.parent === pid) tree.add(entry.pid);
-  return [...tree].filter((pid) => unlessGone(() => readlinkSync(`/proc/${pid}/exe`)) === electronPath);
+  return [...tree].map((pid) => ({
+    pid,
+    line: unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'))
+      .replaceAll('\0', ' ')
+      .trim(),
+    isElectron: unlessGone(() => readlinkSync(`/proc/${pid}/exe`)) === electronPath,
+  }));
+}
+
+/** The app's own processes under these: not the shells, which are the same for both. */
+async function ownProcesses(roots: number[]): Promise<number[]> {
+  return (await processesUnder(roots)).flatMap(({ pid, isElectron }) => (isElectron ? pid : []));
+}
+
+export function sizeMiB(processes: Pick<Running, 'pid'>[]): number {
+  const sizes = processes.map(
+    ({ pid }) => /^Pss:\s+(\d+)/m.exec(unlessGone(() => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8')))?.[1] ?? 0,
+  );
+  return sizes.reduce((sum, kib) => sum + Number(kib), 0) / 1024;
 }
 
 export async function memoryMiB(roots: number[]): Promise<number> {
-  const sizes = (await ownProcesses(roots)).map(
-    (pid) => /^Pss:\s+(\d+)/m.exec(unlessGone(() => readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8')))?.[1] ?? 0,
-  );
-  return sizes.reduce((sum, kib) => sum + Number(kib), 0) / 1024;
+  return sizeMiB((await processesUnder(roots)).filter(({ isElectron }) => isElectron));
 }
 
 /** The most that the app's process which runs this script has had in memory. */
@@ -63,7 +84,11 @@ export async function cpuPercent(roots: number[], seconds: number, { withChildre
 }
 
 /** Of a process and of the children that it has waited for, in milliseconds. */
-export function cpuOf(pid: number): number {
-  const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11, 15) ?? [];
+export function cpuOf(pid: number, { onlyChildren = false } = {}): number {
+  const ticks =
+    readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .split(') ')[1]
+      ?.split(' ')
+      .slice(onlyChildren ? 13 : 11, 15) ?? [];
   return ticks.reduce((sum, each) => sum + Number(each) * 10, 0);
 }

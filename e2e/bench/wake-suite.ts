@@ -3,10 +3,10 @@ import { ModelServer } from '../model/server';
 import { configureAgents } from '../support/agent-homes';
 import { App } from '../support/app';
 import { ALL_AGENTS, type Sandbox } from '../support/sandbox';
+import { AGENT_NAMES } from './agents-suite';
 import { percentile, type Result } from './results';
 
 const RUNS = 5;
-const NAMES = { claude: 'Claude Code', codex: 'Codex', opencode: 'OpenCode', pi: 'Pi', copilot: 'Copilot CLI' };
 
 /** From Send to the idle agent's next request to its model. */
 export async function wakeSuite(sandbox: Sandbox): Promise<Result[]> {
@@ -35,7 +35,7 @@ export async function wakeSuite(sandbox: Sandbox): Promise<Result[]> {
       await app.reaches(id, 'idle');
     }
     results.push({
-      measure: `Send wakes an idle ${NAMES[agent]}`,
+      measure: `Send wakes an idle ${AGENT_NAMES[agent]}`,
       unit: 'ms',
       value: percentile(times, 1),
       target: 1000,

@@ -4,6 +4,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Sandbox } from './sandbox';
 
 export interface Mcp {
+  pid: number;
   call(name: string, args?: object): Promise<CallToolResult['content']>;
   /** Closes our end of the server's output, as an agent does that has given up on it. */
   stopReading(): void;
@@ -35,6 +36,7 @@ export async function connectMcp(sandbox: Sandbox, id: string): Promise<Mcp> {
   const clientInfo = { name: 'test', version: '1' };
   await ask('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo });
   return {
+    pid: server.pid as number,
     async call(name, args = {}) {
       const { content, isError } = await ask('tools/call', { name, arguments: args });
       if (isError) throw new Error(JSON.stringify(content));

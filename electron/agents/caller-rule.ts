@@ -1,9 +1,11 @@
 import type { Exchange, SessionCard } from '../exchange/exchange';
 
-export interface CallContext {
+/** The `webpane` process that an agent has started. */
+export type CallingProcess = Pick<NodeJS.Process, 'pid' | 'env'>;
+
+export interface CallContext extends CallingProcess {
   exchange: Exchange;
   card: SessionCard;
-  env: NodeJS.ProcessEnv;
   /** An MCP call's `_meta`; absent for a command. */
   mcpMeta?: Record<string, unknown>;
 }

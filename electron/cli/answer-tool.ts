@@ -21,6 +21,7 @@ type Content = CallToolResult['content'];
 
 export interface ToolCall {
   client: SessionClient;
+  calls: AnswerCalls;
   /** Aborts when the agent cancels the call. */
   signal: AbortSignal;
   /** True once the reply has been written to the agent; false if it never will be. */
@@ -36,10 +37,13 @@ interface Transfer {
   sentPieces: Set<number>;
 }
 
-/** Transfers that the agent has not had whole, by the first half of their cursors. */
-const transfers = new Map<string, Transfer>();
-/** Each call waits for the receipt of the one before it, so that parallel calls do not both get an answer. */
-const calls = new TaskQueue();
+/** What one agent's calls share. */
+export class AnswerCalls {
+  /** Transfers that the agent has not had whole, by the first half of their cursors. */
+  readonly transfers = new Map<string, Transfer>();
+  /** Each call waits for the receipt of the one before it, so that parallel calls do not both get an answer. */
+  readonly queue = new TaskQueue();
+}
 
 function text(words: string): Content[number] {
   return { type: 'text', text: words };
@@ -89,7 +93,7 @@ async function replyFrom(transfer: Transfer, start: number): Promise<{ content: 
   return { content: [...(part === undefined ? [] : [text(part)]), ...note, ...shown.flat()], end };
 }
 
-function beginTransfer(fetched: Fetched): Transfer {
+function beginTransfer(fetched: Fetched, { transfers }: AnswerCalls): Transfer {
   const transfer = {
     token: randomBytes(3).toString('hex'),
     fetched,
@@ -104,21 +108,21 @@ function beginTransfer(fetched: Fetched): Transfer {
 /** Undefined if there is no answer. */
 async function findStart(
   { cursor, all }: AnswersInput,
-  client: SessionClient,
+  { client, calls }: ToolCall,
 ): Promise<{ transfer: Transfer; start: number } | undefined> {
   if (!cursor) {
     const fetched = await client.fetchAnswers({ all });
-    return fetched.answers.length > 0 ? { transfer: beginTransfer(fetched), start: 0 } : undefined;
+    return fetched.answers.length > 0 ? { transfer: beginTransfer(fetched, calls), start: 0 } : undefined;
   }
   const [, token = '', piece] = /^(\w+)-(\d+)$/.exec(cursor) ?? [];
-  const [transfer, start] = [transfers.get(token), Number(piece)];
+  const [transfer, start] = [calls.transfers.get(token), Number(piece)];
   if (!transfer || start >= transfer.parts.length + transfer.images.length)
     throw new Error('That cursor is not known. Call get_answers with no cursor to start again.');
   return { transfer, start };
 }
 
 async function serve(input: AnswersInput, call: ToolCall, reply: (result: CallToolResult) => void): Promise<void> {
-  const found = await findStart(input, call.client);
+  const found = await findStart(input, call);
   if (!found) return reply({ content: [text('[]')] });
   const { transfer, start } = found;
   const { content, end } = await replyFrom(transfer, start);
@@ -126,7 +130,7 @@ async function serve(input: AnswersInput, call: ToolCall, reply: (result: CallTo
   if (!(await call.isReplySent)) return;
   for (let piece = start; piece < end; piece++) transfer.sentPieces.add(piece);
   if (transfer.sentPieces.size < transfer.parts.length + transfer.images.length) return;
-  transfers.delete(transfer.token);
+  call.calls.transfers.delete(transfer.token);
   await transfer.fetched.confirm();
 }
 
@@ -138,5 +142,5 @@ export async function getAnswers(input: AnswersInput, call: ToolCall): Promise<C
     await call.client.fetchAnswers({ all: input.all, wait });
   }
   // A receipt that cannot be written fails after the reply has gone. The answer then stays due.
-  return new Promise((resolve, reject) => void calls.run(() => serve(input, call, resolve)).catch(reject));
+  return new Promise((resolve, reject) => void call.calls.queue.run(() => serve(input, call, resolve)).catch(reject));
 }

@@ -1,3 +1,4 @@
+import type { Readable, Writable } from 'node:stream';
 import {
   type CallToolResult,
   type JSONRPCMessage,
@@ -9,10 +10,11 @@ import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { LIMITS } from '@shared/limits';
 import { z } from 'zod';
 import instructions from '../../resources/agents/instructions.md?raw';
+import type { CallingProcess } from '../agents/caller-rule';
 import { WorkReport } from '../exchange/work-report';
 import { detectFormat } from '../formats/formats';
 import { encodePage } from '../formats/page-text';
-import { AnswersInput, getAnswers } from './answer-tool';
+import { AnswerCalls, AnswersInput, getAnswers } from './answer-tool';
 import { reportReady } from './mcp-reports';
 import { checkPageSize } from './page-source';
 import { APP_CLOSED, SessionClient } from './session-client';
@@ -40,18 +42,14 @@ function result(...texts: string[]): CallToolResult {
   return { content: texts.map((text) => ({ type: 'text', text })) };
 }
 
-function clientFor({ mcpReq }: ServerContext): Promise<SessionClient> {
-  return SessionClient.open({ ...mcpReq._meta });
-}
-
 async function publishPage(
   { content, ...page }: z.infer<typeof PublishInput>,
-  context: ServerContext,
+  openClient: () => Promise<SessionClient>,
 ): Promise<CallToolResult> {
   const format = page.format ?? detectFormat(Buffer.from(content));
   const bytes = encodePage(content, format);
   checkPageSize(bytes, 'The page');
-  const published = await (await clientFor(context)).publish({
+  const published = await (await openClient()).publish({
     ...page,
     format,
     content: bytes.toString('base64'),
@@ -64,9 +62,18 @@ async function publishPage(
   );
 }
 
+interface McpCaller extends CallingProcess {
+  stdin: Readable;
+  stdout: Writable;
+}
+
 /** Tells others when a reply has been written. */
 class ReportingTransport extends StdioServerTransport {
   private readonly onSent = new Map<RequestId | undefined, (isResult: boolean) => void>();
+
+  constructor(private readonly caller: McpCaller) {
+    super(caller.stdin, caller.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
+  }
 
   override async send(message: JSONRPCMessage): Promise<void> {
     const report = 'method' in message ? undefined : this.onSent.get(message.id);
@@ -77,7 +84,7 @@ class ReportingTransport extends StdioServerTransport {
     } finally {
       report?.(isResult);
     }
-    if ('result' in message && 'tools' in message.result) await reportReady();
+    if ('result' in message && 'tools' in message.result) await reportReady(this.caller.env);
   }
 
   /** True once the call's result has been written; false if the call is cancelled first, or the write fails. */
@@ -90,10 +97,16 @@ class ReportingTransport extends StdioServerTransport {
   }
 }
 
-/** The `recto` MCP server. Its tools read no file that the agent names, which is why they can be approved in advance. */
-export async function serveMcp(): Promise<void> {
+/**
+ * The `recto` MCP server, for one agent. It resolves when that has gone. Its tools read no file that the agent names,
+ * which is why they can be approved in advance.
+ */
+export async function serveMcp(caller: McpCaller): Promise<void> {
   const server = new McpServer({ name: 'recto', version: __APP_VERSION__ }, { instructions });
-  const transport = new ReportingTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
+  const transport = new ReportingTransport(caller);
+  const calls = new AnswerCalls();
+  const clientFor = ({ mcpReq }: ServerContext): Promise<SessionClient> =>
+    SessionClient.open({ ...mcpReq._meta }, caller);
   server.registerTool(
     'publish_page',
     {
@@ -102,7 +115,7 @@ export async function serveMcp(): Promise<void> {
       inputSchema: PublishInput,
       annotations,
     },
-    publishPage,
+    (page, context) => publishPage(page, () => clientFor(context)),
   );
   server.registerTool(
     'get_answers',
@@ -113,7 +126,7 @@ export async function serveMcp(): Promise<void> {
     },
     async (input, context) => {
       const isReplySent = transport.isReplySent(context);
-      return getAnswers(input, { client: await clientFor(context), signal: context.mcpReq.signal, isReplySent });
+      return getAnswers(input, { client: await clientFor(context), calls, signal: context.mcpReq.signal, isReplySent });
     },
   );
   server.registerTool(
@@ -145,5 +158,8 @@ export async function serveMcp(): Promise<void> {
     },
     async ({ url }, context) => result(await (await clientFor(context)).offerPreview(url)),
   );
+  const closed = Promise.withResolvers<void>();
+  server.server.onclose = closed.resolve;
   await server.connect(transport);
+  await closed.promise;
 }

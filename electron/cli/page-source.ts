@@ -1,4 +1,5 @@
 import { basename, parse } from 'node:path';
+import type { Readable } from 'node:stream';
 import { UsageError } from '@shared/errors';
 import { formatBytes, LIMITS } from '@shared/limits';
 import type { PublishRequest } from '../exchange/requests';
@@ -13,10 +14,10 @@ export function checkPageSize(bytes: Uint8Array, what: string): void {
 }
 
 /** It stops reading once it has more than `limitBytes`. */
-export async function readStandardInput(limitBytes: number): Promise<Buffer> {
+export async function readInput(limitBytes: number, input: Readable = process.stdin): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  for await (const chunk of input as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > limitBytes) break;
@@ -24,24 +25,34 @@ export async function readStandardInput(limitBytes: number): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+export type PageSource = Pick<PublishRequest, 'content' | 'format' | 'source' | 'warnings'>;
+
 /** Reads the page that `webpane` was given: a file, or "-" for standard input. */
-export async function readPageSource(
-  file: string,
-): Promise<Pick<PublishRequest, 'content' | 'format' | 'source' | 'warnings'>> {
-  const name = file === '-' ? '' : basename(file);
-  if (!name && process.stdin.isTTY) throw new UsageError('"-" reads the page from a pipe, as in: git diff | webpane -');
-  let bytes = name ? await readRegularFile(file, LIMITS.pageBytes) : await readStandardInput(LIMITS.pageBytes);
-  checkPageSize(bytes, name ? file : 'The input');
-  const format = detectFormat(bytes, name);
+export async function readPageSource(file: string): Promise<PageSource> {
+  if (file === '-' && process.stdin.isTTY)
+    throw new UsageError('"-" reads the page from a pipe, as in: git diff | webpane -');
+  const bytes = file === '-' ? await readInput(LIMITS.pageBytes) : await readRegularFile(file, LIMITS.pageBytes);
   // The HTML parser is loaded only for a page that may refer to a file.
-  if (
+  return pageSourceOf(file, bytes, async (format) =>
+    (await import('../formats/embed')).embedFiles(bytes, format, file),
+  );
+}
+
+/** `embed` gives the page with the files that it refers to. */
+export async function pageSourceOf(
+  file: string,
+  given: Buffer,
+  embed: (format: PageSource['format']) => Promise<Buffer>,
+): Promise<PageSource> {
+  const name = file === '-' ? '' : basename(file);
+  checkPageSize(given, name ? file : 'The input');
+  const format = detectFormat(given, name);
+  const mayRefer =
     name &&
     ['html', 'markdown', 'svg'].includes(format) &&
-    /(src|srcset|href|poster)\s*=|url\(|@import|!\[/i.test(decodeText(bytes))
-  ) {
-    bytes = await (await import('../formats/embed')).embedFiles(bytes, format, file);
-    checkPageSize(bytes, `With its images, ${file}`);
-  }
+    /(src|srcset|href|poster)\s*=|url\(|@import|!\[/i.test(decodeText(given));
+  const bytes = mayRefer ? await embed(format) : given;
+  checkPageSize(bytes, `With its images, ${file}`);
   return {
     content: bytes.toString('base64'),
     format,

@@ -11,6 +11,10 @@ export function newProgram(name: string, description: string): Command {
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, `${name}:`)) });
 }
 
+export function failureLine(program: Command, error: unknown): string {
+  return `${program.name()}: ${printable(messageOf(error))}`;
+}
+
 /** Exits 0 when done, 1 when it failed, and 2 for a wrong call. */
 export function runCommandLine(program: Command): void {
   // A reader that stops early, such as `head`, is no failure worth a stack trace.
@@ -20,7 +24,7 @@ export function runCommandLine(program: Command): void {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
       return;
     }
-    console.error(`${program.name()}: ${printable(messageOf(error))}`);
+    console.error(failureLine(program, error));
     process.exitCode = error instanceof UsageError ? 2 : 1;
   });
 }

@@ -5,7 +5,7 @@ import type { Answer, PageSummary } from '@shared/page';
 import { previewAddress } from '@shared/preview';
 import { currentStatus, type Status } from '@shared/session';
 import { identifyCaller } from '../agents/caller';
-import type { Caller } from '../agents/caller-rule';
+import type { Caller, CallingProcess } from '../agents/caller-rule';
 import { ConversationFiles } from '../core/pages/conversation-files';
 import { Exchange, pendingConversationId, SessionCard } from '../exchange/exchange';
 import {
@@ -64,12 +64,12 @@ export class SessionClient {
   ) {}
 
   /** One for each call, because the conversation can change between calls. */
-  static async open(mcpMeta?: Record<string, unknown>, env: NodeJS.ProcessEnv = process.env): Promise<SessionClient> {
+  static async open(mcpMeta?: Record<string, unknown>, { pid, env }: CallingProcess = process): Promise<SessionClient> {
     const exchange = Exchange.fromEnvironment(new Home(env.RECTO_HOME || undefined), env);
     if (!exchange) throw new Error('This is not inside a Recto session. Run it in a tab of the Recto window.');
     const card = await readJson(exchange.card, SessionCard);
     if (!card) throw new Error(`The Recto session ${exchange.sessionId} has been closed.`);
-    return new SessionClient(exchange, card, await identifyCaller({ exchange, card, env, mcpMeta }));
+    return new SessionClient(exchange, card, await identifyCaller({ exchange, card, pid, env, mcpMeta }));
   }
 
   get status(): Status {

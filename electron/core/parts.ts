@@ -61,6 +61,7 @@ import type { Session } from './sessions/session';
 import { Sessions } from './sessions/sessions';
 import { openSessionsFile } from './sessions/sessions-file';
 import { keepStateTimes } from './sessions/state-clock';
+import { ToolServer } from './sessions/tool-server';
 import { redirectTwinTabs } from './sessions/twin-tabs';
 import { Viewers } from './sessions/viewers';
 import { SettingsStore } from './settings/settings-store';
@@ -79,6 +80,8 @@ export interface CoreOptions {
   trash(path: string): Promise<void>;
   /** How often the PTY host is asked for a sign of life. */
   heartbeatMs?: number;
+  /** False to give each agent's tools a process of their own. */
+  hasToolServer?: boolean;
   /** How long a message waits for its turn's snapshot. */
   snapshotHoldMs?: number;
   /** In place of this process's own. */
@@ -141,6 +144,7 @@ export async function buildParts({
   home,
   trash,
   heartbeatMs,
+  hasToolServer = true,
   snapshotHoldMs,
   hostOrigin,
 }: CoreOptions): Promise<Parts> {
@@ -166,7 +170,10 @@ export async function buildParts({
   const renderer = new WorkerRenderer();
   const pages = new PageStore(home, { renderer, warn, trash });
   const runs = new RunBoard(home, warn);
+  const toolServer = new ToolServer(home);
+  const startToolServer = async (): Promise<void> => (hasToolServer ? toolServer.ready() : undefined);
   const sessions: Sessions = new Sessions({
+    startToolServer,
     home,
     host,
     file,
@@ -194,6 +201,8 @@ export async function buildParts({
   const memory = new MemoryWatcher(sessions, () => settings.current.memoryWarningMiB);
   const delivery = new Delivery(sessions, pages);
   const sessionPages = new SessionPages(sessions, pages, delivery, warn);
+  // The next `webpane` call is then quick in a shell too.
+  sessionPages.on('publish', () => void startToolServer());
   const checkoutAnswers = new CheckoutAnswers({ checkouts, sessions, pages, delivery });
   const asks = new Asks(sessions, pages, warn);
   const history = new HistoryProcess({ home, sessions, pages, loginEnvironment: homeEnvironment });

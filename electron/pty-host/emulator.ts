@@ -73,6 +73,17 @@ export class Emulator {
     return { data: snapshot(this.terminal, withScrollback), unfinished, isPastEdge };
   }
 
+  /** How many lines of plain output replace every row. Undefined in the middle of a sequence or a link, or if only some rows scroll. */
+  get linesToFill(): number | undefined {
+    const { rows, options } = this.terminal;
+    const { buffers, _inputHandler } = coreOf(this.terminal);
+    const { scrollTop, scrollBottom } = buffers.active;
+    const isUnfinished = _inputHandler._parser.currentState !== 0 || _inputHandler._curAttrData.extended.urlId !== 0;
+    if (isUnfinished || scrollTop > 0 || scrollBottom < rows - 1) return undefined;
+    // A screenful more, since the cursor may start at the top.
+    return (options.scrollback ?? 0) + 2 * rows;
+  }
+
   get hasScrollback(): boolean {
     return this.terminal.buffer.normal.baseY > 0;
   }

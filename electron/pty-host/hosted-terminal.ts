@@ -10,6 +10,7 @@ import { batch } from '../system/scheduling';
 import { watchCopies } from './clipboard';
 import { reportColorScheme } from './color-scheme';
 import { Emulator } from './emulator';
+import { FloodTrimmer } from './flood';
 import { InputQueue } from './input-queue';
 import { keepLastOutput } from './last-output';
 import { OutputQueue } from './output-queue';
@@ -90,11 +91,20 @@ export class HostedTerminal {
     });
     watchCopies(terminal, (text) => emit({ event: 'copy', id, text }));
 
+    const flood = new FloodTrimmer({
+      linesToKeep: () =>
+        this.fromProgram.isEmpty && !pacer.isHoldingBack(this.fromProgram) ? this.emulator.linesToFill : undefined,
+      onHeld: (characters) => {
+        for (const viewer of this.viewers) viewer.noteHeld(characters);
+      },
+      push: (output) => this.isRemoved || this.fromProgram.push(output),
+    });
     keepLastOutput(this.pty);
-    this.pty.onData((data) => this.isRemoved || this.fromProgram.push(data));
+    this.pty.onData((data) => this.isRemoved || flood.push(data));
     this.pty.onExit(({ exitCode, signal }) => {
       const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
       this.isRunning = false;
+      flood.release();
       this.fromProgram.end(() => {
         this.exit = signal ? { code: 128 + signal, signal: name } : { code: exitCode };
         announce();

@@ -55,6 +55,10 @@ export class OutputQueue {
     this.waiting = '';
   }
 
+  get isEmpty(): boolean {
+    return this.waiting === '';
+  }
+
   private get isResting(): boolean {
     return this.isPaused && !this.onEmpty;
   }

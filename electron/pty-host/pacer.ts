@@ -18,16 +18,19 @@ export class Pacer {
     this.typing = { into, at: performance.now() };
   }
 
+  isHoldingBack(program: Program): boolean {
+    return this.typing !== undefined && this.typing.into !== program && performance.now() - this.typing.at <= TYPING_MS;
+  }
+
   /** Call after parsing a program's output, with the time at which that began. */
   noteWork(program: Program, began: number): void {
-    const now = performance.now();
-    if (!this.typing || this.typing.into === program || now - this.typing.at > TYPING_MS) return;
+    if (!this.isHoldingBack(program)) return;
     let period = this.periods.get(program);
     if (!period || began - period.since > WINDOW_MS) {
       period = { since: began, worked: 0 };
       this.periods.set(program, period);
     }
-    period.worked += now - began;
+    period.worked += performance.now() - began;
     if (period.worked < WORK_MS) return;
     this.periods.delete(program);
     program.pause();

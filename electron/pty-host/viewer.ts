@@ -52,6 +52,11 @@ export class Viewer {
     this.pauseTimer.refresh();
   }
 
+  /** Output that is yet to be parsed shows all the same that a flood is going on. */
+  noteHeld(characters: number): void {
+    this.bytesSinceFrame += characters;
+  }
+
   resized(size: TerminalSize): void {
     this.pass({ type: 'resized', ...size });
   }

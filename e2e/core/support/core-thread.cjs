@@ -4,7 +4,7 @@ const { mkdirSync } = require('node:fs');
 const disk = require('node:fs/promises');
 const { parentPort, workerData } = require('node:worker_threads');
 
-const { built, root, heartbeatMs, snapshotHoldMs, hostOrigin, faults } = workerData;
+const { built, root, heartbeatMs, hasToolServer, snapshotHoldMs, hostOrigin, faults } = workerData;
 const [FAIL_EVERY, WRITES_LEFT, CLOCK_SECONDS] = [0, 1, 2];
 
 // Every write ends in a rename or a removal.
@@ -35,7 +35,7 @@ const trash = async (path) => {
   await disk.mkdir(home.path('trash'), { recursive: true });
   await disk.rename(path, home.path('trash', `${Math.random()}`));
 };
-const opening = openCore({ home, heartbeatMs, snapshotHoldMs, hostOrigin, trash }).then((core) =>
+const opening = openCore({ home, heartbeatMs, hasToolServer, snapshotHoldMs, hostOrigin, trash }).then((core) =>
   openFleet(core, { home, canPrompt: true }),
 );
 

@@ -45,6 +45,9 @@ export class Rig {
   /** Longer than a user's, so that a busy machine costs no test its snapshot. It holds from the next start. */
   snapshotHoldMs: number | undefined = 30_000;
 
+  /** Off, since the seeded tests start hundreds of cores. */
+  hasToolServer = false;
+
   constructor(
     private readonly heartbeatMs?: number,
     modelUrl?: string,
@@ -75,6 +78,7 @@ export class Rig {
       built: join(repository, 'out/main'),
       root: this.home.root,
       heartbeatMs: this.heartbeatMs,
+      hasToolServer: this.hasToolServer,
       snapshotHoldMs: this.snapshotHoldMs,
       faults: this.faults,
     };
@@ -179,7 +183,10 @@ export class Rig {
   /** What `webpane` and the MCP server use, with the session's variables. */
   client(id: string): Promise<SessionClient> {
     const RECTO_DROP = this.sandbox.dropFolder(id);
-    return SessionClient.open(undefined, { RECTO_HOME: this.home.root, RECTO_SESSION: id, RECTO_DROP });
+    return SessionClient.open(undefined, {
+      pid: process.pid,
+      env: { RECTO_HOME: this.home.root, RECTO_SESSION: id, RECTO_DROP },
+    });
   }
 
   /** Leaves the request, and does not wait for the core. */

@@ -14,23 +14,23 @@ function lettersOf(command = ''): string {
   return command.replace(/\/dev\/null|\W/g, '');
 }
 
-/** The command lines of the processes between Claude Code and this one. Empty where the system does not tell. */
-async function ancestorsOf(claudePid: number): Promise<string> {
+/** The command lines of the processes between Claude Code and the caller. Empty where the system does not tell. */
+async function ancestorsOf(caller: number, claudePid: number): Promise<string> {
   const parents = new Map((await listProcesses().catch(() => [])).map(({ pid, parent }) => [pid, parent]));
   const words: string[] = [];
-  for (let pid = parents.get(process.pid); pid && pid !== claudePid; pid = parents.get(pid))
+  for (let pid = parents.get(caller); pid && pid !== claudePid; pid = parents.get(pid))
     words.push(...(await processDetails.commandLineOf(pid)));
   return words.join(' ');
 }
 
 /** A subagent shares its parent's environment and MCP server, so only our PreToolUse hook sees who makes a call. */
-async function subagentOf({ exchange, env, mcpMeta }: CallContext): Promise<string | undefined> {
+async function subagentOf({ exchange, pid, env, mcpMeta }: CallContext): Promise<string | undefined> {
   const lines = (await readOrEmpty(claudeFiles(exchange).calls)).split('\n');
   const calls = lines.flatMap((line) => parseJson(line, Call) ?? []);
   if (mcpMeta) return calls.findLast((call) => call.tool_use_id === mcpMeta['claudecode/toolUseId'])?.agent_id;
   const commands = calls.filter(({ command }) => command?.includes('webpane'));
   if (!commands.some((call) => call.agent_id)) return undefined;
-  const running = lettersOf(await ancestorsOf(Number(env.CLAUDE_PID)));
+  const running = lettersOf(await ancestorsOf(pid, Number(env.CLAUDE_PID)));
   if (!running) return commands.at(-1)?.agent_id;
   // A command is told no call id. Ours is the longest that a shell above us is running, and of equals the latest.
   return commands

@@ -1,4 +1,4 @@
-// What Claude Code runs for our hooks and status line: recto-hook KIND FOLDER. PowerShell gives the folder in a variable.
+// What Claude Code runs for our hooks, and on Windows for the status line: recto-hook KIND FOLDER. PowerShell gives the folder in a variable.
 // It starts often, so it loads no schemas; the app checks what it writes.
 
 import { spawnSync } from 'node:child_process';
@@ -74,7 +74,7 @@ async function main(): Promise<void> {
     else if (kind === 'bell') await onFileChanged(payload);
     else if (kind === 'call') await onToolCall(payload);
     else if (kind === 'ask') await (await import('./ask-hook')).awaitAnswer(agentFolder, payload);
-    else await writeJson(files.status, { ...payload, reported_at: new Date().toISOString() }, { durable: false });
+    else await writeJson(files.status, payload, { durable: false });
   } catch {
     // A failing hook would print an error in the user's terminal.
   }

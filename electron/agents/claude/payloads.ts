@@ -25,7 +25,6 @@ const RateLimit = lenient(z.object({ used_percentage: z.number(), resets_at: len
 
 export const StatusLine = z.object({
   session_id: Id,
-  reported_at: lenient(z.string()),
   model: lenient(z.object({ display_name: z.string() })),
   effort: lenient(z.object({ level: z.string() })),
   cost: lenient(z.object({ total_cost_usd: z.number() })),
@@ -44,7 +43,7 @@ export const StatusLine = z.object({
 });
 export type StatusLine = z.infer<typeof StatusLine>;
 
-export function statusOf(line: StatusLine): Status {
+export function statusOf(line: StatusLine, updatedAt?: string): Status {
   const window = line.context_window;
   const windows = [
     [300, line.rate_limits?.five_hour],
@@ -64,6 +63,6 @@ export function statusOf(line: StatusLine): Status {
     },
     quotas: quotas.length ? quotas : undefined,
     costUsd: line.cost?.total_cost_usd || undefined,
-    updatedAt: line.reported_at,
+    updatedAt,
   };
 }

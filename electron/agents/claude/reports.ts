@@ -14,7 +14,7 @@ export function claudeFiles(
     bell: join(exchange.agentFolder, 'bell'),
     /** A line of JSON for each tool call that may reach Recto, with the subagent that made it. */
     calls: join(exchange.agentFolder, 'calls.jsonl'),
-    /** The words that run the user's own status line. */
+    /** On Windows, the words that run the user's own status line. */
     userStatusCommand: join(exchange.agentFolder, 'user-status-command.json'),
   };
 }

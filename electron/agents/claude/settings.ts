@@ -2,13 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
 import { z } from 'zod';
-import { writeJson } from '../../system/files/atomic-file';
 import { parseJsonc, readJsonc } from '../../system/files/jsonc';
 import type { SessionContext } from '../agent';
 import { findOption, type ParsedArguments } from '../arguments';
 import { lenient } from '../reported-values';
-import { hookShellOf } from './hook-shell';
-import { claudeFiles } from './reports';
+import { writeStatusCommand } from './status-line';
 import { configFolder } from './storage';
 
 const ClaudeSettings = z.looseObject({
@@ -60,13 +58,7 @@ export async function launchSettings(parsed: ParsedArguments, context: SessionCo
   const all = [given, ...(await storedSettings(parsed, context))];
   const theirs = all.find(({ statusLine }) => statusLine)?.statusLine;
   const hasTheme = all.some(({ theme }) => theme !== undefined) || (await hasOlderTheme(context));
-  const { home, agentFolder, dropFolder } = context.exchange;
-  const shell = await hookShellOf(context.env);
-  // In a file: on Windows it would not survive being an argument of our .cmd launcher.
-  if (theirs)
-    await writeJson(claudeFiles(context.exchange).userStatusCommand, [...shell.prefix, theirs.command], {
-      durable: false,
-    });
+  const { dropFolder } = context.exchange;
   const { filesystem } = given.sandbox ?? {};
   return {
     // The agent view moves the conversation into a daemon, under a new id and outside the tab.
@@ -77,7 +69,7 @@ export async function launchSettings(parsed: ParsedArguments, context: SessionCo
     statusLine: {
       ...theirs,
       type: 'command',
-      command: shell.hookLine(home, 'status', agentFolder),
+      command: await writeStatusCommand(context, theirs?.command),
     },
     permissions: { ...given.permissions, allow: [...(given.permissions?.allow ?? []), 'mcp__recto'] },
     // Under /sandbox, `webpane` could write nowhere that we read. Claude Code merges this list with the user's own.

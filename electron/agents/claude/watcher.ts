@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Signals } from '../../pty-host/protocol';
 import { exists } from '../../system/files/files';
@@ -43,6 +43,7 @@ export class ClaudeWatcher implements Watcher {
   private readonly stopWatching: () => void;
   private start: SessionStart | undefined;
   private statusLine: StatusLine | undefined;
+  private statusWrittenAt: string | undefined;
   private transcriptOf: string | undefined;
   private activity: ClaudeActivity | undefined;
   private isDisposed = false;
@@ -65,10 +66,13 @@ export class ClaudeWatcher implements Watcher {
   }
 
   async refresh(signals: Signals): Promise<void> {
+    // Its time is taken first, so that old figures never pass for new ones.
+    const written = await stat(this.files.status).catch(() => undefined);
     [this.start, this.statusLine] = await Promise.all([
       readReport(this.files.start, SessionStart),
       readReport(this.files.status, StatusLine),
     ]);
+    this.statusWrittenAt = written?.mtime.toISOString();
     await this.live.refresh(this.start?.session_id ?? this.statusLine?.session_id ?? this.context.conversationId);
     const id = this.conversationId;
     if (this.live.current) {
@@ -85,7 +89,10 @@ export class ClaudeWatcher implements Watcher {
     const id = this.conversationId;
     const reported = reportedState(signals);
     const state = this.live.withServer(reported.state ? reported : this.live.activity);
-    const status = this.statusLine && this.statusLine.session_id === id ? statusOf(this.statusLine) : undefined;
+    const status =
+      this.statusLine && this.statusLine.session_id === id
+        ? statusOf(this.statusLine, this.statusWrittenAt)
+        : undefined;
     const isLimit = state.state === 'error' && /hit your .*limit/i.test(state.detail ?? '');
     const title = signals.title.replace(/^[^\p{L}\p{N}\s]\s/u, '');
     return bounded({

@@ -42,7 +42,7 @@ function asFile({ id, body }: ReceivedRequest): { name: string; content: Buffer 
 }
 
 /** Connects each session to the pages of its conversations: it takes the session's requests and follows its changes. */
-export class SessionPages extends EventEmitter<{ change: []; preview: [Session, url: string] }> {
+export class SessionPages extends EventEmitter<{ change: []; publish: []; preview: [Session, url: string] }> {
   private readonly connections = new Map<Session, Connection>();
   private takeReport: ReportTaker = () => Promise.reject(new Error('Recto is still starting.'));
 
@@ -169,6 +169,7 @@ export class SessionPages extends EventEmitter<{ change: []; preview: [Session, 
     try {
       const name = await pages.publish({ ...body, bytes: Buffer.from(body.content, 'base64'), requestId: request.id });
       const { revision, warnings } = pages.record(name);
+      this.emit('publish');
       return { name, revision, warnings, folderId: pages.conversation.id };
     } catch (error) {
       if (!(error instanceof MovedError)) throw error;

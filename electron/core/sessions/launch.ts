@@ -27,6 +27,7 @@ interface UserShell {
 
 export interface LaunchServices extends UserShell {
   settings(): Settings;
+  startToolServer(): Promise<void>;
 }
 
 export interface Attempt extends Pick<LaunchContext, 'again'> {
@@ -80,10 +81,11 @@ export async function prepareLaunch(
   given: SessionRecord,
   exchange: Exchange,
   attempt: Attempt,
-  { loginEnvironment, shellIn, settings }: LaunchServices,
+  { loginEnvironment, shellIn, settings, startToolServer }: LaunchServices,
 ): Promise<PreparedLaunch> {
   const { dir } = given;
   await checkFolder(dir);
+  const toolsReady = agent.hasConversations && startToolServer();
   const names = commandNamesOf(agent);
   // A shell reads its start-up files by itself.
   const shell: ShellAtPrompt = agent.isShell
@@ -114,6 +116,7 @@ export async function prepareLaunch(
   });
   const env = withOverrides(context.env, launch.env ?? {});
   const command = await commandFor(agent, [launch.command, ...launch.args], { ...asTyped, env }, dir);
+  await toolsReady;
   const redirected = launch.input && {
     file: '/bin/sh',
     args: ['-c', 'exec "$@" <"$0"', launch.input, command.file, ...command.args],

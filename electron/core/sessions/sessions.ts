@@ -23,7 +23,7 @@ const CLOSED_TABS_KEPT = 20;
 interface Dependencies
   extends Pick<
     SessionServices,
-    'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn' | 'beforeMessage' | 'settings'
+    'home' | 'host' | 'agentOf' | 'loginEnvironment' | 'shellIn' | 'beforeMessage' | 'settings' | 'startToolServer'
   > {
   file: StoredFile<SessionsFile>;
   warn(message: string): void;
@@ -66,6 +66,7 @@ export class Sessions extends EventEmitter<Events> {
       shellIn,
       beforeMessage,
       settings,
+      startToolServer: dependencies.startToolServer,
       save: () => this.saveOrWarn(),
       terminalOptions: () => ({ ...this.layout.terminalSize, scrollback: settings().scrollbackLines }),
       changed: (session) => {

@@ -8,6 +8,7 @@ import { type Environment, pathEntries } from '../processes/environment';
 import { CARRIED_VARIABLES } from '../processes/node-mode';
 import { batchCall, batchPath } from './batch-file';
 import type { Home } from './home';
+import { RELAY } from './relay';
 import { entryScript, lastingRuntime } from './runtime';
 
 const SHIM_MARK = 'Written by Recto.';
@@ -54,7 +55,9 @@ export async function installLaunchers(home: Home, platform: NodeJS.Platform = p
   await Promise.all(
     scripts.map(async ([name, script]) => {
       const command = [runtime.executable, entryScript(script, runtime)];
-      await writeIfChanged(home.shLauncher(name), shLauncherText(home, command, platform), 0o700);
+      const text = shLauncherText(home, command, platform);
+      const hasRelay = name === 'webpane' && platform === 'linux';
+      await writeIfChanged(home.shLauncher(name), hasRelay ? text.replace('\n', () => `\n${RELAY}\n`) : text, 0o700);
       // ssh's prompts must never reach a batch file.
       if (platform === 'win32' && name !== 'recto-askpass')
         await writeIfChanged(home.launcher(name, platform), batchLauncherText(home, command), 0o700);

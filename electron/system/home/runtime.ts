@@ -11,7 +11,17 @@ import { listProcesses } from '../processes/process-list';
 import type { Home } from './home';
 
 export type EntryName =
-  'host' | 'recto' | 'webpane' | 'hook' | 'render-worker' | 'history' | 'origins' | 'runner' | 'check' | 'askpass';
+  | 'host'
+  | 'recto'
+  | 'webpane'
+  | 'tool-server'
+  | 'hook'
+  | 'render-worker'
+  | 'history'
+  | 'origins'
+  | 'runner'
+  | 'check'
+  | 'askpass';
 
 /** An Electron to run as Node, and the folder of our built scripts. */
 export interface Runtime {
