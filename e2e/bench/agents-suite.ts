@@ -30,8 +30,8 @@ const INPUT_BOX: Record<AgentId, RegExp> = {
   pi: /^─+\n\n─+/m,
   copilot: /╹▀|^─+\n❯/m,
 };
-/** The relay with its `cat`, and Copilot's process for our extension. */
-const ADDED_BY_US = /bin\/webpane|^cat$|extension_bootstrap|copilot.* --extension/;
+const RELAY = /^(\/bin\/sh \S+webpane mcp|cat)$/;
+const COPILOT_EXTENSION = /extension_bootstrap/;
 
 async function timeToBox(agent: AgentId, began: number, screen: () => Promise<string> | string): Promise<number> {
   while (!INPUT_BOX[agent].test(await screen())) {
@@ -122,7 +122,7 @@ export async function agentsSuite(sandbox: Sandbox): Promise<Result[]> {
   await app.open('shell');
   const roots = await rootPidsOf(app.electron, sandbox);
   const ours = async (): Promise<number> =>
-    sizeMiB((await processesUnder(roots)).filter(({ isElectron, line }) => isElectron || ADDED_BY_US.test(line)));
+    sizeMiB((await processesUnder(roots)).filter(({ isElectron, line }) => isElectron || RELAY.test(line)));
   await delay(SETTLE_MS);
   const empty = await ours();
   const results: Result[] = [];
@@ -133,10 +133,17 @@ export async function agentsSuite(sandbox: Sandbox): Promise<Result[]> {
   for (const agent of twenty) ids.push(await app.open(agent));
   await delay(SETTLE_MS);
   const all = await processesUnder(roots);
-  if (process.env.DEBUG_BENCH)
-    for (const each of all) console.error(sizeMiB([each]).toFixed(1), each.line.slice(0, 230));
   const added = ((await ours()) - empty) / twenty.length;
-  results.push({ measure: 'Memory that Recto adds for each real agent', unit: 'MiB', value: added, target: 8 });
+  const extension = sizeMiB(all.filter(({ line }) => COPILOT_EXTENSION.test(line))) / EACH;
+  results.push(
+    { measure: 'Memory that Recto adds for each real agent', unit: 'MiB', value: added, target: 8 },
+    {
+      measure: 'The same for Copilot CLI, with our extension’s process',
+      unit: 'MiB',
+      value: added + extension,
+      target: 8,
+    },
+  );
   const value = sizeMiB(all);
   results.push(statusLineCost(sandbox, ids[0] ?? ''));
   await app.quit('--stop-agents');

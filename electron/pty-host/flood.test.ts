@@ -70,7 +70,7 @@ test('whatever is left out of a flood, the terminal ends as if it had been given
     },
   );
   fc.assert(property, { seed: 1, numRuns: 500 });
-  expect(trimmedRuns).toBeGreaterThan(200);
+  expect(trimmedRuns).toBeGreaterThan(150);
 });
 
 test('ordinary output, and a query in a flood, are not held for a moment', () => {

@@ -5,25 +5,43 @@ const FLOOD_CHARACTERS = 64 * 1024;
 const PAUSE_MS = 2;
 /** A flood is parsed, and so shown, this often. */
 const HOLD_MS = 250;
-/** What is held is trimmed each time that this much more has come. If it is still longer than this, it is parsed. */
-const TRIM_CHARACTERS = 4 << 20;
+/** What is held is trimmed each time that this much more has come. */
+const TRIM_CHARACTERS = 1 << 20;
+const MOST_HELD_CHARACTERS = 4 << 20;
 
 /** Anything but text, tabs, line ends, colours and "erase in line", none of which reaches back past the cursor's row. */
 const NOT_PLAIN = /[\x00-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f]|\x1b(?!\[[\d;:]{0,64}[mK]|(\[[\d;:]{0,64})?$)/;
 const UNFINISHED = /^\x1b(\[[\d;:]*)?$/;
 
-/** Gives the end of plain output that leaves a terminal as the whole would. `lines` are enough to replace all that it holds. */
-function seenPartOf(plain: string, lines: number): string {
-  let start = plain.length;
-  for (let count = 0; count <= lines && start > 0; count++) start = plain.lastIndexOf('\n', start - 1);
-  // From there on the column is known.
-  start = plain.lastIndexOf('\r', start);
-  if (start <= 0) return plain;
-  const lastEscape = plain.lastIndexOf('\x1b', start);
-  if (lastEscape < 0) return plain.slice(start);
-  // And from there on the colours are.
-  const reset = plain.lastIndexOf('\x1b[0m', lastEscape);
-  return plain.slice(reset >= 0 ? reset : Math.max(0, plain.lastIndexOf('\x1b[m', lastEscape)));
+/** A place in a list of pieces: which piece, and where in it. */
+type Place = [piece: number, offset: number];
+
+/** The last `sought` that starts before a place. */
+function findBefore(pieces: string[], sought: string, [from, offset]: Place): Place | undefined {
+  for (let piece = from; piece >= 0; piece--) {
+    const found =
+      piece < from || offset > 0
+        ? (pieces[piece] ?? '').lastIndexOf(sought, piece < from ? undefined : offset - 1)
+        : -1;
+    if (found >= 0) return [piece, found];
+  }
+  return undefined;
+}
+
+/**
+ * Gives the end of plain output that leaves a terminal as the whole would. `lines` are enough to replace all that it
+ * holds. The pieces are not joined, since copying them would cost more than finding the place.
+ */
+function seenPartOf(pieces: string[], lines: number): string[] {
+  let start: Place | undefined = [pieces.length, 0];
+  for (let count = 0; count <= lines && start; count++) start = findBefore(pieces, '\n', start);
+  // From a carriage return on, the column is known, and from a reset on, the colours are.
+  start &&= findBefore(pieces, '\r', start);
+  if (start && findBefore(pieces, '\x1b', start))
+    start = findBefore(pieces, '\x1b[0m', start) ?? findBefore(pieces, '\x1b[m', start);
+  if (!start) return pieces;
+  const [piece, offset] = start;
+  return [(pieces[piece] ?? '').slice(offset), ...pieces.slice(piece + 1)];
 }
 
 export interface FloodOutlet {
@@ -58,22 +76,23 @@ export class FloodTrimmer {
     if (this.held.push(output) === 1) this.heldSince = performance.now();
     this.sinceTrim += output.length;
     this.outlet.onHeld(output.length);
-    const isTooLong = this.sinceTrim > TRIM_CHARACTERS && this.trim().length > TRIM_CHARACTERS;
+    const isTooLong = this.sinceTrim > TRIM_CHARACTERS && this.trim() > MOST_HELD_CHARACTERS;
     if (isTooLong || performance.now() - this.heldSince > HOLD_MS) this.release();
   }
 
   release(hasPaused = false): void {
     if (hasPaused) this.sincePause = 0;
     if (this.held.length === 0) return;
-    const seen = this.trim();
-    [this.held, this.unfinished] = [[], ''];
-    this.outlet.push(seen);
+    this.trim();
+    this.unfinished = '';
+    this.outlet.push(this.held.splice(0).join(''));
   }
 
-  private trim(): string {
-    const [plain, lines] = [this.held.join(''), this.outlet.linesToKeep()];
-    const seen = lines === undefined ? plain : seenPartOf(plain, lines);
-    [this.held, this.sinceTrim] = [[seen], 0];
-    return seen;
+  /** Gives how much is left. */
+  private trim(): number {
+    const lines = this.outlet.linesToKeep();
+    if (lines !== undefined) this.held = seenPartOf(this.held, lines);
+    this.sinceTrim = 0;
+    return this.held.reduce((sum, { length }) => sum + length, 0);
   }
 }
