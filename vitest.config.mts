@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { SkippedReporter } from './e2e/support/skipped-reporter.ts';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 
 const isQuick = Boolean(process.env.RECTO_TEST_QUICK);
@@ -17,6 +18,7 @@ export default defineConfig({
     ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 3,
+    reporters: ['default', new SkippedReporter()],
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 150_000,
     // Deleting a test's files is slow on Windows.

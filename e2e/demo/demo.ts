@@ -11,7 +11,7 @@ import { keepTrying } from '../../electron/system/link/reconnect';
 import { ModelServer } from '../model/server';
 import setUp from '../support/global-setup';
 import { electronFlags, electronPath, repository, Sandbox } from '../support/sandbox';
-import { FIRST_SESSION, setStage } from './stage';
+import { FIRST_TASK, setStage } from './stage';
 
 const START_MS = 60_000;
 
@@ -32,9 +32,10 @@ async function play(sandbox: Sandbox): Promise<void> {
   const control = await keepTrying(() => connectToCore(home).catch(() => undefined), AbortSignal.timeout(START_MS));
   if (!control) throw new Error(`The app did not start. ${sandbox.logs()}`);
   await control
-    .call('sessions.create', { ...FIRST_SESSION, dir: sandbox.project, viewer: FOR_THE_WINDOW })
+    .call('sessions.create', { ...FIRST_TASK, dir: sandbox.project, viewer: FOR_THE_WINDOW })
     .finally(() => control.close());
   console.log(`The agents are real, but the model is scripted: no account is used, and it plays one short story.
+The walk through it is docs/first-task.md.
 All of it lives in ${sandbox.root}, and is deleted when you quit Recto or press Ctrl-C here.`);
   await exit;
 }

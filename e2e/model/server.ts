@@ -22,6 +22,8 @@ export class ModelServer {
   readonly requests: ModelRequest[] = [];
   /** What it does when it has no step left to take. */
   otherwise: (request: ModelRequest) => Step[] = () => [];
+  /** What it calls a conversation when the agent asks. */
+  title = 'Scripted title';
   private readonly scripts = new Map<string, Step[]>();
   private readonly stepsAfterCall = new Map<string, Step[]>();
   private calls = 0;
@@ -69,7 +71,7 @@ export class ModelServer {
 
     const [step = { say: 'Done.' }, ...rest] = turn.isMain
       ? this.stepsFor({ ...turn, body })
-      : [{ say: dialect.titleReply }];
+      : [{ say: dialect.titleReply.replace('Scripted title', this.title) }];
     if ('fail' in step) {
       const { headers, error } =
         step.fail === 'limit'

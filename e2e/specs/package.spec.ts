@@ -1,4 +1,4 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { cpSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -53,6 +53,39 @@ async function reviewOnce(app: App, model: ModelServer, { project, env }: Sandbo
   await app.button('Terminal').click();
 }
 
+/** Call it after `reviewOnce`, which makes the repository and leaves an edit in it. */
+async function landTask(app: App, model: ModelServer, { project, env }: Sandbox): Promise<void> {
+  model.on('Add the rye', { shell: 'echo rye > rye.txt' }, { say: 'Added.' });
+  execFileSync('git', ['commit', '--quiet', '--all', '--message', 'Retry more'], { cwd: project, env });
+  const task = ['--dir', project, '--worktree', 'rye', '--prompt', 'Add the rye'];
+  const id = await app.recto(
+    'new',
+    '--agent',
+    'claude',
+    ...task,
+    '--',
+    '--permission-mode=manual',
+    '--allowedTools=Bash',
+  );
+  await app.shows(id, 'Added.');
+  await app.reaches(id, 'idle');
+  await app.window.locator(`[data-session="${id}"]`).click();
+  const dialog = app.window.getByRole('dialog');
+  const press = (name: string) => dialog.getByRole('button', { name, exact: true }).click();
+  await app.button('Changes').click();
+  await app.button('Check…').click();
+  await dialog.getByLabel('Check command').fill('grep rye rye.txt');
+  await press('Run checks');
+  await expect(dialog).toContainText('Check passed');
+  await press('Close');
+  await app.button('Land…').click();
+  await press('Commit');
+  await press('Merge into main');
+  await expect(dialog.getByRole('button', { name: 'Archive' })).toBeVisible();
+  await press('Close');
+  expect(execFileSync('git', ['show', 'main:rye.txt'], { cwd: project, env, encoding: 'utf8' })).toBe('rye\n');
+}
+
 /** The host runs the core that this copy of the app has sent it. */
 async function workOnHost(app: App, host: SshHost): Promise<void> {
   host.introduce(app.sandbox);
@@ -69,7 +102,7 @@ async function startApp(app: App, program: string, args: string[] = [], env = {}
   await app.attach();
 }
 
-test('the Linux build does the main job, a review and a host with no Node, and its sessions outlive its files', async ({
+test('the Linux build does the main job, a review, a task and a host with no Node, and its sessions outlive its files', async ({
   recto: app,
   sandbox,
   model,
@@ -128,6 +161,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
   await openPreview(app, id);
   await app.button('History').click();
   await expect(app.window.getByRole('option', { name: /claude · bakery/ })).toHaveCount(2);
+  await landTask(app, model, sandbox);
 
   await recto('quit', '--stop-agents');
   await recto('home', 'move', join(sandbox.root, 'moved'));
@@ -136,7 +170,7 @@ test('the Linux build does the main job, a review and a host with no Node, and i
 });
 
 for (const source of ['a packed file', 'a git URL']) {
-  test(`npm install -g of ${source} does the main job, a review and a host`, async ({
+  test(`npm install -g of ${source} does the main job, a review, a task and a host`, async ({
     recto: app,
     sandbox,
     model,
@@ -178,6 +212,7 @@ for (const source of ['a packed file', 'a git URL']) {
     await drawWithLibrary(app, await doMainJob(app, model, 'installed'));
     await reviewOnce(app, model, sandbox, 'Use 3');
     if (host) await workOnHost(app, host);
+    await landTask(app, model, sandbox);
     expect(sandbox.read(sandbox.data('bin', 'webpane'))).toContain(prefix);
     await recto('quit', '--stop-agents');
   });

@@ -46,9 +46,12 @@ export function proposing(agent: AgentId, model: ModelServer, plan: string): Ste
   return planSteps(model.requests.at(-1)?.body ?? '', plan, agent === 'claude' ? 'ExitPlanMode' : 'plan_exit');
 }
 
+/** A request in plan mode names it. */
+export const PLAN_FILE = /\/[^\s"]*plans\/[\w-]+\.md/;
+
 /** Writes the plan to the file that a request in plan mode names, and asks to leave that mode. */
 export function planSteps(body: string, plan: string, tool: 'ExitPlanMode' | 'plan_exit'): Step[] {
-  const [write = ''] = /\/[^\s"]*plans\/[\w-]+\.md/.exec(body) ?? [];
+  const [write = ''] = PLAN_FILE.exec(body) ?? [];
   return [
     { write, content: plan },
     { tool, args: {} },

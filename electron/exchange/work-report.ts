@@ -14,8 +14,11 @@ export const REPORT_LIMITS = {
 
 const IDS_NAMED = 20;
 
+/** The message is made only when needed, since the first number to be formatted costs every process 10 ms. */
 function textOfAtMost(characters: number): z.ZodString {
-  return z.string().max(characters, `it is over the limit of ${characters.toLocaleString('en')} characters`);
+  return z
+    .string()
+    .max(characters, { error: () => `it is over the limit of ${characters.toLocaleString('en')} characters` });
 }
 
 /** A key that is not known is refused, since the words under a misspelt one would be lost. */

@@ -38,6 +38,8 @@ const TEST_PROGRAMS = {
   certutil: 'libnss3-tools',
   // Safari's engine.
   WebKitWebDriver: 'webkit2gtk-driver',
+  // Builds the program that shows ssh's questions on Windows.
+  mcs: 'mono-mcs',
 };
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);

@@ -41,15 +41,16 @@ test.skipIf(isWindows)('under Git Bash a hook starts our executable itself, and 
   expect(JSON.parse(execFileSync('sh', ['-c', gitBash.hookLine(home, ...args)], { encoding: 'utf8' }))).toEqual(args);
 });
 
-test.runIf(isWindows)('cmd.exe runs a launcher under a user’s name that has a space and is not ASCII', async () => {
-  const profile = join(mkdtempSync(join(tmpdir(), 'users')), 'José Lee');
-  const env = childEnvironment(process.env, { USERPROFILE: profile, LOCALAPPDATA: null, APPDATA: null });
-  const home = new Home(join(profile, 'Recto'));
-  const script = writeFile(join(profile, 'code', 'recto.js'), 'console.log(process.argv[2])');
-  writeFile(home.launcher('recto'), batchLauncherText(home, [process.execPath, script], env));
-  const [file, ...args] = shellCommand(`"${home.launcher('recto')}" "Two words"`, env);
-  expect(await runProgram(file, args, { env })).toBe('Two words\n');
-});
+if (isWindows)
+  test('cmd.exe runs a launcher under a user’s name that has a space and is not ASCII', async () => {
+    const profile = join(mkdtempSync(join(tmpdir(), 'users')), 'José Lee');
+    const env = childEnvironment(process.env, { USERPROFILE: profile, LOCALAPPDATA: null, APPDATA: null });
+    const home = new Home(join(profile, 'Recto'));
+    const script = writeFile(join(profile, 'code', 'recto.js'), 'console.log(process.argv[2])');
+    writeFile(home.launcher('recto'), batchLauncherText(home, [process.execPath, script], env));
+    const [file, ...args] = shellCommand(`"${home.launcher('recto')}" "Two words"`, env);
+    expect(await runProgram(file, args, { env })).toBe('Two words\n');
+  });
 
 test('a batch file passes on its arguments and keeps a percent sign in a path', () => {
   const home = new Home();

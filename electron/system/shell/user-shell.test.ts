@@ -125,15 +125,16 @@ describe.for(['bash', 'zsh', 'fish'])('%s', (shell) => {
     expect(Object.keys(found.env).join()).not.toMatch(/TMUX|STY|ZELLIJ|GPG_TTY|RECTO/);
   });
 
-  test.skipIf(!find(shell) || shell === 'bash')('is followed when bash hands over to it', async () => {
-    const { home, shop, env } = machine(shell, 'export SECOND=yes; alias mine="printenv FIRST SECOND"');
-    writeFile(join(home, '.bashrc'), `export FIRST=yes; exec ${shell}`);
-    const login = await readLoginEnvironment({ ...env, SHELL: find('bash') });
-    const { wrappers, env: found, problem } = await readShellIn(shop, login.env, ['mine']);
-    expect([login.problem, problem]).toEqual([undefined, undefined]);
-    const { file, args, env: started } = wrappedCommand(wrappers.get('mine'), ['mine'], found, shop);
-    expect(execFileSync(file, args, { env: started, encoding: 'utf8', detached: true })).toBe('yes\nyes\n');
-  });
+  if (shell !== 'bash')
+    inThis('is followed when bash hands over to it', async () => {
+      const { home, shop, env } = machine(shell, 'export SECOND=yes; alias mine="printenv FIRST SECOND"');
+      writeFile(join(home, '.bashrc'), `export FIRST=yes; exec ${shell}`);
+      const login = await readLoginEnvironment({ ...env, SHELL: find('bash') });
+      const { wrappers, env: found, problem } = await readShellIn(shop, login.env, ['mine']);
+      expect([login.problem, problem]).toEqual([undefined, undefined]);
+      const { file, args, env: started } = wrappedCommand(wrappers.get('mine'), ['mine'], found, shop);
+      expect(execFileSync(file, args, { env: started, encoding: 'utf8', detached: true })).toBe('yes\nyes\n');
+    });
 
   inThis('one that hangs or exits is explained, and the login environment is used', async () => {
     for (const [rc, cause] of [
