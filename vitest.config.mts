@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
-import { SkippedReporter } from './e2e/support/skipped-reporter.ts';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
+import { SkippedReporter } from './scripts/skipped-reporter.mts';
 
 const isQuick = Boolean(process.env.RECTO_TEST_QUICK);
 // They read /proc, and take their tools from /usr/bin.

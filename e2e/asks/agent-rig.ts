@@ -81,7 +81,8 @@ export class AgentRig extends Rig {
   nextAsk(after?: OpenAsk): Promise<OpenAsk> {
     return eventually(async () => {
       const [ask] = (await this.tab(this.id)).asks;
-      if (!ask || ask.id === after?.id || ask.id.startsWith('terminal ')) throw new Error('No new ask is open.');
+      if (!ask || ask.id === after?.id || ask.id.startsWith('terminal '))
+        throw new Error(`No new ask is open (${ask?.id}).\n${await this.screen()}`);
       return ask;
     });
   }

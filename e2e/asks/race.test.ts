@@ -257,10 +257,14 @@ test.concurrent.for(['claude', 'opencode'])(
       const plan = await rig.raise(...proposing(agent, rig.model, `# Plan ${round}`));
       await delay(DEAF_MS);
       const approval = { action: 'approve', fields: { mode: plan.choices[0].id } };
+      let refusal = '';
       const [answer] = await Promise.all([
         delay(Math.max(0, -lead))
           .then(() => rig.answerAsk(plan, approval))
-          .catch((error) => void expect(error.message).toMatch(MAY_LOSE)),
+          .catch((error) => {
+            refusal = error.message;
+            expect(refusal).toMatch(MAY_LOSE);
+          }),
         lead < 1000 && delay(Math.max(0, lead)).then(() => rig.press(ESC)),
       ]);
       if (round === 0 || lead === 1000) expect(Boolean(answer), `the pane won round ${round}`).toBe(lead > 0);
@@ -278,6 +282,7 @@ test.concurrent.for(['claude', 'opencode'])(
         break;
       }
       expect(rig.model.results.join()).not.toMatch(/has approved|User approved/);
+      if (refusal.includes('may have left plan mode')) break;
       await rig.press('\x15');
     }
     expect(rig.model.heard, 'no approval goes as a message').not.toContain('The user answered');

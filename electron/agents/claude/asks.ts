@@ -1,3 +1,4 @@
+import { Refusal } from '@shared/errors';
 import { logError } from '../../system/files/log';
 import type { WatchContext } from '../agent';
 import { type Ask, AskClosedError, type Verdict } from '../ask';
@@ -12,6 +13,8 @@ import { type Dialog, isSameCall, openCountIn, shownAmong } from './shown-reques
 const DIALOG_LAG_MS = 3000;
 /** The dialog is reported a little before it is drawn. */
 const DRAWING = { looks: 10, everyMs: 60 };
+const APPROVAL_CROSSED =
+  'Claude Code is no longer waiting for this: the terminal answered at the same moment. It may have left plan mode all the same, so check its mode there.';
 
 interface Waiting {
   offer: Offer;
@@ -63,8 +66,9 @@ export class ClaudeAsks {
     const { offer, request, takenAt } = shown.waiting;
     const decision = decisionFor(request, shown.ask, verdict);
     await offer.reply(decision);
-    if (shown.ask.kind !== 'permission' && (await wasOverruled(request, takenAt, decision))) throw new AskClosedError();
-    return true;
+    if (shown.ask.kind === 'permission' || !(await wasOverruled(request, takenAt, decision))) return true;
+    // An Esc that follows an approval within milliseconds rejects the plan, but does not undo the change of mode.
+    throw shown.ask.kind === 'plan' && verdict.type === 'yes' ? new Refusal(APPROVAL_CROSSED) : new AskClosedError();
   }
 
   dispose(): void {
