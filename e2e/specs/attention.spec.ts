@@ -107,7 +107,7 @@ test('any CLI can be added as an agent, and gets webpane and state from the bell
   sandbox.script('helper', 'echo "# From $1" | webpane -; printf "\\a"; cat');
   await app.recto(sandbox.project);
   await app.button('Look again').click();
-  await expect(app.button('Antigravity 1.1.8')).toBeVisible();
+  await expect(app.button(/^Antigravity 1\.1\.8.*untested/)).toBeVisible();
   await app.window.keyboard.press('Control+,');
   const add = async (name: string): Promise<void> => {
     await app.window.getByLabel('Name', { exact: true }).fill(name);

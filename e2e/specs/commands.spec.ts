@@ -13,6 +13,7 @@ test('recto starts the app and drives a tab from new to close', async ({ recto: 
     {
       id,
       agent: 'shell',
+      account: null,
       dir: sandbox.project,
       title: 'bakery',
       pid: expect.any(Number),

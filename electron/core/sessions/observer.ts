@@ -51,7 +51,7 @@ export class Observer {
 
   /** If there is one, this observer is looking in the wrong store. */
   get otherHome(): Record<string, string> | undefined {
-    return this.server?.otherHome;
+    return this.isDisposed ? undefined : this.server?.otherHome;
   }
 
   update(signals: Signals): void {
@@ -68,6 +68,7 @@ export class Observer {
   });
 
   dispose(): void {
+    if (this.isDisposed) return;
     this.isDisposed = true;
     clearTimeout(this.stillTimer);
     this.watcher.dispose();

@@ -404,16 +404,17 @@ export class Session {
     return terminalFor(this.#record, this.services.host.terminals?.values() ?? []);
   }
 
-  private observe(terminal: TerminalInfo): void {
-    if (this.observed?.terminalId === terminal.id) {
+  /** `stale` stands in until its replacement has had a look, or a session that is ready would seem to start again. */
+  private observe(terminal: TerminalInfo, stale?: Observer): void {
+    if (!stale && this.observed?.terminalId === terminal.id) {
       this.observed.observer?.update(terminal.signals);
       this.followWorkingFolder().catch(logError);
       return;
     }
     this.stopObserving();
-    this.change({ terminalId: terminal.id, launches: launchOf(terminal.id).launch });
-    const observed: NonNullable<Session['observed']> = { terminalId: terminal.id };
+    const observed: NonNullable<Session['observed']> = { terminalId: terminal.id, observer: stale };
     this.observed = observed;
+    this.change({ terminalId: terminal.id, launches: launchOf(terminal.id).launch });
     const begin = async (): Promise<void> => {
       const context = {
         ...(await this.context()),
@@ -423,13 +424,20 @@ export class Session {
       };
       if (this.observed !== observed) return;
       const { signals } = this.terminal ?? terminal;
-      observed.observer = new Observer(
+      const observer = new Observer(
         this.#agent,
         context,
         signals,
         () => this.screen(),
         () => this.absorb(),
       );
+      if (stale) await observer.refresh();
+      if (this.observed !== observed) return observer.dispose();
+      observed.observer = observer;
+      if (stale) {
+        observer.update((this.terminal ?? terminal).signals);
+        this.absorb();
+      }
       await this.refresh();
     };
     this.steps.run(begin).catch(logError);
@@ -437,11 +445,11 @@ export class Session {
 
   private absorb(): void {
     const { terminal, startingUp } = this;
-    const otherHome = this.observed?.observer?.otherHome;
+    const observer = this.observed?.observer;
+    const otherHome = observer?.otherHome;
     if (otherHome && terminal) {
-      this.stopObserving();
       this.change({ homeVariables: { ...this.#record.homeVariables, ...otherHome } });
-      this.observe(terminal);
+      this.observe(terminal, observer);
       return;
     }
     this.change(withObservation(this.#record, this.observation));
