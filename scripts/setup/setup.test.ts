@@ -54,7 +54,7 @@ onLinux('with no display, starting says what to do', () => {
 });
 
 onLinux('the shells that tests need are installed by root; anyone else is told that those tests are skipped', () => {
-  const installed = 'zsh xdotool openssl bwrap socat git-lfs chromium certutil WebKitWebDriver'.split(' ');
+  const installed = 'zsh xdotool openssl bwrap socat git-lfs chromium certutil WebKitWebDriver mcs'.split(' ');
   const programs = { ...BARE_DEBIAN, ...Object.fromEntries(installed.map((name) => [name, ''])) };
   expect(runSetUp('system.mjs', 'ensureTestPrograms()', 0, programs).stdout).toMatch(
     /ran apt-get install .* fish direnv\n/,
