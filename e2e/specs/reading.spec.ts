@@ -70,8 +70,12 @@ test('an unstyled page follows the theme, and one with colours of its own stays 
   await expect(app.page.getByText('On a card')).toHaveCSS('color', 'rgb(37, 38, 42)');
 
   await showPage(app, id, 'pie.md', '```mermaid\npie\n"Query": 3\n"Render": 1\n```');
+  // A change of theme loads the page again, which may cut a look short.
   const fills = () =>
-    app.page.locator('.pieCircle').evaluateAll((slices) => slices.map((slice) => getComputedStyle(slice).fill));
+    app.page
+      .locator('.pieCircle')
+      .evaluateAll((slices) => slices.map((slice) => getComputedStyle(slice).fill))
+      .catch(String);
   await expect.poll(fills).toEqual(['rgb(135, 91, 30)', 'rgb(53, 98, 143)']);
   await app.window.evaluate("window.recto.request('settings.change', { appearance: 'light' })");
   await expect.poll(fills).toEqual(['rgb(232, 184, 115)', 'rgb(143, 184, 224)']);
