@@ -139,10 +139,12 @@ export class TaskMaker {
       return made;
     } catch (error) {
       for (const { top, order } of worktrees) {
+        // Found first, since the archive may take up a record whose worktree is being removed.
+        const task = records.withTop(top);
         await this.takeAway(checkout, top, !order.isTakenUp).catch((cause: unknown) =>
           warn(`${top} could not be taken away again. ${messageOf(cause)}`),
         );
-        await records.remove(records.withTop(top));
+        await records.remove(task);
       }
       throw error;
     } finally {
