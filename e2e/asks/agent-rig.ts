@@ -34,10 +34,9 @@ export class AgentRig extends Rig {
   static async empty(agents: AgentId[], from?: 'older-agents', env = {}, atEnd = onTestFinished): Promise<AgentRig> {
     const rig = new AgentRig(await ModelServer.start());
     atEnd(async ({ task }) => {
-      if (task.result?.state === 'fail') {
-        console.log(rig.log, JSON.stringify(await rig.tab(rig.id).catch(String)));
-        console.log((await rig.screen().catch(String)).replace(/\s*\n/g, '\n'));
-      }
+      // In the failure itself, since the end of a long run's output may be all that is kept.
+      const [failure] = task.result?.errors ?? [];
+      if (failure) failure.message += `\n${await rig.describe()}`;
       await rig.dispose();
       rig.model.stop();
     });
@@ -59,6 +58,13 @@ export class AgentRig extends Rig {
     rig.id = (await rig.call('sessions.create', { agent, args: asking, dir: rig.sandbox.project })).id;
     await rig.isIdle();
     return rig;
+  }
+
+  private async describe(): Promise<string> {
+    const tab = JSON.stringify(await this.tab(this.id).catch(String));
+    const results = this.model.results.slice(-8).map((text) => `Tool result: ${JSON.stringify(text.slice(0, 200))}`);
+    const screen = (await this.screen().catch(String)).replace(/\s*\n/g, '\n');
+    return [this.log, tab, ...results, screen].join('\n');
   }
 
   isIdle(): Promise<void> {

@@ -59,6 +59,25 @@ test('when the server is killed, each agent’s tools go on in a process of thei
   expect(await (await connect()).call('get_status')).toHaveLength(1);
 });
 
+test('when the server is killed while it publishes, webpane says so, and does not publish again', async () => {
+  const { rig, id } = await withMcp(true);
+  const { sandbox } = rig;
+  const control = await listenOn(rig.home, 'control', () => {});
+  onTestFinished(() => void control.close());
+  // The core does not know this session, so the server is left waiting for its reply.
+  const unknown = '0badcafe';
+  sandbox.write(sandbox.data('exchange', unknown, 'session.json'), sandbox.read((await rig.client(id)).exchange.card));
+  sandbox.write('menu.md', '# Rye');
+  const ended = new Promise((done) => {
+    const options = { env: { ...sessionEnvironment(sandbox, id), RECTO_SESSION: unknown }, cwd: sandbox.project };
+    execFile(sandbox.data('bin', 'webpane'), ['menu.md'], options, (error, _, stderr) => done([error?.code, stderr]));
+  });
+  const requests = () => rig.files('exchange', unknown, 'requests').size;
+  await expect.poll(requests).toBe(1);
+  process.kill((await serversOf(rig))[0], 'SIGKILL');
+  expect([await ended, requests()]).toEqual([[1, expect.stringContaining('"webpane list" shows whether')], 1]);
+});
+
 test('webpane says the same with the server as without it, and starts no Node for a plain page', async () => {
   const outcomes = [];
   for (const hasToolServer of [true, false]) {

@@ -19,6 +19,13 @@ export interface HistoryStore {
   keptElsewhere: string;
 }
 
+/** Each comes after its parent. */
+export function subagentsOf(root: StoredConversation, all: StoredConversation[]): StoredConversation[] {
+  const family = new Set([root]);
+  for (const parent of family) for (const each of all) if (each.parentId === parent.id) family.add(each);
+  return [...family].slice(1);
+}
+
 /** A conversation and its subagents, each after its parent. */
 export interface Family {
   ids: [string, ...string[]];
@@ -31,8 +38,8 @@ export interface StoreFile {
   path: string;
   /** The file belongs to the conversation that this one was forked from, and is never deleted with this one. */
   isBorrowed?: boolean;
-  /** It comes from where the conversation has gone on, and so replaces an earlier copy. */
-  isNewer?: boolean;
+  /** It comes from where the conversation has gone on, and replaces a copy that was written before it. */
+  mayBeRewritten?: boolean;
 }
 
 /** Something that can be read into the index. */

@@ -31,15 +31,22 @@ async function isStartOf(existing: string, whole: string): Promise<boolean> {
   return size === 0 || (await digestOfFile(existing)) === (await digestOfFile(whole, size));
 }
 
+async function mayReplace(existing: string, { path, mayBeRewritten }: StoreFile): Promise<boolean> {
+  if (mayBeRewritten && (await stat(path)).mtimeMs > (await stat(existing)).mtimeMs) return true;
+  return isStartOf(existing, path);
+}
+
 /**
- * Puts files back under `root`, in order. One that is there already is replaced only by a newer or longer copy of
+ * Puts files back under `root`, in order. One that is there already is replaced only by a later or longer copy of
  * itself, and any other difference stops everything before the first write.
  */
 export async function restoreFiles(root: string, files: StoreFile[]): Promise<void> {
-  for (const { name, path } of files.filter(({ isNewer }) => !isNewer)) {
-    const target = join(root, name);
-    if ((await exists(target)) && !(await isStartOf(target, path))) {
-      throw new Error(`${target} is already there, and differs from the archive's. Nothing was restored.`);
+  for (const file of files) {
+    const target = join(root, file.name);
+    if ((await exists(target)) && !(await mayReplace(target, file))) {
+      throw new Error(
+        `${target} is already there, and differs from the copy that would replace it. Nothing was changed.`,
+      );
     }
   }
   for (const { name, path } of files) {

@@ -61,7 +61,7 @@ export class RelaySlot {
   }
 
   /** Resolves once the relay has carried it out. `file` takes an argument's number, from 1. */
-  order(order: 'stdin' | 'file' | 'stdout' | 'stderr', number = 0, bytes?: Buffer): Promise<void> {
+  order(order: 'stdin' | 'file' | 'begun' | 'stdout' | 'stderr', number = 0, bytes?: Buffer): Promise<void> {
     return this.queue.run(async () => {
       this.orders.write(`${order} ${number}\n`);
       if (bytes) this.orders.write(bytes);

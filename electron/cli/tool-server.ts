@@ -48,6 +48,7 @@ async function carryOut(slot: RelaySlot): Promise<number | undefined> {
     const reading = readInput(LIMITS.pageBytes, slot.input);
     const [bytes] = await Promise.all([reading, slot.order('file', caller.args.indexOf(file) + 1)]);
     const page = await pageSourceOf(file, bytes, decline);
+    await slot.order('begun');
     hasBegun = true;
     return page;
   };

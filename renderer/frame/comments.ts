@@ -154,7 +154,9 @@ export function watchComments(): void {
 
   listen('pick', ({ on }) => {
     const anchor = on ? anchorOfSelection() : undefined;
-    if (anchor) startComment(anchor);
-    else setPicking(on);
+    if (anchor) return startComment(anchor);
+    setPicking(on);
+    // The window has given us the keyboard too, but Chromium can lose that when it had only just left this frame.
+    if (on) window.focus();
   });
 }

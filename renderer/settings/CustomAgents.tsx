@@ -8,6 +8,7 @@ import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
 import { useAttempt } from '../ui/use-attempt';
+import { lineOf, variablesIn } from './variables-line';
 
 /** With an `id`, it is that agent being edited. */
 const NO_ENTRY = { id: '', name: '', command: '', promptFlags: '', idFlags: '', resumeFlags: '', variables: '' };
@@ -29,18 +30,9 @@ function idFor(name: string): string {
   return slug || `agent-${Date.now().toString(36)}`;
 }
 
-/** Undefined unless all of it is NAME=value. */
-function variablesIn(line: string): Record<string, string> | undefined {
-  const pair = /(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))/g;
-  if (line.replace(pair, '').trim()) return undefined;
-  return Object.fromEntries([...line.matchAll(pair)].map(([, name, ...value]) => [name, value.join('')]));
-}
-
 function entryOf({ env = {}, ...agent }: CustomAgent): typeof NO_ENTRY {
-  const quoted = (value: string): string => (value.includes('"') ? `'${value}'` : `"${value}"`);
-  const variables = Object.entries(env).map(([name, value]) => `${name}=${quoted(value)}`);
   const { id, name, command, promptFlags = '', idFlags = '', resumeFlags = '' } = agent;
-  return { id, name, command, promptFlags, idFlags, resumeFlags, variables: variables.join(' ') };
+  return { id, name, command, promptFlags, idFlags, resumeFlags, variables: lineOf(env) };
 }
 
 export function CustomAgents(): ReactElement {

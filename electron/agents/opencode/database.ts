@@ -62,8 +62,8 @@ export class OpencodeDatabase {
     );
   }
 
-  messageCount(id: string): number {
-    return Number(this.all('SELECT count(*) AS count FROM message WHERE session_id = ?', id)[0]?.count ?? 0);
+  messageIds(id: string): string[] {
+    return this.all('SELECT id FROM message WHERE session_id = ?', id).map((row) => String(row.id));
   }
 
   /** Every row of a session as JSON lines. The same file holds sign-ins, so it is never copied whole. */

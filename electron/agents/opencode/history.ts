@@ -14,7 +14,8 @@ import { dataFolder, type OpencodeDatabase, openDatabase } from './database';
 import { JsonStorage } from './json-storage';
 import { OPENCODE } from './program';
 
-const Export = z.object({ info: z.object({ id: z.string() }), messages: z.array(z.unknown()) });
+const WithInfo = z.object({ info: z.object({ id: z.string() }) });
+const Export = WithInfo.extend({ messages: z.array(WithInfo) });
 const COMMAND_TIMEOUT_MS = 600_000;
 
 export class OpencodeHistory implements HistoryStore {
@@ -60,7 +61,7 @@ export class OpencodeHistory implements HistoryStore {
     const files: StoreFile[] = [];
     for (const id of ids.filter((each) => this.database.has(each))) {
       const path = join(scratch, `${id}.json`);
-      const expected = this.database.messageCount(id);
+      const expected = this.database.messageIds(id).length;
       // To a file: in a pipe, OpenCode can cut its own output short.
       await this.run(['export', id], { outputFile: path });
       if (((await readJson(path, Export))?.messages.length ?? -1) < expected)
@@ -115,18 +116,26 @@ export class OpencodeHistory implements HistoryStore {
         (parts[0] === 'part' ? messages.includes(parts[1] ?? '') : ids.some((id) => parts.includes(id)))
       );
     });
-    const isNewer = files.some((file) => file.isNewer);
-    if (this.database.has(ids[0]) && !isNewer) throw new Error(`OpenCode already has ${ids[0]}. Nothing was restored.`);
-    await restoreFiles(this.root, older);
+    const isMoved = files.some((file) => file.mayBeRewritten);
+    if (this.database.has(ids[0]) && !isMoved) throw new Error(`OpenCode already has ${ids[0]}. Nothing was restored.`);
     // The parent last, so that a restore that fails halfway can be repeated.
-    for (const id of ids.toReversed()) {
+    const imports = ids.toReversed().flatMap((id) => {
       const file = files.find(({ name }) => name === `exports/${id}.json`);
-      if (!file || (this.database.has(id) && !isNewer)) continue;
-      if ((await readJson(file.path, Export))?.info.id !== id)
-        throw new Error(`The archive's export of ${id} is of another session.`);
-      // An imported session joins the project of the folder that it is imported in.
-      await this.run(['import', file.path], { cwd: (await exists(dir)) ? dir : undefined });
-    }
+      return file && (isMoved || !this.database.has(id)) ? { id, path: file.path } : [];
+    });
+    for (const { id, path } of imports) await this.checkExport(id, path);
+    await restoreFiles(this.root, older);
+    // An imported session joins the project of the folder that it is imported in.
+    for (const { path } of imports) await this.run(['import', path], { cwd: (await exists(dir)) ? dir : undefined });
+  }
+
+  /** An import adds to the messages that are there, so two conversations that have parted would be mixed into one. */
+  private async checkExport(id: string, path: string): Promise<void> {
+    const exported = await readJson(path, Export);
+    if (exported?.info.id !== id) throw new Error(`The archive's export of ${id} is of another session.`);
+    const coming = new Set(exported.messages.map(({ info }) => info.id));
+    if (this.database.has(id) && this.database.messageIds(id).some((each) => !coming.has(each)))
+      throw new Error(`${id} is already there, with messages that this copy lacks. Nothing was changed.`);
   }
 
   private async run(args: string[], options?: Pick<ProgramOptions, 'cwd' | 'outputFile'>): Promise<void> {

@@ -6,7 +6,7 @@ import { Id } from '@shared/ids';
 import { type ConversationRef, conversationKey } from '@shared/page';
 import { cleanTitle } from '@shared/titles';
 import { accountsOf } from '../../agents/accounts';
-import type { Description, HistoryStore, StoredConversation } from '../../agents/history-store';
+import { type Description, type HistoryStore, type StoredConversation, subagentsOf } from '../../agents/history-store';
 import { CODING_AGENTS } from '../../agents/registry';
 import { writeAtomically } from '../../system/files/atomic-file';
 import type { Home } from '../../system/home/home';
@@ -101,10 +101,8 @@ export class Catalogue {
       throw new Error(
         problems.get(agent)?.[0] ?? `There is no ${agent} conversation "${id}". \`recto history list\` shows them.`,
       );
-    const family = new Set([first]);
-    for (const { stored } of family)
-      for (const each of byKey.values()) if (each.stored.parentId === stored.id) family.add(each);
-    return [first, ...[...family].slice(1)];
+    const found = new Map([...byKey.values()].map((each) => [each.stored, each]));
+    return [first, ...subagentsOf(first.stored, [...found.keys()]).flatMap((each) => found.get(each) ?? [])];
   }
 
   /** Undefined if nothing was ever said in it. */
