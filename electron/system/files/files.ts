@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { lstat, mkdir, open, readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { chmod, lstat, mkdir, open, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { codeOf } from '@shared/errors';
@@ -85,10 +85,14 @@ export async function readRegularFile(path: string, maxBytes: number): Promise<B
   }
 }
 
-/** Makes a folder that only this user can enter. In a shared folder, someone else's or a link is refused. */
+/**
+ * Makes a folder that only this user can enter. A link, someone else's folder, or one that anybody could write in is
+ * refused. One that has only become readable, as a restored backup's may, is closed again.
+ */
 export async function ensurePrivateFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true, mode: 0o700 });
   const entry = await lstat(path);
-  const isOurs = process.getuid === undefined || (entry.uid === process.getuid() && (entry.mode & 0o077) === 0);
+  const isOurs = process.getuid === undefined || (entry.uid === process.getuid() && (entry.mode & 0o002) === 0);
   if (!entry.isDirectory() || !isOurs) throw new Error(`${path} is not a folder that is private to this user.`);
+  if (entry.mode & 0o077) await chmod(path, 0o700);
 }
