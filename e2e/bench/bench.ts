@@ -7,6 +7,7 @@ import { Sandbox } from '../support/sandbox';
 import { agentsSuite } from './agents-suite';
 import { checksSuite } from './checks-suite';
 import { crowdSuite } from './crowd-suite';
+import { daySuite } from './day-suite';
 import { filesSuite } from './files-suite';
 import { forgeSuite } from './forge-suite';
 import { historySuite } from './history-suite';
@@ -43,6 +44,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   why: whySuite,
   writes: writesSuite,
   tasks: tasksSuite,
+  day: daySuite,
   checks: checksSuite,
   forge: forgeSuite,
   preview: previewSuite,
