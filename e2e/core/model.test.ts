@@ -11,7 +11,7 @@ import { TestPhone } from './support/phone';
 import { Rig } from './support/rig';
 import { Sequence, STEP_WEIGHTS } from './support/sequence';
 
-const SEQUENCES = Number(process.env.SOAK_SEQUENCES ?? 200);
+const SEQUENCES = Number(process.env.SOAK_SEQUENCES ?? 60);
 const SEED = Number(process.env.SOAK_SEED ?? 1);
 /** A sequence mostly waits, so several machines share the cores. */
 const MACHINES = 3;

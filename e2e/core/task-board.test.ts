@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { viewedKey } from '@shared/review';
@@ -35,6 +35,19 @@ test('a task goes through its stages, and its row is its lead’s, with its othe
   expect(await taskOn('totals')).toMatchObject({ stage: 'landed', ahead: 0, files: 0 });
   repository.write({ 'more.ts': 'more\n' });
   expect(await taskOn('totals')).toMatchObject({ stage: 'to-review', files: 1 });
+});
+
+test('a task with too many folders to watch is read whenever it is asked for', async () => {
+  const { main, start, taskOn } = await withTasks();
+  const { repository } = await start('job');
+  for (let count = 0; count <= 2000; count++) mkdirSync(repository.path(`folder-${count}`));
+  expect(await taskOn('job')).toMatchObject({ stage: 'empty' });
+  repository.write({ 'folder-2000/b.ts': 'b\n' });
+  for (const _ of ['after the edit', 'with no change'])
+    expect(await taskOn('job')).toMatchObject({ files: 1, ahead: 0 });
+  repository.commit();
+  main.commit({ 'folder-2000/b.ts': 'theirs\n' });
+  expect(await taskOn('job')).toMatchObject({ ahead: 1, behind: 1, conflicts: [{ files: ['folder-2000/b.ts'] }] });
 });
 
 const LANDINGS = {

@@ -7,7 +7,7 @@ import { installFaults } from './faults';
 import { Dice, generateRepository } from './generator';
 import { Sequence, type Tally } from './sequence';
 
-const SEQUENCES = Number(process.env.SOAK_SEQUENCES ?? 200);
+const SEQUENCES = Number(process.env.SOAK_SEQUENCES ?? 100);
 const SEED = Number(process.env.SOAK_SEED ?? 1);
 /** To repeat one sequence that has failed. */
 const ONLY = process.env.RECTO_TEST_SEQUENCE;

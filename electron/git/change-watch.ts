@@ -10,7 +10,11 @@ import { fileAt } from './names';
 const FOLDERS_WATCHED = 12_000;
 const FOLDERS_OF_ONE_CHECKOUT = 2000;
 
+/** Finding out that a checkout has too many folders takes longer than reading its files. */
+const TOO_LARGE_FOR_MS = 600_000;
+
 let foldersWatched = 0;
+const tooLarge = new Set<string>();
 
 /** Watches until the first change. Start it before reading the checkout, so that no change falls in between. */
 export class ChangeWatch {
@@ -22,7 +26,8 @@ export class ChangeWatch {
 
   static async start(checkout: Checkout, onChange: () => void): Promise<ChangeWatch> {
     const changeWatch = new ChangeWatch(onChange);
-    await changeWatch.cover(checkout).catch(() => changeWatch.stop('blind'));
+    if (tooLarge.has(checkout.root)) changeWatch.stop('blind');
+    else await changeWatch.cover(checkout).catch(() => changeWatch.stop('blind'));
     return changeWatch;
   }
 
@@ -35,8 +40,7 @@ export class ChangeWatch {
 
   private add(path: string | Buffer, recursive = false): void {
     if (this.state !== 'unchanged') return;
-    if (foldersWatched >= FOLDERS_WATCHED || this.watchers.length >= FOLDERS_OF_ONE_CHECKOUT)
-      throw new Error('There are too many folders to watch.');
+    if (foldersWatched >= FOLDERS_WATCHED) throw new Error('There are too many folders to watch.');
     const onChange = (): void => {
       this.stop();
       this.onChange();
@@ -55,6 +59,11 @@ export class ChangeWatch {
     const folders = [''];
     for (const folder of folders) {
       if (this.state !== 'unchanged') return;
+      if (folders.length > FOLDERS_OF_ONE_CHECKOUT) {
+        tooLarge.add(root);
+        setTimeout(() => tooLarge.delete(root), TOO_LARGE_FOR_MS).unref();
+        return this.stop('blind');
+      }
       try {
         this.add(fileAt(root, folder));
         for (const entry of await readdir(fileAt(root, folder), { withFileTypes: true, encoding: 'latin1' })) {

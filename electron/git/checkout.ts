@@ -11,6 +11,9 @@ import { type Submodule, submodulesIn } from './submodules';
 /** The first that takes settings from the environment. */
 const OLDEST_GIT = '2.31';
 
+/** How many are read side by side. */
+export const CHECKOUTS_AT_ONCE = 4;
+
 const LOOKING = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',

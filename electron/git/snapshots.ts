@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import { exists } from '../system/files/files';
 import type { Environment } from '../system/processes/environment';
 import { TaskQueue } from '../system/scheduling';
-import { type Checkout, openCheckout } from './checkout';
+import { CHECKOUTS_AT_ONCE, type Checkout, openCheckout } from './checkout';
 import { dirtyFilesOf, isLeftUnread, isOwnWorktree } from './dirty-files';
 import { DamagedSnapshot } from './failures';
 import { type DirtyFile, stampOf, statsOf } from './file-stats';
@@ -18,7 +18,6 @@ import { SUBMODULE_MODE, standInFor } from './stand-in';
 
 /** Some file systems keep times to two seconds, so a file that is younger may change again unseen. */
 const SETTLED_MS = 2000;
-const SUBMODULES_AT_ONCE = 4;
 
 export interface Snapshot {
   /** The working tree, as a git tree. A submodule with edits is a commit of our own, on top of its real one. */
@@ -108,7 +107,7 @@ export class Snapshots extends EventEmitter<{ written: [] }> {
 
   private takeSubmodules({ root, submodules, open }: Checkout): Promise<Snapshot['submodules']> {
     const own = submodules.filter(({ isNested }) => !isNested);
-    return pLimit(SUBMODULES_AT_ONCE).map(own, async ({ name }) => {
+    return pLimit(CHECKOUTS_AT_ONCE).map(own, async ({ name }) => {
       const checkout = await open(join(root, pathOf(name)));
       return { name, checkout, snapshot: await this.take(checkout) };
     });

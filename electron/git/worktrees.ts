@@ -1,8 +1,9 @@
 // What a worktree holds that would go with it.
 import { basename, join, relative, sep } from 'node:path';
 import type { Worktree } from '@shared/workspace';
+import pLimit from 'p-limit';
 import { exists, isInside } from '../system/files/files';
-import { type Checkout, checkoutsOf, type ListedCheckout } from './checkout';
+import { CHECKOUTS_AT_ONCE, type Checkout, checkoutsOf, type ListedCheckout } from './checkout';
 import { dirtyFilesOf } from './dirty-files';
 import { overlookedEditsIn } from './index-entries';
 import { pathOf } from './names';
@@ -99,10 +100,8 @@ async function describeWorktree(
 /** With a `dir`, only the one that is there. */
 export async function listWorktrees(repository: Checkout, dir?: string): Promise<Worktree[]> {
   const all = (await checkoutsOf(repository)).slice(1).filter((each) => basename(each.dir) !== OWN_WORKTREE);
-  const worktrees: Worktree[] = [];
-  for (const each of all.filter((listed) => dir === undefined || listed.dir === dir))
-    worktrees.push(await describeWorktree(repository, all, each));
-  return worktrees;
+  const wanted = all.filter((listed) => dir === undefined || listed.dir === dir);
+  return pLimit(CHECKOUTS_AT_ONCE).map(wanted, (each) => describeWorktree(repository, all, each));
 }
 
 /** Gives the worktree as it is now, if it holds nothing beyond the `risks` that the user has been shown and accepted. */

@@ -60,7 +60,7 @@ export async function findSource(parts: SourceParts, { id, conversation, at }: A
   if (turn.isRewound) throw refusal('the conversation has been rewound to before it');
   if (!record)
     throw refusal(
-      `Recto has no snapshot of the files before it. It keeps one for each of the last ${LIMITS.snapshotTurns} turns that it saw begin in this checkout, with the agent at rest`,
+      `Recto has no snapshot of the files before it. As far as there is room, it keeps one for each of the last ${LIMITS.snapshotTurns} turns that it saw begin in this checkout, with the agent at rest`,
     );
   const { outset, lack = 'it began in another checkout' } = record;
   if (!outset) throw refusal(`there is no snapshot of the files before it, because ${lack}`);

@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as afterPendingEvents } from 'node:timers/promises';
 import { messageOf } from '@shared/errors';
+import pLimit from 'p-limit';
 import type { Base } from '../../git/base';
-import type { Checkout } from '../../git/checkout';
+import { CHECKOUTS_AT_ONCE, type Checkout } from '../../git/checkout';
 import { RefWatch } from '../../git/ref-watch';
 import type { Snapshots } from '../../git/snapshots';
 import { coalesce } from '../../system/scheduling';
@@ -37,6 +38,12 @@ interface Parts {
   onRead(root: string, standing: Standing): Promise<void>;
 }
 
+type BranchesIn = (checkout: Checkout) => Promise<string[]>;
+
+function isSameWork(a: Work, b: Work): boolean {
+  return a.commit === b.commit && a.tree === b.tree && a.name === b.name;
+}
+
 function basesOf({ footing: { base, upstream } }: Standing): string[] {
   return [base.name, base.gone ?? [], upstream?.name ?? []].flat();
 }
@@ -53,6 +60,8 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
   private readonly problems = new Map<string, string>();
   private readonly rehearsals = new Rehearsals();
   private readonly refs = new RefWatch(() => this.lookSoon());
+  /** The next look reads these, whatever their watches say. */
+  private readonly named = new Set<string>();
   /** The next look also reads the checkouts that are too large to watch. */
   private readsUnwatched = false;
   private timer: NodeJS.Timeout | undefined;
@@ -87,7 +96,7 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
 
   /** Call when a checkout or its base may have changed. It never rejects. */
   lookAt(root: string | undefined): Promise<void> {
-    this.known.get(root ?? '')?.watch.stop();
+    if (root) this.named.add(root);
     return this.look();
   }
 
@@ -129,56 +138,68 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
 
   private async readAll(): Promise<Standing[]> {
     const [worktrees, readsUnwatched] = [this.parts.worktrees(), this.readsUnwatched];
+    const named = new Set(this.named);
+    this.named.clear();
     this.readsUnwatched = false;
     const earlier = [...this.known.values()].flatMap(({ standing }) => (standing ? basesOf(standing) : []));
     const bases = [...earlier, ...[...worktrees.values()].filter((base) => base !== undefined)];
     const listings = new Map<string, Promise<string[]>>();
-    const branchesIn = (checkout: Checkout): Promise<string[]> => {
+    const branchesIn: BranchesIn = (checkout) => {
       const listing = listings.get(checkout.commonDir) ?? readBranches(checkout, bases);
       listings.set(checkout.commonDir, listing);
       return listing;
     };
     for (const root of [...this.known.keys(), ...this.problems.keys()]) if (!worktrees.has(root)) this.forget(root);
-    const all: Standing[] = [];
-    for (const root of worktrees.keys()) {
-      try {
-        const standing = await this.read(root, readsUnwatched, branchesIn);
-        this.problems.delete(root);
-        if (standing) all.push(standing);
-      } catch (error) {
-        this.forget(root);
-        this.problems.set(root, messageOf(error));
-        this.emit('unreadable', root);
-      }
-    }
-    return all;
+    const roots = [...worktrees.keys()];
+    const stale = await pLimit(CHECKOUTS_AT_ONCE).map(roots, (root) => {
+      const reading = this.readFiles(root, { isNamed: named.has(root), readsUnwatched }, branchesIn);
+      return reading.catch((error: unknown) => this.noteProblem(root, error));
+    });
+    // One by one, since a task that is found to have landed changes what the next is measured from.
+    for (const [at, root] of roots.entries())
+      if (stale[at]) await this.measure(root, branchesIn).catch((error: unknown) => this.noteProblem(root, error));
+    return roots.flatMap((root) => this.of(root) ?? []);
   }
 
-  private async read(
+  /** Gives whether its standing must be measured again. */
+  private async readFiles(
     root: string,
-    readsUnwatched: boolean,
-    branchesIn: (checkout: Checkout) => Promise<string[]>,
-  ): Promise<Standing | undefined> {
-    const { snapshots, baseOf, isBusy, onRead } = this.parts;
+    { isNamed, readsUnwatched }: { isNamed: boolean; readsUnwatched: boolean },
+    branchesIn: BranchesIn,
+  ): Promise<boolean> {
+    const { snapshots, isBusy } = this.parts;
     const before = this.known.get(root);
     const { standing: earlier, branches } = before ?? {};
-    const hasMoved = earlier && branches !== branchesFor(earlier, await branchesIn(earlier.work.checkout));
-    const isUnchanged =
-      (before?.watch.state === 'unchanged' || (before?.watch.state === 'blind' && !readsUnwatched && !hasMoved)) &&
-      before.edition === (before.work?.checkout.store.edition ?? before.edition);
-    if (isUnchanged && !hasMoved) return earlier;
-    if (!isUnchanged) before?.watch.stop();
-    const known: Known = isUnchanged ? before : await readWork(snapshots, root, () => isBusy(root) || this.lookSoon());
-    const { work } = known;
+    const hasMoved = Boolean(earlier && branches !== branchesFor(earlier, await branchesIn(earlier.work.checkout)));
+    const isInForce = !isNamed && before?.edition === (before?.work?.checkout.store.edition ?? before?.edition);
+    const watch = isInForce ? before?.watch.state : 'changed';
+    if (watch === 'unchanged' || (watch === 'blind' && !readsUnwatched && !hasMoved)) return hasMoved;
+    before?.watch.stop();
+    const found = await readWork(snapshots, root, () => isBusy(root) || this.lookSoon());
+    const { work } = found;
+    const isAsBefore = watch === 'blind' && !hasMoved && work && earlier && isSameWork(work, earlier.work);
     // Until the new one is there, the last standing goes on being shown.
-    known.standing = work && earlier;
-    this.known.set(root, known);
-    if (!work) return undefined;
+    const standing = isAsBefore ? Object.assign(earlier, { work }) : work && earlier;
+    this.known.set(root, { ...found, standing, branches: before?.branches });
+    if (!work) this.problems.delete(root);
+    return !isAsBefore;
+  }
+
+  private async measure(root: string, branchesIn: BranchesIn): Promise<void> {
+    const known = this.known.get(root);
+    if (!known?.work) return;
+    const { work } = known;
     const lines = await branchesIn(work.checkout);
-    known.standing = { work, footing: await footingOf(work, await baseOf(work.checkout)) };
+    known.standing = { work, footing: await footingOf(work, await this.parts.baseOf(work.checkout)) };
     known.branches = branchesFor(known.standing, lines);
-    await onRead(root, known.standing);
-    return known.standing;
+    await this.parts.onRead(root, known.standing);
+    this.problems.delete(root);
+  }
+
+  private noteProblem(root: string, error: unknown): void {
+    this.forget(root);
+    this.problems.set(root, messageOf(error));
+    this.emit('unreadable', root);
   }
 
   private forget(root: string): void {

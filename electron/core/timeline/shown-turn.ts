@@ -20,7 +20,7 @@ function diffOf(at: number, { root, records }: Known): Pick<ShownTurn, 'diffNumb
   );
   if (!record)
     return {
-      diffNote: `No diff: Recto did not see this turn in this checkout, or it is not among the last ${LIMITS.snapshotTurns}.`,
+      diffNote: `No diff: Recto did not see this turn in this checkout, or no longer keeps it. It keeps at most the last ${LIMITS.snapshotTurns}.`,
     };
   const { number, start, end, isUnderWay, lack, promptAt, sharedWith } = record;
   if (!start || (!end && !isUnderWay))
