@@ -62,6 +62,7 @@ export class PageServer {
       'content-security-policy': `${policyFor(page, (path) => `${this.scheme}://${host}${path}`)}; ${FRAME_POLICY}`,
       'x-dns-prefetch-control': 'off',
     };
-    return new Response(documentOf(page), { headers });
+    // As bytes, since a response is slow to encode a long text itself.
+    return new Response(Buffer.from(documentOf(page)), { headers });
   }
 }
