@@ -8,6 +8,9 @@ import { Quota } from './session';
 /** What a request or a flag calls the agent as the user's shell has it. */
 export const USUAL_ACCOUNT = 'default';
 
+/** How long after a quota's reset work goes on, since our clock and the service's need not agree. */
+export const RESET_MARGIN_MS = 5000;
+
 export const AccountView = z.object({
   agent: Id,
   agentName: z.string(),

@@ -19,10 +19,8 @@ type Place = [piece: number, offset: number];
 /** The last `sought` that starts before a place. */
 function findBefore(pieces: string[], sought: string, [from, offset]: Place): Place | undefined {
   for (let piece = from; piece >= 0; piece--) {
-    const found =
-      piece < from || offset > 0
-        ? (pieces[piece] ?? '').lastIndexOf(sought, piece < from ? undefined : offset - 1)
-        : -1;
+    const last = piece < from ? Number.POSITIVE_INFINITY : offset - 1;
+    const found = last < 0 ? -1 : (pieces[piece] ?? '').lastIndexOf(sought, last);
     if (found >= 0) return [piece, found];
   }
   return undefined;

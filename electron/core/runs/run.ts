@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { RESET_MARGIN_MS } from '@shared/accounts';
 import { messageOf } from '@shared/errors';
 import type { Entry } from '@shared/history';
 import type { PageRef } from '@shared/page';
@@ -14,8 +15,6 @@ import { appendLog, type PartEnding, type PartServices, runPart } from './run-pa
 const WRAP_UP =
   'Your time is up, and your work was interrupted. Start nothing new. Write down now what you found, what you changed, and what is left to do.';
 const CONTINUE = 'The usage limit has reset. Continue where you left off.';
-/** Without it, a clock that is a little ahead of the service's would try again before the limit has reset. */
-const RESET_MARGIN_MS = 3000;
 const UNKNOWN_RESET_MS = 5 * 60_000;
 /** Timers stop while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_WAIT_MS = 30_000;

@@ -1,10 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { RESET_MARGIN_MS } from '@shared/accounts';
 import { messageOf } from '@shared/errors';
 import type { Session } from './session';
 import type { Sessions } from './sessions';
 
-/** Our clock and the service's need not agree. */
-const MARGIN_MS = 5000;
 /** Timers stop while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_WAIT_MS = 30_000;
 /** An agent that has just been resumed may read as idle before it can take a notice. */
@@ -37,7 +36,7 @@ export class AfterLimit {
     for (const session of this.sessions.all) {
       const { record, state } = session;
       if (!record.continueAt) continue;
-      const waitMs = Date.parse(record.continueAt) + MARGIN_MS - Date.now();
+      const waitMs = Date.parse(record.continueAt) + RESET_MARGIN_MS - Date.now();
       // The user has gone on by themselves.
       if (state === 'working') session.note({ continueAt: undefined });
       else if (waitMs > 0) waits.push(waitMs);

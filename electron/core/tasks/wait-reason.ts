@@ -1,10 +1,8 @@
 // Why a waiting task cannot start yet. It reads nothing but what it is given.
+import { RESET_MARGIN_MS } from '@shared/accounts';
 import type { Quota } from '@shared/session';
 import type { WaitView } from '@shared/task-wait';
 import type { Hold } from './task-records';
-
-/** Our clock and the service's need not agree. */
-export const RESET_MARGIN_MS = 5000;
 
 export interface Room {
   now: number;

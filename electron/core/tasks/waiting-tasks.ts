@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { tightestQuota, USUAL_ACCOUNT } from '@shared/accounts';
+import { RESET_MARGIN_MS, tightestQuota, USUAL_ACCOUNT } from '@shared/accounts';
 import { messageOf, Refusal } from '@shared/errors';
 import { isLive } from '@shared/session';
 import type { TaskView } from '@shared/task';
@@ -18,7 +18,7 @@ import type { HeldStarts } from './held-starts';
 import type { NewTasks } from './new-tasks';
 import { hasLanded } from './stage';
 import type { Hold, TaskRecord, TaskRecords } from './task-records';
-import { RESET_MARGIN_MS, type Room, reasonToWait } from './wait-reason';
+import { type Room, reasonToWait } from './wait-reason';
 
 /** Timers stop while the machine sleeps, so a long wait is made of short ones. */
 const LOOK_MS = 5000;
