@@ -37,8 +37,8 @@ test('a task goes through its stages, and its row is its lead’s, with its othe
   expect(await taskOn('totals')).toMatchObject({ stage: 'to-review', files: 1 });
 });
 
-test('a task with too many folders to watch is read whenever it is asked for', async () => {
-  const { main, start, taskOn } = await withTasks();
+test('a task with too many folders to watch is read when it is asked for, and now and then by itself', async () => {
+  const { rig, main, start, taskOn } = await withTasks();
   const { repository } = await start('job');
   for (let count = 0; count <= 2000; count++) mkdirSync(repository.path(`folder-${count}`));
   expect(await taskOn('job')).toMatchObject({ stage: 'empty' });
@@ -48,6 +48,8 @@ test('a task with too many folders to watch is read whenever it is asked for', a
   repository.commit();
   main.commit({ 'folder-2000/b.ts': 'theirs\n' });
   expect(await taskOn('job')).toMatchObject({ ahead: 1, behind: 1, conflicts: [{ files: ['folder-2000/b.ts'] }] });
+  repository.write({ 'folder-2000/b.ts': 'theirs\n' });
+  await expect.poll(async () => (await rig.state()).tasks[0].conflicts, { timeout: 120_000 }).toEqual([]);
 });
 
 const LANDINGS = {

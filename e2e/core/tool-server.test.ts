@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listenOn } from '../../electron/system/home/sockets';
 import { listProcesses } from '../../electron/system/processes/process-list';
@@ -91,14 +92,17 @@ test('webpane says the same with the server as without it, and starts no Node fo
     const run = (...args: string[]) =>
       new Promise((done) => {
         const options = { env: sessionEnvironment(sandbox, id), cwd: sandbox.project };
-        execFile(launcher, args, options, (error, stdout, stderr) => done([error?.code, stdout, stderr])).stdin.end(
-          '# Piped',
+        const { stdin } = execFile(launcher, args, options, (error, stdout, stderr) =>
+          done([error?.code, stdout, stderr]),
         );
+        // Most of these end without reading it.
+        stdin.on('error', () => {}).end('# Piped');
       });
     sandbox.write('it’s a $menu.md', '# Rye');
     sandbox.write('shot.png', PNG);
     sandbox.write('pictures.md', '![A loaf](shot.png)');
     sandbox.write('empty.md', '');
+    symlinkSync('shot.png', join(sandbox.project, 'link.png'));
     sandbox.write('huge.txt', 'a'.repeat(17 << 20));
     const plain = [
       await run('--title', 'Two\nlines', 'it’s a $menu.md'),
@@ -112,7 +116,18 @@ test('webpane says the same with the server as without it, and starts no Node fo
     ]);
     expect(existsSync(mark)).toBe(!hasToolServer);
     const rest = [];
-    for (const word of ['pictures.md', '-', 'empty.md', 'huge.txt', 'none.md', '.', '--wrong', '--help', 'list'])
+    for (const word of [
+      'pictures.md',
+      '-',
+      'empty.md',
+      'huge.txt',
+      'none.md',
+      'link.png',
+      '.',
+      '--wrong',
+      '--help',
+      'list',
+    ])
       rest.push(await run(word));
     outcomes.push([...plain, ...rest]);
   }

@@ -47,7 +47,7 @@ export async function talkOutside(
 ): Promise<void> {
   sandbox.installAgents([agent]);
   const running = promisify(execFile)(join(sandbox.bin, agent), HEADLESS[agent](id, isFork), { env: sandbox.env, cwd });
-  running.child.stdin?.end(prompt);
+  running.child.stdin?.on('error', () => {}).end(prompt);
   await running;
 }
 

@@ -23,6 +23,8 @@ export async function connectMcp(sandbox: Sandbox, id: string): Promise<Mcp> {
     env: sessionEnvironment(sandbox, id),
     stdio: ['pipe', 'pipe', 'inherit'],
   });
+  // Some tests end it while they are still writing to it.
+  server.stdin.on('error', () => {});
   const ended = new Promise<void>((resolve) => server.once('exit', () => resolve()));
   const waiting: ((result: CallToolResult) => void)[] = [];
   createInterface({ input: server.stdout }).on('line', (line) => {

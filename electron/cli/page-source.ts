@@ -29,7 +29,7 @@ export type PageSource = Pick<PublishRequest, 'content' | 'format' | 'source' | 
 
 /** Reads the page that `webpane` was given: a file, or "-" for standard input. */
 export async function readPageSource(file: string): Promise<PageSource> {
-  if (file === '-' && process.stdin.isTTY)
+  if (file === '-' ? process.stdin.isTTY : /^\/dev\/(stdin$|fd\/)/.test(file))
     throw new UsageError('"-" reads the page from a pipe, as in: git diff | webpane -');
   const bytes = file === '-' ? await readInput(LIMITS.pageBytes) : await readRegularFile(file, LIMITS.pageBytes);
   // The HTML parser is loaded only for a page that may refer to a file.

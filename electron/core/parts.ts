@@ -245,6 +245,7 @@ export async function buildParts({
   });
   const queue = new MessageQueue(sessions, delivery);
   const forTasks = {
+    viewers,
     ...common,
     ...{
       home,
@@ -268,7 +269,7 @@ export async function buildParts({
     ...forTasks,
     outcomesIn: (root) => ({ check: checks.of(root), pullRequest: pullRequests.of(root) }),
   });
-  const aroundTasks = { ...forTasks, ...taskParts, review, viewers, checkoutAnswers, environmentIn };
+  const aroundTasks = { ...forTasks, ...taskParts, review, checkoutAnswers, environmentIn };
   const checks: Checks = await Checks.open(aroundTasks);
   const together = await Together.open({ ...aroundTasks, checks });
   const pullRequests: PullRequests = await PullRequests.open({ ...aroundTasks, renderer, messages });

@@ -53,7 +53,7 @@ function* addressWarnings(addresses: string[]): Generator<string> {
     const shown = address.slice(0, ADDRESS_CHARACTERS);
     if (kind === 'network') yield `${shown} will not load: a page has no network.`;
     if (kind === 'file')
-      yield `${shown} will not load: webpane embeds only images, styles, fonts and scripts that are under the page's own folder.`;
+      yield `${shown} will not load: it is missing, or is not an image, style, font or script under the page's own folder.`;
   }
 }
 

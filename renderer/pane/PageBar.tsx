@@ -1,5 +1,6 @@
 import { hasWords } from '@shared/answering';
 import type { Tab } from '@shared/app-state';
+import { conversationKey } from '@shared/page';
 import { type ReactElement, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { AnswerBar } from '../answering/AnswerBar';
@@ -15,12 +16,17 @@ import { PlanButtons, requestChanges, TerminalButton } from './AskButtons';
 import { AnswerPreview, UnplacedValues } from './DraftPanels';
 import type { PageController } from './page-controller';
 import type { PageState } from './page-state';
-import { askOn, type PanePage } from './pages-store';
+import { askOn, type PanePage, usePages } from './pages-store';
 import { RepliesButton } from './RepliesButton';
 import { useShownPage } from './shown-page';
 
 /** What the agent waits for on this page. Undefined where the stage of the latest answer says more. */
-function waitOn(tab: Tab, page: PanePage, { draft, sent, isSending }: PageState): string | undefined {
+function waitOn(
+  tab: Tab,
+  page: PanePage,
+  { draft, sent, isSending }: PageState,
+  isLatest: boolean,
+): string | undefined {
   const [stage, ask] = [sent.at(-1)?.stage, askOn(tab, page)];
   if (ask?.wasSentBack)
     return `Your changes have gone to ${tab.agentName}. Leave its dialog with Esc: Enter would start this plan as it is.`;
@@ -29,7 +35,7 @@ function waitOn(tab: Tab, page: PanePage, { draft, sent, isSending }: PageState)
   if (ask) return `${tab.agentName} is waiting for your ${ask.kind === 'plan' ? 'approval' : 'answer'}${which}`;
   if ((page.origin === 'plan' || page.origin === 'question') && hasWords(draft) && !isSending)
     return `Your words have not been sent, and ${tab.agentName} has gone on without them`;
-  if (page.awaitsAnswer || (!stage && tab.awaitsAnswer))
+  if (page.awaitsAnswer || (!stage && isLatest && tab.awaitsAnswer))
     return `${tab.agentName} ${tab.awaitsAnswer ? 'is waiting for' : 'asks for'} an answer`;
   return undefined;
 }
@@ -87,7 +93,10 @@ export function PageBar({
   const hasUnseenReplies = sent.some(({ answer, replies = [] }) =>
     replies.some(({ comment }) => hasScripts || !answer.comments.some(({ id, image }) => id === comment && !image)),
   );
-  const wait = tab && waitOn(tab, page, state);
+  const isLatest = usePages(
+    (all) => !all.get(conversationKey(page.conversation))?.some(({ publishedAt }) => publishedAt > page.publishedAt),
+  );
+  const wait = tab && waitOn(tab, page, state, isLatest);
   const isEarlier = ask && opened && opened.revision !== ask.shownAs?.revision;
   const status = tab ? (
     wait && (

@@ -86,7 +86,7 @@ export function AccountSettings(): ReactElement | null {
           <Button label="Add account" type="submit" />
         </form>
       )}
-      <Problem className="setting-problem" text={problem} />
+      <Problem className="setting-problem" text={problem} scrollsIntoView />
     </section>
   );
 }

@@ -3,7 +3,7 @@ import { Pencil, X } from 'lucide-react';
 import { type FormEvent, type ReactElement, useId } from 'react';
 import { create } from 'zustand';
 import { useApp } from '../base/app-store';
-import { request } from '../base/bridge';
+import { bridge, request } from '../base/bridge';
 import { Button } from '../ui/Button';
 import { IconButton } from '../ui/IconButton';
 import { Problem } from '../ui/Problem';
@@ -32,7 +32,21 @@ function idFor(name: string): string {
 
 function entryOf({ env = {}, ...agent }: CustomAgent): typeof NO_ENTRY {
   const { id, name, command, promptFlags = '', idFlags = '', resumeFlags = '' } = agent;
-  return { id, name, command, promptFlags, idFlags, resumeFlags, variables: lineOf(env) };
+  return { id, name, command, promptFlags, idFlags, resumeFlags, variables: lineOf(env, bridge.platform) };
+}
+
+function agentOf(entry: typeof NO_ENTRY, id: string | undefined): CustomAgent {
+  const [name, command] = [entry.name.trim(), entry.command.trim()];
+  if (!name || !command) throw new Error('Give the agent a name and a command.');
+  return {
+    id: id ?? idFor(name),
+    name,
+    command,
+    promptFlags: entry.promptFlags.trim() || undefined,
+    idFlags: entry.idFlags.trim() || undefined,
+    resumeFlags: entry.resumeFlags.trim() || undefined,
+    env: entry.variables.trim() ? variablesIn(entry.variables, bridge.platform) : undefined,
+  };
 }
 
 export function CustomAgents(): ReactElement {
@@ -41,27 +55,15 @@ export function CustomAgents(): ReactElement {
   const entry = useEntry();
   const edited = customAgents.find(({ id }) => id === entry.id);
   const formId = useId();
-  const save = (agents: CustomAgent[], onSaved?: () => void): void => {
-    setProblem(undefined);
-    attempt(() => request('settings.change', { customAgents: agents }).then(onSaved));
-  };
+  const save = (agents: CustomAgent[]): Promise<void> => request('settings.change', { customAgents: agents });
   const add = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
-    const [name, command] = [entry.name.trim(), entry.command.trim()];
-    const env = variablesIn(entry.variables);
-    if (!name || !command) return void setProblem('Give the agent a name and a command.');
-    if (!env) return void setProblem('Write each variable as NAME=value, with spaces between them.');
-    const agent = {
-      id: edited?.id ?? idFor(name),
-      name,
-      command,
-      promptFlags: entry.promptFlags.trim() || undefined,
-      idFlags: entry.idFlags.trim() || undefined,
-      resumeFlags: entry.resumeFlags.trim() || undefined,
-      env: entry.variables.trim() ? env : undefined,
-    };
-    const next = edited ? customAgents.map((each) => (each === edited ? agent : each)) : [...customAgents, agent];
-    save(next, () => useEntry.setState(NO_ENTRY));
+    setProblem(undefined);
+    attempt(async () => {
+      const agent = agentOf(entry, edited?.id);
+      await save(edited ? customAgents.map((each) => (each === edited ? agent : each)) : [...customAgents, agent]);
+      useEntry.setState(NO_ENTRY);
+    });
   };
   return (
     <section aria-label="Other agents">
@@ -80,7 +82,7 @@ export function CustomAgents(): ReactElement {
             <IconButton
               label={`Remove ${agent.name}`}
               icon={X}
-              onClick={() => save(customAgents.filter((each) => each !== agent))}
+              onClick={() => attempt(() => save(customAgents.filter((each) => each !== agent)))}
             />
           </span>
         </div>
@@ -117,7 +119,7 @@ export function CustomAgents(): ReactElement {
             />
           </label>
         ))}
-      <Problem className="setting-problem" text={problem} />
+      <Problem className="setting-problem" text={problem} scrollsIntoView />
     </section>
   );
 }

@@ -1,21 +1,19 @@
-// Variables as they are typed in one field: NAME=value OTHER="two words". A backslash is plain, as in a Windows path.
+// Variables as they are typed in one field, quoted as in a shell: NAME=value OTHER="two words".
+import { inWindowsQuotes, quoteWord } from '@shared/quote';
+import { splitWordsOn } from '@shared/split-words';
 
-const VALUE_PART = /"([^"]*)"|'([^']*)'|([^\s"']+)/g;
-const PAIR = new RegExp(`(\\w+)=((?:${VALUE_PART.source})*)`, 'g');
-
-/** Undefined unless all of it is NAME=value. */
-export function variablesIn(line: string): Record<string, string> | undefined {
-  if (line.replace(PAIR, '').trim()) return undefined;
-  return Object.fromEntries(
-    [...line.matchAll(PAIR)].map(([, name, value = '']) => [name, value.replace(VALUE_PART, '$1$2$3')]),
-  );
+/** It throws unless all of it is NAME=value. */
+export function variablesIn(line: string, platform: string): Record<string, string> {
+  const pairs = splitWordsOn(platform, line).map((word) => {
+    const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
+    if (!name) throw new Error(`"${word}" is not NAME=value. Put a value that has spaces in quotes.`);
+    return [name, value];
+  });
+  return Object.fromEntries(pairs);
 }
 
-function quoted(value: string): string {
-  return value.includes('"') ? `'${value.replaceAll("'", `'"'"'`)}'` : `"${value}"`;
-}
-
-export function lineOf(variables: Record<string, string>): string {
+export function lineOf(variables: Record<string, string>, platform: string): string {
+  const quoted = platform === 'win32' ? inWindowsQuotes : quoteWord;
   return Object.entries(variables)
     .map(([name, value]) => `${name}=${quoted(value)}`)
     .join(' ');

@@ -17,6 +17,7 @@ import type { RunBoard } from '../runs/run-board';
 import { isAgent } from '../sessions/lead';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
+import type { Viewers } from '../sessions/viewers';
 import { figuresOf, NO_FIGURES } from './figures';
 import { hasLanded, stageOf } from './stage';
 import { type Standing, Standings } from './standings';
@@ -29,6 +30,7 @@ interface Parts {
   records: TaskRecords;
   checkouts: Checkouts;
   snapshots: Snapshots;
+  viewers: Viewers;
   leads: TaskLeads;
   runs: Pick<RunBoard, 'all'>;
   delivery: Pick<Delivery, 'isWaiting'>;
@@ -75,6 +77,7 @@ export class Board extends EventEmitter<{ change: [] }> {
       isBusy: (root) =>
         parts.outcomesIn(root).check?.isStale !== false &&
         sessions.inCheckout(root).some((session) => isAgent(session) && session.state === 'working'),
+      hasViewer: () => parts.viewers.fronts.length > 0,
       onRead: (root, standing) => this.count(records.withTop(root), standing),
     });
     this.standings.on('change', () => this.emit('change'));
@@ -97,6 +100,9 @@ export class Board extends EventEmitter<{ change: [] }> {
         this.emit('change');
       });
       this.settling.set(session, look);
+    });
+    parts.viewers.on('arrived', ({ folders: { root } }) => {
+      if (root && this.standings.of(root) && !this.standings.isWatching(root)) void this.standings.lookAt(root);
     });
     sessions.on('removed', ({ folders }) => folders.isLinked && this.standings.lookSoon());
   }

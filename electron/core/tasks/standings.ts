@@ -15,6 +15,9 @@ const SETTLE_MS = 1000;
 /** Looks that nobody has asked for take at most about a tenth of the time, however often files change. */
 const REST_PER_LOOK = 9;
 const LONGEST_REST_MS = 20_000;
+/** Checkouts that are too large to watch are read now and then, in about a fiftieth of the time. */
+const POLL_MS = { least: 10_000, most: 60_000 };
+const REST_PER_POLL = 49;
 
 export interface Standing {
   work: Work;
@@ -34,6 +37,8 @@ interface Parts {
   worktrees(): Map<string, string | undefined>;
   /** An agent is at work there, and its turn's end will bring a look. */
   isBusy(root: string): boolean;
+  /** Some window or phone is open, so that a stale figure could be seen. */
+  hasViewer(): boolean;
   /** Is awaited for each worktree that a look has found anew. */
   onRead(root: string, standing: Standing): Promise<void>;
 }
@@ -65,6 +70,7 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
   /** The next look also reads the checkouts that are too large to watch. */
   private readsUnwatched = false;
   private timer: NodeJS.Timeout | undefined;
+  private pollTimer: NodeJS.Timeout | undefined;
   private restsUntil = 0;
   private measuring: Promise<void> | undefined;
 
@@ -133,8 +139,21 @@ export class Standings extends EventEmitter<{ change: []; unreadable: [root: str
     );
     this.clashes = await this.rehearsals.clashesAmong(all);
     this.restsUntil = performance.now() + Math.min(LONGEST_REST_MS, (performance.now() - began) * REST_PER_LOOK);
+    this.pollAfter(POLL_MS.least);
     this.emit('change');
   });
+
+  private pollAfter(ms: number): void {
+    if (this.pollTimer || ![...this.known.values()].some(({ work, watch }) => work && watch.state === 'blind')) return;
+    const poll = async (): Promise<void> => {
+      const began = performance.now();
+      if (this.parts.hasViewer()) await this.lookAtAll();
+      this.pollTimer = undefined;
+      const restMs = (performance.now() - began) * REST_PER_POLL;
+      this.pollAfter(Math.max(POLL_MS.least, Math.min(POLL_MS.most, restMs)));
+    };
+    this.pollTimer = setTimeout(() => void poll(), ms).unref();
+  }
 
   private async readAll(): Promise<Standing[]> {
     const [worktrees, readsUnwatched] = [this.parts.worktrees(), this.readsUnwatched];

@@ -23,7 +23,7 @@ for slot in "\${0%/*}"/../${SLOTS_FOLDER.join('/')}/*; do
   while echo "$reply" 2>/dev/null >&8 && read -r order number <&6; do
     case $order in
       stdin) cat <&5 >&7 2>/dev/null 6<&- 8>&- & feeder=$!; exec 7>&- ;;
-      file) eval "file=\\\${$number}"; { [ -f "$file" ] && cat <"$file" >&7; } 2>/dev/null || break; exec 7>&- ;;
+      file) eval "file=\\\${$number}"; { [ -f "$file" ] && [ ! -h "$file" ] && cat <"$file" >&7; } 2>/dev/null || break; exec 7>&- ;;
       stdout) head -c "$number" <&6 2>/dev/null || { order=exit; number=1; break; } ;;
       stderr) head -c "$number" <&6 >&2 ;;
       begun) begun=1 ;;
