@@ -127,6 +127,20 @@ test.each(['claude', 'codex'])('%s: a first turn has our tools even if their ser
   expect(rig.model.requests[0].body).toContain('Offer the user a live preview');
 });
 
+/** Claude Code stands still, as on a busy machine, from just before the list of tools comes. */
+const STALLS_CLAUDE = `while read -r line; do
+  case $line in *tools/list*) sleep 2; kill -STOP $PPID; (sleep 2; kill -CONT $PPID) >/dev/null & ;; esac
+  printf '%s\\n' "$line"
+done | $RECTO_WEBPANE mcp`;
+
+test.each([undefined, 'older-agents'])('claude (%s): a first turn has our tools even after a stall', async (from) => {
+  const recto = { command: '/bin/sh', args: ['-c', STALLS_CLAUDE], alwaysLoad: true };
+  const rig = await AgentRig.with('claude', ['--mcp-config', JSON.stringify({ mcpServers: { recto } })], from);
+  await rig.say('any news?');
+  await rig.hears('any news?');
+  expect(rig.model.requests[0].body.includes('Offer the user a live preview')).toBe(true);
+});
+
 test('codex: with an argument that rules out a server, an ask is shown and left to the terminal', async () => {
   const rig = await AgentRig.with('codex', ['--add-dir', '/tmp']);
   rig.model.on('make it', touch('plain'));

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   type CallToolResult,
   type JSONRPCMessage,
@@ -19,6 +20,7 @@ import { reportReady } from './mcp-reports';
 import { checkPageSize } from './page-source';
 import { APP_CLOSED, SessionClient } from './session-client';
 
+const TAKING_IN_MS = 100;
 /** Room for the largest page with every character escaped. */
 const MAX_MESSAGE_BYTES = LIMITS.pageBytes * 6 + 65_536;
 
@@ -71,7 +73,10 @@ interface McpCaller extends CallingProcess {
 class ReportingTransport extends StdioServerTransport {
   private readonly onSent = new Map<RequestId | undefined, (isResult: boolean) => void>();
 
-  constructor(private readonly caller: McpCaller) {
+  constructor(
+    caller: McpCaller,
+    private readonly onToolsListed: () => Promise<void>,
+  ) {
     super(caller.stdin, caller.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
   }
 
@@ -84,7 +89,7 @@ class ReportingTransport extends StdioServerTransport {
     } finally {
       report?.(isResult);
     }
-    if ('result' in message && 'tools' in message.result) await reportReady(this.caller.env);
+    if ('result' in message && 'tools' in message.result) await this.onToolsListed();
   }
 
   /** True once the call's result has been written; false if the call is cancelled first, or the write fails. */
@@ -98,12 +103,28 @@ class ReportingTransport extends StdioServerTransport {
 }
 
 /**
+ * Claude Code does not say when it has taken the tools in, and a busy machine may keep it from running for a while.
+ * Its reply to a ping shows that it has read their list, and one to a later ping that it has had time to act on that.
+ */
+async function toolsTakenIn({ server }: McpServer): Promise<void> {
+  if (server.getClientVersion()?.name !== 'claude-code') return;
+  try {
+    await server.ping();
+    await delay(TAKING_IN_MS);
+    await server.ping();
+  } catch {
+    // Not every version of the protocol has pings.
+    await delay(TAKING_IN_MS);
+  }
+}
+
+/**
  * The `recto` MCP server, for one agent. It resolves when that has gone. Its tools read no file that the agent names,
  * which is why they can be approved in advance.
  */
 export async function serveMcp(caller: McpCaller): Promise<void> {
   const server = new McpServer({ name: 'recto', version: __APP_VERSION__ }, { instructions });
-  const transport = new ReportingTransport(caller);
+  const transport = new ReportingTransport(caller, () => toolsTakenIn(server).then(() => reportReady(caller.env)));
   const calls = new AnswerCalls();
   const clientFor = ({ mcpReq }: ServerContext): Promise<SessionClient> =>
     SessionClient.open({ ...mcpReq._meta }, caller);

@@ -32,8 +32,8 @@ async function waitForMcpServer(): Promise<void> {
     if (waitedMs() > (existsSync(mcpStartedPath(agentFolder)) ? MCP_READY_MS : MCP_START_MS)) return;
     await delay(20);
   }
-  // Claude Code does not say when it has taken the tools in. A machine that kept us waiting is slow at that too.
-  await delay(150 + waitedMs() / 5);
+  // A machine that kept us waiting is slow at taking the tools in too.
+  await delay(50 + waitedMs() / 5);
 }
 
 async function onSessionStart(payload: Record<string, unknown>): Promise<void> {
