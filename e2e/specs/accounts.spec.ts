@@ -85,7 +85,12 @@ for (const agent of ['pi', 'copilot'])
   }) => {
     const id = await app.open(agent);
     model.on('two', { mcp: 'publish_page', args: { title: 'Menu', content: 'Rye' } }, { say: 'It is shown.' });
-    await app.type('one');
+    // Keys that come just after Copilot's start may not reach its input box.
+    await expect(async () => {
+      await app.press('Control+U');
+      await app.type('one');
+      await expect.poll(() => app.screen(id), { timeout: 3000 }).toMatch(/\bone *$/m);
+    }).toPass({ timeout: 45_000 });
     await app.press('Shift+Enter');
     await app.type('two');
     await app.shows(id, /one *\n.*two/);
