@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { PNG } from '../support/desktop';
@@ -71,6 +72,8 @@ test('the data folder of 0.3.0 opens whole', async () => {
   const till = main.in(`${main.dir}.worktrees/till`);
   till.write({ 'a.ts': lines(20, { 10: 'retries = 99' }) });
   unpackDataFolder('0.3.0', sandbox);
+  // As a restored backup may have it.
+  chmodSync(sandbox.data('origins'), 0o755);
   const origins = new DatabaseSync(sandbox.data('origins', 'origins.db'));
   origins.prepare('UPDATE turns SET repository = ?, root = ?').run(main.path('.git'), till.dir);
   origins.close();

@@ -86,13 +86,13 @@ export async function readRegularFile(path: string, maxBytes: number): Promise<B
 }
 
 /**
- * Makes a folder that only this user can enter. A link, someone else's folder, or one that anybody could write in is
+ * Makes a folder that only this user can enter. A link, someone else's folder, or one that others could write in is
  * refused. One that has only become readable, as a restored backup's may, is closed again.
  */
 export async function ensurePrivateFolder(path: string): Promise<void> {
   await mkdir(path, { recursive: true, mode: 0o700 });
   const entry = await lstat(path);
-  const isOurs = process.getuid === undefined || (entry.uid === process.getuid() && (entry.mode & 0o002) === 0);
+  const isOurs = process.getuid === undefined || (entry.uid === process.getuid() && (entry.mode & 0o022) === 0);
   if (!entry.isDirectory() || !isOurs) throw new Error(`${path} is not a folder that is private to this user.`);
   if (entry.mode & 0o077) await chmod(path, 0o700);
 }
