@@ -104,7 +104,7 @@ class ReportingTransport extends StdioServerTransport {
 
 /**
  * Claude Code does not say when it has taken the tools in, and a busy machine may keep it from running for a while.
- * Its reply to a ping shows that it has read their list, and one to a later ping that it has had time to act on that.
+ * Its reply to the first ping shows that it has read the list of tools. The second shows that it has kept running since.
  */
 async function toolsTakenIn({ server }: McpServer): Promise<void> {
   if (server.getClientVersion()?.name !== 'claude-code') return;

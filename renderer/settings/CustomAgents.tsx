@@ -56,10 +56,13 @@ export function CustomAgents(): ReactElement {
   const edited = customAgents.find(({ id }) => id === entry.id);
   const formId = useId();
   const save = (agents: CustomAgent[]): Promise<void> => request('settings.change', { customAgents: agents });
+  const attemptAfresh = (work: () => Promise<void>): void => {
+    setProblem(undefined);
+    attempt(work);
+  };
   const add = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
-    setProblem(undefined);
-    attempt(async () => {
+    attemptAfresh(async () => {
       const agent = agentOf(entry, edited?.id);
       await save(edited ? customAgents.map((each) => (each === edited ? agent : each)) : [...customAgents, agent]);
       useEntry.setState(NO_ENTRY);
@@ -82,7 +85,7 @@ export function CustomAgents(): ReactElement {
             <IconButton
               label={`Remove ${agent.name}`}
               icon={X}
-              onClick={() => attempt(() => save(customAgents.filter((each) => each !== agent)))}
+              onClick={() => attemptAfresh(() => save(customAgents.filter((each) => each !== agent)))}
             />
           </span>
         </div>

@@ -37,7 +37,7 @@ interface Parts {
   worktrees(): Map<string, string | undefined>;
   /** An agent is at work there, and its turn's end will bring a look. */
   isBusy(root: string): boolean;
-  /** Some window or phone is open, so that a stale figure could be seen. */
+  /** Some window or phone shows a session, so that a stale figure could be seen. */
   hasViewer(): boolean;
   /** Is awaited for each worktree that a look has found anew. */
   onRead(root: string, standing: Standing): Promise<void>;
