@@ -11,6 +11,7 @@ import type { Environment } from '../system/processes/environment';
 import { batch } from '../system/scheduling';
 import { appStateOf } from './app-state';
 import { fireHooksOnEvents } from './attention/event-hooks';
+import { type FirstParts, startFirstParts } from './first-parts';
 import { followPages } from './pages/page-events';
 import { buildParts, type CoreOptions, type Parts } from './parts';
 import { accountHandlers } from './requests/accounts';
@@ -64,8 +65,8 @@ export interface Core {
 }
 
 /** The caller must hold the data folder's lock. */
-export async function openCore(options: CoreOptions): Promise<Core> {
-  const parts = await buildParts(options);
+export async function openCore(options: CoreOptions, first: FirstParts = startFirstParts(options)): Promise<Core> {
+  const parts = await buildParts(options, first);
   return {
     requests: handlersOf(parts),
     events: eventsOf(parts),

@@ -7,8 +7,6 @@ import { branchOf, headsOf } from '../git/checkout';
 import { BranchWatcher } from '../git/git-branch';
 import { repositoryOf } from '../git/git-folder';
 import { Snapshots } from '../git/snapshots';
-import { PtyHostLink } from '../pty-host/host-link';
-import type { PtyHostOrigin } from '../pty-host/host-origin';
 import { logError } from '../system/files/log';
 import type { Home } from '../system/home/home';
 import { installLaunchers } from '../system/home/launchers';
@@ -28,10 +26,9 @@ import { MessageQueue } from './delivery/message-queue';
 import { answerablePage } from './delivery/page-answers';
 import { SessionPages } from './delivery/session-pages';
 import { sendTerminalOutput } from './delivery/terminal-answers';
+import type { FirstPartOptions, FirstParts } from './first-parts';
 import { Names } from './history/names';
 import { FileLinks } from './links/file-links';
-import { Login } from './login';
-import { Messages } from './messages';
 import { Opener } from './opening/opener';
 import { WorkingSets } from './opening/working-sets';
 import { Origins } from './origins/origins';
@@ -74,27 +71,19 @@ import { Topics } from './topics/topics';
 import { Consents } from './workspaces/consents';
 import { Trust } from './workspaces/trust';
 
-export interface CoreOptions {
-  home: Home;
+export interface CoreOptions extends FirstPartOptions {
   /** Puts a file where the user can get it back. */
   trash(path: string): Promise<void>;
-  /** How often the PTY host is asked for a sign of life. */
-  heartbeatMs?: number;
   /** False to give each agent's tools a process of their own. */
   hasToolServer?: boolean;
   /** How long a message waits for its turn's snapshot. */
   snapshotHoldMs?: number;
-  /** In place of this process's own. */
-  hostOrigin?: PtyHostOrigin;
 }
 
 /** The request handlers get them all. A part is given only those that it uses. */
-export interface Parts extends TaskParts {
+export interface Parts extends FirstParts, TaskParts {
   home: Home;
   agents: AgentRegistry;
-  login: Login;
-  messages: Messages;
-  host: PtyHostLink;
   settings: SettingsStore;
   agentChoices: AgentChoices;
   accounts: Accounts;
@@ -140,20 +129,11 @@ export interface Parts extends TaskParts {
   takeReverts(): Promise<void>;
 }
 
-export async function buildParts({
-  home,
-  trash,
-  heartbeatMs,
-  hasToolServer = true,
-  snapshotHoldMs,
-  hostOrigin,
-}: CoreOptions): Promise<Parts> {
-  const messages = new Messages();
+export async function buildParts(
+  { home, trash, hasToolServer = true, snapshotHoldMs }: CoreOptions,
+  { messages, host, login }: FirstParts,
+): Promise<Parts> {
   const warn = messages.add;
-  // Before any file is awaited: in the app Chromium is about to hold this thread, and these two can start meanwhile.
-  const host = new PtyHostLink(home, heartbeatMs, hostOrigin && Promise.resolve(hostOrigin));
-  host.ready().catch(() => {});
-  const login = new Login(warn);
   const { environment: loginEnvironment, shellIn } = login;
   const homeEnvironment = async (): Promise<Environment> => (await shellIn(homedir())).env;
   const [settings, file, records, repositories, previewsFile] = await Promise.all([

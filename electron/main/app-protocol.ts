@@ -1,27 +1,16 @@
 import { join } from 'node:path';
 import { protocol } from 'electron';
-import { respondWithWindowFile } from '../serving/own-files';
-import { PageServer } from '../serving/page-server';
-import { logError } from '../system/files/log';
-import { APP_SCHEME, lockDown, PAGE_SCHEME } from './lockdown';
+import { fileUnder } from '../serving/file-under';
+import { APP_SCHEME } from './lockdown';
 
 /** Unlike `file:`, a scheme of our own lets Chromium keep the window's compiled code, and reaches no other file. */
 export const APP_URL = `${APP_SCHEME}://window/index.html`;
 
-/**
- * Serves the window's files at once, and pages as soon as their network is cut off. The first request loads Node's
- * `fetch`, while this thread is waiting for the window's process anyway. Using `Response` any earlier would slow the start.
- */
-export function serveSchemes(): PageServer {
-  const pages = new PageServer(PAGE_SCHEME);
-  const lockedDown = lockDown();
-  const fail = (error: unknown): Response => {
-    logError(error);
-    return Response.error();
-  };
-  protocol.handle(APP_SCHEME, (request) =>
-    respondWithWindowFile(join(__dirname, '..', 'renderer'), request).catch(fail),
+const FILE_NOT_FOUND = -6;
+
+/** Chromium reads the files itself. `protocol.handle` would first load Node's `fetch`, which takes a tenth of a launch. */
+export function serveWindowFiles(): void {
+  protocol.registerFileProtocol(APP_SCHEME, ({ url }, respond) =>
+    respond(fileUnder(join(__dirname, '..', 'renderer'), new URL(url).pathname) ?? { error: FILE_NOT_FOUND }),
   );
-  protocol.handle(PAGE_SCHEME, (request) => lockedDown.then(() => pages.respond(request)).catch(fail));
-  return pages;
 }

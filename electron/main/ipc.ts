@@ -7,9 +7,15 @@ import { z } from 'zod';
 import type { Core } from '../core/core';
 import { dispatch, type Handlers } from '../system/link/calls';
 import type { AppWindow } from './window';
+import type { WindowRequests } from './window-requests';
 
 /** Connects the window to the core: its requests, its terminals, and the events that keep it current. */
-export function serveWindow(core: Core, window: AppWindow, handlers: Handlers<typeof requests>): void {
+export function serveWindow(
+  core: Core,
+  window: AppWindow,
+  asked: WindowRequests,
+  handlers: Handlers<typeof requests>,
+): void {
   /** What the window asks to open is for the window to show. */
   const asWindows = (name: string, input: unknown): unknown => {
     const schema = Object.hasOwn(requests, name) && requests[name as keyof typeof requests].input;
@@ -18,7 +24,7 @@ export function serveWindow(core: Core, window: AppWindow, handlers: Handlers<ty
       ? { ...Object(input), viewer: 'viewer' in Object(input) ? undefined : window.view.name }
       : input;
   };
-  ipcMain.handle(CHANNELS.request, (event, name: string, input: unknown) =>
+  asked.respondWith((event, name, input) =>
     window.isSender(event)
       ? dispatch(requests, handlers, name, asWindows(name, input))
       : { error: 'Only the window may ask that.' },

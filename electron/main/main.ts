@@ -1,29 +1,17 @@
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/errors';
-import { app, dialog, Menu, powerMonitor, shell } from 'electron';
-import { serveControlSocket, takeOverHome } from '../core/control-socket';
-import { openCore } from '../core/core';
-import { servePhones } from '../phone/phones';
-import { openFleet } from '../remote/fleet';
+import { app, dialog, Menu } from 'electron';
+import { startFirstParts } from '../core/first-parts';
 import { logError, logTo } from '../system/files/log';
 import { Home } from '../system/home/home';
 import { ensureWritable, lockHome } from '../system/home/lock';
-import { appHandlers } from './app-handlers';
-import { serveSchemes } from './app-protocol';
-import { runInBackground } from './background';
-import { isAtDesk, noteLeaving } from './desk';
-import { desktopHandlers } from './desktop-handlers';
+import { serveWindowFiles } from './app-protocol';
+import { createHiddenWindow } from './browser-window';
 import { isInPassingFolder, offerMoveToApplications } from './install-folder';
-import { serveWindow } from './ipc';
-import { keepAwakeWhileWorking } from './keep-awake';
 import { keepChromiumLean } from './lean-chromium';
-import { configureChromium } from './lockdown';
-import { installMenu } from './menu';
-import { notifyOfInbox } from './notifications';
-import { lazyPreviewHandlers } from './preview-handlers';
-import { AppWindow } from './window';
+import { configureChromium, lockDown } from './lockdown';
 import { openBoundsFile } from './window-bounds';
-import { openViewFile, WindowView } from './window-view';
+import { takeWindowRequests } from './window-requests';
 
 /** The workspace named on the command line, as in `npm start -- DIR`. */
 function workspaceArgument(): string | undefined {
@@ -32,64 +20,20 @@ function workspaceArgument(): string | undefined {
   return dir && resolve(dir);
 }
 
+/** The other processes are started first, so that they get ready while this one loads the core. */
 async function start(home: Home): Promise<void> {
-  // Before the launchers are pointed at this bounds.
+  // Before the launchers are pointed at this folder.
   if (isInPassingFolder(process.execPath) && (await offerMoveToApplications())) return;
-  if (!lockHome(home)) await takeOverHome(home);
-  const opening = openCore({ home, trash: (path) => shell.trashItem(path) });
-  const warn = (text: string): void => void opening.then(({ requests }) => requests['app.warn']({ text }));
-  const joining = opening.then((local) => openFleet(local, { home, canPrompt: true }));
-  const [core, bounds, viewFile] = await Promise.all([
-    joining,
-    openBoundsFile(home, warn),
-    openViewFile(home, warn),
-    app.whenReady(),
-  ]);
+  if (!lockHome(home)) await (await import('../core/control-socket')).takeOverHome(home);
+  const firstParts = startFirstParts({ home });
+  const [bounds] = await Promise.all([openBoundsFile(home, firstParts.messages.add), app.whenReady()]);
 
-  const window = new AppWindow(core, new WindowView(core, viewFile), bounds, await core.requests['app.state']());
-  const handlers = appHandlers(core, window);
-  serveWindow(core, window, {
-    ...handlers,
-    ...servePhones(core, { home, isAtDesk, onChange: () => window.send('phones', undefined) }),
-    ...lazyPreviewHandlers(core, window),
-    ...desktopHandlers(home, core, window, serveSchemes()),
-  });
-  installMenu(core.events, window);
-  window.show();
-
-  const open = async (dir: string | undefined): Promise<void> => {
-    try {
-      await handlers['app.open']({ dir });
-    } catch (error) {
-      warn(messageOf(error));
-    }
-  };
-  app.on('second-instance', (_event, _argv, _cwd, data) => void open((data as { dir?: string }).dir));
-  app.on('activate', () => window.show());
-  runInBackground(core, window);
-  keepAwakeWhileWorking(core.events);
-  await Promise.all([noteLeaving(core, window.view), core.restored]);
-  powerMonitor.on('resume', () => core.wake());
-  // `recto new --host` may be waiting for a passphrase, with the window closed.
-  core.events.on(
-    'state',
-    ({ hosts }) => hosts.some(({ prompt, isAskedFor }) => prompt && isAskedFor) && window.ensureOpen(),
-  );
-  notifyOfInbox(core.events, window, warn);
-  if (workspaceArgument()) void open(workspaceArgument());
-  const control = await serveControlSocket(home, handlers);
-
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    control.close();
-    void Promise.all([
-      core.requests['app.prepareToQuit']({ stopAgents: false }),
-      bounds.saveOrWarn(),
-      viewFile.saveOrWarn(),
-    ])
-      .catch(logError)
-      .then(() => app.exit());
-  });
+  const lockedDown = lockDown();
+  serveWindowFiles();
+  const windowRequests = takeWindowRequests();
+  const hiddenWindow = createHiddenWindow(bounds.value);
+  const { runApp } = await import('./run-app');
+  await runApp({ home, firstParts, bounds, hiddenWindow, windowRequests, lockedDown, dir: workspaceArgument() });
 }
 
 function fail(error: unknown): void {

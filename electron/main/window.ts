@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AppState } from '@shared/app-state';
 import { CHANNELS } from '@shared/bridge';
 import type { EventName, EventPayload } from '@shared/events';
@@ -6,7 +5,7 @@ import type { Settings } from '@shared/settings';
 import { commandFor } from '@shared/shortcuts';
 import { TERMINAL_COLORS } from '@shared/terminal-colors';
 import {
-  BrowserWindow,
+  type BrowserWindow,
   dialog,
   type Event,
   type Input,
@@ -15,15 +14,12 @@ import {
   type OpenDialogOptions,
   type SaveDialogOptions,
 } from 'electron';
-import icon from '../../resources/window-icon.png?asset';
 import type { Core } from '../core/core';
-import { logError } from '../system/files/log';
 import type { StoredFile } from '../system/files/stored-file';
-import { APP_URL } from './app-protocol';
+import { createHiddenWindow } from './browser-window';
 import { stopPagesThatLoadFrames } from './inner-frames';
-import { devServer } from './lockdown';
 import { Outbox } from './outbox';
-import { boundsFor, rememberBounds, type WindowBounds } from './window-bounds';
+import { rememberBounds, type WindowBounds } from './window-bounds';
 import type { WindowView } from './window-view';
 
 function appearanceNow(): 'dark' | 'light' {
@@ -79,8 +75,7 @@ export class AppWindow {
   }
 
   ensureOpen(): BrowserWindow {
-    this.window ??= this.create();
-    return this.window;
+    return this.window ?? this.adopt(createHiddenWindow(this.bounds.value));
   }
 
   setTitle(title: string): void {
@@ -117,34 +112,15 @@ export class AppWindow {
     return canceled ? undefined : filePath;
   }
 
-  private create(): BrowserWindow {
-    const window = new BrowserWindow({
-      title: 'Recto',
-      ...boundsFor(this.bounds.value),
-      icon,
-      minWidth: 720,
-      minHeight: 480,
-      backgroundColor: TERMINAL_COLORS[appearanceNow()].background,
-      webPreferences: {
-        preload: join(__dirname, '..', 'preload', 'preload.js'),
-        sandbox: true,
-        contextIsolation: true,
-        spellcheck: false,
-        disableDialogs: true,
-        v8CacheOptions: 'bypassHeatCheck',
-      },
-    });
-    rememberBounds(window, this.bounds);
+  /** Takes a window from `createHiddenWindow` as the app's, and shows it. */
+  adopt(window: BrowserWindow): BrowserWindow {
+    this.window = window;
+    window.setBackgroundColor(TERMINAL_COLORS[appearanceNow()].background);
     window.setMenuBarVisibility(this.settings.menuBar);
-    // The promise also fails when a reload or a quit cuts the load short, so failures are taken from the event.
-    const load = (): void => void window.loadURL(devServer ?? APP_URL).catch(() => {});
-    window.webContents.on('did-fail-load', (_event, _code, reason, url, isMainFrame) => {
-      if (isMainFrame && reason && reason !== 'ERR_ABORTED') logError(new Error(`${reason} loading ${url}`));
-    });
+    rememberBounds(window, this.bounds);
     window.webContents.on('did-navigate', () => this.outbox.hold());
     const setInFront = (isFocused: boolean): void => this.view.note({ isFocused });
     window.on('focus', () => setInFront(true)).on('blur', () => setInFront(false));
-    window.on('page-title-updated', (event) => event.preventDefault());
     window.on('closed', () => {
       this.window = undefined;
       this.outbox.hold();
@@ -156,12 +132,8 @@ export class AppWindow {
       if (focusedFrame !== mainFrame || this.outbox.isHolding) this.takeShortcut(event, input);
     });
     stopPagesThatLoadFrames(window.webContents, (url) => this.send('pageStopped', { url }));
-    // Main and the host hold all state, so a new renderer loses nothing.
-    window.webContents.on('render-process-gone', (_event, { reason }) => {
-      this.outbox.hold();
-      if (reason !== 'clean-exit' && reason !== 'launch-failed') setImmediate(() => window.isDestroyed() || load());
-    });
-    load();
+    window.webContents.on('render-process-gone', () => this.outbox.hold());
+    window.show();
     return window;
   }
 }

@@ -5,6 +5,7 @@ import textFont from '@fontsource-variable/inter/files/inter-latin-wght-normal.w
 import codeFont from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?asset';
 import { libraryPath } from '@shared/page-libraries';
 import { exists } from '../system/files/files';
+import { fileUnder } from './file-under';
 
 type OwnFile = { type: string; bytes: Buffer<ArrayBuffer> };
 
@@ -40,15 +41,6 @@ export function readLibrarySync(name: string): Buffer {
   return readFileSync(join(LIBRARIES, name));
 }
 
-/** A file of `folder`, by the path in its address, and nothing outside it. */
 export function readFileUnder(folder: string, path: string): Promise<OwnFile | undefined> {
-  return read(/^(\/\w[\w.-]*)+$/.test(path) ? join(folder, path) : undefined);
-}
-
-/** Serves the window's own files from `folder`. */
-export async function respondWithWindowFile(folder: string, { url }: Request): Promise<Response> {
-  const file = await readFileUnder(folder, new URL(url).pathname);
-  return file
-    ? new Response(file.bytes, { headers: { 'content-type': file.type } })
-    : new Response(null, { status: 404 });
+  return read(fileUnder(folder, path));
 }

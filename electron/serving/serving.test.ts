@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { RenderedPage } from '@shared/page-format';
 import { expect, test, vi } from 'vitest';
-import { respondWithWindowFile } from './own-files';
+import { fileUnder } from './file-under';
 import { PageServer } from './page-server';
 
 // The build turns `?asset` into the path of a file. Any file will do here.
@@ -70,18 +69,12 @@ test('a frame with no origin may load our font, and no file that is not listed',
     expect((await get(server, url + path)).status, path).toBe(404);
 });
 
-test('the window gets the files of its folder with their types, and none from outside it', async () => {
-  const root = mkdtempSync(join(tmpdir(), 'window-'));
-  const folder = join(root, 'renderer');
-  mkdirSync(join(folder, 'assets'), { recursive: true });
-  writeFileSync(join(folder, 'assets', 'index-a_1.js'), 'start()');
-  writeFileSync(join(root, 'main.js'), 'private');
-  const ask = (path: string) => respondWithWindowFile(folder, new Request(`recto-app://window/${path}`));
-  const script = await ask('assets/index-a_1.js');
-  expect([script.headers.get('content-type'), await script.text()]).toEqual([
-    'text/javascript;charset=utf-8',
-    'start()',
-  ]);
-  for (const path of ['none.js', '../main.js', '..%2fmain.js', '..\\main.js'])
-    expect((await ask(path)).status, path).toBe(404);
+test('an address names a file of the folder, and none outside it', () => {
+  const folder = join(tmpdir(), 'renderer');
+  const named = (path: string) => fileUnder(folder, new URL(`recto-app://window/${path}`).pathname);
+  expect(named('assets/index-a_1.js')).toBe(join(folder, 'assets', 'index-a_1.js'));
+  expect(named('../main.js')).toBe(join(folder, 'main.js'));
+  for (const path of ['..%2fmain.js', '..\\main.js', 'assets//index.js', '.hidden', ''])
+    expect(named(path), path).toBe(undefined);
+  expect(fileUnder(folder, '/assets/../../main.js')).toBe(undefined);
 });

@@ -12,7 +12,12 @@ export interface Row {
   match?: Match;
 }
 
-const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+let collator: Intl.Collator | undefined;
+
+function byName(a: string, b: string): number {
+  collator ??= new Intl.Collator(undefined, { numeric: true });
+  return collator.compare(a, b);
+}
 
 /** The top's folders and files, with what is in each open folder. Only open folders are sorted. */
 export function folderRows(paths: string[], openFolders: ReadonlySet<string>, folder = '', depth = 0): Row[] {

@@ -1,6 +1,7 @@
 /** Characters that draw nothing, draw as a space, or reorder the text around them. */
 const HIDDEN = /(?![\n\t ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
-const EMOJI_OR_HIDDEN = new RegExp(`(\\p{RGI_Emoji})|${HIDDEN.source}`, 'gv');
+/** Made on first use, since the table of emoji would slow the window's start. */
+let emojiOrHidden: RegExp | undefined;
 
 function spellOut(character: string): string {
   const code = character.codePointAt(0) ?? 0;
@@ -11,7 +12,8 @@ function spellOut(character: string): string {
 export function inPlainSight(text: string): string {
   // Looking for emoji is slow, and most texts have nothing hidden.
   if (text.search(HIDDEN) < 0) return text;
-  return text.replace(EMOJI_OR_HIDDEN, (found, emoji?: string) => emoji ?? spellOut(found));
+  emojiOrHidden ??= new RegExp(`(\\p{RGI_Emoji})|${HIDDEN.source}`, 'gv');
+  return text.replace(emojiOrHidden, (found, emoji?: string) => emoji ?? spellOut(found));
 }
 
 /** A diff's lines, in runs of those that are added, removed or neither. */

@@ -10,7 +10,7 @@ import { findOption, names, type ParsedArguments } from '../arguments';
 
 /** A server needs about half a second. Past this, Codex is started again without one. */
 const START_SECONDS = 6;
-const LOOK_SECONDS = 0.05;
+const LOOK_SECONDS = 0.01;
 
 const SETTINGS = names('-c --config --enable --disable');
 export const FOLDER = names('-C --cd');

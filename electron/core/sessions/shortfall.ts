@@ -3,7 +3,10 @@ import { isOlder } from '../../agents/locate';
 import type { LeftOut, SessionRecord } from './session-record';
 
 const NAMES_A_POLICY = /polic|managed|enterprise|organi[sz]ation|administrator/i;
-const list = new Intl.ListFormat('en');
+
+function listOf(items: string[]): string {
+  return new Intl.ListFormat('en').format(items);
+}
 
 /** Our flags that would discard one that the user's alias or function passes. */
 export function flagsInWrapper({ optionalFlags = [] }: Agent, definition = ''): LeftOut {
@@ -34,12 +37,12 @@ export function shortfallOf(
   const lacks = (program?.lacksBefore ?? []).filter(([needed]) => version && isOlder(version, needed));
   const [needed] = lacks.at(-1) ?? [];
   if (needed)
-    return `${who} ${list.format(lacks.map(([, lack]) => lack))}. Recto needs ${needed} or later: ${program?.installHint}`;
+    return `${who} ${listOf(lacks.map(([, lack]) => lack))}. Recto needs ${needed} or later: ${program?.installHint}`;
 
   const costly = optionalFlags.filter(({ flag, loss }) => loss && leftOut[flag]);
   const cause = costly[0] && leftOut[costly[0].flag];
-  const flags = list.format(costly.map(({ flag }) => flag));
-  const so = `so ${list.format(costly.flatMap(({ loss }) => loss ?? []))}`;
+  const flags = listOf(costly.map(({ flag }) => flag));
+  const so = `so ${listOf(costly.flatMap(({ loss }) => loss ?? []))}`;
   if (cause === 'policy') return `${who}: a policy refuses ${flags}, ${so}. Your administrator can allow that.`;
   if (cause === 'version') return `${who} does not take ${flags}, ${so}. To update it: ${program?.installHint}`;
   if (cause === 'wrapper')

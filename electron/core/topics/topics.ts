@@ -12,8 +12,6 @@ import type { PullRequests } from '../pull-requests/pull-requests';
 import { within } from '../review/briefs';
 
 const FETCH_MS = 120_000;
-/** What draws nothing, or reorders the text around it, and so could say more to an agent than to the user. Emoji stay whole. */
-const UNSEEN = /(\p{RGI_Emoji})|(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gv;
 
 interface Parts {
   pullRequests: Pick<PullRequests, 'siteOf'>;
@@ -24,7 +22,12 @@ interface Parts {
 function promptOf({ number, title, url, body, pullRequest }: ForgeTopic): string {
   const heading = `${pullRequest ? 'Pull request' : 'Issue'} #${number}: ${title}`;
   const text = [heading, url, within(LIMITS.promptBytes / 2, body)].filter(Boolean).join('\n\n');
-  return text.replace(UNSEEN, '$1');
+  return withoutUnseen(text);
+}
+
+/** Drops what draws nothing, or reorders the text around it, and so could say more to an agent than to the user. Emoji stay whole. */
+function withoutUnseen(text: string): string {
+  return text.replace(/(\p{RGI_Emoji})|(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gv, '$1');
 }
 
 /** The project's own address with the fork's path, so that it is reached in the same way. */
