@@ -3,15 +3,11 @@ import { mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { Home } from '../system/home/home';
 import { entryScript, isPackaged } from '../system/home/runtime';
+import { COMMAND_WORDS } from './command-words';
 
 /** A package has one executable, and `recto ls` must not open a window on a folder called "ls". */
 function isCommand(words: string[]): boolean {
-  return (
-    isPackaged &&
-    /^(-h|--help|-V|--version|new|ls|screen|send|wait|close|pages|asks|changes|review|conflicts|handoff|hosts|quit|serve|doctor|usage|history|runs?|workspace|home)$/.test(
-      words[0] ?? '',
-    )
-  );
+  return isPackaged && COMMAND_WORDS.includes(words[0] ?? '');
 }
 
 function runCommand(words: string[]): void {
