@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { alias, bundleAsText } from './scripts/bundle-as-text.mts';
 import { SkippedReporter } from './scripts/skipped-reporter.mts';
+import { SlowFilesFirst } from './scripts/slow-files-first.mts';
 
 const isQuick = Boolean(process.env.RECTO_TEST_QUICK);
 // They read /proc, and take their tools from /usr/bin.
@@ -19,6 +20,7 @@ export default defineConfig({
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 3,
     reporters: ['default', new SkippedReporter()],
+    sequence: { sequencer: SlowFilesFirst },
     setupFiles: ['e2e/support/unit-setup.ts'],
     testTimeout: 150_000,
     // Deleting a test's files is slow on Windows.
