@@ -11,5 +11,5 @@ export default defineConfig({
   // These only bound a hang: two agents starting at once on two cores are slow.
   timeout: 180_000,
   expect: { timeout: Number(process.env.RECTO_TEST_WAIT_MS ?? 45_000) },
-  reporter: process.env.RECTO_TEST_NO_SKIPS ? [['list'], ['./support/no-skips-reporter.ts']] : 'list',
+  reporter: [['list'], ['./support/no-skips-reporter.ts']],
 });

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { request } from './calls';
 import { Folder, ObjectId } from './ids';
-import { bytes } from './request-parts';
+import { bulk, bytes } from './request-parts';
 import { ChangedFile, Diff } from './review';
 
 /** What a task's own figures do not tell of it. A part that its agent does not report is absent. */
@@ -25,7 +25,6 @@ export const TreeComparison = Diff.pick({ from: true, to: true, files: true });
 export type TreeComparison = z.infer<typeof TreeComparison>;
 
 const checkout = z.object({ dir: Folder });
-const bulk = { lane: 'bulk' } as const;
 
 export const attemptRequests = {
   'attempts.read': request(checkout, Attempt, { ...bulk, seconds: 120 }),

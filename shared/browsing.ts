@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ChangesComment } from './answering';
 import { ownedBy, request } from './calls';
 import { ObjectId } from './ids';
-import { bytes, session } from './request-parts';
+import { bulk, bytes, session } from './request-parts';
 
 /** A search stops at this many lines, and says that there are more. */
 export const MOST_MATCHES = 1000;
@@ -42,7 +42,6 @@ export type CommentLines = z.infer<typeof CommentLines>;
 
 /** `path` is from the checkout's top. */
 const file = session.extend({ path: z.string().max(4096) });
-const bulk = { lane: 'bulk' } as const;
 
 export const browsingRequests = ownedBy(({ id }: { id: string }) => ({ session: id }), {
   /** `paths` has a NUL between two, and is absent if `known` is still the list's key. */

@@ -1,8 +1,9 @@
 // Committing a checkout's work, bringing it up to date, and getting it into its base.
 import { z } from 'zod';
-import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { request } from './calls';
 import { messageOf } from './errors';
 import { Folder, Id, ObjectId } from './ids';
+import { unhurried } from './request-parts';
 import { ChangedFile } from './review';
 
 export const MergeMethod = z.enum(['merge', 'squash', 'rebase']);
@@ -147,7 +148,6 @@ export interface UpdateOrder {
 }
 
 const checkout = z.object({ dir: Folder });
-const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
 
 export const landingRequests = {
   'landing.read': request(checkout, Landing, { lane: 'bulk' }),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { AS_LONG_AS_IT_TAKES, phoneActs, phoneReads, request } from './calls';
 import { Attachment } from './composer';
 import { Folder, Id } from './ids';
-import { bytes, nothing, shownTo } from './request-parts';
+import { bulk, bytes, directory, nothing, shownTo } from './request-parts';
 import { TaskWait } from './task-wait';
 import { Fork } from './topic';
 
@@ -62,7 +62,6 @@ export const TaskStart = z.discriminatedUnion('outcome', [
 ]);
 export type TaskStart = z.infer<typeof TaskStart>;
 
-const directory = z.object({ dir: Folder });
 const startingPoint = directory.extend({
   /** By default the folder's branch. */
   base: z.string().optional(),
@@ -73,7 +72,6 @@ const startingPoint = directory.extend({
   /** A new branch starts at this, in place of the base. */
   fork: Fork.optional(),
 });
-const bulk = { lane: 'bulk' } as const;
 
 export const newTaskRequests = {
   'newTask.options': request(directory, NewTaskOptions, { ...bulk, ...phoneReads }),

@@ -1,8 +1,9 @@
 // A branch's pull request. GitLab's merge request is one too.
 import { z } from 'zod';
-import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { request } from './calls';
 import { Folder, ObjectId } from './ids';
 import { Landed, MergeMethod, PushOrder, StepMark } from './landing';
+import { unhurried } from './request-parts';
 
 /** One of the forge's own checks, such as a job of a workflow or pipeline. */
 export const ForgeCheck = z.object({
@@ -109,7 +110,6 @@ export const PullRequestOrder = PullRequest.pick({ number: true, commit: true, b
 export type PullRequestOrder = z.infer<typeof PullRequestOrder>;
 
 const checkout = z.object({ dir: Folder });
-const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
 
 export const pullRequestRequests = {
   /** It fails with the reason if there is no forge to be had. `base` is the checkout's, by its name on the remote. */

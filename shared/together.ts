@@ -1,9 +1,10 @@
 // One check of a repository's base with all of its finished tasks merged in.
 import { z } from 'zod';
-import { AS_LONG_AS_IT_TAKES, request } from './calls';
+import { request } from './calls';
 import { type CheckView, hasFailed } from './check';
 import { Folder, Id } from './ids';
 import { MergeMethod } from './landing';
+import { unhurried } from './request-parts';
 
 const TASKS_NAMED = 4;
 
@@ -147,7 +148,6 @@ export function asPlainText(sentence: Sentence): string {
 /** `dir` is any folder of the repository. */
 const repository = z.object({ dir: Folder });
 const shown = repository.extend({ id: Id });
-const unhurried = { seconds: AS_LONG_AS_IT_TAKES };
 
 export const togetherRequests = {
   /** Resolves once it has begun, or once the window is asking whether its commands may run. */
