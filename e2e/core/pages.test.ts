@@ -1,5 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { noticeText } from '@shared/answering';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFile } from '../support/agent-homes';
 import { longMarkdown } from '../support/workloads';
@@ -283,3 +284,28 @@ test('a title that was given outlasts revisions, and one taken from the heading 
   await rig.publish(id, '# Fourth', { replace: pages[0].name, title: 'Cache' });
   expect(await titles()).toEqual(['Cache', 'Third']);
 });
+
+test.each(['opencode', 'shell'])(
+  'a call in %s is still known to wait after a restart, and gets its answer with no notice',
+  async (agent) => {
+    const rig = await Rig.start();
+    const session = await rig.open(agent);
+    if (agent === 'opencode') {
+      rig.enterConversation(session, 'ses_a', 'working');
+      await rig.reaches(session.id, { conversationId: 'ses_a', state: 'working' });
+    }
+    const page = await rig.publish(session.id, FORM);
+    const fetching = rig.fetch(session.id, { wait: AbortSignal.timeout(100_000) });
+    await rig.reaches(session.id, { awaitsAnswer: true });
+    await expect
+      .poll(() => JSON.parse(rig.sandbox.read(rig.home.path('sessions.json'))))
+      .toSatisfy((stored) => JSON.stringify(stored).includes('"waits":["'));
+    await rig.kill();
+    await rig.start();
+    await rig.reaches(session.id, { awaitsAnswer: true });
+    await rig.answer(page, 'rye');
+    expect(await fetching).toEqual(['rye']);
+    await rig.reaches(session.id, { awaitsAnswer: false });
+    expect([...rig.files('exchange', session.id, 'agent').values()].join()).not.toContain(noticeText(1));
+  },
+);

@@ -21,6 +21,7 @@ async function setUp() {
   });
   const session = {
     conversation,
+    record: {},
     state: 'idle',
     canQueueNotice: true,
     noticeQueue: 'first',

@@ -19,6 +19,8 @@ const WAITER_GRACE_MS = 2000;
 const REPORT_LAG_MS = 2000;
 /** The waits before each further try at a notice that could not be queued. */
 const RETRIES_MS = [5000, 15_000, 60_000];
+/** Any program in a session can say that it waits, and must not fill the session's record. */
+const WAITS_KEPT = 50;
 
 function isBetweenTurns({ canQueueNotice, state }: Session): boolean {
   return canQueueNotice && (state === 'idle' || state === 'error');
@@ -27,8 +29,6 @@ function isBetweenTurns({ canQueueNotice, state }: Session): boolean {
 /** What we know of the way to one session's agent. */
 interface Line {
   queue: TaskQueue;
-  /** The calls in it that are waiting for an answer. */
-  waits: Set<string>;
   idleAt?: number;
   isIdle?: boolean;
   /** Why the last notice could not be queued. */
@@ -91,17 +91,13 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   }
 
   noteWaiting(session: Session, waitId: string, isWaiting: boolean): void {
-    const { waits } = this.lineTo(session);
-    if (isWaiting) waits.add(waitId);
-    else waits.delete(waitId);
+    const others = session.record.waits?.filter((id) => id !== waitId) ?? [];
+    session.note({ waits: isWaiting ? [...others, waitId].slice(-WAITS_KEPT) : others });
     this.emit('change');
   }
 
   isWaiting(session: Session): boolean {
-    const { waits } = this.lineTo(session);
-    // A call that was killed never says that it has stopped waiting.
-    if (!isLive(session.state)) waits.clear();
-    return waits.size > 0 && !isBetweenTurns(session);
+    return Boolean(session.record.waits?.length) && isLive(session.state) && !isBetweenTurns(session);
   }
 
   /** Call at once when the state changes or a turn ends: the next turn may begin before `notify` is reached. */
@@ -110,9 +106,9 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
     // The agent was idle until just now, even if a turn passed meanwhile that was too short to be reported.
     if (line.isIdle) line.idleAt = Math.max(line.idleAt ?? 0, machineTime() - REPORT_LAG_MS);
     line.isIdle = isBetweenTurns(session);
-    if (!line.isIdle) return;
-    line.idleAt = machineTime();
-    line.waits.clear();
+    if (line.isIdle) line.idleAt = machineTime();
+    // A call that was killed never says that it has stopped waiting.
+    if (session.record.waits?.length && (line.isIdle || !isLive(session.state))) session.note({ waits: undefined });
   }
 
   /** Queues a notice for each answer of the session's conversation that still needs one. */
@@ -172,7 +168,7 @@ export class Delivery extends EventEmitter<{ change: []; answered: [Conversation
   }
 
   private lineTo(session: Session): Line {
-    const line = this.lines.get(session) ?? { queue: new TaskQueue(), waits: new Set<string>(), retries: 0 };
+    const line = this.lines.get(session) ?? { queue: new TaskQueue(), retries: 0 };
     this.lines.set(session, line);
     return line;
   }

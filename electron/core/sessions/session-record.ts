@@ -80,6 +80,8 @@ export const SessionRecord = z.looseObject({
   /** The start of the conversation's last reply. */
   said: z.string().optional().catch(undefined),
   isPaused: z.boolean().optional(),
+  /** The calls in it that are waiting for an answer. Stored, since they go on waiting while Recto restarts. */
+  waits: z.array(Id).optional().catch(undefined),
   queued: z.array(Queued).default([]),
   /** When to continue after a usage limit. */
   continueAt: z.string().optional(),

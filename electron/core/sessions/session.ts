@@ -67,6 +67,7 @@ type Notes = Pick<
   | 'news'
   | 'since'
   | 'isPaused'
+  | 'waits'
   | 'queued'
   | 'continueAt'
   | 'takenOverBy'
