@@ -62,7 +62,8 @@ export const Side = z.enum(['left', 'right', 'top', 'bottom']);
 export type Side = z.infer<typeof Side>;
 
 /** Something that went wrong with no request to fail. It stays until dismissed. */
-export const Message = z.object({ id: z.int(), text: z.string() });
+/** A note tells of no failure, and goes by itself once it has been on show for a while. */
+export const Message = z.object({ id: z.int(), text: z.string(), isNote: z.boolean().optional() });
 export type Message = z.infer<typeof Message>;
 
 export const InboxItem = z.object({

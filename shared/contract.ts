@@ -137,6 +137,7 @@ const runRequests = {
 
 const thisMachineRequests = ownedBy(() => ({}), {
   'app.warn': request(z.object({ text: z.string() }), nothing, app),
+  'app.note': request(z.object({ text: z.string() }), nothing, app),
   'app.installCommand': request(nothing, z.object({ path: z.string(), isOnPath: z.boolean() })),
   'settings.change': request(z.record(z.string(), z.unknown())),
   'pages.welcome': request(nothing, ConversationRef),

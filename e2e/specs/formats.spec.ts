@@ -62,6 +62,9 @@ test('libraries that a page asks a CDN for come from the app, in the pane and in
 
 test('a whole document looks and behaves as in a browser, and the user is told what did not load', async ({ app }) => {
   await app.window.evaluate("window.recto.request('settings.change', { appearance: 'dark' })");
+  await expect
+    .poll(() => app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBackgroundColor()))
+    .toBe('#121316');
   const id = await app.open('shell');
   await showPage(
     app,

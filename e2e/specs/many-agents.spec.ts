@@ -201,6 +201,8 @@ test('with its window closed the app alerts, runs hooks and keeps the machine aw
   const opening = app.electron.waitForEvent('window');
   await seen.evaluate(({ notifications }) => void notifications.at(-1).emit('click'));
   app.window = await opening;
+  const explanation = app.window.getByRole('alert').filter({ hasText: 'With its window closed' });
+  await expect(explanation.locator('svg.dim')).toBeVisible();
   await expect(front(app)).toContainText('Oven');
   await expect(app.window.getByRole('alert')).toContainText('Recto keeps running');
 });

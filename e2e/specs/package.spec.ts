@@ -200,7 +200,9 @@ for (const source of ['a packed file', 'a git URL']) {
     }
     const prefix = join(sandbox.root, 'global');
     // The checkout's own installation has just put the same packages in npm's cache.
-    await run('npm', ['install', '--global', '--prefer-offline', '--prefix', prefix, spec], { cwd: sandbox.root });
+    await run('npm', ['install', '--global', '--prefer-offline', '--no-audit', '--prefix', prefix, spec], {
+      cwd: sandbox.root,
+    });
     rmSync(clone, { recursive: true });
 
     // In place of a second download of Electron.

@@ -9,12 +9,12 @@ export class Messages extends EventEmitter<{ change: [] }> {
   private count = 0;
   private readonly byTopic = new Map<string, number>();
 
-  readonly add = (text: string): void => {
-    this.shown = [...this.shown.filter((each) => each.text !== text), { id: ++this.count, text }].slice(
-      -MESSAGES_SHOWN,
-    );
-    this.emit('change');
-  };
+  readonly add = (text: string): void => this.show({ text });
+
+  /** For something that is no failure. */
+  note(text: string): void {
+    this.show({ text, isNote: true });
+  }
 
   /** For a state of things: it takes the place of the last message on its topic. With no `text`, that one just goes. */
   set(topic: string, text: string | undefined): void {
@@ -27,6 +27,12 @@ export class Messages extends EventEmitter<{ change: [] }> {
 
   dismiss(id: number): void {
     this.shown = this.shown.filter((each) => each.id !== id);
+    this.emit('change');
+  }
+
+  private show(message: Omit<Message, 'id'>): void {
+    const others = this.shown.filter(({ text }) => text !== message.text);
+    this.shown = [...others, { id: ++this.count, ...message }].slice(-MESSAGES_SHOWN);
     this.emit('change');
   }
 }

@@ -70,7 +70,7 @@ export function runInBackground({ events, requests }: Pick<Core, 'events' | 'req
     if (!isNeeded || settings.hasExplainedBackground) return;
     new Notification({ title: 'Recto is still running', body: EXPLANATION }).show();
     // For a desktop that shows no notifications, it is in the next window too.
-    await requests['app.warn']({ text: EXPLANATION });
+    await requests['app.note']({ text: EXPLANATION });
     await requests['settings.change']({ hasExplainedBackground: true });
   };
 

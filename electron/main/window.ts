@@ -48,7 +48,7 @@ export class AppWindow {
     const tellColors = (): void => void core.requests['app.setColors'](this.state.terminalTheme[appearanceNow()]);
     followSettings();
     tellColors();
-    nativeTheme.on('updated', tellColors);
+    nativeTheme.on('updated', tellColors).on('updated', () => this.paintBackground());
     core.events.on('state', ({ settings, terminalTheme }) => {
       const before = this.state;
       this.state = { settings, terminalTheme };
@@ -115,7 +115,7 @@ export class AppWindow {
   /** Takes a window from `createHiddenWindow` as the app's, and shows it. */
   adopt(window: BrowserWindow): BrowserWindow {
     this.window = window;
-    window.setBackgroundColor(TERMINAL_COLORS[appearanceNow()].background);
+    this.paintBackground();
     window.setMenuBarVisibility(this.settings.menuBar);
     rememberBounds(window, this.bounds);
     window.webContents.on('did-navigate', () => this.outbox.hold());
@@ -135,5 +135,10 @@ export class AppWindow {
     window.webContents.on('render-process-gone', () => this.outbox.hold());
     window.show();
     return window;
+  }
+
+  /** It shows before the first paint, and at the edges during a resize. */
+  private paintBackground(): void {
+    this.window?.setBackgroundColor(TERMINAL_COLORS[appearanceNow()].background);
   }
 }

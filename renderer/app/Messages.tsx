@@ -1,4 +1,5 @@
-import type { ReactElement } from 'react';
+import type { Message } from '@shared/app-state';
+import { type ReactElement, useEffect } from 'react';
 import { useApp } from '../base/app-store';
 import { act, useFailure } from '../base/failures';
 import { useView } from '../base/view';
@@ -7,6 +8,16 @@ import { TaskNotes } from '../tasks/TaskNotes';
 import { Guard } from '../ui/Guard';
 import { Notice } from '../ui/Notice';
 import { MemoryWarnings } from './MemoryWarnings';
+
+const NOTE_MS = 15_000;
+
+function CoreMessage({ id, text, isNote }: Message): ReactElement {
+  useEffect(() => {
+    const timer = isNote ? setTimeout(() => act('app.dismiss', { id }), NOTE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [id, isNote]);
+  return <Notice isFailure={!isNote} text={text} onDismiss={() => act('app.dismiss', { id })} />;
+}
 
 export function Messages(): ReactElement {
   const messages = useApp((state) => state.messages);
@@ -20,9 +31,9 @@ export function Messages(): ReactElement {
         <HostNotices />
         {!hasOwnPlace && <TaskNotes />}
       </Guard>
-      {messages.map(({ id, text }) => (
-        <Guard key={id} name="A message" shows={text}>
-          <Notice isFailure text={text} onDismiss={() => act('app.dismiss', { id })} />
+      {messages.map((message) => (
+        <Guard key={message.id} name="A message" shows={message.text}>
+          <CoreMessage {...message} />
         </Guard>
       ))}
       {failure && <Notice isFailure text={failure} onDismiss={() => useFailure.setState({ text: undefined })} />}

@@ -9,6 +9,7 @@ export function appHandlers(parts: Parts): HandlersOf<'app' | 'agents' | 'settin
   return {
     'app.state': () => appStateOf(parts),
     'app.warn': ({ text }) => messages.add(text),
+    'app.note': ({ text }) => messages.note(text),
     'app.dismiss': ({ id }) => messages.dismiss(id),
     'app.restartPtyHost': () => restorer.update(),
     'viewers.look': (look) => parts.viewers.look(look),
