@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Settings } from '@shared/settings';
 import { findAccount, variablesOf } from '../../agents/accounts';
@@ -6,9 +5,9 @@ import { type Agent, homeVariablesOf, type LaunchContext, type SessionContext } 
 import { commandFor, commandNamesOf, versionOf } from '../../agents/locate';
 import type { Observation } from '../../agents/observation';
 import type { Exchange } from '../../exchange/exchange';
-import { prepareExchange } from '../../exchange/exchange-folders';
+import { clearReports, prepareExchange } from '../../exchange/exchange-folders';
 import type { SpawnRequest } from '../../pty-host/protocol';
-import { checkFolder, ensurePrivateFolder } from '../../system/files/files';
+import { checkFolder } from '../../system/files/files';
 import {
   childEnvironment,
   type Environment,
@@ -103,8 +102,7 @@ export async function prepareLaunch(
   if (agent.program) await commandFor(agent, names, asTyped, dir);
 
   await prepareExchange(exchange);
-  await Promise.all([exchange.agentFolder, exchange.signals].map((path) => rm(path, { recursive: true, force: true })));
-  await ensurePrivateFolder(exchange.agentFolder);
+  await clearReports(exchange);
   const wrapper = shell.wrappers.get(names[0] ?? '');
   const leftOut = { ...flagsInWrapper(agent, wrapper?.definition), ...attempt.leftOut };
   const launch = await agent.launch({
