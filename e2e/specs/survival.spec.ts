@@ -300,7 +300,9 @@ test('starting the app twice shows the first', async ({ app, sandbox }) => {
   const second = spawn(electronPath, [...electronFlags, repository, sandbox.project], { env: sandbox.env });
   expect(await once(second, 'exit')).toEqual([0, null]);
   await expect(app.button('Workspace: bakery')).toBeVisible();
-  expect(
-    await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((each) => each.isVisible())),
-  ).toEqual([true]);
+  await expect
+    .poll(() =>
+      app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().map((each) => each.isVisible())),
+    )
+    .toEqual([true]);
 });
