@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Page } from '@playwright/test';
+import type { Frame, Page } from '@playwright/test';
 
 /** Looking into a frame costs CPU, so not while it loads. */
 const LOOK_AFTER_MS = 400;
@@ -13,9 +13,20 @@ function firstPaint(): Promise<number> {
   );
 }
 
-/** When the next page to be opened is first painted, by the wall clock. */
+function isPage(frame: Frame): boolean {
+  return /^recto-page:\/\/\w+\/$/.test(frame.url());
+}
+
+/**
+ * When the next page to be opened is first painted, by the wall clock. If a long page has replaced its first screen by
+ * the time that we look, it is the later time at which the whole page was painted.
+ */
 export async function nextPaint(window: Page): Promise<number> {
-  const frame = await window.waitForEvent('framenavigated', (each) => /^recto-page:\/\/\w+\/$/.test(each.url()));
+  const frame = await window.waitForEvent('framenavigated', isPage);
   await delay(LOOK_AFTER_MS);
-  return frame.evaluate(firstPaint);
+  return frame.evaluate(firstPaint).catch((error: unknown) => {
+    const whole = window.frames().find((each) => each !== frame && isPage(each));
+    if (!whole) throw error;
+    return whole.evaluate(firstPaint);
+  });
 }
