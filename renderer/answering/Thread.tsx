@@ -3,7 +3,7 @@
 import { type Comment, hasText } from '@shared/answering';
 import type { AnswerContent } from '@shared/page';
 import { describePoint } from '@shared/point';
-import type { ReactElement, ReactNode } from 'react';
+import { memo, type ReactElement, type ReactNode, useCallback, useLayoutEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { Button } from '../ui/Button';
 import { lastSegment } from '../ui/format';
@@ -105,6 +105,30 @@ interface ListProps {
   onEdit(comment: Comment): void;
 }
 
+const ListedComment = memo(function ListedComment({
+  controller,
+  comment,
+  number,
+  shownRevision,
+  onEdit,
+}: Omit<ListProps, 'comments' | 'isBoxElsewhere'> & { comment: Comment; number: number }): ReactElement {
+  return (
+    <li className="row">
+      <span className="count">{number}</span>
+      {comment.on === 'preview' && comment.image && (
+        <StoredImage controller={controller} path={comment.image} name="Screenshot" />
+      )}
+      <DraftMessage
+        controller={controller}
+        comment={comment}
+        name={`comment ${number}`}
+        about={`not sent yet · ${describeAnchor(comment, shownRevision)}`}
+        onEdit={() => onEdit(comment)}
+      />
+    </li>
+  );
+});
+
 /** Numbered as their pins are. */
 export function CommentList({
   controller,
@@ -114,6 +138,12 @@ export function CommentList({
   onEdit,
 }: ListProps): ReactElement | null {
   const editing = useStore(controller.store, (state) => state.editing);
+  // The rows get one lasting function, or each key would draw them all again.
+  const latestOnEdit = useRef(onEdit);
+  useLayoutEffect(() => {
+    latestOnEdit.current = onEdit;
+  });
+  const edit = useCallback((comment: Comment) => latestOnEdit.current(comment), []);
   const isListed = (comment: Comment): boolean => (comment.id === editing ? !isBoxElsewhere : hasText(comment));
   if (!comments.some(isListed)) return null;
   return (
@@ -121,19 +151,14 @@ export function CommentList({
       {comments.map(
         (comment, at) =>
           isListed(comment) && (
-            <li key={comment.id} className="row">
-              <span className="count">{at + 1}</span>
-              {comment.on === 'preview' && comment.image && (
-                <StoredImage controller={controller} path={comment.image} name="Screenshot" />
-              )}
-              <DraftMessage
-                controller={controller}
-                comment={comment}
-                name={`comment ${at + 1}`}
-                about={`not sent yet · ${describeAnchor(comment, shownRevision)}`}
-                onEdit={() => onEdit(comment)}
-              />
-            </li>
+            <ListedComment
+              key={comment.id}
+              controller={controller}
+              comment={comment}
+              number={at + 1}
+              shownRevision={shownRevision}
+              onEdit={edit}
+            />
           ),
       )}
     </ol>
