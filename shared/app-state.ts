@@ -61,8 +61,7 @@ export type Split = z.infer<typeof Split>;
 export const Side = z.enum(['left', 'right', 'top', 'bottom']);
 export type Side = z.infer<typeof Side>;
 
-/** Something that went wrong with no request to fail. It stays until dismissed. */
-/** A note tells of no failure, and goes by itself once it has been on show for a while. */
+/** Something that went wrong with no request to fail, which stays until dismissed. A note is no failure, and goes by itself. */
 export const Message = z.object({ id: z.int(), text: z.string(), isNote: z.boolean().optional() });
 export type Message = z.infer<typeof Message>;
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { request } from './calls';
 import { Folder, ObjectId } from './ids';
-import { bulk, bytes } from './request-parts';
+import { bulk, bytes, directory as checkout } from './request-parts';
 import { ChangedFile, Diff } from './review';
 
 /** What a task's own figures do not tell of it. A part that its agent does not report is absent. */
@@ -23,8 +23,6 @@ export type Attempt = z.infer<typeof Attempt>;
 /** How two working trees differ, uncommitted work included. */
 export const TreeComparison = Diff.pick({ from: true, to: true, files: true });
 export type TreeComparison = z.infer<typeof TreeComparison>;
-
-const checkout = z.object({ dir: Folder });
 
 export const attemptRequests = {
   'attempts.read': request(checkout, Attempt, { ...bulk, seconds: 120 }),

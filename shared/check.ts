@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { AS_LONG_AS_IT_TAKES, phoneActs, request } from './calls';
 import { Folder, Id, ObjectId } from './ids';
-import { bytes, nothing, session } from './request-parts';
+import { bytes, directory as checkout, nothing, session } from './request-parts';
 
 export const CheckState = z.enum(['queued', 'running', 'passed', 'failed', 'timed-out', 'not-started']);
 export type CheckState = z.infer<typeof CheckState>;
@@ -102,7 +102,6 @@ export function describeChangedMeanwhile(files: string[]): string {
   return `These changed while it ran: ${files.join(', ')}. If the check itself writes them, have git ignore them.`;
 }
 
-const checkout = z.object({ dir: Folder });
 const shown = checkout.extend({ checkId: Id });
 const reading = { seconds: 120 };
 

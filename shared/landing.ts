@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { request } from './calls';
 import { messageOf } from './errors';
 import { Folder, Id, ObjectId } from './ids';
-import { unhurried } from './request-parts';
+import { directory as checkout, unhurried } from './request-parts';
 import { ChangedFile } from './review';
 
 export const MergeMethod = z.enum(['merge', 'squash', 'rebase']);
@@ -146,8 +146,6 @@ export interface UpdateOrder {
   /** Is asked again just before anything is written. Gives why the checkout must be left alone now, if it must. */
   obstacle(): string | undefined;
 }
-
-const checkout = z.object({ dir: Folder });
 
 export const landingRequests = {
   'landing.read': request(checkout, Landing, { lane: 'bulk' }),

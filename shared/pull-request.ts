@@ -1,9 +1,9 @@
 // A branch's pull request. GitLab's merge request is one too.
 import { z } from 'zod';
 import { request } from './calls';
-import { Folder, ObjectId } from './ids';
+import { ObjectId } from './ids';
 import { Landed, MergeMethod, PushOrder, StepMark } from './landing';
-import { unhurried } from './request-parts';
+import { directory as checkout, unhurried } from './request-parts';
 
 /** One of the forge's own checks, such as a job of a workflow or pipeline. */
 export const ForgeCheck = z.object({
@@ -108,8 +108,6 @@ export type OpenOrder = z.infer<typeof OpenOrder>;
 /** The pull request as the user saw it. */
 export const PullRequestOrder = PullRequest.pick({ number: true, commit: true, base: true }).extend(StepMark.shape);
 export type PullRequestOrder = z.infer<typeof PullRequestOrder>;
-
-const checkout = z.object({ dir: Folder });
 
 export const pullRequestRequests = {
   /** It fails with the reason if there is no forge to be had. `base` is the checkout's, by its name on the remote. */

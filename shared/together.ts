@@ -4,7 +4,7 @@ import { request } from './calls';
 import { type CheckView, hasFailed } from './check';
 import { Folder, Id } from './ids';
 import { MergeMethod } from './landing';
-import { unhurried } from './request-parts';
+import { directory as repository, unhurried } from './request-parts';
 
 const TASKS_NAMED = 4;
 
@@ -146,7 +146,6 @@ export function asPlainText(sentence: Sentence): string {
 }
 
 /** `dir` is any folder of the repository. */
-const repository = z.object({ dir: Folder });
 const shown = repository.extend({ id: Id });
 
 export const togetherRequests = {

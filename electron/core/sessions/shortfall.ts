@@ -4,8 +4,12 @@ import type { LeftOut, SessionRecord } from './session-record';
 
 const NAMES_A_POLICY = /polic|managed|enterprise|organi[sz]ation|administrator/i;
 
+/** Made on first use, since it would slow the app's start. */
+let listFormat: Intl.ListFormat | undefined;
+
 function listOf(items: string[]): string {
-  return new Intl.ListFormat('en').format(items);
+  listFormat ??= new Intl.ListFormat('en');
+  return listFormat.format(items);
 }
 
 /** Our flags that would discard one that the user's alias or function passes. */
