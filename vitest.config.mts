@@ -19,6 +19,8 @@ export default defineConfig({
     ],
     globalSetup: runsCoreTests ? ['e2e/support/global-setup.ts'] : [],
     maxWorkers: 3,
+    // With every core busy, the collector's helper threads cost a tenth of the time and gain none.
+    execArgv: ['--single-threaded-gc'],
     reporters: ['default', new SkippedReporter()],
     sequence: { sequencer: SlowFilesFirst },
     setupFiles: ['e2e/support/unit-setup.ts'],

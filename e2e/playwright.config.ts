@@ -5,8 +5,8 @@ export default defineConfig({
   outputDir: '../test-results',
   globalSetup: './support/global-setup.ts',
   fullyParallel: true,
-  // One more than there are cores here, since some tests mostly wait.
-  workers: 3,
+  // Enough to keep two cores busy, since some tests mostly wait.
+  workers: 4,
   forbidOnly: Boolean(process.env.CI),
   // These only bound a hang: two agents starting at once on two cores are slow.
   timeout: 180_000,

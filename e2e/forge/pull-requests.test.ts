@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { withChecks } from '../core/support/check-rig';
 import { lines } from '../support/repository';
 import { ADAPTERS } from './forge-rig';
+import { GH_PATHS } from './github';
 import { host, PROJECT } from './hosted';
 
 const TEMPLATES = {
@@ -44,7 +45,10 @@ async function withProject(adapter, fork?: string) {
   };
 }
 
-describe.for(ADAPTERS.filter(({ path }) => path))('with $name', (adapter) => {
+/** One program for each forge. Only the adapter can tell an older gh from the current one, and its tests run on both. */
+const FORGES = ADAPTERS.filter(({ path }) => path && path !== GH_PATHS.old);
+
+describe.for(FORGES)('with $name', (adapter) => {
   test('a pull request is opened, fails, is sent to the agent, is pushed to, and is merged as it was shown', async () => {
     const { rig, start, turn, world, project, open, look, pushOrder, pushTo, inbox, answersOf } =
       await withProject(adapter);
