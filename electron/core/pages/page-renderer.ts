@@ -16,12 +16,12 @@ const MOST_THREADS = 4;
 const THREAD_HEAP = { maxYoungGenerationSizeMb: 12 };
 /** About what starting another thread costs, so a page waits this long for one that is busy. */
 const PATIENCE_MS = 300;
-/** After work this long a thread's heap is large, and only the thread's end gives it back. */
-const HEAVY_MS = 1500;
+/** A thread whose heap has grown past this is ended, since nothing else gives the memory back. */
+const MAX_IDLE_HEAP_BYTES = 64 * 2 ** 20;
 /** A page is rendered to be published and again, moments later, to be shown. */
 const CACHED_PAGES = 4;
 
-type Thread = Link<typeof renderCalls>;
+type Thread = Link<typeof renderCalls> & { isLarge(): Promise<boolean> };
 
 export interface PageRenderer {
   render(bytes: Buffer, format: PageFormat): Promise<RenderedPage>;
@@ -31,7 +31,10 @@ export interface PageRenderer {
 
 function startThread(): Thread {
   const worker = new Worker(entryScript('render-worker'), { resourceLimits: THREAD_HEAP }).on('error', logError);
-  return new Link(renderCalls, threadChannel(worker), { peer: 'Its renderer', deadlineMs: DEADLINE_MS });
+  const link = new Link(renderCalls, threadChannel(worker), { peer: 'Its renderer', deadlineMs: DEADLINE_MS });
+  const isLarge = async (): Promise<boolean> =>
+    (await worker.getHeapStatistics()).total_heap_size > MAX_IDLE_HEAP_BYTES;
+  return Object.assign(link, { isLarge });
 }
 
 /** Renders on other threads, because keys pass through this one. A slow page gets a thread to itself. */
@@ -69,11 +72,11 @@ export class WorkerRenderer implements PageRenderer {
       await Promise.race([...this.jobs, delay(deadline - performance.now())]);
     const thread = this.idle ?? startThread();
     this.idle = undefined;
-    const began = performance.now();
     const result = work(thread);
     const job: Promise<unknown> = result
+      .then(thread.isLarge)
       .then(
-        () => (performance.now() - began > HEAVY_MS ? thread.close() : this.keepOne(thread)),
+        (isLarge) => (isLarge ? thread.close() : this.keepOne(thread)),
         () => thread.close(),
       )
       .finally(() => this.jobs.delete(job));
