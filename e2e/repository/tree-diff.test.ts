@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { patchOf } from '../../electron/git/patches';
-import { readFileIn } from '../../electron/git/tree-diff';
+import { readFileIn } from '../../electron/git/tree-files';
 import { warningsAbout } from '../../electron/git/warnings';
 import { Desk } from '../support/desk';
 import { hasLfs, lines, Repository } from '../support/repository';

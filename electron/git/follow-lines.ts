@@ -18,6 +18,9 @@ export interface FollowedSpot extends Spot {
 
 const listings = remembering<Change[]>(16);
 const followed = remembering<FollowedSpot>(2000);
+/** By a file's two contents, which most snapshots leave as they were. */
+const followedInFile = remembering<Pick<FollowedSpot, 'range' | 'fate'>>(2000);
+const edits = remembering<ReturnType<typeof editsIn>>(200);
 
 /** Where these lines start, if they are there exactly once. */
 function onlyStartOf(wanted: string[], lines: string[]): number | undefined {
@@ -44,8 +47,13 @@ export function followSpot(checkout: Checkout, { tree: from, path, range }: Spot
     const { before, after, kind } = change;
     if (!after) return { tree, path, fate: 'gone' };
     if (!range || !before || kind !== 'text') return { tree, path: change.path, fate: 'changed' };
-    const { isChanged, ...shifted } = moveRange(range, editsIn(await hunksOf(checkout, change, { context: 0 })));
-    const moved = isChanged ? await findMoved(checkout, [before.id, after.id], range) : shifted;
-    return { tree, path: change.path, range: moved ?? shifted, fate: moved ? 'unchanged' : 'changed' };
+    const ids = [before.id, after.id];
+    const now = await followedInFile([ids, range], async () => {
+      const made = await edits(ids, async () => editsIn(await hunksOf(checkout, change, { context: 0 })));
+      const { isChanged, ...shifted } = moveRange(range, made);
+      const moved = isChanged ? await findMoved(checkout, ids, range) : shifted;
+      return { range: moved ?? shifted, fate: moved ? 'unchanged' : 'changed' };
+    });
+    return { tree, path: change.path, ...now };
   });
 }

@@ -24,13 +24,13 @@ export interface TreeEntry {
 export async function objectsAt(
   { look }: Checkout,
   places: string[],
-): Promise<({ id: string; bytes: number } | undefined)[]> {
+): Promise<({ id: string; type: string; bytes: number } | undefined)[]> {
   if (places.length === 0) return [];
   const input = asLines(places.map((place) => place.replaceAll('\n', ' ')));
-  const lines = await look.lines(['cat-file', '--batch-check=%(objectname) %(objectsize)'], { input });
+  const lines = await look.lines(['cat-file', '--batch-check'], { input });
   return lines.map((line) => {
-    const [, id, bytes] = /^([0-9a-f]+) (\d+)$/.exec(line) ?? [];
-    return id ? { id, bytes: Number(bytes) } : undefined;
+    const [, id, type = '', bytes] = /^([0-9a-f]+) (\w+) (\d+)$/.exec(line) ?? [];
+    return id ? { id, type, bytes: Number(bytes) } : undefined;
   });
 }
 

@@ -156,6 +156,10 @@ export async function makeReadable(
 export async function readableBlob(checkout: Checkout, name: string, id: string, filter?: string): Promise<Buffer> {
   const version = { id, mode: '100644' };
   const found = isFilter(checkout, filter) && (await unfilterer(checkout, [{ name, version, filter }]))(name, version);
-  const bytes = await readBlob(checkout, found && isPlainFile(found) ? found.id : id);
+  return utf16AsUtf8(await readBlob(checkout, found && isPlainFile(found) ? found.id : id));
+}
+
+/** Any other bytes stay as they are. */
+export function utf16AsUtf8(bytes: Buffer): Buffer {
   return utf16OrderOf(bytes) ? Buffer.from(decodeText(bytes)) : bytes;
 }

@@ -15,11 +15,10 @@ import {
   TREES,
   withoutUnfetched,
 } from './listing';
-import { nameOf, pathOf } from './names';
-import { objectsAt, realCommitOf, storeBlob } from './objects';
-import { makeReadable, readableBlob } from './readable';
+import { pathOf } from './names';
+import { realCommitOf, storeBlob } from './objects';
+import { makeReadable } from './readable';
 import { SUBMODULE_MODE } from './stand-in';
-import { submoduleOf } from './submodules';
 import { visibleText } from './text';
 
 const GENERATED =
@@ -154,18 +153,4 @@ export async function hunksOf(
   const shape = [...PLAIN, '--text', `--unified=${context}`, '--inter-hunk-context=0'];
   const args = argumentsOf({ from: before?.id ?? empty, to: after?.id ?? empty, ignoresWhitespace });
   return hunksIn(visibleText(await checkout.look.bytes(['diff', ...shape, ...args])));
-}
-
-/** A file of a snapshot, as a diff would show it. It may be in a submodule. */
-export async function readFileIn(checkout: Checkout, tree: string, path: string): Promise<Buffer> {
-  const name = nameOf(path);
-  const submodule = submoduleOf(checkout.submodules, name)?.name;
-  const [[file, commit], [attributes]] = await Promise.all([
-    objectsAt(checkout, [`${tree}:${name}`, ...(submodule ? [`${tree}:${submodule}`] : [])]),
-    attributesOf(checkout, [name], ['filter']),
-  ]);
-  if (file) return readableBlob(checkout, name, file.id, attributes?.filter);
-  if (!submodule || !commit) throw new Error(`${path} is not in that snapshot.`);
-  const inner = await checkout.open(join(checkout.root, pathOf(submodule)));
-  return readFileIn(inner, commit.id, pathOf(name.slice(submodule.length + 1)));
 }

@@ -5,7 +5,7 @@ import type { LineInFolder, Origin } from '@shared/origin';
 import { blameLine } from '../../git/blame';
 import { type Checkout, isLinked } from '../../git/checkout';
 import { visibleText } from '../../git/text';
-import { readFileIn } from '../../git/tree-diff';
+import { readFileIn } from '../../git/tree-files';
 import { isInside, readRegularFile } from '../../system/files/files';
 import { Attribution, type Files, type Verdict } from './attribution';
 import { RECORDED_FILE_BYTES } from './changed-lines';

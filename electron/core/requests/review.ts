@@ -2,7 +2,8 @@ import { listBranches } from '../../git/base';
 import { branchCommitsOf } from '../../git/branch-commits';
 import { readBlob } from '../../git/objects';
 import { visibleText } from '../../git/text';
-import { hunksOf, readFileIn } from '../../git/tree-diff';
+import { hunksOf } from '../../git/tree-diff';
+import { readFileIn } from '../../git/tree-files';
 import type { Parts } from '../parts';
 import type { HandlersOf } from './handlers';
 

@@ -20,7 +20,7 @@ import type { CheckoutState } from '../checkouts/checkout-state';
 import type { Checkouts } from '../checkouts/checkouts';
 import type { Session } from '../sessions/session';
 import type { Sessions } from '../sessions/sessions';
-import { fateOf, positionOf, spotOfComment, spotOfThread } from './positions';
+import { fateOf, positionsOf, spotOfComment, spotOfThread } from './positions';
 import { EXPIRED, type Span, type Standing, spanOf } from './scopes';
 import { summaryOf } from './summary';
 import { othersIn, type Turns } from './turns';
@@ -236,7 +236,6 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
     const diff = files ? { key, from, to, details, isShared, turn: span.turn?.number, ...files } : undefined;
     if (diff && known) this.emit('moved', standing.session);
 
-    const positions: Record<string, Position> = {};
     const spots = [
       ...review.threads
         .filter(({ isResolved }) => !isResolved)
@@ -246,8 +245,9 @@ export class CheckoutChanges extends EventEmitter<{ moved: [Session] }> {
         spot: spotOfComment(comment),
       })),
     ];
-    for (const { id, spot, side } of spots)
-      if (spot) positions[id] = await positionOf(checkout, spot, span, side === 'old');
+    const onFiles = spots.flatMap(({ id, spot, side }) => (spot ? { id, spot, side } : []));
+    const found = await positionsOf(checkout, onFiles, span);
+    const positions = Object.fromEntries(onFiles.map(({ id }, at) => [id, found[at] as Position]));
     return { diff, positions, summary: summaryOf(review, scope, span.turn), notes: await this.notesOn(standing, span) };
   }
 

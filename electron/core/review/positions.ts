@@ -2,12 +2,23 @@ import type { ChangesComment } from '@shared/answering';
 import type { Fate, Position, Thread } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
 import { type FollowedSpot, followSpot, type Spot } from '../../git/follow-lines';
-import { linesOf } from '../../git/line-ranges';
+import { type LineRange, linesOf } from '../../git/line-ranges';
 import { visibleText } from '../../git/text';
-import { readFileIn } from '../../git/tree-diff';
+import { readFilesIn } from '../../git/tree-files';
 import { remembering } from '../../system/scheduling';
 
 const EXCERPT_LINES = 8;
+
+/** What a comment was written on. `side` is "old" for lines that were shown as removed. */
+interface Commented {
+  spot: Spot;
+  side?: string;
+}
+
+interface Ends {
+  from: string;
+  to: string;
+}
 
 const excerpts = remembering<string[]>(2000);
 
@@ -31,34 +42,53 @@ export async function fateOf(checkout: Checkout, thread: Thread, tree: string): 
   return (await follow(checkout, spot, tree))?.fate ?? 'unknown';
 }
 
-/** From `start` up to `end`, each with its line end. None if the file cannot be read. */
-export function linesAt(checkout: Checkout, { tree, path }: Spot, start: number, end: number): Promise<string[]> {
-  return excerpts([tree, path, start, end], async () =>
-    linesOf(visibleText(await readFileIn(checkout, tree, path))).slice(start, end),
-  ).catch(() => []);
+/** Each spot's lines, with their line ends. None if it has no range, or its file cannot be read. */
+export function linesAt(checkout: Checkout, spots: Spot[]): Promise<string[][]> {
+  const unread: Spot[] = [];
+  // Begun only when `unread` is complete, so that one git reads them all.
+  const files = Promise.resolve().then(() => readFilesIn(checkout, unread));
+  const read = async (spot: Spot): Promise<string[]> => {
+    const at = unread.push(spot) - 1;
+    const bytes = (await files)[at];
+    if (!bytes) throw new Error(`${spot.path} cannot be read.`);
+    return linesOf(visibleText(bytes)).slice(spot.range?.start, spot.range?.end);
+  };
+  return Promise.all(
+    spots.map(async ({ tree, path, range }) =>
+      range ? excerpts([tree, path, range], () => read({ tree, path, range })).catch(() => []) : [],
+    ),
+  );
 }
 
-async function positionAt(checkout: Checkout, { tree, path, range }: Spot): Promise<Position> {
-  if (!range) return { file: path, side: 'new', excerpt: [] };
-  // Lines that have gone are marked by the one before them.
-  const line = Math.max(1, range.end);
-  const start = Math.max(0, Math.min(range.start, line - 1), line - EXCERPT_LINES);
-  const excerpt = await linesAt(checkout, { tree, path }, start, line);
-  return { file: path, line: excerpt.length > 0 ? start + excerpt.length : undefined, side: 'new', excerpt };
+/** The lines that are shown above a comment. Lines that have gone are marked by the one before them. */
+function excerptRangeOf(range: LineRange): LineRange {
+  const end = Math.max(1, range.end);
+  return { start: Math.max(0, Math.min(range.start, end - 1), end - EXCERPT_LINES), end };
 }
 
-/** Where a spot is among the changes from one snapshot to another. */
-export async function positionOf(
+/** Either the line among the removed ones, or the range of the excerpt among the new ones. */
+async function locate(
   checkout: Checkout,
-  spot: Spot,
-  { from, to }: { from: string; to: string },
-  isOnRemovedLines = false,
-): Promise<Position> {
+  { spot, side }: Commented,
+  { from, to }: Ends,
+): Promise<Spot & { removedLine?: number }> {
   const [before, after] = await Promise.all([
-    isOnRemovedLines ? follow(checkout, spot, from) : undefined,
+    side === 'old' ? follow(checkout, spot, from) : undefined,
     follow(checkout, spot, to),
   ]);
   if (before?.fate === 'unchanged' && before.range && after?.fate !== 'unchanged')
-    return { file: after?.path ?? before.path, line: before.range.end, side: 'old', excerpt: [] };
-  return positionAt(checkout, after ?? { ...spot, range: undefined });
+    return { tree: to, path: after?.path ?? before.path, removedLine: before.range.end };
+  return { tree: to, path: (after ?? spot).path, range: after?.range && excerptRangeOf(after.range) };
+}
+
+/** Where each comment is among the changes from one snapshot to another. */
+export async function positionsOf(checkout: Checkout, comments: Commented[], ends: Ends): Promise<Position[]> {
+  const located = [];
+  for (const comment of comments) located.push(await locate(checkout, comment, ends));
+  const lines = await linesAt(checkout, located);
+  return located.map(({ path: file, range, removedLine }, at) => {
+    const excerpt = lines[at] ?? [];
+    if (removedLine !== undefined) return { file, line: removedLine, side: 'old', excerpt };
+    return { file, line: range && excerpt.length > 0 ? range.start + excerpt.length : undefined, side: 'new', excerpt };
+  });
 }

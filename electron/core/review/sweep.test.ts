@@ -5,7 +5,7 @@ import { Desk } from '../../../e2e/support/desk';
 import { Repository } from '../../../e2e/support/repository';
 import { isKept } from '../../git/objects';
 import { Snapshots } from '../../git/snapshots';
-import { readFileIn } from '../../git/tree-diff';
+import { readFileIn } from '../../git/tree-files';
 import { sweepSnapshots } from './sweep';
 
 test('the sweep takes what nothing names, then the turns, and never an open round', async () => {

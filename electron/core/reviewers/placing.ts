@@ -3,7 +3,8 @@ import { QUOTED_LINES, quoteOf } from '@shared/review';
 import type { PlacedThread, ReviewerThread } from '@shared/reviewers';
 import { forkPointFrom } from '../../git/base';
 import { type Checkout, commitsNamed } from '../../git/checkout';
-import { follow, linesAt, positionOf, spotOfComment } from '../review/positions';
+import type { Spot } from '../../git/follow-lines';
+import { follow, linesAt, positionsOf, spotOfComment } from '../review/positions';
 
 /** The changes on show run `from` one snapshot `to` another, and `tree` is the files now. */
 export interface Shown {
@@ -46,34 +47,20 @@ function isInCheckout(file: string): boolean {
   return file.split(/[\\/]/).every((segment) => !['', '.', '..'].includes(segment));
 }
 
-async function place(checkout: Checkout, thread: ReviewerThread, sides: Sides, shown: Shown): Promise<PlacedThread> {
+/** A thread about the whole pull request, or on a commit that is not here. */
+function withoutSpot(thread: ReviewerThread, shown: Shown): PlacedThread {
   const { file } = thread;
   if (!file || !isInCheckout(file)) return { ...thread, fate: 'unchanged', anchor: { quote: '' } };
-  const anchor = anchorOf(thread, sides);
-  const spot = anchor && spotOfComment(anchor);
-  if (!anchor || !spot) {
-    const position = { file, side: 'new' as const, excerpt: [] };
-    return {
-      ...thread,
-      position,
-      fate: thread.line ? 'unknown' : 'unchanged',
-      anchor: { quote: '', file, snapshot: shown.to },
-    };
-  }
-  const { start = 0, end = 0 } = spot.range ?? {};
-  const isOld = anchor.side === 'old';
-  const [position, now, lines] = await Promise.all([
-    positionOf(checkout, spot, shown, isOld),
-    follow(checkout, spot, shown.tree),
-    spot.range ? linesAt(checkout, spot, start, Math.min(end, start + QUOTED_LINES)) : [],
-  ]);
-  // Lines that the pull request removes differ from the base's by their nature, which does not make the thread outdated.
   return {
     ...thread,
-    position,
-    fate: isOld ? 'unchanged' : (now?.fate ?? 'unknown'),
-    anchor: { ...anchor, quote: quoteOf(lines) },
+    position: { file, side: 'new', excerpt: [] },
+    fate: thread.line ? 'unknown' : 'unchanged',
+    anchor: { quote: '', file, snapshot: shown.to },
   };
+}
+
+function quotedPartOf({ range, ...file }: Spot): Spot {
+  return { ...file, range: range && { start: range.start, end: Math.min(range.end, range.start + QUOTED_LINES) } };
 }
 
 /** `base` is the name of the pull request's base. */
@@ -84,7 +71,26 @@ export async function placeThreads(
   shown: Shown,
 ): Promise<PlacedThread[]> {
   const sides = await sidesOf(checkout, threads, base);
-  const placed: PlacedThread[] = [];
-  for (const thread of threads) placed.push(await place(checkout, thread, sides, shown));
-  return placed;
+  const anchored = threads.flatMap((thread) => {
+    const anchor = isInCheckout(thread.file ?? '') ? anchorOf(thread, sides) : undefined;
+    const spot = anchor && spotOfComment(anchor);
+    return anchor && spot ? { thread, anchor, spot, side: anchor.side } : [];
+  });
+  const [positions, quoted] = await Promise.all([
+    positionsOf(checkout, anchored, shown),
+    linesAt(
+      checkout,
+      anchored.map(({ spot }) => quotedPartOf(spot)),
+    ),
+  ]);
+  const placed = new Map<ReviewerThread, PlacedThread>();
+  for (const [at, { thread, anchor, spot, side }] of anchored.entries())
+    placed.set(thread, {
+      ...thread,
+      position: positions[at],
+      // Lines that the pull request removes differ from the base's by their nature, which does not make the thread outdated.
+      fate: side === 'old' ? 'unchanged' : ((await follow(checkout, spot, shown.tree))?.fate ?? 'unknown'),
+      anchor: { ...anchor, quote: quoteOf(quoted[at] ?? []) },
+    });
+  return threads.map((thread) => placed.get(thread) ?? withoutSpot(thread, shown));
 }
