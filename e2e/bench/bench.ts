@@ -6,6 +6,7 @@ import setUp from '../support/global-setup';
 import { Sandbox } from '../support/sandbox';
 import { agentsSuite } from './agents-suite';
 import { checksSuite } from './checks-suite';
+import { conversationSuite } from './conversation-suite';
 import { crowdSuite } from './crowd-suite';
 import { daySuite } from './day-suite';
 import { filesSuite } from './files-suite';
@@ -45,6 +46,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => Promise<Result[]>> = {
   writes: writesSuite,
   tasks: tasksSuite,
   day: daySuite,
+  conversation: conversationSuite,
   checks: checksSuite,
   forge: forgeSuite,
   preview: previewSuite,

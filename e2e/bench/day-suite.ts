@@ -6,26 +6,33 @@ import { expect } from '@playwright/test';
 import type { SessionSummary } from '@shared/session';
 import { App } from '../support/app';
 import { Phone } from '../support/phone';
-import { Repository } from '../support/repository';
+import type { Repository } from '../support/repository';
 import type { Sandbox } from '../support/sandbox';
 import { OPENCODE, report } from '../support/stand-in-agent';
-import { percentile, type Result } from './results';
-import { ask, timed } from './timing';
+import {
+  cloneRealRepository,
+  compareScales,
+  hasRealRepository,
+  LONG_WAIT,
+  PAUSE_MS,
+  SCALES,
+  Steps,
+} from './real-repository';
+import type { Result } from './results';
+import { ask } from './timing';
 
 const USUAL = { tasks: 2, files: 10 };
-/** Between two steps, so that one is not timed along with what Recto does after the last. */
-const PAUSE_MS = 1000;
-const LONG_WAIT = { timeout: 300_000, intervals: [20] };
 
-class Day {
-  readonly times = new Map<string, number[]>();
+class Day extends Steps {
   private readonly tasks: SessionSummary[] = [];
 
   constructor(
     private readonly app: App,
     private readonly phone: Phone,
     private readonly main: Repository,
-  ) {}
+  ) {
+    super();
+  }
 
   /** Each task changes files of its own, so that all can land. */
   async work(name: string, files: string[]): Promise<void> {
@@ -97,35 +104,18 @@ class Day {
       await this.time('Archive', () => ask(app, 'tasks.archive', inTask));
     }
   }
-
-  private async time<T>(step: string, task: () => Promise<T>): Promise<T> {
-    await delay(PAUSE_MS);
-    let result: T;
-    const ms = await timed(async () => {
-      result = await task();
-    });
-    this.times.set(step, [...(this.times.get(step) ?? []), ms]);
-    return result;
-  }
 }
 
 export async function daySuite(sandbox: Sandbox): Promise<Result[]> {
-  const source = process.env.RECTO_BENCH_REPOSITORY;
-  if (!source) {
-    console.error('Left out: name a git repository in RECTO_BENCH_REPOSITORY. It is only cloned.');
-    return [];
-  }
-  const home = Repository.at(sandbox.project, sandbox.env);
+  if (!hasRealRepository()) return [];
   sandbox.script('opencode', OPENCODE);
   const app = new App(sandbox);
   await app.launch();
   const phone = await Phone.start(app);
   await phone.pair();
   const days: Day[] = [];
-  for (const times of [1, 10]) {
-    const main = home.in(join(sandbox.home, `times-${times}`));
-    home.git('clone', '--quiet', source, main.dir);
-    const files = main.git('grep', '-I', '-l', '.').split('\n');
+  for (const times of SCALES) {
+    const { main, files } = cloneRealRepository(sandbox, `times-${times}`);
     const [tasks, each] = [USUAL.tasks * times, USUAL.files * times];
     const day = new Day(app, phone, main);
     for (let task = 0; task < tasks; task++)
@@ -136,9 +126,5 @@ export async function daySuite(sandbox: Sandbox): Promise<Result[]> {
   }
   await phone.close();
   await app.quit('--stop-agents');
-  const [usual, large] = days;
-  return [...large.times].map(([measure, all]) => {
-    const baseline = percentile(usual.times.get(measure), 0.5);
-    return { measure, unit: 'ms', value: percentile(all, 0.5), baseline, target: 10 * baseline };
-  });
+  return compareScales(days);
 }
