@@ -201,10 +201,10 @@ test('with its window closed the app alerts, runs hooks and keeps the machine aw
   const opening = app.electron.waitForEvent('window');
   await seen.evaluate(({ notifications }) => void notifications.at(-1).emit('click'));
   app.window = await opening;
-  const explanation = app.window.getByRole('alert').filter({ hasText: 'With its window closed' });
+  const explanation = app.window.getByRole('alert').filter({ hasText: /With its window closed.*Recto keeps running/ });
   await expect(explanation.locator('svg.dim')).toBeVisible();
   await expect(front(app)).toContainText('Oven');
-  await expect(app.window.getByRole('alert')).toContainText('Recto keeps running');
+  await expect(explanation, 'it goes by itself').toBeHidden();
 });
 
 test('a runaway in a hidden tab is named, paused and ended; an agent that has long been idle is offered sleep', async ({
