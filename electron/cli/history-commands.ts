@@ -12,7 +12,7 @@ import { latestFirst } from '../remote/across-hosts';
 import { hostsPath } from '../remote/hosts';
 import { canonicalPath, Home } from '../system/home/home';
 import { callApp, isAppRunning } from './app-client';
-import { interruption, parseCount, printJson, printTable, printText, type Reporting, warn } from './program';
+import { interruption, localTime, parseCount, printJson, printTable, printText, type Reporting, warn } from './program';
 import { searchHere, withHistory, withLedger } from './with-history';
 
 const ENDINGS: [RegExp, ExportFormat][] = [
@@ -46,12 +46,6 @@ function withFilters(command: Command): Command {
     .option('--archived', 'only archived conversations')
     .option('--limit <count>', 'only the latest so many', parseCount)
     .option('--json', 'as JSON');
-}
-
-export function localTime(time: string | number): string {
-  const date = new Date(time);
-  const local = date.getTime() - date.getTimezoneOffset() * 60_000;
-  return new Date(local).toISOString().slice(0, 16).replace('T', ' ');
 }
 
 /** A tab counts even when the app is closed: it resumes when the app opens. */

@@ -75,6 +75,12 @@ export function printTable(rows: string[][]): void {
     );
 }
 
+export function localTime(time: string | number): string {
+  const date = new Date(time);
+  const local = date.getTime() - date.getTimezoneOffset() * 60_000;
+  return new Date(local).toISOString().slice(0, 16).replace('T', ' ');
+}
+
 export interface Reporting {
   json?: boolean;
 }

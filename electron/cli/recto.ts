@@ -1,21 +1,33 @@
 import { resolve } from 'node:path';
+import { COMMAND_GROUPS, VERSION_WORDS } from '@shared/command-words';
 import { UsageError } from '@shared/errors';
-import { Option } from 'commander';
+import type { Command } from 'commander';
 import { checkFolder, exists } from '../system/files/files';
-import { callApp } from './app-client';
-import { addCheckCommand } from './check-command';
-import { doctor } from './doctor';
-import { addHistoryCommands } from './history-commands';
-import { addHomeCommands } from './home-commands';
 import { newProgram, runCommandLine } from './program';
-import { quit } from './quit';
-import { addReviewCommands } from './review-commands';
-import { addRunCommands } from './run-commands';
-import { addSessionCommands } from './session-commands';
-import { addTaskCommands } from './task-commands';
-import { addUsageCommand } from './usage-command';
-import { addWhyCommand } from './why-command';
-import { addWorkspaceCommands } from './workspace-commands';
+
+type Group = keyof typeof COMMAND_GROUPS;
+
+const LOADERS: Record<Group, () => Promise<(program: Command) => void>> = {
+  sessions: async () => (await import('./session-commands')).addSessionCommands,
+  tasks: async () => (await import('./task-commands')).addTaskCommands,
+  review: async () => (await import('./review-commands')).addReviewCommands,
+  check: async () => (await import('./check-command')).addCheckCommand,
+  why: async () => (await import('./why-command')).addWhyCommand,
+  history: async () => (await import('./history-commands')).addHistoryCommands,
+  usage: async () => (await import('./usage-command')).addUsageCommand,
+  runs: async () => (await import('./run-commands')).addRunCommands,
+  workspace: async () => (await import('./workspace-commands')).addWorkspaceCommands,
+  home: async () => (await import('./home-commands')).addHomeCommands,
+  app: async () => (await import('./app-commands')).addAppCommands,
+};
+
+/** The help needs them all, and so does a word that is no command. */
+function groupsNeededFor(word: string): Group[] {
+  if (VERSION_WORDS.includes(word)) return [];
+  const all = Object.keys(COMMAND_GROUPS) as Group[];
+  const own = all.find((group) => COMMAND_GROUPS[group].includes(word));
+  return own ? [own] : all;
+}
 
 async function open(given: string | undefined): Promise<void> {
   const dir = given === undefined ? undefined : resolve(given);
@@ -25,38 +37,16 @@ async function open(given: string | undefined): Promise<void> {
     );
   }
   if (dir) await checkFolder(dir);
+  const { callApp } = await import('./app-client');
   await callApp('app.open', { dir }, { start: 'window' });
 }
 
-const program = newProgram('recto', 'Coding agents in their real terminals, with a pane for the pages they publish.')
-  .argument('[dir]', 'open the app on this workspace')
-  .action(open);
+async function main(): Promise<void> {
+  const program = newProgram('recto', 'Coding agents in their real terminals, with a pane for the pages they publish.')
+    .argument('[dir]', 'open the app on this workspace')
+    .action(open);
+  for (const group of groupsNeededFor(process.argv[2] ?? '')) (await LOADERS[group]())(program);
+  runCommandLine(program);
+}
 
-addSessionCommands(program);
-addTaskCommands(program);
-addReviewCommands(program);
-addCheckCommand(program);
-addWhyCommand(program);
-addHistoryCommands(program);
-addUsageCommand(program);
-addRunCommands(program);
-addWorkspaceCommands(program);
-addHomeCommands(program);
-
-program
-  .command('serve')
-  .description('run sessions and pages with no window, until the app starts and takes over')
-  .addOption(new Option('--for-ssh').hideHelp())
-  .action(async (options: { forSsh?: boolean }) => (await import('./serve')).serve(options));
-program
-  .command('doctor')
-  .description('check the agents, the PATH, the data folder, the PTY host and the hosts')
-  .option('--json', 'as JSON')
-  .action(doctor);
-program
-  .command('quit')
-  .description('quit the app, or "recto serve"; agents keep running')
-  .option('--stop-agents', 'stop them too; their tabs resume next time')
-  .action(quit);
-
-runCommandLine(program);
+void main();

@@ -5,8 +5,7 @@ import { describeBlame, type LineInFolder, type Origin } from '@shared/origin';
 import type { Command } from 'commander';
 import { gitFolderOf, gitRootOf } from '../git/git-folder';
 import { callApp, isAppRunning } from './app-client';
-import { localTime } from './history-commands';
-import { printJson, printText, type Reporting } from './program';
+import { localTime, printJson, printText, type Reporting } from './program';
 import { withLedger } from './with-history';
 
 /** A turn's snapshots take in the submodules of its checkout, so a file in one is asked about from outside it. */

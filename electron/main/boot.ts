@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { enableCompileCache } from 'node:module';
+import { COMMAND_WORDS } from '@shared/command-words';
 import { Home } from '../system/home/home';
 import { entryScript, isPackaged } from '../system/home/runtime';
-import { COMMAND_WORDS } from './command-words';
 
 /** A package has one executable, and `recto ls` must not open a window on a folder called "ls". */
 function isCommand(words: string[]): boolean {
