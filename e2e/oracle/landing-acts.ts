@@ -168,9 +168,17 @@ export async function update(stage: Stage): Promise<Attempt> {
     expect(uncommitted, 'the base’s files are checked out').toEqual(
       expect.arrayContaining(uncommittedIn(task).filter((path) => changed.includes(path))),
     );
+  // The base's edit follows a file that the task has moved, and to git any new file may be a deleted one that has moved.
+  const committed = namesFrom(task, 'ls-tree', '-r', '--name-only', '-z', head);
+  const isDeleted = (name: string): boolean =>
+    committed.includes(name) && !attempt.before.files[`main.worktrees/task/${name}`]?.startsWith('file');
+  const mayChange = [
+    ...changed,
+    ...(changed.some(isDeleted) ? uncommitted.filter((name) => !committed.includes(name)) : []),
+  ];
   for (const [path, state] of Object.entries(attempt.before.files)) {
     const [now, name] = [attempt.after.files[path], path.replace('main.worktrees/task/', '')];
-    if (!state.startsWith('folder') && !changed.includes(name)) expect(now, `${path} is left`).toBe(state);
+    if (!state.startsWith('folder') && !mayChange.includes(name)) expect(now, `${path} is left`).toBe(state);
     if (state.startsWith('file 600') && now?.startsWith('file'))
       expect(now, `${path} stays private`).toMatch(/^file [67]00/);
     if (uncommitted.includes(name) && name === 'dos.txt' && state.endsWith('\r\n') && now?.startsWith('file'))

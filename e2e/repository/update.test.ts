@@ -282,6 +282,18 @@ test('a sparse checkout stays sparse, and a partial clone fetches what it needs'
   ]);
 });
 
+test('the base’s edit follows a file that has been moved and not committed, and an undo takes it out again', async () => {
+  const { main, task, desk } = withTask({ 'old.txt': lines(20) });
+  main.commit({ 'old.txt': lines(20, { 2: 'theirs' }) });
+  rmSync(task.path('old.txt'));
+  task.write({ 'new.txt': lines(20, { 18: 'mine' }) });
+  expect(await desk.update(task)).toMatchObject({ isDone: true });
+  expect(task.read('new.txt')).toBe(lines(20, { 2: 'theirs', 18: 'mine' }));
+  expect(existsSync(task.path('old.txt'))).toBe(false);
+  await desk.reverseLatest();
+  expect(task.read('new.txt')).toBe(lines(20, { 18: 'mine' }));
+});
+
 test('a submodule that the base has moved is named, and is no conflict the next time', async () => {
   const main = Repository.alone({ 'a.txt': 'a\n' });
   const lib = main.submodule('lib', { 'lib.c': 'c\n' });
