@@ -10,6 +10,8 @@ import { CODEX } from './program';
 /** A server ends when its input does. One that has not after so long is ended by a signal. */
 const END_MS = 5000;
 
+export const SERVER_ENDED = 'Codex’s server has ended.';
+
 export interface ServerChannel {
   closed: Promise<void>;
   onText(listener: (text: string) => void): void;
@@ -17,8 +19,11 @@ export interface ServerChannel {
   close(): void;
 }
 
+/** A write fails only when the other end has gone. */
 function sent(write: (done: (error?: Error | null) => void) => void): Promise<void> {
-  return new Promise((resolve, reject) => write((error) => (error ? reject(error) : resolve())));
+  return new Promise((resolve, reject) =>
+    write((error) => (error ? reject(new Error(SERVER_ENDED, { cause: error })) : resolve())),
+  );
 }
 
 /** A WebSocket on a running server's Unix socket. */

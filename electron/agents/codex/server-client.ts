@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseJson } from '../../system/files/files';
 import type { Environment } from '../../system/processes/environment';
-import { processChannel, type ServerChannel, socketChannel } from './server-channel';
+import { processChannel, SERVER_ENDED, type ServerChannel, socketChannel } from './server-channel';
 
 const CALL_MS = 15_000;
 
@@ -33,7 +33,7 @@ export class ServerClient {
       else if (message) this.pending.get(message.id)?.resolve(message);
     });
     void this.closed.then(() => {
-      for (const { reject } of this.pending.values()) reject(new NoReplyError('Codex’s server has ended.'));
+      for (const { reject } of this.pending.values()) reject(new NoReplyError(SERVER_ENDED));
     });
   }
 

@@ -77,7 +77,10 @@ export class ServerLink {
     const result = request && this.read(request)?.replyTo?.(verdict);
     if (!client || !request || !result) throw new AskClosedError();
     this.requests.delete(askId);
-    await client.send({ id: request.id, result }).finally(this.changed);
+    await client
+      .send({ id: request.id, result })
+      .catch(() => Promise.reject(new AskClosedError()))
+      .finally(this.changed);
     if (verdict.type !== 'no' || !verdict.words) return true;
     // A refusal has no field for a reason, so it follows as a message: in this turn, unless that is over.
     const { threadId, turnId: expectedTurnId } = request.params;
