@@ -44,8 +44,8 @@ function uncommittedIn(checkout: Repository): string[] {
   return [...new Set(lines.map((line) => line.slice(3)))];
 }
 
-function contains(checkout: Repository, branch: string, commit: string): boolean {
-  return gitIn(checkout, 'branch', '--contains', commit, '--list', branch) !== '';
+function contains(checkout: Repository, tip: string, commit: string): boolean {
+  return gitIn(checkout, 'merge-base', tip, commit).trim() === commit;
 }
 
 /** The generator's words, in UTF-16 too. */
@@ -84,8 +84,8 @@ export async function commit(stage: Stage): Promise<Attempt> {
   return attempt;
 }
 
-/** The task takes in a commit of origin/main that main lacks, and this gives it. */
-function takeFromRemote({ main, task, dice, log }: Stage): string {
+/** The task takes in a commit of origin/main that main lacks. */
+function takeFromRemote({ main, task, dice, log }: Stage): void {
   log.push('the task merges origin/main, which is ahead of main');
   const start = main.git('rev-parse', 'main');
   main.write({ 'remote.txt': dice.word() });
@@ -98,7 +98,6 @@ function takeFromRemote({ main, task, dice, log }: Stage): string {
   main.git('update-ref', 'refs/remotes/origin/main', commit);
   gitIn(task, 'merge', '--quiet', commit);
   gitIn(task, 'merge', '--abort');
-  return commit;
 }
 
 export async function merge(stage: Stage): Promise<Attempt> {
@@ -109,8 +108,9 @@ export async function merge(stage: Stage): Promise<Attempt> {
     task.commit();
   }
   const isOnMain = main.git('branch', '--show-current') === 'main';
-  const taken = isOnMain && dice.chance(0.3) ? takeFromRemote(stage) : undefined;
-  if (dice.chance(taken ? 0.15 : 0.7)) {
+  const takesFromRemote = isOnMain && dice.chance(0.3);
+  if (takesFromRemote) takeFromRemote(stage);
+  if (dice.chance(takesFromRemote ? 0.15 : 0.7)) {
     stage.change(main);
     if (dice.chance(0.85)) main.commit();
   }
@@ -122,7 +122,9 @@ export async function merge(stage: Stage): Promise<Attempt> {
   if (!attempt.write) return attempt;
   const { commit, baseCommit } = order;
   expect(contains(main, 'main', method === 'merge' ? commit : baseCommit)).toBe(true);
-  const start = taken && contains(task, 'task', taken) ? taken : baseCommit;
+  // The task may have taken it in before an earlier merge, which was undone.
+  const remote = gitIn(main, 'rev-parse', '--quiet', '--verify', 'refs/remotes/origin/main').trim();
+  const start = remote && contains(task, 'task', remote) && !contains(main, baseCommit, remote) ? remote : baseCommit;
   expect(contains(main, 'main', start), 'the remote’s commits are not rewritten').toBe(true);
   if (method === 'squash') expect(main.git('log', '--format=%s', 'main', `^${start}`)).toBe(order.message);
   if (method === 'rebase') expect(main.git('rev-list', '--merges', 'main', `^${start}`)).toBe('');
