@@ -6,7 +6,7 @@ export default defineConfig({
   globalSetup: './support/global-setup.ts',
   fullyParallel: true,
   // Enough to keep two cores busy, since some tests mostly wait.
-  workers: 4,
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   // These only bound a hang: two agents starting at once on two cores are slow.
   timeout: 180_000,
