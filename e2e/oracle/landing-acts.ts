@@ -122,7 +122,7 @@ export async function merge(stage: Stage): Promise<Attempt> {
   if (!attempt.write) return attempt;
   const { commit, baseCommit } = order;
   expect(contains(main, 'main', method === 'merge' ? commit : baseCommit)).toBe(true);
-  // The task may have taken it in before an earlier merge, which was undone.
+  // The task may have the remote's commit from an earlier round, whose merge was undone.
   const remote = gitIn(main, 'rev-parse', '--quiet', '--verify', 'refs/remotes/origin/main').trim();
   const start = remote && contains(task, 'task', remote) && !contains(main, baseCommit, remote) ? remote : baseCommit;
   expect(contains(main, 'main', start), 'the remote’s commits are not rewritten').toBe(true);

@@ -18,7 +18,7 @@ export interface FollowedSpot extends Spot {
 
 const listings = remembering<Change[]>(16);
 const followed = remembering<FollowedSpot>(2000);
-/** By a file's two contents, which most snapshots leave as they were. */
+/** These two are keyed by a file's contents before and after, so they still hold when only other files have changed. */
 const followedInFile = remembering<Pick<FollowedSpot, 'range' | 'fate'>>(2000);
 const edits = remembering<ReturnType<typeof editsIn>>(200);
 

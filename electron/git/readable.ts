@@ -159,7 +159,7 @@ export async function readableBlob(checkout: Checkout, name: string, id: string,
   return utf16AsUtf8(await readBlob(checkout, found && isPlainFile(found) ? found.id : id));
 }
 
-/** Any other bytes stay as they are. */
+/** Bytes that are not UTF-16 stay as they are. */
 export function utf16AsUtf8(bytes: Buffer): Buffer {
   return utf16OrderOf(bytes) ? Buffer.from(decodeText(bytes)) : bytes;
 }

@@ -3,6 +3,7 @@ import type { Fate, Position, Thread } from '@shared/review';
 import type { Checkout } from '../../git/checkout';
 import { type FollowedSpot, followSpot, type Spot } from '../../git/follow-lines';
 import { type LineRange, linesOf } from '../../git/line-ranges';
+import type { Comparison } from '../../git/listing';
 import { visibleText } from '../../git/text';
 import { readFilesIn } from '../../git/tree-files';
 import { remembering } from '../../system/scheduling';
@@ -13,11 +14,6 @@ const EXCERPT_LINES = 8;
 interface Commented {
   spot: Spot;
   side?: string;
-}
-
-interface Ends {
-  from: string;
-  to: string;
 }
 
 const excerpts = remembering<string[]>(2000);
@@ -70,7 +66,7 @@ function excerptRangeOf(range: LineRange): LineRange {
 async function locate(
   checkout: Checkout,
   { spot, side }: Commented,
-  { from, to }: Ends,
+  { from, to }: Comparison,
 ): Promise<Spot & { removedLine?: number }> {
   const [before, after] = await Promise.all([
     side === 'old' ? follow(checkout, spot, from) : undefined,
@@ -82,9 +78,9 @@ async function locate(
 }
 
 /** Where each comment is among the changes from one snapshot to another. */
-export async function positionsOf(checkout: Checkout, comments: Commented[], ends: Ends): Promise<Position[]> {
+export async function positionsOf(checkout: Checkout, comments: Commented[], shown: Comparison): Promise<Position[]> {
   const located = [];
-  for (const comment of comments) located.push(await locate(checkout, comment, ends));
+  for (const comment of comments) located.push(await locate(checkout, comment, shown));
   const lines = await linesAt(checkout, located);
   return located.map(({ path: file, range, removedLine }, at) => {
     const excerpt = lines[at] ?? [];
